@@ -1,0 +1,47 @@
+cmake_minimum_required(VERSION 3.22)
+project(gput VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Fast NRRD and PNG processing with OpenCL, in the style of unu")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(BUILD_TESTING "Build the tests" ON)
+option(GPUT_WERROR "Treat warnings as errors" OFF)
+option(GPUT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+
+# Weights and cameras are computed on the host, so it may not contract arithmetic either.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+  -ffp-contract=off)
+if(GPUT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(GPUT_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
+  add_link_options(-fsanitize=address,undefined)
+  add_compile_definitions(GPUT_SANITIZE _GLIBCXX_ASSERTIONS)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+
+# One static library for each folder of src, holding every source file in it.
+function(add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  add_library(gput_${name} STATIC ${sources})
+  target_include_directories(gput_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+add_layer(core)
+target_link_libraries(gput_core PUBLIC fmt::fmt Threads::Threads)
+add_subdirectory(src/io)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

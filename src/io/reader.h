@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "core/header.h"
+#include "io/mapped_file.h"
+
+namespace gput::io {
+
+// The samples of one NRRD or PNG. Errors and warnings name the file. It may be used from any one
+// thread at a time.
+class Reader {
+ public:
+  virtual ~Reader() = default;
+
+  [[nodiscard]] virtual const Header& header() const = 0;
+
+  // Set when the samples lie in one regular file just as they do in memory. Whoever maps them
+  // need call neither read nor finish.
+  [[nodiscard]] virtual std::shared_ptr<MappedFile> mappable() const = 0;
+
+  // Fills `samples` with the next whole samples, in the host's byte order.
+  virtual void read(std::span<std::byte> samples) = 0;
+
+  // After the last sample: verifies checksums and warns of surplus data.
+  virtual void finish() = 0;
+};
+
+// Reads the header, and refuses at once a file too short for it. "-" is standard input.
+std::unique_ptr<Reader> openReader(const std::string& path);
+
+struct FileSummary {
+  Header header;
+  std::string format;    // "nrrd" or "png"
+  std::string encoding;  // "raw", "gzip", "bzip2", "ascii" or "hex"; "png" for a PNG
+  std::string text;      // the header's lines as the file has them; for a PNG, as a NRRD would
+};
+
+// Reads the header alone: detached data need not exist.
+FileSummary summarize(const std::string& path);
+
+// The path as messages show it: "standard input" for "-".
+std::string inputName(const std::string& path);
+
+}  // namespace gput::io
