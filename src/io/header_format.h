@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/header.h"
+
+namespace gput::io {
+
+// Name and value, as describeFields gives them.
+using Field = std::pair<std::string, std::string>;
+
+// One line of a header, without its end.
+std::string formatLine(const Field& field);
+
+// The magic and every line, with the given storage fields in their places. No blank line follows.
+std::string formatHeader(const Header& header, const std::vector<Field>& storage);
+
+}  // namespace gput::io

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace gput::io {
+
+// Stated in docs/formats.md.
+inline constexpr size_t kMaxHeaderBytes = size_t{16} << 20;
+inline constexpr size_t kMaxHeaderLines = 250'000;
+inline constexpr int64_t kMaxPngWidth = int64_t{1} << 24;
+inline constexpr int64_t kMaxPngHeight = (int64_t{1} << 31) - 1;
+inline constexpr size_t kMaxInterlacedBytes = size_t{4} << 30;
+
+// No deflate stream expands by more: a match of 258 bytes takes at least two bits.
+inline constexpr int64_t kMaxDeflateRatio = 1032;
+
+}  // namespace gput::io

@@ -1,0 +1,25 @@
+#include "io/messages.h"
+
+#include <cerrno>
+#include <system_error>
+
+namespace gput::io {
+
+void throwSystemError(std::string_view action) {
+  throw Error("cannot {}: {}", action, std::generic_category().message(errno));
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr size_t kShown = 100;
+  std::string shown(text.substr(0, kShown));
+  for (char& letter : shown) {
+    if (static_cast<unsigned char>(letter) < ' ' || letter == '\x7f') letter = '?';
+  }
+  return fmt::format("\"{}{}\"", shown, text.size() > kShown ? "..." : "");
+}
+
+std::string counted(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+}  // namespace gput::io

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "core/error.h"
+
+namespace gput::io {
+
+// Runs `action`, and puts "context: " before the message of any Error.
+template <class Action>
+decltype(auto) inContext(std::string_view context, Action&& action) {
+  try {
+    return action();
+  } catch (const Error& error) {
+    throw Error("{}: {}", context, error.what());
+  }
+}
+
+// Throws "cannot ACTION: " and the meaning of errno.
+[[noreturn]] void throwSystemError(std::string_view action);
+
+// Text from a file, in quotes, cut short and safe to show on a terminal.
+std::string excerpt(std::string_view text);
+
+// "1 byte", "2 bytes".
+std::string counted(int64_t count, std::string_view noun);
+
+}  // namespace gput::io

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+
+#include "io/buffer.h"
+
+namespace gput::io {
+
+// Each row that unfilterRow takes must be followed by this many bytes of room.
+inline constexpr size_t kRowSlack = 8;
+
+// `filtered` is the filter's number and then the row. Throws Error for an unknown filter.
+void unfilterRow(ConstBytes filtered, ConstBytes above, Bytes row, size_t pixelBytes);
+
+// The reverse, with a filter that suits the row.
+void filterRow(ConstBytes row, ConstBytes above, Bytes filtered, size_t pixelBytes);
+
+}  // namespace gput::io

@@ -1,0 +1,76 @@
+#include "io/reader.h"
+
+#include <stdexcept>
+
+#include "io/formats.h"
+#include "io/header_lines.h"
+#include "io/messages.h"
+
+namespace gput::io {
+namespace {
+
+Format recognize(BufferedSource& input, const std::string& path) {
+  if (startsLikeNrrd(input)) return Format::Nrrd;
+  const std::string_view start = input.peekText(4);
+  if (start.starts_with("\x89PNG")) return Format::Png;
+  if (start.empty()) {
+    throw Error("{}", path == "-" ? "it is empty; name a file with -i, or see whether the command "
+                                    "before this one failed"
+                                  : "the file is empty");
+  }
+  throw Error("not a NRRD or PNG file{}",
+              start.starts_with("\x1f\x8b")
+                  ? "; it is gzip, so unpack it, or name the .nhdr that describes it"
+                  : "");
+}
+
+// Names the file in errors, and holds its caller to the size of the array.
+class NamedReader : public Reader {
+ public:
+  NamedReader(std::unique_ptr<Reader> reader, std::string name)
+      : reader_(std::move(reader)), name_(std::move(name)), unread_(header().byteCount()) {}
+
+  [[nodiscard]] const Header& header() const final { return reader_->header(); }
+  [[nodiscard]] std::shared_ptr<MappedFile> mappable() const final { return reader_->mappable(); }
+
+  void read(Bytes samples) final {
+    unread_ -= std::ssize(samples);
+    if (unread_ < 0) throw std::logic_error("read beyond the last sample");
+    inContext(name_, [&] { reader_->read(samples); });
+  }
+
+  // A caller that stops early, as a crop does, still gets the checksums verified.
+  void finish() final {
+    constexpr int64_t kPiece = 1 << 20;
+    Buffer discarded;
+    while (unread_ > 0 && !mappable()) read(discarded.reserve(std::min(unread_, kPiece)));
+    inContext(name_, [&] { reader_->finish(); });
+  }
+
+ private:
+  std::unique_ptr<Reader> reader_;
+  std::string name_;
+  int64_t unread_;
+};
+
+}  // namespace
+
+std::unique_ptr<Reader> openReader(const std::string& path) {
+  const std::string name = inputName(path);
+  return inContext(name, [&] {
+    auto file = std::make_unique<InputFile>(path);
+    const auto open = recognize(*file, path) == Format::Png ? openPngReader : openNrrdReader;
+    return std::make_unique<NamedReader>(open(std::move(file), path), name);
+  });
+}
+
+FileSummary summarize(const std::string& path) {
+  return inContext(inputName(path), [&] {
+    InputFile file(path);
+    return recognize(file, path) == Format::Png ? summarizePng(file, path) : summarizeNrrd(file);
+  });
+}
+
+std::string inputName(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+}  // namespace gput::io

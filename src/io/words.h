@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string_view>
+
+namespace gput::io {
+
+constexpr bool isBlank(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
+
+std::string_view trimmed(std::string_view text);
+
+// Removes the first word from `text` and returns it. Empty when there is none.
+std::string_view takeWord(std::string_view& text);
+
+}  // namespace gput::io

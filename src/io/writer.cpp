@@ -1,0 +1,103 @@
+#include "io/writer.h"
+
+#include <unistd.h>
+
+#include <stdexcept>
+
+#include "core/text.h"
+#include "io/formats.h"
+#include "io/messages.h"
+#include "io/teem.h"
+
+namespace gput::io {
+namespace {
+
+constexpr std::string_view kStandardOutput = "standard output";
+
+// Names the file in errors, and holds its caller to the size of the array.
+class NamedWriter : public Writer {
+ public:
+  NamedWriter(std::unique_ptr<Writer> writer, std::string name, int64_t byteCount)
+      : writer_(std::move(writer)), name_(std::move(name)), unwritten_(byteCount) {}
+
+  void write(ConstBytes samples) override {
+    unwritten_ -= std::ssize(samples);
+    if (unwritten_ < 0) throw std::logic_error("write beyond the last sample");
+    inContext(name_, [&] { writer_->write(samples); });
+  }
+
+  void commit() override {
+    if (unwritten_ != 0) throw std::logic_error("commit before the last sample");
+    inContext(name_, [&] { writer_->commit(); });
+  }
+
+ private:
+  std::unique_ptr<Writer> writer_;
+  std::string name_;
+  int64_t unwritten_;
+};
+
+bool isText(const WriteOptions& options) {
+  const Encoding encoding = options.compression.encoding;
+  return options.format == Format::Nrrd &&
+         (encoding == Encoding::Ascii || encoding == Encoding::Hex);
+}
+
+// unu's letter for a zlib strategy (default, Huffman, filtered) is accepted and has no effect.
+std::optional<int> parseLevel(std::string_view text, Encoding encoding) {
+  if (encoding == Encoding::Gzip && text.find_last_of("dhf") + 1 == text.size() && !text.empty()) {
+    text.remove_suffix(1);
+    if (text.empty()) return std::nullopt;
+  }
+  return static_cast<int>(parseInteger(text, encoding == Encoding::Gzip ? 0 : 1, 9));
+}
+
+}  // namespace
+
+Compression parseEncoding(std::string_view text) {
+  const std::string_view name = text.substr(0, text.find(':'));
+  const std::optional<Encoding> encoding = teem::findEncoding(name);
+  if (!encoding) throwUnknown("encoding", name, {"raw", "gzip", "bzip2", "ascii", "hex"});
+  if (name.size() == text.size()) return {.encoding = *encoding};
+  if (encoding != Encoding::Gzip && encoding != Encoding::Bzip2) {
+    throw UsageError("\"{}\": only gzip and bzip2 take a level", text);
+  }
+  return {.encoding = *encoding, .level = parseLevel(text.substr(name.size() + 1), *encoding)};
+}
+
+std::optional<Format> formatOfSuffix(std::string_view path) {
+  const std::string name = lowercase(path);
+  if (name.ends_with(".nrrd") || name.ends_with(".nhdr")) return Format::Nrrd;
+  if (name.ends_with(".png")) return Format::Png;
+  return std::nullopt;
+}
+
+std::unique_ptr<Writer> openWriter(const std::string& path, const Header& header,
+                                   const WriteOptions& options) {
+  if (path == "-" && !isText(options) && isatty(STDOUT_FILENO) == 1) {
+    throw UsageError(
+        "standard output is a terminal, and the result is binary; add -o FILE, pipe it to another "
+        "command, or add -e ascii");
+  }
+  const std::string name(path == "-" ? kStandardOutput : path);
+  const auto open = options.format == Format::Png ? openPngWriter : openNrrdWriter;
+  return std::make_unique<NamedWriter>(inContext(name, [&] { return open(path, header, options); }),
+                                       name, header.byteCount());
+}
+
+std::vector<std::string> filesWritten(const std::string& path, const WriteOptions& options) {
+  if (path == "-") return {};
+  const std::string dataPath = dataFileBeside(path, options.compression.encoding);
+  if (options.format == Format::Png || dataPath.empty()) return {path};
+  return {path, dataPath};
+}
+
+void printText(std::string_view text) {
+  inContext(kStandardOutput, [&] {
+    Descriptor output = Descriptor::duplicate(STDOUT_FILENO);
+    output.write(bytesOf(text));
+    output.close();
+  });
+}
+
+}  // namespace gput::io
