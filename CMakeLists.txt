@@ -29,6 +29,9 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 # One static library for each folder of src, holding every source file in it.
 function(add_layer name)
@@ -40,6 +43,28 @@ endfunction()
 add_layer(core)
 target_link_libraries(gput_core PUBLIC fmt::fmt Threads::Threads)
 add_subdirectory(src/io)
+
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
+add_custom_command(OUTPUT embedded_kernels.cpp
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=embedded_kernels.cpp
+    -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
+  DEPENDS ${kernels} cmake/EmbedKernels.cmake)
+add_layer(gpu)
+target_sources(gput_gpu PRIVATE embedded_kernels.cpp)
+target_link_libraries(gput_gpu PUBLIC gput_core PRIVATE OpenCL::OpenCL)
+
+add_layer(pipeline)
+target_link_libraries(gput_pipeline PUBLIC gput_gpu gput_io)
+
+add_layer(cmds)
+target_link_libraries(gput_cmds PUBLIC gput_pipeline PRIVATE nlohmann_json::nlohmann_json)
+
+add_layer(cli)
+target_link_libraries(gput_cli PUBLIC gput_cmds PRIVATE CLI11::CLI11)
+
+add_executable(gput src/main.cpp)
+target_compile_definitions(gput PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gput PRIVATE gput_cli)
 
 if(BUILD_TESTING)
   enable_testing()

@@ -1,0 +1,25 @@
+// What lies past the ends of an axis. In the order of cmds::Boundary.
+enum { BLEED, WRAP, MIRROR, PAD, WEIGHT };
+
+// The position that `at` reads on an axis of `size`, or -1 for none. Mirroring is unu's: -1 reads
+// 1, but `size` reads size - 1.
+long sourceOf(long at, long size, int boundary) {
+  if (at >= 0 && at < size) return at;
+  if (boundary == BLEED) return at < 0 ? 0 : size - 1;
+  if (boundary == WRAP) return (at % size + size) % size;
+  if (boundary != MIRROR) return -1;
+  const long folded = (at < 0 ? -at : at) % (2 * size);
+  return folded < size ? folded : 2 * size - 1 - folded;
+}
+
+// The planes of an array that a slab holds. They may wrap round its ends.
+typedef struct {
+  long first;
+  long count;
+  long total;
+} Planes;
+
+int planeInSlab(long plane, Planes slab) {
+  const long offset = plane - slab.first;
+  return offset < 0 ? offset + slab.total : offset >= slab.count ? offset - slab.total : offset;
+}

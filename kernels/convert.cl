@@ -1,0 +1,29 @@
+// From the floating type WORK to OUT, defined for every value.
+
+#if OUT_FLOATING
+
+// Devices disagree on the bits of a NaN that arithmetic makes.
+V(OUT) truncated(V(WORK) value) { return CONVERT(OUT, value == value ? value : SPLAT(WORK, QUIET_NAN)); }
+V(OUT) rounded(V(WORK) value) { return truncated(value); }
+
+#else
+
+// A C cast as unu's behaves: toward zero, wrapping round. NaN and values past 64 bits give 0.
+V(OUT) truncated(V(WORK) value) {
+  const V(WORK) wrapped = value >= (WORK)0x1p63f ? value - (WORK)0x1p64f : value;
+  const V(WORK) safe = (value >= (WORK)-0x1p63f) & (value < (WORK)0x1p64f) ? wrapped : SPLAT(WORK, 0);
+  return CONVERT(OUT, CONVERT(long, safe));
+}
+
+// To the nearest, halves upward, and clamped. NaN gives 0.
+V(OUT) rounded(V(WORK) value) {
+  const V(WORK) nearest = floor(value == value ? value + (WORK)0.5f : SPLAT(WORK, 0));
+#if OUT_BITS <= 16
+  const V(WORK) above = GREATER(nearest, SPLAT(WORK, OUT_LOWEST));
+  return CONVERT(OUT, CONVERT(int, LESSER(above, SPLAT(WORK, OUT_HIGHEST))));
+#else
+  return SATURATE(OUT, nearest);
+#endif
+}
+
+#endif

@@ -1,0 +1,90 @@
+// Comes before every kernel. The host defines CPU, LANES and RUN.
+//
+// The same bytes on every device: no contraction, explicit fma, and no built-in whose rounding the
+// standard leaves open, except the transcendental functions.
+#pragma OPENCL FP_CONTRACT OFF
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#define JOIN_EXPANDED(a, b) a##b
+#define JOIN(a, b) JOIN_EXPANDED(a, b)
+
+// Code that is written with these works for any number of lanes, one included. The result of a
+// comparison may be combined with &, | and !, and used in ?: on lanes of the same width.
+#if LANES == 1
+#define V(type) type
+#define LOAD(pointer) (*(pointer))
+#define STORE(value, pointer) (*(pointer) = (value))
+#define ANY(mask) (mask)
+#else
+#define V(type) JOIN(type, LANES)
+#define LOAD(pointer) JOIN(vload, LANES)(0, pointer)
+#define STORE(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
+#define ANY(mask) any(mask)
+#endif
+#define SPLAT(type, value) ((V(type))((type)(value)))
+#define CONVERT(type, value) JOIN(convert_, V(type))(value)
+#define SATURATE(type, value) JOIN(JOIN(convert_, V(type)), _sat)(value)
+#define AS(type, value) JOIN(as_, V(type))(value)
+#define FOR_EACH_LANE(lane) for (int lane = 0; lane < LANES; ++lane)
+
+// Unlike the built-ins, these say what a NaN or a zero of either sign gives: b.
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+
+#define QUIET_NAN as_float(0x7fc00000)
+#define IS_FINITE(value) ((value) - (value) == 0)
+
+// A CPU's buffers may start at any byte of a mapped file. A GPU reads aligned vectors faster.
+#define IS_ALIGNED(type, pointer) (!CPU && (size_t)(pointer) % sizeof(V(type)) == 0)
+
+// Defines name(pointer, count), which reads no further than `count` samples. Lanes past the end
+// repeat the last one.
+#define DEFINE_LOAD(name, type)                                             \
+  V(type) name(global const type* from, int count) {                        \
+    if (count >= LANES) {                                                   \
+      return IS_ALIGNED(type, from) ? *(global V(type)*)from : LOAD(from);  \
+    }                                                                       \
+    type lanes[LANES];                                                      \
+    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];           \
+    return LOAD(lanes);                                                     \
+  }
+
+// Defines name(value, pointer, count), which writes no more than `count` samples.
+#define DEFINE_STORE(name, type)                                     \
+  void name(V(type) value, global type* to, int count) {             \
+    if (count < LANES) {                                             \
+      type lanes[LANES];                                             \
+      STORE(value, lanes);                                           \
+      for (int lane = 0; lane < count; ++lane) to[lane] = lanes[lane]; \
+    } else if (IS_ALIGNED(type, to)) {                               \
+      *(global V(type)*)to = value;                                  \
+    } else {                                                         \
+      STORE(value, to);                                              \
+    }                                                                \
+  }
+
+#ifdef IN
+DEFINE_LOAD(loadIn, IN)
+#endif
+#ifdef OUT
+DEFINE_STORE(storeOut, OUT)
+#endif
+
+// This work item's vectors of `count` samples, on a grid of gpu::Samples.
+#define FOR_EACH_VECTOR(i, count)                                                              \
+  for (int i = get_global_id(0) * (RUN * LANES), i##End = min(i + RUN * LANES, (int)(count)); \
+       i < i##End; i += LANES)
+
+// This work item's share of `count` samples, on a grid of any size: one stretch on a CPU, and
+// interleaved with its neighbours' on a GPU.
+#if CPU
+#define SHARE(count) ((((count)-1) / (LANES * (int)get_global_size(0)) + 1) * LANES)
+#define FOR_EACH_SHARED(i, count)                                                           \
+  for (int i = get_global_id(0) * SHARE(count), i##End = min(i + SHARE(count), (int)(count)); \
+       i < i##End; i += LANES)
+#else
+#define FOR_EACH_SHARED(i, count) \
+  for (int i = get_global_id(0) * LANES; i < (count); i += get_global_size(0) * LANES)
+#endif

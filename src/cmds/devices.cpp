@@ -1,0 +1,53 @@
+#include "cmds/shared/json.h"
+#include "cmds/shared/options.h"
+#include "core/error.h"
+
+namespace gput::cmds {
+namespace {
+
+class Devices : public Tool {
+ public:
+  Usage usage() override {
+    return {"devices",
+            "List the OpenCL devices",
+            {"A star marks the device that commands will use."},
+            {jsonOption(json_)},
+            {{"See what there is:", "gput devices"}}};
+  }
+
+  bool runAlone(const Words&, const std::string& request) override {
+    const std::vector<gpu::DeviceInfo> devices = gpu::listDevices();
+    const size_t chosen = gpu::chooseDevice(devices, request).index;
+    Json entries = Json::array();
+    std::string text;
+    for (const gpu::DeviceInfo& device : devices) {
+      entries.push_back({{"index", device.index},
+                         {"name", device.name},
+                         {"platform", device.platform},
+                         {"kind", device.kind},
+                         {"driver", device.driver},
+                         {"compute_units", device.computeUnits},
+                         {"memory_bytes", device.memoryBytes},
+                         {"max_allocation_bytes", device.maxAllocationBytes},
+                         {"fp64", device.fp64},
+                         {"default", device.index == chosen}});
+      text += fmt::format(
+          "{} {} {} ({}{})\n    {} {}, {} compute units, {} of memory, buffers up to {}, {}\n",
+          device.index == chosen ? '*' : ' ', device.index, device.name, device.kind,
+          device.index == chosen ? ", default" : "", device.platform, device.driver,
+          device.computeUnits, formatByteSize(device.memoryBytes),
+          formatByteSize(device.maxAllocationBytes), device.fp64 ? "fp64" : "no fp64");
+    }
+    json_ ? printJson({{"devices", entries}}) : io::printText(text);
+    return true;
+  }
+
+ private:
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeDevices() { return std::make_unique<Devices>(); }
+
+}  // namespace gput::cmds

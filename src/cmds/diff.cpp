@@ -1,0 +1,122 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include "cmds/shared/comparison.h"
+#include "cmds/shared/json.h"
+#include "cmds/shared/options.h"
+#include "core/error.h"
+
+namespace gput::cmds {
+namespace {
+
+constexpr int kDifferent = 1;
+constexpr int kTrouble = 2;
+
+// Comments and `content` tell a file's history, not what it holds.
+Words headerDifferences(std::span<const Header> headers, bool dataOnly) {
+  std::map<std::string, std::array<std::string, 2>> fields;
+  for (size_t side = 0; side < 2; ++side) {
+    for (const auto& [name, value] : io::describeFields(headers[side])) {
+      if (name == "#" || name == "content" || (dataOnly && name != "sizes")) continue;
+      fields.try_emplace(name, std::array<std::string, 2>{"(none)", "(none)"}).first->second[side] = value;
+    }
+  }
+  Words differences;
+  for (const auto& [name, values] : fields) {
+    if (values[0] == values[1]) continue;
+    const std::string label = name.ends_with(":=") ? "key " + name.substr(0, name.size() - 2) : name;
+    differences.push_back(fmt::format("{}: {} vs {}", label, values[0], values[1]));
+  }
+  return differences;
+}
+
+std::vector<int64_t> positionOf(int64_t sample, const Header& header) {
+  std::vector<int64_t> position;
+  for (const Axis& axis : header.axes) {
+    position.push_back(sample % axis.size);
+    sample /= axis.size;
+  }
+  return position;
+}
+
+double parseTolerance(const std::string& word) {
+  const double tolerance = parseFinite(word);
+  if (tolerance < 0) throw UsageError("a tolerance cannot be negative");
+  return tolerance;
+}
+
+class Diff : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "diff",
+        "Compare two arrays, for golden tests",
+        {"Prints how many samples differ, the largest error and where it is, and the header fields "
+         "that differ. Samples agree when |A - B| is at most --abs plus --rel times |B|. NaN "
+         "equals NaN. Encoding, byte order, comments and `content` never count.",
+         "-o writes a picture over the first two spatial axes, white where any sample differs. The "
+         "exit status is 0 for the same, 1 for different, and 2 for trouble."},
+        {required({"", "A", "A file, or - for the incoming array.", storeText(operands_[0])}),
+         required({"", "B", "What it should be.", storeText(operands_[1])}),
+         {"--abs", "T", "Absolute tolerance. Default: 0.", store(tolerance_.absolute, parseTolerance)},
+         {"--rel", "T", "Relative tolerance. Default: 0.", store(tolerance_.relative, parseTolerance)},
+         {"--data-only", "", "Compare only sizes and values.", raise(dataOnly_)},
+         jsonOption(json_)},
+        {{"Check that compression changes nothing:",
+          "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd"}}};
+  }
+
+  [[nodiscard]] Role role() const override { return Role::Compare; }
+  [[nodiscard]] Words operands() const override { return operands_; }
+
+  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
+    return std::make_unique<DifferencePicture>(inputs, tolerance_);
+  }
+
+  void report(const std::string& path, const Stage& stage) override {
+    const std::vector<Header>& headers = dynamic_cast<const DifferencePicture&>(stage).headers;
+    const auto* const found = dynamic_cast<const Differences*>(stage.survey.get());
+    const Words fields = headerDifferences(headers, dataOnly_);
+    const int64_t samples = headers[0].sampleCount();
+    const bool same = fields.empty() && found != nullptr && found->count == 0;
+    allSame_ &= same;
+
+    Json facts{{"same", same}, {"samples", samples}, {"differing", nullptr},
+               {"largest_error", nullptr}, {"at", nullptr}, {"header_differences", fields}};
+    std::string text = isBatch ? path + ": " : "";
+    if (found != nullptr) {
+      const std::vector<int64_t> at = positionOf(found->firstLargest, headers[0]);
+      facts["differing"] = found->count;
+      facts["largest_error"] = found->largestGap;
+      text += fmt::format("{}: {} of {} samples differ", same ? "same" : "different", found->count, samples);
+      if (found->largestGap > 0) {
+        facts["at"] = at;
+        text += fmt::format("; largest error {} at {}", found->largestGap, fmt::join(at, " "));
+      }
+    } else {
+      text += "different: the shapes do not match";
+    }
+    for (const std::string& field : fields) text += "\n" + field;
+    if (isBatch) facts["file"] = path;
+    json_ ? printJson(facts) : io::printText(text + '\n');
+  }
+
+  int finish(bool succeeded) override {
+    if (!succeeded) return kTrouble;
+    return allSame_ ? 0 : kDifferent;
+  }
+
+ private:
+  Words operands_{"-", "-"};
+  Tolerance tolerance_;
+  bool dataOnly_ = false;
+  bool json_ = false;
+  bool allSame_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeDiff() { return std::make_unique<Diff>(); }
+
+}  // namespace gput::cmds

@@ -1,0 +1,157 @@
+#include <cmath>
+
+#include "cmds/shared/axis_roles.h"
+#include "cmds/shared/convolution.h"
+#include "cmds/shared/options.h"
+#include "cmds/shared/rank_filter.h"
+#include "core/error.h"
+
+namespace gput::cmds {
+namespace {
+
+constexpr double kWidestWindow = 65535;
+
+// One value of -k. With no member set, it is "=".
+struct AxisKernel {
+  std::string text = "=";
+  std::optional<Curve> curve;
+  std::vector<double> weights;
+  std::optional<Rank> rank;
+  Length window;
+
+  [[nodiscard]] bool filters() const { return text != "="; }
+};
+
+const Words kKernelNames{"median", "min", "max", "weights", "box", "tent", "gauss", "cubic"};
+
+AxisKernel parseKernel(const std::string& text) {
+  AxisKernel kernel{text};
+  if (!kernel.filters()) return kernel;
+  const auto [name, parameters] = splitKernel(text);
+  const size_t kind = parseChoice("kernel", name, kKernelNames);
+  if (kind <= static_cast<size_t>(Rank::Max)) {
+    if (parameters.size() != 1) throw UsageError("write {0} as {0}:WIDTH", name);
+    kernel.rank = static_cast<Rank>(kind);
+    kernel.window = parseLength(parameters[0]);
+    if (kernel.window.unit.empty() && std::fmod(kernel.window.amount, 2) != 1) {
+      throw UsageError("the window of {} must be an odd whole number, to have a centre", text);
+    }
+  } else if (name == "weights") {
+    for (const std::string& weight : parameters) kernel.weights.push_back(parseFinite(weight));
+    if (parameters.size() % 2 == 0) {
+      throw UsageError("weights needs an odd number of values, not {}", parameters.size());
+    }
+  } else {
+    kernel.curve = parseCurve(name, parameters);
+  }
+  return kernel;
+}
+
+class Filter : public Command {
+ public:
+  Usage usage() override {
+    Usage usage{
+        "filter",
+        "Smooth or denoise: Gaussian, box, median and more",
+        {"Filters along up to three spatial axes, and keeps the size. Channels are never mixed, "
+         "and a series is filtered volume by volume. Integer results are rounded and clamped.",
+         "box:W, tent:W, gauss:SIGMA[,CUT] and cubic:B,C are the kernels of `unu resample -s x1`; "
+         "CUT is 3 unless given. weights:A,B,C is any convolution of odd length, not normalised. "
+         "NaN spreads to every sample whose kernel covers it.",
+         "median:W, min:W and max:W are exact, over an odd window. min and max pass over NaN, and "
+         "median ranks it above every number. A median's window holds up to 65535 samples.",
+         "A width or sigma may be in world units, as gauss:1.5mm (nm, um, mm, cm or m). A file "
+         "that names no unit is taken to be in the one you type."},
+        {{"-k,--kernel", "KERNEL...",
+          "One kernel for all spatial axes, or one for each axis, with = to leave an axis alone. "
+          "Default: box:3.",
+          storeEach(kernels_, parseKernel), kKernelNames},
+         typeOption(type_, "Type of the result. Default: the input's."), roles_.option()},
+        {{"Blur by 1.5 mm in every direction:", "gput filter -k gauss:1.5mm -i data/txs.nrrd -o smooth.nrrd"},
+         {"Take the median within each slice:",
+          "gput filter -k median:5 median:5 = -i data/txs.nrrd -o clean.nrrd"}}};
+    std::ranges::copy(edges_.options(), std::inserter(usage.options, usage.options.begin() + 1));
+    return usage;
+  }
+
+  void check() override {
+    const auto first = std::ranges::find_if(kernels_, &AxisKernel::filters);
+    for (const AxisKernel& kernel : kernels_) {
+      if (!kernel.filters()) continue;
+      if (kernel.rank != first->rank) {
+        throw UsageError("{} and {} cannot share one filter; join two with `then`", first->text, kernel.text);
+      }
+      rank_ = kernel.rank;
+    }
+  }
+
+  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
+    const Header& input = inputs[0];
+    const std::vector<AxisKernel> kernels = kernelForEachAxis(input);
+    Header output = input;
+    output.type = type_.value_or(input.type);
+    output.recordOperation("filter");
+    if (rank_) return makeRankFilter(input, output, *rank_, windows(input, kernels), edges_);
+    const bool isNarrow = fitsFloat(input.type) && fitsFloat(output.type);
+    return makeConvolution(input, output, taps(input, kernels), edges_,
+                           isNarrow ? SampleType::Float : SampleType::Double);
+  }
+
+ private:
+  [[nodiscard]] std::vector<AxisKernel> kernelForEachAxis(const Header& input) const {
+    const std::vector<size_t> spatial = roles_.spatialAxes(input);
+    if (spatial.empty()) throw Error("no axis is spatial; to filter anyway, give --channel-axis none");
+    const bool namesEveryAxis = kernels_.size() == input.axes.size();
+    if (!namesEveryAxis && kernels_.size() != 1 && kernels_.size() != spatial.size()) {
+      throw Error("-k has {} kernels, but this {} array has {} spatial axes", kernels_.size(),
+                  input.shapeText(), spatial.size());
+    }
+    if (namesEveryAxis) {
+      for (size_t axis = 0; axis < kernels_.size(); ++axis) {
+        if (kernels_[axis].filters() && std::ranges::count(spatial, axis) == 0) {
+          throw Error("axis {} holds channels or a series; give it =, or use --channel-axis", axis);
+        }
+      }
+      return kernels_;
+    }
+    std::vector<AxisKernel> kernels(input.axes.size());
+    for (size_t i = 0; i < spatial.size(); ++i) kernels[spatial[i]] = kernels_[i % kernels_.size()];
+    return kernels;
+  }
+
+  static std::vector<int64_t> windows(const Header& input, const std::vector<AxisKernel>& kernels) {
+    std::vector<int64_t> widths;
+    for (const AxisKernel& kernel : kernels) {
+      const double width = kernel.window.inSamples(input, widths.size());
+      if (width > kWidestWindow) throw Error("a window may be up to {} samples wide", kWidestWindow);
+      widths.push_back(2 * static_cast<int64_t>(width / 2) + 1);
+    }
+    return widths;
+  }
+
+  static std::vector<Taps> taps(const Header& input, const std::vector<AxisKernel>& kernels) {
+    std::vector<Taps> axes;
+    for (const AxisKernel& kernel : kernels) {
+      const int64_t size = input.axes[axes.size()].size;
+      if (kernel.curve) {
+        const double scale = kernel.curve->scale.inSamples(input, axes.size());
+        axes.push_back(sampleCurve(*kernel.curve, scale, Sampling::whole(size, size, true), true));
+      } else {
+        axes.push_back(kernel.filters() ? convolutionTaps(size, kernel.weights) : Taps{size, size});
+      }
+    }
+    return axes;
+  }
+
+  std::vector<AxisKernel> kernels_{parseKernel("box:3")};
+  std::optional<Rank> rank_;
+  Edges edges_;
+  std::optional<SampleType> type_;
+  AxisRoles roles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeFilter() { return std::make_unique<Filter>(); }
+
+}  // namespace gput::cmds

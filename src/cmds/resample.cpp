@@ -1,0 +1,185 @@
+#include <cmath>
+
+#include "cmds/shared/axis_roles.h"
+#include "cmds/shared/convolution.h"
+#include "cmds/shared/options.h"
+#include "core/error.h"
+
+namespace gput::cmds {
+namespace {
+
+// One value of -s: the new size is size * factor / divisor + added.
+struct SizeRule {
+  enum class Kind { Untouched, Computed, KeepsAspect };
+  Kind kind = Kind::Computed;
+  double factor = 1;
+  double divisor = 1;
+  double added = 0;
+};
+
+SizeRule parseSizeRule(const std::string& text) {
+  const auto count = [&](size_t from, int64_t least) {
+    return static_cast<double>(parseInteger(text.substr(from), least, kMaxSamples));
+  };
+  if (text == "=") return {SizeRule::Kind::Untouched};
+  if (text == "a") return {SizeRule::Kind::KeepsAspect};
+  if (text.starts_with('x')) return {.factor = parsePositive(text.substr(1))};
+  if (text.starts_with('/')) return {.divisor = parsePositive(text.substr(1))};
+  if (text.starts_with("+=")) return {.added = count(2, 0)};
+  if (text.starts_with("-=")) return {.added = -count(2, 0)};
+  return {.factor = 0, .added = count(0, 1)};
+}
+
+int64_t roundedSize(double size, size_t axis) {
+  if (!(size >= 0.5 && size <= kMaxSamples)) throw Error("axis {} would have {:g} samples", axis, std::floor(size + 0.5));
+  return std::llround(std::floor(size + 0.5));
+}
+
+void describeAxis(Header& header, size_t index, const Sampling& sampling) {
+  header.shiftOrigin(index, sampling.position(0));
+  Axis& axis = header.axes[index];
+  const Sampling whole = Sampling::whole(sampling.size, sampling.made, sampling.cells);
+  if (sampling.low != whole.low) {
+    const double trimmed = (sampling.low - whole.low) / (whole.high - whole.low) * (axis.max - axis.min);
+    axis.min += trimmed;
+    axis.max -= trimmed;
+  }
+  axis.size = sampling.made;
+  axis.spacing /= sampling.ratio();
+  for (double& component : axis.direction) component /= sampling.ratio();
+  axis.thickness = kUnset;
+  axis.centering = sampling.cells ? Centering::Cell : Centering::Node;
+  if (axis.kind != "domain" && axis.kind != "space" && axis.kind != "time") axis.kind.clear();
+}
+
+class Resample : public Command {
+ public:
+  Usage usage() override {
+    Usage usage{
+        "resample",
+        "Change the number of samples along any axes",
+        {"As `unu resample`, within 1 in the last place. The kernel widens when an axis shrinks, "
+         "and the origin and spacing follow the new samples."},
+        {{"-s,--size", "SIZE...",
+          "For each axis: = to leave it alone, a count, xFACTOR, /DIVISOR, +=N, -=N, or a to keep "
+          "the aspect ratio.",
+          storeEach(sizes_, parseSizeRule)},
+         {"--spacing", "LENGTH",
+          "In place of -s: give every spatial axis this spacing, in the file's units or as 0.5mm.",
+          store(spacing_, parseLength)},
+         {"-k,--kernel", "KERNEL",
+          "box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or cheap for the "
+          "nearest sample. Default: cubic:0,0.5.",
+          store(curve_,
+                [](const std::string& text) { return std::apply(parseCurve, splitKernel(text)); }),
+          Curve::names()},
+         choiceOption("-c,--center", "CENTERING",
+                      "cell or node, for axes whose header does not say. Default: cell.", nodes_,
+                      {"cell", "node"}),
+         {"-co,--center-override", "", "Use -c even where the header says.", raise(overrides_)},
+         {"-nrn", "", "Do not normalise the weights.", raise(unnormalised_)},
+         typeOption(type_, "Type of the result. Default: the input's."), roles_.option()},
+        {{"Halve a volume:", "gput resample -s x0.5 x0.5 x0.5 -i data/txs.nrrd -o half.nrrd"},
+         {"Make its voxels 1 mm cubes:", "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd"}}};
+    std::ranges::copy(edges_.options(), std::inserter(usage.options, usage.options.begin() + 3));
+    return usage;
+  }
+
+  void check() override {
+    if (sizes_.empty() == !spacing_) throw UsageError("give either -s or --spacing");
+    if (spacing_ && spacing_->amount == 0) throw UsageError("--spacing must be greater than 0");
+  }
+
+  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
+    const Header& input = inputs[0];
+    const Samplings samplings = spacing_ ? bySpacing(input, *spacing_) : bySizes(input);
+    Header output = input;
+    output.type = type_.value_or(input.type);
+    output.recordOperation("resample");
+    std::vector<Taps> axes;
+    for (const std::optional<Sampling>& sampling : samplings) {
+      const size_t axis = axes.size();
+      if (!sampling) {
+        axes.push_back({input.axes[axis].size, input.axes[axis].size});
+        continue;
+      }
+      describeAxis(output, axis, *sampling);
+      double scale = curve_.scale.inSamples(input, axis);
+      // A width in world units stays what it is when the axis shrinks.
+      if (!curve_.scale.unit.empty()) scale *= std::min(1.0, sampling->ratio());
+      axes.push_back(sampleCurve(curve_, scale, *sampling, !unnormalised_));
+    }
+    output.checkSampleCount();
+    // Floats are summed as doubles here, to stay within 1 in their last place.
+    const bool isNarrow = sizeOf(input.type) <= 2 && sizeOf(output.type) <= 2;
+    return makeConvolution(input, output, axes, edges_, isNarrow ? SampleType::Float : SampleType::Double);
+  }
+
+ private:
+  using Samplings = std::vector<std::optional<Sampling>>;
+
+  [[nodiscard]] bool hasCells(const Axis& axis) const {
+    return overrides_ || axis.centering == Centering::Unknown ? !nodes_ : axis.centering == Centering::Cell;
+  }
+
+  [[nodiscard]] Samplings bySizes(const Header& input) const {
+    if (sizes_.size() != input.axes.size()) {
+      throw Error("-s has {} values, but this {} array has {} axes", sizes_.size(),
+                  input.shapeText(), input.axes.size());
+    }
+    Samplings samplings(sizes_.size());
+    double ratioSum = 0;
+    int computed = 0;
+    for (const SizeRule::Kind kind : {SizeRule::Kind::Computed, SizeRule::Kind::KeepsAspect}) {
+      for (size_t axis = 0; axis < sizes_.size(); ++axis) {
+        const SizeRule& rule = sizes_[axis];
+        if (rule.kind != kind) continue;
+        const auto size = static_cast<double>(input.axes[axis].size);
+        double wanted = size * rule.factor / rule.divisor + rule.added;
+        if (kind == SizeRule::Kind::KeepsAspect) {
+          if (computed == 0) throw Error("-s a needs another axis that is given a size");
+          wanted = size * ratioSum / computed;
+        }
+        const int64_t made = roundedSize(wanted, axis);
+        samplings[axis] = Sampling::whole(input.axes[axis].size, made, hasCells(input.axes[axis]));
+        if (kind == SizeRule::Kind::KeepsAspect) continue;
+        ratioSum += static_cast<double>(made) / size;
+        ++computed;
+      }
+    }
+    return samplings;
+  }
+
+  // The spacing is met exactly, so the new samples may cover a little more or less, about the same
+  // centre.
+  [[nodiscard]] Samplings bySpacing(const Header& input, const Length& spacing) const {
+    Samplings samplings(input.axes.size());
+    for (const size_t axis : roles_.spatialAxes(input)) {
+      const double step = spacing.unit.empty() ? spacing.amount / spacingOf(input, axis)
+                                               : spacing.inSamples(input, axis);
+      const int64_t size = input.axes[axis].size;
+      const bool cells = hasCells(input.axes[axis]) || size == 1;
+      const int64_t intervals = roundedSize(std::max(1.0, static_cast<double>(cells ? size : size - 1) / step), axis);
+      const double centre = static_cast<double>(size - 1) / 2;
+      const double half = static_cast<double>(intervals) * step / 2;
+      samplings[axis] = {size, cells ? intervals : intervals + 1, cells, centre - half, centre + half};
+    }
+    return samplings;
+  }
+
+  std::vector<SizeRule> sizes_;
+  std::optional<Length> spacing_;
+  Curve curve_ = parseCurve("cubic", {"0", "0.5"});
+  Edges edges_;
+  bool nodes_ = false;
+  bool overrides_ = false;
+  bool unnormalised_ = false;
+  std::optional<SampleType> type_;
+  AxisRoles roles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeResample() { return std::make_unique<Resample>(); }
+
+}  // namespace gput::cmds

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace gput::cmds {
+
+struct Operator {
+  std::string_view name;
+
+  // OpenCL C in a, b and c, with the helpers of kernels/operate.cl.
+  std::string_view expression;
+};
+
+// Those of unu 1op, 2op or 3op, but for the random ones.
+std::span<const Operator> operatorsOfArity(size_t arity);
+
+}  // namespace gput::cmds

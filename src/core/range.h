@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+namespace gput {
+
+// Positions from `begin` up to, but not including, `end`.
+struct Range {
+  int64_t begin = 0;
+  int64_t end = 0;
+
+  [[nodiscard]] int64_t size() const { return end - begin; }
+  [[nodiscard]] bool empty() const { return end <= begin; }
+  [[nodiscard]] bool contains(Range other) const {
+    return begin <= other.begin && other.end <= end;
+  }
+  [[nodiscard]] Range within(Range bounds) const {
+    return {std::max(begin, bounds.begin), std::min(end, bounds.end)};
+  }
+  Range operator*(int64_t unit) const { return {begin * unit, end * unit}; }
+  Range operator/(int64_t unit) const { return {begin / unit, end / unit}; }
+  bool operator==(const Range&) const = default;
+};
+
+constexpr int64_t ceilDiv(int64_t value, int64_t unit) { return (value + unit - 1) / unit; }
+constexpr int64_t roundUp(int64_t value, int64_t unit) { return ceilDiv(value, unit) * unit; }
+
+inline constexpr int64_t kMiB = int64_t{1} << 20;
+
+}  // namespace gput

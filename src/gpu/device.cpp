@@ -1,0 +1,198 @@
+#include "gpu/device.h"
+
+#include <bit>
+#include <cstdlib>
+#include <deque>
+
+#include "core/host_memory.h"
+#include "core/pool.h"
+#include "core/time_log.h"
+#include "gpu/compiler.h"
+#include "gpu/opencl.h"
+
+namespace gput::gpu {
+namespace {
+
+using Owner = std::shared_ptr<const void>;
+
+bool takesCpuTraversal(const DeviceInfo& info) {
+  const char* const forced = std::getenv("GPUT_TRAVERSAL");
+  if (forced != nullptr && *forced != '\0') return std::string_view(forced) == "cpu";
+  return info.kind == "cpu";
+}
+
+// The host memory lives until the driver has done with the buffer.
+Buffer wrap(const cl::Context& context, const SharedBytes& host, cl_mem_flags access) {
+  cl::Buffer buffer(context, access | CL_MEM_USE_HOST_PTR, host.bytes.size(),
+                    const_cast<std::byte*>(host.bytes.data()));
+  buffer.setDestructorCallback([](cl_mem, void* owner) { delete static_cast<Owner*>(owner); },
+                               new Owner(host.owner));
+  return std::make_shared<Memory>(Memory{buffer});
+}
+
+cl::NDRange toRange(const std::array<int64_t, 3>& sizes) {
+  return {static_cast<size_t>(sizes[0]), static_cast<size_t>(sizes[1]),
+          static_cast<size_t>(sizes[2])};
+}
+
+}  // namespace
+
+struct Device::State {
+  State(const DeviceInfo& chosen, const cl::Device& device, bool isTimed)
+      : info(chosen),
+        cpu(takesCpuTraversal(chosen)),
+        timed(isTimed),
+        context(device),
+        queue(context, device, isTimed ? CL_QUEUE_PROFILING_ENABLE : 0),
+        compiler(context, device, chosen, cpu) {}
+
+  [[nodiscard]] Buffer makeBuffer(int64_t bytes) const {
+    if (!cpu) return std::make_shared<Memory>(Memory{{context, CL_MEM_READ_WRITE, size_t(bytes)}});
+    const std::shared_ptr<std::byte> host = allocateHost(bytes);
+    return wrap(context, {{host.get(), static_cast<size_t>(bytes)}, host}, CL_MEM_READ_WRITE);
+  }
+
+  // Where the next command leaves its event, if it is to be timed.
+  cl::Event* record(std::string activity) {
+    return timed ? &records.emplace_back(std::move(activity), cl::Event()).second : nullptr;
+  }
+
+  DeviceInfo info;
+  bool cpu;
+  bool timed;
+  cl::Context context;
+  cl::CommandQueue queue;
+  Compiler compiler;
+  Pool<const Memory> buffers{[this](int64_t bytes) { return makeBuffer(bytes); }};
+  Pool<std::byte> staging{allocateHost};
+  std::deque<std::pair<cl::Event, Owner>> uploads;
+  std::deque<std::pair<std::string, cl::Event>> records;
+};
+
+Device::Device(std::string_view request, bool timed) {
+  const Timed startUp("start-up");
+  const std::vector<DeviceInfo> devices = listDevices();
+  const DeviceInfo& chosen = chooseDevice(devices, request);
+  explained([&] { state_ = std::make_unique<State>(chosen, allDevices()[chosen.index], timed); });
+}
+
+Device::~Device() { clFinish(state_->queue()); }
+
+const DeviceInfo& Device::info() const { return state_->info; }
+
+bool Device::cpu() const { return state_->cpu; }
+
+Buffer Device::allocate(int64_t bytes) {
+  return explained([&] { return state_->buffers.take(bytes); });
+}
+
+Buffer Device::filled(int64_t bytes, uint32_t pattern) {
+  const int64_t whole = roundUp(bytes, sizeof pattern);
+  Buffer buffer = allocate(whole);
+  explained([&] { state_->queue.enqueueFillBuffer(buffer->buffer, pattern, 0, whole); });
+  return buffer;
+}
+
+Buffer Device::copyOf(std::span<const std::byte> bytes) {
+  return explained([&] {
+    return std::make_shared<Memory>(
+        Memory{{state_->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes.size(),
+                const_cast<std::byte*>(bytes.data())}});
+  });
+}
+
+Buffer Device::upload(const SharedBytes& host) {
+  return explained([&] {
+    auto& uploads = state_->uploads;
+    Buffer buffer = cpu() ? wrap(state_->context, host, CL_MEM_READ_ONLY)
+                          : allocate(std::ssize(host.bytes));
+    if (!cpu()) {
+      state_->queue.enqueueWriteBuffer(buffer->buffer, CL_FALSE, 0, host.bytes.size(),
+                                       host.bytes.data(), nullptr, state_->record("transfer"));
+    }
+    uploads.emplace_back(cl::Event(), cpu() ? nullptr : host.owner);
+    state_->queue.enqueueMarkerWithWaitList(nullptr, &uploads.back().first);
+    for (; uploads.size() > 1; uploads.pop_front()) uploads.front().first.wait();
+    return buffer;
+  });
+}
+
+void Device::copy(const Buffer& from, Range bytes, const Buffer& to, int64_t at) {
+  explained([&] {
+    state_->queue.enqueueCopyBuffer(from->buffer, to->buffer, bytes.begin, at, bytes.size(),
+                                    nullptr, state_->record("join slabs"));
+  });
+}
+
+Download Device::download(const Buffer& buffer, int64_t bytes) {
+  return explained([&]() -> Download {
+    cl::CommandQueue& queue = state_->queue;
+    cl::Event arrived;
+    std::shared_ptr<std::byte> host;
+    if (cpu()) {
+      void* const mapped = queue.enqueueMapBuffer(buffer->buffer, CL_FALSE, CL_MAP_READ, 0, bytes,
+                                                  nullptr, &arrived);
+      host.reset(static_cast<std::byte*>(mapped), [queue, buffer](std::byte* start) {
+        clEnqueueUnmapMemObject(queue(), buffer->buffer(), start, 0, nullptr, nullptr);
+      });
+    } else {
+      const std::shared_ptr<std::byte> block = state_->staging.take(bytes);
+      queue.enqueueReadBuffer(buffer->buffer, CL_FALSE, 0, bytes, block.get(), nullptr, &arrived);
+      // After an error the download may be dropped while the device still writes to it.
+      host.reset(block.get(), [block, arrived](std::byte*) { clWaitForEvents(1, &arrived()); });
+    }
+    if (cl::Event* const record = state_->record("transfer")) *record = arrived;
+    queue.flush();
+    return [arrived, host, bytes] {
+      explained([&] { arrived.wait(); });
+      return SharedBytes{{host.get(), static_cast<size_t>(bytes)}, host};
+    };
+  });
+}
+
+void Device::launch(const Program& program, const std::string& kernel, const Grid& grid,
+                    const std::vector<Argument>& arguments) {
+  explained([&] {
+    cl::Kernel& built = state_->compiler.kernel(program, kernel);
+    cl_uint position = 0;
+    for (const Argument& argument : arguments) {
+      if (!argument.value.empty()) {
+        built.setArg(position++, argument.value.size(), argument.value.data());
+      } else if (argument.localBytes != 0) {
+        built.setArg(position++, cl::Local(argument.localBytes));
+      } else {
+        built.setArg(position++, argument.memory ? argument.memory->buffer : cl::Buffer());
+      }
+    }
+    std::array<int64_t, 3> items{};
+    std::ranges::transform(grid.items, grid.group, items.begin(), roundUp);
+    state_->queue.enqueueNDRangeKernel(built, cl::NullRange, toRange(items), toRange(grid.group),
+                                       nullptr, state_->record("kernel " + kernel));
+  });
+}
+
+void Device::launch(const Program& program, const std::string& kernel, const Samples& samples,
+                    const std::vector<Argument>& arguments) {
+  constexpr int64_t kGpuGroup = 256;
+  const int64_t along = ceilDiv(samples.count, program.lanes(cpu()) * (cpu() ? Program::kCpuRun : 1));
+  Grid grid{{along, samples.rows, samples.planes}};
+  if (!cpu()) {
+    const auto width = std::min<int64_t>(kGpuGroup, std::bit_ceil<uint64_t>(along));
+    grid.group = {width, std::min(kGpuGroup / width, samples.rows), 1};
+  }
+  launch(program, kernel, grid, arguments);
+}
+
+void Device::finish() {
+  explained([&] {
+    state_->queue.finish();
+    state_->uploads.clear();
+    for (const auto& [activity, event] : std::exchange(state_->records, {})) {
+      const cl_ulong nanoseconds = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                   event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+      timeLog().add(activity, static_cast<double>(nanoseconds) / 1e6);
+    }
+  });
+}
+
+}  // namespace gput::gpu

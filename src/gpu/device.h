@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+#include "core/bytes.h"
+#include "core/range.h"
+#include "gpu/device_list.h"
+#include "gpu/program.h"
+
+namespace gput::gpu {
+
+struct Memory;
+
+// A handle may be dropped while queued commands still use its memory.
+using Buffer = std::shared_ptr<const Memory>;
+
+// Waits for bytes that are on their way to the host. Any thread may call it.
+using Download = std::function<SharedBytes()>;
+
+// Work items along each dimension; `items` is rounded up to whole groups.
+struct Grid {
+  std::array<int64_t, 3> items{1, 1, 1};
+  std::array<int64_t, 3> group{1, 1, 1};
+};
+
+// A grid for FOR_EACH_VECTOR along each of `rows` rows in `planes` planes.
+struct Samples {
+  int64_t count = 1;
+  int64_t rows = 1;
+  int64_t planes = 1;
+};
+
+struct LocalMemory {
+  int64_t bytes = 0;
+};
+
+// A kernel argument: a buffer, local memory, or a value laid out as the kernel declares it.
+struct Argument {
+  Argument(const Buffer& buffer) : memory(buffer.get()) {}
+  Argument(LocalMemory local) : localBytes(local.bytes) {}
+  template <class Value, class = std::enable_if_t<std::is_trivially_copyable_v<Value>>>
+  Argument(const Value& copied) : value(reinterpret_cast<const char*>(&copied), sizeof copied) {}
+
+  const Memory* memory = nullptr;
+  size_t localBytes = 0;
+  std::string value;
+};
+
+// A number as an argument whose type is known only at run time.
+inline Argument scalar(SampleType type, double number) {
+  return visitType(type, [&]<class Sample>(Sample) { return Argument(static_cast<Sample>(number)); });
+}
+
+// One device and its queue. Commands run in order, and calls return without waiting for them.
+class Device {
+ public:
+  // Kernels index with 32 bits, and may step a little past the end before they test.
+  static constexpr int64_t kLargestBuffer = 2032 * kMiB;
+
+  Device(std::string_view request, bool timed);
+  ~Device();
+
+  [[nodiscard]] const DeviceInfo& info() const;
+
+  // Whether kernels take the traversal that suits a CPU, and work on host memory in place.
+  [[nodiscard]] bool cpu() const;
+
+  Buffer allocate(int64_t bytes);
+  Buffer filled(int64_t bytes, uint32_t pattern);
+
+  // Waits when the queue is two uploads ahead of the device, which bounds the memory in use.
+  Buffer upload(const SharedBytes& host);
+
+  template <class Value>
+  Buffer table(const std::vector<Value>& values) {
+    return copyOf(std::as_bytes(std::span(values)));
+  }
+
+  void copy(const Buffer& from, Range bytes, const Buffer& to, int64_t at);
+  Download download(const Buffer& buffer, int64_t bytes);
+
+  void launch(const Program& program, const std::string& kernel, const Grid& grid,
+              const std::vector<Argument>& arguments);
+  void launch(const Program& program, const std::string& kernel, const Samples& samples,
+              const std::vector<Argument>& arguments);
+
+  // Waits for all commands. A timed device then adds them to the time log.
+  void finish();
+
+ private:
+  Buffer copyOf(std::span<const std::byte> bytes);
+
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// Waits for a download, and gives it as values.
+template <class Value>
+std::vector<Value> receive(const Download& download) {
+  const SharedBytes host = download();
+  std::vector<Value> values(host.bytes.size() / sizeof(Value));
+  std::memcpy(values.data(), host.bytes.data(), host.bytes.size());
+  return values;
+}
+
+}  // namespace gput::gpu

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gput::gpu {
+
+struct DeviceInfo {
+  size_t index = 0;
+  std::string name;
+  std::string platform;
+  std::string driver;
+  std::string kind;  // "cpu", "gpu" or "other"
+  int64_t computeUnits = 1;
+  int64_t memoryBytes = 0;
+  int64_t maxAllocationBytes = 0;
+  int64_t localMemoryBytes = 0;
+  bool fp64 = false;
+  bool roundsDivision = false;
+};
+
+// Sets what drivers read from the environment. Call it before any thread starts.
+void prepareDrivers();
+
+// Throws Error, with the remedy, when there is none.
+std::vector<DeviceInfo> listDevices();
+
+// `request` is an index, "gpu", "cpu", part of a name, or empty for the best device.
+const DeviceInfo& chooseDevice(const std::vector<DeviceInfo>& devices, std::string_view request);
+
+}  // namespace gput::gpu

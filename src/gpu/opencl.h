@@ -1,0 +1,41 @@
+#pragma once
+
+// The OpenCL bindings, for this folder alone.
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
+#include <memory>
+#include <vector>
+
+#include "core/error.h"
+
+namespace gput::gpu {
+
+struct Memory {
+  cl::Buffer buffer;
+};
+
+// In the order of listDevices.
+std::vector<cl::Device> allDevices();
+
+// Runs OpenCL calls, and turns a failure's code into a cause and a remedy.
+template <class Calls>
+decltype(auto) explained(Calls&& calls) {
+  try {
+    return calls();
+  } catch (const cl::Error& error) {
+    switch (error.err()) {
+      case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+      case CL_INVALID_BUFFER_SIZE:
+      case CL_OUT_OF_RESOURCES:
+      case CL_OUT_OF_HOST_MEMORY:
+        throw Error("the device ran out of memory in {}; give a smaller --memory", error.what());
+      default:
+        throw Error("the OpenCL driver failed in {} with code {}; try another --device",
+                    error.what(), error.err());
+    }
+  }
+}
+
+}  // namespace gput::gpu

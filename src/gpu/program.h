@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/sample_type.h"
+
+namespace gput::gpu {
+
+// Files of the kernels folder, in order, and the defines that specialise them.
+class Program {
+ public:
+  Program(std::initializer_list<std::string_view> files) : files_(files) {}
+
+  Program& define(std::string_view name, std::string_view value);
+  Program& define(std::string_view name, int64_t value);
+
+  // Defines NAME, NAME_BITS, NAME_FLOATING, NAME_SIGNED, NAME_LOWEST and NAME_HIGHEST.
+  Program& type(std::string_view name, SampleType type);
+
+  // The vector width where a GPU runs it. A CPU always takes kCpuLanes.
+  Program& gpuLanes(int lanes);
+
+  [[nodiscard]] int lanes(bool cpu) const { return cpu ? kCpuLanes : gpuLanes_; }
+  [[nodiscard]] bool needsDouble() const { return needsDouble_; }
+
+  // Tells programs apart at less cost than their source.
+  [[nodiscard]] std::string identity() const;
+  [[nodiscard]] std::string source(bool cpu) const;
+
+  static constexpr int kCpuLanes = 16;
+
+  // How many vectors one work item of a CPU takes in FOR_EACH_VECTOR.
+  static constexpr int kCpuRun = 1024;
+
+ private:
+  std::vector<std::string_view> files_;
+  std::string defines_;
+  int gpuLanes_ = 4;
+  bool needsDouble_ = false;
+};
+
+// The text of kernels/NAME.cl, which the build puts into the binary.
+std::string_view embeddedKernel(std::string_view name);
+
+}  // namespace gput::gpu

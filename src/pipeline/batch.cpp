@@ -1,0 +1,171 @@
+#include "pipeline/batch.h"
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+#include <future>
+#include <thread>
+
+#include "core/error.h"
+#include "pipeline/executor.h"
+#include "pipeline/job_list.h"
+#include "pipeline/output.h"
+
+namespace gput::pipeline {
+namespace {
+
+using OpenInput = std::shared_ptr<Input>;
+
+class Batch {
+ public:
+  explicit Batch(const Request& request, bool isolatesFailures)
+      : request_(request),
+        isolatesFailures_(isolatesFailures),
+        allowance_(readAheadAllowance(request.memory)),
+        device_(std::async(std::launch::async, [&request] {
+          return std::make_unique<gpu::Device>(request.device, request.timing);
+        })) {}
+
+  // Every job counts, in any shard and done or not, so that all runs find the same answer. A bad
+  // file is passed over here, and reported in its own turn.
+  void surveyTogether(const std::vector<Job>& jobs) {
+    for (size_t step = 0; step < request_.steps.size(); ++step) {
+      Survey* const survey = request_.steps[step]->batchSurvey();
+      while (survey != nullptr && survey->passesLeft() > 0) {
+        forEach(
+            jobs,
+            [&](const Job&, const OpenInput& input) {
+              Chain chain = makeChain(input, step + 1);
+              makeExecutor(chain, false).survey(true);
+            },
+            [](const Job&, const Error&) {});
+        survey->endPass();
+      }
+    }
+  }
+
+  // Returns the number that failed.
+  size_t runAll(const std::vector<Job>& jobs) {
+    size_t failures = 0;
+    forEach(
+        jobs, [&](const Job& job, const OpenInput& input) { runJob(job, input); },
+        [&](const Job& job, const Error& error) {
+          request_.steps.back()->reportFailure(job.input, error.what());
+          if (!isolatesFailures_) throw;
+          const std::string_view message = error.what();
+          printNote(message.starts_with(job.input) ? std::string(message)
+                                                   : fmt::format("{}: {}", job.input, message));
+          ++failures;
+        });
+    return failures;
+  }
+
+ private:
+  // Opens the next files, which starts them reading, while this one is worked on.
+  template <class Work, class OnFailure>
+  void forEach(const std::vector<Job>& jobs, const Work& work, const OnFailure& onFailure) {
+    const size_t ahead =
+        request_.memory ? 1 : std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U);
+    std::deque<std::future<OpenInput>> opening;
+    for (size_t index = 0; index < jobs.size(); ++index) {
+      for (size_t next = index + opening.size(); next < std::min(jobs.size(), index + ahead + 1);
+           ++next) {
+        opening.push_back(std::async(next == 0 ? std::launch::deferred : std::launch::async,
+                                     [&, next] { return open(jobs[next], next > 0); }));
+      }
+      const Progress::Part part(progress_, {int64_t(index), int64_t(index) + 1},
+                                {0, std::ssize(jobs)});
+      try {
+        work(jobs[index], opening.front().get());
+      } catch (const Error& error) {
+        // Trouble with the device is no fault of one file, and ends the batch.
+        if (isolatesFailures_) device_.get();
+        onFailure(jobs[index], error);
+      }
+      opening.pop_front();
+    }
+  }
+
+  [[nodiscard]] OpenInput open(const Job& job, bool early) const {
+    if (job.input.empty()) return nullptr;
+    auto input = std::make_shared<Input>(job.input, allowance_);
+    if (early) input->prefetch();
+    return input;
+  }
+
+  [[nodiscard]] Chain makeChain(const OpenInput& input, size_t steps) const {
+    Chain chain(allowance_);
+    if (input) chain.start(input);
+    for (Step* const step : std::span(request_.steps).first(steps)) chain.append(*step);
+    return chain;
+  }
+
+  Executor makeExecutor(Chain& chain, bool writes) {
+    gpu::Device& device = *device_.get();
+    io::removeUnfinishedFilesOnSignal();
+    return {chain, makePlan(chain, writes, device, request_.memory), device, progress_};
+  }
+
+  void fitToPng(Chain& chain, const Header& file) {
+    io::checkPngShape(file);
+    if (io::pngHoldsType(file.type)) return;
+    if (!std::exchange(notedQuantizing_, true)) {
+      printNote(fmt::format("PNG cannot hold {} samples, so they are quantized to 8 bits",
+                            shortName(file.type)));
+    }
+    chain.append(*request_.quantizer);
+  }
+
+  // Frames are written in order, so the last one stands for all.
+  [[nodiscard]] bool framesAreDone(const Job& job, const Header& result) const {
+    const int64_t frames = result.axes.back().size;
+    std::error_code absent;
+    return request_.skipExisting && job.output.hasFrames() &&
+           std::filesystem::exists(job.output.path(frames - 1, frames), absent);
+  }
+
+  void runJob(const Job& job, const OpenInput& input) {
+    Chain chain = makeChain(input, request_.steps.size());
+    const size_t lastStep = chain.links().size() - 1;
+    if (request_.output) {
+      const Header file = headerOfFile(chain.result(), job.output);
+      if (framesAreDone(job, chain.result())) return;
+      if (request_.writeOptions.format == io::Format::Png) fitToPng(chain, file);
+    }
+    Executor executor = makeExecutor(chain, request_.output.has_value());
+    executor.survey(false);
+    std::optional<Output> output;
+    if (request_.output) {
+      output.emplace(chain.result(), job.output, request_.writeOptions);
+      executor.drain([&](gpu::Download slab) { output->add(std::move(slab)); });
+    }
+    executor.conclude();
+    if (output) output->commit();
+    device_.get()->finish();
+    request_.steps.back()->report(job.input, *chain.links()[lastStep].stage);
+  }
+
+  const Request& request_;
+  bool isolatesFailures_;
+  int64_t allowance_;
+  std::shared_future<std::unique_ptr<gpu::Device>> device_;
+  Progress progress_;
+  bool notedQuantizing_ = false;
+};
+
+}  // namespace
+
+bool run(const Request& request) {
+  const std::vector<Job> jobs = listJobs(request);
+  const std::vector<Job> pending = pendingJobs(jobs, request);
+  if (jobs.empty()) printNote("the list names no file");
+  if (pending.empty()) return true;
+
+  Batch batch(request, jobs.size() > 1);
+  if (jobs.size() > 1) batch.surveyTogether(jobs);
+  const size_t failures = batch.runAll(pending);
+  if (failures > 0) printNote(fmt::format("{} of {} files failed", failures, pending.size()));
+  return failures == 0;
+}
+
+}  // namespace gput::pipeline

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "pipeline/input.h"
+#include "pipeline/stage.h"
+
+namespace gput::pipeline {
+
+// One array of a job: a file, or what a step makes from earlier arrays.
+struct Link {
+  std::shared_ptr<Input> file;
+  Step* step = nullptr;
+  std::vector<size_t> inputs;
+  std::vector<Header> inputHeaders;
+  std::unique_ptr<Stage> stage;
+
+  [[nodiscard]] const Header& header() const { return file ? file->header() : stage->output; }
+};
+
+// The arrays of a job, each after those it is made from. Building it checks every header.
+class Chain {
+ public:
+  // The memory that a file opened here may take to read ahead.
+  explicit Chain(int64_t allowance) : allowance_(allowance) {}
+
+  // Starts the chain with the array that "-" means for the first step.
+  void start(std::shared_ptr<Input> file);
+
+  // Opens the step's other operands, and builds its stage.
+  void append(Step& step);
+
+  // Builds a stage anew, from headers that a survey may have completed since.
+  void rebuild(size_t index);
+
+  [[nodiscard]] const std::vector<Link>& links() const { return links_; }
+  [[nodiscard]] const Header& result() const { return links_.back().header(); }
+
+ private:
+  int64_t allowance_;
+  std::vector<Link> links_;
+};
+
+}  // namespace gput::pipeline
