@@ -1,0 +1,44 @@
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support.programs import report  # noqa: E402
+from support.samples import small_volume  # noqa: E402
+
+# By default a sanitizer's report exits with 1, which would pass for a refusal.
+for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
+    os.environ[variable] = f"{os.environ.get(variable, '')}:exitcode=99"
+for variable in ("GPUT_MEMORY", "GPUT_TRAVERSAL", "GPUT_MIP_SKIP"):
+    os.environ.pop(variable, None)
+
+
+@pytest.fixture(autouse=True)
+def _empty_working_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def volume():
+    """A small oblique volume, also saved as in.nrrd."""
+    return small_volume().save("in.nrrd")
+
+
+@pytest.fixture(scope="session")
+def device():
+    """The device under test, as `gput devices` describes it."""
+    devices, wanted = report("devices")["devices"], os.environ.get("GPUT_DEVICE", "").lower()
+    matches = [
+        entry
+        for entry in devices
+        if wanted in (str(entry["index"]), entry["kind"])
+        or (not wanted.isdigit() and wanted in entry["name"].lower())
+    ]
+    return max(matches, key=lambda entry: entry["default"])
+
+
+@pytest.fixture(scope="session")
+def other_traversal(device):
+    """The environment that gives this device the traversal of the other kind of device."""
+    return {"GPUT_TRAVERSAL": "gpu" if device["kind"] == "cpu" else "cpu"}

@@ -1,0 +1,1 @@
+"""What the tests share. Nothing here uses gput's own reader or arithmetic."""

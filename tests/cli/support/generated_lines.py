@@ -1,0 +1,181 @@
+"""Random command lines that gput and unu both accept, each with its input.
+
+A command draws from few sample types, since every new pair costs the driver a compilation.
+"""
+
+import random
+from dataclasses import dataclass, field
+
+from support.arrays import TYPES, Nrrd, vector
+from support.samples import noise
+
+
+@dataclass
+class Trial:
+    line: str
+    array: Nrrd
+    tolerance: dict = field(default_factory=dict)
+
+    @property
+    def unu_line(self):
+        return self.line.replace("copy -t", "convert -t")
+
+
+def _reals(rng, count, low, high):
+    return [round(rng.uniform(low, high), 3) for _ in range(count)]
+
+
+def _geometry(rng, dimension):
+    fields, style = {}, rng.choice(["none", "spacings", "extent", "space", "space"])
+    if style == "spacings":
+        fields["spacings"] = " ".join(map(str, _reals(rng, dimension, 0.2, 3)))
+    elif style == "extent":
+        fields["axis mins"] = " ".join(map(str, _reals(rng, dimension, -9, 0)))
+        fields["axis maxs"] = " ".join(map(str, _reals(rng, dimension, 1, 9)))
+    elif style == "space":
+        directions = [vector(_reals(rng, 3, -2, 2)) for _ in range(min(dimension, 3))]
+        fields["space"] = "right-anterior-superior"
+        fields["space directions"] = " ".join(["none"] * (dimension - 3) + directions)
+        fields["space origin"] = vector(_reals(rng, 3, -200, 200))
+    if rng.random() < 0.6:
+        fields["centerings"] = " ".join(rng.choices(["cell", "node"], k=dimension))
+    return fields
+
+
+def _array(rng, dtypes, dimensions=(1, 2, 3, 3, 4)):
+    dimension = rng.choice(dimensions)
+    shape = [rng.choice([4, 7, 16, 19, 37]), *(rng.randint(4, 9) for _ in range(dimension - 1))]
+    data = noise(shape, rng.choice(dtypes), rng.getrandbits(32))
+    if data.dtype.kind != "f" and rng.random() < 0.4:
+        data //= 5
+    return Nrrd(data, _geometry(rng, dimension), {"scanner": "bench 2"})
+
+
+def _quantize(rng):
+    dtype, bits = rng.choice([*((t, 8) for t in TYPES), ("float32", 16), ("float32", 32)])
+    array, words = _array(rng, [dtype]), [f"quantize -b {bits}"]
+    low, high = float(array.data.min()), float(array.data.max())
+    for name, fraction in (("-min", rng.uniform(-0.2, 0.4)), ("-max", rng.uniform(0.6, 1.2))):
+        choices = ["", f"{name} {low + fraction * (high - low):.9g}"]
+        if dtype in ("uint8", "int16", "uint16", "float32"):
+            choices += [f"{name} {rng.choice([0, 0.1, 2, 7.5, 20, -5])}%"] * 2
+        words.append(rng.choice(choices))
+    words.append(rng.choice(["", "", f"-hb {rng.randint(5, 9000)}", "-blind8 false"]))
+    return Trial(" ".join(words), array)
+
+
+def _copy(rng):
+    source, option = rng.choice(
+        [
+            ("float32", "uchar"),
+            ("float32", "uchar -clamp"),
+            ("uint16", "float"),
+            ("int16", "uchar"),
+            ("int32", "ushort -clamp"),
+            ("float64", "float"),
+        ]
+    )
+    return Trial(f"copy -t {option}", _array(rng, [source]))
+
+
+def _project(rng):
+    dtype, measure = rng.choice(
+        [
+            ("uint16", "max"),
+            ("uint16", "mean"),
+            ("int16", "mean"),
+            ("uint8", "sum -t uint"),
+            *(("float32", name) for name in ("max", "min", "mean", "sum")),
+        ]
+    )
+    array = _array(rng, [dtype])
+    line = f"project -a {rng.randrange(array.data.ndim)} -m {measure}"
+    is_float_sum = dtype == "float32" and measure in ("mean", "sum")
+    return Trial(line, array, {"relative": 2e-7} if is_float_sum else {})
+
+
+def _resample(rng):
+    array = _array(rng, ["uint16", "float32"], (1, 2, 3, 3))
+    forms = ["=", "x1", "x0.5", "/2", "x1.7", "x2", "+=3", "-=2", "5", "12"]
+    sizes = rng.choices(forms, k=array.data.ndim)
+    sizes[rng.randrange(len(sizes))] = rng.choice(forms[1:])
+    kernels = ["box", "tent", "cubic:0,0.5", "cubic:1,0", "gauss:1,3", "gauss:0.7,2.5", "cheap"]
+    kernel = rng.choice(["", *(f"-k {kernel}" for kernel in kernels)])
+    boundaries = ["", "-b bleed", "-b wrap", "-b mirror", "-b pad -v 37"]
+    words = [
+        f"resample -s {' '.join(sizes)}",
+        kernel,
+        # With a Gaussian, unu's `-b weight` darkens even a flat picture.
+        rng.choice(boundaries if "gauss" in kernel else [*boundaries, "-b weight"]),
+        rng.choice(["", "-c cell", "-c node"]),
+    ]
+    return Trial(" ".join(words), array, {"absolute": 1 if array.data.dtype == "uint16" else 1e-3})
+
+
+def _index(rng, index, size):
+    return rng.choice([str(index), f"M-{size - 1 - index}" if index < size - 1 else "M"])
+
+
+def _crop(rng):
+    array, lows, highs = _array(rng, TYPES), [], []
+    for size in array.data.shape:
+        low, high = sorted(rng.choices(range(size), k=2))
+        lows.append(_index(rng, low, size))
+        highs.append(rng.choice([_index(rng, high, size), f"m+{high - low}"]))
+    return Trial(f"crop -min {' '.join(lows)} -max {' '.join(highs)}", array)
+
+
+def _slice(rng):
+    array = _array(rng, TYPES, (2, 3, 3, 4))
+    shape = array.data.shape
+    axes = rng.sample(range(len(shape)), rng.choice([1, 1, len(shape) - 1]))
+    places = [_index(rng, rng.randrange(shape[axis]), shape[axis]) for axis in axes]
+    return Trial(f"slice -a {' '.join(map(str, axes))} -p {' '.join(places)}", array)
+
+
+def _operator(rng):
+    a, b = sorted(_reals(rng, 2, -900, 900))
+    dtype, line = rng.choice(
+        [
+            *(("float32", f"1op {name}") for name in ("-", "abs", "floor", "sgn", "sqrt")),
+            *(("float32", f"2op {name} - {a}") for name in ("+", "x", "/", "max", "lt")),
+            ("float32", f"2op - {a} -"),
+            ("float32", f"3op clamp {a} - {b}"),
+            ("float32", f"3op lerp 0.3 - {b}"),
+            ("uint8", f"2op x - {abs(a) / 100:.3f}"),
+            ("uint8", f"2op x - {a} -t float"),
+            ("int16", f"2op + - {a}"),
+            ("uint16", "1op sqrt"),
+        ]
+    )
+    return Trial(line, _array(rng, [dtype]))
+
+
+def _chain(rng):
+    """Two or three exact steps, so that geometry passes from one to the next."""
+    array = _array(rng, ["uint16", "float32"], (3,))
+    steps = [
+        f"crop -min {rng.randint(0, 2)} 1 {rng.randint(0, 2)} -max M M-1 M",
+        rng.choice(["project -m max", "slice -p 1"]) + f" -a {rng.randrange(3)}",
+        f"quantize -b 8 -max {rng.choice([0, 3])}%",
+    ]
+    return Trial(" then ".join(steps[: rng.randint(2, 3)]), array)
+
+
+_GENERATORS = {
+    _quantize: 90,
+    _copy: 25,
+    _project: 70,
+    _resample: 130,
+    _crop: 55,
+    _slice: 50,
+    _operator: 60,
+    _chain: 20,
+}
+TRIAL_NAMES = [f"{make.__name__[1:]}-{n}" for make, count in _GENERATORS.items() for n in range(count)]
+
+
+def trial(name):
+    """The trial that a name seeds."""
+    make = next(make for make in _GENERATORS if name.startswith(make.__name__[1:] + "-"))
+    return make(random.Random(name))

@@ -1,0 +1,105 @@
+"""Running gput and Teem's tools. A command line is split as the shell would split it."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+from support.arrays import Nrrd, decode
+
+ROOT = Path(__file__).resolve().parents[3]
+BINARY = Path(os.environ.get("GPUT_BINARY", ROOT / "build/gput")).resolve()
+HANG_SECONDS = 300
+FAILURE, USAGE = 1, 2
+
+
+def environment(changes=None):
+    """The caller's environment with changes; None removes a variable."""
+    merged = {**os.environ, **(changes or {})}
+    return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def _complete(words, stdin, env=None, **options):
+    if isinstance(stdin, Nrrd):
+        stdin = stdin.encode()
+    options["input" if isinstance(stdin, bytes) else "stdin"] = stdin
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    result = subprocess.run(words, env=environment(env), timeout=HANG_SECONDS, **streams | options)
+    result.stderr = (result.stderr or b"").decode(errors="replace")
+    return result
+
+
+def run(line, stdin=b"", *, under=(), **options):
+    """Run gput and return the result, whatever it is. `stdin` is a Nrrd, bytes or a file."""
+    return _complete([*under, BINARY, *shlex.split(line)], stdin, **options)
+
+
+def start(line, env=None, **options):
+    return subprocess.Popen([BINARY, *shlex.split(line)], env=environment(env), **options)
+
+
+def output_of(result):
+    command = shlex.join(map(str, result.args))
+    assert result.returncode == 0, f"exit {result.returncode} from {command}\n{result.stderr}"
+    return result.stdout
+
+
+def gput(line, stdin=b"", **options):
+    """The standard output of a command that must succeed."""
+    return output_of(run(line, stdin, **options))
+
+
+def apply(line, stdin=b"", **options):
+    """The array that a command writes on standard output."""
+    return decode(gput(line, stdin, **options))
+
+
+def report(line, stdin=b"", *, status=0, **options):
+    """The JSON that a command prints."""
+    result = run(f"{line} --json", stdin, **options)
+    assert result.returncode == status, result.stderr
+    return json.loads(result.stdout)
+
+
+def refusal(status, line, stdin=b"", **options):
+    """The short message of a command that must fail with this status and write no data."""
+    result = run(line, stdin, **options)
+    assert result.returncode == status, f"exit {result.returncode} from {line}\n{result.stderr}"
+    assert not result.stdout
+    assert 1 <= len(result.stderr.splitlines()) <= 2, result.stderr
+    return result.stderr
+
+
+def piped(chain, stdin=b""):
+    """The output of a chain's commands when each is a process of its own."""
+    for command in chain.split(" then "):
+        stdin = gput(command, stdin)
+    return stdin
+
+
+def in_least_memory(line, stdin=b"", size="1", **options):
+    """Run within `size`, or else within what gput says will do; return the output and the size."""
+    result = run(f"{line} --memory {size}", stdin, **options)
+    advice = re.search(r"--memory (\S+) or more", result.stderr)
+    if result.returncode == FAILURE and advice:
+        size = advice[1]
+        result = run(f"{line} --memory {size}", stdin, **options)
+    return output_of(result), size
+
+
+def tool(line, stdin=b"", **options):
+    """The standard output of another program, which must succeed."""
+    return output_of(_complete(shlex.split(line), stdin, **options))
+
+
+def unu(chain, stdin=b"", **options):
+    """The array from unu commands joined by `then`. Decoding catches a failure with exit 0."""
+    for command in chain.split(" then "):
+        stdin = tool(f"teem-unu {command}", stdin, **options)
+    return decode(stdin)
+
+
+def unu_read(path):
+    return unu(f"save -f nrrd -e raw -i {shlex.quote(str(path))}")

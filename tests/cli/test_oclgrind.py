@@ -1,0 +1,70 @@
+"""Every kernel runs under Oclgrind, in both traversals, with an empty log and the usual result."""
+
+from pathlib import Path
+
+import pytest
+
+from support.arrays import Nrrd
+from support.compare import assert_samples
+from support.programs import apply, run
+from support.samples import in_space, noise
+
+ARRAYS = {
+    "ushort": in_space(noise((19, 3, 3), "uint16")),
+    "float": in_space(noise((19, 3, 3), "float32")),
+    "rgba": Nrrd(noise((4, 9, 3), "uint8")),
+    "grey": Nrrd(noise((19, 3), "uint8")),
+}
+MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
+LINES = [
+    ("ushort", "copy"),
+    ("float", "copy -t uchar -clamp"),
+    ("ushort", "quantize -max 5%"),
+    ("float", "quantize -min 5%"),
+    ("rgba", "sepia"),
+    ("grey", "sepia"),
+    ("ushort", MIP),
+    ("ushort", f"{MIP} -k cubic"),
+    ("ushort", f"{MIP} -k nearest"),
+    ("ushort", f"{MIP} -m mean -fv 30"),
+    ("ushort", "filter -b mirror"),
+    ("ushort", "filter -k gauss:1.5 -b pad"),
+    ("rgba", "filter -b weight"),
+    ("ushort", "filter -k median:3"),
+    ("rgba", "filter -k median:5 -b wrap"),
+    ("grey", "filter -k median:7 -b weight"),
+    ("float", "filter -k min:3"),
+    ("ushort", "project -a 0 -m max"),
+    ("float", "project -a 1 -m min"),
+    ("float", "project -a 2 -m sum"),
+    ("ushort", "resample -s x0.5 5 x2"),
+    ("ushort", "crop -min 1 1 0 -max M-1 M 1"),
+    ("ushort", "slice -a 0 -p 3"),
+    ("float", "1op abs"),
+    ("float", "2op x - -"),
+    ("float", "3op clamp -9 - 9"),
+]
+
+
+def under_oclgrind(traversal):
+    return {
+        "under": ["oclgrind", "--check-api", "--data-races", "--log", "oclgrind.log"],
+        "env": {"GPUT_TRAVERSAL": traversal, "GPUT_DEVICE": "oclgrind"},
+    }
+
+
+@pytest.mark.parametrize("traversal", ["cpu", "gpu"])
+@pytest.mark.parametrize(("name", "line"), LINES)
+def test_command_is_clean(name, line, traversal):
+    result = apply(line, ARRAYS[name], **under_oclgrind(traversal))
+    assert Path("oclgrind.log").read_text() == ""
+    expected = apply(line, ARRAYS[name])
+    assert_samples(result.data, expected.data, relative=1e-5 if "float" in result.data.dtype.name else 0)
+
+
+@pytest.mark.parametrize("traversal", ["cpu", "gpu"])
+def test_diff_is_clean(traversal):
+    in_space(-ARRAYS["float"].data).save("other.nrrd")
+    result = run("diff - other.nrrd -o where.nrrd", ARRAYS["float"], **under_oclgrind(traversal))
+    assert result.returncode == 1
+    assert Path("oclgrind.log").read_text() == ""

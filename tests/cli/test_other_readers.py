@@ -1,0 +1,98 @@
+"""What gput writes is read alike by unu, pynrrd, SimpleITK and pngcheck."""
+
+import os
+from pathlib import Path
+
+import nrrd
+import numpy as np
+import pytest
+import SimpleITK
+
+from support.arrays import TYPES, Nrrd, load, numbers
+from support.compare import GEOMETRY, assert_close, assert_fields, assert_samples, files_in
+from support.programs import apply, gput, tool, unu_read
+from support.samples import OBLIQUE, in_space, noise
+
+ORIGIN = (-120.5, 33.1, 7)
+
+
+def check_pynrrd(path, array):
+    data, header = nrrd.read(path)
+    assert_samples(data.astype(data.dtype.newbyteorder("=")), array.data)
+    assert_close(header["space directions"], OBLIQUE)
+    assert_close(header["space origin"], ORIGIN)
+
+
+def check_simpleitk(path, array):
+    image = SimpleITK.ReadImage(path)
+    assert_samples(SimpleITK.GetArrayFromImage(image).T, array.data)
+    directions = np.reshape(image.GetDirection(), (3, 3)) * image.GetSpacing()
+    assert_close(directions.T, OBLIQUE, absolute=1e-12)
+    assert image.GetOrigin() == ORIGIN
+
+
+@pytest.mark.parametrize("suffix", ["nrrd", "nhdr"])
+@pytest.mark.parametrize(
+    "options",
+    ["-e raw", "-e raw -en big", "-e gzip", "-e gz:9 -en big", "-e bz2", "-e ascii", "-e hex"],
+)
+def test_every_type_in_every_encoding(options, suffix):
+    arrays = {t: in_space(noise((7, 5, 3), t), origin=ORIGIN).save(f"{t}.nrrd") for t in TYPES}
+    inputs = " ".join(f"{name}.nrrd" for name in arrays)
+    gput(f"copy {options} -i {inputs} -o 'out/{{stem}}.{suffix}'")
+    for name, array in arrays.items():
+        path = f"out/{name}.{suffix}"
+        for result in (load(path), unu_read(path)):
+            assert_samples(result.data, array.data)
+            assert_fields(result, array, (*GEOMETRY, "kinds"))
+        # pynrrd has no hex, and SimpleITK no bzip2.
+        if "hex" not in options:
+            check_pynrrd(path, array)
+        if "bz2" not in options:
+            check_simpleitk(path, array)
+
+
+def test_large_gzip_is_one_stream_whatever_the_cores_and_budget():
+    array = in_space(noise((200, 150, 120), "uint16") // 4096, origin=ORIGIN).save("in.nrrd")
+    gput("copy -i in.nrrd -e gzip -o out.nrrd")
+    check_pynrrd("out.nrrd", array)
+    check_simpleitk("out.nrrd", array)
+    one_core = ["taskset", "-c", str(min(os.sched_getaffinity(0)))]
+    again = gput("copy -i in.nrrd -e gzip --memory 1M", under=one_core)
+    assert again == Path("out.nrrd").read_bytes()
+
+
+def test_ascii_floats_round_trip():
+    data = noise((5000,), "uint32").view("float32")
+    array = Nrrd(data[np.isfinite(data)])
+    assert_samples(apply("copy", gput("copy -e ascii", array)).data, array.data)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16"])
+def test_png_of_every_layout(dtype):
+    shapes = [(37, 9), (1, 1), (2, 37, 9), (3, 37, 9), (4, 37, 9), (3, 700, 500)]
+    arrays = [Nrrd(noise(shape, dtype)).save(f"{n}.nrrd") for n, shape in enumerate(shapes)]
+    gput(f"copy -i {' '.join(sorted(files_in()))} -o '{{stem}}.png'")
+    for index, array in enumerate(arrays):
+        path = f"{index}.png"
+        assert tool(f"pngcheck {path}").startswith(b"OK")
+        assert_samples(unu_read(path).data, array.data)
+        assert_samples(SimpleITK.GetArrayFromImage(SimpleITK.ReadImage(path)).T, array.data)
+
+
+def test_png_carries_header_fields_to_and_from_unu():
+    array = Nrrd(noise((6, 5), "uint8"), {"spacings": "0.5 2.25"}, {"scanner": "bench 2"})
+    gput("copy -o ours.png", array)
+    assert tool("pngcheck ours.png").startswith(b"OK")
+    for result in (unu_read("ours.png"), apply("copy", tool("teem-unu save -f png", array))):
+        assert numbers(result.fields["spacings"]).tolist() == [0.5, 2.25]
+        assert result.key_values == array.key_values
+
+
+@pytest.mark.parametrize("line", ["copy", "filter", "quantize", "1op sqrt"])
+def test_descriptive_fields_carry_through(line, volume):
+    volume.fields |= {"labels": '"x" "y" "z"', "space units": '"µm" "µm" "µm"'}
+    volume.key_values = {"note": r"two\nsizes: 1 1 1", "unit": "µm"}
+    result = apply(line, volume)
+    assert_fields(result, volume, volume.fields)
+    assert result.key_values == volume.key_values

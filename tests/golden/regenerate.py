@@ -1,0 +1,108 @@
+"""Rewrite inputs/ and expected/ from cases.tsv. gput is never run."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
+
+from support import golden, reference_filter, reference_mip, reference_pointwise
+from support.arrays import TYPES, Nrrd, dtype_of, load, save_png, type_name
+from support.options import floats, options_of
+from support.programs import unu
+from support.samples import blobs, in_space, noise, small_volume
+
+AXIAL = np.diag([0.7, 0.9, 1.6])
+PERMUTED = [[0, -0.9, 0], [0, 0, 1.1], [-1.3, 0, 0]]
+
+
+def picture(data, kind):
+    return Nrrd(data, {"centerings": "??? cell cell", "kinds": f"{kind} domain domain"})
+
+
+def with_holes(data):
+    holes = data.copy()
+    holes[3::7, 2::5, 1::4] = np.nan
+    holes[5::9, 4::7, 3::6] = np.inf
+    return holes
+
+
+def inputs():
+    values = blobs((21, 18, 14))
+    # Rows of 35 span two of the widest vectors and leave a remainder.
+    arrays = {type_name(t): in_space(noise((35, 4, 5), t, 1), AXIAL) for t in TYPES}
+    arrays |= {
+        f"rgba-{t}": picture(noise((4, 19, 7), t, 2), "RGBA-color")
+        for t in ("uint8", "uint16", "uint32")
+    }
+    return arrays | {
+        "oblique": small_volume(),
+        "axial": in_space(values.astype("uint16"), AXIAL, origin=(-120, -80, -400)),
+        "node": in_space(values.astype("uint16"), centering="node"),
+        "permuted": in_space(values.astype("uint16"), PERMUTED, space="RAS"),
+        "ct": in_space((values - 1100).astype("int16"), AXIAL),
+        "holes": in_space(with_holes(values.astype("float32"))),
+        "two-channel": in_space(noise((2, 12, 11, 8), "uint16", 3) // 32, 1.5 * AXIAL, kind="list"),
+        "other-float": in_space(noise((35, 4, 5), "float32", 4), AXIAL),
+        "rgb-float": picture(abs(noise((3, 19, 7), "float32", 5)) / 1000, "RGB-color"),
+    }
+
+
+def write_inputs():
+    for name, array in inputs().items():
+        array.save(f"{name}.nrrd")
+    save_png("rgb.png", noise((3, 19, 7), "uint8", 6))
+    save_png("grey.png", noise((19, 7), "uint8", 7))
+
+
+def reference_filter_result(options, array):
+    spatial = [kind == "domain" for kind in array.fields["kinds"].split()]
+    kernels = options["-k"]
+    if len(kernels) == 1:
+        kernels = [kernels[0] if is_spatial else "=" for is_spatial in spatial]
+    dtype = dtype_of(options["-t"][0]) if "-t" in options else None
+    boundary, pad = options.get("-b", ["bleed"])[0], floats(options, "-v", [0])[0]
+    return array.with_data(reference_filter.filtered(array.data, kernels, boundary, pad, dtype))
+
+
+def reference_result(line, array):
+    command, options = line.split()[0], options_of(line)
+    if command == "filter":
+        return reference_filter_result(options, array)
+    if command == "mip":
+        return Nrrd(reference_mip.mip(line, array))
+    if command == "sepia":
+        toned = reference_pointwise.sepia(array.data, *floats(options, "--amount", []))
+        return Nrrd(reference_filter.rounded(toned, array.data.dtype))
+    assert command == "quantize"
+    settings = [*floats(options, "-min"), *floats(options, "-max"), *floats(options, "-g", [])]
+    return array.with_data(reference_pointwise.quantize(array.data, *settings))
+
+
+def expectation(case):
+    origin, _, other_line = case.source.partition(" ")
+    if origin == "unu":
+        return unu(other_line or case.command, case.input_path.read_bytes())
+    if origin == "mrender":
+        return Nrrd(reference_mip.mrender(case.command, case.input))
+    assert origin == "reference"
+    return reference_result(case.command, load(case.input))
+
+
+def main():
+    for folder in (golden.INPUTS, golden.FOLDER / "expected"):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+    os.chdir(golden.INPUTS)
+    write_inputs()
+    for case in golden.read_cases():
+        result = expectation(case)
+        result.comments = [f"From: {case.source}"]
+        result.save(case.expected_path)
+
+
+if __name__ == "__main__":
+    main()
