@@ -3,7 +3,9 @@
 #if OUT_FLOATING
 
 // Devices disagree on the bits of a NaN that arithmetic makes.
-V(OUT) truncated(V(WORK) value) { return CONVERT(OUT, value == value ? value : SPLAT(WORK, QUIET_NAN)); }
+V(OUT) truncated(V(WORK) value) {
+  return CONVERT(OUT, value == value ? value : SPLAT(WORK, QUIET_NAN));
+}
 V(OUT) rounded(V(WORK) value) { return truncated(value); }
 
 #else
@@ -11,7 +13,8 @@ V(OUT) rounded(V(WORK) value) { return truncated(value); }
 // A C cast as unu's behaves: toward zero, wrapping round. NaN and values past 64 bits give 0.
 V(OUT) truncated(V(WORK) value) {
   const V(WORK) wrapped = value >= (WORK)0x1p63f ? value - (WORK)0x1p64f : value;
-  const V(WORK) safe = (value >= (WORK)-0x1p63f) & (value < (WORK)0x1p64f) ? wrapped : SPLAT(WORK, 0);
+  const V(WORK) safe =
+      (value >= (WORK)-0x1p63f) & (value < (WORK)0x1p64f) ? wrapped : SPLAT(WORK, 0);
   return CONVERT(OUT, CONVERT(long, safe));
 }
 

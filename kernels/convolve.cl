@@ -70,13 +70,13 @@ typedef struct {
 #define FOR_EACH_ROW(row, count) for (int row = MEMBER(1); row < (count); row += TEAM_Y)
 
 // The last vector steps back to overlap its neighbour, so no lane is ever past the end.
-#define FOR_EACH_COLUMN(x, begin, end)                                               \
+#define FOR_EACH_COLUMN(x, begin, end)                                                      \
   for (int next = (begin) + MEMBER(0) * LANES, x; x = min(next, (end)-LANES), next < (end); \
        next += TEAM_X * LANES)
 
 // Sets `sum` to the weighted sum over `tap`.
-#define WEIGH(sum, taps, weight, value)   \
-  V(WORK) sum = -0.0f;                    \
+#define WEIGH(sum, taps, weight, value) \
+  V(WORK) sum = -0.0f;                  \
   _Pragma("unroll 16") for (int tap = 0; tap < (taps); ++tap) sum = fma(weight, value, sum)
 
 V(WORK) gather(local const WORK* row, V(int) columns) {
@@ -87,13 +87,14 @@ V(WORK) gather(local const WORK* row, V(int) columns) {
   return LOAD(lanes);
 }
 
-kernel void convolveTiles(global const IN* in, global OUT* out,
-                          long firstMade, Planes slab, int boundary, int channels,
-                          global const Span* xSpans, global const Span* ySpans, int pitch,
-                          local WORK* afterZ, local WORK* afterY,
-                          Line zLine, global const long* zFirst, global const WORK* zWeights, WORK zPad,
-                          Line yLine, global const long* yFirst, global const WORK* yWeights, WORK yPad,
-                          Line xLine, global const long* xFirst, global const WORK* xWeights, WORK xPad) {
+kernel void convolveTiles(global const IN* in, global OUT* out, long firstMade, Planes slab,
+                          int boundary, int channels, global const Span* xSpans,
+                          global const Span* ySpans, int pitch, local WORK* afterZ,
+                          local WORK* afterY, Line zLine, global const long* zFirst,
+                          global const WORK* zWeights, WORK zPad, Line yLine,
+                          global const long* yFirst, global const WORK* yWeights, WORK yPad,
+                          Line xLine, global const long* xFirst, global const WORK* xWeights,
+                          WORK xPad) {
   const Span xSpan = xSpans[get_group_id(1)];
   const Span ySpan = ySpans[get_group_id(2)];
   const int width = xLine.size;
@@ -106,67 +107,70 @@ kernel void convolveTiles(global const IN* in, global OUT* out,
   afterZ -= xSpan.readBegin;
   afterY -= xSpan.readBegin;
 
-    const long z = (firstMade + plane) % zLine.made;
-    const long base = (firstMade + plane) / zLine.made * zLine.size;
-    int planeAt[TAPS_Z];
-    WORK zWeight[TAPS_Z];
-    for (int tap = 0; tap < TAPS_Z; ++tap) {
-      const long source = sourceOf(firstTap(zLine, zFirst, z) + tap, zLine.size, boundary);
-      planeAt[tap] = source < 0 ? -1 : planeInSlab(base + source, slab) * (int)yLine.size * width;
-      zWeight[tap] = weightOf(zLine, zWeights, z, tap);
-    }
+  const long z = (firstMade + plane) % zLine.made;
+  const long base = (firstMade + plane) / zLine.made * zLine.size;
+  int planeAt[TAPS_Z];
+  WORK zWeight[TAPS_Z];
+  for (int tap = 0; tap < TAPS_Z; ++tap) {
+    const long source = sourceOf(firstTap(zLine, zFirst, z) + tap, zLine.size, boundary);
+    planeAt[tap] = source < 0 ? -1 : planeInSlab(base + source, slab) * (int)yLine.size * width;
+    zWeight[tap] = weightOf(zLine, zWeights, z, tap);
+  }
 
-    FOR_EACH_ROW(row, ySpan.readEnd - ySpan.readBegin) {
-      const int y = sourceOf(ySpan.readBegin + row, yLine.size, boundary);
-      global const IN* samples = in + max(y, 0) * width;
-      FOR_EACH_COLUMN(x, insideBegin, insideEnd) {
-        WEIGH(sum, TAPS_Z, SPLAT(WORK, zWeight[tap]),
-              PADS && planeAt[tap] < 0 ? SPLAT(WORK, zPad) : CONVERT(WORK, LOAD(samples + planeAt[tap] + x)));
-        STORE(PADS && y < 0 ? SPLAT(WORK, yPad) : sum, afterZ + row * pitch + x);
-      }
+  FOR_EACH_ROW(row, ySpan.readEnd - ySpan.readBegin) {
+    const int y = sourceOf(ySpan.readBegin + row, yLine.size, boundary);
+    global const IN* samples = in + max(y, 0) * width;
+    FOR_EACH_COLUMN(x, insideBegin, insideEnd) {
+      WEIGH(sum, TAPS_Z, SPLAT(WORK, zWeight[tap]),
+            PADS && planeAt[tap] < 0 ? SPLAT(WORK, zPad)
+                                     : CONVERT(WORK, LOAD(samples + planeAt[tap] + x)));
+      STORE(PADS && y < 0 ? SPLAT(WORK, yPad) : sum, afterZ + row * pitch + x);
     }
-    WAIT_FOR_TEAM();
+  }
+  WAIT_FOR_TEAM();
 
+  FOR_EACH_ROW(row, madeRows) {
+    const int y = ySpan.madeBegin + row;
+    local const WORK* top = afterZ + ((int)firstTap(yLine, yFirst, y) - ySpan.readBegin) * pitch;
+    WORK yWeight[TAPS_Y];
+    for (int tap = 0; tap < TAPS_Y; ++tap) yWeight[tap] = weightOf(yLine, yWeights, y, tap);
+    FOR_EACH_COLUMN(x, insideBegin, insideEnd) {
+      WEIGH(sum, TAPS_Y, SPLAT(WORK, yWeight[tap]), LOAD(top + tap * pitch + x));
+      STORE(sum, afterY + row * pitch + x);
+    }
+  }
+  WAIT_FOR_TEAM();
+
+  for (int i = MEMBER(0); i < outside; i += TEAM_X) {
+    const int x = i < before ? xSpan.readBegin + i : insideEnd + i - before;
+    const int channel = (x % channels + channels) % channels;
+    const int source = sourceOf((x - channel) / channels, width / channels, boundary);
     FOR_EACH_ROW(row, madeRows) {
-      const int y = ySpan.madeBegin + row;
-      local const WORK* top = afterZ + ((int)firstTap(yLine, yFirst, y) - ySpan.readBegin) * pitch;
-      WORK yWeight[TAPS_Y];
-      for (int tap = 0; tap < TAPS_Y; ++tap) yWeight[tap] = weightOf(yLine, yWeights, y, tap);
-      FOR_EACH_COLUMN(x, insideBegin, insideEnd) {
-        WEIGH(sum, TAPS_Y, SPLAT(WORK, yWeight[tap]), LOAD(top + tap * pitch + x));
-        STORE(sum, afterY + row * pitch + x);
-      }
+      afterY[row * pitch + x] =
+          source < 0 ? xPad : afterY[row * pitch + source * channels + channel];
     }
-    WAIT_FOR_TEAM();
-
-    for (int i = MEMBER(0); i < outside; i += TEAM_X) {
-      const int x = i < before ? xSpan.readBegin + i : insideEnd + i - before;
-      const int channel = (x % channels + channels) % channels;
-      const int source = sourceOf((x - channel) / channels, width / channels, boundary);
-      FOR_EACH_ROW(row, madeRows) {
-        afterY[row * pitch + x] = source < 0 ? xPad : afterY[row * pitch + source * channels + channel];
-      }
-    }
-    WAIT_FOR_TEAM();
+  }
+  WAIT_FOR_TEAM();
 
 #if UNIFORM_X
-    WORK xWeight[TAPS_X];
-    for (int tap = 0; tap < TAPS_X; ++tap) xWeight[tap] = xWeights[tap];
-    const int shift = xFirst[0];
+  WORK xWeight[TAPS_X];
+  for (int tap = 0; tap < TAPS_X; ++tap) xWeight[tap] = xWeights[tap];
+  const int shift = xFirst[0];
 #endif
-    FOR_EACH_ROW(row, madeRows) {
-      local const WORK* samples = afterY + row * pitch;
-      global OUT* to = out + (plane * (int)yLine.made + ySpan.madeBegin + row) * (int)xLine.made;
-      FOR_EACH_COLUMN(x, xSpan.madeBegin, xSpan.madeEnd) {
+  FOR_EACH_ROW(row, madeRows) {
+    local const WORK* samples = afterY + row * pitch;
+    global OUT* to = out + (plane * (int)yLine.made + ySpan.madeBegin + row) * (int)xLine.made;
+    FOR_EACH_COLUMN(x, xSpan.madeBegin, xSpan.madeEnd) {
 #if UNIFORM_X
-        WEIGH(sum, TAPS_X, SPLAT(WORK, xWeight[tap]), LOAD(samples + x + shift + tap * channels));
+      WEIGH(sum, TAPS_X, SPLAT(WORK, xWeight[tap]), LOAD(samples + x + shift + tap * channels));
 #else
-        const V(int) starts = CONVERT(int, LOAD(xFirst + x));
-        WEIGH(sum, TAPS_X, LOAD(xWeights + tap * xLine.made + x), gather(samples + tap * channels, starts));
+      const V(int) starts = CONVERT(int, LOAD(xFirst + x));
+      WEIGH(sum, TAPS_X, LOAD(xWeights + tap * xLine.made + x),
+            gather(samples + tap * channels, starts));
 #endif
-        STORE(rounded(sum), to + x);
-      }
+      STORE(rounded(sum), to + x);
     }
+  }
 }
 
 #endif

@@ -47,16 +47,19 @@ void clip(Ray* ray, V(float) origin, V(float) step, float low, float high) {
 }
 
 Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
-  Ray ray = {{across(rays->origin[0], u, v), across(rays->origin[1], u, v), across(rays->origin[2], u, v)},
-             {across(rays->step[0], u, v), across(rays->step[1], u, v), across(rays->step[2], u, v)},
-             rays->firstK, rays->lastK};
+  Ray ray = {
+      {across(rays->origin[0], u, v), across(rays->origin[1], u, v), across(rays->origin[2], u, v)},
+      {across(rays->step[0], u, v), across(rays->step[1], u, v), across(rays->step[2], u, v)},
+      rays->firstK,
+      rays->lastK};
   clip(&ray, ray.origin.x, ray.step.x, rays->boxLow[0], rays->boxHigh[0]);
   clip(&ray, ray.origin.y, ray.step.y, rays->boxLow[1], rays->boxHigh[1]);
   clip(&ray, ray.origin.z, ray.step.z, rays->boxLow[2], rays->boxHigh[2]);
   const V(float) firstK = ray.firstK <= ray.lastK ? ray.firstK : SPLAT(float, 1);
   const V(float) lastK = ray.firstK <= ray.lastK ? ray.lastK : SPLAT(float, 0);
   // Slabs come in order of z, so a sum runs that way too, whether there is one slab or many.
-  const V(float) way = SUMS ? (ray.step.z < 0 ? SPLAT(float, -1) : SPLAT(float, 1)) : SPLAT(float, 1);
+  const V(float) way =
+      SUMS ? (ray.step.z < 0 ? SPLAT(float, -1) : SPLAT(float, 1)) : SPLAT(float, 1);
   ray.step.x *= way;
   ray.step.y *= way;
   ray.step.z *= way;
@@ -65,12 +68,14 @@ Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
   return ray;
 }
 
-void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray* ray, V(float) k, Tally* tally) {
+void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray* ray, V(float) k,
+                Tally* tally) {
   const Point at = pointAt(ray, k);
   const V(float) value = SIGN * sampleAt(in, volume, at);
-  V(int) counts = (k <= ray->lastK) & (at.x >= rays->boxLow[0]) & (at.x <= rays->boxHigh[0]) &
-                  (at.y >= rays->boxLow[1]) & (at.y <= rays->boxHigh[1]) &
-                  (at.z >= rays->boxLow[2]) & (at.z <= rays->boxHigh[2]);
+  V(int)
+  counts = (k <= ray->lastK) & (at.x >= rays->boxLow[0]) & (at.x <= rays->boxHigh[0]) &
+           (at.y >= rays->boxLow[1]) & (at.y <= rays->boxHigh[1]) & (at.z >= rays->boxLow[2]) &
+           (at.z <= rays->boxHigh[2]);
   if (IN_FLOATING) counts &= IS_FINITE(value);
 #if SUMS
   const V(float) term = value - tally->error, sum = tally->value + term;
@@ -83,7 +88,8 @@ void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray*
 }
 
 // No sample of the stretch that starts at k is better than this.
-V(float) boundOf(global const float* bounds, Volume volume, const Rays* rays, const Ray* ray, V(float) k) {
+V(float)
+boundOf(global const float* bounds, Volume volume, const Rays* rays, const Ray* ray, V(float) k) {
   const Point middle = pointAt(ray, k + 0.5f * (rays->stretch - 1));
   const V(int) x = CONVERT(int, clamped(middle.x, 0, volume.size[0] - 1)) / CELL;
   const V(int) y = CONVERT(int, clamped(middle.y, 0, volume.size[1] - 1)) / CELL;
@@ -92,7 +98,8 @@ V(float) boundOf(global const float* bounds, Volume volume, const Rays* rays, co
   return k <= ray->lastK ? bound : SPLAT(float, -INFINITY);
 }
 
-void march(global const IN* in, Volume volume, global const float* bounds, const Rays* rays, const Ray* ray, Tally* tally) {
+void march(global const IN* in, Volume volume, global const float* bounds, const Rays* rays,
+           const Ray* ray, Tally* tally) {
 #if SKIPS
   // The most promising stretch goes first, since a good value lets more of the others be skipped.
   V(float) k = ray->firstK;
@@ -136,7 +143,8 @@ kernel void mip(global const IN* in, Volume volume, global const float* bounds, 
       v[lane] = y - 0.5f * (rays.height - 1);
       for (int field = 0; field < 3; ++field) {
         const float fresh = SUMS ? 0 : -INFINITY;
-        saved[field][lane] = isFirst || field >= TALLY_FLOATS ? fresh : tallies[field * pixels + pixel[lane]];
+        saved[field][lane] =
+            isFirst || field >= TALLY_FLOATS ? fresh : tallies[field * pixels + pixel[lane]];
       }
     }
     const Ray ray = rayThrough(&rays, LOAD(u), LOAD(v));
@@ -152,8 +160,9 @@ kernel void mip(global const IN* in, Volume volume, global const float* bounds, 
 }
 
 // Writes one channel of one picture. Without `least`, rays that met nothing get `background`.
-kernel void finishPicture(global const float* tallies, int talliesAt, int pixels, global const int* least,
-                          float background, global float* out, int outAt, int channels) {
+kernel void finishPicture(global const float* tallies, int talliesAt, int pixels,
+                          global const int* least, float background, global float* out, int outAt,
+                          int channels) {
   if (least) background = as_float(orderedBits(*least));
   if (least && !IS_FINITE(background)) background = 0;
   FOR_EACH_VECTOR(first, pixels) {

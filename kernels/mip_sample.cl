@@ -9,20 +9,22 @@ typedef struct {
   V(float) x, y, z;
 } Point;
 
-#define DEFINE_GATHER(name, type, result, read)              \
-  V(result) name(global const type* from, V(int) offsets) {  \
-    int offset[LANES];                                       \
-    result lanes[LANES];                                     \
-    STORE(offsets, offset);                                  \
+#define DEFINE_GATHER(name, type, result, read)                  \
+  V(result) name(global const type* from, V(int) offsets) {      \
+    int offset[LANES];                                           \
+    result lanes[LANES];                                         \
+    STORE(offsets, offset);                                      \
     FOR_EACH_LANE(lane) lanes[lane] = read(from + offset[lane]); \
-    return LOAD(lanes);                                      \
+    return LOAD(lanes);                                          \
   }
 
 #define READ_ONE(pointer) (*(pointer))
 DEFINE_GATHER(gatherFloats, float, float, READ_ONE)
 DEFINE_GATHER(gatherSamples, IN, IN, READ_ONE)
 
-V(float) fetch(global const IN* in, V(int) offsets) { return CONVERT(float, gatherSamples(in, offsets)); }
+V(float) fetch(global const IN* in, V(int) offsets) {
+  return CONVERT(float, gatherSamples(in, offsets));
+}
 
 // NaN becomes `low`.
 V(float) clamped(V(float) position, float low, float high) {
@@ -66,7 +68,8 @@ V(float) blendInRow(global const IN* in, V(int) offsets, V(int) unused, V(float)
   const int spare = 32 - IN_BITS;
   const V(int) left = pairs << spare, right = pairs << (spare - IN_BITS);
   if (IN_SIGNED) return blend(CONVERT(float, left >> spare), CONVERT(float, right >> spare), t);
-  return blend(CONVERT(float, AS(int, AS(uint, left) >> spare)), CONVERT(float, AS(int, AS(uint, right) >> spare)), t);
+  return blend(CONVERT(float, AS(int, AS(uint, left) >> spare)),
+               CONVERT(float, AS(int, AS(uint, right) >> spare)), t);
 }
 #else
 V(float) blendInRow(global const IN* in, V(int) offsets, V(int) toNext, V(float) t) {
@@ -102,7 +105,8 @@ void cubicTaps(V(float) position, int axis, Volume volume, V(float) weight[4], V
   weight[1] = (1.5f * t - 2.5f) * t * t + 1;
   weight[2] = ((-1.5f * t + 2) * t + 0.5f) * t;
   weight[3] = (0.5f * t - 0.5f) * t * t;
-  for (int tap = 0; tap < 4; ++tap) offset[tap] = offsetOf(CONVERT(int, whole) + tap - 1, axis, volume);
+  for (int tap = 0; tap < 4; ++tap)
+    offset[tap] = offsetOf(CONVERT(int, whole) + tap - 1, axis, volume);
 }
 
 V(float) sampleAt(global const IN* in, Volume volume, Point at) {

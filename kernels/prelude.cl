@@ -41,28 +41,28 @@
 
 // Defines name(pointer, count), which reads no further than `count` samples. Lanes past the end
 // repeat the last one.
-#define DEFINE_LOAD(name, type)                                             \
-  V(type) name(global const type* from, int count) {                        \
-    if (count >= LANES) {                                                   \
-      return IS_ALIGNED(type, from) ? *(global V(type)*)from : LOAD(from);  \
-    }                                                                       \
-    type lanes[LANES];                                                      \
-    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];           \
-    return LOAD(lanes);                                                     \
+#define DEFINE_LOAD(name, type)                                            \
+  V(type) name(global const type* from, int count) {                       \
+    if (count >= LANES) {                                                  \
+      return IS_ALIGNED(type, from) ? *(global V(type)*)from : LOAD(from); \
+    }                                                                      \
+    type lanes[LANES];                                                     \
+    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];          \
+    return LOAD(lanes);                                                    \
   }
 
 // Defines name(value, pointer, count), which writes no more than `count` samples.
-#define DEFINE_STORE(name, type)                                     \
-  void name(V(type) value, global type* to, int count) {             \
-    if (count < LANES) {                                             \
-      type lanes[LANES];                                             \
-      STORE(value, lanes);                                           \
+#define DEFINE_STORE(name, type)                                       \
+  void name(V(type) value, global type* to, int count) {               \
+    if (count < LANES) {                                               \
+      type lanes[LANES];                                               \
+      STORE(value, lanes);                                             \
       for (int lane = 0; lane < count; ++lane) to[lane] = lanes[lane]; \
-    } else if (IS_ALIGNED(type, to)) {                               \
-      *(global V(type)*)to = value;                                  \
-    } else {                                                         \
-      STORE(value, to);                                              \
-    }                                                                \
+    } else if (IS_ALIGNED(type, to)) {                                 \
+      *(global V(type)*)to = value;                                    \
+    } else {                                                           \
+      STORE(value, to);                                                \
+    }                                                                  \
   }
 
 #ifdef IN
@@ -73,7 +73,7 @@ DEFINE_STORE(storeOut, OUT)
 #endif
 
 // This work item's vectors of `count` samples, on a grid of gpu::Samples.
-#define FOR_EACH_VECTOR(i, count)                                                              \
+#define FOR_EACH_VECTOR(i, count)                                                             \
   for (int i = get_global_id(0) * (RUN * LANES), i##End = min(i + RUN * LANES, (int)(count)); \
        i < i##End; i += LANES)
 
@@ -81,7 +81,7 @@ DEFINE_STORE(storeOut, OUT)
 // interleaved with its neighbours' on a GPU.
 #if CPU
 #define SHARE(count) ((((count)-1) / (LANES * (int)get_global_size(0)) + 1) * LANES)
-#define FOR_EACH_SHARED(i, count)                                                           \
+#define FOR_EACH_SHARED(i, count)                                                             \
   for (int i = get_global_id(0) * SHARE(count), i##End = min(i + SHARE(count), (int)(count)); \
        i < i##End; i += LANES)
 #else

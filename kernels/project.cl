@@ -25,7 +25,7 @@ DEFINE_STORE(storeTotal, TOTAL)
 // Only sums of floating samples need to know how many counted.
 #define COUNTS (IN_FLOATING && MEASURE >= MEAN)
 
-void take(V(IN) samples, V(TOTAL)* total, V(TOTAL)* counted) {
+void take(V(IN) samples, V(TOTAL) * total, V(TOTAL) * counted) {
   const V(TOTAL) value = CONVERT(TOTAL, samples);
 #if IN_FLOATING
   *total = IS_FINITE(value) ? COMBINED(*total, value) : *total;
@@ -36,8 +36,8 @@ void take(V(IN) samples, V(TOTAL)* total, V(TOTAL)* counted) {
 }
 
 // Takes `layers` more positions of the axis into the totals, in order. The grid is inner x outer.
-kernel void projectAcross(global const IN* in, global TOTAL* totals, global TOTAL* counts, int from, int at,
- int inner, int layers, int outer, int isFirst) {
+kernel void projectAcross(global const IN* in, global TOTAL* totals, global TOTAL* counts, int from,
+                          int at, int inner, int layers, int outer, int isFirst) {
   const int block = get_global_id(1);
   if (block >= outer) return;
   in += from + block * layers * inner;

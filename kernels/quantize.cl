@@ -40,7 +40,8 @@ kernel void histogram(global const IN* in, int count, global uint* counts, int r
   FOR_EACH_SHARED(i, count) {
     const V(double) value = CONVERT(double, loadIn(in + i, count - i));
     int bin[LANES];
-    STORE(CONVERT(int, IS_FINITE(value) ? levelOf(value, low, high, bins) : SPLAT(double, bins)), bin);
+    STORE(CONVERT(int, IS_FINITE(value) ? levelOf(value, low, high, bins) : SPLAT(double, bins)),
+          bin);
     for (int lane = 0; lane < min(LANES, count - i); ++lane) {
 #if CPU
       ++row[bin[lane]];

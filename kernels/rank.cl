@@ -57,8 +57,9 @@ typedef struct {
 
 // A CPU's work item takes several neighbouring rows.
 #if CPU
-#define FOR_EACH_ROW(row, count) \
-  for (int row = get_global_id(1) * ROWS_IN_ITEM, last = min(row + ROWS_IN_ITEM, count); row < last; ++row)
+#define FOR_EACH_ROW(row, count)                                                         \
+  for (int row = get_global_id(1) * ROWS_IN_ITEM, last = min(row + ROWS_IN_ITEM, count); \
+       row < last; ++row)
 #else
 #define FOR_EACH_ROW(row, count) \
   for (int row = get_global_id(1); row < (count); row += get_global_size(1))
@@ -66,7 +67,8 @@ typedef struct {
 #define FOR_EACH_PLANE(plane, count) \
   for (int plane = get_global_id(2); plane < (count); plane += get_global_size(2))
 
-kernel void padKeys(global const IN* in, Planes slab, int inRows, IN pad, global KEY* keys, Padded shape) {
+kernel void padKeys(global const IN* in, Planes slab, int inRows, IN pad, global KEY* keys,
+                    Padded shape) {
   const int inWidth = shape.x.size * shape.x.step;
   const int margin = shape.x.radius * shape.x.step;
   KEY padKey[LANES];
@@ -79,7 +81,8 @@ kernel void padKeys(global const IN* in, Planes slab, int inRows, IN pad, global
       global const IN* from = in + (isOutside ? 0 : (planeInSlab(z, slab) * inRows + y) * inWidth);
       global KEY* to = keys + (plane * shape.rows + row) * shape.width;
       FOR_EACH_VECTOR(x, inWidth) {
-        storeKeys(isOutside ? LOAD(padKey) : keyOf(loadIn(from + x, inWidth - x)), to + margin + x, inWidth - x);
+        storeKeys(isOutside ? LOAD(padKey) : keyOf(loadIn(from + x, inWidth - x)), to + margin + x,
+                  inWidth - x);
       }
       for (int i = get_global_id(0); i < 2 * margin; i += get_global_size(0)) {
         const int at = i < margin ? i : i + inWidth;
@@ -113,11 +116,11 @@ typedef struct {
 // The medians of two windows, one plane apart. The host writes NETWORK, which sorts the planes
 // that they share once, with these.
 #define KEY_AT(dx, dy, dz) LOAD(corner + (dx)*steps.x + (dy)*steps.y + (dz)*steps.z)
-#define ORDER(a, b)                      \
-  {                                      \
-    const V(KEY) lesser = LESSER(a, b);  \
-    b = GREATER(a, b);                   \
-    a = lesser;                          \
+#define ORDER(a, b)                     \
+  {                                     \
+    const V(KEY) lesser = LESSER(a, b); \
+    b = GREATER(a, b);                  \
+    a = lesser;                         \
   }
 void pickPair(global const KEY* corner, Steps steps, V(KEY) pair[2]) { NETWORK }
 
@@ -125,10 +128,11 @@ void pickPair(global const KEY* corner, Steps steps, V(KEY) pair[2]) { NETWORK }
 
 // The key of any rank in any window, by halving the range of values that it may have.
 V(KEY) pickByBisection(global const KEY* corner, Steps steps, Padded shape, V(COUNT) rank) {
-#define FOR_EACH_KEY(at)                                     \
-  for (int dz = 0; dz <= 2 * shape.z.radius; ++dz)           \
-    for (int dy = 0; dy <= 2 * shape.y.radius; ++dy)         \
-      for (int dx = 0, at = dz * steps.z + dy * steps.y; dx <= 2 * shape.x.radius; ++dx, at += steps.x)
+#define FOR_EACH_KEY(at)                                                           \
+  for (int dz = 0; dz <= 2 * shape.z.radius; ++dz)                                 \
+    for (int dy = 0; dy <= 2 * shape.y.radius; ++dy)                               \
+      for (int dx = 0, at = dz * steps.z + dy * steps.y; dx <= 2 * shape.x.radius; \
+           ++dx, at += steps.x)
 
   V(KEY) low = KEY_HIGHEST, high = 0;
   FOR_EACH_KEY(at) {
@@ -140,7 +144,8 @@ V(KEY) pickByBisection(global const KEY* corner, Steps steps, Padded shape, V(CO
     const V(KEY) middle = low + (V(KEY))(high - low) / (KEY)2;
     V(COUNT) atMost = 0;
     FOR_EACH_KEY(at) {
-      atMost = CONVERT(COUNT, LOAD(corner + at)) <= CONVERT(COUNT, middle) ? atMost + (COUNT)1 : atMost;
+      atMost =
+          CONVERT(COUNT, LOAD(corner + at)) <= CONVERT(COUNT, middle) ? atMost + (COUNT)1 : atMost;
     }
     const V(KEY) isLower = CONVERT(KEY, atMost > rank ? SPLAT(COUNT, 1) : SPLAT(COUNT, 0));
     low = isLower != (KEY)0 ? low : middle + (KEY)1;
@@ -164,7 +169,8 @@ V(COUNT) medianRank(int x, int y, long z, Padded shape) {
 #endif
 
 // Makes two planes at a time. The keys end with room for one more plane and one more vector.
-kernel void pickRank(global const KEY* keys, Padded shape, global OUT* out, int outRows, long firstMade) {
+kernel void pickRank(global const KEY* keys, Padded shape, global OUT* out, int outRows,
+                     long firstMade) {
   const int width = shape.x.size * shape.x.step;
   const int corners = shape.planes - 2 * shape.z.radius;
   const long length = shape.z.size + 2 * shape.z.radius;
@@ -177,7 +183,8 @@ kernel void pickRank(global const KEY* keys, Padded shape, global OUT* out, int 
       const long plane = shape.firstPlane + 2 * pairNumber + k;
       z[k] = plane % length;
       const bool isMade = 2 * pairNumber + k < corners && z[k] < shape.z.size;
-      madeAt[k] = isMade ? (plane / length * shape.z.size + z[k] - firstMade) * outRows * width : -1;
+      madeAt[k] =
+          isMade ? (plane / length * shape.z.size + z[k] - firstMade) * outRows * width : -1;
     }
     FOR_EACH_ROW(row, outRows) {
       const int block = (int)shape.y.size * shape.y.step;

@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/time_log.h"
 #include "pipeline/batch.h"
+#include "pipeline/job_list.h"
 
 namespace gput::cli {
 namespace {

@@ -32,10 +32,12 @@ bool isDeviceOrPipe(const std::string& path) {
 std::vector<Option> CommonOptions::optionsFor(Role role) {
   const Words formats{"nrrd", "png"};
   const Words byteOrders{"little", "big"};
-  const Option device{"--device", "DEVICE",
+  const Option device{"--device",
+                      "DEVICE",
                       "A number from `gput devices`, gpu, cpu, or part of a name. Default: "
                       "$GPUT_DEVICE, else the best GPU, else the CPU.",
-                      cmds::storeText(request_.device), {"gpu", "cpu"}};
+                      cmds::storeText(request_.device),
+                      {"gpu", "cpu"}};
   if (role == Role::Tool) return {device};
 
   std::vector<Option> options{
@@ -59,7 +61,9 @@ std::vector<Option> CommonOptions::optionsFor(Role role) {
                         return static_cast<io::Format>(parseChoice("format", word, formats));
                       }),
           formats},
-         {"-e,--encoding", "ENCODING", "raw, gzip, bzip2, ascii or hex; gz:9 sets a level. "
+         {"-e,--encoding",
+          "ENCODING",
+          "raw, gzip, bzip2, ascii or hex; gz:9 sets a level. "
           "Default: raw.",
           cmds::store(request_.writeOptions.compression, io::parseEncoding),
           {"raw", "gzip", "bzip2", "ascii", "hex"}},

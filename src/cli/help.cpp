@@ -82,9 +82,9 @@ std::string synopsis(const Page& page) {
 
 std::string overviewHelp() {
   const cmds::Usage overview = overviewPage().usage;
-  std::string text = fmt::format(
-      "gput: {}\n\nUsage: gput COMMAND [OPTION...] [then COMMAND [OPTION...]]...\n\n",
-      overview.summary);
+  std::string text =
+      fmt::format("gput: {}\n\nUsage: gput COMMAND [OPTION...] [then COMMAND [OPTION...]]...\n\n",
+                  overview.summary);
   for (const Page& page : commandPages()) {
     text += fmt::format("  {:<10}{}\n", page.usage.name, page.usage.summary);
   }
@@ -95,8 +95,8 @@ std::string commandHelp(const std::string& name) {
   const auto command = cmds::makeCommand(name);
   const Page page{command->usage(), CommonOptions().optionsFor(command->role())};
   const cmds::Usage& usage = page.usage;
-  std::string text =
-      fmt::format("gput {0}: {1}\n\nUsage: gput {0} {2}\n", usage.name, usage.summary, synopsis(page));
+  std::string text = fmt::format("gput {0}: {1}\n\nUsage: gput {0} {2}\n", usage.name,
+                                 usage.summary, synopsis(page));
   for (const std::string& paragraph : usage.paragraphs) text += '\n' + wrap("", paragraph, 0);
   return text + optionSection("Options", usage.options) +
          optionSection("Common options", page.common) + exampleSection(usage.examples);

@@ -84,7 +84,8 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
     return true;
   };
   const std::string operandName = option.values.substr(0, option.values.find_first_of(". "));
-  CLI::Option* const declared = app.add_option(isOperand(option) ? operandName : join(names, ","), take);
+  CLI::Option* const declared =
+      app.add_option(isOperand(option) ? operandName : join(names, ","), take);
   if (isList(option)) {
     declared->expected(1, -1)->allow_extra_args();
   } else {

@@ -33,15 +33,20 @@ std::vector<Trial> makeTrials(int64_t side, int64_t depth) {
     constexpr std::array kGains{1.351, 1.203, 0.937, 1.0};
     return kGains[i % 4] * grey(i);
   };
-  const auto noise = [](int64_t i) { return static_cast<double>(static_cast<uint32_t>(i) * 2654435761U >> 22); };
+  const auto noise = [](int64_t i) {
+    return static_cast<double>(static_cast<uint32_t>(i) * 2654435761U >> 22);
+  };
   // Noise leaves nothing to skip until the rays meet a sheet that is brighter than all of it.
-  const auto sheet = [=](int64_t i) { return i / depth % depth / 2 == depth / 2 - 1 ? 2000 : noise(i); };
+  const auto sheet = [=](int64_t i) {
+    return i / depth % depth / 2 == depth / 2 - 1 ? 2000 : noise(i);
+  };
 
   std::vector<Trial> trials;
   const auto picture = [&](SampleType type) { return makeHeader(type, {4, side, side}); };
   for (const SampleType type : {SampleType::UChar, SampleType::UShort, SampleType::UInt}) {
     trials.push_back({fmt::format("copy {}4", shortName(type)), "copy", picture(type), ramp, ramp});
-    trials.push_back({fmt::format("filter {}4", shortName(type)), "filter", picture(type), ramp, smoothed});
+    trials.push_back(
+        {fmt::format("filter {}4", shortName(type)), "filter", picture(type), ramp, smoothed});
   }
   const Header volume = makeHeader(SampleType::UShort, {depth, depth, depth});
   trials.push_back({"sepia uchar4", "sepia", picture(SampleType::UChar), grey, toned, 0.501});
@@ -54,7 +59,8 @@ std::vector<Trial> makeTrials(int64_t side, int64_t depth) {
 Slab generate(gpu::Device& device, const Trial& trial) {
   return visitType(trial.input.type, [&]<class Sample>(Sample) {
     std::vector<Sample> samples(trial.input.sampleCount());
-    for (int64_t i = 0; i < std::ssize(samples); ++i) samples[i] = static_cast<Sample>(trial.sample(i));
+    for (int64_t i = 0; i < std::ssize(samples); ++i)
+      samples[i] = static_cast<Sample>(trial.sample(i));
     return Slab{device.table(samples), {0, std::ssize(samples)}};
   });
 }
@@ -78,12 +84,14 @@ std::pair<Header, gpu::Buffer> runOnce(gpu::Device& device, const Trial& trial, 
   return {stage->output, made.buffer};
 }
 
-void verify(gpu::Device& device, const Trial& trial, const Header& header, const gpu::Buffer& result) {
+void verify(gpu::Device& device, const Trial& trial, const Header& header,
+            const gpu::Buffer& result) {
   visitType(header.type, [&]<class Sample>(Sample) {
     const auto samples = gpu::receive<Sample>(device.download(result, header.byteCount()));
     for (int64_t i = 0; i < std::ssize(samples); ++i) {
       const double expected = trial.expected(i);
-      if (!std::isnan(expected) && !(std::abs(static_cast<double>(samples[i]) - expected) <= trial.tolerance)) {
+      if (!std::isnan(expected) &&
+          !(std::abs(static_cast<double>(samples[i]) - expected) <= trial.tolerance)) {
         throw Error("{} gives a wrong result on {}: sample {} is {}, not {}", trial.name,
                     device.info().name, i, +samples[i], expected);
       }
@@ -132,7 +140,8 @@ class Bench : public Tool {
              "Each result is checked, and each time is the median of five runs by the device's own "
              "clock. GB/s counts the input and the output once; the share compares that with the "
              "fastest copy."},
-            {jsonOption(json_), {"--quick", "", "Use small arrays: a check, not a measure.", raise(quick_)}},
+            {jsonOption(json_),
+             {"--quick", "", "Use small arrays: a check, not a measure.", raise(quick_)}},
             {{"Check that the device computes rightly:", "gput bench --quick"}}};
   }
 
@@ -146,12 +155,17 @@ class Bench : public Tool {
       if (trial.command == "copy") copyRate = std::max(copyRate, results.back().gigabytesPerSecond);
     }
     Json entries = Json::array();
-    std::string text = fmt::format("{}\n{:<17}{:<14}{:>10}{:>9}{:>9}\n", device.info().name, "kernel", "array", "ms", "GB/s", "of copy");
+    std::string text = fmt::format("{}\n{:<17}{:<14}{:>10}{:>9}{:>9}\n", device.info().name,
+                                   "kernel", "array", "ms", "GB/s", "of copy");
     for (const auto& [name, shape, milliseconds, rate] : results) {
-      entries.push_back({{"name", name}, {"array", shape}, {"verified", true},
-                         {"milliseconds", milliseconds}, {"gb_per_second", rate},
+      entries.push_back({{"name", name},
+                         {"array", shape},
+                         {"verified", true},
+                         {"milliseconds", milliseconds},
+                         {"gb_per_second", rate},
                          {"share_of_copy", rate / copyRate}});
-      text += fmt::format("{:<17}{:<14}{:>10.3f}{:>9.1f}{:>8.0f}%\n", name, shape, milliseconds, rate, 100 * rate / copyRate);
+      text += fmt::format("{:<17}{:<14}{:>10.3f}{:>9.1f}{:>8.0f}%\n", name, shape, milliseconds,
+                          rate, 100 * rate / copyRate);
     }
     json_ ? printJson({{"device", device.info().name}, {"results", entries}}) : io::printText(text);
     return true;

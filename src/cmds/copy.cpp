@@ -46,14 +46,16 @@ class Cast : public Map {
 class Copy : public Command {
  public:
   Usage usage() override {
-    return {"copy",
-            "Change the format, encoding, byte order or type",
-            {"Writes the same samples, bit for bit. With -t it casts them as `unu convert` does: "
-             "toward zero, and wrapping round unless -clamp is given. NaN cannot become an integer."},
-            {typeOption(type_, "Type to cast to."),
-             {"-clamp", "", "Clamp to the new type's range.", raise(clamps_)}},
-            {{"Unpack a volume into a header and raw data:", "gput copy -i data/txs.nrrd -o txs.nhdr"},
-             {"Make a compressed float copy:", "gput copy -t float -e gzip -i data/txs.nrrd -o float.nrrd"}}};
+    return {
+        "copy",
+        "Change the format, encoding, byte order or type",
+        {"Writes the same samples, bit for bit. With -t it casts them as `unu convert` does: "
+         "toward zero, and wrapping round unless -clamp is given. NaN cannot become an integer."},
+        {typeOption(type_, "Type to cast to."),
+         {"-clamp", "", "Clamp to the new type's range.", raise(clamps_)}},
+        {{"Unpack a volume into a header and raw data:", "gput copy -i data/txs.nrrd -o txs.nhdr"},
+         {"Make a compressed float copy:",
+          "gput copy -t float -e gzip -i data/txs.nrrd -o float.nrrd"}}};
   }
 
   [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {

@@ -19,17 +19,19 @@ void cropAxis(Axis& axis, Range kept) {
 class Crop : public Command {
  public:
   Usage usage() override {
-    return {"crop",
-            "Cut out a box",
-            {"As `unu crop`. Both corners are included, and the origin moves with the box. Of a "
-             "raw file, only the part that is needed is read."},
-            {required({"-min,--minimum", "POSITION...",
-                       "The first position on each axis. M is the last one, and M-2 two before it.",
-                       storeEach(low_, [](const std::string& word) { return Position(word, false); })}),
-             required({"-max,--maximum", "POSITION...",
-                       "The last position on each axis. m+9 is nine after -min.",
-                       storeEach(high_, [](const std::string& word) { return Position(word, true); })})},
-            {{"Keep ten slices:", "gput crop -min 0 0 20 -max M M m+9 -i data/txs.nrrd -o part.nrrd"}}};
+    return {
+        "crop",
+        "Cut out a box",
+        {"As `unu crop`. Both corners are included, and the origin moves with the box. Of a "
+         "raw file, only the part that is needed is read."},
+        {required({"-min,--minimum", "POSITION...",
+                   "The first position on each axis. M is the last one, and M-2 two before it.",
+                   storeEach(low_, [](const std::string& word) { return Position(word, false); })}),
+         required(
+             {"-max,--maximum", "POSITION...",
+              "The last position on each axis. m+9 is nine after -min.",
+              storeEach(high_, [](const std::string& word) { return Position(word, true); })})},
+        {{"Keep ten slices:", "gput crop -min 0 0 20 -max M M m+9 -i data/txs.nrrd -o part.nrrd"}}};
   }
 
   [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {

@@ -19,13 +19,15 @@ Words headerDifferences(std::span<const Header> headers, bool dataOnly) {
   for (size_t side = 0; side < 2; ++side) {
     for (const auto& [name, value] : io::describeFields(headers[side])) {
       if (name == "#" || name == "content" || (dataOnly && name != "sizes")) continue;
-      fields.try_emplace(name, std::array<std::string, 2>{"(none)", "(none)"}).first->second[side] = value;
+      fields.try_emplace(name, std::array<std::string, 2>{"(none)", "(none)"}).first->second[side] =
+          value;
     }
   }
   Words differences;
   for (const auto& [name, values] : fields) {
     if (values[0] == values[1]) continue;
-    const std::string label = name.ends_with(":=") ? "key " + name.substr(0, name.size() - 2) : name;
+    const std::string label =
+        name.ends_with(":=") ? "key " + name.substr(0, name.size() - 2) : name;
     differences.push_back(fmt::format("{}: {} vs {}", label, values[0], values[1]));
   }
   return differences;
@@ -59,8 +61,10 @@ class Diff : public Command {
          "exit status is 0 for the same, 1 for different, and 2 for trouble."},
         {required({"", "A", "A file, or - for the incoming array.", storeText(operands_[0])}),
          required({"", "B", "What it should be.", storeText(operands_[1])}),
-         {"--abs", "T", "Absolute tolerance. Default: 0.", store(tolerance_.absolute, parseTolerance)},
-         {"--rel", "T", "Relative tolerance. Default: 0.", store(tolerance_.relative, parseTolerance)},
+         {"--abs", "T", "Absolute tolerance. Default: 0.",
+          store(tolerance_.absolute, parseTolerance)},
+         {"--rel", "T", "Relative tolerance. Default: 0.",
+          store(tolerance_.relative, parseTolerance)},
          {"--data-only", "", "Compare only sizes and values.", raise(dataOnly_)},
          jsonOption(json_)},
         {{"Check that compression changes nothing:",
@@ -82,14 +86,16 @@ class Diff : public Command {
     const bool same = fields.empty() && found != nullptr && found->count == 0;
     allSame_ &= same;
 
-    Json facts{{"same", same}, {"samples", samples}, {"differing", nullptr},
-               {"largest_error", nullptr}, {"at", nullptr}, {"header_differences", fields}};
+    Json facts{{"same", same},         {"samples", samples},
+               {"differing", nullptr}, {"largest_error", nullptr},
+               {"at", nullptr},        {"header_differences", fields}};
     std::string text = isBatch ? path + ": " : "";
     if (found != nullptr) {
       const std::vector<int64_t> at = positionOf(found->firstLargest, headers[0]);
       facts["differing"] = found->count;
       facts["largest_error"] = found->largestGap;
-      text += fmt::format("{}: {} of {} samples differ", same ? "same" : "different", found->count, samples);
+      text += fmt::format("{}: {} of {} samples differ", same ? "same" : "different", found->count,
+                          samples);
       if (found->largestGap > 0) {
         facts["at"] = at;
         text += fmt::format("; largest error {} at {}", found->largestGap, fmt::join(at, " "));

@@ -66,8 +66,10 @@ class Filter : public Command {
           "One kernel for all spatial axes, or one for each axis, with = to leave an axis alone. "
           "Default: box:3.",
           storeEach(kernels_, parseKernel), kKernelNames},
-         typeOption(type_, "Type of the result. Default: the input's."), roles_.option()},
-        {{"Blur by 1.5 mm in every direction:", "gput filter -k gauss:1.5mm -i data/txs.nrrd -o smooth.nrrd"},
+         typeOption(type_, "Type of the result. Default: the input's."),
+         roles_.option()},
+        {{"Blur by 1.5 mm in every direction:",
+          "gput filter -k gauss:1.5mm -i data/txs.nrrd -o smooth.nrrd"},
          {"Take the median within each slice:",
           "gput filter -k median:5 median:5 = -i data/txs.nrrd -o clean.nrrd"}}};
     std::ranges::copy(edges_.options(), std::inserter(usage.options, usage.options.begin() + 1));
@@ -79,7 +81,8 @@ class Filter : public Command {
     for (const AxisKernel& kernel : kernels_) {
       if (!kernel.filters()) continue;
       if (kernel.rank != first->rank) {
-        throw UsageError("{} and {} cannot share one filter; join two with `then`", first->text, kernel.text);
+        throw UsageError("{} and {} cannot share one filter; join two with `then`", first->text,
+                         kernel.text);
       }
       rank_ = kernel.rank;
     }
@@ -100,7 +103,8 @@ class Filter : public Command {
  private:
   [[nodiscard]] std::vector<AxisKernel> kernelForEachAxis(const Header& input) const {
     const std::vector<size_t> spatial = roles_.spatialAxes(input);
-    if (spatial.empty()) throw Error("no axis is spatial; to filter anyway, give --channel-axis none");
+    if (spatial.empty())
+      throw Error("no axis is spatial; to filter anyway, give --channel-axis none");
     const bool namesEveryAxis = kernels_.size() == input.axes.size();
     if (!namesEveryAxis && kernels_.size() != 1 && kernels_.size() != spatial.size()) {
       throw Error("-k has {} kernels, but this {} array has {} spatial axes", kernels_.size(),
@@ -123,7 +127,8 @@ class Filter : public Command {
     std::vector<int64_t> widths;
     for (const AxisKernel& kernel : kernels) {
       const double width = kernel.window.inSamples(input, widths.size());
-      if (width > kWidestWindow) throw Error("a window may be up to {} samples wide", kWidestWindow);
+      if (width > kWidestWindow)
+        throw Error("a window may be up to {} samples wide", kWidestWindow);
       widths.push_back(2 * static_cast<int64_t>(width / 2) + 1);
     }
     return widths;

@@ -7,9 +7,9 @@ namespace {
 
 Json factsOf(const io::FileSummary& summary) {
   const Header& header = summary.header;
-  Json facts{{"format", summary.format}, {"encoding", summary.encoding},
+  Json facts{{"format", summary.format},       {"encoding", summary.encoding},
              {"type", shortName(header.type)}, {"sizes", Json::array()},
-             {"fields", Json::object()}, {"key_values", Json::object()},
+             {"fields", Json::object()},       {"key_values", Json::object()},
              {"comments", header.comments}};
   for (const Axis& axis : header.axes) facts["sizes"].push_back(axis.size);
   for (const auto& [name, value] : io::describeFields(header)) {

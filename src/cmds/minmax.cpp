@@ -26,7 +26,8 @@ class MinMax : public FileReport {
     std::string text = "min: nan\nmax: nan\n";
     visitType(stage.output.type, [&]<class Sample>(Sample) {
       if (!found.foundFinite()) return;
-      using Shown = std::conditional_t<std::is_floating_point_v<Sample>, double, decltype(+Sample{})>;
+      using Shown =
+          std::conditional_t<std::is_floating_point_v<Sample>, double, decltype(+Sample{})>;
       const auto least = static_cast<Shown>(found.least);
       const auto greatest = static_cast<Shown>(found.greatest);
       facts["min"] = least;

@@ -29,19 +29,22 @@ class Mip : public Command {
             camera.size = {parseInteger(words[0], 1, kLargestSide),
                            parseInteger(words[1], 1, kLargestSide)};
           }},
-         choiceOption("--view", "VIEW",
-                      "The side to look from: anterior, posterior, left, right, superior or "
-                      "inferior. Follows the file's space, or LPS if it has none. Default: anterior.",
-                      camera.view, {"anterior", "posterior", "left", "right", "superior", "inferior"}),
+         choiceOption(
+             "--view", "VIEW",
+             "The side to look from: anterior, posterior, left, right, superior or "
+             "inferior. Follows the file's space, or LPS if it has none. Default: anterior.",
+             camera.view, {"anterior", "posterior", "left", "right", "superior", "inferior"}),
          {"--azimuth", "DEG", "Move the eye to the right, round the up axis.",
           store(camera.azimuth, parseFinite)},
          {"--elevation", "DEG", "Move the eye upward.", store(camera.elevation, parseFinite)},
          {"-fr", "X Y Z", "The eye, in place of --view.", storeFinite(camera.from)},
-         {"-at", "X Y Z", "The point to look at. Default: the volume's centre.", storeFinite(camera.at)},
+         {"-at", "X Y Z", "The point to look at. Default: the volume's centre.",
+          storeFinite(camera.at)},
          {"-up", "X Y Z", "The direction that is up. Default: superior.", storeFinite(camera.up)},
          {"-fv", "DEG", "Perspective, with this vertical angle. Default: orthographic.",
           store(camera.fieldOfView, parseFieldOfView)},
-         {"-ur", "A B", "Left and right edges, on the plane through -at.", storeFinite(camera.window[0])},
+         {"-ur", "A B", "Left and right edges, on the plane through -at.",
+          storeFinite(camera.window[0])},
          {"-vr", "A B", "Top and bottom edges, likewise.", storeFinite(camera.window[1])},
          {"-dn", "D", "Near plane, relative to -at.", store(camera.near, parseFinite)},
          {"-df", "D", "Far plane, relative to -at.", store(camera.far, parseFinite)},
@@ -84,9 +87,9 @@ class Mip : public Command {
     const Header& input = inputs[0];
     const std::vector<size_t> spatial = roles_.spatialAxes(input);
     if (spatial.size() < 3) {
-      throw Error("mip needs a 3-D volume, but this {} array is {}-D{}", input.shapeText(),
-                  spatial.size(),
-                  input.axes.size() < 3 ? "" : " with channels; if it has none, give --channel-axis none");
+      throw Error(
+          "mip needs a 3-D volume, but this {} array is {}-D{}", input.shapeText(), spatial.size(),
+          input.axes.size() < 3 ? "" : " with channels; if it has none, give --channel-axis none");
     }
     for (const size_t axis : spatial) {
       if (input.axes[axis].size > kLongestAxis) throw Error("mip takes up to 2^22 samples an axis");

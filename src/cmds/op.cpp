@@ -18,30 +18,34 @@ std::optional<double> constantOf(const std::string& word) {
 
 Usage describe(size_t arity) {
   if (arity == 1) {
-    return {"1op",
-            "Apply a function to each sample",
-            {"r is the reciprocal, rup and rdn round halves up or down, and exists is 1 for a finite "
-             "sample."},
-            {},
-            {{"Square roots, as floats:", "gput 1op sqrt -t float -i data/txs.nrrd -o root.nrrd"}}};
+    return {
+        "1op",
+        "Apply a function to each sample",
+        {"r is the reciprocal, rup and rdn round halves up or down, and exists is 1 for a finite "
+         "sample."},
+        {},
+        {{"Square roots, as floats:", "gput 1op sqrt -t float -i data/txs.nrrd -o root.nrrd"}}};
   }
   if (arity == 2) {
-    return {"2op",
-            "Combine two arrays, or an array and a number",
-            {"x multiplies, ^ raises to a power, and % is the integer remainder. Comparisons give 0 "
-             "or 1. `if` and `exists` give A when it is non-zero or finite, and otherwise B."},
-            {},
-            {{"Make a mask:", "gput 2op gt data/txs.nrrd 500 -o mask.nrrd"},
-             {"Subtract a volume from its blur:",
-              "gput filter -k gauss:3 -i data/txs.nrrd then 2op - - data/txs.nrrd -t float -o dip.nrrd"}}};
+    return {
+        "2op",
+        "Combine two arrays, or an array and a number",
+        {"x multiplies, ^ raises to a power, and % is the integer remainder. Comparisons give 0 "
+         "or 1. `if` and `exists` give A when it is non-zero or finite, and otherwise B."},
+        {},
+        {{"Make a mask:", "gput 2op gt data/txs.nrrd 500 -o mask.nrrd"},
+         {"Subtract a volume from its blur:",
+          "gput filter -k gauss:3 -i data/txs.nrrd then 2op - - data/txs.nrrd -t float -o "
+          "dip.nrrd"}}};
   }
-  return {"3op",
-          "Combine three arrays or numbers",
-          {"clamp is LOW VALUE HIGH, lerp is WEIGHT FROM TO, ifelse is TEST YES NO, in_op and in_cl "
-           "are LOW VALUE HIGH, and gauss and rician are VALUE MEAN SIGMA. The smooth operators "
-           "take their width as B."},
-          {},
-          {{"Clamp to a range:", "gput 3op clamp 100 data/txs.nrrd 900 -o clamped.nrrd"}}};
+  return {
+      "3op",
+      "Combine three arrays or numbers",
+      {"clamp is LOW VALUE HIGH, lerp is WEIGHT FROM TO, ifelse is TEST YES NO, in_op and in_cl "
+       "are LOW VALUE HIGH, and gauss and rician are VALUE MEAN SIGMA. The smooth operators "
+       "take their width as B."},
+      {},
+      {{"Clamp to a range:", "gput 3op clamp 100 data/txs.nrrd 900 -o clamped.nrrd"}}};
 }
 
 // 1op, 2op and 3op.
@@ -58,18 +62,22 @@ class Op : public Command {
     Usage usage = describe(arity);
     usage.paragraphs.insert(
         usage.paragraphs.begin(),
-        fmt::format("As `unu {}op`: works in double precision, then casts to the array's type, toward "
-                    "zero and wrapping round. An integer result that is not finite, as from "
-                    "division by zero, is 0.", arity));
+        fmt::format(
+            "As `unu {}op`: works in double precision, then casts to the array's type, toward "
+            "zero and wrapping round. An integer result that is not finite, as from "
+            "division by zero, is 0.",
+            arity));
     usage.options = {required({"", "OPERATOR", "One of: " + join(names, " "),
                                [=, this](const Words& words) {
-                                 request_.operation = &operators[parseChoice("operator", words[0], names)];
+                                 request_.operation =
+                                     &operators[parseChoice("operator", words[0], names)];
                                },
                                names})};
     for (size_t slot = 0; slot < arity && arity > 1; ++slot) {
       usage.options.push_back(required(
           {"", std::string(1, "ABC"[slot]),
-           slot > 0 ? "Likewise." : "A file, a number, or - for the incoming array. Arrays must have one shape, "
+           slot > 0 ? "Likewise."
+                    : "A file, a number, or - for the incoming array. Arrays must have one shape, "
                       "or one value for each channel.",
            storeText(words_[slot])}));
     }

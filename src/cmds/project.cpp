@@ -16,7 +16,8 @@ constexpr int64_t kLongestRow = int64_t{1} << 24;
 
 class Projection : public Fold {
  public:
-  Projection(const Header& input, size_t axis, const std::vector<Measure>& measures, SampleType type)
+  Projection(const Header& input, size_t axis, const std::vector<Measure>& measures,
+             SampleType type)
       : length_(input.axisAt(axis).size),
         inner_(input.stride(axis)),
         isAlongRows_(inner_ == 1 && length_ <= kLongestRow) {
@@ -42,7 +43,9 @@ class Projection : public Fold {
     pieceGrain = isAlongRows_ ? length_ : inner_;
   }
 
-  [[nodiscard]] Range needs(size_t, Range made) const override { return made / measureCount() * length_; }
+  [[nodiscard]] Range needs(size_t, Range made) const override {
+    return made / measureCount() * length_;
+  }
 
   [[nodiscard]] int64_t scratchBytes(Range made, int64_t) const override {
     int64_t bytes = 0;
@@ -107,7 +110,8 @@ class Projection : public Fold {
     for (int64_t layer = layers.begin; layer < layers.end;) {
       const int64_t done = layer % length_;
       const int64_t count = std::min(length_ - done, layers.end - layer);
-      const int64_t blocks = count == length_ ? std::min(kMostRows, (layers.end - layer) / length_) : 1;
+      const int64_t blocks =
+          count == length_ ? std::min(kMostRows, (layers.end - layer) / length_) : 1;
       device.launch(tally.program, "projectAcross", gpu::Samples{inner_, blocks},
                     {in.buffer, tally.totals, tally.counts,
                      static_cast<int32_t>((layer - layers.begin) * inner_),
@@ -137,17 +141,19 @@ class Project : public Command {
                        "max, min, mean or sum. Several are joined on a new first axis.",
                        storeEach(measures_,
                                  [](const std::string& word) {
-                                   return static_cast<Measure>(parseChoice("measure", word, kMeasureNames));
+                                   return static_cast<Measure>(
+                                       parseChoice("measure", word, kMeasureNames));
                                  }),
                        kMeasureNames}),
              typeOption(type_, "Type of the result. Default: float for sum, else the input's.")},
-            {{"The maximum through the slices:", "gput project -a 2 -m max -i data/txs.nrrd -o top.png"}}};
+            {{"The maximum through the slices:",
+              "gput project -a 2 -m max -i data/txs.nrrd -o top.png"}}};
   }
 
   [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
     const bool hasSum = std::ranges::count(measures_, Measure::Sum) > 0;
-    return std::make_unique<Projection>(inputs[0], axis_, measures_,
-                                        type_.value_or(hasSum ? SampleType::Float : inputs[0].type));
+    return std::make_unique<Projection>(
+        inputs[0], axis_, measures_, type_.value_or(hasSum ? SampleType::Float : inputs[0].type));
   }
 
  private:

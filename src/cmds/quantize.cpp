@@ -32,20 +32,22 @@ class Quantization : public Map {
     output.oldMin = range_->low();
     output.oldMax = range_->high();
     if (gamma_ != 1) {
-      output.recordOperation("gamma", fmt::format("{:g},{:g},{:g}", output.oldMin, output.oldMax, 1 / std::abs(gamma_)));
+      output.recordOperation("gamma", fmt::format("{:g},{:g},{:g}", output.oldMin, output.oldMax,
+                                                  1 / std::abs(gamma_)));
     }
     output.recordOperation("quantize", std::to_string(8 * sizeOf(output.type)));
   }
 
   void apply(gpu::Device& device, Slabs inputs, const Slab& made) override {
-    device.launch(gpu::Program{"quantize"}
-                      .type("IN", input_)
-                      .type("OUT", output.type)
-                      .type("WORK", SampleType::Double)
-                      .define("GAMMA", gamma_ != 1)
-                      .gpuLanes(8),
-                  "quantize", gpu::Samples{made.count()},
-                  {inputs[0].buffer, made.buffer, made.count(), output.oldMin, output.oldMax, 1 / gamma_});
+    device.launch(
+        gpu::Program{"quantize"}
+            .type("IN", input_)
+            .type("OUT", output.type)
+            .type("WORK", SampleType::Double)
+            .define("GAMMA", gamma_ != 1)
+            .gpuLanes(8),
+        "quantize", gpu::Samples{made.count()},
+        {inputs[0].buffer, made.buffer, made.count(), output.oldMin, output.oldMax, 1 / gamma_});
   }
 
  private:
@@ -65,10 +67,12 @@ class Quantize : public Command {
          "NaN becomes 0 and infinities clamp; neither counts towards the range."},
         {{"-b,--bits", "BITS", "8, 16 or 32. Default: 8.",
           [=, this](const Words& words) {
-            bits_ = 8 << parseChoice("depth", std::to_string(parseInteger(words[0], 8, 32)), depths);
+            bits_ =
+                8 << parseChoice("depth", std::to_string(parseInteger(words[0], 8, 32)), depths);
           },
           depths},
-         {"-min,--minimum", "V|P%", "The value that becomes 0, or the share of samples to clip at the "
+         {"-min,--minimum", "V|P%",
+          "The value that becomes 0, or the share of samples to clip at the "
           "bottom. Default: the least sample.",
           store(range_.low, parseRangeEnd)},
          {"-max,--maximum", "V|P%",
@@ -83,8 +87,11 @@ class Quantize : public Command {
           }},
          {"-hb,--bins", "N", "Histogram bins for percentiles. Default: 5000.",
           storeInteger(range_.bins, 5, 1 << 20)},
-         {"-blind8", "BOOL", "Whether 8-bit input is taken to span its whole type. Default: true.",
-          store(range_.blind8, parseBool), {"true", "false"}},
+         {"-blind8",
+          "BOOL",
+          "Whether 8-bit input is taken to span its whole type. Default: true.",
+          store(range_.blind8, parseBool),
+          {"true", "false"}},
          {"-g,--gamma", "GAMMA", "Above 1 brightens, below 1 darkens, and below 0 also inverts.",
           store(gamma_, parseFinite)},
          {"--shared-range", "", "Find one range for all the files of a batch.", raise(shares_)}},
@@ -95,7 +102,9 @@ class Quantize : public Command {
 
   void check() override {
     if (gamma_ == 0) throw UsageError("-g cannot be 0");
-    const auto clipped = [](const RangeEnd& end) { return end.isPercent ? std::max(0.0, end.amount) : 0; };
+    const auto clipped = [](const RangeEnd& end) {
+      return end.isPercent ? std::max(0.0, end.amount) : 0;
+    };
     if (const double percent = clipped(range_.low) + clipped(range_.high); percent > 50) {
       printWarning(fmt::format(
           "this clips {:g}% of the samples; for the 99th percentile, write -max 1%", percent));

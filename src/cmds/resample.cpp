@@ -31,7 +31,8 @@ SizeRule parseSizeRule(const std::string& text) {
 }
 
 int64_t roundedSize(double size, size_t axis) {
-  if (!(size >= 0.5 && size <= kMaxSamples)) throw Error("axis {} would have {:g} samples", axis, std::floor(size + 0.5));
+  if (!(size >= 0.5 && size <= kMaxSamples))
+    throw Error("axis {} would have {:g} samples", axis, std::floor(size + 0.5));
   return std::llround(std::floor(size + 0.5));
 }
 
@@ -40,7 +41,8 @@ void describeAxis(Header& header, size_t index, const Sampling& sampling) {
   Axis& axis = header.axes[index];
   const Sampling whole = Sampling::whole(sampling.size, sampling.made, sampling.cells);
   if (sampling.low != whole.low) {
-    const double trimmed = (sampling.low - whole.low) / (whole.high - whole.low) * (axis.max - axis.min);
+    const double trimmed =
+        (sampling.low - whole.low) / (whole.high - whole.low) * (axis.max - axis.min);
     axis.min += trimmed;
     axis.max -= trimmed;
   }
@@ -78,9 +80,11 @@ class Resample : public Command {
                       {"cell", "node"}),
          {"-co,--center-override", "", "Use -c even where the header says.", raise(overrides_)},
          {"-nrn", "", "Do not normalise the weights.", raise(unnormalised_)},
-         typeOption(type_, "Type of the result. Default: the input's."), roles_.option()},
+         typeOption(type_, "Type of the result. Default: the input's."),
+         roles_.option()},
         {{"Halve a volume:", "gput resample -s x0.5 x0.5 x0.5 -i data/txs.nrrd -o half.nrrd"},
-         {"Make its voxels 1 mm cubes:", "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd"}}};
+         {"Make its voxels 1 mm cubes:",
+          "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd"}}};
     std::ranges::copy(edges_.options(), std::inserter(usage.options, usage.options.begin() + 3));
     return usage;
   }
@@ -112,14 +116,16 @@ class Resample : public Command {
     output.checkSampleCount();
     // Floats are summed as doubles here, to stay within 1 in their last place.
     const bool isNarrow = sizeOf(input.type) <= 2 && sizeOf(output.type) <= 2;
-    return makeConvolution(input, output, axes, edges_, isNarrow ? SampleType::Float : SampleType::Double);
+    return makeConvolution(input, output, axes, edges_,
+                           isNarrow ? SampleType::Float : SampleType::Double);
   }
 
  private:
   using Samplings = std::vector<std::optional<Sampling>>;
 
   [[nodiscard]] bool hasCells(const Axis& axis) const {
-    return overrides_ || axis.centering == Centering::Unknown ? !nodes_ : axis.centering == Centering::Cell;
+    return overrides_ || axis.centering == Centering::Unknown ? !nodes_
+                                                              : axis.centering == Centering::Cell;
   }
 
   [[nodiscard]] Samplings bySizes(const Header& input) const {
@@ -159,10 +165,12 @@ class Resample : public Command {
                                                : spacing.inSamples(input, axis);
       const int64_t size = input.axes[axis].size;
       const bool cells = hasCells(input.axes[axis]) || size == 1;
-      const int64_t intervals = roundedSize(std::max(1.0, static_cast<double>(cells ? size : size - 1) / step), axis);
+      const int64_t intervals =
+          roundedSize(std::max(1.0, static_cast<double>(cells ? size : size - 1) / step), axis);
       const double centre = static_cast<double>(size - 1) / 2;
       const double half = static_cast<double>(intervals) * step / 2;
-      samplings[axis] = {size, cells ? intervals : intervals + 1, cells, centre - half, centre + half};
+      samplings[axis] = {size, cells ? intervals : intervals + 1, cells, centre - half,
+                         centre + half};
     }
     return samplings;
   }

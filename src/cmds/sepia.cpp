@@ -61,19 +61,21 @@ class Toning : public Map {
 class Sepia : public Command {
  public:
   Usage usage() override {
-    return {"sepia",
-            "Tone a picture in sepia",
-            {"Takes grey, grey with alpha, RGB or RGBA: 8-bit, 16-bit, or floating from 0 to 1. "
-             "The result is RGB or RGBA of the same type, with alpha untouched. The W3C Filter "
-             "Effects matrix is applied to the stored values, which are then rounded and clamped."},
-            {{"--amount", "A", "From 0, for no change, to 1. Default: 1.", store(amount_, parseAmount)},
-             roles_.option()},
-            {{"Tone a PNG:", "gput sepia -i data/colors.png -o sepia.png"}}};
+    return {
+        "sepia",
+        "Tone a picture in sepia",
+        {"Takes grey, grey with alpha, RGB or RGBA: 8-bit, 16-bit, or floating from 0 to 1. "
+         "The result is RGB or RGBA of the same type, with alpha untouched. The W3C Filter "
+         "Effects matrix is applied to the stored values, which are then rounded and clamped."},
+        {{"--amount", "A", "From 0, for no change, to 1. Default: 1.", store(amount_, parseAmount)},
+         roles_.option()},
+        {{"Tone a PNG:", "gput sepia -i data/colors.png -o sepia.png"}}};
   }
 
   [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
     const Header& input = inputs[0];
-    if (input.type != SampleType::UChar && input.type != SampleType::UShort && !isFloating(input.type)) {
+    if (input.type != SampleType::UChar && input.type != SampleType::UShort &&
+        !isFloating(input.type)) {
       throw Error("sepia takes uchar, ushort, float or double samples, not {}; quantize them first",
                   shortName(input.type));
     }

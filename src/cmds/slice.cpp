@@ -16,10 +16,13 @@ class Slice : public Command {
              "file, only the part that is needed is read."},
             {required({"-a,--axis", "AXIS...", "The axis, or several; the fastest is 0.",
                        storeEach(axes_,
-                                 [](const std::string& word) { return parseInteger(word, 0, kMaxAxes - 1); })}),
+                                 [](const std::string& word) {
+                                   return parseInteger(word, 0, kMaxAxes - 1);
+                                 })}),
              required({"-p,--position", "POSITION...",
                        "One for each axis. M is the last, and M-2 two before it.",
-                       storeEach(positions_, [](const std::string& word) { return Position(word, false); })})},
+                       storeEach(positions_,
+                                 [](const std::string& word) { return Position(word, false); })})},
             {{"Look at slice 30:", "gput slice -a 2 -p 30 -i data/txs.nrrd -o slice.png"}}};
   }
 

@@ -34,10 +34,9 @@ cl::Program Compiler::build(const Program& program) const {
   const char* const options = info_.roundsDivision
                                   ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
                                   : "-cl-std=CL1.2 -w";
-  const std::string key = join(
-      {info_.platform, info_.name, info_.driver, device_.getInfo<CL_DEVICE_VERSION>(), options,
-       source},
-      "\n");
+  const std::string key = join({info_.platform, info_.name, info_.driver,
+                                device_.getInfo<CL_DEVICE_VERSION>(), options, source},
+                               "\n");
 
   if (const Binary binary = loadBinary(key); !binary.empty()) {
     try {

@@ -104,8 +104,8 @@ Buffer Device::copyOf(std::span<const std::byte> bytes) {
 Buffer Device::upload(const SharedBytes& host) {
   return explained([&] {
     auto& uploads = state_->uploads;
-    Buffer buffer = cpu() ? wrap(state_->context, host, CL_MEM_READ_ONLY)
-                          : allocate(std::ssize(host.bytes));
+    Buffer buffer =
+        cpu() ? wrap(state_->context, host, CL_MEM_READ_ONLY) : allocate(std::ssize(host.bytes));
     if (!cpu()) {
       state_->queue.enqueueWriteBuffer(buffer->buffer, CL_FALSE, 0, host.bytes.size(),
                                        host.bytes.data(), nullptr, state_->record("transfer"));
@@ -174,7 +174,8 @@ void Device::launch(const Program& program, const std::string& kernel, const Gri
 void Device::launch(const Program& program, const std::string& kernel, const Samples& samples,
                     const std::vector<Argument>& arguments) {
   constexpr int64_t kGpuGroup = 256;
-  const int64_t along = ceilDiv(samples.count, program.lanes(cpu()) * (cpu() ? Program::kCpuRun : 1));
+  const int64_t along =
+      ceilDiv(samples.count, program.lanes(cpu()) * (cpu() ? Program::kCpuRun : 1));
   Grid grid{{along, samples.rows, samples.planes}};
   if (!cpu()) {
     const auto width = std::min<int64_t>(kGpuGroup, std::bit_ceil<uint64_t>(along));

@@ -54,7 +54,8 @@ struct Argument {
 
 // A number as an argument whose type is known only at run time.
 inline Argument scalar(SampleType type, double number) {
-  return visitType(type, [&]<class Sample>(Sample) { return Argument(static_cast<Sample>(number)); });
+  return visitType(type,
+                   [&]<class Sample>(Sample) { return Argument(static_cast<Sample>(number)); });
 }
 
 // One device and its queue. Commands run in order, and calls return without waiting for them.

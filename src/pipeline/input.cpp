@@ -45,7 +45,8 @@ Input::Input(const std::string& path, int64_t allowance)
 
   const int64_t chunkBytes = std::clamp<int64_t>(
       static_cast<int64_t>(std::bit_floor<uint64_t>(allowance / 4)), 1024, 4 * kMiB);
-  chunks_ = std::make_shared<Handoff<SharedBytes>>(std::max<int64_t>(1, allowance / chunkBytes - 1));
+  chunks_ =
+      std::make_shared<Handoff<SharedBytes>>(std::max<int64_t>(1, allowance / chunkBytes - 1));
   // Detached, since a failed job must not wait for a pipe that may never deliver.
   std::thread([reader, chunkBytes, chunks = chunks_] {
     try {

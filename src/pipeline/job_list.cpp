@@ -107,8 +107,8 @@ std::vector<Job> pendingJobs(const std::vector<Job>& jobs, const Request& reques
   for (int64_t index = request.shard; index < std::ssize(jobs); index += request.shardCount) {
     const OutputName& output = jobs[index].output;
     std::error_code absent;
-    const bool done = request.skipExisting && !output.hasFrames() &&
-                      fs::is_regular_file(output.path(), absent);
+    const bool done =
+        request.skipExisting && !output.hasFrames() && fs::is_regular_file(output.path(), absent);
     if (!done) pending.push_back(jobs[index]);
   }
   return pending;

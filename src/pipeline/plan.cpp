@@ -128,8 +128,8 @@ int64_t readAheadAllowance(std::optional<int64_t> memory) {
 Plan makePlan(const Chain& chain, bool writes, const gpu::Device& device,
               std::optional<int64_t> memory) {
   const gpu::DeviceInfo& info = device.info();
-  const int64_t allowed =
-      std::min(memory.value_or(device.cpu() ? defaultMemory() : info.memoryBytes), info.memoryBytes);
+  const int64_t allowed = std::min(
+      memory.value_or(device.cpu() ? defaultMemory() : info.memoryBytes), info.memoryBytes);
   const int64_t budget = allowed - allowed / kReadAheadShare;
   const int64_t largestBuffer = std::min(info.maxAllocationBytes, gpu::Device::kLargestBuffer);
 

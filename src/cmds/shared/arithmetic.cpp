@@ -18,12 +18,14 @@ struct Channels {
 
 const Header& modelAmong(std::span<const Header> inputs, const Arithmetic& request) {
   if (!request.model) return *std::ranges::max_element(inputs, {}, &Header::sampleCount);
-  return inputs[std::ranges::count(std::span(request.constants).first(*request.model), std::nullopt)];
+  const auto before = std::span(request.constants).first(*request.model);
+  return inputs[std::count(before.begin(), before.end(), std::nullopt)];
 }
 
 class Operation : public Map {
  public:
-  Operation(std::span<const Header> inputs, const Arithmetic& request) : constants_(request.constants) {
+  Operation(std::span<const Header> inputs, const Arithmetic& request)
+      : constants_(request.constants) {
     const Header& model = modelAmong(inputs, request);
     output = model;
     output.type = request.type.value_or(model.type);
@@ -52,7 +54,9 @@ class Operation : public Map {
     for (size_t slot = 0; slot < constants_.size(); ++slot) {
       const std::string name(1, "ABC"[slot]);
       program_.type(name, constants_[slot] ? SampleType::Double : inputs[input].type)
-          .define(name + "_FORM", static_cast<int>(constants_[slot] ? Form::Constant : forms_[input++]));
+          .define(name + "_FORM",
+                  static_cast<int>(constants_[slot] ? Form::Constant : forms_[input]));
+      if (!constants_[slot]) ++input;
     }
     program_.type("OUT", output.type)
         .type("WORK", SampleType::Double)
@@ -86,9 +90,10 @@ class Operation : public Map {
         return Form::PerChannel;
       }
     }
-    throw Error("the shapes {} and {} differ; an operand must match, or be a number or one value "
-                "for each channel",
-                output.shapeText(), input.shapeText());
+    throw Error(
+        "the shapes {} and {} differ; an operand must match, or be a number or one value "
+        "for each channel",
+        output.shapeText(), input.shapeText());
   }
 
   std::vector<std::optional<double>> constants_;

@@ -7,7 +7,8 @@
 namespace gput::cmds {
 
 Option AxisRoles::option() {
-  return {"--channel-axis", "AXIS",
+  return {"--channel-axis",
+          "AXIS",
           "The axis that holds channels, or none. Default: any whose kind is not spatial or whose "
           "direction is none, or a first axis of size 2 to 4 in a 3-D array with no kinds or "
           "directions.",
@@ -28,7 +29,8 @@ bool AxisRoles::isChannel(const Header& header, size_t axis) const {
   if (std::ranges::any_of(axes, [](const Axis& any) { return !any.direction.empty(); })) {
     return own.direction.empty();
   }
-  const bool hasKinds = std::ranges::any_of(axes, [](const Axis& any) { return !any.kind.empty(); });
+  const bool hasKinds =
+      std::ranges::any_of(axes, [](const Axis& any) { return !any.kind.empty(); });
   return axis == 0 && axes.size() == 3 && !hasKinds && own.size >= 2 && own.size <= 4;
 }
 

@@ -36,7 +36,8 @@ Camera::Camera(const CameraRequest& request, const VolumeSpace& space)
   const std::array<Vector3, 8> corners = space.corners();
   for (const Vector3& corner : corners) {
     if (!(2 * length(corner - space.centre()) / step_ <= kMostSteps)) {
-      throw Error("a step of {:g} puts more than 2^20 samples on a ray; give a larger -step", step_);
+      throw Error("a step of {:g} puts more than 2^20 samples on a ray; give a larger -step",
+                  step_);
     }
   }
   orient();
@@ -52,7 +53,8 @@ void Camera::orient() {
   } else if (space_.isLeftHanded()) {
     handedness_ = -1;
   }
-  up_ = request_.up.value_or(areParallel(forward, kSuperior) ? space_.anatomical(kAnterior) : kSuperior);
+  up_ = request_.up.value_or(areParallel(forward, kSuperior) ? space_.anatomical(kAnterior)
+                                                             : kSuperior);
   if (areParallel(forward, up_)) throw Error("-up is parallel to the direction of view");
   up_ = unit(up_);
   forward = unit(forward);
@@ -62,7 +64,8 @@ void Camera::orient() {
 }
 
 void Camera::frameVolume() {
-  const std::array size{static_cast<double>(request_.size[0]), static_cast<double>(request_.size[1])};
+  const std::array size{static_cast<double>(request_.size[0]),
+                        static_cast<double>(request_.size[1])};
   const double slope = std::tan(request_.fieldOfView.value_or(0) / 2 * kDegree);
   double halfHeight = 0;
   double backOff = 0;
@@ -118,7 +121,8 @@ Rays Camera::rays(int64_t frame) const {
   double firstK = std::floor((nearest[0] - depth) / step_);
   double lastK = std::ceil((farthest[0] - depth) / step_);
   if (request_.near) firstK = std::max(firstK, -middle);
-  if (request_.far) lastK = std::min(lastK, std::floor((*request_.far - base) / step_ + 1e-9) - middle);
+  if (request_.far)
+    lastK = std::min(lastK, std::floor((*request_.far - base) / step_ + 1e-9) - middle);
   if (request_.fieldOfView) firstK = std::max(firstK, std::floor((-distance_ - depth) / step_) + 1);
 
   // In perspective, a ray moves away from the axis by this much of its offset with each step.

@@ -47,7 +47,8 @@ void Differences::endPass() {
 
 DifferencePicture::DifferencePicture(std::span<const Header> inputs, Tolerance tolerance)
     : headers(inputs.begin(), inputs.end()), tolerance_(tolerance) {
-  if (inputs[0].shapeText() == inputs[1].shapeText()) survey = std::make_shared<Differences>(tolerance);
+  if (inputs[0].shapeText() == inputs[1].shapeText())
+    survey = std::make_shared<Differences>(tolerance);
   const std::vector<size_t> spatial = AxisRoles().spatialAxes(inputs[0]);
   output = makeHeader(SampleType::UChar, {1, 1});
   for (size_t i = 0; i < std::min<size_t>(2, spatial.size()); ++i) {
@@ -57,7 +58,9 @@ DifferencePicture::DifferencePicture(std::span<const Header> inputs, Tolerance t
   grain = output.sampleCount();
 }
 
-Range DifferencePicture::needs(size_t, Range) const { return {0, survey ? headers[0].sampleCount() : 0}; }
+Range DifferencePicture::needs(size_t, Range) const {
+  return {0, survey ? headers[0].sampleCount() : 0};
+}
 
 void DifferencePicture::start(gpu::Device& device, const Slab& made) {
   device.copy(device.filled(made.count(), survey ? 0 : ~0U), {0, made.count()}, made.buffer, 0);

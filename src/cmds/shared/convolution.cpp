@@ -65,9 +65,9 @@ class Convolution : public Map {
     }
     z_ = chooseSlabAxis(input_, filtered);
     grain = output.stride(z_);
-    slabAxis_ = {axes_[z_].size, axes_[z_].made, input_.stride(z_),
-                 input_.sampleCount() / input_.stride(z_), edges.boundary,
-                 [this](int64_t j) { return axes_[z_].reach(j); }};
+    slabAxis_ = {axes_[z_].size,    axes_[z_].made,
+                 input_.stride(z_), input_.sampleCount() / input_.stride(z_),
+                 edges.boundary,    [this](int64_t j) { return axes_[z_].reach(j); }};
     goesBack = slabAxis_.wrapsRound() && slabAxis_.totalPlanes == slabAxis_.size;
   }
 
@@ -118,9 +118,11 @@ class Convolution : public Map {
     const size_t x = z_ >= 2 && axes_[0].isIdentity() && axes_[0].size <= kMostChannels ? 1 : 0;
     const Taps y = z_ == x + 2 ? axes_[x + 1] : Taps{};
     channels_ = static_cast<int32_t>(input_.stride(x));
-    if (z_ > x && z_ <= x + 2 && std::max({axes_[x].count, y.count, axes_[z_].count}) <= kMostTiledTaps) {
+    if (z_ > x && z_ <= x + 2 &&
+        std::max({axes_[x].count, y.count, axes_[z_].count}) <= kMostTiledTaps) {
       const int64_t room =
-          std::min(device.info().localMemoryBytes, (device.cpu() ? 512 : 32) * int64_t{1024}) - 1024;
+          std::min(device.info().localMemoryBytes, (device.cpu() ? 512 : 32) * int64_t{1024}) -
+          1024;
       tiling_ = chooseTiling(axes_[x], y, channels_, edges_.boundary, room / sizeOf(work_),
                              device.cpu() ? Program::kCpuLanes : 1);
     }
@@ -146,8 +148,15 @@ class Convolution : public Map {
     const Range planes = made.range / grain;
     const Planes slab = slabAxis_.planesOf(in);
     const int64_t rowBytes = tiling.pitch * sizeOf(work_);
-    std::vector<Argument> arguments{in.buffer, made.buffer, planes.begin, slab, edges_.boundary,
-                                    channels_, spans_[0], spans_[1], tiling.pitch,
+    std::vector<Argument> arguments{in.buffer,
+                                    made.buffer,
+                                    planes.begin,
+                                    slab,
+                                    edges_.boundary,
+                                    channels_,
+                                    spans_[0],
+                                    spans_[1],
+                                    tiling.pitch,
                                     gpu::LocalMemory{tiling.mostRowsRead * rowBytes},
                                     gpu::LocalMemory{tiling.mostRowsMade * rowBytes}};
     for (const Pass& pass : passes_) pass.taps.appendTo(arguments);
@@ -171,8 +180,13 @@ class Convolution : public Map {
           isFirst ? slabAxis_.planesOf(in) : Planes{0, samples / inner, samples / inner};
       if (!isFirst) samples = samples / axes_[pass.axis].size * axes_[pass.axis].made;
       const Buffer to = isLast ? made.buffer : device.allocate(samples * sizeOf(work_));
-      std::vector<Argument> arguments{from, to, static_cast<int32_t>(samples), static_cast<int32_t>(inner),
-                                      isFirst ? made.range.begin / grain : 0, slab, edges_.boundary};
+      std::vector<Argument> arguments{from,
+                                      to,
+                                      static_cast<int32_t>(samples),
+                                      static_cast<int32_t>(inner),
+                                      isFirst ? made.range.begin / grain : 0,
+                                      slab,
+                                      edges_.boundary};
       pass.taps.appendTo(arguments);
       device.launch(program(isFirst ? input_.type : work_, isLast ? output.type : work_),
                     "convolveAxis", gpu::Samples{samples}, arguments);

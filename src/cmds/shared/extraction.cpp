@@ -26,7 +26,8 @@ class Extraction : public Map {
       const int64_t last = box_.count - 1;
       corner_ += ranges[axis].begin * stride;
       if (size == 1) continue;
-      if (last >= 0 && box_.size[last] * box_.stride[last] == stride && box_.size[last] < kLongRow) {
+      if (last >= 0 && box_.size[last] * box_.stride[last] == stride &&
+          box_.size[last] < kLongRow) {
         box_.size[last] *= size;
       } else {
         box_.size[box_.count] = size;

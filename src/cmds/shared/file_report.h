@@ -30,7 +30,8 @@ class FileReport : public Command {
 
   void addEntry(const std::string& path, const std::string& text, const Json& facts) {
     if (!json_) {
-      const std::string title = isBatch ? (entries_.empty() ? "==> " : "\n==> ") + path + " <==\n" : "";
+      const std::string title =
+          isBatch ? (entries_.empty() ? "==> " : "\n==> ") + path + " <==\n" : "";
       io::printText(title + text);
     }
     entries_.push_back({{"file", path}});

@@ -11,8 +11,8 @@ namespace {
 // Zero for an unknown unit.
 double inNanometres(const std::string& unit) {
   static const std::map<std::string, double> known{
-      {"nm", 1},       {"nanometer", 1},    {"um", 1e3},         {"µm", 1e3}, {"μm", 1e3},
-      {"micron", 1e3}, {"micrometer", 1e3}, {"mm", 1e6},         {"cm", 1e7}, {"m", 1e9},
+      {"nm", 1},       {"nanometer", 1},    {"um", 1e3},        {"µm", 1e3}, {"μm", 1e3},
+      {"micron", 1e3}, {"micrometer", 1e3}, {"mm", 1e6},        {"cm", 1e7}, {"m", 1e9},
       {"meter", 1e9},  {"centimeter", 1e7}, {"millimeter", 1e6}};
   std::string name = lowercase(unit);
   if (name.size() > 3 && name.ends_with('s')) name.pop_back();
@@ -48,7 +48,8 @@ Length parseLength(std::string_view text) {
 
 double spacingOf(const Header& header, size_t axis) {
   const double spacing = header.axes[axis].worldStep();
-  if (!(spacing > 0)) throw Error("axis {} has no spacing, so world units mean nothing on it", axis);
+  if (!(spacing > 0))
+    throw Error("axis {} has no spacing, so world units mean nothing on it", axis);
   return spacing;
 }
 

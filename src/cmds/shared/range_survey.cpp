@@ -30,10 +30,11 @@ void RangeSurvey::add(gpu::Device& device, std::span<const Header> headers, Slab
   const auto bins = static_cast<int32_t>(request_.bins);
   const int64_t count = int64_t{rows} * (bins + 1);
   const gpu::Buffer counts = device.filled(count * int64_t{sizeof(uint32_t)}, 0);
-  device.launch(gpu::Program{"quantize"}.type("IN", headers[0].type).type("WORK", SampleType::Double),
-                "histogram", grid,
-                {inputs[0].buffer, inputs[0].count(), counts, rows, bins,
-                 static_cast<double>(extremes_.least), static_cast<double>(extremes_.greatest)});
+  device.launch(
+      gpu::Program{"quantize"}.type("IN", headers[0].type).type("WORK", SampleType::Double),
+      "histogram", grid,
+      {inputs[0].buffer, inputs[0].count(), counts, rows, bins,
+       static_cast<double>(extremes_.least), static_cast<double>(extremes_.greatest)});
   partials_.add<uint32_t>(device, counts, count, [this, bins](const std::vector<uint32_t>& values) {
     for (auto row = values.begin(); row != values.end(); row += bins + 1) {
       std::transform(row, row + bins, histogram_.begin(), histogram_.begin(), std::plus());
@@ -62,11 +63,14 @@ double RangeSurvey::resolve(const RangeEnd& end, bool fromBelow) const {
   if (!clips(end)) return extreme;
 
   const int64_t bins = request_.bins;
-  const auto countAt = [&](int64_t depth) { return histogram_[fromBelow ? depth : bins - 1 - depth]; };
+  const auto countAt = [&](int64_t depth) {
+    return histogram_[fromBelow ? depth : bins - 1 - depth];
+  };
   const uint64_t total = std::accumulate(histogram_.begin(), histogram_.end(), uint64_t{0});
   const double target = std::abs(end.amount) * static_cast<double>(total) / 100;
   int64_t depth = 1;
-  for (uint64_t sum = countAt(0) + countAt(1); static_cast<double>(sum) < target && depth + 1 < bins;) {
+  for (uint64_t sum = countAt(0) + countAt(1);
+       static_cast<double>(sum) < target && depth + 1 < bins;) {
     sum += countAt(++depth);
   }
   const auto bin = static_cast<double>(fromBelow ? depth - 1 : bins - depth);

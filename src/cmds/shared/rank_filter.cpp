@@ -35,8 +35,10 @@ struct Padded {
 gpu::Argument padAs(SampleType type, double pad) {
   if (isFloating(type)) return gpu::scalar(type, pad);
   // The greatest 64-bit integers are not doubles.
-  const double highest = sizeOf(type) == 8 ? std::nextafter(highestValue(type), 0) : highestValue(type);
-  return gpu::scalar(type, std::isnan(pad) ? 0 : std::clamp(std::floor(pad + 0.5), lowestValue(type), highest));
+  const double highest =
+      sizeOf(type) == 8 ? std::nextafter(highestValue(type), 0) : highestValue(type);
+  return gpu::scalar(
+      type, std::isnan(pad) ? 0 : std::clamp(std::floor(pad + 0.5), lowestValue(type), highest));
 }
 
 class RankFilter : public Map {
@@ -50,7 +52,11 @@ class RankFilter : public Map {
     if (rank == Rank::Median && window > kLargestMedian) {
       throw Error("a median's window may hold {} samples, not {}", kLargestMedian, window);
     }
-    slabAxis_ = {z_.size, z_.size, grain, input.sampleCount() / grain, edges.boundary,
+    slabAxis_ = {z_.size,
+                 z_.size,
+                 grain,
+                 input.sampleCount() / grain,
+                 edges.boundary,
                  [radius = z_.radius](int64_t j) { return Range{j - radius, j + radius + 1}; }};
     goesBack = slabAxis_.wrapsRound() && slabAxis_.totalPlanes == z_.size;
 
@@ -79,8 +85,13 @@ class RankFilter : public Map {
 
   void apply(Device& device, Slabs inputs, const Slab& made) override {
     const Range planes = paddedPlanes(made.range);
-    const Padded shape{x_, y_, z_, planes.begin, static_cast<int32_t>(paddedWidth()),
-                       static_cast<int32_t>(paddedRows()), static_cast<int32_t>(planes.size()),
+    const Padded shape{x_,
+                       y_,
+                       z_,
+                       planes.begin,
+                       static_cast<int32_t>(paddedWidth()),
+                       static_cast<int32_t>(paddedRows()),
+                       static_cast<int32_t>(planes.size()),
                        edges_.boundary};
     const auto grid = [&](int64_t rows, int64_t depth) {
       constexpr int64_t kMostGroups = 65535;
@@ -93,8 +104,9 @@ class RankFilter : public Map {
                   {inputs[0].buffer, slabAxis_.planesOf(inputs[0]), static_cast<int32_t>(rows_),
                    padAs(type_, edges_.pad), keys, shape});
     if (rank_ != Rank::Median) keys = takeExtremes(device, keys, shape);
-    device.launch(program_, "pickRank", grid(rows_, ceilDiv(shape.planes - 2 * z_.radius, 2)),
-                  {keys, shape, made.buffer, static_cast<int32_t>(rows_), made.range.begin / grain});
+    device.launch(
+        program_, "pickRank", grid(rows_, ceilDiv(shape.planes - 2 * z_.radius, 2)),
+        {keys, shape, made.buffer, static_cast<int32_t>(rows_), made.range.begin / grain});
   }
 
  private:
@@ -122,18 +134,22 @@ class RankFilter : public Map {
   [[nodiscard]] int64_t paddedRows() const { return rows_ / y_.size * y_.length(); }
 
   [[nodiscard]] Range paddedPlanes(Range made) const {
-    const auto corner = [&](int64_t plane) { return plane / z_.size * z_.length() + plane % z_.size; };
+    const auto corner = [&](int64_t plane) {
+      return plane / z_.size * z_.length() + plane % z_.size;
+    };
     return {corner(made.begin / grain), corner(made.end / grain - 1) + z_.width()};
   }
 
   [[nodiscard]] int64_t keyBytes(Range planes) const {
-    return ((planes.size() + 1) * paddedRows() * paddedWidth() + gpu::Program::kCpuLanes) * sizeOf(type_);
+    return ((planes.size() + 1) * paddedRows() * paddedWidth() + gpu::Program::kCpuLanes) *
+           sizeOf(type_);
   }
 
   Buffer takeExtremes(Device& device, Buffer keys, const Padded& shape) const {
     const int32_t plane = shape.rows * shape.width;
     int32_t count = shape.planes * plane;
-    for (const auto& [line, step] : {std::pair(z_, plane), {y_, y_.step * shape.width}, {x_, x_.step}}) {
+    for (const auto& [line, step] :
+         {std::pair(z_, plane), {y_, y_.step * shape.width}, {x_, x_.step}}) {
       if (line.radius == 0) continue;
       count -= 2 * line.radius * step;
       const Buffer next = device.allocate(keyBytes({0, shape.planes}));

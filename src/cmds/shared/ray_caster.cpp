@@ -88,11 +88,12 @@ class RayCaster : public Fold {
 
       Rays rays = camera_.rays(frame);
       if (owned.begin > 0) rays.boxLow[2] = static_cast<float>(owned.begin);
-      if (owned.end < volume.size[2]) rays.boxHigh[2] = std::nextafter(static_cast<float>(owned.end), 0.0F);
+      if (owned.end < volume.size[2])
+        rays.boxHigh[2] = std::nextafter(static_cast<float>(owned.end), 0.0F);
       const int64_t side = kCpuPacket * kCpuPacketsASide;
-      const gpu::Grid grid = device.cpu()
-                                 ? gpu::Grid{{ceilDiv(rays.width, side), ceilDiv(rays.height, side), 1}}
-                                 : gpu::Grid{{rays.width, rays.height, 1}, {8, 16, 1}};
+      const gpu::Grid grid =
+          device.cpu() ? gpu::Grid{{ceilDiv(rays.width, side), ceilDiv(rays.height, side), 1}}
+                       : gpu::Grid{{rays.width, rays.height, 1}, {8, 16, 1}};
       device.launch(program_, "mip", grid,
                     {inputs[0].buffer, volume, bounds_[start], rays, tallies_, talliesAt,
                      int32_t{owned.begin == 0}});

@@ -146,7 +146,11 @@ Taps sampleCurve(const Curve& curve, double scale, const Sampling& sampling, boo
   checkTableSize(2 * reach, rows);
   const auto half = static_cast<int64_t>(reach);
 
-  Taps taps{sampling.size, sampling.made, 2 * half, isUniform, std::vector<int64_t>(rows),
+  Taps taps{sampling.size,
+            sampling.made,
+            2 * half,
+            isUniform,
+            std::vector<int64_t>(rows),
             std::vector<double>(2 * half * rows)};
   std::vector<double> row(taps.count);
   for (int64_t j = 0; j < rows; ++j) {
@@ -158,7 +162,8 @@ Taps sampleCurve(const Curve& curve, double scale, const Sampling& sampling, boo
     }
     taps.first[j] = std::llround(std::floor(position)) - half + 1;
     for (int64_t tap = 0; tap < taps.count; ++tap) {
-      row[tap] = valueAt(curve, scale / shrink, position - static_cast<double>(taps.first[j] + tap));
+      row[tap] =
+          valueAt(curve, scale / shrink, position - static_cast<double>(taps.first[j] + tap));
     }
     const double sum = std::accumulate(row.begin(), row.end(), 0.0);
     const double factor = normalises && sum != 0 ? 1 / sum : 1;
@@ -176,7 +181,11 @@ Taps convolutionTaps(int64_t size, const std::vector<double>& weights) {
 Taps withoutOutside(const Taps& taps) {
   if (taps.isIdentity()) return taps;
   checkTableSize(static_cast<double>(taps.count), taps.made);
-  Taps kept{taps.size, taps.made, taps.count, false, std::vector<int64_t>(taps.made),
+  Taps kept{taps.size,
+            taps.made,
+            taps.count,
+            false,
+            std::vector<int64_t>(taps.made),
             std::vector<double>(taps.count * taps.made)};
   for (int64_t j = 0; j < taps.made; ++j) {
     const int64_t first = kept.first[j] = taps.reach(j).begin;

@@ -62,7 +62,8 @@ double VolumeSpace::smallestVoxel() const {
 }
 
 Vector3 VolumeSpace::pointAt(const Vector3& index) const {
-  return origin_ + index[0] * directions_[0] + index[1] * directions_[1] + index[2] * directions_[2];
+  return origin_ + index[0] * directions_[0] + index[1] * directions_[1] +
+         index[2] * directions_[2];
 }
 
 }  // namespace gput::cmds
