@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(gput VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Fast NRRD and PNG processing with OpenCL, in the style of unu")
+set(GPUT_RELEASE_DATE 2026-12-26)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -8,12 +9,15 @@ endif()
 option(BUILD_TESTING "Build the tests" ON)
 option(GPUT_WERROR "Treat warnings as errors" OFF)
 option(GPUT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+option(GPUT_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# With CMAKE_UNITY_BUILD, each target is one translation unit.
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # Weights and cameras are computed on the host, so it may not contract arithmetic either.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
@@ -25,6 +29,10 @@ if(GPUT_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -g1)
   add_link_options(-fsanitize=address,undefined)
   add_compile_definitions(GPUT_SANITIZE _GLIBCXX_ASSERTIONS)
+endif()
+if(GPUT_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(Threads REQUIRED)
@@ -43,6 +51,9 @@ endfunction()
 add_layer(core)
 target_link_libraries(gput_core PUBLIC fmt::fmt Threads::Threads)
 add_subdirectory(src/io)
+# Their file-local names clash with those of other files in the layer.
+set_source_files_properties(src/io/header_lines.cpp src/io/inflate.cpp
+  TARGET_DIRECTORY gput_io PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
 add_custom_command(OUTPUT embedded_kernels.cpp
@@ -66,6 +77,13 @@ add_executable(gput src/main.cpp)
 target_compile_definitions(gput PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gput PRIVATE gput_cli)
 
+include(cmake/Manual.cmake)
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
+
+if(GPUT_FUZZ)
+  add_subdirectory(tests/fuzz)
+endif()
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

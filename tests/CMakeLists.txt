@@ -1,4 +1,29 @@
 find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
 add_subdirectory(unit/io)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+if(sources)
+  add_executable(unit_tests ${sources})
+  target_link_libraries(unit_tests PRIVATE gput_cli GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
+endif()
+
+# These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
+set(plain_build_only examples install manual oclgrind)
+
+file(GLOB files CONFIGURE_DEPENDS cli/test_*.py)
+foreach(file IN LISTS files)
+  string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" topic ${file})
+  if(GPUT_SANITIZE AND topic IN_LIST plain_build_only)
+    continue()
+  endif()
+  add_test(NAME cli.${topic} COMMAND Python3::Interpreter -m pytest ${file})
+  # CTest starts costly tests first, which leaves the short unit tests to fill in at the end.
+  set_tests_properties(cli.${topic} PROPERTIES
+    COST 100
+    ENVIRONMENT GPUT_BINARY=$<TARGET_FILE:gput>
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+endforeach()

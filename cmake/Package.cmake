@@ -1,0 +1,16 @@
+# The Debian package that `cpack` makes. It needs dpkg-dev and file.
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The gput authors")
+set(CPACK_PACKAGE_DESCRIPTION
+  "gput renders, filters, resamples and converts volumes and pictures on a GPU
+or the CPU. Its commands work in pipes with those of Teem's unu.")
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Drivers are loaded at run time, so dpkg-shlibdeps cannot see that one is needed.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "teem-apps, parallel")
+include(CPack)

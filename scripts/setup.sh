@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# Set-up shared by the scripts. Sourcing it moves to the root of the checkout.
+
+# The tests run elsewhere, so a relative path would not do.
+[[ -z ${GPUT_CORPUS:-} ]] || GPUT_CORPUS=$(realpath -e "$GPUT_CORPUS")
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+venv=$PWD/build/venv
+
+# Installs those of the named Debian or Ubuntu packages that are missing.
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "No apt-get here; assuming the equivalents of these are installed: $*" >&2
+    return
+  fi
+  local package missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+  for package; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo "${as_root[@]}")
+  "${as_root[@]}" apt-get -q update || echo "Going on with the package lists at hand." >&2
+  "${as_root[@]}" apt-get -qy install --no-install-recommends "${missing[@]}"
+}
+
+# Installs everything that building and running gput needs, and any other packages named.
+need_build_tools() {
+  need_packages g++ cmake ninja-build libteem-dev ocl-icd-opencl-dev opencl-clhpp-headers \
+    libcli11-dev libpng-dev libisal-dev libbz2-dev zlib1g-dev libfmt-dev nlohmann-json3-dev \
+    pocl-opencl-icd "$@"
+}
+
+need_test_tools() {
+  need_build_tools libgtest-dev libgmock-dev teem-apps oclgrind pngcheck mandoc parallel zsh \
+    dpkg-dev file python3-numpy python3-pytest python3-png python3-venv
+  need_python_packages tests/requirements.txt
+}
+
+# Installs a requirements file in the venv, which also sees Debian's Python packages.
+need_python_packages() {
+  [[ -x $venv/bin/pip ]] || /usr/bin/python3 -m venv --system-site-packages "$venv"
+  "$venv/bin/pip" install --quiet --requirement "$1"
+}
+
+# configure FOLDER [CMAKE_OPTION...]. A folder that is already configured keeps its other settings.
+configure() {
+  [[ -f $1/CMakeCache.txt ]] || set -- "$1" -G Ninja -DCMAKE_UNITY_BUILD=ON "${@:2}"
+  cmake -S . -B "$@" -DPython3_EXECUTABLE="$venv/bin/python" --no-warn-unused-cli \
+    --log-level=WARNING
+}
+
+# compile FOLDER [TARGET]
+compile() {
+  cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}"
+}
+
+# run_tests FOLDER [CTEST_OPTION...]. Two at a time, as each gput process uses every core.
+run_tests() {
+  ctest --parallel 2 --output-on-failure --no-tests=error --test-dir "$@"
+}

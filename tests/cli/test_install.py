@@ -1,0 +1,51 @@
+"""What `cmake --install` and `cpack` make of the build folder that holds the binary."""
+
+import gzip
+import shutil
+from pathlib import Path
+
+import pytest
+
+from support.programs import BINARY, ROOT, gput, tool
+
+BUILD = BINARY.parent
+MIP = "mip -s 40 30 -i prefix/share/gput/data/txs.nrrd"
+
+pytestmark = pytest.mark.skipif(
+    not (BUILD / "CMakeCache.txt").exists(), reason="GPUT_BINARY is not in a build folder"
+)
+
+
+def assert_complete(zsh_folder):
+    assert [path.name for path in Path("prefix/bin").iterdir()] == ["gput"]
+    assert tool(f"prefix/bin/gput {MIP}") == gput(MIP)
+    share = Path("prefix/share")
+    pages = {path.stem: gzip.decompress(path.read_bytes()) for path in share.glob("man/man1/*")}
+    assert pages == {path.name: path.read_bytes() for path in ROOT.glob("man/*")}
+    for installed, source in {
+        "bash-completion/completions/gput": "completions/gput.bash",
+        f"zsh/{zsh_folder}/_gput": "completions/_gput",
+        "doc/gput/copyright": "LICENSE",
+        "doc/gput/docs/recipes.md": "docs/recipes.md",
+        "doc/gput/examples/slurm.sh": "examples/slurm.sh",
+    }.items():
+        assert (share / installed).read_bytes() == (ROOT / source).read_bytes()
+
+
+def test_install_into_a_prefix():
+    tool(f"cmake --install '{BUILD}' --prefix '{Path.cwd()}/prefix'")
+    assert_complete("site-functions")
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps"), reason="dpkg-dev is not installed")
+def test_debian_package():
+    tool(f"cpack --config '{BUILD}/CPackConfig.cmake' -B '{Path.cwd()}'")
+    (package,) = Path().glob("gput_*.deb")
+    assert tool(f"dpkg-deb --field {package} Version").split() == gput("--version").split()[1:]
+    depends = tool(f"dpkg-deb --field {package} Depends").decode()
+    for name in ("pocl-opencl-icd | opencl-icd", "libopencl", "libteem", "libpng", "libisal"):
+        assert name in depends
+    assert "-dev" not in depends
+    tool(f"dpkg-deb --extract {package} root")
+    Path("root/usr").rename("prefix")
+    assert_complete("vendor-completions")
