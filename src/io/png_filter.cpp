@@ -66,7 +66,7 @@ void unfilterRow(ConstBytes filtered, ConstBytes above, Bytes row, size_t pixelB
   throw Error("the PNG is damaged: a row has an unknown filter");
 }
 
-void filterRow(ConstBytes row, ConstBytes above, Bytes filtered, size_t /*pixelBytes*/) {
+void filterRow(ConstBytes row, ConstBytes above, Bytes filtered) {
   const uint8_t* in = cPointer(row);
   filtered[0] = static_cast<std::byte>(Filter::Up);
   std::transform(in, in + row.size(), cPointer(above), cPointer(filtered) + 1,

@@ -71,8 +71,6 @@ class ChunkWriter {
 
 ParallelDeflate::Options deflateOptions(const Header& picture, const Compression& compression) {
   const int64_t sampleBytes = sizeOf(picture.type);
-  const auto pixelBytes =
-      static_cast<size_t>(sampleBytes * picture.stride(picture.axes.size() - 2));
   const auto rowBytes = static_cast<size_t>(sampleBytes * picture.stride(picture.axes.size() - 1));
   const auto filterRows = [=](Bytes rows, Buffer& scratch) {
     if (std::endian::native != std::endian::big) swapByteOrder(rows, sampleBytes);
@@ -80,7 +78,7 @@ ParallelDeflate::Options deflateOptions(const Header& picture, const Compression
     const Bytes filtered = scratch.reserve(count * (rowBytes + 1));
     for (size_t y = 0; y < count; ++y) {
       filterRow(rows.subspan((y + 1) * rowBytes, rowBytes), rows.subspan(y * rowBytes, rowBytes),
-                filtered.subspan(y * (rowBytes + 1), rowBytes + 1), pixelBytes);
+                filtered.subspan(y * (rowBytes + 1), rowBytes + 1));
     }
     return filtered;
   };

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import nrrd
 import numpy as np
+import png
 import pytest
 import SimpleITK
 
@@ -77,7 +78,10 @@ def test_png_of_every_layout(dtype):
         path = f"{index}.png"
         assert tool(f"pngcheck {path}").startswith(b"OK")
         assert_samples(unu_read(path).data, array.data)
-        assert_samples(SimpleITK.GetArrayFromImage(SimpleITK.ReadImage(path)).T, array.data)
+        assert_samples(load(path).data, array.data)
+        # SimpleITK reads grey with alpha from no writer.
+        if len(array.data) != 2:
+            assert_samples(SimpleITK.GetArrayFromImage(SimpleITK.ReadImage(path)).T, array.data)
 
 
 def test_png_carries_header_fields_to_and_from_unu():
@@ -87,6 +91,24 @@ def test_png_carries_header_fields_to_and_from_unu():
     for result in (unu_read("ours.png"), apply("copy", tool("teem-unu save -f png", array))):
         assert numbers(result.fields["spacings"]).tolist() == [0.5, 2.25]
         assert result.key_values == array.key_values
+
+
+def test_text_from_other_png_writers_gives_a_header_that_all_read():
+    texts = [b"date:create\x001", b"date:modify\x002", b"Note: a\0b", b"Author\0M\xfcller"]
+    texts.append("unit\0µm".encode())
+    first, *rest = png.Reader(bytes=gput("copy -f png", Nrrd(noise((6, 5), "uint8")))).chunks()
+    with open("in.png", "wb") as file:
+        png.write_chunks(file, [first, *((b"tEXt", text) for text in texts), *rest])
+    gput("copy -i in.png -o out.nrrd")
+    assert unu_read("out.nrrd").key_values == {
+        "date_create": "1",
+        "date_modify": "2",
+        "Note_ a": "b",
+        "Author": "Müller",
+        "unit": "µm",
+    }
+    assert nrrd.read("out.nrrd")[1]["date_modify"] == "2"
+    assert SimpleITK.ReadImage("out.nrrd").GetMetaData("Author") == "Müller"
 
 
 @pytest.mark.parametrize("line", ["copy", "filter", "quantize", "1op sqrt"])

@@ -53,7 +53,8 @@ Header described(Header header, Random& random) {
   header.sampleUnits = randomText(random);
   header.oldMax = randomNumber(random);
   header.comments = {randomText(random), randomText(random)};
-  header.keyValues = {{"Größe", randomText(random, true)}, {"sizes", randomText(random, true)}};
+  header.keyValues = {
+      {"Größe", randomText(random, true)}, {"sizes", randomText(random, true)}, {"a:b", ""}};
   return header;
 }
 
