@@ -16,6 +16,7 @@ std::string quotedLine(std::string_view text) {
 std::string firstSentence(const std::string& help) {
   std::string sentence = help.substr(0, help.find(". "));
   if (sentence.ends_with('.')) sentence.pop_back();
+  std::erase(sentence, '`');
   return sentence;
 }
 

@@ -13,7 +13,9 @@ from support.programs import BINARY, ROOT, environment, gput, tool
 from support.samples import small_volume
 
 # A block with one of these commands sets a machine up, and is left to scripts/check-install.
-SET_UP = re.compile(r"(^|&& )\s*(sudo )?(scripts/|(git|apt|apt-get|cmake|cpack|ctest) )", re.MULTILINE)
+SET_UP = re.compile(
+    r"(^|&& )\s*(sudo )?(scripts/|(git|apt|apt-get|cmake|cpack|ctest) )", re.MULTILINE
+)
 PREVIEWS = "mip -s 24 16 -i scans/*.nrrd then quantize"
 
 
