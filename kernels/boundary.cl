@@ -8,7 +8,7 @@ long sourceOf(long at, long size, int boundary) {
   if (boundary == BLEED) return at < 0 ? 0 : size - 1;
   if (boundary == WRAP) return (at % size + size) % size;
   if (boundary != MIRROR) return -1;
-  const long folded = (at < 0 ? -at : at) % (2 * size);
+  const long folded = abs(at) % (2 * size);
   return folded < size ? folded : 2 * size - 1 - folded;
 }
 

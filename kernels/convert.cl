@@ -20,12 +20,15 @@ V(OUT) truncated(V(WORK) value) {
 
 // To the nearest, halves upward, and clamped. NaN gives 0.
 V(OUT) rounded(V(WORK) value) {
-  const V(WORK) nearest = floor(value == value ? value + (WORK)0.5f : SPLAT(WORK, 0));
+  const V(WORK) shifted = value == value ? value + (WORK)0.5f : SPLAT(WORK, 0);
 #if OUT_BITS <= 16
-  const V(WORK) above = GREATER(nearest, SPLAT(WORK, OUT_LOWEST));
-  return CONVERT(OUT, CONVERT(int, LESSER(above, SPLAT(WORK, OUT_HIGHEST))));
+  // PoCL's floor is slow, and on so small a range truncating does as well.
+  const V(WORK) above = GREATER(shifted, SPLAT(WORK, OUT_LOWEST));
+  const V(WORK) inside = LESSER(above, SPLAT(WORK, OUT_HIGHEST));
+  const V(WORK) whole = CONVERT(WORK, CONVERT(int, inside));
+  return CONVERT(OUT, CONVERT(int, OUT_SIGNED ? (inside < whole ? whole - 1 : whole) : inside));
 #else
-  return SATURATE(OUT, nearest);
+  return SATURATE(OUT, floor(shifted));
 #endif
 }
 

@@ -79,11 +79,11 @@ typedef struct {
   V(WORK) sum = -0.0f;                  \
   _Pragma("unroll 16") for (int tap = 0; tap < (taps); ++tap) sum = fma(weight, value, sum)
 
-V(WORK) gather(local const WORK* row, V(int) columns) {
+INLINE V(WORK) gather(local const WORK* row, V(int) columns) {
   int column[LANES];
   WORK lanes[LANES];
   STORE(columns, column);
-  FOR_EACH_LANE(lane) lanes[lane] = row[column[lane]];
+  UNROLLED FOR_EACH_LANE(lane) lanes[lane] = row[column[lane]];
   return LOAD(lanes);
 }
 

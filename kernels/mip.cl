@@ -68,8 +68,8 @@ Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
   return ray;
 }
 
-void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray* ray, V(float) k,
-                Tally* tally) {
+INLINE void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray* ray,
+                       V(float) k, Tally* tally) {
   const Point at = pointAt(ray, k);
   const V(float) value = SIGN * sampleAt(in, volume, at);
   V(int)
@@ -88,8 +88,8 @@ void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray*
 }
 
 // No sample of the stretch that starts at k is better than this.
-V(float)
-boundOf(global const float* bounds, Volume volume, const Rays* rays, const Ray* ray, V(float) k) {
+INLINE V(float) boundOf(global const float* bounds, Volume volume, const Rays* rays, const Ray* ray,
+                        V(float) k) {
   const Point middle = pointAt(ray, k + 0.5f * (rays->stretch - 1));
   const V(int) x = CONVERT(int, clamped(middle.x, 0, volume.size[0] - 1)) / CELL;
   const V(int) y = CONVERT(int, clamped(middle.y, 0, volume.size[1] - 1)) / CELL;
@@ -98,8 +98,8 @@ boundOf(global const float* bounds, Volume volume, const Rays* rays, const Ray* 
   return k <= ray->lastK ? bound : SPLAT(float, -INFINITY);
 }
 
-void march(global const IN* in, Volume volume, global const float* bounds, const Rays* rays,
-           const Ray* ray, Tally* tally) {
+INLINE void march(global const IN* in, Volume volume, global const float* bounds, const Rays* rays,
+                  const Ray* ray, Tally* tally) {
 #if SKIPS
   // The most promising stretch goes first, since a good value lets more of the others be skipped.
   V(float) k = ray->firstK;

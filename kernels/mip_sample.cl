@@ -9,20 +9,20 @@ typedef struct {
   V(float) x, y, z;
 } Point;
 
-#define DEFINE_GATHER(name, type, result, read)                  \
-  V(result) name(global const type* from, V(int) offsets) {      \
-    int offset[LANES];                                           \
-    result lanes[LANES];                                         \
-    STORE(offsets, offset);                                      \
-    FOR_EACH_LANE(lane) lanes[lane] = read(from + offset[lane]); \
-    return LOAD(lanes);                                          \
+#define DEFINE_GATHER(name, type, result, read)                           \
+  INLINE V(result) name(global const type* from, V(int) offsets) {        \
+    int offset[LANES];                                                    \
+    result lanes[LANES];                                                  \
+    STORE(offsets, offset);                                               \
+    UNROLLED FOR_EACH_LANE(lane) lanes[lane] = read(from + offset[lane]); \
+    return LOAD(lanes);                                                   \
   }
 
 #define READ_ONE(pointer) (*(pointer))
 DEFINE_GATHER(gatherFloats, float, float, READ_ONE)
 DEFINE_GATHER(gatherSamples, IN, IN, READ_ONE)
 
-V(float) fetch(global const IN* in, V(int) offsets) {
+INLINE V(float) fetch(global const IN* in, V(int) offsets) {
   return CONVERT(float, gatherSamples(in, offsets));
 }
 
@@ -41,9 +41,6 @@ V(int) offsetOf(V(int) position, int axis, Volume volume) {
   return LESSER(above, SPLAT(int, count - 1)) * volume.stride[axis];
 }
 
-// Never past a or b while 0 <= t < 1, which is what makes skipping exact.
-V(float) blend(V(float) a, V(float) b, V(float) t) { return fma(t, b - a, a); }
-
 #if SAMPLER == NEAREST
 
 V(float) sampleAt(global const IN* in, Volume volume, Point at) {
@@ -54,6 +51,13 @@ V(float) sampleAt(global const IN* in, Volume volume, Point at) {
 
 #elif SAMPLER == TENT
 
+// Never past a or b, which is what makes skipping exact. A sample without weight has no effect,
+// even if it is not finite.
+V(float) blend(V(float) a, V(float) b, V(float) t) {
+  const V(float) between = fma(t, b - a, a);
+  return t == 1 ? b : (IN_FLOATING ? (t == 0 ? a : between) : between);
+}
+
 #if PAIRED
 // Neighbours in x come with one load. Blending such small integers is exact even at t = 1.
 #if IN_BITS == 8
@@ -63,37 +67,49 @@ V(float) sampleAt(global const IN* in, Volume volume, Point at) {
 #endif
 DEFINE_GATHER(gatherPairs, IN, int, READ_PAIR)
 
-V(float) blendInRow(global const IN* in, V(int) offsets, V(int) unused, V(float) t) {
-  const V(int) pairs = gatherPairs(in, offsets);
+V(float) topOf(V(int) bits) {
   const int spare = 32 - IN_BITS;
-  const V(int) left = pairs << spare, right = pairs << (spare - IN_BITS);
-  if (IN_SIGNED) return blend(CONVERT(float, left >> spare), CONVERT(float, right >> spare), t);
-  return blend(CONVERT(float, AS(int, AS(uint, left) >> spare)),
-               CONVERT(float, AS(int, AS(uint, right) >> spare)), t);
+  return CONVERT(float, IN_SIGNED ? bits >> spare : AS(int, AS(uint, bits) >> spare));
+}
+
+INLINE V(float) blendInRow(global const IN* in, V(int) offsets, int unused, V(float) t) {
+  const V(int) pairs = gatherPairs(in, offsets);
+  const V(float) left = topOf(pairs << (32 - IN_BITS)), right = topOf(pairs << (32 - 2 * IN_BITS));
+  return fma(t, right - left, left);
 }
 #else
-V(float) blendInRow(global const IN* in, V(int) offsets, V(int) toNext, V(float) t) {
-  return blend(fetch(in, offsets), fetch(in, offsets + toNext), t);
+INLINE V(float) blendInRow(global const IN* in, V(int) offsets, int toNext, V(float) t) {
+  return blend(fetch(in, offsets), fetch(in + toNext, offsets), t);
 }
 #endif
 
-V(float) sampleAt(global const IN* in, Volume volume, Point at) {
-  const int lastPlane = volume.firstPlane + volume.planes - 1;
-  const V(float) x = clamped(at.x, 0, volume.size[0] - 1);
-  const V(float) y = clamped(at.y, 0, volume.size[1] - 1);
-  const V(float) z = clamped(at.z, volume.firstPlane, lastPlane);
-  const V(int) column = LESSER(CONVERT(int, x), SPLAT(int, volume.size[0] - 1 - PAIRED));
-  const V(int) row = CONVERT(int, y), plane = CONVERT(int, z);
-  const V(float) tx = x - CONVERT(float, column);
-  const V(float) ty = y - CONVERT(float, row), tz = z - CONVERT(float, plane);
-  const V(int) dx = column < volume.size[0] - 1 ? SPLAT(int, volume.stride[0]) : SPLAT(int, 0);
-  const V(int) dy = row < volume.size[1] - 1 ? SPLAT(int, volume.stride[1]) : SPLAT(int, 0);
-  const V(int) dz = plane < lastPlane ? SPLAT(int, volume.stride[2]) : SPLAT(int, 0);
-  const V(int) near = column * (PAIRED ? 1 : volume.stride[0]) + row * volume.stride[1] +
-                      (plane - volume.firstPlane) * volume.stride[2];
-  const V(int) far = near + dz;
-  return blend(blend(blendInRow(in, near, dx, tx), blendInRow(in, near + dy, dx, tx), ty),
-               blend(blendInRow(in, far, dx, tx), blendInRow(in, far + dy, dx, tx), ty), tz);
+// The two of an axis's `count` samples that a position lies between. The last sample is never the
+// lower one, so the step to the upper one is the same in every lane.
+typedef struct {
+  V(int) lower;
+  V(float) t;
+  int toUpper;
+} Between;
+
+INLINE Between locate(V(float) position, int first, int count, int stride) {
+  const V(float) inside = clamped(position, first, first + count - 1);
+  const V(int) lower = min(CONVERT(int, inside), first + max(count - 2, 0));
+  const Between between = {(lower - first) * stride, inside - CONVERT(float, lower),
+                           count > 1 ? stride : 0};
+  return between;
+}
+
+INLINE V(float) blendInPlane(global const IN* in, V(int) offsets, Between x, Between y) {
+  return blend(blendInRow(in, offsets, x.toUpper, x.t),
+               blendInRow(in + y.toUpper, offsets, x.toUpper, x.t), y.t);
+}
+
+INLINE V(float) sampleAt(global const IN* in, Volume volume, Point at) {
+  const Between x = locate(at.x, 0, volume.size[0], PAIRED ? 1 : volume.stride[0]);
+  const Between y = locate(at.y, 0, volume.size[1], volume.stride[1]);
+  const Between z = locate(at.z, volume.firstPlane, volume.planes, volume.stride[2]);
+  const V(int) offsets = x.lower + y.lower + z.lower;
+  return blend(blendInPlane(in, offsets, x, y), blendInPlane(in + z.toUpper, offsets, x, y), z.t);
 }
 
 #else

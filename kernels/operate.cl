@@ -13,11 +13,11 @@ typedef V(double) Real;
 
 Real compared(Real a, Real b) { return TRUTH(a > b) - TRUTH(a < b); }
 
-Real signedPower(Real a, Real power) { return a < 0 ? -pow(-a, power) : pow(a, power); }
+Real signedPower(Real a, Real power) { return a < 0 ? -raised(-a, power) : raised(a, power); }
 
 Real flippedPower(Real a, Real power) {
-  const Real magnitude = 1 - pow(1 - LESSER(ONE, fabs(a)), power);
-  return a < 0 ? -magnitude : magnitude;
+  const Real magnitude = 1 - raised(1 - LESSER(ONE, fabs(a)), power);
+  return power == 1 ? a : (a < 0 ? -magnitude : magnitude);
 }
 
 // Of the whole parts. A negative remainder has the divisor added to it, and a divisor of 0 gives 0.

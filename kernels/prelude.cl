@@ -16,18 +16,39 @@
 #define V(type) type
 #define LOAD(pointer) (*(pointer))
 #define STORE(value, pointer) (*(pointer) = (value))
+#define CONVERT(type, value) JOIN(convert_, type)(value)
 #define ANY(mask) (mask)
+#elif defined(POCL_DEVICE_ADDRESS_BITS)
+// PoCL's own built-ins move a vector in pieces of two lanes.
+#define V(type) JOIN(type, LANES)
+#define LOAD(pointer)                                  \
+  ({                                                   \
+    __typeof__(JOIN(vload, LANES)(0, pointer)) loaded; \
+    __builtin_memcpy(&loaded, pointer, sizeof loaded); \
+    loaded;                                            \
+  })
+#define STORE(value, pointer)                          \
+  ({                                                   \
+    const __auto_type stored = (value);                \
+    __builtin_memcpy(pointer, &stored, sizeof stored); \
+  })
+#define CONVERT(type, value) __builtin_convertvector(value, V(type))
+#define ANY(mask) any(mask)
 #else
 #define V(type) JOIN(type, LANES)
 #define LOAD(pointer) JOIN(vload, LANES)(0, pointer)
 #define STORE(value, pointer) JOIN(vstore, LANES)(value, 0, pointer)
+#define CONVERT(type, value) JOIN(convert_, V(type))(value)
 #define ANY(mask) any(mask)
 #endif
 #define SPLAT(type, value) ((V(type))((type)(value)))
-#define CONVERT(type, value) JOIN(convert_, V(type))(value)
 #define SATURATE(type, value) JOIN(JOIN(convert_, V(type)), _sat)(value)
 #define AS(type, value) JOIN(as_, V(type))(value)
 #define FOR_EACH_LANE(lane) for (int lane = 0; lane < LANES; ++lane)
+
+// For a large function in an inner loop, where a call would pass every vector through memory.
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("unroll")
 
 // Unlike the built-ins, these say what a NaN or a zero of either sign gives: b.
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
@@ -35,6 +56,17 @@
 
 #define QUIET_NAN as_float(0x7fc00000)
 #define IS_FINITE(value) ((value) - (value) == 0)
+
+#ifdef cl_khr_fp64
+// Lane by lane, because the vector pow of PoCL 3.1 gives wrong values.
+V(double) raised(V(double) base, V(double) power) {
+  double bases[LANES], powers[LANES];
+  STORE(base, bases);
+  STORE(power, powers);
+  FOR_EACH_LANE(lane) bases[lane] = pow(bases[lane], powers[lane]);
+  return LOAD(bases);
+}
+#endif
 
 // A CPU's buffers may start at any byte of a mapped file. A GPU reads aligned vectors faster.
 #define IS_ALIGNED(type, pointer) (!CPU && (size_t)(pointer) % sizeof(V(type)) == 0)

@@ -12,7 +12,7 @@ V(double) levelOf(V(double) value, double low, double high, double levels) {
 V(double) withGamma(V(double) value, double low, double high, double power) {
   const V(double) position = (value - low) / (high - low);
   const V(double) above = GREATER(SPLAT(double, 0), position);
-  const V(double) curved = pow(LESSER(SPLAT(double, 1), above), SPLAT(double, fabs(power)));
+  const V(double) curved = raised(LESSER(SPLAT(double, 1), above), SPLAT(double, fabs(power)));
   return power < 0 ? (low - high) * curved + high : (high - low) * curved + low;
 }
 

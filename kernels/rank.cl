@@ -122,7 +122,7 @@ typedef struct {
     b = GREATER(a, b);                  \
     a = lesser;                         \
   }
-void pickPair(global const KEY* corner, Steps steps, V(KEY) pair[2]) { NETWORK }
+INLINE void pickPair(global const KEY* corner, Steps steps, V(KEY) pair[2]) { NETWORK }
 
 #else
 

@@ -23,11 +23,11 @@ V(OUT) tone(const WORK row[3], V(WORK) red, V(WORK) green, V(WORK) blue) {
 }
 
 // Tones `count` pixels, at most one for each lane.
-void tonePixels(global const IN* in, global OUT* out, int first, int count, int step,
-                const Matrix* matrix) {
+INLINE void tonePixels(global const IN* in, global OUT* out, int first, int count, int step,
+                       const Matrix* matrix) {
   IN given[CHANNELS][LANES] = {{0}};
-  for (int lane = 0; lane < count; ++lane) {
-    for (int channel = 0; channel < CHANNELS; ++channel) {
+  UNROLLED for (int lane = 0; lane < count; ++lane) {
+    UNROLLED for (int channel = 0; channel < CHANNELS; ++channel) {
       given[channel][lane] = in[firstSample(first + lane, CHANNELS, step) + channel * step];
     }
   }
@@ -35,12 +35,12 @@ void tonePixels(global const IN* in, global OUT* out, int first, int count, int 
   const V(WORK) green = CONVERT(WORK, LOAD(given[CHANNELS < 3 ? 0 : 1]));
   const V(WORK) blue = CONVERT(WORK, LOAD(given[CHANNELS < 3 ? 0 : 2]));
   OUT toned[4][LANES];
-  for (int channel = 0; channel < 3; ++channel) {
+  UNROLLED for (int channel = 0; channel < 3; ++channel) {
     STORE(tone(matrix->rows[channel], red, green, blue), toned[channel]);
   }
   STORE(LOAD(given[CHANNELS - 1]), toned[3]);
-  for (int lane = 0; lane < count; ++lane) {
-    for (int channel = 0; channel < OUT_CHANNELS; ++channel) {
+  UNROLLED for (int lane = 0; lane < count; ++lane) {
+    UNROLLED for (int channel = 0; channel < OUT_CHANNELS; ++channel) {
       out[firstSample(first + lane, OUT_CHANNELS, step) + channel * step] = toned[channel][lane];
     }
   }

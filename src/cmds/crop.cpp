@@ -13,7 +13,11 @@ void cropAxis(Axis& axis, Range kept) {
     axis.min = start + step * static_cast<double>(kept.begin);
     axis.max = start + step * static_cast<double>(kept.end - last);
   }
+  const std::string kind = axis.kind;
   axis.resize(kept.size());
+  if (kept != Range{0, 3}) return;
+  if (kind == "RGBA-color") axis.kind = "RGB-color";
+  if (kind == "4-color") axis.kind = "3-color";
 }
 
 class Crop : public Command {

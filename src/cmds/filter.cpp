@@ -24,7 +24,7 @@ struct AxisKernel {
 
 const Words kKernelNames{"median", "min", "max", "weights", "box", "tent", "gauss", "cubic"};
 
-AxisKernel parseKernel(const std::string& text) {
+AxisKernel interpretKernel(const std::string& text) {
   AxisKernel kernel{text};
   if (!kernel.filters()) return kernel;
   const auto [name, parameters] = splitKernel(text);
@@ -34,7 +34,7 @@ AxisKernel parseKernel(const std::string& text) {
     kernel.rank = static_cast<Rank>(kind);
     kernel.window = parseLength(parameters[0]);
     if (kernel.window.unit.empty() && std::fmod(kernel.window.amount, 2) != 1) {
-      throw UsageError("the window of {} must be an odd whole number, to have a centre", text);
+      throw UsageError("the window must be an odd whole number, to have a centre");
     }
   } else if (name == "weights") {
     for (const std::string& weight : parameters) kernel.weights.push_back(parseFinite(weight));
@@ -45,6 +45,10 @@ AxisKernel parseKernel(const std::string& text) {
     kernel.curve = parseCurve(name, parameters);
   }
   return kernel;
+}
+
+AxisKernel parseKernel(const std::string& text) {
+  return inContext(text, [&] { return interpretKernel(text); });
 }
 
 class Filter : public Command {

@@ -75,6 +75,7 @@ class Mip : public Command {
       throw UsageError("the near plane, -dn, is beyond the far one, -df");
     }
     if (camera.up && length(*camera.up) == 0) throw UsageError("-up has no direction");
+    if (camera.from && camera.at) checkLineOfSight(*camera.at - *camera.from, camera.up);
     for (const auto& window : camera.window) {
       if (window && (*window)[0] == (*window)[1]) throw UsageError("-ur or -vr has no width");
     }

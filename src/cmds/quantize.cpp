@@ -80,10 +80,7 @@ class Quantize : public Command {
           store(range_.high, parseRangeEnd)},
          {"--window", "CENTRE WIDTH", "The CT spelling of -min and -max.",
           [this](const Words& words) {
-            const double centre = parseFinite(words[0]);
-            const double half = parsePositive(words[1]) / 2;
-            range_.low = {centre - half, false};
-            range_.high = {centre + half, false};
+            window_ = {parseFinite(words[0]), parsePositive(words[1])};
           }},
          {"-hb,--bins", "N", "Histogram bins for percentiles. Default: 5000.",
           storeInteger(range_.bins, 5, 1 << 20)},
@@ -102,6 +99,14 @@ class Quantize : public Command {
 
   void check() override {
     if (gamma_ == 0) throw UsageError("-g cannot be 0");
+    if (window_) {
+      if (range_.low != RangeEnd{} || range_.high != RangeEnd{}) {
+        throw UsageError("--window sets both ends, so it cannot go with -min or -max");
+      }
+      const auto [centre, width] = *window_;
+      range_.low = {centre - width / 2, false};
+      range_.high = {centre + width / 2, false};
+    }
     const auto clipped = [](const RangeEnd& end) {
       return end.isPercent ? std::max(0.0, end.amount) : 0;
     };
@@ -123,6 +128,7 @@ class Quantize : public Command {
  private:
   int64_t bits_ = 8;
   RangeRequest range_;
+  std::optional<std::pair<double, double>> window_;
   double gamma_ = 1;
   bool shares_ = false;
   std::shared_ptr<RangeSurvey> shared_;

@@ -86,6 +86,10 @@ class Sepia : public Command {
       if (channels.size > 4) throw Error("sepia takes 1 to 4 channels, not {}", channels.size);
       return std::make_unique<Toning>(input, axis, amount_);
     }
+    if (roles_.spatialAxes(input).size() > 2) {
+      throw Error("sepia takes a picture, not a {} volume; make one with mip, project or slice",
+                  input.shapeText());
+    }
     if (input.axes.size() == kMaxAxes) throw Error("there is no room for one more axis");
     return std::make_unique<Toning>(input, std::nullopt, amount_);
   }

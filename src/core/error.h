@@ -22,6 +22,18 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+// Runs `action`, and puts "context: " before the message of any error, which keeps its kind.
+template <class Action>
+decltype(auto) inContext(std::string_view context, Action&& action) {
+  try {
+    return action();
+  } catch (const UsageError& error) {
+    throw UsageError("{}: {}", context, error.what());
+  } catch (const Error& error) {
+    throw Error("{}: {}", context, error.what());
+  }
+}
+
 // Each writes one line to standard error, from any thread.
 void printNote(std::string_view message);
 void printWarning(std::string_view message);

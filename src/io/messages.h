@@ -8,16 +8,6 @@
 
 namespace gput::io {
 
-// Runs `action`, and puts "context: " before the message of any Error.
-template <class Action>
-decltype(auto) inContext(std::string_view context, Action&& action) {
-  try {
-    return action();
-  } catch (const Error& error) {
-    throw Error("{}: {}", context, error.what());
-  }
-}
-
 // Throws "cannot ACTION: " and the meaning of errno.
 [[noreturn]] void throwSystemError(std::string_view action);
 

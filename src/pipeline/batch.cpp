@@ -107,7 +107,6 @@ class Batch {
   }
 
   void fitToPng(Chain& chain, const Header& file) {
-    io::checkPngShape(file);
     if (io::pngHoldsType(file.type)) return;
     if (!std::exchange(notedQuantizing_, true)) {
       printNote(fmt::format("PNG cannot hold {} samples, so they are quantized to 8 bits",
@@ -130,7 +129,10 @@ class Batch {
     if (request_.output) {
       const Header file = headerOfFile(chain.result(), job.output);
       if (framesAreDone(job, chain.result())) return;
-      if (request_.writeOptions.format == io::Format::Png) fitToPng(chain, file);
+      if (request_.writeOptions.format == io::Format::Png) {
+        inContext(job.output.path(), [&] { io::checkPngShape(file); });
+        fitToPng(chain, file);
+      }
     }
     Executor executor = makeExecutor(chain, request_.output.has_value());
     executor.survey(false);

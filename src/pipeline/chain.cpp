@@ -1,6 +1,7 @@
 #include "pipeline/chain.h"
 
 #include "core/error.h"
+#include "core/text.h"
 
 namespace gput::pipeline {
 
@@ -21,12 +22,17 @@ void Chain::rebuild(size_t index) {
   Link& link = links_[index];
   link.inputHeaders.clear();
   for (const size_t input : link.inputs) link.inputHeaders.push_back(links_[input].header());
-  try {
+  std::vector<std::string> names;
+  for (const size_t input : link.inputs) names.push_back(sourceName(input));
+  inContext(join(names, " and "), [&] {
     link.stage = link.step->build(link.inputHeaders);
     link.stage->output.checkSampleCount();
-  } catch (const Error& error) {
-    throw Error("{}: {}", links_.front().file->name(), error.what());
-  }
+  });
+}
+
+const std::string& Chain::sourceName(size_t index) const {
+  while (!links_[index].file) index = links_[index].inputs.front();
+  return links_[index].file->name();
 }
 
 }  // namespace gput::pipeline

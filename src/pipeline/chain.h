@@ -38,6 +38,9 @@ class Chain {
   [[nodiscard]] const Header& result() const { return links_.back().header(); }
 
  private:
+  // The file that a link's array was first read from.
+  [[nodiscard]] const std::string& sourceName(size_t index) const;
+
   int64_t allowance_;
   std::vector<Link> links_;
 };

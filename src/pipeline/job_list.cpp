@@ -36,6 +36,10 @@ fs::path identity(const std::string& path) {
 }
 
 void refuseCollisions(const std::vector<Job>& jobs, const io::WriteOptions& options) {
+  if (jobs.front().output.path() == "-") {
+    throw UsageError("{} inputs need a pattern for their results, as -o 'out/{{stem}}.nrrd'",
+                     jobs.size());
+  }
   std::map<fs::path, const Job*> readers;
   std::map<fs::path, const Job*> writers;
   for (const Job& job : jobs) readers[identity(job.input)] = &job;
@@ -45,7 +49,7 @@ void refuseCollisions(const std::vector<Job>& jobs, const io::WriteOptions& opti
       if (const auto [earlier, isNew] = writers.emplace(file, &job); !isNew) {
         throw UsageError(
             "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in -o",
-            earlier->second->input, job.input, path == "-" ? "standard output" : path);
+            earlier->second->input, job.input, path);
       }
       if (const auto reader = readers.find(file);
           reader != readers.end() && reader->second != &job) {

@@ -28,6 +28,11 @@ bool areParallel(const Vector3& a, const Vector3& b) {
 
 }  // namespace
 
+void checkLineOfSight(const Vector3& forward, const std::optional<Vector3>& up) {
+  if (length(forward) == 0) throw UsageError("-fr and -at are the same point");
+  if (up && areParallel(forward, *up)) throw UsageError("-up is parallel to the direction of view");
+}
+
 Camera::Camera(const CameraRequest& request, const VolumeSpace& space)
     : request_(request),
       space_(space),
@@ -49,13 +54,12 @@ void Camera::orient() {
   if (request_.from) {
     forward = at_ - *request_.from;
     distance_ = length(forward);
-    if (distance_ == 0) throw Error("-fr and -at are the same point");
   } else if (space_.isLeftHanded()) {
     handedness_ = -1;
   }
   up_ = request_.up.value_or(areParallel(forward, kSuperior) ? space_.anatomical(kAnterior)
                                                              : kSuperior);
-  if (areParallel(forward, up_)) throw Error("-up is parallel to the direction of view");
+  checkLineOfSight(forward, up_);
   up_ = unit(up_);
   forward = unit(forward);
   const Vector3 right = unit(cross(forward, up_));

@@ -32,6 +32,9 @@ struct Rays {
   int32_t stretch;
 };
 
+// Throws UsageError when the direction of view is nothing, or leaves no way to be up.
+void checkLineOfSight(const Vector3& forward, const std::optional<Vector3>& up);
+
 class Camera {
  public:
   // Throws Error when the request gives no view of this volume.

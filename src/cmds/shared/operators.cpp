@@ -40,7 +40,7 @@ constexpr auto kBinary = std::to_array<Operator>({
     {"-", "a - b"},
     {"x", "a * b"},
     {"/", "a / b"},
-    {"^", "pow(a, b)"},
+    {"^", "raised(a, b)"},
     {"spow", "signedPower(a, b)"},
     {"fpow", "flippedPower(a, b)"},
     {"%", "modulo(a, b)"},

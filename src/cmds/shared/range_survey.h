@@ -11,6 +11,8 @@ namespace gput::cmds {
 struct RangeEnd {
   double amount = 0;
   bool isPercent = true;
+
+  bool operator==(const RangeEnd&) const = default;
 };
 
 struct RangeRequest {

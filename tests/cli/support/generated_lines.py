@@ -54,6 +54,9 @@ def _array(rng, dtypes, dimensions=(1, 2, 3, 3, 4)):
 def _quantize(rng):
     dtype, bits = rng.choice([*((t, 8) for t in TYPES), ("float32", 16), ("float32", 32)])
     array, words = _array(rng, [dtype]), [f"quantize -b {bits}"]
+    if dtype == "uint64":
+        # unu's quantize takes values from 2^63 up for negative; a golden case covers those.
+        array.data //= 2
     low, high = float(array.data.min()), float(array.data.max())
     for name, fraction in (("-min", rng.uniform(-0.2, 0.4)), ("-max", rng.uniform(0.6, 1.2))):
         choices = ["", f"{name} {low + fraction * (high - low):.9g}"]
