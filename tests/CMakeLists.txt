@@ -1,15 +1,12 @@
 find_package(GTest REQUIRED)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_package(PNG REQUIRED)
 include(GoogleTest)
 
-add_subdirectory(unit/io)
-
-file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
-if(sources)
-  add_executable(unit_tests ${sources})
-  target_link_libraries(unit_tests PRIVATE gput_cli GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
-endif()
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit_tests ${sources})
+target_link_libraries(unit_tests PRIVATE gput_cmds GTest::gmock GTest::gtest_main PNG::PNG)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
 set(plain_build_only examples install manual oclgrind)

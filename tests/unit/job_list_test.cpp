@@ -1,0 +1,36 @@
+#include "pipeline/job_list.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+
+namespace gput::pipeline {
+namespace {
+
+TEST(OutputName, FillsInEachField) {
+  const OutputName name("{dir}/{index}-{stem}-{frame}.png", "scans/a.b.nrrd", 7);
+  EXPECT_EQ(name.path(9, 360), "scans/7-a.b-009.png");
+  EXPECT_EQ(name.path(9, 10), "scans/7-a.b-9.png");
+}
+
+TEST(OutputName, BracesInAnInputsNameStayText) {
+  const OutputName name("out/{stem}.nrrd", "{frame}{index}%d.nrrd", 0);
+  EXPECT_FALSE(name.hasFrames());
+  EXPECT_EQ(name.path(), "out/{frame}{index}%d.nrrd");
+}
+
+TEST(JobList, ShardsTakeEachInputOnce) {
+  Request request;
+  request.inputs = {"a", "b", "c", "d", "e", "f", "g"};
+  request.output = "{index}.nrrd";
+  request.shardCount = 3;
+  std::map<int64_t, std::string> taken;
+  for (request.shard = 0; request.shard < request.shardCount; ++request.shard) {
+    for (const Job& job : pendingJobs(listJobs(request), request))
+      taken[request.shard] += job.input;
+  }
+  EXPECT_EQ(taken, (std::map<int64_t, std::string>{{0, "adg"}, {1, "be"}, {2, "cf"}}));
+}
+
+}  // namespace
+}  // namespace gput::pipeline
