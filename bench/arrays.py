@@ -1,0 +1,57 @@
+"""Just enough NRRD for the benchmarks to read results without the program that wrote them."""
+
+import gzip
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+NRRD_TYPES = {
+    "uint8": "unsigned char",
+    "uint16": "unsigned short",
+    "float32": "float",
+    "float64": "double",
+}
+
+
+def header(dtype: str, shape: tuple[int, ...], more_fields: str = "") -> bytes:
+    """`shape` has the slowest axis first, as in NumPy."""
+    return (
+        f"NRRD0004\ntype: {NRRD_TYPES[dtype]}\ndimension: {len(shape)}\n"
+        f"sizes: {' '.join(map(str, reversed(shape)))}\n{more_fields}"
+        "endian: little\nencoding: raw\n\n"
+    ).encode()
+
+
+def write(path: Path, array: Array) -> None:
+    with path.open("wb") as file:
+        file.write(header(array.dtype.name, array.shape))
+        array.tofile(file)
+
+
+def read(path: Path) -> Array:
+    if path.suffix == ".png":
+        import cv2
+
+        return np.asarray(cv2.imread(str(path), cv2.IMREAD_UNCHANGED))
+    with path.open("rb") as file:
+        lines = [line.decode().strip() for line in iter(file.readline, b"\n")]
+        fields = dict(line.split(": ", 1) for line in lines if ": " in line)
+        dtype = next(name for name, spelt in NRRD_TYPES.items() if spelt == fields["type"])
+        shape = tuple(int(size) for size in reversed(fields["sizes"].split()))
+        if fields["encoding"] == "gzip":
+            return np.frombuffer(gzip.decompress(file.read()), dtype).reshape(shape)
+        return np.memmap(path, dtype, "r", file.tell(), shape)
+
+
+def share_differing(result: Array, expected: Array, tolerance: float) -> float:
+    result, expected = result.squeeze(), expected.squeeze()
+    if result.shape != expected.shape:
+        return 1
+    count = sum(
+        np.count_nonzero(~(abs(a.astype(np.float64) - b) <= tolerance))
+        for a, b in zip(result, expected, strict=True)
+    )
+    return count / expected.size

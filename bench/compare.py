@@ -1,0 +1,145 @@
+"""Times gput beside its peers, checks that their results agree, and prints a Markdown table."""
+
+import argparse
+import importlib.util
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import arrays
+import inputs
+from jobs import JOBS, Job, Peer
+from measure import remove, run_often, run_once
+
+
+@dataclass
+class Row:
+    job: str
+    program: str
+    seconds: float | None = None
+    kernel_seconds: float | None = None
+    floor_seconds: float | None = None
+    peak_megabytes: float | None = None
+    output_bytes: int = 0
+    trouble: str = ""
+
+
+def files_of(path: Path) -> list[Path]:
+    return sorted(path.iterdir()) if path.is_dir() else [path]
+
+
+def time_program(job: Job, name: str, command: str, kernel_command: str | None) -> Row:
+    """Kernels are timed in runs of their own, so that timing them costs the command nothing."""
+    output = Path(job.output)
+    kernels = run_once(kernel_command, output).kernel_seconds if kernel_command else None
+    whole = run_often(command, output)
+    if kernel_command and whole.seconds < 2:
+        kernels = run_often(kernel_command, output).kernel_seconds
+    size = sum(file.stat().st_size for file in files_of(output))
+    return Row(job.name, name, whole.seconds, kernels, None, whole.peak_megabytes, size)
+
+
+def time_peer(job: Job, peer: Peer, expected: Path) -> Row:
+    is_library = "peers.py" in peer.command
+    if not (importlib.util.find_spec if is_library else shutil.which)(peer.needs):
+        return Row(job.name, peer.name, trouble="missing")
+    try:
+        row = time_program(
+            job, peer.name, peer.command, f"WARM=1 {peer.command}" if is_library else None
+        )
+    except RuntimeError as error:
+        print(error, file=sys.stderr)
+        return Row(job.name, peer.name, trouble="failed")
+    share = max(
+        arrays.share_differing(arrays.read(theirs), arrays.read(ours), peer.tolerance)
+        for theirs, ours in zip(files_of(Path(job.output)), files_of(expected), strict=True)
+    )
+    if share > peer.outliers:
+        row.trouble = f"differs in {share:.2%} of samples"
+    return row
+
+
+def time_job(job: Job, data: Path, kind: str, bytes_per_second: float) -> list[Row]:
+    source = inputs.provide(data / job.input)
+    Path(job.input).symlink_to(source)
+    os.environ.update(IN=job.input, OUT=job.output)
+    ours = time_program(job, "gput", job.command, f"{job.command} --timing")
+    expected = Path(job.output).rename(f"expected-{job.output}")
+    moved = sum(arrays.read(file).nbytes for file in files_of(source) + files_of(expected))
+    ours.floor_seconds = moved / bytes_per_second
+    peers = [peer for peer in job.peers if kind == "gpu" or peer.needs != "cupy"]
+    rows = [ours, *(time_peer(job, peer, expected) for peer in peers)]
+    for path in Path().iterdir():
+        path.unlink() if path.is_symlink() else remove(path)
+    return rows
+
+
+def figure(value: float | None, scale: float = 1) -> str:
+    if value is None:
+        return ""
+    value *= scale
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
+
+
+def print_rows(rows: list[Row]) -> None:
+    ours = rows[0]
+    for row in rows:
+        ratio = over_floor = None
+        if row is not ours and row.seconds and ours.seconds and not row.trouble:
+            ratio = row.seconds / ours.seconds
+        if row.kernel_seconds and ours.floor_seconds:
+            over_floor = row.kernel_seconds / ours.floor_seconds
+        note = row.trouble
+        if not note and abs(row.output_bytes / ours.output_bytes - 1) > 0.01 and is_packed(row):
+            note = f"gput's file is {ours.output_bytes / row.output_bytes - 1:+.0%}"
+        cells = [
+            row.job if row is ours else "",
+            row.program + (f" ({note})" if note else ""),
+            figure(row.seconds),
+            figure(ratio),
+            figure(row.kernel_seconds, 1e3),
+            figure(over_floor),
+            figure(row.peak_megabytes),
+        ]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def is_packed(row: Row) -> bool:
+    return "PNG" in row.job or row.job.startswith("Write gzip")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, default=inputs.FOLDER, help="keeps 4 GB of inputs")
+    parser.add_argument("--only", default="", help="a regular expression for job names")
+    options = parser.parse_args()
+    data = options.data.resolve()
+    data.mkdir(parents=True, exist_ok=True)
+
+    bench = json.loads(subprocess.check_output(["gput", "bench", "--json"]))
+    devices = json.loads(subprocess.check_output(["gput", "devices", "--json"]))["devices"]
+    kind = next(device["kind"] for device in devices if device["name"] == bench["device"])
+    bandwidth = max(entry["gb_per_second"] for entry in bench["results"] if "copy" in entry["name"])
+    os.environ["DEVICE_NAME"] = bench["device"]
+    print(f"{bench['device']}, {os.cpu_count()} CPU cores, copy at {bandwidth:.0f} GB/s\n")
+    print("| Job | Program | Whole, s | ÷ gput | Kernels, ms | ÷ floor | Peak MB |")
+    print("|---|---|--:|--:|--:|--:|--:|")
+
+    rows: list[Row] = []
+    with tempfile.TemporaryDirectory(dir=data) as scratch:
+        os.chdir(scratch)
+        for job in JOBS:
+            if kind in job.devices and re.search(options.only, job.name):
+                rows += (measured := time_job(job, data, kind, bandwidth * 1e9))
+                print_rows(measured)
+    return any(row.trouble.startswith("differs") for row in rows)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,115 @@
+"""The generated inputs of the benchmarks. Each is made once, from a fixed seed."""
+
+import gzip
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+import arrays
+
+Plane = NDArray[np.float32]
+FOLDER = Path(__file__).resolve().parents[1] / "build/bench"
+NOISE = 15
+
+
+def body_planes(side: int, depth: int) -> Iterator[Plane]:
+    """A CT-like body that fills a quarter of the box, with ribs, a spine and vessels."""
+    y, x = np.meshgrid(*2 * [np.linspace(-1, 1, side, dtype=np.float32)], indexing="ij")
+    radius = np.hypot(x / 0.85, y / 0.6)
+    for z in np.linspace(-1, 1, depth):
+        surface = np.sqrt(max(0.0, 1 - (z / 0.95) ** 2))
+        plane = np.where(radius < surface, np.float32(1050), np.float32(100))
+        if abs(z) < 0.8:
+            if np.sin(30 * z) > 0.5:
+                plane[abs(radius - 0.88 * surface) < 0.03] = 2000
+            plane[np.hypot(x, y - 0.3 * surface) < 0.06] = 2200
+            for turn in range(5):
+                angle = 4 * z + 1.3 * turn
+                along, across = 0.45 * surface * np.cos(angle), 0.2 * surface * np.sin(angle)
+                plane[np.hypot(x - along, y - across) < 0.02] = 1500
+        yield plane
+
+
+def dense_planes(side: int, depth: int) -> Iterator[Plane]:
+    """Nothing but the noise, so that a MIP can skip nothing."""
+    for _ in range(depth):
+        yield np.full((side, side), 1000, np.float32)
+
+
+def write_volume(
+    path: Path,
+    side: int,
+    depth: int,
+    dtype: str = "uint16",
+    planes: Callable[[int, int], Iterator[Plane]] = body_planes,
+) -> None:
+    space = (
+        "space: left-posterior-superior\nspace directions: (1,0,0) (0,1,0) (0,0,1)\n"
+        "centerings: cell cell cell\nkinds: domain domain domain\n"
+        f"space origin: ({(1 - side) / 2},{(1 - side) / 2},{(1 - depth) / 2})\n"
+    )
+    random = np.random.default_rng(1)
+    with path.open("wb") as file:
+        file.write(arrays.header(dtype, (depth, side, side), space))
+        for plane in planes(side, depth):
+            noisy = plane + NOISE * random.standard_normal(plane.shape, dtype=np.float32)
+            file.write((noisy / 10 if dtype == "uint8" else noisy).astype(dtype).tobytes())
+
+
+def write_photograph(path: Path) -> None:
+    """24 megapixels of smooth colour with sensor noise."""
+    import cv2
+
+    random = np.random.default_rng(2)
+    coarse = random.uniform(20, 235, (40, 60, 3)).astype(np.float32)
+    smooth = cv2.resize(coarse, (6000, 4000), interpolation=cv2.INTER_CUBIC)
+    noisy = smooth + 2 * random.standard_normal(smooth.shape, dtype=np.float32)
+    cv2.imwrite(str(path), noisy.clip(0, 255).astype(np.uint8), [cv2.IMWRITE_PNG_COMPRESSION, 6])
+
+
+def write_picture(path: Path) -> None:
+    """A float picture of the size that a MIP has."""
+    plane = list(body_planes(640, 3))[1]
+    noisy = plane + NOISE * np.random.default_rng(3).standard_normal(plane.shape, dtype=np.float32)
+    arrays.write(path, noisy)
+
+
+def write_gzipped(path: Path) -> None:
+    with provide(path.parent / "ct512.nrrd").open("rb") as raw, path.open("wb") as file:
+        file.write(b"".join(iter(raw.readline, b"\n")).replace(b": raw", b": gzip") + b"\n")
+        with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+            shutil.copyfileobj(raw, packed)
+
+
+def write_stacks(folder: Path, count: int) -> None:
+    """Many names for one volume, so that all of them stay in the page cache."""
+    folder.mkdir()
+    for number in range(count):
+        (folder / f"{number:03}.nrrd").hardlink_to(provide(folder.parent / "ct256.nrrd"))
+
+
+MAKERS: dict[str, Callable[[Path], None]] = {
+    "ct64.nrrd": lambda path: write_volume(path, 64, 64),
+    "ct256.nrrd": lambda path: write_volume(path, 256, 256),
+    "ct512.nrrd": lambda path: write_volume(path, 512, 512),
+    "ct1104.nrrd": lambda path: write_volume(path, 1104, 1104),
+    "dense256.nrrd": lambda path: write_volume(path, 256, 256, planes=dense_planes),
+    "uchar512.nrrd": lambda path: write_volume(path, 512, 512, "uint8"),
+    "float512.nrrd": lambda path: write_volume(path, 512, 512, "float32"),
+    "photo.png": write_photograph,
+    "picture.nrrd": write_picture,
+    "gzip512.nrrd": write_gzipped,
+    "stacks8": lambda path: write_stacks(path, 8),
+    "stacks200": lambda path: write_stacks(path, 200),
+}
+
+
+def provide(path: Path) -> Path:
+    if not path.exists():
+        draft = path.with_stem(f"draft-{path.stem}")
+        MAKERS[path.name](draft)
+        draft.rename(path)
+    return path

@@ -1,0 +1,207 @@
+"""What is compared. Each command is for Bash, with $IN and $OUT as its files."""
+
+import sys
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from peers import SEPIA
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    command: str
+    # The program or the Python module without which it is missing.
+    needs: str
+    # All but this share of its samples must lie within the tolerance of gput's.
+    tolerance: float = 0
+    outliers: float = 0
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    input: str
+    command: str
+    peers: list[Peer] = field(default_factory=list)
+    output: str = "out.nrrd"
+    # Kinds of device to run it on.
+    devices: tuple[str, ...] = ("cpu", "gpu")
+
+
+def unu(words: str, tolerance: float = 0) -> Peer:
+    return Peer("unu", f"teem-unu {words} -i $IN -o $OUT", "teem-unu", tolerance)
+
+
+def library(module: str, operation: str, tolerance: float = 0, outliers: float = 0) -> Peer:
+    name = {"cupy": "CuPy", "cv2": "OpenCV"}.get(module, module)
+    script = Path(__file__).with_name("peers.py")
+    command = f"'{sys.executable}' '{script}' {module} {operation} $IN $OUT"
+    return Peer(name, command, module, tolerance, outliers)
+
+
+def libraries(operation: str, tolerance: float = 0) -> list[Peer]:
+    return [library(name, operation, tolerance) for name in ("SimpleITK", "pyclesperanto", "cupy")]
+
+
+def gput(words: str) -> str:
+    return f"gput {words} -i $IN -o $OUT"
+
+
+def camera(side: int) -> str:
+    """An oblique view of the whole volume, in words that gput and mrender share."""
+    reach = side * 7 // 8
+    return (
+        f"-fr 900 -1200 600 -at 0 0 0 -up 0 0 1 -ur -{reach} {reach} -vr -{reach} {reach} "
+        f"-dn -{reach} -df {reach} -step 0.5"
+    )
+
+
+def mrender(side: int) -> str:
+    return (
+        f"teem-mrender -k scalar -q val -m max -rh -or -ar -di 0 -fv nan {camera(side)} "
+        "-is 640 640 -k00 tent -nt $(nproc)"
+    )
+
+
+def gput_mip(side: int) -> str:
+    return f"mip -s 640 640 {camera(side)} --background 0"
+
+
+def mip(name: str, volume: str, side: int) -> Job:
+    # A sample within rounding of the volume's surface may count for one program only.
+    peer = Peer("mrender", f"{mrender(side)} -i $IN -o $OUT", "teem-mrender", 0.2, 1e-4)
+    return Job(name, volume, gput(gput_mip(side)), [peer])
+
+
+def project(name: str, volume: str, axis: int) -> Job:
+    words = f"project -a {axis} -m max"
+    return Job(name, volume, gput(words), [unu(words), *libraries(f"max{axis}")])
+
+
+def quantize(name: str, volume: str) -> Job:
+    peers = [unu("quantize -b 8"), *libraries("quantize", 1)]
+    return Job(name, volume, gput("quantize -b 8"), peers)
+
+
+def gauss(name: str, volume: str, contrast: float = 2000) -> Job:
+    # The libraries cut the kernel elsewhere, approximate it, or round after each axis.
+    peers = [unu("resample -s x1 x1 x1 -k gauss:2,3", 1), *libraries("gauss", 3 + contrast / 100)]
+    return Job(name, volume, gput("filter -k gauss:2"), peers)
+
+
+def batch(count: int, device: str) -> Job:
+    """Median, MIP and quantize over a folder, against loops of single commands."""
+
+    def loop(*steps: str) -> str:
+        line = " | ".join(steps) + ' -o "$OUT/$(basename "$file" .nrrd).png"'
+        return f'mkdir $OUT; for file in $IN/*; do <"$file" {line}; done'
+
+    steps = ["filter -k median:3", gput_mip(256), "quantize -b 8"]
+    teem = loop(f"teem-unu {CMEDIAN}", f"{mrender(256)} -i - -o -", "teem-unu quantize -b 8")
+    return Job(
+        f"Median, MIP, quantize: {count} files of 256³",
+        f"stacks{count}",
+        f"gput {steps[0]} -i $IN/* then {' then '.join(steps[1:])} -o $OUT/{{stem}}.png",
+        [
+            Peer("gput in a loop", loop(*(f"gput {step}" for step in steps)), "gput"),
+            Peer("Teem in a loop", teem, "teem-mrender", 2, 1e-4),
+        ],
+        "out",
+        (device,),
+    )
+
+
+def turntable(frames: int, side: int, device: str) -> Job:
+    command = f"gput mip -s 640 640 --turntable {frames} -i $IN -o $OUT/{{frame}}.png"
+    name = f"Turntable: {frames} PNGs of {side}³"
+    return Job(name, f"ct{side}.nrrd", command, [], "out", (device,))
+
+
+# More bins than the volume has values, so that the median is right to within 1.
+CMEDIAN = "cmedian -r 1 -p -b 2400"
+PREVIEW = [
+    "crop -min 32 32 32 -max M-32 M-32 M-32",
+    "resample -s x0.5 x0.5 x0.5",
+    "project -a 1 -m max",
+    "quantize -b 8",
+]
+SEPIA_MATRIX = "3 3\\n" + "\\n".join(" ".join(map(str, row)) for row in SEPIA)
+LARGE_PROJECT = project("`project`, 1104³", "ct1104.nrrd", 2)
+LARGE_QUANTIZE = quantize("`quantize`, 1104³", "ct1104.nrrd")
+
+JOBS = [
+    mip("Oblique MIP, 256³ to 640²", "ct256.nrrd", 256),
+    mip("Oblique MIP, dense 256³", "dense256.nrrd", 256),
+    mip("Oblique MIP, 512³", "ct512.nrrd", 512),
+    *(project(f"`project -a {axis} -m max`, 512³", "ct512.nrrd", axis) for axis in range(3)),
+    quantize("`quantize`, 512³", "ct512.nrrd"),
+    gauss("Gaussian σ = 2, 512³", "ct512.nrrd"),
+    Job(
+        "Median 3³, 256³",
+        "ct256.nrrd",
+        gput("filter -k median:3"),
+        [unu(CMEDIAN, 1), *libraries("median")],
+    ),
+    Job(
+        "Median 3³, 512³",
+        "ct512.nrrd",
+        gput("filter -k median:3"),
+        [library("cupy", "median")],
+        devices=("gpu",),
+    ),
+    Job("`resample` to half, 512³", "ct512.nrrd", gput(PREVIEW[1]), [unu(PREVIEW[1], 1)]),
+    Job(
+        "Crop, resample, project, quantize, 512³",
+        "ct512.nrrd",
+        f"gput {PREVIEW[0]} -i $IN then {' then '.join(PREVIEW[1:])} -o $OUT",
+        [Peer("unu", f"<$IN teem-unu {' | teem-unu '.join(PREVIEW)} -o $OUT", "teem-unu", 1)],
+    ),
+    Job(
+        "Raw copy, 512³",
+        "ct512.nrrd",
+        gput("copy"),
+        [unu("save -f nrrd"), Peer("cp", "cp $IN $OUT", "cp"), library("cupy", "copy")],
+    ),
+    Job("Write gzip, 256³", "ct256.nrrd", gput("copy -e gzip"), [unu("save -f nrrd -e gzip")]),
+    Job("Read gzip, 512³", "gzip512.nrrd", gput("copy"), [unu("save -f nrrd -e raw")]),
+    Job(
+        "Sepia, 24-megapixel PNG",
+        "photo.png",
+        gput("sepia"),
+        [
+            Peer("vips", f"printf '{SEPIA_MATRIX}' >m; vips recomb $IN $OUT m", "vips", 1),
+            library("cv2", "sepia", 1),
+        ],
+        "out.png",
+    ),
+    Job(
+        "`quantize`, 640² to PNG",
+        "picture.nrrd",
+        gput("quantize -b 8"),
+        [unu("quantize -b 8")],
+        "out.png",
+    ),
+    mip("Oblique MIP, 64³", "ct64.nrrd", 64),
+    Job(
+        "Oblique MIP, 256³, cold cache",
+        "ct256.nrrd",
+        f'GPUT_CACHE_DIR=$(mktemp -dp "$PWD" cold.XXXX) CUDA_CACHE_DISABLE=1 {gput(gput_mip(256))}',
+        mip("", "", 256).peers,
+    ),
+    project("`project`, 512³ uchar", "uchar512.nrrd", 2),
+    project("`project`, 512³ float", "float512.nrrd", 2),
+    gauss("Gaussian, 512³ uchar", "uchar512.nrrd", 200),
+    gauss("Gaussian, 512³ float", "float512.nrrd"),
+    Job(
+        "Box 3³, 512³ float",
+        "float512.nrrd",
+        gput("filter -k box:3"),
+        [unu("resample -s x1 x1 x1 -k box:3", 0.01), *libraries("box", 0.01)],
+    ),
+    *(replace(job, peers=job.peers[:2]) for job in (LARGE_PROJECT, LARGE_QUANTIZE)),
+    batch(8, "cpu"),
+    batch(200, "gpu"),
+    turntable(36, 256, "cpu"),
+    turntable(360, 512, "gpu"),
+]
