@@ -53,9 +53,6 @@ endfunction()
 add_layer(core)
 target_link_libraries(gput_core PUBLIC fmt::fmt Threads::Threads)
 add_subdirectory(src/io)
-# Their file-local names clash with those of other files in the layer.
-set_source_files_properties(src/io/header_lines.cpp src/io/inflate.cpp
-  TARGET_DIRECTORY gput_io PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
 add_custom_command(OUTPUT embedded_kernels.cpp

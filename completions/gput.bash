@@ -141,14 +141,14 @@ _gput_load_specs() {
   esac
   case $1 in
   devices | bench) specs+=(
-    '--device;1;gpu cpu;A number from `gput devices`, gpu, cpu, or part of a name'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--help;0;;Describe this command'
     ) ;;
   head | minmax) specs+=(
     '-i --input;list;FILE;NRRD or PNG to read'
     '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
     '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from `gput devices`, gpu, cpu, or part of a name'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
     '--timing;0;;Print where the time went, on standard error'
     '--help;0;;Describe this command'
@@ -162,7 +162,7 @@ _gput_load_specs() {
     '--skip-existing;0;;Pass over inputs whose output is already there'
     '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
     '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from `gput devices`, gpu, cpu, or part of a name'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
     '--timing;0;;Print where the time went, on standard error'
     '--help;0;;Describe this command'
@@ -176,7 +176,7 @@ _gput_load_specs() {
     '--skip-existing;0;;Pass over inputs whose output is already there'
     '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
     '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from `gput devices`, gpu, cpu, or part of a name'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
     '--timing;0;;Print where the time went, on standard error'
     '--help;0;;Describe this command'

@@ -93,7 +93,7 @@ typedef struct {
 
 INLINE Between locate(V(float) position, int first, int count, int stride) {
   const V(float) inside = clamped(position, first, first + count - 1);
-  const V(int) lower = min(CONVERT(int, inside), first + max(count - 2, 0));
+  const V(int) lower = LESSER(CONVERT(int, inside), SPLAT(int, first + max(count - 2, 0)));
   const Between between = {(lower - first) * stride, inside - CONVERT(float, lower),
                            count > 1 ? stride : 0};
   return between;

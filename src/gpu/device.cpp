@@ -178,7 +178,7 @@ void Device::launch(const Program& program, const std::string& kernel, const Sam
       ceilDiv(samples.count, program.lanes(cpu()) * (cpu() ? Program::kCpuRun : 1));
   Grid grid{{along, samples.rows, samples.planes}};
   if (!cpu()) {
-    const auto width = std::min<int64_t>(kGpuGroup, std::bit_ceil<uint64_t>(along));
+    const auto width = static_cast<int64_t>(std::bit_ceil<uint64_t>(std::min(kGpuGroup, along)));
     grid.group = {width, std::min(kGpuGroup / width, samples.rows), 1};
   }
   launch(program, kernel, grid, arguments);

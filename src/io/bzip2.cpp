@@ -10,7 +10,7 @@
 namespace gput::io {
 namespace {
 
-constexpr size_t kMostAtOnce = size_t{1} << 20;
+constexpr size_t kMostBzip2Bytes = size_t{1} << 20;
 
 void point(bz_stream& stream, ConstBytes input, Bytes output) {
   stream.next_in = cPointer<char>(input);
@@ -29,7 +29,7 @@ class Bzip2Decoder : public ByteSource {
   ~Bzip2Decoder() override { BZ2_bzDecompressEnd(&stream_); }
 
   size_t readSome(Bytes bytes) override {
-    bytes = bytes.first(std::min(bytes.size(), kMostAtOnce));
+    bytes = bytes.first(std::min(bytes.size(), kMostBzip2Bytes));
     for (;;) {
       if (streamEnded_ && !startStream()) return 0;
       const ConstBytes compressed = input_.peek();
@@ -68,7 +68,7 @@ class Bzip2Encoder : public Encoder {
 
   void write(ConstBytes bytes) override {
     while (!bytes.empty()) {
-      const ConstBytes piece = bytes.first(std::min(bytes.size(), kMostAtOnce));
+      const ConstBytes piece = bytes.first(std::min(bytes.size(), kMostBzip2Bytes));
       compress(piece, BZ_RUN);
       bytes = bytes.subspan(piece.size() - stream_.avail_in);
     }
@@ -81,7 +81,7 @@ class Bzip2Encoder : public Encoder {
 
  private:
   int compress(ConstBytes bytes, int action) {
-    const Bytes room = compressed_.reserve(kMostAtOnce);
+    const Bytes room = compressed_.reserve(kMostBzip2Bytes);
     point(stream_, bytes, room);
     const int status = BZ2_bzCompress(&stream_, action);
     if (status < 0) throw Error("bzip2 compression failed with code {}", status);

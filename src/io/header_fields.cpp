@@ -11,8 +11,6 @@
 namespace gput::io {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 // Each take function removes one value from the front of its text.
 
 double takeNumber(std::string_view& text) {

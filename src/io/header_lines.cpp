@@ -12,7 +12,6 @@ namespace gput::io {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-constexpr size_t kNowhere = std::string_view::npos;
 constexpr size_t kLookahead = 4096;
 
 std::string unescaped(std::string_view text) {
@@ -107,7 +106,7 @@ bool continuesAfterBlankLine(const HeaderLines& lines, std::string_view upcoming
 }
 
 std::string readMagic(LineReader& reader) {
-  const std::string line = reader.next().value_or("");
+  std::string line = reader.next().value_or("");
   const std::string_view magic = trimmed(line);
   const bool numbered = magic.size() == 8 && magic >= "NRRD0001" && magic <= "NRRD0006";
   if (!numbered && magic != "NRRD00.01") {

@@ -4,6 +4,8 @@
 
 namespace gput::io {
 
+constexpr size_t kNowhere = std::string_view::npos;
+
 constexpr bool isBlank(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
 
 std::string_view trimmed(std::string_view text);

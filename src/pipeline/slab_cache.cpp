@@ -42,7 +42,7 @@ Slab SlabCache::pieceAt(Range wanted) {
   while (true) {
     // What is held has no gaps, since a stream could not go back to fill them.
     if (holds_) wanted.begin = pieces_.empty() ? 0 : pieces_.rbegin()->first;
-    const Slab piece = make_(wanted);
+    Slab piece = make_(wanted);
     pieces_[piece.range.end] = piece;
     if (piece.range.contains(first)) return piece;
   }

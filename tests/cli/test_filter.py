@@ -77,7 +77,12 @@ def test_random_shapes_match_the_reference(dtype, kernel, boundary):
 @pytest.mark.parametrize("seed", range(8))
 def test_random_kernels_for_each_axis_match_the_reference_in_slabs(seed):
     rng = np.random.default_rng(seed)
-    choices = ["=", "box:3", f"tent:{rng.uniform(1.1, 2):.3f}", f"gauss:{rng.uniform(0.4, 1):.2f},2"]
+    choices = [
+        "=",
+        "box:3",
+        f"tent:{rng.uniform(1.1, 2):.3f}",
+        f"gauss:{rng.uniform(0.4, 1):.2f},2",
+    ]
     kernels, boundary = [*rng.choice(choices, 2), rng.choice(choices[1:])], BOUNDARIES[seed % 5]
     array = with_kinds(noise(rng.integers(5, 24, 3), "float32", seed))
     line = f"filter -k {' '.join(kernels)} -b {boundary}"

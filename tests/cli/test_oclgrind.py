@@ -16,6 +16,7 @@ ARRAYS = {
     "grey": Nrrd(noise((19, 3), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
+BISECTION = "filter -k median:7 -b weight"
 LINES = [
     ("ushort", "copy"),
     ("float", "copy -t uchar -clamp"),
@@ -32,7 +33,7 @@ LINES = [
     ("rgba", "filter -b weight"),
     ("ushort", "filter -k median:3"),
     ("rgba", "filter -k median:5 -b wrap"),
-    ("grey", "filter -k median:7 -b weight"),
+    ("grey", BISECTION),
     ("float", "filter -k min:3"),
     ("ushort", "project -a 0 -m max"),
     ("float", "project -a 1 -m min"),
@@ -46,20 +47,26 @@ LINES = [
 ]
 
 
-def under_oclgrind(traversal):
+def under_oclgrind(traversal, line=""):
+    options = "--check-api --data-races --log oclgrind.log"
+    if line == BISECTION:
+        # Oclgrind 21.10 miscounts when the optimiser widens a vector of booleans.
+        options += " --build-options -cl-opt-disable"
     return {
-        "under": ["oclgrind", "--check-api", "--data-races", "--log", "oclgrind.log"],
-        "env": {"GPUT_TRAVERSAL": traversal, "GPUT_DEVICE": "oclgrind"},
+        "under": ["oclgrind", *options.split()],
+        "env": {"GPUT_TRAVERSAL": traversal, "GPUT_DEVICE": "oclgrind", "GPUT_CACHE_DIR": "cache"},
     }
 
 
 @pytest.mark.parametrize("traversal", ["cpu", "gpu"])
 @pytest.mark.parametrize(("name", "line"), LINES)
 def test_command_is_clean(name, line, traversal):
-    result = apply(line, ARRAYS[name], **under_oclgrind(traversal))
+    result = apply(line, ARRAYS[name], **under_oclgrind(traversal, line))
     assert Path("oclgrind.log").read_text() == ""
     expected = apply(line, ARRAYS[name])
-    assert_samples(result.data, expected.data, relative=1e-5 if "float" in result.data.dtype.name else 0)
+    assert_samples(
+        result.data, expected.data, relative=1e-5 if "float" in result.data.dtype.name else 0
+    )
 
 
 @pytest.mark.parametrize("traversal", ["cpu", "gpu"])

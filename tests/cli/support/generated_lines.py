@@ -175,7 +175,9 @@ _GENERATORS = {
     _operator: 60,
     _chain: 20,
 }
-TRIAL_NAMES = [f"{make.__name__[1:]}-{n}" for make, count in _GENERATORS.items() for n in range(count)]
+TRIAL_NAMES = [
+    f"{make.__name__[1:]}-{n}" for make, count in _GENERATORS.items() for n in range(count)
+]
 
 
 def trial(name):
