@@ -10,6 +10,8 @@ from support.samples import small_volume  # noqa: E402
 # By default a sanitizer's report exits with 1, which would pass for a refusal.
 for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
     os.environ[variable] = f"{os.environ.get(variable, '')}:exitcode=99"
+# PoCL's LLVM replaces a thread's signal stack, which AddressSanitizer would then fail to unmap.
+os.environ["ASAN_OPTIONS"] += ":use_sigaltstack=0"
 for variable in ("GPUT_MEMORY", "GPUT_TRAVERSAL", "GPUT_MIP_SKIP"):
     os.environ.pop(variable, None)
 
