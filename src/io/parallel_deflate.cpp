@@ -24,17 +24,21 @@ constexpr std::string_view kEmptyLastBlock = "\x03\0"sv;
 
 size_t deflateWithIsal(ConstBytes plain, Bytes output, Buffer& workspace) {
   isal_zstream stream;
-  isal_deflate_stateless_init(&stream);
+  isal_deflate_init(&stream);
   stream.level = 1;
   stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
   stream.level_buf = cPointer(workspace.reserve(stream.level_buf_size));
-  stream.flush = FULL_FLUSH;
+  stream.flush = SYNC_FLUSH;
   stream.next_in = cPointer(plain);
-  stream.avail_in = static_cast<uint32_t>(plain.size());
   stream.next_out = cPointer(output);
   stream.avail_out = static_cast<uint32_t>(output.size());
-  const int status = isal_deflate_stateless(&stream);
-  if (status != COMP_OK) throw Error("compression failed with ISA-L code {}", status);
+  // Given a whole block at once, ISA-L hashes the address of `stream` in place of the third byte,
+  // and its output then varies from run to run. A first byte on its own avoids that path.
+  for (const size_t count : {size_t{1}, plain.size() - 1}) {
+    stream.avail_in = static_cast<uint32_t>(count);
+    const int status = isal_deflate(&stream);
+    if (status != COMP_OK) throw Error("compression failed with ISA-L code {}", status);
+  }
   return output.size() - stream.avail_out;
 }
 

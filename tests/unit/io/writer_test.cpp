@@ -33,6 +33,24 @@ std::string inflatedByZlib(std::string_view compressed, size_t size) {
   return plain;
 }
 
+// The address of the compressor's state differs in each run, and must not show in its output.
+std::string deflatedDeeperInStack(std::string_view plain, size_t depth) {
+  auto* const volatile padding = __builtin_alloca(1 + depth);
+  static_cast<void>(padding);
+  return deflated(plain, Wrapper::Zlib, 1);
+}
+
+TEST(ParallelDeflate, GivesOneStreamAtAnyAddress) {
+  constexpr size_t kStep = size_t{64} << 10;
+  for (size_t size = 20; size < 100; size += 4) {
+    const std::string plain = "\2\2" + std::string(size, '\0');
+    const std::string stream = deflatedDeeperInStack(plain, 0);
+    for (size_t depth = kStep; depth <= 64 * kStep; depth += kStep) {
+      ASSERT_TRUE(deflatedDeeperInStack(plain, depth) == stream) << size;
+    }
+  }
+}
+
 TEST(ParallelDeflate, GivesOneStreamWhateverTheThreadCount) {
   Random random(1);
   for (const int64_t size : {1, 999, 1000, 1001, 5000, 23'456}) {
