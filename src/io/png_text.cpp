@@ -1,14 +1,12 @@
 #include "io/png_text.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "io/header_fields.h"
 #include "io/header_format.h"
 #include "io/words.h"
-#include "io/writer.h"
 
 namespace gput::io {
 namespace {
@@ -23,38 +21,16 @@ bool canBeKeyword(std::string_view key) {
          key != kCommentKeyword && key.find(':') == std::string_view::npos;
 }
 
-bool isUtf8(std::string_view text) {
-  int owed = 0;
-  for (const unsigned char byte : text) {
-    const int ones = std::countl_one(byte);
-    if ((ones == 1) != (owed > 0) || ones > 4) return false;
-    owed = ones == 1 ? owed - 1 : std::max(ones - 1, 0);
-  }
-  return owed == 0;
-}
-
-// The standard says that a tEXt chunk is Latin-1, but unu puts UTF-8 there.
-std::string inUtf8(const std::string& text) {
-  if (isUtf8(text)) return text;
-  std::string result;
-  for (const unsigned char byte : text) {
-    if (byte >= 0x80) result += static_cast<char>(0xc0 | byte >> 6);
-    result += static_cast<char>(byte >= 0x80 ? byte & 0xbf : byte);
-  }
-  return result;
-}
-
 // pynrrd ends a key at its first colon, and so refuses ImageMagick's date:create beside
 // date:modify.
 std::string keyOf(std::string keyword) {
   std::ranges::replace(keyword, ':', '_');
-  return inUtf8(keyword);
+  return keyword;
 }
 
 HeaderLines linesOf(const std::vector<TextChunk>& chunks, bool withFields) {
   HeaderLines lines;
-  for (const auto& [keyword, stored] : chunks) {
-    const std::string text = inUtf8(stored);
+  for (const auto& [keyword, text] : chunks) {
     if (keyword == kLineKeyword) {
       if (withFields) lines.add(text);
     } else if (keyword == kCommentKeyword) {
@@ -83,7 +59,6 @@ std::vector<TextChunk> textChunksOf(const Header& header) {
     if (isKey) ++pair;
   }
   if (!header.comments.empty()) chunks.push_back({kCommentKeyword, join(header.comments, "\n")});
-  for (TextChunk& chunk : chunks) chunk.text = inUtf8(chunk.text);
   return chunks;
 }
 

@@ -7,7 +7,8 @@
 
 namespace gput::io {
 
-// NRRD fields, comments and key/values travel in a PNG's text chunks, as unu arranges them.
+// NRRD fields, comments and key/values travel in a PNG's text chunks, as unu arranges them. As in
+// a NRRD header, text keeps its bytes.
 struct TextChunk {
   std::string keyword;
   std::string text;

@@ -100,15 +100,11 @@ def test_text_from_other_png_writers_gives_a_header_that_all_read():
     with open("in.png", "wb") as file:
         png.write_chunks(file, [first, *((b"tEXt", text) for text in texts), *rest])
     gput("copy -i in.png -o out.nrrd")
-    assert unu_read("out.nrrd").key_values == {
-        "date_create": "1",
-        "date_modify": "2",
-        "Note_ a": "b",
-        "Author": "Müller",
-        "unit": "µm",
-    }
+    lines = b"date_create:=1\ndate_modify:=2\nNote_ a:=b\nAuthor:=M\xfcller\nunit:=\xc2\xb5m\n"
+    assert lines in tool("teem-unu save -f nrrd -i out.nrrd")
+    assert lines in gput("copy", gput("copy -i in.png -f png"))
     assert nrrd.read("out.nrrd")[1]["date_modify"] == "2"
-    assert SimpleITK.ReadImage("out.nrrd").GetMetaData("Author") == "Müller"
+    assert SimpleITK.ReadImage("out.nrrd").GetMetaData("unit") == "µm"
 
 
 @pytest.mark.parametrize("line", ["copy", "filter", "quantize", "1op sqrt"])
