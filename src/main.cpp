@@ -6,6 +6,8 @@
 #include "cli/parser.h"
 #include "core/error.h"
 #include "core/time_log.h"
+#include "io/standard_output.h"
+#include "io/unfinished_files.h"
 #include "pipeline/batch.h"
 #include "pipeline/job_list.h"
 

@@ -126,11 +126,7 @@ pipeline::Request CommonOptions::makeRequest(
   chooseOutput(*chain.back());
   if (request_.device.empty()) request_.device = environment("GPUT_DEVICE").value_or("");
   if (const auto memory = environment("GPUT_MEMORY"); memory && !request_.memory) {
-    try {
-      request_.memory = parseByteSize(*memory);
-    } catch (const UsageError& error) {
-      throw UsageError("GPUT_MEMORY: {}", error.what());
-    }
+    request_.memory = inContext("GPUT_MEMORY", [&] { return parseByteSize(*memory); });
   }
   return request_;
 }

@@ -65,12 +65,8 @@ void apply(const Option& option, Words values) {
     throw UsageError("{} must be followed by {}", shownName(option), option.values);
   }
   for (std::string& value : values) value.erase(0, 1);
-  try {
-    option.set(values);
-  } catch (const UsageError& error) {
-    if (isOperand(option)) throw;
-    throw UsageError("{}: {}", shownName(option), error.what());
-  }
+  if (isOperand(option)) return option.set(values);
+  inContext(shownName(option), [&] { option.set(values); });
 }
 
 CLI::Option* declare(CLI::App& app, const Option& option) {

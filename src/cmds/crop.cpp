@@ -1,5 +1,6 @@
 #include "cmds/shared/extraction.h"
 #include "cmds/shared/options.h"
+#include "cmds/shared/position.h"
 #include "core/error.h"
 
 namespace gput::cmds {

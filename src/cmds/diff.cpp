@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 
@@ -6,6 +6,7 @@
 #include "cmds/shared/json.h"
 #include "cmds/shared/options.h"
 #include "core/error.h"
+#include "io/header_format.h"
 
 namespace gput::cmds {
 namespace {

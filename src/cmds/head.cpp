@@ -1,5 +1,6 @@
 #include "cmds/shared/file_report.h"
 #include "core/error.h"
+#include "io/header_format.h"
 #include "io/reader.h"
 
 namespace gput::cmds {
@@ -53,9 +54,8 @@ class Head : public FileReport {
 
   void report(const std::string& path, const Stage& stage) override {
     std::string text;
-    for (const auto& [name, value] : io::describeFields(stage.output)) {
-      const char* const gap = name == "#" ? " " : ": ";
-      text += fmt::format("{}{}{}\n", name, name.ends_with(":=") ? "" : gap, value);
+    for (const io::Field& field : io::describeFields(stage.output)) {
+      text += io::formatLine(field) + '\n';
     }
     addEntry(path, text, factsOf({stage.output, "nrrd", "raw"}));
   }

@@ -2,6 +2,7 @@
 
 #include "cmds/shared/extraction.h"
 #include "cmds/shared/options.h"
+#include "cmds/shared/position.h"
 #include "core/error.h"
 
 namespace gput::cmds {

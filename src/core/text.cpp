@@ -1,5 +1,7 @@
 #include "core/text.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -68,10 +70,9 @@ int64_t parseInteger(std::string_view text, int64_t least, int64_t most) {
 }
 
 bool parseBool(std::string_view text) {
-  return parseChoice("truth value", text,
-                     {"false", "true", "no", "yes", "off", "on", "0", "1", "f", "t", "n", "y"}) %
-             2 ==
-         1;
+  const std::vector<std::string> pairs{"false", "true", "no", "yes", "off", "on",
+                                       "0",     "1",    "f",  "t",   "n",   "y"};
+  return parseChoice("truth value", text, pairs) % 2 == 1;
 }
 
 int64_t parseByteSize(std::string_view text) {
@@ -144,9 +145,7 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string result;
-  for (size_t i = 0; i < parts.size(); ++i) result.append(i == 0 ? "" : separator).append(parts[i]);
-  return result;
+  return fmt::format("{}", fmt::join(parts, separator));
 }
 
 }  // namespace gput

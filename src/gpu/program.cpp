@@ -1,6 +1,6 @@
 #include "gpu/program.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <limits>
 

@@ -7,7 +7,6 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "io/header_lines.h"
-#include "io/writer.h"
 
 namespace gput::io {
 namespace {

@@ -8,8 +8,11 @@
 
 namespace gput::io {
 
-// Name and value, as describeFields gives them.
+// Name and value. A comment's name is "#", and a key's ends in ":=".
 using Field = std::pair<std::string, std::string>;
+
+// The fields, comments and key/values, in file order. Storage fields are left out.
+std::vector<Field> describeFields(const Header& header);
 
 // One line of a header, without its end.
 std::string formatLine(const Field& field);

@@ -7,8 +7,6 @@
 #include <atomic>
 #include <vector>
 
-#include "io/writer.h"
-
 namespace gput::io {
 namespace {
 

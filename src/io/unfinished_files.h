@@ -21,4 +21,8 @@ class UnfinishedFiles {
   sigset_t savedMask_{};
 };
 
+// Makes an interrupt or a closed pipe remove unfinished files before it ends the process. Safe to
+// call again, as one must after a library has put in handlers of its own.
+void removeUnfinishedFilesOnSignal();
+
 }  // namespace gput::io

@@ -7,12 +7,11 @@
 #include "core/text.h"
 #include "io/formats.h"
 #include "io/messages.h"
+#include "io/standard_output.h"
 #include "io/teem.h"
 
 namespace gput::io {
 namespace {
-
-constexpr std::string_view kStandardOutput = "standard output";
 
 // Names the file in errors, and holds its caller to the size of the array.
 class NamedWriter : public Writer {
@@ -90,14 +89,6 @@ std::vector<std::string> filesWritten(const std::string& path, const WriteOption
   const std::string dataPath = dataFileBeside(path, options.compression.encoding);
   if (options.format == Format::Png || dataPath.empty()) return {path};
   return {path, dataPath};
-}
-
-void printText(std::string_view text) {
-  inContext(kStandardOutput, [&] {
-    Descriptor output = Descriptor::duplicate(STDOUT_FILENO);
-    output.write(bytesOf(text));
-    output.close();
-  });
 }
 
 }  // namespace gput::io

@@ -59,15 +59,4 @@ bool pngHoldsType(SampleType type);
 // Throws Error unless the array is WxH, or CxWxH with C from 1 to 4.
 void checkPngShape(const Header& header);
 
-// Writes text to standard output. Throws Error when that fails.
-void printText(std::string_view text);
-
-// The fields, comments and key/values as NRRD header lines: (name, value) in file order. A
-// comment's name is "#", and a key's ends in ":=". Storage fields are left out.
-std::vector<std::pair<std::string, std::string>> describeFields(const Header& header);
-
-// Makes an interrupt or a closed pipe remove unfinished files before it ends the process. Safe to
-// call again, as one must after a library has put in handlers of its own.
-void removeUnfinishedFilesOnSignal();
-
 }  // namespace gput::io

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "core/error.h"
+#include "io/unfinished_files.h"
 #include "pipeline/executor.h"
 #include "pipeline/job_list.h"
 #include "pipeline/output.h"

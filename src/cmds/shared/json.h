@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "io/writer.h"
+#include "io/standard_output.h"
 
 namespace gput::cmds {
 

@@ -1,11 +1,9 @@
 #include "cmds/shared/taps.h"
 
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "core/error.h"
-#include "core/text.h"
 
 namespace gput::cmds {
 namespace {
@@ -14,46 +12,6 @@ using Shape = Curve::Shape;
 
 constexpr int64_t kMaxTaps = int64_t{1} << 20;
 constexpr int64_t kMaxWeights = int64_t{1} << 26;
-
-// In units of the scale.
-double supportOf(const Curve& curve) {
-  switch (curve.shape) {
-    case Shape::Box:
-    case Shape::Cheap: return 0.5;
-    case Shape::Tent: return 1;
-    case Shape::Cubic: return 2;
-    default: return curve.first;
-  }
-}
-
-double mitchellNetravali(double x, double b, double c) {
-  if (x >= 2) return 0;
-  if (x >= 1) return (((-b / 6 - c) * x + b + 5 * c) * x - 2 * b - 8 * c) * x + 4 * b / 3 + 4 * c;
-  return ((2 - 3 * b / 2 - c) * x - 3 + 2 * b + c) * x * x + 1 - b / 3;
-}
-
-double windowedSinc(const Curve& curve, double x) {
-  if (x >= curve.first) return 0;
-  const double angle = std::numbers::pi * x;
-  const double turn = angle / curve.first;
-  const double window = curve.shape == Shape::Hann
-                            ? 0.5 + 0.5 * std::cos(turn)
-                            : 0.42 + 0.5 * std::cos(turn) + 0.08 * std::cos(2 * turn);
-  return x == 0 ? 1 : window * std::sin(angle) / angle;
-}
-
-double valueAt(const Curve& curve, double scale, double distance) {
-  const double x = std::abs(distance) / scale;
-  switch (curve.shape) {
-    case Shape::Box: return (x < 0.5 ? 1 : (x == 0.5 ? 0.5 : 0)) / scale;
-    case Shape::Tent: return std::max(0.0, 1 - x) / scale;
-    case Shape::Cubic: return mitchellNetravali(x, curve.first, curve.second) / scale;
-    case Shape::Gauss:
-      if (std::abs(distance) >= scale * curve.first) return 0;
-      return std::exp(-x * x / 2) / (scale * std::sqrt(2 * std::numbers::pi));
-    default: return windowedSinc(curve, x) / scale;
-  }
-}
 
 void checkTableSize(double taps, int64_t rows) {
   if (taps > kMaxTaps || taps * static_cast<double>(rows) > kMaxWeights) {
@@ -77,49 +35,6 @@ void trim(Taps& taps) {
 
 }  // namespace
 
-const Words& Curve::names() {
-  static const Words names{"box", "tent", "gauss", "cubic", "cheap", "hann", "black"};
-  return names;
-}
-
-std::pair<std::string, Words> splitKernel(const std::string& text) {
-  const size_t colon = text.find(':');
-  return {lowercase(text.substr(0, colon)),
-          colon == std::string::npos ? Words{} : split(text.substr(colon + 1), ',')};
-}
-
-Curve parseCurve(const std::string& name, const Words& parameters) {
-  Curve curve{static_cast<Shape>(parseChoice("kernel", name, Curve::names()))};
-  const size_t given = parameters.size();
-  const auto expect = [&](size_t least, size_t most, std::string_view form) {
-    if (given < least || given > most) throw UsageError("write {} as {}{}", name, name, form);
-  };
-  switch (curve.shape) {
-    case Shape::Cheap: expect(0, 0, ""); return curve;
-    case Shape::Box:
-    case Shape::Tent:
-      expect(0, 1, ":WIDTH");
-      if (given == 1) curve.scale = parseLength(parameters[0]);
-      break;
-    case Shape::Gauss:
-      expect(1, 2, ":SIGMA or gauss:SIGMA,CUT");
-      curve.scale = parseLength(parameters[0]);
-      curve.first = given == 2 ? parsePositive(parameters[1]) : 3;
-      break;
-    case Shape::Cubic:
-      expect(2, 3, ":B,C");
-      if (given == 3) curve.scale = parseLength(parameters[0]);
-      curve.first = parseFinite(parameters[given - 2]);
-      curve.second = parseFinite(parameters[given - 1]);
-      break;
-    default: expect(1, 1, ":RADIUS"); curve.first = parsePositive(parameters[0]);
-  }
-  if (curve.scale.amount == 0) {
-    throw UsageError("a width or sigma must be greater than 0; = leaves an axis alone");
-  }
-  return curve;
-}
-
 Sampling Sampling::whole(int64_t size, int64_t made, bool cells) {
   const double margin = cells ? 0.5 : 0;
   return {size, made, cells, -margin, static_cast<double>(size - 1) + margin};
@@ -141,7 +56,7 @@ Taps sampleCurve(const Curve& curve, double scale, const Sampling& sampling, boo
   const bool isUniform = sampling.made == sampling.size && sampling.ratio() == 1;
   const int64_t rows = isUniform ? 1 : sampling.made;
   const double shrink = std::min(sampling.ratio(), 1.0);
-  const double support = supportOf(curve) * scale + (curve.shape == Shape::Box ? 0.5 : 0);
+  const double support = curve.support() * scale + (curve.shape == Shape::Box ? 0.5 : 0);
   const double reach = curve.shape == Shape::Cheap ? 1 : std::max(1.0, std::ceil(support / shrink));
   checkTableSize(2 * reach, rows);
   const auto half = static_cast<int64_t>(reach);
@@ -162,8 +77,7 @@ Taps sampleCurve(const Curve& curve, double scale, const Sampling& sampling, boo
     }
     taps.first[j] = std::llround(std::floor(position)) - half + 1;
     for (int64_t tap = 0; tap < taps.count; ++tap) {
-      row[tap] =
-          valueAt(curve, scale / shrink, position - static_cast<double>(taps.first[j] + tap));
+      row[tap] = curve.valueAt(scale / shrink, position - static_cast<double>(taps.first[j] + tap));
     }
     const double sum = std::accumulate(row.begin(), row.end(), 0.0);
     const double factor = normalises && sum != 0 ? 1 / sum : 1;

@@ -1,31 +1,11 @@
 #pragma once
 
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "cmds/shared/boundary.h"
-#include "cmds/shared/length.h"
+#include "cmds/shared/curve.h"
 
 namespace gput::cmds {
-
-// One of unu's continuous kernels.
-struct Curve {
-  enum class Shape { Box, Tent, Gauss, Cubic, Cheap, Hann, Blackman };
-
-  Shape shape = Shape::Box;
-  Length scale;
-  double first = 0;   // the cut-off, the radius, or B
-  double second = 0;  // C
-
-  static const Words& names();
-};
-
-// `parameters` is what follows the colon. Throws UsageError.
-Curve parseCurve(const std::string& name, const Words& parameters);
-
-// "gauss:2,3" as "gauss" and its parameters.
-std::pair<std::string, Words> splitKernel(const std::string& text);
 
 // Where the outputs of one axis lie, in the input's index space.
 struct Sampling {

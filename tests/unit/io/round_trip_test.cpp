@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "io/header_format.h"
 #include "support.h"
 
 namespace gput::io {
