@@ -87,6 +87,11 @@ INLINE V(WORK) gather(local const WORK* row, V(int) columns) {
   return LOAD(lanes);
 }
 
+#if HALVES_X
+// Every second value. Two loads and a shuffle cost much less than a gather.
+#define ALTERNATE(from) ((V(WORK))(LOAD(from).even, LOAD((from) + LANES - 1).odd))
+#endif
+
 kernel void convolveTiles(global const IN* in, global OUT* out, long firstMade, Planes slab,
                           int boundary, int channels, global const Span* xSpans,
                           global const Span* ySpans, int pitch, local WORK* afterZ,
@@ -163,6 +168,9 @@ kernel void convolveTiles(global const IN* in, global OUT* out, long firstMade, 
     FOR_EACH_COLUMN(x, xSpan.madeBegin, xSpan.madeEnd) {
 #if UNIFORM_X
       WEIGH(sum, TAPS_X, SPLAT(WORK, xWeight[tap]), LOAD(samples + x + shift + tap * channels));
+#elif HALVES_X
+      const int start = xFirst[x];
+      WEIGH(sum, TAPS_X, LOAD(xWeights + tap * xLine.made + x), ALTERNATE(samples + start + tap));
 #else
       const V(int) starts = CONVERT(int, LOAD(xFirst + x));
       WEIGH(sum, TAPS_X, LOAD(xWeights + tap * xLine.made + x),

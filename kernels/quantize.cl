@@ -1,7 +1,16 @@
+// The bits of a / b, at much less cost when b is the same for all: Markstein's correction of a
+// product with the reciprocal. It holds only far from overflow and underflow.
+V(double) quotient(V(double) a, double b) {
+  if (!(b > 1e-100 && b < 1e100)) return a / b;
+  const V(double) reciprocal = 1 / b;
+  const V(double) near = a * reciprocal;
+  return fma(fma(-near, SPLAT(double, b), a), reciprocal, near);
+}
+
 // unu's rule, in its order of operations: which of `levels` equal parts of [low, high] holds each
 // value. NaN falls in the first.
 V(double) levelOf(V(double) value, double low, double high, double levels) {
-  const V(double) level = levels * (value - low) / (high - low);
+  const V(double) level = quotient(levels * (value - low), high - low);
   const V(double) inside = value >= high ? SPLAT(double, levels) : level;
   const V(double) result = LESSER(inside, SPLAT(double, levels - 1));
   return (value >= low) & (SPLAT(double, low) != high) ? result : SPLAT(double, 0);

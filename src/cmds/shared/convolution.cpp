@@ -52,6 +52,12 @@ Taps interleaved(const Taps& taps, int64_t channels) {
   return row;
 }
 
+// Whether each output starts two positions after the one before.
+bool halves(const Taps& taps) {
+  const auto isOtherStep = [](int64_t first, int64_t next) { return next != first + 2; };
+  return !taps.isUniform && std::ranges::adjacent_find(taps.first, isOtherStep) == taps.first.end();
+}
+
 class Convolution : public Map {
  public:
   Convolution(Header input, Header result, std::vector<Taps> axes, const Edges& edges,
@@ -140,6 +146,7 @@ class Convolution : public Map {
                  .define("TAPS_Y", y.count)
                  .define("TAPS_Z", axes_[z_].count)
                  .define("UNIFORM_X", axes_[x].isUniform)
+                 .define("HALVES_X", device.cpu() && channels_ == 1 && halves(axes_[x]))
                  .define("PADS", edges_.boundary >= Boundary::Pad);
   }
 
