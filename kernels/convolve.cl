@@ -79,7 +79,7 @@ typedef struct {
   V(WORK) sum = -0.0f;                  \
   _Pragma("unroll 16") for (int tap = 0; tap < (taps); ++tap) sum = fma(weight, value, sum)
 
-INLINE V(WORK) gather(local const WORK* row, V(int) columns) {
+INLINE V(WORK) gather(SCATTERED local const WORK* row, V(int) columns) {
   int column[LANES];
   WORK lanes[LANES];
   STORE(columns, column);

@@ -9,13 +9,13 @@ typedef struct {
   V(float) x, y, z;
 } Point;
 
-#define DEFINE_GATHER(name, type, result, read)                           \
-  INLINE V(result) name(global const type* from, V(int) offsets) {        \
-    int offset[LANES];                                                    \
-    result lanes[LANES];                                                  \
-    STORE(offsets, offset);                                               \
-    UNROLLED FOR_EACH_LANE(lane) lanes[lane] = read(from + offset[lane]); \
-    return LOAD(lanes);                                                   \
+#define DEFINE_GATHER(name, type, result, read)                              \
+  INLINE V(result) name(SCATTERED global const type* from, V(int) offsets) { \
+    int offset[LANES];                                                       \
+    result lanes[LANES];                                                     \
+    STORE(offsets, offset);                                                  \
+    UNROLLED FOR_EACH_LANE(lane) lanes[lane] = read(from + offset[lane]);    \
+    return LOAD(lanes);                                                      \
   }
 
 #define READ_ONE(pointer) (*(pointer))
@@ -61,9 +61,17 @@ V(float) blend(V(float) a, V(float) b, V(float) t) {
 #if PAIRED
 // Neighbours in x come with one load. Blending such small integers is exact even at t = 1.
 #if IN_BITS == 8
-#define READ_PAIR(pointer) as_ushort(vload2(0, pointer))
+#define PAIR ushort
 #else
-#define READ_PAIR(pointer) as_int(vload2(0, pointer))
+#define PAIR int
+#endif
+#if CPU
+typedef struct __attribute__((packed)) {
+  PAIR bits;
+} UnalignedPair;
+#define READ_PAIR(pointer) (((SCATTERED global const UnalignedPair*)(pointer))->bits)
+#else
+#define READ_PAIR(pointer) JOIN(as_, PAIR)(vload2(0, pointer))
 #endif
 DEFINE_GATHER(gatherPairs, IN, int, READ_PAIR)
 

@@ -50,6 +50,14 @@
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
 
+// For memory that each lane reads at its own place. It keeps the compiler from using a CPU's gather
+// instructions, which are slower than plain loads.
+#if CPU
+#define SCATTERED volatile
+#else
+#define SCATTERED
+#endif
+
 // Unlike the built-ins, these say what a NaN or a zero of either sign gives: b.
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
