@@ -15,7 +15,7 @@ from pathlib import Path
 import arrays
 import inputs
 from jobs import JOBS, Job, Peer
-from measure import remove, run_often, run_once
+from measure import remove, run_often
 
 
 @dataclass
@@ -37,9 +37,10 @@ def files_of(path: Path) -> list[Path]:
 def time_program(job: Job, name: str, command: str, kernel_command: str | None) -> Row:
     """Kernels are timed in runs of their own, so that timing them costs the command nothing."""
     output = Path(job.output)
-    kernels = run_once(kernel_command, output).kernel_seconds if kernel_command else None
     whole = run_often(command, output)
-    if kernel_command and whole.seconds < 2:
+    kernels = whole.kernel_seconds
+    # In a long run, a library's time to load its kernels does not show.
+    if kernel_command and (kernels is None or whole.seconds < 5):
         kernels = run_often(kernel_command, output).kernel_seconds
     size = sum(file.stat().st_size for file in files_of(output))
     return Row(job.name, name, whole.seconds, kernels, None, whole.peak_megabytes, size)

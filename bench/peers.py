@@ -73,8 +73,7 @@ def with_pyclesperanto(name: str, source: Path, target: Path) -> None:
     cle.select_device(os.environ["DEVICE_NAME"])
     cle.wait_for_kernel_to_finish()
     image = cle.push(np.asarray(arrays.read(source)))
-    result = cle.pull(timed(lambda: operations[name](image)))
-    arrays.write(target, np.ascontiguousarray(result.T) if name == "max0" else result)
+    arrays.write(target, cle.pull(timed(lambda: operations[name](image))))
 
 
 def with_cupy(name: str, source: Path, target: Path) -> None:
