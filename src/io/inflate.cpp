@@ -31,11 +31,12 @@ class Inflater : public ByteSource {
       state_.next_out = cPointer(bytes);
       state_.avail_out = static_cast<uint32_t>(bytes.size());
       const int status = isal_inflate(&state_);
-      input_.consume(compressed.size() - state_.avail_in);
       if (status != ISAL_DECOMP_OK) {
         throw Error("the compressed data is damaged{}",
                     status == ISAL_INCORRECT_CHECKSUM ? ": its checksum is wrong" : "");
       }
+      // After an error, avail_in means nothing.
+      input_.consume(compressed.size() - state_.avail_in);
       if (state_.avail_out < bytes.size()) return bytes.size() - state_.avail_out;
       // ISA-L reports success when its input runs out.
       if (compressed.empty() && state_.block_state != ISAL_BLOCK_FINISH) throw CutShort();

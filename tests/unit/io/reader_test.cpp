@@ -102,6 +102,18 @@ TEST_F(Reading, FlippedBitNeverChangesASample) {
   }
 }
 
+// Here ISA-L says that more input is left than it was given.
+TEST_F(Reading, DamageNearTheEndOfGzipIsRefused) {
+  using namespace std::string_literals;
+  const std::string file =
+      "NRRD0005\ntype: uchar\ndimension: 1\nsizes: 48\nencoding: gzip\n\n"
+      "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x63\x67\x78\xcf\x7c\x9d\x7d\x3f\xf7\x72\xfe\x7e"
+      "\xe1\x72\xf1\x78\x69\x77\x79\x7d\x65\x71\xf5\xff\x5a\xcf\xf5\xce\x1b\x6d\x37\x9b\x6f\xd5"
+      "\x6e\x97\xef\x14\xee\x66\xef\xa5\xee\xc7\x1f\x12\x3d\xf4\x7e\x24\x3b\x89\xea\x01\xf9\x10"
+      "\x3e\xa5\x60\x00\x00\x00"s;
+  EXPECT_THAT(refusalOf(file), HasSubstr("damaged"));
+}
+
 TEST_F(Reading, StoppingEarlyStillVerifiesTheChecksum) {
   std::string file = checksummedFiles(Random(3).bytes(300)).front();
   file[file.size() - 8] ^= 1;
