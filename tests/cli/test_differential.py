@@ -2,9 +2,11 @@
 
 import pytest
 
+from support.arrays import Nrrd
 from support.compare import GEOMETRY, assert_fields, assert_samples
 from support.generated_lines import TRIAL_NAMES, trial
 from support.programs import apply, unu
+from support.samples import noise
 
 
 @pytest.mark.parametrize("name", TRIAL_NAMES)
@@ -16,3 +18,13 @@ def test_line_agrees_with_unu(name):
     assert_samples(result.data, expected.data, **case.tolerance)
     assert_fields(result, expected, (*GEOMETRY, "old min", "old max"))
     assert result.key_values == expected.key_values
+
+
+@pytest.mark.parametrize("boundary", ["bleed", "wrap", "mirror"])
+@pytest.mark.parametrize("width", [32, 70, 2102])
+def test_halving_long_rows_agrees_with_unu(width, boundary, other_traversal):
+    """A CPU has a path of its own for this."""
+    array, line = Nrrd(noise((width, 6, 4), "uint16")), f"resample -s x0.5 x0.5 x0.5 -b {boundary}"
+    result = apply(line, array)
+    assert_samples(result.data, unu(line, array).data, absolute=1)
+    assert_samples(apply(line, array, env=other_traversal).data, result.data)

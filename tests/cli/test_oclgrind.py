@@ -14,6 +14,7 @@ ARRAYS = {
     "float": in_space(noise((19, 3, 3), "float32")),
     "rgba": Nrrd(noise((4, 9, 3), "uint8")),
     "grey": Nrrd(noise((19, 3), "uint8")),
+    "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
 BISECTION = "filter -k median:7 -b weight"
@@ -39,6 +40,7 @@ LINES = [
     ("float", "project -a 1 -m min"),
     ("float", "project -a 2 -m sum"),
     ("ushort", "resample -s x0.5 5 x2"),
+    ("wide", "resample -s x0.5 x0.5"),
     ("ushort", "crop -min 1 1 0 -max M-1 M 1"),
     ("ushort", "slice -a 0 -p 3"),
     ("float", "1op abs"),

@@ -27,6 +27,14 @@ def test_every_ushort_value_equals_unu(limits):
     assert_samples(apply(line, array).data, unu(line, array).data)
 
 
+@pytest.mark.parametrize("span", [0.1, 49, 12345.678, 3e-120, 7e150])
+def test_doubles_at_the_edges_of_levels_equal_unu(span):
+    edges = np.arange(65537) * span / 65536
+    array = Nrrd(np.concatenate([edges, np.nextafter(edges, 0), np.nextafter(edges, np.inf)]))
+    line = f"quantize -b 16 -min 0 -max {span}"
+    assert_samples(apply(line, array).data, unu(line, array).data)
+
+
 def test_default_is_eight_bits():
     assert codes("", [0, 1, 2, 4]) == [0, 64, 128, 255]
 
