@@ -1,5 +1,6 @@
 """Every kernel runs under Oclgrind, in both traversals, with an empty log and the usual result."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,8 @@ from support.arrays import Nrrd
 from support.compare import assert_samples
 from support.programs import apply, run
 from support.samples import in_space, noise
+
+pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is not installed")
 
 ARRAYS = {
     "ushort": in_space(noise((19, 3, 3), "uint16")),
