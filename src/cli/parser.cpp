@@ -58,11 +58,15 @@ std::string shownName(const Option& option) {
   return isOperand(option) ? option.values : namesOf(option).front();
 }
 
+[[noreturn]] void refuseTooFewValues(const Option& option) {
+  throw UsageError("{} must be followed by {}", shownName(option), option.values);
+}
+
 void apply(const Option& option, Words values) {
   const bool complete =
       std::ranges::all_of(values, [](const std::string& value) { return value[0] == kValueMark; });
   if (valueCount(option) > 0 && (!complete || std::ssize(values) < valueCount(option))) {
-    throw UsageError("{} must be followed by {}", shownName(option), option.values);
+    refuseTooFewValues(option);
   }
   for (std::string& value : values) value.erase(0, 1);
   if (isOperand(option)) return option.set(values);
@@ -106,6 +110,11 @@ void parseOptions(const std::vector<Option>& options, const Words& words) {
   try {
     app.parse(reversed);
   } catch (const CLI::ParseError& error) {
+    for (size_t i = 0; i < options.size(); ++i) {
+      const bool isNamed =
+          std::string_view(error.what()).starts_with(declared[i]->get_name() + ':');
+      if (isNamed && valueCount(options[i]) > 0) refuseTooFewValues(options[i]);
+    }
     throw UsageError("{}", error.what());
   }
   if (const Words extra = app.remaining(); !extra.empty()) {

@@ -124,8 +124,8 @@ void checkPngShape(const Header& header) {
   const size_t dimension = header.axes.size();
   if (dimension != 2 && (dimension != 3 || header.axes[0].size > 4)) {
     throw Error(
-        "a PNG holds WxH or CxWxH samples with C from 1 to 4, not {}; make a picture first with "
-        "mip, project or slice, or write a .nrrd",
+        "a PNG holds WxH or CxWxH samples with C from 1 to 4, not {}; write a .nrrd, or a series "
+        "with {{frame}} in -o, or make a picture with mip, project or slice",
         header.shapeText());
   }
   if (header.axes[dimension - 2].size > kMaxPngWidth || header.axes.back().size > kMaxPngHeight) {

@@ -148,3 +148,12 @@ def test_terminal_as_binary_output_gets_advice(terminal, volume):
 )
 def test_text_may_go_to_a_terminal(line, terminal):
     assert run(line, terminal, stdout=terminal).returncode == 0
+
+
+@pytest.mark.parametrize("options", ["-s", "-s 640", "-s 640x640 --view left"])
+def test_too_few_values_get_the_form_to_type(options):
+    assert "-s must be followed by W H" in refusal(USAGE, f"mip {options}")
+
+
+def test_turntable_into_one_png_suggests_frames(volume):
+    assert "{frame}" in refusal(FAILURE, "mip -s 8 8 --turntable 5 -o turn.png", volume)
