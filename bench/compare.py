@@ -14,7 +14,7 @@ from pathlib import Path
 
 import arrays
 import inputs
-from jobs import JOBS, Job, Peer
+from jobs import JOBS, Job, Peer, unnamed_device
 from measure import remove, run_often
 
 
@@ -34,48 +34,51 @@ def files_of(path: Path) -> list[Path]:
     return sorted(path.iterdir()) if path.is_dir() else [path]
 
 
-def time_program(job: Job, name: str, command: str, kernel_command: str | None) -> Row:
+def time_program(job: Job, name: str, command: str, timed: str | None, seconds: float) -> Row:
     """Kernels are timed in runs of their own, so that timing them costs the command nothing."""
     output = Path(job.output)
-    whole = run_often(command, output)
-    kernels = whole.kernel_seconds
-    # In a long run, a library's time to load its kernels does not show.
-    if kernel_command and (kernels is None or whole.seconds < 5):
-        kernels = run_often(kernel_command, output).kernel_seconds
+    # These come first, so that a command which runs only once finds its kernels compiled.
+    kernels = run_often(timed, output, seconds).kernel_seconds if timed else None
+    whole = run_often(command, output, seconds)
     size = sum(file.stat().st_size for file in files_of(output))
     return Row(job.name, name, whole.seconds, kernels, None, whole.peak_megabytes, size)
 
 
-def time_peer(job: Job, peer: Peer, expected: Path) -> Row:
+def time_peer(job: Job, peer: Peer, expected: Path, seconds: float) -> Row:
     is_library = "peers.py" in peer.command
     if not (importlib.util.find_spec if is_library else shutil.which)(peer.needs):
         return Row(job.name, peer.name, trouble="missing")
     try:
-        row = time_program(
-            job, peer.name, peer.command, f"WARM=1 {peer.command}" if is_library else None
-        )
+        warm = f"WARM=1 {peer.command}" if is_library else None
+        row = time_program(job, peer.name, peer.command, warm, seconds)
     except RuntimeError as error:
         print(error, file=sys.stderr)
         return Row(job.name, peer.name, trouble="failed")
-    share = max(
-        arrays.share_differing(arrays.read(theirs), arrays.read(ours), peer.tolerance)
-        for theirs, ours in zip(files_of(Path(job.output)), files_of(expected), strict=True)
-    )
-    if share > peer.outliers:
-        row.trouble = f"differs in {share:.2%} of samples"
+    ours = files_of(expected)
+    if peer.files and row.seconds:
+        row.seconds *= len(ours) / peer.files
+    if peer.has_result:
+        share = max(
+            arrays.share_differing(arrays.read(theirs), arrays.read(our), peer.tolerance)
+            for theirs, our in zip(files_of(Path(job.output)), ours[: peer.files], strict=True)
+        )
+        if share > peer.outliers:
+            row.trouble = f"differs in {share:.2%} of samples"
     return row
 
 
-def time_job(job: Job, data: Path, kind: str, bytes_per_second: float) -> list[Row]:
+def time_job(job: Job, data: Path, kind: str, bytes_per_second: float, seconds: float) -> list[Row]:
     source = inputs.provide(data / job.input)
     Path(job.input).symlink_to(source)
     os.environ.update(IN=job.input, OUT=job.output)
-    ours = time_program(job, "gput", job.command, f"{job.command} --timing")
+    ours = time_program(job, "gput", job.command, f"{job.command} --timing", seconds)
     expected = Path(job.output).rename(f"expected-{job.output}")
     moved = sum(arrays.read(file).nbytes for file in files_of(source) + files_of(expected))
     ours.floor_seconds = moved / bytes_per_second
-    peers = [peer for peer in job.peers if kind == "gpu" or peer.needs != "cupy"]
-    rows = [ours, *(time_peer(job, peer, expected) for peer in peers)]
+    peers = [peer for peer in job.peers if kind in peer.devices]
+    if kind == "gpu":
+        peers.insert(0, unnamed_device("gput", job.command))
+    rows = [ours, *(time_peer(job, peer, expected, seconds) for peer in peers)]
     for path in Path().iterdir():
         path.unlink() if path.is_symlink() else remove(path)
     return rows
@@ -119,15 +122,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=inputs.FOLDER, help="keeps 4 GB of inputs")
     parser.add_argument("--only", default="", help="a regular expression for job names")
+    parser.add_argument("--seconds", type=float, default=15, help="a longer command runs once")
     options = parser.parse_args()
     data = options.data.resolve()
     data.mkdir(parents=True, exist_ok=True)
 
     bench = json.loads(subprocess.check_output(["gput", "bench", "--json"]))
     devices = json.loads(subprocess.check_output(["gput", "devices", "--json"]))["devices"]
-    kind = next(device["kind"] for device in devices if device["name"] == bench["device"])
+    device = next(device for device in devices if device["name"] == bench["device"])
+    kind = device["kind"]
     bandwidth = max(entry["gb_per_second"] for entry in bench["results"] if "copy" in entry["name"])
-    os.environ["DEVICE_NAME"] = bench["device"]
+    os.environ.update(DEVICE_NAME=device["name"], GPUT_DEVICE=str(device["index"]))
     print(f"{bench['device']}, {os.cpu_count()} CPU cores, copy at {bandwidth:.0f} GB/s\n")
     print("| Job | Program | Whole, s | ÷ gput | Kernels, ms | ÷ floor | Peak MB |")
     print("|---|---|--:|--:|--:|--:|--:|")
@@ -137,7 +142,7 @@ def main() -> int:
         os.chdir(scratch)
         for job in JOBS:
             if kind in job.devices and re.search(options.only, job.name):
-                rows += (measured := time_job(job, data, kind, bandwidth * 1e9))
+                rows += (measured := time_job(job, data, kind, bandwidth * 1e9, options.seconds))
                 print_rows(measured)
     return any(row.trouble.startswith("differs") for row in rows)
 

@@ -16,6 +16,10 @@ class Peer:
     # All but this share of its samples must lie within the tolerance of gput's.
     tolerance: float = 0
     outliers: float = 0
+    has_result: bool = True
+    # Set when it is so slow that it takes only this many files of a batch. Its time is scaled up.
+    files: int | None = None
+    devices: tuple[str, ...] = ("cpu", "gpu")
 
 
 @dataclass(frozen=True)
@@ -37,7 +41,13 @@ def library(module: str, operation: str, tolerance: float = 0, outliers: float =
     name = {"cupy": "CuPy", "cv2": "OpenCV"}.get(module, module)
     script = Path(__file__).with_name("peers.py")
     command = f"'{sys.executable}' '{script}' {module} {operation} $IN $OUT"
-    return Peer(name, command, module, tolerance, outliers)
+    peer = Peer(name, command, module, tolerance, outliers)
+    return replace(peer, devices=("gpu",)) if module == "cupy" else peer
+
+
+def unnamed_device(name: str, command: str) -> Peer:
+    """Where there is a GPU, gput as it runs when it is left to choose."""
+    return Peer(f"{name}, no `--device`", f"unset GPUT_DEVICE; {command}", "gput", devices=("gpu",))
 
 
 def libraries(operation: str, tolerance: float = 0) -> list[Peer]:
@@ -93,19 +103,29 @@ def gauss(name: str, volume: str, contrast: float = 2000) -> Job:
 def batch(count: int, device: str) -> Job:
     """Median, MIP and quantize over a folder, against loops of single commands."""
 
-    def loop(*steps: str) -> str:
+    def loop(*steps: str, files: str = "$IN/*") -> str:
         line = " | ".join(steps) + ' -o "$OUT/$(basename "$file" .nrrd).png"'
-        return f'mkdir $OUT; for file in $IN/*; do <"$file" {line}; done'
+        return f'mkdir $OUT; for file in {files}; do <"$file" {line}; done'
 
     steps = ["filter -k median:3", gput_mip(256), "quantize -b 8"]
-    teem = loop(f"teem-unu {CMEDIAN}", f"{mrender(256)} -i - -o -", "teem-unu quantize -b 8")
+    ours = loop(*(f"gput {step}" for step in steps))
+    teem = loop(
+        f"teem-unu {CMEDIAN}",
+        f"{mrender(256)} -i - -o -",
+        "teem-unu quantize -b 8",
+        files="$IN/00[01].nrrd",
+    )
     return Job(
         f"Median, MIP, quantize: {count} files of 256³",
         f"stacks{count}",
         f"gput {steps[0]} -i $IN/* then {' then '.join(steps[1:])} -o $OUT/{{stem}}.png",
         [
-            Peer("gput in a loop", loop(*(f"gput {step}" for step in steps)), "gput"),
-            Peer("Teem in a loop", teem, "teem-mrender", 2, 1e-4),
+            Peer("gput in a loop", ours, "gput"),
+            unnamed_device("gput in a loop", ours),
+            Peer("Teem in a loop, from 2 files", teem, "teem-mrender", 2, 1e-4, files=2),
+            Peer(
+                "`cat`, reading alone", "mkdir $OUT; cat $IN/* >/dev/null", "cat", has_result=False
+            ),
         ],
         "out",
         (device,),
@@ -198,6 +218,13 @@ JOBS = [
         "float512.nrrd",
         gput("filter -k box:3"),
         [unu("resample -s x1 x1 x1 -k box:3", 0.01), *libraries("box", 0.01)],
+    ),
+    Job(
+        "`1op sqrt`, 512³ float",
+        "float512.nrrd",
+        gput("1op sqrt"),
+        [unu("1op sqrt"), library("cupy", "sqrt")],
+        devices=("gpu",),
     ),
     *(replace(job, peers=job.peers[:2]) for job in (LARGE_PROJECT, LARGE_QUANTIZE)),
     batch(8, "cpu"),

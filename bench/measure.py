@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MOST_RUNS = 7
-ENOUGH_SECONDS = 15
 
 
 @dataclass
@@ -41,12 +40,12 @@ def run_once(command: str, output: Path) -> Run:
         return Run(seconds, int(peak.read()) * 1024 / 1e6, sum(kernels) if kernels else None)
 
 
-def run_often(command: str, output: Path) -> Run:
+def run_often(command: str, output: Path, enough_seconds: float = 15) -> Run:
     """Medians. The first run only warms the caches, unless it is too long to repeat."""
     first = run_once(command, output)
-    if first.seconds > ENOUGH_SECONDS:
+    if first.seconds > enough_seconds:
         return first
-    count = min(MOST_RUNS, max(3, int(ENOUGH_SECONDS / first.seconds)))
+    count = min(MOST_RUNS, max(3, int(enough_seconds / first.seconds)))
     runs = [run_once(command, output) for _ in range(count)]
     kernels = [run.kernel_seconds for run in runs if run.kernel_seconds is not None]
     return Run(

@@ -4,6 +4,7 @@ Usage: peers.py LIBRARY OPERATION INPUT OUTPUT
 """
 
 import os
+import statistics
 import sys
 import time
 from collections.abc import Callable
@@ -21,14 +22,17 @@ SEPIA = np.array([[0.393, 0.769, 0.189], [0.349, 0.686, 0.168], [0.272, 0.534, 0
 
 
 def timed(operation: Callable[[], Image], wait: Callable[[], None] = lambda: None) -> Image:
-    """With WARM set, an earlier call takes the cost of loading kernels."""
-    if "WARM" in os.environ:
-        operation()
+    """With WARM set, a first call loads the kernels, and later ones give a median."""
+    most_calls = 6 if "WARM" in os.environ else 1
+    times: list[float] = []
     wait()
-    start = time.perf_counter()
-    result = operation()
-    wait()
-    print(f"kernel all {1e3 * (time.perf_counter() - start):.3f} ms", file=sys.stderr)
+    # In a long call, the time to load kernels does not show.
+    while len(times) < most_calls and sum(times) < 5 and sum(times[1:]) < 0.5:
+        start = time.perf_counter()
+        result = operation()
+        wait()
+        times.append(time.perf_counter() - start)
+    print(f"kernel all {1e3 * statistics.median(times[1:] or times):.3f} ms", file=sys.stderr)
     return result
 
 
@@ -88,6 +92,7 @@ def with_cupy(name: str, source: Path, target: Path) -> None:
 
     operations: Operations = {
         "copy": lambda image: image.copy(),
+        "sqrt": cupy.sqrt,
         "max0": lambda image: image.max(axis=2),
         "max1": lambda image: image.max(axis=1),
         "max2": lambda image: image.max(axis=0),

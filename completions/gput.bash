@@ -150,7 +150,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
-    '--timing;0;;Print where the time went, on standard error'
+    '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
   diff) specs+=(
@@ -164,7 +164,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
-    '--timing;0;;Print where the time went, on standard error'
+    '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
   mip | filter | sepia | copy | quantize | project | resample | crop | slice | 1op | 2op | 3op) specs+=(
@@ -178,7 +178,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
-    '--timing;0;;Print where the time went, on standard error'
+    '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
     ) ;;

@@ -149,7 +149,7 @@ kernel void mip(global const IN* in, Volume volume, global const float* bounds, 
     }
     const Ray ray = rayThrough(&rays, LOAD(u), LOAD(v));
     Tally tally = {LOAD(saved[0]), LOAD(saved[1]), LOAD(saved[2])};
-    march(in + volume.start, volume, bounds, &rays, &ray, &tally);
+    march(in + (CPU ? volume.start : 0), volume, bounds, &rays, &ray, &tally);
     STORE(tally.value, saved[0]);
     STORE(tally.error, saved[1]);
     STORE(tally.count, saved[2]);

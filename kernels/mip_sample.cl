@@ -5,6 +5,8 @@
 #define TENT 1
 #define CUBIC 2
 
+#define PAIRED (CPU && X_IS_FASTEST && IN_BITS <= 16)
+
 typedef struct {
   V(float) x, y, z;
 } Point;
@@ -32,13 +34,24 @@ V(float) clamped(V(float) position, float low, float high) {
   return LESSER(above, SPLAT(float, high));
 }
 
+// The part of a sample's offset that comes from its index on one axis of the slab.
+INLINE V(int) along(V(int) index, int axis, Volume volume) {
+#if CPU
+  return index * (PAIRED && axis == 0 ? 1 : volume.stride[axis]);
+#else
+  const int inBrick[3] = {1, CELL, CELL * CELL};
+  const int bricks[3] = {1, volume.cells[0], volume.cells[0] * volume.cells[1]};
+  return (uint)index / CELL * (BRICK * bricks[axis]) + (uint)index % CELL * inBrick[axis];
+#endif
+}
+
 // Where an axis's position lies in the slab. Planes that the slab lacks are never wanted, but idle
 // lanes ask for them.
 V(int) offsetOf(V(int) position, int axis, Volume volume) {
   const int first = axis == 2 ? volume.firstPlane : 0;
   const int count = axis == 2 ? volume.planes : volume.size[axis];
   const V(int) above = GREATER(position - first, SPLAT(int, 0));
-  return LESSER(above, SPLAT(int, count - 1)) * volume.stride[axis];
+  return along(LESSER(above, SPLAT(int, count - 1)), axis, volume);
 }
 
 #if SAMPLER == NEAREST
@@ -58,21 +71,25 @@ V(float) blend(V(float) a, V(float) b, V(float) t) {
   return t == 1 ? b : (IN_FLOATING ? (t == 0 ? a : between) : between);
 }
 
+// A CPU moves one pointer instead of all its lanes. A GPU adds 32 bits instead of 64.
+#if CPU
+#define MOVED(in, offsets, by) (in) + (by), offsets
+#else
+#define MOVED(in, offsets, by) in, (offsets) + (by)
+#endif
+
+// Along x, blending integers of up to 16 bits is exact even at t = 1.
 #if PAIRED
-// Neighbours in x come with one load. Blending such small integers is exact even at t = 1.
+// Neighbours in x come with one load.
 #if IN_BITS == 8
 #define PAIR ushort
 #else
 #define PAIR int
 #endif
-#if CPU
 typedef struct __attribute__((packed)) {
   PAIR bits;
 } UnalignedPair;
 #define READ_PAIR(pointer) (((SCATTERED global const UnalignedPair*)(pointer))->bits)
-#else
-#define READ_PAIR(pointer) JOIN(as_, PAIR)(vload2(0, pointer))
-#endif
 DEFINE_GATHER(gatherPairs, IN, int, READ_PAIR)
 
 V(float) topOf(V(int) bits) {
@@ -87,37 +104,45 @@ INLINE V(float) blendInRow(global const IN* in, V(int) offsets, int unused, V(fl
 }
 #else
 INLINE V(float) blendInRow(global const IN* in, V(int) offsets, int toNext, V(float) t) {
-  return blend(fetch(in, offsets), fetch(in + toNext, offsets), t);
+  const V(float) left = fetch(in, offsets), right = fetch(MOVED(in, offsets, toNext));
+  return IN_BITS <= 16 ? fma(t, right - left, left) : blend(left, right, t);
 }
 #endif
 
 // The two of an axis's `count` samples that a position lies between. The last sample is never the
-// lower one, so the step to the upper one is the same in every lane.
+// lower one, so on a CPU the step to the upper one is the same in every lane.
 typedef struct {
   V(int) lower;
   V(float) t;
   int toUpper;
 } Between;
 
-INLINE Between locate(V(float) position, int first, int count, int stride) {
+INLINE Between locate(V(float) position, int axis, Volume volume) {
+  const int first = axis == 2 ? volume.firstPlane : 0;
+  const int count = axis == 2 ? volume.planes : volume.size[axis];
   const V(float) inside = clamped(position, first, first + count - 1);
   const V(int) lower = LESSER(CONVERT(int, inside), SPLAT(int, first + max(count - 2, 0)));
-  const Between between = {(lower - first) * stride, inside - CONVERT(float, lower),
-                           count > 1 ? stride : 0};
+  const V(int) offset = along(lower - first, axis, volume);
+#if CPU
+  const int toUpper = count > 1 ? volume.stride[axis] : 0;
+#else
+  const int toUpper = along(lower - first + (count > 1), axis, volume) - offset;
+#endif
+  const Between between = {offset, inside - CONVERT(float, lower), toUpper};
   return between;
 }
 
 INLINE V(float) blendInPlane(global const IN* in, V(int) offsets, Between x, Between y) {
   return blend(blendInRow(in, offsets, x.toUpper, x.t),
-               blendInRow(in + y.toUpper, offsets, x.toUpper, x.t), y.t);
+               blendInRow(MOVED(in, offsets, y.toUpper), x.toUpper, x.t), y.t);
 }
 
 INLINE V(float) sampleAt(global const IN* in, Volume volume, Point at) {
-  const Between x = locate(at.x, 0, volume.size[0], PAIRED ? 1 : volume.stride[0]);
-  const Between y = locate(at.y, 0, volume.size[1], volume.stride[1]);
-  const Between z = locate(at.z, volume.firstPlane, volume.planes, volume.stride[2]);
+  const Between x = locate(at.x, 0, volume), y = locate(at.y, 1, volume);
+  const Between z = locate(at.z, 2, volume);
   const V(int) offsets = x.lower + y.lower + z.lower;
-  return blend(blendInPlane(in, offsets, x, y), blendInPlane(in + z.toUpper, offsets, x, y), z.t);
+  return blend(blendInPlane(in, offsets, x, y), blendInPlane(MOVED(in, offsets, z.toUpper), x, y),
+               z.t);
 }
 
 #else

@@ -7,6 +7,9 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+// NVIDIA's compiler ignores -w, and counts its warnings on standard error.
+#pragma clang diagnostic ignored "-Weverything"
+
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
 
@@ -62,6 +65,11 @@
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
+// The bits of a / b, at much less cost when b is the same for all: Markstein's correction of a
+// product with the reciprocal. It holds only far from overflow and underflow.
+#define QUOTIENT(a, b, reciprocal) \
+  fma(fma(-((a) * (reciprocal)), b, a), reciprocal, (a) * (reciprocal))
+
 #define QUIET_NAN as_float(0x7fc00000)
 #define IS_FINITE(value) ((value) - (value) == 0)
 
@@ -76,33 +84,43 @@ V(double) raised(V(double) base, V(double) power) {
 }
 #endif
 
-// A CPU's buffers may start at any byte of a mapped file. A GPU reads aligned vectors faster.
+// A CPU's buffers may start at any byte of a mapped file. A GPU moves aligned memory faster.
 #define IS_ALIGNED(type, pointer) (!CPU && (size_t)(pointer) % sizeof(V(type)) == 0)
 
+// A GPU moves this in its widest words, where it would split a vector of narrow samples.
+#define BLOCK_OF(type, count)                                                   \
+  struct __attribute__((aligned(sizeof(type[count]) & -sizeof(type[count])))) { \
+    type samples[count];                                                        \
+  }
+
 // Defines name(pointer, count), which reads no further than `count` samples. Lanes past the end
-// repeat the last one.
-#define DEFINE_LOAD(name, type)                                            \
-  V(type) name(global const type* from, int count) {                       \
-    if (count >= LANES) {                                                  \
-      return IS_ALIGNED(type, from) ? *(global V(type)*)from : LOAD(from); \
-    }                                                                      \
-    type lanes[LANES];                                                     \
-    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];          \
-    return LOAD(lanes);                                                    \
+// repeat the last one. nameAligned(pointer) reads a whole vector from an aligned place.
+#define DEFINE_LOAD(name, type)                                                           \
+  INLINE V(type) name##Aligned(global const type* from) {                                 \
+    typedef BLOCK_OF(type, LANES) Block;                                                  \
+    const Block block = *(global const Block*)from;                                       \
+    return LOAD(block.samples);                                                           \
+  }                                                                                       \
+  V(type) name(global const type* from, int count) {                                      \
+    if (count >= LANES) return IS_ALIGNED(type, from) ? name##Aligned(from) : LOAD(from); \
+    type lanes[LANES];                                                                    \
+    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];                         \
+    return LOAD(lanes);                                                                   \
   }
 
 // Defines name(value, pointer, count), which writes no more than `count` samples.
-#define DEFINE_STORE(name, type)                                       \
-  void name(V(type) value, global type* to, int count) {               \
-    if (count < LANES) {                                               \
-      type lanes[LANES];                                               \
-      STORE(value, lanes);                                             \
-      for (int lane = 0; lane < count; ++lane) to[lane] = lanes[lane]; \
-    } else if (IS_ALIGNED(type, to)) {                                 \
-      *(global V(type)*)to = value;                                    \
-    } else {                                                           \
-      STORE(value, to);                                                \
-    }                                                                  \
+#define DEFINE_STORE(name, type)                                            \
+  void name(V(type) value, global type* to, int count) {                    \
+    typedef BLOCK_OF(type, LANES) Block;                                    \
+    Block block;                                                            \
+    STORE(value, block.samples);                                            \
+    if (count < LANES) {                                                    \
+      FOR_EACH_LANE(lane) if (lane < count) to[lane] = block.samples[lane]; \
+    } else if (IS_ALIGNED(type, to)) {                                      \
+      *(global Block*)to = block;                                           \
+    } else {                                                                \
+      STORE(value, to);                                                     \
+    }                                                                       \
   }
 
 #ifdef IN

@@ -35,6 +35,19 @@ void take(V(IN) samples, V(TOTAL) * total, V(TOTAL) * counted) {
 #endif
 }
 
+// Takes `count` vectors that are `step` apart, each with `left` samples or more.
+INLINE void takeEach(global const IN* from, int step, int count, int left, V(TOTAL) * total,
+                     V(TOTAL) * counted) {
+  // With no branch between them, many loads are in flight at once.
+  if (left >= LANES && step % LANES == 0 && IS_ALIGNED(IN, from)) {
+    _Pragma("unroll 16") for (int i = 0; i < count; ++i) {
+      take(loadInAligned(from + i * step), total, counted);
+    }
+  } else {
+    for (int i = 0; i < count; ++i) take(loadIn(from + i * step, left), total, counted);
+  }
+}
+
 // Takes `layers` more positions of the axis into the totals, in order. The grid is inner x outer.
 kernel void projectAcross(global const IN* in, global TOTAL* totals, global TOTAL* counts, int from,
                           int at, int inner, int layers, int outer, int isFirst) {
@@ -50,9 +63,7 @@ kernel void projectAcross(global const IN* in, global TOTAL* totals, global TOTA
       const int left = inner - i;
       V(TOTAL) total = isFresh ? SPLAT(TOTAL, NOTHING) : loadTotal(totals + at + i, left);
       V(TOTAL) counted = isFresh || !COUNTS ? SPLAT(TOTAL, 0) : loadTotal(counts + at + i, left);
-      for (int layer = first; layer < min(first + batch, layers); ++layer) {
-        take(loadIn(in + layer * inner + i, left), &total, &counted);
-      }
+      takeEach(in + first * inner + i, inner, min(batch, layers - first), left, &total, &counted);
       storeTotal(total, totals + at + i, left);
       if (COUNTS) storeTotal(counted, counts + at + i, left);
     }
@@ -73,8 +84,9 @@ kernel void projectAlong(global const IN* in, global TOTAL* totals, global TOTAL
     V(TOTAL) total = SPLAT(TOTAL, NOTHING);
     V(TOTAL) counted = 0;
     const int whole = length / STRANDS * STRANDS;
-    for (int i = member * LANES; i < whole && row < rows; i += STRANDS) {
-      take(loadIn(in + row * length + i, LANES), &total, &counted);
+    if (row < rows) {
+      takeEach(in + row * length + member * LANES, STRANDS, length / STRANDS, LANES, &total,
+               &counted);
     }
     STORE(total, &strands[0][slot][member * LANES]);
     if (COUNTS) STORE(counted, &strands[1][slot][member * LANES]);

@@ -67,8 +67,8 @@ typedef struct {
 #define FOR_EACH_PLANE(plane, count) \
   for (int plane = get_global_id(2); plane < (count); plane += get_global_size(2))
 
-kernel void padKeys(global const IN* in, Planes slab, int inRows, IN pad, global KEY* keys,
-                    Padded shape) {
+kernel void padKeys(global const IN* restrict in, Planes slab, int inRows, IN pad,
+                    global KEY* restrict keys, Padded shape) {
   const int inWidth = shape.x.size * shape.x.step;
   const int margin = shape.x.radius * shape.x.step;
   KEY padKey[LANES];
@@ -80,7 +80,7 @@ kernel void padKeys(global const IN* in, Planes slab, int inRows, IN pad, global
       const bool isOutside = y < 0 || z < 0;
       global const IN* from = in + (isOutside ? 0 : (planeInSlab(z, slab) * inRows + y) * inWidth);
       global KEY* to = keys + (plane * shape.rows + row) * shape.width;
-      FOR_EACH_VECTOR(x, inWidth) {
+      FOR_EACH_SHARED(x, inWidth) {
         storeKeys(isOutside ? LOAD(padKey) : keyOf(loadIn(from + x, inWidth - x)), to + margin + x,
                   inWidth - x);
       }
@@ -174,7 +174,8 @@ kernel void pickRank(global const KEY* keys, Padded shape, global OUT* out, int 
   const int width = shape.x.size * shape.x.step;
   const int corners = shape.planes - 2 * shape.z.radius;
   const long length = shape.z.size + 2 * shape.z.radius;
-  const Steps steps = {shape.x.step, shape.y.step * shape.width, shape.rows * shape.width};
+  const Steps steps = {X_IS_FASTEST ? 1 : shape.x.step, shape.y.step * shape.width,
+                       shape.rows * shape.width};
   FOR_EACH_PLANE(pairNumber, (corners + 1) / 2) {
     // Between two volumes of a series lie planes that are the corner of no window.
     long z[2];
@@ -189,7 +190,7 @@ kernel void pickRank(global const KEY* keys, Padded shape, global OUT* out, int 
     FOR_EACH_ROW(row, outRows) {
       const int block = (int)shape.y.size * shape.y.step;
       const int paddedRow = row + row / block * 2 * shape.y.radius * shape.y.step;
-      FOR_EACH_VECTOR(x, width) {
+      FOR_EACH_SHARED(x, width) {
         global const KEY* corner = keys + 2 * pairNumber * steps.z + paddedRow * shape.width + x;
         V(KEY) pair[2];
 #ifdef NETWORK

@@ -13,47 +13,73 @@ int firstSample(int pixel, int channels, int step) {
 }
 
 V(OUT) tone(const WORK row[3], V(WORK) red, V(WORK) green, V(WORK) blue) {
-  const V(WORK) value = (row[0] * red + row[1] * green + row[2] * blue) / 1000;
+  const V(WORK) sum = row[0] * red + row[1] * green + row[2] * blue;
 #if OUT_FLOATING
-  const V(WORK) above = GREATER(SPLAT(WORK, 0), value);
+  const V(WORK) above = GREATER(SPLAT(WORK, 0), sum / 1000);
   return rounded(LESSER(SPLAT(WORK, 1), above));
 #else
-  return rounded(value);
+  // Never negative or NaN, so it takes less than `rounded` does.
+  const V(WORK) value = QUOTIENT(sum, SPLAT(WORK, 1000), SPLAT(WORK, (WORK)1 / 1000));
+  const V(int) nearest = CONVERT(int, value + (WORK)0.5f);
+  return CONVERT(OUT, LESSER(nearest, SPLAT(int, OUT_HIGHEST)));
 #endif
 }
 
-// Tones `count` pixels, at most one for each lane.
-INLINE void tonePixels(global const IN* in, global OUT* out, int first, int count, int step,
-                       const Matrix* matrix) {
-  IN given[CHANNELS][LANES] = {{0}};
-  UNROLLED for (int lane = 0; lane < count; ++lane) {
-    UNROLLED for (int channel = 0; channel < CHANNELS; ++channel) {
-      given[channel][lane] = in[firstSample(first + lane, CHANNELS, step) + channel * step];
-    }
-  }
-  const V(WORK) red = CONVERT(WORK, LOAD(given[0]));
-  const V(WORK) green = CONVERT(WORK, LOAD(given[CHANNELS < 3 ? 0 : 1]));
-  const V(WORK) blue = CONVERT(WORK, LOAD(given[CHANNELS < 3 ? 0 : 2]));
-  OUT toned[4][LANES];
+typedef BLOCK_OF(IN, LANES* CHANNELS) Given;
+typedef BLOCK_OF(OUT, LANES* OUT_CHANNELS) Toned;
+
+INLINE V(WORK) channelOf(const Given* given, int channel) {
+  IN lanes[LANES];
+  UNROLLED FOR_EACH_LANE(lane) lanes[lane] = given->samples[lane * CHANNELS + channel];
+  return CONVERT(WORK, LOAD(lanes));
+}
+
+// One pixel for each lane.
+INLINE Toned tonePixels(const Given* given, const Matrix* matrix) {
+  const V(WORK) red = channelOf(given, 0);
+  const V(WORK) green = channelOf(given, CHANNELS < 3 ? 0 : 1);
+  const V(WORK) blue = channelOf(given, CHANNELS < 3 ? 0 : 2);
+  Toned toned;
   UNROLLED for (int channel = 0; channel < 3; ++channel) {
-    STORE(tone(matrix->rows[channel], red, green, blue), toned[channel]);
+    OUT lanes[LANES];
+    STORE(tone(matrix->rows[channel], red, green, blue), lanes);
+    UNROLLED FOR_EACH_LANE(lane) toned.samples[lane * OUT_CHANNELS + channel] = lanes[lane];
   }
-  STORE(LOAD(given[CHANNELS - 1]), toned[3]);
-  UNROLLED for (int lane = 0; lane < count; ++lane) {
-    UNROLLED for (int channel = 0; channel < OUT_CHANNELS; ++channel) {
-      out[firstSample(first + lane, OUT_CHANNELS, step) + channel * step] = toned[channel][lane];
-    }
+#if ALPHA
+  UNROLLED FOR_EACH_LANE(lane) {
+    toned.samples[lane * 4 + 3] = given->samples[lane * CHANNELS + CHANNELS - 1];
+  }
+#endif
+  return toned;
+}
+
+// Tones `count` pixels wherever their samples lie.
+INLINE void toneScattered(global const IN* in, global OUT* out, int first, int count, int step,
+                          const Matrix* matrix) {
+  Given given = {{0}};
+  UNROLLED for (int i = 0; i < LANES * CHANNELS; ++i) {
+    if (i / CHANNELS >= count) break;
+    given.samples[i] = in[firstSample(first + i / CHANNELS, CHANNELS, step) + i % CHANNELS * step];
+  }
+  const Toned toned = tonePixels(&given, matrix);
+  UNROLLED for (int i = 0; i < LANES * OUT_CHANNELS; ++i) {
+    if (i / OUT_CHANNELS >= count) break;
+    out[firstSample(first + i / OUT_CHANNELS, OUT_CHANNELS, step) + i % OUT_CHANNELS * step] =
+        toned.samples[i];
   }
 }
 
 kernel void sepia(global const IN* in, global OUT* out, int pixels, int givenStep, Matrix matrix) {
   const int step = INTERLEAVED ? 1 : givenStep;
   FOR_EACH_VECTOR(i, pixels) {
-    // A constant count lets the compiler turn the loops over lanes into shuffles.
-    if (pixels - i >= LANES) {
-      tonePixels(in, out, i, LANES, step, &matrix);
+    if (pixels - i < LANES) {
+      toneScattered(in, out, i, pixels - i, step, &matrix);
+    } else if (CPU || !INTERLEAVED) {
+      // A constant count lets the compiler turn the loops over lanes into shuffles.
+      toneScattered(in, out, i, LANES, step, &matrix);
     } else {
-      tonePixels(in, out, i, pixels - i, step, &matrix);
+      const Given given = ((global const Given*)in)[i / LANES];
+      ((global Toned*)out)[i / LANES] = tonePixels(&given, &matrix);
     }
   }
 }

@@ -73,8 +73,8 @@ void printTimes(const Stopwatch& whole) {
   }
 }
 
-bool execute(const pipeline::Request& request, cmds::Command& last) {
-  if (request.steps.size() > 1 || !last.runsAlone()) return pipeline::run(request);
+bool execute(const pipeline::Request& request, const gpu::Drivers& drivers, cmds::Command& last) {
+  if (request.steps.size() > 1 || !last.runsAlone()) return pipeline::run(request, drivers);
   Words files;
   for (const auto& job : pipeline::pendingJobs(pipeline::listJobs(request), request)) {
     files.push_back(job.input);
@@ -89,12 +89,12 @@ int runChain(const Words& words) {
   const auto quantizer = cmds::makeCommand("quantize");
   request.quantizer = quantizer.get();
   chain.back()->isBatch = request.inputs.size() > 1 || request.filesFrom;
-  gpu::prepareDrivers();
+  const gpu::Drivers drivers;
   io::removeUnfinishedFilesOnSignal();
 
   bool succeeded = false;
   try {
-    succeeded = execute(request, *chain.back());
+    succeeded = execute(request, drivers, *chain.back());
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {

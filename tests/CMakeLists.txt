@@ -10,6 +10,7 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
 set(plain_build_only examples install manual oclgrind)
+set(longest differential filter golden operators)
 
 file(GLOB files CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS files)
@@ -18,9 +19,13 @@ foreach(file IN LISTS files)
     continue()
   endif()
   add_test(NAME cli.${topic} COMMAND Python3::Interpreter -m pytest ${file})
-  # CTest starts costly tests first, which leaves the short unit tests to fill in at the end.
+  # CTest starts costly tests first, which leaves the short ones to fill in at the end.
+  set(cost 100)
+  if(topic IN_LIST longest)
+    set(cost 200)
+  endif()
   set_tests_properties(cli.${topic} PROPERTIES
-    COST 100
+    COST ${cost}
     ENVIRONMENT GPUT_BINARY=$<TARGET_FILE:gput>
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()

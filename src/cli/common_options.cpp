@@ -35,7 +35,8 @@ std::vector<Option> CommonOptions::optionsFor(Role role) {
   const Option device{"--device",
                       "DEVICE",
                       "A number from `gput devices`, gpu, cpu, or part of a name. Default: "
-                      "$GPUT_DEVICE, else the best GPU, else the CPU.",
+                      "$GPUT_DEVICE, else the best GPU, else the CPU. A job that would end before "
+                      "NVIDIA's driver has started stays on the CPU.",
                       cmds::storeText(request_.device),
                       {"gpu", "cpu"}};
   if (role == Role::Tool) return {device};
@@ -94,7 +95,7 @@ std::vector<Option> CommonOptions::optionsFor(Role role) {
         "Budget for sample buffers, as 64M or 2G. Default: $GPUT_MEMORY, else a quarter of the "
         "host's memory, or all of a GPU's.",
         cmds::store(request_.memory, parseByteSize)},
-       {"--timing", "", "Print where the time went, on standard error.",
+       {"--timing", "", "Print the device and where the time went, on standard error.",
         cmds::raise(request_.timing)}});
   return options;
 }

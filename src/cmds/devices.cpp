@@ -10,7 +10,8 @@ class Devices : public Tool {
   Usage usage() override {
     return {"devices",
             "List the OpenCL devices",
-            {"A star marks the device that commands will use."},
+            {"A star marks the device that commands will use, except for jobs too short to repay "
+             "the start of an NVIDIA GPU."},
             {jsonOption(json_)},
             {{"See what there is:", "gput devices"}}};
   }

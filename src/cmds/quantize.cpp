@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "cmds/shared/levels.h"
 #include "cmds/shared/options.h"
 #include "cmds/shared/range_survey.h"
 #include "core/error.h"
@@ -39,15 +40,11 @@ class Quantization : public Map {
   }
 
   void apply(gpu::Device& device, Slabs inputs, const Slab& made) override {
+    const Levels levels(output.oldMin, output.oldMax, highestValue(output.type) + 1);
     device.launch(
-        gpu::Program{"quantize"}
-            .type("IN", input_)
-            .type("OUT", output.type)
-            .type("WORK", SampleType::Double)
-            .define("GAMMA", gamma_ != 1)
-            .gpuLanes(8),
+        levels.program(input_).type("OUT", output.type).define("GAMMA", gamma_ != 1).gpuLanes(8),
         "quantize", gpu::Samples{made.count()},
-        {inputs[0].buffer, made.buffer, made.count(), output.oldMin, output.oldMax, 1 / gamma_});
+        {inputs[0].buffer, made.buffer, made.count(), levels, 1 / gamma_});
   }
 
  private:

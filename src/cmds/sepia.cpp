@@ -45,7 +45,7 @@ class Toning : public Map {
                       .type("WORK", needsDouble ? SampleType::Double : SampleType::Float)
                       .define("CHANNELS", channels_)
                       .define("INTERLEAVED", step_ == 1)
-                      .gpuLanes(1),
+                      .gpuLanes(output.type == SampleType::UChar ? 16 : 4),
                   "sepia", gpu::Samples{pixels},
                   {inputs[0].buffer, made.buffer, pixels, static_cast<int32_t>(step_),
                    needsDouble ? gpu::Argument(sepiaMatrix<double>(amount_))

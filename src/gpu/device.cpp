@@ -9,6 +9,7 @@
 #include "core/time_log.h"
 #include "gpu/compiler.h"
 #include "gpu/opencl.h"
+#include "gpu/staging.h"
 
 namespace gput::gpu {
 namespace {
@@ -28,6 +29,23 @@ Buffer wrap(const cl::Context& context, const SharedBytes& host, cl_mem_flags ac
   buffer.setDestructorCallback([](cl_mem, void* owner) { delete static_cast<Owner*>(owner); },
                                new Owner(host.owner));
   return std::make_shared<Memory>(Memory{buffer});
+}
+
+Arrival map(const cl::CommandQueue& queue, const Buffer& buffer, int64_t bytes) {
+  cl::Event event;
+  void* const mapped =
+      queue.enqueueMapBuffer(buffer->buffer, CL_FALSE, CL_MAP_READ, 0, bytes, nullptr, &event);
+  const Owner owner(mapped, [queue = queue, buffer](void* start) {
+    clEnqueueUnmapMemObject(queue(), buffer->buffer(), start, 0, nullptr, nullptr);
+  });
+  queue.flush();
+  return {{{static_cast<std::byte*>(mapped), static_cast<size_t>(bytes)}, owner}, event};
+}
+
+void logTime(std::string_view activity, const cl::Event& event) {
+  const cl_ulong nanoseconds = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                               event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+  timeLog().add(activity, static_cast<double>(nanoseconds) / 1e6);
 }
 
 cl::NDRange toRange(const std::array<int64_t, 3>& sizes) {
@@ -64,8 +82,8 @@ struct Device::State {
   cl::CommandQueue queue;
   Compiler compiler;
   Pool<const Memory> buffers{[this](int64_t bytes) { return makeBuffer(bytes); }};
-  Pool<std::byte> staging{allocateHost};
-  std::deque<std::pair<cl::Event, Owner>> uploads;
+  Staging staging{queue};
+  cl::Event lastUpload;
   std::deque<std::pair<std::string, cl::Event>> records;
 };
 
@@ -76,7 +94,11 @@ Device::Device(std::string_view request, bool timed) {
   explained([&] { state_ = std::make_unique<State>(chosen, allDevices()[chosen.index], timed); });
 }
 
-Device::~Device() { clFinish(state_->queue()); }
+Device::~Device() {
+  clFinish(state_->queue());
+  // The process is about to end, which frees all this in much less time than the driver takes.
+  std::ignore = state_.release();
+}
 
 const DeviceInfo& Device::info() const { return state_->info; }
 
@@ -103,16 +125,15 @@ Buffer Device::copyOf(std::span<const std::byte> bytes) {
 
 Buffer Device::upload(const SharedBytes& host) {
   return explained([&] {
-    auto& uploads = state_->uploads;
-    Buffer buffer =
-        cpu() ? wrap(state_->context, host, CL_MEM_READ_ONLY) : allocate(std::ssize(host.bytes));
-    if (!cpu()) {
-      state_->queue.enqueueWriteBuffer(buffer->buffer, CL_FALSE, 0, host.bytes.size(),
-                                       host.bytes.data(), nullptr, state_->record("transfer"));
+    if (cpu()) {
+      const cl::Event previous = std::exchange(state_->lastUpload, {});
+      state_->queue.enqueueMarkerWithWaitList(nullptr, &state_->lastUpload);
+      if (previous() != nullptr) previous.wait();
+      return wrap(state_->context, host, CL_MEM_READ_ONLY);
     }
-    uploads.emplace_back(cl::Event(), cpu() ? nullptr : host.owner);
-    state_->queue.enqueueMarkerWithWaitList(nullptr, &uploads.back().first);
-    for (; uploads.size() > 1; uploads.pop_front()) uploads.front().first.wait();
+    const Timed timed("transfer");
+    Buffer buffer = allocate(std::ssize(host.bytes));
+    state_->staging.send(host.bytes, buffer->buffer);
     return buffer;
   });
 }
@@ -125,29 +146,24 @@ void Device::copy(const Buffer& from, Range bytes, const Buffer& to, int64_t at)
 }
 
 Download Device::download(const Buffer& buffer, int64_t bytes) {
-  return explained([&]() -> Download {
-    cl::CommandQueue& queue = state_->queue;
-    cl::Event arrived;
-    std::shared_ptr<std::byte> host;
-    if (cpu()) {
-      void* const mapped = queue.enqueueMapBuffer(buffer->buffer, CL_FALSE, CL_MAP_READ, 0, bytes,
-                                                  nullptr, &arrived);
-      host.reset(static_cast<std::byte*>(mapped), [queue, buffer](std::byte* start) {
-        clEnqueueUnmapMemObject(queue(), buffer->buffer(), start, 0, nullptr, nullptr);
-      });
-    } else {
-      const std::shared_ptr<std::byte> block = state_->staging.take(bytes);
-      queue.enqueueReadBuffer(buffer->buffer, CL_FALSE, 0, bytes, block.get(), nullptr, &arrived);
-      // After an error the download may be dropped while the device still writes to it.
-      host.reset(block.get(), [block, arrived](std::byte*) { clWaitForEvents(1, &arrived()); });
+  // A CPU's memory is mapped whole. A GPU's comes through staging, one piece ahead of the sink.
+  const int64_t step = cpu() ? bytes : Staging::kPieceBytes;
+  const auto fetch = [=, &state = *state_](int64_t at) {
+    return explained([&] {
+      return state.cpu
+                 ? map(state.queue, buffer, bytes)
+                 : state.staging.fetch(buffer->buffer, Range{at, at + step}.within({0, bytes}));
+    });
+  };
+  return [=, timed = state_->timed, coming = std::deque{fetch(0)}](const Sink& take) mutable {
+    for (int64_t next = step; !coming.empty(); coming.pop_front(), next += step) {
+      if (next < bytes) coming.push_back(fetch(next));
+      const Arrival& piece = coming.front();
+      explained([&] { piece.event.wait(); });
+      if (timed) logTime("transfer", piece.event);
+      take(piece.host.bytes);
     }
-    if (cl::Event* const record = state_->record("transfer")) *record = arrived;
-    queue.flush();
-    return [arrived, host, bytes] {
-      explained([&] { arrived.wait(); });
-      return SharedBytes{{host.get(), static_cast<size_t>(bytes)}, host};
-    };
-  });
+  };
 }
 
 void Device::launch(const Program& program, const std::string& kernel, const Grid& grid,
@@ -187,12 +203,8 @@ void Device::launch(const Program& program, const std::string& kernel, const Sam
 void Device::finish() {
   explained([&] {
     state_->queue.finish();
-    state_->uploads.clear();
-    for (const auto& [activity, event] : std::exchange(state_->records, {})) {
-      const cl_ulong nanoseconds = event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
-                                   event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-      timeLog().add(activity, static_cast<double>(nanoseconds) / 1e6);
-    }
+    for (const auto& [activity, event] : std::exchange(state_->records, {}))
+      logTime(activity, event);
   });
 }
 

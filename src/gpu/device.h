@@ -20,8 +20,11 @@ struct Memory;
 // A handle may be dropped while queued commands still use its memory.
 using Buffer = std::shared_ptr<const Memory>;
 
-// Waits for bytes that are on their way to the host. Any thread may call it.
-using Download = std::function<SharedBytes()>;
+// Takes bytes that last only until it returns.
+using Sink = std::function<void(std::span<const std::byte>)>;
+
+// Hands over bytes that are on their way to the host, piece by piece. Any thread may call it, once.
+using Download = std::function<void(const Sink&)>;
 
 // Work items along each dimension; `items` is rounded up to whole groups.
 struct Grid {
@@ -58,6 +61,13 @@ inline Argument scalar(SampleType type, double number) {
                    [&]<class Sample>(Sample) { return Argument(static_cast<Sample>(number)); });
 }
 
+// Likewise an array, or a structure whose fields all have that type.
+inline Argument scalars(SampleType type, std::span<const double> numbers) {
+  Argument packed(Buffer{});
+  for (const double number : numbers) packed.value += scalar(type, number).value;
+  return packed;
+}
+
 // One device and its queue. Commands run in order, and calls return without waiting for them.
 class Device {
  public:
@@ -75,7 +85,7 @@ class Device {
   Buffer allocate(int64_t bytes);
   Buffer filled(int64_t bytes, uint32_t pattern);
 
-  // Waits when the queue is two uploads ahead of the device, which bounds the memory in use.
+  // Waits when the queue is far ahead of the device, which bounds the memory in use.
   Buffer upload(const SharedBytes& host);
 
   template <class Value>
@@ -104,9 +114,12 @@ class Device {
 // Waits for a download, and gives it as values.
 template <class Value>
 std::vector<Value> receive(const Download& download) {
-  const SharedBytes host = download();
-  std::vector<Value> values(host.bytes.size() / sizeof(Value));
-  std::memcpy(values.data(), host.bytes.data(), host.bytes.size());
+  std::vector<Value> values;
+  download([&](std::span<const std::byte> piece) {
+    const size_t known = values.size();
+    values.resize(known + piece.size() / sizeof(Value));
+    std::memcpy(values.data() + known, piece.data(), piece.size());
+  });
   return values;
 }
 

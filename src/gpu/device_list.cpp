@@ -1,10 +1,8 @@
 #include "gpu/device_list.h"
 
-#include <cstdlib>
 #include <tuple>
 
 #include "core/text.h"
-#include "gpu/binary_cache.h"
 #include "gpu/opencl.h"
 
 namespace gput::gpu {
@@ -41,13 +39,6 @@ bool matches(const DeviceInfo& device, const std::string& request) {
 }
 
 }  // namespace
-
-void prepareDrivers() {
-  // PoCL lists no device when it cannot write its own cache, as under a read-only home.
-  setenv("POCL_CACHE_DIR", (cacheFolder() / "pocl").c_str(), 0);
-  // Otherwise PoCL compiles a cached binary once more for each shape of launch.
-  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
-}
 
 std::vector<cl::Device> allDevices() {
   std::vector<cl::Platform> platforms;

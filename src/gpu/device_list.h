@@ -21,9 +21,6 @@ struct DeviceInfo {
   bool roundsDivision = false;
 };
 
-// Sets what drivers read from the environment. Call it before any thread starts.
-void prepareDrivers();
-
 // Throws Error, with the remedy, when there is none.
 std::vector<DeviceInfo> listDevices();
 

@@ -39,6 +39,7 @@ size_t deflateWithIsal(ConstBytes plain, Bytes output, Buffer& workspace) {
     const int status = isal_deflate(&stream);
     if (status != COMP_OK) throw Error("compression failed with ISA-L code {}", status);
   }
+  if (stream.avail_out == 0) throw Error("compression outgrew its buffer");
   return output.size() - stream.avail_out;
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "io/unfinished_files.h"
+#include "pipeline/batch_device.h"
 #include "pipeline/executor.h"
 #include "pipeline/job_list.h"
 #include "pipeline/output.h"
@@ -19,13 +20,11 @@ using OpenInput = std::shared_ptr<Input>;
 
 class Batch {
  public:
-  explicit Batch(const Request& request, bool isolatesFailures)
+  Batch(const Request& request, const gpu::Drivers& drivers, size_t jobs, bool isolatesFailures)
       : request_(request),
         isolatesFailures_(isolatesFailures),
         allowance_(readAheadAllowance(request.memory)),
-        device_(std::async(std::launch::async, [&request] {
-          return std::make_unique<gpu::Device>(request.device, request.timing);
-        })) {}
+        device_(request, drivers, jobs) {}
 
   // Every job counts, in any shard and done or not, so that all runs find the same answer. A bad
   // file is passed over here, and reported in its own turn.
@@ -47,18 +46,11 @@ class Batch {
 
   // Returns the number that failed.
   size_t runAll(const std::vector<Job>& jobs) {
-    size_t failures = 0;
     forEach(
         jobs, [&](const Job& job, const OpenInput& input) { runJob(job, input); },
-        [&](const Job& job, const Error& error) {
-          request_.steps.back()->reportFailure(job.input, error.what());
-          if (!isolatesFailures_) throw;
-          const std::string_view message = error.what();
-          printNote(message.starts_with(job.input) ? std::string(message)
-                                                   : fmt::format("{}: {}", job.input, message));
-          ++failures;
-        });
-    return failures;
+        [&](const Job& job, const Error& error) { fail(job, error); });
+    awaitCommit();
+    return failures_;
   }
 
  private:
@@ -80,10 +72,36 @@ class Batch {
         work(jobs[index], opening.front().get());
       } catch (const Error& error) {
         // Trouble with the device is no fault of one file, and ends the batch.
-        if (isolatesFailures_) device_.get();
+        if (isolatesFailures_) device_.check();
         onFailure(jobs[index], error);
       }
       opening.pop_front();
+    }
+  }
+
+  // Call it while the error is being handled.
+  void fail(const Job& job, const Error& error) {
+    request_.steps.back()->reportFailure(job.input, error.what());
+    if (!isolatesFailures_) throw;
+    const std::string_view message = error.what();
+    printNote(message.starts_with(job.input) ? std::string(message)
+                                             : fmt::format("{}: {}", job.input, message));
+    ++failures_;
+  }
+
+  // Where memory is not limited, a batch completes one file while it works on the next.
+  void commit(const Job& job, std::unique_ptr<Output> output) {
+    if (!isolatesFailures_ || request_.memory) return output->commit();
+    awaitCommit();
+    committing_ = &job;
+    commit_ = std::async(std::launch::async, [output = std::move(output)] { output->commit(); });
+  }
+
+  void awaitCommit() {
+    try {
+      if (commit_.valid()) commit_.get();
+    } catch (const Error& error) {
+      fail(*committing_, error);
     }
   }
 
@@ -102,7 +120,8 @@ class Batch {
   }
 
   Executor makeExecutor(Chain& chain, bool writes) {
-    gpu::Device& device = *device_.get();
+    device_.chooseFor(chain);
+    gpu::Device& device = device_.get();
     io::removeUnfinishedFilesOnSignal();
     return {chain, makePlan(chain, writes, device, request_.memory), device, progress_};
   }
@@ -137,34 +156,37 @@ class Batch {
     }
     Executor executor = makeExecutor(chain, request_.output.has_value());
     executor.survey(false);
-    std::optional<Output> output;
+    std::unique_ptr<Output> output;
     if (request_.output) {
-      output.emplace(chain.result(), job.output, request_.writeOptions);
+      output = std::make_unique<Output>(chain.result(), job.output, request_.writeOptions);
       executor.drain([&](gpu::Download slab) { output->add(std::move(slab)); });
     }
     executor.conclude();
-    if (output) output->commit();
-    device_.get()->finish();
+    if (output) commit(job, std::move(output));
+    device_.get().finish();
     request_.steps.back()->report(job.input, *chain.links()[lastStep].stage);
   }
 
   const Request& request_;
   bool isolatesFailures_;
   int64_t allowance_;
-  std::shared_future<std::unique_ptr<gpu::Device>> device_;
+  BatchDevice device_;
   Progress progress_;
   bool notedQuantizing_ = false;
+  size_t failures_ = 0;
+  const Job* committing_ = nullptr;
+  std::future<void> commit_;
 };
 
 }  // namespace
 
-bool run(const Request& request) {
+bool run(const Request& request, const gpu::Drivers& drivers) {
   const std::vector<Job> jobs = listJobs(request);
   const std::vector<Job> pending = pendingJobs(jobs, request);
   if (jobs.empty()) printNote("the list names no file");
   if (pending.empty()) return true;
 
-  Batch batch(request, jobs.size() > 1);
+  Batch batch(request, drivers, pending.size(), jobs.size() > 1);
   if (jobs.size() > 1) batch.surveyTogether(jobs);
   const size_t failures = batch.runAll(pending);
   if (failures > 0) printNote(fmt::format("{} of {} files failed", failures, pending.size()));

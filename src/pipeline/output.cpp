@@ -27,7 +27,7 @@ Output::Output(const Header& array, OutputName name, const io::WriteOptions& opt
   open();
   thread_ = std::thread([this] {
     try {
-      while (const auto slab = slabs_.pop()) write((*slab)().bytes);
+      while (const auto slab = slabs_.pop()) (*slab)([this](auto bytes) { write(bytes); });
     } catch (...) {
       slabs_.close(std::current_exception());
     }

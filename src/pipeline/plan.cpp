@@ -16,8 +16,8 @@ constexpr int64_t kSlabsInFlight = 3;
 // What running the chain with a given slab size would take.
 class Estimate {
  public:
-  Estimate(const Chain& chain, const SlabSize& slabSize)
-      : asked_(chain.links().size()), revisited_(chain.links().size()) {
+  Estimate(const Chain& chain, const SlabSize& slabSize, bool cpu)
+      : cpu_(cpu), asked_(chain.links().size()), revisited_(chain.links().size()) {
     asked_.back() = chain.result().sampleCount();
     for (size_t index = asked_.size(); index-- > 0;) {
       const Link& link = chain.links()[index];
@@ -45,6 +45,7 @@ class Estimate {
     const int64_t grains = total / stage.grain;
     int64_t mostMade = 0;
     int64_t scratch = 0;
+    int64_t copy = 0;
     for (const int64_t first : {int64_t{0}, grains / 2, grains - 1}) {
       const Range made = slabSize.output(stage, link.inputHeaders, {first * stage.grain, total});
       mostMade = std::max(mostMade, made.size());
@@ -56,6 +57,7 @@ class Estimate {
           taken = std::min(taken, piece.size() + 2 * fold->halo);
         }
         if (input == 0) scratch = std::max(scratch, stage.scratchBytes(made, taken));
+        if (input == 0 && !cpu_) copy = std::max(copy, stage.gpuCopyBytes(taken));
         ask(link, input, taken);
         const bool inOneSlab = taken == link.inputHeaders[input].sampleCount() && first == 0;
         if (stage.goesBack && first == 0 && !inOneSlab) revisited_[link.inputs[input]] = true;
@@ -67,8 +69,8 @@ class Estimate {
         revisited_[link.inputs[input]] = true;
       }
     }
-    bytes_ += scratch;
-    largest_ = std::max(largest_, scratch / 2);
+    bytes_ += scratch + copy;
+    largest_ = std::max({largest_, scratch / 2, copy});
     return mostMade;
   }
 
@@ -77,6 +79,7 @@ class Estimate {
     asked = std::max(asked, std::min(samples, link.inputHeaders[input].sampleCount()));
   }
 
+  bool cpu_;
   std::vector<int64_t> asked_;
   std::vector<bool> revisited_;
   int64_t bytes_ = 0;
@@ -116,6 +119,12 @@ std::vector<bool> findRevisited(const Chain& chain, const Estimate& estimate, bo
   return revisited;
 }
 
+// A CPU's slabs stay in its cache. A GPU's are few, but not so large as to stall a pipe.
+int64_t preferredSlabBytes(const Chain& chain, bool cpu) {
+  const auto isStream = [](const Link& link) { return link.file && link.file->isStream(); };
+  return (cpu ? 4 : std::ranges::any_of(chain.links(), isStream) ? 64 : 256) * kMiB;
+}
+
 int64_t defaultMemory() { return physicalMemory() / 4; }
 
 }  // namespace
@@ -133,9 +142,9 @@ Plan makePlan(const Chain& chain, bool writes, const gpu::Device& device,
   const int64_t budget = allowed - allowed / kReadAheadShare;
   const int64_t largestBuffer = std::min(info.maxAllocationBytes, gpu::Device::kLargestBuffer);
 
-  for (SlabSize size{(device.cpu() ? 4 : 64) * kMiB, std::min(largestBuffer, budget)};;
+  for (SlabSize size{preferredSlabBytes(chain, device.cpu()), std::min(largestBuffer, budget)};;
        size.limitBytes = size.limitBytes * 3 / 4) {
-    const Estimate estimate(chain, size);
+    const Estimate estimate(chain, size, device.cpu());
     if (estimate.bytes() <= budget && estimate.largestBuffer() <= largestBuffer) {
       return {size, chooseKeeping(chain, findRevisited(chain, estimate, writes),
                                   budget - estimate.bytes(), device.cpu())};

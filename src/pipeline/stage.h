@@ -47,6 +47,12 @@ class Stage {
   // What the stage allocates to make this output from this much of its first input.
   [[nodiscard]] virtual int64_t scratchBytes(Range /*made*/, int64_t /*taken*/) const { return 0; }
 
+  // What it allocates besides, on a GPU alone, to rearrange this much of that input.
+  [[nodiscard]] virtual int64_t gpuCopyBytes(int64_t /*taken*/) const { return 0; }
+
+  // About how many nanoseconds one CPU core takes for each sample of the output.
+  [[nodiscard]] virtual double effort() const { return 1; }
+
   // Called once the survey is complete. It may still change `output`, though not its shape.
   virtual void settle() {}
 

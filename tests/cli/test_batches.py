@@ -100,6 +100,18 @@ def test_bad_shard_is_a_usage_error(shard):
     assert "shard" in refusal(USAGE, f"copy -i {INPUTS} --shard {shard} {TO_OUT}")
 
 
+@pytest.mark.parametrize("full", [1, 4])
+def test_failure_to_complete_a_file_is_charged_to_its_input(full):
+    Path("out").mkdir()
+    Path(f"out/s{full}.nrrd").symlink_to("/dev/full")
+    result = run(f"copy -i {INPUTS} {TO_OUT}")
+    Path(f"out/s{full}.nrrd").unlink()
+    assert result.returncode == FAILURE
+    assert [name for name in NAMES if name in result.stderr] == [NAMES[full]]
+    assert "1 of 5" in result.stderr
+    assert len(stems()) == 4
+
+
 def test_bad_files_are_reported_and_the_rest_go_on(scans):
     Path(NAMES[0]).unlink()
     Path(NAMES[2]).write_bytes(scans[2].encode("gzip")[:-40])

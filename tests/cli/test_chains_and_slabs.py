@@ -50,6 +50,13 @@ def test_every_budget_gives_the_same_bytes(line, other_traversal):
         assert in_least_memory(f"{line} -i in.nrrd", size=size, env=env)[0] == expected
 
 
+@pytest.mark.parametrize("source", ["in.nrrd", "-"])
+def test_slab_larger_than_the_staging_blocks_arrives_whole(source):
+    array = Nrrd(noise((1021, 1031, 9), "uint16")).save("in.nrrd")
+    result = apply(f"copy -i {source}", array, env={"GPUT_TRAVERSAL": "gpu"})
+    assert_samples(result.data, array.data)
+
+
 def test_too_small_a_budget_names_one_that_suffices():
     array = Nrrd(noise((300, 200, 12), "uint16"))
     message = refusal(FAILURE, "filter -k gauss:1.5", array, env={"GPUT_MEMORY": "48K"})

@@ -122,12 +122,14 @@ def test_file_names_are_taken_as_they_are():
     assert_samples(apply("copy -i '[a,b] größe.nrrd'").data, array.data)
 
 
-def test_success_is_silent_and_timing_goes_to_standard_error(volume):
+def test_success_is_silent_and_timing_goes_to_standard_error(volume, device):
     plain, timed = run("filter", volume), run("filter --timing", volume)
     assert plain.stderr == ""
     assert output_of(timed) == output_of(plain)
     for word in ("start", "read", "write", "ms"):
         assert word in timed.stderr.lower()
+    named = run(f"filter --timing --device {device['index']}", volume)
+    assert f"device: {device['name']}" in named.stderr
 
 
 def test_terminal_as_input_gets_advice(terminal):

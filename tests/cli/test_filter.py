@@ -174,6 +174,22 @@ def test_sizes_need_not_be_multiples_of_a_work_group(shape, kernel, other_traver
     assert_samples(apply(f"filter -k {kernel}", array, env=other_traversal).data, result)
 
 
+@pytest.mark.parametrize(
+    ("shape", "kinds", "options"),
+    [
+        ((67, 35, 90), "domain domain domain", "-k gauss:1.5 -b wrap"),
+        ((67, 35, 90), "domain domain domain", "-k gauss:1.5 -b mirror"),
+        ((67, 35, 40, 3), "domain domain domain time", "-k gauss:1.5"),
+        ((3, 50, 35, 30), "RGB-color domain domain domain", "-k weights:1,0.5,0.25 -b pad -v 900"),
+    ],
+)
+def test_traversals_agree_over_many_tiles_and_slabs(shape, kinds, options, other_traversal):
+    array = Nrrd(noise(shape, "uint16"), {"kinds": kinds})
+    expected = gput(f"filter {options}", array)
+    assert gput(f"filter {options}", array, env=other_traversal) == expected
+    assert in_least_memory(f"filter {options}", array, "1500K", env=other_traversal)[0] == expected
+
+
 @pytest.mark.parametrize("boundary", BOUNDARIES)
 @pytest.mark.parametrize("kernel", ["gauss:1.5", "max:5"])
 def test_axis_may_be_shorter_than_the_kernel(kernel, boundary):

@@ -47,6 +47,16 @@ def values(line, samples, dtype):
     return apply(line, Nrrd(np.array(samples, dtype))).data.tolist()
 
 
+def test_all_operators_run_in_one_chain():
+    """This also compiles them for the tests below, in a third of the time that each would alone."""
+    array = Nrrd(noise((9, 7), "float32"))
+    steps = [f"1op {name}" for name in UNARY]
+    steps += [f"2op {name} - -" for name in BINARY.split()]
+    steps += [f"3op {name} - - -" for name in TERNARY.split()]
+    result = apply(" then ".join([*steps, "1op 1", "2op + - -"]), array).data
+    assert_samples(result, np.full_like(array.data, 2))
+
+
 @pytest.mark.parametrize("operator", UNARY)
 def test_unary_operator_matches_the_host(operator):
     wide = noise((300,), "float32")

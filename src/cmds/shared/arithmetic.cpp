@@ -22,6 +22,12 @@ const Header& modelAmong(std::span<const Header> inputs, const Arithmetic& reque
   return inputs[std::count(before.begin(), before.end(), std::nullopt)];
 }
 
+// Each step that takes an array twice doubles its content, which a long chain could not hold.
+std::string contentOf(const Header& input) {
+  constexpr size_t kLongest = 65536;
+  return input.content.empty() || input.content.size() > kLongest ? "???" : input.content;
+}
+
 class Operation : public Map {
  public:
   Operation(std::span<const Header> inputs, const Arithmetic& request)
@@ -42,7 +48,7 @@ class Operation : public Map {
       const Header& input = inputs[forms_.size()];
       forms_.push_back(formOf(input, request.roles));
       casts |= request.type && input.type != *request.type;
-      contents.push_back(input.content.empty() ? "???" : input.content);
+      contents.push_back(contentOf(input));
       if (request.type && input.type != *request.type) {
         contents.back() = fmt::format("({})({})", nrrdName(*request.type), contents.back());
       }
@@ -67,6 +73,9 @@ class Operation : public Map {
   [[nodiscard]] Range needs(size_t input, Range made) const override {
     return forms_[input] == Form::Array ? made : Range{0, channels_.count};
   }
+
+  // Between a sum and a power.
+  [[nodiscard]] double effort() const override { return 5; }
 
   void apply(gpu::Device& device, Slabs inputs, const Slab& made) override {
     channels_.phase = made.range.begin;

@@ -1,5 +1,6 @@
 #include "cmds/shared/convolution.h"
 
+#include "cmds/shared/marching.h"
 #include "cmds/shared/tiling.h"
 
 namespace gput::cmds {
@@ -58,6 +59,13 @@ bool halves(const Taps& taps) {
   return !taps.isUniform && std::ranges::adjacent_find(taps.first, isOtherStep) == taps.first.end();
 }
 
+// What a flat input is multiplied by.
+double gainOf(const Taps& taps) {
+  double gain = 0;
+  for (int64_t tap = 0; tap < taps.count; ++tap) gain += taps.weight(0, tap);
+  return gain;
+}
+
 class Convolution : public Map {
  public:
   Convolution(Header input, Header result, std::vector<Taps> axes, const Edges& edges,
@@ -91,9 +99,21 @@ class Convolution : public Map {
     return 2 * largest * (made.size() / grain) * sizeOf(work_);
   }
 
+  [[nodiscard]] double effort() const override {
+    int64_t taps = 0;
+    for (const Taps& axis : axes_) taps += axis.count;
+    return 1 + static_cast<double>(taps) / 8;
+  }
+
   void apply(Device& device, Slabs inputs, const Slab& made) override {
-    if (passes_.empty()) prepare(device);
-    tiling_ ? applyInTiles(device, inputs[0], made) : applyAxisByAxis(device, inputs[0], made);
+    if (!marching_ && passes_.empty()) prepare(device);
+    if (marching_) {
+      marching_->apply(device, inputs[0], slabAxis_.planesOf(inputs[0]), made, made.range / grain);
+    } else if (tiling_) {
+      applyInTiles(device, inputs[0], made);
+    } else {
+      applyAxisByAxis(device, inputs[0], made);
+    }
   }
 
  private:
@@ -111,21 +131,31 @@ class Convolution : public Map {
   }
 
   void prepare(Device& device) {
-    // Each pass meets the padding as the earlier passes would have left it.
-    double pad = edges_.boundary == Boundary::Pad ? edges_.pad : 0;
-    const auto addPass = [&](size_t axis, const Taps& taps) {
-      passes_.push_back({axis, DeviceTaps(device, taps, work_, pad)});
-      double gain = 0;
-      for (int64_t tap = 0; tap < taps.count; ++tap) gain += taps.weight(0, tap);
-      pad *= gain;
-    };
-    addPass(z_, axes_[z_]);
-
     const size_t x = z_ >= 2 && axes_[0].isIdentity() && axes_[0].size <= kMostChannels ? 1 : 0;
     const Taps y = z_ == x + 2 ? axes_[x + 1] : Taps{};
     channels_ = static_cast<int32_t>(input_.stride(x));
-    if (z_ > x && z_ <= x + 2 &&
-        std::max({axes_[x].count, y.count, axes_[z_].count}) <= kMostTiledTaps) {
+    const bool hasPlanes = z_ > x && z_ <= x + 2;
+
+    // Each pass meets the padding as the earlier passes would have left it.
+    double pad = edges_.boundary == Boundary::Pad ? edges_.pad : 0;
+    if (hasPlanes) {
+      const double yPad = pad * gainOf(axes_[z_]);
+      marching_ = Marching::choose(device, {{axes_[z_], y, axes_[x]},
+                                            {pad, yPad, yPad * gainOf(y)},
+                                            channels_,
+                                            edges_.boundary,
+                                            input_.type,
+                                            work_,
+                                            output.type});
+      if (marching_) return;
+    }
+    const auto addPass = [&](size_t axis, const Taps& taps) {
+      passes_.push_back({axis, DeviceTaps(device, taps, work_, pad)});
+      pad *= gainOf(taps);
+    };
+    addPass(z_, axes_[z_]);
+
+    if (hasPlanes && std::max({axes_[x].count, y.count, axes_[z_].count}) <= kMostTiledTaps) {
       const int64_t room =
           std::min(device.info().localMemoryBytes, (device.cpu() ? 512 : 32) * int64_t{1024}) -
           1024;
@@ -208,6 +238,7 @@ class Convolution : public Map {
   size_t z_;
   SlabAxis slabAxis_;
 
+  std::optional<Marching> marching_;
   std::vector<Pass> passes_;
   std::optional<Tiling> tiling_;
   Program tiled_{};

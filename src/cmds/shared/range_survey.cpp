@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "cmds/shared/levels.h"
+
 namespace gput::cmds {
 namespace {
 
@@ -30,11 +32,10 @@ void RangeSurvey::add(gpu::Device& device, std::span<const Header> headers, Slab
   const auto bins = static_cast<int32_t>(request_.bins);
   const int64_t count = int64_t{rows} * (bins + 1);
   const gpu::Buffer counts = device.filled(count * int64_t{sizeof(uint32_t)}, 0);
-  device.launch(
-      gpu::Program{"quantize"}.type("IN", headers[0].type).type("WORK", SampleType::Double),
-      "histogram", grid,
-      {inputs[0].buffer, inputs[0].count(), counts, rows, bins,
-       static_cast<double>(extremes_.least), static_cast<double>(extremes_.greatest)});
+  const Levels levels(static_cast<double>(extremes_.least), static_cast<double>(extremes_.greatest),
+                      bins);
+  device.launch(levels.program(headers[0].type), "histogram", grid,
+                {inputs[0].buffer, inputs[0].count(), counts, rows, levels});
   partials_.add<uint32_t>(device, counts, count, [this, bins](const std::vector<uint32_t>& values) {
     for (auto row = values.begin(); row != values.end(); row += bins + 1) {
       std::transform(row, row + bins, histogram_.begin(), histogram_.begin(), std::plus());

@@ -13,7 +13,11 @@ using gpu::Device;
 
 constexpr int64_t kLargestNetwork = 125;
 constexpr int64_t kLargestMedian = 65535;
+
+// A work item takes enough samples to pay for finding its row: several rows on a CPU, and part of
+// one on a GPU.
 constexpr int64_t kRowsInItem = 16;
+constexpr int64_t kGpuColumnsInItem = 32;
 
 // As kernels/rank.cl declares them.
 struct Line {
@@ -66,6 +70,7 @@ class RankFilter : public Map {
         .type("COUNT", unsignedOfSize(std::max<int64_t>(2, sizeOf(type_))))
         .type("WORK", isFloating(type_) ? type_ : SampleType::Float)
         .define("IS_MAXIMUM", rank == Rank::Max)
+        .define("X_IS_FASTEST", x_.step == 1)
         .define("ROWS_IN_ITEM", kRowsInItem)
         .gpuLanes(1);
     if (rank != Rank::Median) {
@@ -83,6 +88,11 @@ class RankFilter : public Map {
     return 2 * keyBytes(paddedPlanes(made));
   }
 
+  [[nodiscard]] double effort() const override {
+    const double window = 1.0 * x_.width() * y_.width() * z_.width();
+    return rank_ == Rank::Median ? 1 + window / 4 : 4;
+  }
+
   void apply(Device& device, Slabs inputs, const Slab& made) override {
     const Range planes = paddedPlanes(made.range);
     const Padded shape{x_,
@@ -95,7 +105,7 @@ class RankFilter : public Map {
                        edges_.boundary};
     const auto grid = [&](int64_t rows, int64_t depth) {
       constexpr int64_t kMostGroups = 65535;
-      return gpu::Samples{x_.size * x_.step,
+      return gpu::Samples{ceilDiv(x_.size * x_.step, device.cpu() ? 1 : kGpuColumnsInItem),
                           device.cpu() ? ceilDiv(rows, kRowsInItem) : std::min(rows, kMostGroups),
                           std::min(depth, kMostGroups)};
     };

@@ -39,6 +39,7 @@ class RayCaster : public Fold {
         tallyFields_(sums(request.measure) ? 3 : 1),
         // A cubic overshoots its samples, so their range bounds nothing.
         skips_(!sums(request.measure) && request.sampler != Sampler::Cubic && !skippingIsOff()),
+        sampleBytes_(sizeOf(input.type)),
         itemSamples_(input.stride(input.axes.size() - seriesAxes)) {
     describeOutput(input, spatial, seriesAxes, request.camera);
     for (size_t i = 0; i < 3; ++i) {
@@ -50,13 +51,18 @@ class RayCaster : public Fold {
     halo = (request.sampler == Sampler::Cubic ? 2 : 1) * pieceGrain;
     prefersOnePiece = true;
     goesBack = camera_.frames() > 1;
-    program_.type("IN", input.type)
-        .define("MEASURE", static_cast<int>(request.measure))
-        .define("SAMPLER", static_cast<int>(request.sampler))
-        .define("SKIPS", skips_)
-        .define("PAIRED", sizeOf(input.type) <= 2 && volume_.stride[0] == 1 && volume_.size[0] > 1)
-        .define("PACKETS_A_SIDE", fmt::format("(CPU ? {} : 1)", kCpuPacketsASide))
-        .gpuLanes(1);
+    const auto specialised = [&](gpu::Program program, int gpuLanes) {
+      return program.type("IN", input.type)
+          .define("MEASURE", static_cast<int>(request.measure))
+          .define("SAMPLER", static_cast<int>(request.sampler))
+          .define("SKIPS", skips_)
+          .define("X_IS_FASTEST", volume_.stride[0] == 1 && volume_.size[0] > 1)
+          .define("PACKETS_A_SIDE", fmt::format("(CPU ? {} : 1)", kCpuPacketsASide))
+          .gpuLanes(gpuLanes);
+    };
+    cpuProgram_ = specialised({"mip_volume", "mip_cells", "mip_sample", "mip"}, 1);
+    gpuCellProgram_ = specialised({"mip_volume", "mip_cells"}, kCell);
+    gpuRayProgram_ = specialised({"mip_volume", "mip_sample", "mip"}, 1);
   }
 
   [[nodiscard]] Range needs(size_t, Range made) const override {
@@ -69,12 +75,24 @@ class RayCaster : public Fold {
     return made.size() * tallyFields_ * int64_t{sizeof(float)} + taken / 4;
   }
 
+  [[nodiscard]] int64_t gpuCopyBytes(int64_t taken) const override {
+    const int64_t planes = taken / pieceGrain;
+    const int64_t volumes = ceilDiv(planes - 1, volume_.size[2]) + 1;
+    return roundUp(volume_.size[0], kCell) * roundUp(volume_.size[1], kCell) *
+           (planes + (kCell - 1) * volumes) * std::ssize(channelStarts_) * sampleBytes_;
+  }
+
+  [[nodiscard]] double effort() const override {
+    const Rays rays = camera_.rays(0);
+    return std::max(1.0F, rays.lastK - rays.firstK) * (skips_ ? 1.0 : 4.0);
+  }
+
   void start(Device& device, const Slab& made) override {
     tallies_ = device.allocate(made.range.size() * tallyFields_ * int64_t{sizeof(float)});
   }
 
   void add(Device& device, Slabs inputs, Range piece, const Slab& made) override {
-    if (std::exchange(summarized_, inputs[0].range) != inputs[0].range) bounds_.clear();
+    if (std::exchange(summarized_, inputs[0].range) != inputs[0].range) summaries_.clear();
     forEachPicture(made, [&](int64_t frame, int64_t start, int32_t talliesAt, int32_t) {
       const auto planesIn = [&](Range samples) {
         const int64_t first = start / pieceGrain;
@@ -84,7 +102,9 @@ class RayCaster : public Fold {
       const Range owned = planesIn(piece);
       if (owned.empty()) return;
       const Volume volume = placed(start - inputs[0].range.begin, planesIn(inputs[0].range));
-      if (!bounds_.contains(start)) bounds_[start] = summarize(device, inputs[0], volume, start);
+      if (!summaries_.contains(start))
+        summaries_[start] = summarize(device, inputs[0], volume, start);
+      const auto& [bounds, bricks] = summaries_[start];
 
       Rays rays = camera_.rays(frame);
       if (owned.begin > 0) rays.boxLow[2] = static_cast<float>(owned.begin);
@@ -93,16 +113,16 @@ class RayCaster : public Fold {
       const int64_t side = kCpuPacket * kCpuPacketsASide;
       const gpu::Grid grid =
           device.cpu() ? gpu::Grid{{ceilDiv(rays.width, side), ceilDiv(rays.height, side), 1}}
-                       : gpu::Grid{{rays.width, rays.height, 1}, {8, 16, 1}};
-      device.launch(program_, "mip", grid,
-                    {inputs[0].buffer, volume, bounds_[start], rays, tallies_, talliesAt,
-                     int32_t{owned.begin == 0}});
+                       : gpu::Grid{{rays.width, rays.height, 1}, {8, 8, 1}};
+      device.launch(rayProgram(device), "mip", grid,
+                    {device.cpu() ? inputs[0].buffer : bricks, volume, bounds, rays, tallies_,
+                     talliesAt, int32_t{owned.begin == 0}});
     });
   }
 
   void finish(Device& device, const Slab& made) override {
     forEachPicture(made, [&](int64_t, int64_t start, int32_t talliesAt, int32_t outAt) {
-      device.launch(program_, "finishPicture", gpu::Samples{pixels_},
+      device.launch(rayProgram(device), "finishPicture", gpu::Samples{pixels_},
                     {tallies_, talliesAt, pixels_, background_ ? Buffer() : least_[start],
                      static_cast<float>(background_.value_or(0)), made.buffer, outAt,
                      static_cast<int32_t>(channelStarts_.size())});
@@ -111,6 +131,15 @@ class RayCaster : public Fold {
   }
 
  private:
+  // Either is null where it is not needed.
+  struct Summary {
+    Buffer bounds, bricks;
+  };
+
+  [[nodiscard]] const gpu::Program& rayProgram(const Device& device) const {
+    return device.cpu() ? cpuProgram_ : gpuRayProgram_;
+  }
+
   void describeOutput(const Header& input, const std::vector<size_t>& spatial, size_t seriesAxes,
                       const CameraRequest& request) {
     output = {.type = SampleType::Float,
@@ -170,20 +199,26 @@ class RayCaster : public Fold {
     return volume;
   }
 
-  // Finds the volume's least value, and returns the bounds for skipping.
-  Buffer summarize(Device& device, const Slab& slab, const Volume& volume, int64_t start) {
-    if (!skips_ && background_) return nullptr;
+  // Also finds the volume's least value.
+  Summary summarize(Device& device, const Slab& slab, const Volume& volume, int64_t start) {
+    if (!skips_ && background_ && device.cpu()) return {};
     constexpr uint32_t kInfinity = 0x7f800000;
     if (!least_.contains(start)) least_[start] = device.filled(sizeof(float), kInfinity);
     const auto [x, y, z] = volume.cells;
     const gpu::Grid grid = device.cpu() ? gpu::Grid{{1, y, z}} : gpu::Grid{{32, y, z}, {32, 4, 1}};
-    const int64_t bytes = int64_t{sizeof(float)} * x * y * z;
-    const Buffer best = device.allocate(bytes);
-    device.launch(program_, "summarizeCells", grid, {slab.buffer, volume, best, least_[start]});
-    if (!skips_) return nullptr;
-    Buffer bounds = device.allocate(bytes);
-    device.launch(program_, "widenCells", grid, {best, volume, bounds});
-    return bounds;
+    const gpu::Program& program = device.cpu() ? cpuProgram_ : gpuCellProgram_;
+    const int64_t cells = int64_t{x} * y * z;
+    const Buffer best = device.allocate(cells * int64_t{sizeof(float)});
+    Summary summary;
+    if (!device.cpu())
+      summary.bricks = device.allocate(cells * kCell * kCell * kCell * sampleBytes_);
+    device.launch(program, "summarizeCells", grid,
+                  {slab.buffer, volume, best, least_[start], summary.bricks});
+    if (skips_) {
+      summary.bounds = device.allocate(cells * int64_t{sizeof(float)});
+      device.launch(program, "widenCells", grid, {best, volume, summary.bounds});
+    }
+    return summary;
   }
 
   Camera camera_;
@@ -191,14 +226,17 @@ class RayCaster : public Fold {
   int32_t pixels_;
   int64_t tallyFields_;
   bool skips_;
+  int64_t sampleBytes_;
   int64_t itemSamples_;
   std::vector<int64_t> channelStarts_{0};
   Volume volume_{};
-  gpu::Program program_{"mip_volume", "mip_sample", "mip"};
+
+  // A GPU summarises and casts with different numbers of lanes. A CPU saves a compilation.
+  gpu::Program cpuProgram_{}, gpuCellProgram_{}, gpuRayProgram_{};
 
   // Each is found by where its volume starts in the input.
   std::map<int64_t, Buffer> least_;
-  std::map<int64_t, Buffer> bounds_;
+  std::map<int64_t, Summary> summaries_;
   Range summarized_;
   Buffer tallies_;
 };

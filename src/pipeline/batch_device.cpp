@@ -1,0 +1,49 @@
+#include "pipeline/batch_device.h"
+
+#include <thread>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace gput::pipeline {
+namespace {
+
+// What NVIDIA's driver adds to a process, in starting and in exiting.
+constexpr double kGpuOverheadNanoseconds = 0.25e9;
+
+// Right to a factor of about three, so that the worse choice costs a fraction of a second.
+double cpuNanoseconds(const Chain& chain) {
+  double total = 0;
+  for (const Link& link : chain.links()) {
+    total +=
+        static_cast<double>(link.header().sampleCount()) * (link.file ? 1 : link.stage->effort());
+  }
+  return total / std::max(1U, std::thread::hardware_concurrency());
+}
+
+}  // namespace
+
+BatchDevice::BatchDevice(const Request& request, const gpu::Drivers& drivers, size_t jobs)
+    : request_(request), drivers_(drivers), jobs_(jobs) {
+  if (!request.device.empty() || !drivers.canSpareGpu()) start(lowercase(request.device) == "cpu");
+}
+
+void BatchDevice::chooseFor(const Chain& chain) {
+  if (device_.valid()) return;
+  start(static_cast<double>(jobs_) * cpuNanoseconds(chain) < kGpuOverheadNanoseconds);
+}
+
+void BatchDevice::check() const {
+  if (device_.valid()) device_.get();
+}
+
+void BatchDevice::start(bool sparesGpu) {
+  if (sparesGpu) drivers_.spareGpu();
+  device_ = std::async(std::launch::async, [&request = request_] {
+    auto device = std::make_unique<gpu::Device>(request.device, request.timing);
+    if (request.timing) printNote("device: " + device->info().name);
+    return device;
+  });
+}
+
+}  // namespace gput::pipeline
