@@ -15,7 +15,7 @@ from pathlib import Path
 import arrays
 import inputs
 from jobs import JOBS, Job, Peer, unnamed_device
-from measure import remove, run_often
+from measure import Run, remove, run_often, run_once
 
 
 @dataclass
@@ -34,14 +34,13 @@ def files_of(path: Path) -> list[Path]:
     return sorted(path.iterdir()) if path.is_dir() else [path]
 
 
-def time_program(job: Job, name: str, command: str, timed: str | None, seconds: float) -> Row:
-    """Kernels are timed in runs of their own, so that timing them costs the command nothing."""
+def time_program(job: Job, name: str, command: str, kernels: Run | None, seconds: float) -> Row:
+    """Kernels are timed beforehand, which costs the command nothing and leaves them compiled."""
     output = Path(job.output)
-    # These come first, so that a command which runs only once finds its kernels compiled.
-    kernels = run_often(timed, output, seconds).kernel_seconds if timed else None
     whole = run_often(command, output, seconds)
     size = sum(file.stat().st_size for file in files_of(output))
-    return Row(job.name, name, whole.seconds, kernels, None, whole.peak_megabytes, size)
+    kernel_seconds = kernels.kernel_seconds if kernels else None
+    return Row(job.name, name, whole.seconds, kernel_seconds, None, whole.peak_megabytes, size)
 
 
 def time_peer(job: Job, peer: Peer, expected: Path, seconds: float) -> Row:
@@ -49,7 +48,7 @@ def time_peer(job: Job, peer: Peer, expected: Path, seconds: float) -> Row:
     if not (importlib.util.find_spec if is_library else shutil.which)(peer.needs):
         return Row(job.name, peer.name, trouble="missing")
     try:
-        warm = f"WARM=1 {peer.command}" if is_library else None
+        warm = run_once(f"WARM=1 {peer.command}", Path(job.output)) if is_library else None
         row = time_program(job, peer.name, peer.command, warm, seconds)
     except RuntimeError as error:
         print(error, file=sys.stderr)
@@ -71,7 +70,8 @@ def time_job(job: Job, data: Path, kind: str, bytes_per_second: float, seconds: 
     source = inputs.provide(data / job.input)
     Path(job.input).symlink_to(source)
     os.environ.update(IN=job.input, OUT=job.output)
-    ours = time_program(job, "gput", job.command, f"{job.command} --timing", seconds)
+    timed = run_often(f"{job.command} --timing", Path(job.output), seconds)
+    ours = time_program(job, "gput", job.command, timed, seconds)
     expected = Path(job.output).rename(f"expected-{job.output}")
     moved = sum(arrays.read(file).nbytes for file in files_of(source) + files_of(expected))
     ours.floor_seconds = moved / bytes_per_second
@@ -120,7 +120,7 @@ def is_packed(row: Row) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=inputs.FOLDER, help="keeps 4 GB of inputs")
+    parser.add_argument("--data", type=Path, default=inputs.FOLDER, help="keeps the inputs")
     parser.add_argument("--only", default="", help="a regular expression for job names")
     parser.add_argument("--seconds", type=float, default=15, help="a longer command runs once")
     options = parser.parse_args()

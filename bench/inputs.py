@@ -85,10 +85,10 @@ def write_gzipped(path: Path) -> None:
 
 
 def write_stacks(folder: Path, count: int) -> None:
-    """Many names for one volume, so that all of them stay in the page cache."""
+    """Copies of one volume. Links to it would be read from the processor's cache."""
     folder.mkdir()
     for number in range(count):
-        (folder / f"{number:03}.nrrd").hardlink_to(provide(folder.parent / "ct256.nrrd"))
+        shutil.copy(provide(folder.parent / "ct256.nrrd"), folder / f"{number:03}.nrrd")
 
 
 MAKERS: dict[str, Callable[[Path], None]] = {

@@ -65,30 +65,34 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
   const int member = get_local_id(0);
   const int firstCell = member / CELL_STEP * CELLS * CELL_STEP + member % CELL_STEP;
   Cell cells[CELLS];
-  WORK next[CELLS], sums[CELLS][TAPS_Z] = {{0}};
+  WORK sums[CELLS][TAPS_Z] = {{0}};
   FOR_EACH_CELL(cell) {
     cells[cell] = cellAt(tile % across * MADE_WIDTH, tile / across * MADE_ROWS,
                          firstCell + cell * CELL_STEP, shape, boundary);
   }
 
+  // Samples are converted only when they are used, so that nothing waits for them before.
+  IN next[CELLS];
+  bool nextIsPad;
   long z = begin - base + shape.first[0];
-#define FETCH_NEXT_PLANE()                                                                  \
-  {                                                                                         \
-    const long source = sourceOf(z++, shape.size[0], boundary);                             \
-    const bool pads = PADS && source < 0;                                                   \
-    global const IN* plane = in + (pads ? 0 : planeInSlab(base + source, slab) * area);     \
-    FOR_EACH_CELL(cell) next[cell] = pads ? weights.pad[0] : (WORK)plane[cells[cell].from]; \
+#define FETCH_NEXT_PLANE()                                                                   \
+  {                                                                                          \
+    const long source = sourceOf(z++, shape.size[0], boundary);                              \
+    nextIsPad = PADS && source < 0;                                                          \
+    global const IN* plane = in + (nextIsPad ? 0 : planeInSlab(base + source, slab) * area); \
+    FOR_EACH_CELL(cell) next[cell] = plane[cells[cell].from];                                \
   }
+#define ADVANCE(cell) advance(sums[cell], nextIsPad ? weights.pad[0] : (WORK)next[cell], &weights)
   FETCH_NEXT_PLANE();
   for (int tap = 1; tap < TAPS_Z; ++tap) {
-    FOR_EACH_CELL(cell) advance(sums[cell], next[cell], &weights);
+    FOR_EACH_CELL(cell) ADVANCE(cell);
     FETCH_NEXT_PLANE();
   }
 
   out += (int)(begin - firstMade) * area;
   for (int plane = 0; plane < planes; ++plane, out += area) {
     FOR_EACH_CELL(cell) {
-      const WORK sum = advance(sums[cell], next[cell], &weights);
+      const WORK sum = ADVANCE(cell);
       afterZ[firstCell + cell * CELL_STEP] = cells[cell].padsY ? weights.pad[1] : sum;
     }
     // The next plane arrives while this one is finished.

@@ -7,7 +7,7 @@ INLINE V(IN) loadRow(global const IN* from, int stride, int count) {
   return LOAD(lanes);
 }
 
-typedef BLOCK_OF(IN, CELL* LANES) Layer;
+typedef BLOCK_OF(IN, (CELL * LANES)) Layer;
 
 // Finds the best finite sample of each cell, lowers `least` to the least of all, and on a GPU fills
 // the bricks. Cells at the far edges repeat the last sample.

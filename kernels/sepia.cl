@@ -18,68 +18,68 @@ V(OUT) tone(const WORK row[3], V(WORK) red, V(WORK) green, V(WORK) blue) {
   const V(WORK) above = GREATER(SPLAT(WORK, 0), sum / 1000);
   return rounded(LESSER(SPLAT(WORK, 1), above));
 #else
-  // Never negative or NaN, so it takes less than `rounded` does.
+  // Never negative or NaN, so this rounds it.
   const V(WORK) value = QUOTIENT(sum, SPLAT(WORK, 1000), SPLAT(WORK, (WORK)1 / 1000));
   const V(int) nearest = CONVERT(int, value + (WORK)0.5f);
   return CONVERT(OUT, LESSER(nearest, SPLAT(int, OUT_HIGHEST)));
 #endif
 }
 
-typedef BLOCK_OF(IN, LANES* CHANNELS) Given;
-typedef BLOCK_OF(OUT, LANES* OUT_CHANNELS) Toned;
-
-INLINE V(WORK) channelOf(const Given* given, int channel) {
-  IN lanes[LANES];
-  UNROLLED FOR_EACH_LANE(lane) lanes[lane] = given->samples[lane * CHANNELS + channel];
-  return CONVERT(WORK, LOAD(lanes));
-}
-
-// One pixel for each lane.
-INLINE Toned tonePixels(const Given* given, const Matrix* matrix) {
-  const V(WORK) red = channelOf(given, 0);
-  const V(WORK) green = channelOf(given, CHANNELS < 3 ? 0 : 1);
-  const V(WORK) blue = channelOf(given, CHANNELS < 3 ? 0 : 2);
-  Toned toned;
+// One pixel for each lane, toned in place.
+INLINE void toneLanes(IN lanes[4][LANES], const Matrix* matrix) {
+  const V(WORK) red = CONVERT(WORK, LOAD(lanes[0]));
+  const V(WORK) green = CONVERT(WORK, LOAD(lanes[CHANNELS < 3 ? 0 : 1]));
+  const V(WORK) blue = CONVERT(WORK, LOAD(lanes[CHANNELS < 3 ? 0 : 2]));
+  STORE(LOAD(lanes[CHANNELS - 1]), lanes[3]);
   UNROLLED for (int channel = 0; channel < 3; ++channel) {
-    OUT lanes[LANES];
-    STORE(tone(matrix->rows[channel], red, green, blue), lanes);
-    UNROLLED FOR_EACH_LANE(lane) toned.samples[lane * OUT_CHANNELS + channel] = lanes[lane];
+    STORE(tone(matrix->rows[channel], red, green, blue), lanes[channel]);
   }
-#if ALPHA
-  UNROLLED FOR_EACH_LANE(lane) {
-    toned.samples[lane * 4 + 3] = given->samples[lane * CHANNELS + CHANNELS - 1];
-  }
-#endif
-  return toned;
 }
 
-// Tones `count` pixels wherever their samples lie.
-INLINE void toneScattered(global const IN* in, global OUT* out, int first, int count, int step,
-                          const Matrix* matrix) {
-  Given given = {{0}};
-  UNROLLED for (int i = 0; i < LANES * CHANNELS; ++i) {
-    if (i / CHANNELS >= count) break;
-    given.samples[i] = in[firstSample(first + i / CHANNELS, CHANNELS, step) + i % CHANNELS * step];
+// Constant bounds keep the lanes in registers.
+#define FOR_EACH_SAMPLE(count, channels) \
+  UNROLLED FOR_EACH_LANE(lane)           \
+  UNROLLED for (int channel = 0; channel < channels; ++channel) if (lane < count)
+
+// Tones `count` pixels, wherever their samples lie.
+INLINE void tonePixels(global const IN* in, global OUT* out, int first, int count, int step,
+                       const Matrix* matrix) {
+  IN lanes[4][LANES] = {{0}};
+  FOR_EACH_SAMPLE(count, CHANNELS) {
+    lanes[channel][lane] = in[firstSample(first + lane, CHANNELS, step) + channel * step];
   }
-  const Toned toned = tonePixels(&given, matrix);
-  UNROLLED for (int i = 0; i < LANES * OUT_CHANNELS; ++i) {
-    if (i / OUT_CHANNELS >= count) break;
-    out[firstSample(first + i / OUT_CHANNELS, OUT_CHANNELS, step) + i % OUT_CHANNELS * step] =
-        toned.samples[i];
+  toneLanes(lanes, matrix);
+  FOR_EACH_SAMPLE(count, OUT_CHANNELS) {
+    out[firstSample(first + lane, OUT_CHANNELS, step) + channel * step] = lanes[channel][lane];
   }
+}
+
+typedef BLOCK_OF(IN, (LANES * CHANNELS)) Given;
+typedef BLOCK_OF(OUT, (LANES * OUT_CHANNELS)) Toned;
+
+INLINE Toned toneBlock(Given given, const Matrix* matrix) {
+  IN lanes[4][LANES];
+  FOR_EACH_SAMPLE(LANES, CHANNELS) {
+    lanes[channel][lane] = given.samples[lane * CHANNELS + channel];
+  }
+  toneLanes(lanes, matrix);
+  Toned toned;
+  FOR_EACH_SAMPLE(LANES, OUT_CHANNELS) {
+    toned.samples[lane * OUT_CHANNELS + channel] = lanes[channel][lane];
+  }
+  return toned;
 }
 
 kernel void sepia(global const IN* in, global OUT* out, int pixels, int givenStep, Matrix matrix) {
   const int step = INTERLEAVED ? 1 : givenStep;
   FOR_EACH_VECTOR(i, pixels) {
     if (pixels - i < LANES) {
-      toneScattered(in, out, i, pixels - i, step, &matrix);
+      tonePixels(in, out, i, pixels - i, step, &matrix);
     } else if (CPU || !INTERLEAVED) {
       // A constant count lets the compiler turn the loops over lanes into shuffles.
-      toneScattered(in, out, i, LANES, step, &matrix);
+      tonePixels(in, out, i, LANES, step, &matrix);
     } else {
-      const Given given = ((global const Given*)in)[i / LANES];
-      ((global Toned*)out)[i / LANES] = tonePixels(&given, &matrix);
+      ((global Toned*)out)[i / LANES] = toneBlock(((global const Given*)in)[i / LANES], &matrix);
     }
   }
 }

@@ -38,6 +38,8 @@ class Toning : public Map {
   void apply(gpu::Device& device, Slabs inputs, const Slab& made) override {
     // Sums of 16-bit samples in thousandths need more digits than a float has.
     const bool needsDouble = output.type == SampleType::UShort || output.type == SampleType::Double;
+    // A GPU's work item takes a multiple of 16 bytes where it can.
+    const bool isRgb8 = output.type == SampleType::UChar && channels_ % 2 == 1;
     const auto pixels = static_cast<int32_t>(inputs[0].count() / channels_);
     device.launch(gpu::Program{"convert", "sepia"}
                       .type("IN", output.type)
@@ -45,7 +47,7 @@ class Toning : public Map {
                       .type("WORK", needsDouble ? SampleType::Double : SampleType::Float)
                       .define("CHANNELS", channels_)
                       .define("INTERLEAVED", step_ == 1)
-                      .gpuLanes(output.type == SampleType::UChar ? 16 : 4),
+                      .gpuLanes(isRgb8 ? 16 : 4),
                   "sepia", gpu::Samples{pixels},
                   {inputs[0].buffer, made.buffer, pixels, static_cast<int32_t>(step_),
                    needsDouble ? gpu::Argument(sepiaMatrix<double>(amount_))

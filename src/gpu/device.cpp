@@ -203,8 +203,9 @@ void Device::launch(const Program& program, const std::string& kernel, const Sam
 void Device::finish() {
   explained([&] {
     state_->queue.finish();
-    for (const auto& [activity, event] : std::exchange(state_->records, {}))
+    for (const auto& [activity, event] : std::exchange(state_->records, {})) {
       logTime(activity, event);
+    }
   });
 }
 

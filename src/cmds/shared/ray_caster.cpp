@@ -102,8 +102,9 @@ class RayCaster : public Fold {
       const Range owned = planesIn(piece);
       if (owned.empty()) return;
       const Volume volume = placed(start - inputs[0].range.begin, planesIn(inputs[0].range));
-      if (!summaries_.contains(start))
+      if (!summaries_.contains(start)) {
         summaries_[start] = summarize(device, inputs[0], volume, start);
+      }
       const auto& [bounds, bricks] = summaries_[start];
 
       Rays rays = camera_.rays(frame);
