@@ -1,6 +1,8 @@
 #include "gpu/binary_cache.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -75,6 +77,14 @@ Binary loadBinary(std::string_view key) {
   if (!entry.starts_with(checksumLine(key, binary))) return {};
   return {binary.begin(), binary.end()};
 }
+
+BuildLock::BuildLock(std::string_view key)
+    : file_(open(entryPath(key).replace_extension("lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC,
+                 DEFFILEMODE)) {
+  flock(file_, LOCK_EX);
+}
+
+BuildLock::~BuildLock() { close(file_); }
 
 void storeBinary(std::string_view key, const Binary& binary) {
   const std::string bytes(binary.begin(), binary.end());

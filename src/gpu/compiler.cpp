@@ -1,5 +1,7 @@
 #include "gpu/compiler.h"
 
+#include <optional>
+
 #include "core/text.h"
 #include "core/time_log.h"
 #include "gpu/binary_cache.h"
@@ -38,15 +40,22 @@ cl::Program Compiler::build(const Program& program) const {
                                 device_.getInfo<CL_DEVICE_VERSION>(), options, source},
                                "\n");
 
-  if (const Binary binary = loadBinary(key); !binary.empty()) {
+  const auto fromCache = [&]() -> std::optional<cl::Program> {
+    const Binary binary = loadBinary(key);
+    if (binary.empty()) return std::nullopt;
     try {
       cl::Program cached(context_, {device_}, {binary});
       cached.build(options);
       return cached;
     } catch (const cl::Error&) {
       // A driver that was updated under the same name refuses its older binaries.
+      return std::nullopt;
     }
-  }
+  };
+  if (const auto cached = fromCache()) return *cached;
+  const BuildLock lock(key);
+  if (const auto builtMeanwhile = fromCache()) return *builtMeanwhile;
+
   cl::Program fresh(context_, source);
   try {
     fresh.build(options);

@@ -1,5 +1,6 @@
 """Choosing a device, the kernel cache, and machines that lack a driver or a home folder."""
 
+import fcntl
 import os
 import shlex
 import subprocess
@@ -46,6 +47,24 @@ def test_eight_processes_share_a_cold_cache(volume, tmp_path):
     assert files_in("cache/gput")
     for output in [*outputs, gput(LINE, env=env)]:
         assert_samples(decode(output).data, volume.data)
+
+
+@pytest.mark.usefixtures("volume")
+def test_build_waits_for_another_process_that_builds_the_same():
+    env = {"GPUT_CACHE_DIR": Path("cache").resolve()}
+    expected = gput(LINE, env=env)
+    (entry,) = Path("cache").glob("*.bin")
+    binary = entry.read_bytes()
+    entry.unlink()
+    with entry.with_suffix(".lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        process = start(LINE, env, stdout=subprocess.PIPE)
+        with pytest.raises(subprocess.TimeoutExpired):
+            process.wait(3)
+        entry.write_bytes(binary)
+        written = entry.stat().st_ino
+    assert process.communicate(timeout=HANG_SECONDS)[0] == expected
+    assert entry.stat().st_ino == written
 
 
 @pytest.mark.parametrize(
