@@ -1,10 +1,10 @@
 #include "cli/common_options.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <filesystem>
 
 #include "cmds/shared/options.h"
+#include "core/environment.h"
 #include "core/error.h"
 
 namespace gput::cli {
@@ -13,12 +13,6 @@ namespace {
 using cmds::Option;
 using cmds::Role;
 using cmds::Words;
-
-std::optional<std::string> environment(const char* name) {
-  const char* const value = std::getenv(name);
-  if (value == nullptr || *value == '\0') return std::nullopt;
-  return value;
-}
 
 size_t countIncoming(const Step& step) { return std::ranges::count(step.operands(), "-"); }
 

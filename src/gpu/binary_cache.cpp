@@ -12,14 +12,16 @@
 #include <sstream>
 #include <string>
 
+#include "core/environment.h"
+
 namespace gput::gpu {
 namespace {
 
 namespace fs = std::filesystem;
 
 fs::path fromEnvironment(const char* variable, const fs::path& below) {
-  const char* const value = std::getenv(variable);
-  return value != nullptr && *value != '\0' ? value / below : fs::path();
+  const std::optional<std::string> value = environment(variable);
+  return value ? *value / below : fs::path();
 }
 
 bool makeWritable(const fs::path& folder) {

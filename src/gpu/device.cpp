@@ -1,9 +1,9 @@
 #include "gpu/device.h"
 
 #include <bit>
-#include <cstdlib>
 #include <deque>
 
+#include "core/environment.h"
 #include "core/host_memory.h"
 #include "core/pool.h"
 #include "core/time_log.h"
@@ -17,9 +17,7 @@ namespace {
 using Owner = std::shared_ptr<const void>;
 
 bool takesCpuTraversal(const DeviceInfo& info) {
-  const char* const forced = std::getenv("GPUT_TRAVERSAL");
-  if (forced != nullptr && *forced != '\0') return std::string_view(forced) == "cpu";
-  return info.kind == "cpu";
+  return environment("GPUT_TRAVERSAL").value_or(info.kind) == "cpu";
 }
 
 // The host memory lives until the driver has done with the buffer.

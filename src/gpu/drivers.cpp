@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "core/environment.h"
 #include "core/text.h"
 #include "gpu/binary_cache.h"
 
@@ -16,11 +17,8 @@ namespace fs = std::filesystem;
 constexpr const char* kVendors = "OCL_ICD_VENDORS";
 
 fs::path vendorsFolder() {
-  for (const char* const variable : {kVendors, "OPENCL_VENDOR_PATH"}) {
-    const char* const value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return value;
-  }
-  return "/etc/OpenCL/vendors";
+  return environment(kVendors).value_or(
+      environment("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors"));
 }
 
 }  // namespace

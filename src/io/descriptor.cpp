@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "core/environment.h"
 #include "io/messages.h"
 
 namespace gput::io {
@@ -33,8 +34,7 @@ Descriptor Descriptor::duplicate(int number) {
 }
 
 Descriptor Descriptor::temporary() {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::string folder = chosen != nullptr && *chosen != '\0' ? chosen : "/tmp";
+  const std::string folder = environment("TMPDIR").value_or("/tmp");
   const std::string action = fmt::format("create a temporary file in {} (set TMPDIR)", folder);
   std::string path = folder + "/gput-XXXXXX";
   Descriptor file(mkostemp(path.data(), O_CLOEXEC));

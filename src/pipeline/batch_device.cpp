@@ -11,7 +11,7 @@ namespace {
 // What NVIDIA's driver adds to a process, in starting and in exiting.
 constexpr double kGpuOverheadNanoseconds = 0.25e9;
 
-// Right to a factor of about three, so that the worse choice costs a fraction of a second.
+// A rough guess will do: near the limit, either choice costs a fraction of a second.
 double cpuNanoseconds(const Chain& chain) {
   double total = 0;
   for (const Link& link : chain.links()) {

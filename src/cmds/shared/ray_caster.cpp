@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <map>
 
 #include "cmds/shared/length.h"
+#include "core/environment.h"
 
 namespace gput::cmds {
 namespace {
@@ -24,10 +24,7 @@ struct Volume {
 constexpr int64_t kCpuPacket = 4;
 constexpr int64_t kCpuPacketsASide = 8;
 
-bool skippingIsOff() {
-  const char* const setting = std::getenv("GPUT_MIP_SKIP");
-  return setting != nullptr && std::string_view(setting) == "0";
-}
+bool skippingIsOff() { return environment("GPUT_MIP_SKIP") == "0"; }
 
 class RayCaster : public Fold {
  public:
