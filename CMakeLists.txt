@@ -59,7 +59,7 @@ add_custom_command(OUTPUT embedded_kernels.cpp
   DEPENDS ${kernels} cmake/EmbedKernels.cmake)
 add_layer(gpu)
 target_sources(gput_gpu PRIVATE embedded_kernels.cpp)
-target_link_libraries(gput_gpu PUBLIC gput_core PRIVATE OpenCL::OpenCL)
+target_link_libraries(gput_gpu PUBLIC gput_core PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 add_layer(pipeline)
 target_link_libraries(gput_pipeline PUBLIC gput_gpu gput_io)

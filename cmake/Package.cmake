@@ -10,7 +10,8 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Drivers are loaded at run time, so dpkg-shlibdeps cannot see that one is needed.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
+# Drivers are loaded at run time, so dpkg-shlibdeps cannot see that one is needed. No other
+# will do in PoCL's place, since a GPU may lack double precision.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS pocl-opencl-icd)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "teem-apps, parallel")
 include(CPack)

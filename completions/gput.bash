@@ -38,7 +38,7 @@ _gput_load_specs() {
     '-dn;1;;Near plane, relative to -at'
     '-df;1;;Far plane, relative to -at'
     '-step;1;;Distance between samples'
-    '-k --kernel;1;nearest tent cubic;nearest, tent (trilinear) or cubic (Catmull-Rom)'
+    '-k --kernel;1;nearest tent cubic cheap;nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom)'
     '-m --measure;1;max min mean sum;max, min, mean or sum'
     '--background;1;;For rays that miss'
     '--turntable;1;;N views round the up axis, with one framing'
@@ -77,7 +77,7 @@ _gput_load_specs() {
   resample) specs+=(
     '-s --size;list;;For each axis: = to leave it alone, a count, xFACTOR, /DIVISOR, +=N, -=N, or a to keep the aspect ratio'
     '--spacing;1;;In place of -s: give every spatial axis this spacing, in the file'\''s units or as 0.5mm'
-    '-k --kernel;1;box tent gauss cubic cheap hann black;box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or cheap for the nearest sample'
+    '-k --kernel;1;box tent gauss cubic cheap hann black nearest;box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or nearest (unu'\''s cheap)'
     '-b --boundary;1;bleed wrap mirror pad weight;What lies past the edge: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v; weight leaves it out'
     '-v --value;1;;The value for -b pad'
     '-c --center;1;cell node;cell or node, for axes whose header does not say'
@@ -129,6 +129,7 @@ _gput_load_specs() {
     '--abs;1;;Absolute tolerance'
     '--rel;1;;Relative tolerance'
     '--data-only;0;;Compare only sizes and values'
+    '--ignore;list;;Fields or keys to pass over, as '\''space origin'\'' or '\''ITK_*'\'''
     '--json;0;;Print JSON'
     ) ;;
   devices) specs+=(

@@ -159,6 +159,22 @@ kernel void mip(global const IN* in, Volume volume, global const float* bounds, 
   }
 }
 
+#if MEASURE == SUM
+// Lowers `least` to the least finite sum of a ray that met anything.
+kernel void lowerToSums(global const float* tallies, int talliesAt, int pixels, global int* least) {
+  float lowest = INFINITY;
+  FOR_EACH_SHARED(first, pixels) {
+    for (int pixel = first; pixel < min(first + LANES, pixels); ++pixel) {
+      const float total = tallies[talliesAt + pixel];
+      if (tallies[talliesAt + 2 * pixels + pixel] > 0 && IS_FINITE(total)) {
+        lowest = LESSER(total, lowest);
+      }
+    }
+  }
+  atomic_min(least, orderedBits(as_int(lowest + 0)));
+}
+#endif
+
 // Writes one channel of one picture. Without `least`, rays that met nothing get `background`.
 kernel void finishPicture(global const float* tallies, int talliesAt, int pixels,
                           global const int* least, float background, global float* out, int outAt,

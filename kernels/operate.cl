@@ -66,32 +66,35 @@ typedef struct {
   long count;
 } Channels;
 
-#define DEFINE_OPERAND(name, type, form)                                                      \
-  DEFINE_LOAD(name##Load, type)                                                               \
-  Real name(global const type* samples, double number, int i, int count, Channels channels) { \
-    if (form == CONSTANT) return number;                                                      \
-    type lanes[LANES];                                                                        \
-    if (form == PER_CHANNEL) {                                                                \
-      FOR_EACH_LANE(lane) {                                                                   \
-        lanes[lane] = samples[(channels.phase + i + lane) / channels.step % channels.count];  \
-      }                                                                                       \
-    }                                                                                         \
-    const Real value =                                                                        \
-        CONVERT(double, form == ARRAY ? name##Load(samples + i, count - i) : LOAD(lanes));    \
-    return CASTS ? CONVERT(double, truncated(value)) : value;                                 \
+#define DEFINE_OPERAND(name, type, form)                                                     \
+  DEFINE_LOAD(name##Load, type)                                                              \
+  Real name(global const type* samples, double number, int i, int count, Channels channels,  \
+            V(int) * wrapped) {                                                              \
+    if (form == CONSTANT) return number;                                                     \
+    type lanes[LANES];                                                                       \
+    if (form == PER_CHANNEL) {                                                               \
+      FOR_EACH_LANE(lane) {                                                                  \
+        lanes[lane] = samples[(channels.phase + i + lane) / channels.step % channels.count]; \
+      }                                                                                      \
+    }                                                                                        \
+    const Real value =                                                                       \
+        CONVERT(double, form == ARRAY ? name##Load(samples + i, count - i) : LOAD(lanes));   \
+    return CASTS ? CONVERT(double, truncatedNoting(value, wrapped)) : value;                 \
   }
 
 DEFINE_OPERAND(operandA, A, A_FORM)
 DEFINE_OPERAND(operandB, B, B_FORM)
 DEFINE_OPERAND(operandC, C, C_FORM)
 
-kernel void operate(global OUT* out, int count, Channels channels, global const A* aSamples,
-                    double aNumber, global const B* bSamples, double bNumber,
-                    global const C* cSamples, double cNumber) {
+kernel void operate(global OUT* out, int count, Channels channels, global CastFlags* flags,
+                    global const A* aSamples, double aNumber, global const B* bSamples,
+                    double bNumber, global const C* cSamples, double cNumber) {
+  V(int) wrapped = 0;
   FOR_EACH_VECTOR(i, count) {
-    const Real a = operandA(aSamples, aNumber, i, count, channels);
-    const Real b = operandB(bSamples, bNumber, i, count, channels);
-    const Real c = operandC(cSamples, cNumber, i, count, channels);
-    storeOut(truncated(OPERATION), out + i, count - i);
+    const Real a = operandA(aSamples, aNumber, i, count, channels, &wrapped);
+    const Real b = operandB(bSamples, bNumber, i, count, channels, &wrapped);
+    const Real c = operandC(cSamples, cNumber, i, count, channels, &wrapped);
+    storeOut(truncatedNoting(OPERATION, &wrapped), out + i, count - i);
   }
+  if (!OUT_FLOATING && ANY(wrapped != 0)) flags->wrapped = 1;
 }

@@ -79,7 +79,7 @@ kernel void projectAlong(global const IN* in, global TOTAL* totals, global TOTAL
   local TOTAL strands[2][ROWS_IN_GROUP][STRANDS];
   const int member = get_local_id(0);
   for (int turn = 0; turn < (CPU ? ROWS_IN_GROUP : 1); ++turn) {
-    const int slot = turn + get_local_id(1);
+    const int slot = turn + get_global_id(1);
     const int row = get_group_id(0) * ROWS_IN_GROUP + slot;
     V(TOTAL) total = SPLAT(TOTAL, NOTHING);
     V(TOTAL) counted = 0;
@@ -113,16 +113,20 @@ kernel void projectAlong(global const IN* in, global TOTAL* totals, global TOTAL
 
 // Writes every `measures`th sample of the output.
 kernel void finishProjection(global const TOTAL* totals, global const TOTAL* counts, int count,
-                             long length, global OUT* out, int measures, int measure) {
+                             long length, global OUT* out, int measures, int measure,
+                             global CastFlags* flags) {
+  V(int) wrapped = 0;
   FOR_EACH_VECTOR(i, count) {
     const V(TOTAL) total = loadTotal(totals + i, count - i);
 #if MEASURE >= MEAN
     const V(TOTAL) counted = COUNTS ? loadTotal(counts + i, count - i) : SPLAT(TOTAL, length);
     const V(TOTAL) value = MEASURE == MEAN ? total / counted : total;
-    const V(OUT) result = truncated(counted > 0 ? value : SPLAT(TOTAL, QUIET_NAN));
+    const V(OUT) result = truncatedNoting(counted > 0 ? value : SPLAT(TOTAL, QUIET_NAN), &wrapped);
 #elif IN_FLOATING
-    const V(OUT) result = truncated(IS_FINITE(total) ? total + 0 : SPLAT(TOTAL, QUIET_NAN));
+    const V(OUT) result =
+        truncatedNoting(IS_FINITE(total) ? total + 0 : SPLAT(TOTAL, QUIET_NAN), &wrapped);
 #else
+    wrapped |= CONVERT(int, keepWrapped(total, SPLAT(IN, 0)) != SPLAT(IN, 0));
     const V(OUT) result = CONVERT(OUT, total);
 #endif
     OUT lanes[LANES];
@@ -131,4 +135,5 @@ kernel void finishProjection(global const TOTAL* totals, global const TOTAL* cou
       out[(i + lane) * measures + measure] = lanes[lane];
     }
   }
+  if (!OUT_FLOATING && ANY(wrapped != 0)) flags->wrapped = 1;
 }

@@ -4,10 +4,12 @@
 #include "cli/common_options.h"
 #include "cli/help.h"
 #include "cli/parser.h"
+#include "cmds/shared/frame_order.h"
 #include "core/error.h"
+#include "core/fatal_signals.h"
+#include "core/host_limits.h"
 #include "core/time_log.h"
 #include "io/standard_output.h"
-#include "io/unfinished_files.h"
 #include "pipeline/batch.h"
 #include "pipeline/job_list.h"
 
@@ -73,8 +75,13 @@ void printTimes(const Stopwatch& whole) {
   }
 }
 
-bool execute(const pipeline::Request& request, const gpu::Drivers& drivers, cmds::Command& last) {
-  if (request.steps.size() > 1 || !last.runsAlone()) return pipeline::run(request, drivers);
+bool execute(const pipeline::Request& request, cmds::Command& last) {
+  if (request.steps.size() > 1 || !last.runsAlone()) return pipeline::run(request, gpu::Drivers());
+  if (last.role() == cmds::Role::Tool) {
+    const gpu::Drivers drivers;
+    drivers.choose(false);
+    return last.runAlone({}, request.device);
+  }
   Words files;
   for (const auto& job : pipeline::pendingJobs(pipeline::listJobs(request), request)) {
     files.push_back(job.input);
@@ -88,13 +95,13 @@ int runChain(const Words& words) {
   pipeline::Request request = parseChain(words, chain);
   const auto quantizer = cmds::makeCommand("quantize");
   request.quantizer = quantizer.get();
+  cmds::FrameOrder frameOrder;
+  request.frameOrder = &frameOrder;
   chain.back()->isBatch = request.inputs.size() > 1 || request.filesFrom;
-  const gpu::Drivers drivers;
-  io::removeUnfinishedFilesOnSignal();
 
   bool succeeded = false;
   try {
-    succeeded = execute(request, drivers, *chain.back());
+    succeeded = execute(request, *chain.back());
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
@@ -105,6 +112,7 @@ int runChain(const Words& words) {
 }
 
 int run(const Words& words) {
+  handleFatalSignals();
   try {
     const std::optional<std::string> text = information(words);
     if (!text) return runChain(words);
@@ -113,10 +121,12 @@ int run(const Words& words) {
   } catch (const UsageError& error) {
     printNote(error.what());
     return kWrongUsage;
-  } catch (const std::bad_alloc&) {
-    printNote("out of memory; give a smaller --memory");
-  } catch (const std::exception& error) {
+  } catch (const Error& error) {
     printNote(error.what());
+  } catch (const std::bad_alloc&) {
+    printNote("out of memory; give a smaller --memory" + limitsAdvice());
+  } catch (const std::exception& error) {
+    printNote(error.what() + limitsAdvice());
   }
   return kFailure;
 }

@@ -8,8 +8,15 @@ add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE gput_cmds GTest::gmock GTest::gtest_main PNG::PNG)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
+# Loaded into gput by the tests, and into any program that it starts.
+foreach(name broken_driver limited_mmap)
+  add_library(${name} MODULE stand_ins/${name}.cpp)
+  target_compile_options(${name} PRIVATE -fno-sanitize=all)
+  target_link_options(${name} PRIVATE -fno-sanitize=all)
+endforeach()
+
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
-set(plain_build_only examples install manual oclgrind)
+set(plain_build_only cache examples install manual oclgrind)
 set(longest differential filter golden operators)
 
 file(GLOB files CONFIGURE_DEPENDS cli/test_*.py)

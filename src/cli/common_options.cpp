@@ -87,7 +87,7 @@ std::vector<Option> CommonOptions::optionsFor(Role role) {
        device,
        {"--memory", "SIZE",
         "Budget for sample buffers, as 64M or 2G. Default: $GPUT_MEMORY, else a quarter of the "
-        "host's memory, or all of a GPU's.",
+        "memory that the job may use, or all of a GPU's.",
         cmds::store(request_.memory, parseByteSize)},
        {"--timing", "", "Print the device and where the time went, on standard error.",
         cmds::raise(request_.timing)}});

@@ -1,3 +1,4 @@
+#include "cmds/shared/cast_watch.h"
 #include "cmds/shared/options.h"
 #include "core/error.h"
 
@@ -6,41 +7,40 @@ namespace {
 
 class Cast : public Map {
  public:
-  Cast(const Header& input, SampleType type, bool clamps)
-      : refusesNan_(isFloating(input.type) && !isFloating(type)) {
+  Cast(const Header& input, SampleType type, bool clamps) : casts_(type != input.type) {
     output = input;
     output.type = type;
-    const bool casts = type != input.type;
-    if (casts) {
+    derivation.values = Derivation::Values::Kept;
+    if (casts_) {
       output.content =
           fmt::format("({})({})", nrrdName(type), input.content.empty() ? "???" : input.content);
     }
     // A plain copy moves bits, whatever they mean.
     const SampleType bits = unsignedOfSize(sizeOf(type));
-    program_.type("IN", casts ? input.type : bits)
-        .type("OUT", casts ? type : bits)
-        .type("WORK", casts && isFloating(input.type) ? input.type : SampleType::Float)
-        .define("CLAMP", casts && clamps)
+    program_.type("IN", casts_ ? input.type : bits)
+        .type("OUT", casts_ ? type : bits)
+        .type("WORK", casts_ && isFloating(input.type) ? input.type : SampleType::Float)
+        .define("CLAMP", casts_ && clamps)
         .gpuLanes(8);
   }
 
   void apply(gpu::Device& device, Slabs inputs, const Slab& made) override {
-    if (refusesNan_ && !metNan_) metNan_ = device.filled(sizeof(int32_t), 0);
     device.launch(program_, "copy", gpu::Samples{made.count()},
-                  {inputs[0].buffer, made.buffer, made.count(), metNan_});
+                  {inputs[0].buffer, made.buffer, made.count(),
+                   casts_ ? watch_.buffer(device, output.type) : nullptr});
   }
 
   void conclude(gpu::Device& device) override {
-    if (metNan_ && gpu::receive<int32_t>(device.download(metNan_, sizeof(int32_t)))[0] != 0) {
+    if (watch_.conclude(device, *this, "give -clamp, or a wider type").metNan != 0) {
       throw Error("a sample is NaN, which {} cannot hold; `2op exists - 0` replaces it",
                   shortName(output.type));
     }
   }
 
  private:
-  bool refusesNan_;
+  bool casts_;
   gpu::Program program_{"convert", "copy"};
-  gpu::Buffer metNan_;
+  CastWatch watch_;
 };
 
 class Copy : public Command {

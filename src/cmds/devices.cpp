@@ -18,7 +18,7 @@ class Devices : public Tool {
 
   bool runAlone(const Words&, const std::string& request) override {
     const std::vector<gpu::DeviceInfo> devices = gpu::listDevices();
-    const size_t chosen = gpu::chooseDevice(devices, request).index;
+    const size_t chosen = gpu::rankDevices(devices, request).front().index;
     Json entries = Json::array();
     std::string text;
     for (const gpu::DeviceInfo& device : devices) {
@@ -31,13 +31,15 @@ class Devices : public Tool {
                          {"memory_bytes", device.memoryBytes},
                          {"max_allocation_bytes", device.maxAllocationBytes},
                          {"fp64", device.fp64},
-                         {"default", device.index == chosen}});
+                         {"default", device.index == chosen},
+                         {"usable", device.usable}});
       text += fmt::format(
-          "{} {} {} ({}{})\n    {} {}, {} compute units, {} of memory, buffers up to {}, {}\n",
+          "{} {} {} ({}{})\n    {} {}, {} compute units, {} of memory, buffers up to {}, {}{}\n",
           device.index == chosen ? '*' : ' ', device.index, device.name, device.kind,
           device.index == chosen ? ", default" : "", device.platform, device.driver,
           device.computeUnits, formatByteSize(device.memoryBytes),
-          formatByteSize(device.maxAllocationBytes), device.fp64 ? "fp64" : "no fp64");
+          formatByteSize(device.maxAllocationBytes), device.fp64 ? "fp64" : "no fp64",
+          device.usable ? "" : ", cannot run OpenCL 1.2");
     }
     json_ ? printJson({{"devices", entries}}) : io::printText(text);
     return true;

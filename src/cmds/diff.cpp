@@ -1,38 +1,16 @@
 #include <fmt/ranges.h>
 
-#include <map>
-
 #include "cmds/shared/comparison.h"
+#include "cmds/shared/header_differences.h"
 #include "cmds/shared/json.h"
 #include "cmds/shared/options.h"
 #include "core/error.h"
-#include "io/header_format.h"
 
 namespace gput::cmds {
 namespace {
 
 constexpr int kDifferent = 1;
 constexpr int kTrouble = 2;
-
-// Comments and `content` tell a file's history, not what it holds.
-Words headerDifferences(std::span<const Header> headers, bool dataOnly) {
-  std::map<std::string, std::array<std::string, 2>> fields;
-  for (size_t side = 0; side < 2; ++side) {
-    for (const auto& [name, value] : io::describeFields(headers[side])) {
-      if (name == "#" || name == "content" || (dataOnly && name != "sizes")) continue;
-      fields.try_emplace(name, std::array<std::string, 2>{"(none)", "(none)"}).first->second[side] =
-          value;
-    }
-  }
-  Words differences;
-  for (const auto& [name, values] : fields) {
-    if (values[0] == values[1]) continue;
-    const std::string label =
-        name.ends_with(":=") ? "key " + name.substr(0, name.size() - 2) : name;
-    differences.push_back(fmt::format("{}: {} vs {}", label, values[0], values[1]));
-  }
-  return differences;
-}
 
 std::vector<int64_t> positionOf(int64_t sample, const Header& header) {
   std::vector<int64_t> position;
@@ -58,6 +36,8 @@ class Diff : public Command {
         {"Prints how many samples differ, the largest error and where it is, and the header fields "
          "that differ. Samples agree when |A - B| is at most --abs plus --rel times |B|. NaN "
          "equals NaN. Encoding, byte order, comments and `content` never count.",
+         "The tolerances apply to the geometry too, with |B| the length of a vector. There --abs "
+         "never excuses a shift of half a voxel.",
          "-o writes a picture over the first two spatial axes, white where any sample differs. The "
          "exit status is 0 for the same, 1 for different, and 2 for trouble."},
         {required({"", "A", "A file, or - for the incoming array.", storeText(operands_[0])}),
@@ -67,6 +47,8 @@ class Diff : public Command {
          {"--rel", "T", "Relative tolerance. Default: 0.",
           store(tolerance_.relative, parseTolerance)},
          {"--data-only", "", "Compare only sizes and values.", raise(dataOnly_)},
+         {"--ignore", "KEY...", "Fields or keys to pass over, as 'space origin' or 'ITK_*'.",
+          [this](const Words& words) { std::ranges::copy(words, std::back_inserter(ignored_)); }},
          jsonOption(json_)},
         {{"Check that compression changes nothing:",
           "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd"}}};
@@ -82,7 +64,14 @@ class Diff : public Command {
   void report(const std::string& path, const Stage& stage) override {
     const std::vector<Header>& headers = dynamic_cast<const DifferencePicture&>(stage).headers;
     const auto* const found = dynamic_cast<const Differences*>(stage.survey.get());
-    const Words fields = headerDifferences(headers, dataOnly_);
+    const Words fields = headerDifferences(
+        headers[0], headers[1], tolerance_, [&](const std::string& name, bool isKey) {
+          const auto matches = [&](const std::string& pattern) {
+            return pattern == name || matchesPattern(name, pattern);
+          };
+          return (!isKey && name == "sizes") ||
+                 (!dataOnly_ && std::ranges::none_of(ignored_, matches));
+        });
     const int64_t samples = headers[0].sampleCount();
     const bool same = fields.empty() && found != nullptr && found->count == 0;
     allSame_ &= same;
@@ -117,6 +106,7 @@ class Diff : public Command {
  private:
   Words operands_{"-", "-"};
   Tolerance tolerance_;
+  Words ignored_;
   bool dataOnly_ = false;
   bool json_ = false;
   bool allSame_ = true;

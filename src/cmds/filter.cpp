@@ -100,8 +100,11 @@ class Filter : public Command {
     output.recordOperation("filter");
     if (rank_) return makeRankFilter(input, output, *rank_, windows(input, kernels), edges_);
     const bool isNarrow = fitsFloat(input.type) && fitsFloat(output.type);
-    return makeConvolution(input, output, taps(input, kernels), edges_,
-                           isNarrow ? SampleType::Float : SampleType::Double);
+    std::unique_ptr<Stage> stage =
+        makeConvolution(input, output, taps(input, kernels), edges_,
+                        isNarrow ? SampleType::Float : SampleType::Double);
+    stage->derivation.withoutBlending = "give -k median:3 to smooth it";
+    return stage;
   }
 
  private:

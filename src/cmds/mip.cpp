@@ -2,6 +2,7 @@
 #include "cmds/shared/options.h"
 #include "cmds/shared/ray_caster.h"
 #include "core/error.h"
+#include "core/keys/keys.h"
 
 namespace gput::cmds {
 namespace {
@@ -11,6 +12,13 @@ constexpr int64_t kMostFrames = 100000;
 
 // Positions are floats, which must tell half samples apart.
 constexpr int64_t kLongestAxis = int64_t{1} << 22;
+
+// In the order of Sampler, and then unu's name for the first.
+const Words kSamplerNames{"nearest", "tent", "cubic", "cheap"};
+
+Sampler parseSampler(const std::string& word) {
+  return static_cast<Sampler>(parseChoice("kernel", word, kSamplerNames) % 3);
+}
 
 class Mip : public Command {
  public:
@@ -23,7 +31,7 @@ class Mip : public Command {
          "else the spacings. With no options the picture is upright, undistorted and tightly "
          "framed. It is float, with row 0 at the top; non-finite samples are skipped.",
          "Each channel is rendered alone. Channels come first in the result, and a series stays "
-         "last."},
+         "last. With {frame} in -o, each volume of a list gets its own picture."},
         {{"-s,--size", "W H", "Picture size, up to 16384 a side. Default: 512 512.",
           [&](const Words& words) {
             camera.size = {parseInteger(words[0], 1, kLargestSide),
@@ -50,12 +58,15 @@ class Mip : public Command {
          {"-df", "D", "Far plane, relative to -at.", store(camera.far, parseFinite)},
          {"-step", "D", "Distance between samples. Default: half the smallest voxel.",
           store(camera.step, parsePositive)},
-         choiceOption("-k,--kernel", "KERNEL",
-                      "nearest, tent (trilinear) or cubic (Catmull-Rom). Default: tent.",
-                      request_.sampler, {"nearest", "tent", "cubic"}),
+         {"-k,--kernel", "KERNEL",
+          "nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom). Default: nearest for a "
+          "label map, else tent.",
+          store(sampler_, parseSampler), kSamplerNames},
          choiceOption("-m,--measure", "MEASURE", "max, min, mean or sum. Default: max.",
                       request_.measure, kMeasureNames),
-         {"--background", "V", "For rays that miss. Default: the channel's least finite value.",
+         {"--background", "V",
+          "For rays that miss. Default: the channel's least finite value, or a sum's if that is "
+          "less.",
           store(request_.background, parseNumber)},
          {"--turntable", "N",
           "N views round the up axis, with one framing. They make one array, or one file each "
@@ -100,7 +111,9 @@ class Mip : public Command {
                                             !roles_.isChannel(input, firstSeries - 1))) {
       --firstSeries;
     }
-    return makeRayCaster(input, spatial, input.axes.size() - firstSeries, request_);
+    RayRequest request = request_;
+    request.sampler = sampler_.value_or(isLabelMap(input) ? Sampler::Nearest : Sampler::Tent);
+    return makeRayCaster(input, spatial, input.axes.size() - firstSeries, request);
   }
 
  private:
@@ -113,7 +126,8 @@ class Mip : public Command {
   }
 
   RayRequest request_;
-  AxisRoles roles_;
+  std::optional<Sampler> sampler_;
+  AxisRoles roles_{3};
 };
 
 }  // namespace

@@ -1,3 +1,4 @@
+#include "cmds/shared/cast_watch.h"
 #include "cmds/shared/measure.h"
 #include "cmds/shared/options.h"
 #include "core/error.h"
@@ -24,6 +25,10 @@ class Projection : public Fold {
     output = input;
     output.type = type;
     output.dropAxis(axis);
+    const bool picks = measures.size() == 1 && !sums(measures[0]);
+    derivation =
+        Derivation::of(input, picks ? Derivation::Values::Kept : Derivation::Values::Other);
+    derivation.dropAxis(axis, std::nullopt);
     Words names;
     for (const Measure measure : measures) {
       names.push_back(kMeasureNames[static_cast<size_t>(measure)]);
@@ -38,7 +43,10 @@ class Projection : public Fold {
                           sizeOf(total), sums(measure) && isFloating(input.type)});
     }
     output.recordOperation("project", fmt::format("{},{}", axis, join(names, ",")));
-    if (measures.size() > 1) output.axes.insert(output.axes.begin(), {.size = measureCount()});
+    if (measures.size() > 1) {
+      output.axes.insert(output.axes.begin(), {.size = measureCount()});
+      derivation.insertAxis(0);
+    }
     grain = inner_ * measureCount();
     pieceGrain = isAlongRows_ ? length_ : inner_;
   }
@@ -78,10 +86,13 @@ class Projection : public Fold {
     for (int32_t measure = 0; measure < measures; ++measure) {
       Tally& tally = tallies_[measure];
       device.launch(tally.program, "finishProjection", gpu::Samples{count},
-                    {tally.totals, tally.counts, count, length_, made.buffer, measures, measure});
+                    {tally.totals, tally.counts, count, length_, made.buffer, measures, measure,
+                     watch_.buffer(device, output.type)});
       tally.totals = tally.counts = nullptr;
     }
   }
+
+  void conclude(Device& device) override { watch_.conclude(device, *this, "give -t float"); }
 
  private:
   struct Tally {
@@ -126,6 +137,7 @@ class Projection : public Fold {
   int64_t inner_;
   bool isAlongRows_;
   std::vector<Tally> tallies_;
+  CastWatch watch_;
 };
 
 class Project : public Command {

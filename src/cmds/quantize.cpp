@@ -117,9 +117,14 @@ class Quantize : public Command {
   [[nodiscard]] Survey* batchSurvey() const override { return shared_.get(); }
 
   [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
-    return std::make_unique<Quantization>(
+    auto stage = std::make_unique<Quantization>(
         inputs[0], bits_, gamma_,
         shared_ ? shared_ : std::make_shared<RangeSurvey>(range_, inputs[0].type));
+    const bool spansType = range_.blind8 && range_.low == RangeEnd{} && range_.high == RangeEnd{};
+    if (inputs[0].type == SampleType::UChar && bits_ == 8 && gamma_ == 1 && spansType) {
+      stage->derivation.values = Derivation::Values::Kept;
+    }
+    return stage;
   }
 
  private:

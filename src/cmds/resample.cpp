@@ -4,6 +4,7 @@
 #include "cmds/shared/convolution.h"
 #include "cmds/shared/options.h"
 #include "core/error.h"
+#include "core/keys/keys.h"
 
 namespace gput::cmds {
 namespace {
@@ -54,6 +55,14 @@ void describeAxis(Header& header, size_t index, const Sampling& sampling) {
   if (axis.kind != "domain" && axis.kind != "space" && axis.kind != "time") axis.kind.clear();
 }
 
+// Scaling by the ratio would be off in the last place.
+void setSpacing(Axis& axis, const Axis& before, double spacing) {
+  if (!std::isnan(axis.spacing)) axis.spacing = std::copysign(spacing, before.spacing);
+  for (size_t i = 0; i < axis.direction.size(); ++i) {
+    axis.direction[i] = before.direction[i] / before.worldStep() * spacing;
+  }
+}
+
 class Resample : public Command {
  public:
   Usage usage() override {
@@ -70,8 +79,8 @@ class Resample : public Command {
           "In place of -s: give every spatial axis this spacing, in the file's units or as 0.5mm.",
           store(spacing_, parseLength)},
          {"-k,--kernel", "KERNEL",
-          "box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or cheap for the "
-          "nearest sample. Default: cubic:0,0.5.",
+          "box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or nearest (unu's "
+          "cheap). Default: nearest for a label map, such as a .seg.nrrd, else cubic:0,0.5.",
           store(curve_,
                 [](const std::string& text) { return std::apply(parseCurve, splitKernel(text)); }),
           Curve::names()},
@@ -97,6 +106,8 @@ class Resample : public Command {
   [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
     const Header& input = inputs[0];
     const Samplings samplings = spacing_ ? bySpacing(input, *spacing_) : bySizes(input);
+    const Curve curve = curve_.value_or(isLabelMap(input) ? parseCurve("nearest", {})
+                                                          : parseCurve("cubic", {"0", "0.5"}));
     Header output = input;
     output.type = type_.value_or(input.type);
     output.recordOperation("resample");
@@ -108,16 +119,20 @@ class Resample : public Command {
         continue;
       }
       describeAxis(output, axis, *sampling);
-      double scale = curve_.scale.inSamples(input, axis);
+      if (spacing_)
+        setSpacing(output.axes[axis], input.axes[axis], spacing_->inUnitOf(input, axis));
+      double scale = curve.scale.inSamples(input, axis);
       // A width in world units stays what it is when the axis shrinks.
-      if (!curve_.scale.unit.empty()) scale *= std::min(1.0, sampling->ratio());
-      axes.push_back(sampleCurve(curve_, scale, *sampling, !unnormalised_));
+      if (!curve.scale.unit.empty()) scale *= std::min(1.0, sampling->ratio());
+      axes.push_back(sampleCurve(curve, scale, *sampling, !unnormalised_));
     }
     output.checkSampleCount();
     // Floats are summed as doubles here, to stay within 1 in their last place.
     const bool isNarrow = sizeOf(input.type) <= 2 && sizeOf(output.type) <= 2;
-    return makeConvolution(input, output, axes, edges_,
-                           isNarrow ? SampleType::Float : SampleType::Double);
+    std::unique_ptr<Stage> stage = makeConvolution(
+        input, output, axes, edges_, isNarrow ? SampleType::Float : SampleType::Double);
+    stage->derivation.withoutBlending = "give -k nearest";
+    return stage;
   }
 
  private:
@@ -161,8 +176,7 @@ class Resample : public Command {
   [[nodiscard]] Samplings bySpacing(const Header& input, const Length& spacing) const {
     Samplings samplings(input.axes.size());
     for (const size_t axis : roles_.spatialAxes(input)) {
-      const double step = spacing.unit.empty() ? spacing.amount / spacingOf(input, axis)
-                                               : spacing.inSamples(input, axis);
+      const double step = spacing.inUnitOf(input, axis) / spacingOf(input, axis);
       const int64_t size = input.axes[axis].size;
       const bool cells = hasCells(input.axes[axis]) || size == 1;
       const int64_t intervals =
@@ -177,7 +191,7 @@ class Resample : public Command {
 
   std::vector<SizeRule> sizes_;
   std::optional<Length> spacing_;
-  Curve curve_ = parseCurve("cubic", {"0", "0.5"});
+  std::optional<Curve> curve_;
   Edges edges_;
   bool nodes_ = false;
   bool overrides_ = false;

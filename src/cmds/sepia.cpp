@@ -24,7 +24,13 @@ class Toning : public Map {
         amount_(amount) {
     output = input;
     output.recordOperation("sepia");
-    if (!channelAxis) output.axes.emplace(output.axes.begin());
+    derivation = Derivation::of(input, Derivation::Values::Other);
+    if (channelAxis) {
+      derivation.axes[*channelAxis] = {.combines = true};
+    } else {
+      output.axes.emplace(output.axes.begin());
+      derivation.insertAxis(0);
+    }
     Axis& colour = output.axes[channelAxis.value_or(0)];
     colour.size = channels_ % 2 == 0 ? 4 : 3;
     colour.kind = colour.size == 4 ? "RGBA-color" : "RGB-color";

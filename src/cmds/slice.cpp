@@ -48,7 +48,9 @@ class Slice : public Command {
       output.dropAxis(axis);
       output.recordOperation("slice", fmt::format("{},{}", axis, box[axis].begin));
     }
-    return makeExtraction(input, output, box);
+    std::unique_ptr<Stage> stage = makeExtraction(input, output, box);
+    for (const size_t axis : axes_) stage->derivation.dropAxis(axis, box[axis].begin);
+    return stage;
   }
 
  private:

@@ -9,6 +9,4 @@ namespace gput {
 // Aligned for any vector type, and in huge pages when it is large. Throws Error.
 std::shared_ptr<std::byte> allocateHost(int64_t bytes);
 
-int64_t physicalMemory();
-
 }  // namespace gput

@@ -1,6 +1,7 @@
 #include "core/text.h"
 
 #include <fmt/ranges.h>
+#include <fnmatch.h>
 
 #include <algorithm>
 #include <charconv>
@@ -8,6 +9,7 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "core/words.h"
 
 namespace gput {
 namespace {
@@ -41,6 +43,26 @@ size_t editDistance(std::string_view a, std::string_view b) {
 std::optional<double> toNumber(std::string_view text) { return fromChars<double>(text); }
 
 std::optional<int64_t> toInteger(std::string_view text) { return fromChars<int64_t>(text); }
+
+std::optional<double> toStoredNumber(std::string_view text) {
+  const size_t mark = text.find("1.#");
+  if (mark > 1) return toNumber(text);
+  // Asking for more digits pads the name with zeros, as in 1.#INF00e+000.
+  const std::string name = lowercase(text.substr(mark + 3, text.find('0') - mark - 3));
+  const bool isNan = name == "qnan" || name == "snan" || name == "ind";
+  if (!isNan && name != "inf") return std::nullopt;
+  return toNumber(isNan ? "nan" : std::string(text.substr(0, mark)) + "inf");
+}
+
+std::vector<double> toFiniteNumbers(std::string_view text) {
+  std::vector<double> numbers;
+  while (!text.empty()) {
+    const std::optional<double> number = toNumber(takeWord(text));
+    if (!number || !std::isfinite(*number)) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
+}
 
 double parseNumber(std::string_view text) {
   if (const auto number = toNumber(text)) return *number;
@@ -122,6 +144,10 @@ void throwUnknown(std::string_view what, std::string_view name,
     throw UsageError("unknown {} \"{}\"; did you mean \"{}\"?", what, name, *nearest);
   }
   throw UsageError("unknown {} \"{}\"; choose from {}", what, name, join(names, ", "));
+}
+
+bool matchesPattern(const std::string& text, const std::string& pattern) {
+  return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
 std::string lowercase(std::string_view text) {

@@ -12,6 +12,12 @@ namespace gput {
 std::optional<double> toNumber(std::string_view text);
 std::optional<int64_t> toInteger(std::string_view text);
 
+// As toNumber, and also what programs built with older Visual C++ print: 1.#QNAN, -1.#IND, 1.#INF.
+std::optional<double> toStoredNumber(std::string_view text);
+
+// Numbers with blanks between them. Empty unless all are finite.
+std::vector<double> toFiniteNumbers(std::string_view text);
+
 // The same for option values: these throw UsageError.
 double parseNumber(std::string_view text);
 double parseFinite(std::string_view text);
@@ -32,6 +38,9 @@ size_t parseChoice(std::string_view what, std::string_view name,
 // Throws a UsageError that suggests the nearest of `names`, or else lists them.
 [[noreturn]] void throwUnknown(std::string_view what, std::string_view name,
                                const std::vector<std::string>& names);
+
+// As a shell matches a name, with *, ? and [].
+bool matchesPattern(const std::string& text, const std::string& pattern);
 
 std::string lowercase(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);

@@ -1,18 +1,19 @@
 #include "gpu/binary_cache.h"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstdlib>
+#include <cstring>
 #include <fstream>
+#include <mutex>
 #include <random>
 #include <sstream>
 #include <string>
 
 #include "core/environment.h"
+#include "core/error.h"
+#include "core/fatal_signals.h"
+#include "gpu/cache_pruning.h"
 
 namespace gput::gpu {
 namespace {
@@ -27,29 +28,28 @@ fs::path fromEnvironment(const char* variable, const fs::path& below) {
 bool makeWritable(const fs::path& folder) {
   std::error_code ignored;
   fs::create_directories(folder, ignored);
-  return fs::is_directory(folder, ignored) && access(folder.c_str(), W_OK) == 0;
+  return fs::is_directory(folder, ignored) && access(folder.c_str(), W_OK | X_OK) == 0;
 }
 
 // Cached binaries are run, so a folder that someone else made under that name will not do.
 fs::path privateTemporaryFolder() {
-  const std::string name = fmt::format("gput-cache-{}", geteuid());
-  fs::path folder = fromEnvironment("TMPDIR", name);
-  if (folder.empty()) folder = "/tmp/" + name;
+  fs::path folder =
+      fs::path(environment("TMPDIR").value_or("/tmp")) / fmt::format("gput-cache-{}", geteuid());
   mkdir(folder.c_str(), S_IRWXU);
   struct stat status {};
-  if (lstat(folder.c_str(), &status) == 0 && status.st_mode == (S_IFDIR | S_IRWXU) &&
-      status.st_uid == geteuid()) {
-    return folder;
-  }
-  std::string unique = folder.string() + "-XXXXXX";
-  return mkdtemp(unique.data()) != nullptr ? unique : "/nonexistent";
+  const bool isOurs = lstat(folder.c_str(), &status) == 0 &&
+                      status.st_mode == (S_IFDIR | S_IRWXU) && status.st_uid == geteuid();
+  return isOurs ? folder : fs::path();
 }
 
 fs::path findCacheFolder() {
+  // Services are given a home such as /nonexistent, which is meant to stay so.
+  std::error_code absent;
+  const bool hasHome = fs::is_directory(fromEnvironment("HOME", ""), absent);
   for (const fs::path& folder :
        {fromEnvironment("GPUT_CACHE_DIR", ""), fromEnvironment("XDG_CACHE_HOME", "gput"),
-        fromEnvironment("HOME", ".cache/gput")}) {
-    if (!folder.empty() && makeWritable(folder) && makeWritable(folder / "pocl")) return folder;
+        hasHome ? fromEnvironment("HOME", ".cache/gput") : fs::path()}) {
+    if (!folder.empty() && makeWritable(folder)) return folder;
   }
   return privateTemporaryFolder();
 }
@@ -64,6 +64,30 @@ std::string checksumLine(std::string_view key, std::string_view binary) {
   return digest(key) + digest(binary) + '\n';
 }
 
+// Returns the cause of any failure.
+std::error_code writeEntry(const fs::path& entry, const std::string& content) {
+  const fs::path draft = fmt::format("{}.{:08x}", entry.string(), std::random_device()());
+  UnfinishedFiles().add(draft);
+  std::ofstream file(draft, std::ios::binary);
+  file << content;
+  file.close();
+  std::error_code failure(errno, std::generic_category());
+  std::error_code ignored;
+  if (fs::is_directory(entry, ignored)) fs::remove(entry, ignored);
+  if (file) fs::rename(draft, entry, failure);
+  fs::remove(draft, ignored);
+  UnfinishedFiles().forget(draft);
+  return failure;
+}
+
+void warnOfNoCache(const std::string& cause) {
+  static std::once_flag once;
+  std::call_once(once, [&] {
+    printWarning(fmt::format(
+        "compiled kernels cannot be kept, so each run is slow; set GPUT_CACHE_DIR ({})", cause));
+  });
+}
+
 }  // namespace
 
 const fs::path& cacheFolder() {
@@ -72,31 +96,28 @@ const fs::path& cacheFolder() {
 }
 
 Binary loadBinary(std::string_view key) {
+  if (cacheFolder().empty()) return {};
+  const fs::path path = entryPath(key);
+  // This also fails for whatever is not a regular file.
+  std::error_code unusable;
+  if (fs::file_size(path, unusable) > kCacheBytes) return {};
   std::ostringstream file;
-  file << std::ifstream(entryPath(key), std::ios::binary).rdbuf();
+  file << std::ifstream(path, std::ios::binary).rdbuf();
   const std::string_view entry = file.view();
   const std::string_view binary = entry.substr(entry.find('\n') + 1);
   if (!entry.starts_with(checksumLine(key, binary))) return {};
+  markAsUsed(path);
+  UnfinishedFiles().addSuspect(path);
   return {binary.begin(), binary.end()};
 }
 
-BuildLock::BuildLock(std::string_view key)
-    : file_(open(entryPath(key).replace_extension("lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC,
-                 DEFFILEMODE)) {
-  flock(file_, LOCK_EX);
-}
-
-BuildLock::~BuildLock() { close(file_); }
-
 void storeBinary(std::string_view key, const Binary& binary) {
+  if (cacheFolder().empty()) return warnOfNoCache("no folder for them is writable");
+  pruneCache(cacheFolder(), binary.size());
   const std::string bytes(binary.begin(), binary.end());
-  const fs::path draft = fmt::format("{}.{:08x}", entryPath(key).string(), std::random_device()());
-  std::ofstream file(draft, std::ios::binary);
-  file << checksumLine(key, bytes) << bytes;
-  file.close();
-  std::error_code ignored;
-  if (file) fs::rename(draft, entryPath(key), ignored);
-  fs::remove(draft, ignored);
+  if (const auto failure = writeEntry(entryPath(key), checksumLine(key, bytes) + bytes)) {
+    warnOfNoCache(fmt::format("{}: {}", cacheFolder().string(), failure.message()));
+  }
 }
 
 }  // namespace gput::gpu

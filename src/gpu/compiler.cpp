@@ -1,7 +1,6 @@
 #include "gpu/compiler.h"
 
-#include <optional>
-
+#include "core/fatal_signals.h"
 #include "core/text.h"
 #include "core/time_log.h"
 #include "gpu/binary_cache.h"
@@ -15,7 +14,18 @@ std::string firstError(const cl::BuildError& failure) {
       if (line.find("error") != std::string::npos) return line;
     }
   }
-  return fmt::format("no reason given; is {} writable?", cacheFolder().string());
+  return "no reason given";
+}
+
+// PoCL lets its compiler throw past locks that it holds, after which no call to it returns.
+template <class Call>
+auto compiling(const Call& call) {
+  const std::string outOfMemory = "out of memory while compiling a kernel" + limitsAdvice();
+  try {
+    return call();
+  } catch (const std::bad_alloc&) {
+    failAtOnce(outOfMemory);
+  }
 }
 
 }  // namespace
@@ -29,8 +39,10 @@ cl::Kernel& Compiler::kernel(const Program& program, const std::string& name) {
 cl::Program Compiler::build(const Program& program) const {
   const Timed timed("build kernels");
   if (program.needsDouble() && !info_.fp64) {
-    throw Error("{} has no double precision (fp64), which this command needs; use --device cpu",
-                info_.name);
+    throw Error(
+        "{} has no double precision (fp64), which this command needs; use --device cpu, "
+        "with pocl-opencl-icd installed",
+        info_.name);
   }
   const std::string source = program.source(cpu_);
   const char* const options = info_.roundsDivision
@@ -40,30 +52,26 @@ cl::Program Compiler::build(const Program& program) const {
                                 device_.getInfo<CL_DEVICE_VERSION>(), options, source},
                                "\n");
 
-  const auto fromCache = [&]() -> std::optional<cl::Program> {
-    const Binary binary = loadBinary(key);
-    if (binary.empty()) return std::nullopt;
+  if (const Binary binary = loadBinary(key); !binary.empty()) {
     try {
       cl::Program cached(context_, {device_}, {binary});
-      cached.build(options);
+      compiling([&] { cached.build(options); });
       return cached;
     } catch (const cl::Error&) {
       // A driver that was updated under the same name refuses its older binaries.
-      return std::nullopt;
     }
-  };
-  if (const auto cached = fromCache()) return *cached;
-  const BuildLock lock(key);
-  if (const auto builtMeanwhile = fromCache()) return *builtMeanwhile;
+  }
 
   cl::Program fresh(context_, source);
   try {
-    fresh.build(options);
+    compiling([&] { fresh.build(options); });
   } catch (const cl::BuildError& failure) {
-    throw Error("the driver of {} cannot build a kernel; update it, or try another --device\n{}",
-                info_.name, firstError(failure));
+    throw Error("the driver of {} cannot build a kernel; update it, or try another --device{}\n{}",
+                info_.name, limitsAdvice(), firstError(failure));
   }
-  storeBinary(key, fresh.getInfo<CL_PROGRAM_BINARIES>().front());
+  // LLVM has put in handlers of its own by now.
+  handleFatalSignals();
+  storeBinary(key, compiling([&] { return fresh.getInfo<CL_PROGRAM_BINARIES>(); }).front());
   return fresh;
 }
 

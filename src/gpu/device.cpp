@@ -4,8 +4,10 @@
 #include <deque>
 
 #include "core/environment.h"
+#include "core/fatal_signals.h"
 #include "core/host_memory.h"
 #include "core/pool.h"
+#include "core/text.h"
 #include "core/time_log.h"
 #include "gpu/compiler.h"
 #include "gpu/opencl.h"
@@ -51,6 +53,18 @@ cl::NDRange toRange(const std::array<int64_t, 3>& sizes) {
           static_cast<size_t>(sizes[2])};
 }
 
+// Splits a group that is too large along its slowest dimensions, into parts that still tile the
+// grid.
+std::array<int64_t, 3> fitted(std::array<int64_t, 3> group, int64_t most) {
+  for (int64_t& side : group) {
+    int64_t part = std::min(side, most);
+    while (side % part != 0) --part;
+    side = part;
+    most /= part;
+  }
+  return group;
+}
+
 }  // namespace
 
 struct Device::State {
@@ -58,6 +72,7 @@ struct Device::State {
       : info(chosen),
         cpu(takesCpuTraversal(chosen)),
         timed(isTimed),
+        handle(device),
         context(device),
         queue(context, device, isTimed ? CL_QUEUE_PROFILING_ENABLE : 0),
         compiler(context, device, chosen, cpu) {}
@@ -76,6 +91,7 @@ struct Device::State {
   DeviceInfo info;
   bool cpu;
   bool timed;
+  cl::Device handle;
   cl::Context context;
   cl::CommandQueue queue;
   Compiler compiler;
@@ -87,9 +103,25 @@ struct Device::State {
 
 Device::Device(std::string_view request, bool timed) {
   const Timed startUp("start-up");
-  const std::vector<DeviceInfo> devices = listDevices();
-  const DeviceInfo& chosen = chooseDevice(devices, request);
-  explained([&] { state_ = std::make_unique<State>(chosen, allDevices()[chosen.index], timed); });
+  const std::vector<DeviceInfo> ranked = rankDevices(listDevices(), request);
+  handleFatalSignals();
+  for (const DeviceInfo& info : ranked) {
+    const bool isLast = &info == &ranked.back();
+    try {
+      if (!info.usable) {
+        throw Error("{} cannot run OpenCL 1.2; use --device cpu, with pocl-opencl-icd installed",
+                    info.name);
+      }
+      explained([&] {
+        state_ = std::make_unique<State>(info, allDevices()[info.index], timed);
+        if (!isLast && info.kind != "cpu") state_->compiler.kernel({"probe"}, "probe");
+      });
+      return;
+    } catch (const Error& error) {
+      if (isLast || !(&info + 1)->usable) throw;
+      printWarning(fmt::format("passed over {}: {}", info.name, split(error.what(), '\n')[0]));
+    }
+  }
 }
 
 Device::~Device() {
@@ -101,6 +133,14 @@ Device::~Device() {
 const DeviceInfo& Device::info() const { return state_->info; }
 
 bool Device::cpu() const { return state_->cpu; }
+
+int64_t Device::largestGroup(const Program& program, const std::string& kernel) {
+  const size_t allowed = explained([&] {
+    return state_->compiler.kernel(program, kernel)
+        .getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->handle);
+  });
+  return static_cast<int64_t>(std::bit_floor(std::min<size_t>(allowed, info().largestGroup)));
+}
 
 Buffer Device::allocate(int64_t bytes) {
   return explained([&] { return state_->buffers.take(bytes); });
@@ -180,8 +220,9 @@ void Device::launch(const Program& program, const std::string& kernel, const Gri
     }
     std::array<int64_t, 3> items{};
     std::ranges::transform(grid.items, grid.group, items.begin(), roundUp);
-    state_->queue.enqueueNDRangeKernel(built, cl::NullRange, toRange(items), toRange(grid.group),
-                                       nullptr, state_->record("kernel " + kernel));
+    const cl::NDRange group = toRange(fitted(grid.group, largestGroup(program, kernel)));
+    state_->queue.enqueueNDRangeKernel(built, cl::NullRange, toRange(items), group, nullptr,
+                                       state_->record("kernel " + kernel));
   });
 }
 

@@ -74,6 +74,7 @@ class Device {
   // Kernels index with 32 bits, and may step a little past the end before they test.
   static constexpr int64_t kLargestBuffer = 2032 * kMiB;
 
+  // Takes the best that starts of the devices which `request` means.
   Device(std::string_view request, bool timed);
   ~Device();
 
@@ -81,6 +82,10 @@ class Device {
 
   // Whether kernels take the traversal that suits a CPU, and work on host memory in place.
   [[nodiscard]] bool cpu() const;
+
+  // A power of two. A launch splits larger groups, so a kernel whose work depends on the size of
+  // its group must be given no more.
+  int64_t largestGroup(const Program& program, const std::string& kernel);
 
   Buffer allocate(int64_t bytes);
   Buffer filled(int64_t bytes, uint32_t pattern);

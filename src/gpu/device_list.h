@@ -17,6 +17,8 @@ struct DeviceInfo {
   int64_t memoryBytes = 0;
   int64_t maxAllocationBytes = 0;
   int64_t localMemoryBytes = 0;
+  int64_t largestGroup = 1;
+  bool usable = false;  // it is available, and can compile OpenCL C 1.2
   bool fp64 = false;
   bool roundsDivision = false;
 };
@@ -24,7 +26,8 @@ struct DeviceInfo {
 // Throws Error, with the remedy, when there is none.
 std::vector<DeviceInfo> listDevices();
 
-// `request` is an index, "gpu", "cpu", part of a name, or empty for the best device.
-const DeviceInfo& chooseDevice(const std::vector<DeviceInfo>& devices, std::string_view request);
+// The devices that `request` means, best first: it is an index, "gpu", "cpu", part of a name, or
+// empty for all. Throws Error when there is none.
+std::vector<DeviceInfo> rankDevices(std::vector<DeviceInfo> devices, std::string_view request);
 
 }  // namespace gput::gpu

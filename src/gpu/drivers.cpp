@@ -1,65 +1,116 @@
 #include "gpu/drivers.h"
 
-#include <fmt/core.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 
-#include "core/environment.h"
-#include "core/text.h"
+#include "core/error.h"
+#include "core/host_limits.h"
 #include "gpu/binary_cache.h"
 
 namespace gput::gpu {
 namespace {
 
-namespace fs = std::filesystem;
+// The CUDA toolkit's loader puts a file's name straight after the folder's.
+std::string withSlash(const std::filesystem::path& folder) { return folder / ""; }
 
-// The loader takes one driver from each .icd file in the folder that this names.
-constexpr const char* kVendors = "OCL_ICD_VENDORS";
+// The cache remembers which drivers passed their trial, until a crash casts doubt on that.
+std::string trialKey(const Registration& driver) { return "loads: " + driver.library; }
 
-fs::path vendorsFolder() {
-  return environment(kVendors).value_or(
-      environment("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors"));
+// Runs `gput devices` in silence, on other drivers.
+bool listingCrashes(const std::string& vendors) {
+  std::string setting = fmt::format("{}={}", kVendorsVariable, vendors);
+  // Of two settings of a variable, the first counts.
+  std::vector<char*> variables{setting.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
+  variables.push_back(nullptr);
+  std::array<std::string, 2> words{"gput", "devices"};
+  const std::array<char*, 3> arguments{words[0].data(), words[1].data()};
+
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
+  }
+  pid_t child = 0;
+  int status = 0;
+  if (posix_spawn(&child, "/proc/self/exe", &streams, nullptr, arguments.data(),
+                  variables.data()) == 0) {
+    waitpid(child, &status, 0);
+  }
+  posix_spawn_file_actions_destroy(&streams);
+  return WIFSIGNALED(status);
 }
 
 }  // namespace
 
 Drivers::Drivers() {
-  // PoCL lists no device when it cannot write its own cache, as under a read-only home.
-  setenv("POCL_CACHE_DIR", (cacheFolder() / "pocl").c_str(), 0);
+  // Given no folder that it can use, PoCL lists no device.
+  setenv("POCL_CACHE_DIR", scratch_.path().empty() ? "/dev/null/none" : scratch_.path().c_str(), 1);
   // Otherwise PoCL compiles a cached binary once more for each shape of launch.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+  // PoCL would start a thread for each of the machine's CPUs. Version 4 renamed the variable.
+  if (std::getenv("POCL_CPU_MAX_CU_COUNT") == nullptr) {
+    setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(usableCpus()).c_str(), 0);
+  }
   // NVIDIA's driver would open eight channels to the GPU, at 15 ms each. One queue needs one.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
-
-  const fs::path folder = vendorsFolder();
-  bool hasNvidia = false;
-  bool hasPocl = false;
-  std::error_code absent;
-  for (const fs::path& file : fs::directory_iterator(folder, absent)) {
-    if (file.extension() != ".icd") continue;
-    const std::string name = file.filename();
-    hasPocl |= name.starts_with("pocl");
-    hasNvidia |= name.starts_with("nvidia");
-    if (!name.starts_with("nvidia")) others_.push_back(fs::absolute(file));
-  }
-  canSpareGpu_ = hasNvidia && hasPocl;
   // Beside other threads it is safe to change a variable, but not to add one.
-  if (canSpareGpu_) setenv(kVendors, folder.c_str(), 1);
+  if (registered_.size() > 1 || (!registered_.empty() && getenv(kVendorsVariable) != nullptr)) {
+    setenv(kVendorsVariable, withSlash(vendorsFolder()).c_str(), 1);
+  }
 }
 
-void Drivers::spareGpu() const {
-  if (!canSpareGpu_) return;
-  const std::string list = join({others_.begin(), others_.end()}, "\n");
-  const fs::path folder =
-      cacheFolder() / fmt::format("drivers-{:x}", std::hash<std::string>{}(list));
-  // Another process may be making the same links.
-  std::error_code ignored;
-  fs::create_directory(folder, ignored);
-  for (const fs::path& file : others_) {
-    fs::create_symlink(file, folder / file.filename(), ignored);
-    if (!fs::exists(folder / file.filename(), ignored)) return;
+bool Drivers::canSpareGpu() const {
+  const auto has = [&](std::string_view vendor) {
+    return std::ranges::any_of(registered_, [&](auto& driver) { return driver.isFrom(vendor); });
+  };
+  return has("nvidia") && has("pocl");
+}
+
+void Drivers::choose(bool sparesGpu) const {
+  if (registered_.size() < 2) return;
+  sparesGpu = sparesGpu && std::ranges::any_of(registered_, [&](const Registration& driver) {
+                return driver.isFrom("pocl") && !crashes(driver) && driver.offersDevice();
+              });
+  std::vector<Registration> wanted = registered_;
+  std::erase_if(wanted, [&](const Registration& driver) {
+    if (sparesGpu && driver.isFrom("nvidia")) return true;
+    if (!crashes(driver)) return false;
+    printWarning(fmt::format("passed over the driver in {}, which crashes; update or remove it",
+                             driver.file.string()));
+    return true;
+  });
+  if (wanted.size() < registered_.size()) {
+    if (const std::string folder = folderWith(wanted); !folder.empty()) {
+      setenv(kVendorsVariable, folder.c_str(), 1);
+    }
   }
-  setenv(kVendors, folder.c_str(), 1);
+}
+
+std::string Drivers::folderWith(std::span<const Registration> drivers) const {
+  std::string folder = scratch_.path() / "vendors-XXXXXX";
+  if (scratch_.path().empty() || mkdtemp(folder.data()) == nullptr) return "";
+  std::error_code failure;
+  for (const Registration& driver : drivers) {
+    create_symlink(driver.file, folder / driver.file.filename(), failure);
+    if (failure) return "";
+  }
+  return withSlash(folder);
+}
+
+bool Drivers::crashes(const Registration& driver) const {
+  if (!loadBinary(trialKey(driver)).empty()) return false;
+  const std::string folder = folderWith({&driver, 1});
+  if (folder.empty()) return false;
+  if (listingCrashes(folder)) return true;
+  storeBinary(trialKey(driver), {1});
+  return false;
 }
 
 }  // namespace gput::gpu

@@ -1,7 +1,10 @@
 #pragma once
 
-#include <filesystem>
+#include <span>
 #include <vector>
+
+#include "gpu/registry.h"
+#include "gpu/scratch_folder.h"
 
 namespace gput::gpu {
 
@@ -9,18 +12,23 @@ namespace gput::gpu {
 // NVIDIA's takes longer than most jobs take on the CPU, even if it is then not used.
 class Drivers {
  public:
-  // Make it before any thread starts.
+  // Make it before any thread starts, and keep it while any device works.
   Drivers();
 
-  // Whether both NVIDIA's driver and PoCL are installed.
-  [[nodiscard]] bool canSpareGpu() const { return canSpareGpu_; }
+  // Whether both NVIDIA's driver and PoCL are registered.
+  [[nodiscard]] bool canSpareGpu() const;
 
-  // Leaves NVIDIA's driver unloaded, if it can be spared. Call it before devices are listed.
-  void spareGpu() const;
+  // Has the loader take those that do not crash. With `sparesGpu` it leaves out NVIDIA's, provided
+  // that PoCL works. Call it once, before devices are listed.
+  void choose(bool sparesGpu) const;
 
  private:
-  std::vector<std::filesystem::path> others_;
-  bool canSpareGpu_ = false;
+  // A vendors folder with these alone. Empty when it cannot be made.
+  [[nodiscard]] std::string folderWith(std::span<const Registration> drivers) const;
+  [[nodiscard]] bool crashes(const Registration& driver) const;
+
+  ScratchFolder scratch_;
+  std::vector<Registration> registered_ = registeredDrivers();
 };
 
 }  // namespace gput::gpu

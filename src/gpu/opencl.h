@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/host_limits.h"
 
 namespace gput::gpu {
 
@@ -16,7 +17,7 @@ struct Memory {
   cl::Buffer buffer;
 };
 
-// In the order of listDevices.
+// Those of every driver that answers, in the order of listDevices.
 std::vector<cl::Device> allDevices();
 
 // Runs OpenCL calls, and turns a failure's code into a cause and a remedy.
@@ -30,7 +31,8 @@ decltype(auto) explained(Calls&& calls) {
       case CL_INVALID_BUFFER_SIZE:
       case CL_OUT_OF_RESOURCES:
       case CL_OUT_OF_HOST_MEMORY:
-        throw Error("the device ran out of memory in {}; give a smaller --memory", error.what());
+        throw Error("the device ran out of memory in {}; give a smaller --memory{}", error.what(),
+                    limitsAdvice());
       default:
         throw Error("the OpenCL driver failed in {} with code {}; try another --device",
                     error.what(), error.err());

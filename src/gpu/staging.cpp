@@ -2,7 +2,8 @@
 
 #include <cstring>
 #include <future>
-#include <thread>
+
+#include "core/host_limits.h"
 
 namespace gput::gpu {
 namespace {
@@ -10,7 +11,7 @@ namespace {
 constexpr size_t kBlockBytes = kMiB;
 
 // One core copies from the page cache at an eighth of the speed of the bus.
-constexpr unsigned kMostLanes = 8;
+constexpr int64_t kMostLanes = 8;
 
 std::shared_ptr<std::byte> pin(const cl::CommandQueue& queue, int64_t bytes) {
   cl::Buffer buffer(queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_ALLOC_HOST_PTR, bytes);
@@ -26,7 +27,7 @@ std::shared_ptr<std::byte> pin(const cl::CommandQueue& queue, int64_t bytes) {
 Staging::Staging(cl::CommandQueue queue)
     : queue_(std::move(queue)),
       pinned_([this](int64_t bytes) { return pin(queue_, bytes); }),
-      lanes_(std::clamp(std::thread::hardware_concurrency(), 1U, kMostLanes)) {}
+      lanes_(std::min(usableCpus(), kMostLanes)) {}
 
 void Staging::send(std::span<const std::byte> bytes, const cl::Buffer& to) {
   const size_t lanes = std::min(lanes_.size(), bytes.size() / (4 * kBlockBytes) + 1);

@@ -5,10 +5,10 @@
 #include <limits>
 
 #include "core/text.h"
+#include "core/words.h"
 #include "io/decoders.h"
 #include "io/encoders.h"
 #include "io/messages.h"
-#include "io/words.h"
 
 namespace gput::io {
 namespace {
@@ -23,7 +23,7 @@ std::optional<Sample> toSample(std::string_view word) {
   if (error == std::errc{} && end == word.end()) return sample;
 
   // Rarer spellings: "+3", "3.0" or "1e3" for an integer, and a float so small that it is zero.
-  const std::optional<double> number = toNumber(word);
+  const std::optional<double> number = toStoredNumber(word);
   if (!number) return std::nullopt;
   using Limits = std::numeric_limits<Sample>;
   if (std::isfinite(*number) && (*number < static_cast<double>(Limits::lowest()) ||
@@ -84,7 +84,7 @@ class AsciiDecoder : public ByteSource {
     if (word.find(',') != std::string_view::npos) {
       throw Error("{} has a comma; write decimal points, and spaces between values", value);
     }
-    if (!toNumber(word)) throw Error("{} is not a number", value);
+    if (!toStoredNumber(word)) throw Error("{} is not a number", value);
     throw Error("{} does not fit the type {}", value, nrrdName(type_));
   }
 

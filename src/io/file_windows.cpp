@@ -2,8 +2,12 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/host_limits.h"
+#include "core/host_memory.h"
+#include "io/mapping_guard.h"
 #include "io/messages.h"
 
 namespace gput::io {
@@ -12,17 +16,29 @@ namespace {
 template <class Interface>
 class Windows : public Interface {
  public:
-  Windows(Descriptor file, int64_t start) : file_(std::move(file)), start_(start) {}
+  Windows(Descriptor file, int64_t start)
+      : file_(std::move(file)), start_(start), openedSize_(size()) {}
 
   [[nodiscard]] SharedBytes map(int64_t offset, int64_t length) const override {
     if (length == 0) return {};
     const int64_t lead = (start_ + offset) % sysconf(_SC_PAGESIZE);
-    const auto size = static_cast<size_t>(lead + length);
+    const auto mapped = static_cast<size_t>(lead + length);
+    // FUSE's direct_io allows no shared mapping.
     void* pages =
-        mmap(nullptr, size, PROT_READ, MAP_SHARED, file_.number(), start_ + offset - lead);
-    if (pages == MAP_FAILED) throwSystemError("map the input into memory (try a smaller --memory)");
+        mmap(nullptr, mapped, PROT_READ, MAP_PRIVATE, file_.number(), start_ + offset - lead);
+    if (pages == MAP_FAILED && errno != ENOMEM) return readCopy(offset, length);
+    if (pages == MAP_FAILED) {
+      throw Error("cannot map it into memory; give a smaller --memory{}", limitsAdvice());
+    }
     return {.bytes = {static_cast<const std::byte*>(pages) + lead, static_cast<size_t>(length)},
-            .owner = std::shared_ptr<void>(pages, [size](void* first) { munmap(first, size); })};
+            .owner = guardMapping(pages, mapped, lost_)};
+  }
+
+  void verify() const override {
+    // The rest of a shortened file's last page reads as zeros, with no fault.
+    if (*lost_ || size() < openedSize_) {
+      throw Error("the file was cut short, or its disk failed, while it was being read");
+    }
   }
 
   void prefetch(int64_t offset, int64_t length) const override {
@@ -33,8 +49,28 @@ class Windows : public Interface {
   [[nodiscard]] const Descriptor& file() const { return file_; }
 
  private:
+  [[nodiscard]] int64_t size() const {
+    struct stat status {};
+    return fstat(file_.number(), &status) == 0 ? status.st_size : -1;
+  }
+
+  // For a file system that maps nothing.
+  [[nodiscard]] SharedBytes readCopy(int64_t offset, int64_t length) const {
+    const std::shared_ptr<std::byte> copy = allocateHost(length);
+    for (int64_t done = 0; done < length && !*lost_;) {
+      const ssize_t count =
+          pread(file_.number(), copy.get() + done, length - done, start_ + offset + done);
+      *lost_ = count <= 0;
+      done += count;
+    }
+    verify();
+    return {{copy.get(), static_cast<size_t>(length)}, copy};
+  }
+
   Descriptor file_;
   int64_t start_;
+  int64_t openedSize_;
+  std::shared_ptr<std::atomic_bool> lost_ = std::make_shared<std::atomic_bool>();
 };
 
 class TemporarySpool : public Windows<Spool> {

@@ -12,6 +12,7 @@ namespace gput::io {
 
 std::unique_ptr<Reader> openNrrdReader(std::unique_ptr<InputFile> file, const std::string& path);
 FileSummary summarizeNrrd(BufferedSource& input);
+std::vector<std::string> dataFilesOfNrrd(BufferedSource& input, const std::string& path);
 std::unique_ptr<Writer> openNrrdWriter(const std::string& path, const Header& header,
                                        const WriteOptions& options);
 

@@ -4,9 +4,10 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "core/words.h"
+#include "io/header_format.h"
 #include "io/messages.h"
 #include "io/teem.h"
-#include "io/words.h"
 
 namespace gput::io {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 
 double takeNumber(std::string_view& text) {
   const std::string_view word = takeWord(text);
-  if (const std::optional<double> number = toNumber(word)) return *number;
+  if (const std::optional<double> number = toStoredNumber(word)) return *number;
   throw Error("{} is not a number{}", excerpt(word),
               word.find(',') == kNowhere
                   ? ""
@@ -186,6 +187,7 @@ Header parseDescription(const HeaderLines& lines, Header shape) {
   header.sampleUnits = lines.field("sample units").value_or("");
   header.comments = lines.comments();
   header.keyValues = lines.keyValues();
+  restoreSpaceName(header);
   teem::checkConsistency(header);
   return header;
 }

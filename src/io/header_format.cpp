@@ -18,6 +18,14 @@ constexpr std::array kFieldOrder = std::to_array<std::string_view>(
      "kinds",    "labels",       "units",       "old min",      "old max",           "endian",
      "encoding", "sample units", "space units", "space origin", "measurement frame", "data file"});
 
+// The spaces right-up and right-down need NRRD0006, which only Teem reads. So they are written as
+// a space of dimension 2, with the name under this key.
+constexpr const char* kSpaceKey = "NRRD0006_space";
+
+bool needsVersion6(const std::string& space) {
+  return space == "right-up" || space == "right-down";
+}
+
 std::string oneLine(std::string text) {
   std::ranges::replace_if(
       text, [](char letter) { return letter == '\n' || letter == '\r' || letter == '\0'; }, ' ');
@@ -36,7 +44,8 @@ std::string escaped(std::string_view text) {
 // The format has no escape for a key that would read back as a comment, a field or a shorter key.
 std::string keyName(std::string_view key) {
   std::string name = escaped(key);
-  if (name.find(":=") != std::string::npos || fieldOfLine(name + ":=")) {
+  if (name.find(":=") != std::string::npos || name.find(": ") != std::string::npos ||
+      fieldOfLine(name + ":=")) {
     std::ranges::replace(name, ':', '_');
   }
   const size_t first = name.find_first_not_of(" \t\v\f");
@@ -149,7 +158,19 @@ std::string formatLine(const Field& field) {
   return name + (name == "#" ? " " : ": ") + value;
 }
 
-std::string formatHeader(const Header& header, const std::vector<Field>& storage) {
+void restoreSpaceName(Header& header) {
+  if (header.spaceDimension != 2 || !header.space.empty()) return;
+  std::erase_if(header.keyValues, [&](const Field& pair) {
+    const bool namesSpace = pair.first == kSpaceKey && needsVersion6(pair.second);
+    if (namesSpace) header.space = pair.second;
+    return namesSpace;
+  });
+}
+
+std::string formatHeader(Header header, const std::vector<Field>& storage) {
+  if (needsVersion6(header.space)) {
+    header.keyValues.emplace_back(kSpaceKey, std::exchange(header.space, ""));
+  }
   std::vector<Field> fields = describeFields(header);
   fields.insert(fields.end(), storage.begin(), storage.end());
   std::ranges::stable_sort(

@@ -17,7 +17,10 @@ std::vector<Field> describeFields(const Header& header);
 // One line of a header, without its end.
 std::string formatLine(const Field& field);
 
+// Takes back the name of a space that formatHeader moved to a key/value.
+void restoreSpaceName(Header& header);
+
 // The magic and every line, with the given storage fields in their places. No blank line follows.
-std::string formatHeader(const Header& header, const std::vector<Field>& storage);
+std::string formatHeader(Header header, const std::vector<Field>& storage);
 
 }  // namespace gput::io

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "core/words.h"
 #include "io/limits.h"
 #include "io/messages.h"
 #include "io/teem.h"
-#include "io/words.h"
 
 namespace gput::io {
 namespace {

@@ -1,9 +1,9 @@
 #include <array>
 
+#include "core/words.h"
 #include "io/decoders.h"
 #include "io/encoders.h"
 #include "io/messages.h"
-#include "io/words.h"
 
 namespace gput::io {
 namespace {

@@ -16,6 +16,9 @@ class MappedFile {
   // `offset` counts from the first sample. Pages are read as they are touched.
   [[nodiscard]] virtual SharedBytes map(int64_t offset, int64_t length) const = 0;
 
+  // Throws Error when the file has shrunk or failed, so that some bytes were not its own.
+  virtual void verify() const = 0;
+
   // Asks the system to start reading these bytes, and returns at once.
   virtual void prefetch(int64_t offset, int64_t length) const = 0;
 };

@@ -3,10 +3,14 @@
 #include <cerrno>
 #include <system_error>
 
+#include "core/host_limits.h"
+
 namespace gput::io {
 
 void throwSystemError(std::string_view action) {
-  throw Error("cannot {}: {}", action, std::generic_category().message(errno));
+  const int cause = errno;
+  throw Error("cannot {}: {}{}", action, std::generic_category().message(cause),
+              cause == EMFILE ? limitsAdvice() : "");
 }
 
 std::string excerpt(std::string_view text) {

@@ -21,6 +21,22 @@ NrrdHeader parseNrrdHeader(const HeaderText& text) {
   return {std::move(header), std::move(storage)};
 }
 
+std::string pathOf(const DataFile& file, const std::string& headerPath) {
+  if (file.name == "-") return file.name;
+  return std::filesystem::path(headerPath).parent_path() / file.name;
+}
+
+std::vector<std::string> pathsOf(const Storage& storage, const std::string& headerPath) {
+  std::vector<std::string> paths;
+  for (int64_t index = 0; index < storage.fileCount; ++index) {
+    paths.push_back(pathOf(storage.file(index), headerPath));
+    // A pattern can name billions.
+    std::error_code absent;
+    if (storage.pattern && !std::filesystem::exists(paths.back(), absent)) break;
+  }
+  return paths;
+}
+
 class NrrdReader : public Reader {
  public:
   NrrdReader(NrrdHeader parsed, std::unique_ptr<InputFile> file, std::string path)
@@ -39,6 +55,9 @@ class NrrdReader : public Reader {
 
   [[nodiscard]] const Header& header() const override { return header_; }
   [[nodiscard]] std::shared_ptr<MappedFile> mappable() const override { return mapped_; }
+  [[nodiscard]] std::vector<std::string> dataFiles() const override {
+    return pathsOf(storage_, path_);
+  }
 
   void read(Bytes samples) override {
     for (Bytes rest = samples; !rest.empty();) {
@@ -74,17 +93,12 @@ class NrrdReader : public Reader {
     return std::make_unique<DataStream>(std::move(file), layout, std::move(name));
   }
 
-  [[nodiscard]] std::string pathOf(const DataFile& file) const {
-    if (file.name == "-") return file.name;
-    return std::filesystem::path(path_).parent_path() / file.name;
-  }
-
   void openDataFile(int64_t index) {
     fileIndex_ = index;
     const DataFile file = storage_.file(index);
     context_ = "data file " + excerpt(file.name);
     inDataFile([&] {
-      stream_ = openStream(std::make_unique<InputFile>(pathOf(file)), file.byteSkip,
+      stream_ = openStream(std::make_unique<InputFile>(pathOf(file, path_)), file.byteSkip,
                            fmt::format("{}: {}", inputName(path_), context_));
     });
   }
@@ -93,7 +107,7 @@ class NrrdReader : public Reader {
   void checkAllFiles() {
     if (storage_.fileCount == 1) return;
     for (int64_t index = 0; index < storage_.fileCount; ++index) {
-      const std::string path = pathOf(storage_.file(index));
+      const std::string path = pathOf(storage_.file(index), path_);
       std::error_code reportedOnOpening;
       if (path != "-" && !std::filesystem::is_other(path, reportedOnOpening)) openDataFile(index);
     }
@@ -119,6 +133,11 @@ class NrrdReader : public Reader {
 std::unique_ptr<Reader> openNrrdReader(std::unique_ptr<InputFile> file, const std::string& path) {
   NrrdHeader parsed = parseNrrdHeader(readHeaderText(*file));
   return std::make_unique<NrrdReader>(std::move(parsed), std::move(file), path);
+}
+
+std::vector<std::string> dataFilesOfNrrd(BufferedSource& input, const std::string& path) {
+  const HeaderText text = readHeaderText(input);
+  return pathsOf(parseStorage(text, parseShape(text.lines)), path);
 }
 
 FileSummary summarizeNrrd(BufferedSource& input) {

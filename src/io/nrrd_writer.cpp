@@ -3,13 +3,13 @@
 #include <filesystem>
 
 #include "core/text.h"
+#include "core/words.h"
 #include "io/byte_order.h"
 #include "io/encoders.h"
 #include "io/formats.h"
 #include "io/header_format.h"
 #include "io/messages.h"
 #include "io/storage.h"
-#include "io/words.h"
 
 namespace gput::io {
 namespace {
@@ -114,8 +114,13 @@ std::unique_ptr<Writer> openNrrdWriter(const std::string& path, const Header& he
 std::string dataFileBeside(const std::string& path, Encoding encoding) {
   if (!lowercase(path).ends_with(kDetachedSuffix)) return {};
   constexpr std::array kSuffixes{".raw", ".raw.gz", ".raw.bz2", ".ascii", ".hex"};
-  return path.substr(0, path.size() - kDetachedSuffix.size()) +
-         kSuffixes.at(static_cast<size_t>(encoding));
+  std::string stem = path.substr(0, path.size() - kDetachedSuffix.size());
+  // Teem and ITK take a name with %d or %03d for a pattern.
+  for (size_t at = stem.rfind('/') + 1; (at = stem.find('%', at)) != kNowhere;) {
+    const size_t end = stem.find_first_not_of("0123456789", ++at);
+    if (end != kNowhere && stem[end] == 'd') stem.insert(at, 1, '_');
+  }
+  return stem + kSuffixes.at(static_cast<size_t>(encoding));
 }
 
 }  // namespace gput::io

@@ -1,39 +1,23 @@
 #include "io/output_file.h"
 
 #include <fcntl.h>
+#include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <random>
 
+#include "core/fatal_signals.h"
+#include "io/file_access.h"
+#include "io/file_identity.h"
 #include "io/messages.h"
-#include "io/unfinished_files.h"
 
 namespace gput::io {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr size_t kPendingBytes = size_t{64} << 10;
 constexpr mode_t kNewFileMode = 0666;
-
-fs::path folderOf(const fs::path& path) {
-  return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-// The regular file, present or not, at the end of any symbolic links. Empty for anything else,
-// and for links such as /dev/stdout that stand for a file which is already open.
-fs::path replaceableTarget(fs::path path) {
-  std::error_code error;
-  const fs::file_type type = fs::status(path, error).type();
-  if (type != fs::file_type::regular && type != fs::file_type::not_found) return {};
-  while (fs::is_symlink(path, error)) {
-    if (fs::canonical(folderOf(path), error).string().starts_with("/proc/")) return {};
-    path = folderOf(path) / fs::read_symlink(path, error);
-  }
-  return path;
-}
 
 }  // namespace
 
@@ -68,9 +52,13 @@ void OutputFile::takeTemporaryName(Create create) {
 }
 
 void OutputFile::createBesideTarget() {
-  struct stat older {};
-  const bool replaces = stat(target_.c_str(), &older) == 0;
+  const bool replaces = access(target_.c_str(), F_OK) == 0;
   if (replaces && access(target_.c_str(), W_OK) != 0) throwSystemError("replace");
+  if (replaces && isMountPoint(target_) && access(folderOf(target_).c_str(), W_OK) != 0) {
+    file_ = Descriptor::temporary();
+    isBesideTarget_ = false;
+    return;
+  }
 
   // A file without a name leaves no litter even after SIGKILL, but NFS has none.
   const mode_t mode = replaces ? S_IRUSR | S_IWUSR : kNewFileMode;
@@ -82,11 +70,7 @@ void OutputFile::createBesideTarget() {
       return file_.isOpen();
     });
   }
-  if (replaces) {
-    // Only root may give a file away, and some file systems have no owners or modes at all.
-    std::ignore = fchown(file_.number(), geteuid() == 0 ? older.st_uid : geteuid(), older.st_gid);
-    fchmod(file_.number(), older.st_mode & ACCESSPERMS);
-  }
+  if (replaces) copyAccess(target_, file_);
 }
 
 void OutputFile::write(ConstBytes bytes) {
@@ -109,13 +93,29 @@ void OutputFile::writeThrough(ConstBytes bytes) {
 
 void OutputFile::complete() {
   writeThrough(pending_);
-  if (!target_.empty() && temporaryPath_.empty()) {
+  if (!target_.empty() && temporaryPath_.empty() && isBesideTarget_) {
     const std::string self = fmt::format("/proc/self/fd/{}", file_.number());
     takeTemporaryName([&](const char* path) {
       return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
     });
   }
-  file_.close();
+  if (isBesideTarget_) file_.close();
+}
+
+// Nothing can be renamed over a mount point.
+void OutputFile::copyIntoTarget() {
+  if (isBesideTarget_) file_ = Descriptor(open(temporaryPath_.c_str(), O_RDONLY | O_CLOEXEC));
+  Descriptor target(open(target_.c_str(), O_WRONLY | O_CLOEXEC));
+  if (!file_.isOpen() || !target.isOpen()) throwSystemError("replace");
+  // A full disk then leaves the older contents whole.
+  if (fallocate(target.number(), FALLOC_FL_KEEP_SIZE, 0, size_) != 0 && errno != EOPNOTSUPP) {
+    throwSystemError("replace");
+  }
+  for (off_t at = 0; at < size_;) {
+    if (sendfile(target.number(), file_.number(), &at, size_ - at) <= 0) throwSystemError("write");
+  }
+  if (ftruncate(target.number(), size_) != 0) throwSystemError("write");
+  target.close();
 }
 
 void OutputFile::commit(std::initializer_list<OutputFile*> files) {
@@ -123,10 +123,13 @@ void OutputFile::commit(std::initializer_list<OutputFile*> files) {
   UnfinishedFiles unfinished;
   for (OutputFile* file : files) {
     if (file->target_.empty()) continue;
-    if (rename(file->temporaryPath_.c_str(), file->target_.c_str()) != 0) {
+    if (file->isBesideTarget_ && rename(file->temporaryPath_.c_str(), file->target_.c_str()) == 0) {
+      unfinished.forget(std::exchange(file->temporaryPath_, ""));
+    } else if (!file->isBesideTarget_ || errno == EBUSY) {
+      file->copyIntoTarget();
+    } else {
       throwSystemError("create");
     }
-    unfinished.forget(std::exchange(file->temporaryPath_, ""));
   }
 }
 

@@ -28,6 +28,7 @@ class OutputFile {
   void createBesideTarget();
   void writeThrough(ConstBytes bytes);
   void complete();
+  void copyIntoTarget();
   template <class Create>
   void takeTemporaryName(Create create);
 
@@ -36,6 +37,7 @@ class OutputFile {
   std::string temporaryPath_;     // empty while the file has no name
   std::vector<std::byte> pending_;
   int64_t size_ = 0;
+  bool isBesideTarget_ = true;
 };
 
 }  // namespace gput::io

@@ -5,9 +5,9 @@
 #include <zlib.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "core/error.h"
+#include "core/host_limits.h"
 #include "io/encoders.h"
 
 namespace gput::io {
@@ -32,9 +32,10 @@ size_t deflateWithIsal(ConstBytes plain, Bytes output, Buffer& workspace) {
   stream.next_in = cPointer(plain);
   stream.next_out = cPointer(output);
   stream.avail_out = static_cast<uint32_t>(output.size());
-  // Given a whole block at once, ISA-L hashes the address of `stream` in place of the third byte,
-  // and its output then varies from run to run. A first byte on its own avoids that path.
-  for (const size_t count : {size_t{1}, plain.size() - 1}) {
+  // When a stream starts with more than 16 bytes, ISA-L hashes the address of `stream` in place of
+  // the third, and its output varies from run to run. It takes at least 4 to count as started.
+  const size_t opening = std::min<size_t>(8, plain.size());
+  for (const size_t count : {opening, plain.size() - opening}) {
     stream.avail_in = static_cast<uint32_t>(count);
     const int status = isal_deflate(&stream);
     if (status != COMP_OK) throw Error("compression failed with ISA-L code {}", status);
@@ -79,8 +80,7 @@ class GzipEncoder : public Encoder {
 size_t ParallelDeflate::usualThreadCount() {
   // Beyond this the one thread that fills the blocks and writes them sets the pace.
   constexpr size_t kMostThreads = 12;
-  static const size_t kCores = std::thread::hardware_concurrency();
-  return std::clamp<size_t>(kCores, 1, kMostThreads);
+  return std::min<size_t>(usableCpus(), kMostThreads);
 }
 
 ParallelDeflate::ParallelDeflate(Options options, std::function<void(ConstBytes)> emit)

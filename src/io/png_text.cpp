@@ -4,9 +4,9 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "core/words.h"
 #include "io/header_fields.h"
 #include "io/header_format.h"
-#include "io/words.h"
 
 namespace gput::io {
 namespace {

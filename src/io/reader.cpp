@@ -33,6 +33,8 @@ class NamedReader : public Reader {
   [[nodiscard]] const Header& header() const final { return reader_->header(); }
   [[nodiscard]] std::shared_ptr<MappedFile> mappable() const final { return reader_->mappable(); }
 
+  [[nodiscard]] std::vector<std::string> dataFiles() const final { return reader_->dataFiles(); }
+
   void read(Bytes samples) final {
     unread_ -= std::ssize(samples);
     if (unread_ < 0) throw std::logic_error("read beyond the last sample");
@@ -69,6 +71,15 @@ FileSummary summarize(const std::string& path) {
     InputFile file(path);
     return recognize(file, path) == Format::Png ? summarizePng(file, path) : summarizeNrrd(file);
   });
+}
+
+std::vector<std::string> dataFilesOf(const std::string& path) {
+  try {
+    InputFile file(path);
+    return startsLikeNrrd(file) ? dataFilesOfNrrd(file, path) : std::vector<std::string>();
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 std::string inputName(const std::string& path) { return path == "-" ? "standard input" : path; }

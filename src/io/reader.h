@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/header.h"
 #include "io/mapped_file.h"
@@ -21,6 +22,9 @@ class Reader {
   // Set when the samples lie in one regular file just as they do in memory. Whoever maps them
   // need call neither read nor finish.
   [[nodiscard]] virtual std::shared_ptr<MappedFile> mappable() const = 0;
+
+  // The paths of any detached data.
+  [[nodiscard]] virtual std::vector<std::string> dataFiles() const { return {}; }
 
   // Fills `samples` with the next whole samples, in the host's byte order.
   virtual void read(std::span<std::byte> samples) = 0;
@@ -41,6 +45,9 @@ struct FileSummary {
 
 // Reads the header alone: detached data need not exist.
 FileSummary summarize(const std::string& path);
+
+// As Reader::dataFiles, from the header alone. Empty when that cannot be read.
+std::vector<std::string> dataFilesOf(const std::string& path);
 
 // The path as messages show it: "standard input" for "-".
 std::string inputName(const std::string& path);

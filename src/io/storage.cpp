@@ -5,10 +5,10 @@
 #include <limits>
 
 #include "core/text.h"
+#include "core/words.h"
 #include "io/header_fields.h"
 #include "io/messages.h"
 #include "io/teem.h"
-#include "io/words.h"
 
 namespace gput::io {
 namespace {

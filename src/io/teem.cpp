@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "core/error.h"
-#include "io/words.h"
+#include "core/words.h"
 
 namespace gput::io::teem {
 namespace {
@@ -36,6 +36,8 @@ void describeAxis(const Axis& axis, NrrdAxisInfo& info) {
   info.min = axis.min;
   info.max = axis.max;
   info.kind = valueOf(nrrdKind, axis.kind);
+  // Teem knows the name, but panics when asked for its size.
+  if (info.kind == nrrdKind3Gradient) info.kind = nrrdKind3Vector;
   info.units = axis.unit.empty() ? nullptr : airStrdup("unit");
   std::ranges::copy(axis.direction, info.spaceDirection);
 }

@@ -4,13 +4,15 @@
 #include <deque>
 #include <filesystem>
 #include <future>
-#include <thread>
 
+#include "core/axis_kinds.h"
 #include "core/error.h"
-#include "io/unfinished_files.h"
+#include "core/host_limits.h"
 #include "pipeline/batch_device.h"
 #include "pipeline/executor.h"
+#include "pipeline/file_claims.h"
 #include "pipeline/job_list.h"
+#include "pipeline/notes.h"
 #include "pipeline/output.h"
 
 namespace gput::pipeline {
@@ -20,11 +22,13 @@ using OpenInput = std::shared_ptr<Input>;
 
 class Batch {
  public:
-  Batch(const Request& request, const gpu::Drivers& drivers, size_t jobs, bool isolatesFailures)
+  Batch(const Request& request, const gpu::Drivers& drivers, const std::vector<Job>& jobs,
+        FileClaims& claims, size_t pending)
       : request_(request),
-        isolatesFailures_(isolatesFailures),
-        allowance_(readAheadAllowance(request.memory)),
-        device_(request, drivers, jobs) {}
+        isolatesFailures_(jobs.size() > 1),
+        claims_(claims),
+        opener_(request, jobs, readAheadAllowance(request.memory)),
+        device_(request, drivers, pending) {}
 
   // Every job counts, in any shard and done or not, so that all runs find the same answer. A bad
   // file is passed over here, and reported in its own turn.
@@ -57,8 +61,7 @@ class Batch {
   // Opens the next files, which starts them reading, while this one is worked on.
   template <class Work, class OnFailure>
   void forEach(const std::vector<Job>& jobs, const Work& work, const OnFailure& onFailure) {
-    const size_t ahead =
-        request_.memory ? 1 : std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U);
+    const size_t ahead = request_.memory ? 1 : std::clamp<size_t>(usableCpus() / 2, 1, 8);
     std::deque<std::future<OpenInput>> opening;
     for (size_t index = 0; index < jobs.size(); ++index) {
       for (size_t next = index + opening.size(); next < std::min(jobs.size(), index + ahead + 1);
@@ -107,13 +110,13 @@ class Batch {
 
   [[nodiscard]] OpenInput open(const Job& job, bool early) const {
     if (job.input.empty()) return nullptr;
-    auto input = std::make_shared<Input>(job.input, allowance_);
+    auto input = opener_.open(job.input);
     if (early) input->prefetch();
     return input;
   }
 
   [[nodiscard]] Chain makeChain(const OpenInput& input, size_t steps) const {
-    Chain chain(allowance_);
+    Chain chain(opener_);
     if (input) chain.start(input);
     for (Step* const step : std::span(request_.steps).first(steps)) chain.append(*step);
     return chain;
@@ -122,7 +125,6 @@ class Batch {
   Executor makeExecutor(Chain& chain, bool writes) {
     device_.chooseFor(chain);
     gpu::Device& device = device_.get();
-    io::removeUnfinishedFilesOnSignal();
     return {chain, makePlan(chain, writes, device, request_.memory), device, progress_};
   }
 
@@ -136,23 +138,42 @@ class Batch {
   }
 
   // Frames are written in order, so the last one stands for all.
-  [[nodiscard]] bool framesAreDone(const Job& job, const Header& result) const {
-    const int64_t frames = result.axes.back().size;
+  [[nodiscard]] bool framesAreDone(const Job& job, int64_t frames) const {
     std::error_code absent;
-    return request_.skipExisting && job.output.hasFrames() &&
+    return request_.skipExisting &&
            std::filesystem::exists(job.output.path(frames - 1, frames), absent);
+  }
+
+  [[nodiscard]] bool writesPng() const {
+    return request_.output && request_.writeOptions.format == io::Format::Png;
+  }
+
+  [[nodiscard]] FileHeader firstFile(const Job& job, const Chain& chain) const {
+    const auto frame = job.output.hasFrames() ? std::optional(0) : std::nullopt;
+    return headerOfFile(chain.result(), frame, writesPng());
+  }
+
+  void printNotes(const Job& job, const Chain& chain) const {
+    const FileHeader file = firstFile(job, chain);
+    for (const std::string& note : notesOn(chain, request_.output ? &file : nullptr, writesPng())) {
+      printNote(isolatesFailures_ ? fmt::format("{}: {}", job.input, note) : note);
+    }
   }
 
   void runJob(const Job& job, const OpenInput& input) {
     Chain chain = makeChain(input, request_.steps.size());
     const size_t lastStep = chain.links().size() - 1;
-    if (request_.output) {
-      const Header file = headerOfFile(chain.result(), job.output);
-      if (framesAreDone(job, chain.result())) return;
-      if (request_.writeOptions.format == io::Format::Png) {
-        inContext(job.output.path(), [&] { io::checkPngShape(file); });
-        fitToPng(chain, file);
+    claims_.addOpened(job, chain);
+    if (job.output.hasFrames()) {
+      if (framesAreDone(job, countFrames(chain.result()))) return;
+      if (frameAxis(chain.result()) + 1 < chain.result().axes.size()) {
+        chain.append(*request_.frameOrder);
       }
+    }
+    if (writesPng()) {
+      const Header file = firstFile(job, chain).header;
+      inContext(job.output.path(), [&] { io::checkPngShape(file); });
+      fitToPng(chain, file);
     }
     Executor executor = makeExecutor(chain, request_.output.has_value());
     executor.survey(false);
@@ -164,12 +185,14 @@ class Batch {
     executor.conclude();
     if (output) commit(job, std::move(output));
     device_.get().finish();
+    printNotes(job, chain);
     request_.steps.back()->report(job.input, *chain.links()[lastStep].stage);
   }
 
   const Request& request_;
   bool isolatesFailures_;
-  int64_t allowance_;
+  FileClaims& claims_;
+  InputOpener opener_;
   BatchDevice device_;
   Progress progress_;
   bool notedQuantizing_ = false;
@@ -182,11 +205,12 @@ class Batch {
 
 bool run(const Request& request, const gpu::Drivers& drivers) {
   const std::vector<Job> jobs = listJobs(request);
+  FileClaims claims(request, jobs);
   const std::vector<Job> pending = pendingJobs(jobs, request);
   if (jobs.empty()) printNote("the list names no file");
   if (pending.empty()) return true;
 
-  Batch batch(request, drivers, pending.size(), jobs.size() > 1);
+  Batch batch(request, drivers, jobs, claims, pending.size());
   if (jobs.size() > 1) batch.surveyTogether(jobs);
   const size_t failures = batch.runAll(pending);
   if (failures > 0) printNote(fmt::format("{} of {} files failed", failures, pending.size()));

@@ -1,9 +1,9 @@
 #include "pipeline/batch_device.h"
 
-#include <thread>
-
 #include "core/error.h"
+#include "core/host_limits.h"
 #include "core/text.h"
+#include "core/time_log.h"
 
 namespace gput::pipeline {
 namespace {
@@ -18,7 +18,7 @@ double cpuNanoseconds(const Chain& chain) {
     total +=
         static_cast<double>(link.header().sampleCount()) * (link.file ? 1 : link.stage->effort());
   }
-  return total / std::max(1U, std::thread::hardware_concurrency());
+  return total / static_cast<double>(usableCpus());
 }
 
 }  // namespace
@@ -38,8 +38,11 @@ void BatchDevice::check() const {
 }
 
 void BatchDevice::start(bool sparesGpu) {
-  if (sparesGpu) drivers_.spareGpu();
-  device_ = std::async(std::launch::async, [&request = request_] {
+  device_ = std::async(std::launch::async, [&request = request_, &drivers = drivers_, sparesGpu] {
+    {
+      const Timed timed("start-up");
+      drivers.choose(sparesGpu);
+    }
     auto device = std::make_unique<gpu::Device>(request.device, request.timing);
     if (request.timing) printNote("device: " + device->info().name);
     return device;

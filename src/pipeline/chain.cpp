@@ -11,7 +11,7 @@ void Chain::append(Step& step) {
   const size_t incoming = links_.size() - 1;
   Link link{.step = &step};
   for (const std::string& operand : step.operands()) {
-    if (operand != "-") start(std::make_shared<Input>(operand, allowance_));
+    if (operand != "-") start(opener_.open(operand));
     link.inputs.push_back(operand == "-" ? incoming : links_.size() - 1);
   }
   links_.push_back(std::move(link));
@@ -28,6 +28,9 @@ void Chain::rebuild(size_t index) {
     link.stage = link.step->build(link.inputHeaders);
     link.stage->output.checkSampleCount();
   });
+  Stage& stage = *link.stage;
+  link.droppedKeys =
+      reviseKeys(link.inputHeaders[stage.derivation.input], stage.derivation, stage.output);
 }
 
 const std::string& Chain::sourceName(size_t index) const {

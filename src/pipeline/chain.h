@@ -3,7 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "pipeline/input.h"
+#include "core/keys/keys.h"
+#include "pipeline/input_opener.h"
 #include "pipeline/stage.h"
 
 namespace gput::pipeline {
@@ -15,6 +16,7 @@ struct Link {
   std::vector<size_t> inputs;
   std::vector<Header> inputHeaders;
   std::unique_ptr<Stage> stage;
+  DroppedKeys droppedKeys;
 
   [[nodiscard]] const Header& header() const { return file ? file->header() : stage->output; }
 };
@@ -22,8 +24,7 @@ struct Link {
 // The arrays of a job, each after those it is made from. Building it checks every header.
 class Chain {
  public:
-  // The memory that a file opened here may take to read ahead.
-  explicit Chain(int64_t allowance) : allowance_(allowance) {}
+  explicit Chain(const InputOpener& opener) : opener_(opener) {}
 
   // Starts the chain with the array that "-" means for the first step.
   void start(std::shared_ptr<Input> file);
@@ -41,7 +42,7 @@ class Chain {
   // The file that a link's array was first read from.
   [[nodiscard]] const std::string& sourceName(size_t index) const;
 
-  int64_t allowance_;
+  const InputOpener& opener_;
   std::vector<Link> links_;
 };
 

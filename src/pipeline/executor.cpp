@@ -33,10 +33,22 @@ void Executor::drain(const std::function<void(gpu::Download)>& take) {
   const Progress::Part thisSweep(progress_, {sweepsDone_, sweeps_}, {0, sweeps_});
   const Link& last = chain_.links().back();
   const Range all{0, last.header().sampleCount()};
+  std::vector<std::shared_ptr<const Input>> files;
+  for (const Link& link : chain_.links()) {
+    if (link.file) files.push_back(link.file);
+  }
   for (int64_t at = 0; at < all.end;) {
     const Range range = plan_.slabSize.output(*last.stage, last.inputHeaders, {at, all.end});
     const Progress::Part part(progress_, range, all);
-    take(device_.download(compute(last, range).buffer, range.size() * sizeOf(last.header().type)));
+    const gpu::Download slab =
+        device_.download(compute(last, range).buffer, range.size() * sizeOf(last.header().type));
+    // A pipe cannot take back what was made from a damaged input.
+    take([slab, files](const gpu::Sink& sink) {
+      slab([&](std::span<const std::byte> bytes) {
+        for (const auto& file : files) file->verify();
+        sink(bytes);
+      });
+    });
     at = range.end;
   }
 }

@@ -33,13 +33,14 @@ void readChunks(io::Reader& reader, int64_t chunkBytes, Handoff<SharedBytes>& ch
 }  // namespace
 
 Input::Input(const std::string& path, int64_t allowance)
-    : name_(io::inputName(path)), allowance_(allowance) {
+    : path_(path), name_(io::inputName(path)), allowance_(allowance) {
   if (path == "-" && isatty(STDIN_FILENO) != 0) {
     throw UsageError("standard input is a terminal; give -i FILE, or pipe a NRRD or PNG in");
   }
   const Timed timed("read");
   std::shared_ptr<io::Reader> reader = io::openReader(path);
   header_ = reader->header();
+  dataFiles_ = reader->dataFiles();
   mapped_ = reader->mappable();
   if (mapped_) return;
 
@@ -79,7 +80,9 @@ SharedBytes Input::fetch(Range& samples) {
   const int64_t sampleBytes = sizeOf(header_.type);
   if (mapped_) {
     const Timed timed("read");
-    return mapped_->map(samples.begin * sampleBytes, samples.size() * sampleBytes);
+    return inContext(name_, [&] {
+      return mapped_->map(samples.begin * sampleBytes, samples.size() * sampleBytes);
+    });
   }
   while (streamed_ <= samples.begin) {
     std::optional<SharedBytes> chunk = chunks_->pop();
@@ -93,7 +96,12 @@ SharedBytes Input::fetch(Range& samples) {
   throw std::logic_error("a stream was asked for samples that have passed");
 }
 
+void Input::verify() const {
+  if (mapped_) inContext(name_, [&] { mapped_->verify(); });
+}
+
 void Input::finish() {
+  verify();
   while (chunks_ && chunks_->pop()) {
   }
 }

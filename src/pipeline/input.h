@@ -20,7 +20,9 @@ class Input {
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
 
+  [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::vector<std::string>& dataFiles() const { return dataFiles_; }
   [[nodiscard]] const Header& header() const { return header_; }
   [[nodiscard]] bool isStream() const { return !mapped_; }
 
@@ -34,11 +36,16 @@ class Input {
   // them, and changes `samples` to say so.
   SharedBytes fetch(Range& samples);
 
+  // Throws Error when samples that a mapped file gave were not its own. Any thread may call it.
+  void verify() const;
+
   // Reads a stream to its end, so that its checksum is verified and its producer is not cut off.
   void finish();
 
  private:
+  std::string path_;
   std::string name_;
+  std::vector<std::string> dataFiles_;
   Header header_;
   int64_t allowance_;
   std::shared_ptr<io::MappedFile> mapped_;

@@ -8,56 +8,42 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "core/words.h"
 
 namespace gput::pipeline {
 namespace {
 
 namespace fs = std::filesystem;
 
-void appendListed(const std::string& listPath, std::vector<std::string>& inputs) {
+// Stated in docs/formats.md.
+constexpr size_t kLongestListedName = 4096;
+constexpr size_t kMostListedNames = 10'000'000;
+
+void appendName(std::string_view line, std::vector<std::string>& inputs) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  if (trimmed(line).empty()) return;
+  if (inputs.size() >= kMostListedNames) {
+    throw Error("the list is over the limit of {} names", kMostListedNames);
+  }
+  // Spaces round a name are stray, unless a file has them too.
+  std::error_code absent;
+  inputs.emplace_back(trimmed(line) != line && fs::exists(line, absent) ? line : trimmed(line));
+}
+
+void appendListed(const std::string& listPath, std::vector<std::string>& inputs) {
   std::ifstream list(listPath == "-" ? "/dev/stdin" : listPath);
-  for (std::string line; std::getline(list, line);) {
-    if (line.find('\0') != std::string::npos) {
-      throw Error("{}: not a list of one file a line in UTF-8; is it UTF-16?", listPath);
-    }
-    if (line.starts_with(kByteOrderMark)) line.erase(0, kByteOrderMark.size());
-    for (std::string& name : split(line, '\r')) {
-      if (name.find_first_not_of(" \t") != std::string::npos) inputs.push_back(std::move(name));
-    }
-  }
-  if (!list.eof()) throw Error("{}: cannot read the list: {}", listPath, std::strerror(errno));
-}
-
-fs::path identity(const std::string& path) {
-  std::error_code failure;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path), failure);
-  return failure ? fs::path(path) : resolved;
-}
-
-void refuseCollisions(const std::vector<Job>& jobs, const io::WriteOptions& options) {
-  if (jobs.front().output.path() == "-") {
-    throw UsageError("{} inputs need a pattern for their results, as -o 'out/{{stem}}.nrrd'",
-                     jobs.size());
-  }
-  std::map<fs::path, const Job*> readers;
-  std::map<fs::path, const Job*> writers;
-  for (const Job& job : jobs) readers[identity(job.input)] = &job;
-  for (const Job& job : jobs) {
-    for (const std::string& path : io::filesWritten(job.output.path(), options)) {
-      const fs::path file = identity(path);
-      if (const auto [earlier, isNew] = writers.emplace(file, &job); !isNew) {
-        throw UsageError(
-            "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in -o",
-            earlier->second->input, job.input, path);
-      }
-      if (const auto reader = readers.find(file);
-          reader != readers.end() && reader->second != &job) {
-        throw UsageError("the output of {} would replace {}, which is also an input", job.input,
-                         reader->second->input);
-      }
+  std::string line;
+  for (char letter = 0; list.get(letter);) {
+    if (letter == '\0') throw Error("not a list of one file a line in UTF-8; is it UTF-16?");
+    if (letter == '\n' || letter == '\r') {
+      appendName(std::exchange(line, ""), inputs);
+    } else if ((line += letter).size() > kLongestListedName) {
+      throw Error("a line is over the limit of {} bytes; give one file a line", kLongestListedName);
     }
   }
+  if (!list.eof()) throw Error("cannot read the list: {}", std::strerror(errno));
+  appendName(line, inputs);
 }
 
 }  // namespace
@@ -93,16 +79,20 @@ std::string OutputName::path(int64_t frame, int64_t frames) const {
 std::vector<Job> listJobs(const Request& request) {
   std::vector<std::string> inputs = request.inputs;
   if (request.filesFrom) {
-    appendListed(*request.filesFrom, inputs);
+    inContext(*request.filesFrom, [&] { appendListed(*request.filesFrom, inputs); });
   } else if (inputs.empty()) {
     inputs.emplace_back();
   }
   std::vector<Job> jobs;
   jobs.reserve(inputs.size());
   for (const std::string& input : inputs) {
-    jobs.push_back({input, OutputName(request.output.value_or(""), input, jobs.size())});
+    jobs.push_back(
+        {jobs.size(), input, OutputName(request.output.value_or(""), input, jobs.size())});
   }
-  if (request.output && jobs.size() > 1) refuseCollisions(jobs, request.writeOptions);
+  if (request.output == "-" && jobs.size() > 1) {
+    throw UsageError("{} inputs need a pattern for their results, as -o 'out/{{stem}}.nrrd'",
+                     jobs.size());
+  }
   return jobs;
 }
 

@@ -25,11 +25,12 @@ class OutputName {
 };
 
 struct Job {
+  size_t index;
   std::string input;  // empty when the first step names all its own files
   OutputName output;
 };
 
-// Every job of the batch, in all shards. Throws UsageError when one would overwrite another's file.
+// Every job of the batch, in all shards.
 std::vector<Job> listJobs(const Request& request);
 
 // Those of this shard, without the ones that --skip-existing finds done.

@@ -1,29 +1,22 @@
 #include "pipeline/output.h"
 
+#include <cmath>
+#include <cstring>
 #include <filesystem>
 
 #include "core/error.h"
 #include "core/time_log.h"
+#include "pipeline/frames.h"
 
 namespace gput::pipeline {
 
-Header headerOfFile(const Header& array, const OutputName& name) {
-  if (!name.hasFrames()) return array;
-  if (array.axes.size() < 3 || (array.axes.size() == 3 && array.axes[0].kind.ends_with("color"))) {
-    throw Error("{{frame}} needs a series of pictures, as mip --turntable makes, not one of {}",
-                array.shapeText());
-  }
-  Header frame = array;
-  frame.dropAxis(array.axes.size() - 1);
-  frame.origin.clear();
-  return frame;
-}
-
-Output::Output(const Header& array, OutputName name, const io::WriteOptions& options)
+Output::Output(Header array, OutputName name, const io::WriteOptions& options)
     : name_(std::move(name)),
       options_(options),
-      header_(headerOfFile(array, name_)),
-      files_(array.sampleCount() / header_.sampleCount()) {
+      array_(std::move(array)),
+      files_(name_.hasFrames() ? array_.axes.back().size : 1),
+      looksBlack_(options.format == io::Format::Png && array_.type == SampleType::UShort &&
+                  std::isnan(array_.oldMax)) {
   open();
   thread_ = std::thread([this] {
     try {
@@ -47,21 +40,40 @@ void Output::commit() {
   slabs_.pop();  // throws if the thread failed
   const Timed timed("write");
   writer_->commit();
+  if (looksBlack_ && brightest_ > 0) {
+    printNote(fmt::format(
+        "{}: the samples reach only {} of 65535, so the PNG looks nearly black; to view it, add "
+        "`then quantize`",
+        name_.path() == "-" ? "standard output" : name_.path(0, files_), brightest_));
+  }
+}
+
+void Output::watchBrightness(std::span<const std::byte> bytes) {
+  constexpr uint16_t kVisible = 8192;
+  for (size_t at = 0; at < bytes.size() && brightest_ < kVisible; at += sizeof(uint16_t)) {
+    uint16_t sample = 0;
+    std::memcpy(&sample, &bytes[at], sizeof sample);
+    brightest_ = std::max(brightest_, sample);
+  }
+  looksBlack_ = brightest_ < kVisible;
 }
 
 void Output::open() {
+  const auto frame = name_.hasFrames() ? std::optional(opened_) : std::nullopt;
+  const Header header = headerOfFile(array_, frame, options_.format == io::Format::Png).header;
   const std::filesystem::path path = name_.path(opened_++, files_);
   if (name_.isPattern()) {
     // If this fails, so does the writer, with the better message.
     std::error_code ignored;
     std::filesystem::create_directories(path.parent_path(), ignored);
   }
-  writer_ = io::openWriter(path, header_, options_);
-  room_ = header_.byteCount();
+  writer_ = io::openWriter(path, header, options_);
+  room_ = header.byteCount();
 }
 
 void Output::write(std::span<const std::byte> bytes) {
   const Timed timed("write");
+  if (looksBlack_) watchBrightness(bytes);
   while (!bytes.empty()) {
     if (room_ == 0) {
       writer_->commit();

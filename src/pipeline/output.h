@@ -10,13 +10,10 @@
 
 namespace gput::pipeline {
 
-// What one file holds: the array or, under {frame}, one position on its last axis.
-Header headerOfFile(const Header& array, const OutputName& name);
-
 // Writes slabs on a thread of its own while the next are computed.
 class Output {
  public:
-  Output(const Header& array, OutputName name, const io::WriteOptions& options);
+  Output(Header array, OutputName name, const io::WriteOptions& options);
   ~Output();
 
   // Throws the error of an earlier write.
@@ -27,12 +24,15 @@ class Output {
 
  private:
   void open();
+  void watchBrightness(std::span<const std::byte> bytes);
   void write(std::span<const std::byte> bytes);
 
   OutputName name_;
   io::WriteOptions options_;
-  Header header_;
+  Header array_;
   int64_t files_;
+  bool looksBlack_;  // a 16-bit PNG whose range nobody chose, with no bright sample so far
+  uint16_t brightest_ = 0;
   int64_t opened_ = 0;
   int64_t room_ = 0;
   std::unique_ptr<io::Writer> writer_;

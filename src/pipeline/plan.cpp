@@ -1,7 +1,7 @@
 #include "pipeline/plan.h"
 
 #include "core/error.h"
-#include "core/host_memory.h"
+#include "core/host_limits.h"
 #include "core/text.h"
 
 namespace gput::pipeline {
@@ -125,7 +125,7 @@ int64_t preferredSlabBytes(const Chain& chain, bool cpu) {
   return (cpu ? 4 : std::ranges::any_of(chain.links(), isStream) ? 64 : 256) * kMiB;
 }
 
-int64_t defaultMemory() { return physicalMemory() / 4; }
+int64_t defaultMemory() { return usableMemory() / 4; }
 
 }  // namespace
 
@@ -155,6 +155,10 @@ Plan makePlan(const Chain& chain, bool writes, const gpu::Device& device,
                   formatByteSize(estimate.largestBuffer()), formatByteSize(largestBuffer));
     }
     const int64_t enough = ceilDiv(estimate.bytes() * kReadAheadShare, kReadAheadShare - 1);
+    // The default is only a share of what the job may use.
+    if (!memory && enough <= std::min(usableMemory(), info.memoryBytes)) {
+      return {size, chooseKeeping(chain, findRevisited(chain, estimate, writes), 0, device.cpu())};
+    }
     throw Error("one slice with its halo does not fit in {}; use --memory {} or more",
                 formatByteSize(allowed), formatByteSize(enough));
   }

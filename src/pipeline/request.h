@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ struct Request {
 
   // Added to the chain when a PNG cannot hold its result.
   Step* quantizer = nullptr;
+
+  // Added for {frame} when the pictures of a series are interleaved.
+  Step* frameOrder = nullptr;
 
   // Each is a job. Empty when the first step names all its own files.
   std::vector<std::string> inputs;
@@ -31,6 +35,16 @@ struct Request {
   std::string device;
   std::optional<int64_t> memory;
   bool timing = false;
+
+  // The files that the steps name, which every job reads.
+  [[nodiscard]] std::set<std::string> operandFiles() const {
+    std::set<std::string> files;
+    for (const Step* const step : steps) {
+      for (const std::string& operand : step->operands()) files.insert(operand);
+    }
+    files.erase("-");
+    return files;
+  }
 };
 
 }  // namespace gput::pipeline

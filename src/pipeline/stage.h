@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/derivation.h"
 #include "core/header.h"
 #include "core/range.h"
 #include "gpu/device.h"
@@ -60,6 +61,12 @@ class Stage {
   virtual void conclude(gpu::Device& /*device*/) {}
 
   Header output;
+
+  // What it does to each axis and to the values, by which the output's key/values are kept true.
+  Derivation derivation;
+
+  // Surprises that the user is told of once the job has succeeded, each with what to type instead.
+  std::vector<std::string> notes;
 
   // Output is asked for in multiples of this many samples.
   int64_t grain = 1;

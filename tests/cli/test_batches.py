@@ -63,7 +63,7 @@ def test_collision_or_bad_pattern_is_refused_before_any_work(options, scans):
     for name, scan in zip(("s4", "0", "1"), scans, strict=False):
         scan.save(f"twin/{name}.nrrd")
     before, result = files_in(), run(f"filter {options}")
-    assert result.returncode in (FAILURE, USAGE)
+    assert result.returncode == USAGE
     assert result.stderr
     assert not result.stdout
     assert files_in() == before

@@ -134,13 +134,13 @@ def test_success_is_silent_and_timing_goes_to_standard_error(volume, device):
 
 def test_terminal_as_input_gets_advice(terminal):
     result = run("quantize", terminal)
-    assert result.returncode in (FAILURE, USAGE)
+    assert result.returncode == USAGE
     assert "-i" in result.stderr
 
 
 def test_terminal_as_binary_output_gets_advice(terminal, volume):
     result = run("crop -min 0 0 0 -max 1 1 1", volume, stdout=terminal)
-    assert result.returncode in (FAILURE, USAGE)
+    assert result.returncode == USAGE
     assert "-o" in result.stderr
 
 

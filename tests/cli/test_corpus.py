@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from support.arrays import load, numbers
+from support.arrays import decode, load, numbers
 from support.compare import GEOMETRY, assert_fields, assert_samples, files_in
-from support.programs import FAILURE, gput, refusal, run, unu, unu_read
+from support.programs import FAILURE, apply, gput, output_of, refusal, run, unu, unu_read
+from support.segments import assert_extents_cover
 
 CORPUS = Path(os.environ.get("GPUT_CORPUS", "")).resolve()
 INVALID = "pynrrd/BallBinary30x30x30_byteskip_minus_five.nhdr"
@@ -60,10 +61,18 @@ def test_invalid_byte_skip_is_refused():
     assert "byte skip" in refusal(FAILURE, f"copy -i {INVALID}", cwd=CORPUS)
 
 
-def test_surplus_gzip_data_is_not_passed_over_in_silence():
+def test_surplus_gzip_data_is_read_with_a_warning():
     result = run(f"copy -i {LONGER_THAN_ITS_ARRAY}", cwd=CORPUS)
-    assert result.returncode in (0, FAILURE)
-    assert Path(LONGER_THAN_ITS_ARRAY).name in result.stderr
+    assert_samples(decode(output_of(result)).data, unu_read(CORPUS / LONGER_THAN_ITS_ARRAY).data)
+    assert f"warning: {LONGER_THAN_ITS_ARRAY}" in result.stderr
+
+
+@pytest.mark.parametrize("name", ["Segmentation", "SegmentationOverlapping"])
+def test_resampled_segmentation_keeps_its_labels_inside_their_extents(name):
+    path = CORPUS / f"slicerio/{name}.seg.nrrd"
+    result = apply("resample --spacing 2", path.read_bytes())
+    assert np.array_equal(np.unique(result.data), np.unique(unu_read(path).data))
+    assert_extents_cover(result, slack=max(result.data.shape))
 
 
 @pytest.mark.parametrize(

@@ -1,49 +1,149 @@
-"""NVIDIA's driver is slow to load, so it is loaded only for work that repays that."""
+"""Any usable driver is found, a broken one is passed over, and NVIDIA's is loaded only for work
+that repays its slow start."""
 
-import os
 import shutil
+import signal
+import sys
 from pathlib import Path
 
 import pytest
 
-from support.programs import gput, output_of, run
+from support.compare import assert_samples
+from support.machine import STAND_INS, mock_cgroup, pocl_library, register
+from support.programs import FAILURE, apply, gput, output_of, refusal, report, run
+from support.samples import in_space, noise
 
-STAND_IN = "libstand-in-for-nvidia.so"
+pytestmark = pytest.mark.usefixtures("volume")
+
+MISSING = "libstand-in-for-a-removed-driver.so"
+BROKEN = STAND_INS / "libbroken_driver.so"
 SHORT = "mip -s 24 20 -i in.nrrd"
 # Long rays look like much work, but these miss the volume and end at once.
-LONG = "mip -s 640 640 -fr 0 0 9 -at 0 0 0 -up 0 1 0 -ur -1e5 1e5 -vr -1e5 1e5 -step 1e-4"
+MISSING_RAYS = "mip -fr 0 0 9 -at 0 0 0 -up 0 1 0 -ur -1e5 1e5 -vr -1e5 1e5 -step 1e-4 -i in.nrrd"
+LONG = f"{MISSING_RAYS} -s 640 640"
 
 
-@pytest.fixture(autouse=True)
-def _both_drivers(volume, tmp_path, monkeypatch):
-    Path("vendors").mkdir()
-    installed = Path(os.environ.get("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"))
-    shutil.copy(next(installed.glob("pocl*.icd")), "vendors")
-    Path("vendors/nvidia.icd").write_text(STAND_IN)
-    monkeypatch.setenv("OCL_ICD_VENDORS", str(tmp_path / "vendors"))
-    monkeypatch.delenv("GPUT_DEVICE", raising=False)
-
-
-def loads_nvidia(line):
-    result = run(line, env={"LD_DEBUG": "libs"})
+def loads_nvidia(line, env=None, pocl="pocl", **options):
+    machine = register(nvidia=MISSING, **{pocl: pocl_library()}) | (env or {})
+    # The first run may try each driver in a process of its own.
+    gput(line, env=machine, **options)
+    result = run(line, env=machine | {"LD_DEBUG": "libs"}, **options)
     output_of(result)
-    return STAND_IN in result.stderr
+    return MISSING in result.stderr
 
 
-@pytest.mark.parametrize("line", [SHORT, f"{LONG} -i in.nrrd --device cpu"])
+@pytest.mark.parametrize("line", [SHORT, f"{LONG} --device cpu"])
 def test_driver_is_spared(line):
     assert not loads_nvidia(line)
 
 
-@pytest.mark.parametrize("line", [f"{LONG} -i in.nrrd", f"{SHORT} --device 0", "devices"])
+@pytest.mark.parametrize("line", [LONG, f"{SHORT} --device 0", "devices"])
 def test_driver_is_loaded(line):
     assert loads_nvidia(line)
 
 
 def test_driver_is_kept_when_pocl_is_not_known_to_be_there():
-    next(Path("vendors").glob("pocl*")).rename("vendors/other.icd")
-    assert loads_nvidia(SHORT)
+    assert loads_nvidia(SHORT, pocl="other")
 
 
 def test_result_is_the_same_either_way():
-    assert gput(SHORT) == gput(f"{SHORT} --device 0")
+    env = register(nvidia=MISSING, pocl=pocl_library())
+    assert gput(SHORT, env=env) == gput(f"{SHORT} --device 0", env=env)
+
+
+def test_job_with_one_cpu_goes_to_the_gpu_sooner():
+    # About 0.4 s for one core: over the limit for one, and under it for more.
+    line = f"{MISSING_RAYS} -s 40 40"
+    assert loads_nvidia(line, mock_cgroup({"slurm/job/cpu.max": "100000 100000"}, 2))
+
+
+@pytest.mark.parametrize("line", [SHORT, LONG, f"{SHORT} --device cpu"])
+@pytest.mark.parametrize("others", [{}, {"nvidia": MISSING}], ids=["alone", "beside nvidia"])
+def test_loader_of_the_cuda_toolkit(line, others):
+    folders = [Path(entry, "nvidia/cuda_opencl/lib") for entry in sys.path]
+    folder = next((folder for folder in folders if folder.is_dir()), None)
+    if folder is None:
+        pytest.skip("nvidia-cuda-opencl-cu12 is not installed")
+    env = register(pocl=pocl_library(), **others) | {"LD_LIBRARY_PATH": folder, "LD_DEBUG": "libs"}
+    result = run(line, env=env)
+    assert f"calling init: {folder}/libOpenCL.so.1" in result.stderr
+    assert output_of(result) == gput(line)
+
+
+@pytest.mark.parametrize("pocl", [MISSING, "", BROKEN], ids=["removed", "empty", "no device"])
+def test_pocl_that_does_not_work_hides_no_other_driver(pocl):
+    env = register(nvidia=pocl_library(), pocl=pocl) | {"BROKEN_DRIVER": "listing"}
+    assert gput(SHORT, env=env) == gput(SHORT)
+
+
+def beside_pocl(fault):
+    return register(broken=BROKEN, pocl=pocl_library()) | {"BROKEN_DRIVER": fault}
+
+
+@pytest.mark.parametrize("fault", ["listing", "describing", "version", "doubles"])
+@pytest.mark.parametrize("choice", ["", "--device cpu"])
+def test_unfit_gpu_is_passed_over_in_silence(fault, choice):
+    line = f"{SHORT} then quantize"
+    result = run(f"{line} {choice}", env=beside_pocl(fault))
+    assert (output_of(result), result.stderr) == (gput(line), "")
+    devices = report("devices", env=beside_pocl(fault))["devices"]
+    assert [entry["kind"] for entry in devices if entry["default"]] == ["cpu"]
+
+
+@pytest.mark.parametrize("fault", ["context", "compiler"])
+def test_gpu_that_does_not_start_is_passed_over_with_a_warning(fault):
+    result = run(SHORT, env=beside_pocl(fault))
+    assert output_of(result) == gput(SHORT)
+    assert result.stderr.count("\n") == 1
+    assert "passed over Broken" in result.stderr
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("version", "OpenCL 1.2"), ("context", "code -2")])
+def test_gpu_that_was_named_is_not_passed_over(fault, cause):
+    assert cause in refusal(FAILURE, f"{SHORT} --device gpu", env=beside_pocl(fault))
+
+
+def test_compiler_that_runs_out_of_memory_does_not_hang():
+    message = refusal(FAILURE, SHORT, env=beside_pocl("memory"))
+    assert "out of memory while compiling" in message
+
+
+def test_driver_that_crashes_is_passed_over():
+    # The cache knows a driver by its path.
+    env = beside_pocl("crash") | register(broken=Path(shutil.copy(BROKEN, ".")).resolve())
+    env["GPUT_CACHE_DIR"] = "cache"
+    result = run("devices", env=env)
+    assert b"cpu, default" in output_of(result)
+    assert "broken.icd" in result.stderr
+
+
+def test_driver_that_begins_to_crash_costs_one_run_with_a_message():
+    env = beside_pocl("listing") | {"GPUT_CACHE_DIR": "cache"}
+    gput("devices", env=env)
+    env["BROKEN_DRIVER"] = "crash"
+    result = run("devices", env=env)
+    assert result.returncode == -signal.SIGABRT
+    assert "gput: crashed" in result.stderr
+    assert b"cpu, default" in gput("devices", env=env)
+
+
+def test_driver_that_does_not_load_is_named():
+    message = refusal(FAILURE, SHORT, env=register(pocl=MISSING))
+    assert f"pocl.icd: {MISSING}" in message
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "copy",
+        "quantize -max 1%",
+        "filter",
+        "resample -s x0.5 x0.5 x0.5",
+        "project -a 0 -m max",
+        "mip -s 24 20",
+    ],
+)
+def test_device_with_small_work_groups(line):
+    array = in_space(noise((150, 40, 24), "uint16"))
+    env = register(pocl=pocl_library()) | {"GPUT_TRAVERSAL": "gpu", "POCL_MAX_WORK_GROUP_SIZE": 16}
+    assert_samples(apply(line, array, env=env).data, apply(line, array).data)

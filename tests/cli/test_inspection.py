@@ -168,3 +168,34 @@ def test_default_device_is_a_gpu_if_there_is_one():
     devices = report("devices", env={"GPUT_DEVICE": None})["devices"]
     has_gpu = any(entry["kind"] == "gpu" for entry in devices)
     assert [entry["kind"] == "gpu" for entry in devices if entry["default"]] == [has_gpu]
+
+
+@pytest.mark.parametrize(
+    ("field", "values", "options", "status"),
+    [
+        ("spacings", ("1 2", "1 2.001"), "", DIFFERENT),
+        ("spacings", ("1 2", "1 2.001"), "--rel 1e-3", SAME),
+        ("spacings", ("1 2", "1 2.01"), "--rel 1e-3", DIFFERENT),
+        ("spacings", ("1 2", "1 2.001"), "--abs 0.01", SAME),
+        ("spacings", ("1 2", "1 3"), "--abs 50", DIFFERENT),
+        ("spacings", ("1 2", "1 nan"), "--abs 50", DIFFERENT),
+        ("space origin", ("(100,0)", "(100,1e-9)"), "--rel 1e-6", SAME),
+        ("space origin", ("(100,0)", "(100,1)"), "--abs 50", DIFFERENT),
+        ("space origin", ("(100,0)", "(100,1)"), "--ignore 'space origin'", SAME),
+        ("space origin", ("(100,0)", "(100,1)"), "--ignore kinds 'space *'", SAME),
+        ("space origin", ("(100,0)", "(100,1)"), "--ignore space", DIFFERENT),
+    ],
+)
+def test_diff_of_geometry(field, values, options, status):
+    space = {"space dimension": "2", "space directions": "(1,0) (0,1)"} if "(" in values[0] else {}
+    for name, value in zip("ab", values, strict=True):
+        Nrrd(np.ones((9, 7), "float32"), space | {field: value}).save(f"{name}.nrrd")
+    assert run(f"diff a.nrrd b.nrrd {options}").returncode == status
+
+
+def test_diff_ignores_only_the_keys_that_it_is_told_to():
+    data = np.ones((9, 7), "float32")
+    Nrrd(data, key_values={"ITK_a": "1", "ITK_b": "2", "patient": "7"}).save("a.nrrd")
+    found = report("diff a.nrrd - --ignore 'ITK_*'", Nrrd(data), status=DIFFERENT)
+    assert found["header_differences"] == ["key patient: 7 vs (none)"]
+    assert not report("diff a.nrrd - --ignore '*'", Nrrd(data.T), status=DIFFERENT)["same"]

@@ -43,8 +43,9 @@ def test_debian_package():
     (package,) = Path().glob("gput_*.deb")
     assert tool(f"dpkg-deb --field {package} Version").split() == gput("--version").split()[1:]
     depends = tool(f"dpkg-deb --field {package} Depends").decode()
-    for name in ("pocl-opencl-icd | opencl-icd", "libopencl", "libteem", "libpng", "libisal"):
+    for name in ("libopencl", "libteem", "libpng", "libisal"):
         assert name in depends
+    assert "pocl-opencl-icd" in depends.strip().split(", ")
     assert "-dev" not in depends
     tool(f"dpkg-deb --extract {package} root")
     Path("root/usr").rename("prefix")

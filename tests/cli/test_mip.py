@@ -192,3 +192,24 @@ def test_turntable_pictures_are_numbered_and_share_one_window(volume):
 def test_turntable_in_slabs_equals_whole(volume):
     line = "mip -s 16 12 --turntable 3 --elevation 20"
     assert in_least_memory(line, volume)[0] == gput(line, volume)
+
+
+def test_sum_of_negative_samples_has_its_least_value_for_background():
+    scan = in_space((blobs((21, 18, 14)) - 1100).astype("int16"))
+    line = f"mip {CAMERA} -step 0.5 -m sum"
+    picture = apply(line, scan).data
+    assert picture[0, 0] == picture.min() < 10 * scan.data.min()
+    assert_close(picture, mip(line, scan), absolute=2, outliers=2)
+    assert in_least_memory(line, scan)[0] == gput(line, scan)
+
+
+def test_axis_whose_min_is_above_its_max_runs_backward():
+    data = noise((8, 6, 5), "uint16")
+    backward = Nrrd(data, {"axis mins": "16 0 0", "axis maxs": "0 6 5"})
+    expected = apply("mip -s 24 20", Nrrd(data, {"spacings": "-2 1 1"}))
+    assert_samples(apply("mip -s 24 20", backward).data, expected.data)
+
+
+@pytest.mark.parametrize("line", ["mip -s 24 20", "resample -s 9 8 7"])
+def test_cheap_and_nearest_are_one_kernel(line, volume):
+    assert gput(f"{line} -k cheap", volume) == gput(f"{line} -k nearest", volume)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from support.arrays import Nrrd
+from support.arrays import Nrrd, decode
 from support.compare import assert_samples
-from support.programs import apply, run
+from support.programs import output_of, run
 from support.samples import in_space, noise
 
 pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is not installed")
@@ -32,6 +32,7 @@ LINES = [
     ("ushort", f"{MIP} -k cubic"),
     ("ushort", f"{MIP} -k nearest"),
     ("ushort", f"{MIP} -m mean -fv 30"),
+    ("float", f"{MIP} -m sum"),
     ("ushort", "filter -b mirror"),
     ("ushort", "filter -k gauss:1.5 -b pad"),
     ("rgba", "filter -b weight"),
@@ -48,6 +49,10 @@ LINES = [
     ("ushort", "slice -a 0 -p 3"),
     ("float", "1op abs"),
     ("float", "2op x - -"),
+    ("ushort", "2op x - 3"),
+    ("ushort", "copy -t uchar"),
+    ("float", "copy -t uchar"),
+    ("ushort", "project -a 2 -m max -t uchar"),
     ("float", "3op clamp -9 - 9"),
 ]
 
@@ -66,9 +71,12 @@ def under_oclgrind(traversal, line=""):
 @pytest.mark.parametrize("traversal", ["cpu", "gpu"])
 @pytest.mark.parametrize(("name", "line"), LINES)
 def test_command_is_clean(name, line, traversal):
-    result = apply(line, ARRAYS[name], **under_oclgrind(traversal, line))
+    checked = run(line, ARRAYS[name], **under_oclgrind(traversal, line))
+    result = decode(output_of(checked))
     assert Path("oclgrind.log").read_text() == ""
-    expected = apply(line, ARRAYS[name])
+    usual = run(line, ARRAYS[name])
+    assert checked.stderr == usual.stderr
+    expected = decode(output_of(usual))
     assert_samples(
         result.data, expected.data, relative=1e-5 if "float" in result.data.dtype.name else 0
     )

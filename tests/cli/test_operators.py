@@ -128,11 +128,12 @@ def test_first_array_operand_gives_type_and_header(volume):
     assert_fields(result, volume)
 
 
-def test_one_value_for_each_channel_scales_a_picture():
+@pytest.mark.parametrize("shape", [(3,), (3, 1), (1, 3), (3, 1, 1)])
+def test_one_value_for_each_channel_scales_a_picture(shape):
     picture = with_kinds(noise((3, 7, 5), "float32"), "RGB-color")
-    gains = Nrrd(np.array([2, 0.5, -1], "float32")).save("gains.nrrd")
+    gains = Nrrd(np.array([2, 0.5, -1], "float32").reshape(shape)).save("gains.nrrd")
     result = apply("2op x - gains.nrrd", picture).data
-    assert_samples(result, picture.data * gains.data[:, None, None])
+    assert_samples(result, picture.data * gains.data.reshape(3, 1, 1))
 
 
 @pytest.mark.parametrize("shape", [(2,), (6,), (5, 6), (6, 5, 2)])

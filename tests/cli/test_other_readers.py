@@ -11,7 +11,7 @@ import SimpleITK
 
 from support.arrays import TYPES, Nrrd, load, numbers
 from support.compare import GEOMETRY, assert_close, assert_fields, assert_samples, files_in
-from support.programs import apply, gput, tool, unu_read
+from support.programs import apply, gput, report, tool, unu_read
 from support.samples import OBLIQUE, in_space, noise
 
 ORIGIN = (-120.5, 33.1, 7)
@@ -114,3 +114,44 @@ def test_descriptive_fields_carry_through(line, volume):
     result = apply(line, volume)
     assert_fields(result, volume, volume.fields)
     assert result.key_values == volume.key_values
+
+
+def read_by_all(path):
+    nrrd.read(path)
+    SimpleITK.ReadImage(path)
+    return unu_read(path)
+
+
+@pytest.mark.parametrize("space", ["right-up", "right-down"])
+def test_space_that_only_teem_knows(space):
+    picture = Nrrd(noise((6, 5), "uint8"), {"space": space, "space directions": "(2,0) (0,3)"})
+    gput("copy -o out.nrrd", picture)
+    assert read_by_all("out.nrrd").fields["space directions"] == "(2,0) (0,3)"
+    assert report("head out.nrrd")["files"][0]["fields"]["space"] == space
+    gput("diff - out.nrrd", picture)
+
+
+@pytest.mark.parametrize("name", ["a%d.nhdr", "a%03d%d.nhdr", "100%.nhdr", "a%%d.nhdr"])
+def test_header_whose_name_looks_like_a_pattern(name, volume):
+    gput(f"copy -o {name}", volume)
+    assert_samples(read_by_all(name).data, volume.data)
+
+
+def test_key_that_looks_like_a_field():
+    gput("copy -o out.nrrd", Nrrd(noise((6, 5), "uint8"), key_values={"stage: x": "y: 4"}))
+    assert read_by_all("out.nrrd").key_values == {"stage_ x": "y: 4"}
+
+
+def test_crop_to_one_slice_opens_in_simpleitk(volume):
+    gput("crop -min 0 0 3 -max M M 3 -o out.nrrd", volume)
+    assert SimpleITK.ReadImage("out.nrrd").GetSize() == (21, 18, 1)
+
+
+def test_round_trip_through_simpleitk_is_the_same_within_a_tolerance():
+    steps = np.linalg.qr(noise((3, 3), "float64"))[0] * 3.04687595367432
+    in_space(noise((7, 5, 3), "int16"), steps).save("a.nrrd")
+    SimpleITK.WriteImage(SimpleITK.ReadImage("a.nrrd"), "b.nrrd")
+    line = "diff a.nrrd b.nrrd --ignore centerings 'ITK_*' 'NRRD_*'"
+    (difference,) = report(line, status=1)["header_differences"]
+    assert difference.startswith("space directions")
+    assert report(f"{line} --rel 1e-12")["same"]

@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import stat
+import struct
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,6 +14,7 @@ import pytest
 
 from support.arrays import Nrrd, decode, load
 from support.compare import assert_samples, files_in
+from support.machine import after, bind, needs_mounts, needs_root
 from support.programs import FAILURE, HANG_SECONDS, gput, output_of, refusal, run, start
 from support.samples import noise
 
@@ -101,6 +103,55 @@ def test_new_file_follows_the_umask(volume):
     assert stat.S_IMODE(Path("out.nrrd").stat().st_mode) == 0o640
 
 
+ACCESS_LIST = "system.posix_acl_access"
+# user::rw- user:nobody:rw- group::--- mask::rw- other::---
+NOBODY_MAY_WRITE = struct.pack("<I", 2) + b"".join(
+    struct.pack("<HHi", *entry)
+    for entry in ((1, 6, -1), (2, 6, 65534), (4, 0, -1), (16, 6, -1), (32, 0, -1))
+)
+
+
+def set_list(path, name):
+    try:
+        os.setxattr(path, name, NOBODY_MAY_WRITE)
+    except OSError:
+        pytest.skip("this file system has no access lists")
+
+
+def test_replaced_file_keeps_its_access_list(volume):
+    set_list("in.nrrd", ACCESS_LIST)
+    gput("copy -o in.nrrd", volume)
+    assert os.getxattr("in.nrrd", ACCESS_LIST) == NOBODY_MAY_WRITE
+
+
+def test_replaced_file_does_not_gain_its_folders_list(volume):
+    Path("in.nrrd").chmod(0o640)
+    set_list(".", "system.posix_acl_default")
+    gput("copy -o in.nrrd", volume)
+    assert ACCESS_LIST not in os.listxattr("in.nrrd")
+    assert stat.S_IMODE(Path("in.nrrd").stat().st_mode) == 0o640
+
+
+@needs_root
+def test_rights_of_a_group_do_not_pass_to_another(volume):
+    os.chown("in.nrrd", 0, 4321)
+    Path("in.nrrd").chmod(0o664)
+    gput("copy -o in.nrrd", volume, under=["setpriv", "--bounding-set=-chown"])
+    status = Path("in.nrrd").stat()
+    assert (status.st_gid, stat.S_IMODE(status.st_mode)) == (os.getgid(), 0o644)
+
+
+@needs_mounts
+@pytest.mark.parametrize("folder", ["rw", "ro"])
+def test_file_that_is_mounted_into_a_container(folder, volume):
+    Path("box").mkdir()
+    Path("box/in.nrrd").touch()
+    script = f"{bind('box', 'box')}; mount -o remount,bind,{folder} box"
+    under = after(f"{script}; {bind('in.nrrd', 'box/in.nrrd')}", mounts=True)
+    gput("slice -a 2 -p 1 -i box/in.nrrd -o box/in.nrrd", under=under)
+    assert files_in() == {"in.nrrd": gput("slice -a 2 -p 1", volume), "box/in.nrrd": b""}
+
+
 def test_fifos_are_read_and_written_through(volume):
     os.mkfifo("source")
     os.mkfifo("sink.nrrd")
@@ -141,7 +192,7 @@ def test_closed_pipe_ends_gput_without_litter(tmp_path):
     with start(line, {"TMPDIR": tmp_path}, stdout=PIPE, stderr=subprocess.DEVNULL) as process:
         assert process.stdout.read(4) == b"NRRD"
         process.stdout.close()
-        assert process.wait(HANG_SECONDS) in (FAILURE, -signal.SIGPIPE)
+        assert process.wait(HANG_SECONDS) == -signal.SIGPIPE
     assert list(files_in()) == ["big.nrrd"]
 
 
@@ -166,5 +217,5 @@ def test_interrupt_leaves_no_litter(line, number, tmp_path):
         process.stdin.write(larger_than_a_pipe().encode()[:-1000])
         process.stdin.flush()
         process.send_signal(number)
-        assert process.wait(HANG_SECONDS) in (-number, 128 + number)
+        assert process.wait(HANG_SECONDS) == -number
     assert files_in() == before

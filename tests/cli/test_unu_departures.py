@@ -87,3 +87,24 @@ def test_option_that_does_not_fit_the_file_is_a_failure(line):
 )
 def test_bad_option_is_a_usage_error(line, volume):
     assert refusal(USAGE, line, volume)
+
+
+@pytest.mark.parametrize("spacing", [1, 0.7])
+def test_resample_writes_the_very_spacing_that_was_asked_for(spacing):
+    steps, data = [-3.04687595367432, 0.9375, 9.9999999999999964], noise((23, 31, 7), "uint16")
+    line = f"resample --spacing {spacing}"
+    result = apply(line, in_space(data, np.diag(steps)))
+    assert_close(numbers(result.fields["space directions"])[::4], [-spacing, spacing, spacing])
+    result = apply(line, Nrrd(data, {"spacings": " ".join(map(str, steps))}))
+    assert_close(numbers(result.fields["spacings"]), [-spacing, spacing, spacing])
+
+
+def test_hann_has_the_value_1_at_its_centre():
+    impulse = Nrrd(np.eye(9)[4])
+    assert_close(apply("resample -s x1 -k hann:3 -nrn", impulse).data, impulse.data, absolute=1e-15)
+
+
+def test_padding_without_normalising_is_filtered_along_every_axis():
+    zeros, line = Nrrd(np.zeros((2, 7))), "resample -k tent -nrn -b pad -v 100"
+    # The first axis reads a sixth from outside, and the weights of the second add up to 48/49.
+    assert_close(apply(f"{line} -s 3 4", zeros).data[0, 1], 100 / 6 * 48 / 49, relative=1e-12)

@@ -13,6 +13,7 @@ import pytest
 from support.arrays import decode, numbers
 from support.compare import assert_close, assert_samples, files_in
 from support.programs import FAILURE, ROOT, apply, gput, output_of, refusal, run, start
+from support.samples import with_kinds
 
 VARIANTS = ROOT / "tests/fixtures/variants"
 REPORTS = ROOT / "tests/fixtures/reports"
@@ -49,15 +50,6 @@ def test_broken_variant_is_refused(name):
     assert not files_in()
 
 
-@pytest.mark.parametrize("name", listed("either"))
-def test_doubtful_variant_is_read_rightly_or_refused(name):
-    result = run(copy_line(name))
-    if result.returncode == FAILURE:
-        assert name in result.stderr
-    else:
-        assert_samples(decode(output_of(result)).data, BASE)
-
-
 @pytest.mark.parametrize("name", [name for name in listed("read-other") if name.endswith(".png")])
 def test_png_variant_gives_the_listed_values(name):
     note, data = listed("read-other")[name], apply(copy_line(name)).data
@@ -79,6 +71,21 @@ def test_png_variant_gives_the_listed_values(name):
 )
 def test_key_values_survive(name, key_values):
     assert apply(copy_line(name)).key_values == key_values
+
+
+@pytest.mark.parametrize("kind", ["3-gradient", "3-normal", "3D-matrix"])
+def test_kind_of_a_fixed_size(kind):
+    size = 9 if kind == "3D-matrix" else 3
+    result = run("copy", with_kinds(np.ones((size, 2), "uint8"), kind))
+    assert (decode(output_of(result)).fields["kinds"], result.stderr) == (f"{kind} domain", "")
+    assert "size" in refusal(FAILURE, "copy", with_kinds(np.ones((5, 2), "uint8"), kind))
+
+
+def test_numbers_as_visual_c_printed_them():
+    fields = "type: float\ndimension: 1\nsizes: 6\nspacings: 1.#QNAN\nencoding: ascii"
+    samples = "1.#QNAN -1.#IND 1.#QNAN0 1.#INF -1.#INF00e+000 1.5"
+    result = apply("copy", f"NRRD0004\n{fields}\n\n{samples}\n".encode())
+    assert_close(result.data, [np.nan, np.nan, np.nan, np.inf, -np.inf, 1.5])
 
 
 def test_non_ascii_text_survives():

@@ -1,8 +1,13 @@
 #include "cmds/shared/arithmetic.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "cmds/shared/cast_watch.h"
+#include "cmds/shared/world_grid.h"
+#include "core/axis_kinds.h"
 #include "core/error.h"
+#include "core/keys/keys.h"
 #include "core/text.h"
 
 namespace gput::cmds {
@@ -28,6 +33,38 @@ std::string contentOf(const Header& input) {
   return input.content.empty() || input.content.size() > kLongest ? "???" : input.content;
 }
 
+// What becomes of any labels in the input that gives the header.
+Derivation deriveFrom(const Header& model, std::span<const Header> inputs,
+                      const Arithmetic& request) {
+  Derivation derivation = Derivation::of(model, Derivation::Values::Other);
+  derivation.input = static_cast<size_t>(&model - inputs.data());
+  const Operator& operation = *request.operation;
+  if (operation.holds != nullptr && inputs.size() == 1) {
+    derivation.values = Derivation::Values::Tested;
+    derivation.test = [holds = operation.holds, constants = request.constants](double label) {
+      return holds(constants[0].value_or(label), constants[1].value_or(label));
+    };
+    return derivation;
+  }
+  // Its labels survive if all else that can reach the result is background, a mask or more labels.
+  const Header* next = inputs.data();
+  for (size_t slot = 0; slot < request.constants.size(); ++slot) {
+    const std::optional<double>& constant = request.constants[slot];
+    const Header* const array = constant ? nullptr : next++;
+    const bool passes = operation.passes.find("abc"[slot]) != std::string_view::npos;
+    const bool isHarmless = array == &model ? passes
+                            : constant      ? !passes || *constant == 0
+                                       : !passes || sizeOf(array->type) == 1 || isLabelMap(*array);
+    if (!isHarmless) return derivation;
+  }
+  derivation.values = Derivation::Values::Kept;
+  // Only a product is sure to leave the background alone.
+  if (inputs.size() > 1 && operation.name != "x") {
+    for (const size_t axis : declaredAxes(model, false)) derivation.axes[axis].reach = INFINITY;
+  }
+  return derivation;
+}
+
 class Operation : public Map {
  public:
   Operation(std::span<const Header> inputs, const Arithmetic& request)
@@ -37,6 +74,7 @@ class Operation : public Map {
     output.type = request.type.value_or(model.type);
     output.oldMin = output.oldMax = kUnset;
     output.sampleUnits.clear();
+    derivation = deriveFrom(model, inputs, request);
 
     Words contents;
     bool casts = false;
@@ -47,6 +85,11 @@ class Operation : public Map {
       }
       const Header& input = inputs[forms_.size()];
       forms_.push_back(formOf(input, request.roles));
+      if (forms_.back() == Form::Array && gridsDiffer(model, input)) {
+        notes.emplace_back(
+            "the operands' grids differ in the world, but samples are paired by position in the "
+            "file, as in unu; `gput diff` shows how they differ");
+      }
       casts |= request.type && input.type != *request.type;
       contents.push_back(contentOf(input));
       if (request.type && input.type != *request.type) {
@@ -79,7 +122,8 @@ class Operation : public Map {
 
   void apply(gpu::Device& device, Slabs inputs, const Slab& made) override {
     channels_.phase = made.range.begin;
-    std::vector<gpu::Argument> arguments{made.buffer, made.count(), channels_};
+    std::vector<gpu::Argument> arguments{made.buffer, made.count(), channels_,
+                                         watch_.buffer(device, output.type)};
     const Slab* next = inputs.data();
     for (const std::optional<double>& constant : constants_) {
       arguments.emplace_back(constant ? gpu::Buffer() : next++->buffer);
@@ -88,11 +132,14 @@ class Operation : public Map {
     device.launch(program_, "operate", gpu::Samples{made.count()}, arguments);
   }
 
+  void conclude(gpu::Device& device) override { watch_.conclude(device, *this, "give -t float"); }
+
  private:
   Form formOf(const Header& input, const AxisRoles& roles) {
     if (input.shapeText() == output.shapeText()) return Form::Array;
-    for (size_t axis = 0; axis < output.axes.size() && input.axes.size() == 1; ++axis) {
-      const int64_t count = input.sampleCount();
+    const int64_t count = input.sampleCount();
+    const bool isList = std::ranges::count(input.axes, count, &Axis::size) > 0;
+    for (size_t axis = 0; axis < output.axes.size() && isList; ++axis) {
       const bool suitsOthers = channels_.count == 1 || channels_.count == count;
       if (roles.isChannel(output, axis) && output.axes[axis].size == count && suitsOthers) {
         channels_ = {0, output.stride(axis), count};
@@ -108,6 +155,7 @@ class Operation : public Map {
   std::vector<std::optional<double>> constants_;
   std::vector<Form> forms_;
   Channels channels_;
+  CastWatch watch_;
   gpu::Program program_{"convert", "operate"};
 };
 

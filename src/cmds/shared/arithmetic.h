@@ -21,7 +21,7 @@ struct Arithmetic {
   // The operand that gives the result its header.
   std::optional<size_t> model;
 
-  AxisRoles roles;
+  AxisRoles roles{2};
 };
 
 // Throws Error when the shapes do not go together.

@@ -1,37 +1,35 @@
 #include "cmds/shared/axis_roles.h"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include "core/axis_kinds.h"
 #include "core/text.h"
 
 namespace gput::cmds {
 
 Option AxisRoles::option() {
-  return {"--channel-axis",
-          "AXIS",
+  return {
+      "--channel-axis",
+      "AXIS",
+      fmt::format(
           "The axis that holds channels, or none. Default: any whose kind is not spatial or whose "
-          "direction is none, or a first axis of size 2 to 4 in a 3-D array with no kinds or "
+          "direction is none, or a first axis of size 2 to 4 in an array of {} or more axes with "
+          "no kinds or "
           "directions.",
-          [this](const Words& words) {
-            channelAxis_ =
-                lowercase(words[0]) == "none" ? kNone : parseInteger(words[0], 0, kMaxAxes - 1);
-          },
-          {"none"}};
+          leastSpatialAxes_ + 1),
+      [this](const Words& words) {
+        channelAxis_ =
+            lowercase(words[0]) == "none" ? kNone : parseInteger(words[0], 0, kMaxAxes - 1);
+      },
+      {"none"}};
 }
 
 bool AxisRoles::isChannel(const Header& header, size_t axis) const {
   if (channelAxis_) {
     return *channelAxis_ != kNone && &header.axisAt(*channelAxis_) == &header.axes[axis];
   }
-  const auto& axes = header.axes;
-  const Axis& own = axes[axis];
-  if (!own.kind.empty() && own.kind != "domain" && own.kind != "space") return true;
-  if (std::ranges::any_of(axes, [](const Axis& any) { return !any.direction.empty(); })) {
-    return own.direction.empty();
-  }
-  const bool hasKinds =
-      std::ranges::any_of(axes, [](const Axis& any) { return !any.kind.empty(); });
-  return axis == 0 && axes.size() == 3 && !hasKinds && own.size >= 2 && own.size <= 4;
+  return isDeclaredChannel(header, axis) ||
+         (axis == 0 && looksLikeChannelsFirst(header, leastSpatialAxes_));
 }
 
 std::vector<size_t> AxisRoles::spatialAxes(const Header& header) const {

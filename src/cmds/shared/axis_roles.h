@@ -11,6 +11,9 @@ namespace gput::cmds {
 // Tells axes of space from those of channels and series, which are never mixed.
 class AxisRoles {
  public:
+  // Where the header does not say, no axis is taken for channels unless this many others remain.
+  explicit AxisRoles(size_t leastSpatialAxes = 2) : leastSpatialAxes_(leastSpatialAxes) {}
+
   Option option();
 
   // Those that the header, or --channel-axis, says are not spatial.
@@ -21,6 +24,7 @@ class AxisRoles {
 
  private:
   static constexpr int64_t kNone = -1;
+  size_t leastSpatialAxes_;
   std::optional<int64_t> channelAxis_;
 };
 

@@ -15,6 +15,12 @@ struct Edges {
   double pad = 0;
 
   std::vector<Option> options();
+
+  // How far a sample can have an effect under a kernel that reaches this far.
+  [[nodiscard]] double effectOf(double reach) const {
+    const bool spreads = boundary == Boundary::Wrap || (boundary == Boundary::Pad && pad != 0);
+    return spreads && reach > 0.501 ? std::numeric_limits<double>::infinity() : reach;
+  }
 };
 
 // The positions inside an axis that `reach`, which may run past its ends, reads: the least to the

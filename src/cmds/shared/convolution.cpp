@@ -66,14 +66,29 @@ double gainOf(const Taps& taps) {
   return gain;
 }
 
+AxisChange changeBy(const Taps& taps, size_t axis, const Edges& edges) {
+  double reach = 0;
+  for (int64_t j = 0; j < std::ssize(taps.first); ++j) {
+    const double position = taps.start + static_cast<double>(j) * taps.step;
+    for (int64_t tap = 0; tap < taps.count; ++tap) {
+      if (taps.weight(j, tap) == 0) continue;
+      reach = std::max(reach, std::abs(static_cast<double>(taps.reach(j).begin + tap) - position));
+    }
+  }
+  return {axis, taps.start, taps.step, edges.effectOf(reach), taps.blends() || reach >= 1};
+}
+
 class Convolution : public Map {
  public:
   Convolution(Header input, Header result, std::vector<Taps> axes, const Edges& edges,
               SampleType work)
       : input_(std::move(input)), axes_(std::move(axes)), edges_(edges), work_(work) {
     output = std::move(result);
+    derivation.values = std::ranges::any_of(axes_, &Taps::blends) ? Derivation::Values::Blended
+                                                                  : Derivation::Values::Kept;
     std::vector<size_t> filtered;
     for (size_t axis = 0; axis < axes_.size(); ++axis) {
+      derivation.axes.push_back(changeBy(axes_[axis], axis, edges));
       if (edges.boundary == Boundary::Weight) axes_[axis] = withoutOutside(axes_[axis]);
       if (!axes_[axis].isIdentity()) filtered.push_back(axis);
     }
@@ -197,8 +212,10 @@ class Convolution : public Map {
                                     gpu::LocalMemory{tiling.mostRowsRead * rowBytes},
                                     gpu::LocalMemory{tiling.mostRowsMade * rowBytes}};
     for (const Pass& pass : passes_) pass.taps.appendTo(arguments);
-    const int64_t teamY = device.cpu() || tiling.mostRowsRead < 8 ? 1 : 8;
-    const int64_t teamX = device.cpu() ? 1 : 256 / teamY;
+    const int64_t team =
+        device.cpu() ? 1 : std::min<int64_t>(256, device.largestGroup(tiled_, "convolveTiles"));
+    const int64_t teamY = std::min(team, tiling.mostRowsRead) < 8 ? 1 : 8;
+    const int64_t teamX = team / teamY;
     device.launch(tiled_, "convolveTiles",
                   gpu::Grid{{planes.size() * teamX, std::ssize(tiling.columns) * teamY,
                              std::ssize(tiling.rows)},

@@ -29,7 +29,7 @@ double windowedSinc(const Curve& curve, double x) {
 }  // namespace
 
 const Words& Curve::names() {
-  static const Words names{"box", "tent", "gauss", "cubic", "cheap", "hann", "black"};
+  static const Words names{"box", "tent", "gauss", "cubic", "cheap", "hann", "black", "nearest"};
   return names;
 }
 
@@ -63,7 +63,8 @@ std::pair<std::string, Words> splitKernel(const std::string& text) {
 }
 
 Curve parseCurve(const std::string& name, const Words& parameters) {
-  Curve curve{static_cast<Curve::Shape>(parseChoice("kernel", name, Curve::names()))};
+  Curve curve{static_cast<Curve::Shape>(
+      parseChoice("kernel", name == "nearest" ? "cheap" : name, Curve::names()))};
   const size_t given = parameters.size();
   const auto expect = [&](size_t least, size_t most, std::string_view form) {
     if (given < least || given > most) throw UsageError("write {} as {}{}", name, name, form);

@@ -1,6 +1,8 @@
 #include "cmds/shared/extraction.h"
 
+#include <algorithm>
 #include <array>
+#include <numeric>
 
 namespace gput::cmds {
 namespace {
@@ -14,10 +16,17 @@ struct Box {
 
 class Extraction : public Map {
  public:
-  Extraction(const Header& input, Header result, const std::vector<Range>& ranges) {
+  // `order` lists the input's axes as the result has them.
+  Extraction(const Header& input, Header result, const std::vector<Range>& ranges,
+             const std::vector<size_t>& order)
+      : total_(input.sampleCount()) {
     constexpr int64_t kLongRow = 4096;
     output = std::move(result);
-    for (size_t axis = 0; axis < ranges.size(); ++axis) {
+    goesBack = !std::ranges::is_sorted(order);
+    derivation = Derivation::of(input, Derivation::Values::Kept);
+    for (size_t place = 0; place < order.size(); ++place) {
+      const size_t axis = order[place];
+      derivation.axes[axis] = {place, static_cast<double>(ranges[axis].begin)};
       const int64_t stride = input.stride(axis);
       const int64_t size = ranges[axis].size();
       const int64_t last = box_.count - 1;
@@ -36,6 +45,7 @@ class Extraction : public Map {
   }
 
   [[nodiscard]] Range needs(size_t, Range made) const override {
+    if (goesBack) return {0, total_};
     return {sourceOf(made.begin), sourceOf(made.end - 1) + 1};
   }
 
@@ -46,9 +56,10 @@ class Extraction : public Map {
     const SampleType bits = unsignedOfSize(sizeOf(output.type));
     const auto program = gpu::Program{"extract"}.type("IN", bits).type("OUT", bits);
     const int lanes = program.lanes(device.cpu());
-    device.launch(program, "extract", gpu::Samples{rows * roundUp(width, lanes)},
-                  {inputs[0].buffer, made.buffer, rows, width, made.range.begin / grain,
-                   isOneRow ? 0 : corner_ - inputs[0].range.begin, box_});
+    device.launch(
+        program, "extract", gpu::Samples{rows * roundUp(width, lanes)},
+        {inputs[0].buffer, made.buffer, rows, width, made.range.begin / grain,
+         (isOneRow ? sourceOf(made.range.begin) : corner_) - inputs[0].range.begin, box_});
   }
 
  private:
@@ -63,13 +74,33 @@ class Extraction : public Map {
 
   Box box_;
   int64_t corner_ = 0;
+  int64_t total_;
 };
+
+std::vector<size_t> axesInOrder(const Header& header) {
+  std::vector<size_t> axes(header.axes.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
+}
 
 }  // namespace
 
 std::unique_ptr<Stage> makeExtraction(const Header& input, Header output,
                                       const std::vector<Range>& box) {
-  return std::make_unique<Extraction>(input, std::move(output), box);
+  return std::make_unique<Extraction>(input, std::move(output), box, axesInOrder(input));
+}
+
+std::unique_ptr<Stage> makeAxisLast(const Header& input, size_t axis) {
+  std::vector<size_t> order = axesInOrder(input);
+  std::erase(order, axis);
+  order.push_back(axis);
+  Header output = input;
+  std::vector<Range> box;
+  for (size_t place = 0; place < order.size(); ++place) {
+    output.axes[place] = input.axes[order[place]];
+    box.push_back({0, input.axes[place].size});
+  }
+  return std::make_unique<Extraction>(input, std::move(output), box, order);
 }
 
 }  // namespace gput::cmds

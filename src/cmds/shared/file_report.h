@@ -49,6 +49,7 @@ class Inspection : public Map {
  public:
   Inspection(const Header& input, std::shared_ptr<Survey> looksAtSamples) {
     output = input;
+    derivation.values = Derivation::Values::Kept;
     survey = std::move(looksAtSamples);
   }
 

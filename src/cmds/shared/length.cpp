@@ -26,13 +26,17 @@ double inNanometres(const std::string& unit) {
 double Length::inSamples(const Header& header, size_t axis) const {
   if (unit.empty()) return amount;
   const double spacing = spacingOf(header, axis);
+  return inUnitOf(header, axis) / spacing;
+}
+
+double Length::inUnitOf(const Header& header, size_t axis) const {
   const std::string& fileUnit = unitOf(header, axis);
-  if (fileUnit.empty()) return amount / spacing;
+  if (unit.empty() || fileUnit.empty()) return amount;
   if (inNanometres(fileUnit) == 0) {
     throw Error("axis {} is measured in \"{}\", which cannot be compared with {}", axis, fileUnit,
                 unit);
   }
-  return amount * (inNanometres(unit) / inNanometres(fileUnit)) / spacing;
+  return amount * (inNanometres(unit) / inNanometres(fileUnit));
 }
 
 Length parseLength(std::string_view text) {

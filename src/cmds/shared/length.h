@@ -14,6 +14,9 @@ struct Length {
 
   // A file that names no unit is taken to be in this one. Throws Error when it has no spacing.
   [[nodiscard]] double inSamples(const Header& header, size_t axis) const;
+
+  // As a number in the axis's own unit, even if it has none itself.
+  [[nodiscard]] double inUnitOf(const Header& header, size_t axis) const;
 };
 
 // Throws UsageError, also for a negative length.

@@ -29,11 +29,12 @@ gpu::Argument packWeights(const Marching::Request& request) {
 
 }  // namespace
 
-std::optional<Marching> Marching::choose(const gpu::Device& device, const Request& request) {
+std::optional<Marching> Marching::choose(gpu::Device& device, const Request& request) {
   const auto suits = [&](const Taps& taps) {
     return taps.isUniform && taps.count * sizeOf(request.work) <= kMostTapBytes;
   };
-  if (device.cpu() || !std::ranges::all_of(request.axes, suits) ||
+  if (device.cpu() || device.info().largestGroup < kTeam ||
+      !std::ranges::all_of(request.axes, suits) ||
       3 * kTile * sizeOf(request.work) > device.info().localMemoryBytes) {
     return std::nullopt;
   }
@@ -42,7 +43,10 @@ std::optional<Marching> Marching::choose(const gpu::Device& device, const Reques
     const std::optional<int64_t> tiles = countTiles(request, pitch);
     if (tiles && (!fewest || *tiles < fewest->first)) fewest = {*tiles, pitch};
   }
-  return fewest ? std::optional(Marching(request, fewest->second)) : std::nullopt;
+  if (!fewest) return std::nullopt;
+  Marching marching(request, fewest->second);
+  if (device.largestGroup(marching.program_, "convolveMarching") < kTeam) return std::nullopt;
+  return marching;
 }
 
 Marching::Marching(const Request& request, int64_t pitch)

@@ -19,7 +19,7 @@ class Marching {
   };
 
   // Empty unless the device and the taps suit it.
-  static std::optional<Marching> choose(const gpu::Device& device, const Request& request);
+  static std::optional<Marching> choose(gpu::Device& device, const Request& request);
 
   void apply(gpu::Device& device, const Slab& in, Planes slab, const Slab& made,
              Range planes) const;

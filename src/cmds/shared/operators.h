@@ -10,6 +10,12 @@ struct Operator {
 
   // OpenCL C in a, b and c, with the helpers of kernels/operate.cl.
   std::string_view expression;
+
+  // For one that can mask or merge label maps: the operands whose whole numbers it passes on.
+  std::string_view passes{};
+
+  // For a comparison: the same on the host.
+  bool (*holds)(double a, double b) = nullptr;
 };
 
 // Those of unu 1op, 2op or 3op, but for the random ones.

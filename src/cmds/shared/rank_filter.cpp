@@ -51,6 +51,12 @@ class RankFilter : public Map {
              const Edges& edges)
       : type_(input.type), rank_(rank), edges_(edges) {
     output = std::move(result);
+    derivation.values = Derivation::Values::Kept;
+    for (const int64_t width : widths) {
+      derivation.axes.push_back({.becomes = derivation.axes.size(),
+                                 .reach = edges.effectOf(static_cast<double>(width - 1) / 2),
+                                 .combines = width > 1});
+    }
     layOut(input, widths);
     const int64_t window = int64_t{x_.width()} * y_.width() * z_.width();
     if (rank == Rank::Median && window > kLargestMedian) {

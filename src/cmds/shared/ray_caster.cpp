@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cmds/shared/length.h"
+#include "cmds/shared/partials.h"
 #include "core/environment.h"
 
 namespace gput::cmds {
@@ -26,6 +27,12 @@ constexpr int64_t kCpuPacketsASide = 8;
 
 bool skippingIsOff() { return environment("GPUT_MIP_SKIP") == "0"; }
 
+Derivation::Values valuesUnder(const RayRequest& request) {
+  if (sums(request.measure)) return Derivation::Values::Other;
+  return request.sampler == Sampler::Nearest ? Derivation::Values::Kept
+                                             : Derivation::Values::Blended;
+}
+
 class RayCaster : public Fold {
  public:
   RayCaster(const Header& input, const std::vector<size_t>& spatial, size_t seriesAxes,
@@ -33,11 +40,15 @@ class RayCaster : public Fold {
       : camera_(request.camera, VolumeSpace(input, spatial)),
         background_(request.background),
         pixels_(static_cast<int32_t>(request.camera.size[0] * request.camera.size[1])),
+        addsUp_(request.measure == Measure::Sum),
         tallyFields_(sums(request.measure) ? 3 : 1),
         // A cubic overshoots its samples, so their range bounds nothing.
         skips_(!sums(request.measure) && request.sampler != Sampler::Cubic && !skippingIsOff()),
         sampleBytes_(sizeOf(input.type)),
         itemSamples_(input.stride(input.axes.size() - seriesAxes)) {
+    derivation = {.axes = std::vector(input.axes.size(), AxisChange{.combines = true}),
+                  .values = valuesUnder(request),
+                  .withoutBlending = "give -k nearest"};
     describeOutput(input, spatial, seriesAxes, request.camera);
     for (size_t i = 0; i < 3; ++i) {
       volume_.size[i] = static_cast<int32_t>(input.axes[spatial[i]].size);
@@ -120,10 +131,11 @@ class RayCaster : public Fold {
 
   void finish(Device& device, const Slab& made) override {
     forEachPicture(made, [&](int64_t, int64_t start, int32_t talliesAt, int32_t outAt) {
-      device.launch(rayProgram(device), "finishPicture", gpu::Samples{pixels_},
-                    {tallies_, talliesAt, pixels_, background_ ? Buffer() : least_[start],
-                     static_cast<float>(background_.value_or(0)), made.buffer, outAt,
-                     static_cast<int32_t>(channelStarts_.size())});
+      const Buffer least = background_ ? Buffer() : leastOfPicture(device, start, talliesAt);
+      device.launch(
+          rayProgram(device), "finishPicture", gpu::Samples{pixels_},
+          {tallies_, talliesAt, pixels_, least, static_cast<float>(background_.value_or(0)),
+           made.buffer, outAt, static_cast<int32_t>(channelStarts_.size())});
     });
     tallies_.reset();
   }
@@ -138,6 +150,16 @@ class RayCaster : public Fold {
     return device.cpu() ? cpuProgram_ : gpuRayProgram_;
   }
 
+  // A sum of negative samples is below the least of them.
+  Buffer leastOfPicture(Device& device, int64_t start, int32_t talliesAt) {
+    if (!addsUp_) return least_[start];
+    Buffer least = device.allocate(sizeof(float));
+    device.copy(least_[start], {0, sizeof(float)}, least, 0);
+    device.launch(rayProgram(device), "lowerToSums", sharedGrid(device, {nullptr, {0, pixels_}}),
+                  {tallies_, talliesAt, pixels_, least});
+    return least;
+  }
+
   void describeOutput(const Header& input, const std::vector<size_t>& spatial, size_t seriesAxes,
                       const CameraRequest& request) {
     output = {.type = SampleType::Float,
@@ -147,6 +169,7 @@ class RayCaster : public Fold {
               .keyValues = input.keyValues};
     output.recordOperation("mip");
     const auto carry = [&](size_t axis) {
+      derivation.axes[axis] = {output.axes.size()};
       Axis& carried = output.axes.emplace_back(input.axes[axis]);
       carried.direction.clear();
       if (carried.kind.empty()) carried.kind = "list";
@@ -222,6 +245,7 @@ class RayCaster : public Fold {
   Camera camera_;
   std::optional<double> background_;
   int32_t pixels_;
+  bool addsUp_;
   int64_t tallyFields_;
   bool skips_;
   int64_t sampleBytes_;

@@ -84,6 +84,8 @@ Taps sampleCurve(const Curve& curve, double scale, const Sampling& sampling, boo
     for (int64_t tap = 0; tap < taps.count; ++tap) taps.weights[tap * rows + j] = row[tap] * factor;
   }
   trim(taps);
+  taps.start = sampling.position(0);
+  taps.step = 1 / sampling.ratio();
   return taps;
 }
 

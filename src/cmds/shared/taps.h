@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "cmds/shared/boundary.h"
@@ -34,12 +35,22 @@ struct Taps {
   std::vector<int64_t> first{0};
   std::vector<double> weights{1};
 
+  // Output j stands for the input's position start + j * step.
+  double start = 0;
+  double step = 1;
+
   [[nodiscard]] Range reach(int64_t j) const {
     const int64_t begin = isUniform ? j + first[0] : first[j];
     return {begin, begin + count};
   }
   [[nodiscard]] double weight(int64_t j, int64_t tap) const {
     return weights[isUniform ? tap : tap * made + j];
+  }
+  // Whether any output is other than a copy of one input.
+  [[nodiscard]] bool blends() const {
+    const auto rows = std::ssize(first);
+    return std::ranges::count(weights, 1.0) != rows ||
+           std::ranges::count(weights, 0.0) != std::ssize(weights) - rows;
   }
   [[nodiscard]] bool isIdentity() const {
     return isUniform && first[0] == 0 && weights == std::vector{1.0};

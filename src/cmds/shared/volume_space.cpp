@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cmds/shared/world_grid.h"
 #include "core/error.h"
 
 namespace gput::cmds {
@@ -15,7 +16,7 @@ VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) 
       std::copy_n(axis.direction.begin(), 3, directions_[i].begin());
     } else {
       const double step = axis.worldStep() > 0 ? axis.worldStep() : 1;
-      directions_[i][i] = axis.spacing < 0 ? -step : step;
+      directions_[i][i] = axis.spacing < 0 || axis.max < axis.min ? -step : step;
     }
     const double margin = axis.centering == Centering::Node && axis.size > 1 ? 0 : 0.5;
     low[i] = -margin;
@@ -24,8 +25,7 @@ VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) 
   if (hasDirections && header.origin.size() >= 3 && std::isfinite(header.origin[0])) {
     std::copy_n(header.origin.begin(), 3, origin_.begin());
   }
-  if (header.space.starts_with("right-")) signs_[0] = -1;
-  if (header.space.find("-anterior-") != std::string::npos) signs_[1] = -1;
+  for (size_t i = 0; i < 3; ++i) signs_[i] = signInLps(header, i);
 
   const auto& [x, y, z] = directions_;
   if (!(std::abs(dot(unit(x), cross(unit(y), unit(z)))) > 1e-9)) {

@@ -72,7 +72,10 @@ def _cast(data, indices, margin, options):
     with np.errstate(invalid="ignore"):
         samples[inside] = _interpolate(data, indices[inside], options.get("-k", ["tent"])[0])
     measured = getattr(np.ma.masked_invalid(samples), options.get("-m", ["max"])[0])(axis=-1)
-    return measured.filled(floats(options, "--background", [data[np.isfinite(data)].min()])[0])
+    least = data[np.isfinite(data)].min()
+    if options.get("-m") == ["sum"]:
+        least = min(least, measured.filled(np.inf).min())
+    return measured.filled(floats(options, "--background", [least])[0])
 
 
 def mip(line, volume):

@@ -51,6 +51,19 @@ TEST(ParallelDeflate, GivesOneStreamAtAnyAddress) {
   }
 }
 
+// An address that is hashed shows only in data with the same hash, so here the data holds it.
+TEST(ParallelDeflate, GivesOneStreamForDataThatHoldsTheAddress) {
+  const auto stack = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  for (uintptr_t below = 0; below < 4; ++below) {
+    const auto word = static_cast<uint32_t>((stack >> 16) - below);
+    for (size_t lead = 0; lead < 16; ++lead) {
+      std::string plain = std::string("abcdefghijklmnop").substr(0, lead);
+      for (int i = 0; i < 20; ++i) plain += textOf(std::as_bytes(std::span(&word, 1)));
+      ASSERT_TRUE(deflatedDeeperInStack(plain, 0) == deflatedDeeperInStack(plain, 1 << 20)) << lead;
+    }
+  }
+}
+
 TEST(ParallelDeflate, GivesOneStreamWhateverTheThreadCount) {
   Random random(1);
   for (const int64_t size : {1, 999, 1000, 1001, 5000, 23'456}) {

@@ -1,8 +1,8 @@
-#include "io/words.h"
+#include "core/words.h"
 
 #include <algorithm>
 
-namespace gput::io {
+namespace gput {
 
 std::string_view trimmed(std::string_view text) {
   while (!text.empty() && isBlank(text.front())) text.remove_prefix(1);
@@ -17,4 +17,4 @@ std::string_view takeWord(std::string_view& text) {
   return word;
 }
 
-}  // namespace gput::io
+}  // namespace gput

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace gput::io {
+namespace gput {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
@@ -13,4 +13,4 @@ std::string_view trimmed(std::string_view text);
 // Removes the first word from `text` and returns it. Empty when there is none.
 std::string_view takeWord(std::string_view& text);
 
-}  // namespace gput::io
+}  // namespace gput

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/header.h"
+
+namespace gput {
+
+// What an operation did to one axis. Position j of the result lies at first + j * step.
+struct AxisChange {
+  std::optional<size_t> becomes;  // unset when the result lacks the axis
+  double first = 0;
+  double step = 1;
+
+  // How far from there a sample can have an effect. It may be infinite.
+  double reach = 0;
+
+  // Unset when each result comes from the nearest position alone.
+  bool combines = false;
+};
+
+// What an operation did to an array. reviseKeys keeps the result's key/values true by it, and
+// drops those that depend on anything which it does not state.
+struct Derivation {
+  enum class Values {
+    Other,
+    Kept,     // each is one of the input's, or background
+    Blended,  // weighted means of the input's
+    Tested,   // 1 where `test` holds, else 0
+  };
+
+  // Every axis stays as it is, until the functions below say otherwise.
+  static Derivation of(const Header& input, Values values);
+
+  // `axis` is the input's, and `position` the one that is kept. With none, all are combined.
+  void dropAxis(size_t axis, std::optional<int64_t> position);
+
+  // `axis` is the result's.
+  void insertAxis(size_t axis);
+
+  size_t input = 0;              // the one that the header came from
+  std::vector<AxisChange> axes;  // for each of its axes; may be empty if none changed
+  Values values = Values::Other;
+  std::function<bool(double)> test;
+  std::string withoutBlending;  // what to type
+};
+
+}  // namespace gput

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+namespace gput {
+
+// As much of a folder as can be listed, while other processes may be changing it.
+inline std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> entries;
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry(folder, failure); !failure && entry != end(entry);
+       entry.increment(failure)) {
+    entries.push_back(entry->path());
+  }
+  return entries;
+}
+
+}  // namespace gput

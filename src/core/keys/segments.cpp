@@ -1,0 +1,210 @@
+// 3D Slicer's segmentations. Segments are numbered from 0 without a gap, and each has a value in a
+// layer. On loading, Slicer clips it to its extent.
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/axis_kinds.h"
+#include "core/keys/revision.h"
+#include "core/range.h"
+#include "core/text.h"
+#include "core/words.h"
+
+namespace gput {
+namespace keys {
+namespace {
+
+constexpr const char* kOffsetKey = "Segmentation_ReferenceImageExtentOffset";
+
+// How MITK, and ITK's reader of NIfTI, mark a label map.
+const std::map<std::string, std::string> kOtherLabelMarks{{"modality", "org.mitk.image.multilabel"},
+                                                          {"intent_code", "1002"}};
+
+bool isOtherLabelMark(const Entry& entry) {
+  const auto mark = kOtherLabelMarks.find(entry.first);
+  return mark != kOtherLabelMarks.end() && mark->second == trimmed(entry.second);
+}
+
+// What follows the number in each key, and its value.
+using Segment = std::map<std::string, std::string>;
+using Segments = std::map<int64_t, Segment>;
+
+Segments segmentsOf(const Header& header) {
+  Segments segments;
+  for (const auto& [key, value] : header.keyValues) {
+    const auto parts = parseNumberedKey(key, "Segment");
+    if (parts && parts->rest.starts_with('_')) segments[parts->number][parts->rest] = value;
+  }
+  return segments;
+}
+
+int64_t integerIn(const Segment& segment, const std::string& key, int64_t otherwise) {
+  return segment.contains(key) ? toInteger(trimmed(segment.at(key))).value_or(otherwise)
+                               : otherwise;
+}
+
+// Older files give each segment a layer of its own.
+int64_t layerOf(const Segments::value_type& segment) {
+  return integerIn(segment.second, "_Layer", segment.first);
+}
+
+void dropSegments(Revision& revision) {
+  revision.drop("Segment[0-9]*_*", "SegmentN_*");
+  revision.drop("Segmentation_*");
+  revision.editEach([&](const Entry& entry) {
+    if (isOtherLabelMark(entry)) revision.dropped.insert(entry.first);
+    return !isOtherLabelMark(entry);
+  });
+}
+
+void writeSegments(Revision& revision, const Segments& segments) {
+  // With none left, Slicer makes a segment of each value that it finds.
+  revision.editEach(
+      [](const Entry& entry) { return !matchesPattern(entry.first, "Segment[0-9]*_*"); });
+  int64_t number = 0;
+  for (const auto& [before, segment] : segments) {
+    for (const auto& [rest, value] : segment) {
+      revision.output.keyValues.emplace_back(fmt::format("Segment{}{}", number, rest), value);
+    }
+    ++number;
+  }
+}
+
+// Returns whether it could.
+bool followLayers(Revision& revision, size_t axis) {
+  const std::optional<std::vector<int64_t>> picks = revision.picks(axis);
+  if (!picks || std::set(picks->begin(), picks->end()).size() < picks->size()) return false;
+  Segments kept;
+  for (const auto& segment : segmentsOf(revision.output)) {
+    const auto place = std::ranges::find(*picks, layerOf(segment));
+    if (place == picks->end()) continue;
+    kept.insert(segment).first->second["_Layer"] = std::to_string(place - picks->begin());
+  }
+  writeSegments(revision, kept);
+  return true;
+}
+
+// The segments of a layer that pass the test become one, with the value 1.
+void followTest(Revision& revision) {
+  Segments kept;
+  std::map<int64_t, Segment*> ofLayer;
+  for (auto& segment : segmentsOf(revision.output)) {
+    Segment& own = segment.second;
+    if (!revision.derivation.test(static_cast<double>(integerIn(own, "_LabelValue", 1)))) continue;
+    const int64_t layer = layerOf(segment);
+    if (!ofLayer.contains(layer)) {
+      own["_LabelValue"] = std::to_string(1);
+      own["_Layer"] = std::to_string(layer);
+      ofLayer[layer] = &kept.insert(segment).first->second;
+      continue;
+    }
+    Segment& merged = *ofLayer[layer];
+    merged["_Name"] = join({merged["_Name"], own["_Name"]}, ", ");
+    merged.erase("_Tags");
+    if (merged.contains("_Extent") && merged["_Extent"] != own["_Extent"]) {
+      std::vector<int64_t> whole;
+      for (const size_t axis : declaredAxes(revision.input, false)) {
+        whole.insert(whole.end(), {0, revision.input.axes[axis].size - 1});
+      }
+      merged["_Extent"] = fmt::format("{}", fmt::join(whole, " "));
+    }
+  }
+  writeSegments(revision, kept);
+}
+
+// The positions of the result that those from `low` to `high` can have reached.
+Range reachedBy(double low, double high, const AxisChange& change, int64_t made) {
+  constexpr double kSlack = 1e-6;
+  const double from = (low - change.reach - change.first) / change.step;
+  const double to = (high + change.reach - change.first) / change.step;
+  const auto inside = [&](double position) {
+    return static_cast<int64_t>(std::clamp(position, 0.0, static_cast<double>(made)));
+  };
+  return {inside(std::ceil(std::min(from, to) - kSlack)),
+          inside(std::floor(std::max(from, to) + kSlack) + 1)};
+}
+
+// Returns whether it could.
+bool followGrid(Revision& revision, const std::vector<size_t>& spatial, Entry& entry) {
+  const bool isExtent = entry.first != kOffsetKey;
+  const std::vector<double> numbers = toFiniteNumbers(entry.second);
+  if (spatial.size() != 3 || numbers.size() != (isExtent ? 6 : 3)) return false;
+  std::map<size_t, std::string> byNewAxis;
+  bool isEmpty = false;
+  for (size_t i = 0; i < 3; ++i) {
+    const AxisChange& change = revision.derivation.axes[spatial[i]];
+    if (!change.becomes) return false;
+    if (isExtent) {
+      const double low = numbers[2 * i];
+      const double high = numbers[2 * i + 1];
+      const Range range = reachedBy(low, high, change, revision.output.axes[*change.becomes].size);
+      isEmpty |= range.empty() || (high < low && std::isfinite(change.reach));
+      byNewAxis[*change.becomes] = fmt::format("{} {}", range.begin, range.end - 1);
+    } else {
+      // Where the first voxel is in the reference image, were that sampled as finely.
+      if (change.step < 0) return false;
+      const double offset = change.step == 1 ? numbers[i] + change.first : numbers[i] / change.step;
+      byNewAxis[*change.becomes] = fmt::format("{:.0f}", std::round(offset) + 0);
+    }
+  }
+  std::vector<std::string> parts;
+  parts.reserve(byNewAxis.size());
+  for (const auto& [axis, text] : byNewAxis) parts.push_back(isEmpty ? "0 -1" : text);
+  entry.second = join(parts, " ");
+  return true;
+}
+
+// Returns whether the result's values still name segments.
+bool followValues(Revision& revision) {
+  switch (revision.derivation.values) {
+    case Derivation::Values::Kept: break;
+    case Derivation::Values::Blended:
+      if (isFloating(revision.output.type) && isLabelMap(revision.input)) return false;
+      break;
+    case Derivation::Values::Tested:
+      if (revision.derivation.test(0)) return false;
+      followTest(revision);
+      break;
+    case Derivation::Values::Other: return false;
+  }
+  const std::optional<size_t> layers = revision.listAxis();
+  return !layers || revision.isUntouched(*layers) || followLayers(revision, *layers);
+}
+
+}  // namespace
+
+void reviseSegments(Revision& revision) {
+  if (!isLabelMap(revision.input) && segmentsOf(revision.input).empty()) return;
+  if (!followValues(revision)) return dropSegments(revision);
+  const std::vector<size_t> spatial = declaredAxes(revision.input, false);
+  const auto keepsItsPlace = [&](size_t axis) {
+    return revision.isUntouched(axis) && revision.derivation.axes[axis].becomes == axis;
+  };
+  if (std::ranges::all_of(spatial, keepsItsPlace)) return;
+  revision.drop("Segmentation_Extent");
+  revision.editEach([&](Entry& entry) {
+    const bool isExtent = matchesPattern(entry.first, "Segment[0-9]*_Extent");
+    if ((!isExtent && entry.first != kOffsetKey) || followGrid(revision, spatial, entry)) {
+      return true;
+    }
+    revision.dropped.insert(isExtent ? "SegmentN_Extent" : kOffsetKey);
+    return false;
+  });
+}
+
+}  // namespace keys
+
+bool isLabelMap(const Header& header) {
+  for (const char* key :
+       {"Segmentation_SourceRepresentation", "Segmentation_MasterRepresentation"}) {
+    if (const auto kind = keys::valueOfKey(header, key)) return *kind != "Fractional labelmap";
+  }
+  return keys::valueOfKey(header, "Segment0_ID") ||
+         keys::valueOfKey(header, "Segment0_LabelValue") ||
+         std::ranges::any_of(header.keyValues, keys::isOtherLabelMark);
+}
+
+}  // namespace gput

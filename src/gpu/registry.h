@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace gput::gpu {
+
+// The loader takes one driver from each .icd file in the folder that this variable names.
+inline constexpr const char* kVendorsVariable = "OCL_ICD_VENDORS";
+
+std::filesystem::path vendorsFolder();
+
+// One .icd file. Removing a driver's package can leave it behind.
+struct Registration {
+  std::filesystem::path file;
+  std::string library;
+
+  [[nodiscard]] bool isFrom(std::string_view vendor) const {
+    return file.filename().string().starts_with(vendor);
+  }
+
+  // Why the library does not load. Empty when it does.
+  [[nodiscard]] std::string loadFailure() const;
+
+  // Asks the driver itself, since the loader settles on its drivers at the first call.
+  [[nodiscard]] bool offersDevice() const;
+};
+
+// Those in vendorsFolder, by name.
+std::vector<Registration> registeredDrivers();
+
+}  // namespace gput::gpu

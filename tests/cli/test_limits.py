@@ -1,0 +1,89 @@
+"""gput sizes itself by the job's CPUs and memory, and names a limit that stops it."""
+
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from support.arrays import Nrrd
+from support.compare import files_in
+from support.machine import after, mock_cgroup, pocl_library, register
+from support.programs import BINARY, FAILURE, HANG_SECONDS, gput, refusal, report, run, start
+
+MIB = 1 << 20
+PIPE = subprocess.PIPE
+IS_SANITIZED = b"__asan_init" in BINARY.read_bytes()
+several_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="there is one CPU")
+
+
+def threads_of_pocl(env=None, **options):
+    env = register(pocl=pocl_library()) | (env or {})
+    return report("devices", env=env, **options)["devices"][0]["compute_units"]
+
+
+@several_cpus
+def test_threads_follow_the_affinity_mask():
+    assert threads_of_pocl(under=["taskset", "-c", str(min(os.sched_getaffinity(0)))]) == 1
+
+
+@several_cpus
+@pytest.mark.parametrize(
+    ("version", "files"),
+    [
+        (2, {"slurm/job/cpu.max": "max 100000", "slurm/cpu.max": "50000 100000"}),
+        (1, {f"cpu,cpuacct/slurm/job/cpu.cfs_{name}_us": 100000 for name in ("quota", "period")}),
+    ],
+)
+def test_threads_follow_the_cgroup(version, files):
+    assert threads_of_pocl(mock_cgroup(files, version)) == 1
+
+
+@several_cpus
+def test_cgroup_without_a_quota_leaves_every_cpu():
+    env = mock_cgroup({"slurm/job/cpu.max": "max 100000"}, 2)
+    assert threads_of_pocl(env) == len(os.sched_getaffinity(0))
+
+
+@pytest.mark.parametrize(
+    ("version", "name"), [(2, "slurm/memory.max"), (1, "memory/slurm/job/memory.limit_in_bytes")]
+)
+def test_default_memory_follows_the_cgroup(version, name):
+    # A stream that is needed twice is held if it fits, and otherwise spooled.
+    stream = Nrrd(np.arange(4 * MIB, dtype="uint16").reshape(256, 256, -1)).encode()
+    line = "quantize --timing --device cpu"
+    free, limited = run(line, stream), run(line, stream, env=mock_cgroup({name: 16 * MIB}, version))
+    assert ("spool" in free.stderr, "spool" in limited.stderr) == (False, True)
+    assert limited.stdout == free.stdout
+
+
+def test_slice_may_take_more_than_the_default_share_but_not_more_than_the_limit():
+    Nrrd(np.zeros((1024, 1024, 3), "uint16")).save("wide.nrrd")
+    line = "filter -i wide.nrrd --device cpu"
+    assert gput(line, env=mock_cgroup({"memory.max": 100 * MIB}, 2)) == gput(line)
+    assert "--memory" in refusal(FAILURE, line, env=mock_cgroup({"memory.max": 8 * MIB}, 2))
+
+
+@pytest.mark.parametrize("limit", ["-v 200000", "-n 4"])
+def test_low_ulimit_is_named(limit):
+    if IS_SANITIZED:
+        pytest.skip("the sanitizers need more themselves")
+    message = refusal(FAILURE, "devices", under=after(f"ulimit {limit}"))
+    assert f"ulimit {limit}" in message
+    assert "is installed" not in message
+
+
+@pytest.mark.parametrize("number", [signal.SIGABRT, signal.SIGILL])
+def test_crash_says_so_and_leaves_no_litter(number, tmp_path):
+    stream = Nrrd(np.zeros((256, 128, 64), "uint16")).encode()
+    line, env = "copy -o out.nhdr --memory 512K", {"POCL_CACHE_DIR": tmp_path}
+    with start(line, env, stdin=PIPE, stderr=PIPE) as process:
+        # The write returns once gput has taken most of it, so the work is well under way.
+        process.stdin.write(stream[:-1000])
+        process.stdin.flush()
+        process.send_signal(number)
+        assert process.wait(HANG_SECONDS) == -number
+        assert f"gput: crashed with {number.name}" in process.stderr.read().decode()
+    assert (files_in(), list(Path().iterdir())) == ({}, [])

@@ -1,0 +1,143 @@
+"""A surprising result that is kept for the sake of scripts gets one line; ordinary use, none."""
+
+import numpy as np
+import pytest
+
+from support.arrays import Nrrd, decode, load, type_name
+from support.compare import assert_samples
+from support.programs import ROOT, output_of, run, unu
+from support.samples import OBLIQUE, in_space, noise
+
+REPORTS = ROOT / "tests/fixtures/reports"
+
+
+def notes(line, stdin=b"", **options):
+    result = run(line, stdin, **options)
+    output_of(result)
+    return result.stderr.splitlines()
+
+
+def one_odd_sample(value, dtype):
+    data = np.ones((67, 5, 3), dtype)
+    data[66, 3, 1] = value
+    return Nrrd(data)
+
+
+@pytest.mark.parametrize(
+    ("line", "fitting", "wrapping", "dtype"),
+    [
+        ("2op x - 1.5", 170, 171, "uint8"),
+        ("2op - - 1", 1, 0, "uint16"),
+        ("copy -t uint", 4e9, 5e9, "float32"),
+        ("copy -t uint", -0.9, -1, "float32"),
+        ("1op -", -32767, -32768, "int16"),
+        ("2op x - 0 -t uchar", 255, 256, "uint16"),
+        ("copy -t uchar", 255.9, 256, "float32"),
+        ("copy -t uchar", -0.9, -1, "float32"),
+        ("project -a 2 -m sum -t uchar", 253, 254, "uint16"),
+        ("project -a 2 -m max -t uchar", 255, 256, "uint16"),
+    ],
+)
+def test_wrapping_round(line, fitting, wrapping, dtype):
+    assert notes(line, one_odd_sample(fitting, dtype)) == []
+    (note,) = notes(line, one_odd_sample(wrapping, dtype))
+    assert "wrapped" in note
+    assert "-t float" in note or "-clamp" in note
+
+
+@pytest.mark.parametrize(
+    ("source", "target"), [("int16", "int8"), ("int16", "uint16"), ("uint64", "int64")]
+)
+def test_integer_cast_wraps_just_where_the_value_does_not_fit(source, target):
+    own, other = np.iinfo(source), np.iinfo(target)
+    for value in {own.min, own.max, other.min, other.min - 1, other.max, other.max + 1}:
+        if own.min <= value <= own.max:
+            found = notes(f"copy -t {type_name(target)}", one_odd_sample(value, source))
+            assert len(found) == (not other.min <= value <= other.max), value
+
+
+def test_masked_scan_stays_as_in_unu_and_the_remedy_works():
+    scan = Nrrd(noise((9, 7, 5), "int16") // 16).save("ct.nrrd")
+    labels = Nrrd(noise((9, 7, 5), "uint8") % 6)
+    line = "2op eq - 5 then 2op x - ct.nrrd"
+    result = run(line, labels)
+    assert_samples(decode(output_of(result)).data, unu(line, labels).data)
+    assert result.stderr.count("\n") == 1
+    mended = run(f"{line} -t float", labels)
+    assert mended.stderr == ""
+    assert (decode(mended.stdout).data == scan.data * (labels.data == 5)).all()
+
+
+def test_note_in_a_batch_names_its_file():
+    one_odd_sample(1, "uint8").save("a.nrrd")
+    one_odd_sample(200, "uint8").save("b.nrrd")
+    (note,) = notes("2op x - 1.5 -i a.nrrd b.nrrd -o 'out/{stem}.nrrd'")
+    assert note.startswith("gput: b.nrrd: ")
+
+
+def test_operands_on_mirrored_grids():
+    (note,) = notes("2op x 28-lps.nrrd 28-ras.nrrd", cwd=REPORTS)
+    assert "grids differ" in note
+
+
+DATA = np.ones((9, 7, 5), "int16")
+FLIP = np.array([-1, -1, 1])
+HERE = in_space(DATA, origin=(1, 2, 3))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "differ"),
+    [
+        (HERE, in_space(DATA, origin=(1, 2, 3.5)), True),
+        (HERE, in_space(DATA, OBLIQUE * 1.01, origin=(1, 2, 3)), True),
+        (HERE, in_space(DATA, OBLIQUE[[1, 0, 2]], origin=(1, 2, 3)), True),
+        (Nrrd(DATA, {"spacings": "1 1 2"}), Nrrd(DATA, {"spacings": "1 1 3"}), True),
+        (HERE, in_space(DATA, OBLIQUE.astype("float32"), origin=(1, 2, 3.00001)), False),
+        (HERE, in_space(DATA, OBLIQUE * FLIP, origin=(-1, -2, 3), space="RAS"), False),
+        (HERE, Nrrd(DATA), False),
+        (Nrrd(DATA), HERE, False),
+    ],
+)
+def test_grids_are_compared_in_the_world(first, second, differ):
+    second.save("second.nrrd")
+    assert len(notes("2op x - second.nrrd", first)) == differ
+
+
+def test_twelve_bits_in_a_png_of_sixteen():
+    picture = Nrrd(noise((9, 7), "uint16") >> 4)
+    (note,) = notes("copy -o dark.png", picture)
+    assert "nearly black" in note
+    assert "quantize" in note
+    assert_samples(load("dark.png").data, picture.data)
+    assert len(notes("copy -o '{frame}.png'", Nrrd(noise((9, 7, 5), "uint16") >> 4))) == 1
+
+
+@pytest.mark.parametrize("line", ["copy -o a.nrrd", "quantize -o a.png", "2op x - 16 -o a.png"])
+def test_picture_that_can_be_seen_gets_no_note(line):
+    assert notes(line, Nrrd(noise((9, 7), "uint16") >> 4)) == []
+
+
+@pytest.mark.parametrize(("size", "word"), [(2, "alpha"), (3, "colours")])
+def test_list_that_becomes_colour(size, word):
+    data = noise((size, 6, 5, 4), "uint8")
+    line = "mip -s 8 8 then quantize -o a.png"
+    (note,) = notes(line, in_space(data, kind="list"))
+    assert word in note
+    assert "{frame}" in note
+    assert notes(line, in_space(data, kind="RGB-color" if size == 3 else "2-vector")) == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2op / - 0",
+        "1op sqrt",
+        "copy -t uchar -clamp",
+        "resample --spacing 1",
+        "2op - - in.nrrd",
+        "project -a 2 -m mean",
+        "mip -s 24 20 --turntable 3 then quantize -o '{frame}.png'",
+    ],
+)
+def test_ordinary_use_prints_nothing(line, volume):
+    assert notes(line, volume) == []
