@@ -17,7 +17,8 @@ endforeach()
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
 set(plain_build_only cache examples install manual oclgrind)
-set(longest differential filter golden operators)
+set(longest differential filter golden)
+set(long cache examples key_values notes oclgrind operators released)
 
 file(GLOB files CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS files)
@@ -29,6 +30,8 @@ foreach(file IN LISTS files)
   # CTest starts costly tests first, which leaves the short ones to fill in at the end.
   set(cost 100)
   if(topic IN_LIST longest)
+    set(cost 300)
+  elseif(topic IN_LIST long)
     set(cost 200)
   endif()
   set_tests_properties(cli.${topic} PROPERTIES
