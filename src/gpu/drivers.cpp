@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <functional>
 
 #include "core/error.h"
 #include "core/host_limits.h"
@@ -61,7 +62,7 @@ Drivers::Drivers() {
   // NVIDIA's driver would open eight channels to the GPU, at 15 ms each. One queue needs one.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
   // Beside other threads it is safe to change a variable, but not to add one.
-  if (registered_.size() > 1 || (!registered_.empty() && getenv(kVendorsVariable) != nullptr)) {
+  if (hasChoice() || (!registered_.empty() && getenv(kVendorsVariable) != nullptr)) {
     setenv(kVendorsVariable, withSlash(vendorsFolder()).c_str(), 1);
   }
 }
@@ -74,11 +75,12 @@ bool Drivers::canSpareGpu() const {
 }
 
 void Drivers::choose(bool sparesGpu) const {
-  if (registered_.size() < 2) return;
-  sparesGpu = sparesGpu && std::ranges::any_of(registered_, [&](const Registration& driver) {
+  if (!hasChoice()) return;
+  std::vector<Registration> wanted = registered_;
+  std::erase_if(wanted, std::mem_fn(&Registration::isBlank));
+  sparesGpu = sparesGpu && std::ranges::any_of(wanted, [&](const Registration& driver) {
                 return driver.isFrom("pocl") && !crashes(driver) && driver.offersDevice();
               });
-  std::vector<Registration> wanted = registered_;
   std::erase_if(wanted, [&](const Registration& driver) {
     if (sparesGpu && driver.isFrom("nvidia")) return true;
     if (!crashes(driver)) return false;
@@ -91,6 +93,10 @@ void Drivers::choose(bool sparesGpu) const {
       setenv(kVendorsVariable, folder.c_str(), 1);
     }
   }
+}
+
+bool Drivers::hasChoice() const {
+  return registered_.size() > 1 || std::ranges::any_of(registered_, &Registration::isBlank);
 }
 
 std::string Drivers::folderWith(std::span<const Registration> drivers) const {

@@ -23,6 +23,7 @@ class Drivers {
   void choose(bool sparesGpu) const;
 
  private:
+  [[nodiscard]] bool hasChoice() const;
   // A vendors folder with these alone. Empty when it cannot be made.
   [[nodiscard]] std::string folderWith(std::span<const Registration> drivers) const;
   [[nodiscard]] bool crashes(const Registration& driver) const;

@@ -19,8 +19,10 @@ std::filesystem::path vendorsFolder() {
       .value_or(environment("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors"));
 }
 
+bool Registration::isBlank() const { return library.empty() && std::ifstream(file).is_open(); }
+
 std::string Registration::loadFailure() const {
-  if (library.empty()) return "it cannot be read, or names no library";
+  if (library.empty()) return "it cannot be read";
   return dlopen(library.c_str(), RTLD_LAZY) == nullptr ? dlerror() : "";
 }
 

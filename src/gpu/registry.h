@@ -20,6 +20,9 @@ struct Registration {
     return file.filename().string().starts_with(vendor);
   }
 
+  // The CUDA toolkit's loader takes a blank line to name itself, and hangs.
+  [[nodiscard]] bool isBlank() const;
+
   // Why the library does not load. Empty when it does.
   [[nodiscard]] std::string loadFailure() const;
 

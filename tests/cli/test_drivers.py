@@ -57,17 +57,30 @@ def test_job_with_one_cpu_goes_to_the_gpu_sooner():
     assert loads_nvidia(line, mock_cgroup({"slurm/job/cpu.max": "100000 100000"}, 2))
 
 
-@pytest.mark.parametrize("line", [SHORT, LONG, f"{SHORT} --device cpu"])
-@pytest.mark.parametrize("others", [{}, {"nvidia": MISSING}], ids=["alone", "beside nvidia"])
-def test_loader_of_the_cuda_toolkit(line, others):
+@pytest.fixture
+def cuda_loader():
+    """The folder of the CUDA toolkit's libOpenCL."""
     folders = [Path(entry, "nvidia/cuda_opencl/lib") for entry in sys.path]
     folder = next((folder for folder in folders if folder.is_dir()), None)
     if folder is None:
         pytest.skip("nvidia-cuda-opencl-cu12 is not installed")
-    env = register(pocl=pocl_library(), **others) | {"LD_LIBRARY_PATH": folder, "LD_DEBUG": "libs"}
-    result = run(line, env=env)
-    assert f"calling init: {folder}/libOpenCL.so.1" in result.stderr
+    return folder
+
+
+@pytest.mark.parametrize("line", [SHORT, LONG, f"{SHORT} --device cpu"])
+@pytest.mark.parametrize(
+    "others", [{}, {"nvidia": MISSING}, {"blank": ""}], ids=["alone", "nvidia", "blank"]
+)
+def test_loader_of_the_cuda_toolkit(line, others, cuda_loader):
+    env = register(pocl=pocl_library(), **others)
+    result = run(line, env=env | {"LD_LIBRARY_PATH": cuda_loader, "LD_DEBUG": "libs"})
+    assert f"calling init: {cuda_loader}/libOpenCL.so.1" in result.stderr
     assert output_of(result) == gput(line)
+
+
+def test_blank_registration_is_no_driver(cuda_loader):
+    env = register(pocl="") | {"LD_LIBRARY_PATH": cuda_loader}
+    assert "no OpenCL driver is installed" in refusal(FAILURE, SHORT, env=env)
 
 
 @pytest.mark.parametrize("pocl", [MISSING, "", BROKEN], ids=["removed", "empty", "no device"])

@@ -52,7 +52,8 @@ def outcome(script, binary, folder):
     work = Path(shutil.copytree(FOLDER / "inputs", folder / "work"))
     shutil.copytree(FOLDER / "written", work / "written")
     before = set(work.rglob("*"))
-    env = environment()
+    # The locale decides the order of a glob.
+    env = environment({"LC_ALL": "C.UTF-8"})
     env["PATH"] = f"{folder / 'bin'}:{env['PATH']}"
     result = subprocess.run(
         ["bash", "-o", "pipefail", "-c", script],
