@@ -25,9 +25,10 @@ std::string trialKey(const Registration& driver) { return "loads: " + driver.lib
 
 // Runs `gput devices` in silence, on other drivers.
 bool listingCrashes(const std::string& vendors) {
-  std::string setting = fmt::format("{}={}", kVendorsVariable, vendors);
+  std::string folder = fmt::format("{}={}", kVendorsVariable, vendors);
+  std::string libraries = fmt::format("{}=", kLibrariesVariable);
   // Of two settings of a variable, the first counts.
-  std::vector<char*> variables{setting.data()};
+  std::vector<char*> variables{folder.data(), libraries.data()};
   for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
   variables.push_back(nullptr);
   std::array<std::string, 2> words{"gput", "devices"};
@@ -84,13 +85,14 @@ void Drivers::choose(bool sparesGpu) const {
   std::erase_if(wanted, [&](const Registration& driver) {
     if (sparesGpu && driver.isFrom("nvidia")) return true;
     if (!crashes(driver)) return false;
-    printWarning(fmt::format("passed over the driver in {}, which crashes; update or remove it",
-                             driver.file.string()));
+    printWarning(fmt::format("passed over {}, named in {}, which crashes; update or remove it",
+                             driver.library, driver.file.string()));
     return true;
   });
   if (wanted.size() < registered_.size()) {
     if (const std::string folder = folderWith(wanted); !folder.empty()) {
       setenv(kVendorsVariable, folder.c_str(), 1);
+      if (getenv(kLibrariesVariable) != nullptr) setenv(kLibrariesVariable, "", 1);
     }
   }
 }
@@ -102,12 +104,8 @@ bool Drivers::hasChoice() const {
 std::string Drivers::folderWith(std::span<const Registration> drivers) const {
   std::string folder = scratch_.path() / "vendors-XXXXXX";
   if (scratch_.path().empty() || mkdtemp(folder.data()) == nullptr) return "";
-  std::error_code failure;
-  for (const Registration& driver : drivers) {
-    create_symlink(driver.file, folder / driver.file.filename(), failure);
-    if (failure) return "";
-  }
-  return withSlash(folder);
+  const auto copy = [&](const Registration& driver) { return driver.copyTo(folder); };
+  return std::ranges::all_of(drivers, copy) ? withSlash(folder) : "";
 }
 
 bool Drivers::crashes(const Registration& driver) const {

@@ -7,6 +7,7 @@
 
 #include "core/environment.h"
 #include "core/folder.h"
+#include "core/text.h"
 #include "gpu/opencl.h"
 
 // After the bindings, which choose the version.
@@ -17,6 +18,22 @@ namespace gput::gpu {
 std::filesystem::path vendorsFolder() {
   return environment(kVendorsVariable)
       .value_or(environment("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors"));
+}
+
+bool Registration::isFrom(std::string_view vendor) const {
+  if (file != kLibrariesVariable) return file.filename().string().starts_with(vendor);
+  return std::filesystem::path(library).filename().string().starts_with("lib" +
+                                                                        std::string(vendor));
+}
+
+bool Registration::copyTo(const std::filesystem::path& folder) const {
+  if (file == kLibrariesVariable) {
+    std::ofstream copy(folder / std::filesystem::path(library).filename() += ".icd");
+    return (copy << library << std::flush).good();
+  }
+  std::error_code failure;
+  create_symlink(file, folder / file.filename(), failure);
+  return !failure;
 }
 
 bool Registration::isBlank() const { return library.empty() && std::ifstream(file).is_open(); }
@@ -54,6 +71,9 @@ std::vector<Registration> registeredDrivers() {
     std::getline(text, driver.library);
   }
   std::ranges::sort(drivers, {}, &Registration::file);
+  for (const std::string& library : split(environment(kLibrariesVariable).value_or(""), ':')) {
+    if (!library.empty()) drivers.push_back({kLibrariesVariable, library});
+  }
   return drivers;
 }
 

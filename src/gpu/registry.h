@@ -8,17 +8,20 @@ namespace gput::gpu {
 
 // The loader takes one driver from each .icd file in the folder that this variable names.
 inline constexpr const char* kVendorsVariable = "OCL_ICD_VENDORS";
+// The CUDA toolkit's loader also takes the libraries that this one lists.
+inline constexpr const char* kLibrariesVariable = "OCL_ICD_FILENAMES";
 
 std::filesystem::path vendorsFolder();
 
-// One .icd file. Removing a driver's package can leave it behind.
+// One .icd file, or one entry of the list. Removing a driver's package can leave it behind.
 struct Registration {
-  std::filesystem::path file;
+  std::filesystem::path file;  // or the variable's name
   std::string library;
 
-  [[nodiscard]] bool isFrom(std::string_view vendor) const {
-    return file.filename().string().starts_with(vendor);
-  }
+  [[nodiscard]] bool isFrom(std::string_view vendor) const;
+
+  // Makes an .icd file for it in another folder.
+  [[nodiscard]] bool copyTo(const std::filesystem::path& folder) const;
 
   // The CUDA toolkit's loader takes a blank line to name itself, and hangs.
   [[nodiscard]] bool isBlank() const;
@@ -30,7 +33,7 @@ struct Registration {
   [[nodiscard]] bool offersDevice() const;
 };
 
-// Those in vendorsFolder, by name.
+// Those in vendorsFolder, by name, and then those of the list.
 std::vector<Registration> registeredDrivers();
 
 }  // namespace gput::gpu

@@ -1,6 +1,7 @@
 """Any usable driver is found, a broken one is passed over, and NVIDIA's is loaded only for work
 that repays its slow start."""
 
+import os
 import shutil
 import signal
 import sys
@@ -23,8 +24,9 @@ MISSING_RAYS = "mip -fr 0 0 9 -at 0 0 0 -up 0 1 0 -ur -1e5 1e5 -vr -1e5 1e5 -ste
 LONG = f"{MISSING_RAYS} -s 640 640"
 
 
-def loads_nvidia(line, env=None, pocl="pocl", **options):
-    machine = register(nvidia=MISSING, **{pocl: pocl_library()}) | (env or {})
+def loads_nvidia(line, env=None, drivers=None, **options):
+    drivers = {"nvidia": MISSING, "pocl": pocl_library()} if drivers is None else drivers
+    machine = register(**drivers) | (env or {})
     # The first run may try each driver in a process of its own.
     gput(line, env=machine, **options)
     result = run(line, env=machine | {"LD_DEBUG": "libs"}, **options)
@@ -43,7 +45,7 @@ def test_driver_is_loaded(line):
 
 
 def test_driver_is_kept_when_pocl_is_not_known_to_be_there():
-    assert loads_nvidia(SHORT, pocl="other")
+    assert loads_nvidia(SHORT, drivers={"nvidia": MISSING, "other": pocl_library()})
 
 
 def test_result_is_the_same_either_way():
@@ -59,12 +61,15 @@ def test_job_with_one_cpu_goes_to_the_gpu_sooner():
 
 @pytest.fixture
 def cuda_loader():
-    """The folder of the CUDA toolkit's libOpenCL."""
+    """The environment that gives gput the CUDA toolkit's libOpenCL."""
     folders = [Path(entry, "nvidia/cuda_opencl/lib") for entry in sys.path]
     folder = next((folder for folder in folders if folder.is_dir()), None)
     if folder is None:
         pytest.skip("nvidia-cuda-opencl-cu12 is not installed")
-    return folder
+    env = {"LD_LIBRARY_PATH": f"{folder}:{os.environ.get('LD_LIBRARY_PATH', '')}".rstrip(":")}
+    loaded = run("--version", env=env | {"LD_DEBUG": "libs"}).stderr
+    assert f"calling init: {folder}/libOpenCL.so.1" in loaded
+    return env
 
 
 @pytest.mark.parametrize("line", [SHORT, LONG, f"{SHORT} --device cpu"])
@@ -72,14 +77,24 @@ def cuda_loader():
     "others", [{}, {"nvidia": MISSING}, {"blank": ""}], ids=["alone", "nvidia", "blank"]
 )
 def test_loader_of_the_cuda_toolkit(line, others, cuda_loader):
-    env = register(pocl=pocl_library(), **others)
-    result = run(line, env=env | {"LD_LIBRARY_PATH": cuda_loader, "LD_DEBUG": "libs"})
-    assert f"calling init: {cuda_loader}/libOpenCL.so.1" in result.stderr
-    assert output_of(result) == gput(line)
+    assert gput(line, env=register(pocl=pocl_library(), **others) | cuda_loader) == gput(line)
+
+
+@pytest.mark.parametrize(("line", "loaded"), [(SHORT, False), (LONG, True)])
+def test_driver_in_the_list_of_libraries_is_spared_too(line, loaded, cuda_loader):
+    listed = {"OCL_ICD_FILENAMES": f"{pocl_library()}:libnvidia-{MISSING}"}
+    assert loads_nvidia(line, cuda_loader | listed, {}) == loaded
+
+
+def test_driver_in_the_list_of_libraries_that_crashes_is_passed_over(cuda_loader):
+    env = register(pocl=pocl_library()) | cuda_loader | {"GPUT_CACHE_DIR": "cache"}
+    result = run("devices", env=env | {"OCL_ICD_FILENAMES": BROKEN, "BROKEN_DRIVER": "crash"})
+    assert b"cpu, default" in output_of(result)
+    assert "OCL_ICD_FILENAMES" in result.stderr
 
 
 def test_blank_registration_is_no_driver(cuda_loader):
-    env = register(pocl="") | {"LD_LIBRARY_PATH": cuda_loader}
+    env = register(pocl="") | cuda_loader
     assert "no OpenCL driver is installed" in refusal(FAILURE, SHORT, env=env)
 
 
