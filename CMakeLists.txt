@@ -41,9 +41,10 @@ find_package(OpenCL REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# One static library for each folder of src, holding every source file in it.
+# One static library for each folder of src, holding every source file but those of programs.
 function(add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/src/app/(main.cpp|manual/)")
   add_library(gput_${name} STATIC ${sources})
   target_include_directories(gput_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
 endfunction()
@@ -52,27 +53,32 @@ add_layer(core)
 target_link_libraries(gput_core PUBLIC fmt::fmt Threads::Threads)
 add_subdirectory(src/io)
 
-file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS kernels/*)
 add_custom_command(OUTPUT embedded_kernels.cpp
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${PROJECT_SOURCE_DIR}/kernels -DOUTPUT=embedded_kernels.cpp
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=embedded_kernels.cpp
     -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
   DEPENDS ${kernels} cmake/EmbedKernels.cmake)
 add_layer(gpu)
 target_sources(gput_gpu PRIVATE embedded_kernels.cpp)
 target_link_libraries(gput_gpu PUBLIC gput_core PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
-add_layer(pipeline)
-target_link_libraries(gput_pipeline PUBLIC gput_gpu gput_io)
+add_layer(engine)
+target_link_libraries(gput_engine PUBLIC gput_gpu)
+
+add_layer(ops)
+# For the headers that it shares with the kernels.
+target_include_directories(gput_ops PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(gput_ops PUBLIC gput_engine)
 
 add_layer(cmds)
-target_link_libraries(gput_cmds PUBLIC gput_pipeline PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(gput_cmds PUBLIC gput_ops nlohmann_json::nlohmann_json)
 
-add_layer(cli)
-target_link_libraries(gput_cli PUBLIC gput_cmds PRIVATE CLI11::CLI11)
+add_layer(app)
+target_link_libraries(gput_app PUBLIC gput_cmds gput_io PRIVATE CLI11::CLI11)
 
-add_executable(gput src/main.cpp)
+add_executable(gput src/app/main.cpp)
 target_compile_definitions(gput PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gput PRIVATE gput_cli)
+target_link_libraries(gput PRIVATE gput_app)
 
 include(cmake/Manual.cmake)
 include(cmake/Install.cmake)

@@ -1,9 +1,15 @@
-# Run with -P: writes OUTPUT, a C++ file that holds the text of every kernel in FOLDER.
-file(GLOB files ${FOLDER}/*.cl)
+# Run with -P: writes OUTPUT, a C++ file that holds the text of every kernel under ROOT/kernels, with
+# the headers that it includes put in.
+file(GLOB_RECURSE files RELATIVE ${ROOT}/kernels ${ROOT}/kernels/*.cl)
 set(entries "")
 foreach(file IN LISTS files)
-  get_filename_component(name ${file} NAME_WE)
-  file(READ ${file} text)
+  string(REGEX REPLACE "\\.cl$" "" name ${file})
+  file(READ ${ROOT}/kernels/${file} text)
+  while(text MATCHES "#include \"([^\"]+)\"")
+    file(READ ${ROOT}/${CMAKE_MATCH_1} header)
+    string(REPLACE "#pragma once" "" header "${header}")
+    string(REPLACE "${CMAKE_MATCH_0}" "${header}" text "${text}")
+  endwhile()
   string(APPEND entries "  if (name == \"${name}\") return R\"kernel(${text})kernel\";\n")
 endforeach()
 file(WRITE ${OUTPUT} "#include <stdexcept>

@@ -10,7 +10,13 @@ _gput_offer_commands() {
     'project:Collapse an axis to its maximum, minimum, mean or sum'
     'resample:Change the number of samples along any axes'
     'crop:Cut out a box'
+    'pad:Add samples round the edges'
     'slice:Take one position of an axis'
+    'dice:Write each slice along an axis to its own file'
+    'join:Stack slices, or put arrays side by side'
+    'flip:Reverse the order along an axis'
+    'permute:Put the axes in another order'
+    'swap:Exchange two axes'
     '1op:Apply a function to each sample'
     '2op:Combine two arrays, or an array and a number'
     '3op:Combine three arrays or numbers'
@@ -90,9 +96,37 @@ _gput_load_specs() {
     '-min --minimum;list;;The first position on each axis'
     '-max --maximum;list;;The last position on each axis'
     ) ;;
+  pad) specs+=(
+    '-min --minimum;list;;The first position on each axis: 0 or less'
+    '-max --maximum;list;;The last position on each axis: M, the input'\''s last, or M+2, two after it'
+    '-b --boundary;1;bleed wrap mirror pad;What to add: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v'
+    '-v --value;1;;The value for -b pad'
+    ) ;;
   slice) specs+=(
     '-a --axis;list;;The axis, or several; the fastest is 0'
     '-p --position;list;;One for each axis'
+    ) ;;
+  dice) specs+=(
+    '-a --axis;1;;The axis to slice along; the fastest is 0'
+    '-s --start;1;;The number of the first file'
+    '-ff;1;;The end of each name, with %d or %03d for the number, as %03d.png'
+    '-l --limit;1;;Refuse to write more files than this'
+    ) ;;
+  join) specs+=(
+    '-a --axis;1;;The axis to join along; the fastest is 0'
+    '-incr;0;;Make it a new axis, before the one of that number'
+    '-l --label;1;;A label for the axis'
+    '-mm --minmax;2;;Its extent'
+    '-sp --spacing;1;;Its spacing'
+    ) ;;
+  flip) specs+=(
+    '-a --axis;1;;The axis to reverse; the fastest is 0'
+    ) ;;
+  permute) specs+=(
+    '-p --permute;list;;Every axis of the input, in the result'\''s order; the fastest is 0'
+    ) ;;
+  swap) specs+=(
+    '-a --axis;2;;The two axes; the fastest is 0'
     ) ;;
   1op) specs+=(
     '#1;1;- r sin cos tan asin acos atan exp expm1 log log1p log2 log10 sqrt cbrt erf ceil floor rup rdn abs sgn exists if 0 1;'
@@ -154,6 +188,20 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
+  dice) specs+=(
+    '-i --input;list;FILE;NRRD or PNG to read'
+    '-o --output;1;;How each name begins; its folder is made if need be'
+    '-f --format;1;nrrd png;nrrd or png'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-en --endian;1;little big;little or big'
+    '--skip-existing;0;;Pass over inputs whose output is already there'
+    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
+    '--shard;1;;Take every Nth input, starting at number K'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
+    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    ) ;;
   diff) specs+=(
     '-i --input;list;FILE;NRRD or PNG to read'
     '-o --output;1;FILE;A .nrrd, .nhdr or .png to write'
@@ -168,8 +216,23 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
-  mip | filter | sepia | copy | quantize | project | resample | crop | slice | 1op | 2op | 3op) specs+=(
+  mip | filter | sepia | copy | quantize | project | resample | crop | pad | slice | flip | permute | swap | 1op | 2op | 3op) specs+=(
     '-i --input;list;FILE;NRRD or PNG to read'
+    '-o --output;1;FILE;A .nrrd, .nhdr or .png to write'
+    '-f --format;1;nrrd png;nrrd or png'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-en --endian;1;little big;little or big'
+    '--skip-existing;0;;Pass over inputs whose output is already there'
+    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
+    '--shard;1;;Take every Nth input, starting at number K'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
+    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    'then;0;;Pass the result to another command'
+    ) ;;
+  join) specs+=(
+    '-i --input;list;FILE;The arrays to take, in order; - is the incoming one'
     '-o --output;1;FILE;A .nrrd, .nhdr or .png to write'
     '-f --format;1;nrrd png;nrrd or png'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'

@@ -1,5 +1,4 @@
-// What lies past the ends of an axis. In the order of cmds::Boundary.
-enum { BLEED, WRAP, MIRROR, PAD, WEIGHT };
+#include "kernels/boundary.h"
 
 // The position that `at` reads on an axis of `size`, or -1 for none. Mirroring is unu's: -1 reads
 // 1, but `size` reads size - 1.
@@ -10,16 +9,4 @@ long sourceOf(long at, long size, int boundary) {
   if (boundary != MIRROR) return -1;
   const long folded = abs(at) % (2 * size);
   return folded < size ? folded : 2 * size - 1 - folded;
-}
-
-// The planes of an array that a slab holds. They may wrap round its ends.
-typedef struct {
-  long first;
-  long count;
-  long total;
-} Planes;
-
-int planeInSlab(long plane, Planes slab) {
-  const long offset = plane - slab.first;
-  return offset < 0 ? offset + slab.total : offset >= slab.count ? offset - slab.total : offset;
 }

@@ -1,8 +1,6 @@
 // From the floating type WORK to OUT, defined for every value.
 
-typedef struct {
-  int wrapped, metNan;
-} CastFlags;
+#include "kernels/convert.h"
 
 #if OUT_FLOATING
 

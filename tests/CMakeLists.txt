@@ -5,7 +5,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE gput_cmds GTest::gmock GTest::gtest_main PNG::PNG)
+target_link_libraries(unit_tests PRIVATE gput_app GTest::gmock GTest::gtest_main PNG::PNG)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
 # Loaded into gput by the tests, and into any program that it starts.

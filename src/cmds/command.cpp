@@ -1,28 +1,21 @@
 #include "cmds/command.h"
 
-#include "core/text.h"
-
 namespace gput::cmds {
 
 std::unique_ptr<Command> makeMip(), makeFilter(), makeSepia(), makeCopy(), makeQuantize(),
-    makeProject(), makeResample(), makeCrop(), makeSlice(), makeUnaryOp(), makeBinaryOp(),
-    makeTernaryOp(), makeHead(), makeMinMax(), makeDiff(), makeDevices(), makeBench();
+    makeProject(), makeResample(), makeCrop(), makePad(), makeSlice(), makeDice(), makeJoin(),
+    makeFlip(), makePermute(), makeSwap(), makeUnaryOp(), makeBinaryOp(), makeTernaryOp(),
+    makeHead(), makeMinMax(), makeDiff();
 
-std::vector<std::unique_ptr<Command>> makeCommands() {
+std::vector<std::unique_ptr<Command>> makeArrayCommands() {
   std::vector<std::unique_ptr<Command>> commands;
-  for (const auto make : {makeMip, makeFilter, makeSepia, makeCopy, makeQuantize, makeProject,
-                          makeResample, makeCrop, makeSlice, makeUnaryOp, makeBinaryOp,
-                          makeTernaryOp, makeHead, makeMinMax, makeDiff, makeDevices, makeBench}) {
+  for (const auto make :
+       {makeMip,  makeFilter,  makeSepia,    makeCopy,      makeQuantize, makeProject, makeResample,
+        makeCrop, makePad,     makeSlice,    makeDice,      makeJoin,     makeFlip,    makePermute,
+        makeSwap, makeUnaryOp, makeBinaryOp, makeTernaryOp, makeHead,     makeMinMax,  makeDiff}) {
     commands.push_back(make());
   }
   return commands;
-}
-
-std::unique_ptr<Command> makeCommand(const std::string& name) {
-  std::vector<std::unique_ptr<Command>> commands = makeCommands();
-  Words names;
-  for (const auto& command : commands) names.push_back(command->usage().name);
-  return std::move(commands[parseChoice("command", name, names)]);
 }
 
 }  // namespace gput::cmds

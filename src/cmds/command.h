@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/stage.h"
+#include "core/description.h"
+#include "core/text.h"
+#include "ops/rearrange/series.h"
 
 namespace gput::cmds {
-
-using Words = std::vector<std::string>;
 
 // One option or operand. The parser, --help, the man page and completion all come from it.
 struct Option {
@@ -45,14 +45,47 @@ struct Usage {
 // How a command uses the options that all share.
 enum class Role {
   Transform,  // writes its result
+  Split,      // writes its result as many files, whose names begin with -o
   Report,     // prints what it finds
   Compare,    // prints what it finds, and writes a result when -o is given
   Tool,       // takes no array
 };
 
-// A subcommand. Its Usage sets its members; then it builds a stage for each job.
-class Command : public Step {
+// What a report knows of its job.
+struct Occasion {
+  std::string file;
+  bool isBatch;
+  std::function<Description(Array)> describe;
+};
+
+// What a command makes of one job.
+struct Outcome {
+  Outcome(Array result = nullptr) : array(result) {}
+
+  Array array;
+
+  // The text to print once the job has succeeded.
+  std::function<std::string(const Occasion&)> report;
+
+  // For Role::Split: the array's last axis counts files, whose names end like this. An ending with
+  // no suffix gets one that suits the files.
+  decltype(ops::Series::describe) describeFile;
+  std::function<std::string(int64_t file)> ending;
+  bool endingHasSuffix = false;
+};
+
+struct Closing {
+  int status;
+  std::string text;
+};
+
+using Arrays = std::span<const Array>;
+
+// A verb. Its Usage sets its members; then it adds its operations to the graph of each job.
+class Command {
  public:
+  virtual ~Command() = default;
+
   virtual Usage usage() = 0;
 
   // After parsing: throws UsageError when options contradict each other.
@@ -60,33 +93,34 @@ class Command : public Step {
 
   [[nodiscard]] virtual Role role() const { return Role::Transform; }
 
-  // Inputs that are given as operands, not with -i.
+  // The arrays that it takes: files, or "-" for the one that comes down the chain.
+  [[nodiscard]] virtual Words operands() const { return {"-"}; }
+
+  // Set when the files after its -i are its operands instead, and so make one job.
+  [[nodiscard]] virtual bool gathersInputs() const { return false; }
+
+  // The inputs of a batch, where they are given without -i.
   [[nodiscard]] virtual Words files() const { return {}; }
 
-  // Set when the command needs no executor unless it is in a chain. runAlone then does its work,
-  // and returns whether it succeeded.
-  [[nodiscard]] virtual bool runsAlone() const { return false; }
-  virtual bool runAlone(const Words& /*files*/, const std::string& /*device*/) { return false; }
+  // Unset when headers are all that it looks at.
+  [[nodiscard]] virtual bool readsSamples() const { return true; }
 
-  // After all jobs, even failed ones: prints what is left, and returns the exit status.
-  virtual int finish(bool succeeded) { return succeeded ? 0 : 1; }
+  // Set when it has a reduction over all the jobs of a batch.
+  [[nodiscard]] virtual bool spansBatch() const { return false; }
 
-  // Set before any job, so that a report can name its file.
-  bool isBatch = false;
+  // Called more than once for a job. Throws Error when the arrays do not suit the command.
+  virtual Outcome build(Graph& graph, Arrays inputs) = 0;
+
+  // For Role::Tool, in place of any job. Returns the text to print.
+  virtual std::string runTool(const std::string& /*device*/) { return {}; }
+
+  virtual void noteFailure(const std::string& /*file*/, const std::string& /*message*/) {}
+
+  // After all jobs, even failed ones.
+  virtual Closing close(bool succeeded) { return {succeeded ? 0 : 1}; }
 };
 
-// A command that takes no array.
-class Tool : public Command {
- public:
-  [[nodiscard]] Role role() const final { return Role::Tool; }
-  [[nodiscard]] bool runsAlone() const final { return true; }
-  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header>) const final { return {}; }
-};
-
-// One of each, in the order in which the manual lists them.
-std::vector<std::unique_ptr<Command>> makeCommands();
-
-// Throws a UsageError that suggests the nearest name.
-std::unique_ptr<Command> makeCommand(const std::string& name);
+// One of each verb that works on arrays, in the order in which the manual lists them.
+std::vector<std::unique_ptr<Command>> makeArrayCommands();
 
 }  // namespace gput::cmds

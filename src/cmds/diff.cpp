@@ -1,10 +1,9 @@
 #include <fmt/ranges.h>
 
-#include "cmds/shared/comparison.h"
-#include "cmds/shared/header_differences.h"
-#include "cmds/shared/json.h"
-#include "cmds/shared/options.h"
+#include "cmds/json.h"
+#include "cmds/parsing/options.h"
 #include "core/error.h"
+#include "ops/reduce/header_differences.h"
 
 namespace gput::cmds {
 namespace {
@@ -57,31 +56,41 @@ class Diff : public Command {
   [[nodiscard]] Role role() const override { return Role::Compare; }
   [[nodiscard]] Words operands() const override { return operands_; }
 
-  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
-    return std::make_unique<DifferencePicture>(inputs, tolerance_);
+  Outcome build(Graph& graph, Arrays inputs) override {
+    const std::optional<ops::Differences> found = ops::compare(graph, inputs, tolerance_);
+    Outcome outcome(ops::markDifferences(graph, inputs, tolerance_));
+    outcome.report = [this, a = inputs[0], b = inputs[1], found](const Occasion& job) {
+      return report(job, job.describe(a), job.describe(b), found);
+    };
+    return outcome;
   }
 
-  void report(const std::string& path, const Stage& stage) override {
-    const std::vector<Header>& headers = dynamic_cast<const DifferencePicture&>(stage).headers;
-    const auto* const found = dynamic_cast<const Differences*>(stage.survey.get());
-    const Words fields = headerDifferences(
-        headers[0], headers[1], tolerance_, [&](const std::string& name, bool isKey) {
+  Closing close(bool succeeded) override {
+    if (!succeeded) return {kTrouble};
+    return {allSame_ ? 0 : kDifferent};
+  }
+
+ private:
+  std::string report(const Occasion& job, const Description& a, const Description& b,
+                     const std::optional<ops::Differences>& found) {
+    const Words fields =
+        ops::headerDifferences(a, b, tolerance_, [&](const std::string& name, bool isKey) {
           const auto matches = [&](const std::string& pattern) {
             return pattern == name || matchesPattern(name, pattern);
           };
           return (!isKey && name == "sizes") ||
                  (!dataOnly_ && std::ranges::none_of(ignored_, matches));
         });
-    const int64_t samples = headers[0].sampleCount();
-    const bool same = fields.empty() && found != nullptr && found->count == 0;
+    const int64_t samples = a.header.sampleCount();
+    const bool same = fields.empty() && found && found->count == 0;
     allSame_ &= same;
 
     Json facts{{"same", same},         {"samples", samples},
                {"differing", nullptr}, {"largest_error", nullptr},
                {"at", nullptr},        {"header_differences", fields}};
-    std::string text = isBatch ? path + ": " : "";
-    if (found != nullptr) {
-      const std::vector<int64_t> at = positionOf(found->firstLargest, headers[0]);
+    std::string text = job.isBatch ? job.file + ": " : "";
+    if (found) {
+      const std::vector<int64_t> at = positionOf(found->firstLargest, a.header);
       facts["differing"] = found->count;
       facts["largest_error"] = found->largestGap;
       text += fmt::format("{}: {} of {} samples differ", same ? "same" : "different", found->count,
@@ -94,18 +103,12 @@ class Diff : public Command {
       text += "different: the shapes do not match";
     }
     for (const std::string& field : fields) text += "\n" + field;
-    if (isBatch) facts["file"] = path;
-    json_ ? printJson(facts) : io::printText(text + '\n');
+    if (job.isBatch) facts["file"] = job.file;
+    return json_ ? textOf(facts) : text + '\n';
   }
 
-  int finish(bool succeeded) override {
-    if (!succeeded) return kTrouble;
-    return allSame_ ? 0 : kDifferent;
-  }
-
- private:
   Words operands_{"-", "-"};
-  Tolerance tolerance_;
+  ops::Tolerance tolerance_;
   Words ignored_;
   bool dataOnly_ = false;
   bool json_ = false;

@@ -1,10 +1,10 @@
 #include <cmath>
 
-#include "cmds/shared/axis_roles.h"
-#include "cmds/shared/convolution.h"
-#include "cmds/shared/options.h"
-#include "cmds/shared/rank_filter.h"
+#include "cmds/parsing/kernel_text.h"
+#include "cmds/parsing/options.h"
 #include "core/error.h"
+#include "ops/convolve/filter.h"
+#include "ops/rank/rank_filter.h"
 
 namespace gput::cmds {
 namespace {
@@ -14,9 +14,9 @@ constexpr double kWidestWindow = 65535;
 // One value of -k. With no member set, it is "=".
 struct AxisKernel {
   std::string text = "=";
-  std::optional<Curve> curve;
+  std::optional<ops::Curve> curve;
   std::vector<double> weights;
-  std::optional<Rank> rank;
+  std::optional<ops::Rank> rank;
   Length window;
 
   [[nodiscard]] bool filters() const { return text != "="; }
@@ -29,9 +29,9 @@ AxisKernel interpretKernel(const std::string& text) {
   if (!kernel.filters()) return kernel;
   const auto [name, parameters] = splitKernel(text);
   const size_t kind = parseChoice("kernel", name, kKernelNames);
-  if (kind <= static_cast<size_t>(Rank::Max)) {
+  if (kind <= static_cast<size_t>(ops::Rank::Max)) {
     if (parameters.size() != 1) throw UsageError("write {0} as {0}:WIDTH", name);
-    kernel.rank = static_cast<Rank>(kind);
+    kernel.rank = static_cast<ops::Rank>(kind);
     kernel.window = parseLength(parameters[0]);
     if (kernel.window.unit.empty() && std::fmod(kernel.window.amount, 2) != 1) {
       throw UsageError("the window must be an odd whole number, to have a centre");
@@ -71,12 +71,12 @@ class Filter : public Command {
           "Default: box:3.",
           storeEach(kernels_, parseKernel), kKernelNames},
          typeOption(type_, "Type of the result. Default: the input's."),
-         roles_.option()},
+         channelAxisOption(roles_)},
         {{"Blur by 1.5 mm in every direction:",
           "gput filter -k gauss:1.5mm -i data/txs.nrrd -o smooth.nrrd"},
          {"Take the median within each slice:",
           "gput filter -k median:5 median:5 = -i data/txs.nrrd -o clean.nrrd"}}};
-    std::ranges::copy(edges_.options(), std::inserter(usage.options, usage.options.begin() + 1));
+    std::ranges::copy(edgeOptions(edges_), std::inserter(usage.options, usage.options.begin() + 1));
     return usage;
   }
 
@@ -92,19 +92,12 @@ class Filter : public Command {
     }
   }
 
-  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
-    const Header& input = inputs[0];
+  Outcome build(Graph& graph, Arrays inputs) override {
+    const Header& input = inputs[0]->header();
     const std::vector<AxisKernel> kernels = kernelForEachAxis(input);
-    Header output = input;
-    output.type = type_.value_or(input.type);
-    output.recordOperation("filter");
-    if (rank_) return makeRankFilter(input, output, *rank_, windows(input, kernels), edges_);
-    const bool isNarrow = fitsFloat(input.type) && fitsFloat(output.type);
-    std::unique_ptr<Stage> stage =
-        makeConvolution(input, output, taps(input, kernels), edges_,
-                        isNarrow ? SampleType::Float : SampleType::Double);
-    stage->derivation.withoutBlending = "give -k median:3 to smooth it";
-    return stage;
+    const SampleType type = type_.value_or(input.type);
+    return rank_ ? ops::rankFilter(graph, inputs[0], *rank_, windows(input, kernels), edges_, type)
+                 : ops::filter(graph, inputs[0], filters(input, kernels), edges_, type);
   }
 
  private:
@@ -141,23 +134,25 @@ class Filter : public Command {
     return widths;
   }
 
-  static std::vector<Taps> taps(const Header& input, const std::vector<AxisKernel>& kernels) {
-    std::vector<Taps> axes;
+  static std::vector<ops::AxisFilter> filters(const Header& input,
+                                              const std::vector<AxisKernel>& kernels) {
+    std::vector<ops::AxisFilter> axes;
     for (const AxisKernel& kernel : kernels) {
       const int64_t size = input.axes[axes.size()].size;
       if (kernel.curve) {
         const double scale = kernel.curve->scale.inSamples(input, axes.size());
-        axes.push_back(sampleCurve(*kernel.curve, scale, Sampling::whole(size, size, true), true));
+        axes.emplace_back(*kernel.curve, scale, ops::Sampling::whole(size, size, true), true);
       } else {
-        axes.push_back(kernel.filters() ? convolutionTaps(size, kernel.weights) : Taps{size, size});
+        axes.push_back(kernel.filters() ? ops::AxisFilter(size, kernel.weights)
+                                        : ops::AxisFilter(size));
       }
     }
     return axes;
   }
 
   std::vector<AxisKernel> kernels_{parseKernel("box:3")};
-  std::optional<Rank> rank_;
-  Edges edges_;
+  std::optional<ops::Rank> rank_;
+  ops::Edges edges_;
   std::optional<SampleType> type_;
   AxisRoles roles_;
 };

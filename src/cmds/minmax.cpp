@@ -1,6 +1,7 @@
-#include "cmds/shared/extremes.h"
-#include "cmds/shared/file_report.h"
-#include "core/error.h"
+#include <fmt/core.h>
+
+#include "cmds/file_report.h"
+#include "ops/reduce/extremes.h"
 
 namespace gput::cmds {
 namespace {
@@ -16,15 +17,20 @@ class MinMax : public FileReport {
             {{"The range of a volume:", "gput minmax data/txs.nrrd"}}};
   }
 
-  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
-    return std::make_unique<Inspection>(inputs[0], std::make_shared<Extremes>());
+  Outcome build(Graph& graph, Arrays inputs) override {
+    Outcome outcome;
+    outcome.report = [this, type = inputs[0]->header().type,
+                      found = ops::findExtremes(graph, inputs[0])](const Occasion& job) {
+      return report(job, type, found);
+    };
+    return outcome;
   }
 
-  void report(const std::string& path, const Stage& stage) override {
-    const auto& found = dynamic_cast<const Extremes&>(*stage.survey);
+ private:
+  std::string report(const Occasion& job, SampleType type, const ops::Extremes& found) {
     Json facts{{"min", nullptr}, {"max", nullptr}, {"non_finite", found.foundNonFinite}};
     std::string text = "min: nan\nmax: nan\n";
-    visitType(stage.output.type, [&]<class Sample>(Sample) {
+    visitType(type, [&]<class Sample>(Sample) {
       if (!found.foundFinite()) return;
       using Shown =
           std::conditional_t<std::is_floating_point_v<Sample>, double, decltype(+Sample{})>;
@@ -34,7 +40,7 @@ class MinMax : public FileReport {
       facts["max"] = greatest;
       text = fmt::format("min: {}\nmax: {}\n", least, greatest);
     });
-    addEntry(path, text + (found.foundNonFinite ? "# has non-existent values\n" : ""), facts);
+    return addEntry(job, text + (found.foundNonFinite ? "# has non-existent values\n" : ""), facts);
   }
 };
 

@@ -1,8 +1,8 @@
-#include "cmds/shared/axis_roles.h"
-#include "cmds/shared/options.h"
-#include "cmds/shared/ray_caster.h"
+#include <cmath>
+
+#include "cmds/parsing/options.h"
 #include "core/error.h"
-#include "core/keys/keys.h"
+#include "ops/render/ray_caster.h"
 
 namespace gput::cmds {
 namespace {
@@ -10,20 +10,17 @@ namespace {
 constexpr int64_t kLargestSide = 16384;
 constexpr int64_t kMostFrames = 100000;
 
-// Positions are floats, which must tell half samples apart.
-constexpr int64_t kLongestAxis = int64_t{1} << 22;
-
-// In the order of Sampler, and then unu's name for the first.
+// In the order of ops::Sampler, and then unu's name for the first.
 const Words kSamplerNames{"nearest", "tent", "cubic", "cheap"};
 
-Sampler parseSampler(const std::string& word) {
-  return static_cast<Sampler>(parseChoice("kernel", word, kSamplerNames) % 3);
+ops::Sampler parseSampler(const std::string& word) {
+  return static_cast<ops::Sampler>(parseChoice("kernel", word, kSamplerNames) % 3);
 }
 
 class Mip : public Command {
  public:
   Usage usage() override {
-    CameraRequest& camera = request_.camera;
+    ops::CameraRequest& camera = request_.camera;
     return {
         "mip",
         "Render a maximum intensity projection of a volume",
@@ -61,9 +58,9 @@ class Mip : public Command {
          {"-k,--kernel", "KERNEL",
           "nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom). Default: nearest for a "
           "label map, else tent.",
-          store(sampler_, parseSampler), kSamplerNames},
+          store(request_.sampler, parseSampler), kSamplerNames},
          choiceOption("-m,--measure", "MEASURE", "max, min, mean or sum. Default: max.",
-                      request_.measure, kMeasureNames),
+                      request_.measure, ops::kMeasureNames),
          {"--background", "V",
           "For rays that miss. Default: the channel's least finite value, or a sum's if that is "
           "less.",
@@ -72,7 +69,7 @@ class Mip : public Command {
           "N views round the up axis, with one framing. They make one array, or one file each "
           "with {frame} in -o.",
           storeInteger(camera.turntable, 1, kMostFrames)},
-         roles_.option()},
+         channelAxisOption(request_.roles)},
         {{"A picture from the front:", "gput mip -i data/txs.nrrd -s 640 640 -o mip.png"},
          {"A slab 20 mm thick, from above:",
           "gput mip -i data/txs.nrrd --view superior -dn -10 -df 10 -o slab.png"},
@@ -81,12 +78,12 @@ class Mip : public Command {
   }
 
   void check() override {
-    const CameraRequest& camera = request_.camera;
+    const ops::CameraRequest& camera = request_.camera;
     if (camera.near && camera.far && *camera.near > *camera.far) {
       throw UsageError("the near plane, -dn, is beyond the far one, -df");
     }
     if (camera.up && length(*camera.up) == 0) throw UsageError("-up has no direction");
-    if (camera.from && camera.at) checkLineOfSight(*camera.at - *camera.from, camera.up);
+    if (camera.from && camera.at) ops::checkLineOfSight(*camera.at - *camera.from, camera.up);
     for (const auto& window : camera.window) {
       if (window && (*window)[0] == (*window)[1]) throw UsageError("-ur or -vr has no width");
     }
@@ -95,25 +92,8 @@ class Mip : public Command {
     }
   }
 
-  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
-    const Header& input = inputs[0];
-    const std::vector<size_t> spatial = roles_.spatialAxes(input);
-    if (spatial.size() < 3) {
-      throw Error(
-          "mip needs a 3-D volume, but this {} array is {}-D{}", input.shapeText(), spatial.size(),
-          input.axes.size() < 3 ? "" : " with channels; if it has none, give --channel-axis none");
-    }
-    for (const size_t axis : spatial) {
-      if (input.axes[axis].size > kLongestAxis) throw Error("mip takes up to 2^22 samples an axis");
-    }
-    size_t firstSeries = input.axes.size();
-    while (firstSeries - 1 > spatial[2] && (input.axes[firstSeries - 1].kind == "time" ||
-                                            !roles_.isChannel(input, firstSeries - 1))) {
-      --firstSeries;
-    }
-    RayRequest request = request_;
-    request.sampler = sampler_.value_or(isLabelMap(input) ? Sampler::Nearest : Sampler::Tent);
-    return makeRayCaster(input, spatial, input.axes.size() - firstSeries, request);
+  Outcome build(Graph& graph, Arrays inputs) override {
+    return ops::castRays(graph, inputs[0], request_);
   }
 
  private:
@@ -125,9 +105,7 @@ class Mip : public Command {
     return degrees;
   }
 
-  RayRequest request_;
-  std::optional<Sampler> sampler_;
-  AxisRoles roles_{3};
+  ops::RayRequest request_;
 };
 
 }  // namespace

@@ -1,9 +1,9 @@
 #include <filesystem>
 #include <numbers>
 
-#include "cmds/shared/arithmetic.h"
-#include "cmds/shared/options.h"
+#include "cmds/parsing/options.h"
 #include "core/error.h"
+#include "ops/pointwise/arithmetic.h"
 
 namespace gput::cmds {
 namespace {
@@ -49,15 +49,15 @@ Usage describe(size_t arity) {
 }
 
 // 1op, 2op and 3op.
-class Op : public Command {
+class OperatorCommand : public Command {
  public:
-  explicit Op(size_t arity) : words_(arity, "-") {}
+  explicit OperatorCommand(size_t arity) : words_(arity, "-") {}
 
   Usage usage() override {
     const size_t arity = words_.size();
-    const std::span<const Operator> operators = operatorsOfArity(arity);
+    const std::span<const ops::Operator> operators = ops::operatorsOfArity(arity);
     Words names;
-    for (const Operator& known : operators) names.emplace_back(known.name);
+    for (const ops::Operator& known : operators) names.emplace_back(known.name);
 
     Usage usage = describe(arity);
     usage.paragraphs.insert(
@@ -69,7 +69,7 @@ class Op : public Command {
             arity));
     usage.options = {required({"", "OPERATOR", "One of: " + join(names, " "),
                                [=, this](const Words& words) {
-                                 request_.operation =
+                                 formula_.applies =
                                      &operators[parseChoice("operator", words[0], names)];
                                },
                                names})};
@@ -81,43 +81,43 @@ class Op : public Command {
                       "or one value for each channel.",
            storeText(words_[slot])}));
     }
-    usage.options.push_back(typeOption(request_.type, "Cast the arrays to this type first."));
+    usage.options.push_back(typeOption(formula_.type, "Cast the arrays to this type first."));
     if (arity == 1) return usage;
     usage.options.push_back({"-w,--which", "N",
                              "The operand, from 0, that gives the result its header and type. "
                              "Default: the first array.",
-                             storeInteger(request_.model, 0, static_cast<int64_t>(arity) - 1)});
-    usage.options.push_back(request_.roles.option());
+                             storeInteger(formula_.model, 0, static_cast<int64_t>(arity) - 1)});
+    usage.options.push_back(channelAxisOption(formula_.roles));
     return usage;
   }
 
   void check() override {
     for (const std::string& word : words_) {
-      request_.constants.push_back(constantOf(word));
-      if (!request_.constants.back()) arrays_.push_back(word);
+      formula_.constants.push_back(constantOf(word));
+      if (!formula_.constants.back()) arrays_.push_back(word);
     }
     if (arrays_.empty()) throw UsageError("at least one operand must be an array");
-    if (request_.model && request_.constants[*request_.model]) {
+    if (formula_.model && formula_.constants[*formula_.model]) {
       throw UsageError("-w names an operand that is a number");
     }
   }
 
   [[nodiscard]] Words operands() const override { return arrays_; }
 
-  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
-    return makeArithmetic(inputs, request_);
+  Outcome build(Graph& graph, Arrays inputs) override {
+    return ops::evaluate(graph, inputs, formula_);
   }
 
  private:
   Words words_;
   Words arrays_;
-  Arithmetic request_;
+  ops::Formula formula_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> makeUnaryOp() { return std::make_unique<Op>(1); }
-std::unique_ptr<Command> makeBinaryOp() { return std::make_unique<Op>(2); }
-std::unique_ptr<Command> makeTernaryOp() { return std::make_unique<Op>(3); }
+std::unique_ptr<Command> makeUnaryOp() { return std::make_unique<OperatorCommand>(1); }
+std::unique_ptr<Command> makeBinaryOp() { return std::make_unique<OperatorCommand>(2); }
+std::unique_ptr<Command> makeTernaryOp() { return std::make_unique<OperatorCommand>(3); }
 
 }  // namespace gput::cmds

@@ -1,10 +1,9 @@
 #include <cmath>
 
-#include "cmds/shared/axis_roles.h"
-#include "cmds/shared/convolution.h"
-#include "cmds/shared/options.h"
+#include "cmds/parsing/kernel_text.h"
+#include "cmds/parsing/options.h"
 #include "core/error.h"
-#include "core/keys/keys.h"
+#include "ops/convolve/resample.h"
 
 namespace gput::cmds {
 namespace {
@@ -37,32 +36,6 @@ int64_t roundedSize(double size, size_t axis) {
   return std::llround(std::floor(size + 0.5));
 }
 
-void describeAxis(Header& header, size_t index, const Sampling& sampling) {
-  header.shiftOrigin(index, sampling.position(0));
-  Axis& axis = header.axes[index];
-  const Sampling whole = Sampling::whole(sampling.size, sampling.made, sampling.cells);
-  if (sampling.low != whole.low) {
-    const double trimmed =
-        (sampling.low - whole.low) / (whole.high - whole.low) * (axis.max - axis.min);
-    axis.min += trimmed;
-    axis.max -= trimmed;
-  }
-  axis.size = sampling.made;
-  axis.spacing /= sampling.ratio();
-  for (double& component : axis.direction) component /= sampling.ratio();
-  axis.thickness = kUnset;
-  axis.centering = sampling.cells ? Centering::Cell : Centering::Node;
-  if (axis.kind != "domain" && axis.kind != "space" && axis.kind != "time") axis.kind.clear();
-}
-
-// Scaling by the ratio would be off in the last place.
-void setSpacing(Axis& axis, const Axis& before, double spacing) {
-  if (!std::isnan(axis.spacing)) axis.spacing = std::copysign(spacing, before.spacing);
-  for (size_t i = 0; i < axis.direction.size(); ++i) {
-    axis.direction[i] = before.direction[i] / before.worldStep() * spacing;
-  }
-}
-
 class Resample : public Command {
  public:
   Usage usage() override {
@@ -83,18 +56,18 @@ class Resample : public Command {
           "cheap). Default: nearest for a label map, such as a .seg.nrrd, else cubic:0,0.5.",
           store(curve_,
                 [](const std::string& text) { return std::apply(parseCurve, splitKernel(text)); }),
-          Curve::names()},
+          curveNames()},
          choiceOption("-c,--center", "CENTERING",
                       "cell or node, for axes whose header does not say. Default: cell.", nodes_,
                       {"cell", "node"}),
          {"-co,--center-override", "", "Use -c even where the header says.", raise(overrides_)},
          {"-nrn", "", "Do not normalise the weights.", raise(unnormalised_)},
          typeOption(type_, "Type of the result. Default: the input's."),
-         roles_.option()},
+         channelAxisOption(roles_)},
         {{"Halve a volume:", "gput resample -s x0.5 x0.5 x0.5 -i data/txs.nrrd -o half.nrrd"},
          {"Make its voxels 1 mm cubes:",
           "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd"}}};
-    std::ranges::copy(edges_.options(), std::inserter(usage.options, usage.options.begin() + 3));
+    std::ranges::copy(edgeOptions(edges_), std::inserter(usage.options, usage.options.begin() + 3));
     return usage;
   }
 
@@ -103,40 +76,16 @@ class Resample : public Command {
     if (spacing_ && spacing_->amount == 0) throw UsageError("--spacing must be greater than 0");
   }
 
-  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
-    const Header& input = inputs[0];
+  Outcome build(Graph& graph, Arrays inputs) override {
+    const Header& input = inputs[0]->header();
     const Samplings samplings = spacing_ ? bySpacing(input, *spacing_) : bySizes(input);
-    const Curve curve = curve_.value_or(isLabelMap(input) ? parseCurve("nearest", {})
-                                                          : parseCurve("cubic", {"0", "0.5"}));
-    Header output = input;
-    output.type = type_.value_or(input.type);
-    output.recordOperation("resample");
-    std::vector<Taps> axes;
-    for (const std::optional<Sampling>& sampling : samplings) {
-      const size_t axis = axes.size();
-      if (!sampling) {
-        axes.push_back({input.axes[axis].size, input.axes[axis].size});
-        continue;
-      }
-      describeAxis(output, axis, *sampling);
-      if (spacing_)
-        setSpacing(output.axes[axis], input.axes[axis], spacing_->inUnitOf(input, axis));
-      double scale = curve.scale.inSamples(input, axis);
-      // A width in world units stays what it is when the axis shrinks.
-      if (!curve.scale.unit.empty()) scale *= std::min(1.0, sampling->ratio());
-      axes.push_back(sampleCurve(curve, scale, *sampling, !unnormalised_));
-    }
-    output.checkSampleCount();
-    // Floats are summed as doubles here, to stay within 1 in their last place.
-    const bool isNarrow = sizeOf(input.type) <= 2 && sizeOf(output.type) <= 2;
-    std::unique_ptr<Stage> stage = makeConvolution(
-        input, output, axes, edges_, isNarrow ? SampleType::Float : SampleType::Double);
-    stage->derivation.withoutBlending = "give -k nearest";
-    return stage;
+    return ops::resample(
+        graph, inputs[0],
+        {samplings, curve_, !unnormalised_, edges_, type_.value_or(input.type), spacing_});
   }
 
  private:
-  using Samplings = std::vector<std::optional<Sampling>>;
+  using Samplings = std::vector<std::optional<ops::Sampling>>;
 
   [[nodiscard]] bool hasCells(const Axis& axis) const {
     return overrides_ || axis.centering == Centering::Unknown ? !nodes_
@@ -162,7 +111,8 @@ class Resample : public Command {
           wanted = size * ratioSum / computed;
         }
         const int64_t made = roundedSize(wanted, axis);
-        samplings[axis] = Sampling::whole(input.axes[axis].size, made, hasCells(input.axes[axis]));
+        samplings[axis] =
+            ops::Sampling::whole(input.axes[axis].size, made, hasCells(input.axes[axis]));
         if (kind == SizeRule::Kind::KeepsAspect) continue;
         ratioSum += static_cast<double>(made) / size;
         ++computed;
@@ -191,8 +141,8 @@ class Resample : public Command {
 
   std::vector<SizeRule> sizes_;
   std::optional<Length> spacing_;
-  std::optional<Curve> curve_;
-  Edges edges_;
+  std::optional<ops::Curve> curve_;
+  ops::Edges edges_;
   bool nodes_ = false;
   bool overrides_ = false;
   bool unnormalised_ = false;

@@ -1,9 +1,8 @@
 #include <set>
 
-#include "cmds/shared/extraction.h"
-#include "cmds/shared/options.h"
-#include "cmds/shared/position.h"
+#include "cmds/parsing/position.h"
 #include "core/error.h"
+#include "ops/rearrange/rearrange.h"
 
 namespace gput::cmds {
 namespace {
@@ -16,10 +15,7 @@ class Slice : public Command {
             {"As `unu slice`. The axis is dropped, and the origin moves to the slice. Of a raw "
              "file, only the part that is needed is read."},
             {required({"-a,--axis", "AXIS...", "The axis, or several; the fastest is 0.",
-                       storeEach(axes_,
-                                 [](const std::string& word) {
-                                   return parseInteger(word, 0, kMaxAxes - 1);
-                                 })}),
+                       storeEach(axes_, parseAxis)}),
              required({"-p,--position", "POSITION...",
                        "One for each axis. M is the last, and M-2 two before it.",
                        storeEach(positions_,
@@ -34,23 +30,14 @@ class Slice : public Command {
     }
   }
 
-  [[nodiscard]] std::unique_ptr<Stage> build(std::span<const Header> inputs) const override {
-    const Header& input = inputs[0];
-    std::vector<Range> box;
-    for (const Axis& axis : input.axes) box.push_back({0, axis.size});
+  Outcome build(Graph& graph, Arrays inputs) override {
+    const Header& input = inputs[0]->header();
+    Box box = Box::whole(input);
     for (size_t i = 0; i < axes_.size(); ++i) {
       const int64_t position = positions_[i].on(input, axes_[i]);
       box[axes_[i]] = {position, position + 1};
     }
-    Header output = input;
-    for (const size_t axis : std::set<size_t, std::greater<>>(axes_.begin(), axes_.end())) {
-      output.shiftOrigin(axis, static_cast<double>(box[axis].begin));
-      output.dropAxis(axis);
-      output.recordOperation("slice", fmt::format("{},{}", axis, box[axis].begin));
-    }
-    std::unique_ptr<Stage> stage = makeExtraction(input, output, box);
-    for (const size_t axis : axes_) stage->derivation.dropAxis(axis, box[axis].begin);
-    return stage;
+    return ops::slice(graph, inputs[0], box, axes_);
   }
 
  private:

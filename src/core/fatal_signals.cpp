@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <set>
 #include <vector>
 
 #include "core/host_limits.h"
@@ -26,7 +27,7 @@ std::atomic_flag busy;
 thread_local bool holdsLock = false;
 
 // Never destroyed, since a signal can arrive while the process exits.
-std::vector<std::string>& paths = *new std::vector<std::string>;
+std::set<std::string>& paths = *new std::set<std::string>;
 std::vector<std::string>& suspects = *new std::vector<std::string>;
 
 std::array<struct sigaction, NSIG> actionsAtStart{};
@@ -117,9 +118,9 @@ UnfinishedFiles::~UnfinishedFiles() {
   pthread_sigmask(SIG_SETMASK, &savedMask_, nullptr);
 }
 
-void UnfinishedFiles::add(const std::string& path) { paths.push_back(path); }
+void UnfinishedFiles::add(const std::string& path) { paths.insert(path); }
 
-void UnfinishedFiles::forget(const std::string& path) { std::erase(paths, path); }
+void UnfinishedFiles::forget(const std::string& path) { paths.erase(path); }
 
 void UnfinishedFiles::addSuspect(const std::string& path) { suspects.push_back(path); }
 

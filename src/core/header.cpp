@@ -20,10 +20,14 @@ double Axis::worldStep() const {
   return intervals > 0 ? std::abs(max - min) / static_cast<double>(intervals) : kUnset;
 }
 
-void Axis::resize(int64_t newSize) {
+void Axis::forgetFixedKind() {
   constexpr std::array<std::string_view, 8> kKindsOfAnySize{
       "domain", "space", "time", "list", "point", "vector", "covariant-vector", "normal"};
-  if (newSize != size && std::ranges::count(kKindsOfAnySize, kind) == 0) kind.clear();
+  if (std::ranges::count(kKindsOfAnySize, kind) == 0) kind.clear();
+}
+
+void Axis::resize(int64_t newSize) {
+  if (newSize != size) forgetFixedKind();
   size = newSize;
 }
 

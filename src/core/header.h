@@ -35,7 +35,10 @@ struct Axis {
   // The distance between samples, from the direction, the spacing or the extent. May be unset.
   [[nodiscard]] double worldStep() const;
 
-  // Forgets a kind, such as RGB-color, that fixes the size.
+  // Forgets a kind, such as RGB-color, that gives each position a meaning.
+  void forgetFixedKind();
+
+  // Does that too, if the size changes.
   void resize(int64_t newSize);
 };
 

@@ -18,6 +18,11 @@ struct Range {
   [[nodiscard]] Range within(Range bounds) const {
     return {std::max(begin, bounds.begin), std::min(end, bounds.end)};
   }
+  [[nodiscard]] Range hull(Range other) const {
+    return {std::min(begin, other.begin), std::max(end, other.end)};
+  }
+  Range operator+(int64_t shift) const { return {begin + shift, end + shift}; }
+  Range operator-(int64_t shift) const { return *this + -shift; }
   Range operator*(int64_t unit) const { return {begin * unit, end * unit}; }
   Range operator/(int64_t unit) const { return {begin / unit, end / unit}; }
   bool operator==(const Range&) const = default;

@@ -8,6 +8,8 @@
 
 namespace gput {
 
+using Words = std::vector<std::string>;
+
 // The whole text as a decimal number, in any locale. A leading + is allowed, as are nan and inf.
 std::optional<double> toNumber(std::string_view text);
 std::optional<int64_t> toInteger(std::string_view text);

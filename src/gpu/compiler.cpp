@@ -44,7 +44,7 @@ cl::Program Compiler::build(const Program& program) const {
         "with pocl-opencl-icd installed",
         info_.name);
   }
-  const std::string source = program.source(cpu_);
+  const std::string source = program.source(cpuTraversal_);
   const char* const options = info_.roundsDivision
                                   ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
                                   : "-cl-std=CL1.2 -w";

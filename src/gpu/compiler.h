@@ -12,11 +12,11 @@ namespace gput::gpu {
 // Builds each program once, from the binary cache where it can.
 class Compiler {
  public:
-  Compiler(cl::Context context, cl::Device device, DeviceInfo info, bool cpu)
+  Compiler(cl::Context context, cl::Device device, DeviceInfo info, bool cpuTraversal)
       : context_(std::move(context)),
         device_(std::move(device)),
         info_(std::move(info)),
-        cpu_(cpu) {}
+        cpuTraversal_(cpuTraversal) {}
 
   cl::Kernel& kernel(const Program& program, const std::string& name);
 
@@ -31,7 +31,7 @@ class Compiler {
   cl::Context context_;
   cl::Device device_;
   DeviceInfo info_;
-  bool cpu_;
+  bool cpuTraversal_;
   std::map<std::string, Built> built_;
 };
 

@@ -18,8 +18,14 @@ namespace {
 
 using Owner = std::shared_ptr<const void>;
 
-bool takesCpuTraversal(const DeviceInfo& info) {
-  return environment("GPUT_TRAVERSAL").value_or(info.kind) == "cpu";
+Traits traitsOf(const DeviceInfo& info) {
+  // Kernels index with 32 bits, and may step a little past the end before they test.
+  constexpr int64_t kLargestBuffer = 2032 * kMiB;
+  const bool actsAsCpu = environment("GPUT_TRAVERSAL").value_or(info.kind) == "cpu";
+  return {.cpuTraversal = actsAsCpu,
+          .sharesHostMemory = actsAsCpu,
+          .memoryBytes = info.memoryBytes,
+          .largestBuffer = std::min(info.maxAllocationBytes, kLargestBuffer)};
 }
 
 // The host memory lives until the driver has done with the buffer.
@@ -70,15 +76,17 @@ std::array<int64_t, 3> fitted(std::array<int64_t, 3> group, int64_t most) {
 struct Device::State {
   State(const DeviceInfo& chosen, const cl::Device& device, bool isTimed)
       : info(chosen),
-        cpu(takesCpuTraversal(chosen)),
+        traits(traitsOf(chosen)),
         timed(isTimed),
         handle(device),
         context(device),
         queue(context, device, isTimed ? CL_QUEUE_PROFILING_ENABLE : 0),
-        compiler(context, device, chosen, cpu) {}
+        compiler(context, device, chosen, traits.cpuTraversal) {}
 
   [[nodiscard]] Buffer makeBuffer(int64_t bytes) const {
-    if (!cpu) return std::make_shared<Memory>(Memory{{context, CL_MEM_READ_WRITE, size_t(bytes)}});
+    if (!traits.sharesHostMemory) {
+      return std::make_shared<Memory>(Memory{{context, CL_MEM_READ_WRITE, size_t(bytes)}});
+    }
     const std::shared_ptr<std::byte> host = allocateHost(bytes);
     return wrap(context, {{host.get(), static_cast<size_t>(bytes)}, host}, CL_MEM_READ_WRITE);
   }
@@ -89,7 +97,7 @@ struct Device::State {
   }
 
   DeviceInfo info;
-  bool cpu;
+  Traits traits;
   bool timed;
   cl::Device handle;
   cl::Context context;
@@ -132,7 +140,7 @@ Device::~Device() {
 
 const DeviceInfo& Device::info() const { return state_->info; }
 
-bool Device::cpu() const { return state_->cpu; }
+const Traits& Device::traits() const { return state_->traits; }
 
 int64_t Device::largestGroup(const Program& program, const std::string& kernel) {
   const size_t allowed = explained([&] {
@@ -163,7 +171,7 @@ Buffer Device::copyOf(std::span<const std::byte> bytes) {
 
 Buffer Device::upload(const SharedBytes& host) {
   return explained([&] {
-    if (cpu()) {
+    if (traits().sharesHostMemory) {
       const cl::Event previous = std::exchange(state_->lastUpload, {});
       state_->queue.enqueueMarkerWithWaitList(nullptr, &state_->lastUpload);
       if (previous() != nullptr) previous.wait();
@@ -176,24 +184,38 @@ Buffer Device::upload(const SharedBytes& host) {
   });
 }
 
-void Device::copy(const Buffer& from, Range bytes, const Buffer& to, int64_t at) {
+void Device::copy(const Buffer& from, const Buffer& to, const Block& block) {
+  cl::Event* const event = state_->record("join tiles");
   explained([&] {
-    state_->queue.enqueueCopyBuffer(from->buffer, to->buffer, bytes.begin, at, bytes.size(),
-                                    nullptr, state_->record("join slabs"));
+    if (block.rows * block.planes == 1) {
+      state_->queue.enqueueCopyBuffer(from->buffer, to->buffer, block.from.start, block.to.start,
+                                      block.width, nullptr, event);
+      return;
+    }
+    using Sizes = std::array<size_t, 3>;
+    const auto cornerOf = [](const Block::Side& side) {
+      return Sizes{size_t(side.start % side.rowPitch),
+                   size_t(side.start % side.planePitch / side.rowPitch),
+                   size_t(side.start / side.planePitch)};
+    };
+    state_->queue.enqueueCopyBufferRect(
+        from->buffer, to->buffer, cornerOf(block.from), cornerOf(block.to),
+        Sizes{size_t(block.width), size_t(block.rows), size_t(block.planes)}, block.from.rowPitch,
+        block.from.planePitch, block.to.rowPitch, block.to.planePitch, nullptr, event);
   });
 }
 
 Download Device::download(const Buffer& buffer, int64_t bytes) {
-  // A CPU's memory is mapped whole. A GPU's comes through staging, one piece ahead of the sink.
-  const int64_t step = cpu() ? bytes : Staging::kPieceBytes;
+  // A CPU's memory is mapped whole. A GPU's comes through staging, one piece ahead.
+  const int64_t step = traits().sharesHostMemory ? bytes : Staging::kPieceBytes;
   const auto fetch = [=, &state = *state_](int64_t at) {
     return explained([&] {
-      return state.cpu
+      return state.traits.sharesHostMemory
                  ? map(state.queue, buffer, bytes)
                  : state.staging.fetch(buffer->buffer, Range{at, at + step}.within({0, bytes}));
     });
   };
-  return [=, timed = state_->timed, coming = std::deque{fetch(0)}](const Sink& take) mutable {
+  return [=, timed = state_->timed, coming = std::deque{fetch(0)}](const Receiver& take) mutable {
     for (int64_t next = step; !coming.empty(); coming.pop_front(), next += step) {
       if (next < bytes) coming.push_back(fetch(next));
       const Arrival& piece = coming.front();
@@ -229,10 +251,11 @@ void Device::launch(const Program& program, const std::string& kernel, const Gri
 void Device::launch(const Program& program, const std::string& kernel, const Samples& samples,
                     const std::vector<Argument>& arguments) {
   constexpr int64_t kGpuGroup = 256;
+  const bool takesRuns = traits().cpuTraversal;
   const int64_t along =
-      ceilDiv(samples.count, program.lanes(cpu()) * (cpu() ? Program::kCpuRun : 1));
+      ceilDiv(samples.count, program.lanes(takesRuns) * (takesRuns ? Program::kCpuRun : 1));
   Grid grid{{along, samples.rows, samples.planes}};
-  if (!cpu()) {
+  if (!takesRuns) {
     const auto width = static_cast<int64_t>(std::bit_ceil<uint64_t>(std::min(kGpuGroup, along)));
     grid.group = {width, std::min(kGpuGroup / width, samples.rows), 1};
   }

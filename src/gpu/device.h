@@ -12,6 +12,7 @@
 #include "core/range.h"
 #include "gpu/device_list.h"
 #include "gpu/program.h"
+#include "gpu/traits.h"
 
 namespace gput::gpu {
 
@@ -21,10 +22,10 @@ struct Memory;
 using Buffer = std::shared_ptr<const Memory>;
 
 // Takes bytes that last only until it returns.
-using Sink = std::function<void(std::span<const std::byte>)>;
+using Receiver = std::function<void(std::span<const std::byte>)>;
 
 // Hands over bytes that are on their way to the host, piece by piece. Any thread may call it, once.
-using Download = std::function<void(const Sink&)>;
+using Download = std::function<void(const Receiver&)>;
 
 // Work items along each dimension; `items` is rounded up to whole groups.
 struct Grid {
@@ -41,6 +42,19 @@ struct Samples {
 
 struct LocalMemory {
   int64_t bytes = 0;
+};
+
+// Bytes to copy: `planes` of `rows` of `width`.
+struct Block {
+  struct Side {
+    int64_t start = 0;
+    int64_t rowPitch = 0;
+    int64_t planePitch = 0;
+  };
+  int64_t width = 0;
+  int64_t rows = 1;
+  int64_t planes = 1;
+  Side from, to;
 };
 
 // A kernel argument: a buffer, local memory, or a value laid out as the kernel declares it.
@@ -71,17 +85,12 @@ inline Argument scalars(SampleType type, std::span<const double> numbers) {
 // One device and its queue. Commands run in order, and calls return without waiting for them.
 class Device {
  public:
-  // Kernels index with 32 bits, and may step a little past the end before they test.
-  static constexpr int64_t kLargestBuffer = 2032 * kMiB;
-
   // Takes the best that starts of the devices which `request` means.
   Device(std::string_view request, bool timed);
   ~Device();
 
   [[nodiscard]] const DeviceInfo& info() const;
-
-  // Whether kernels take the traversal that suits a CPU, and work on host memory in place.
-  [[nodiscard]] bool cpu() const;
+  [[nodiscard]] const Traits& traits() const;
 
   // A power of two. A launch splits larger groups, so a kernel whose work depends on the size of
   // its group must be given no more.
@@ -98,7 +107,7 @@ class Device {
     return copyOf(std::as_bytes(std::span(values)));
   }
 
-  void copy(const Buffer& from, Range bytes, const Buffer& to, int64_t at);
+  void copy(const Buffer& from, const Buffer& to, const Block& block);
   Download download(const Buffer& buffer, int64_t bytes);
 
   void launch(const Program& program, const std::string& kernel, const Grid& grid,

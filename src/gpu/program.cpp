@@ -40,9 +40,10 @@ std::string Program::identity() const {
   return fmt::format("{} {}\n{}", fmt::join(files_, " "), gpuLanes_, defines_);
 }
 
-std::string Program::source(bool cpu) const {
-  std::string text = fmt::format("#define CPU {:d}\n#define LANES {}\n#define RUN {}\n{}", cpu,
-                                 lanes(cpu), cpu ? kCpuRun : 1, defines_);
+std::string Program::source(bool cpuTraversal) const {
+  std::string text =
+      fmt::format("#define CPU {:d}\n#define LANES {}\n#define RUN {}\n{}", cpuTraversal,
+                  lanes(cpuTraversal), cpuTraversal ? kCpuRun : 1, defines_);
   const auto include = [&](std::string_view file) {
     text += fmt::format("#line 1 \"{}.cl\"\n{}", file, embeddedKernel(file));
   };

@@ -23,12 +23,12 @@ class Program {
   // The vector width where a GPU runs it. A CPU always takes kCpuLanes.
   Program& gpuLanes(int lanes);
 
-  [[nodiscard]] int lanes(bool cpu) const { return cpu ? kCpuLanes : gpuLanes_; }
+  [[nodiscard]] int lanes(bool cpuTraversal) const { return cpuTraversal ? kCpuLanes : gpuLanes_; }
   [[nodiscard]] bool needsDouble() const { return needsDouble_; }
 
   // Tells programs apart at less cost than their source.
   [[nodiscard]] std::string identity() const;
-  [[nodiscard]] std::string source(bool cpu) const;
+  [[nodiscard]] std::string source(bool cpuTraversal) const;
 
   static constexpr int kCpuLanes = 16;
 

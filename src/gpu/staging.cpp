@@ -34,7 +34,7 @@ void Staging::send(std::span<const std::byte> bytes, const cl::Buffer& to) {
   const auto sendShare = [&](size_t lane) {
     const size_t end = bytes.size() * (lane + 1) / lanes;
     for (size_t at = bytes.size() * lane / lanes; at < end; at += kBlockBytes) {
-      Block& block = lanes_[lane][at / kBlockBytes % 2];
+      Pinned& block = lanes_[lane][at / kBlockBytes % 2];
       sendThrough(block, bytes.subspan(at, std::min(kBlockBytes, end - at)), to, at);
     }
   };
@@ -57,7 +57,7 @@ Arrival Staging::fetch(const cl::Buffer& from, Range bytes) {
   return {{{block.get(), static_cast<size_t>(bytes.size())}, owner}, event};
 }
 
-void Staging::sendThrough(Block& block, std::span<const std::byte> bytes, const cl::Buffer& to,
+void Staging::sendThrough(Pinned& block, std::span<const std::byte> bytes, const cl::Buffer& to,
                           size_t at) {
   if (!block.memory) block.memory = pinned_.take(kBlockBytes);
   if (block.sent() != nullptr) block.sent.wait();

@@ -32,15 +32,16 @@ class Staging {
   static constexpr int64_t kPieceBytes = 2 * kMiB;
 
  private:
-  struct Block {
+  struct Pinned {
     std::shared_ptr<std::byte> memory;
     cl::Event sent;
   };
 
   // One thread's blocks: it fills one while the other travels.
-  using Lane = std::array<Block, 2>;
+  using Lane = std::array<Pinned, 2>;
 
-  void sendThrough(Block& block, std::span<const std::byte> bytes, const cl::Buffer& to, size_t at);
+  void sendThrough(Pinned& block, std::span<const std::byte> bytes, const cl::Buffer& to,
+                   size_t at);
 
   cl::CommandQueue queue_;
   Pool<std::byte> pinned_;

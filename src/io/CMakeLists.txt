@@ -10,5 +10,5 @@ target_link_libraries(gput_io PUBLIC gput_core
   PRIVATE PNG::PNG ZLIB::ZLIB BZip2::BZip2 ${ISAL_LIBRARY} ${TEEM_LIBRARY})
 
 # g++ vectorizes loops of unknown length only from -O3.
-set_source_files_properties(byte_order.cpp png_filter.cpp PROPERTIES
+set_source_files_properties(codec/byte_order.cpp png/png_filter.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

@@ -2,26 +2,55 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
+#include <vector>
 
-#include "io/input_file.h"
-#include "io/reader.h"
-#include "io/writer.h"
+#include "core/description.h"
 
-// The two formats. Their errors lack the file's name, which reader.cpp and writer.cpp add.
 namespace gput::io {
 
-std::unique_ptr<Reader> openNrrdReader(std::unique_ptr<InputFile> file, const std::string& path);
-FileSummary summarizeNrrd(BufferedSource& input);
-std::vector<std::string> dataFilesOfNrrd(BufferedSource& input, const std::string& path);
-std::unique_ptr<Writer> openNrrdWriter(const std::string& path, const Header& header,
-                                       const WriteOptions& options);
+class BufferedSource;
+class InputFile;
+class Reader;
+class Writer;
+struct WriteOptions;
 
-// Empty unless `path` names a detached header.
-std::string dataFileBeside(const std::string& path, Encoding encoding);
+// One row of the table of formats. Errors lack the file's name, which reader.cpp and writer.cpp
+// add.
+struct Format {
+  std::string name;
+  std::vector<std::string> suffixes;
 
-std::unique_ptr<Reader> openPngReader(std::unique_ptr<InputFile> file, const std::string& path);
-FileSummary summarizePng(BufferedSource& input, const std::string& path);
-std::unique_ptr<Writer> openPngWriter(const std::string& path, const Header& header,
-                                      const WriteOptions& options);
+  // Set when a file is one picture: WxH, or CxWxH with C from 2 to 4.
+  bool isPicture = false;
+
+  bool (*recognizes)(BufferedSource& input);
+  std::unique_ptr<Reader> (*openReader)(std::unique_ptr<InputFile> file, const std::string& path);
+  Description (*describe)(BufferedSource& input, const std::string& path);
+  std::unique_ptr<Writer> (*openWriter)(const std::string& path, const Header& header,
+                                        const WriteOptions& options);
+
+  bool (*holdsType)(SampleType type) = [](SampleType) { return true; };
+
+  // Empty when it holds an array of this shape. Otherwise why not, and what to do.
+  std::string (*objectToShape)(const Header& header) = [](const Header&) { return std::string(); };
+
+  // For a format whose samples may lie in other files: those it reads, and those it would write.
+  std::vector<std::string> (*dataFilesRead)(BufferedSource& input,
+                                            const std::string& path) = nullptr;
+  std::vector<std::string> (*dataFilesWritten)(const std::string& path,
+                                               const WriteOptions& options) = nullptr;
+};
+
+// NRRD is the first.
+const std::vector<Format>& formats();
+
+std::vector<std::string> formatNames();
+
+// Throws UsageError.
+const Format* parseFormat(std::string_view name);
+
+// In any letter case. Null when none has it.
+const Format* formatOfSuffix(std::string_view path);
 
 }  // namespace gput::io

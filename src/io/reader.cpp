@@ -2,17 +2,19 @@
 
 #include <stdexcept>
 
+#include "io/file/input_file.h"
 #include "io/formats.h"
-#include "io/header_lines.h"
 #include "io/messages.h"
+#include "io/nrrd/header_format.h"
 
 namespace gput::io {
 namespace {
 
-Format recognize(BufferedSource& input, const std::string& path) {
-  if (startsLikeNrrd(input)) return Format::Nrrd;
+const Format& recognize(BufferedSource& input, const std::string& path) {
+  for (const Format& format : formats()) {
+    if (format.recognizes(input)) return format;
+  }
   const std::string_view start = input.peekText(4);
-  if (start.starts_with("\x89PNG")) return Format::Png;
   if (start.empty()) {
     throw Error("{}", path == "-" ? "it is empty; name a file with -i, or see whether the command "
                                     "before this one failed"
@@ -44,7 +46,7 @@ class NamedReader : public Reader {
   // A caller that stops early, as a crop does, still gets the checksums verified.
   void finish() final {
     constexpr int64_t kPiece = 1 << 20;
-    Buffer discarded;
+    Scratch discarded;
     while (unread_ > 0 && !mappable()) read(discarded.reserve(std::min(unread_, kPiece)));
     inContext(name_, [&] { reader_->finish(); });
   }
@@ -61,22 +63,33 @@ std::unique_ptr<Reader> openReader(const std::string& path) {
   const std::string name = inputName(path);
   return inContext(name, [&] {
     auto file = std::make_unique<InputFile>(path);
-    const auto open = recognize(*file, path) == Format::Png ? openPngReader : openNrrdReader;
-    return std::make_unique<NamedReader>(open(std::move(file), path), name);
+    const Format& format = recognize(*file, path);
+    return std::make_unique<NamedReader>(format.openReader(std::move(file), path), name);
   });
 }
 
-FileSummary summarize(const std::string& path) {
+Description describeFile(const std::string& path) {
   return inContext(inputName(path), [&] {
     InputFile file(path);
-    return recognize(file, path) == Format::Png ? summarizePng(file, path) : summarizeNrrd(file);
+    const Format& format = recognize(file, path);
+    Description description = format.describe(file, path);
+    description.format = format.name;
+    description.fields = describeFields(description.header);
+    return description;
   });
+}
+
+Description describeArray(const Header& header) {
+  Description description{header, "nrrd", "raw", "", describeFields(header)};
+  for (const Field& field : description.fields) description.text += formatLine(field) + '\n';
+  return description;
 }
 
 std::vector<std::string> dataFilesOf(const std::string& path) {
   try {
     InputFile file(path);
-    return startsLikeNrrd(file) ? dataFilesOfNrrd(file, path) : std::vector<std::string>();
+    const auto list = recognize(file, path).dataFilesRead;
+    return list != nullptr ? list(file, path) : std::vector<std::string>();
   } catch (const Error&) {
     return {};
   }

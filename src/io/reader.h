@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "core/header.h"
-#include "io/mapped_file.h"
+#include "core/description.h"
+#include "core/mapped_file.h"
 
 namespace gput::io {
 
-// The samples of one NRRD or PNG. Errors and warnings name the file. It may be used from any one
+// The samples of one file. Errors and warnings name the file. It may be used from any one
 // thread at a time.
 class Reader {
  public:
@@ -36,15 +36,11 @@ class Reader {
 // Reads the header, and refuses at once a file too short for it. "-" is standard input.
 std::unique_ptr<Reader> openReader(const std::string& path);
 
-struct FileSummary {
-  Header header;
-  std::string format;    // "nrrd" or "png"
-  std::string encoding;  // "raw", "gzip", "bzip2", "ascii" or "hex"; "png" for a PNG
-  std::string text;      // the header's lines as the file has them; for a PNG, as a NRRD would
-};
-
 // Reads the header alone: detached data need not exist.
-FileSummary summarize(const std::string& path);
+Description describeFile(const std::string& path);
+
+// For an array that is in no file.
+Description describeArray(const Header& header);
 
 // As Reader::dataFiles, from the header alone. Empty when that cannot be read.
 std::vector<std::string> dataFilesOf(const std::string& path);

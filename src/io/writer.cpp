@@ -5,10 +5,9 @@
 #include <stdexcept>
 
 #include "core/text.h"
-#include "io/formats.h"
+#include "io/file/standard_output.h"
 #include "io/messages.h"
-#include "io/standard_output.h"
-#include "io/teem.h"
+#include "io/nrrd/teem.h"
 
 namespace gput::io {
 namespace {
@@ -25,9 +24,9 @@ class NamedWriter : public Writer {
     inContext(name_, [&] { writer_->write(samples); });
   }
 
-  void commit() override {
-    if (unwritten_ != 0) throw std::logic_error("commit before the last sample");
-    inContext(name_, [&] { writer_->commit(); });
+  std::vector<std::shared_ptr<OutputFile>> complete() override {
+    if (unwritten_ != 0) throw std::logic_error("complete before the last sample");
+    return inContext(name_, [&] { return writer_->complete(); });
   }
 
  private:
@@ -38,7 +37,7 @@ class NamedWriter : public Writer {
 
 bool isText(const WriteOptions& options) {
   const Encoding encoding = options.compression.encoding;
-  return options.format == Format::Nrrd &&
+  return options.format->name == "nrrd" &&
          (encoding == Encoding::Ascii || encoding == Encoding::Hex);
 }
 
@@ -64,13 +63,6 @@ Compression parseEncoding(std::string_view text) {
   return {.encoding = *encoding, .level = parseLevel(text.substr(name.size() + 1), *encoding)};
 }
 
-std::optional<Format> formatOfSuffix(std::string_view path) {
-  const std::string name = lowercase(path);
-  if (name.ends_with(".nrrd") || name.ends_with(".nhdr")) return Format::Nrrd;
-  if (name.ends_with(".png")) return Format::Png;
-  return std::nullopt;
-}
-
 std::unique_ptr<Writer> openWriter(const std::string& path, const Header& header,
                                    const WriteOptions& options) {
   if (path == "-" && !isText(options) && isatty(STDOUT_FILENO) == 1) {
@@ -79,16 +71,17 @@ std::unique_ptr<Writer> openWriter(const std::string& path, const Header& header
         "command, or add -e ascii");
   }
   const std::string name(path == "-" ? kStandardOutput : path);
-  const auto open = options.format == Format::Png ? openPngWriter : openNrrdWriter;
-  return std::make_unique<NamedWriter>(inContext(name, [&] { return open(path, header, options); }),
-                                       name, header.byteCount());
+  return std::make_unique<NamedWriter>(
+      inContext(name, [&] { return options.format->openWriter(path, header, options); }), name,
+      header.byteCount());
 }
 
 std::vector<std::string> filesWritten(const std::string& path, const WriteOptions& options) {
   if (path == "-") return {};
-  const std::string dataPath = dataFileBeside(path, options.compression.encoding);
-  if (options.format == Format::Png || dataPath.empty()) return {path};
-  return {path, dataPath};
+  std::vector<std::string> files;
+  if (const auto list = options.format->dataFilesWritten) files = list(path, options);
+  files.insert(files.begin(), path);
+  return files;
 }
 
 }  // namespace gput::io

@@ -4,4 +4,4 @@ add_executable(input_fuzzer input_fuzzer.cpp)
 target_link_libraries(input_fuzzer PRIVATE gput_io ZLIB::ZLIB -fsanitize=fuzzer)
 
 add_executable(command_line_fuzzer command_line_fuzzer.cpp)
-target_link_libraries(command_line_fuzzer PRIVATE gput_cli -fsanitize=fuzzer)
+target_link_libraries(command_line_fuzzer PRIVATE gput_app -fsanitize=fuzzer)

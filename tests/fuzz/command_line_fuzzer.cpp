@@ -1,13 +1,15 @@
-// Any text as one command and its options: it is refused with an Error, or gives a stage. Nothing
+// Any text as one command and its options: it is refused with an Error, or gives a graph. Nothing
 // is opened and no device starts.
 
 #include <algorithm>
 #include <stdexcept>
 
-#include "cli/common_options.h"
-#include "cli/parser.h"
+#include "app/cli/common_options.h"
+#include "app/cli/parser.h"
+#include "app/commands.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "engine/memory_source.h"
 
 namespace gput {
 namespace {
@@ -23,30 +25,32 @@ std::vector<Header> smallArrays() {
   return {scan, makeHeader(SampleType::UChar, {3, 5, 4}), makeHeader(SampleType::Double, {9, 1})};
 }
 
-void tryStage(const Step& step, const Header& array) {
-  const std::vector<Header> inputs(step.operands().size(), array);
+void tryGraph(const app::Step& step, const Header& header) {
+  Graph graph;
+  const Array input = graph.add(std::make_shared<engine::MemorySource>(header, SharedBytes{}));
   try {
-    const std::unique_ptr<Stage> stage = step.build(inputs);
-    if (!stage) return;
-    if (std::ranges::any_of(stage->output.axes, [](const Axis& axis) { return axis.size < 1; })) {
-      throw std::logic_error("the result is " + stage->output.shapeText());
+    const std::vector inputs(std::max<size_t>(1, step.operands.size()), input);
+    const Array result = step.command->build(graph, inputs).array;
+    if (result == nullptr) return;
+    if (std::ranges::any_of(result->header().axes,
+                            [](const Axis& axis) { return axis.size < 1; })) {
+      throw std::logic_error("the result is " + result->header().shapeText());
     }
-    stage->output.checkSampleCount();
   } catch (const Error&) {
     // Another array may suit the command.
   }
 }
 
-void tryCommand(const cmds::Words& words) {
-  std::vector<std::unique_ptr<cmds::Command>> chain;
-  cmds::Command& command = *chain.emplace_back(cmds::makeCommand(words[0]));
-  cli::CommonOptions common;
-  std::vector<cmds::Option> options = command.usage().options;
-  std::ranges::copy(common.optionsFor(command.role()), std::back_inserter(options));
-  cli::parseOptions(options, {words.begin() + 1, words.end()});
-  command.check();
-  common.makeRequest(chain);
-  for (const Header& array : smallArrays()) tryStage(command, array);
+void tryCommand(const Words& words) {
+  const std::unique_ptr<cmds::Command> command = app::makeCommand(words[0]);
+  app::CommonOptions common;
+  std::vector<cmds::Option> options = command->usage().options;
+  std::ranges::copy(common.optionsFor(*command), std::back_inserter(options));
+  app::parseOptions(options, {words.begin() + 1, words.end()});
+  command->check();
+  common.addStep(*command, true);
+  const app::Request request = common.makeRequest();
+  for (const Header& array : smallArrays()) tryGraph(request.steps[0], array);
 }
 
 }  // namespace

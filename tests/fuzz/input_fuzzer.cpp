@@ -7,10 +7,10 @@
 #include <stdexcept>
 
 #include "core/error.h"
-#include "io/descriptor.h"
-#include "io/header_format.h"
-#include "io/header_lines.h"
-#include "io/input_file.h"
+#include "io/file/descriptor.h"
+#include "io/file/input_file.h"
+#include "io/nrrd/header_format.h"
+#include "io/nrrd/header_lines.h"
 #include "io/reader.h"
 
 namespace gput::io {
@@ -44,7 +44,7 @@ void mendChunkChecksums(std::string& png) {
 Header rewritten(const Header& header) {
   const std::string text = formatHeader(header, {{"encoding", "ascii"}});
   try {
-    return summarize(MemoryFile(text).path()).header;
+    return describeFile(MemoryFile(text).path()).header;
   } catch (const Error& error) {
     throw std::logic_error(fmt::format("{}, in what was written:\n{}", error.what(), text));
   }
@@ -69,12 +69,12 @@ bool namesDataFile(const std::string& path) {
 void tryInput(std::string contents) {
   if (contents.starts_with("\x89PNG")) mendChunkChecksums(contents);
   const MemoryFile file(contents);
-  const Header header = summarize(file.path()).header;
+  const Header header = describeFile(file.path()).header;
   checkRewriting(header);
   if (namesDataFile(file.path())) return;
   const auto reader = openReader(file.path());
   if (header.byteCount() > kMostBytesDecoded) return;
-  Buffer samples;
+  Scratch samples;
   reader->read(samples.reserve(header.byteCount()));
   reader->finish();
 }

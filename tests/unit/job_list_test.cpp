@@ -1,26 +1,34 @@
-#include "pipeline/job_list.h"
+#include "app/batch/job_list.h"
 
 #include <gtest/gtest.h>
 
 #include <map>
 
-namespace gput::pipeline {
+#include "app/commands.h"
+
+namespace gput::app {
 namespace {
 
-TEST(OutputName, FillsInEachField) {
-  const OutputName name("{dir}/{index}-{stem}-{frame}.png", "scans/a.b.nrrd", 7);
+TEST(FileName, FillsInEachField) {
+  const FileName name("{dir}/{index}-{stem}-{frame}.png", "scans/a.b.nrrd", 7);
   EXPECT_EQ(name.path(9, 360), "scans/7-a.b-009.png");
   EXPECT_EQ(name.path(9, 10), "scans/7-a.b-9.png");
 }
 
-TEST(OutputName, BracesInAnInputsNameStayText) {
-  const OutputName name("out/{stem}.nrrd", "{frame}{index}%d.nrrd", 0);
+TEST(FileName, BracesInAnInputsNameStayText) {
+  const FileName name("out/{stem}.nrrd", "{frame}{index}%d.nrrd", 0);
   EXPECT_FALSE(name.hasFrames());
   EXPECT_EQ(name.path(), "out/{frame}{index}%d.nrrd");
 }
 
+TEST(FileName, PadsTheIndex) {
+  EXPECT_EQ(FileName("{index:04}-{index:4}-{index:0x}", "a", 12).path(),
+            "0012-{index:4}-{index:0x}");
+}
+
 TEST(JobList, ShardsTakeEachInputOnce) {
-  Request request;
+  const auto copy = makeCommand("copy");
+  Request request{.steps = {{copy.get(), {"-"}}}};
   request.inputs = {"a", "b", "c", "d", "e", "f", "g"};
   request.output = "{index}.nrrd";
   request.shardCount = 3;
@@ -33,4 +41,4 @@ TEST(JobList, ShardsTakeEachInputOnce) {
 }
 
 }  // namespace
-}  // namespace gput::pipeline
+}  // namespace gput::app

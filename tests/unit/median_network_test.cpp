@@ -1,4 +1,4 @@
-#include "cmds/shared/median_network.h"
+#include "ops/rank/median_network.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-namespace gput::cmds {
+namespace gput::ops {
 namespace {
 
 bool sorts(const std::vector<std::pair<int, int>>& network, std::vector<int> values) {
@@ -42,4 +42,4 @@ TEST(SortingNetwork, SortsShufflesOfEveryWindowSize) {
 }
 
 }  // namespace
-}  // namespace gput::cmds
+}  // namespace gput::ops

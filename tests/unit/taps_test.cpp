@@ -1,16 +1,20 @@
-#include "cmds/shared/taps.h"
-
 #include <gmock/gmock.h>
 
-#include "cmds/shared/tiling.h"
+#include "cmds/parsing/kernel_text.h"
+#include "ops/convolve/axis_filter.h"
+#include "ops/convolve/group_layout.h"
 
-namespace gput::cmds {
+namespace gput::ops {
 namespace {
 
-Taps tapsOf(const std::string& kernel, int64_t size, int64_t made) {
-  const auto [name, parameters] = splitKernel(kernel);
-  const Curve curve = parseCurve(name, parameters);
-  return sampleCurve(curve, curve.scale.amount, Sampling::whole(size, made, true), true);
+AxisFilter filterOf(const std::string& kernel, int64_t size, int64_t made) {
+  const Curve curve = std::apply(cmds::parseCurve, cmds::splitKernel(kernel));
+  return {curve, curve.scale.amount, Sampling::whole(size, made, true), true};
+}
+
+Taps tapsOf(const std::string& kernel, int64_t size, int64_t made,
+            Boundary boundary = Boundary::Bleed) {
+  return filterOf(kernel, size, made).taps({0, made}, {0, size}, boundary);
 }
 
 double gainOf(const Taps& taps, int64_t j) {
@@ -29,7 +33,7 @@ TEST(Taps, FlatInputStaysFlat) {
   for (const char* const kernel : {"box:3", "tent:2", "gauss:1.5,3", "cubic:0,0.5"}) {
     for (const int64_t made : {7, 20, 33}) {
       const Taps taps = tapsOf(kernel, 20, made);
-      const Taps inside = withoutOutside(taps);
+      const Taps inside = tapsOf(kernel, 20, made, Boundary::Weight);
       for (int64_t j = 0; j < made; ++j) {
         EXPECT_NEAR(gainOf(taps, j), 1, 1e-14) << kernel << " at " << j << " of " << made;
         EXPECT_NEAR(gainOf(inside, j), 1, 1e-14) << kernel << " at " << j << " of " << made;
@@ -38,9 +42,21 @@ TEST(Taps, FlatInputStaysFlat) {
   }
 }
 
-void expectCover(const std::vector<Tiling::Span>& spans, const Taps& taps) {
+TEST(Taps, OfATileAreThoseOfTheWholeAxis) {
+  const AxisFilter filter = filterOf("cubic:0,0.5", 100, 37);
+  const Taps whole = filter.taps({0, 37}, {0, 100}, Boundary::Weight);
+  const Range given = sourcesOf(filter.reach({30, 37}), 100, Boundary::Weight);
+  const Taps tile = filter.taps({30, 37}, given, Boundary::Weight);
+  for (int64_t j = 0; j < 7; ++j) {
+    EXPECT_EQ(tile.reach(j) + given.begin, whole.reach(30 + j));
+    for (int64_t tap = 0; tap < tile.count; ++tap)
+      EXPECT_EQ(tile.weight(j, tap), whole.weight(30 + j, tap));
+  }
+}
+
+void expectCover(const std::vector<GroupSpan>& spans, const Taps& taps) {
   int64_t next = 0;
-  for (const Tiling::Span& span : spans) {
+  for (const GroupSpan& span : spans) {
     EXPECT_EQ(span.madeBegin, next);
     for (; next < span.madeEnd; ++next) {
       EXPECT_TRUE((Range{span.readBegin, span.readEnd}.contains(taps.reach(next))));
@@ -49,21 +65,22 @@ void expectCover(const std::vector<Tiling::Span>& spans, const Taps& taps) {
   EXPECT_EQ(next, taps.made);
 }
 
-TEST(Tiling, CoversThePlaneWithinItsRoom) {
+TEST(GroupLayout, CoversThePlaneWithinItsRoom) {
   const Taps x = tapsOf("gauss:2,3", 3001, 3001);
   const Taps y = tapsOf("cubic:0,0.5", 517, 200);
   for (const int64_t room : {4000, 8000, 130000}) {
-    const Tiling tiling = chooseTiling(x, y, 1, Boundary::Bleed, room, 16).value_or(Tiling{});
-    expectCover(tiling.columns, x);
-    expectCover(tiling.rows, y);
-    EXPECT_LE((tiling.mostRowsRead + tiling.mostRowsMade) * tiling.pitch, room);
+    const GroupLayout layout =
+        chooseGroupLayout(x, y, 1, Boundary::Bleed, room, 16).value_or(GroupLayout{});
+    expectCover(layout.columns, x);
+    expectCover(layout.rows, y);
+    EXPECT_LE((layout.mostRowsRead + layout.mostRowsMade) * layout.pitch, room);
   }
 }
 
-TEST(Tiling, IsRefusedWhenTheKernelOutgrowsTheRoom) {
+TEST(GroupLayout, IsRefusedWhenTheKernelOutgrowsTheRoom) {
   const Taps wide = tapsOf("box:255", 1000, 1000);
-  EXPECT_FALSE(chooseTiling(wide, wide, 1, Boundary::Bleed, 8000, 1));
+  EXPECT_FALSE(chooseGroupLayout(wide, wide, 1, Boundary::Bleed, 8000, 1));
 }
 
 }  // namespace
-}  // namespace gput::cmds
+}  // namespace gput::ops

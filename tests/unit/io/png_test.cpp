@@ -51,15 +51,16 @@ TEST_F(Png, EveryFilterOfLibpngIsUndone) {
 }
 
 TEST_F(Png, ColourAxisIsNamed) {
-  writeArray("a.png", makeHeader(SampleType::UChar, {3, 1, 1}), "rgb", {.format = Format::Png});
-  EXPECT_EQ(summarize("a.png").header.axes[0].kind, "RGB-color");
+  writeArray("a.png", makeHeader(SampleType::UChar, {3, 1, 1}), "rgb",
+             {.format = parseFormat("png")});
+  EXPECT_EQ(describeFile("a.png").header.axes[0].kind, "RGB-color");
 }
 
 TEST_F(Png, OtherArraysAreRefused) {
   for (const Header& header :
        {makeHeader(SampleType::UChar, {4}), makeHeader(SampleType::UChar, {5, 2, 2}),
         makeHeader(SampleType::Short, {2, 2})}) {
-    EXPECT_THROW(openWriter("a.png", header, {.format = Format::Png}), Error);
+    EXPECT_THROW(openWriter("a.png", header, {.format = parseFormat("png")}), Error);
   }
   EXPECT_TRUE(std::filesystem::is_empty("."));
 }

@@ -73,9 +73,9 @@ TEST_F(Reading, HeaderBeyondALimitIsRefused) {
 
 std::vector<std::string> checksummedFiles(std::string_view samples) {
   std::vector<std::string> files;
-  for (const WriteOptions& options :
-       {WriteOptions{.compression = {Encoding::Gzip}},
-        WriteOptions{.compression = {Encoding::Bzip2}}, WriteOptions{.format = Format::Png}}) {
+  for (const WriteOptions& options : {WriteOptions{.compression = {Encoding::Gzip}},
+                                      WriteOptions{.compression = {Encoding::Bzip2}},
+                                      WriteOptions{.format = parseFormat("png")}}) {
     writeArray("whole", makeHeader(SampleType::UChar, {20, 15}), samples, options);
     files.push_back(load("whole"));
   }

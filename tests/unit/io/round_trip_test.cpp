@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "io/header_format.h"
+#include "io/nrrd/header_format.h"
 #include "support.h"
 
 namespace gput::io {
@@ -89,7 +89,7 @@ void expectRoundTrip(const std::string& path, const Header& header, const WriteO
   writeArray(path, header, samples, options, random.between(1, 5000));
   EXPECT_TRUE(load(filesWritten(path, options).back()) == inOneWrite);
   EXPECT_TRUE(readSamples(path, random.between(1, 5000)) == samples);
-  expectSameHeader(summarize(path).header, header);
+  expectSameHeader(describeFile(path).header, header);
 }
 
 TEST_F(RoundTrip, NrrdOfAnyTypeShapeAndEncoding) {
@@ -128,7 +128,7 @@ TEST_F(RoundTrip, PngOfAnyLayout) {
     if (sizes[0] == 1) sizes.erase(sizes.begin());
     const Header header =
         described(makeHeader(unsignedOfSize(random.between(1, 2)), sizes), random);
-    expectRoundTrip("a.png", header, {.format = Format::Png}, random);
+    expectRoundTrip("a.png", header, {.format = parseFormat("png")}, random);
   }
 }
 
@@ -154,7 +154,7 @@ TEST_F(RoundTrip, LineBreakInTextCannotAddAField) {
   header.keyValues = {{text, text}, {"spacings: 3", ""}};
   writeArray("a.nrrd", header, "ab");
   EXPECT_EQ(readSamples("a.nrrd"), "ab");
-  const Header found = summarize("a.nrrd").header;
+  const Header found = describeFile("a.nrrd").header;
   EXPECT_TRUE(std::isnan(found.axes[0].spacing));
   EXPECT_EQ(found.keyValues.size(), 2);
 }

@@ -10,7 +10,8 @@
 #include <string>
 
 #include "core/error.h"
-#include "io/buffer.h"
+#include "io/bytes.h"
+#include "io/file/output_file.h"
 #include "io/reader.h"
 #include "io/writer.h"
 
@@ -73,7 +74,7 @@ inline void writeArray(const std::string& path, const Header& header, std::strin
   const auto writer = openWriter(path, header, options);
   const size_t step = samplesAtOnce * sizeOf(header.type);
   for (size_t i = 0; i < samples.size(); i += step) writer->write(bytesOf(samples.substr(i, step)));
-  writer->commit();
+  OutputFile::publish(writer->complete());
 }
 
 inline std::string readSamples(const std::string& path, int64_t samplesAtOnce = kAllAtOnce) {

@@ -1,6 +1,6 @@
 #include <zlib.h>
 
-#include "io/parallel_deflate.h"
+#include "io/codec/parallel_deflate.h"
 #include "support.h"
 
 namespace gput::io {
@@ -79,8 +79,7 @@ TEST(ParallelDeflate, GivesOneStreamWhateverTheThreadCount) {
 TEST_F(Writing, AbandonedWriterLeavesOnlyTheOlderFile) {
   for (const char* path : {"a.nrrd", "a.nhdr", "a.png"}) {
     save(path, "older");
-    openWriter(path, makeHeader(SampleType::UChar, {1000, 3000}),
-               {.format = formatOfSuffix(path).value_or(Format::Nrrd)})
+    openWriter(path, makeHeader(SampleType::UChar, {1000, 3000}), {.format = formatOfSuffix(path)})
         ->write(bytesOf(std::string(2'000'000, 'x')));
     EXPECT_EQ(load(path), "older");
     fs::remove(path);

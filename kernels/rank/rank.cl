@@ -1,0 +1,198 @@
+// Median, minimum and maximum filters. Samples first become unsigned KEYs of the same order, in an
+// array padded by the window's radius, so that the filters need no thought of types or borders.
+
+#include "kernels/rank/rank.h"
+
+// The input's index that padded index `i` reads, or -1.
+int unpadded(int i, PaddedLine line, int boundary) {
+  const int length = line.made + 2 * line.radius;
+  const int position = i / line.step;
+  const int source = sourceOf(position % length - line.radius + line.first, line.size, boundary);
+  return source < 0 ? -1 : (position / length * line.size + source) * line.step + i % line.step;
+}
+
+// How many of the window's positions round one that is made are inside the axis.
+int insideOf(int made, PaddedLine line) {
+  const int position = made + line.first;
+  return min(position + line.radius, line.size - 1) - max(position - line.radius, 0) + 1;
+}
+
+#define TOP_BIT ((KEY)((KEY)1 << (KEY_BITS - 1)))
+
+// What a maximum or a minimum passes over, and a median ranks last: NaN, and what is outside.
+#define IGNORED_KEY (IS_MAXIMUM ? (KEY)0 : KEY_HIGHEST)
+
+V(KEY) keyOf(V(IN) value) {
+  const V(KEY) bits = AS(KEY, value);
+#if IN_FLOATING
+  return value == value ? (bits >= TOP_BIT ? ~bits : bits | TOP_BIT) : SPLAT(KEY, IGNORED_KEY);
+#else
+  return bits ^ (KEY)(IN_SIGNED ? TOP_BIT : 0);
+#endif
+}
+
+V(OUT) sampleOf(V(KEY) key) {
+#if IN_FLOATING
+  return rounded(AS(IN, key >= TOP_BIT ? key ^ TOP_BIT : ~key));
+#elif OUT_FLOATING
+  return CONVERT(OUT, AS(IN, (V(KEY))(key ^ (KEY)(IN_SIGNED ? TOP_BIT : 0))));
+#else
+  return SATURATE(OUT, AS(IN, (V(KEY))(key ^ (KEY)(IN_SIGNED ? TOP_BIT : 0))));
+#endif
+}
+
+DEFINE_STORE(storeKeys, KEY)
+
+// A CPU's work item takes several neighbouring rows.
+#if CPU
+#define FOR_EACH_ROW(row, count)                                                         \
+  for (int row = get_global_id(1) * ROWS_IN_ITEM, last = min(row + ROWS_IN_ITEM, count); \
+       row < last; ++row)
+#else
+#define FOR_EACH_ROW(row, count) \
+  for (int row = get_global_id(1); row < (count); row += get_global_size(1))
+#endif
+#define FOR_EACH_PLANE(plane, count) \
+  for (int plane = get_global_id(2); plane < (count); plane += get_global_size(2))
+
+kernel void padKeys(global const IN* restrict in, int inRows, IN pad, global KEY* restrict keys,
+                    Padded shape) {
+  const int inWidth = shape.x.size * shape.x.step;
+  // Padded columns from `before`, `inside` of them, are the input's as they are.
+  const int shift = (shape.x.radius - shape.x.first) * shape.x.step;
+  const int before = max(shift, 0), inside = min(shift + inWidth, shape.width) - before;
+  KEY padKey[LANES];
+  STORE(shape.boundary == PAD ? keyOf(SPLAT(IN, pad)) : SPLAT(KEY, IGNORED_KEY), padKey);
+  FOR_EACH_PLANE(plane, shape.planes) {
+    const int z = unpadded(plane, shape.z, shape.boundary);
+    FOR_EACH_ROW(row, shape.rows) {
+      const int y = unpadded(row, shape.y, shape.boundary);
+      const bool isOutside = y < 0 || z < 0;
+      global const IN* from = in + (isOutside ? 0 : (z * inRows + y) * inWidth);
+      global KEY* to = keys + (plane * shape.rows + row) * shape.width;
+      FOR_EACH_SHARED(x, inside) {
+        storeKeys(isOutside ? LOAD(padKey) : keyOf(loadIn(from + before - shift + x, inside - x)),
+                  to + before + x, inside - x);
+      }
+      for (int i = get_global_id(0); i < shape.width - inside; i += get_global_size(0)) {
+        const int at = i < before ? i : i + inside;
+        const int x = isOutside ? -1 : unpadded(at, shape.x, shape.boundary);
+        KEY lanes[LANES];
+        STORE(x < 0 ? LOAD(padKey) : keyOf(SPLAT(IN, from[x])), lanes);
+        to[at] = lanes[0];
+      }
+    }
+  }
+}
+
+// One axis of a minimum or maximum: each key becomes the extreme of `taps` from it onward.
+kernel void extremeAlong(global const KEY* keys, global KEY* out, int count, int taps, int step) {
+  FOR_EACH_VECTOR(i, count) {
+    V(KEY) extreme = LOAD(keys + i);
+    for (int tap = 1; tap < taps; ++tap) {
+      const V(KEY) key = LOAD(keys + i + tap * step);
+      extreme = IS_MAXIMUM ? GREATER(key, extreme) : LESSER(key, extreme);
+    }
+    STORE(extreme, out + i);
+  }
+}
+
+typedef struct {
+  int x, y, z;
+} Steps;
+
+#ifdef NETWORK
+
+// The medians of two windows, one plane apart. The host writes NETWORK, which sorts the planes
+// that they share once, with these.
+#define KEY_AT(dx, dy, dz) LOAD(corner + (dx)*steps.x + (dy)*steps.y + (dz)*steps.z)
+#define ORDER(a, b)                     \
+  {                                     \
+    const V(KEY) lesser = LESSER(a, b); \
+    b = GREATER(a, b);                  \
+    a = lesser;                         \
+  }
+INLINE void pickPair(global const KEY* corner, Steps steps, V(KEY) pair[2]) { NETWORK }
+
+#else
+
+// The key of any rank in any window, by halving the range of values that it may have.
+V(KEY) pickByBisection(global const KEY* corner, Steps steps, Padded shape, V(COUNT) rank) {
+#define FOR_EACH_KEY(at)                                                           \
+  for (int dz = 0; dz <= 2 * shape.z.radius; ++dz)                                 \
+    for (int dy = 0; dy <= 2 * shape.y.radius; ++dy)                               \
+      for (int dx = 0, at = dz * steps.z + dy * steps.y; dx <= 2 * shape.x.radius; \
+           ++dx, at += steps.x)
+
+  V(KEY) low = KEY_HIGHEST, high = 0;
+  FOR_EACH_KEY(at) {
+    const V(KEY) key = LOAD(corner + at);
+    low = LESSER(key, low);
+    high = GREATER(key, high);
+  }
+  while (ANY(low < high)) {
+    const V(KEY) middle = low + (V(KEY))(high - low) / (KEY)2;
+    V(COUNT) atMost = 0;
+    FOR_EACH_KEY(at) {
+      atMost =
+          CONVERT(COUNT, LOAD(corner + at)) <= CONVERT(COUNT, middle) ? atMost + (COUNT)1 : atMost;
+    }
+    const V(KEY) isLower = CONVERT(KEY, atMost > rank ? SPLAT(COUNT, 1) : SPLAT(COUNT, 0));
+    low = isLower != (KEY)0 ? low : middle + (KEY)1;
+    high = isLower != (KEY)0 ? middle : high;
+  }
+  return low;
+}
+
+V(COUNT) medianRank(int x, int y, int z, Padded shape) {
+  const bool drops = shape.boundary == WEIGHT;
+  const int across = drops ? insideOf(y, shape.y) * insideOf(z, shape.z)
+                           : (2 * shape.y.radius + 1) * (2 * shape.z.radius + 1);
+  COUNT ranks[LANES];
+  FOR_EACH_LANE(lane) {
+    const int position = drops ? min((x + lane) / shape.x.step, shape.x.made - 1) : 0;
+    ranks[lane] = (across * (drops ? insideOf(position, shape.x) : 2 * shape.x.radius + 1) - 1) / 2;
+  }
+  return LOAD(ranks);
+}
+
+#endif
+
+// Makes two planes at a time. The keys end with room for one more plane and one more vector.
+kernel void pickRank(global const KEY* keys, Padded shape, global OUT* out, int outRows) {
+  const int width = shape.x.made * shape.x.step;
+  const int corners = shape.planes - 2 * shape.z.radius;
+  const int length = shape.z.made + 2 * shape.z.radius;
+  const Steps steps = {X_IS_FASTEST ? 1 : shape.x.step, shape.y.step * shape.width,
+                       shape.rows * shape.width};
+  FOR_EACH_PLANE(pairNumber, (corners + 1) / 2) {
+    // Between two volumes of a series lie planes that are the corner of no window.
+    int z[2];
+    int madeAt[2];
+    for (int k = 0; k < 2; ++k) {
+      const int plane = 2 * pairNumber + k;
+      z[k] = plane % length;
+      const bool isMade = 2 * pairNumber + k < corners && z[k] < shape.z.made;
+      madeAt[k] = isMade ? (plane / length * shape.z.made + z[k]) * outRows * width : -1;
+    }
+    FOR_EACH_ROW(row, outRows) {
+      const int block = shape.y.made * shape.y.step;
+      const int paddedRow = row + row / block * 2 * shape.y.radius * shape.y.step;
+      FOR_EACH_SHARED(x, width) {
+        global const KEY* corner = keys + 2 * pairNumber * steps.z + paddedRow * shape.width + x;
+        V(KEY) pair[2];
+#ifdef NETWORK
+        pickPair(corner, steps, pair);
+#endif
+        for (int k = 0; k < 2; ++k) {
+          if (madeAt[k] < 0) continue;
+#ifndef NETWORK
+          pair[k] = pickByBisection(corner + k * steps.z, steps, shape,
+                                    medianRank(x, row % block / shape.y.step, z[k], shape));
+#endif
+          storeOut(sampleOf(pair[k]), out + madeAt[k] + row * width + x, width - x);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,49 @@
+#include "app/batch/chain.h"
+
+#include "core/error.h"
+
+namespace gput::app {
+namespace {
+
+// A command that takes any number of arrays names the one at fault itself.
+std::string contextOf(const cmds::Command& command, cmds::Arrays inputs) {
+  if (command.gathersInputs()) return inputs[0]->name + " and the others";
+  Words names;
+  for (const Array input : inputs) names.push_back(input->name);
+  return join(names, " and ");
+}
+
+}  // namespace
+
+Chain::Chain(const Request& request, const Job& job, const InputOpener& opener,
+             std::shared_ptr<FileSource> input)
+    : request_(request), job_(job), opener_(opener) {
+  if (input) files_.push_back(std::move(input));
+}
+
+cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
+  size_t nextFile = 0;
+  cmds::Outcome outcome(job_.input.empty() ? nullptr : graph.add(files_[nextFile++]));
+  for (size_t step = 0; step < request_.steps.size(); ++step) {
+    const Words& operands = job_.operands[step];
+    if (nextFile == files_.size()) {
+      Words paths = operands;
+      std::erase(paths, "-");
+      std::ranges::move(opener_.openAll(paths), std::back_inserter(files_));
+    }
+    std::vector<Array> inputs;
+    for (const std::string& operand : operands) {
+      inputs.push_back(operand == "-" ? outcome.array : graph.add(files_[nextFile++]));
+    }
+    cmds::Command& command = *request_.steps[step].command;
+    outcome = inContext(contextOf(command, inputs), [&] { return command.build(graph, inputs); });
+    if (stopsForBatch && std::ranges::count(graph.passes(), Scope::Batch, &Pass::scope) > 0) break;
+  }
+  return outcome;
+}
+
+Description Chain::describe(Array array) const {
+  return request_.readsSamples() ? io::describeArray(array->header()) : files_[0]->description();
+}
+
+}  // namespace gput::app

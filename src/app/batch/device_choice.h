@@ -1,0 +1,35 @@
+#pragma once
+
+#include <future>
+
+#include "app/batch/request.h"
+#include "app/drivers.h"
+#include "engine/graph.h"
+#include "gpu/device.h"
+
+namespace gput::app {
+
+// The device of a batch. It starts at once, while the first input is read, unless which device is
+// best depends on the work, or there are only headers to read. Make it before any thread starts.
+class DeviceChoice {
+ public:
+  DeviceChoice(const Request& request, size_t jobs);
+
+  // The first graph stands for all the jobs.
+  void chooseFor(const Graph& graph);
+
+  gpu::Device& get() { return *device_.get(); }
+
+  // Throws if it was started, and failed.
+  void check() const;
+
+ private:
+  void start(bool sparesGpu);
+
+  const Request& request_;
+  std::optional<Drivers> drivers_;
+  size_t jobs_;
+  std::shared_future<std::unique_ptr<gpu::Device>> device_;
+};
+
+}  // namespace gput::app

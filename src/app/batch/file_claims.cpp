@@ -1,0 +1,116 @@
+#include "app/batch/file_claims.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "io/reader.h"
+
+namespace gput::app {
+
+FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
+    : request_(request), jobs_(jobs) {
+  if (request.output.value_or("-") == "-" || jobs.empty()) return;
+  std::map<std::string, std::optional<size_t>> readers;
+  for (const Job& job : jobs) {
+    if (!writesSeries(request, job)) {
+      addWriting(job, job.output.path(), request.writeOptions);
+    } else if (const std::optional<OutputFiles> outputs = foreseeSeries(job)) {
+      addWriting(job, *outputs);
+    } else {
+      unforeseen_.insert(job.index);
+    }
+    for (const std::string& path : job.reads()) {
+      std::optional<size_t>& reader = readers.emplace(path, job.index).first->second;
+      if (reader != job.index) reader.reset();
+    }
+  }
+  // Headers take time to read, and while every output is new there is no data to lose.
+  const bool readsHeaders = replacesAny_ || !unforeseen_.empty();
+  for (const auto& [path, reader] : readers) {
+    addReading(reader, path,
+               readsHeaders && !io::isReadOnce(path) ? io::dataFilesOf(path) : Words());
+    if (io::isReadOnce(path)) pipeReaders_[path] = reader;
+  }
+  if (request.filesFrom) addReading(std::nullopt, *request.filesFrom, {});
+  for (const Step& step : request.steps) {
+    if (step.operandList) addReading(std::nullopt, *step.operandList, {});
+  }
+}
+
+void FileClaims::addOpened(const Job& job, const Chain& chain, const OutputFiles& outputs) {
+  for (const auto& file : chain.files()) {
+    if (const auto pipe = pipeReaders_.find(file->path()); pipe != pipeReaders_.end()) {
+      addReading(pipe->second, file->path(), file->dataFiles());
+    }
+  }
+  if (unforeseen_.erase(job.index) > 0) addWriting(job, outputs);
+}
+
+void FileClaims::addReading(std::optional<size_t> job, const std::string& array,
+                            const std::vector<std::string>& dataFiles) {
+  const Reading reading{job, array, io::keysOfRead(array)};
+  const auto add = [&](const std::vector<io::FileKey>& keys) {
+    for (const io::FileKey& key : keys) {
+      if (writings_.contains(key)) check(reading, writings_.at(key));
+      // Only outputs that are not known yet need it later.
+      if (!unforeseen_.empty()) readings_.emplace(key, reading);
+    }
+  };
+  add(reading.header);
+  for (const std::string& file : dataFiles) add(io::keysOfRead(file));
+}
+
+void FileClaims::addWriting(const Job& job, const OutputFiles& outputs) {
+  for (int64_t file = 0; file < outputs.count(); ++file)
+    addWriting(job, outputs.path(file), outputs.options());
+}
+
+void FileClaims::addWriting(const Job& job, const std::string& array,
+                            const io::WriteOptions& options) {
+  std::optional<io::Overwrite> header;
+  for (const std::string& path : io::filesWritten(array, options)) {
+    const io::Overwrite overwrite = io::overwriteOf(path);
+    if (!header) header = overwrite;
+    replacesAny_ |= overwrite.exists;
+    const Writing writing{job.index, path, *header, overwrite.truncates};
+    const Writing& first = writings_.emplace(overwrite.key, writing).first->second;
+    if (first.job != job.index) {
+      throw UsageError(
+          "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in -o",
+          jobs_[first.job].input, job.input, path);
+    }
+    const auto [begin, end] = readings_.equal_range(overwrite.key);
+    std::for_each(begin, end, [&](const auto& entry) { check(entry.second, writing); });
+  }
+}
+
+void FileClaims::check(const Reading& reading, const Writing& writing) const {
+  // A header from a pipe is taken for the one that the output replaces, if there is one.
+  std::error_code absent;
+  const bool isPiped =
+      std::filesystem::is_other(reading.array == "-" ? "/dev/stdin" : reading.array, absent);
+  const bool replacesHeader = std::ranges::count(reading.header, writing.header.key) > 0 ||
+                              (isPiped && writing.header.exists);
+  if (reading.job == writing.job && replacesHeader && !writing.truncates) return;
+  const std::string& input = jobs_[writing.job].input;
+  const std::string array = io::inputName(reading.array);
+  const bool isHeader = std::ranges::count(reading.header, io::overwriteOf(writing.path).key) > 0;
+  throw UsageError("the output{} would replace {}, which {}; give another -o",
+                   jobs_.size() > 1 ? " of " + input : "", isHeader ? array : writing.path,
+                   isHeader ? "is also an input" : "holds the samples of " + array);
+}
+
+std::optional<OutputFiles> FileClaims::foreseeSeries(const Job& job) const {
+  if (std::ranges::any_of(job.reads(), io::isReadOnce)) return std::nullopt;
+  try {
+    const InputOpener headers;
+    Chain chain(request_, job, headers, job.input.empty() ? nullptr : headers.open(job.input));
+    Graph graph;
+    return OutputFiles(graph, chain.build(graph), request_, job);
+  } catch (const Error&) {
+    // The job fails in its own turn.
+    return std::nullopt;
+  }
+}
+
+}  // namespace gput::app

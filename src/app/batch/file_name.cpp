@@ -1,0 +1,53 @@
+#include "app/batch/file_name.h"
+
+#include <filesystem>
+#include <optional>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace gput::app {
+namespace {
+
+// `field` is as "{stem}". Empty when it is none.
+std::optional<std::string> valueOf(std::string_view field, const std::string& input, size_t index) {
+  constexpr std::string_view kPaddedIndex = "{index:0";
+  const std::filesystem::path path(input);
+  if (field == "{stem}") {
+    if (input.empty() || input == "-") throw UsageError("{{stem}} needs a file given with -i");
+    return path.stem();
+  }
+  if (field == "{dir}") return path.has_parent_path() ? path.parent_path() : ".";
+  if (field == "{index}") return std::to_string(index);
+  if (field.starts_with(kPaddedIndex) && field.size() == kPaddedIndex.size() + 2) {
+    if (const auto width = toInteger(field.substr(kPaddedIndex.size(), 1))) {
+      return fmt::format("{:0{}}", index, *width);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+FileName::FileName(std::string_view pattern, const std::string& input, size_t index) {
+  while (!pattern.empty()) {
+    const std::string_view field = pattern.substr(0, pattern[0] == '{' ? pattern.find('}') + 1 : 0);
+    if (field == "{frame}") {
+      parts_.emplace_back();
+    } else if (const auto value = field.empty() ? std::nullopt : valueOf(field, input, index)) {
+      parts_.back() += *value;
+    } else {
+      parts_.back() += pattern.front();
+      pattern.remove_prefix(1);
+      continue;
+    }
+    pattern.remove_prefix(field.size());
+    isPattern_ = true;
+  }
+}
+
+std::string FileName::path(int64_t frame, int64_t frames) const {
+  return join(parts_, fmt::format("{:0{}}", frame, std::to_string(frames - 1).size()));
+}
+
+}  // namespace gput::app

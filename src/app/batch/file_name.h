@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace gput::app {
+
+// A file name with {stem}, {dir} and {index} filled in for one input. Only {frame} is left open.
+class FileName {
+ public:
+  FileName() = default;
+  FileName(std::string_view pattern, const std::string& input, size_t index);
+
+  [[nodiscard]] bool isPattern() const { return isPattern_; }
+  [[nodiscard]] bool hasFrames() const { return parts_.size() > 1; }
+
+  // Frame numbers start at 0, and are padded with zeros to the width of the last.
+  [[nodiscard]] std::string path(int64_t frame = 0, int64_t frames = 1) const;
+
+ private:
+  std::vector<std::string> parts_{""};
+  bool isPattern_ = false;
+};
+
+}  // namespace gput::app

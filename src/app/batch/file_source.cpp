@@ -1,0 +1,133 @@
+#include "app/batch/file_source.h"
+
+#include <unistd.h>
+
+#include <bit>
+#include <thread>
+
+#include "core/error.h"
+#include "core/host_memory.h"
+#include "core/pool.h"
+#include "core/time_log.h"
+#include "engine/layout.h"
+#include "io/file/file_windows.h"
+
+namespace gput::app {
+namespace {
+
+void readChunks(io::Reader& reader, const Tiling& chunks, Handoff<SharedBytes>& arrived) {
+  Pool<std::byte> pool(allocateHost);
+  const int64_t sampleBytes = sizeOf(reader.header().type);
+  for (int64_t number = 0; number < chunks.count(); ++number) {
+    const std::shared_ptr<std::byte> block = pool.take(chunks.tileSamples() * sampleBytes);
+    const std::span chunk(block.get(), chunks.tile(number).count() * sampleBytes);
+    {
+      const Timed timed("read");
+      reader.read(chunk);
+      if (number + 1 == chunks.count()) reader.finish();
+    }
+    if (!arrived.push({chunk, block})) return;
+  }
+}
+
+std::shared_ptr<io::Reader> reopen(const std::string& path, SampleType type, const Box& whole) {
+  std::shared_ptr<io::Reader> reader = io::openReader(path);
+  if (reader->header().type != type || Box::whole(reader->header()) != whole) {
+    throw Error("{}: the file has changed since its header was read", path);
+  }
+  return reader;
+}
+
+}  // namespace
+
+FileSource::FileSource(const std::string& path, int64_t allowance, Opening opening)
+    : path_(path),
+      name_(io::inputName(path)),
+      allowance_(allowance),
+      isWanted_(opening == Opening::Now) {
+  const Timed timed("read");
+  if (opening == Opening::Deferred) {
+    description_ = io::describeFile(path);
+    return;
+  }
+  if (path == "-" && isatty(STDIN_FILENO) != 0) {
+    throw UsageError("standard input is a terminal; give -i FILE, or pipe a NRRD or PNG in");
+  }
+  std::shared_ptr<io::Reader> reader = io::openReader(path);
+  description_.header = reader->header();
+  dataFiles_ = reader->dataFiles();
+  mapped_ = reader->mappable();
+  if (!mapped_) startReading(std::move(reader));
+}
+
+FileSource::~FileSource() {
+  if (arrived_) arrived_->close();
+}
+
+Tiling FileSource::chunks() const {
+  const int64_t bytes = std::clamp<int64_t>(
+      static_cast<int64_t>(std::bit_floor<uint64_t>(allowance_ / 4)), 1024, 4 * kMiB);
+  return Tiling::slabs(Box::whole(header()), std::max(bytes / sizeOf(header().type),
+                                                      header().sampleCount() / engine::kMostTiles));
+}
+
+SharedBytes FileSource::nextChunk() {
+  if (!std::exchange(isWanted_, true)) {
+    prefetch();
+    for (const auto& follower : followers_) {
+      if (const auto later = follower.lock()) later->prefetch();
+    }
+  }
+  std::optional<SharedBytes> chunk = arrived_->pop();
+  if (!chunk) throw std::logic_error("a stream was read past its end");
+  return *std::move(chunk);
+}
+
+void FileSource::finish() {
+  verify();
+  while (isWanted_ && arrived_ && arrived_->pop()) {
+  }
+}
+
+void FileSource::prefetch() {
+  if (mapped_) {
+    mapped_->prefetch(0, std::min(header().byteCount(), allowance_));
+  } else if (!arrived_) {
+    startReading(nullptr);
+  }
+}
+
+void FileSource::spill() {
+  const std::shared_ptr<SpillFile> file = io::openSpillFile();
+  int64_t at = 0;
+  while (const auto chunk = arrived_->pop()) {
+    const Timed timed("spill");
+    file->write(at, chunk->bytes);
+    at += std::ssize(chunk->bytes);
+  }
+  mapped_ = file;
+}
+
+void FileSource::verify() const {
+  if (mapped_) inContext(name_, [&] { mapped_->verify(); });
+}
+
+// With no reader, the thread opens one.
+void FileSource::startReading(std::shared_ptr<io::Reader> reader) {
+  const int64_t chunkBytes = chunks().tileSamples() * sizeOf(header().type);
+  arrived_ =
+      std::make_shared<Handoff<SharedBytes>>(std::max<int64_t>(1, allowance_ / chunkBytes - 1));
+  // Detached, since a failed job must not wait for a pipe that may never deliver.
+  std::thread([reader = std::move(reader), path = path_, type = header().type, tiling = chunks(),
+               arrived = arrived_]() mutable {
+    try {
+      readChunks(*(reader ? std::move(reader) : reopen(path, type, tiling.region)), tiling,
+                 *arrived);
+      arrived->close();
+    } catch (...) {
+      arrived->close(std::current_exception());
+    }
+  }).detach();
+}
+
+}  // namespace gput::app

@@ -1,0 +1,53 @@
+#include "app/batch/input_opener.h"
+
+#include <algorithm>
+
+#include "core/host_limits.h"
+#include "engine/budget.h"
+#include "io/file/file_identity.h"
+
+namespace gput::app {
+
+InputOpener::InputOpener(const Request& request, const std::vector<Job>& jobs)
+    : allowance_(engine::Budget(request.memory).readAheadBytes()),
+      lead_(request.memory ? 1 : std::clamp<size_t>(usableCpus() / 2, 1, 8)) {
+  if (!request.readsSamples()) return;
+  opening_ = FileSource::Opening::Now;
+  const size_t sweeps = jobs.size() > 1 && request.spansBatch() ? 2 : 1;
+  std::map<std::string, size_t> uses;
+  for (const Job& job : jobs) {
+    for (const std::string& path : job.reads()) uses[path] += sweeps;
+  }
+  for (const auto& [path, count] : uses) {
+    if (count < 2 || !io::isReadOnce(path)) continue;
+    kept_[path] = std::async(std::launch::deferred, [path = path, allowance = allowance_] {
+      auto source = std::make_shared<FileSource>(path, allowance, FileSource::Opening::Now);
+      if (source->file() == nullptr) source->spill();
+      return source;
+    });
+  }
+}
+
+std::shared_ptr<FileSource> InputOpener::open(const std::string& path) const {
+  const auto kept = kept_.find(path);
+  return kept != kept_.end() ? kept->second.get()
+                             : std::make_shared<FileSource>(path, allowance_, opening_);
+}
+
+std::vector<std::shared_ptr<FileSource>> InputOpener::openAll(const Words& paths) const {
+  constexpr size_t kMostOpenAtOnce = 4;
+  std::vector<std::shared_ptr<FileSource>> sources;
+  for (const std::string& path : paths) {
+    const bool defers = paths.size() > kMostOpenAtOnce && !io::isReadOnce(path);
+    const auto source =
+        defers ? std::make_shared<FileSource>(path, allowance_, FileSource::Opening::Deferred)
+               : open(path);
+    for (size_t back = 1; back <= std::min(lead_ + 1, sources.size()); ++back) {
+      sources[sources.size() - back]->precede(source);
+    }
+    sources.push_back(source);
+  }
+  return sources;
+}
+
+}  // namespace gput::app

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <future>
+#include <map>
+#include <memory>
+
+#include "app/batch/file_source.h"
+#include "app/batch/job_list.h"
+
+namespace gput::app {
+
+// Opens the files of a batch, from any thread. A pipe that is needed more than once is opened once,
+// and kept in a temporary file.
+class InputOpener {
+ public:
+  InputOpener(const Request& request, const std::vector<Job>& jobs);
+
+  // For headers alone.
+  InputOpener() = default;
+
+  [[nodiscard]] std::shared_ptr<FileSource> open(const std::string& path) const;
+
+  // The files of one step. Where there are many, each is open only while it is read.
+  [[nodiscard]] std::vector<std::shared_ptr<FileSource>> openAll(const Words& paths) const;
+
+  // How many files may be read ahead of the one that is in use.
+  [[nodiscard]] size_t lead() const { return lead_; }
+
+ private:
+  FileSource::Opening opening_ = FileSource::Opening::Deferred;
+  int64_t allowance_ = 0;
+  size_t lead_ = 1;
+  std::map<std::string, std::shared_future<std::shared_ptr<FileSource>>> kept_;
+};
+
+}  // namespace gput::app

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/batch/file_name.h"
+#include "app/batch/request.h"
+
+namespace gput::app {
+
+struct Job {
+  size_t index;
+  std::string input;  // empty when the first step names all its own files
+  FileName output;
+
+  // For each step: its files, or "-" for the incoming array.
+  std::vector<Words> operands;
+
+  // Every array that it reads from a file, as often as it is named.
+  [[nodiscard]] Words reads() const;
+};
+
+// Every job of the batch, in all shards.
+std::vector<Job> listJobs(const Request& request);
+
+// Whether the names of its outputs depend on its arrays.
+bool writesSeries(const Request& request, const Job& job);
+
+// Those of this shard, without the ones that --skip-existing finds done.
+std::vector<Job> pendingJobs(const std::vector<Job>& jobs, const Request& request);
+
+}  // namespace gput::app

@@ -1,0 +1,166 @@
+#include "app/cli/common_options.h"
+
+#include <algorithm>
+
+#include "app/batch/output_files.h"
+#include "cmds/parsing/options.h"
+#include "core/environment.h"
+#include "core/error.h"
+
+namespace gput::app {
+namespace {
+
+using cmds::Option;
+using cmds::Role;
+
+bool takesIncoming(const Step& step) { return std::ranges::count(step.operands, "-") > 0; }
+
+}  // namespace
+
+std::vector<Option> CommonOptions::optionsFor(Role role, bool gathersInputs) {
+  const Option device{"--device",
+                      "DEVICE",
+                      "A number from `gput devices`, gpu, cpu, or part of a name. Default: "
+                      "$GPUT_DEVICE, else the best GPU, else the CPU. A job that would end before "
+                      "NVIDIA's driver has started stays on the CPU.",
+                      cmds::storeText(request_.device),
+                      {"gpu", "cpu"}};
+  if (role == Role::Tool) return {device};
+
+  std::vector<Option> options{
+      {"-i,--input", "FILE...",
+       "NRRD or PNG to read. Several make a batch. Default: -, standard input.",
+       [this](const Words& files) {
+         request_.inputs.insert(request_.inputs.end(), files.begin(), files.end());
+         inputJustGiven_ = true;
+       }}};
+  Option list{"--files-from", "FILE",
+              "Read input names from this file, one a line; - is standard input.",
+              cmds::storeText(request_.filesFrom)};
+  if (gathersInputs) {
+    options[0].help = "The arrays to take, in order; - is the incoming one.";
+    options[0].set = [this](const Words& files) {
+      std::ranges::copy(files, std::back_inserter(gathered_.operands));
+    };
+    list.set = cmds::storeText(gathered_.operandList);
+  }
+  if (role != Role::Report) std::ranges::move(outputOptions(role), std::back_inserter(options));
+  options.insert(
+      options.end(),
+      {list,
+       {"--shard", "K/N", "Take every Nth input, starting at number K. The first is 0.",
+        [this](const Words& words) {
+          const Words parts = split(words[0], '/');
+          if (parts.size() != 2) throw UsageError("\"{}\" is not K/N, as in 0/4", words[0]);
+          request_.shardCount = parseInteger(parts[1], 1, int64_t{1} << 30);
+          request_.shard = parseInteger(parts[0], 0, request_.shardCount - 1);
+        }},
+       device,
+       {"--memory", "SIZE",
+        "Budget for sample buffers, as 64M or 2G. Default: $GPUT_MEMORY, else a quarter of the "
+        "memory that the job may use, or all of a GPU's.",
+        cmds::store(request_.memory, parseByteSize)},
+       {"--timing", "", "Print the device and where the time went, on standard error.",
+        cmds::raise(request_.timing)}});
+  return options;
+}
+
+std::vector<Option> CommonOptions::outputOptions(Role role) {
+  const Words byteOrders{"little", "big"};
+  std::vector<Option> options{
+      {"-o,--output", "FILE",
+       "A .nrrd, .nhdr or .png to write. Default: -, NRRD on standard output. In a batch, a "
+       "pattern with {stem}, {dir} or {index}. With {frame}, one file for each position on "
+       "the last axis.",
+       cmds::storeText(request_.output)},
+      {"-f,--format", "FORMAT", "nrrd or png. Default: from the suffix.",
+       cmds::store(request_.writeOptions.format, io::parseFormat), io::formatNames()},
+      {"-e,--encoding",
+       "ENCODING",
+       "raw, gzip, bzip2, ascii or hex; gz:9 sets a level. "
+       "Default: raw.",
+       cmds::store(request_.writeOptions.compression, io::parseEncoding),
+       {"raw", "gzip", "bzip2", "ascii", "hex"}},
+      {"-en,--endian", "ORDER", "little or big. Default: this machine's.",
+       cmds::store(request_.writeOptions.byteOrder,
+                   [=](const std::string& word) {
+                     return parseChoice("byte order", word, byteOrders) == 0 ? std::endian::little
+                                                                             : std::endian::big;
+                   }),
+       byteOrders},
+      {"--skip-existing", "", "Pass over inputs whose output is already there.",
+       cmds::raise(request_.skipExisting)}};
+  if (role == Role::Split) {
+    options[0].values = "PREFIX";
+    options[0].help =
+        "How each name begins; its folder is made if need be. In a batch, a pattern with {stem}, "
+        "{dir} or {index}.";
+    options[0].required = true;
+  }
+  return options;
+}
+
+void CommonOptions::addStep(cmds::Command& command, bool isLast) {
+  if (std::exchange(inputJustGiven_, false) && !request_.steps.empty()) {
+    throw UsageError("-i belongs to the first command of a chain");
+  }
+  if (request_.output && !isLast) throw UsageError("-o belongs to the last command of a chain");
+  Step& step = request_.steps.emplace_back(std::exchange(gathered_, {}));
+  step.command = &command;
+  if (!command.gathersInputs()) step.operands = command.operands();
+  if (step.operands.empty() && !step.operandList)
+    throw UsageError("give the arrays with -i or --files-from");
+}
+
+Request CommonOptions::makeRequest() {
+  for (const Step& step : request_.steps) {
+    cmds::Command& command = *step.command;
+    const std::string name = command.usage().name;
+    if (command.role() == Role::Tool && request_.steps.size() > 1) {
+      throw UsageError("{} cannot be part of a chain", name);
+    }
+    if (command.role() != Role::Transform && &step != &request_.steps.back()) {
+      throw UsageError("{} passes no array on, so it must end the chain", name);
+    }
+    const bool namesFiles = !command.files().empty() && command.files() != Words{"-"};
+    if (&step != request_.steps.data() && (!takesIncoming(step) || namesFiles)) {
+      throw UsageError("after `then`, {} must take the incoming array: write - for it", name);
+    }
+  }
+  chooseInputs();
+  chooseOutput();
+  if (request_.device.empty()) request_.device = environment("GPUT_DEVICE").value_or("");
+  if (const auto memory = environment("GPUT_MEMORY"); memory && !request_.memory) {
+    request_.memory = inContext("GPUT_MEMORY", [&] { return parseByteSize(*memory); });
+  }
+  return request_;
+}
+
+void CommonOptions::chooseInputs() {
+  const Step& first = request_.steps.front();
+  Words& inputs = request_.inputs;
+  std::ranges::copy(first.command->files(), std::back_inserter(inputs));
+  const bool given = !inputs.empty() || request_.filesFrom;
+  if (given && !takesIncoming(first)) {
+    throw UsageError("no operand is -, so the files of -i would go unused");
+  }
+  if (std::ranges::count(inputs, "") > 0) throw UsageError("an input's name is empty");
+  if (!given && takesIncoming(first)) inputs.emplace_back("-");
+}
+
+void CommonOptions::chooseOutput() {
+  const Role role = request_.lastCommand().role();
+  if (role == Role::Transform && !request_.output) request_.output = "-";
+  if (!request_.output) return;
+  const std::string& path = *request_.output;
+  if (role == Role::Compare && path == "-") {
+    throw UsageError("the report goes to standard output, so -o must name a file");
+  }
+  if (role != Role::Split) {
+    request_.writeOptions.format = formatFor(path, request_.writeOptions);
+  } else if (path == "-" || path.find("{frame}") != std::string::npos) {
+    throw UsageError("-o is how the names of the files begin, and cannot be - or hold {{frame}}");
+  }
+}
+
+}  // namespace gput::app

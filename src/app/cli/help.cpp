@@ -1,0 +1,108 @@
+#include "app/cli/help.h"
+
+#include "app/cli/common_options.h"
+#include "app/cli/spelling.h"
+#include "core/error.h"
+
+namespace gput::app {
+namespace {
+
+constexpr size_t kWidth = 80;
+constexpr size_t kHelpColumn = 26;
+
+// Fills lines from `start`, which is the first one so far, and indents the rest.
+std::string wrap(std::string start, const std::string& text, size_t indent) {
+  std::string done;
+  std::string line = std::move(start);
+  if (line.size() + 2 > indent && !line.empty()) done = std::exchange(line, "") + '\n';
+  for (const std::string& word : split(text, ' ')) {
+    if (line.size() > indent && line.size() + 1 + word.size() > kWidth) {
+      done += std::exchange(line, "") + '\n';
+    }
+    line.resize(line.size() > indent ? line.size() + 1 : indent, ' ');
+    line += word;
+  }
+  return done + line + '\n';
+}
+
+std::string optionSection(std::string_view title, const std::vector<cmds::Option>& options) {
+  if (options.empty()) return "";
+  std::string text = fmt::format("\n{}:\n", title);
+  for (const cmds::Option& option : options) {
+    text += wrap("  " + heading(option), option.help, kHelpColumn);
+  }
+  return text;
+}
+
+std::string exampleSection(const std::vector<cmds::Example>& examples) {
+  std::string text = "\nExamples:\n";
+  for (const auto& [purpose, line] : examples) text += fmt::format("  {}\n    {}\n", purpose, line);
+  return text;
+}
+
+}  // namespace
+
+std::vector<Page> commandPages() {
+  std::vector<Page> pages;
+  for (const auto& command : makeCommands()) {
+    pages.push_back({command->usage(), CommonOptions().optionsFor(*command)});
+  }
+  return pages;
+}
+
+Page overviewPage() {
+  return {
+      {"",
+       "fast NRRD and PNG processing with OpenCL, in the style of unu",
+       {"Each command reads a NRRD or PNG, runs an OpenCL kernel on a GPU or the CPU, and writes "
+        "a NRRD or PNG. Results are the same on every device and at every --memory.",
+        "`then` joins commands in one process, with the data staying on the device. Several "
+        "inputs make a batch: a bad file is reported, and the rest go on."},
+       {},
+       {{"Render a volume:", "gput mip -i data/txs.nrrd -o mip.png"},
+        {"Denoise, render and window it in one process:",
+         "gput filter -k median:3 -i data/txs.nrrd then mip then quantize -max 0.1% -o mip.png"},
+        {"Make a preview of every volume in a folder:",
+         "gput mip -i data/*.nrrd -o 'previews/{stem}.png' --skip-existing"}}},
+      CommonOptions().optionsFor(cmds::Role::Transform)};
+}
+
+std::string synopsis(const Page& page) {
+  Words parts;
+  for (const cmds::Option& option : page.usage.options) {
+    if (isOperand(option)) {
+      parts.push_back(option.required ? option.values : "[" + option.values + "]");
+    } else if (option.required) {
+      parts.push_back(namesOf(option).front() + ' ' + option.values);
+    }
+  }
+  for (const cmds::Option& option : page.common) {
+    if (option.required) parts.push_back(namesOf(option).front() + ' ' + option.values);
+  }
+  parts.emplace_back("[OPTION...]");
+  return join(parts, " ");
+}
+
+std::string overviewHelp() {
+  const cmds::Usage overview = overviewPage().usage;
+  std::string text =
+      fmt::format("gput: {}\n\nUsage: gput COMMAND [OPTION...] [then COMMAND [OPTION...]]...\n\n",
+                  overview.summary);
+  for (const Page& page : commandPages()) {
+    text += fmt::format("  {:<10}{}\n", page.usage.name, page.usage.summary);
+  }
+  return text + "\n`gput COMMAND --help` describes one. `gput --version` prints the version.\n";
+}
+
+std::string commandHelp(const std::string& name) {
+  const auto command = makeCommand(name);
+  const Page page{command->usage(), CommonOptions().optionsFor(*command)};
+  const cmds::Usage& usage = page.usage;
+  std::string text = fmt::format("gput {0}: {1}\n\nUsage: gput {0} {2}\n", usage.name,
+                                 usage.summary, synopsis(page));
+  for (const std::string& paragraph : usage.paragraphs) text += '\n' + wrap("", paragraph, 0);
+  return text + optionSection("Options", usage.options) +
+         optionSection("Common options", page.common) + exampleSection(usage.examples);
+}
+
+}  // namespace gput::app

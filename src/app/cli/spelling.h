@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "cmds/command.h"
+#include "core/text.h"
+
+namespace gput::app {
+
+// Readings of an Option's `names` and `values`, for the parser and for the manual.
+
+inline bool isOperand(const cmds::Option& option) { return option.names.empty(); }
+
+inline bool isList(const cmds::Option& option) { return option.values.ends_with("..."); }
+
+inline Words namesOf(const cmds::Option& option) {
+  return isOperand(option) ? Words{} : split(option.names, ',');
+}
+
+inline int valueCount(const cmds::Option& option) {
+  return option.values.empty() ? 0 : 1 + static_cast<int>(std::ranges::count(option.values, ' '));
+}
+
+// "-s, --size W H".
+inline std::string heading(const cmds::Option& option) {
+  const bool hasBoth = !isOperand(option) && !option.values.empty();
+  return join(namesOf(option), ", ") + (hasBoth ? " " : "") + option.values;
+}
+
+}  // namespace gput::app

@@ -1,0 +1,124 @@
+#include "app/drivers.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <functional>
+
+#include "core/error.h"
+#include "core/host_limits.h"
+#include "gpu/binary_cache.h"
+
+namespace gput::app {
+namespace {
+
+using gpu::kLibrariesVariable;
+using gpu::kVendorsVariable;
+using gpu::Registration;
+
+// The CUDA toolkit's loader puts a file's name straight after the folder's.
+std::string withSlash(const std::filesystem::path& folder) { return folder / ""; }
+
+// The cache remembers which drivers passed their trial, until a crash casts doubt on that.
+std::string trialKey(const Registration& driver) { return "loads: " + driver.library; }
+
+// Runs `gput devices` in silence, on other drivers.
+bool listingCrashes(const std::string& vendors) {
+  std::string folder = fmt::format("{}={}", kVendorsVariable, vendors);
+  std::string libraries = fmt::format("{}=", kLibrariesVariable);
+  // Of two settings of a variable, the first counts.
+  std::vector<char*> variables{folder.data(), libraries.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
+  variables.push_back(nullptr);
+  std::array<std::string, 2> words{"gput", "devices"};
+  const std::array<char*, 3> arguments{words[0].data(), words[1].data()};
+
+  posix_spawn_file_actions_t streams;
+  posix_spawn_file_actions_init(&streams);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_addopen(&streams, stream, "/dev/null", O_RDWR, 0);
+  }
+  pid_t child = 0;
+  int status = 0;
+  if (posix_spawn(&child, "/proc/self/exe", &streams, nullptr, arguments.data(),
+                  variables.data()) == 0) {
+    waitpid(child, &status, 0);
+  }
+  posix_spawn_file_actions_destroy(&streams);
+  return WIFSIGNALED(status);
+}
+
+}  // namespace
+
+Drivers::Drivers() {
+  // Given no folder that it can use, PoCL lists no device.
+  setenv("POCL_CACHE_DIR", scratch_.path().empty() ? "/dev/null/none" : scratch_.path().c_str(), 1);
+  // Otherwise PoCL compiles a cached binary once more for each shape of launch.
+  setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+  // PoCL would start a thread for each of the machine's CPUs. Version 4 renamed the variable.
+  if (std::getenv("POCL_CPU_MAX_CU_COUNT") == nullptr) {
+    setenv("POCL_MAX_PTHREAD_COUNT", std::to_string(usableCpus()).c_str(), 0);
+  }
+  // NVIDIA's driver would open eight channels to the GPU, at 15 ms each. One queue needs one.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
+  // Beside other threads it is safe to change a variable, but not to add one.
+  if (hasChoice() || (!registered_.empty() && getenv(kVendorsVariable) != nullptr)) {
+    setenv(kVendorsVariable, withSlash(gpu::vendorsFolder()).c_str(), 1);
+  }
+}
+
+bool Drivers::canSpareGpu() const {
+  const auto has = [&](std::string_view vendor) {
+    return std::ranges::any_of(registered_, [&](auto& driver) { return driver.isFrom(vendor); });
+  };
+  return has("nvidia") && has("pocl");
+}
+
+void Drivers::choose(bool sparesGpu) const {
+  if (!hasChoice()) return;
+  std::vector<Registration> wanted = registered_;
+  std::erase_if(wanted, std::mem_fn(&Registration::isBlank));
+  sparesGpu = sparesGpu && std::ranges::any_of(wanted, [&](const Registration& driver) {
+                return driver.isFrom("pocl") && !crashes(driver) && driver.offersDevice();
+              });
+  std::erase_if(wanted, [&](const Registration& driver) {
+    if (sparesGpu && driver.isFrom("nvidia")) return true;
+    if (!crashes(driver)) return false;
+    printWarning(fmt::format("passed over {}, named in {}, which crashes; update or remove it",
+                             driver.library, driver.file.string()));
+    return true;
+  });
+  if (wanted.size() < registered_.size()) {
+    if (const std::string folder = folderWith(wanted); !folder.empty()) {
+      setenv(kVendorsVariable, folder.c_str(), 1);
+      if (getenv(kLibrariesVariable) != nullptr) setenv(kLibrariesVariable, "", 1);
+    }
+  }
+}
+
+bool Drivers::hasChoice() const {
+  return registered_.size() > 1 || std::ranges::any_of(registered_, &Registration::isBlank);
+}
+
+std::string Drivers::folderWith(std::span<const Registration> drivers) const {
+  std::string folder = scratch_.path() / "vendors-XXXXXX";
+  if (scratch_.path().empty() || mkdtemp(folder.data()) == nullptr) return "";
+  const auto copy = [&](const Registration& driver) { return driver.copyTo(folder); };
+  return std::ranges::all_of(drivers, copy) ? withSlash(folder) : "";
+}
+
+bool Drivers::crashes(const Registration& driver) const {
+  if (!gpu::loadBinary(trialKey(driver)).empty()) return false;
+  const std::string folder = folderWith({&driver, 1});
+  if (folder.empty()) return false;
+  if (listingCrashes(folder)) return true;
+  gpu::storeBinary(trialKey(driver), {1});
+  return false;
+}
+
+}  // namespace gput::app

@@ -1,0 +1,203 @@
+#include <algorithm>
+#include <cmath>
+
+#include "app/commands.h"
+#include "cmds/json.h"
+#include "cmds/parsing/options.h"
+#include "core/error.h"
+#include "core/time_log.h"
+#include "engine/executor.h"
+#include "engine/memory_source.h"
+#include "io/file/file_windows.h"
+
+namespace gput::app {
+namespace {
+
+constexpr int kTimedRuns = 5;
+
+// A command on a generated array whose right result has a closed form.
+struct Trial {
+  std::string name;
+  std::string command;
+  Header input;
+  std::function<double(int64_t)> sample;
+
+  // NaN for a sample that is not checked.
+  std::function<double(int64_t)> expected;
+  double tolerance = 0;
+};
+
+std::vector<Trial> makeTrials(int64_t side, int64_t depth) {
+  // Channels are ramps, which a mean leaves alone except where they start again.
+  const auto ramp = [](int64_t i) { return static_cast<double>(i / 4 % 128 + i % 4 * 40); };
+  const auto smoothed = [=](int64_t i) { return (i / 4 + 1) % 128 < 2 ? kUnset : ramp(i); };
+  const auto grey = [](int64_t i) { return static_cast<double>(i / 4 % 180); };
+  const auto toned = [=](int64_t i) {
+    constexpr std::array kGains{1.351, 1.203, 0.937, 1.0};
+    return kGains[i % 4] * grey(i);
+  };
+  const auto noise = [](int64_t i) {
+    return static_cast<double>(static_cast<uint32_t>(i) * 2654435761U >> 22);
+  };
+  // Noise leaves nothing to skip until the rays meet a sheet that is brighter than all of it.
+  const auto sheet = [=](int64_t i) {
+    return i / depth % depth / 2 == depth / 2 - 1 ? 2000 : noise(i);
+  };
+
+  std::vector<Trial> trials;
+  const auto picture = [&](SampleType type) { return makeHeader(type, {4, side, side}); };
+  for (const SampleType type : {SampleType::UChar, SampleType::UShort, SampleType::UInt}) {
+    trials.push_back({fmt::format("copy {}4", shortName(type)), "copy", picture(type), ramp, ramp});
+    trials.push_back(
+        {fmt::format("filter {}4", shortName(type)), "filter", picture(type), ramp, smoothed});
+  }
+  const Header volume = makeHeader(SampleType::UShort, {depth, depth, depth});
+  trials.push_back({"sepia uchar4", "sepia", picture(SampleType::UChar), grey, toned, 0.501});
+  trials.push_back({"quantize ushort", "quantize", volume, noise,
+                    [=](int64_t i) { return std::floor(noise(i) / 4); }});
+  trials.push_back({"mip ushort", "mip", volume, sheet, [](int64_t) { return 2000; }});
+  return trials;
+}
+
+std::shared_ptr<Source> generate(const Trial& trial) {
+  return visitType(trial.input.type, [&]<class Sample>(Sample) {
+    const auto samples = std::make_shared<std::vector<Sample>>(trial.input.sampleCount());
+    for (int64_t i = 0; i < std::ssize(*samples); ++i)
+      (*samples)[i] = static_cast<Sample>(trial.sample(i));
+    return std::make_shared<engine::MemorySource>(
+        trial.input, SharedBytes{std::as_bytes(std::span(*samples)), samples});
+  });
+}
+
+void verify(gpu::Device& device, const Trial& trial, const Header& header, const Tile& slab) {
+  const int64_t start = Box::whole(header).offsetOf(slab.box);
+  visitType(header.type, [&]<class Sample>(Sample) {
+    const auto samples =
+        gpu::receive<Sample>(device.download(slab.buffer, slab.count() * sizeOf(header.type)));
+    for (int64_t i = 0; i < std::ssize(samples); ++i) {
+      const double expected = trial.expected(start + i);
+      if (!std::isnan(expected) &&
+          !(std::abs(static_cast<double>(samples[i]) - expected) <= trial.tolerance)) {
+        throw Error("{} gives a wrong result on {}: sample {} is {}, not {}", trial.name,
+                    device.info().name, start + i, +samples[i], expected);
+      }
+    }
+  });
+}
+
+double kernelMilliseconds(gpu::Device& device) {
+  device.finish();
+  double total = 0;
+  for (const TimeLog::Entry& entry : timeLog().take()) {
+    if (entry.activity.starts_with("kernel ")) total += entry.milliseconds;
+  }
+  return total;
+}
+
+struct Result {
+  std::string name;
+  std::string shape;
+  double milliseconds;
+  double gigabytesPerSecond;
+};
+
+// Ends one run of a trial with the time that its kernels took. The first is checked.
+class Lap : public Reduction<double> {
+ public:
+  Lap(const Trial& trial, const Header& result, bool verifies)
+      : Reduction(result), trial_(trial), result_(result), verifies_(verifies) {}
+
+  void run(gpu::Device& device, const Work& work) override {
+    if (verifies_) verify(device, trial_, result_, work.inputs[0]);
+    milliseconds_ += kernelMilliseconds(device);
+  }
+
+  double value() override { return milliseconds_; }
+
+ private:
+  const Trial& trial_;
+  const Header& result_;
+  bool verifies_;
+  double milliseconds_ = 0;
+};
+
+// The runs are passes of one job, so the input stays on the device. Each array is one tile.
+Result measure(gpu::Device& device, const Trial& trial) {
+  const std::shared_ptr<Source> source = generate(trial);
+  const std::unique_ptr<cmds::Command> command = makeCommand(trial.command);
+  engine::Progress progress;
+  engine::Executor executor(device,
+                            {engine::Budget(device.traits().memoryBytes),
+                             {device.traits(), device.traits().largestBuffer}},
+                            io::openSpillFile, progress);
+  for (Findings findings;;) {
+    Graph graph(findings);
+    const Array input = graph.add(source);
+    Array result = nullptr;
+    std::array<double, 1 + kTimedRuns> times{};
+    for (double& time : times) {
+      result = command->build(graph, {&input, 1}).array;
+      time = graph.reduce(std::make_shared<Lap>(trial, result->header(), &time == times.data()),
+                          {&result, 1});
+    }
+    if (!graph.passes().empty()) {
+      executor.runPass(graph, findings);
+      continue;
+    }
+    std::sort(times.begin() + 1, times.end());
+    const double median = times[1 + kTimedRuns / 2];
+    return {
+        trial.name, trial.input.shapeText(), median,
+        static_cast<double>(trial.input.byteCount() + result->header().byteCount()) / median / 1e6};
+  }
+}
+
+class Bench : public Tool {
+ public:
+  cmds::Usage usage() override {
+    return {"bench",
+            "Verify and time the kernels on one device",
+            {"Runs copy and the 3x3 filter on four-channel pictures, then sepia, quantize and mip. "
+             "Each result is checked, and each time is the median of five runs by the device's own "
+             "clock. GB/s counts the input and the output once; the share compares that with the "
+             "fastest copy."},
+            {cmds::jsonOption(json_),
+             {"--quick", "", "Use small arrays: a check, not a measure.", cmds::raise(quick_)}},
+            {{"Check that the device computes rightly:", "gput bench --quick"}}};
+  }
+
+  std::string runTool(const std::string& request) override {
+    gpu::Device device(request, true);
+    const int64_t scale = device.traits().cpuTraversal ? 1 : 2;
+    std::vector<Result> results;
+    double copyRate = 0;
+    for (const Trial& trial : quick_ ? makeTrials(128, 32) : makeTrials(4096, 256 * scale)) {
+      results.push_back(measure(device, trial));
+      if (trial.command == "copy") copyRate = std::max(copyRate, results.back().gigabytesPerSecond);
+    }
+    cmds::Json entries = cmds::Json::array();
+    std::string text = fmt::format("{}\n{:<17}{:<14}{:>10}{:>9}{:>9}\n", device.info().name,
+                                   "kernel", "array", "ms", "GB/s", "of copy");
+    for (const auto& [name, shape, milliseconds, rate] : results) {
+      entries.push_back({{"name", name},
+                         {"array", shape},
+                         {"verified", true},
+                         {"milliseconds", milliseconds},
+                         {"gb_per_second", rate},
+                         {"share_of_copy", rate / copyRate}});
+      text += fmt::format("{:<17}{:<14}{:>10.3f}{:>9.1f}{:>8.0f}%\n", name, shape, milliseconds,
+                          rate, 100 * rate / copyRate);
+    }
+    return json_ ? cmds::textOf({{"device", device.info().name}, {"results", entries}}) : text;
+  }
+
+ private:
+  bool json_ = false;
+  bool quick_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<cmds::Command> makeBench() { return std::make_unique<Bench>(); }
+
+}  // namespace gput::app

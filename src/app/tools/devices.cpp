@@ -1,0 +1,57 @@
+#include "app/commands.h"
+#include "cmds/json.h"
+#include "cmds/parsing/options.h"
+#include "core/error.h"
+#include "gpu/device_list.h"
+
+namespace gput::app {
+namespace {
+
+class Devices : public Tool {
+ public:
+  cmds::Usage usage() override {
+    return {"devices",
+            "List the OpenCL devices",
+            {"A star marks the device that commands will use, except for jobs too short to repay "
+             "the start of an NVIDIA GPU."},
+            {cmds::jsonOption(json_)},
+            {{"See what there is:", "gput devices"}}};
+  }
+
+  std::string runTool(const std::string& request) override {
+    const std::vector<gpu::DeviceInfo> devices = gpu::listDevices();
+    const size_t chosen = gpu::rankDevices(devices, request).front().index;
+    cmds::Json entries = cmds::Json::array();
+    std::string text;
+    for (const gpu::DeviceInfo& device : devices) {
+      entries.push_back({{"index", device.index},
+                         {"name", device.name},
+                         {"platform", device.platform},
+                         {"kind", device.kind},
+                         {"driver", device.driver},
+                         {"compute_units", device.computeUnits},
+                         {"memory_bytes", device.memoryBytes},
+                         {"max_allocation_bytes", device.maxAllocationBytes},
+                         {"fp64", device.fp64},
+                         {"default", device.index == chosen},
+                         {"usable", device.usable}});
+      text += fmt::format(
+          "{} {} {} ({}{})\n    {} {}, {} compute units, {} of memory, buffers up to {}, {}{}\n",
+          device.index == chosen ? '*' : ' ', device.index, device.name, device.kind,
+          device.index == chosen ? ", default" : "", device.platform, device.driver,
+          device.computeUnits, formatByteSize(device.memoryBytes),
+          formatByteSize(device.maxAllocationBytes), device.fp64 ? "fp64" : "no fp64",
+          device.usable ? "" : ", cannot run OpenCL 1.2");
+    }
+    return json_ ? cmds::textOf({{"devices", entries}}) : text;
+  }
+
+ private:
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<cmds::Command> makeDevices() { return std::make_unique<Devices>(); }
+
+}  // namespace gput::app

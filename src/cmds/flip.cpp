@@ -1,0 +1,30 @@
+#include "cmds/parsing/options.h"
+#include "ops/rearrange/rearrange.h"
+
+namespace gput::cmds {
+namespace {
+
+class Flip : public Command {
+ public:
+  Usage usage() override {
+    return {"flip",
+            "Reverse the order along an axis",
+            {"As `unu flip`. The direction or spacing is reversed too and the origin moves, so no "
+             "sample "
+             "changes its place in the world."},
+            {axisOption(axis_, "The axis to reverse; the fastest is 0.")},
+            {{"Store the slices from the other end:",
+              "gput flip -a 2 -i data/txs.nrrd -o flipped.nrrd"}}};
+  }
+
+  Outcome build(Graph& graph, Arrays inputs) override { return ops::flip(graph, inputs[0], axis_); }
+
+ private:
+  size_t axis_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeFlip() { return std::make_unique<Flip>(); }
+
+}  // namespace gput::cmds

@@ -1,0 +1,63 @@
+#include "ops/rearrange/join.h"
+#include "cmds/parsing/options.h"
+#include "core/error.h"
+
+namespace gput::cmds {
+namespace {
+
+class Join : public Command {
+ public:
+  Usage usage() override {
+    Axis& joined = request_.description;
+    return {"join",
+            "Stack slices, or put arrays side by side",
+            {"As `unu join`. The arrays of -i and --files-from make one result, in the order "
+             "given. They must have one "
+             "type, and one size on every other axis. One with an axis fewer is a single position "
+             "of the joined axis.",
+             "There may be thousands: each is opened in its turn. The other axes keep the first "
+             "array's "
+             "spacings, but the space, with its directions and origin, is dropped. Key/values that "
+             "all share are kept."},
+            {axisOption(
+                 request_.axis,
+                 "The axis to join along; the fastest is 0. One after the last stacks the arrays."),
+             {"-incr", "", "Make it a new axis, before the one of that number.",
+              raise(request_.inserts)},
+             {"-l,--label", "TEXT", "A label for the axis.", storeText(joined.label)},
+             {"-mm,--minmax", "MIN MAX", "Its extent.",
+              [&](const Words& words) {
+                joined.min = parseOptional(words[0]);
+                joined.max = parseOptional(words[1]);
+              }},
+             {"-sp,--spacing", "D", "Its spacing.", store(joined.spacing, parseOptional)}},
+            {{"Put a picture beside its sepia version:",
+              "gput sepia -i data/colors.png then join -a 1 -i data/colors.png - -o both.png"},
+             {"Make a series of two volumes:",
+              "gput join -a 3 -l visit -i data/txs.nrrd data/txs.nrrd -o series.nrrd"}}};
+  }
+
+  void check() override {
+    if (request_.description.spacing == 0) throw UsageError("-sp cannot be 0");
+  }
+
+  [[nodiscard]] bool gathersInputs() const override { return true; }
+
+  Outcome build(Graph& graph, Arrays inputs) override {
+    return ops::joinArrays(graph, inputs, request_);
+  }
+
+ private:
+  // unu takes nan for a number that is not given.
+  static double parseOptional(const std::string& word) {
+    return std::isnan(parseNumber(word)) ? kUnset : parseFinite(word);
+  }
+
+  ops::Joining request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeJoin() { return std::make_unique<Join>(); }
+
+}  // namespace gput::cmds

@@ -1,0 +1,39 @@
+#include "cmds/parsing/options.h"
+
+#include <fmt/core.h>
+
+namespace gput::cmds {
+
+Option channelAxisOption(AxisRoles& roles) {
+  return {
+      "--channel-axis",
+      "AXIS",
+      fmt::format(
+          "The axis that holds channels, or none. Default: any whose kind is not spatial or whose "
+          "direction is none, or a first axis of size 2 to 4 in an array of {} or more axes with "
+          "no kinds or directions.",
+          roles.leastSpatialAxes + 1),
+      [&roles](const Words& words) {
+        roles.channelAxis = lowercase(words[0]) == "none" ? AxisRoles::kNone
+                                                          : parseInteger(words[0], 0, kMaxAxes - 1);
+      },
+      {"none"}};
+}
+
+std::vector<Option> edgeOptions(ops::Edges& edges) {
+  return {
+      choiceOption("-b,--boundary", "BOUNDARY",
+                   "What lies past the edge: bleed repeats the edge, wrap the other side, "
+                   "mirror a reflection, pad the value of -v; weight leaves it out. Default: "
+                   "bleed.",
+                   edges.boundary, ops::kBoundaryNames),
+      {"-v,--value", "PAD", "The value for -b pad. Default: 0.", store(edges.pad, parseNumber)}};
+}
+
+Option axisOption(size_t& axis, std::string help) {
+  return required({"-a,--axis", "AXIS", std::move(help), storeInteger(axis, 0, kMaxAxes - 1)});
+}
+
+size_t parseAxis(const std::string& word) { return parseInteger(word, 0, kMaxAxes - 1); }
+
+}  // namespace gput::cmds

@@ -1,0 +1,65 @@
+#include "core/length.h"
+
+#include <map>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace gput {
+namespace {
+
+// Zero for an unknown unit.
+double inNanometres(const std::string& unit) {
+  static const std::map<std::string, double> known{
+      {"nm", 1},       {"nanometer", 1},    {"um", 1e3},        {"µm", 1e3}, {"μm", 1e3},
+      {"micron", 1e3}, {"micrometer", 1e3}, {"mm", 1e6},        {"cm", 1e7}, {"m", 1e9},
+      {"meter", 1e9},  {"centimeter", 1e7}, {"millimeter", 1e6}};
+  std::string name = lowercase(unit);
+  if (name.size() > 3 && name.ends_with('s')) name.pop_back();
+  if (name.ends_with("tre")) name.replace(name.size() - 2, 2, "er");
+  const auto found = known.find(name);
+  return found == known.end() ? 0 : found->second;
+}
+
+}  // namespace
+
+double Length::inSamples(const Header& header, size_t axis) const {
+  if (unit.empty()) return amount;
+  const double spacing = spacingOf(header, axis);
+  return inUnitOf(header, axis) / spacing;
+}
+
+double Length::inUnitOf(const Header& header, size_t axis) const {
+  const std::string& fileUnit = unitOf(header, axis);
+  if (unit.empty() || fileUnit.empty()) return amount;
+  if (inNanometres(fileUnit) == 0) {
+    throw Error("axis {} is measured in \"{}\", which cannot be compared with {}", axis, fileUnit,
+                unit);
+  }
+  return amount * (inNanometres(unit) / inNanometres(fileUnit));
+}
+
+Length parseLength(std::string_view text) {
+  const size_t digits = text.find_last_of("0123456789.") + 1;
+  if (digits == 0) throw UsageError("\"{}\" is not a length such as 2 or 1.5mm", text);
+  Length length{parseFinite(text.substr(0, digits)), std::string(text.substr(digits))};
+  if (length.amount < 0) throw UsageError("a width or sigma cannot be negative, as {} is", text);
+  if (!length.unit.empty() && inNanometres(length.unit) == 0) {
+    throwUnknown("unit", length.unit, {"nm", "um", "mm", "cm", "m"});
+  }
+  return length;
+}
+
+double spacingOf(const Header& header, size_t axis) {
+  const double spacing = header.axes[axis].worldStep();
+  if (!(spacing > 0))
+    throw Error("axis {} has no spacing, so world units mean nothing on it", axis);
+  return spacing;
+}
+
+const std::string& unitOf(const Header& header, size_t axis) {
+  const Axis& own = header.axes[axis];
+  return own.direction.empty() || header.spaceUnits.empty() ? own.unit : header.spaceUnits.front();
+}
+
+}  // namespace gput

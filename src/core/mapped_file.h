@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/bytes.h"
+
+namespace gput {
+
+// Part of an open file. Windows are mapped one at a time, so that resident memory stays small.
+// Offsets count from the first sample.
+class MappedFile {
+ public:
+  virtual ~MappedFile() = default;
+
+  // Pages are read as they are touched.
+  [[nodiscard]] virtual SharedBytes map(int64_t offset, int64_t length) const = 0;
+
+  virtual void read(int64_t offset, std::span<std::byte> bytes) const = 0;
+
+  // Throws Error when the file has shrunk or failed, so that some bytes were not its own.
+  virtual void verify() const = 0;
+
+  // Asks the system to start reading these bytes, and returns at once.
+  virtual void prefetch(int64_t offset, int64_t length) const = 0;
+};
+
+// A nameless temporary file, for data that must wait and does not fit in memory.
+class SpillFile : public MappedFile {
+ public:
+  virtual void write(int64_t offset, std::span<const std::byte> bytes) = 0;
+};
+
+}  // namespace gput

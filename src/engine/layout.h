@@ -1,0 +1,64 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "engine/graph.h"
+
+namespace gput::engine {
+
+// An array is cut into about this many tiles or parts at most, so that planning is quick.
+inline constexpr int64_t kMostTiles = int64_t{1} << 18;
+
+struct Sizing {
+  gpu::Traits traits;
+
+  // A CPU's tiles stay in its cache. A GPU's are few.
+  int64_t suitableBytes = (traits.cpuTraversal ? 4 : 256) * kMiB;
+
+  // No buffer is larger, unless a node can make nothing smaller.
+  int64_t limitBytes = 0;
+
+  // Slabs may be as thin as one sample, but other tiles are cut no smaller than this.
+  int64_t leastTileBytes = 64 << 10;
+
+  [[nodiscard]] int64_t preferredBytes() const { return std::min(limitBytes, suitableBytes); }
+};
+
+// How one pass comes by an array.
+struct Supply {
+  enum class Way {
+    Unused,
+    Direct,   // each request is read from the file
+    Tiled,    // its tiles are made or read once, and requests are put together from them
+    Present,  // likewise, but an earlier pass has left the tiles
+  };
+
+  Way way = Way::Unused;
+  Tiling tiling;
+  PartSize partSize;
+
+  // Whether the pass asks for anything less than the whole array.
+  bool isPartial = false;
+};
+
+// The tiles of every array that one pass takes.
+struct Layout {
+  size_t root = 0;
+  int64_t limitBytes = 0;
+  std::vector<Supply> arrays;
+
+  // From a few tiles of each node: no run takes less.
+  int64_t leastBytes = 0;
+  int64_t largestBuffer = 0;
+};
+
+// `present` has the tilings that earlier passes left. The files in `tiled` are not read directly.
+Layout layOut(const Graph& graph, size_t root, const Sizing& sizing,
+              const std::map<size_t, Tiling>& present, const std::set<size_t>& tiled);
+
+// What a node is given for a need: a slab round it, where it takes more and that fits.
+Box requestFor(const Graph& graph, const Layout& layout, size_t node, const Need& need);
+
+}  // namespace gput::engine

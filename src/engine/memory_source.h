@@ -1,0 +1,48 @@
+#pragma once
+
+#include <algorithm>
+
+#include "engine/source.h"
+
+namespace gput::engine {
+
+// An array in host memory: as a file, or as a stream with chunks of some number of samples.
+class MemorySource : public Source, MappedFile {
+ public:
+  MemorySource(Header header, SharedBytes samples, int64_t chunkSamples = 0)
+      : header_(std::move(header)), samples_(std::move(samples)), chunkSamples_(chunkSamples) {}
+
+  [[nodiscard]] const std::string& name() const override { return header_.content; }
+  [[nodiscard]] const Header& header() const override { return header_; }
+  [[nodiscard]] const MappedFile* file() const override {
+    return chunkSamples_ > 0 ? nullptr : this;
+  }
+  [[nodiscard]] Tiling chunks() const override {
+    return Tiling::slabs(Box::whole(header_), chunkSamples_);
+  }
+
+  SharedBytes nextChunk() override {
+    const Box chunk = chunks().tile(chunksGiven_++);
+    return map(Box::whole(header_).offsetOf(chunk) * sizeOf(header_.type),
+               chunk.count() * sizeOf(header_.type));
+  }
+
+  void finish() override {}
+
+ private:
+  [[nodiscard]] SharedBytes map(int64_t offset, int64_t length) const override {
+    return {samples_.bytes.subspan(offset, length), samples_.owner};
+  }
+  void read(int64_t offset, std::span<std::byte> bytes) const override {
+    std::ranges::copy(samples_.bytes.subspan(offset, bytes.size()), bytes.begin());
+  }
+  void verify() const override {}
+  void prefetch(int64_t, int64_t) const override {}
+
+  Header header_;
+  SharedBytes samples_;
+  int64_t chunkSamples_;
+  int64_t chunksGiven_ = 0;
+};
+
+}  // namespace gput::engine

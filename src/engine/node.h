@@ -1,0 +1,131 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/box.h"
+#include "core/derivation.h"
+#include "gpu/device.h"
+
+namespace gput {
+
+// A box of an array, on the device. The buffer starts with its first sample.
+struct Tile {
+  gpu::Buffer buffer;
+  Box box;
+
+  // The plan keeps a tile below 2^31 samples.
+  [[nodiscard]] int32_t count() const { return static_cast<int32_t>(box.count()); }
+};
+
+// A box of one input. It may run past the ends of an axis, and then wraps round.
+struct Need {
+  size_t input;
+  Box box;
+};
+
+// One step in making a tile.
+struct Part {
+  std::vector<Need> needs;
+
+  // For the node's own use: which share of the work this is.
+  Box share;
+};
+
+struct Parts {
+  int64_t count = 1;
+  std::function<Part(int64_t number)> at;
+};
+
+// Samples of input for one part: what suits the device and the input's tiles, and what fits.
+struct PartSize {
+  int64_t preferred = kMaxSamples;
+  int64_t most = kMaxSamples;
+};
+
+struct Work {
+  const Part& part;
+  std::span<const Tile> inputs;  // one for each need
+  const Tile& made;
+  bool isFirst;
+  bool isLast;
+};
+
+// Which tiles suit a node.
+struct Demand {
+  // While memory allows, tiles are slabs that leave the axes before this one uncut.
+  size_t slabAxis = 0;
+
+  // Never cut.
+  std::vector<size_t> wholeAxes;
+
+  // Set to make slabs alone, first to last, so that each input is done with before the next.
+  bool isInOrder = false;
+
+  // Set when it can pick what it needs out of a larger box, which saves gathering that first.
+  bool takesMore = false;
+};
+
+// Makes an array from others, a tile at a time. Building one is cheap and needs no device.
+class Node {
+ public:
+  virtual ~Node() = default;
+
+  // The box of each input that a box of the output depends on.
+  [[nodiscard]] virtual std::vector<Box> needs(const Box& made) const { return {made}; }
+
+  // For a node that takes what it needs a little at a time. The parts are run in order.
+  [[nodiscard]] virtual Parts parts(const Box& made, PartSize size) const;
+
+  // The bytes of each buffer that it allocates for a part.
+  [[nodiscard]] virtual std::vector<int64_t> scratch(const Box& /*made*/, const Part& /*part*/,
+                                                     const gpu::Traits& /*traits*/) const {
+    return {};
+  }
+
+  // About how many nanoseconds one CPU core takes for each sample of the output.
+  [[nodiscard]] virtual double effort() const { return 1; }
+
+  virtual void run(gpu::Device& device, const Work& work) = 0;
+
+  // After its last tile. Throws Error, or returns surprises that the user should be told of.
+  virtual std::vector<std::string> conclude(gpu::Device& /*device*/) { return {}; }
+
+  Header output;
+
+  // What it does to each axis and to the values, by which the output's key/values are kept true.
+  Derivation derivation;
+
+  Demand demand;
+
+  // Set when each tile is its one need under another name. The node is then never run.
+  bool movesNothing = false;
+};
+
+// Takes in arrays of one shape, slab by slab in file order, and makes none.
+class Sweep : public Node {
+ public:
+  explicit Sweep(const Header& input, size_t inputCount = 1);
+
+  [[nodiscard]] Parts parts(const Box& made, PartSize size) const final;
+
+ private:
+  Box whole_;
+  size_t inputCount_;
+};
+
+template <class Value>
+class Reduction : public Sweep {
+ public:
+  using Sweep::Sweep;
+
+  // Of the samples so far.
+  virtual Value value() = 0;
+};
+
+// Each part is a slab of `box`, from each of the first `inputCount` inputs.
+Parts slabsOf(const Box& box, int64_t samples, size_t wholeAxes, size_t inputCount = 1);
+
+}  // namespace gput

@@ -1,0 +1,204 @@
+#include "engine/tile_choice.h"
+
+#include <optional>
+
+namespace gput::engine {
+namespace {
+
+// In nanoseconds: to launch a part, to move a sample, and to start a run of samples that lies in
+// memory or must be read.
+constexpr double kPartCost = 20'000;
+constexpr double kSampleCost = 0.3;
+constexpr double kNearRunCost = 8;
+constexpr double kFarRunCost = 400;
+
+// Tiles larger than the device prefers must save this share of the cost with each doubling.
+constexpr double kWorthwhile = 0.1;
+
+// Slabs need no reordering afterwards, so they may cost this many times more than other tiles.
+constexpr double kSlabBonus = 4;
+
+// Beyond this many times the cost of one tile for all, a job had better ask for more memory.
+constexpr double kMostWaste = 32;
+
+class Chooser {
+ public:
+  Chooser(const Graph& graph, const Layout& layout, size_t id, const Sizing& sizing)
+      : graph_(graph),
+        layout_(layout),
+        array_(graph[id]),
+        node_(*array_.node),
+        supply_(layout.arrays[id]),
+        region_(supply_.tiling.region),
+        sizing_(sizing),
+        slabAxis_(node_.demand.slabAxis) {
+    for (const size_t axis : node_.demand.wholeAxes) slabAxis_ = std::max(slabAxis_, axis + 1);
+  }
+
+  [[nodiscard]] TileChoice choose() const {
+    if (const std::optional<TileChoice> same = tilesOfInput()) return *same;
+    const TileChoice slabs = bestSlabs();
+    const bool fits = slabs.largestBuffer <= sizing_.limitBytes;
+    if (node_.demand.isInOrder || (!fits && slabs.largestBuffer <= sizing_.leastTileBytes)) {
+      return slabs;
+    }
+    const TileChoice tiles = bestTiles();
+    if (!fits) return tiles.largestBuffer < slabs.largestBuffer ? tiles : slabs;
+    const bool tilesFit = tiles.largestBuffer <= sizing_.limitBytes;
+    return tilesFit && tiles.cost * kSlabBonus < slabs.cost ? tiles : slabs;
+  }
+
+ private:
+  [[nodiscard]] const Header& headerOf(const Need& need) const {
+    return graph_[array_.inputs[need.input]].header();
+  }
+
+  [[nodiscard]] bool mayCut(size_t axis) const {
+    return std::ranges::count(node_.demand.wholeAxes, axis) == 0;
+  }
+
+  // A node that needs just what it makes takes its input's tiles as they come.
+  [[nodiscard]] std::optional<TileChoice> tilesOfInput() const {
+    const auto isTiled = [&](size_t id) {
+      const Supply& input = layout_.arrays[id];
+      return input.way != Supply::Way::Direct && input.tiling.extents.size() == region_.axes.size();
+    };
+    const auto input = std::ranges::find_if(array_.inputs, isTiled);
+    if (input == array_.inputs.end() || node_.demand.isInOrder) return std::nullopt;
+    const Tiling& theirs = layout_.arrays[*input].tiling;
+    const Tiling same{region_, theirs.extents};
+    for (size_t axis = 0; axis < region_.axes.size(); ++axis) {
+      const int64_t size = region_[axis].size();
+      if (size != theirs.region[axis].size() || (!mayCut(axis) && same.extents[axis] < size)) {
+        return std::nullopt;
+      }
+    }
+    const Parts parts = node_.parts(same.tile(0), supply_.partSize);
+    if (std::ranges::count(parts.at(0).needs, theirs.tile(0), &Need::box) == 0) return std::nullopt;
+    const TileChoice choice = probe(same);
+    const int64_t roomy = std::max(2 * sizing_.preferredBytes(),
+                                   theirs.tileSamples() * sizeOf(graph_[*input].header().type));
+    if (choice.largestBuffer > sizing_.limitBytes || choice.flowingBytes > roomy) {
+      return std::nullopt;
+    }
+    return choice;
+  }
+
+  [[nodiscard]] TileChoice bestSlabs() const {
+    int64_t samples = std::max(region_.stride(slabAxis_), region_.count() / kMostTiles);
+    TileChoice best = probe(Tiling::slabs(region_, samples, slabAxis_));
+    while (samples < region_.count()) {
+      samples *= 2;
+      TileChoice larger = probe(Tiling::slabs(region_, samples, slabAxis_));
+      if (larger.tiling == best.tiling) continue;
+      if (larger.largestBuffer > sizing_.limitBytes || !isWorthIt(larger, best)) break;
+      best = std::move(larger);
+    }
+    return best;
+  }
+
+  // Halves whichever axis costs least, again and again.
+  [[nodiscard]] TileChoice bestTiles() const {
+    const int64_t limit = std::max(sizing_.limitBytes, sizing_.leastTileBytes);
+    TileChoice best = probe(Tiling::slabs(region_, region_.count()));
+    const double mostCost = kMostWaste * best.cost;
+    while (true) {
+      std::optional<TileChoice> smaller;
+      for (size_t axis = region_.axes.size(); axis-- > 0;) {
+        if (!mayCut(axis) || best.tiling.extents[axis] == 1) continue;
+        Tiling halved = best.tiling;
+        halved.cut(axis, ceilDiv(halved.extents[axis], 2));
+        if (halved.count() > kMostTiles) continue;
+        TileChoice choice = probe(halved);
+        if (!smaller || choice.cost < smaller->cost) smaller = std::move(choice);
+      }
+      if (!smaller || smaller->cost > mostCost) return best;
+      if (best.largestBuffer <= limit && isWorthIt(best, *smaller)) return best;
+      best = *std::move(smaller);
+    }
+  }
+
+  [[nodiscard]] bool isWorthIt(const TileChoice& larger, const TileChoice& smaller) const {
+    return larger.flowingBytes <= sizing_.preferredBytes() ||
+           larger.cost < (1 - kWorthwhile) * smaller.cost;
+  }
+
+  // Tiles at the ends lack part of their halo, but may need more for their boundary.
+  [[nodiscard]] TileChoice probe(const Tiling& tiling) const {
+    TileChoice choice{tiling};
+    for (const int64_t number : std::set{int64_t{0}, tiling.middle(), tiling.count() - 1}) {
+      const Box made = tiling.tile(number);
+      const Parts parts = node_.parts(made, supply_.partSize);
+      const Part part = parts.at((parts.count - 1) / 2);
+      std::vector<int64_t> buffers = node_.scratch(made, part, sizing_.traits);
+      buffers.push_back(made.count() * sizeOf(node_.output.type));
+      for (const Need& need : part.needs) {
+        buffers.push_back(need.box.count() * sizeOf(headerOf(need).type));
+      }
+      int64_t total = 0;
+      for (const int64_t bytes : buffers) total += bytes;
+      choice.totalBytes = std::max(choice.totalBytes, total);
+      choice.largestBuffer = std::max(choice.largestBuffer, std::ranges::max(buffers));
+      if (number == tiling.middle()) addCost(made, part, parts.count, choice);
+    }
+    return choice;
+  }
+
+  void addCost(const Box& made, const Part& part, int64_t partCount, TileChoice& choice) const {
+    Box least = made;
+    for (size_t axis = 0; axis < least.axes.size(); ++axis) {
+      if (mayCut(axis)) least[axis].end = least[axis].begin + 1;
+    }
+    const Part leastPart = node_.parts(least, supply_.partSize).at(0);
+    const int64_t sampleBytes = sizeOf(node_.output.type);
+    choice.flowingBytes = made.count() * sampleBytes;
+    double partCost = kPartCost;
+    for (const Need& need : part.needs) {
+      const Header& input = headerOf(need);
+      const Box& region = layout_.arrays[array_.inputs[need.input]].tiling.region;
+      // What even one sample needs, as a ray does the volume, is no halo that a tile works through.
+      const bool flows =
+          partCount == 1 && std::ranges::count(leastPart.needs, need.box, &Need::box) == 0;
+      const double effort = node_.effort() * static_cast<double>(node_.output.sampleCount()) /
+                            static_cast<double>(input.sampleCount());
+      const bool isWidened = requestFor(graph_, layout_, array_.id, need) != need.box;
+      partCost +=
+          static_cast<double>(need.box.count()) *
+          (std::max(kSampleCost, flows ? effort : 0) +
+           runCost(need.box, region, sizeOf(input.type), isWidened ? kNearRunCost : kFarRunCost));
+      if (flows) {
+        choice.flowingBytes = std::max(choice.flowingBytes, need.box.count() * sizeOf(input.type));
+      }
+    }
+    choice.cost = node_.effort() + runCost(made, region_, sampleBytes, kFarRunCost) +
+                  partCost * static_cast<double>(partCount) / static_cast<double>(made.count());
+  }
+
+  // For each sample. A short gap between runs is cheaper to pass over than to skip.
+  static double runCost(const Box& box, const Box& outer, int64_t sampleBytes, double most) {
+    const int64_t run = box.runIn(outer);
+    if (run == box.count()) return 0;
+    size_t cut = 0;
+    while (box[cut] == outer[cut]) ++cut;
+    const auto gapBytes = static_cast<double>((outer.stride(cut + 1) - run) * sampleBytes);
+    return std::clamp(gapBytes / 10, kNearRunCost, most) / static_cast<double>(run);
+  }
+
+  const Graph& graph_;
+  const Layout& layout_;
+  const Vertex& array_;
+  const Node& node_;
+  const Supply& supply_;
+  const Box& region_;
+  const Sizing& sizing_;
+  size_t slabAxis_;
+};
+
+}  // namespace
+
+TileChoice chooseTiles(const Graph& graph, const Layout& layout, size_t node,
+                       const Sizing& sizing) {
+  return Chooser(graph, layout, node, sizing).choose();
+}
+
+}  // namespace gput::engine

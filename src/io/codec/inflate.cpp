@@ -1,0 +1,75 @@
+#include <isa-l/igzip_lib.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "io/codec/decoders.h"
+
+namespace gput::io {
+namespace {
+
+constexpr std::string_view kGzipMagic = "\x1f\x8b";
+
+class Inflater : public ByteSource {
+ public:
+  Inflater(BufferedSource& input, uint32_t wrapper) : input_(input), wrapper_(wrapper) {
+    isal_inflate_init(&state_);
+    state_.crc_flag = wrapper_;
+    if (wrapper_ == ISAL_GZIP && !atGzipMember() && !input_.peek().empty()) {
+      throw Error("the header says \"encoding: gzip\", but the data is not gzip");
+    }
+  }
+
+  size_t readSome(Bytes bytes) override {
+    constexpr size_t kMostAtOnce = size_t{1} << 30;
+    bytes = bytes.first(std::min(bytes.size(), kMostAtOnce));
+    for (;;) {
+      if (state_.block_state == ISAL_BLOCK_FINISH && !startNextMember()) return 0;
+      const ConstBytes compressed = input_.peek();
+      state_.next_in = cPointer(compressed);
+      state_.avail_in = static_cast<uint32_t>(compressed.size());
+      state_.next_out = cPointer(bytes);
+      state_.avail_out = static_cast<uint32_t>(bytes.size());
+      const int status = isal_inflate(&state_);
+      if (status != ISAL_DECOMP_OK) {
+        throw Error("the compressed data is damaged{}",
+                    status == ISAL_INCORRECT_CHECKSUM ? ": its checksum is wrong" : "");
+      }
+      // After an error, avail_in means nothing.
+      input_.consume(compressed.size() - state_.avail_in);
+      if (state_.avail_out < bytes.size()) return bytes.size() - state_.avail_out;
+      // ISA-L reports success when its input runs out.
+      if (compressed.empty() && state_.block_state != ISAL_BLOCK_FINISH) throw CutShort();
+    }
+  }
+
+ private:
+  // ISA-L forgets the flags of a gzip header that arrives in two parts, so all of it is buffered.
+  bool atGzipMember() {
+    return input_.peekText(BufferedSource::kCapacity / 2).starts_with(kGzipMagic);
+  }
+
+  // As with gzip itself, anything else after a member is ignored.
+  bool startNextMember() {
+    if (wrapper_ != ISAL_GZIP || !atGzipMember()) return false;
+    isal_inflate_reset(&state_);
+    state_.crc_flag = wrapper_;
+    return true;
+  }
+
+  BufferedSource& input_;
+  uint32_t wrapper_;
+  inflate_state state_;
+};
+
+}  // namespace
+
+std::unique_ptr<ByteSource> decodeGzip(BufferedSource& input) {
+  return std::make_unique<Inflater>(input, ISAL_GZIP);
+}
+
+std::unique_ptr<ByteSource> decodeZlib(BufferedSource& input) {
+  return std::make_unique<Inflater>(input, ISAL_ZLIB);
+}
+
+}  // namespace gput::io

@@ -1,0 +1,162 @@
+#include "io/codec/parallel_deflate.h"
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <zlib.h>
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/host_limits.h"
+#include "io/codec/encoders.h"
+
+namespace gput::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+// No name and no time, so that the same samples give the same file.
+constexpr std::string_view kGzipHeader = "\x1f\x8b\x08\0\0\0\0\0\0\x03"sv;
+constexpr std::string_view kZlibHeader = "\x78\x01"sv;
+constexpr std::string_view kEmptyLastBlock = "\x03\0"sv;
+
+// Both end on a byte boundary without marking a last block, so their results can be joined.
+
+size_t deflateWithIsal(ConstBytes plain, Bytes output, Scratch& workspace) {
+  isal_zstream stream;
+  isal_deflate_init(&stream);
+  stream.level = 1;
+  stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+  stream.level_buf = cPointer(workspace.reserve(stream.level_buf_size));
+  stream.flush = SYNC_FLUSH;
+  stream.next_in = cPointer(plain);
+  stream.next_out = cPointer(output);
+  stream.avail_out = static_cast<uint32_t>(output.size());
+  // When a stream starts with more than 16 bytes, ISA-L hashes the address of `stream` in place of
+  // the third, and its output varies from run to run. It takes at least 4 to count as started.
+  const size_t opening = std::min<size_t>(8, plain.size());
+  for (const size_t count : {opening, plain.size() - opening}) {
+    stream.avail_in = static_cast<uint32_t>(count);
+    const int status = isal_deflate(&stream);
+    if (status != COMP_OK) throw Error("compression failed with ISA-L code {}", status);
+  }
+  if (stream.avail_out == 0) throw Error("compression outgrew its buffer");
+  return output.size() - stream.avail_out;
+}
+
+size_t deflateWithZlib(ConstBytes plain, Bytes output, int level) {
+  constexpr int kUsualMemoryLevel = 8;
+  z_stream stream{};
+  int status =
+      deflateInit2(&stream, level, Z_DEFLATED, -MAX_WBITS, kUsualMemoryLevel, Z_DEFAULT_STRATEGY);
+  stream.next_in = cPointer(plain);
+  stream.avail_in = static_cast<uInt>(plain.size());
+  stream.next_out = cPointer(output);
+  stream.avail_out = static_cast<uInt>(output.size());
+  if (status == Z_OK) status = deflate(&stream, Z_SYNC_FLUSH);
+  deflateEnd(&stream);
+  if (status != Z_OK) throw Error("compression failed with zlib code {}", status);
+  return output.size() - stream.avail_out;
+}
+
+void appendWord(std::string& bytes, uint64_t word, std::initializer_list<int> shifts) {
+  for (const int shift : shifts) bytes += static_cast<char>(word >> shift);
+}
+
+class GzipEncoder : public Encoder {
+ public:
+  GzipEncoder(OutputFile& output, std::optional<int> level)
+      : deflate_({.level = level}, [&output](ConstBytes bytes) { output.write(bytes); }) {}
+
+  void write(ConstBytes bytes) override { deflate_.write(bytes); }
+  void finish() override { deflate_.finish(); }
+
+ private:
+  ParallelDeflate deflate_;
+};
+
+}  // namespace
+
+size_t ParallelDeflate::usualThreadCount() {
+  // Beyond this the one thread that fills the blocks and writes them sets the pace.
+  constexpr size_t kMostThreads = 12;
+  return std::min<size_t>(usableCpus(), kMostThreads);
+}
+
+ParallelDeflate::ParallelDeflate(Options options, std::function<void(ConstBytes)> emit)
+    : options_(std::move(options)),
+      emit_(std::move(emit)),
+      context_(options_.contextBytes),
+      ring_(options_.threadCount + 1),
+      checksum_(options_.wrapper == Wrapper::Gzip ? 0 : 1) {
+  emit_(bytesOf(options_.wrapper == Wrapper::Gzip ? kGzipHeader : kZlibHeader));
+}
+
+void ParallelDeflate::write(ConstBytes bytes) {
+  while (!bytes.empty()) {
+    if (ring_[filling_].inputBytes == options_.blockBytes) submit(std::launch::async);
+    Block& block = ring_[filling_];
+    const Bytes room = inputOf(block).subspan(context_.size() + block.inputBytes);
+    const size_t count = std::min(bytes.size(), room.size());
+    std::copy_n(bytes.begin(), count, room.begin());
+    block.inputBytes += count;
+    bytes = bytes.subspan(count);
+  }
+}
+
+void ParallelDeflate::finish() {
+  // This thread compresses the last block, so a small file starts no other.
+  if (ring_[filling_].inputBytes > 0) submit(std::launch::deferred);
+  for (size_t i = 0; i < ring_.size(); ++i) collect(ring_[(filling_ + i) % ring_.size()]);
+  std::string trailer(kEmptyLastBlock);
+  if (options_.wrapper == Wrapper::Gzip) {
+    appendWord(trailer, checksum_, {0, 8, 16, 24});
+    appendWord(trailer, plainBytes_, {0, 8, 16, 24});
+  } else {
+    appendWord(trailer, checksum_, {24, 16, 8, 0});
+  }
+  emit_(bytesOf(trailer));
+}
+
+Bytes ParallelDeflate::inputOf(Block& block) const {
+  return block.input.reserve(options_.contextBytes + options_.blockBytes);
+}
+
+void ParallelDeflate::submit(std::launch policy) {
+  Block& block = ring_[filling_];
+  const Bytes input = inputOf(block);
+  std::ranges::copy(context_, input.begin());
+  std::ranges::copy(input.subspan(block.inputBytes, context_.size()), context_.begin());
+  block.compressed = std::async(policy, [this, &block] { return compress(block); });
+  if (policy == std::launch::deferred) block.compressed.wait();
+  filling_ = (filling_ + 1) % ring_.size();
+  collect(ring_[filling_]);
+}
+
+ConstBytes ParallelDeflate::compress(Block& block) const {
+  const Bytes input = inputOf(block).first(options_.contextBytes + block.inputBytes);
+  const ConstBytes plain = options_.prepare ? options_.prepare(input, block.prepared) : input;
+  block.plainBytes = plain.size();
+  block.checksum = options_.wrapper == Wrapper::Gzip
+                       ? crc32_gzip_refl(0, cPointer(plain), plain.size())
+                       : isal_adler32(1, cPointer(plain), plain.size());
+  const Bytes output = block.output.reserve(plain.size() + plain.size() / 8 + 1024);
+  return output.first(options_.level ? deflateWithZlib(plain, output, *options_.level)
+                                     : deflateWithIsal(plain, output, block.workspace));
+}
+
+void ParallelDeflate::collect(Block& block) {
+  if (!block.compressed.valid()) return;
+  emit_(block.compressed.get());
+  const auto combine = options_.wrapper == Wrapper::Gzip ? crc32_combine : adler32_combine;
+  checksum_ = static_cast<uint32_t>(
+      combine(checksum_, block.checksum, static_cast<z_off_t>(block.plainBytes)));
+  plainBytes_ += block.plainBytes;
+  block.inputBytes = 0;
+}
+
+std::unique_ptr<Encoder> encodeGzip(OutputFile& output, std::optional<int> level) {
+  return std::make_unique<GzipEncoder>(output, level);
+}
+
+}  // namespace gput::io

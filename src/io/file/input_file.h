@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/mapped_file.h"
+#include "io/file/byte_source.h"
+#include "io/file/descriptor.h"
+
+namespace gput::io {
+
+// A file, a device or a pipe. "-" is standard input.
+class InputFile : public BufferedSource {
+ public:
+  explicit InputFile(const std::string& path);
+
+  // The number of bytes not yet read. Known only for a regular file.
+  [[nodiscard]] std::optional<int64_t> remaining() const;
+
+  // The rest of a regular file.
+  [[nodiscard]] std::shared_ptr<MappedFile> mapRest() const;
+
+  int64_t skip(int64_t count) override;
+
+ private:
+  size_t fetch(Bytes bytes) override;
+  [[nodiscard]] int64_t position() const;
+
+  Descriptor file_;
+  std::optional<int64_t> size_;
+  int64_t fetched_ = 0;
+};
+
+}  // namespace gput::io

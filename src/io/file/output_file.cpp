@@ -1,0 +1,138 @@
+#include "io/file/output_file.h"
+
+#include <fcntl.h>
+#include <sys/sendfile.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <random>
+
+#include "core/fatal_signals.h"
+#include "io/file/file_access.h"
+#include "io/file/file_identity.h"
+#include "io/messages.h"
+
+namespace gput::io {
+namespace {
+
+constexpr size_t kPendingBytes = size_t{64} << 10;
+constexpr mode_t kNewFileMode = 0666;
+
+}  // namespace
+
+OutputFile::OutputFile(const std::string& path) {
+  if (path != "-") target_ = replaceableTarget(path);
+  if (!target_.empty()) {
+    createBesideTarget();
+    return;
+  }
+  file_ = path == "-" ? Descriptor::duplicate(STDOUT_FILENO)
+                      : Descriptor(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY));
+  if (!file_.isOpen()) throwSystemError("create");
+  file_.widenPipe();
+}
+
+OutputFile::~OutputFile() {
+  if (temporaryPath_.empty()) return;
+  UnfinishedFiles unfinished;
+  unlink(temporaryPath_.c_str());
+  unfinished.forget(temporaryPath_);
+}
+
+template <class Create>
+void OutputFile::takeTemporaryName(Create create) {
+  std::random_device random;
+  const std::string path =
+      folderOf(target_) / fmt::format(".gput-{:08x}{:08x}", random(), random());
+  UnfinishedFiles unfinished;
+  if (!create(path.c_str())) throwSystemError("create");
+  temporaryPath_ = path;
+  unfinished.add(path);
+}
+
+void OutputFile::createBesideTarget() {
+  const bool replaces = access(target_.c_str(), F_OK) == 0;
+  if (replaces && access(target_.c_str(), W_OK) != 0) throwSystemError("replace");
+  if (replaces && isMountPoint(target_) && access(folderOf(target_).c_str(), W_OK) != 0) {
+    file_ = Descriptor::temporary();
+    isBesideTarget_ = false;
+    return;
+  }
+
+  // A file without a name leaves no litter even after SIGKILL, but NFS has none.
+  const mode_t mode = replaces ? S_IRUSR | S_IWUSR : kNewFileMode;
+  file_ = Descriptor(open(folderOf(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
+  if (!file_.isOpen()) {
+    if (errno == ENOENT) throw Error("the folder {} does not exist", folderOf(target_).string());
+    takeTemporaryName([&](const char* path) {
+      file_ = Descriptor(open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
+      return file_.isOpen();
+    });
+  }
+  if (replaces) copyAccess(target_, file_);
+}
+
+void OutputFile::write(ConstBytes bytes) {
+  if (pending_.size() + bytes.size() > kPendingBytes) {
+    writeThrough(pending_);
+    pending_.clear();
+  }
+  if (bytes.size() > kPendingBytes) return writeThrough(bytes);
+  pending_.insert(pending_.end(), bytes.begin(), bytes.end());
+}
+
+void OutputFile::writeThrough(ConstBytes bytes) {
+  if (bytes.empty()) return;
+  // ext4 flushes a file that is renamed over another, unless its blocks were allocated first.
+  // Any failure that matters shows again in the write.
+  if (!target_.empty()) fallocate(file_.number(), FALLOC_FL_KEEP_SIZE, size_, std::ssize(bytes));
+  file_.write(bytes);
+  size_ += std::ssize(bytes);
+}
+
+void OutputFile::complete() {
+  writeThrough(std::exchange(pending_, {}));
+  if (!target_.empty() && temporaryPath_.empty() && isBesideTarget_) {
+    const std::string self = fmt::format("/proc/self/fd/{}", file_.number());
+    takeTemporaryName([&](const char* path) {
+      return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+    });
+  }
+  if (isBesideTarget_) file_.close();
+}
+
+// Nothing can be renamed over a mount point.
+void OutputFile::copyIntoTarget() {
+  if (isBesideTarget_) file_ = Descriptor(open(temporaryPath_.c_str(), O_RDONLY | O_CLOEXEC));
+  Descriptor target(open(target_.c_str(), O_WRONLY | O_CLOEXEC));
+  if (!file_.isOpen() || !target.isOpen()) throwSystemError("replace");
+  // A full disk then leaves the older contents whole.
+  if (fallocate(target.number(), FALLOC_FL_KEEP_SIZE, 0, size_) != 0 && errno != EOPNOTSUPP) {
+    throwSystemError("replace");
+  }
+  for (off_t at = 0; at < size_;) {
+    if (sendfile(target.number(), file_.number(), &at, size_ - at) <= 0) throwSystemError("write");
+  }
+  if (ftruncate(target.number(), size_) != 0) throwSystemError("write");
+  target.close();
+}
+
+void OutputFile::publish(std::span<const std::shared_ptr<OutputFile>> files) {
+  UnfinishedFiles unfinished;
+  for (const auto& file : files) {
+    if (file->target_.empty()) continue;
+    inContext(file->target_.string(), [&] {
+      if (file->isBesideTarget_ &&
+          rename(file->temporaryPath_.c_str(), file->target_.c_str()) == 0) {
+        unfinished.forget(std::exchange(file->temporaryPath_, ""));
+      } else if (!file->isBesideTarget_ || errno == EBUSY) {
+        file->copyIntoTarget();
+      } else {
+        throwSystemError("create");
+      }
+    });
+  }
+}
+
+}  // namespace gput::io

@@ -1,0 +1,132 @@
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "core/text.h"
+#include "core/words.h"
+#include "io/codec/byte_order.h"
+#include "io/codec/encoders.h"
+#include "io/messages.h"
+#include "io/nrrd/header_format.h"
+#include "io/nrrd/nrrd.h"
+#include "io/nrrd/storage.h"
+
+namespace gput::io {
+namespace {
+
+constexpr std::string_view kDetachedSuffix = ".nhdr";
+
+class RawEncoder : public Encoder {
+ public:
+  explicit RawEncoder(OutputFile& output) : output_(output) {}
+  void write(ConstBytes bytes) override { output_.write(bytes); }
+
+ private:
+  OutputFile& output_;
+};
+
+std::unique_ptr<Encoder> openEncoder(OutputFile& output, const Header& header,
+                                     const Compression& compression) {
+  switch (compression.encoding) {
+    case Encoding::Gzip: return encodeGzip(output, compression.level);
+    case Encoding::Bzip2: return encodeBzip2(output, compression.level);
+    case Encoding::Ascii: return encodeAscii(output, header);
+    case Encoding::Hex: return encodeHex(output);
+    case Encoding::Raw: break;
+  }
+  return std::make_unique<RawEncoder>(output);
+}
+
+// Empty unless `path` names a detached header.
+std::string dataFileBeside(const std::string& path, Encoding encoding) {
+  if (!lowercase(path).ends_with(kDetachedSuffix)) return {};
+  constexpr std::array kSuffixes{".raw", ".raw.gz", ".raw.bz2", ".ascii", ".hex"};
+  std::string stem = path.substr(0, path.size() - kDetachedSuffix.size());
+  // Teem and ITK take a name with %d or %03d for a pattern.
+  for (size_t at = stem.rfind('/') + 1; (at = stem.find('%', at)) != kNowhere;) {
+    const size_t end = stem.find_first_not_of("0123456789", ++at);
+    if (end != kNowhere && stem[end] == 'd') stem.insert(at, 1, '_');
+  }
+  return stem + kSuffixes.at(static_cast<size_t>(encoding));
+}
+
+std::string nameInHeader(const std::string& dataPath) {
+  const std::string name = std::filesystem::path(dataPath).filename();
+  if (name.find_first_of("\r\n") != std::string::npos) {
+    throw Error("a header cannot name a data file that has a line break in its name");
+  }
+  // Teem takes any name that begins with LIST for a list.
+  const bool misleads =
+      name.starts_with("LIST") || name.starts_with("SKIPLIST") || isBlank(name.front());
+  return misleads ? "./" + name : name;
+}
+
+std::vector<Field> storageFields(const Header& header, const WriteOptions& options,
+                                 const std::string& dataPath) {
+  const Encoding encoding = options.compression.encoding;
+  std::vector<Field> fields;
+  if (dependsOnByteOrder(header.type, encoding)) {
+    fields.emplace_back("endian", options.byteOrder == std::endian::big ? "big" : "little");
+  }
+  fields.emplace_back("encoding", encoding == Encoding::Ascii ? "ASCII" : encodingName(encoding));
+  if (!dataPath.empty()) fields.emplace_back("data file", nameInHeader(dataPath));
+  return fields;
+}
+
+class NrrdWriter : public Writer {
+ public:
+  NrrdWriter(const std::string& path, const Header& header, const WriteOptions& options)
+      : files_{std::make_shared<OutputFile>(path)} {
+    const Encoding encoding = options.compression.encoding;
+    if (options.byteOrder != std::endian::native && dependsOnByteOrder(header.type, encoding)) {
+      swappedSize_ = sizeOf(header.type);
+    }
+    const std::string dataPath = dataFileBeside(path, encoding);
+    files_[0]->write(bytesOf(formatHeader(header, storageFields(header, options, dataPath))));
+    if (dataPath.empty()) {
+      files_[0]->write(bytesOf("\n"));
+    } else {
+      inContext("data file " + dataPath,
+                [&] { files_.insert(files_.begin(), std::make_shared<OutputFile>(dataPath)); });
+    }
+    encoder_ = openEncoder(*files_[0], header, options.compression);
+  }
+
+  void write(ConstBytes samples) override {
+    if (swappedSize_ == 0) return encoder_->write(samples);
+    constexpr size_t kPiece = size_t{512} << 10;
+    while (!samples.empty()) {
+      const Bytes piece = swapped_.reserve(std::min(samples.size(), kPiece));
+      std::copy_n(samples.begin(), piece.size(), piece.begin());
+      swapByteOrder(piece, swappedSize_);
+      encoder_->write(piece);
+      samples = samples.subspan(piece.size());
+    }
+  }
+
+  std::vector<std::shared_ptr<OutputFile>> complete() override {
+    encoder_->finish();
+    for (const auto& file : files_) file->complete();
+    return files_;
+  }
+
+ private:
+  std::vector<std::shared_ptr<OutputFile>> files_;  // the header is the last
+  std::unique_ptr<Encoder> encoder_;
+  int64_t swappedSize_ = 0;
+  Scratch swapped_;
+};
+
+}  // namespace
+
+std::unique_ptr<Writer> openNrrdWriter(const std::string& path, const Header& header,
+                                       const WriteOptions& options) {
+  return std::make_unique<NrrdWriter>(path, header, options);
+}
+
+std::vector<std::string> dataFilesBeside(const std::string& path, const WriteOptions& options) {
+  const std::string dataPath = dataFileBeside(path, options.compression.encoding);
+  return dataPath.empty() ? std::vector<std::string>() : std::vector{dataPath};
+}
+
+}  // namespace gput::io

@@ -1,0 +1,156 @@
+#include "ops/convolve/axis_filter.h"
+
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include "core/error.h"
+
+namespace gput::ops {
+namespace {
+
+constexpr int64_t kMaxTaps = int64_t{1} << 20;
+
+// A larger table is not searched for taps that are 0 throughout.
+constexpr int64_t kMostWeightsSurveyed = int64_t{1} << 26;
+
+// Outside taps become 0, and the others make up for them.
+void leaveOutside(std::span<double> row, Range inside) {
+  const auto sumOver = [&](Range taps) {
+    return taps.empty() ? 0
+                        : std::accumulate(&row[taps.begin], &row[taps.begin] + taps.size(), 0.0);
+  };
+  const double sum = sumOver({0, std::ssize(row)});
+  const double insideSum = sumOver(inside);
+  const double factor = sum != 0 && insideSum != 0 ? sum / insideSum : 1;
+  for (int64_t tap = 0; tap < std::ssize(row); ++tap) {
+    row[tap] = inside.contains({tap, tap + 1}) ? row[tap] * factor : 0;
+  }
+}
+
+}  // namespace
+
+Sampling Sampling::whole(int64_t size, int64_t made, bool cells) {
+  const double margin = cells ? 0.5 : 0;
+  return {size, made, cells, -margin, static_cast<double>(size - 1) + margin};
+}
+
+double Sampling::position(int64_t j) const {
+  if (!cells && made == 1) return (low + high) / 2;
+  return (high - low) * (static_cast<double>(j) + (cells ? 0.5 : 0)) /
+             static_cast<double>(cells ? made : made - 1) +
+         low;
+}
+
+double Sampling::ratio() const {
+  const int64_t intervals = std::max<int64_t>(1, cells ? made : made - 1);
+  return high == low ? 1 : 1 / ((high - low) / static_cast<double>(intervals));
+}
+
+AxisFilter::AxisFilter(int64_t size, const std::vector<double>& weights)
+    : sampling_(Sampling::whole(size, size, true)),
+      weights_(weights.rbegin(), weights.rend()),
+      rowLength_(std::ssize(weights)) {
+  survey();
+  used_ = {0, rowLength_};
+}
+
+AxisFilter::AxisFilter(const Curve& curve, double scale, const Sampling& sampling, bool normalises)
+    : sampling_(sampling),
+      isUniform_(sampling.made == sampling.size && sampling.ratio() == 1),
+      normalises_(normalises) {
+  if (curve.shape == Curve::Shape::Cheap) {
+    weights_ = {1};
+  } else {
+    const double shrink = std::min(sampling.ratio(), 1.0);
+    const double support = curve.support() * scale + (curve.shape == Curve::Shape::Box ? 0.5 : 0);
+    const double length = 2 * std::max(1.0, std::ceil(support / shrink));
+    if (length > kMaxTaps) throw Error("the kernel is too wide: an axis may have 2^20 taps");
+    curve_ = curve;
+    width_ = scale / shrink;
+    rowLength_ = static_cast<int64_t>(length);
+  }
+  survey();
+}
+
+Taps AxisFilter::taps(Range made, Range given, Boundary boundary) const {
+  const bool sharesWeights = isUniform(boundary);
+  const int64_t rows = sharesWeights ? 1 : made.size();
+  Taps taps{given.size(),
+            made.size(),
+            tapCount(),
+            sharesWeights,
+            std::vector<int64_t>(rows),
+            std::vector<double>(tapCount() * rows)};
+  std::vector<double> row;
+  std::vector<double> used;
+  for (int64_t j = 0; j < rows; ++j) {
+    if (j == 0 || !isUniform_) weigh(isUniform_ ? 0 : made.begin + j, row);
+    used.assign(row.begin() + used_.begin, row.begin() + used_.end);
+    const int64_t first = firstOf(made.begin + j) + used_.begin;
+    if (boundary == Boundary::Weight) {
+      leaveOutside(used, (Range{0, sampling_.size} - first).within({0, tapCount()}));
+    }
+    taps.first[j] = first - given.begin;
+    for (int64_t tap = 0; tap < taps.count; ++tap) taps.weights[tap * rows + j] = used[tap];
+  }
+  return taps;
+}
+
+Range AxisFilter::reach(Range made) const {
+  return {firstOf(made.begin) + used_.begin, firstOf(made.end - 1) + used_.end};
+}
+
+double AxisFilter::gain() const {
+  std::vector<double> row;
+  weigh(0, row);
+  return std::accumulate(row.begin(), row.end(), 0.0);
+}
+
+int64_t AxisFilter::firstOf(int64_t j) const {
+  const double position = sampling_.position(isUniform_ ? 0 : j);
+  const double centre = curve_ ? std::floor(position) + 1 : std::ceil(position - 0.5);
+  return static_cast<int64_t>(centre) - rowLength_ / 2 + (isUniform_ ? j : 0);
+}
+
+void AxisFilter::weigh(int64_t j, std::vector<double>& row) const {
+  if (!curve_) {
+    row = weights_;
+    return;
+  }
+  row.resize(rowLength_);
+  const double position = sampling_.position(j);
+  const int64_t first = firstOf(j);
+  for (int64_t tap = 0; tap < rowLength_; ++tap) {
+    row[tap] = curve_->valueAt(width_, position - static_cast<double>(first + tap));
+  }
+  const double sum = std::accumulate(row.begin(), row.end(), 0.0);
+  const double factor = normalises_ && sum != 0 ? 1 / sum : 1;
+  for (double& weight : row) weight *= factor;
+}
+
+// Finds which taps are ever used, and what they do.
+void AxisFilter::survey() {
+  const int64_t rows = isUniform_ ? 1 : sampling_.made;
+  if (rows > kMostWeightsSurveyed / rowLength_) {
+    used_ = {0, rowLength_};
+    blends_ = curve_.has_value();
+    radius_ = static_cast<double>(rowLength_) / 2;
+    return;
+  }
+  used_ = {rowLength_, 0};
+  std::vector<double> row;
+  for (int64_t j = 0; j < rows; ++j) {
+    weigh(j, row);
+    blends_ |= std::ranges::count(row, 1.0) != 1 || std::ranges::count(row, 0.0) != rowLength_ - 1;
+    const double start = static_cast<double>(firstOf(j)) - sampling_.position(j);
+    for (int64_t tap = 0; tap < rowLength_; ++tap) {
+      if (row[tap] == 0) continue;
+      used_ = used_.hull({tap, tap + 1});
+      radius_ = std::max(radius_, std::abs(start + static_cast<double>(tap)));
+    }
+  }
+  if (used_.empty()) used_ = {0, 1};
+}
+
+}  // namespace gput::ops

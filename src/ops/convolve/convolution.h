@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/graph.h"
+#include "ops/convolve/axis_filter.h"
+
+namespace gput::ops {
+
+struct Convolving {
+  std::vector<AxisFilter> axes;
+  Edges edges;
+  SampleType work;  // float or double
+
+  // What to type so that a label map keeps its labels.
+  std::string withoutBlending;
+};
+
+// A separable convolution, or a resampling.
+Array convolve(Graph& graph, Array input, Header output, Convolving request);
+
+}  // namespace gput::ops

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/graph.h"
+#include "ops/convolve/axis_filter.h"
+
+namespace gput::ops {
+
+// A convolution that keeps the size.
+Array filter(Graph& graph, Array input, std::vector<AxisFilter> axes, const Edges& edges,
+             SampleType type);
+
+}  // namespace gput::ops

@@ -1,0 +1,67 @@
+#include "ops/convolve/resample.h"
+
+#include <cmath>
+
+#include "ops/convolve/convolution.h"
+
+namespace gput::ops {
+namespace {
+
+void describeAxis(Header& header, size_t index, const Sampling& sampling) {
+  header.shiftOrigin(index, sampling.position(0));
+  Axis& axis = header.axes[index];
+  const Sampling whole = Sampling::whole(sampling.size, sampling.made, sampling.cells);
+  if (sampling.low != whole.low) {
+    const double trimmed =
+        (sampling.low - whole.low) / (whole.high - whole.low) * (axis.max - axis.min);
+    axis.min += trimmed;
+    axis.max -= trimmed;
+  }
+  axis.size = sampling.made;
+  axis.spacing /= sampling.ratio();
+  for (double& component : axis.direction) component /= sampling.ratio();
+  axis.thickness = kUnset;
+  axis.centering = sampling.cells ? Centering::Cell : Centering::Node;
+  if (axis.kind != "domain" && axis.kind != "space" && axis.kind != "time") axis.kind.clear();
+}
+
+// Scaling by the ratio would be off in the last place.
+void setSpacing(Axis& axis, const Axis& before, double spacing) {
+  if (!std::isnan(axis.spacing)) axis.spacing = std::copysign(spacing, before.spacing);
+  for (size_t i = 0; i < axis.direction.size(); ++i) {
+    axis.direction[i] = before.direction[i] / before.worldStep() * spacing;
+  }
+}
+
+}  // namespace
+
+Array resample(Graph& graph, Array input, const Resampling& request) {
+  const Header& header = input->header();
+  const Curve curve = request.curve.value_or(
+      isLabelMap(header) ? Curve{Curve::Shape::Cheap} : Curve{Curve::Shape::Cubic, {}, 0, 0.5});
+  Header output = header;
+  output.type = request.type;
+  output.recordOperation("resample");
+  // Floats are summed as doubles here, to stay within 1 in their last place.
+  const bool isNarrow = sizeOf(header.type) <= 2 && sizeOf(output.type) <= 2;
+  Convolving convolving{
+      {}, request.edges, isNarrow ? SampleType::Float : SampleType::Double, "give -k nearest"};
+  for (const std::optional<Sampling>& sampling : request.axes) {
+    const size_t axis = convolving.axes.size();
+    if (!sampling) {
+      convolving.axes.emplace_back(header.axes[axis].size);
+      continue;
+    }
+    describeAxis(output, axis, *sampling);
+    if (request.spacing) {
+      setSpacing(output.axes[axis], header.axes[axis], request.spacing->inUnitOf(header, axis));
+    }
+    double scale = curve.scale.inSamples(header, axis);
+    // A width in world units stays what it is when the axis shrinks.
+    if (!curve.scale.unit.empty()) scale *= std::min(1.0, sampling->ratio());
+    convolving.axes.emplace_back(curve, scale, *sampling, request.normalises);
+  }
+  return convolve(graph, input, std::move(output), std::move(convolving));
+}
+
+}  // namespace gput::ops

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "core/range.h"
+
+namespace gput::ops {
+
+// The weights of one axis of a tile. When it is uniform, output j starts at j + first[0], and all
+// have the same weights. Otherwise weight t of output j is at t * made + j.
+struct Taps {
+  int64_t size = 1;
+  int64_t made = 1;
+  int64_t count = 1;
+  bool isUniform = true;
+  std::vector<int64_t> first{0};
+  std::vector<double> weights{1};
+
+  [[nodiscard]] Range reach(int64_t j) const {
+    const int64_t begin = isUniform ? j + first[0] : first[j];
+    return {begin, begin + count};
+  }
+  [[nodiscard]] double weight(int64_t j, int64_t tap) const {
+    return weights[isUniform ? tap : tap * made + j];
+  }
+  [[nodiscard]] bool isIdentity() const {
+    return isUniform && first[0] == 0 && weights == std::vector{1.0};
+  }
+};
+
+}  // namespace gput::ops

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/axis_roles.h"
+#include "engine/graph.h"
+#include "ops/pointwise/operators.h"
+
+namespace gput::ops {
+
+struct Formula {
+  const Operator* applies = nullptr;
+
+  // For each operand, its value, or nothing when it is the next of the input arrays.
+  std::vector<std::optional<double>> constants;
+
+  // What the arrays are cast to first.
+  std::optional<SampleType> type;
+
+  // The operand that gives the result its header.
+  std::optional<size_t> model;
+
+  AxisRoles roles{2};
+};
+
+// Throws Error when the shapes do not go together.
+Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formula);
+
+}  // namespace gput::ops

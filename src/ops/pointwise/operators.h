@@ -1,0 +1,24 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace gput::ops {
+
+struct Operator {
+  std::string_view name;
+
+  // OpenCL C in a, b and c, with the helpers of kernels/pointwise/operate.cl.
+  std::string_view expression;
+
+  // For one that can mask or merge label maps: the operands whose whole numbers it passes on.
+  std::string_view passes{};
+
+  // For a comparison: the same on the host.
+  bool (*holds)(double a, double b) = nullptr;
+};
+
+// Those of unu 1op, 2op or 3op, but for the random ones.
+std::span<const Operator> operatorsOfArity(size_t arity);
+
+}  // namespace gput::ops

@@ -1,0 +1,100 @@
+#include "ops/pointwise/sepia.h"
+
+#include "core/error.h"
+
+namespace gput::ops {
+namespace {
+
+// The W3C Filter Effects matrix, in thousandths, blended with the identity.
+template <class Real>
+std::array<Real, 9> sepiaMatrix(double amount) {
+  constexpr std::array<double, 9> kFull{393, 769, 189, 349, 686, 168, 272, 534, 131};
+  std::array<Real, 9> matrix{};
+  for (size_t i = 0; i < matrix.size(); ++i) {
+    matrix[i] = static_cast<Real>(amount * kFull[i] + (i % 4 == 0 ? 1000 * (1 - amount) : 0));
+  }
+  return matrix;
+}
+
+class Toning : public Node {
+ public:
+  Toning(const Header& input, std::optional<size_t> channelAxis, double amount)
+      : channels_(channelAxis ? input.axes[*channelAxis].size : 1),
+        axis_(channelAxis.value_or(0)),
+        addsAxis_(!channelAxis),
+        amount_(amount) {
+    output = input;
+    output.recordOperation("sepia");
+    derivation = Derivation::of(input, Derivation::Values::Other);
+    if (channelAxis) {
+      derivation.axes[*channelAxis] = {.combines = true};
+    } else {
+      output.axes.emplace(output.axes.begin());
+      derivation.insertAxis(0);
+    }
+    Axis& colour = output.axes[axis_];
+    colour.size = channels_ % 2 == 0 ? 4 : 3;
+    colour.kind = colour.size == 4 ? "RGBA-color" : "RGB-color";
+    demand.wholeAxes = {axis_};
+  }
+
+  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+    Box box = made;
+    box[axis_] = {0, channels_};
+    if (addsAxis_) box.axes.erase(box.axes.begin());
+    return {box};
+  }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Tile& made = work.made;
+    // Sums of 16-bit samples in thousandths need more digits than a float has.
+    const bool needsDouble = output.type == SampleType::UShort || output.type == SampleType::Double;
+    // A GPU's work item takes a multiple of 16 bytes where it can.
+    const bool isRgb8 = output.type == SampleType::UChar && channels_ % 2 == 1;
+    const auto pixels = static_cast<int32_t>(work.inputs[0].count() / channels_);
+    device.launch(
+        gpu::Program{"convert", "pointwise/sepia"}
+            .type("IN", output.type)
+            .type("OUT", output.type)
+            .type("WORK", needsDouble ? SampleType::Double : SampleType::Float)
+            .define("CHANNELS", channels_)
+            .define("INTERLEAVED", output.stride(axis_) == 1)
+            .gpuLanes(isRgb8 ? 16 : 4),
+        "sepia", gpu::Samples{pixels},
+        {work.inputs[0].buffer, made.buffer, pixels, static_cast<int32_t>(made.box.stride(axis_)),
+         needsDouble ? gpu::Argument(sepiaMatrix<double>(amount_))
+                     : gpu::Argument(sepiaMatrix<float>(amount_))});
+  }
+
+ private:
+  int64_t channels_;
+  size_t axis_;
+  bool addsAxis_;
+  double amount_;
+};
+
+}  // namespace
+
+Array sepia(Graph& graph, Array picture, double amount, const AxisRoles& roles) {
+  const Header& input = picture->header();
+  if (input.type != SampleType::UChar && input.type != SampleType::UShort &&
+      !isFloating(input.type)) {
+    throw Error("sepia takes uchar, ushort, float or double samples, not {}; quantize them first",
+                shortName(input.type));
+  }
+  for (size_t axis = 0; axis < input.axes.size(); ++axis) {
+    const Axis& channels = input.axes[axis];
+    const bool isSeries = axis >= 2 && (channels.kind == "time" || channels.kind == "list");
+    if (!roles.isChannel(input, axis) || isSeries) continue;
+    if (channels.size > 4) throw Error("sepia takes 1 to 4 channels, not {}", channels.size);
+    return graph.add(std::make_shared<Toning>(input, axis, amount), picture);
+  }
+  if (roles.spatialAxes(input).size() > 2) {
+    throw Error("sepia takes a picture, not a {} volume; make one with mip, project or slice",
+                input.shapeText());
+  }
+  if (input.axes.size() == kMaxAxes) throw Error("there is no room for one more axis");
+  return graph.add(std::make_shared<Toning>(input, std::nullopt, amount), picture);
+}
+
+}  // namespace gput::ops

@@ -1,0 +1,212 @@
+#include "ops/rank/rank_filter.h"
+
+#include <cmath>
+
+#include "core/error.h"
+#include "kernels/rank/rank.h"
+#include "ops/rank/median_network.h"
+
+namespace gput::ops {
+namespace {
+
+using gpu::Buffer;
+using gpu::Device;
+
+constexpr int64_t kLargestNetwork = 125;
+constexpr int64_t kLargestMedian = 65535;
+
+// A work item takes enough samples to pay for finding its row: several rows on a CPU, and part of
+// one on a GPU.
+constexpr int64_t kRowsInItem = 16;
+constexpr int64_t kGpuColumnsInItem = 32;
+
+// A minimum or maximum whose padding would be this many times the array goes one axis at a time.
+constexpr double kMostPadding = 8;
+
+int32_t widthOf(const PaddedLine& line) { return 2 * line.radius + 1; }
+int64_t lengthOf(const PaddedLine& line) { return line.made + 2 * int64_t{line.radius}; }
+
+gpu::Argument padAs(SampleType type, double pad) {
+  if (isFloating(type)) return gpu::scalar(type, pad);
+  // The greatest 64-bit integers are not doubles.
+  const double highest =
+      sizeOf(type) == 8 ? std::nextafter(highestValue(type), 0) : highestValue(type);
+  return gpu::scalar(
+      type, std::isnan(pad) ? 0 : std::clamp(std::floor(pad + 0.5), lowestValue(type), highest));
+}
+
+class RankFilter : public Node {
+ public:
+  RankFilter(const Header& input, Header result, Rank rank, std::vector<int64_t> widths,
+             const Edges& edges)
+      : type_(input.type), rank_(rank), edges_(edges), widths_(std::move(widths)) {
+    output = std::move(result);
+    derivation.values = Derivation::Values::Kept;
+    for (const int64_t width : widths_) {
+      if (width > 1) filtered_.push_back(derivation.axes.size());
+      window_ *= width;
+      derivation.axes.push_back({.becomes = derivation.axes.size(),
+                                 .reach = edges.effectOf(static_cast<double>(width - 1) / 2),
+                                 .combines = width > 1});
+    }
+    if (rank == Rank::Median && window_ > kLargestMedian) {
+      throw Error("a median's window may hold {} samples, not {}", kLargestMedian, window_);
+    }
+    demand.slabAxis = chooseSlabAxis(input, filtered_);
+    std::erase(filtered_, demand.slabAxis);
+
+    program_.type("IN", type_)
+        .type("OUT", output.type)
+        .type("KEY", unsignedOfSize(sizeOf(type_)))
+        .type("COUNT", unsignedOfSize(std::max<int64_t>(2, sizeOf(type_))))
+        .type("WORK", isFloating(type_) ? type_ : SampleType::Float)
+        .define("IS_MAXIMUM", rank == Rank::Max)
+        .define("X_IS_FASTEST", filtered_.empty() || input.stride(filtered_[0]) == 1)
+        .define("ROWS_IN_ITEM", kRowsInItem)
+        .gpuLanes(1);
+    if (rank != Rank::Median) {
+      program_.define("NETWORK", medianNetwork({1, 1, 1}));
+    } else if (window_ <= kLargestNetwork && edges.boundary != Boundary::Weight) {
+      const auto width = [&](size_t i) { return i < filtered_.size() ? widths_[filtered_[i]] : 1; };
+      program_.define("NETWORK",
+                      medianNetwork({static_cast<int>(width(0)), static_cast<int>(width(1)),
+                                     static_cast<int>(widths_[demand.slabAxis])}));
+    }
+  }
+
+  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+    Box box = padded(made);
+    for (size_t axis = 0; axis < widths_.size(); ++axis) {
+      box[axis] = neededFor(box[axis], output.axes[axis].size, edges_.boundary);
+    }
+    return {box};
+  }
+
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part&,
+                                             const gpu::Traits&) const override {
+    return std::vector(rank_ == Rank::Median ? 1 : 2, keyBytes(made));
+  }
+
+  [[nodiscard]] double effort() const override {
+    return rank_ == Rank::Median ? 1 + static_cast<double>(window_) / 4 : 4;
+  }
+
+  void run(Device& device, const Work& work) override {
+    const Tile& in = work.inputs[0];
+    const Box& made = work.made.box;
+    const Padded shape = layOut(in.box, made);
+    const int64_t width = int64_t{shape.x.made} * shape.x.step;
+    const auto inRows =
+        static_cast<int32_t>(in.box.stride(demand.slabAxis) / shape.x.size / shape.x.step);
+    const auto outRows = static_cast<int32_t>(made.stride(demand.slabAxis) / width);
+    const auto grid = [&](int64_t rows, int64_t depth) {
+      constexpr int64_t kMostGroups = 65535;
+      const bool takesRuns = device.traits().cpuTraversal;
+      return gpu::Samples{ceilDiv(width, takesRuns ? 1 : kGpuColumnsInItem),
+                          takesRuns ? ceilDiv(rows, kRowsInItem) : std::min(rows, kMostGroups),
+                          std::min(depth, kMostGroups)};
+    };
+    Buffer keys = device.allocate(keyBytes(made));
+    device.launch(program_, "padKeys", grid(shape.rows, shape.planes),
+                  {in.buffer, inRows, padAs(type_, edges_.pad), keys, shape});
+    if (rank_ != Rank::Median) keys = takeExtremes(device, keys, keyBytes(made), shape);
+    device.launch(program_, "pickRank",
+                  grid(outRows, ceilDiv(shape.planes - 2 * shape.z.radius, 2)),
+                  {keys, shape, work.made.buffer, outRows});
+  }
+
+ private:
+  [[nodiscard]] Box padded(Box box) const {
+    for (size_t axis = 0; axis < widths_.size(); ++axis) {
+      box[axis] = {box[axis].begin - widths_[axis] / 2, box[axis].end + widths_[axis] / 2};
+    }
+    return box;
+  }
+
+  // With room for one more plane and one more vector.
+  [[nodiscard]] int64_t keyBytes(const Box& made) const {
+    const Box keys = padded(made);
+    return (keys.count() + keys.stride(demand.slabAxis) + gpu::Program::kCpuLanes) * sizeOf(type_);
+  }
+
+  // Sees a tile as rows along x, in planes along z, with any other axes interleaved.
+  [[nodiscard]] Padded layOut(const Box& in, const Box& made) const {
+    const auto narrow = [](int64_t number) { return static_cast<int32_t>(number); };
+    const auto unfiltered = [&](int64_t size) {
+      return PaddedLine{narrow(size), narrow(size), 0, 0, 1};
+    };
+    const auto line = [&](size_t axis, int64_t step) {
+      return PaddedLine{narrow(in[axis].size()), narrow(made[axis].size()),
+                        narrow(made[axis].begin - in[axis].begin), narrow(widths_[axis] / 2),
+                        narrow(step)};
+    };
+    const size_t zAxis = demand.slabAxis;
+    const int64_t plane = made.stride(zAxis);
+    const PaddedLine x =
+        filtered_.empty() ? unfiltered(plane) : line(filtered_[0], made.stride(filtered_[0]));
+    const int64_t width = int64_t{x.made} * x.step;
+    const PaddedLine y = filtered_.size() < 2
+                             ? unfiltered(plane / width)
+                             : line(filtered_[1], made.stride(filtered_[1]) / width);
+    const PaddedLine z = line(zAxis, 1);
+    return {x,
+            y,
+            z,
+            narrow(lengthOf(x) * x.step),
+            narrow(plane / width / y.made * lengthOf(y)),
+            narrow(made.count() / plane / z.made * lengthOf(z)),
+            static_cast<int32_t>(edges_.boundary)};
+  }
+
+  Buffer takeExtremes(Device& device, Buffer keys, int64_t bytes, const Padded& shape) const {
+    const int32_t plane = shape.rows * shape.width;
+    int32_t count = shape.planes * plane;
+    for (const auto& [line, step] : {std::pair(shape.z, plane),
+                                     {shape.y, shape.y.step * shape.width},
+                                     {shape.x, shape.x.step}}) {
+      if (line.radius == 0) continue;
+      count -= 2 * line.radius * step;
+      const Buffer next = device.allocate(bytes);
+      device.launch(program_, "extremeAlong", gpu::Samples{count},
+                    {keys, next, count, widthOf(line), step});
+      keys = next;
+    }
+    return keys;
+  }
+
+  SampleType type_;
+  Rank rank_;
+  Edges edges_;
+  std::vector<int64_t> widths_;
+  int64_t window_ = 1;
+  std::vector<size_t> filtered_;  // but for the slab axis
+  gpu::Program program_{"convert", "boundary", "rank/rank"};
+};
+
+}  // namespace
+
+Array rankFilter(Graph& graph, Array input, Rank rank, std::vector<int64_t> widths,
+                 const Edges& edges, SampleType type) {
+  double padding = 1;
+  for (size_t axis = 0; axis < widths.size() && rank != Rank::Median; ++axis) {
+    // From any position this takes in the whole axis, and some of what lies outside it.
+    const int64_t size = input->header().axes[axis].size;
+    widths[axis] = std::min(widths[axis], 2 * size + 1);
+    padding *= static_cast<double>(size + widths[axis] - 1) / static_cast<double>(size);
+  }
+  const auto isWide = [](int64_t width) { return width > 1; };
+  while (padding > kMostPadding && std::ranges::count_if(widths, isWide) > 1) {
+    const auto first = std::ranges::find_if(widths, isWide);
+    std::vector<int64_t> one(widths.size(), 1);
+    std::swap(one[first - widths.begin()], *first);
+    const Header& header = input->header();
+    input = graph.add(std::make_shared<RankFilter>(header, header, rank, one, edges), input);
+  }
+  Header output = input->header();
+  output.type = type;
+  output.recordOperation("filter");
+  return graph.add(std::make_shared<RankFilter>(input->header(), output, rank, widths, edges),
+                   input);
+}
+
+}  // namespace gput::ops

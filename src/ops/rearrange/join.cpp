@@ -1,0 +1,147 @@
+#include "ops/rearrange/join.h"
+
+#include <cmath>
+#include <set>
+
+#include "core/error.h"
+#include "ops/rearrange/move.h"
+#include "ops/rearrange/rearrange.h"
+
+namespace gput::ops {
+namespace {
+
+// More inputs than this are joined along the slowest axis, one after another, and then turned.
+constexpr size_t kMostSideBySide = 4;
+
+class Concatenation : public Node {
+ public:
+  // The inputs are joined along their `axis`, which is the result's at `place`.
+  Concatenation(std::span<const Array> inputs, Header result, size_t axis, size_t place)
+      : axis_(axis), place_(place), order_(orderMoving(result.axes.size(), axis, place)) {
+    output = result;
+    for (size_t i = 0; i < order_.size(); ++i) output.axes[i] = result.axes[order_[i]];
+    for (const Array input : inputs) {
+      hasAxis_.push_back(input->header().axes.size() == order_.size());
+      starts_.push_back(starts_.back() + (hasAxis_.back() ? input->header().axes[axis].size : 1));
+    }
+    output.axes[place].size = starts_.back();
+    demand.isInOrder = place + 1 == order_.size();
+    derivation.values = Derivation::Values::Kept;
+    for (size_t own = 0; own < order_.size(); ++own) {
+      const size_t becomes = std::ranges::find(order_, own) - order_.begin();
+      if (own != axis) {
+        derivation.axes.push_back({becomes});
+      } else if (hasAxis_[0]) {
+        derivation.axes.push_back({.becomes = becomes, .reach = INFINITY, .combines = true});
+      }
+    }
+  }
+
+  [[nodiscard]] Parts parts(const Box& made, PartSize) const override {
+    const auto inputAt = [&](int64_t position) {
+      return std::ranges::upper_bound(starts_, position) - starts_.begin() - 1;
+    };
+    const int64_t first = inputAt(made[place_].begin);
+    return {inputAt(made[place_].end - 1) + 1 - first, [this, made, first](int64_t number) {
+              const size_t input = first + number;
+              Box share = made;
+              share[place_] = made[place_].within({starts_[input], starts_[input + 1]});
+              Box box = inOwnOrder(share);
+              box[axis_] = box[axis_] - starts_[input];
+              if (!hasAxis_[input])
+                box.axes.erase(box.axes.begin() + static_cast<std::ptrdiff_t>(axis_));
+              return Part{{{input, box}}, share};
+            }};
+  }
+
+  [[nodiscard]] double effort() const override { return 0.5; }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Box& share = work.part.share;
+    const Box in = inOwnOrder(share);
+    Moving moving{.type = output.type, .toStart = work.made.box.offsetOf(share)};
+    for (size_t i = 0; i < order_.size(); ++i) {
+      moving.axes.push_back({.count = share[i].size(),
+                             .size = share[i].size(),
+                             .fromStride = in.stride(order_[i]),
+                             .toStride = work.made.box.stride(i)});
+    }
+    moveSamples(device, work.inputs[0].buffer, work.made.buffer, moving);
+  }
+
+ private:
+  [[nodiscard]] Box inOwnOrder(const Box& made) const {
+    Box box = made;
+    for (size_t i = 0; i < order_.size(); ++i) box[order_[i]] = made[i];
+    return box;
+  }
+
+  size_t axis_;
+  size_t place_;
+  std::vector<size_t> order_;
+  std::vector<bool> hasAxis_;
+  std::vector<int64_t> starts_{0};
+};
+
+size_t axisCountOf(std::span<const Array> inputs, const Joining& request) {
+  const auto countOf = [](Array input) { return input->header().axes.size(); };
+  const auto [fewest, most] = std::ranges::minmax(inputs, {}, countOf);
+  if (countOf(most) > countOf(fewest) + 1) {
+    throw Error("{} is {} and {} is {}; they may differ by one axis at most", most->name,
+                most->header().shapeText(), fewest->name, fewest->header().shapeText());
+  }
+  const bool isNew =
+      countOf(most) == countOf(fewest) && (request.inserts || request.axis >= countOf(most));
+  const size_t count = countOf(most) + (isNew ? 1 : 0);
+  if (request.axis >= count) {
+    throw Error("-a may be up to {} for these arrays, not {}", count - 1, request.axis);
+  }
+  if (count > kMaxAxes) throw Error("there is no room for one more axis");
+  return count;
+}
+
+// With `joined` in place of the axis, whether or not the array has it.
+std::vector<Axis> axesOf(const Header& header, size_t count, size_t axis, const Axis& joined) {
+  std::vector<Axis> axes = header.axes;
+  if (axes.size() < count) axes.emplace(axes.begin() + static_cast<std::ptrdiff_t>(axis));
+  axes[axis] = joined;
+  return axes;
+}
+
+}  // namespace
+
+Array joinArrays(Graph& graph, std::span<const Array> inputs, const Joining& request) {
+  const size_t count = axisCountOf(inputs, request);
+  const Header& first = inputs[0]->header();
+  Header output{.type = first.type,
+                .axes = axesOf(first, count, request.axis, request.description),
+                .comments = first.comments,
+                .keyValues = first.keyValues};
+  for (const Array input : inputs) {
+    const Header& header = input->header();
+    if (header.type != first.type) {
+      throw Error("{} has {} samples, not {}; give it one type with `copy -t`", input->name,
+                  shortName(header.type), shortName(first.type));
+    }
+    if (!std::ranges::equal(axesOf(header, count, request.axis, request.description), output.axes,
+                            {}, &Axis::size, &Axis::size)) {
+      throw Error("{} is {}, which does not fit {} along axis {}", input->name, header.shapeText(),
+                  first.shapeText(), request.axis);
+    }
+    const std::set others(header.keyValues.begin(), header.keyValues.end());
+    std::erase_if(output.keyValues, [&](const auto& entry) { return !others.contains(entry); });
+  }
+  for (Axis& axis : output.axes) axis.direction.clear();
+  if (first.spaceDimension > 0) {
+    graph.note("join drops the space, with its directions and origin, as in unu");
+  }
+  output.recordOperation("join", std::to_string(request.axis));
+
+  const size_t place = inputs.size() > kMostSideBySide ? count - 1 : request.axis;
+  const Array joined =
+      graph.add(std::make_shared<Concatenation>(inputs, output, request.axis, place), inputs);
+  return place == request.axis ? joined
+                               : permute(graph, joined, orderMoving(count, place, request.axis));
+}
+
+}  // namespace gput::ops

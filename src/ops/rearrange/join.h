@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engine/graph.h"
+
+namespace gput::ops {
+
+struct Joining {
+  size_t axis = 0;
+
+  // Whether the axis is a new one, even where the arrays have one of that number.
+  bool inserts = false;
+
+  // What is known of it. The size is not used.
+  Axis description;
+};
+
+// As unu join. An array that has one axis fewer than the result is one position of the joined axis.
+Array joinArrays(Graph& graph, std::span<const Array> inputs, const Joining& request);
+
+}  // namespace gput::ops

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/node.h"
+#include "ops/boundary.h"
+
+namespace gput::ops {
+
+// One axis of a move. Position p, of `count`, takes the input's position first + p * step, which
+// the boundary brings inside an axis of `size`.
+struct AxisMove {
+  int64_t count = 1;
+  int64_t first = 0;
+  int64_t step = 1;  // -1 only where all positions are inside
+  int64_t size = 1;
+
+  // The position that the input's buffer starts with.
+  int64_t begin = 0;
+
+  int64_t fromStride = 0;
+  int64_t toStride = 0;
+};
+
+struct Moving {
+  SampleType type;
+  std::vector<AxisMove> axes;  // in the output's order
+  int64_t toStart = 0;
+  Boundary boundary = Boundary::Bleed;
+  uint64_t padBits = 0;
+};
+
+// Every operation that rearranges samples comes down to this.
+void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer& to,
+                 const Moving& moving);
+
+}  // namespace gput::ops

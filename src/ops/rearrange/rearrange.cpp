@@ -1,0 +1,150 @@
+#include "ops/rearrange/rearrange.h"
+
+#include <fmt/core.h>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <set>
+
+#include "core/text.h"
+#include "ops/rearrange/rearrangement.h"
+
+namespace gput::ops {
+namespace {
+
+// The range may run past the ends.
+void reframeAxis(Axis& axis, Range kept) {
+  const int64_t last = axis.centering == Centering::Node ? 1 : 0;
+  if (kept != Range{0, axis.size}) {
+    const double start = axis.min;
+    const double step = (axis.max - start) / static_cast<double>(axis.size - last);
+    axis.min = start + step * static_cast<double>(kept.begin);
+    axis.max = start + step * static_cast<double>(kept.end - last);
+  }
+  const std::string kind = axis.kind;
+  axis.resize(kept.size());
+  if (kept != Range{0, 3}) return;
+  if (kind == "RGBA-color") axis.kind = "RGB-color";
+  if (kind == "4-color") axis.kind = "3-color";
+}
+
+Header reframed(Header header, const Box& box) {
+  for (size_t axis = 0; axis < header.axes.size(); ++axis) {
+    header.shiftOrigin(axis, static_cast<double>(box[axis].begin));
+    reframeAxis(header.axes[axis], box[axis]);
+  }
+  return header;
+}
+
+std::string boundsText(const Box& box) {
+  Words bounds;
+  for (const Range& range : box.axes)
+    bounds.push_back(fmt::format("[{},{}]", range.begin, range.end - 1));
+  return join(bounds, "x");
+}
+
+std::vector<AxisOrigin> originsOf(const Box& box) {
+  std::vector<AxisOrigin> origins;
+  for (const Range& range : box.axes) origins.push_back({origins.size(), range.begin});
+  return origins;
+}
+
+// As a C cast gives it: toward zero and wrapping round, with 0 for what 64 bits cannot hold.
+uint64_t bitsOf(double value, SampleType type) {
+  if (type == SampleType::Double) return std::bit_cast<uint64_t>(value);
+  if (type == SampleType::Float) return std::bit_cast<uint32_t>(static_cast<float>(value));
+  if (!(value >= -0x1p63 && value < 0x1p64)) return 0;
+  return value < 0 ? static_cast<uint64_t>(static_cast<int64_t>(value))
+                   : static_cast<uint64_t>(value);
+}
+
+}  // namespace
+
+Array crop(Graph& graph, Array input, const Box& box) {
+  Header output = reframed(input->header(), box);
+  output.recordOperation("crop", boundsText(box));
+  return graph.add(std::make_shared<Rearrangement>(input->header(), output, originsOf(box)), input);
+}
+
+Array pad(Graph& graph, Array input, const Box& box, const Edges& edges) {
+  const Header& header = input->header();
+  const bool hasValue = edges.boundary == Boundary::Pad;
+  Header output = reframed(header, box);
+  output.checkSampleCount();
+  output.recordOperation("pad", fmt::format("{},{}{}", boundsText(box),
+                                            kBoundaryNames[static_cast<size_t>(edges.boundary)],
+                                            hasValue ? fmt::format("({:g})", edges.pad) : ""));
+  const auto node = std::make_shared<Rearrangement>(header, output, originsOf(box), edges.boundary,
+                                                    bitsOf(edges.pad, header.type));
+  for (size_t axis = 0; axis < header.axes.size(); ++axis) {
+    const bool addsValues = !hasValue || edges.pad != 0;
+    if (addsValues && box[axis].size() > header.axes[axis].size)
+      node->derivation.axes[axis].reach = INFINITY;
+  }
+  const double whole = std::trunc(edges.pad);
+  if (hasValue && !isFloating(header.type) &&
+      !(whole >= lowestValue(header.type) && whole <= highestValue(header.type))) {
+    graph.note(
+        fmt::format("{} cannot hold {:g}, so the padding is another value, as in unu; "
+                    "`copy -t float` first",
+                    shortName(header.type), edges.pad));
+  }
+  return graph.add(node, input);
+}
+
+Array slice(Graph& graph, Array input, const Box& box, const std::vector<size_t>& axes) {
+  Header output = input->header();
+  std::vector<AxisOrigin> origins = originsOf(box);
+  for (const size_t axis : std::set<size_t, std::greater<>>(axes.begin(), axes.end())) {
+    output.shiftOrigin(axis, static_cast<double>(box[axis].begin));
+    output.dropAxis(axis);
+    output.recordOperation("slice", fmt::format("{},{}", axis, box[axis].begin));
+    origins[axis].becomes.reset();
+    for (AxisOrigin& other : origins) {
+      if (other.becomes > axis) --*other.becomes;
+    }
+  }
+  return graph.add(std::make_shared<Rearrangement>(input->header(), output, origins), input);
+}
+
+Array flip(Graph& graph, Array input, size_t axis) {
+  Header output = input->header();
+  const int64_t last = output.axisAt(axis).size - 1;
+  output.shiftOrigin(axis, static_cast<double>(last));
+  Axis& flipped = output.axes[axis];
+  std::swap(flipped.min, flipped.max);
+  flipped.spacing = -flipped.spacing;
+  for (double& component : flipped.direction) component = 0 - component;
+  if (last > 0) flipped.forgetFixedKind();
+  output.recordOperation("flip", std::to_string(axis));
+  std::vector<AxisOrigin> origins = originsOf(Box::whole(output));
+  origins[axis] = {axis, last, -1};
+  return graph.add(std::make_shared<Rearrangement>(input->header(), output, origins), input);
+}
+
+Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
+              std::string_view operation, std::string_view arguments) {
+  Header output = input->header();
+  std::vector<AxisOrigin> origins(order.size());
+  for (size_t place = 0; place < order.size(); ++place) {
+    output.axes[place] = input->header().axisAt(order[place]);
+    origins[order[place]].becomes = place;
+  }
+  if (!operation.empty()) output.recordOperation(operation, arguments);
+  return graph.add(std::make_shared<Rearrangement>(input->header(), output, origins), input);
+}
+
+std::vector<size_t> axesInOrder(size_t count) {
+  std::vector<size_t> axes(count);
+  std::iota(axes.begin(), axes.end(), 0);
+  return axes;
+}
+
+std::vector<size_t> orderMoving(size_t count, size_t from, size_t to) {
+  std::vector<size_t> order = axesInOrder(count);
+  std::erase(order, from);
+  order.insert(order.begin() + static_cast<std::ptrdiff_t>(to), from);
+  return order;
+}
+
+}  // namespace gput::ops

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/graph.h"
+#include "ops/boundary.h"
+
+namespace gput::ops {
+
+// These give unu's samples and geometry. They throw Error for an axis that the array lacks.
+
+Array crop(Graph& graph, Array input, const Box& box);
+
+// `box` holds the whole array.
+Array pad(Graph& graph, Array input, const Box& box, const Edges& edges);
+
+// Drops each of `axes`, of which `box` has one position.
+Array slice(Graph& graph, Array input, const Box& box, const std::vector<size_t>& axes);
+
+Array flip(Graph& graph, Array input, size_t axis);
+
+// `order` lists the input's axes as the result has them. The content is left as it is, unless an
+// operation is named.
+Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
+              std::string_view operation = {}, std::string_view arguments = {});
+
+// 0, 1, 2 and so on.
+std::vector<size_t> axesInOrder(size_t count);
+
+// The order that takes one axis to another place.
+std::vector<size_t> orderMoving(size_t count, size_t from, size_t to);
+
+}  // namespace gput::ops

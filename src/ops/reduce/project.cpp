@@ -1,0 +1,170 @@
+#include "ops/reduce/project.h"
+
+#include "core/text.h"
+#include "ops/cast_watch.h"
+
+namespace gput::ops {
+namespace {
+
+using gpu::Device;
+
+// Along the fastest axis, every device keeps this many partial totals, so that sums agree.
+constexpr int64_t kStrands = 16;
+constexpr int64_t kRowsInGroup = 16;
+
+// A longer fastest axis is taken like any other, so that it need not fit in one slab.
+constexpr int64_t kLongestRow = int64_t{1} << 24;
+
+class Projection : public Node {
+ public:
+  Projection(const Header& input, size_t axis, const std::vector<Measure>& measures,
+             SampleType type)
+      : axis_(axis),
+        inputAxes_(input.axes.size()),
+        length_(input.axisAt(axis).size),
+        isAlongRows_(input.stride(axis) == 1 && length_ <= kLongestRow) {
+    output = input;
+    output.type = type;
+    output.dropAxis(axis);
+    const bool picks = measures.size() == 1 && !sums(measures[0]);
+    derivation =
+        Derivation::of(input, picks ? Derivation::Values::Kept : Derivation::Values::Other);
+    derivation.dropAxis(axis, std::nullopt);
+    Words names;
+    for (const Measure measure : measures) {
+      names.push_back(kMeasureNames[static_cast<size_t>(measure)]);
+      const SampleType total = sums(measure) ? SampleType::Double : input.type;
+      tallies_.push_back({gpu::Program{"convert", "reduce/project"}
+                              .type("IN", input.type)
+                              .type("OUT", type)
+                              .type("TOTAL", total)
+                              .type("WORK", isFloating(total) ? total : SampleType::Float)
+                              .define("MEASURE", macroOf(measure))
+                              .define("STRANDS", kStrands)
+                              .define("ROWS_IN_GROUP", kRowsInGroup),
+                          sizeOf(total), sums(measure) && isFloating(input.type)});
+    }
+    output.recordOperation("project", fmt::format("{},{}", axis, join(names, ",")));
+    if (measures.size() > 1) {
+      output.axes.insert(output.axes.begin(), {.size = measureCount()});
+      derivation.insertAxis(0);
+    }
+    demand.slabAxis = axis + (measures.size() > 1 ? 1 : 0);
+    if (measures.size() > 1) demand.wholeAxes = {0};
+  }
+
+  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
+    return slabsOf(linesOf(made), size.preferred, axis_ + (isAlongRows_ ? 1 : 0));
+  }
+
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part&,
+                                             const gpu::Traits&) const override {
+    std::vector<int64_t> buffers;
+    for (const Tally& tally : tallies_) {
+      buffers.insert(buffers.end(), tally.isCounted ? 2 : 1, bytesOf(tally, made));
+    }
+    return buffers;
+  }
+
+  void run(Device& device, const Work& work) override {
+    const Box lines = linesOf(work.made.box);
+    const Tile& in = work.inputs[0];
+    const Range samples = Range{0, in.count()} + lines.offsetOf(in.box);
+    for (Tally& tally : tallies_) {
+      if (work.isFirst) {
+        tally.totals = device.allocate(bytesOf(tally, work.made.box));
+        if (tally.isCounted) tally.counts = device.allocate(bytesOf(tally, work.made.box));
+      }
+      if (isAlongRows_) {
+        addRows(device, tally, in, samples.begin / length_);
+      } else {
+        addLayers(device, tally, in, samples, lines.stride(axis_));
+      }
+    }
+    if (work.isLast) finish(device, work.made);
+  }
+
+  Words conclude(Device& device) override {
+    return watch_.notesOn(watch_.flags(device), "give -t float");
+  }
+
+ private:
+  struct Tally {
+    gpu::Program program;
+    int64_t sampleBytes;
+    bool isCounted;
+    gpu::Buffer totals, counts;
+  };
+
+  [[nodiscard]] int64_t measureCount() const { return std::ssize(tallies_); }
+
+  [[nodiscard]] int64_t bytesOf(const Tally& tally, const Box& made) const {
+    return made.count() / measureCount() * tally.sampleBytes;
+  }
+
+  // The input behind a box of the output.
+  [[nodiscard]] Box linesOf(Box box) const {
+    if (measureCount() > 1) box.axes.erase(box.axes.begin());
+    box.axes.insert(box.axes.begin() + static_cast<std::ptrdiff_t>(axis_), {0, length_});
+    box.axes.resize(inputAxes_);
+    return box;
+  }
+
+  void finish(Device& device, const Tile& made) {
+    const auto measures = static_cast<int32_t>(measureCount());
+    const int32_t count = made.count() / measures;
+    for (int32_t measure = 0; measure < measures; ++measure) {
+      Tally& tally = tallies_[measure];
+      device.launch(tally.program, "finishProjection", gpu::Samples{count},
+                    {tally.totals, tally.counts, count, length_, made.buffer, measures, measure,
+                     watch_.buffer(device, output.type)});
+      tally.totals = tally.counts = nullptr;
+    }
+  }
+
+  void addRows(Device& device, const Tally& tally, const Tile& in, int64_t at) const {
+    const int64_t rows = in.count() / length_;
+    const int64_t team = kStrands / tally.program.lanes(device.traits().cpuTraversal);
+    const int64_t teams = device.traits().cpuTraversal ? 1 : kRowsInGroup;
+    device.launch(tally.program, "projectAlong",
+                  gpu::Grid{{ceilDiv(rows, kRowsInGroup) * team, teams, 1}, {team, teams, 1}},
+                  {in.buffer, tally.totals, tally.counts, static_cast<int32_t>(at),
+                   static_cast<int32_t>(length_), static_cast<int32_t>(rows)});
+  }
+
+  // A slab may end one block of `length_` layers, hold whole ones, and begin another.
+  void addLayers(Device& device, const Tally& tally, const Tile& in, Range samples,
+                 int64_t inner) const {
+    constexpr int64_t kMostRows = 65535;
+    const Range layers = samples / inner;
+    for (int64_t layer = layers.begin; layer < layers.end;) {
+      const int64_t done = layer % length_;
+      const int64_t count = std::min(length_ - done, layers.end - layer);
+      const int64_t blocks =
+          count == length_ ? std::min(kMostRows, (layers.end - layer) / length_) : 1;
+      device.launch(
+          tally.program, "projectAcross", gpu::Samples{inner, blocks},
+          {in.buffer, tally.totals, tally.counts,
+           static_cast<int32_t>((layer - layers.begin) * inner),
+           static_cast<int32_t>(layer / length_ * inner), static_cast<int32_t>(inner),
+           static_cast<int32_t>(count), static_cast<int32_t>(blocks), int32_t{done == 0}});
+      layer += count * blocks;
+    }
+  }
+
+  size_t axis_;
+  size_t inputAxes_;
+  int64_t length_;
+  bool isAlongRows_;
+  std::vector<Tally> tallies_;
+  CastWatch watch_;
+};
+
+}  // namespace
+
+Array project(Graph& graph, Array input, size_t axis, const std::vector<Measure>& measures,
+              SampleType type) {
+  return graph.add(std::make_shared<Projection>(input->header(), axis, measures, type), input);
+}
+
+}  // namespace gput::ops

@@ -1,0 +1,69 @@
+#include "ops/render/volume_space.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/world_grid.h"
+
+namespace gput::ops {
+
+VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) {
+  const bool hasDirections = std::ranges::all_of(
+      axes, [&](size_t axis) { return header.axes[axis].direction.size() >= 3; });
+  for (size_t i = 0; i < 3; ++i) {
+    const Axis& axis = header.axes[axes[i]];
+    if (hasDirections) {
+      std::copy_n(axis.direction.begin(), 3, directions_[i].begin());
+    } else {
+      const double step = axis.worldStep() > 0 ? axis.worldStep() : 1;
+      directions_[i][i] = axis.spacing < 0 || axis.max < axis.min ? -step : step;
+    }
+    const double margin = axis.centering == Centering::Node && axis.size > 1 ? 0 : 0.5;
+    low[i] = -margin;
+    high[i] = static_cast<double>(axis.size - 1) + margin;
+  }
+  if (hasDirections && header.origin.size() >= 3 && std::isfinite(header.origin[0])) {
+    std::copy_n(header.origin.begin(), 3, origin_.begin());
+  }
+  for (size_t i = 0; i < 3; ++i) signs_[i] = signInLps(header, i);
+
+  const auto& [x, y, z] = directions_;
+  if (!(std::abs(dot(unit(x), cross(unit(y), unit(z)))) > 1e-9)) {
+    throw Error("the space directions lie in one plane, so there is no volume to render");
+  }
+}
+
+Vector3 VolumeSpace::indexOfPoint(const Vector3& point) const {
+  return indexOfVector(point - origin_);
+}
+
+Vector3 VolumeSpace::indexOfVector(const Vector3& vector) const {
+  const auto& [x, y, z] = directions_;
+  return 1 / dot(x, cross(y, z)) *
+         Vector3{dot(vector, cross(y, z)), dot(vector, cross(z, x)), dot(vector, cross(x, y))};
+}
+
+Vector3 VolumeSpace::anatomical(const Vector3& lps) const {
+  return {signs_[0] * lps[0], signs_[1] * lps[1], signs_[2] * lps[2]};
+}
+
+std::array<Vector3, 8> VolumeSpace::corners() const {
+  std::array<Vector3, 8> points{};
+  for (size_t corner = 0; corner < points.size(); ++corner) {
+    Vector3 index{};
+    for (size_t i = 0; i < 3; ++i) index[i] = (corner >> i & 1) != 0 ? high[i] : low[i];
+    points[corner] = pointAt(index);
+  }
+  return points;
+}
+
+double VolumeSpace::smallestVoxel() const {
+  return std::min({length(directions_[0]), length(directions_[1]), length(directions_[2])});
+}
+
+Vector3 VolumeSpace::pointAt(const Vector3& index) const {
+  return origin_ + index[0] * directions_[0] + index[1] * directions_[1] +
+         index[2] * directions_[2];
+}
+
+}  // namespace gput::ops
