@@ -94,6 +94,12 @@ def quantize(name: str, volume: str) -> Job:
     return Job(name, volume, gput("quantize -b 8"), peers)
 
 
+def rearranging(words: str, operation: str) -> Job:
+    return Job(
+        f"`{words}`, 512³", "ct512.nrrd", gput(words), [unu(words), library("cupy", operation)]
+    )
+
+
 def gauss(name: str, volume: str, contrast: float = 2000) -> Job:
     # The libraries cut the kernel elsewhere, approximate it, or round after each axis.
     peers = [unu("resample -s x1 x1 x1 -k gauss:2,3", 1), *libraries("gauss", 3 + contrast / 100)]
@@ -176,6 +182,15 @@ JOBS = [
         "ct512.nrrd",
         f"gput {PREVIEW[0]} -i $IN then {' then '.join(PREVIEW[1:])} -o $OUT",
         [Peer("unu", f"<$IN teem-unu {' | teem-unu '.join(PREVIEW)} -o $OUT", "teem-unu", 1)],
+    ),
+    rearranging("permute -p 2 1 0", "permute"),
+    rearranging("flip -a 0", "flip"),
+    rearranging("pad -min -8 -8 -8 -max M+8 M+8 M+8", "pad"),
+    Job(
+        "`join -a 0` of two, 512³",
+        "ct512.nrrd",
+        "gput join -a 0 -i $IN $IN -o $OUT",
+        [Peer("unu", "teem-unu join -a 0 -i $IN $IN -o $OUT", "teem-unu"), library("cupy", "join")],
     ),
     Job(
         "Raw copy, 512³",

@@ -1,9 +1,11 @@
-"""Takes 6 GiB and a tenth of that through filter, mip and quantize within --memory 256M."""
+"""Takes arrays far larger than --memory 256M, and a tenth of each, through several commands."""
 
 import argparse
 import os
+import re
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -11,10 +13,10 @@ import numpy as np
 import arrays
 import inputs
 from arrays import Array
-from measure import run_once
+from measure import Run, run_often, run_once
 
 SIDE = 1024
-DEPTHS = (308, 3080)
+STACK_SIDE = 4096
 MOST_MEGABYTES = 600
 
 
@@ -40,48 +42,135 @@ def check_mip(volume: Array, result: Array) -> None:
     np.testing.assert_allclose(result, volume.max(axis=1)[::-1], rtol=0, atol=0.01)
 
 
-def commands(depth: int) -> dict[str, tuple[str, Callable[[Array, Array], None] | None]]:
+def check_permute(volume: Array, result: Array) -> None:
+    for y in (0, 1, SIDE // 2 + 3, SIDE - 1):
+        np.testing.assert_array_equal(result[:, y], volume[:, y].T)
+
+
+def check_convolution(
+    volume: Array, result: Array, weigh: Callable[[Array], Array], reach: int
+) -> None:
+    """Corners and random places, in double precision. `weigh` takes distances in input samples."""
+    random = np.random.default_rng(4)
+    places = [
+        np.zeros(3, int),
+        np.array(result.shape) - 1,
+        *random.integers(0, result.shape, (40, 3)),
+    ]
+    for place in places:
+        indices, weights = [], []
+        for made, size, at in zip(result.shape, volume.shape, place, strict=True):
+            centre = (at + 0.5) * size / made - 0.5
+            taps = np.arange(-reach, reach + 2) + int(np.floor(centre))
+            indices.append(taps.clip(0, size - 1))
+            weights.append(weigh((taps - centre) * made / size))
+        expected = np.einsum("zyx,z,y,x", volume[np.ix_(*indices)], *(w / w.sum() for w in weights))
+        np.testing.assert_allclose(result[tuple(place)], expected, rtol=0, atol=0.51)
+
+
+def check_gauss(volume: Array, result: Array) -> None:
+    check_convolution(volume, result, lambda x: np.exp(-((x / 11) ** 2) / 2) * (abs(x) < 33), 33)
+
+
+def check_shrink(volume: Array, result: Array) -> None:
+    def catmull_rom(distance: Array) -> Array:
+        x = abs(distance)
+        far = ((-0.5 * x + 2.5) * x - 4) * x + 2
+        return np.where(x < 1, (1.5 * x - 2.5) * x * x + 1, far * (x < 2))
+
+    check_convolution(volume, result, catmull_rom, 42)
+
+
+def write_stack(path: Path, depth: int) -> None:
+    """Shifted copies of one noisy plane, since fresh noise would take longer than the jobs."""
+    noise = np.random.default_rng(5).integers(0, 400, (STACK_SIDE, STACK_SIDE))
+    plane = (list(inputs.body_planes(STACK_SIDE, 3))[1] + noise).astype("uint16")
+    with path.open("wb") as file:
+        file.write(arrays.header("uint16", (depth, STACK_SIDE, STACK_SIDE)))
+        for z in range(depth):
+            np.roll(plane, 7 * z, axis=0).tofile(file)
+
+
+Commands = dict[str, tuple[str, Callable[[Array, Array], None] | None]]
+
+
+def volume_commands(depth: int) -> Commands:
     window = f"-ur -{SIDE / 2} {SIDE / 2} -vr -{depth / 2} {depth / 2}"
     return {
         "`filter`": ("filter", check_filter),
         "`quantize`": ("quantize", check_quantize),
         "`mip`, from the front": (f"mip -s {SIDE} {depth} {window}", check_mip),
         "`mip`, oblique": (f"mip -s {SIDE} {depth} {window} --azimuth 30 --elevation 5", None),
+        "`permute -p 2 1 0`": ("permute -p 2 1 0", check_permute),
     }
 
 
-def time_commands(depth: int) -> dict[str, str]:
+def stack_commands(_depth: int) -> Commands:
+    return {
+        "`resample` to a twentieth": ("resample -s x0.05 x0.05 x0.05", check_shrink),
+        "`filter -k gauss:11`": ("filter -k gauss:11", check_gauss),
+    }
+
+
+@dataclass
+class Subject:
+    side: int
+    depth: int
+    write: Callable[[Path, int], None]
+    commands: Callable[[int], Commands]
+
+
+SUBJECTS = [
+    Subject(
+        SIDE, 3080, lambda path, depth: inputs.write_volume(path, SIDE, depth), volume_commands
+    ),
+    Subject(STACK_SIDE, 500, write_stack, stack_commands),
+]
+
+
+def time_commands(subject: Subject, depth: int, only: str) -> dict[str, Run]:
     """A command with no check of its own must give the bytes that it gives with ample memory."""
     source, output, whole = Path("in.nrrd"), Path("out.nrrd"), Path("whole.nrrd")
-    inputs.write_volume(source, SIDE, depth)
-    cells = {}
-    for name, (words, check) in commands(depth).items():
+    chosen = {name: job for name, job in subject.commands(depth).items() if re.search(only, name)}
+    if chosen:
+        subject.write(source, depth)
+    runs = {}
+    for name, (words, check) in chosen.items():
         line = f"gput {words} -i {source}"
-        runs = [run_once(f"{line} --memory 256M -o {output}", output) for _ in range(3)]
-        seconds = sorted(run.seconds for run in runs)[1]
-        peak = max(run.peak_megabytes for run in runs)
+        runs[name] = run_often(f"{line} --memory 256M -o {output}", output, 30)
         if check:
             check(arrays.read(source), arrays.read(output))
         else:
             run_once(f"{line} -o {whole}", whole)
             np.testing.assert_array_equal(arrays.read(output), arrays.read(whole))
-        if peak > MOST_MEGABYTES:
-            raise SystemExit(f"{name} took {peak:.0f} MB")
-        cells[name] = f"{seconds:.2f} s, {peak:.0f} MB"
-    return cells
+        if runs[name].peak_megabytes > MOST_MEGABYTES:
+            raise SystemExit(f"{name} took {runs[name].peak_megabytes:.0f} MB")
+    return runs
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=inputs.FOLDER, help="needs 13 GB free")
-    data = parser.parse_args().data.resolve()
+    parser.add_argument("--data", type=Path, default=inputs.FOLDER, help="needs 40 GB free")
+    parser.add_argument("--only", default="", help="a regular expression for command names")
+    options = parser.parse_args()
+    data = options.data.resolve()
     data.mkdir(parents=True, exist_ok=True)
+    print("| Command | Array | A tenth of the depth | All | Ratio |\n|---|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory(dir=data) as scratch:
         os.chdir(scratch)
-        small, large = map(time_commands, DEPTHS)
-    print("| Command | 0.6 GiB | 6 GiB |\n|---|--:|--:|")
-    for name in small:
-        print(f"| {name} | {small[name]} | {large[name]} |")
+        os.environ["TMPDIR"] = scratch
+        for subject in SUBJECTS:
+            small, large = (
+                time_commands(subject, subject.depth // part, options.only) for part in (10, 1)
+            )
+            for name in small:
+                cells = [
+                    f"{runs[name].seconds:.2f} s, {runs[name].peak_megabytes:.0f} MB"
+                    for runs in (small, large)
+                ]
+                ratio = large[name].seconds / small[name].seconds
+                shape = f"{subject.side}²×{subject.depth}"
+                print(f"| {name} | {shape} | {' | '.join(cells)} | {ratio:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

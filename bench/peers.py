@@ -93,6 +93,10 @@ def with_cupy(name: str, source: Path, target: Path) -> None:
     operations: Operations = {
         "copy": lambda image: image.copy(),
         "sqrt": cupy.sqrt,
+        "permute": lambda image: cupy.ascontiguousarray(image.T),
+        "flip": lambda image: cupy.ascontiguousarray(image[..., ::-1]),
+        "pad": lambda image: cupy.pad(image, 8, "edge"),
+        "join": lambda image: cupy.concatenate([image, image], axis=2),
         "max0": lambda image: image.max(axis=2),
         "max1": lambda image: image.max(axis=1),
         "max2": lambda image: image.max(axis=0),

@@ -16,9 +16,9 @@ foreach(name broken_driver limited_mmap)
 endforeach()
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
-set(plain_build_only cache examples install manual oclgrind)
+set(plain_build_only cache examples install layers manual oclgrind)
 set(longest differential filter golden)
-set(long cache examples key_values notes oclgrind operators released)
+set(long any_chain cache examples key_values notes oclgrind operators released)
 
 file(GLOB files CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS files)

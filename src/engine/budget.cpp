@@ -27,8 +27,9 @@ int64_t Budget::tileBytes(const gpu::Traits& traits) const {
 void Budget::requireRoomFor(int64_t bytes, const gpu::Traits& traits) const {
   const int64_t enough = ceilDiv(bytes * kReadAheadShare, kReadAheadShare - 1);
   if (!memory_ && enough <= std::min(usableMemory(), traits.memoryBytes)) return;
+  // With nothing to spare, tiles would be single samples.
   throw Error("the least piece of this job does not fit in {}; use --memory {} or more",
-              formatByteSize(allowed(traits)), formatByteSize(enough));
+              formatByteSize(allowed(traits)), formatByteSize(enough + enough / 4));
 }
 
 int64_t Budget::allowed(const gpu::Traits& traits) const {

@@ -15,7 +15,7 @@ struct Sizing {
   gpu::Traits traits;
 
   // A CPU's tiles stay in its cache. A GPU's are few.
-  int64_t suitableBytes = (traits.cpuTraversal ? 4 : 256) * kMiB;
+  int64_t suitableBytes = (traits.cpuTraversal ? 6 : 256) * kMiB;
 
   // No buffer is larger, unless a node can make nothing smaller.
   int64_t limitBytes = 0;

@@ -78,7 +78,8 @@ Plan Planner::fit(const Graph& graph, size_t root, int64_t bytes,
     if (buffer <= largest && (plan.layout.leastBytes <= bytes || isLeast)) {
       plan.tally = takeTally(graph, plan.layout, sizing.traits, kept);
       buffer = plan.tally.largestBuffer;
-      spillToFit(plan, bytes, isLeast);
+      // Once a node can make nothing smaller, smaller tiles elsewhere gain little.
+      spillToFit(plan, bytes, sizing.limitBytes <= plan.layout.largestBuffer / 2);
       if (buffer <= largest && (plan.peakBytes <= bytes || isLeast)) return plan;
     }
     if (isLeast) {

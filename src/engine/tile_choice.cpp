@@ -93,6 +93,7 @@ class Chooser {
       if (larger.tiling == best.tiling) continue;
       if (larger.largestBuffer > sizing_.limitBytes || !isWorthIt(larger, best)) break;
       best = std::move(larger);
+      samples = best.tiling.tileSamples();
     }
     return best;
   }

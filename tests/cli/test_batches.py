@@ -2,6 +2,7 @@ import os
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from support.arrays import Nrrd, load
@@ -165,3 +166,46 @@ def test_shared_range_is_the_same_in_shards_and_after_resuming():
     gput(f"{line} {TO_OUT} --skip-existing")
     assert files_in("out") == files_in("unbroken")
     assert len({load(f"out/{name}").fields["old max"] for name in files_in("out")}) == 1
+
+
+@pytest.mark.parametrize(
+    ("pattern", "mask_of"),
+    [
+        ("masks/{stem}.nrrd", "masks/s{}.nrrd"),
+        ("{dir}/m{index}.nrrd", "scans/m{}.nrrd"),
+        ("m{index:03}.nrrd", "m00{}.nrrd"),
+    ],
+)
+def test_each_input_has_its_own_operand(pattern, mask_of, scans):
+    masks = [scan.data % 2 for scan in scans]
+    for index, mask in enumerate(masks):
+        Nrrd(mask).save(mask_of.format(index))
+    gput(f"2op x - '{pattern}' -i {INPUTS} then join -a 3 -i - '{pattern}' {TO_OUT}")
+    for index, (scan, mask) in enumerate(zip(scans, masks, strict=True)):
+        assert_samples(load(f"out/s{index}.nrrd").data, np.stack([scan.data * mask, mask], 3))
+
+
+def test_each_input_is_compared_with_its_own_golden_file(scans):
+    gput(f"copy -i {INPUTS} -o 'golden/{{stem}}.nrrd'")
+    line = f"diff - 'golden/{{stem}}.nrrd' -i {INPUTS}"
+    assert gput(line).count(b": same") == len(NAMES)
+    Nrrd(scans[1].data + 1).save("golden/s1.nrrd")
+    Path("golden/s3.nrrd").unlink()
+    result = run(line)
+    assert b"s1.nrrd: different" in result.stdout
+    assert (result.returncode, result.stdout.count(b": same")) == (2, 3)
+    assert "golden/s3.nrrd" in result.stderr
+
+
+def test_output_may_replace_its_own_operand_but_not_that_of_another_job():
+    gput(f"copy -i {INPUTS} -o 'masks/{{index}}.nrrd'")
+    line = "2op x - 'masks/{index}.nrrd' -i scans/s0.nrrd scans/s1.nrrd"
+    gput(f"{line} -o 'masks/{{index}}.nrrd'")
+    Path("scans/1.nrrd").symlink_to("s0.nrrd")
+    line = line.replace("scans/s0", "scans/1")
+    assert "masks/1.nrrd" in refusal(USAGE, f"{line} -o 'masks/{{stem}}.nrrd'")
+
+
+def test_operand_that_has_braces_in_its_name_is_taken_as_it_is(scans):
+    scans[0].save("{stem}.nrrd")
+    assert b"same" in gput(f"diff - '{{stem}}.nrrd' -i {NAMES[0]}")

@@ -12,7 +12,8 @@ from support.samples import noise
 @pytest.mark.parametrize("name", TRIAL_NAMES)
 def test_line_agrees_with_unu(name):
     case = trial(name)
-    case.array.save("in.nrrd")
+    for path, array in {"in.nrrd": case.array, **case.files}.items():
+        array.save(path)
     print(f"gput {case.line} < in.nrrd")
     result, expected = apply(case.line, case.array), unu(case.unu_line, case.array)
     assert_samples(result.data, expected.data, **case.tolerance)

@@ -46,6 +46,7 @@ def assert_runs(script, env=None):
     # unu can fail with status 0, so look for what the example says it writes.
     for name in re.findall(r"""-o ['"]?([^\s'"]+)""", script):
         pattern = re.sub(r"\$?\{\w+\}|\$\w+", "*", name)
+        pattern += "*" if "dice " in script else ""
         assert name == "-" or list(Path().glob(pattern)), f"{script}\nwrote no {name}"
 
 

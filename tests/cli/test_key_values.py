@@ -48,6 +48,27 @@ def segmentation(boxes, layers=None):
 BOXES = [((0, 4), (2, 6), (0, 3)), ((9, 13), (5, 9), (4, 6)), ((15, 18), (12, 15), (8, 10))]
 
 
+@pytest.mark.parametrize(
+    ("line", "slack"),
+    [
+        ("flip -a 1", 0),
+        ("permute -p 2 0 1", 0),
+        ("pad -min -2 0 -1 -max M+3 M M -b pad", 0),
+        ("pad -min -9 0 0 -max M+9 M M -b mirror", 99),
+    ],
+)
+def test_extents_follow_a_rearrangement(line, slack):
+    assert_extents_cover(apply(line, segmentation(BOXES)), slack)
+
+
+def test_gradients_follow_a_flip():
+    flipped = apply(f"flip -a {DWI.fields['space directions'].split().index('none')}", DWI)
+    names = sorted(key for key in DWI.key_values if key.startswith("DWMRI_gradient_"))
+    assert [flipped.key_values[name] for name in names[::-1]] == [
+        DWI.key_values[name] for name in names
+    ]
+
+
 def test_label_map_is_resampled_to_its_own_labels():
     result = quietly("resample --spacing 0.5", TWO)
     assert dict(zip(*np.unique(result.data, return_counts=True), strict=True)) == {

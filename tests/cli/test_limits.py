@@ -11,11 +11,10 @@ import pytest
 from support.arrays import Nrrd
 from support.compare import files_in
 from support.machine import after, mock_cgroup, pocl_library, register
-from support.programs import BINARY, FAILURE, HANG_SECONDS, gput, refusal, report, run, start
+from support.programs import FAILURE, HANG_SECONDS, IS_SANITIZED, gput, refusal, report, run, start
 
 MIB = 1 << 20
 PIPE = subprocess.PIPE
-IS_SANITIZED = b"__asan_init" in BINARY.read_bytes()
 several_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="there is one CPU")
 
 
@@ -51,19 +50,19 @@ def test_cgroup_without_a_quota_leaves_every_cpu():
     ("version", "name"), [(2, "slurm/memory.max"), (1, "memory/slurm/job/memory.limit_in_bytes")]
 )
 def test_default_memory_follows_the_cgroup(version, name):
-    # A stream that is needed twice is held if it fits, and otherwise spooled.
+    # A stream that is needed twice is held if it fits, and otherwise spilled.
     stream = Nrrd(np.arange(4 * MIB, dtype="uint16").reshape(256, 256, -1)).encode()
     line = "quantize --timing --device cpu"
     free, limited = run(line, stream), run(line, stream, env=mock_cgroup({name: 16 * MIB}, version))
-    assert ("spool" in free.stderr, "spool" in limited.stderr) == (False, True)
+    assert ("spill" in free.stderr, "spill" in limited.stderr) == (False, True)
     assert limited.stdout == free.stdout
 
 
 def test_slice_may_take_more_than_the_default_share_but_not_more_than_the_limit():
     Nrrd(np.zeros((1024, 1024, 3), "uint16")).save("wide.nrrd")
-    line = "filter -i wide.nrrd --device cpu"
-    assert gput(line, env=mock_cgroup({"memory.max": 100 * MIB}, 2)) == gput(line)
-    assert "--memory" in refusal(FAILURE, line, env=mock_cgroup({"memory.max": 8 * MIB}, 2))
+    line = "mip -s 24 20 -i wide.nrrd --device cpu"
+    assert gput(line, env=mock_cgroup({"memory.max": 32 * MIB}, 2)) == gput(line)
+    assert "--memory" in refusal(FAILURE, line, env=mock_cgroup({"memory.max": 6 * MIB}, 2))
 
 
 @pytest.mark.parametrize("limit", ["-v 200000", "-n 4"])

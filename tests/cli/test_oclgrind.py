@@ -17,6 +17,7 @@ ARRAYS = {
     "float": in_space(noise((19, 3, 3), "float32")),
     "rgba": Nrrd(noise((4, 9, 3), "uint8")),
     "grey": Nrrd(noise((19, 3), "uint8")),
+    "square": Nrrd(noise((70, 19), "uint16")),
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
@@ -47,6 +48,12 @@ LINES = [
     ("wide", "resample -s x0.5 x0.5"),
     ("ushort", "crop -min 1 1 0 -max M-1 M 1"),
     ("ushort", "slice -a 0 -p 3"),
+    ("square", "swap -a 0 1"),
+    ("square", "flip -a 0"),
+    ("rgba", "permute -p 1 2 0"),
+    ("ushort", "pad -min -2 -4 0 -max M+1 M M+2 -b mirror"),
+    ("rgba", "pad -min 0 -1 -1 -max M M+1 M -b pad -v 9"),
+    ("ushort", "join -a 0 -incr -i - -"),
     ("float", "1op abs"),
     ("float", "2op x - -"),
     ("ushort", "2op x - 3"),

@@ -15,6 +15,7 @@ class Trial:
     line: str
     array: Nrrd
     tolerance: dict = field(default_factory=dict)
+    files: dict = field(default_factory=dict)
 
     @property
     def unu_line(self):
@@ -136,6 +137,49 @@ def _slice(rng):
     return Trial(f"slice -a {' '.join(map(str, axes))} -p {' '.join(places)}", array)
 
 
+def _permute(rng):
+    array = _array(rng, TYPES, (2, 3, 3, 4, 5))
+    order = rng.sample(range(array.data.ndim), array.data.ndim)
+    return Trial(f"permute -p {' '.join(map(str, order))}", array)
+
+
+def _swap(rng):
+    array = _array(rng, TYPES, (2, 3, 4))
+    return Trial("swap -a {} {}".format(*rng.choices(range(array.data.ndim), k=2)), array)
+
+
+def _flip(rng):
+    array = _array(rng, TYPES)
+    return Trial(f"flip -a {rng.randrange(array.data.ndim)}", array)
+
+
+def _pad(rng):
+    array, lows, highs = _array(rng, TYPES), [], []
+    for size in array.data.shape:
+        before, after = rng.choices([0, 0, 1, 3, size, 2 * size + 3], k=2)
+        lows.append(str(-before))
+        highs.append(
+            rng.choice([f"M+{after}", str(size - 1 + after), f"m+{before + size - 1 + after}"])
+        )
+    boundary = rng.choice(["", "-b bleed", "-b wrap", "-b mirror", "-b pad", "-b pad -v 37.8"])
+    return Trial(f"pad -min {' '.join(lows)} -max {' '.join(highs)} {boundary}", array)
+
+
+def _join(rng):
+    array = _array(rng, TYPES)
+    shape, inserts = array.data.shape, rng.random() < 0.3
+    axis, files = rng.randrange(len(shape) + 1), {}
+    for number in range(rng.choice([0, 1, 2, 6])):
+        sizes = list(shape)
+        if axis < len(shape) and not inserts:
+            is_slice = len(shape) > 1 and rng.random() < 0.3
+            sizes[axis : axis + 1] = [] if is_slice else [rng.randint(1, 20)]
+        files[f"{number}.nrrd"] = Nrrd(noise(sizes, array.data.dtype, number))
+    options = ["-incr" if inserts else "", rng.choice(["", "-sp 2.5", "-mm -1 7"])]
+    array.key_values = {}
+    return Trial(f"join -a {axis} {' '.join(options)} -i - {' '.join(files)}", array, files=files)
+
+
 def _operator(rng):
     a, b = sorted(_reals(rng, 2, -900, 900))
     dtype, line = rng.choice(
@@ -172,6 +216,11 @@ _GENERATORS = {
     _resample: 130,
     _crop: 55,
     _slice: 50,
+    _permute: 30,
+    _swap: 10,
+    _flip: 30,
+    _pad: 60,
+    _join: 50,
     _operator: 60,
     _chain: 20,
 }

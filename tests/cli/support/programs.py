@@ -11,6 +11,7 @@ from support.arrays import Nrrd, decode
 
 ROOT = Path(__file__).resolve().parents[3]
 BINARY = Path(os.environ.get("GPUT_BINARY", ROOT / "build/gput")).resolve()
+IS_SANITIZED = BINARY.exists() and b"__asan_init" in BINARY.read_bytes()
 HANG_SECONDS = 300
 FAILURE, USAGE = 1, 2
 

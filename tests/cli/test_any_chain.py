@@ -1,0 +1,111 @@
+"""Any chain, on any shape, in any memory and from any kind of input, gives the bytes of its
+commands run one by one on whole arrays.
+
+Samples stay ushort and kernels come from a short list, since each new one costs a compilation.
+"""
+
+import os
+import random
+import re
+
+import pytest
+
+from support.arrays import Nrrd, decode
+from support.programs import gput, in_least_memory
+from support.samples import noise
+
+SEEDS = range(int(os.environ.get("GPUT_CHAIN_TRIALS", 50)))
+BOUNDARIES = ["bleed", "wrap", "mirror", "pad -v 300"]
+MOST_SAMPLES = 3_000_000
+
+
+def words(values):
+    return " ".join(map(str, values))
+
+
+def some_filter(rng, shape):
+    kernel = rng.choice(["gauss:1.5", "box:3", "median:3", "max:5", "max:41"])
+    return f"filter -k {kernel} -b {rng.choice([*BOUNDARIES[:3], 'weight'])} --channel-axis none"
+
+
+def some_resample(rng, shape):
+    sizes = [size * 2 if size < 300 else "=" for size in shape]
+    return f"resample -s {words(sizes)} -k nearest -b {rng.choice(BOUNDARIES[:3])}"
+
+
+def some_crop(rng, shape):
+    lows = [rng.choice([0, rng.randrange(size // 2 + 1)]) for size in shape]
+    highs = [rng.choice([size - 1, rng.randrange(size // 2, size)]) for size in shape]
+    return f"crop -min {words(lows)} -max {words(highs)}"
+
+
+def some_pad(rng, shape):
+    lows = [-rng.choice([0, 1, 3, min(size + 2, 20)]) for size in shape]
+    highs = [f"M+{rng.choice([0, 2, min(2 * size + 1, 20)])}" for size in shape]
+    return f"pad -min {words(lows)} -max {words(highs)} -b {rng.choice(BOUNDARIES)}"
+
+
+def some_axis(template):
+    return lambda rng, shape: template.format(rng.randrange(len(shape)))
+
+
+STEPS = [
+    some_filter,
+    some_filter,
+    some_resample,
+    some_crop,
+    some_pad,
+    lambda rng, shape: f"permute -p {words(rng.sample(range(len(shape)), len(shape)))}",
+    some_axis("flip -a {}"),
+    some_axis("slice -a {} -p M"),
+    some_axis("project -a {} -m max"),
+    some_axis("project -a {} -m mean"),
+    some_axis("join -a {} -i - {{same}}"),
+    some_axis("join -a {} -incr -i - {{same}} - {{same}} {{same}}"),
+    lambda rng, shape: "2op x - {same}",
+    lambda rng, shape: "quantize -b 16 -min 2% -max 1%",
+]
+
+
+def some_shape(rng):
+    """With planes so large that small budgets must cut them, or of any other kind."""
+    return rng.choice(
+        [
+            (rng.randint(90, 260), rng.randint(70, 200), rng.randint(3, 24)),
+            (rng.randint(90, 260), rng.randint(70, 200), rng.randint(3, 24)),
+            (rng.randint(17, 60), rng.randint(17, 60), rng.randint(17, 60), rng.randint(2, 4)),
+            (3, rng.randint(100, 300), rng.randint(100, 300)),
+            (rng.randint(300, 900), rng.randint(100, 400)),
+            (rng.randint(20_000, 200_000),),
+            tuple(rng.randint(1, 9) for _ in range(rng.randint(1, 5))),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_chain_equals_its_commands_one_by_one(seed):
+    rng = random.Random(seed)
+    array = Nrrd(noise(some_shape(rng), "uint16", seed))
+    expected, chain, largest = array.encode(), [], array.data.nbytes
+    for number in range(rng.randint(1, 4)):
+        data = decode(expected).data
+        if data.size > MOST_SAMPLES:
+            break
+        Nrrd(noise(data.shape, "uint16", number)).save(
+            f"{number}.nrrd", rng.choice(["raw", "gzip"])
+        )
+        step = rng.choice(STEPS)(rng, data.shape).format(same=f"{number}.nrrd")
+        expected = gput(step, expected)
+        chain.append(step)
+        largest = max(largest, len(expected))
+
+    for source in ("raw", "pipe", "gzip"):
+        array.save("in.nrrd", "gzip" if source == "gzip" else "raw")
+        memory = str(max(largest // rng.choice([1, 3, 10]), 4000))
+        name = "-" if source == "pipe" else "in.nrrd"
+        first = re.sub(r" -(?= |$)", f" {name}", chain[0])
+        if not first.startswith(("join", "2op")):
+            first += f" -i {name}"
+        line = " then ".join([first, *chain[1:]])
+        print(array.data.shape, source, memory, line)
+        assert in_least_memory(line, array, memory)[0] == expected

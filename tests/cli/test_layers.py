@@ -1,0 +1,34 @@
+"""The check of who may include whom catches what it should."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.programs import ROOT
+
+
+def objections():
+    result = subprocess.run([ROOT / "scripts/check-layers", "."], capture_output=True, text=True)
+    assert (result.returncode != 0) == bool(result.stderr)
+    return result.stderr
+
+
+@pytest.mark.parametrize(
+    ("file", "header"),
+    [
+        ("src/ops/a.cpp", "io/reader.h"),
+        ("src/ops/a.cpp", "engine/plan.h"),
+        ("src/cmds/parsing/a.h", "gpu/device.h"),
+        ("src/engine/a.cpp", "core/../io/reader.h"),
+        ("src/other/a.cpp", "core/box.h"),
+    ],
+)
+def test_stray_include_is_named(file, header):
+    for folder in ("src", "kernels", "docs"):
+        shutil.copytree(ROOT / folder, folder)
+    assert objections() == ""
+    Path(file).parent.mkdir(exist_ok=True)
+    Path(file).write_text(f'#include "{header}"\n')
+    assert "/".join(Path(file).parts[:2]) in objections()

@@ -1,0 +1,165 @@
+#include "engine/plan.h"
+
+#include <gmock/gmock.h>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "engine/memory_source.h"
+#include "ops/convolve/filter.h"
+#include "ops/pointwise/copy.h"
+#include "ops/pointwise/quantize.h"
+#include "ops/rearrange/join.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/render/ray_caster.h"
+
+namespace gput::engine {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+constexpr gpu::Traits kCpu{true, true, 64 * (kMiB << 10), 2032 * kMiB};
+constexpr gpu::Traits kGpu{false, false, 64 * (kMiB << 10), 2032 * kMiB};
+
+// Planning touches no sample, so arrays may have any size.
+class Planning : public testing::Test {
+ protected:
+  Array file(const std::vector<int64_t>& sizes, int64_t chunkSamples = 0) {
+    return graph.add(std::make_shared<MemorySource>(makeHeader(SampleType::UShort, sizes),
+                                                    SharedBytes{}, chunkSamples));
+  }
+
+  Array stream(const std::vector<int64_t>& sizes) { return file(sizes, kMiB); }
+
+  Array blur(Array input, int64_t taps, ops::Boundary boundary = ops::Boundary::Bleed) {
+    std::vector<ops::AxisFilter> axes;
+    for (const Axis& axis : input->header().axes)
+      axes.emplace_back(axis.size, std::vector(taps, 0.1));
+    return ops::filter(graph, input, axes, {boundary}, SampleType::UShort);
+  }
+
+  Plan plan(Array result, int64_t memory, const gpu::Traits& traits = kCpu) {
+    if (!std::exchange(isDrained_, true)) graph.drain(result, nullptr);
+    Plan made = Planner(Budget(memory), {traits}).next(graph);
+    EXPECT_LE(made.peakBytes, Budget(memory).tileBytes(traits));
+    EXPECT_LE(made.tally.largestBuffer, traits.largestBuffer);
+    return made;
+  }
+
+  std::string refusal(Array result, int64_t memory, const gpu::Traits& traits = kCpu) {
+    try {
+      plan(result, memory, traits);
+    } catch (const Error& error) {
+      return error.what();
+    }
+    return "";
+  }
+
+  static const Tiling& tilingOf(const Plan& made, Array array) {
+    return made.layout.arrays[array->id].tiling;
+  }
+
+  static bool isInSlabs(const Plan& made, Array array) {
+    return tilingOf(made, array).tile(0).isSlabOf(tilingOf(made, array).region);
+  }
+
+  Graph graph;
+
+ private:
+  bool isDrained_ = false;
+};
+
+TEST_F(Planning, OrdinaryChainRunsInSlabsThatPassStraightOn) {
+  const Array blurred = blur(file({512, 512, 512}), 5);
+  const Array result = ops::cast(graph, blurred, SampleType::UChar, true);
+  const Plan made = plan(result, 256 * kMiB);
+  EXPECT_TRUE(isInSlabs(made, blurred));
+  EXPECT_EQ(tilingOf(made, result), tilingOf(made, blurred));
+  EXPECT_EQ(made.tally.arrays[blurred->id].waitingBytes, 0);
+  EXPECT_THAT(made.spilled, IsEmpty());
+}
+
+TEST_F(Planning, OnlyWhatACropNeedsIsMade) {
+  const Array blurred = blur(file({512, 512, 512}), 5);
+  const Box box{{{10, 20}, {0, 512}, {7, 8}}};
+  EXPECT_EQ(tilingOf(plan(ops::crop(graph, blurred, box), 256 * kMiB), blurred).region, box);
+}
+
+TEST_F(Planning, WideHaloOnAWideStackGoesInTilesOfLittleWaste) {
+  const Array result = blur(file({4096, 4096, 500}), 65);
+  const Plan made = plan(result, 256 * kMiB);
+  EXPECT_FALSE(isInSlabs(made, result));
+  EXPECT_THAT(made.spilled, ElementsAre(result->id));
+  const Box tile = tilingOf(made, result).tile(tilingOf(made, result).middle());
+  EXPECT_LT(result->node->needs(tile)[0].count(), 6 * tile.count());
+}
+
+TEST_F(Planning, PermuteSpillsOnlyWhenItMust) {
+  const Array result = ops::permute(graph, file({1024, 1024, 600}), {2, 1, 0});
+  EXPECT_THAT(plan(result, 64 * kMiB).spilled, ElementsAre(result->id));
+  const Plan ample = plan(result, 4096 * kMiB);
+  EXPECT_TRUE(isInSlabs(ample, result));
+  EXPECT_THAT(ample.spilled, IsEmpty());
+}
+
+TEST_F(Planning, StreamThatIsWantedOutOfOrderWaits) {
+  const Array input = stream({1024, 1024, 300});
+  const Array result = blur(input, 3, ops::Boundary::Wrap);
+  EXPECT_THAT(plan(result, 128 * kMiB).spilled, ElementsAre(input->id));
+  const Plan ample = plan(result, 4096 * kMiB);
+  EXPECT_THAT(ample.spilled, IsEmpty());
+  EXPECT_GT(ample.peakBytes, input->header().byteCount());
+}
+
+TEST_F(Planning, StreamInOrderNeverSpillsForAHalo) {
+  EXPECT_THAT(plan(blur(stream({1024, 1024, 300}), 5), 128 * kMiB).spilled, IsEmpty());
+}
+
+TEST_F(Planning, ArrayThatIsNeededTwiceIsHeldElseMadeAgain) {
+  const Array blurred = blur(file({512, 512, 512}), 3);
+  const Array result = ops::quantize(graph, blurred, {});
+  EXPECT_THAT(plan(result, 1024 * kMiB).kept, ElementsAre(blurred->id));
+  EXPECT_THAT(plan(result, 128 * kMiB).kept, IsEmpty());
+}
+
+TEST_F(Planning, StreamThatIsNeededTwiceIsSpilled) {
+  const Array input = stream({512, 512, 512});
+  const Plan made = plan(ops::quantize(graph, blur(input, 3), {}), 128 * kMiB);
+  EXPECT_THAT(made.kept, ElementsAre(input->id));
+  EXPECT_THAT(made.spilled, ElementsAre(input->id));
+}
+
+TEST_F(Planning, OnlyAGpuHoldsAFile) {
+  const Array input = file({512, 512, 512});
+  const Array result = ops::quantize(graph, input, {});
+  EXPECT_THAT(plan(result, 4096 * kMiB, kCpu).kept, IsEmpty());
+  EXPECT_THAT(plan(result, 4096 * kMiB, kGpu).kept, ElementsAre(input->id));
+}
+
+TEST_F(Planning, JoinedStreamsTakeTheirTurns) {
+  std::vector<Array> slices(3000);
+  for (Array& slice : slices) slice = stream({2048, 1024});
+  const Plan made = plan(ops::joinArrays(graph, slices, {.axis = 2}), 64 * kMiB);
+  EXPECT_THAT(made.spilled, IsEmpty());
+  for (size_t i = 1; i < slices.size(); ++i) {
+    ASSERT_LE(made.tally.arrays[slices[i - 1]->id].active.end,
+              made.tally.arrays[slices[i]->id].active.begin);
+  }
+}
+
+TEST_F(Planning, RefusalNamesEnoughForEveryPass) {
+  const Array result = blur(ops::quantize(graph, stream({300, 200, 40}), {}), 21);
+  const std::string message = refusal(result, 1000);
+  const size_t start = message.find("--memory ") + 9;
+  EXPECT_EQ(refusal(result, parseByteSize(message.substr(start, message.find(' ', start) - start))),
+            "");
+}
+
+TEST_F(Planning, PictureBeyondTheLargestBufferIsRefused) {
+  const Array result = ops::castRays(graph, file({16, 16, 16}), {.camera = {.size = {9000, 9000}}});
+  EXPECT_THAT(refusal(result, 8192 * kMiB, {true, true, kCpu.memoryBytes, 256 * kMiB}),
+              testing::HasSubstr("holds at most 256M"));
+}
+
+}  // namespace
+}  // namespace gput::engine
