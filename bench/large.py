@@ -16,7 +16,6 @@ from arrays import Array
 from measure import Run, run_often, run_once
 
 SIDE = 1024
-STACK_SIDE = 4096
 MOST_MEGABYTES = 600
 
 
@@ -40,6 +39,10 @@ def check_quantize(volume: Array, result: Array) -> None:
 def check_mip(volume: Array, result: Array) -> None:
     """Rays along y meet every voxel's centre, so the picture is the maximum along that axis."""
     np.testing.assert_allclose(result, volume.max(axis=1)[::-1], rtol=0, atol=0.01)
+
+
+def check_copy(volume: Array, result: Array) -> None:
+    np.testing.assert_array_equal(result[::97], volume[::97])
 
 
 def check_permute(volume: Array, result: Array) -> None:
@@ -81,12 +84,12 @@ def check_shrink(volume: Array, result: Array) -> None:
     check_convolution(volume, result, catmull_rom, 42)
 
 
-def write_stack(path: Path, depth: int) -> None:
+def write_stack(path: Path, side: int, depth: int) -> None:
     """Shifted copies of one noisy plane, since fresh noise would take longer than the jobs."""
-    noise = np.random.default_rng(5).integers(0, 400, (STACK_SIDE, STACK_SIDE))
-    plane = (list(inputs.body_planes(STACK_SIDE, 3))[1] + noise).astype("uint16")
+    noise = np.random.default_rng(5).integers(0, 400, (side, side))
+    plane = (list(inputs.body_planes(side, 3))[1] + noise).astype("uint16")
     with path.open("wb") as file:
-        file.write(arrays.header("uint16", (depth, STACK_SIDE, STACK_SIDE)))
+        file.write(arrays.header("uint16", (depth, side, side)))
         for z in range(depth):
             np.roll(plane, 7 * z, axis=0).tofile(file)
 
@@ -101,6 +104,13 @@ def volume_commands(depth: int) -> Commands:
         "`quantize`": ("quantize", check_quantize),
         "`mip`, from the front": (f"mip -s {SIDE} {depth} {window}", check_mip),
         "`mip`, oblique": (f"mip -s {SIDE} {depth} {window} --azimuth 30 --elevation 5", None),
+    }
+
+
+def permute_commands(_depth: int) -> Commands:
+    """The copy shows how the disk and the page cache scale."""
+    return {
+        "`copy`": ("copy", check_copy),
         "`permute -p 2 1 0`": ("permute -p 2 1 0", check_permute),
     }
 
@@ -116,15 +126,14 @@ def stack_commands(_depth: int) -> Commands:
 class Subject:
     side: int
     depth: int
-    write: Callable[[Path, int], None]
+    write: Callable[[Path, int, int], None]
     commands: Callable[[int], Commands]
 
 
 SUBJECTS = [
-    Subject(
-        SIDE, 3080, lambda path, depth: inputs.write_volume(path, SIDE, depth), volume_commands
-    ),
-    Subject(STACK_SIDE, 500, write_stack, stack_commands),
+    Subject(SIDE, 3080, inputs.write_volume, volume_commands),
+    Subject(SIDE, 3080, write_stack, permute_commands),
+    Subject(4096, 500, write_stack, stack_commands),
 ]
 
 
@@ -133,11 +142,11 @@ def time_commands(subject: Subject, depth: int, only: str) -> dict[str, Run]:
     source, output, whole = Path("in.nrrd"), Path("out.nrrd"), Path("whole.nrrd")
     chosen = {name: job for name, job in subject.commands(depth).items() if re.search(only, name)}
     if chosen:
-        subject.write(source, depth)
+        subject.write(source, subject.side, depth)
     runs = {}
     for name, (words, check) in chosen.items():
         line = f"gput {words} -i {source}"
-        runs[name] = run_often(f"{line} --memory 256M -o {output}", output, 30)
+        runs[name] = run_often(f"{line} --memory 256M -o {output}", output)
         if check:
             check(arrays.read(source), arrays.read(output))
         else:

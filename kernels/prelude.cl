@@ -94,22 +94,19 @@ V(double) raised(V(double) base, V(double) power) {
   }
 
 // Defines name(pointer, count), which reads no further than `count` samples. Lanes past the end
-// repeat the last one. nameAligned(pointer) reads a whole vector from an aligned place. Given the
-// very same pointer in both branches, NVIDIA's compiler may take the aligned one for both.
-#define DEFINE_LOAD(name, type)                                                                 \
-  INLINE V(type) name##Aligned(global const type* from) {                                       \
-    typedef BLOCK_OF(type, LANES) Block;                                                        \
-    const Block block = *(global const Block*)from;                                             \
-    return LOAD(block.samples);                                                                 \
-  }                                                                                             \
-  V(type) name(global const type* from, int count) {                                            \
-    if (count >= LANES) {                                                                       \
-      return IS_ALIGNED(type, from) ? name##Aligned(from - (size_t)from / sizeof(type) % LANES) \
-                                    : LOAD(from);                                               \
-    }                                                                                           \
-    type lanes[LANES];                                                                          \
-    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];                               \
-    return LOAD(lanes);                                                                         \
+// repeat the last one. nameAligned(pointer) reads a whole vector from an aligned place. Where the
+// count is a constant, NVIDIA's compiler may merge the two ways into the aligned one.
+#define DEFINE_LOAD(name, type)                                                           \
+  INLINE V(type) name##Aligned(global const type* from) {                                 \
+    typedef BLOCK_OF(type, LANES) Block;                                                  \
+    const Block block = *(global const Block*)from;                                       \
+    return LOAD(block.samples);                                                           \
+  }                                                                                       \
+  V(type) name(global const type* from, int count) {                                      \
+    if (count >= LANES) return IS_ALIGNED(type, from) ? name##Aligned(from) : LOAD(from); \
+    type lanes[LANES];                                                                    \
+    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];                         \
+    return LOAD(lanes);                                                                   \
   }
 
 // Defines name(value, pointer, count), which writes no more than `count` samples.

@@ -19,6 +19,21 @@ kernel void convolveAxis(global const IN* in, global OUT* out, int count, int in
                          TapLine line, global const long* first, global const WORK* weights,
                          WORK pad) {
   FOR_EACH_VECTOR(i, count) {
+    if (LANES > 1 && i % inner + LANES <= inner) {
+      // All lanes lie in one plane, and so share their taps.
+      const long j = i / inner % line.made, base = i / inner / line.made * line.size;
+      const long start = firstTap(line, first, j);
+      V(WORK) sum = -0.0f;
+      for (int tap = 0; tap < line.taps; ++tap) {
+        const long source = sourceOf(start + tap, line.size, boundary);
+        const V(WORK) value =
+            source < 0 ? SPLAT(WORK, pad)
+                       : CONVERT(WORK, LOAD(in + (int)(base + source) * inner + i % inner));
+        sum = fma(SPLAT(WORK, weightOf(line, weights, j, tap)), value, sum);
+      }
+      storeOut(rounded(sum), out + i, LANES);
+      continue;
+    }
     WORK sums[LANES] = {0};
     for (int lane = 0; lane < min(LANES, count - i); ++lane) {
       const long plane = (i + lane) / inner;

@@ -62,13 +62,13 @@ kernel void moveRows(global const IN* restrict in, global OUT* restrict out, Mov
     const Place row = placeOf(i / vectors, &move, 1);
     for (int at = i % vectors * LANES; at < width && i < end; at += LANES, ++i) {
       const int count = min(LANES, width - at);
+      global const IN* behind = in + (row.from - at - (LANES - 1));
       if (at >= move.plainBegin && at + count <= move.plainEnd) {
         storeOut(
             row.isPadding ? SPLAT(IN, pad) : loadIn(in + (row.from + move.plainShift + at), count),
             out + row.to + at, count);
-      } else if (reverses && count == LANES && !row.isPadding) {
-        storeOut(reversed(loadIn(in + (row.from - at - (LANES - 1)), LANES)), out + row.to + at,
-                 LANES);
+      } else if (reverses && count == LANES && !row.isPadding && (CPU || IS_ALIGNED(IN, behind))) {
+        storeOut(reversed(CPU ? LOAD(behind) : loadInAligned(behind)), out + row.to + at, LANES);
       } else {
         moveOneByOne(in, out, &move, row, at, count, pad);
       }

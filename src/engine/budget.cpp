@@ -13,6 +13,8 @@ constexpr int64_t kReadAheadShare = 4;
 
 int64_t defaultMemory() { return usableMemory() / 4; }
 
+int64_t withoutReadAhead(int64_t memory) { return memory - memory / kReadAheadShare; }
+
 }  // namespace
 
 int64_t Budget::readAheadBytes() const {
@@ -21,15 +23,17 @@ int64_t Budget::readAheadBytes() const {
 }
 
 int64_t Budget::tileBytes(const gpu::Traits& traits) const {
-  return allowed(traits) - allowed(traits) / kReadAheadShare;
+  return withoutReadAhead(allowed(traits));
 }
 
-void Budget::requireRoomFor(int64_t bytes, const gpu::Traits& traits) const {
-  const int64_t enough = ceilDiv(bytes * kReadAheadShare, kReadAheadShare - 1);
-  if (!memory_ && enough <= std::min(usableMemory(), traits.memoryBytes)) return;
-  // With nothing to spare, tiles would be single samples.
+int64_t Budget::stretchedTo(int64_t least, const gpu::Traits& traits) const {
+  // With nothing to spare, most tiles would be single samples.
+  const int64_t ample = least + least / 4;
+  const int64_t most = withoutReadAhead(std::min(usableMemory(), traits.memoryBytes));
+  if (!memory_ && least <= most) return std::min(ample, most);
   throw Error("the least piece of this job does not fit in {}; use --memory {} or more",
-              formatByteSize(allowed(traits)), formatByteSize(enough + enough / 4));
+              formatByteSize(allowed(traits)),
+              formatByteSize(ceilDiv(ample * kReadAheadShare, kReadAheadShare - 1)));
 }
 
 int64_t Budget::allowed(const gpu::Traits& traits) const {

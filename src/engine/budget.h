@@ -17,9 +17,9 @@ class Budget {
 
   [[nodiscard]] int64_t tileBytes(const gpu::Traits& traits) const;
 
-  // For a job whose tiles take more than that. The default is only a share of what the job may use,
-  // and gives way. Otherwise the Error says how much memory would do.
-  void requireRoomFor(int64_t bytes, const gpu::Traits& traits) const;
+  // For a job whose least tiles take `least`, which is more than that. The default is only a share
+  // of what the job may use, and gives way. Otherwise the Error says how much memory would do.
+  [[nodiscard]] int64_t stretchedTo(int64_t least, const gpu::Traits& traits) const;
 
  private:
   [[nodiscard]] int64_t allowed(const gpu::Traits& traits) const;

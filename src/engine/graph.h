@@ -89,6 +89,9 @@ class Graph {
   [[nodiscard]] const Vertex& operator[](size_t id) const { return vertices_[id]; }
   [[nodiscard]] const std::deque<Vertex>& vertices() const { return vertices_; }
   [[nodiscard]] const std::vector<Pass>& passes() const { return passes_; }
+  [[nodiscard]] bool awaitsBatch() const {
+    return std::ranges::count(passes_, Scope::Batch, &Pass::scope) > 0;
+  }
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   [[nodiscard]] const DroppedKeys& droppedKeys() const { return droppedKeys_; }
 

@@ -85,8 +85,8 @@ class Node {
     return {};
   }
 
-  // About how many nanoseconds one CPU core takes for each sample of the output.
-  [[nodiscard]] virtual double effort() const { return 1; }
+  // About how many nanoseconds one CPU core takes to make a box, for each of its samples.
+  [[nodiscard]] virtual double effort(const Box& /*made*/) const { return 1; }
 
   virtual void run(gpu::Device& device, const Work& work) = 0;
 

@@ -44,18 +44,18 @@ Plan Planner::next(const Graph& graph) {
   const std::vector<Pass>& passes = graph.passes();
   int64_t bytes = budget_.tileBytes(traits) - heldBytes();
   Plan plan = fit(graph, passes[0].root, bytes, {});
-  int64_t most = std::max(plan.peakBytes, reserve_.value_or(0));
   int64_t needed = plan.peakBytes;
-  for (size_t later = 1; later < passes.size() && !reserve_; ++later) {
-    needed = most = std::max(most, fit(graph, passes[later].root, bytes, {}).peakBytes);
+  // The first plan looks at every pass, so that a refusal comes before any work.
+  for (size_t later = 1; later < passes.size() && reserve_ == 0; ++later) {
+    needed = std::max(needed, fit(graph, passes[later].root, bytes, {}).peakBytes);
   }
-  reserve_ = most;
   if (needed > bytes) {
-    budget_.requireRoomFor(needed + heldBytes(), traits);
-    bytes = needed;
+    bytes = budget_.stretchedTo(needed + heldBytes(), traits) - heldBytes();
+    plan = fit(graph, passes[0].root, bytes, {});
   }
+  reserve_ = std::max({reserve_, needed, plan.peakBytes});
 
-  const Keeping keeping = chooseKept(graph, plan.layout, bytes - most);
+  const Keeping keeping = chooseKept(graph, plan.layout, bytes - reserve_);
   if (keeping.kept.empty()) return plan;
   plan = fit(graph, passes[0].root, bytes - keeping.heldBytes, keeping.kept);
   plan.spilled.insert(keeping.spilled.begin(), keeping.spilled.end());

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "engine/budget.h"
 #include "engine/tally.h"
 
@@ -53,7 +51,7 @@ class Planner {
   std::map<size_t, int64_t> held_;  // the bytes of those that are on the device
 
   // The most that any pass takes.
-  std::optional<int64_t> reserve_;
+  int64_t reserve_ = 0;
 };
 
 }  // namespace gput::engine

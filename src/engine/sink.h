@@ -8,12 +8,15 @@ namespace gput::engine {
 class Sink : public Sweep {
  public:
   Sink(const Header& input, std::function<void(gpu::Download)> take)
-      : Sweep(input), sampleBytes_(sizeOf(input.type)), take_(std::move(take)) {}
+      : Sweep(input),
+        total_(input.sampleCount()),
+        sampleBytes_(sizeOf(input.type)),
+        take_(std::move(take)) {}
 
   // One slab may be waiting while another is written.
   [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part& part,
                                              const gpu::Traits&) const override {
-    const bool isOnlyOne = parts({}, {part.share.count()}).count == 1;
+    const bool isOnlyOne = part.share.count() == total_;
     return std::vector(isOnlyOne ? 0 : 2, part.share.count() * sampleBytes_);
   }
 
@@ -22,6 +25,7 @@ class Sink : public Sweep {
   }
 
  private:
+  int64_t total_;
   int64_t sampleBytes_;
   std::function<void(gpu::Download)> take_;
 };

@@ -1,12 +1,14 @@
 #include "engine/tile_choice.h"
 
+#include <cmath>
 #include <optional>
 
 namespace gput::engine {
 namespace {
 
-// In nanoseconds: to launch a part, to move a sample, and to start a run of samples that lies in
-// memory or must be read.
+// In nanoseconds: to take a piece of a tile, to launch a part, to move a sample, and to start a run
+// of samples that lies in memory or must be read.
+constexpr double kPieceCost = 10'000;
 constexpr double kPartCost = 20'000;
 constexpr double kSampleCost = 0.3;
 constexpr double kNearRunCost = 8;
@@ -98,25 +100,36 @@ class Chooser {
     return best;
   }
 
-  // Halves whichever axis costs least, again and again.
   [[nodiscard]] TileChoice bestTiles() const {
     const int64_t limit = std::max(sizing_.limitBytes, sizing_.leastTileBytes);
     TileChoice best = probe(Tiling::slabs(region_, region_.count()));
     const double mostCost = kMostWaste * best.cost;
     while (true) {
-      std::optional<TileChoice> smaller;
-      for (size_t axis = region_.axes.size(); axis-- > 0;) {
-        if (!mayCut(axis) || best.tiling.extents[axis] == 1) continue;
-        Tiling halved = best.tiling;
-        halved.cut(axis, ceilDiv(halved.extents[axis], 2));
-        if (halved.count() > kMostTiles) continue;
-        TileChoice choice = probe(halved);
-        if (!smaller || choice.cost < smaller->cost) smaller = std::move(choice);
-      }
+      std::optional<TileChoice> smaller = cheapestHalf(best);
       if (!smaller || smaller->cost > mostCost) return best;
       if (best.largestBuffer <= limit && isWorthIt(best, *smaller)) return best;
       best = *std::move(smaller);
     }
+  }
+
+  // Halves the axis that adds least cost for the memory that it saves.
+  [[nodiscard]] std::optional<TileChoice> cheapestHalf(const TileChoice& whole) const {
+    const auto priceOf = [&](const TileChoice& half) {
+      return std::log(half.cost / whole.cost) /
+             std::log1p(std::max(
+                 1e-9,
+                 static_cast<double>(whole.totalBytes) / static_cast<double>(half.totalBytes) - 1));
+    };
+    std::optional<TileChoice> cheapest;
+    for (size_t axis = region_.axes.size(); axis-- > 0;) {
+      if (!mayCut(axis) || whole.tiling.extents[axis] == 1) continue;
+      Tiling halved = whole.tiling;
+      halved.cut(axis, ceilDiv(halved.extents[axis], 2));
+      if (halved.count() > kMostTiles) continue;
+      TileChoice half = probe(halved);
+      if (!cheapest || priceOf(half) < priceOf(*cheapest)) cheapest = std::move(half);
+    }
+    return cheapest;
   }
 
   [[nodiscard]] bool isWorthIt(const TileChoice& larger, const TileChoice& smaller) const {
@@ -155,24 +168,22 @@ class Chooser {
     choice.flowingBytes = made.count() * sampleBytes;
     double partCost = kPartCost;
     for (const Need& need : part.needs) {
-      const Header& input = headerOf(need);
+      const int64_t inputBytes = sizeOf(headerOf(need).type);
       const Box& region = layout_.arrays[array_.inputs[need.input]].tiling.region;
-      // What even one sample needs, as a ray does the volume, is no halo that a tile works through.
-      const bool flows =
-          partCount == 1 && std::ranges::count(leastPart.needs, need.box, &Need::box) == 0;
-      const double effort = node_.effort() * static_cast<double>(node_.output.sampleCount()) /
-                            static_cast<double>(input.sampleCount());
       const bool isWidened = requestFor(graph_, layout_, array_.id, need) != need.box;
-      partCost +=
-          static_cast<double>(need.box.count()) *
-          (std::max(kSampleCost, flows ? effort : 0) +
-           runCost(need.box, region, sizeOf(input.type), isWidened ? kNearRunCost : kFarRunCost));
-      if (flows) {
-        choice.flowingBytes = std::max(choice.flowingBytes, need.box.count() * sizeOf(input.type));
+      partCost += static_cast<double>(need.box.count()) *
+                  (kSampleCost +
+                   runCost(need.box, region, inputBytes, isWidened ? kNearRunCost : kFarRunCost));
+      // What even one sample needs, as a ray does the volume, does not grow.
+      if (partCount == 1 && std::ranges::count(leastPart.needs, need.box, &Need::box) == 0) {
+        choice.flowingBytes = std::max(choice.flowingBytes, need.box.count() * inputBytes);
       }
     }
-    choice.cost = node_.effort() + runCost(made, region_, sampleBytes, kFarRunCost) +
-                  partCost * static_cast<double>(partCount) / static_cast<double>(made.count());
+    // To get as many samples in file order takes a piece of each tile that shares the slab.
+    const auto samples = static_cast<double>(made.count());
+    const double pieces = static_cast<double>(made.slabIn(region_).count()) / samples - 1;
+    choice.cost = node_.effort(made) + runCost(made, region_, sampleBytes, kFarRunCost) +
+                  (partCost * static_cast<double>(partCount) + pieces * kPieceCost) / samples;
   }
 
   // For each sample. A short gap between runs is cheaper to pass over than to skip.

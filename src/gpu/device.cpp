@@ -34,7 +34,8 @@ Buffer wrap(const cl::Context& context, const SharedBytes& host, cl_mem_flags ac
                     const_cast<std::byte*>(host.bytes.data()));
   buffer.setDestructorCallback([](cl_mem, void* owner) { delete static_cast<Owner*>(owner); },
                                new Owner(host.owner));
-  return std::make_shared<Memory>(Memory{buffer});
+  return std::make_shared<Memory>(
+      Memory{buffer, access == CL_MEM_READ_ONLY ? host : SharedBytes{}});
 }
 
 Arrival map(const cl::CommandQueue& queue, const Buffer& buffer, int64_t bytes) {
@@ -206,6 +207,11 @@ void Device::copy(const Buffer& from, const Buffer& to, const Block& block) {
 }
 
 Download Device::download(const Buffer& buffer, int64_t bytes) {
+  // To map them, a driver may write to pages that are read-only.
+  if (!buffer->supplied.bytes.empty()) {
+    return
+        [host = buffer->supplied, bytes](const Receiver& take) { take(host.bytes.first(bytes)); };
+  }
   // A CPU's memory is mapped whole. A GPU's comes through staging, one piece ahead.
   const int64_t step = traits().sharesHostMemory ? bytes : Staging::kPieceBytes;
   const auto fetch = [=, &state = *state_](int64_t at) {

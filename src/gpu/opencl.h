@@ -8,6 +8,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/bytes.h"
 #include "core/error.h"
 #include "core/host_limits.h"
 
@@ -15,6 +16,9 @@ namespace gput::gpu {
 
 struct Memory {
   cl::Buffer buffer;
+
+  // Set when it is the device's view of bytes that the host supplied.
+  SharedBytes supplied;
 };
 
 // Those of every driver that answers, in the order of listDevices.

@@ -5,32 +5,13 @@
 #include <filesystem>
 #include <future>
 
-#include "app/batch/device_choice.h"
 #include "app/batch/file_claims.h"
-#include "app/batch/output.h"
+#include "app/batch/job_run.h"
 #include "core/error.h"
-#include "engine/executor.h"
-#include "io/file/file_windows.h"
 #include "io/file/standard_output.h"
 
 namespace gput::app {
 namespace {
-
-// A pipe cannot take back what was made from a damaged input.
-gpu::Download verified(gpu::Download slab, std::vector<std::shared_ptr<FileSource>> files) {
-  return [slab = std::move(slab), files = std::move(files)](const gpu::Receiver& take) {
-    slab([&](std::span<const std::byte> bytes) {
-      for (const auto& file : files) file->verify();
-      try {
-        take(bytes);
-      } catch (const Error&) {
-        // The bytes may be an input's own pages, which it has just lost.
-        for (const auto& file : files) file->verify();
-        throw;
-      }
-    });
-  };
-}
 
 class Batch {
  public:
@@ -47,7 +28,10 @@ class Batch {
     while (true) {
       std::any total;
       forEach(
-          jobs, [&](const Job&, Chain& chain) { return contribute(chain, total); },
+          jobs,
+          [&](const Job& job, Chain& chain) {
+            return JobRun(request_, job, chain, device_, progress_, shared_).contribute(total);
+          },
           [](const Job&, const Error&) {});
       if (!total.has_value()) return;
       shared_.ofBatch.push_back(std::move(total));
@@ -127,33 +111,8 @@ class Batch {
     return input;
   }
 
-  // A job with no pass starts no device.
-  engine::Executor& executorFor(const Graph& graph, std::optional<engine::Executor>& executor) {
-    if (executor) return *executor;
-    device_.chooseFor(graph);
-    gpu::Device& device = device_.get();
-    return executor.emplace(device,
-                            engine::Planner(engine::Budget(request_.memory), {device.traits()}),
-                            io::openSpillFile, progress_);
-  }
-
-  // Takes one job as far as the next reduction over the batch. Returns whether there is one.
-  bool contribute(Chain& chain, std::any& total) {
-    std::optional<engine::Executor> executor;
-    for (Findings findings = shared_;;) {
-      Graph graph(findings);
-      chain.build(graph, true);
-      if (std::ranges::count(graph.passes(), Scope::Batch, &Pass::scope) == 0) return false;
-      executorFor(graph, executor).runPass(graph, findings);
-      if (graph.passes()[0].scope != Scope::Batch) continue;
-      for (const auto& file : chain.files()) file->finish();
-      graph.passes()[0].record(total);
-      return true;
-    }
-  }
-
-  // Returns whether they are still to be written. Series get their names in order, so the last
-  // file stands for all.
+  // Returns whether the files are still to be written. Those of a series get their names in order,
+  // so the last stands for all.
   bool admit(const Job& job, const Chain& chain, const OutputFiles& files) {
     claims_.addOpened(job, chain, files);
     std::error_code absent;
@@ -169,54 +128,15 @@ class Batch {
   }
 
   void runJob(const Job& job, Chain& chain) {
-    std::optional<engine::Executor> executor;
-    std::unique_ptr<Output> output;
-    Findings findings = shared_;
-    Words notes;
-    for (bool isFirst = true;; isFirst = false) {
-      Graph graph(findings);
-      const cmds::Outcome outcome = chain.build(graph);
-      std::optional<OutputFiles> files;
-      if (request_.output) {
-        files.emplace(graph, outcome, request_, job);
-        if (isFirst && !admit(job, chain, *files)) return;
-        graph.drain(files->array(), [&](gpu::Download slab) {
-          output->add(verified(std::move(slab), mappedOf(chain)));
-        });
-      }
-      if (!graph.passes().empty()) {
-        const bool writes = files && graph.passes().size() == 1;
-        const Words noted = executorFor(graph, executor).runPass(graph, findings, [&] {
-          if (writes) output = std::make_unique<Output>(*files);
-        });
-        notes.insert(notes.end(), noted.begin(), noted.end());
-        if (!writes) continue;
-      }
-      for (const auto& file : chain.files()) file->finish();
-      if (output) commit(job, std::move(output));
-      if (executor) device_.get().finish();
-      notes.insert(notes.begin(), graph.notes().begin(), graph.notes().end());
-      if (files) std::ranges::move(files->notes(graph.droppedKeys()), std::back_inserter(notes));
-      return report(job, chain, outcome, notes);
+    JobRun run(request_, job, chain, device_, progress_, shared_);
+    if (const OutputFiles* const files = run.prepare();
+        files != nullptr && !admit(job, chain, *files))
+      return;
+    if (std::unique_ptr<Output> output = run.finish()) commit(job, std::move(output));
+    for (const std::string& note : run.notes()) {
+      printNote(isolatesFailures_ ? fmt::format("{}: {}", job.input, note) : note);
     }
-  }
-
-  static std::vector<std::shared_ptr<FileSource>> mappedOf(const Chain& chain) {
-    std::vector<std::shared_ptr<FileSource>> mapped;
-    std::ranges::copy_if(chain.files(), std::back_inserter(mapped), &FileSource::file);
-    return mapped;
-  }
-
-  void report(const Job& job, const Chain& chain, const cmds::Outcome& outcome,
-              const Words& notes) const {
-    for (auto note = notes.begin(); note != notes.end(); ++note) {
-      if (std::find(notes.begin(), note, *note) != note) continue;
-      printNote(isolatesFailures_ ? fmt::format("{}: {}", job.input, *note) : *note);
-    }
-    if (!outcome.report) return;
-    const bool isBatch = request_.inputs.size() > 1 || request_.filesFrom;
-    io::printText(
-        outcome.report({job.input, isBatch, [&](Array array) { return chain.describe(array); }}));
+    io::printText(run.report());
   }
 
   const Request& request_;

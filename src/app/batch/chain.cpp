@@ -37,7 +37,7 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
     }
     cmds::Command& command = *request_.steps[step].command;
     outcome = inContext(contextOf(command, inputs), [&] { return command.build(graph, inputs); });
-    if (stopsForBatch && std::ranges::count(graph.passes(), Scope::Batch, &Pass::scope) > 0) break;
+    if (stopsForBatch && graph.awaitsBatch()) break;
   }
   return outcome;
 }

@@ -15,8 +15,8 @@ constexpr double kGpuOverheadNanoseconds = 0.25e9;
 double cpuNanoseconds(const Graph& graph) {
   double total = 0;
   for (const Vertex& array : graph.vertices()) {
-    total +=
-        static_cast<double>(array.header().sampleCount()) * (array.node ? array.node->effort() : 1);
+    total += static_cast<double>(array.header().sampleCount()) *
+             (array.node ? array.node->effort(Box::whole(array.header())) : 1);
   }
   return total / static_cast<double>(usableCpus());
 }

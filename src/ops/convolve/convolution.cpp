@@ -119,10 +119,15 @@ class Convolution : public Node {
     return {largest, largest, table, table};
   }
 
-  [[nodiscard]] double effort() const override {
-    int64_t taps = 0;
-    for (const AxisFilter& axis : axes_) taps += axis.tapCount();
-    return 1 + static_cast<double>(taps) / 8;
+  // Each pass works on the halo of those that follow it.
+  [[nodiscard]] double effort(const Box& made) const override {
+    Box between = needs(made)[0];
+    double taps = 0;
+    for (size_t axis = z_ + 1; axis-- > 0;) {
+      between[axis] = made[axis];
+      taps += static_cast<double>(between.count()) * static_cast<double>(axes_[axis].tapCount());
+    }
+    return 1 + taps / 8 / static_cast<double>(made.count());
   }
 
   void run(Device& device, const Work& work) override {

@@ -114,7 +114,7 @@ class Arithmetic : public Node {
   }
 
   // Between a sum and a power.
-  [[nodiscard]] double effort() const override { return 5; }
+  [[nodiscard]] double effort(const Box&) const override { return 5; }
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& made = work.made;

@@ -87,8 +87,10 @@ class RankFilter : public Node {
     return std::vector(rank_ == Rank::Median ? 1 : 2, keyBytes(made));
   }
 
-  [[nodiscard]] double effort() const override {
-    return rank_ == Rank::Median ? 1 + static_cast<double>(window_) / 4 : 4;
+  [[nodiscard]] double effort(const Box& made) const override {
+    const double keys =
+        static_cast<double>(padded(made).count()) / static_cast<double>(made.count());
+    return rank_ == Rank::Median ? keys + static_cast<double>(window_) / 4 : 4 * keys;
   }
 
   void run(Device& device, const Work& work) override {

@@ -54,7 +54,7 @@ class Concatenation : public Node {
             }};
   }
 
-  [[nodiscard]] double effort() const override { return 0.5; }
+  [[nodiscard]] double effort(const Box&) const override { return 0.5; }
 
   void run(gpu::Device& device, const Work& work) override {
     const Box& share = work.part.share;

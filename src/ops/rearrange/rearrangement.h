@@ -21,7 +21,7 @@ class Rearrangement : public Node {
                 Boundary boundary = Boundary::Bleed, uint64_t padBits = 0);
 
   [[nodiscard]] std::vector<Box> needs(const Box& made) const override;
-  [[nodiscard]] double effort() const override { return 0.5; }
+  [[nodiscard]] double effort(const Box&) const override { return 0.5; }
   void run(gpu::Device& device, const Work& work) override;
 
  private:

@@ -97,7 +97,7 @@ class RayCaster : public Node {
     return buffers;
   }
 
-  [[nodiscard]] double effort() const override {
+  [[nodiscard]] double effort(const Box&) const override {
     const Rays rays = camera_.rays(0);
     return std::max(1.0F, rays.lastK - rays.firstK) * (skips_ ? 1.0 : 4.0);
   }
