@@ -28,7 +28,7 @@ int64_t Budget::tileBytes(const gpu::Traits& traits) const {
 
 int64_t Budget::stretchedTo(int64_t least, const gpu::Traits& traits) const {
   // With nothing to spare, most tiles would be single samples.
-  const int64_t ample = least + least / 4;
+  const int64_t ample = least + std::max<int64_t>(least / 4, 1024);
   const int64_t most = withoutReadAhead(std::min(usableMemory(), traits.memoryBytes));
   if (!memory_ && least <= most) return std::min(ample, most);
   throw Error("the least piece of this job does not fit in {}; use --memory {} or more",

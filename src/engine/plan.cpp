@@ -6,6 +6,9 @@
 namespace gput::engine {
 namespace {
 
+// Tiles this many times smaller than a buffer that cannot shrink save nothing, and are slow.
+constexpr int64_t kNegligibleShare = 64;
+
 // Spills the arrays that wait with the most, until the pass fits.
 void spillToFit(Plan& plan, int64_t bytes, bool spillsHalos) {
   const std::vector<Use>& uses = plan.tally.arrays;
@@ -70,9 +73,12 @@ Plan Planner::fit(const Graph& graph, size_t root, int64_t bytes,
                   const std::set<size_t>& kept) const {
   const int64_t largest = sizing_.traits.largestBuffer;
   Sizing sizing = sizing_;
-  for (sizing.limitBytes = std::clamp<int64_t>(bytes, 0, largest);;
-       sizing.limitBytes = sizing.limitBytes * 3 / 4) {
-    const bool isLeast = sizing.limitBytes == 0;
+  sizing.limitBytes = 0;
+  const int64_t leastLimit =
+      layOut(graph, root, sizing, present_, kept).largestBuffer / kNegligibleShare;
+  for (int64_t limit = std::min(bytes, largest);; limit = limit * 3 / 4) {
+    const bool isLeast = limit <= leastLimit;
+    sizing.limitBytes = std::max(limit, leastLimit);
     Plan plan{.layout = layOut(graph, root, sizing, present_, kept), .kept = kept};
     int64_t buffer = plan.layout.largestBuffer;
     if (buffer <= largest && (plan.layout.leastBytes <= bytes || isLeast)) {

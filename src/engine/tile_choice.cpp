@@ -39,7 +39,7 @@ class Chooser {
 
   [[nodiscard]] TileChoice choose() const {
     if (const std::optional<TileChoice> same = tilesOfInput()) return *same;
-    const TileChoice slabs = bestSlabs();
+    TileChoice slabs = bestSlabs();
     const bool fits = slabs.largestBuffer <= sizing_.limitBytes;
     if (node_.demand.isInOrder || (!fits && slabs.largestBuffer <= sizing_.leastTileBytes)) {
       return slabs;

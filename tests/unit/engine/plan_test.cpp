@@ -91,7 +91,10 @@ TEST_F(Planning, WideHaloOnAWideStackGoesInTilesOfLittleWaste) {
   EXPECT_FALSE(isInSlabs(made, result));
   EXPECT_THAT(made.spilled, ElementsAre(result->id));
   const Box tile = tilingOf(made, result).tile(tilingOf(made, result).middle());
-  EXPECT_LT(result->node->needs(tile)[0].count(), 6 * tile.count());
+  const Node& node = *result->node;
+  EXPECT_LT(node.effort(tile), 1.3 * node.effort(Box::whole(result->header())));
+  // The halo along z is only read, which costs far less than the taps.
+  EXPECT_LT(node.needs(tile)[0].count(), 10 * tile.count());
 }
 
 TEST_F(Planning, PermuteSpillsOnlyWhenItMust) {
