@@ -6,7 +6,12 @@ include(GoogleTest)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
 target_link_libraries(unit_tests PRIVATE gput_app GTest::gmock GTest::gtest_main PNG::PNG)
-gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
+# Optimising the tests would take longer than they run.
+target_compile_options(unit_tests PRIVATE -O0)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST TEST_FILTER -Executing.*)
+# A device leaves its buffers for the end of the process to free.
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST TEST_FILTER Executing.*
+  PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 
 # Loaded into gput by the tests, and into any program that it starts.
 foreach(name broken_driver limited_mmap)
@@ -18,7 +23,7 @@ endforeach()
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
 set(plain_build_only cache examples install layers manual oclgrind)
 set(longest differential filter golden)
-set(long any_chain cache examples key_values notes oclgrind operators released)
+set(long any_chain cache examples key_values large_jobs notes oclgrind operators released)
 
 file(GLOB files CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS files)

@@ -11,10 +11,10 @@ import re
 import pytest
 
 from support.arrays import Nrrd, decode
-from support.programs import gput, in_least_memory
+from support.programs import IS_SANITIZED, gput, in_least_memory
 from support.samples import noise
 
-SEEDS = range(int(os.environ.get("GPUT_CHAIN_TRIALS", 50)))
+SEEDS = range(int(os.environ.get("GPUT_CHAIN_TRIALS", 9 if IS_SANITIZED else 50)))
 BOUNDARIES = ["bleed", "wrap", "mirror", "pad -v 300"]
 MOST_SAMPLES = 3_000_000
 

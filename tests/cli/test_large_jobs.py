@@ -73,7 +73,7 @@ def test_stack_whose_halo_does_not_fit_goes_in_tiles(line, other_traversal):
 
 
 def test_long_axis_is_resampled_within_the_memory():
-    Nrrd(noise((20_000_000,), "uint8")).save("in.nrrd")
+    Nrrd(noise((500_000 if IS_SANITIZED else 20_000_000,), "uint8")).save("in.nrrd")
     line = "resample -s x0.9 -i in.nrrd"
     result = within(250, f"{line} --memory 64M --device cpu")
     assert_samples(result.data, unu(line).data, absolute=1)

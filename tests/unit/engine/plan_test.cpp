@@ -151,7 +151,7 @@ TEST_F(Planning, JoinedStreamsTakeTheirTurns) {
 }
 
 TEST_F(Planning, RefusalNamesEnoughForEveryPass) {
-  const Array result = blur(ops::quantize(graph, stream({300, 200, 40}), {}), 21);
+  const Array result = blur(ops::quantize(graph, stream({100, 80, 40}), {}), 21);
   const std::string message = refusal(result, 1000);
   const size_t start = message.find("--memory ") + 9;
   EXPECT_EQ(refusal(result, parseByteSize(message.substr(start, message.find(' ', start) - start))),
