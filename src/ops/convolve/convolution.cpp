@@ -119,15 +119,17 @@ class Convolution : public Node {
     return {largest, largest, table, table};
   }
 
-  // Each pass works on the halo of those that follow it.
+  // Each pass works on the halo of those that follow it. The first brings its own into the cache.
   [[nodiscard]] double effort(const Box& made) const override {
     Box between = needs(made)[0];
+    const double planesRead = static_cast<double>(between[z_].size()) *
+                              axes_[z_].sampling().ratio() / static_cast<double>(made[z_].size());
     double taps = 0;
     for (size_t axis = z_ + 1; axis-- > 0;) {
       between[axis] = made[axis];
       taps += static_cast<double>(between.count()) * static_cast<double>(axes_[axis].tapCount());
     }
-    return 1 + taps / 8 / static_cast<double>(made.count());
+    return planesRead + taps / 8 / static_cast<double>(made.count());
   }
 
   void run(Device& device, const Work& work) override {
