@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from support.arrays import Nrrd, decode
-from support.compare import assert_samples, files_in
+from support.compare import GEOMETRY, assert_fields, assert_samples, files_in
 from support.machine import after, needs_mounts
 from support.programs import FAILURE, IS_SANITIZED, gput, output_of, piped, refusal, run, unu
 from support.samples import noise
@@ -70,6 +70,17 @@ def test_stack_whose_halo_does_not_fit_goes_in_tiles(line, other_traversal):
     expected = gput(f"{line} -i in.nrrd")
     for env in (None, other_traversal):
         assert gput(f"{line} -i in.nrrd --memory 4M", env=env) == expected
+
+
+@pytest.mark.parametrize("boundary", ["bleed", "pad -v 900"])
+def test_wide_stack_shrinks_along_its_depth_first(boundary):
+    array = Nrrd(noise((800, 700, 40), "uint16"), {"spacings": "1 1 3"}, {"site": "north"})
+    array.save("in.nrrd")
+    line = f"resample -s x0.25 x0.25 x0.05 -b {boundary} -i in.nrrd"
+    result, expected = within(200, f"{line} --memory 16M --device cpu"), unu(line)
+    assert_samples(result.data, expected.data, absolute=1)
+    assert_fields(result, expected, GEOMETRY)
+    assert result.key_values == array.key_values
 
 
 def test_long_axis_is_resampled_within_the_memory():

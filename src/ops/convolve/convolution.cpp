@@ -303,11 +303,47 @@ class Convolution : public Node {
   std::optional<Plane> plane_;
 };
 
+// The slowest filtered axis, if it shrinks so much that wide planes had better wait until it has.
+std::optional<size_t> axisToShrinkFirst(const Header& input, const std::vector<AxisFilter>& axes) {
+  size_t z = axes.size() - 1;
+  while (z > 0 && axes[z].isIdentity()) --z;
+  const int64_t haloBytes = input.stride(z) * axes[z].tapCount() * sizeOf(input.type);
+  const bool hasOthers = !std::ranges::all_of(std::span(axes).first(z), &AxisFilter::isIdentity);
+  if (!hasOthers || axes[z].sampling().ratio() > 1.0 / 8 || haloBytes < 64 * kMiB) {
+    return std::nullopt;
+  }
+  return z;
+}
+
+// Alone, an axis needs no halo on the others. Its sums stay in the work type, so no byte changes.
+Array convolveOneAxis(Graph& graph, Array input, size_t axis, Convolving request) {
+  std::vector<int64_t> sizes;
+  for (AxisFilter& filter : request.axes) {
+    if (sizes.size() != axis) filter = AxisFilter(filter.sampling().size);
+    sizes.push_back(filter.sampling().made);
+  }
+  const auto node =
+      std::make_shared<Convolution>(input->header(), makeHeader(request.work, sizes), request);
+  node->derivation = {};
+  return graph.add(node, input);
+}
+
 }  // namespace
 
 Array convolve(Graph& graph, Array input, Header output, Convolving request) {
-  return graph.add(
-      std::make_shared<Convolution>(input->header(), std::move(output), std::move(request)), input);
+  const auto whole = std::make_shared<Convolution>(input->header(), output, request);
+  const std::optional<size_t> z = axisToShrinkFirst(input->header(), request.axes);
+  if (!z) return graph.add(whole, input);
+
+  const Array thinner = convolveOneAxis(graph, input, *z, request);
+  request.edges.pad *= request.axes[*z].gain();
+  request.axes[*z] = AxisFilter(output.axes[*z].size);
+  const auto rest =
+      std::make_shared<Convolution>(thinner->header(), std::move(output), std::move(request));
+  // It needs no sample of the second input, which its key/values come from.
+  rest->derivation = whole->derivation;
+  rest->derivation.input = 1;
+  return graph.add(rest, std::array{thinner, input});
 }
 
 }  // namespace gput::ops
