@@ -93,8 +93,7 @@ TEST_F(Planning, WideHaloOnAWideStackGoesInTilesOfLittleWaste) {
   const Box tile = tilingOf(made, result).tile(tilingOf(made, result).middle());
   const Node& node = *result->node;
   EXPECT_LT(node.effort(tile), 1.5 * node.effort(Box::whole(result->header())));
-  // The halo along z is only read, which costs far less than the taps.
-  EXPECT_LT(node.needs(tile)[0].count(), 10 * tile.count());
+  EXPECT_LT(node.needs(tile)[0].count(), 6 * tile.count());
 }
 
 TEST_F(Planning, PermuteSpillsOnlyWhenItMust) {
