@@ -1,6 +1,9 @@
 #pragma once
 
-// What casts to an integer type met.
+// What a cast to an integer type does with a value that the type cannot hold.
+enum { WRAPS, CLAMPS, NEVER_OVERFLOWS };
+
+// What such casts met.
 typedef struct {
   int wrapped, metNan;
 } CastFlags;

@@ -1,7 +1,7 @@
 #pragma once
 
-// `count` equal parts of [low, high]. The host sets DIVIDES when that is too wide or too narrow for
-// the reciprocal of its width to serve.
+// `count` equal parts of [low, high]. The reciprocal of its width is 0 where that is too wide or
+// too narrow for one to serve.
 typedef struct {
   double low, high, count, reciprocal;
 } Levels;

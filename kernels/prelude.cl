@@ -44,6 +44,15 @@
 #define CONVERT(type, value) JOIN(convert_, V(type))(value)
 #define ANY(mask) any(mask)
 #endif
+
+// Cheaper than `any` in an inner loop.
+#if LANES == 16
+#define IS_ANY_SET(mask) \
+  ((as_ulong2(CONVERT(char, mask)).x | as_ulong2(CONVERT(char, mask)).y) != 0)
+#else
+#define IS_ANY_SET ANY
+#endif
+
 #define SPLAT(type, value) ((V(type))((type)(value)))
 #define SATURATE(type, value) JOIN(JOIN(convert_, V(type)), _sat)(value)
 #define AS(type, value) JOIN(as_, V(type))(value)
@@ -52,6 +61,16 @@
 // For a large function in an inner loop, where a call would pass every vector through memory.
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("nounroll")
+
+#define OUTLINED static __attribute__((noinline))
+
+// For what seldom runs, so that a CPU's compiler works on one copy. Calls cost a GPU registers.
+#if CPU
+#define SELDOM OUTLINED
+#else
+#define SELDOM INLINE
+#endif
 
 // For memory that each lane reads at its own place. It keeps the compiler from using a CPU's gather
 // instructions, which are slower than plain loads.
@@ -73,16 +92,11 @@
 #define QUIET_NAN as_float(0x7fc00000)
 #define IS_FINITE(value) ((value) - (value) == 0)
 
-#ifdef cl_khr_fp64
-// Lane by lane, because the vector pow of PoCL 3.1 gives wrong values.
-V(double) raised(V(double) base, V(double) power) {
-  double bases[LANES], powers[LANES];
-  STORE(base, bases);
-  STORE(power, powers);
-  FOR_EACH_LANE(lane) bases[lane] = pow(bases[lane], powers[lane]);
-  return LOAD(bases);
+INLINE V(int) laneNumbers(void) {
+  int numbers[LANES];
+  UNROLLED FOR_EACH_LANE(lane) numbers[lane] = lane;
+  return LOAD(numbers);
 }
-#endif
 
 // A CPU's buffers may start at any byte of a mapped file. A GPU moves aligned memory faster.
 #define IS_ALIGNED(type, pointer) (!CPU && (size_t)(pointer) % sizeof(V(type)) == 0)
@@ -96,32 +110,40 @@ V(double) raised(V(double) base, V(double) power) {
 // Defines name(pointer, count), which reads no further than `count` samples. Lanes past the end
 // repeat the last one. nameAligned(pointer) reads a whole vector from an aligned place. Where the
 // count is a constant, NVIDIA's compiler may merge the two ways into the aligned one.
-#define DEFINE_LOAD(name, type)                                                           \
-  INLINE V(type) name##Aligned(global const type* from) {                                 \
-    typedef BLOCK_OF(type, LANES) Block;                                                  \
-    const Block block = *(global const Block*)from;                                       \
-    return LOAD(block.samples);                                                           \
-  }                                                                                       \
-  V(type) name(global const type* from, int count) {                                      \
-    if (count >= LANES) return IS_ALIGNED(type, from) ? name##Aligned(from) : LOAD(from); \
-    type lanes[LANES];                                                                    \
-    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];                         \
-    return LOAD(lanes);                                                                   \
+#define DEFINE_LOAD(name, type)                                      \
+  INLINE V(type) name##Aligned(global const type* from) {            \
+    typedef BLOCK_OF(type, LANES) Block;                             \
+    const Block block = *(global const Block*)from;                  \
+    return LOAD(block.samples);                                      \
+  }                                                                  \
+  SELDOM V(type) name##Few(global const type* from, int count) {     \
+    type lanes[LANES];                                               \
+    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];    \
+    return LOAD(lanes);                                              \
+  }                                                                  \
+  INLINE V(type) name(global const type* from, int count) {          \
+    if (count < LANES) return name##Few(from, count);                \
+    return IS_ALIGNED(type, from) ? name##Aligned(from) : LOAD(from); \
   }
 
 // Defines name(value, pointer, count), which writes no more than `count` samples.
-#define DEFINE_STORE(name, type)                                            \
-  void name(V(type) value, global type* to, int count) {                    \
-    typedef BLOCK_OF(type, LANES) Block;                                    \
-    Block block;                                                            \
-    STORE(value, block.samples);                                            \
-    if (count < LANES) {                                                    \
-      FOR_EACH_LANE(lane) if (lane < count) to[lane] = block.samples[lane]; \
-    } else if (IS_ALIGNED(type, to)) {                                      \
-      *(global Block*)to = block;                                           \
-    } else {                                                                \
-      STORE(value, to);                                                     \
-    }                                                                       \
+#define DEFINE_STORE(name, type)                                  \
+  SELDOM void name##Few(V(type) value, global type* to, int count) { \
+    type lanes[LANES];                                            \
+    STORE(value, lanes);                                          \
+    FOR_EACH_LANE(lane) if (lane < count) to[lane] = lanes[lane]; \
+  }                                                               \
+  INLINE void name(V(type) value, global type* to, int count) {   \
+    typedef BLOCK_OF(type, LANES) Block;                          \
+    Block block;                                                  \
+    STORE(value, block.samples);                                  \
+    if (count < LANES) {                                          \
+      name##Few(value, to, count);                                \
+    } else if (IS_ALIGNED(type, to)) {                            \
+      *(global Block*)to = block;                                 \
+    } else {                                                      \
+      STORE(value, to);                                           \
+    }                                                             \
   }
 
 #ifdef IN

@@ -1,57 +1,52 @@
-// Separable convolution on a GPU, when every output has the same weights. It gives the bytes of
-// convolve.cl, but reads each plane once: a work group marches a patch along z, with the unfinished
-// sums in registers. The patch has CELLS samples for each of TEAM work items, in rows of PITCH.
+// Convolution on a GPU, with the same TAPS weights for every output on each of three axes. It reads
+// each plane once: a work group marches a patch along z, with the unfinished sums in registers.
 
-#define PATCH (TEAM * CELLS)
-#define MADE_WIDTH (PITCH - (TAPS_X - 1) * CHANNELS)
-#define MADE_ROWS (PATCH / PITCH - (TAPS_Y - 1))
+#define MADE_WIDTH (PITCH - (TAPS - 1))
+#define MADE_ROWS (PATCH / PITCH - (TAPS - 1))
 
 // A work item's cells lie below each other, so that they share most of their taps along y.
-#define CELL_STEP (PITCH < TEAM ? PITCH : TEAM)
 #define FOR_EACH_CELL(cell) UNROLLED for (int cell = 0; cell < CELLS; ++cell)
 
 #include "kernels/convolve/march.h"
 
 typedef struct {
-  WORK z[TAPS_Z], y[TAPS_Y], x[TAPS_X];
-  WORK pad[3];
+  WORK z[TAPS], y[TAPS], x[TAPS];
 } Weights;
 
 typedef struct {
   int from;  // in a plane of the input
   int to;    // in a plane of the output, or -1
-  bool padsY, padsX;
 } Cell;
 
 INLINE Cell cellAt(int left, int top, int index, MarchShape shape, int boundary) {
-  const int width = shape.size[2] * CHANNELS, madeWidth = shape.made[2] * CHANNELS;
+  const int width = shape.size[2], madeWidth = shape.made[2];
   const int x = left + index % PITCH, y = top + index / PITCH;
   const int sourceY = sourceOf(y + shape.first[1], shape.size[1], boundary);
-  const int sourceX = sourceOf(x / CHANNELS + shape.first[2], shape.size[2], boundary);
+  const int sourceX = sourceOf(x + shape.first[2], shape.size[2], boundary);
   const bool isMade =
       x < min(left + MADE_WIDTH, madeWidth) && y < min(top + MADE_ROWS, shape.made[1]);
-  const Cell cell = {max(sourceY, 0) * width + max(sourceX, 0) * CHANNELS + x % CHANNELS,
-                     isMade ? y * madeWidth + x : -1, PADS && sourceY < 0, PADS && sourceX < 0};
+  const Cell cell = {sourceY * width + sourceX,
+                     isMade ? y * madeWidth + x : -1};
   return cell;
 }
 
 // Adds one plane to the sums that it belongs to, and returns the one that it completes.
-INLINE WORK advance(WORK sums[TAPS_Z], WORK value, const Weights* weights) {
-  UNROLLED for (int tap = TAPS_Z - 1; tap >= 0; --tap) {
+INLINE WORK advance(WORK sums[TAPS], WORK value, const Weights* weights) {
+  UNROLLED for (int tap = TAPS - 1; tap >= 0; --tap) {
     sums[tap] = fma(weights->z[tap], value, tap > 0 ? sums[tap - 1] : -0.0f);
   }
-  return sums[TAPS_Z - 1];
+  return sums[TAPS - 1];
 }
 
 // Work groups are numbered by patch, then by run of `depth` planes, then by volume of a series.
 kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
-    global const IN* restrict in, global OUT* restrict out, int depth, int runs, int boundary,
+    global const IN* restrict in, global IN* restrict out, int depth, int runs, int boundary,
     MarchShape shape, Weights weights) {
   // Cells that make nothing read past the patch.
-  local WORK afterZ[PATCH + (TAPS_Y - 1) * PITCH], afterY[PATCH + (TAPS_X - 1) * CHANNELS];
-  const int area = shape.size[2] * CHANNELS * shape.size[1];
-  const int madeArea = shape.made[2] * CHANNELS * shape.made[1];
-  const int across = (shape.made[2] * CHANNELS - 1) / MADE_WIDTH + 1;
+  local WORK afterZ[PATCH + (TAPS - 1) * PITCH], afterY[PATCH + TAPS - 1];
+  const int area = shape.size[2] * shape.size[1];
+  const int madeArea = shape.made[2] * shape.made[1];
+  const int across = (shape.made[2] - 1) / MADE_WIDTH + 1;
   const int patches = across * ((shape.made[1] - 1) / MADE_ROWS + 1);
   const int patch = (int)get_group_id(0) % patches, run = (int)get_group_id(0) / patches;
   const int volume = run / runs, begin = run % runs * depth;
@@ -59,28 +54,26 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
   if (planes <= 0) return;
 
   const int member = get_local_id(0);
-  const int firstCell = member / CELL_STEP * CELLS * CELL_STEP + member % CELL_STEP;
+  const int firstCell = member / PITCH * CELLS * PITCH + member % PITCH;
   Cell cells[CELLS];
-  WORK sums[CELLS][TAPS_Z] = {{0}};
+  WORK sums[CELLS][TAPS] = {{0}};
   FOR_EACH_CELL(cell) {
     cells[cell] = cellAt(patch % across * MADE_WIDTH, patch / across * MADE_ROWS,
-                         firstCell + cell * CELL_STEP, shape, boundary);
+                         firstCell + cell * PITCH, shape, boundary);
   }
 
   // Samples are converted only when they are used, so that nothing waits for them before.
   IN next[CELLS];
-  bool nextIsPad;
   int z = begin + shape.first[0];
 #define FETCH_NEXT_PLANE()                                                                    \
   {                                                                                           \
     const int source = sourceOf(z++, shape.size[0], boundary);                                \
-    nextIsPad = PADS && source < 0;                                                           \
-    global const IN* plane = in + (nextIsPad ? 0 : (volume * shape.size[0] + source) * area); \
+    global const IN* plane = in + (volume * shape.size[0] + source) * area; \
     FOR_EACH_CELL(cell) next[cell] = plane[cells[cell].from];                                 \
   }
-#define ADVANCE(cell) advance(sums[cell], nextIsPad ? weights.pad[0] : (WORK)next[cell], &weights)
+#define ADVANCE(cell) advance(sums[cell], (WORK)next[cell], &weights)
   FETCH_NEXT_PLANE();
-  for (int tap = 1; tap < TAPS_Z; ++tap) {
+  for (int tap = 1; tap < TAPS; ++tap) {
     FOR_EACH_CELL(cell) ADVANCE(cell);
     FETCH_NEXT_PLANE();
   }
@@ -89,7 +82,7 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
   for (int plane = 0; plane < planes; ++plane, out += madeArea) {
     FOR_EACH_CELL(cell) {
       const WORK sum = ADVANCE(cell);
-      afterZ[firstCell + cell * CELL_STEP] = cells[cell].padsY ? weights.pad[1] : sum;
+      afterZ[firstCell + cell * PITCH] = sum;
     }
     // The next plane arrives while this one is finished.
     if (plane + 1 < planes) FETCH_NEXT_PLANE();
@@ -98,23 +91,23 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
     WORK sum[CELLS];
     FOR_EACH_CELL(cell) {
       sum[cell] = -0.0f;
-      UNROLLED for (int tap = 0; tap < TAPS_Y; ++tap) {
+      UNROLLED for (int tap = 0; tap < TAPS; ++tap) {
         sum[cell] =
-            fma(weights.y[tap], afterZ[firstCell + cell * CELL_STEP + tap * PITCH], sum[cell]);
+            fma(weights.y[tap], afterZ[firstCell + cell * PITCH + tap * PITCH], sum[cell]);
       }
     }
     FOR_EACH_CELL(cell) {
-      afterY[firstCell + cell * CELL_STEP] = cells[cell].padsX ? weights.pad[2] : sum[cell];
+      afterY[firstCell + cell * PITCH] = sum[cell];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_EACH_CELL(cell) {
       if (cells[cell].to < 0) continue;
       WORK result = -0.0f;
-      UNROLLED for (int tap = 0; tap < TAPS_X; ++tap) {
-        result = fma(weights.x[tap], afterY[firstCell + cell * CELL_STEP + tap * CHANNELS], result);
+      UNROLLED for (int tap = 0; tap < TAPS; ++tap) {
+        result = fma(weights.x[tap], afterY[firstCell + cell * PITCH + tap], result);
       }
-      out[cells[cell].to] = rounded(result);
+      storeRounded(result, out, IN_TYPE, cells[cell].to, 1);
     }
   }
 }

@@ -20,30 +20,28 @@ int insideOf(int made, PaddedLine line) {
 #define TOP_BIT ((KEY)((KEY)1 << (KEY_BITS - 1)))
 
 // What a maximum or a minimum passes over, and a median ranks last: NaN, and what is outside.
-#define IGNORED_KEY (IS_MAXIMUM ? (KEY)0 : KEY_HIGHEST)
+#define IGNORED_KEY KEY_HIGHEST
 
-V(KEY) keyOf(V(IN) value) {
-  const V(KEY) bits = AS(KEY, value);
-#if IN_FLOATING
-  return value == value ? (bits >= TOP_BIT ? ~bits : bits | TOP_BIT) : SPLAT(KEY, IGNORED_KEY);
-#else
-  return bits ^ (KEY)(IN_SIGNED ? TOP_BIT : 0);
-#endif
+#define INFINITE_BITS ((KEY)(KEY_BITS == 32 ? 0x7f800000UL : 0x7ff0000000000000UL))
+#define NAN_BITS ((KEY)(INFINITE_BITS | INFINITE_BITS >> 1))
+#define FLOATS(keying) (KEY_BITS >= 32 && keying.isFloating)
+#define REVERSAL(keying) ((KEY)(keying.isReversed ? KEY_HIGHEST : 0))
+
+INLINE V(KEY) keyOf(V(KEY) bits, Keying keying) {
+  if (!FLOATS(keying)) return bits ^ (KEY)(REVERSAL(keying) ^ (keying.isSigned ? TOP_BIT : 0));
+  const V(KEY) key = (V(KEY))(bits >= TOP_BIT ? ~bits : bits | TOP_BIT) ^ REVERSAL(keying);
+  return (V(KEY))(bits & (KEY)~TOP_BIT) > INFINITE_BITS ? SPLAT(KEY, IGNORED_KEY) : key;
 }
 
-V(OUT) sampleOf(V(KEY) key) {
-#if IN_FLOATING
-  return rounded(AS(IN, key >= TOP_BIT ? key ^ TOP_BIT : ~key));
-#elif OUT_FLOATING
-  return CONVERT(OUT, AS(IN, (V(KEY))(key ^ (KEY)(IN_SIGNED ? TOP_BIT : 0))));
-#else
-  return SATURATE(OUT, AS(IN, (V(KEY))(key ^ (KEY)(IN_SIGNED ? TOP_BIT : 0))));
-#endif
+INLINE V(KEY) bitsOf(V(KEY) key, Keying keying) {
+  if (!FLOATS(keying)) return keyOf(key, keying);
+  const V(KEY) rising = key ^ REVERSAL(keying), bits = rising >= TOP_BIT ? rising ^ TOP_BIT : ~rising;
+  return key == IGNORED_KEY ? SPLAT(KEY, NAN_BITS) : bits;
 }
 
+DEFINE_LOAD(loadKeys, KEY)
 DEFINE_STORE(storeKeys, KEY)
 
-// A CPU's work item takes several neighbouring rows.
 #if CPU
 #define FOR_EACH_ROW(row, count)                                                         \
   for (int row = get_global_id(1) * ROWS_IN_ITEM, last = min(row + ROWS_IN_ITEM, count); \
@@ -55,45 +53,33 @@ DEFINE_STORE(storeKeys, KEY)
 #define FOR_EACH_PLANE(plane, count) \
   for (int plane = get_global_id(2); plane < (count); plane += get_global_size(2))
 
-kernel void padKeys(global const IN* restrict in, int inRows, IN pad, global KEY* restrict keys,
+kernel void padKeys(global const KEY* restrict in, int inRows, KEY pad, global KEY* restrict keys,
                     Padded shape) {
   const int inWidth = shape.x.size * shape.x.step;
   // Padded columns from `before`, `inside` of them, are the input's as they are.
   const int shift = (shape.x.radius - shape.x.first) * shape.x.step;
   const int before = max(shift, 0), inside = min(shift + inWidth, shape.width) - before;
   KEY padKey[LANES];
-  STORE(shape.boundary == PAD ? keyOf(SPLAT(IN, pad)) : SPLAT(KEY, IGNORED_KEY), padKey);
+  STORE(shape.boundary == PAD ? keyOf(SPLAT(KEY, pad), shape.keying) : SPLAT(KEY, IGNORED_KEY), padKey);
   FOR_EACH_PLANE(plane, shape.planes) {
     const int z = unpadded(plane, shape.z, shape.boundary);
     FOR_EACH_ROW(row, shape.rows) {
       const int y = unpadded(row, shape.y, shape.boundary);
       const bool isOutside = y < 0 || z < 0;
-      global const IN* from = in + (isOutside ? 0 : (z * inRows + y) * inWidth);
+      global const KEY* from = in + (isOutside ? 0 : (z * inRows + y) * inWidth);
       global KEY* to = keys + (plane * shape.rows + row) * shape.width;
       FOR_EACH_SHARED(x, inside) {
-        storeKeys(isOutside ? LOAD(padKey) : keyOf(loadIn(from + before - shift + x, inside - x)),
+        storeKeys(isOutside ? LOAD(padKey) : keyOf(loadKeys(from + before - shift + x, inside - x), shape.keying),
                   to + before + x, inside - x);
       }
       for (int i = get_global_id(0); i < shape.width - inside; i += get_global_size(0)) {
         const int at = i < before ? i : i + inside;
         const int x = isOutside ? -1 : unpadded(at, shape.x, shape.boundary);
         KEY lanes[LANES];
-        STORE(x < 0 ? LOAD(padKey) : keyOf(SPLAT(IN, from[x])), lanes);
+        STORE(x < 0 ? LOAD(padKey) : keyOf(SPLAT(KEY, from[x]), shape.keying), lanes);
         to[at] = lanes[0];
       }
     }
-  }
-}
-
-// One axis of a minimum or maximum: each key becomes the extreme of `taps` from it onward.
-kernel void extremeAlong(global const KEY* keys, global KEY* out, int count, int taps, int step) {
-  FOR_EACH_VECTOR(i, count) {
-    V(KEY) extreme = LOAD(keys + i);
-    for (int tap = 1; tap < taps; ++tap) {
-      const V(KEY) key = LOAD(keys + i + tap * step);
-      extreme = IS_MAXIMUM ? GREATER(key, extreme) : LESSER(key, extreme);
-    }
-    STORE(extreme, out + i);
   }
 }
 
@@ -115,6 +101,19 @@ typedef struct {
 INLINE void pickPair(global const KEY* corner, Steps steps, V(KEY) pair[2]) { NETWORK }
 
 #else
+
+// Part of a minimum: each key becomes the least of those from it to `reach` further on, taking one
+// in every `step`.
+kernel void leastAlong(global const KEY* keys, global KEY* out, int count, int reach, int step) {
+  FOR_EACH_VECTOR(i, count) {
+    V(KEY) least = LOAD(keys + i + reach);
+    for (int offset = 0; offset < reach; offset += step) {
+      const V(KEY) key = LOAD(keys + i + offset);
+      least = LESSER(key, least);
+    }
+    STORE(least, out + i);
+  }
+}
 
 // The key of any rank in any window, by halving the range of values that it may have.
 V(KEY) pickByBisection(global const KEY* corner, Steps steps, Padded shape, V(COUNT) rank) {
@@ -159,11 +158,12 @@ V(COUNT) medianRank(int x, int y, int z, Padded shape) {
 #endif
 
 // Makes two planes at a time. The keys end with room for one more plane and one more vector.
-kernel void pickRank(global const KEY* keys, Padded shape, global OUT* out, int outRows) {
+// With `isPicked`, the key at the corner of each window is already its result.
+kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int outRows, int isPicked) {
   const int width = shape.x.made * shape.x.step;
   const int corners = shape.planes - 2 * shape.z.radius;
   const int length = shape.z.made + 2 * shape.z.radius;
-  const Steps steps = {X_IS_FASTEST ? 1 : shape.x.step, shape.y.step * shape.width,
+  const Steps steps = {shape.x.step, shape.y.step * shape.width,
                        shape.rows * shape.width};
   FOR_EACH_PLANE(pairNumber, (corners + 1) / 2) {
     // Between two volumes of a series lie planes that are the corner of no window.
@@ -187,10 +187,10 @@ kernel void pickRank(global const KEY* keys, Padded shape, global OUT* out, int 
         for (int k = 0; k < 2; ++k) {
           if (madeAt[k] < 0) continue;
 #ifndef NETWORK
-          pair[k] = pickByBisection(corner + k * steps.z, steps, shape,
+          pair[k] = isPicked ? LOAD(corner + k * steps.z) : pickByBisection(corner + k * steps.z, steps, shape,
                                     medianRank(x, row % block / shape.y.step, z[k], shape));
 #endif
-          storeOut(sampleOf(pair[k]), out + madeAt[k] + row * width + x, width - x);
+          storeKeys(bitsOf(pair[k], shape.keying), out + madeAt[k] + row * width + x, width - x);
         }
       }
     }

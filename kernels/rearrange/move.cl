@@ -2,6 +2,8 @@
 
 #include "kernels/rearrange/move.h"
 
+#define SIDE SIDE_FOR(IN_BITS / 8)
+
 #if CPU
 #define GPU_UNROLLED
 #else

@@ -1,5 +1,9 @@
 #pragma once
 
+// A transpose goes in squares, and a CPU's work item takes those of several planes.
+#define SIDE_FOR(sampleBytes) ((sampleBytes) == 8 ? 32 : 64)
+enum { PLANES_IN_GROUP = 8 };
+
 // Position p of a move goes to p * toStride. On a plain axis, whose `size` is 0, it comes from
 // p * fromStride. Otherwise the boundary says which of `size` positions first + p reads, and those
 // are `fromStride` apart.

@@ -1,93 +1,129 @@
 // Reduces the middle axis of an array that is inner x length x outer. Non-finite samples are left
-// out. MEASURE is one of the four below, and TOTAL the type that it accumulates in.
+// out. With SUMS it adds them up in TOTAL. Otherwise it keeps the greatest, for a minimum after
+// reversing their order.
 
-#define MAX 0
-#define MIN 1
-#define MEAN 2
-#define SUM 3
+#include "kernels/measure.h"
+#include "kernels/reduce/project.h"
 
 DEFINE_LOAD(loadTotal, TOTAL)
 DEFINE_STORE(storeTotal, TOTAL)
 
-#if MEASURE >= MEAN
+#if SUMS
 #define NOTHING 0
-#elif IN_FLOATING
-#define NOTHING (MEASURE == MAX ? -INFINITY : INFINITY)
-#else
-#define NOTHING (MEASURE == MAX ? IN_LOWEST : IN_HIGHEST)
-#endif
-#if MEASURE >= MEAN
 #define COMBINED(total, value) ((total) + (value))
 #else
-#define COMBINED(total, value) (MEASURE == MAX ? GREATER(value, total) : LESSER(value, total))
+#define NOTHING LEAST_TOTAL
+#define COMBINED(total, value) GREATER(value, total)
+#endif
+
+// ORDERED turns samples into what is combined, and back.
+#if TOTAL_FLOATING
+#define LEAST_TOTAL (-INFINITY)
+#define WITH_TOTAL_TYPE WITH_WORK_TYPE
+#define ORDERED(value, job) (SUMS ? (value) : (value) * (job.measure == MIN ? -1 : 1))
+#else
+#define LEAST_TOTAL LONG_MIN
+#define WITH_TOTAL_TYPE WITH_INTEGER_TYPE
+#define ORDERED(value, job) ((value) ^ ((job.type == ULONGS ? LONG_MIN : 0) ^ (job.measure == MIN ? -1 : 0)))
 #endif
 
 // Only sums of floating samples need to know how many counted.
-#define COUNTS (IN_FLOATING && MEASURE >= MEAN)
+#define COUNTS(job) (SUMS && isFloating(job.type))
 
-void take(V(IN) samples, V(TOTAL) * total, V(TOTAL) * counted) {
-  const V(TOTAL) value = CONVERT(TOTAL, samples);
-#if IN_FLOATING
-  *total = IS_FINITE(value) ? COMBINED(*total, value) : *total;
-  *counted = IS_FINITE(value) ? *counted + 1 : *counted;
-#else
-  *total = COMBINED(*total, value);
-#endif
-}
+typedef struct {
+  V(TOTAL) total, counted;
+} Tally;
 
-// Takes `count` vectors that are `step` apart, each with `left` samples or more.
-INLINE void takeEach(global const IN* from, int step, int count, int left, V(TOTAL) * total,
-                     V(TOTAL) * counted) {
-  // With no branch between them, many loads are in flight at once.
-  if (left >= LANES && step % LANES == 0 && IS_ALIGNED(IN, from)) {
-    _Pragma("unroll 16") for (int i = 0; i < count; ++i) {
-      take(loadInAligned(from + i * step), total, counted);
-    }
+INLINE void take(V(TOTAL) value, bool mayNotExist, Tally* tally) {
+  if (mayNotExist) {
+    tally->total = IS_FINITE(value) ? COMBINED(tally->total, value) : tally->total;
+    if (SUMS) tally->counted = IS_FINITE(value) ? tally->counted + 1 : tally->counted;
   } else {
-    for (int i = 0; i < count; ++i) take(loadIn(from + i * step, left), total, counted);
+    tally->total = COMBINED(tally->total, value);
   }
 }
 
+// Takes `count` vectors that are `step` apart, each with `left` samples or more. With no branch
+// between them, many loads are in flight at once.
+INLINE void takeEach(global const void* in, Projecting job, int at, int step, int count, int left,
+                     Tally* tally) {
+#define TAKE(T, samples) take(ORDERED(CONVERT(TOTAL, samples), job), (T)0.5f != 0, tally)
+#define TAKE_EACH(T)                                                                       \
+  if (left >= LANES && step % LANES == 0 && IS_ALIGNED(T, (global const T*)in + at)) {     \
+    _Pragma("unroll 16") for (int i = 0; i < count; ++i) {                                 \
+      TAKE(T, T##LoadAligned((global const T*)in + at + i * step));                        \
+    }                                                                                      \
+  } else {                                                                                 \
+    ROLLED for (int i = 0; i < count; ++i) TAKE(T, LOAD_AS(T, in, at + i * step, left));   \
+  }
+  WITH_TOTAL_TYPE(job.type, TAKE_EACH)
+}
+
+SELDOM V(TOTAL) loadOrdered(global const void* in, Projecting job, int at, int left) {
+#if TOTAL_FLOATING
+  return ORDERED(loadWork(in, job.type, at, left), job);
+#else
+  return ORDERED(loadInteger(in, job.type, at, left), job);
+#endif
+}
+
 // Takes `layers` more positions of the axis into the totals, in order. The grid is inner x outer.
-kernel void projectAcross(global const IN* in, global TOTAL* totals, global TOTAL* counts, int from,
-                          int at, int inner, int layers, int outer, int isFirst) {
+kernel void projectAcross(global const void* in, Projecting job, global TOTAL* totals,
+                          global TOTAL* counts, int from, int at, int inner, int layers, int outer,
+                          int isFirst) {
   const int block = get_global_id(1);
   if (block >= outer) return;
-  in += from + block * layers * inner;
+  from += block * layers * inner;
   at += block * inner;
   // A CPU takes few layers at a time, so that it reads along rows.
-  const int batch = CPU ? 8 : layers;
+  const int batch = CPU ? 16 : layers;
   for (int first = 0; first < layers; first += batch) {
     const bool isFresh = isFirst && first == 0;
     FOR_EACH_VECTOR(i, inner) {
       const int left = inner - i;
-      V(TOTAL) total = isFresh ? SPLAT(TOTAL, NOTHING) : loadTotal(totals + at + i, left);
-      V(TOTAL) counted = isFresh || !COUNTS ? SPLAT(TOTAL, 0) : loadTotal(counts + at + i, left);
-      takeEach(in + first * inner + i, inner, min(batch, layers - first), left, &total, &counted);
-      storeTotal(total, totals + at + i, left);
-      if (COUNTS) storeTotal(counted, counts + at + i, left);
+      Tally tally = {isFresh ? SPLAT(TOTAL, NOTHING) : loadTotal(totals + at + i, left),
+                     isFresh || !COUNTS(job) ? SPLAT(TOTAL, 0) : loadTotal(counts + at + i, left)};
+      takeEach(in, job, from + first * inner + i, inner, min(batch, layers - first), left, &tally);
+      storeTotal(tally.total, totals + at + i, left);
+      if (COUNTS(job)) storeTotal(tally.counted, counts + at + i, left);
     }
+  }
+}
+
+// For rows that are shorter than STRANDS. Each lane takes one.
+kernel void projectShortRows(global const void* in, Projecting job, global TOTAL* totals,
+                             global TOTAL* counts, int at, int length, int rows) {
+  FOR_EACH_VECTOR(row, rows) {
+    TOTAL samples[STRANDS * LANES], lanes[LANES];
+    for (int i = 0; i < length * LANES; i += LANES) {
+      const int from = min(row * length + i, rows * length - 1);
+      STORE(loadOrdered(in, job, from, rows * length - from), samples + i);
+    }
+    Tally tally = {SPLAT(TOTAL, NOTHING), SPLAT(TOTAL, 0)};
+    for (int i = 0; i < length; ++i) {
+      UNROLLED FOR_EACH_LANE(lane) lanes[lane] = ((SCATTERED TOTAL*)samples)[lane * length + i];
+      take(LOAD(lanes), true, &tally);
+    }
+    storeTotal(tally.total, totals + at + row, rows - row);
+    if (COUNTS(job)) storeTotal(tally.counted, counts + at + row, rows - row);
   }
 }
 
 // Along the fastest axis, every device keeps the same STRANDS partial totals, so that sums agree.
 // They are the lanes of one work item on a CPU, and are spread over several on a GPU.
-kernel void projectAlong(global const IN* in, global TOTAL* totals, global TOTAL* counts, int at,
-                         int length, int rows) {
+kernel void projectAlong(global const void* in, Projecting job, global TOTAL* totals,
+                         global TOTAL* counts, int at, int length, int rows) {
   local TOTAL strands[2][ROWS_IN_GROUP][STRANDS];
   const int member = get_local_id(0);
-  for (int turn = 0; turn < (CPU ? ROWS_IN_GROUP : 1); ++turn) {
-    const int slot = turn + get_global_id(1);
-    const int row = get_group_id(0) * ROWS_IN_GROUP + slot;
-    V(TOTAL) total = SPLAT(TOTAL, NOTHING);
-    V(TOTAL) counted = 0;
-    const int whole = length / STRANDS * STRANDS;
+  for (int turn = 0; turn < (CPU ? CPU_ROWS_IN_GROUP : 1); ++turn) {
+    const int slot = get_global_id(1);
+    const int row = get_group_id(0) * (CPU ? CPU_ROWS_IN_GROUP : ROWS_IN_GROUP) + slot + turn;
+    Tally tally = {SPLAT(TOTAL, NOTHING), SPLAT(TOTAL, 0)};
     if (row < rows) {
-      takeEach(in + row * length + member * LANES, STRANDS, length / STRANDS, LANES, &total,
-               &counted);
+      takeEach(in, job, row * length + member * LANES, STRANDS, length / STRANDS, LANES, &tally);
     }
-    STORE(total, &strands[0][slot][member * LANES]);
-    if (COUNTS) STORE(counted, &strands[1][slot][member * LANES]);
+    STORE(tally.total, &strands[0][slot][member * LANES]);
+    if (SUMS) STORE(tally.counted, &strands[1][slot][member * LANES]);
 #if !CPU
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
@@ -96,42 +132,54 @@ kernel void projectAlong(global const IN* in, global TOTAL* totals, global TOTAL
     TOTAL finite = 0;
     for (int strand = 0; strand < STRANDS; ++strand) {
       result = COMBINED(result, strands[0][slot][strand]);
-      if (COUNTS) finite += strands[1][slot][strand];
+      if (COUNTS(job)) finite += strands[1][slot][strand];
     }
-    for (int i = whole; i < length; ++i) {
-      const TOTAL value = in[row * length + i];
-      if (IN_FLOATING && !IS_FINITE(value)) continue;
-      result = COMBINED(result, value);
-      finite += 1;
+    for (int i = length / STRANDS * STRANDS; i < length; i += LANES) {
+      TOTAL lanes[LANES];
+      STORE(loadOrdered(in, job, row * length + i, (rows - row) * length - i), lanes);
+      for (int lane = 0; lane < min(LANES, length - i); ++lane) {
+        if (!IS_FINITE(lanes[lane])) continue;
+        result = COMBINED(result, lanes[lane]);
+        finite += 1;
+      }
     }
     totals[at + row] = result;
-    if (COUNTS) counts[at + row] = finite;
+    if (COUNTS(job)) counts[at + row] = finite;
   }
 }
 
-// Writes every `measures`th sample of the output.
-kernel void finishProjection(global const TOTAL* totals, global const TOTAL* counts, int count,
-                             long length, global OUT* out, int measures, int measure,
-                             global CastFlags* flags) {
+SELDOM void storeResult(V(TOTAL) result, Projecting job, global void* out, int type, int at,
+                        int count, V(int) * wrapped) {
+#if TOTAL_FLOATING
+  storeCast(result, out, type, at, count, WRAPS, wrapped);
+#else
+  storeCastInteger(result, job.type, out, type, at, count, WRAPS, wrapped);
+#endif
+}
+
+// Writes every `measures`th sample of the output, from number `place`.
+kernel void finishProjection(Projecting job, global const TOTAL* totals, global const TOTAL* counts,
+                             int count, long length, global void* out, int type, int measures,
+                             int place, global CastFlags* flags) {
   V(int) wrapped = 0;
   FOR_EACH_VECTOR(i, count) {
-    const V(TOTAL) total = loadTotal(totals + i, count - i);
-#if MEASURE >= MEAN
-    const V(TOTAL) counted = COUNTS ? loadTotal(counts + i, count - i) : SPLAT(TOTAL, length);
-    const V(TOTAL) value = MEASURE == MEAN ? total / counted : total;
-    const V(OUT) result = truncatedNoting(counted > 0 ? value : SPLAT(TOTAL, QUIET_NAN), &wrapped);
-#elif IN_FLOATING
-    const V(OUT) result =
-        truncatedNoting(IS_FINITE(total) ? total + 0 : SPLAT(TOTAL, QUIET_NAN), &wrapped);
-#else
-    wrapped |= CONVERT(int, keepWrapped(total, SPLAT(IN, 0)) != SPLAT(IN, 0));
-    const V(OUT) result = CONVERT(OUT, total);
+    V(TOTAL) result = ORDERED(loadTotal(totals + i, count - i), job);
+#if SUMS
+    const V(TOTAL) counted = COUNTS(job) ? loadTotal(counts + i, count - i) : SPLAT(TOTAL, length);
+    if (job.measure == MEAN) result /= counted;
+    result = counted > 0 ? result : SPLAT(TOTAL, QUIET_NAN);
+#elif TOTAL_FLOATING
+    result = IS_FINITE(result) ? result + 0 : SPLAT(TOTAL, QUIET_NAN);
 #endif
-    OUT lanes[LANES];
+    if (measures == 1) {
+      storeResult(result, job, out, type, i, count - i, &wrapped);
+      continue;
+    }
+    TOTAL lanes[LANES];
     STORE(result, lanes);
     for (int lane = 0; lane < min(LANES, count - i); ++lane) {
-      out[(i + lane) * measures + measure] = lanes[lane];
+      storeResult(lanes[lane], job, out, type, (i + lane) * measures + place, 1, &wrapped);
     }
   }
-  if (!OUT_FLOATING && ANY(wrapped != 0)) flags->wrapped = 1;
+  if (ANY(wrapped != 0)) flags->wrapped = 1;
 }

@@ -11,7 +11,7 @@ typedef BLOCK_OF(IN, (CELL * LANES)) Layer;
 
 // Finds the best finite sample of each cell, lowers `least` to the least of all, and on a GPU fills
 // the bricks. Cells at the far edges repeat the last sample.
-kernel void summarizeCells(global const IN* restrict in, Volume volume, global float* best,
+kernel void summarizeCells(global const IN* restrict in, Volume volume, int measure, global float* best,
                            global int* least, global Layer* restrict bricks) {
   const int cellY = get_global_id(1), cellZ = get_global_id(2);
   const int width = cellY < volume.cells[1] ? volume.size[0] : 0;
@@ -30,7 +30,7 @@ kernel void summarizeCells(global const IN* restrict in, Volume volume, global f
         STORE(samples, layer.samples + dy * LANES);
         V(float) value = CONVERT(float, samples);
         if (IN_FLOATING) value = IS_FINITE(value) ? value : SPLAT(float, NAN);
-        top = GREATER(SIGN * value, top);
+        top = GREATER(SIGN_OF(measure) * value, top);
         lowest = LESSER(value, lowest);
       }
       if (!CPU) bricks[cell * CELL + dz] = layer;
@@ -43,22 +43,8 @@ kernel void summarizeCells(global const IN* restrict in, Volume volume, global f
       best[cell + x / CELL] = GREATER(left, right);
     }
   }
-  float lanes[LANES];
-  STORE(lowest, lanes);
-  FOR_EACH_LANE(lane) lanes[0] = LESSER(lanes[lane], lanes[0]);
-  const int bits = orderedBits(as_int(lanes[0] + 0));
-#if CPU
-  if (bits < atomic_or(least, 0)) atomic_min(least, bits);
-#else
-  // One for each group, since atomics on one address take turns.
-  local int leastInGroup;
-  const bool leads = get_local_id(0) == 0 && get_local_id(1) == 0;
-  if (leads) leastInGroup = bits;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  atomic_min(&leastInGroup, bits);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (leads) atomic_min(least, leastInGroup);
-#endif
+  local int inGroup;
+  lowerTo(lowest, least, &inGroup);
 }
 
 // Gives each cell the best of itself and its 26 neighbours.

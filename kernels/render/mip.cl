@@ -1,16 +1,13 @@
 // Casts one ray for each pixel. A CPU's lanes are a square packet of rays, which read the same
 // cache lines; a GPU's work item has one ray.
 
-#include "kernels/render/mip.h"
-
 // What the samples so far come to. A sum is compensated, and counts its terms.
 typedef struct {
   V(float) value, error, count;
 } Tally;
 
-#define SUMS (MEASURE >= MEAN)
-#define TALLY_FLOATS (SUMS ? 3 : 1)
-#define PACKET (CPU ? 4 : 1)
+#define PACKET (CPU ? CPU_PACKET : 1)
+#define PACKETS_A_SIDE (CPU ? CPU_PACKETS_A_SIDE : 1)
 
 typedef struct {
   Point origin, step;
@@ -50,7 +47,7 @@ Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
   const V(float) lastK = ray.firstK <= ray.lastK ? ray.lastK : SPLAT(float, 0);
   // Slabs come in order of z, so a sum runs that way too, whether there is one slab or many.
   const V(float) way =
-      SUMS ? (ray.step.z < 0 ? SPLAT(float, -1) : SPLAT(float, 1)) : SPLAT(float, 1);
+      SUMS(rays->measure) ? (ray.step.z < 0 ? SPLAT(float, -1) : SPLAT(float, 1)) : SPLAT(float, 1);
   ray.step.x *= way;
   ray.step.y *= way;
   ray.step.z *= way;
@@ -62,20 +59,20 @@ Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
 INLINE void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray* ray,
                        V(float) k, Tally* tally) {
   const Point at = pointAt(ray, k);
-  const V(float) value = SIGN * sampleAt(in, volume, at);
+  const V(float) value = SIGN_OF(rays->measure) * sampleAt(in, volume, at, rays->sampler);
   V(int)
   counts = (k <= ray->lastK) & (at.x >= rays->boxLow[0]) & (at.x <= rays->boxHigh[0]) &
            (at.y >= rays->boxLow[1]) & (at.y <= rays->boxHigh[1]) & (at.z >= rays->boxLow[2]) &
            (at.z <= rays->boxHigh[2]);
   if (IN_FLOATING) counts &= IS_FINITE(value);
-#if SUMS
+  if (!SUMS(rays->measure)) {
+    tally->value = counts & (value > tally->value) ? value : tally->value;
+    return;
+  }
   const V(float) term = value - tally->error, sum = tally->value + term;
   tally->error = counts ? (sum - tally->value) - term : tally->error;
   tally->value = counts ? sum : tally->value;
   tally->count = counts ? tally->count + 1 : tally->count;
-#else
-  tally->value = counts & (value > tally->value) ? value : tally->value;
-#endif
 }
 
 // No sample of the stretch that starts at k is better than this.
@@ -89,35 +86,32 @@ INLINE V(float) boundOf(global const float* bounds, Volume volume, const Rays* r
   return k <= ray->lastK ? bound : SPLAT(float, -INFINITY);
 }
 
+// Without `bounds` it takes every sample, in order.
 INLINE void march(global const IN* in, Volume volume, global const float* bounds, const Rays* rays,
                   const Ray* ray, Tally* tally) {
-#if SKIPS
   // The most promising stretch goes first, since a good value lets more of the others be skipped.
   V(float) k = ray->firstK;
   V(float) topBound = -INFINITY;
-  for (V(float) other = k; ANY(other <= ray->lastK); other += rays->stretch) {
+  for (V(float) other = k; bounds && IS_ANY_SET(other <= ray->lastK); other += rays->stretch) {
     const V(float) bound = boundOf(bounds, volume, rays, ray, other);
     k = bound > topBound ? other : k;
     topBound = GREATER(bound, topBound);
   }
-  for (V(float) next = ray->firstK; ANY(topBound > tally->value); next += rays->stretch) {
-    if (ANY(boundOf(bounds, volume, rays, ray, k) > tally->value)) {
-      for (int i = 0; i < rays->stretch; ++i) takeSample(in, volume, rays, ray, k + i, tally);
+  V(float) next = ray->firstK + (bounds ? 0 : rays->stretch);
+  for (; !bounds || IS_ANY_SET(topBound > tally->value); next += rays->stretch) {
+    if (IS_ANY_SET(bounds ? boundOf(bounds, volume, rays, ray, k) > tally->value : k <= ray->lastK)) {
+      ROLLED for (int i = 0; i < rays->stretch; ++i) takeSample(in, volume, rays, ray, k + i, tally);
     }
-    if (!ANY(next <= ray->lastK)) break;
+    if (!IS_ANY_SET(next <= ray->lastK)) break;
     k = next;
   }
-#else
-  for (V(float) k = ray->firstK; ANY(k <= ray->lastK); k += 1) {
-    takeSample(in, volume, rays, ray, k, tally);
-  }
-#endif
 }
 
 // Takes one slab into the tallies, which start at `talliesAt`. Only sums have errors and counts.
-kernel void mip(global const IN* in, Volume volume, global const float* bounds, Rays rays,
-                global float* values, global float* errors, global float* counts, int talliesAt,
-                int isFirst) {
+#define PARAMETERS global const IN* in, Volume volume, global const float* bounds, Rays rays, global float* values, global float* errors, global float* counts, int talliesAt, int isFirst
+#define ARGUMENTS in, volume, bounds, rays, values, errors, counts, talliesAt, isFirst
+INLINE void castRays(PARAMETERS) {
+  const int fields = SUMS(rays.measure) ? 3 : 1;
   global float* const tallies[3] = {values, errors, counts};
   for (int packet = 0; packet < PACKETS_A_SIDE * PACKETS_A_SIDE; ++packet) {
     const int left = (get_global_id(0) * PACKETS_A_SIDE + packet % PACKETS_A_SIDE) * PACKET;
@@ -126,15 +120,15 @@ kernel void mip(global const IN* in, Volume volume, global const float* bounds, 
 
     int pixel[LANES];
     float u[LANES], v[LANES], saved[3][LANES];
-    FOR_EACH_LANE(lane) {
+    ROLLED FOR_EACH_LANE(lane) {
       const int x = min(left + lane % PACKET, rays.width - 1);
       const int y = min(top + lane / PACKET, rays.height - 1);
       pixel[lane] = talliesAt + y * rays.width + x;
       u[lane] = x - 0.5f * (rays.width - 1);
       v[lane] = y - 0.5f * (rays.height - 1);
       UNROLLED for (int field = 0; field < 3; ++field) {
-        const float fresh = SUMS ? 0 : -INFINITY;
-        saved[field][lane] = isFirst || field >= TALLY_FLOATS ? fresh : tallies[field][pixel[lane]];
+        const float fresh = SUMS(rays.measure) ? 0 : -INFINITY;
+        saved[field][lane] = isFirst || field >= fields ? fresh : tallies[field][pixel[lane]];
       }
     }
     const Ray ray = rayThrough(&rays, LOAD(u), LOAD(v));
@@ -143,13 +137,24 @@ kernel void mip(global const IN* in, Volume volume, global const float* bounds, 
     STORE(tally.value, saved[0]);
     STORE(tally.error, saved[1]);
     STORE(tally.count, saved[2]);
-    UNROLLED for (int field = 0; field < TALLY_FLOATS; ++field) {
-      FOR_EACH_LANE(lane) tallies[field][pixel[lane]] = saved[field][lane];
+    UNROLLED for (int field = 0; field < 3; ++field) {
+      if (field >= fields) continue;
+      ROLLED FOR_EACH_LANE(lane) tallies[field][pixel[lane]] = saved[field][lane];
     }
   }
 }
 
-#if MEASURE == SUM
+kernel void mip(PARAMETERS) { castRays(ARGUMENTS); }
+
+#if !CPU
+// The commonest kind, in fewer registers.
+kernel void mipOfTents(PARAMETERS) {
+  rays.sampler = TENT;
+  rays.measure = MAX;
+  castRays(ARGUMENTS);
+}
+#endif
+
 // Lowers `least` to the least finite sum of a ray that met anything.
 kernel void lowerToSums(global const float* values, global const float* counts, int talliesAt,
                         int pixels, global int* least) {
@@ -163,22 +168,4 @@ kernel void lowerToSums(global const float* values, global const float* counts, 
     }
   }
   atomic_min(least, orderedBits(as_int(lowest + 0)));
-}
-#endif
-
-// Writes one channel of one picture. Without `least`, rays that met nothing get `background`.
-kernel void finishPicture(global const float* values, global const float* counts, int talliesAt,
-                          int pixels, global const int* least, float background, global float* out,
-                          int outAt, int channels) {
-  if (least) background = as_float(orderedBits(*least));
-  if (least && !IS_FINITE(background)) background = 0;
-  FOR_EACH_VECTOR(first, pixels) {
-    for (int pixel = first; pixel < min(first + LANES, pixels); ++pixel) {
-      const float total = values[talliesAt + pixel];
-      const float count = SUMS ? counts[talliesAt + pixel] : total > -INFINITY;
-      const float value = MEASURE == MEAN ? total / count : SIGN * total;
-      const float result = count > 0 ? value + 0 : background;
-      out[outAt + pixel * channels] = result == result ? result : QUIET_NAN;
-    }
-  }
 }

@@ -9,4 +9,10 @@ typedef struct {
   float firstK, lastK;
   int width, height;
   int stretch;  // this many samples of a ray lie within one widened cell
+  int measure, sampler;
 } Rays;
+
+enum { NEAREST, TENT, CUBIC };
+
+// A CPU's work item takes a square of packets, which are squares of rays.
+enum { CPU_PACKET = 4, CPU_PACKETS_A_SIDE = 8 };

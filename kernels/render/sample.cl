@@ -1,27 +1,12 @@
 // The value of a volume between its samples. Positions are in samples, and past the outermost ones
 // the edge repeats.
 
-#define NEAREST 0
-#define TENT 1
-#define CUBIC 2
-
-#define PAIRED (CPU && X_IS_FASTEST && IN_BITS <= 16)
+#include "kernels/render/mip.h"
 
 typedef struct {
   V(float) x, y, z;
 } Point;
 
-#define DEFINE_GATHER(name, type, result, read)                              \
-  INLINE V(result) name(SCATTERED global const type* from, V(int) offsets) { \
-    int offset[LANES];                                                       \
-    result lanes[LANES];                                                     \
-    STORE(offsets, offset);                                                  \
-    UNROLLED FOR_EACH_LANE(lane) lanes[lane] = read(from + offset[lane]);    \
-    return LOAD(lanes);                                                      \
-  }
-
-#define READ_ONE(pointer) (*(pointer))
-DEFINE_GATHER(gatherFloats, float, float, READ_ONE)
 DEFINE_GATHER(gatherSamples, IN, IN, READ_ONE)
 
 INLINE V(float) fetch(global const IN* in, V(int) offsets) {
@@ -37,7 +22,7 @@ V(float) clamped(V(float) position, float low, float high) {
 // The part of a sample's offset that comes from its index on one axis of the slab.
 INLINE V(int) along(V(int) index, int axis, Volume volume) {
 #if CPU
-  return index * (PAIRED && axis == 0 ? 1 : volume.stride[axis]);
+  return index * volume.stride[axis];
 #else
   const int inBrick[3] = {1, CELL, CELL * CELL};
   const int bricks[3] = {1, volume.cells[0], volume.cells[0] * volume.cells[1]};
@@ -54,21 +39,10 @@ V(int) offsetOf(V(int) position, int axis, Volume volume) {
   return along(LESSER(above, SPLAT(int, count - 1)), axis, volume);
 }
 
-#if SAMPLER == NEAREST
-
-V(float) sampleAt(global const IN* in, Volume volume, Point at) {
+INLINE V(float) nearestAt(global const IN* in, Volume volume, Point at) {
   return fetch(in, offsetOf(CONVERT(int, floor(at.x + 0.5f)), 0, volume) +
                        offsetOf(CONVERT(int, floor(at.y + 0.5f)), 1, volume) +
                        offsetOf(CONVERT(int, floor(at.z + 0.5f)), 2, volume));
-}
-
-#elif SAMPLER == TENT
-
-// Never past a or b, which is what makes skipping exact. A sample without weight has no effect,
-// even if it is not finite.
-V(float) blend(V(float) a, V(float) b, V(float) t) {
-  const V(float) between = fma(t, b - a, a);
-  return t == 1 ? b : (IN_FLOATING ? (t == 0 ? a : between) : between);
 }
 
 // A CPU moves one pointer instead of all its lanes. A GPU adds 32 bits instead of 64.
@@ -76,37 +50,6 @@ V(float) blend(V(float) a, V(float) b, V(float) t) {
 #define MOVED(in, offsets, by) (in) + (by), offsets
 #else
 #define MOVED(in, offsets, by) in, (offsets) + (by)
-#endif
-
-// Along x, blending integers of up to 16 bits is exact even at t = 1.
-#if PAIRED
-// Neighbours in x come with one load.
-#if IN_BITS == 8
-#define PAIR ushort
-#else
-#define PAIR int
-#endif
-typedef struct __attribute__((packed)) {
-  PAIR bits;
-} UnalignedPair;
-#define READ_PAIR(pointer) (((SCATTERED global const UnalignedPair*)(pointer))->bits)
-DEFINE_GATHER(gatherPairs, IN, int, READ_PAIR)
-
-V(float) topOf(V(int) bits) {
-  const int spare = 32 - IN_BITS;
-  return CONVERT(float, IN_SIGNED ? bits >> spare : AS(int, AS(uint, bits) >> spare));
-}
-
-INLINE V(float) blendInRow(global const IN* in, V(int) offsets, int unused, V(float) t) {
-  const V(int) pairs = gatherPairs(in, offsets);
-  const V(float) left = topOf(pairs << (32 - IN_BITS)), right = topOf(pairs << (32 - 2 * IN_BITS));
-  return fma(t, right - left, left);
-}
-#else
-INLINE V(float) blendInRow(global const IN* in, V(int) offsets, int toNext, V(float) t) {
-  const V(float) left = fetch(in, offsets), right = fetch(MOVED(in, offsets, toNext));
-  return IN_BITS <= 16 ? fma(t, right - left, left) : blend(left, right, t);
-}
 #endif
 
 // The two of an axis's `count` samples that a position lies between. The last sample is never the
@@ -132,20 +75,33 @@ INLINE Between locate(V(float) position, int axis, Volume volume) {
   return between;
 }
 
-INLINE V(float) blendInPlane(global const IN* in, V(int) offsets, Between x, Between y) {
-  return blend(blendInRow(in, offsets, x.toUpper, x.t),
-               blendInRow(MOVED(in, offsets, y.toUpper), x.toUpper, x.t), y.t);
+INLINE V(float) rowAt(global const IN* in, V(int) offsets, Between x, bool isPaired) {
+  if (isPaired) return blendPairs(in, offsets, x.t, min(IN_BITS, 16), IN_SIGNED);
+  return blendInRow(fetch(in, offsets), fetch(MOVED(in, offsets, x.toUpper)), x.t, IN_FLOATING);
 }
 
-INLINE V(float) sampleAt(global const IN* in, Volume volume, Point at) {
+INLINE V(float) planeAt(global const IN* in, V(int) offsets, Between x, Between y, bool isPaired) {
+  return blend(rowAt(in, offsets, x, isPaired), rowAt(MOVED(in, offsets, y.toUpper), x, isPaired), y.t, IN_FLOATING);
+}
+
+// Whether tentAt can take neighbours in x with one load.
+#define CAN_PAIR(volume) (CPU && !IN_FLOATING && volume.stride[0] == 1 && volume.size[0] > 1)
+
+INLINE V(float) tentAt(global const IN* in, Volume volume, Point at, bool isPaired) {
+  if (isPaired) volume.stride[0] = 1;
   const Between x = locate(at.x, 0, volume), y = locate(at.y, 1, volume);
   const Between z = locate(at.z, 2, volume);
   const V(int) offsets = x.lower + y.lower + z.lower;
-  return blend(blendInPlane(in, offsets, x, y), blendInPlane(MOVED(in, offsets, z.toUpper), x, y),
-               z.t);
+  return blend(planeAt(in, offsets, x, y, isPaired), planeAt(MOVED(in, offsets, z.toUpper), x, y, isPaired),
+               z.t, IN_FLOATING);
 }
 
+// Unrolled gathers would take a CPU's compiler long.
+#if CPU
+#define EACH_TAP ROLLED
 #else
+#define EACH_TAP
+#endif
 
 // Catmull-Rom weights and offsets of the four samples round a position.
 void cubicTaps(V(float) position, int axis, Volume volume, V(float) weight[4], V(int) offset[4]) {
@@ -158,18 +114,18 @@ void cubicTaps(V(float) position, int axis, Volume volume, V(float) weight[4], V
     offset[tap] = offsetOf(CONVERT(int, whole) + tap - 1, axis, volume);
 }
 
-V(float) sampleAt(global const IN* in, Volume volume, Point at) {
+INLINE V(float) cubicAt(global const IN* in, Volume volume, Point at) {
   V(float) weight[3][4];
   V(int) offset[3][4];
   cubicTaps(at.x, 0, volume, weight[0], offset[0]);
   cubicTaps(at.y, 1, volume, weight[1], offset[1]);
   cubicTaps(at.z, 2, volume, weight[2], offset[2]);
   V(float) sum = 0;
-  for (int z = 0; z < 4; ++z) {
+  EACH_TAP for (int z = 0; z < 4; ++z) {
     V(float) plane = 0;
-    for (int y = 0; y < 4; ++y) {
+    EACH_TAP for (int y = 0; y < 4; ++y) {
       V(float) row = 0;
-      for (int x = 0; x < 4; ++x) {
+      EACH_TAP for (int x = 0; x < 4; ++x) {
         row = fma(weight[0][x], fetch(in, offset[0][x] + offset[1][y] + offset[2][z]), row);
       }
       plane = fma(weight[1][y], row, plane);
@@ -179,4 +135,8 @@ V(float) sampleAt(global const IN* in, Volume volume, Point at) {
   return sum;
 }
 
-#endif
+INLINE V(float) sampleAt(global const IN* in, Volume volume, Point at, int sampler) {
+  if (sampler == TENT && CAN_PAIR(volume)) return tentAt(in, volume, at, true);
+  if (sampler == TENT) return tentAt(in, volume, at, false);
+  return sampler == NEAREST ? nearestAt(in, volume, at) : cubicAt(in, volume, at);
+}

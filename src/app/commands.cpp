@@ -2,11 +2,11 @@
 
 namespace gput::app {
 
-std::unique_ptr<cmds::Command> makeDevices(), makeBench();
+std::unique_ptr<cmds::Command> makeDevices(), makeWarm(), makeBench();
 
 std::vector<std::unique_ptr<cmds::Command>> makeCommands() {
   std::vector<std::unique_ptr<cmds::Command>> commands = cmds::makeArrayCommands();
-  for (const auto make : {makeDevices, makeBench}) commands.push_back(make());
+  for (const auto make : {makeDevices, makeWarm, makeBench}) commands.push_back(make());
   return commands;
 }
 

@@ -4,7 +4,7 @@ namespace gput::cmds {
 
 std::unique_ptr<Command> makeMip(), makeFilter(), makeSepia(), makeCopy(), makeQuantize(),
     makeProject(), makeResample(), makeCrop(), makePad(), makeSlice(), makeDice(), makeJoin(),
-    makeFlip(), makePermute(), makeSwap(), makeUnaryOp(), makeBinaryOp(), makeTernaryOp(),
+    makeFlip(), makePermute(), makeSwap(), makeUnaryOp(), makeBinaryOp(), makeTernaryOp(), makeCalc(),
     makeHead(), makeMinMax(), makeDiff();
 
 std::vector<std::unique_ptr<Command>> makeArrayCommands() {
@@ -12,7 +12,7 @@ std::vector<std::unique_ptr<Command>> makeArrayCommands() {
   for (const auto make :
        {makeMip,  makeFilter,  makeSepia,    makeCopy,      makeQuantize, makeProject, makeResample,
         makeCrop, makePad,     makeSlice,    makeDice,      makeJoin,     makeFlip,    makePermute,
-        makeSwap, makeUnaryOp, makeBinaryOp, makeTernaryOp, makeHead,     makeMinMax,  makeDiff}) {
+        makeSwap, makeUnaryOp, makeBinaryOp, makeTernaryOp, makeCalc, makeHead,     makeMinMax,  makeDiff}) {
     commands.push_back(make());
   }
   return commands;

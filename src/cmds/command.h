@@ -27,6 +27,9 @@ struct Option {
 
   Words choices;
   bool required = false;
+
+  // For an operand such as -x, which would pass for an option.
+  bool mayBeginWithDash = false;
 };
 
 struct Example {

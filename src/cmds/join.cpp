@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "ops/rearrange/join.h"
 #include "cmds/parsing/options.h"
 #include "core/error.h"

@@ -54,14 +54,33 @@ fs::path findCacheFolder() {
   return privateTemporaryFolder();
 }
 
+fs::path& writtenFolder() {
+  static fs::path folder = findCacheFolder();
+  return folder;
+}
+
+fs::path systemFolder() { return environment("GPUT_SYSTEM_CACHE_DIR").value_or("/var/cache/gput"); }
+
 std::string digest(std::string_view bytes) {
   return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes));
 }
 
-fs::path entryPath(std::string_view key) { return cacheFolder() / (digest(key) + ".bin"); }
+std::string entryName(std::string_view key) { return digest(key) + ".bin"; }
 
 std::string checksumLine(std::string_view key, std::string_view binary) {
   return digest(key) + digest(binary) + '\n';
+}
+
+Binary readEntry(const fs::path& path, std::string_view key) {
+  // This also fails for whatever is not a regular file.
+  std::error_code unusable;
+  if (fs::file_size(path, unusable) > kCacheBytes) return {};
+  std::ostringstream file;
+  file << std::ifstream(path, std::ios::binary).rdbuf();
+  const std::string_view entry = file.view();
+  const std::string_view binary = entry.substr(entry.find('\n') + 1);
+  if (!entry.starts_with(checksumLine(key, binary))) return {};
+  return {binary.begin(), binary.end()};
 }
 
 // Returns the cause of any failure.
@@ -90,32 +109,32 @@ void warnOfNoCache(const std::string& cause) {
 
 }  // namespace
 
-const fs::path& cacheFolder() {
-  static const fs::path folder = findCacheFolder();
-  return folder;
+const fs::path& cacheFolder() { return writtenFolder(); }
+
+void useOnlySystemCache() {
+  umask(S_IWGRP | S_IWOTH);
+  if (!makeWritable(systemFolder())) {
+    throw Error("{} cannot be written; run as root, or leave out --system", systemFolder().string());
+  }
+  writtenFolder() = systemFolder();
 }
 
 Binary loadBinary(std::string_view key) {
-  if (cacheFolder().empty()) return {};
-  const fs::path path = entryPath(key);
-  // This also fails for whatever is not a regular file.
-  std::error_code unusable;
-  if (fs::file_size(path, unusable) > kCacheBytes) return {};
-  std::ostringstream file;
-  file << std::ifstream(path, std::ios::binary).rdbuf();
-  const std::string_view entry = file.view();
-  const std::string_view binary = entry.substr(entry.find('\n') + 1);
-  if (!entry.starts_with(checksumLine(key, binary))) return {};
+  Binary binary = readEntry(systemFolder() / entryName(key), key);
+  if (!binary.empty() || cacheFolder().empty()) return binary;
+  const fs::path path = cacheFolder() / entryName(key);
+  binary = readEntry(path, key);
+  if (binary.empty()) return binary;
   markAsUsed(path);
   UnfinishedFiles().addSuspect(path);
-  return {binary.begin(), binary.end()};
+  return binary;
 }
 
 void storeBinary(std::string_view key, const Binary& binary) {
   if (cacheFolder().empty()) return warnOfNoCache("no folder for them is writable");
   pruneCache(cacheFolder(), binary.size());
   const std::string bytes(binary.begin(), binary.end());
-  if (const auto failure = writeEntry(entryPath(key), checksumLine(key, bytes) + bytes)) {
+  if (const auto failure = writeEntry(cacheFolder() / entryName(key), checksumLine(key, bytes) + bytes)) {
     warnOfNoCache(fmt::format("{}: {}", cacheFolder().string(), failure.message()));
   }
 }

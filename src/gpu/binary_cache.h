@@ -12,8 +12,12 @@ using Binary = std::vector<unsigned char>;
 // private folder under TMPDIR. Empty when none can.
 const std::filesystem::path& cacheFolder();
 
+// Makes the system's folder, which every user reads first, the only one. Throws Error unless it can
+// be written.
+void useOnlySystemCache();
+
 // `key` is all that the entry depends on. Empty when the entry is missing or damaged. If the
-// process goes on to crash, the entry is removed.
+// process goes on to crash, a user's entry is removed.
 Binary loadBinary(std::string_view key);
 
 // Safe beside other processes, and keeps the cache within its limit. A failure only costs time, so

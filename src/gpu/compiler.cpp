@@ -1,5 +1,7 @@
 #include "gpu/compiler.h"
 
+#include <unistd.h>
+
 #include "core/fatal_signals.h"
 #include "core/text.h"
 #include "core/time_log.h"
@@ -28,50 +30,80 @@ auto compiling(const Call& call) {
   }
 }
 
+void announce(const Program& program) {
+  printNote(fmt::format("compiling the {} kernel, once; {}", program.name(),
+                        program.isInSet ? "`gput warm` compiles them all ahead of time"
+                                        : "it suits this job better than those of `gput warm`"));
+}
+
 }  // namespace
 
 cl::Kernel& Compiler::kernel(const Program& program, const std::string& name) {
   Built& built = built_[program.identity()];
-  if (built.program() == nullptr) built.program = build(program);
+  if (built.program() == nullptr) {
+    const Timed timed("build kernels");
+    built.program = load(program);
+    if (built.program() == nullptr) {
+      if (isatty(STDERR_FILENO) != 0) announce(program);
+      built.program = compile(program);
+    }
+  }
   return built.kernels.try_emplace(name, built.program, name.c_str()).first->second;
 }
 
-cl::Program Compiler::build(const Program& program) const {
-  const Timed timed("build kernels");
+bool Compiler::has(const Program& program) const {
+  return built_.contains(program.identity()) || !loadBinary(keyOf(program)).empty();
+}
+
+bool Compiler::prepare(const Program& program) const {
+  if (load(program)() != nullptr) return false;
+  compile(program);
+  if (!has(program)) throw Error("{} cannot keep the compiled kernels", cacheFolder().string());
+  return true;
+}
+
+const char* Compiler::options() const {
+  return info_.roundsDivision ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
+                              : "-cl-std=CL1.2 -w";
+}
+
+std::string Compiler::keyOf(const Program& program) const {
+  return join({info_.platform, info_.name, info_.driver, device_.getInfo<CL_DEVICE_VERSION>(),
+               options(), program.source(cpuTraversal_)},
+              "\n");
+}
+
+cl::Program Compiler::load(const Program& program) const {
   if (program.needsDouble() && !info_.fp64) {
     throw Error(
         "{} has no double precision (fp64), which this command needs; use --device cpu, "
         "with pocl-opencl-icd installed",
         info_.name);
   }
-  const std::string source = program.source(cpuTraversal_);
-  const char* const options = info_.roundsDivision
-                                  ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                                  : "-cl-std=CL1.2 -w";
-  const std::string key = join({info_.platform, info_.name, info_.driver,
-                                device_.getInfo<CL_DEVICE_VERSION>(), options, source},
-                               "\n");
-
-  if (const Binary binary = loadBinary(key); !binary.empty()) {
-    try {
-      cl::Program cached(context_, {device_}, {binary});
-      compiling([&] { cached.build(options); });
-      return cached;
-    } catch (const cl::Error&) {
-      // A driver that was updated under the same name refuses its older binaries.
-    }
-  }
-
-  cl::Program fresh(context_, source);
+  const Binary binary = loadBinary(keyOf(program));
+  if (binary.empty()) return {};
   try {
-    compiling([&] { fresh.build(options); });
+    cl::Program cached(context_, {device_}, {binary});
+    compiling([&] { cached.build(options()); });
+    return cached;
+  } catch (const cl::Error&) {
+    // A driver that was updated under the same name refuses its older binaries.
+    return {};
+  }
+}
+
+cl::Program Compiler::compile(const Program& program) const {
+  cl::Program fresh(context_, program.source(cpuTraversal_));
+  try {
+    compiling([&] { fresh.build(options()); });
   } catch (const cl::BuildError& failure) {
     throw Error("the driver of {} cannot build a kernel; update it, or try another --device{}\n{}",
                 info_.name, limitsAdvice(), firstError(failure));
   }
   // LLVM has put in handlers of its own by now.
   handleFatalSignals();
-  storeBinary(key, compiling([&] { return fresh.getInfo<CL_PROGRAM_BINARIES>(); }).front());
+  storeBinary(keyOf(program),
+              compiling([&] { return fresh.getInfo<CL_PROGRAM_BINARIES>(); }).front());
   return fresh;
 }
 

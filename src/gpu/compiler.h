@@ -20,13 +20,23 @@ class Compiler {
 
   cl::Kernel& kernel(const Program& program, const std::string& name);
 
+  [[nodiscard]] bool has(const Program& program) const;
+
+  // Makes sure that the cache has it. Returns whether that took compiling.
+  bool prepare(const Program& program) const;
+
  private:
   struct Built {
     cl::Program program;
     std::map<std::string, cl::Kernel> kernels;
   };
 
-  [[nodiscard]] cl::Program build(const Program& program) const;
+  [[nodiscard]] const char* options() const;
+  [[nodiscard]] std::string keyOf(const Program& program) const;
+
+  // Null unless the cache has it.
+  [[nodiscard]] cl::Program load(const Program& program) const;
+  cl::Program compile(const Program& program) const;
 
   cl::Context context_;
   cl::Device device_;

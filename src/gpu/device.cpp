@@ -107,6 +107,7 @@ struct Device::State {
   Pool<const Memory> buffers{[this](int64_t bytes) { return makeBuffer(bytes); }};
   Staging staging{queue};
   cl::Event lastUpload;
+  std::map<std::string, double> savings;
   std::deque<std::pair<std::string, cl::Event>> records;
 };
 
@@ -149,6 +150,22 @@ int64_t Device::largestGroup(const Program& program, const std::string& kernel) 
         .getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(state_->handle);
   });
   return static_cast<int64_t>(std::bit_floor(std::min<size_t>(allowed, info().largestGroup)));
+}
+
+bool Device::repays(const Program& program, double nanoseconds) {
+  constexpr double kNoticeable = 10e6;
+  constexpr double kCompiling = 1.5e9;
+  constexpr int64_t kCoresInGpuUnit = 2;
+  const double saved = state_->savings[program.identity()] += nanoseconds;
+  if (environment("GPUT_SPECIALIZE") == "1") return true;
+  const int64_t cores = info().computeUnits * (info().kind == "cpu" ? 1 : kCoresInGpuUnit);
+  return saved >= kNoticeable &&
+         (program.isInSet || saved >= kCompiling * static_cast<double>(cores) ||
+          explained([&] { return state_->compiler.has(program); }));
+}
+
+bool Device::prepare(const Program& program) {
+  return explained([&] { return state_->compiler.prepare(program); });
 }
 
 Buffer Device::allocate(int64_t bytes) {

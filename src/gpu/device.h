@@ -96,6 +96,13 @@ class Device {
   // its group must be given no more.
   int64_t largestGroup(const Program& program, const std::string& kernel);
 
+  // Whether to use a program that another could stand in for, when it saves one CPU core this long.
+  // The savings of a batch add up.
+  bool repays(const Program& program, double nanoseconds);
+
+  // Builds it, unless it is cached. Returns whether it had to.
+  bool prepare(const Program& program);
+
   Buffer allocate(int64_t bytes);
   Buffer filled(int64_t bytes, uint32_t pattern);
 

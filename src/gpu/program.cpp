@@ -19,6 +19,7 @@ Program& Program::type(std::string_view name, SampleType type) {
   const std::string prefix(name);
   needsDouble_ |= type == SampleType::Double;
   define(name, shortName(type));
+  define(prefix + "_TYPE", static_cast<int64_t>(type));
   define(prefix + "_BITS", 8 * sizeOf(type));
   define(prefix + "_FLOATING", isFloating(type));
   define(prefix + "_SIGNED", lowestValue(type) < 0);

@@ -17,7 +17,7 @@ class Program {
   Program& define(std::string_view name, std::string_view value);
   Program& define(std::string_view name, int64_t value);
 
-  // Defines NAME, NAME_BITS, NAME_FLOATING, NAME_SIGNED, NAME_LOWEST and NAME_HIGHEST.
+  // Defines NAME, NAME_TYPE, NAME_BITS, NAME_FLOATING, NAME_SIGNED, NAME_LOWEST and NAME_HIGHEST.
   Program& type(std::string_view name, SampleType type);
 
   // The vector width where a GPU runs it. A CPU always takes kCpuLanes.
@@ -26,9 +26,15 @@ class Program {
   [[nodiscard]] int lanes(bool cpuTraversal) const { return cpuTraversal ? kCpuLanes : gpuLanes_; }
   [[nodiscard]] bool needsDouble() const { return needsDouble_; }
 
+  // For people: its family.
+  [[nodiscard]] std::string_view name() const { return files_.back().substr(0, files_.back().find('/')); }
+
   // Tells programs apart at less cost than their source.
   [[nodiscard]] std::string identity() const;
   [[nodiscard]] std::string source(bool cpuTraversal) const;
+
+  // Whether `gput warm` builds it.
+  bool isInSet = true;
 
   static constexpr int kCpuLanes = 16;
 

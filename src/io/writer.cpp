@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "core/text.h"
+#include "io/bytes.h"
 #include "io/file/standard_output.h"
 #include "io/messages.h"
 #include "io/nrrd/teem.h"

@@ -1,36 +1,36 @@
 #pragma once
 
-#include <fmt/core.h>
-
 #include "engine/node.h"
 #include "kernels/convert.h"
 
 namespace gput::ops {
 
-// Finds out what casts to an integer type could not hold.
+enum class Overflow : int16_t { Wraps = WRAPS, Clamps = CLAMPS, Never = NEVER_OVERFLOWS };
+
+// A cast toward zero, and what the user is told of values that the type cannot hold.
+struct Cast {
+  SampleType type{};
+  Overflow overflow = Overflow::Wraps;
+  std::string_view remedy = "give -t float";
+  bool refusesNan = false;
+
+  bool operator==(const Cast&) const = default;
+};
+
+// Finds out what a node's casts could not hold.
 class CastWatch {
  public:
-  // The kernel's argument.
-  gpu::Buffer buffer(gpu::Device& device, SampleType type) {
-    type_ = type;
-    if (!buffer_ && !isFloating(type)) buffer_ = device.filled(sizeof(CastFlags), 0);
-    return buffer_;
-  }
+  // Where in the buffer a kernel is to leave this cast's CastFlags.
+  size_t add(const Cast& cast);
 
-  CastFlags flags(gpu::Device& device) const {
-    if (!buffer_) return {};
-    return gpu::receive<CastFlags>(device.download(buffer_, sizeof(CastFlags)))[0];
-  }
+  const gpu::Buffer& buffer(gpu::Device& device);
 
-  [[nodiscard]] std::vector<std::string> notesOn(CastFlags found, std::string_view remedy) const {
-    if (found.wrapped == 0) return {};
-    return {fmt::format("values that {} cannot hold wrapped round, as in unu; {}", shortName(type_),
-                        remedy)};
-  }
+  // Throws Error, or returns notes.
+  std::vector<std::string> conclude(gpu::Device& device) const;
 
  private:
+  std::vector<Cast> casts_;
   gpu::Buffer buffer_;
-  SampleType type_{};
 };
 
 }  // namespace gput::ops

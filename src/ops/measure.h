@@ -1,20 +1,16 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "kernels/measure.h"
+
 namespace gput::ops {
 
-// How a line of samples becomes one.
-enum class Measure { Max, Min, Mean, Sum };
+enum class Measure : int32_t { Max = MAX, Min = MIN, Mean = MEAN, Sum = SUM };
 
 inline const std::vector<std::string> kMeasureNames{"max", "min", "mean", "sum"};
-
-// The kernels' MEASURE.
-inline const char* macroOf(Measure measure) {
-  return std::array{"MAX", "MIN", "MEAN", "SUM"}[static_cast<size_t>(measure)];
-}
 
 constexpr bool sums(Measure measure) { return measure >= Measure::Mean; }
 

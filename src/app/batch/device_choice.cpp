@@ -14,7 +14,13 @@ constexpr double kGpuOverheadNanoseconds = 0.25e9;
 // A rough guess will do: near the limit, either choice costs a fraction of a second.
 double cpuNanoseconds(const Graph& graph) {
   double total = 0;
-  for (const Vertex& array : graph.vertices()) {
+  // An array that was fused into a later one is not made.
+  std::vector<bool> isMade(graph.vertices().size());
+  for (const Pass& pass : graph.passes()) isMade[pass.root] = true;
+  for (size_t id = isMade.size(); id-- > 0;) {
+    if (!isMade[id]) continue;
+    const Vertex& array = graph[id];
+    for (const size_t input : array.inputs) isMade[input] = true;
     total += static_cast<double>(array.header().sampleCount()) *
              (array.node ? array.node->effort(Box::whole(array.header())) : 1);
   }

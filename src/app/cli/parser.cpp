@@ -46,6 +46,8 @@ Words respell(const std::vector<Option>& options, const Words& words) {
       if (name != word) respelled.push_back(kValueMark + word.substr(name.size() + 1));
     } else if (isKnown(word.substr(0, 2)) && toNumber(word.substr(2))) {
       respelled.insert(respelled.end(), {word.substr(0, 2), kValueMark + word.substr(2)});
+    } else if (&word == words.data() && options[0].mayBeginWithDash && word[1] != '-') {
+      respelled.push_back(kValueMark + word);
     } else {
       throwUnknown("option", name, names);
     }

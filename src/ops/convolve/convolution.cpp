@@ -1,64 +1,17 @@
 #include "ops/convolve/convolution.h"
 
-#include "ops/convolve/group_layout.h"
 #include "ops/convolve/marching_convolution.h"
+#include "ops/convolve/passes.h"
 
 namespace gput::ops {
 namespace {
 
-using gpu::Argument;
-using gpu::Buffer;
-using gpu::Device;
-using gpu::Program;
-
-// Interleaved rows go in patches up to this many channels, and taps are compiled in up to this
-// many.
+// Channels up to this many are never cut apart.
 constexpr int64_t kMostChannels = 16;
-constexpr int64_t kMostPatchTaps = 512;
 
 // Smaller tables of weights are not counted as memory.
 constexpr int64_t kNegligibleTable = kMiB;
 
-// Taps as the kernels take them.
-class DeviceTaps {
- public:
-  DeviceTaps(Device& device, const Taps& taps, SampleType work, double pad)
-      : line_{taps.size, taps.made, static_cast<int32_t>(taps.count), taps.isUniform},
-        first_(device.table(taps.first)),
-        weights_(work == SampleType::Double
-                     ? device.table(taps.weights)
-                     : device.table(std::vector<float>(taps.weights.begin(), taps.weights.end()))),
-        pad_(gpu::scalar(work, pad)) {}
-
-  void appendTo(std::vector<Argument>& arguments) const {
-    arguments.insert(arguments.end(), {line_, first_, weights_, pad_});
-  }
-
- private:
-  TapLine line_;
-  Buffer first_;
-  Buffer weights_;
-  Argument pad_;
-};
-
-// The same taps for a row in which each position has several channels.
-Taps interleaved(const Taps& taps, int64_t channels) {
-  Taps row{taps.size * channels, taps.made * channels, taps.count, taps.isUniform, {}, {}};
-  const int64_t copies = taps.isUniform ? 1 : channels;
-  for (const int64_t first : taps.first) {
-    for (int64_t copy = 0; copy < copies; ++copy) row.first.push_back(first * channels + copy);
-  }
-  for (const double weight : taps.weights) row.weights.insert(row.weights.end(), copies, weight);
-  return row;
-}
-
-// Whether each output starts two positions after the one before.
-bool halves(const Taps& taps) {
-  const auto isOtherStep = [](int64_t first, int64_t next) { return next != first + 2; };
-  return !taps.isUniform && std::ranges::adjacent_find(taps.first, isOtherStep) == taps.first.end();
-}
-
-// The axes are z, which is the slab axis, and where there are planes to take in patches, y and x.
 class Convolution : public Node {
  public:
   Convolution(const Header& input, Header result, Convolving request)
@@ -71,18 +24,19 @@ class Convolution : public Node {
                             ? Derivation::Values::Blended
                             : Derivation::Values::Kept;
     derivation.withoutBlending = request.withoutBlending;
-    std::vector<size_t> filtered;
     for (size_t axis = 0; axis < axes_.size(); ++axis) {
       const AxisFilter& filter = axes_[axis];
       derivation.axes.push_back({axis, filter.sampling().position(0), 1 / filter.sampling().ratio(),
                                  request.edges.effectOf(filter.radius()),
                                  filter.blends() || filter.radius() >= 1});
-      if (!filter.isIdentity()) filtered.push_back(axis);
+      if (!filter.isIdentity()) filtered_.push_back(axis);
     }
-    z_ = demand.slabAxis = chooseSlabAxis(input, filtered);
-    x_ = z_ >= 2 && axes_[0].isIdentity() && input.axes[0].size <= kMostChannels ? 1 : 0;
-    if (x_ == 1) demand.wholeAxes = {0};
-    channels_ = static_cast<int32_t>(input.stride(x_));
+    z_ = demand.slabAxis = chooseSlabAxis(input, filtered_);
+    if (z_ >= 2 && axes_[0].isIdentity() && input.axes[0].size <= kMostChannels) {
+      demand.wholeAxes = {0};
+    }
+    if (filtered_.empty()) filtered_ = {z_};
+    std::ranges::reverse(filtered_);
 
     // Each pass meets the padding as the earlier passes would have left it.
     pads_.assign(z_ + 1, boundary_ == Boundary::Pad ? request.edges.pad : 0);
@@ -101,7 +55,7 @@ class Convolution : public Node {
     return {box};
   }
 
-  // For the way axis by axis, which takes the most.
+  // For a pass along each axis, which takes the most.
   [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part& part,
                                              const gpu::Traits&) const override {
     Box between = part.needs[0].box;
@@ -111,7 +65,7 @@ class Convolution : public Node {
       between[axis] = made[axis];
       if (axis > 0) largest = std::max(largest, between.count() * sizeOf(work_));
       if (axes_[axis].isUniform(boundary_)) continue;
-      weights += made[axis].size() * (axes_[axis].tapCount() + 1) * (axis == x_ ? channels_ : 1);
+      weights += made[axis].size() * (axes_[axis].tapCount() + 1);
     }
     // Both the host and the device have the weights.
     const int64_t table =
@@ -132,175 +86,46 @@ class Convolution : public Node {
     return planesRead + taps / 8 / static_cast<double>(made.count());
   }
 
-  void run(Device& device, const Work& work) override {
+  void run(gpu::Device& device, const Work& work) override {
     const Tile& in = work.inputs[0];
-    if (!std::exchange(triedMarching_, true)) marching_ = chooseMarching(device);
-    if (marching_) return marching_->run(device, in, work.made, marchShape(in.box, work.made.box));
-    const std::vector<Range> plane(work.made.box.axes.begin(),
-                                   work.made.box.axes.begin() + static_cast<std::ptrdiff_t>(z_));
-    if (!plane_ || plane_->made != plane)
-      plane_ = preparePlane(device, in.box, work.made.box, plane);
-    const DeviceTaps z(device, tapsOf(z_, in.box, work.made.box), work_, pads_[z_]);
-    if (plane_->layout) {
-      runInPatches(device, in, work.made, z, *plane_, *plane_->layout);
-    } else {
-      runAxisByAxis(device, in, work.made, z, *plane_);
+    const Tile& made = work.made;
+    if (!passes_) {
+      passes_.emplace(device, work_, boundary_);
+      if (type_ == output.type && work_ == SampleType::Float) {
+        marching_ = MarchingConvolution::choose(device, output, axes_, boundary_);
+      }
     }
+    if (marching_) return marching_->run(device, in, made);
+    for (size_t i = 0; i < filtered_.size(); ++i) {
+      const size_t axis = filtered_[i];
+      if (i < taps_.size() && made.box[axis] == lastMade_[axis]) continue;
+      AxisTaps taps(device, axis, axes_[axis].taps(made.box[axis], in.box[axis], boundary_), work_,
+                    pads_[axis]);
+      if (i < taps_.size()) {
+        taps_[i] = std::move(taps);
+      } else {
+        taps_.push_back(std::move(taps));
+      }
+    }
+    lastMade_ = made.box;
+    passes_->run(in, type_, made, output.type, taps_);
   }
 
  private:
-  struct AxisPass {
-    size_t axis;
-    DeviceTaps taps;
-  };
-
-  // What tiles that differ only along z and slower axes have in common.
-  struct Plane {
-    std::vector<Range> made;
-    std::vector<AxisPass> passes;
-    std::optional<GroupLayout> layout;
-    Program program{};
-    std::array<Buffer, 2> spans;
-  };
-
-  [[nodiscard]] bool hasPlanes() const { return z_ > x_ && z_ <= x_ + 2; }
-  [[nodiscard]] bool hasY() const { return z_ == x_ + 2; }
-
-  [[nodiscard]] Taps tapsOf(size_t axis, const Box& in, const Box& made) const {
-    return axes_[axis].taps(made[axis], in[axis], boundary_);
-  }
-
-  [[nodiscard]] Program program(SampleType in, SampleType out) const {
-    return Program{"convert", "boundary", "convolve/convolve"}
-        .type("IN", in)
-        .type("OUT", out)
-        .type("WORK", work_)
-        .gpuLanes(1);
-  }
-
-  // For the whole array, so that all tiles share a program.
-  [[nodiscard]] std::optional<MarchingConvolution> chooseMarching(Device& device) const {
-    const auto isUniform = [&](const AxisFilter& axis) { return axis.isUniform(boundary_); };
-    if (!hasPlanes() || !std::ranges::all_of(axes_, isUniform)) return std::nullopt;
-    const Box all = Box::whole(output);
-    return MarchingConvolution::choose(
-        device,
-        {{tapsOf(z_, all, all), hasY() ? tapsOf(x_ + 1, all, all) : Taps{}, tapsOf(x_, all, all)},
-         {pads_[z_], pads_[z_ - 1], pads_[x_]},
-         channels_,
-         boundary_,
-         type_,
-         work_,
-         output.type});
-  }
-
-  [[nodiscard]] MarchShape marchShape(const Box& in, const Box& made) const {
-    MarchShape shape{{1, 1, 1}, {1, 1, 1}, {0, 0, 0}};
-    for (size_t axis = x_; axis <= z_; ++axis) {
-      const size_t place = axis == x_ ? 2 : z_ - axis;
-      shape.size[place] = static_cast<int32_t>(in[axis].size());
-      shape.made[place] = static_cast<int32_t>(made[axis].size());
-      shape.first[place] =
-          static_cast<int32_t>(axes_[axis].reach(made[axis]).begin - in[axis].begin);
-    }
-    return shape;
-  }
-
-  [[nodiscard]] Plane preparePlane(Device& device, const Box& in, const Box& made,
-                                   std::vector<Range> ranges) const {
-    Plane plane{std::move(ranges)};
-    const auto addPass = [&](size_t axis, const Taps& taps) {
-      plane.passes.push_back({axis, DeviceTaps(device, taps, work_, pads_[axis])});
-    };
-    const auto hasFewTaps = [](const AxisFilter& axis) {
-      return axis.tapCount() <= kMostPatchTaps;
-    };
-    if (hasPlanes() && std::ranges::all_of(axes_, hasFewTaps)) {
-      const bool takesRuns = device.traits().cpuTraversal;
-      const Taps x = tapsOf(x_, in, made);
-      const Taps y = hasY() ? tapsOf(x_ + 1, in, made) : Taps{};
-      const int64_t room =
-          std::min(device.info().localMemoryBytes, (takesRuns ? 512 : 32) * int64_t{1024}) - 1024;
-      plane.layout = chooseGroupLayout(x, y, channels_, boundary_, room / sizeOf(work_),
-                                       takesRuns ? Program::kCpuLanes : 1);
-      if (plane.layout) {
-        addPass(z_ - 1, y);
-        addPass(x_, interleaved(x, channels_));
-        plane.spans = {device.table(plane.layout->columns), device.table(plane.layout->rows)};
-        plane.program = program(type_, output.type)
-                            .define("TAPS_X", x.count)
-                            .define("TAPS_Y", y.count)
-                            .define("TAPS_Z", axes_[z_].tapCount())
-                            .define("UNIFORM_X", x.isUniform)
-                            .define("HALVES_X", takesRuns && channels_ == 1 && halves(x))
-                            .define("PADS", boundary_ >= Boundary::Pad);
-        return plane;
-      }
-    }
-    for (size_t axis = z_; axis-- > 0;) {
-      if (!axes_[axis].isIdentity()) addPass(axis, tapsOf(axis, in, made));
-    }
-    return plane;
-  }
-
-  void runInPatches(Device& device, const Tile& in, const Tile& made, const DeviceTaps& z,
-                    const Plane& plane, const GroupLayout& layout) const {
-    const int64_t rowBytes = layout.pitch * sizeOf(work_);
-    std::vector<Argument> arguments{in.buffer,
-                                    made.buffer,
-                                    boundary_,
-                                    channels_,
-                                    plane.spans[0],
-                                    plane.spans[1],
-                                    layout.pitch,
-                                    gpu::LocalMemory{layout.mostRowsRead * rowBytes},
-                                    gpu::LocalMemory{layout.mostRowsMade * rowBytes}};
-    z.appendTo(arguments);
-    for (const AxisPass& pass : plane.passes) pass.taps.appendTo(arguments);
-    const int64_t team =
-        device.traits().cpuTraversal
-            ? 1
-            : std::min<int64_t>(256, device.largestGroup(plane.program, "convolvePatches"));
-    const int64_t teamY = std::min(team, layout.mostRowsRead) < 8 ? 1 : 8;
-    const int64_t teamX = team / teamY;
-    device.launch(plane.program, "convolvePatches",
-                  gpu::Grid{{made.count() / made.box.stride(z_) * teamX,
-                             std::ssize(layout.columns) * teamY, std::ssize(layout.rows)},
-                            {teamX, teamY, 1}},
-                  arguments);
-  }
-
-  void runAxisByAxis(Device& device, Tile from, const Tile& made, const DeviceTaps& z,
-                     const Plane& plane) const {
-    std::vector<AxisPass> passes = plane.passes;
-    passes.insert(passes.begin(), {z_, z});
-    for (const AxisPass& pass : passes) {
-      const bool isFirst = &pass == &passes.front();
-      const bool isLast = &pass == &passes.back();
-      Tile to{made.buffer, from.box};
-      to.box[pass.axis] = made.box[pass.axis];
-      if (!isLast) to.buffer = device.allocate(to.count() * sizeOf(work_));
-      std::vector<Argument> arguments{from.buffer, to.buffer, to.count(),
-                                      static_cast<int32_t>(to.box.stride(pass.axis)), boundary_};
-      pass.taps.appendTo(arguments);
-      device.launch(program(isFirst ? type_ : work_, isLast ? output.type : work_), "convolveAxis",
-                    gpu::Samples{to.count()}, arguments);
-      from = to;
-    }
-  }
-
   SampleType type_;
   std::vector<AxisFilter> axes_;
   Boundary boundary_;
   SampleType work_;
-  size_t z_;
-  size_t x_;
-  int32_t channels_;
+  std::vector<size_t> filtered_;  // slowest first
+  size_t z_;                      // the slab axis
   std::vector<double> pads_;
 
-  bool triedMarching_ = false;
+  std::optional<Passes> passes_;
   std::optional<MarchingConvolution> marching_;
-  std::optional<Plane> plane_;
+
+  // Neighbouring tiles have most of their taps in common.
+  Box lastMade_;
+  std::vector<AxisTaps> taps_;
 };
 
 // The slowest filtered axis, if it shrinks so much that wide planes had better wait until it has.

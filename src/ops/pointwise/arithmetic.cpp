@@ -7,17 +7,10 @@
 #include "core/error.h"
 #include "core/keys/keys.h"
 #include "core/text.h"
-#include "core/world_grid.h"
-#include "kernels/pointwise/operate.h"
-#include "ops/cast_watch.h"
+#include "ops/pointwise/pointwise.h"
 
 namespace gput::ops {
 namespace {
-
-// The kernel's A_FORM and so on.
-constexpr std::string_view kConstant = "CONSTANT";
-constexpr std::string_view kArray = "ARRAY";
-constexpr std::string_view kPerChannel = "PER_CHANNEL";
 
 const Header& modelAmong(std::span<const Header> inputs, const Formula& formula) {
   if (!formula.model) return *std::ranges::max_element(inputs, {}, &Header::sampleCount);
@@ -34,7 +27,6 @@ std::string contentOf(const Header& input) {
 // What becomes of any labels in the input that gives the header.
 Derivation deriveFrom(const Header& model, std::span<const Header> inputs, const Formula& formula) {
   Derivation derivation = Derivation::of(model, Derivation::Values::Other);
-  derivation.input = static_cast<size_t>(&model - inputs.data());
   const Operator& operation = *formula.applies;
   if (operation.holds != nullptr && inputs.size() == 1) {
     derivation.values = Derivation::Values::Tested;
@@ -62,122 +54,42 @@ Derivation deriveFrom(const Header& model, std::span<const Header> inputs, const
   return derivation;
 }
 
-class Arithmetic : public Node {
- public:
-  Arithmetic(std::span<const Header> inputs, const Formula& formula)
-      : constants_(formula.constants) {
-    const Header& model = modelAmong(inputs, formula);
-    output = model;
-    output.type = formula.type.value_or(model.type);
-    output.oldMin = output.oldMax = kUnset;
-    output.sampleUnits.clear();
-    derivation = deriveFrom(model, inputs, formula);
-
-    Words contents;
-    bool casts = false;
-    for (const std::optional<double>& constant : constants_) {
-      if (constant) {
-        contents.push_back(fmt::format("{:g}", *constant));
-        continue;
-      }
-      const Header& input = inputs[forms_.size()];
-      forms_.push_back(formOf(input, formula.roles));
-      wholes_.push_back(Box::whole(input));
-      casts |= formula.type && input.type != *formula.type;
-      contents.push_back(contentOf(input));
-      if (formula.type && input.type != *formula.type) {
-        contents.back() = fmt::format("({})({})", nrrdName(*formula.type), contents.back());
-      }
-    }
-    output.content = fmt::format("{}({})", formula.applies->name, join(contents, ","));
-
-    constants_.resize(3, 0.0);
-    size_t input = 0;
-    for (size_t slot = 0; slot < constants_.size(); ++slot) {
-      const std::string name(1, "ABC"[slot]);
-      program_.type(name, constants_[slot] ? SampleType::Double : inputs[input].type)
-          .define(name + "_FORM", constants_[slot] ? kConstant : forms_[input]);
-      if (!constants_[slot]) ++input;
-    }
-    program_.type("OUT", output.type)
-        .type("WORK", SampleType::Double)
-        .define("CASTS", casts)
-        .define("OPERATION", formula.applies->expression);
-  }
-
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    std::vector<Box> boxes = wholes_;
-    for (size_t input = 0; input < boxes.size(); ++input) {
-      if (forms_[input] == kArray) boxes[input] = made;
-    }
-    return boxes;
-  }
-
-  // Between a sum and a power.
-  [[nodiscard]] double effort(const Box&) const override { return 5; }
-
-  void run(gpu::Device& device, const Work& work) override {
-    const Tile& made = work.made;
-    Channels channels{0, 1, 1};
-    if (channelAxis_) {
-      const Range range = made.box[*channelAxis_];
-      channels = {static_cast<int32_t>(range.begin),
-                  static_cast<int32_t>(made.box.stride(*channelAxis_)),
-                  static_cast<int32_t>(range.size())};
-    }
-    std::vector<gpu::Argument> arguments{made.buffer, made.count(), channels,
-                                         watch_.buffer(device, output.type)};
-    const Tile* next = work.inputs.data();
-    for (const std::optional<double>& constant : constants_) {
-      arguments.emplace_back(constant ? gpu::Buffer() : next++->buffer);
-      arguments.emplace_back(constant.value_or(0));
-    }
-    device.launch(program_, "operate", gpu::Samples{made.count()}, arguments);
-  }
-
-  Words conclude(gpu::Device& device) override {
-    return watch_.notesOn(watch_.flags(device), "give -t float");
-  }
-
- private:
-  std::string_view formOf(const Header& input, const AxisRoles& roles) {
-    if (input.shapeText() == output.shapeText()) return kArray;
-    const int64_t count = input.sampleCount();
-    const bool isList = std::ranges::count(input.axes, count, &Axis::size) > 0;
-    for (size_t axis = 0; axis < output.axes.size() && isList; ++axis) {
-      const bool suitsOthers = channelAxis_.value_or(axis) == axis;
-      if (roles.isChannel(output, axis) && output.axes[axis].size == count && suitsOthers) {
-        channelAxis_ = axis;
-        return kPerChannel;
-      }
-    }
-    throw Error(
-        "the shapes {} and {} differ; an operand must match, or be a number or one value "
-        "for each channel",
-        output.shapeText(), input.shapeText());
-  }
-
-  std::vector<std::optional<double>> constants_;
-  std::vector<std::string_view> forms_;
-  std::vector<Box> wholes_;
-  std::optional<size_t> channelAxis_;
-  CastWatch watch_;
-  gpu::Program program_{"convert", "pointwise/operate"};
-};
-
 }  // namespace
 
 Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formula) {
   std::vector<Header> inputs;
   for (const Array array : arrays) inputs.push_back(array->header());
   const Header& model = modelAmong(inputs, formula);
-  for (const Header& input : inputs) {
-    if (input.shapeText() != model.shapeText() || !gridsDiffer(model, input)) continue;
-    graph.note(
-        "the operands' grids differ in the world, but samples are paired by position in the file, "
-        "as in unu; `gput diff` shows how they differ");
+  const Cast cast{formula.type.value_or(model.type)};
+
+  std::vector<Expression> operands;
+  Words contents;
+  std::optional<size_t> channelAxis;
+  const Array* next = arrays.data();
+  for (const std::optional<double>& constant : formula.constants) {
+    if (constant) {
+      operands.emplace_back(*constant);
+      contents.push_back(fmt::format("{:g}", *constant));
+      continue;
+    }
+    const Header& input = (*next)->header();
+    operands.push_back(operandFor(graph, *next++, model, formula.roles, channelAxis));
+    contents.push_back(contentOf(input));
+    if (!formula.type || input.type == cast.type) continue;
+    contents.back() = fmt::format("({})({})", nrrdName(cast.type), contents.back());
+    const bool isExact = cast.type == SampleType::Double ||
+                         (cast.type == SampleType::Float && fitsFloat(input.type));
+    if (!isExact) operands.back() = {operands.back(), cast};
   }
-  return graph.add(std::make_shared<Arithmetic>(inputs, formula), arrays);
+
+  Pointwise result(arrays[&model - inputs.data()], {formula.applies->opcode, std::move(operands)},
+                   cast);
+  result.channelAxis = channelAxis;
+  result.derivation = deriveFrom(model, inputs, formula);
+  result.output.oldMin = result.output.oldMax = kUnset;
+  result.output.sampleUnits.clear();
+  result.output.content = fmt::format("{}({})", formula.applies->name, join(contents, ","));
+  return addPointwise(graph, std::move(result));
 }
 
 }  // namespace gput::ops

@@ -3,13 +3,13 @@
 #include <span>
 #include <string_view>
 
+#include "kernels/pointwise/evaluate.h"
+
 namespace gput::ops {
 
 struct Operator {
   std::string_view name;
-
-  // OpenCL C in a, b and c, with the helpers of kernels/pointwise/operate.cl.
-  std::string_view expression;
+  Opcode opcode;
 
   // For one that can mask or merge label maps: the operands whose whole numbers it passes on.
   std::string_view passes{};

@@ -1,6 +1,7 @@
 #include "ops/pointwise/sepia.h"
 
 #include "core/error.h"
+#include "ops/programs.h"
 
 namespace gput::ops {
 namespace {
@@ -47,22 +48,13 @@ class Toning : public Node {
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& made = work.made;
-    // Sums of 16-bit samples in thousandths need more digits than a float has.
-    const bool needsDouble = output.type == SampleType::UShort || output.type == SampleType::Double;
-    // A GPU's work item takes a multiple of 16 bytes where it can.
-    const bool isRgb8 = output.type == SampleType::UChar && channels_ % 2 == 1;
+    const gpu::Program program = sepiaProgram(output.type);
     const auto pixels = static_cast<int32_t>(work.inputs[0].count() / channels_);
     device.launch(
-        gpu::Program{"convert", "pointwise/sepia"}
-            .type("IN", output.type)
-            .type("OUT", output.type)
-            .type("WORK", needsDouble ? SampleType::Double : SampleType::Float)
-            .define("CHANNELS", channels_)
-            .define("INTERLEAVED", output.stride(axis_) == 1)
-            .gpuLanes(isRgb8 ? 16 : 4),
+program,
         "sepia", gpu::Samples{pixels},
-        {work.inputs[0].buffer, made.buffer, pixels, static_cast<int32_t>(made.box.stride(axis_)),
-         needsDouble ? gpu::Argument(sepiaMatrix<double>(amount_))
+        {work.inputs[0].buffer, made.buffer, pixels, static_cast<int32_t>(channels_), static_cast<int32_t>(made.box.stride(axis_)),
+         program.needsDouble() ? gpu::Argument(sepiaMatrix<double>(amount_))
                      : gpu::Argument(sepiaMatrix<float>(amount_))});
   }
 

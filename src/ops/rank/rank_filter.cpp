@@ -4,7 +4,8 @@
 
 #include "core/error.h"
 #include "kernels/rank/rank.h"
-#include "ops/rank/median_network.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/programs.h"
 
 namespace gput::ops {
 namespace {
@@ -17,13 +18,14 @@ constexpr int64_t kLargestMedian = 65535;
 
 // A work item takes enough samples to pay for finding its row: several rows on a CPU, and part of
 // one on a GPU.
-constexpr int64_t kRowsInItem = 16;
 constexpr int64_t kGpuColumnsInItem = 32;
+
+// One pass of a minimum or maximum takes this many keys.
+constexpr int32_t kKeysInPass = 8;
 
 // A minimum or maximum whose padding would be this many times the array goes one axis at a time.
 constexpr double kMostPadding = 8;
 
-int32_t widthOf(const PaddedLine& line) { return 2 * line.radius + 1; }
 int64_t lengthOf(const PaddedLine& line) { return line.made + 2 * int64_t{line.radius}; }
 
 gpu::Argument padAs(SampleType type, double pad) {
@@ -54,24 +56,6 @@ class RankFilter : public Node {
     }
     demand.slabAxis = chooseSlabAxis(input, filtered_);
     std::erase(filtered_, demand.slabAxis);
-
-    program_.type("IN", type_)
-        .type("OUT", output.type)
-        .type("KEY", unsignedOfSize(sizeOf(type_)))
-        .type("COUNT", unsignedOfSize(std::max<int64_t>(2, sizeOf(type_))))
-        .type("WORK", isFloating(type_) ? type_ : SampleType::Float)
-        .define("IS_MAXIMUM", rank == Rank::Max)
-        .define("X_IS_FASTEST", filtered_.empty() || input.stride(filtered_[0]) == 1)
-        .define("ROWS_IN_ITEM", kRowsInItem)
-        .gpuLanes(1);
-    if (rank != Rank::Median) {
-      program_.define("NETWORK", medianNetwork({1, 1, 1}));
-    } else if (window_ <= kLargestNetwork && edges.boundary != Boundary::Weight) {
-      const auto width = [&](size_t i) { return i < filtered_.size() ? widths_[filtered_[i]] : 1; };
-      program_.define("NETWORK",
-                      medianNetwork({static_cast<int>(width(0)), static_cast<int>(width(1)),
-                                     static_cast<int>(widths_[demand.slabAxis])}));
-    }
   }
 
   [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
@@ -94,6 +78,7 @@ class RankFilter : public Node {
   }
 
   void run(Device& device, const Work& work) override {
+    if (!program_) program_ = chooseProgram(device);
     const Tile& in = work.inputs[0];
     const Box& made = work.made.box;
     const Padded shape = layOut(in.box, made);
@@ -105,19 +90,33 @@ class RankFilter : public Node {
       constexpr int64_t kMostGroups = 65535;
       const bool takesRuns = device.traits().cpuTraversal;
       return gpu::Samples{ceilDiv(width, takesRuns ? 1 : kGpuColumnsInItem),
-                          takesRuns ? ceilDiv(rows, kRowsInItem) : std::min(rows, kMostGroups),
+                          takesRuns ? ceilDiv(rows, ROWS_IN_ITEM) : std::min(rows, kMostGroups),
                           std::min(depth, kMostGroups)};
     };
     Buffer keys = device.allocate(keyBytes(made));
-    device.launch(program_, "padKeys", grid(shape.rows, shape.planes),
+    device.launch(*program_, "padKeys", grid(shape.rows, shape.planes),
                   {in.buffer, inRows, padAs(type_, edges_.pad), keys, shape});
     if (rank_ != Rank::Median) keys = takeExtremes(device, keys, keyBytes(made), shape);
-    device.launch(program_, "pickRank",
+    device.launch(*program_, "pickRank",
                   grid(outRows, ceilDiv(shape.planes - 2 * shape.z.radius, 2)),
-                  {keys, shape, work.made.buffer, outRows});
+                  {keys, shape, work.made.buffer, outRows, int32_t{rank_ != Rank::Median}});
   }
 
  private:
+  [[nodiscard]] gpu::Program chooseProgram(Device& device) const {
+    if (rank_ == Rank::Median && window_ <= kLargestNetwork && edges_.boundary != Boundary::Weight) {
+      const auto width = [&](size_t i) {
+        return static_cast<int>(i < filtered_.size() ? widths_[filtered_[i]] : 1);
+      };
+      gpu::Program network = medianProgram(
+          sizeOf(type_), {width(0), width(1), static_cast<int>(widths_[demand.slabAxis])});
+      // Bisection takes about a nanosecond for every four bytes of a window.
+      const double bytes = static_cast<double>(output.sampleCount()) * static_cast<double>(window_ * sizeOf(type_));
+      if (device.repays(network, bytes / 4)) return network;
+    }
+    return rankProgram(sizeOf(type_));
+  }
+
   [[nodiscard]] Box padded(Box box) const {
     for (size_t axis = 0; axis < widths_.size(); ++axis) {
       box[axis] = {box[axis].begin - widths_[axis] / 2, box[axis].end + widths_[axis] / 2};
@@ -157,7 +156,8 @@ class RankFilter : public Node {
             narrow(lengthOf(x) * x.step),
             narrow(plane / width / y.made * lengthOf(y)),
             narrow(made.count() / plane / z.made * lengthOf(z)),
-            static_cast<int32_t>(edges_.boundary)};
+            static_cast<int32_t>(edges_.boundary),
+{lowestValue(type_) < 0, isFloating(type_), rank_ == Rank::Max}};
   }
 
   Buffer takeExtremes(Device& device, Buffer keys, int64_t bytes, const Padded& shape) const {
@@ -166,12 +166,16 @@ class RankFilter : public Node {
     for (const auto& [line, step] : {std::pair(shape.z, plane),
                                      {shape.y, shape.y.step * shape.width},
                                      {shape.x, shape.x.step}}) {
-      if (line.radius == 0) continue;
-      count -= 2 * line.radius * step;
-      const Buffer next = device.allocate(bytes);
-      device.launch(program_, "extremeAlong", gpu::Samples{count},
-                    {keys, next, count, widthOf(line), step});
-      keys = next;
+      for (int32_t covered = 1, width = 2 * line.radius + 1; covered < width;) {
+        const auto wider = static_cast<int32_t>(std::min<int64_t>(width, int64_t{covered} * kKeysInPass));
+        const int32_t reach = (wider - covered) * step;
+        count -= reach;
+        const Buffer next = device.allocate(bytes);
+        device.launch(*program_, "leastAlong", gpu::Samples{count},
+                      {keys, next, count, reach, covered * step});
+        keys = next;
+        covered = wider;
+      }
     }
     return keys;
   }
@@ -182,8 +186,18 @@ class RankFilter : public Node {
   std::vector<int64_t> widths_;
   int64_t window_ = 1;
   std::vector<size_t> filtered_;  // but for the slab axis
-  gpu::Program program_{"convert", "boundary", "rank/rank"};
+  std::optional<gpu::Program> program_;
 };
+
+// To the nearest, and clamped.
+Array roundedTo(Graph& graph, Array input, SampleType type) {
+  const bool isWhole = !isFloating(input->header().type);
+  Expression value(input);
+  if (!isWhole && !isFloating(type)) value = {OP_ROUND_HALVES_UP, {value}};
+  Pointwise result(input, value, {.type = type, .overflow = Overflow::Clamps, .refusesNan = isWhole});
+  result.derivation.values = Derivation::Values::Kept;
+  return addPointwise(graph, std::move(result));
+}
 
 }  // namespace
 
@@ -205,10 +219,9 @@ Array rankFilter(Graph& graph, Array input, Rank rank, std::vector<int64_t> widt
     input = graph.add(std::make_shared<RankFilter>(header, header, rank, one, edges), input);
   }
   Header output = input->header();
-  output.type = type;
   output.recordOperation("filter");
-  return graph.add(std::make_shared<RankFilter>(input->header(), output, rank, widths, edges),
-                   input);
+  input = graph.add(std::make_shared<RankFilter>(input->header(), output, rank, widths, edges), input);
+  return type == output.type ? input : roundedTo(graph, input, type);
 }
 
 }  // namespace gput::ops

@@ -1,6 +1,7 @@
 #include "ops/rearrange/move.h"
 
 #include "kernels/rearrange/move.h"
+#include "ops/programs.h"
 
 namespace gput::ops {
 namespace {
@@ -10,7 +11,6 @@ static_assert(MOST_MOVED_AXES == kMaxAxes);
 // Rows of fewer samples would leave most lanes idle.
 constexpr int32_t kShortRow = gpu::Program::kCpuLanes;
 
-constexpr int64_t kCpuPlanesInGroup = 8;
 constexpr int64_t kGpuTransposers = 256;
 
 bool isPlain(const MovedAxis& axis) { return axis.size == 0; }
@@ -94,17 +94,12 @@ void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer
 
   const int64_t sampleBytes = sizeOf(moving.type);
   const SampleType bits = unsignedOfSize(sampleBytes);
-  const int64_t side = sampleBytes == 8 ? 32 : 64;
-  const auto program = gpu::Program{"boundary", "rearrange/move"}
-                           .type("IN", bits)
-                           .type("OUT", bits)
-                           .define("SIDE", side)
-                           .define("PLANES_IN_GROUP", kCpuPlanesInGroup)
-                           .gpuLanes(static_cast<int>(16 / sampleBytes));
+  const int64_t side = SIDE_FOR(sampleBytes);
+  const gpu::Program program = moveProgram(sampleBytes);
   const bool takesRuns = device.traits().cpuTraversal;
   if (transposes) {
     const int64_t groups = ceilDiv(axes[0].count, side) * ceilDiv(axes[1].count, side) *
-                           ceilDiv(move.rows, takesRuns ? kCpuPlanesInGroup : 1);
+                           ceilDiv(move.rows, takesRuns ? PLANES_IN_GROUP : 1);
     const int64_t team =
         takesRuns ? 1 : std::min(kGpuTransposers, device.largestGroup(program, "transpose"));
     return device.launch(program, "transpose", gpu::Grid{{groups * team, 1, 1}, {team, 1, 1}},

@@ -3,6 +3,7 @@
 #include "core/axis_roles.h"
 #include "kernels/reduce/diff.h"
 #include "ops/partials.h"
+#include "ops/programs.h"
 
 namespace gput::ops {
 namespace {
@@ -13,20 +14,16 @@ class Comparison {
   Comparison(std::span<const Array> pair, Tolerance tolerance)
       : whole(Box::whole(pair[0]->header())),
         isPossible(whole == Box::whole(pair[1]->header())),
-        tolerance_(tolerance) {
-    program_.type("A", pair[0]->header().type)
-        .type("B", pair[1]->header().type)
-        .type("WORK", SampleType::Double)
-        .define("SAME_TYPE", pair[0]->header().type == pair[1]->header().type);
-  }
+        tolerance_(tolerance),
+ types_{pair[0]->header().type, pair[1]->header().type} {}
 
   template <class Grid>
   void launch(gpu::Device& device, const std::string& kernel, const Grid& grid, const Work& work,
               std::vector<gpu::Argument> arguments) const {
     arguments.insert(arguments.begin(),
-                     {work.inputs[0].buffer, work.inputs[1].buffer, work.inputs[0].count(),
+                     {work.inputs[0].buffer, types_[0], work.inputs[1].buffer, types_[1], work.inputs[0].count(),
                       tolerance_.absolute, tolerance_.relative});
-    device.launch(program_, kernel, grid, arguments);
+    device.launch(diffProgram(), kernel, grid, arguments);
   }
 
   Box whole;
@@ -34,7 +31,7 @@ class Comparison {
 
  private:
   Tolerance tolerance_;
-  gpu::Program program_{"reduce/diff"};
+  std::array<SampleType, 2> types_;
 };
 
 class DifferenceFinder : public Reduction<Differences> {

@@ -1,33 +1,45 @@
 #include "ops/reduce/histogram.h"
 
+#include "kernels/reduce/histogram.h"
 #include "ops/levels.h"
 #include "ops/partials.h"
+#include "ops/programs.h"
 
 namespace gput::ops {
 namespace {
 
+constexpr int64_t kMostLocalBins = 8192;
+constexpr int64_t kMostGpuRows = 16;
+
 class Counter : public Reduction<Histogram> {
  public:
-  Counter(const Header& input, double low, double high, int64_t bins)
+  Counter(const Header& input, const Levels& levels, KeyDigit digit)
       : Reduction(input),
         type_(input.type),
-        levels_(makeLevels(low, high, static_cast<double>(bins))),
-        found_{std::vector<uint64_t>(bins)} {}
+        levels_(levels),
+        digit_(digit),
+        bins_(static_cast<int64_t>(levels.count)),
+        found_{std::vector<uint64_t>(bins_)} {}
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& slab = work.inputs[0];
-    const gpu::Grid grid = sharedGrid(device, slab.count());
-    const auto rows = static_cast<int32_t>(device.traits().cpuTraversal ? grid.items[0] : 16);
-    const int64_t bins = std::ssize(found_.counts);
-    const int64_t count = rows * (bins + 1);
-    const gpu::Buffer counts = device.filled(count * int64_t{sizeof(uint32_t)}, 0);
-    device.launch(levelProgram("reduce/histogram", levels_, type_), "histogram", grid,
-                  {slab.buffer, slab.count(), counts, rows, levels_});
+    const bool takesRuns = device.traits().cpuTraversal;
+    const int64_t rows = takesRuns ? 2 * device.info().computeUnits : kMostGpuRows;
+    const int64_t localBins = takesRuns ? 1 : std::min({bins_, kMostLocalBins,
+        device.info().localMemoryBytes / 2 / int64_t{sizeof(uint32_t)}});
+    if (!counts_) counts_ = device.filled(rows * (bins_ + 1) * int64_t{sizeof(uint32_t)}, 0);
+    device.launch(histogramProgram(), "histogram", sharedGrid(device, slab.count(), takesRuns ? 1 : 6),
+                  {slab.buffer, type_, slab.count(), counts_, static_cast<int32_t>(rows), levels_, digit_,
+                   gpu::LocalMemory{localBins * int64_t{sizeof(uint32_t)}}, static_cast<int32_t>(localBins)});
+    // Counts stay on the device until another slab might make them overflow.
+    counted_ += slab.count();
+    if (!work.isLast && counted_ <= INT32_MAX) return;
+    counted_ = 0;
     partials_.add<uint32_t>(
-        device, counts, count, [this, bins](const std::vector<uint32_t>& values) {
+        device, std::exchange(counts_, nullptr), rows * (bins_ + 1), [this](const std::vector<uint32_t>& values) {
           const auto totals = found_.counts.begin();
-          for (auto row = values.begin(); row != values.end(); row += bins + 1) {
-            std::transform(row, row + bins, totals, totals, std::plus());
+          for (auto row = values.begin(); row != values.end(); row += bins_ + 1) {
+            std::transform(row, row + bins_, totals, totals, std::plus());
           }
         });
   }
@@ -40,7 +52,11 @@ class Counter : public Reduction<Histogram> {
  private:
   SampleType type_;
   Levels levels_;
+  KeyDigit digit_;
+  int64_t bins_;
   Histogram found_;
+  gpu::Buffer counts_;
+  int64_t counted_ = 0;
   Partials partials_;
 };
 
@@ -52,8 +68,13 @@ void Histogram::merge(const Histogram& other) {
 
 Histogram findHistogram(Graph& graph, Array input, double low, double high, int64_t bins,
                         Scope scope) {
-  return graph.reduce(std::make_shared<Counter>(input->header(), low, high, bins), {&input, 1},
-                      scope);
+  const Levels levels = makeLevels(low, high, static_cast<double>(bins));
+  return graph.reduce(std::make_shared<Counter>(input->header(), levels, KeyDigit{}), {&input, 1}, scope);
+}
+
+Histogram countKeys(Graph& graph, Array input, uint64_t first, int shift, int64_t bins) {
+  const Levels levels{.count = static_cast<double>(bins)};
+  return graph.reduce(std::make_shared<Counter>(input->header(), levels, KeyDigit{first, shift, 1}), {&input, 1});
 }
 
 }  // namespace gput::ops

@@ -1,19 +1,24 @@
 #include "ops/reduce/project.h"
 
+#include <fmt/core.h>
+
 #include "core/text.h"
+#include "kernels/reduce/project.h"
 #include "ops/cast_watch.h"
+#include "ops/programs.h"
 
 namespace gput::ops {
 namespace {
 
 using gpu::Device;
 
-// Along the fastest axis, every device keeps this many partial totals, so that sums agree.
-constexpr int64_t kStrands = 16;
-constexpr int64_t kRowsInGroup = 16;
-
 // A longer fastest axis is taken like any other, so that it need not fit in one slab.
 constexpr int64_t kLongestRow = int64_t{1} << 24;
+
+SampleType totalFor(SampleType type, Measure measure) {
+  if (sums(measure) || type == SampleType::Double) return SampleType::Double;
+  return fitsFloat(type) ? SampleType::Float : SampleType::Long;
+}
 
 class Projection : public Node {
  public:
@@ -25,6 +30,7 @@ class Projection : public Node {
         isAlongRows_(input.stride(axis) == 1 && length_ <= kLongestRow) {
     output = input;
     output.type = type;
+    watch_.add({type});
     output.dropAxis(axis);
     const bool picks = measures.size() == 1 && !sums(measures[0]);
     derivation =
@@ -33,16 +39,11 @@ class Projection : public Node {
     Words names;
     for (const Measure measure : measures) {
       names.push_back(kMeasureNames[static_cast<size_t>(measure)]);
-      const SampleType total = sums(measure) ? SampleType::Double : input.type;
-      tallies_.push_back({gpu::Program{"convert", "reduce/project"}
-                              .type("IN", input.type)
-                              .type("OUT", type)
-                              .type("TOTAL", total)
-                              .type("WORK", isFloating(total) ? total : SampleType::Float)
-                              .define("MEASURE", macroOf(measure))
-                              .define("STRANDS", kStrands)
-                              .define("ROWS_IN_GROUP", kRowsInGroup),
-                          sizeOf(total), sums(measure) && isFloating(input.type)});
+      const SampleType total = totalFor(input.type, measure);
+      tallies_.push_back({projectProgram(total, sums(measure)),
+                          {static_cast<int32_t>(input.type), static_cast<int32_t>(measure)},
+                          sizeOf(total),
+                          sums(measure) && isFloating(input.type)});
     }
     output.recordOperation("project", fmt::format("{},{}", axis, join(names, ",")));
     if (measures.size() > 1) {
@@ -84,13 +85,12 @@ class Projection : public Node {
     if (work.isLast) finish(device, work.made);
   }
 
-  Words conclude(Device& device) override {
-    return watch_.notesOn(watch_.flags(device), "give -t float");
-  }
+  Words conclude(Device& device) override { return watch_.conclude(device); }
 
  private:
   struct Tally {
     gpu::Program program;
+    Projecting job;
     int64_t sampleBytes;
     bool isCounted;
     gpu::Buffer totals, counts;
@@ -116,20 +116,25 @@ class Projection : public Node {
     for (int32_t measure = 0; measure < measures; ++measure) {
       Tally& tally = tallies_[measure];
       device.launch(tally.program, "finishProjection", gpu::Samples{count},
-                    {tally.totals, tally.counts, count, length_, made.buffer, measures, measure,
-                     watch_.buffer(device, output.type)});
+                    {tally.job, tally.totals, tally.counts, count, length_, made.buffer, output.type, measures, measure,
+                     watch_.buffer(device)});
       tally.totals = tally.counts = nullptr;
     }
   }
 
   void addRows(Device& device, const Tally& tally, const Tile& in, int64_t at) const {
     const int64_t rows = in.count() / length_;
-    const int64_t team = kStrands / tally.program.lanes(device.traits().cpuTraversal);
-    const int64_t teams = device.traits().cpuTraversal ? 1 : kRowsInGroup;
+    const std::vector<gpu::Argument> arguments{in.buffer, tally.job, tally.totals, tally.counts,
+        static_cast<int32_t>(at), static_cast<int32_t>(length_), static_cast<int32_t>(rows)};
+    if (length_ < STRANDS) {
+      return device.launch(tally.program, "projectShortRows", gpu::Samples{rows}, arguments);
+    }
+    const int64_t team = STRANDS / tally.program.lanes(false);
     device.launch(tally.program, "projectAlong",
-                  gpu::Grid{{ceilDiv(rows, kRowsInGroup) * team, teams, 1}, {team, teams, 1}},
-                  {in.buffer, tally.totals, tally.counts, static_cast<int32_t>(at),
-                   static_cast<int32_t>(length_), static_cast<int32_t>(rows)});
+                  device.traits().cpuTraversal
+                      ? gpu::Grid{{ceilDiv(rows, CPU_ROWS_IN_GROUP), 1, 1}}
+                      : gpu::Grid{{ceilDiv(rows, ROWS_IN_GROUP) * team, ROWS_IN_GROUP, 1}, {team, ROWS_IN_GROUP, 1}},
+                  arguments);
   }
 
   // A slab may end one block of `length_` layers, hold whole ones, and begin another.
@@ -144,7 +149,7 @@ class Projection : public Node {
           count == length_ ? std::min(kMostRows, (layers.end - layer) / length_) : 1;
       device.launch(
           tally.program, "projectAcross", gpu::Samples{inner, blocks},
-          {in.buffer, tally.totals, tally.counts,
+          {in.buffer, tally.job, tally.totals, tally.counts,
            static_cast<int32_t>((layer - layers.begin) * inner),
            static_cast<int32_t>(layer / length_ * inner), static_cast<int32_t>(inner),
            static_cast<int32_t>(count), static_cast<int32_t>(blocks), int32_t{done == 0}});

@@ -9,6 +9,9 @@
 #include "core/length.h"
 #include "kernels/render/volume.h"
 #include "ops/partials.h"
+#include "ops/pointwise/copy.h"
+#include "ops/programs.h"
+#include "ops/render/aligned_rays.h"
 
 namespace gput::ops {
 namespace {
@@ -19,8 +22,8 @@ using gpu::Device;
 // Positions are floats, which must tell half samples apart.
 constexpr int64_t kLongestAxis = int64_t{1} << 22;
 
-constexpr int64_t kCpuPacket = 4;
-constexpr int64_t kCpuPacketsASide = 8;
+constexpr uint32_t kInfinity = 0x7f800000;
+constexpr uint32_t kMinusInfinity = 0xff800000;
 
 bool skippingIsOff() { return environment("GPUT_MIP_SKIP") == "0"; }
 
@@ -36,11 +39,12 @@ class RayCaster : public Node {
       : camera_(request.camera, VolumeSpace(input, spatial)),
         background_(request.background),
         pixels_(static_cast<int32_t>(request.camera.size[0] * request.camera.size[1])),
-        addsUp_(request.measure == Measure::Sum),
+        measure_(request.measure),
+ sampler_(sampler),
         tallyFields_(sums(request.measure) ? 3 : 1),
         // A cubic overshoots its samples, so their range bounds nothing.
         skips_(!sums(request.measure) && sampler != Sampler::Cubic && !skippingIsOff()),
-        sampleBytes_(sizeOf(input.type)),
+        type_(input.type),
         itemSamples_(input.stride(input.axes.size() - seriesAxes)),
         whole_(Box::whole(input)),
         seriesAxes_(seriesAxes),
@@ -55,18 +59,10 @@ class RayCaster : public Node {
       volume_.size[i] = static_cast<int32_t>(input.axes[spatial[i]].size);
       volume_.stride[i] = static_cast<int32_t>(input.stride(spatial[i]));
     }
-    const auto specialised = [&](gpu::Program program, int gpuLanes) {
-      return program.type("IN", input.type)
-          .define("MEASURE", macroOf(request.measure))
-          .define("SAMPLER", std::array{"NEAREST", "TENT", "CUBIC"}[static_cast<size_t>(sampler)])
-          .define("SKIPS", skips_)
-          .define("X_IS_FASTEST", volume_.stride[0] == 1 && volume_.size[0] > 1)
-          .define("PACKETS_A_SIDE", fmt::format("(CPU ? {} : 1)", kCpuPacketsASide))
-          .gpuLanes(gpuLanes);
-    };
-    cpuProgram_ = specialised({"render/volume", "render/cells", "render/sample", "render/mip"}, 1);
-    gpuCellProgram_ = specialised({"render/volume", "render/cells"}, CELL);
-    gpuRayProgram_ = specialised({"render/volume", "render/sample", "render/mip"}, 1);
+    const auto [width, height, depth] = volume_.size;
+    isAligned_ = skips_ && sampler == Sampler::Tent && camera_.frames() == 1 &&
+                 areAligned(camera_.rays(0)) && std::min({width, height, depth}) > 1 &&
+                 planeSamples_ == int64_t{width} * height;
   }
 
   // Each slab has a high fixed cost, so they are as large as can be.
@@ -87,19 +83,20 @@ class RayCaster : public Node {
                                              const gpu::Traits& traits) const override {
     const Box& slab = part.needs[0].box;
     std::vector<int64_t> buffers(tallyFields_, made.count() * int64_t{sizeof(float)});
+    if (isAligned_) return buffers;
     buffers.push_back(slab.count() / 4);
     if (!traits.cpuTraversal) {
       const int64_t area = int64_t{volume_.size[0]} * volume_.size[1];
       const int64_t volumes = slab.count() / area / slab[zAxis_].size();
       buffers.push_back(roundUp(volume_.size[0], CELL) * roundUp(volume_.size[1], CELL) *
-                        roundUp(slab[zAxis_].size(), CELL) * volumes * sampleBytes_);
+                        roundUp(slab[zAxis_].size(), CELL) * volumes * sizeOf(type_));
     }
     return buffers;
   }
 
   [[nodiscard]] double effort(const Box&) const override {
     const Rays rays = camera_.rays(0);
-    return std::max(1.0F, rays.lastK - rays.firstK) * (skips_ ? 1.0 : 4.0);
+    return std::max(1.0F, rays.lastK - rays.firstK) * (isAligned_ ? 0.25 : (skips_ ? 1.0 : 4.0));
   }
 
   void run(Device& device, const Work& work) override {
@@ -110,7 +107,8 @@ class RayCaster : public Node {
     }
     if (std::exchange(summarized_, work.inputs[0].box) != work.inputs[0].box) summaries_.clear();
     for (size_t field = 0; field < tallyFields_ && work.isFirst; ++field) {
-      tallies_[field] = device.allocate(work.made.count() * int64_t{sizeof(float)});
+      const int64_t bytes = work.made.count() * int64_t{sizeof(float)};
+      tallies_[field] = isAligned_ ? device.filled(bytes, kMinusInfinity) : device.allocate(bytes);
     }
     add(device, work.inputs[0], work.part.share, work.made.box);
     if (work.isLast) finish(device, work.made);
@@ -151,15 +149,19 @@ class RayCaster : public Node {
       const auto& [bounds, bricks] = summaries_[start];
 
       Rays rays = camera_.rays(frame);
+      rays.measure = static_cast<int32_t>(measure_);
+      rays.sampler = static_cast<int32_t>(sampler_);
       if (owned.begin > 0) rays.boxLow[2] = static_cast<float>(owned.begin);
       if (owned.end < volume.size[2])
         rays.boxHigh[2] = std::nextafter(static_cast<float>(owned.end), 0.0F);
-      const int64_t side = kCpuPacket * kCpuPacketsASide;
+      if (isAligned_) return castAlignedRays(device, slab.buffer, type_, volume, rays, tallies_[0], talliesAt);
+      const bool isOfTents = !device.traits().cpuTraversal && sampler_ == Sampler::Tent && measure_ == Measure::Max;
+      const int64_t side = int64_t{CPU_PACKET} * CPU_PACKETS_A_SIDE;
       const gpu::Grid grid =
           device.traits().cpuTraversal
               ? gpu::Grid{{ceilDiv(rays.width, side), ceilDiv(rays.height, side), 1}}
               : gpu::Grid{{rays.width, rays.height, 1}, {8, 8, 1}};
-      device.launch(rayProgram(device), "mip", grid,
+      device.launch(programFor(device), isOfTents ? "mipOfTents" : "mip", grid,
                     {device.traits().cpuTraversal ? slab.buffer : bricks, volume, bounds, rays,
                      tallies_[0], tallies_[1], tallies_[2], talliesAt, int32_t{owned.begin == 0}});
     });
@@ -168,24 +170,24 @@ class RayCaster : public Node {
   void finish(Device& device, const Tile& made) {
     forEachPicture(made.box, [&](int64_t, int64_t start, int32_t talliesAt, int32_t outAt) {
       const Buffer least = background_ ? Buffer() : leastOfPicture(device, start, talliesAt);
-      device.launch(rayProgram(device), "finishPicture", gpu::Samples{pixels_},
-                    {tallies_[0], tallies_[2], talliesAt, pixels_, least,
+      device.launch(programFor(device), "finishPicture", gpu::Samples{pixels_},
+                    {tallies_[0], tallies_[2], talliesAt, pixels_, measure_, least,
                      static_cast<float>(background_.value_or(0)), made.buffer, outAt,
                      static_cast<int32_t>(channelStarts_.size())});
     });
     tallies_ = {};
   }
 
-  [[nodiscard]] const gpu::Program& rayProgram(const Device& device) const {
-    return device.traits().cpuTraversal ? cpuProgram_ : gpuRayProgram_;
+  [[nodiscard]] gpu::Program programFor(const Device& device) const {
+    return isAligned_ ? alignedRayProgram(device.traits()) : rayProgram(type_, device.traits());
   }
 
   // A sum of negative samples is below the least of them.
   Buffer leastOfPicture(Device& device, int64_t start, int32_t talliesAt) {
-    if (!addsUp_) return least_[start];
+    if (measure_ != Measure::Sum) return least_[start];
     Buffer least = device.allocate(sizeof(float));
     device.copy(least_[start], least, {sizeof(float)});
-    device.launch(rayProgram(device), "lowerToSums", sharedGrid(device, pixels_),
+    device.launch(programFor(device), "lowerToSums", sharedGrid(device, pixels_),
                   {tallies_[0], tallies_[2], talliesAt, pixels_, least});
     return least;
   }
@@ -255,20 +257,25 @@ class RayCaster : public Node {
 
   // Also finds the volume's least value.
   Summary summarize(Device& device, const Tile& slab, const Volume& volume, int64_t start) {
-    if (!skips_ && background_ && device.traits().cpuTraversal) return {};
-    constexpr uint32_t kInfinity = 0x7f800000;
+    if (background_ && (isAligned_ || (!skips_ && device.traits().cpuTraversal))) return {};
     if (!least_.contains(start)) least_[start] = device.filled(sizeof(float), kInfinity);
+    if (isAligned_) {
+      const int32_t count = volume.planes * volume.stride[2];
+      device.launch(programFor(device), "lowerToSamples", sharedGrid(device, count, 8),
+                    {slab.buffer, type_, volume.start, count, least_[start]});
+      return {};
+    }
     const auto [x, y, z] = volume.cells;
     const gpu::Grid grid =
         device.traits().cpuTraversal ? gpu::Grid{{1, y, z}} : gpu::Grid{{32, y, z}, {32, 4, 1}};
-    const gpu::Program& program = device.traits().cpuTraversal ? cpuProgram_ : gpuCellProgram_;
+    const gpu::Program program = cellProgram(type_, device.traits());
     const int64_t cells = int64_t{x} * y * z;
     const Buffer best = device.allocate(cells * int64_t{sizeof(float)});
     Summary summary;
     if (!device.traits().cpuTraversal)
-      summary.bricks = device.allocate(cells * CELL * CELL * CELL * sampleBytes_);
+      summary.bricks = device.allocate(cells * CELL * CELL * CELL * sizeOf(type_));
     device.launch(program, "summarizeCells", grid,
-                  {slab.buffer, volume, best, least_[start], summary.bricks});
+                  {slab.buffer, volume, measure_, best, least_[start], summary.bricks});
     if (skips_) {
       summary.bounds = device.allocate(cells * int64_t{sizeof(float)});
       device.launch(program, "widenCells", grid, {best, volume, summary.bounds});
@@ -279,10 +286,11 @@ class RayCaster : public Node {
   Camera camera_;
   std::optional<double> background_;
   int32_t pixels_;
-  bool addsUp_;
+  Measure measure_;
+  Sampler sampler_;
   size_t tallyFields_;
   bool skips_;
-  int64_t sampleBytes_;
+  SampleType type_;
   int64_t itemSamples_;
   Box whole_;
   size_t seriesAxes_;
@@ -291,9 +299,7 @@ class RayCaster : public Node {
   int64_t halo_;
   std::vector<int64_t> channelStarts_{0};
   Volume volume_{};
-
-  // A GPU summarises and casts with different numbers of lanes. A CPU saves a compilation.
-  gpu::Program cpuProgram_{}, gpuCellProgram_{}, gpuRayProgram_{};
+  bool isAligned_;
 
   // Each is found by where its volume starts in `volumes_`.
   Box volumes_;
@@ -323,7 +329,13 @@ Array castRays(Graph& graph, Array volume, const RayRequest& request) {
   }
   const Sampler sampler =
       request.sampler.value_or(isLabelMap(input) ? Sampler::Nearest : Sampler::Tent);
-  return graph.add(std::make_shared<RayCaster>(input, spatial, input.axes.size() - firstSeries,
+  Header taken = input;
+  if (std::ranges::count(kScanTypes, input.type) == 0) {
+    // Rays blend floats in any case.
+    taken.type = SampleType::Float;
+    volume = cast(graph, volume, taken.type, false);
+  }
+  return graph.add(std::make_shared<RayCaster>(taken, spatial, input.axes.size() - firstSeries,
                                                sampler, request),
                    volume);
 }

@@ -9,7 +9,7 @@
 
 namespace gput::ops {
 
-enum class Sampler { Nearest, Tent, Cubic };
+enum class Sampler { Nearest = NEAREST, Tent = TENT, Cubic = CUBIC };
 
 struct RayRequest {
   CameraRequest camera;

@@ -1,0 +1,218 @@
+// Convolution on a CPU, along up to three axes at once. A work item makes one patch of a plane:
+// along z from the input into local memory, along y within that, and along x into the output. All
+// sums run across a block of columns. Where rows are too short for that, or their outputs have
+// different weights, lines are turned into columns on the way in and back on the way out.
+
+#define BLOCK (BLOCK_BYTES / (int)sizeof(WORK))
+#define FOR_EACH_IN_BLOCK(k) UNROLLED for (int k = 0; k < BLOCK / LANES; ++k)
+#define FOR_EACH_BLOCK(x, count) ROLLED for (int x = 0; x < (count); x += BLOCK)
+#define WEIGHTS_OF(axis, j) (axis##Weights + (axis.isUniform ? 0 : (j)*axis.taps))
+
+// The planes of the input that one of the output is made from.
+typedef struct {
+  global const void* samples;
+  int type, taps;
+  int at[MOST_PLANE_TAPS];  // -1 for padding
+  WORK weights[MOST_PLANE_TAPS], pad;
+  int safe;  // every plane has this many samples before the end of the buffer
+} Planes;
+
+SELDOM void readCarefully(const Planes* planes, int from, int count, local WORK* to) {
+  ROLLED for (int x = 0; x < (count + BLOCK - 1) / BLOCK * BLOCK; x += LANES) {
+    V(WORK) sum = -0.0f;
+    ROLLED for (int tap = 0; tap < (x < count ? planes->taps : 0); ++tap) {
+      V(WORK) value = planes->pad;
+      if (planes->at[tap] >= 0) {
+        value = loadWork(planes->samples, planes->type, planes->at[tap] + from + x, count - x);
+      }
+      sum = fma(SPLAT(WORK, planes->weights[tap]), value, sum);
+    }
+    STORE(sum, to + x);
+  }
+}
+
+// Weighs `count` samples along z. It writes whole blocks.
+OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to) {
+  int x = 0;
+#define READ_BLOCKS(T)                                                                     \
+  ROLLED for (; x < count && from + x + BLOCK <= planes->safe; x += BLOCK) {               \
+    V(WORK) sums[BLOCK / LANES];                                                           \
+    FOR_EACH_IN_BLOCK(k) sums[k] = -0.0f;                                                  \
+    ROLLED for (int tap = 0; tap < planes->taps; ++tap) {                                  \
+      const V(WORK) weight = planes->weights[tap];                                         \
+      global const T* samples = (global const T*)planes->samples + planes->at[tap] + from + x; \
+      if (planes->at[tap] < 0) {                                                           \
+        FOR_EACH_IN_BLOCK(k) sums[k] = fma(weight, SPLAT(WORK, planes->pad), sums[k]);     \
+        continue;                                                                          \
+      }                                                                                    \
+      FOR_EACH_IN_BLOCK(k) {                                                               \
+        sums[k] = fma(weight, CONVERT(WORK, LOAD(samples + k * LANES)), sums[k]);          \
+      }                                                                                    \
+    }                                                                                      \
+    FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + x + k * LANES);                               \
+  }
+  WITH_WORK_TYPE(planes->type, READ_BLOCKS)
+  if (x < count) readCarefully(planes, from + x, count - x, to + x);
+}
+
+OUTLINED void writeRow(local const WORK* row, int count, global void* out, int type, int at) {
+  ROLLED for (int x = 0; x < count; x += LANES) {
+    storeRounded(LOAD(row + x), out, type, at + x, count - x);
+  }
+}
+
+OUTLINED void fillRow(WORK value, int count, local WORK* to) {
+  ROLLED for (int x = 0; x < (count + BLOCK - 1) / BLOCK * BLOCK; x += LANES) {
+    STORE(SPLAT(WORK, value), to + x);
+  }
+}
+
+// Adds `taps` blocks that are `step` apart to the sums at `to`, or starts them.
+INLINE void weighBlock(local const WORK* from, int step, global const WORK* weights, int taps,
+                       bool starts, local WORK* to) {
+  V(WORK) sums[BLOCK / LANES];
+  FOR_EACH_IN_BLOCK(k) sums[k] = -0.0f;
+  if (!starts) FOR_EACH_IN_BLOCK(k) sums[k] = LOAD(to + k * LANES);
+  ROLLED for (int tap = 0; tap < taps; ++tap, from += step) {
+    FOR_EACH_IN_BLOCK(k) sums[k] = fma(SPLAT(WORK, weights[tap]), LOAD(from + k * LANES), sums[k]);
+  }
+  FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + k * LANES);
+}
+
+// Between `lines` lines of `length` positions, which lie one after another, and columns.
+OUTLINED void turn(local WORK* flat, local WORK* columns, int lines, int length, int channels,
+                   int pitch, bool isInward) {
+  for (int line = 0; line < lines; ++line) {
+    for (int channel = 0; channel < channels; ++channel) {
+      SCATTERED local WORK* along = flat + line * length * channels + channel;
+      SCATTERED local WORK* down = columns + line * channels + channel;
+      SCATTERED local WORK *from = isInward ? along : down, *to = isInward ? down : along;
+      const long fromStep = isInward ? channels : pitch, toStep = isInward ? pitch : channels;
+      _Pragma("unroll 4") for (int i = 0; i < length; ++i) to[i * toStep] = from[i * fromStep];
+    }
+  }
+}
+
+// Makes rows of positions `begin` to `end` of some lines, which have `size`.
+OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, int end,
+                        int boundary, WORK pad, const Patching* patch, local WORK* flat,
+                        local WORK* rows) {
+  const int channels = patch->channels, pitch = patch->pitch;
+  const int first = clamp(begin, 0, size), last = clamp(end, first, size);
+  const int together = last - first == size ? lines : 1;
+  for (int at = begin; at < end && lines * channels < BLOCK; ++at) {
+    fillRow(0, BLOCK, rows + (at - begin) * pitch);
+  }
+  for (int line = 0; line < lines && first < last; line += together) {
+    readRow(planes, (line * size + first) * channels, together * (last - first) * channels, flat);
+    turn(flat, rows + (first - begin) * pitch + line * channels, together, last - first, channels,
+         pitch, true);
+  }
+  for (int at = begin; at < end; ++at) {
+    if (at >= first && at < last) continue;
+    local WORK* row = rows + (at - begin) * pitch;
+    const int source = sourceOf(at, size, boundary);
+    if (source < 0) {
+      fillRow(pad, BLOCK, row);
+    } else if (source >= first && source < last) {
+      FOR_EACH_IN_BLOCK(k) STORE(LOAD(rows + (source - begin) * pitch + k * LANES), row + k * LANES);
+    } else {
+      for (int line = 0; line < lines; ++line) {
+        readRow(planes, (line * size + source) * channels, channels, flat);
+        turn(flat, row + line * channels, 1, 1, channels, pitch, true);
+      }
+    }
+  }
+}
+
+// Columns count samples, not pixels. The grid is planes (or groups of lines), columns and rows.
+kernel void convolve(global const void* in, global void* out, ConvolutionPass pass, Patching patch,
+                     local WORK* afterZ, local WORK* afterY, local WORK* flat, AXIS_PARAMETERS(z),
+                     AXIS_PARAMETERS(y), AXIS_PARAMETERS(x)) {
+  const int channels = patch.channels, pitch = patch.pitch;
+  const int width = x.size * channels, madeWidth = x.made * channels;
+  const int plane = get_global_id(0) * (patch.turnsLines ? BLOCK / channels : 1);
+  const int lines = min(BLOCK / channels, pass.count / width / y.size - plane);
+  const int top = get_global_id(2) * patch.height, rows = min(patch.height, y.made - top);
+  const int left = get_global_id(1) * patch.width, columns = min(patch.width, madeWidth - left);
+  const int readLeft = left + xFirst[0] * channels;
+  const int readRight = readLeft + columns + (x.taps - 1) * channels;
+  const int insideLeft = clamp(readLeft, 0, width);
+  const int inside = clamp(readRight, insideLeft, width) - insideLeft;
+
+  Planes planes;
+  planes.samples = in, planes.type = pass.from, planes.taps = z.taps, planes.pad = zPad;
+  planes.safe = pass.count;
+  ROLLED for (int tap = 0; tap < z.taps; ++tap) {
+    const int source = sourceOf(FIRST_TAP(z, plane % z.made) + tap, z.size, pass.boundary);
+    planes.at[tap] = source < 0 ? -1 : (plane / z.made * z.size + source) * y.size * width;
+    planes.weights[tap] = WEIGHTS_OF(z, plane % z.made)[tap];
+    planes.safe = min(planes.safe, pass.count - planes.at[tap]);
+  }
+
+  // Sums wait in afterY while the rows that they need go by, so any number of taps will fit.
+  afterY += patch.margin;
+  const int lastRow = FIRST_TAP(y, top + rows - 1) + y.taps;
+  for (int begin = FIRST_TAP(y, top), done = 0; begin < lastRow;) {
+    const int end = min(begin + patch.rowsAtOnce, lastRow);
+    if (patch.turnsLines) {
+      readLines(&planes, lines, y.size, begin, end, pass.boundary, yPad, &patch, flat, afterZ);
+    }
+    ROLLED for (int row = begin; row < end && !patch.turnsLines; ++row) {
+      const int source = sourceOf(row, y.size, pass.boundary);
+      local WORK* to = (patch.weighsY ? afterZ : afterY) + (row - begin) * pitch;
+      if (source < 0) {
+        fillRow(yPad, inside, to);
+      } else {
+        readRow(&planes, source * width + insideLeft, inside, to);
+      }
+    }
+    FOR_EACH_BLOCK(column, patch.weighsY ? inside : 0) {
+      ROLLED for (int row = done; row < rows && FIRST_TAP(y, top + row) < end; ++row) {
+        const int first = FIRST_TAP(y, top + row), from = max(first, begin);
+        weighBlock(afterZ + (from - begin) * pitch + column, pitch,
+                   WEIGHTS_OF(y, top + row) + from - first, min(first + y.taps, end) - from,
+                   from == first, afterY + row * pitch + column);
+      }
+    }
+    while (done < rows && FIRST_TAP(y, top + done) + y.taps <= end) ++done;
+    begin = done < rows ? max(end, FIRST_TAP(y, top + done)) : lastRow;
+  }
+
+  if (patch.turnsLines) {
+    const int together = rows == y.made ? lines : 1;
+    for (int line = 0; line < lines; line += together) {
+      turn(flat, afterY + line * channels, together, rows, channels, pitch, false);
+      writeRow(flat, together * rows * channels, out, pass.to,
+               ((plane + line) * y.made + top) * channels);
+    }
+    return;
+  }
+
+  // Only a pass along x alone can lack a column that the boundary repeats.
+  afterY -= insideLeft;
+  for (int column = readLeft; column < readRight; ++column) {
+    if (column >= insideLeft && column < insideLeft + inside) {
+      column = insideLeft + inside - 1;
+      continue;
+    }
+    const int channel = (column % channels + channels) % channels;
+    const int position = sourceOf((column - channel) / channels, x.size, pass.boundary);
+    const int source = position * channels + channel;
+    const bool isAbsent = position >= 0 && (source < insideLeft || source >= insideLeft + inside);
+    ROLLED for (int row = 0; row < rows; ++row) {
+      if (isAbsent) readRow(&planes, (top + row) * width + source, 1, flat);
+      afterY[row * pitch + column] =
+          position < 0 ? xPad : (isAbsent ? flat[0] : afterY[row * pitch + source]);
+    }
+  }
+
+  ROLLED for (int row = 0; row < rows; ++row) {
+    local const WORK* samples = afterY + row * pitch + readLeft;
+    FOR_EACH_BLOCK(column, patch.weighsX ? columns : 0) {
+      weighBlock(samples + column, channels, xWeights, x.taps, true, flat + column);
+    }
+    writeRow(patch.weighsX ? flat : samples, columns, out, pass.to,
+             (plane * y.made + top + row) * madeWidth + left);
+  }
+}

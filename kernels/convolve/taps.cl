@@ -1,0 +1,9 @@
+// Every convolution kernel takes the axes slowest first and the taps in order, from a sum of -0,
+// and keeps what lies between two axes in WORK. So all give the same bytes.
+
+#include "kernels/convolve/convolve.h"
+
+#define AXIS_PARAMETERS(axis)                                                             \
+  TapLine axis, global const int *restrict axis##First,                                   \
+      global const WORK *restrict axis##Weights, WORK axis##Pad
+#define FIRST_TAP(axis, j) (axis.isUniform ? (j) + axis##First[0] : axis##First[j])

@@ -1,0 +1,172 @@
+// Runs a list of steps on every sample. A CPU takes each step through a batch of vectors that stays
+// in its nearest cache, so choosing the step costs little. A GPU keeps the top of the stack in
+// registers.
+
+#include "kernels/pointwise/evaluate.h"
+
+#define BATCH (CPU ? 16 : 1)
+
+// clang-format off
+#define FOR_EACH_ARRAY(DO) \
+  DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(11) DO(12) DO(13) DO(14) DO(15)
+// clang-format on
+#define ARRAY_PARAMETER(number) , global const void* array##number
+#define ARRAY_ARGUMENT(number) , array##number
+#define CHOOSE_ARRAY(number) step->array == number ? array##number:
+
+#define FOR_EACH_IN_BATCH(j) ROLLED for (int j = 0; j < (CPU ? vectors : 1); ++j)
+
+// Two bits for each watch, in the order of CastFlags.
+#define WRAPPED_BIT(watch) (1U << 2 * (watch))
+#define NAN_BIT(watch) (2U << 2 * (watch))
+
+INLINE void loadChannels(global const double* values, Channels channels, int at, int vectors,
+                         Real* to) {
+  int channel = at / channels.step % channels.count, passed = at % channels.step;
+  FOR_EACH_IN_BATCH(j) {
+    double lanes[LANES];
+    FOR_EACH_LANE(lane) {
+      lanes[lane] = values[channels.first + channel];
+      if (++passed < channels.step) continue;
+      passed = 0;
+      if (++channel == channels.count) channel = 0;
+    }
+    to[j] = LOAD(lanes);
+  }
+}
+
+// Whether a cast by way of int will do for all, and none overflows.
+INLINE bool allFit(const Real* values, int vectors, int type) {
+  const double below = lowestOf(type) - 1.0, beyond = min(highestOf(type), (ulong)INT_MAX) + 1.0;
+  Real misfits = 0;
+  FOR_EACH_IN_BATCH(j) misfits = (values[j] > below) & (values[j] < beyond) ? misfits : ONE;
+  return !IS_ANY_SET(misfits != 0);
+}
+
+// With `out` it stores them, from sample `at` of `count`. Returns what it met.
+INLINE uint castBatch(global const Step* step, Real* values, int vectors, global void* out, int at,
+                      int count) {
+  const int type = step->type;
+  if (isFloating(type)) {
+    FOR_EACH_IN_BATCH(j) {
+      if (out) storeFloating(values[j], out, type, at + j * LANES, count - at - j * LANES);
+      if (!out && type == FLOATS) values[j] = CONVERT(double, CONVERT(float, values[j]));
+    }
+    return 0;
+  }
+  if (step->overflow == CLAMPS && type < LONGS) {
+    const Real lowest = (double)lowestOf(type), highest = (double)highestOf(type);
+    FOR_EACH_IN_BATCH(j) values[j] = LESSER(highest, GREATER(lowest, values[j]));
+  }
+  // Many CPUs have no vector conversion to long.
+  if (type < LONGS && (step->overflow == NEVER_OVERFLOWS || allFit(values, vectors, type))) {
+    FOR_EACH_IN_BATCH(j) {
+      const V(int) whole = CONVERT(int, values[j]);
+      if (out) storeLowBits(whole, out, type, at + j * LANES, count - at - j * LANES);
+      if (!out) values[j] = CONVERT(double, whole);
+    }
+    return 0;
+  }
+  V(int) wrapped = 0, nans = 0;
+  FOR_EACH_IN_BATCH(j) {
+    const Real value = values[j];
+    wrapped |= overflows(value, type);
+    nans |= CONVERT(int, value != value);
+    const V(long) bits = castToInteger(value, type, step->overflow);
+    if (out) {
+      storeInteger(bits, out, type, at + j * LANES, count - at - j * LANES);
+      continue;
+    }
+    const int spare = 64 - bitsOf(type);
+    values[j] = isSigned(type) ? CONVERT(double, bits << spare >> spare)
+                               : CONVERT(double, AS(ulong, bits) << spare >> spare);
+  }
+  return (step->overflow == WRAPS && ANY(wrapped != 0) ? WRAPPED_BIT(step->watch) : 0) |
+         (ANY(nans != 0) ? NAN_BIT(step->watch) : 0);
+}
+
+#if CPU
+// Numbers go into the three rows above the stack.
+#define DECLARE_STACK Real stack[MOST_SLOTS + 3][BATCH]
+#define TAKE_OPERANDS                                                               \
+  const Real* operands[3];                                                          \
+  UNROLLED for (int k = 0; k < 3; ++k) {                                            \
+    const int from = step->from[k];                                                 \
+    operands[k] = stack[from < 0 ? MOST_SLOTS + k : from];                          \
+    const Real number = step->numbers[k];                                           \
+    if (from == IS_NUMBER) FOR_EACH_IN_BATCH(j) stack[MOST_SLOTS + k][j] = number; \
+  }                                                                                 \
+  Real* const result = stack[step->to]
+#define OPERAND(k, j) operands[k][j]
+#else
+#define DECLARE_STACK          \
+  Real stack[MOST_SLOTS], top; \
+  int topSlot = -1
+#define TAKE_OPERANDS                                        \
+  const int lastTop = topSlot;                               \
+  topSlot = step->to;                                        \
+  if (topSlot > lastTop && lastTop >= 0) stack[lastTop] = top; \
+  Real* const result = &top
+#define OPERAND(k, j) \
+  (step->from[k] < 0 ? SPLAT(double, step->numbers[k]) : step->from[k] == lastTop ? top : stack[step->from[k]])
+#endif
+
+#define APPLY(name, value)                                                \
+  case OP_##name:                                                         \
+    FOR_EACH_IN_BATCH(j) {                                                \
+      const Real a = OPERAND(0, j), b = OPERAND(1, j), c = OPERAND(2, j); \
+      result[j] = value;                                                  \
+    }                                                                     \
+    break;
+
+#define PARAMETERS                                                                    \
+  global const Step *restrict steps, int stepCount, global void *restrict out, int count, \
+      Channels channels, global int *flags FOR_EACH_ARRAY(ARRAY_PARAMETER)
+#define ARGUMENTS steps, stepCount, out, count, channels, flags FOR_EACH_ARRAY(ARRAY_ARGUMENT)
+
+INLINE void runSteps(bool areSimple, PARAMETERS) {
+  uint met = 0;
+  const int first = get_global_id(0) * (RUN * LANES), end = min(first + RUN * LANES, count);
+  for (int at = first; at < end; at += BATCH * LANES) {
+    const int vectors = min(BATCH, (end - at - 1) / LANES + 1);
+    DECLARE_STACK;
+    for (global const Step* step = steps; step < steps + stepCount; ++step) {
+      TAKE_OPERANDS;
+      switch (step->opcode) {
+        case OP_NUMBER: FOR_EACH_IN_BATCH(j) result[j] = step->numbers[0]; break;
+        case OP_LOAD: {
+          global const void* array = FOR_EACH_ARRAY(CHOOSE_ARRAY) array0;
+#define LOAD_BATCH(T)  \
+  FOR_EACH_IN_BATCH(j) \
+  result[j] = CONVERT(double, LOAD_AS(T, array, at + j * LANES, count - at - j * LANES))
+          WITH_TYPE(step->type, LOAD_BATCH)
+          break;
+        }
+        case OP_LOAD_CHANNEL:
+          loadChannels(FOR_EACH_ARRAY(CHOOSE_ARRAY) array0, channels, at, vectors, result);
+          break;
+        case OP_LEVEL: {
+          const Levels levels = *(global const Levels*)step->numbers;
+          FOR_EACH_IN_BATCH(j) result[j] = levelOf(result[j], levels);
+          break;
+        }
+        case OP_CAST:
+          met |= castBatch(step, result, vectors, step + 1 == steps + stepCount ? out : 0, at, count);
+          break;
+          FOR_EACH_SIMPLE_OPERATION(APPLY)
+        default:
+          if (areSimple) break;
+          switch (step->opcode) { FOR_EACH_OTHER_OPERATION(APPLY) }
+      }
+    }
+  }
+  for (int flag = 0; met != 0; ++flag, met >>= 1) {
+    if (met & 1) flags[flag] = 1;
+  }
+}
+
+kernel void evaluate(PARAMETERS) { runSteps(false, ARGUMENTS); }
+
+#if !CPU
+kernel void evaluateSimple(PARAMETERS) { runSteps(true, ARGUMENTS); }
+#endif

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/text.h"
+#include "ops/pointwise/calculation.h"
+
+namespace gput::cmds {
+
+inline constexpr size_t kLongestExpression = 4096;
+inline constexpr int kDeepestNesting = 64;
+
+// Whether an array can be called so.
+bool isName(std::string_view word);
+
+// calc's language. An array is known by its place in `names`. Throws a UsageError that points at
+// the column.
+ops::Syntax parseExpression(std::string_view text, const Words& names);
+
+}  // namespace gput::cmds

@@ -1,0 +1,217 @@
+#include "ops/convolve/passes.h"
+
+#include <cmath>
+
+#include "ops/programs.h"
+
+namespace gput::ops {
+namespace {
+
+// In samples. A row this long is read at full speed, and its patch stays in the second cache.
+constexpr int64_t kPatchWidth = 640;
+constexpr int64_t kPatchSamples = 40'000;
+
+// A block of each of these rows stays in the first cache.
+constexpr int64_t kRowsAtOnce = 96;
+
+// The most that a row may reach past its patch: when other axes work on that too, and alone.
+constexpr int64_t kMostSharedHalo = 64;
+constexpr int64_t kMostHalo = 8192;
+
+// Cycles for each tap of a sample: down columns, and along a row. And to turn a sample.
+constexpr double kTapDown = 1.0 / 14;
+constexpr double kTapAlong = 1.0 / 9;
+constexpr double kTurning = 1.2;
+constexpr double kCyclesForRow = 40;
+
+int32_t narrow(int64_t number) { return static_cast<int32_t>(number); }
+
+int64_t haloOf(const Box& box, const AxisTaps& taps) {
+  return (taps.line.taps - 1) * box.stride(taps.axis);
+}
+
+}  // namespace
+
+AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleType work, double pad)
+    : axis(along),
+      line{narrow(given.size), narrow(given.made), narrow(given.count), given.isUniform},
+      lead(given.first[0]) {
+  const int64_t rows = std::ssize(given.first);
+  const bool takesRuns = device.traits().cpuTraversal;
+  const auto weightsAs = [&]<class Real>(Real) {
+    std::vector<Real> laidOut(given.weights.size());
+    for (int64_t tap = 0; tap < given.count; ++tap) {
+      for (int64_t j = 0; j < rows; ++j) {
+        laidOut[takesRuns ? j * given.count + tap : tap * rows + j] =
+            static_cast<Real>(given.weight(j, tap));
+      }
+    }
+    return device.table(laidOut);
+  };
+  first = device.table(std::vector<int32_t>(given.first.begin(), given.first.end()));
+  weights = work == SampleType::Double ? weightsAs(0.0) : weightsAs(0.0F);
+  tables = {first, weights, gpu::scalar(work, pad)};
+}
+
+Passes::Passes(gpu::Device& device, SampleType work, Boundary boundary)
+    : device_(device),
+      work_(work),
+      boundary_(boundary),
+      program_(convolveProgram(work, device.traits())),
+      identity_(device, 0, {}, work, 0),
+      block_(BLOCK_BYTES / sizeOf(work)) {}
+
+void Passes::run(Tile from, SampleType fromType, const Tile& made, SampleType madeType,
+                 std::span<const AxisTaps> axes) const {
+  const bool takesRuns = device_.traits().cpuTraversal;
+  while (!axes.empty()) {
+    const Roles roles = takesRuns ? chooseRoles(from.box, axes) : Roles{.y = axes.data()};
+    Tile to{made.buffer, from.box};
+    for (const AxisTaps* taps : {roles.z, roles.y, roles.x}) {
+      if (taps == nullptr) continue;
+      to.box[taps->axis] = made.box[taps->axis];
+      axes = axes.subspan(1);
+    }
+    if (!axes.empty()) to.buffer = device_.allocate(to.count() * sizeOf(work_));
+    const ConvolutionPass pass{static_cast<int32_t>(fromType),
+                               static_cast<int32_t>(axes.empty() ? madeType : work_), from.count(),
+                               static_cast<int32_t>(boundary_)};
+    if (takesRuns) {
+      runOnCpu(from, to, pass, roles);
+    } else {
+      runOnGpu(from, to, pass, *roles.y);
+    }
+    from = to;
+    fromType = work_;
+  }
+}
+
+// The cheapest way to fill blocks.
+Passes::Roles Passes::rolesAlone(const Box& box, const AxisTaps& taps) const {
+  const auto real = [](int64_t number) { return static_cast<double>(number); };
+  const int64_t inner = box.stride(taps.axis);
+  const int64_t row = inner * taps.line.made;
+  const double reads = real(taps.line.size) / taps.line.made;
+  const auto costIn = [&](int64_t columns, double tap) {
+    return (taps.line.taps * tap * real(roundUp(columns, block_)) + kCyclesForRow * (1 + reads)) /
+           real(columns);
+  };
+  const double down = costIn(inner, kTapDown);
+  const double along = taps.line.isUniform != 0 && haloOf(box, taps) <= kMostHalo
+                           ? costIn(row, kTapAlong) + real(haloOf(box, taps)) / real(row)
+                           : INFINITY;
+  const int64_t lines = std::min(block_ / inner * inner, box.count() / taps.line.size);
+  const double turned = lines > 0 ? costIn(lines, kTapDown) + kTurning * (1 + reads) : INFINITY;
+  if (along < std::min(down, turned)) return {.x = &taps};
+  return {.y = &taps, .turnsLines = turned < down};
+}
+
+Passes::Roles Passes::chooseRoles(const Box& box, std::span<const AxisTaps> axes) const {
+  const auto nextTo = [&](size_t i) {
+    return i + 1 < axes.size() && axes[i + 1].axis + 1 == axes[i].axis
+               ? rolesAlone(box, axes[i + 1])
+               : Roles{};
+  };
+  const auto isDown = [](const Roles& roles) { return roles.y != nullptr && !roles.turnsLines; };
+  Roles roles = rolesAlone(box, axes[0]);
+  size_t y = 0;
+  if (isDown(nextTo(0)) && axes[0].line.taps <= MOST_PLANE_TAPS &&
+      axes[1].line.taps <= 2 * MOST_PLANE_TAPS) {
+    roles = {.z = axes.data(), .y = &axes[++y]};
+  }
+  const AxisTaps* const x = nextTo(y).x;
+  if (x == nullptr || haloOf(box, *x) > kMostSharedHalo || box.stride(x->axis) > kMostSharedHalo) {
+    return roles;
+  }
+  // A patch must hold the columns that the boundary repeats.
+  const bool isWhole = x->line.made == x->line.size && box.stride(x->axis + 1) <= kPatchWidth;
+  const bool isCentred = std::abs(2 * x->lead + x->line.taps - 1) <= 1 || boundary_ >= Boundary::Pad;
+  const bool repeatsNearby = boundary_ != Boundary::Wrap && (boundary_ != Boundary::Mirror || isCentred);
+  if (x->line.taps > x->line.size || !(isWhole || repeatsNearby)) return roles;
+  return {.z = roles.z, .y = &axes[y], .x = x};
+}
+
+Patching Passes::choosePatches(const Box& box, const Roles& roles) const {
+  const AxisTaps& fastest = roles.x != nullptr ? *roles.x : *roles.y;
+  const int64_t inner = box.stride(fastest.axis);
+  const int64_t row = inner * (roles.x != nullptr ? fastest.line.made : 1);
+  const int64_t halo = roles.x != nullptr ? haloOf(box, fastest) : 0;
+  const int64_t rows = roles.y != nullptr ? roles.y->line.made : box.count() / box.stride(fastest.axis + 1);
+  const int64_t taps = roles.y != nullptr ? roles.y->line.taps : 1;
+  const int64_t room = std::min(kPatchSamples * 4, device_.info().localMemoryBytes / 3) / sizeOf(work_);
+
+  // Tall enough that most rows which a patch reads are its own.
+  const int64_t tall = roles.y == nullptr ? 1 : std::min(rows, std::clamp<int64_t>(4 * taps, 48, 256));
+  const int64_t widest = std::clamp(room / tall, block_, std::max(kPatchWidth, 2 * halo));
+  const int64_t width = roundUp(ceilDiv(row, ceilDiv(row, roles.x != nullptr ? std::max(widest, kPatchWidth) : widest)), block_);
+  const int64_t margin = roundUp(halo, gpu::Program::kCpuLanes);
+  const int64_t pitch = margin + roundUp(width + halo, block_) + gpu::Program::kCpuLanes;
+  const int64_t most = std::max<int64_t>(1, room / pitch);
+  const int64_t height = ceilDiv(rows, ceilDiv(rows, std::min(most, roles.y == nullptr ? 8192 / pitch + 1 : 256)));
+  const bool isShort = roles.turnsLines && roles.y->line.size < kRowsAtOnce;
+  return {.channels = narrow(roles.x != nullptr || roles.turnsLines ? inner : 1),
+          .width = narrow(width),
+          .height = narrow(height),
+          .rowsAtOnce = narrow(roles.y == nullptr ? height : std::min(most, isShort ? most : kRowsAtOnce)),
+          .pitch = narrow(pitch),
+          .margin = narrow(margin),
+          .weighsY = roles.y != nullptr,
+          .weighsX = roles.x != nullptr,
+          .turnsLines = roles.turnsLines};
+}
+
+void Passes::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
+                      const Roles& roles) const {
+  const Patching patch = choosePatches(from.box, roles);
+  const auto lineOr = [](const AxisTaps* taps, int64_t size) {
+    return taps != nullptr ? taps->line : TapLine{narrow(size), narrow(size), 1, 1};
+  };
+  const TapLine x =
+      lineOr(roles.x, roles.x != nullptr ? 1 : from.box.stride(roles.y->axis) / patch.channels);
+  const TapLine y = lineOr(roles.y, from.count() / x.size / patch.channels);
+  const int64_t row = int64_t{x.made} * patch.channels;
+  const int64_t planes = to.count() / row / y.made;
+
+  const auto local = [&](int64_t samples) {
+    return gpu::LocalMemory{(samples + block_) * sizeOf(work_)};
+  };
+  const int64_t tallest = std::max(patch.rowsAtOnce, patch.height);
+  std::vector<gpu::Argument> arguments{from.buffer,
+                                       to.buffer,
+                                       pass,
+                                       patch,
+                                       local(patch.weighsY != 0 ? int64_t{patch.rowsAtOnce} * patch.pitch : 0),
+                                       local(int64_t{patch.height} * patch.pitch),
+                                       local(roles.turnsLines ? tallest * block_ : patch.width)};
+  for (const auto& [taps, line] : {std::pair(roles.z, lineOr(roles.z, 1)), {roles.y, y}, {roles.x, x}}) {
+    arguments.emplace_back(line);
+    std::ranges::copy((taps != nullptr ? *taps : identity_).tables, std::back_inserter(arguments));
+  }
+  device_.launch(program_, "convolve",
+                 gpu::Grid{{ceilDiv(planes, roles.turnsLines ? block_ / patch.channels : 1),
+                            ceilDiv(row, patch.width), ceilDiv(y.made, patch.height)}},
+                 arguments);
+}
+
+void Passes::runOnGpu(const Tile& from, const Tile& to, ConvolutionPass pass,
+                      const AxisTaps& taps) const {
+  constexpr int64_t kGroup = 256;
+  constexpr int64_t kWidestStrip = 64;
+  const int64_t lanes = program_.lanes(false);
+  const int64_t inner = from.box.stride(taps.axis);
+  const int64_t outer = from.count() / inner / taps.line.size;
+  const bool isUniform = taps.line.isUniform != 0;
+  const bool spreadsAcross = !isUniform && inner >= (outer < lanes ? lanes : lanes * kWidestStrip);
+  const int64_t columns = ceilDiv(inner, spreadsAcross ? lanes : 1);
+  const int64_t width = std::min(columns, kWidestStrip);
+  const Strips strips{narrow(inner), narrow(outer), narrow(width), narrow(ceilDiv(columns, width)),
+                      spreadsAcross};
+  const int64_t items = width * strips.strips * ceilDiv(taps.line.made, isUniform ? lanes : 1) *
+                        ceilDiv(outer, isUniform || spreadsAcross ? 1 : lanes);
+  std::vector<gpu::Argument> arguments{from.buffer, to.buffer, pass, strips, taps.line};
+  std::ranges::copy(taps.tables, std::back_inserter(arguments));
+  device_.launch(program_, isUniform ? "convolveUniform" : "convolveVarying",
+                 gpu::Grid{{items, 1, 1}, {kGroup, 1, 1}}, arguments);
+}
+
+}  // namespace gput::ops

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/node.h"
+#include "kernels/convolve/convolve.h"
+#include "ops/boundary.h"
+#include "ops/convolve/taps.h"
+
+namespace gput::ops {
+
+// The taps of one axis of a tile, on the device.
+struct AxisTaps {
+  AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleType work, double pad);
+
+  size_t axis;
+  TapLine line;
+  int64_t lead;  // where the first output starts to read
+
+  gpu::Buffer first, weights;
+
+  // AXIS_PARAMETERS, after the line.
+  std::vector<gpu::Argument> tables;
+};
+
+// Convolves a tile along several axes, in as few passes as suit the device.
+class Passes {
+ public:
+  Passes(gpu::Device& device, SampleType work, Boundary boundary);
+
+  // The axes come slowest first.
+  void run(Tile from, SampleType fromType, const Tile& made, SampleType madeType,
+           std::span<const AxisTaps> axes) const;
+
+ private:
+  // Which axes a CPU's pass takes as those of its kernel.
+  struct Roles {
+    const AxisTaps *z = nullptr, *y = nullptr, *x = nullptr;
+    bool turnsLines = false;
+  };
+
+  [[nodiscard]] Roles chooseRoles(const Box& box, std::span<const AxisTaps> axes) const;
+  [[nodiscard]] Roles rolesAlone(const Box& box, const AxisTaps& taps) const;
+  [[nodiscard]] Patching choosePatches(const Box& box, const Roles& roles) const;
+  void runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass, const Roles& roles) const;
+  void runOnGpu(const Tile& from, const Tile& to, ConvolutionPass pass, const AxisTaps& taps) const;
+
+  gpu::Device& device_;
+  SampleType work_;
+  Boundary boundary_;
+  gpu::Program program_;
+  AxisTaps identity_;
+  int64_t block_;
+};
+
+}  // namespace gput::ops

@@ -1,0 +1,91 @@
+#include "ops/pointwise/calculation.h"
+
+#include <map>
+
+#include "ops/pointwise/pointwise.h"
+
+namespace gput::ops {
+namespace {
+
+bool isTruth(const Syntax& syntax) {
+  return syntax.opcode >= OP_BELOW && syntax.opcode <= OP_EITHER;
+}
+
+class Calculator {
+ public:
+  Calculator(Graph& graph, std::span<const Array> inputs, const AxisRoles& roles)
+      : graph_(graph), inputs_(inputs), roles_(roles) {}
+
+  Pointwise request(const Syntax& syntax, SampleType type) {
+    const Array largest = largestIn(syntax);
+    const Array model = largest != nullptr ? largest : inputs_[0];
+    Operands operands{model->header()};
+    Expression value = expressionOf(syntax, operands);
+    if (!isFloating(type) && !isTruth(syntax)) value = {OP_ROUND_HALVES_UP, {std::move(value)}};
+    const bool cannotOverflow = isTruth(syntax) || isFloating(type);
+    Pointwise result(model, std::move(value), {type, cannotOverflow ? Overflow::Never : Overflow::Clamps});
+    result.channelAxis = operands.channelAxis;
+    result.derivation = Derivation::of(model->header(), Derivation::Values::Other);
+    return result;
+  }
+
+ private:
+  struct Operands {
+    const Header& model;
+    std::optional<size_t> channelAxis;
+    std::map<size_t, Expression> known;
+  };
+
+  // Of the arrays that it takes sample by sample. Null when there is none.
+  [[nodiscard]] Array largestIn(const Syntax& syntax) const {
+    if (syntax.opcode == OP_LOAD) return inputs_[syntax.input];
+    const auto rankOf = [&](Array array) {
+      return std::pair(array->header().sampleCount(), inputs_.end() - std::ranges::find(inputs_, array));
+    };
+    Array largest = nullptr;
+    for (const Syntax& operand : syntax.operands) {
+      const Array found = syntax.statistic ? nullptr : largestIn(operand);
+      if (found != nullptr && (largest == nullptr || rankOf(found) > rankOf(largest))) largest = found;
+    }
+    return largest;
+  }
+
+  Expression expressionOf(const Syntax& syntax, Operands& operands) {
+    if (syntax.statistic) {
+      const Syntax& of = syntax.operands[0];
+      const SampleType type = isTruth(of) ? SampleType::UChar : SampleType::Double;
+      const Array array = of.opcode == OP_LOAD ? inputs_[of.input] : addPointwise(graph_, request(of, type));
+      return statistics_.try_emplace(array, graph_, array).first->second.find(*syntax.statistic, syntax.number);
+    }
+    if (syntax.opcode == OP_NUMBER) return syntax.number;
+    if (syntax.opcode == OP_LOAD) {
+      if (!operands.known.contains(syntax.input)) {
+        operands.known.emplace(syntax.input, operandFor(graph_, inputs_[syntax.input], operands.model, roles_, operands.channelAxis));
+      }
+      return operands.known.at(syntax.input);
+    }
+    std::vector<Expression> values;
+    values.reserve(syntax.operands.size());
+    for (const Syntax& operand : syntax.operands) values.push_back(expressionOf(operand, operands));
+    return {syntax.opcode, std::move(values)};
+  }
+
+  Graph& graph_;
+  std::span<const Array> inputs_;
+  const AxisRoles& roles_;
+  std::map<Array, Statistics> statistics_;
+};
+
+}  // namespace
+
+Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request) {
+  const SampleType type =
+      request.type.value_or(isTruth(request.syntax) ? SampleType::UChar : SampleType::Float);
+  Pointwise result = Calculator(graph, inputs, request.roles).request(request.syntax, type);
+  result.output.oldMin = result.output.oldMax = kUnset;
+  result.output.sampleUnits.clear();
+  result.output.recordOperation("calc", request.text);
+  return addPointwise(graph, std::move(result));
+}
+
+}  // namespace gput::ops

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "core/axis_roles.h"
+#include "kernels/pointwise/evaluate.h"
+#include "ops/reduce/statistics.h"
+
+namespace gput::ops {
+
+// An expression as it was typed, before any array is known.
+struct Syntax {
+  Opcode opcode = OP_NUMBER;
+  std::vector<Syntax> operands;
+  double number = 0;  // also the percent of a percentile
+  size_t input = 0;   // of OP_LOAD
+
+  // Makes it a number, which comes from all the samples of its one operand.
+  std::optional<Statistic> statistic;
+};
+
+struct Calculation {
+  std::string text;
+  Syntax syntax;
+  std::optional<SampleType> type;
+  AxisRoles roles;
+};
+
+// The result is float, or uchar for a truth. An integer type rounds and clamps.
+Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request);
+
+}  // namespace gput::ops

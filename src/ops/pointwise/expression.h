@@ -1,0 +1,57 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "engine/graph.h"
+#include "kernels/levels.h"
+#include "kernels/pointwise/evaluate.h"
+#include "ops/cast_watch.h"
+
+namespace gput::ops {
+
+// A value for each sample, in double precision.
+struct Expression {
+  Expression(double number) : numbers{number} {}
+  explicit Expression(Array samples, Opcode load = OP_LOAD) : opcode(load), array(samples) {}
+  Expression(Opcode operation, std::vector<Expression> of);
+  Expression(Expression value, const Cast& to) : Expression(OP_CAST, {std::move(value)}) {
+    cast = to;
+  }
+  Expression(Expression value, const Levels& levels) : Expression(OP_LEVEL, {std::move(value)}) {
+    numbers = {levels.low, levels.high, levels.count, levels.reciprocal};
+  }
+
+  // Calls `visit` for each part, operands first.
+  template <class Visitor>
+  void forEachPart(const Visitor& visit) const {
+    for (const Expression& operand : operands) operand.forEachPart(visit);
+    visit(*this);
+  }
+
+  // Those that it reads, each once.
+  [[nodiscard]] std::vector<Array> arrays() const;
+
+  Opcode opcode = OP_NUMBER;
+  std::vector<Expression> operands;
+  std::array<double, 4> numbers{};
+  Array array = nullptr;
+  Cast cast;
+};
+
+// An expression as the kernel runs it.
+struct Code {
+  explicit Code(const Expression& expression);
+
+  // Whether it is within the kernel's limits.
+  [[nodiscard]] bool fits() const;
+
+  std::vector<Step> steps;
+  std::vector<Array> arrays;
+  CastWatch watch;
+
+ private:
+  void emit(const Expression& expression, int32_t slot);
+};
+
+}  // namespace gput::ops

@@ -1,0 +1,180 @@
+#include "ops/pointwise/pointwise.h"
+
+#include "core/error.h"
+#include "core/world_grid.h"
+#include "ops/programs.h"
+
+namespace gput::ops {
+namespace {
+
+// Each step of a chain copies what it takes in, so that must not grow without end.
+constexpr size_t kMostFusedSteps = 256;
+
+bool holdsMoreThanDouble(SampleType type) { return sizeOf(type) == 8 && !isFloating(type); }
+
+bool isPlainCast(const Expression& expression) {
+  return expression.cast.refusesNan && expression.operands[0].opcode == OP_LOAD;
+}
+
+class Evaluation : public Node {
+ public:
+  explicit Evaluation(Pointwise request)
+      : expression_(std::move(request.expression)),
+        code_(expression_),
+        channelAxis_(request.channelAxis) {
+    output = std::move(request.output);
+    derivation = std::move(request.derivation);
+    expression_.forEachPart([&](const Expression& part) {
+      if (part.opcode == OP_LOAD_CHANNEL) perChannel_.push_back(part.array);
+    });
+  }
+
+  // Null when another node cannot take it in and give the same bytes.
+  [[nodiscard]] const Expression* toFuse() const {
+    const bool losesDigits = holdsMoreThanDouble(output.type) || needsAllDigits();
+    const bool fuses = !losesDigits && !channelAxis_ && code_.steps.size() < kMostFusedSteps;
+    return fuses ? &expression_ : nullptr;
+  }
+
+  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+    std::vector<Box> boxes;
+    for (const Array array : code_.arrays) {
+      boxes.push_back(std::ranges::count(perChannel_, array) > 0 ? Box::whole(array->header())
+                                                                 : made);
+    }
+    return boxes;
+  }
+
+  [[nodiscard]] double effort(const Box&) const override {
+    return 1 + 4 * static_cast<double>(countOtherSteps());
+  }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Tile& made = work.made;
+    const gpu::Buffer& flags = code_.watch.buffer(device);
+    if (needsAllDigits() || (isPlainCast(expression_) && !device.info().fp64)) {
+      return device.launch(castProgram(), "cast", gpu::Samples{made.count()},
+                           {work.inputs[0].buffer, code_.steps[0].type, made.buffer, output.type,
+                            made.count(), int32_t{code_.steps[1].overflow}, flags});
+    }
+    Channels channels{0, 1, 1};
+    if (channelAxis_) {
+      const Range range = made.box[*channelAxis_];
+      channels = {static_cast<int32_t>(range.begin),
+                  static_cast<int32_t>(made.box.stride(*channelAxis_)),
+                  static_cast<int32_t>(range.size())};
+    }
+    if (!steps_) steps_ = device.table(code_.steps);
+    std::vector<gpu::Argument> arguments{
+        steps_, static_cast<int32_t>(code_.steps.size()), made.buffer, made.count(), channels,
+        flags};
+    for (size_t i = 0; i < MOST_ARRAYS; ++i) {
+      arguments.emplace_back(i < work.inputs.size() ? work.inputs[i].buffer : nullptr);
+    }
+    const bool isSimple = !device.traits().cpuTraversal && countOtherSteps() == 0;
+    device.launch(pointwiseProgram(), isSimple ? "evaluateSimple" : "evaluate",
+                  gpu::Samples{made.count()}, arguments);
+  }
+
+  std::vector<std::string> conclude(gpu::Device& device) override {
+    return code_.watch.conclude(device);
+  }
+
+ private:
+  [[nodiscard]] bool needsAllDigits() const {
+    return isPlainCast(expression_) &&
+           holdsMoreThanDouble(static_cast<SampleType>(code_.steps[0].type));
+  }
+
+  [[nodiscard]] int64_t countOtherSteps() const {
+    return std::ranges::count_if(code_.steps,
+                                 [](const Step& step) { return step.opcode > OP_FIRST_OTHER; });
+  }
+
+  Expression expression_;
+  Code code_;
+  std::optional<size_t> channelAxis_;
+  std::vector<Array> perChannel_;
+  gpu::Buffer steps_;
+};
+
+bool isNeededElsewhere(const Graph& graph, Array array) {
+  return std::ranges::any_of(graph.vertices(), [&](const Vertex& vertex) {
+    return std::ranges::count(vertex.inputs, array->id) > 0;
+  });
+}
+
+void substitute(Expression& expression, Array array, const Expression& value) {
+  if (expression.array == array) {
+    expression = value;
+    return;
+  }
+  for (Expression& operand : expression.operands) substitute(operand, array, value);
+}
+
+Expression fuseOperands(const Graph& graph, Expression expression) {
+  for (const Array array : expression.arrays()) {
+    const auto* const maker = dynamic_cast<const Evaluation*>(array->node.get());
+    const Expression* const value = maker != nullptr ? maker->toFuse() : nullptr;
+    if (value == nullptr || isNeededElsewhere(graph, array)) continue;
+    // Casts alone run on a device without doubles.
+    if (isPlainCast(expression) && isPlainCast(*value)) continue;
+    int64_t loads = 0;
+    bool isPerChannel = false;
+    expression.forEachPart([&](const Expression& part) {
+      loads += part.array == array ? 1 : 0;
+      isPerChannel |= part.array == array && part.opcode == OP_LOAD_CHANNEL;
+    });
+    if (loads > 1 || isPerChannel) continue;
+    Expression fused = expression;
+    substitute(fused, array, *value);
+    if (Code(fused).fits()) expression = std::move(fused);
+  }
+  return expression;
+}
+
+}  // namespace
+
+Pointwise::Pointwise(Array headerFrom, Expression value, const Cast& cast)
+    : model(headerFrom), output(headerFrom->header()), expression(std::move(value), cast) {
+  output.type = cast.type;
+}
+
+Array addPointwise(Graph& graph, Pointwise request) {
+  request.expression = fuseOperands(graph, std::move(request.expression));
+  std::vector<Array> inputs = request.expression.arrays();
+  // It may need no sample of the model, which its key/values come from.
+  request.derivation.input = std::ranges::find(inputs, request.model) - inputs.begin();
+  if (request.derivation.input == inputs.size()) inputs.push_back(request.model);
+  return graph.add(std::make_shared<Evaluation>(std::move(request)), inputs);
+}
+
+Expression operandFor(Graph& graph, Array array, const Header& model, const AxisRoles& roles,
+                      std::optional<size_t>& channelAxis) {
+  const Header& input = array->header();
+  if (input.shapeText() == model.shapeText()) {
+    if (gridsDiffer(model, input)) {
+      graph.note(
+          "the operands' grids differ in the world, but samples are paired by position in the "
+          "file, as in unu; `gput diff` shows how they differ");
+    }
+    return Expression(array);
+  }
+  const int64_t count = input.sampleCount();
+  const bool isList = std::ranges::count(input.axes, count, &Axis::size) > 0;
+  for (size_t axis = 0; axis < model.axes.size() && isList; ++axis) {
+    const bool suitsOthers = channelAxis.value_or(axis) == axis;
+    if (roles.isChannel(model, axis) && model.axes[axis].size == count && suitsOthers) {
+      channelAxis = axis;
+      Pointwise doubles(array, Expression(array), {SampleType::Double});
+      doubles.derivation.values = Derivation::Values::Kept;
+      return Expression(addPointwise(graph, std::move(doubles)), OP_LOAD_CHANNEL);
+    }
+  }
+  throw Error(
+      "the shapes {} and {} differ; an operand must match, or be a number or one value for each "
+      "channel",
+      model.shapeText(), input.shapeText());
+}
+
+}  // namespace gput::ops

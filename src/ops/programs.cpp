@@ -1,0 +1,142 @@
+#include "ops/programs.h"
+
+#include <algorithm>
+
+#include "kernels/render/volume.h"
+#include "ops/rank/median_network.h"
+
+namespace gput::ops {
+namespace {
+
+using gpu::Program;
+using enum SampleType;
+
+// A box of 3, and Gaussians with a sigma of 1 and 2.
+constexpr std::array<int64_t, 3> kMarchedTaps{3, 7, 13};
+
+constexpr std::array<std::array<int, 3>, 4> kCommonWindows{
+    {{3, 1, 3}, {3, 3, 3}, {5, 1, 5}, {5, 5, 5}}};
+constexpr int64_t kMostCommonKeyBytes = 4;
+
+}  // namespace
+
+std::vector<Program> programSet(const gpu::Traits& traits) {
+  std::vector<Program> set{pointwiseProgram(),
+                           castProgram(),
+                           extremesProgram(),
+                           histogramProgram(),
+                           sumProgram(),
+                           diffProgram(),
+                           projectProgram(Double, true),
+                           convolveProgram(Float, traits),
+                           convolveProgram(Double, traits),
+                           alignedRayProgram(traits)};
+  for (const SampleType total : {Float, Long, Double}) set.push_back(projectProgram(total, false));
+  for (const SampleType type : {UChar, UShort, Float, Double}) set.push_back(sepiaProgram(type));
+  for (const SampleType type : kScanTypes) {
+    set.push_back(rayProgram(type, traits));
+    if (traits.cpuTraversal) continue;
+    set.push_back(cellProgram(type, traits));
+    for (const int64_t taps : kMarchedTaps) set.push_back(*marchProgram(type, taps));
+  }
+  for (const int64_t bytes : {1, 2, 4, 8}) {
+    set.insert(set.end(), {moveProgram(bytes), rankProgram(bytes)});
+    if (bytes > kMostCommonKeyBytes) continue;
+    for (const auto& widths : kCommonWindows) set.push_back(medianProgram(bytes, widths));
+  }
+  return set;
+}
+
+Program pointwiseProgram() {
+  return Program{"samples",           "work", "levels", "pointwise/power", "pointwise/functions",
+                 "pointwise/evaluate"}
+      .type("WORK", Double);
+}
+
+Program castProgram() { return Program{"samples", "work", "pointwise/cast"}.type("WORK", Float); }
+
+Program sepiaProgram(SampleType type) {
+  // Sums of 16-bit samples in thousandths need more digits than a float has.
+  return Program{"pointwise/sepia"}
+      .type("IN", type)
+      .type("WORK", type == UShort || type == Double ? Double : Float)
+      .gpuLanes(type == UChar ? 16 : 4);
+}
+
+Program moveProgram(int64_t sampleBytes) {
+  return Program{"boundary", "rearrange/move"}
+      .type("IN", unsignedOfSize(sampleBytes))
+      .type("OUT", unsignedOfSize(sampleBytes))
+      .gpuLanes(static_cast<int>(16 / sampleBytes));
+}
+
+Program extremesProgram() { return Program{"samples", "reduce/extremes"}.gpuLanes(8); }
+
+Program histogramProgram() {
+  return Program{"samples", "work", "levels", "reduce/histogram"}.type("WORK", Double).gpuLanes(8);
+}
+
+Program sumProgram() { return Program{"samples", "work", "reduce/sum"}.type("WORK", Double); }
+
+Program diffProgram() { return Program{"samples", "work", "reduce/diff"}.type("WORK", Double); }
+
+Program projectProgram(SampleType total, bool sums) {
+  return Program{"samples", "work", "reduce/project"}
+      .type("TOTAL", total)
+      .type("WORK", total == Double ? Double : Float)
+      .define("SUMS", sums);
+}
+
+Program convolveProgram(SampleType work, const gpu::Traits& traits) {
+  return Program{"samples", "work", "boundary", "convolve/taps",
+                 traits.cpuTraversal ? "convolve/patches" : "convolve/axis"}
+      .type("WORK", work)
+      .gpuLanes(8);
+}
+
+std::optional<Program> marchProgram(SampleType type, int64_t taps) {
+  if (std::ranges::count(kScanTypes, type) * std::ranges::count(kMarchedTaps, taps) == 0) {
+    return std::nullopt;
+  }
+  return Program{"samples", "work", "boundary", "convolve/march"}
+      .type("IN", type)
+      .type("WORK", Float)
+      .define("TAPS", taps)
+      .gpuLanes(1);
+}
+
+Program rankProgram(int64_t sampleBytes) {
+  return Program{"boundary", "rank/rank"}
+      .type("KEY", unsignedOfSize(sampleBytes))
+      .type("COUNT", unsignedOfSize(std::max<int64_t>(2, sampleBytes)))
+      .gpuLanes(1);
+}
+
+Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths) {
+  Program program = rankProgram(sampleBytes).define("NETWORK", medianNetwork(widths));
+  program.isInSet =
+      sampleBytes <= kMostCommonKeyBytes && std::ranges::count(kCommonWindows, widths) > 0;
+  return program;
+}
+
+Program alignedRayProgram(const gpu::Traits& traits) {
+  return Program{"samples", "render/volume", "render/picture", "render/aligned",
+                 traits.cpuTraversal ? "render/aligned_cpu" : "render/aligned_gpu"}
+      .gpuLanes(1);
+}
+
+// A GPU summarises and casts with different numbers of lanes. A CPU saves a compilation.
+Program rayProgram(SampleType type, const gpu::Traits& traits) {
+  Program program = traits.cpuTraversal ? Program{"render/volume", "render/cells", "render/picture",
+                                                  "render/sample", "render/mip"}
+                                        : Program{"render/volume", "render/picture",
+                                                  "render/sample", "render/mip"};
+  return program.type("IN", type).gpuLanes(1);
+}
+
+Program cellProgram(SampleType type, const gpu::Traits& traits) {
+  if (traits.cpuTraversal) return rayProgram(type, traits);
+  return Program{"render/volume", "render/cells"}.type("IN", type).gpuLanes(CELL);
+}
+
+}  // namespace gput::ops

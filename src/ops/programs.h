@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "gpu/program.h"
+#include "gpu/traits.h"
+
+namespace gput::ops {
+
+// Every program that an operation runs comes from here, so that `gput warm` can build them all.
+std::vector<gpu::Program> programSet(const gpu::Traits& traits);
+
+gpu::Program pointwiseProgram();
+gpu::Program castProgram();
+gpu::Program sepiaProgram(SampleType type);
+gpu::Program moveProgram(int64_t sampleBytes);
+
+gpu::Program extremesProgram();
+gpu::Program histogramProgram();
+gpu::Program sumProgram();
+gpu::Program diffProgram();
+gpu::Program projectProgram(SampleType total, bool sums);
+
+gpu::Program convolveProgram(SampleType work, const gpu::Traits& traits);
+
+// For a GPU, with as many taps on each of three axes. Empty unless the set has it.
+std::optional<gpu::Program> marchProgram(SampleType type, int64_t taps);
+
+gpu::Program rankProgram(int64_t sampleBytes);
+
+// With a sorting network for one window. Only the commonest are in the set.
+gpu::Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths);
+
+// The types that scanners and microscopes write, for which some kernels have classes of their own.
+inline constexpr std::array kScanTypes{SampleType::UChar, SampleType::Short, SampleType::UShort,
+                                       SampleType::Float};
+
+gpu::Program alignedRayProgram(const gpu::Traits& traits);
+
+// These take kScanTypes.
+gpu::Program rayProgram(SampleType type, const gpu::Traits& traits);
+gpu::Program cellProgram(SampleType type, const gpu::Traits& traits);
+
+}  // namespace gput::ops
