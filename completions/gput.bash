@@ -20,10 +20,12 @@ _gput_offer_commands() {
     '1op:Apply a function to each sample'
     '2op:Combine two arrays, or an array and a number'
     '3op:Combine three arrays or numbers'
+    'calc:Work out an expression for each sample'
     'head:Print the header of each file'
     'minmax:Print the least and greatest sample of each file'
     'diff:Compare two arrays, for golden tests'
     'devices:List the OpenCL devices'
+    'warm:Compile the kernels ahead of time'
     'bench:Verify and time the kernels on one device'
   )
 }
@@ -149,6 +151,12 @@ _gput_load_specs() {
     '-w --which;1;;The operand, from 0, that gives the result its header and type'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
+  calc) specs+=(
+    '#1;1;FILE;'
+    '#2;list;FILE;'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;The result'\''s type'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
   head) specs+=(
     '#1;list;FILE;'
     '--json;0;;Print JSON'
@@ -169,13 +177,16 @@ _gput_load_specs() {
   devices) specs+=(
     '--json;0;;Print JSON'
     ) ;;
+  warm) specs+=(
+    '--system;0;;Fill the cache that every user reads first: $GPUT_SYSTEM_CACHE_DIR, else /var/cache/gput, which takes root'
+    ) ;;
   bench) specs+=(
     '--json;0;;Print JSON'
     '--quick;0;;Use small arrays: a check, not a measure'
     ) ;;
   esac
   case $1 in
-  devices | bench) specs+=(
+  devices | warm | bench) specs+=(
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--help;0;;Describe this command'
     ) ;;
@@ -216,7 +227,7 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
-  mip | filter | sepia | copy | quantize | project | resample | crop | pad | slice | flip | permute | swap | 1op | 2op | 3op) specs+=(
+  mip | filter | sepia | copy | quantize | project | resample | crop | pad | slice | flip | permute | swap | 1op | 2op | 3op | calc) specs+=(
     '-i --input;list;FILE;NRRD or PNG to read'
     '-o --output;1;FILE;A .nrrd, .nhdr or .png to write'
     '-f --format;1;nrrd png;nrrd or png'

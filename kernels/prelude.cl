@@ -80,6 +80,14 @@
 #define SCATTERED
 #endif
 
+// PoCL's own prefetch does nothing. Any address is safe.
+#if CPU && defined(POCL_DEVICE_ADDRESS_BITS)
+#define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer))
+#else
+#define PREFETCH(pointer)
+#endif
+#define CACHE_LINE 64
+
 // Unlike the built-ins, these say what a NaN or a zero of either sign gives: b.
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))

@@ -6,6 +6,7 @@
 #define BLOCK (BLOCK_BYTES / (int)sizeof(WORK))
 #define FOR_EACH_IN_BLOCK(k) UNROLLED for (int k = 0; k < BLOCK / LANES; ++k)
 #define FOR_EACH_BLOCK(x, count) ROLLED for (int x = 0; x < (count); x += BLOCK)
+#define PREFETCH_BLOCK(pointer) UNROLLED for (int i = 0; i < BLOCK; i += CACHE_LINE / sizeof *(pointer)) PREFETCH((pointer) + i)
 #define WEIGHTS_OF(axis, j) (axis##Weights + (axis.isUniform ? 0 : (j)*axis.taps))
 
 // The planes of the input that one of the output is made from.
@@ -14,6 +15,7 @@ typedef struct {
   int type, taps;
   int at[MOST_PLANE_TAPS];  // -1 for padding
   WORK weights[MOST_PLANE_TAPS], pad;
+  int ahead;  // from a sample to one that will soon be read
   int safe;  // every plane has this many samples before the end of the buffer
 } Planes;
 
@@ -33,6 +35,8 @@ SELDOM void readCarefully(const Planes* planes, int from, int count, local WORK*
 
 // Weighs `count` samples along z. It writes whole blocks.
 OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to) {
+  // The other planes were read for the plane before.
+  const int newest = planes->at[planes->taps - 1];
   int x = 0;
 #define READ_BLOCKS(T)                                                                     \
   ROLLED for (; x < count && from + x + BLOCK <= planes->safe; x += BLOCK) {               \
@@ -49,6 +53,7 @@ OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to)
         sums[k] = fma(weight, CONVERT(WORK, LOAD(samples + k * LANES)), sums[k]);          \
       }                                                                                    \
     }                                                                                      \
+    PREFETCH_BLOCK((global const T*)planes->samples + newest + from + x + planes->ahead); \
     FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + x + k * LANES);                               \
   }
   WITH_WORK_TYPE(planes->type, READ_BLOCKS)
@@ -79,16 +84,47 @@ INLINE void weighBlock(local const WORK* from, int step, global const WORK* weig
   FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + k * LANES);
 }
 
+// Three times, pairs of rows swap blocks: of 4 samples, of 2, and of 1.
+INLINE void turnSquare(local const WORK* from, int fromStep, local WORK* to, int toStep) {
+  typedef JOIN(WORK, 8) Row;
+  typedef struct __attribute__((packed)) {
+    Row row;
+  } Unaligned;
+  Row rows[8];
+  UNROLLED for (int i = 0; i < 8; ++i) rows[i] = ((local const Unaligned*)(from + i * fromStep))->row;
+#define SWAP_BLOCKS(apart, upper, lower)            \
+  UNROLLED for (int i = 0; i < 8; ++i) {            \
+    if (i & apart) continue;                        \
+    const Row a = rows[i], b = rows[i + apart];     \
+    rows[i] = (Row)upper;                           \
+    rows[i + apart] = (Row)lower;                   \
+  }
+  SWAP_BLOCKS(4, (a.lo, b.lo), (a.hi, b.hi))
+  SWAP_BLOCKS(2, (a.s01, b.s01, a.s45, b.s45), (a.s23, b.s23, a.s67, b.s67))
+  SWAP_BLOCKS(1, (a.s0, b.s0, a.s2, b.s2, a.s4, b.s4, a.s6, b.s6), (a.s1, b.s1, a.s3, b.s3, a.s5, b.s5, a.s7, b.s7))
+  UNROLLED for (int i = 0; i < 8; ++i) ((local Unaligned*)(to + i * toStep))->row = rows[i];
+}
+
 // Between `lines` lines of `length` positions, which lie one after another, and columns.
 OUTLINED void turn(local WORK* flat, local WORK* columns, int lines, int length, int channels,
                    int pitch, bool isInward) {
-  for (int line = 0; line < lines; ++line) {
+  local WORK *from = isInward ? flat : columns, *to = isInward ? columns : flat;
+  const long lineSteps[2] = {length * channels, channels}, steps[2] = {channels, pitch};
+  const long fromLine = lineSteps[!isInward], fromStep = steps[!isInward];
+  const long toLine = lineSteps[isInward], toStep = steps[isInward];
+  const bool takesSquares = channels == 1 && min(lines, length) >= 8;
+  // The last square steps back to overlap its neighbour.
+  for (int next = 0; next < lines && takesSquares; next += 8) {
+    for (int along = 0; along < length; along += 8) {
+      const int line = min(next, lines - 8), i = min(along, length - 8);
+      turnSquare(from + line * fromLine + i * fromStep, isInward ? length : pitch,
+                 to + line * toLine + i * toStep, isInward ? pitch : length);
+    }
+  }
+  for (int line = 0; line < lines && !takesSquares; ++line) {
     for (int channel = 0; channel < channels; ++channel) {
-      SCATTERED local WORK* along = flat + line * length * channels + channel;
-      SCATTERED local WORK* down = columns + line * channels + channel;
-      SCATTERED local WORK *from = isInward ? along : down, *to = isInward ? down : along;
-      const long fromStep = isInward ? channels : pitch, toStep = isInward ? pitch : channels;
-      _Pragma("unroll 4") for (int i = 0; i < length; ++i) to[i * toStep] = from[i * fromStep];
+      SCATTERED local WORK *source = from + line * fromLine + channel, *target = to + line * toLine + channel;
+      _Pragma("unroll 4") for (int i = 0; i < length; ++i) target[i * toStep] = source[i * fromStep];
     }
   }
 }
@@ -104,10 +140,10 @@ OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, in
     fillRow(0, BLOCK, rows + (at - begin) * pitch);
   }
   for (int line = 0; line < lines && first < last; line += together) {
-    readRow(planes, (line * size + first) * channels, together * (last - first) * channels, flat);
-    turn(flat, rows + (first - begin) * pitch + line * channels, together, last - first, channels,
-         pitch, true);
+    readRow(planes, (line * size + first) * channels, together * (last - first) * channels,
+            flat + line * (last - first) * channels);
   }
+  turn(flat, rows + (first - begin) * pitch, lines, last - first, channels, pitch, true);
   for (int at = begin; at < end; ++at) {
     if (at >= first && at < last) continue;
     local WORK* row = rows + (at - begin) * pitch;
@@ -143,6 +179,7 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
   Planes planes;
   planes.samples = in, planes.type = pass.from, planes.taps = z.taps, planes.pad = zPad;
   planes.safe = pass.count;
+  planes.ahead = patch.turnsLines ? 2 * y.size * channels : (512 / max(inside, 1) + 1) * width;
   ROLLED for (int tap = 0; tap < z.taps; ++tap) {
     const int source = sourceOf(FIRST_TAP(z, plane % z.made) + tap, z.size, pass.boundary);
     planes.at[tap] = source < 0 ? -1 : (plane / z.made * z.size + source) * y.size * width;
@@ -181,9 +218,9 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
 
   if (patch.turnsLines) {
     const int together = rows == y.made ? lines : 1;
+    turn(flat, afterY, lines, rows, channels, pitch, false);
     for (int line = 0; line < lines; line += together) {
-      turn(flat, afterY + line * channels, together, rows, channels, pitch, false);
-      writeRow(flat, together * rows * channels, out, pass.to,
+      writeRow(flat + line * rows * channels, together * rows * channels, out, pass.to,
                ((plane + line) * y.made + top) * channels);
     }
     return;
@@ -207,12 +244,17 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
     }
   }
 
+  const int bytes = bytesOf(pass.to);
   ROLLED for (int row = 0; row < rows; ++row) {
     local const WORK* samples = afterY + row * pitch + readLeft;
-    FOR_EACH_BLOCK(column, patch.weighsX ? columns : 0) {
+    const int at = (plane * y.made + top + row) * madeWidth + left;
+    FOR_EACH_BLOCK(column, columns) {
+      ROLLED for (int i = 0; i < BLOCK * bytes; i += CACHE_LINE) {
+        PREFETCH((global const char*)out + (long)(at + madeWidth + column) * bytes + i);
+      }
+      if (!patch.weighsX) continue;
       weighBlock(samples + column, channels, xWeights, x.taps, true, flat + column);
     }
-    writeRow(patch.weighsX ? flat : samples, columns, out, pass.to,
-             (plane * y.made + top + row) * madeWidth + left);
+    writeRow(patch.weighsX ? flat : samples, columns, out, pass.to, at);
   }
 }

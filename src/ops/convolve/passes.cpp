@@ -141,13 +141,13 @@ Patching Passes::choosePatches(const Box& box, const Roles& roles) const {
   const int64_t room = std::min(kPatchSamples * 4, device_.info().localMemoryBytes / 3) / sizeOf(work_);
 
   // Tall enough that most rows which a patch reads are its own.
-  const int64_t tall = roles.y == nullptr ? 1 : std::min(rows, std::clamp<int64_t>(4 * taps, 48, 256));
-  const int64_t widest = std::clamp(room / tall, block_, std::max(kPatchWidth, 2 * halo));
-  const int64_t width = roundUp(ceilDiv(row, ceilDiv(row, roles.x != nullptr ? std::max(widest, kPatchWidth) : widest)), block_);
+  const int64_t tall = roles.y == nullptr ? 8 : std::min(rows, std::clamp<int64_t>(4 * taps, 32, 256));
+  const int64_t widest = roles.x != nullptr ? std::max(kPatchWidth, 2 * halo) : std::clamp(room / tall, block_, kPatchWidth);
+  const int64_t width = roundUp(ceilDiv(row, ceilDiv(row, widest)), block_);
   const int64_t margin = roundUp(halo, gpu::Program::kCpuLanes);
   const int64_t pitch = margin + roundUp(width + halo, block_) + gpu::Program::kCpuLanes;
   const int64_t most = std::max<int64_t>(1, room / pitch);
-  const int64_t height = ceilDiv(rows, ceilDiv(rows, std::min(most, roles.y == nullptr ? 8192 / pitch + 1 : 256)));
+  const int64_t height = ceilDiv(rows, ceilDiv(rows, std::min(most, roles.turnsLines ? 256 : std::max(tall, 8192 / pitch))));
   const bool isShort = roles.turnsLines && roles.y->line.size < kRowsAtOnce;
   return {.channels = narrow(roles.x != nullptr || roles.turnsLines ? inner : 1),
           .width = narrow(width),
