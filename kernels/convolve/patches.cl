@@ -6,7 +6,6 @@
 #define BLOCK (BLOCK_BYTES / (int)sizeof(WORK))
 #define FOR_EACH_IN_BLOCK(k) UNROLLED for (int k = 0; k < BLOCK / LANES; ++k)
 #define FOR_EACH_BLOCK(x, count) ROLLED for (int x = 0; x < (count); x += BLOCK)
-#define PREFETCH_BLOCK(pointer) UNROLLED for (int i = 0; i < BLOCK; i += CACHE_LINE / sizeof *(pointer)) PREFETCH((pointer) + i)
 #define WEIGHTS_OF(axis, j) (axis##Weights + (axis.isUniform ? 0 : (j)*axis.taps))
 
 // The planes of the input that one of the output is made from.
@@ -15,7 +14,6 @@ typedef struct {
   int type, taps;
   int at[MOST_PLANE_TAPS];  // -1 for padding
   WORK weights[MOST_PLANE_TAPS], pad;
-  int ahead;  // from a sample to one that will soon be read
   int safe;  // every plane has this many samples before the end of the buffer
 } Planes;
 
@@ -35,8 +33,6 @@ SELDOM void readCarefully(const Planes* planes, int from, int count, local WORK*
 
 // Weighs `count` samples along z. It writes whole blocks.
 OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to) {
-  // The other planes were read for the plane before.
-  const int newest = planes->at[planes->taps - 1];
   int x = 0;
 #define READ_BLOCKS(T)                                                                     \
   ROLLED for (; x < count && from + x + BLOCK <= planes->safe; x += BLOCK) {               \
@@ -53,11 +49,16 @@ OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to)
         sums[k] = fma(weight, CONVERT(WORK, LOAD(samples + k * LANES)), sums[k]);          \
       }                                                                                    \
     }                                                                                      \
-    PREFETCH_BLOCK((global const T*)planes->samples + newest + from + x + planes->ahead); \
     FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + x + k * LANES);                               \
   }
   WITH_WORK_TYPE(planes->type, READ_BLOCKS)
   if (x < count) readCarefully(planes, from + x, count - x, to + x);
+}
+
+INLINE void fetchBlock(global const void* array, int type, long at) {
+  ROLLED for (int i = 0; i < BLOCK * bytesOf(type); i += CACHE_LINE) {
+    PREFETCH((global const char*)array + at * bytesOf(type) + i);
+  }
 }
 
 OUTLINED void writeRow(local const WORK* row, int count, global void* out, int type, int at) {
@@ -179,7 +180,6 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
   Planes planes;
   planes.samples = in, planes.type = pass.from, planes.taps = z.taps, planes.pad = zPad;
   planes.safe = pass.count;
-  planes.ahead = patch.turnsLines ? 2 * y.size * channels : (512 / max(inside, 1) + 1) * width;
   ROLLED for (int tap = 0; tap < z.taps; ++tap) {
     const int source = sourceOf(FIRST_TAP(z, plane % z.made) + tap, z.size, pass.boundary);
     planes.at[tap] = source < 0 ? -1 : (plane / z.made * z.size + source) * y.size * width;
@@ -244,14 +244,14 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
     }
   }
 
-  const int bytes = bytesOf(pass.to);
+  // Memory has little else to do now, so it brings what the next plane will add.
+  const long coming = planes.at[z.taps - 1] + (long)(y.size + FIRST_TAP(y, top) + y.taps / 2) * width + insideLeft;
   ROLLED for (int row = 0; row < rows; ++row) {
     local const WORK* samples = afterY + row * pitch + readLeft;
     const int at = (plane * y.made + top + row) * madeWidth + left;
     FOR_EACH_BLOCK(column, columns) {
-      ROLLED for (int i = 0; i < BLOCK * bytes; i += CACHE_LINE) {
-        PREFETCH((global const char*)out + (long)(at + madeWidth + column) * bytes + i);
-      }
+      fetchBlock(out, pass.to, at + madeWidth + column);
+      fetchBlock(in, pass.from, coming + row * width + column);
       if (!patch.weighsX) continue;
       weighBlock(samples + column, channels, xWeights, x.taps, true, flat + column);
     }

@@ -49,6 +49,7 @@ INLINE uint castBatch(global const Step* step, Real* values, int vectors, global
   const int type = step->type;
   if (isFloating(type)) {
     FOR_EACH_IN_BATCH(j) {
+      if (out) PREFETCH((global char*)out + (long)(at + (j + 2 * BATCH) * LANES) * bytesOf(type));
       if (out) storeFloating(values[j], out, type, at + j * LANES, count - at - j * LANES);
       if (!out && type == FLOATS) values[j] = CONVERT(double, CONVERT(float, values[j]));
     }
@@ -136,9 +137,11 @@ INLINE void runSteps(bool areSimple, PARAMETERS) {
         case OP_NUMBER: FOR_EACH_IN_BATCH(j) result[j] = step->numbers[0]; break;
         case OP_LOAD: {
           global const void* array = FOR_EACH_ARRAY(CHOOSE_ARRAY) array0;
-#define LOAD_BATCH(T)  \
-  FOR_EACH_IN_BATCH(j) \
-  result[j] = CONVERT(double, LOAD_AS(T, array, at + j * LANES, count - at - j * LANES))
+#define LOAD_BATCH(T)                                                                     \
+  FOR_EACH_IN_BATCH(j) {   \
+    PREFETCH((global const T*)array + at + (j + 2 * BATCH) * LANES); \
+    result[j] = CONVERT(double, LOAD_AS(T, array, at + j * LANES, count - at - j * LANES)); \
+  }
           WITH_TYPE(step->type, LOAD_BATCH)
           break;
         }

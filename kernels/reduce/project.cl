@@ -47,14 +47,31 @@ INLINE void take(V(TOTAL) value, bool mayNotExist, Tally* tally) {
 // between them, many loads are in flight at once.
 INLINE void takeEach(global const void* in, Projecting job, int at, int step, int count, int left,
                      Tally* tally) {
+  // Rows that are close are read one batch ahead, and others a little way along.
+  const int ahead = step <= 2048 ? count * step : 16 * LANES;
 #define TAKE(T, samples) take(ORDERED(CONVERT(TOTAL, samples), job), (T)0.5f != 0, tally)
+// Integers are compared as they are, which takes less than converting each.
+#define IS_PICKED(T) (!SUMS && (T)0.5f == 0)
+#define NOTE(T, loaded)                         \
+  {                                             \
+    const V(T) samples = loaded;                \
+    least = LESSER(samples, least);             \
+    greatest = GREATER(samples, greatest);      \
+    if (!IS_PICKED(T)) TAKE(T, samples);        \
+  }
 #define TAKE_EACH(T)                                                                       \
-  if (left >= LANES && step % LANES == 0 && IS_ALIGNED(T, (global const T*)in + at)) {     \
-    _Pragma("unroll 16") for (int i = 0; i < count; ++i) {                                 \
-      TAKE(T, T##LoadAligned((global const T*)in + at + i * step));                        \
+  {                                                                                        \
+    global const T* const from = (global const T*)in + at;                                 \
+    V(T) least = (T)highestOf(job.type), greatest = (T)lowestOf(job.type);                 \
+    if (left >= LANES && step % LANES == 0 && IS_ALIGNED(T, from)) {                       \
+      _Pragma("unroll 16") for (int i = 0; i < count; ++i) NOTE(T, T##LoadAligned(from + i * step)); \
+    } else {                                                                               \
+      ROLLED for (int i = 0; i < count; ++i) {                                             \
+        PREFETCH(from + i * step + ahead);                                                 \
+        NOTE(T, LOAD_AS(T, from, i * step, left));                                         \
+      }                                                                                    \
     }                                                                                      \
-  } else {                                                                                 \
-    ROLLED for (int i = 0; i < count; ++i) TAKE(T, LOAD_AS(T, in, at + i * step, left));   \
+    if (IS_PICKED(T)) TAKE(T, job.measure == MIN ? least : greatest);                      \
   }
   WITH_TOTAL_TYPE(job.type, TAKE_EACH)
 }

@@ -26,6 +26,7 @@ OUTLINED void blendRow(global const void* in, const AlignedRays* rays, int at, c
 #define BLEND_ROW(T)                                                                          \
   FOR_EACH_IN_ROW(i) {                                                                        \
     global const void* from = (global const T*)in + at;                                       \
+    PREFETCH((global const T*)from + *(const int*)&row->lower[i] + rays->toNextPlane); \
     to[i] = sign * (IS_FLOATING(T)                                                            \
                         ? blendInRow(gatherFloats(from, row->lower[i]),                       \
                                      gatherFloats((global const float*)from + 1, row->lower[i]), \

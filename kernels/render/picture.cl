@@ -9,7 +9,8 @@ kernel void finishPicture(global const float* values, global const float* counts
     ROLLED for (int pixel = first; pixel < min(first + LANES, pixels); ++pixel) {
       const float total = values[talliesAt + pixel];
       const float count = SUMS(measure) ? counts[talliesAt + pixel] : total > -INFINITY;
-      const float value = measure == MEAN ? total / count : SIGN_OF(measure) * total;
+      float value = SIGN_OF(measure) * total;
+      if (measure == MEAN) value /= count;
       const float result = count > 0 ? value + 0 : background;
       out[outAt + pixel * channels] = result == result ? result : QUIET_NAN;
     }

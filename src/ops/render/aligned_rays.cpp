@@ -105,6 +105,7 @@ void castAlignedRays(gpu::Device& device, const gpu::Buffer& slab, SampleType ty
       if (!takesRuns) line.stops = paired(line.stops);
     }
     aligned.stride[axis] = volume.stride[axis];
+    aligned.toNextPlane = (line.stops[0].lower > line.stops.back().lower ? -1 : 1) * volume.stride[axis];
     aligned.firstStop[axis] = static_cast<int32_t>(stops.size());
     aligned.stops[axis] = static_cast<int32_t>(line.stops.size());
     aligned.pixelStep[axis] = std::array{0, 1, rays.width}[mover];
