@@ -86,7 +86,6 @@
 #else
 #define PREFETCH(pointer)
 #endif
-#define CACHE_LINE 64
 
 // Unlike the built-ins, these say what a NaN or a zero of either sign gives: b.
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))

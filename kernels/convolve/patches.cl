@@ -55,16 +55,12 @@ OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to)
   if (x < count) readCarefully(planes, from + x, count - x, to + x);
 }
 
-INLINE void fetchBlock(global const void* array, int type, long at) {
-  ROLLED for (int i = 0; i < BLOCK * bytesOf(type); i += CACHE_LINE) {
-    PREFETCH((global const char*)array + at * bytesOf(type) + i);
-  }
-}
-
 OUTLINED void writeRow(local const WORK* row, int count, global void* out, int type, int at) {
-  ROLLED for (int x = 0; x < count; x += LANES) {
-    storeRounded(LOAD(row + x), out, type, at + x, count - x);
-  }
+  int x = 0;
+#define WRITE_WHOLE(known) \
+  if (type == known) ROLLED for (; x + LANES <= count; x += LANES) storeRounded(LOAD(row + x), out, known, at + x, LANES);
+  WRITE_WHOLE(UCHARS) WRITE_WHOLE(SHORTS) WRITE_WHOLE(USHORTS) WRITE_WHOLE(WORK_TYPE)
+  ROLLED for (; x < count; x += LANES) storeRounded(LOAD(row + x), out, type, at + x, count - x);
 }
 
 OUTLINED void fillRow(WORK value, int count, local WORK* to) {
@@ -244,17 +240,14 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
     }
   }
 
-  // Memory has little else to do now, so it brings what the next plane will add.
-  const long coming = planes.at[z.taps - 1] + (long)(y.size + FIRST_TAP(y, top) + y.taps / 2) * width + insideLeft;
   ROLLED for (int row = 0; row < rows; ++row) {
     local const WORK* samples = afterY + row * pitch + readLeft;
     const int at = (plane * y.made + top + row) * madeWidth + left;
-    FOR_EACH_BLOCK(column, columns) {
-      fetchBlock(out, pass.to, at + madeWidth + column);
-      fetchBlock(in, pass.from, coming + row * width + column);
-      if (!patch.weighsX) continue;
-      weighBlock(samples + column, channels, xWeights, x.taps, true, flat + column);
+    if (!patch.weighsX) writeRow(samples, columns, out, pass.to, at);
+    // Block by block, so that the stores drain while the next is weighed.
+    FOR_EACH_BLOCK(column, patch.weighsX ? columns : 0) {
+      weighBlock(samples + column, channels, xWeights, x.taps, true, flat);
+      writeRow(flat, min(BLOCK, columns - column), out, pass.to, at + column);
     }
-    writeRow(patch.weighsX ? flat : samples, columns, out, pass.to, at);
   }
 }

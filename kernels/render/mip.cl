@@ -146,14 +146,12 @@ INLINE void castRays(PARAMETERS) {
 
 kernel void mip(PARAMETERS) { castRays(ARGUMENTS); }
 
-#if !CPU
-// The commonest kind, in fewer registers.
+// The commonest kind, with fewer branches and registers.
 kernel void mipOfTents(PARAMETERS) {
   rays.sampler = TENT;
   rays.measure = MAX;
   castRays(ARGUMENTS);
 }
-#endif
 
 // Lowers `least` to the least finite sum of a ray that met anything.
 kernel void lowerToSums(global const float* values, global const float* counts, int talliesAt,

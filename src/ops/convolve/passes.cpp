@@ -26,6 +26,8 @@ constexpr double kCyclesForRow = 40;
 
 int32_t narrow(int64_t number) { return static_cast<int32_t>(number); }
 
+int64_t widestFor(int64_t halo) { return std::max(kPatchWidth, 2 * halo); }
+
 int64_t haloOf(const Box& box, const AxisTaps& taps) {
   return (taps.line.taps - 1) * box.stride(taps.axis);
 }
@@ -93,12 +95,12 @@ Passes::Roles Passes::rolesAlone(const Box& box, const AxisTaps& taps) const {
   const int64_t row = inner * taps.line.made;
   const double reads = real(taps.line.size) / taps.line.made;
   const auto costIn = [&](int64_t columns, double tap) {
-    return (taps.line.taps * tap * real(roundUp(columns, block_)) + kCyclesForRow * (1 + reads)) /
-           real(columns);
+    return taps.line.taps * tap * real(roundUp(columns, block_)) / real(columns) +
+           kCyclesForRow * (1 + reads) / real(std::min(columns, kPatchWidth));
   };
   const double down = costIn(inner, kTapDown);
   const double along = taps.line.isUniform != 0 && haloOf(box, taps) <= kMostHalo
-                           ? costIn(row, kTapAlong) + real(haloOf(box, taps)) / real(row)
+                           ? costIn(row, kTapAlong) + real(haloOf(box, taps)) / real(std::min(row, widestFor(haloOf(box, taps))))
                            : INFINITY;
   const int64_t lines = std::min(block_ / inner * inner, box.count() / taps.line.size);
   const double turned = lines > 0 ? costIn(lines, kTapDown) + kTurning * (1 + reads) : INFINITY;
@@ -142,7 +144,7 @@ Patching Passes::choosePatches(const Box& box, const Roles& roles) const {
 
   // Tall enough that most rows which a patch reads are its own.
   const int64_t tall = roles.y == nullptr ? 8 : std::min(rows, std::clamp<int64_t>(4 * taps, 32, 256));
-  const int64_t widest = roles.x != nullptr ? std::max(kPatchWidth, 2 * halo) : std::clamp(room / tall, block_, kPatchWidth);
+  const int64_t widest = roles.x != nullptr ? widestFor(halo) : std::clamp(room / tall, block_, kPatchWidth);
   const int64_t width = roundUp(ceilDiv(row, ceilDiv(row, widest)), block_);
   const int64_t margin = roundUp(halo, gpu::Program::kCpuLanes);
   const int64_t pitch = margin + roundUp(width + halo, block_) + gpu::Program::kCpuLanes;

@@ -155,7 +155,7 @@ class RayCaster : public Node {
       if (owned.end < volume.size[2])
         rays.boxHigh[2] = std::nextafter(static_cast<float>(owned.end), 0.0F);
       if (isAligned_) return castAlignedRays(device, slab.buffer, type_, volume, rays, tallies_[0], talliesAt);
-      const bool isOfTents = !device.traits().cpuTraversal && sampler_ == Sampler::Tent && measure_ == Measure::Max;
+      const bool isOfTents = sampler_ == Sampler::Tent && measure_ == Measure::Max;
       const int64_t side = int64_t{CPU_PACKET} * CPU_PACKETS_A_SIDE;
       const gpu::Grid grid =
           device.traits().cpuTraversal
