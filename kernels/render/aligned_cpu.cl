@@ -20,6 +20,9 @@ INLINE void takeStops(global const Stop* stops, int count, Row* row) {
   }
 }
 
+DEFINE_GATHER(gatherBytePairs, uchar, int, READ_PAIR)
+DEFINE_GATHER(gatherShortPairs, ushort, int, READ_PAIR)
+
 OUTLINED void blendRow(global const void* in, const AlignedRays* rays, int at, const Row* row,
                        V(float) * to) {
   const float sign = rays->sign;
@@ -31,7 +34,7 @@ OUTLINED void blendRow(global const void* in, const AlignedRays* rays, int at, c
                         ? blendInRow(gatherFloats(from, row->lower[i]),                       \
                                      gatherFloats((global const float*)from + 1, row->lower[i]), \
                                      row->t[i], true)                                         \
-                        : blendPairs(from, row->lower[i], row->t[i], 8 * sizeof(T), (T)-1 < 0)); \
+                        : blendPairs(sizeof(T) == 1 ? gatherBytePairs(from, row->lower[i]) : gatherShortPairs(from, row->lower[i]), row->t[i], 8 * sizeof(T), (T)-1 < 0)); \
   }
   WITH_SCAN_TYPE(rays->type, BLEND_ROW)
 }

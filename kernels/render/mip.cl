@@ -59,11 +59,14 @@ Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
 INLINE void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray* ray,
                        V(float) k, Tally* tally) {
   const Point at = pointAt(ray, k);
+  // One number takes fewer of a CPU's instructions and registers than seven masks.
+  V(float) margin = ray->lastK - k;
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    const V(float) position = axis == 0 ? at.x : (axis == 1 ? at.y : at.z);
+    margin = LESSER(margin, LESSER(position - rays->boxLow[axis], rays->boxHigh[axis] - position));
+  }
   const V(float) value = SIGN_OF(rays->measure) * sampleAt(in, volume, at, rays->sampler);
-  V(int)
-  counts = (k <= ray->lastK) & (at.x >= rays->boxLow[0]) & (at.x <= rays->boxHigh[0]) &
-           (at.y >= rays->boxLow[1]) & (at.y <= rays->boxHigh[1]) & (at.z >= rays->boxLow[2]) &
-           (at.z <= rays->boxHigh[2]);
+  V(int) counts = margin >= 0;
   if (IN_FLOATING) counts &= IS_FINITE(value);
   if (!SUMS(rays->measure)) {
     tally->value = counts & (value > tally->value) ? value : tally->value;
@@ -79,9 +82,9 @@ INLINE void takeSample(global const IN* in, Volume volume, const Rays* rays, con
 INLINE V(float) boundOf(global const float* bounds, Volume volume, const Rays* rays, const Ray* ray,
                         V(float) k) {
   const Point middle = pointAt(ray, k + 0.5f * (rays->stretch - 1));
-  const V(int) x = CONVERT(int, clamped(middle.x, 0, volume.size[0] - 1)) / CELL;
-  const V(int) y = CONVERT(int, clamped(middle.y, 0, volume.size[1] - 1)) / CELL;
-  const V(int) z = CONVERT(int, clamped(middle.z - volume.firstPlane, 0, volume.planes - 1)) / CELL;
+  const V(int) x = CONVERT(int, clamped(middle.x, 0, volume.size[0] - 1)) >> CELL_BITS;
+  const V(int) y = CONVERT(int, clamped(middle.y, 0, volume.size[1] - 1)) >> CELL_BITS;
+  const V(int) z = CONVERT(int, clamped(middle.z - volume.firstPlane, 0, volume.planes - 1)) >> CELL_BITS;
   const V(float) bound = gatherFloats(bounds, (z * volume.cells[1] + y) * volume.cells[0] + x);
   return k <= ray->lastK ? bound : SPLAT(float, -INFINITY);
 }

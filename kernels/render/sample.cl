@@ -75,15 +75,6 @@ INLINE Between locate(V(float) position, int axis, Volume volume) {
   return between;
 }
 
-INLINE V(float) rowAt(global const IN* in, V(int) offsets, Between x, bool isPaired) {
-  if (isPaired) return blendPairs(in, offsets, x.t, min(IN_BITS, 16), IN_SIGNED);
-  return blendInRow(fetch(in, offsets), fetch(MOVED(in, offsets, x.toUpper)), x.t, IN_FLOATING);
-}
-
-INLINE V(float) planeAt(global const IN* in, V(int) offsets, Between x, Between y, bool isPaired) {
-  return blend(rowAt(in, offsets, x, isPaired), rowAt(MOVED(in, offsets, y.toUpper), x, isPaired), y.t, IN_FLOATING);
-}
-
 // Whether tentAt can take neighbours in x with one load.
 #define CAN_PAIR(volume) (CPU && !IN_FLOATING && volume.stride[0] == 1 && volume.size[0] > 1)
 
@@ -92,8 +83,25 @@ INLINE V(float) tentAt(global const IN* in, Volume volume, Point at, bool isPair
   const Between x = locate(at.x, 0, volume), y = locate(at.y, 1, volume);
   const Between z = locate(at.z, 2, volume);
   const V(int) offsets = x.lower + y.lower + z.lower;
-  return blend(planeAt(in, offsets, x, y, isPaired), planeAt(MOVED(in, offsets, z.toUpper), x, y, isPaired),
-               z.t, IN_FLOATING);
+  V(float) rows[4];
+#define TO_ROW(row) ((row) % 2 * y.toUpper + (row) / 2 * z.toUpper)
+  if (isPaired) {
+    // Lane by lane, so that no offset has to be kept.
+    int offset[LANES], pairs[4][LANES];
+    STORE(offsets, offset);
+    UNROLLED FOR_EACH_LANE(lane) {
+      UNROLLED for (int row = 0; row < 4; ++row) pairs[row][lane] = READ_PAIR(in + TO_ROW(row) + offset[lane]);
+    }
+    UNROLLED for (int row = 0; row < 4; ++row) {
+      rows[row] = blendPairs(LOAD(pairs[row]), x.t, min(IN_BITS, 16), IN_SIGNED);
+    }
+  } else {
+    UNROLLED for (int row = 0; row < 4; ++row) {
+      rows[row] = blendInRow(fetch(MOVED(in, offsets, TO_ROW(row))),
+                             fetch(MOVED(in, offsets, TO_ROW(row) + x.toUpper)), x.t, IN_FLOATING);
+    }
+  }
+  return blend(blend(rows[0], rows[1], y.t, IN_FLOATING), blend(rows[2], rows[3], y.t, IN_FLOATING), z.t, IN_FLOATING);
 }
 
 // Unrolled gathers would take a CPU's compiler long.

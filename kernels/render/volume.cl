@@ -61,17 +61,15 @@ typedef struct __attribute__((packed)) {
 typedef struct __attribute__((packed)) {
   ushort bits;
 } UnalignedShort;
-#define READ_INT(pointer) (((SCATTERED global const UnalignedInt*)(pointer))->bits)
-#define READ_SHORT(pointer) (((SCATTERED global const UnalignedShort*)(pointer))->bits)
-DEFINE_GATHER(gatherShortPairs, ushort, int, READ_INT)
-DEFINE_GATHER(gatherBytePairs, uchar, int, READ_SHORT)
+// The sample at `pointer` and the next, as the low bits.
+#define READ_PAIR(pointer) \
+  (sizeof *(pointer) == 1 ? ((SCATTERED global const UnalignedShort*)(pointer))->bits : ((SCATTERED global const UnalignedInt*)(pointer))->bits)
 
 INLINE V(float) topOf(V(int) word, int bits, bool isSigned) {
   return CONVERT(float, isSigned ? word >> (32 - bits) : AS(int, AS(uint, word) >> (32 - bits)));
 }
 
-INLINE V(float) blendPairs(global const void* in, V(int) offsets, V(float) t, int bits, bool isSigned) {
-  const V(int) pairs = bits == 8 ? gatherBytePairs(in, offsets) : gatherShortPairs(in, offsets);
+INLINE V(float) blendPairs(V(int) pairs, V(float) t, int bits, bool isSigned) {
   return blendInRow(topOf(pairs << (32 - bits), bits, isSigned),
                     topOf(pairs << (32 - 2 * bits), bits, isSigned), t, false);
 }

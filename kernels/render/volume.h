@@ -11,4 +11,4 @@ typedef struct {
 } Volume;
 
 // The volume is summarised in cubes of this many samples a side.
-enum { CELL = 4 };
+enum { CELL_BITS = 2, CELL = 1 << CELL_BITS };
