@@ -14,4 +14,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # will do in PoCL's place, since a GPU may lack double precision.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS pocl-opencl-icd)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "teem-apps, parallel")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA postinst postrm triggers)
+list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${PROJECT_SOURCE_DIR}/cmake/debian/)
 include(CPack)

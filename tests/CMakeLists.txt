@@ -21,9 +21,15 @@ foreach(name broken_driver limited_mmap)
 endforeach()
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
-set(plain_build_only cache examples install layers manual oclgrind)
+set(plain_build_only cache examples install layers manual oclgrind warm)
 set(longest differential filter golden)
-set(long any_chain cache examples key_values large_jobs notes oclgrind operators released)
+set(long any_chain cache calc convolution_paths examples key_values large_jobs notes oclgrind operators released)
+
+# The kernels are compiled once, before the tests that run them.
+set(kernel_set GPUT_SYSTEM_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/kernel-set)
+add_test(NAME warm COMMAND gput warm --system)
+set_tests_properties(warm PROPERTIES FIXTURES_SETUP kernels RUN_SERIAL ON
+  ENVIRONMENT "${kernel_set};ASAN_OPTIONS=use_sigaltstack=0")
 
 file(GLOB files CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS files)
@@ -41,6 +47,7 @@ foreach(file IN LISTS files)
   endif()
   set_tests_properties(cli.${topic} PROPERTIES
     COST ${cost}
-    ENVIRONMENT GPUT_BINARY=$<TARGET_FILE:gput>
+    FIXTURES_REQUIRED kernels
+    ENVIRONMENT "${kernel_set};GPUT_BINARY=$<TARGET_FILE:gput>"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()

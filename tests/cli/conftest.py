@@ -4,7 +4,8 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support.programs import report  # noqa: E402
+from support.kernels import SYSTEM_CACHE, compiled_in  # noqa: E402
+from support.programs import gput, report  # noqa: E402
 from support.samples import small_volume  # noqa: E402
 
 # By default a sanitizer's report exits with 1, which would pass for a refusal.
@@ -12,13 +13,28 @@ for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
     os.environ[variable] = f"{os.environ.get(variable, '')}:exitcode=99"
 # PoCL's LLVM replaces a thread's signal stack, which AddressSanitizer would then fail to unmap.
 os.environ["ASAN_OPTIONS"] += ":use_sigaltstack=0"
-for variable in ("GPUT_MEMORY", "GPUT_TRAVERSAL", "GPUT_MIP_SKIP"):
+for variable in ("GPUT_MEMORY", "GPUT_TRAVERSAL", "GPUT_MIP_SKIP", "GPUT_SPECIALIZE"):
     os.environ.pop(variable, None)
+os.environ["GPUT_SYSTEM_CACHE_DIR"] = str(SYSTEM_CACHE)
 
 
 @pytest.fixture(autouse=True)
 def _empty_working_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def warmed():
+    gput("warm --system")
+
+
+@pytest.fixture
+def compiles_nothing(warmed, tmp_path_factory, monkeypatch):
+    """Fails the test if it needs a program that `gput warm` did not build."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("GPUT_CACHE_DIR", str(folder))
+    yield
+    assert compiled_in(folder) == []
 
 
 @pytest.fixture

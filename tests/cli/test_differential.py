@@ -9,6 +9,7 @@ from support.programs import apply, unu
 from support.samples import noise
 
 
+@pytest.mark.usefixtures("compiles_nothing")
 @pytest.mark.parametrize("name", TRIAL_NAMES)
 def test_line_agrees_with_unu(name):
     case = trial(name)
@@ -24,7 +25,6 @@ def test_line_agrees_with_unu(name):
 @pytest.mark.parametrize("boundary", ["bleed", "wrap", "mirror"])
 @pytest.mark.parametrize("width", [32, 70, 2102])
 def test_halving_long_rows_agrees_with_unu(width, boundary, other_traversal):
-    """A CPU has a path of its own for this."""
     array, line = Nrrd(noise((width, 6, 4), "uint16")), f"resample -s x0.5 x0.5 x0.5 -b {boundary}"
     result = apply(line, array)
     assert_samples(result.data, unu(line, array).data, absolute=1)

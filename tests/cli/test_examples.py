@@ -50,6 +50,7 @@ def assert_runs(script, env=None):
         assert name == "-" or list(Path().glob(pattern)), f"{script}\nwrote no {name}"
 
 
+@pytest.mark.usefixtures("compiles_nothing")
 @pytest.mark.parametrize("page", ["README.md", "docs/recipes.md"])
 def test_shell_blocks_run_in_order(page):
     blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
@@ -59,6 +60,7 @@ def test_shell_blocks_run_in_order(page):
         assert_runs(block)
 
 
+@pytest.mark.usefixtures("compiles_nothing")
 @pytest.mark.parametrize("page", sorted(ROOT.glob("man/*.1")), ids=lambda page: page.stem)
 def test_man_page_examples_run(page):
     text = tool(f"mandoc -T ascii '{page}'").decode()

@@ -5,12 +5,12 @@ import pytest
 
 from support import reference_filter
 from support.arrays import TYPES, Nrrd, load, save_png
-from support.compare import GEOMETRY, assert_close, assert_fields, assert_samples
+from support.compare import GEOMETRY, assert_close, assert_fields, assert_samples, files_in
+from support.kernels import SPECIALIZED
 from support.programs import FAILURE, USAGE, apply, gput, in_least_memory, refusal
 from support.samples import in_space, noise, with_kinds
 
 BOUNDARIES = ["bleed", "wrap", "mirror", "pad", "weight"]
-# Each pair costs the driver a compilation, so the pairs are few and the shapes many.
 TYPED_KERNELS = [
     ("uint8", "box:3"),
     ("uint16", "gauss:1.5"),
@@ -44,6 +44,9 @@ def assert_filtered(result, data, kernels, boundary="bleed", pad=0):
 def check(data, kernel, boundary="bleed"):
     result = apply(f"filter -k {kernel} -b {boundary}", with_kinds(data)).data
     assert_filtered(result, data, [kernel] * data.ndim, boundary)
+    if kernel.startswith("median"):
+        line = f"filter -k {kernel} -b {boundary}"
+        assert_samples(apply(line, with_kinds(data), env=SPECIALIZED).data, result)
 
 
 def random_array(rng, dtype):
@@ -69,6 +72,10 @@ def test_random_shapes_match_the_reference(dtype, kernel, boundary):
     pad = 0 if kernel.startswith("weights") else int(rng.integers(200))
     inputs = " ".join(f"{index}.nrrd" for index in range(len(arrays)))
     gput(f"filter -k {kernel} -b {boundary} -v {pad} -i {inputs} -o 'out/{{stem}}.nrrd'")
+    if kernel.startswith("median"):
+        line = f"filter -k {kernel} -b {boundary} -v {pad} -i {inputs} -o 'networks/{{stem}}.nrrd'"
+        gput(line, env=SPECIALIZED)
+        assert files_in("networks") == files_in("out")
     for index, (array, spatial) in enumerate(arrays):
         kernels = [kernel if is_spatial else "=" for is_spatial in spatial]
         assert_filtered(load(f"out/{index}.nrrd").data, array.data, kernels, boundary, pad)
@@ -154,6 +161,12 @@ def test_wide_median_is_exact(shape, kernel):
     check(noise(shape, "uint16"), kernel)
 
 
+@pytest.mark.parametrize("kernels", ["max:9 max:17", "min:65 min:3", "= max:75"])
+def test_wide_minimum_and_maximum_are_exact(kernels):
+    data = noise((90, 80), "int16")
+    assert_filtered(apply(f"filter -k {kernels}", Nrrd(data)).data, data, kernels.split())
+
+
 @pytest.mark.parametrize("axis", [0, 1])
 def test_long_kernel_is_not_cut_short(axis):
     weights = np.arange(1, 302, dtype="float32")
@@ -171,7 +184,8 @@ def test_sizes_need_not_be_multiples_of_a_work_group(shape, kernel, other_traver
     array = with_kinds(noise(shape, "uint16"))
     result = apply(f"filter -k {kernel}", array).data
     assert_filtered(result, array.data, [kernel] * len(shape))
-    assert_samples(apply(f"filter -k {kernel}", array, env=other_traversal).data, result)
+    for env in (other_traversal, other_traversal | SPECIALIZED):
+        assert_samples(apply(f"filter -k {kernel}", array, env=env).data, result)
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import pytest
 from support.arrays import decode, load
 from support.compare import GEOMETRY, assert_fields, assert_samples
 from support.golden import INPUTS, read_cases
+from support.kernels import SPECIALIZED
 from support.programs import gput, in_least_memory
 
 pytestmark = pytest.mark.parametrize("case", read_cases(), ids=lambda case: case.name)
@@ -22,6 +23,7 @@ def whole(case):
     return gput(reading(case, case.input), cwd=INPUTS)
 
 
+@pytest.mark.usefixtures("compiles_nothing")
 def test_expected_file(case):
     result, expected = decode(whole(case)), load(case.expected_path)
     assert_samples(result.data, expected.data, **case.limits)
@@ -31,11 +33,13 @@ def test_expected_file(case):
     assert_fields(result, expected, stated)
 
 
+@pytest.mark.usefixtures("compiles_nothing")
 def test_chain_equals_pipe(case):
     """Between two copies, which change nothing, the case takes and leaves data on the device."""
     assert gput(f"copy -i {case.input} then {case.command} then copy", cwd=INPUTS) == whole(case)
 
 
+@pytest.mark.usefixtures("compiles_nothing")
 def test_slabs_equal_whole(case, tmp_path):
     from_file, size = in_least_memory(reading(case, case.input), cwd=INPUTS)
     assert from_file == whole(case)
@@ -49,3 +53,5 @@ def test_slabs_equal_whole(case, tmp_path):
 
 def test_traversals_are_equal(case, other_traversal):
     assert gput(reading(case, case.input), cwd=INPUTS, env=other_traversal) == whole(case)
+    if "median" in case.command:
+        assert gput(reading(case, case.input), cwd=INPUTS, env=SPECIALIZED) == whole(case)

@@ -32,6 +32,21 @@ def assert_complete(zsh_folder):
         assert (share / installed).read_bytes() == (ROOT / source).read_bytes()
 
 
+def assert_scripts_warm_and_never_fail(package):
+    tool(f"dpkg-deb --control {package} control")
+    binary, cache = Path("stand-in/usr/bin/gput"), Path("stand-in/var/cache/gput").resolve()
+    binary.parent.mkdir(parents=True)
+    env = {"DPKG_ROOT": Path("stand-in").resolve()}
+    for status in (0, 1):
+        script = 'mkdir -p "$GPUT_SYSTEM_CACHE_DIR"; echo "$@" >>"$GPUT_SYSTEM_CACHE_DIR/words"'
+        binary.write_text(f"#!/bin/sh\n{script}\nexit {status}\n")
+        binary.chmod(0o755)
+        tool("control/postinst configure", env=env)
+        assert (cache / "words").read_text() == "warm --system\n"
+    tool("control/postrm remove", env=env)
+    assert not cache.exists()
+
+
 def test_install_into_a_prefix():
     tool(f"cmake --install '{BUILD}' --prefix '{Path.cwd()}/prefix'")
     assert_complete("site-functions")
@@ -48,5 +63,6 @@ def test_debian_package():
     assert "pocl-opencl-icd" in depends.strip().split(", ")
     assert "-dev" not in depends
     tool(f"dpkg-deb --extract {package} root")
+    assert_scripts_warm_and_never_fail(package)
     Path("root/usr").rename("prefix")
     assert_complete("vendor-completions")

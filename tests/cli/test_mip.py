@@ -5,7 +5,7 @@ import pytest
 
 from support.arrays import Nrrd, load, numbers
 from support.compare import assert_close, assert_samples, files_in
-from support.programs import FAILURE, ROOT, USAGE, apply, gput, in_least_memory, refusal, unu
+from support.programs import FAILURE, ROOT, USAGE, apply, gput, in_least_memory, refusal, run, unu
 from support.reference_mip import mip
 from support.reference_pointwise import quantize
 from support.samples import blobs, in_space, noise
@@ -122,6 +122,29 @@ def test_skipping_empty_space_changes_no_byte(options):
         data[place], data[place[0] - 5, 20, 17] = 60000, 0
     line = f"mip -s 96 80 --azimuth 33 --elevation -21 {options}"
     assert gput(line, in_space(data)) == gput(line, in_space(data), env={"GPUT_MIP_SKIP": "0"})
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize(
+    ("dtype", "spacings", "options"),
+    [
+        ("uint16", (1, 1, 1), "-s 300 70"),
+        ("int16", (0.3, -0.3, 5), "-s 41 90 -m min"),
+        ("uint8", (2, 0.7, -1), "-s 9 8 -step 3.3 -dn -9 -df 14"),
+        ("float32", (1, 1, 4), "-s 75 40 -ur 20 -20 -vr -7 33"),
+        ("float64", (1, 1, 1), "-s 37 35 -step 0.1 -m min --background 3"),
+    ],
+)
+def test_named_view_has_the_bytes_of_any_other_ray(dtype, spacings, options, view, other_traversal):
+    data = noise((37, 35, 9), dtype)
+    if data.dtype.kind == "f":
+        data[data > 950], data[data < -950], data[abs(data) < 400] = np.inf, -np.inf, np.nan
+    scan, line = in_space(data, np.diag(spacings)), f"mip --view {view} {options}"
+    result = run(f"{line} --timing", scan)
+    assert "mipAligned" in result.stderr
+    assert result.stdout == gput(line, scan, env={"GPUT_MIP_SKIP": "0"})
+    assert result.stdout == in_least_memory(line, scan)[0]
+    assert result.stdout == gput(line, scan, env=other_traversal)
 
 
 @pytest.mark.parametrize(("kind", "axis"), [("list", 0), ("list", 3), ("time", 3), (None, 3)])

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from support.arrays import Nrrd, decode
@@ -18,6 +19,9 @@ ARRAYS = {
     "rgba": Nrrd(noise((4, 9, 3), "uint8")),
     "grey": Nrrd(noise((19, 3), "uint8")),
     "square": Nrrd(noise((70, 19), "uint16")),
+    "block": in_space(noise((70, 33, 3), "uint8"), np.eye(3)),
+    "upright": in_space(noise((19, 3, 3), "float32"), np.eye(3)),
+    "long": Nrrd(noise((19, 3), "int64")),
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
@@ -61,6 +65,14 @@ LINES = [
     ("float", "copy -t uchar"),
     ("ushort", "project -a 2 -m max -t uchar"),
     ("float", "3op clamp -9 - 9"),
+    ("float", "calc 'x > percentile(x, 30) ? abs(x)^0.7 : std(x)'"),
+    ("long", "copy -t short"),
+    ("long", "project -a 1 -m min"),
+    ("rgba", "project -a 0 -m mean"),
+    ("block", "filter"),
+    ("block", "mip -s 9 6"),
+    ("upright", "mip -s 9 6 --view left"),
+    ("upright", "mip -s 9 6 --view superior"),
 ]
 
 
@@ -71,7 +83,7 @@ def under_oclgrind(traversal, line=""):
         options += " --build-options -cl-opt-disable"
     return {
         "under": ["oclgrind", *options.split()],
-        "env": {"GPUT_TRAVERSAL": traversal, "GPUT_DEVICE": "oclgrind", "GPUT_CACHE_DIR": "cache"},
+        "env": {"GPUT_TRAVERSAL": traversal, "GPUT_DEVICE": "oclgrind", "GPUT_CACHE_DIR": "cache", "GPUT_SPECIALIZE": "1"},
     }
 
 

@@ -48,7 +48,6 @@ def values(line, samples, dtype):
 
 
 def test_all_operators_run_in_one_chain():
-    """This also compiles them for the tests below, in a third of the time that each would alone."""
     array = Nrrd(noise((9, 7), "float32"))
     steps = [f"1op {name}" for name in UNARY]
     steps += [f"2op {name} - -" for name in BINARY.split()]

@@ -5,3 +5,6 @@ target_link_libraries(input_fuzzer PRIVATE gput_io ZLIB::ZLIB -fsanitize=fuzzer)
 
 add_executable(command_line_fuzzer command_line_fuzzer.cpp)
 target_link_libraries(command_line_fuzzer PRIVATE gput_app -fsanitize=fuzzer)
+
+add_executable(expression_fuzzer expression_fuzzer.cpp)
+target_link_libraries(expression_fuzzer PRIVATE gput_cmds -fsanitize=fuzzer)

@@ -22,6 +22,7 @@ class Evaluation : public Node {
       : expression_(std::move(request.expression)),
         code_(expression_),
         channelAxis_(request.channelAxis) {
+    if (!code_.fits()) throw Error("the expression is too intricate; split it in two");
     output = std::move(request.output);
     derivation = std::move(request.derivation);
     expression_.forEachPart([&](const Expression& part) {

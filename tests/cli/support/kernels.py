@@ -1,0 +1,14 @@
+"""The kernel caches that the tests use."""
+
+import os
+from pathlib import Path
+
+from support.programs import ROOT
+
+SYSTEM_CACHE = Path(os.environ.get("GPUT_SYSTEM_CACHE_DIR", ROOT / "build/kernel-set")).resolve()
+SPECIALIZED = {"GPUT_SPECIALIZE": "1"}
+
+
+def compiled_in(folder):
+    """The programs in a cache. Its tiny entries say which drivers load."""
+    return [path for path in Path(folder).glob("*.bin") if path.stat().st_size > 100]
