@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 NRRD_TYPES = {
     "uint8": "unsigned char",
+    "int16": "short",
+    "int32": "int",
     "uint16": "unsigned short",
     "float32": "float",
     "float64": "double",
@@ -50,8 +52,10 @@ def share_differing(result: Array, expected: Array, tolerance: float) -> float:
     result, expected = result.squeeze(), expected.squeeze()
     if result.shape != expected.shape:
         return 1
+    size = expected.size
+    ours, theirs = (np.array_split(each.reshape(-1), 256) for each in (result, expected))
     count = sum(
         np.count_nonzero(~(abs(a.astype(np.float64) - b) <= tolerance))
-        for a, b in zip(result, expected, strict=True)
+        for a, b in zip(ours, theirs, strict=True)
     )
-    return count / expected.size
+    return count / size

@@ -1,8 +1,10 @@
-"""Draws the README's chart from the table in docs/performance.md."""
+"""Draws the README's chart from the data file."""
 
 from pathlib import Path
 
 import matplotlib.pyplot as plt
+
+import results
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 HEADLINES = [
@@ -18,11 +20,13 @@ HEADLINES = [
 
 
 def read_ratios() -> dict[str, float]:
-    """Each job's first peer, which is Teem for all the headlines."""
-    lines = (DOCS / "performance.md").read_text().splitlines()
-    rows = [[cell.strip() for cell in line.split("|")] for line in lines]
-    first_cells = [row[1] if len(row) > 1 else "" for row in rows]
-    return {job: float(rows[first_cells.index(job) + 1][4]) for job in HEADLINES}
+    """On the machine with two cores."""
+    seconds = {
+        (result.job, "Teem" if result.program in ("unu", "mrender") else result.program): result.seconds
+        for result in results.load()
+        if result.machine.endswith(", 2 cores") and result.seconds
+    }
+    return {job: seconds[job, "Teem"] / seconds[job, "gput"] for job in HEADLINES}
 
 
 def main() -> None:

@@ -9,13 +9,16 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import arrays
 import inputs
+import results
 from jobs import JOBS, Job, Peer, unnamed_device
 from measure import Run, remove, run_often, run_once
+from results import Result, figure
 
 
 @dataclass
@@ -28,6 +31,7 @@ class Row:
     peak_megabytes: float | None = None
     output_bytes: int = 0
     trouble: str = ""
+    note: str = ""
 
 
 def files_of(path: Path) -> list[Path]:
@@ -79,16 +83,13 @@ def time_job(job: Job, data: Path, kind: str, bytes_per_second: float, seconds: 
     if kind == "gpu":
         peers.insert(0, unnamed_device("gput", job.command))
     rows = [ours, *(time_peer(job, peer, expected, seconds) for peer in peers)]
+    for row in rows:
+        row.note = row.trouble
+        if not row.note and abs(row.output_bytes / ours.output_bytes - 1) > 0.01 and is_packed(row):
+            row.note = f"gput's file is {ours.output_bytes / row.output_bytes - 1:+.0%}"
     for path in Path().iterdir():
         path.unlink() if path.is_symlink() else remove(path)
     return rows
-
-
-def figure(value: float | None, scale: float = 1) -> str:
-    if value is None:
-        return ""
-    value *= scale
-    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}".rstrip(".")
 
 
 def print_rows(rows: list[Row]) -> None:
@@ -99,12 +100,9 @@ def print_rows(rows: list[Row]) -> None:
             ratio = row.seconds / ours.seconds
         if row.kernel_seconds and ours.floor_seconds:
             over_floor = row.kernel_seconds / ours.floor_seconds
-        note = row.trouble
-        if not note and abs(row.output_bytes / ours.output_bytes - 1) > 0.01 and is_packed(row):
-            note = f"gput's file is {ours.output_bytes / row.output_bytes - 1:+.0%}"
         cells = [
             row.job if row is ours else "",
-            row.program + (f" ({note})" if note else ""),
+            row.program + (f" ({row.note})" if row.note else ""),
             figure(row.seconds),
             figure(ratio),
             figure(row.kernel_seconds, 1e3),
@@ -118,18 +116,25 @@ def is_packed(row: Row) -> bool:
     return "PNG" in row.job or row.job.startswith("Write gzip")
 
 
+def result_of(row: Row, device: dict[str, Any]) -> Result:
+    figures = (row.seconds, row.kernel_seconds, row.peak_megabytes)
+    return Result(results.machine_of(device), "compare", row.job, row.program, *figures, row.note)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=inputs.FOLDER, help="keeps the inputs")
     parser.add_argument("--only", default="", help="a regular expression for job names")
     parser.add_argument("--seconds", type=float, default=15, help="a longer command runs once")
+    parser.add_argument("--peers", default="", help="a regular expression for their names")
+    results.add_record_option(parser)
     options = parser.parse_args()
+    record = options.record and options.record.resolve()
     data = options.data.resolve()
     data.mkdir(parents=True, exist_ok=True)
 
     bench = json.loads(subprocess.check_output(["gput", "bench", "--json"]))
-    devices = json.loads(subprocess.check_output(["gput", "devices", "--json"]))["devices"]
-    device = next(device for device in devices if device["name"] == bench["device"])
+    device = results.default_device()
     kind = device["kind"]
     bandwidth = max(entry["gb_per_second"] for entry in bench["results"] if "copy" in entry["name"])
     os.environ.update(DEVICE_NAME=device["name"], GPUT_DEVICE=str(device["index"]))
@@ -142,8 +147,10 @@ def main() -> int:
         os.chdir(scratch)
         for job in JOBS:
             if kind in job.devices and re.search(options.only, job.name):
-                rows += (measured := time_job(job, data, kind, bandwidth * 1e9, options.seconds))
+                peers = [peer for peer in job.peers if re.search(options.peers, peer.name)]
+                rows += (measured := time_job(replace(job, peers=peers), data, kind, bandwidth * 1e9, options.seconds))
                 print_rows(measured)
+                results.record(record, [result_of(row, device) for row in measured])
     return any(row.trouble.startswith("differs") for row in rows)
 
 

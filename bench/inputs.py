@@ -91,6 +91,12 @@ def write_stacks(folder: Path, count: int) -> None:
         shutil.copy(provide(folder.parent / "ct256.nrrd"), folder / f"{number:03}.nrrd")
 
 
+def write_noise(path: Path, shape: tuple[int, ...], fields: str = "") -> None:
+    """`shape` has the slowest axis first."""
+    values = np.random.default_rng(4).integers(900, 1100, shape, dtype="uint16")
+    path.write_bytes(arrays.header("uint16", shape, fields) + values.tobytes())
+
+
 MAKERS: dict[str, Callable[[Path], None]] = {
     "ct64.nrrd": lambda path: write_volume(path, 64, 64),
     "ct256.nrrd": lambda path: write_volume(path, 256, 256),
@@ -99,6 +105,12 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "dense256.nrrd": lambda path: write_volume(path, 256, 256, planes=dense_planes),
     "uchar512.nrrd": lambda path: write_volume(path, 512, 512, "uint8"),
     "float512.nrrd": lambda path: write_volume(path, 512, 512, "float32"),
+    "float256.nrrd": lambda path: write_volume(path, 256, 256, "float32"),
+    "stack.nrrd": lambda path: write_volume(path, 1024, 100),
+    "cubic.nrrd": lambda path: write_noise(path, (64, 256, 256), "spacings: 1 1 1\n"),
+    "thick.nrrd": lambda path: write_noise(path, (64, 256, 256), "spacings: 0.1 0.1 5\n"),
+    "plane.nrrd": lambda path: write_noise(path, (1024, 1024)),
+    "listed.nrrd": lambda path: write_noise(path, (40, 64, 64, 100), "kinds: list domain domain domain\n"),
     "photo.png": write_photograph,
     "picture.nrrd": write_picture,
     "gzip512.nrrd": write_gzipped,

@@ -38,7 +38,7 @@ def unu(words: str, tolerance: float = 0) -> Peer:
 
 
 def library(module: str, operation: str, tolerance: float = 0, outliers: float = 0) -> Peer:
-    name = {"cupy": "CuPy", "cv2": "OpenCV"}.get(module, module)
+    name = {"cupy": "CuPy", "cv2": "OpenCV", "scipy": "SciPy", "numpy": "NumPy", "vtk": "VTK"}.get(module, module)
     script = Path(__file__).with_name("peers.py")
     command = f"'{sys.executable}' '{script}' {module} {operation} $IN $OUT"
     peer = Peer(name, command, module, tolerance, outliers)
@@ -102,8 +102,25 @@ def rearranging(words: str, operation: str) -> Job:
 
 def gauss(name: str, volume: str, contrast: float = 2000) -> Job:
     # The libraries cut the kernel elsewhere, approximate it, or round after each axis.
-    peers = [unu("resample -s x1 x1 x1 -k gauss:2,3", 1), *libraries("gauss", 3 + contrast / 100)]
+    peers = [unu("resample -s x1 x1 x1 -k gauss:2,3", 1), *libraries("gauss:2", 3 + contrast / 100)]
     return Job(name, volume, gput("filter -k gauss:2"), peers)
+
+
+def wide_gauss(sigma: int, name: str, volume: str, sizes: str = "x1 x1 x1") -> Job:
+    # SciPy rounds down after each axis.
+    peers = [
+        unu(f"resample -s {sizes} -k gauss:{sigma},3", 1),
+        library("scipy", f"gauss:{sigma}:{sizes.count('=')}", 5),
+    ]
+    return Job(f"Gaussian σ = {sigma}, {name}", volume, gput(f"filter -k gauss:{sigma}"), peers)
+
+
+def as_in_unu(words: str, name: str, volume: str, tolerance: float = 0) -> Job:
+    return Job(name, volume, gput(words), [unu(words, tolerance)])
+
+
+def named_view(view: str, name: str, volume: str, *peers: Peer) -> Job:
+    return Job(f"MIP {name}", volume, gput(f"mip -s 640 640 --view {view}"), list(peers))
 
 
 def batch(count: int, device: str) -> Job:
@@ -157,12 +174,31 @@ LARGE_PROJECT = project("`project`, 1104³", "ct1104.nrrd", 2)
 LARGE_QUANTIZE = quantize("`quantize`, 1104³", "ct1104.nrrd")
 
 JOBS = [
+    # VTK's picture has 256 levels.
+    named_view("anterior", "from the front, 256³ to 640²", "ct256.nrrd", library("vtk", "mip", 20, 0.02)),
+    named_view("anterior", "from the front, 512³", "ct512.nrrd"),
+    named_view("left", "from the left, 512³", "ct512.nrrd"),
+    named_view("superior", "from above, 512³", "ct512.nrrd"),
+    named_view("superior", "from above, 256²×64, cubic voxels", "cubic.nrrd"),
+    named_view("superior", "from above, 256²×64, slices 50 times as thick", "thick.nrrd"),
     mip("Oblique MIP, 256³ to 640²", "ct256.nrrd", 256),
     mip("Oblique MIP, dense 256³", "dense256.nrrd", 256),
     mip("Oblique MIP, 512³", "ct512.nrrd", 512),
     *(project(f"`project -a {axis} -m max`, 512³", "ct512.nrrd", axis) for axis in range(3)),
     quantize("`quantize`, 512³", "ct512.nrrd"),
     gauss("Gaussian σ = 2, 512³", "ct512.nrrd"),
+    Job("Gaussian σ = 8, 512³", "ct512.nrrd", gput("filter -k gauss:8"), [library("SimpleITK", "gauss:8", 25)], devices=("cpu",)),
+    Job("Gaussian σ = 8, 512³ float", "float512.nrrd", gput("filter -k gauss:8"), [library("cupy", "gauss:8", 0.1)], devices=("gpu",)),
+    wide_gauss(20, "256³", "ct256.nrrd"),
+    wide_gauss(50, "256³", "ct256.nrrd"),
+    wide_gauss(90, "1024²", "plane.nrrd", "x1 x1"),
+    wide_gauss(2, "100 channels of 64²×40", "listed.nrrd", "= x1 x1 x1"),
+    as_in_unu("resample -s x0.05 x0.05 x0.05", "`resample` to a twentieth, 1024²×100", "stack.nrrd", 1),
+    as_in_unu("quantize -b 8 -min 1% -max 1%", "`quantize` between percentiles, 512³", "ct512.nrrd"),
+    as_in_unu("quantize -b 8 -g 2.2", "`quantize -g 2.2`, 256³ float", "float256.nrrd", 1),
+    Job("`2op ^`, 256³ float", "float256.nrrd", "gput 2op ^ $IN 1.7 -o $OUT", [Peer("unu", "teem-unu 2op ^ $IN 1.7 -o $OUT", "teem-unu")]),
+    Job("`calc`: z-scores, 512³", "ct512.nrrd", gput("calc '(x - mean(x)) / std(x)'"), [library("numpy", "z-score", 1e-6)]),
+    Job("`calc`: above a percentile, 512³", "ct512.nrrd", gput("calc 'x > percentile(x, 90)'"), [library("numpy", "top-tenth")]),
     Job(
         "Median 3³, 256³",
         "ct256.nrrd",
@@ -221,7 +257,8 @@ JOBS = [
     Job(
         "Oblique MIP, 256³, cold cache",
         "ct256.nrrd",
-        f'GPUT_CACHE_DIR=$(mktemp -dp "$PWD" cold.XXXX) CUDA_CACHE_DISABLE=1 {gput(gput_mip(256))}',
+        'export GPUT_{SYSTEM_,}CACHE_DIR=$(mktemp -dp "$PWD" cold.XXXX); '
+        f'CUDA_CACHE_DISABLE=1 {gput(gput_mip(256))}',
         mip("", "", 256).peers,
     ),
     project("`project`, 512³ uchar", "uchar512.nrrd", 2),

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 MOST_RUNS = 7
+STOPPED_BY_TIMEOUT = 124
 
 
 @dataclass
@@ -34,6 +35,8 @@ def run_once(command: str, output: Path) -> Run:
         start = time.perf_counter()
         result = subprocess.run(words, capture_output=True, text=True, errors="replace")
         seconds = time.perf_counter() - start
+        if result.returncode == STOPPED_BY_TIMEOUT:
+            raise TimeoutError(command)
         if result.returncode != 0 or not output.exists():
             raise RuntimeError(f"{command}\n{result.stderr[-500:]}")
         kernels = [float(ms) / 1e3 for ms in re.findall(r"kernel \w+ +([\d.]+) ms", result.stderr)]

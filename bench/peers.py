@@ -8,6 +8,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,13 +41,14 @@ def with_simpleitk(name: str, source: Path, target: Path) -> None:
     import SimpleITK
 
     itk: Any = SimpleITK
+    name, _, sigma = name.partition(":")
     operations: Operations = {
         "max0": lambda image: itk.MaximumProjection(image, 0),
         "max1": lambda image: itk.MaximumProjection(image, 1),
         "max2": lambda image: itk.MaximumProjection(image, 2),
         "quantize": lambda image: itk.Cast(itk.RescaleIntensity(image, 0, 255), itk.sitkUInt8),
         "gauss": lambda image: itk.Cast(
-            itk.SmoothingRecursiveGaussian(image, 2), image.GetPixelID()
+            itk.SmoothingRecursiveGaussian(image, float(sigma)), image.GetPixelID()
         ),
         "box": lambda image: itk.Mean(image, [1, 1, 1]),
         "median": lambda image: itk.Median(image, [1, 1, 1]),
@@ -59,6 +61,7 @@ def with_pyclesperanto(name: str, source: Path, target: Path) -> None:
     import pyclesperanto
 
     cle: Any = pyclesperanto
+    name, _, sigma = name.partition(":")
 
     def quantize(image: Image) -> Image:
         low, high = cle.minimum_of_all_pixels(image), cle.maximum_of_all_pixels(image)
@@ -70,7 +73,7 @@ def with_pyclesperanto(name: str, source: Path, target: Path) -> None:
         "max1": cle.maximum_y_projection,
         "max2": cle.maximum_z_projection,
         "quantize": quantize,
-        "gauss": lambda image: cle.gaussian_blur(image, cle.create_like(image), 2, 2, 2),
+        "gauss": lambda image: cle.gaussian_blur(image, cle.create_like(image), *3 * [float(sigma)]),
         "box": lambda image: cle.mean_filter(image, None, 1, 1, 1),
         "median": lambda image: cle.median(image, None, 1, 1, 1),
     }
@@ -83,6 +86,8 @@ def with_pyclesperanto(name: str, source: Path, target: Path) -> None:
 def with_cupy(name: str, source: Path, target: Path) -> None:
     import cupy
     from cupyx.scipy import ndimage
+
+    name, _, sigma = name.partition(":")
 
     def quantize(image: Image) -> Image:
         low, high = float(image.min()), float(image.max())
@@ -101,13 +106,80 @@ def with_cupy(name: str, source: Path, target: Path) -> None:
         "max1": lambda image: image.max(axis=1),
         "max2": lambda image: image.max(axis=0),
         "quantize": quantize,
-        "gauss": lambda image: ndimage.gaussian_filter(image, 2, mode="nearest", truncate=2.5),
+        "gauss": lambda image: ndimage.gaussian_filter(image, float(sigma), mode="nearest", radius=3 * int(sigma) - 1),
         "box": lambda image: ndimage.uniform_filter(image, 3, mode="nearest"),
         "median": lambda image: ndimage.median_filter(image, 3, mode="nearest"),
     }
     image = cupy.asarray(arrays.read(source))
     result = timed(lambda: operations[name](image), cupy.cuda.Device().synchronize)
     arrays.write(target, result.get())
+
+
+def with_scipy(words: str, source: Path, target: Path) -> None:
+    """The words are a name, a number and how many axes of channels come first, with colons."""
+    from scipy import ndimage
+
+    name, text, channels = words.split(":")
+    number, image = float(text), np.array(arrays.read(source))
+
+    def each_axis(value: float, for_channels: float) -> list[float]:
+        return [value] * (image.ndim - int(channels)) + [for_channels] * int(channels)
+
+    edge = {"mode": "nearest"}
+    operations: Operations = {
+        "gauss": lambda image: ndimage.gaussian_filter(image, each_axis(number, 0), truncate=3, **edge),
+        **{
+            f"gauss{axis}": partial(ndimage.gaussian_filter1d, sigma=number, axis=2 - axis, truncate=3, **edge)
+            for axis in range(3)
+        },
+        "median": lambda image: ndimage.median_filter(image, int(number), **edge),
+        "max": lambda image: ndimage.maximum_filter(image, int(number), **edge),
+        "zoom": lambda image: ndimage.zoom(image, each_axis(number, 1), grid_mode=True, **edge),
+    }
+    arrays.write(target, timed(lambda: operations[name](image)))
+
+
+def with_numpy(name: str, source: Path, target: Path) -> None:
+    operations: Operations = {
+        "z-score": lambda image: ((image - image.mean()) / image.std()).astype("float32"),
+        "top-tenth": lambda image: (image > np.percentile(image, 90)).view("uint8"),
+    }
+    image = np.array(arrays.read(source))
+    arrays.write(target, timed(lambda: operations[name](image)))
+
+
+def with_vtk(_: str, source: Path, target: Path) -> None:
+    """A frame of the CPU ray caster: the whole of a cube from the front, in half-voxel steps."""
+    os.environ["VTK_DEFAULT_OPENGL_WINDOW"] = "vtkOSOpenGLRenderWindow"
+    import vtk
+    from vtk.util import numpy_support
+
+    samples, side, top = arrays.read(source), 640, 2400
+    grid = vtk.vtkImageData(dimensions=samples.shape[::-1])
+    grid.point_data.SetScalars(numpy_support.numpy_to_vtk(samples.ravel(), deep=True))
+    mapper = vtk.vtkFixedPointVolumeRayCastMapper(
+        input_data=grid, sample_distance=0.5, auto_adjust_sample_distances=False
+    )
+    mapper.SetBlendModeToMaximumIntensity()
+    ramp = vtk.vtkPiecewiseFunction()
+    ramp.AddSegment(0, 0, top, 1)
+    volume = vtk.vtkVolume(mapper=mapper)
+    volume.property.SetScalarOpacity(ramp)
+    volume.property.SetInterpolationTypeToLinear()
+    renderer = vtk.vtkRenderer()
+    renderer.AddVolume(volume)
+    x, y, z = grid.center
+    camera = renderer.active_camera
+    camera.position, camera.focal_point, camera.view_up = (x, -1000, z), (x, y, z), (0, 0, 1)
+    camera.parallel_projection, camera.parallel_scale = True, len(samples) / 2
+    renderer.ResetCameraClippingRange()
+    window = vtk.vtkRenderWindow(size=(side, side), off_screen_rendering=True)
+    window.AddRenderer(renderer)
+    timed(window.Render)
+    pixels = vtk.vtkUnsignedCharArray()
+    window.GetPixelData(0, 0, side - 1, side - 1, 1, pixels, 0)
+    grey = numpy_support.vtk_to_numpy(pixels).reshape(side, side, 3)[::-1, :, 0]
+    arrays.write(target, grey * np.float32(top / 255))
 
 
 def with_opencv(name: str, source: Path, target: Path) -> None:
@@ -123,6 +195,9 @@ LIBRARIES = {
     "pyclesperanto": with_pyclesperanto,
     "cupy": with_cupy,
     "cv2": with_opencv,
+    "scipy": with_scipy,
+    "numpy": with_numpy,
+    "vtk": with_vtk,
 }
 
 if __name__ == "__main__":

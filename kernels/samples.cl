@@ -4,9 +4,9 @@
 #include "kernels/samples.h"
 
 #ifdef cl_khr_fp64
-#define IF_DOUBLES(...) __VA_ARGS__
+#define IF_DOUBLES(code) code
 #else
-#define IF_DOUBLES(...)
+#define IF_DOUBLES(code)
 #endif
 
 // clang-format off

@@ -5,7 +5,7 @@
 #define FOR_ALL_LANES(lane) UNROLLED FOR_EACH_LANE(lane)
 
 // `at` is -1 for padding.
-INLINE void gather(global const void* restrict in, int type, const int at[LANES], WORK pad,
+INLINE void gather(global const void* in, int type, const int at[LANES], WORK pad,
                    WORK values[LANES]) {
 #define GATHER(T) \
   FOR_ALL_LANES(lane) values[lane] = at[lane] < 0 ? pad : (WORK)((global const T*)in)[at[lane]]

@@ -120,12 +120,14 @@ INLINE uint castBatch(global const Step* step, Real* values, int vectors, global
     }                                                                     \
     break;
 
-#define PARAMETERS                                                                    \
-  global const Step *restrict steps, int stepCount, global void *restrict out, int count, \
+// Oclgrind cannot run an inlined function that has `restrict` parameters.
+#define PARAMETERS(restricted)                                                                    \
+  global const Step *restricted steps, int stepCount, global void *restricted out, int count, \
       Channels channels, global int *flags FOR_EACH_ARRAY(ARRAY_PARAMETER)
 #define ARGUMENTS steps, stepCount, out, count, channels, flags FOR_EACH_ARRAY(ARRAY_ARGUMENT)
 
-INLINE void runSteps(bool areSimple, PARAMETERS) {
+// No step has an opcode above `highest`.
+INLINE void runSteps(int highest, PARAMETERS()) {
   uint met = 0;
   const int first = get_global_id(0) * (RUN * LANES), end = min(first + RUN * LANES, count);
   for (int at = first; at < end; at += BATCH * LANES) {
@@ -158,8 +160,8 @@ INLINE void runSteps(bool areSimple, PARAMETERS) {
           break;
           FOR_EACH_SIMPLE_OPERATION(APPLY)
         default:
-          if (areSimple) break;
-          switch (step->opcode) { FOR_EACH_OTHER_OPERATION(APPLY) }
+          if (highest >= OP_POWER) switch (step->opcode) { APPLY(POWER, raised(a, b)) }
+          if (highest > OP_POWER) switch (step->opcode) { FOR_EACH_OTHER_OPERATION(APPLY) }
       }
     }
   }
@@ -168,8 +170,10 @@ INLINE void runSteps(bool areSimple, PARAMETERS) {
   }
 }
 
-kernel void evaluate(PARAMETERS) { runSteps(false, ARGUMENTS); }
+kernel void evaluate(PARAMETERS(restrict)) { runSteps(INT_MAX, ARGUMENTS); }
 
+// These leave a GPU room for more work items.
 #if !CPU
-kernel void evaluateSimple(PARAMETERS) { runSteps(true, ARGUMENTS); }
+kernel void evaluateSimple(PARAMETERS(restrict)) { runSteps(OP_POWER - 1, ARGUMENTS); }
+kernel void evaluatePowers(PARAMETERS(restrict)) { runSteps(OP_POWER, ARGUMENTS); }
 #endif

@@ -51,7 +51,6 @@
   DO(IS_SET, TRUTH(a != 0))                                 \
   DO(ALWAYS_0, ZERO)                                        \
   DO(ALWAYS_1, ONE)                                         \
-  DO(POWER, raised(a, b))                                   \
   DO(SIGNED_POWER, signedPower(a, b))                       \
   DO(FLIPPED_POWER, flippedPower(a, b))                     \
   DO(MODULO, modulo(a, b))                                  \
@@ -84,7 +83,7 @@ typedef enum {
   OP_LEVEL,         // the numbers are its Levels
   OP_CAST,          // to a type and back; the last step instead stores the result
   FOR_EACH_SIMPLE_OPERATION(OPCODE_OF)
-  OP_FIRST_OTHER,
+  OP_POWER,
   FOR_EACH_OTHER_OPERATION(OPCODE_OF)
 } Opcode;
 // clang-format on

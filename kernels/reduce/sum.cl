@@ -22,6 +22,7 @@ kernel void sum(global const void* in, int type, int count, double scale, double
     long lanes[LANES], total = 0;
     STORE(totals[field], lanes);
     FOR_EACH_LANE(lane) total += lanes[lane];
-    ((global long*)(partials + get_global_id(0)))[field] = total;
+    global FixedSum* const partial = partials + get_global_id(0);
+    *(field < LIMBS ? partial->limbs + field : &partial->terms) = total;
   }
 }

@@ -1,7 +1,10 @@
 // Neighbouring work items take neighbouring stops along x, so that they read the same rows. Each
 // has a ray of its own, unless the rays run along x too.
 
-#define CORNER(T, dx, dy, dz) (float)corner[dx + dy * rays.stride[1] + dz * rays.stride[2]]
+// A GPU adds much faster than it converts. Small integers are the low bits of floats near this.
+#define ORIGIN 0x1.8p23f
+#define AS_FLOAT(T, sample) (IS_FLOATING(T) ? (float)(sample) : as_float(as_int(ORIGIN) + (int)(sample)) - ORIGIN)
+#define CORNER(T, dx, dy, dz) AS_FLOAT(T, corner[dx + dy * rays.stride[1] + dz * rays.stride[2]])
 #define IN_ROW(T, dy, dz) blendInRow(CORNER(T, 0, dy, dz), CORNER(T, 1, dy, dz), t[0], IS_FLOATING(T))
 #define IN_PLANE(T, dz) blend(IN_ROW(T, 0, dz), IN_ROW(T, 1, dz), t[1], IS_FLOATING(T))
 

@@ -12,7 +12,7 @@ using gpu::Program;
 using enum SampleType;
 
 // A box of 3, and Gaussians with a sigma of 1 and 2.
-constexpr std::array<int64_t, 3> kMarchedTaps{3, 7, 13};
+constexpr std::array<int64_t, 3> kMarchedTaps{3, 5, 11};
 
 constexpr std::array<std::array<int, 3>, 4> kCommonWindows{
     {{3, 1, 3}, {3, 3, 3}, {5, 1, 5}, {5, 5, 5}}};
@@ -50,7 +50,7 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
 Program pointwiseProgram() {
   return Program{"samples",           "work", "levels", "pointwise/power", "pointwise/functions",
                  "pointwise/evaluate"}
-      .type("WORK", Double);
+      .type("WORK", Double).gpuLanes(8);
 }
 
 Program castProgram() { return Program{"samples", "work", "pointwise/cast"}.type("WORK", Float); }

@@ -89,7 +89,7 @@ def test_compiling_is_announced_on_a_terminal():
 def test_pictures_of_mixed_sizes_take_one_program():
     for number in range(20):
         size = (40 + 37 * number, 700 - 31 * number)
-        save_png(f"{number}.png", noise((3, *size) if number % 2 else size, "uint8"))
+        save_png(f"{number}.png", noise(size, "uint8" if number % 2 else "uint16"))
     names = " ".join(f"{number}.png" for number in range(20))
     gput(f"resample -s 128 128 -i {names} -o 'out/{{stem}}.png'", env=COLD)
     assert len(compiled_in("cache")) == 1

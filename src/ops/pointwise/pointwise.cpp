@@ -72,8 +72,7 @@ class Evaluation : public Node {
     for (size_t i = 0; i < MOST_ARRAYS; ++i) {
       arguments.emplace_back(i < work.inputs.size() ? work.inputs[i].buffer : nullptr);
     }
-    const bool isSimple = !device.traits().cpuTraversal && countOtherSteps() == 0;
-    device.launch(pointwiseProgram(), isSimple ? "evaluateSimple" : "evaluate",
+    device.launch(pointwiseProgram(), kernelFor(device.traits()),
                   gpu::Samples{made.count()}, arguments);
   }
 
@@ -87,9 +86,15 @@ class Evaluation : public Node {
            holdsMoreThanDouble(static_cast<SampleType>(code_.steps[0].type));
   }
 
+  [[nodiscard]] const char* kernelFor(const gpu::Traits& traits) const {
+    const int32_t highest = std::ranges::max(code_.steps, {}, &Step::opcode).opcode;
+    if (traits.cpuTraversal || highest > OP_POWER) return "evaluate";
+    return highest == OP_POWER ? "evaluatePowers" : "evaluateSimple";
+  }
+
   [[nodiscard]] int64_t countOtherSteps() const {
     return std::ranges::count_if(code_.steps,
-                                 [](const Step& step) { return step.opcode > OP_FIRST_OTHER; });
+                                 [](const Step& step) { return step.opcode >= OP_POWER; });
   }
 
   Expression expression_;
