@@ -65,11 +65,14 @@
 
 #define OUTLINED static __attribute__((noinline))
 
-// For what seldom runs, so that a CPU's compiler works on one copy. Calls cost a GPU registers.
+// So that a CPU's compiler works on one copy of what seldom runs, or of a long loop. Calls cost a
+// GPU registers.
 #if CPU
 #define SELDOM OUTLINED
+#define ROLLED_ON_CPU ROLLED
 #else
 #define SELDOM INLINE
+#define ROLLED_ON_CPU
 #endif
 
 // For memory that each lane reads at its own place. It keeps the compiler from using a CPU's gather

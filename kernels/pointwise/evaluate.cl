@@ -44,9 +44,9 @@ INLINE bool allFit(const Real* values, int vectors, int type) {
 }
 
 // With `out` it stores them, from sample `at` of `count`. Returns what it met.
-INLINE uint castBatch(global const Step* step, Real* values, int vectors, global void* out, int at,
+INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, int at,
                       int count) {
-  const int type = step->type;
+  const int type = step.type;
   if (isFloating(type)) {
     FOR_EACH_IN_BATCH(j) {
       if (out) PREFETCH((global char*)out + (long)(at + (j + 2 * BATCH) * LANES) * bytesOf(type));
@@ -55,12 +55,12 @@ INLINE uint castBatch(global const Step* step, Real* values, int vectors, global
     }
     return 0;
   }
-  if (step->overflow == CLAMPS && type < LONGS) {
+  if (step.overflow == CLAMPS && type < LONGS) {
     const Real lowest = (double)lowestOf(type), highest = (double)highestOf(type);
     FOR_EACH_IN_BATCH(j) values[j] = LESSER(highest, GREATER(lowest, values[j]));
   }
   // Many CPUs have no vector conversion to long.
-  if (type < LONGS && (step->overflow == NEVER_OVERFLOWS || allFit(values, vectors, type))) {
+  if (type < LONGS && (step.overflow == NEVER_OVERFLOWS || allFit(values, vectors, type))) {
     FOR_EACH_IN_BATCH(j) {
       const V(int) whole = CONVERT(int, values[j]);
       if (out) storeLowBits(whole, out, type, at + j * LANES, count - at - j * LANES);
@@ -73,7 +73,7 @@ INLINE uint castBatch(global const Step* step, Real* values, int vectors, global
     const Real value = values[j];
     wrapped |= overflows(value, type);
     nans |= CONVERT(int, value != value);
-    const V(long) bits = castToInteger(value, type, step->overflow);
+    const V(long) bits = castToInteger(value, type, step.overflow);
     if (out) {
       storeInteger(bits, out, type, at + j * LANES, count - at - j * LANES);
       continue;
@@ -82,8 +82,14 @@ INLINE uint castBatch(global const Step* step, Real* values, int vectors, global
     values[j] = isSigned(type) ? CONVERT(double, bits << spare >> spare)
                                : CONVERT(double, AS(ulong, bits) << spare >> spare);
   }
-  return (step->overflow == WRAPS && ANY(wrapped != 0) ? WRAPPED_BIT(step->watch) : 0) |
-         (ANY(nans != 0) ? NAN_BIT(step->watch) : 0);
+  return (step.overflow == WRAPS && ANY(wrapped != 0) ? WRAPPED_BIT(step.watch) : 0) |
+         (ANY(nans != 0) ? NAN_BIT(step.watch) : 0);
+}
+
+INLINE void raiseFlags(uint met, global int* flags) {
+  for (int flag = 0; met != 0; ++flag, met >>= 1) {
+    if (met & 1) flags[flag] = 1;
+  }
 }
 
 #if CPU
@@ -156,7 +162,7 @@ INLINE void runSteps(int highest, PARAMETERS()) {
           break;
         }
         case OP_CAST:
-          met |= castBatch(step, result, vectors, step + 1 == steps + stepCount ? out : 0, at, count);
+          met |= castBatch(*step, result, vectors, step + 1 == steps + stepCount ? out : 0, at, count);
           break;
           FOR_EACH_SIMPLE_OPERATION(APPLY)
         default:
@@ -165,9 +171,7 @@ INLINE void runSteps(int highest, PARAMETERS()) {
       }
     }
   }
-  for (int flag = 0; met != 0; ++flag, met >>= 1) {
-    if (met & 1) flags[flag] = 1;
-  }
+  raiseFlags(met, flags);
 }
 
 kernel void evaluate(PARAMETERS(restrict)) { runSteps(INT_MAX, ARGUMENTS); }
@@ -176,4 +180,22 @@ kernel void evaluate(PARAMETERS(restrict)) { runSteps(INT_MAX, ARGUMENTS); }
 #if !CPU
 kernel void evaluateSimple(PARAMETERS(restrict)) { runSteps(OP_POWER - 1, ARGUMENTS); }
 kernel void evaluatePowers(PARAMETERS(restrict)) { runSteps(OP_POWER, ARGUMENTS); }
+
+// One simple step on one array. Going through a list would take longer than moving the samples.
+#undef OPERAND
+#define OPERAND(k, j) (step.from[k] < 0 ? SPLAT(double, step.numbers[k]) : result[0])
+kernel void evaluateOne(global const void* restrict in, int type, Step step, Step cast,
+                        global void* restrict out, int count, global int* flags) {
+  const int vectors = 1;
+  FOR_EACH_VECTOR(at, count) {
+    Real result[] = {loadWork(in, type, at, count - at)};
+    const Levels levels = {step.numbers[0], step.numbers[1], step.numbers[2], step.numbers[3]};
+    if (step.opcode == OP_LEVEL) {
+      result[0] = levelOf(result[0], levels);
+    } else {
+      switch (step.opcode) { FOR_EACH_SIMPLE_OPERATION(APPLY) }
+    }
+    raiseFlags(castBatch(cast, result, vectors, out, at, count), flags);
+  }
+}
 #endif

@@ -182,7 +182,12 @@ kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int 
         global const KEY* corner = keys + 2 * pairNumber * steps.z + paddedRow * shape.width + x;
         V(KEY) pair[2];
 #ifdef NETWORK
-        pickPair(corner, steps, pair);
+        // A constant step saves registers, and a small network can afford a second copy.
+        if (WINDOW <= 27 && steps.x == 1) {
+          pickPair(corner, (Steps){1, steps.y, steps.z}, pair);
+        } else {
+          pickPair(corner, steps, pair);
+        }
 #endif
         for (int k = 0; k < 2; ++k) {
           if (madeAt[k] < 0) continue;

@@ -1,32 +1,34 @@
 // Neighbouring work items take neighbouring stops along x, so that they read the same rows. Each
 // has a ray of its own, unless the rays run along x too.
 
-// A GPU adds much faster than it converts. Small integers are the low bits of floats near this.
-#define ORIGIN 0x1.8p23f
-#define AS_FLOAT(T, sample) (IS_FLOATING(T) ? (float)(sample) : as_float(as_int(ORIGIN) + (int)(sample)) - ORIGIN)
-#define CORNER(T, dx, dy, dz) AS_FLOAT(T, corner[dx + dy * rays.stride[1] + dz * rays.stride[2]])
-#define IN_ROW(T, dy, dz) blendInRow(CORNER(T, 0, dy, dz), CORNER(T, 1, dy, dz), t[0], IS_FLOATING(T))
-#define IN_PLANE(T, dz) blend(IN_ROW(T, 0, dz), IN_ROW(T, 1, dz), t[1], IS_FLOATING(T))
+#define IN_ROW(T, dy, dz, t)                                                   \
+  blendInRow(corner[dy * rays.stride[1] + dz * rays.stride[2]],                \
+             corner[dy * rays.stride[1] + dz * rays.stride[2] + 1], t, IS_FLOATING(T))
+#define BLEND(T, a, b, t) blend(a, b, t, IS_FLOATING(T))
+#define IN_PLANE(T, dz, tx) BLEND(T, IN_ROW(T, 0, dz, tx), IN_ROW(T, 1, dz, tx), t[1])
 
-// With the axis as a constant, the two samples of a stop share what they can.
-#define CAST_ALONG(T, axis)                                                              \
-  _Pragma("unroll 4") for (int k = axis == 0 ? get_local_id(0) : 0; k < rays.stops[axis]; \
-                           k += axis == 0 ? GROUP_WIDTH : 1) {                           \
-    const Stop stop = ray[k].stop;                                                            \
-    global const T* corner = (global const T*)in + (at + stop.lower * rays.stride[axis]); \
-    UNROLLED for (int second = 0; second < 2; ++second) {                                \
-      t[axis] = stop.t[second];                                                          \
-      const float value = rays.sign * blend(IN_PLANE(T, 0), IN_PLANE(T, 1), t[2], IS_FLOATING(T)); \
-      best = fmax(IS_FLOATING(T) ? IF_FINITE(value) : value, best);                      \
-    }                                                                                    \
+// `sample` may use `corner`, which is `layers` past the stop, and its place `along` the ray.
+#define WALK(T, axis, first, step, layers, prepare, sample)                               \
+  _Pragma("unroll 4") for (int k = first; k < rays.stops[axis]; k += step) {              \
+    const Stop stop = ray[k].stop;                                                        \
+    global const T* corner = (global const T*)in + (at + (stop.lower + layers) * rays.stride[axis]); \
+    prepare;                                                                              \
+    UNROLLED for (int which = 0; which < 2; ++which) {                                    \
+      const float along = stop.t[which], value = rays.sign * sample;                      \
+      best = fmax(IS_FLOATING(T) ? IF_FINITE(value) : value, best);                       \
+    }                                                                                     \
   }
-#define CAST(T)                 \
-  if (rays.along == 0) {        \
-    CAST_ALONG(T, 0)            \
-  } else if (rays.along == 1) { \
-    CAST_ALONG(T, 1)            \
-  } else {                      \
-    CAST_ALONG(T, 2)            \
+
+// Along y and z, the upper layer of one stop is the lower layer of the next.
+#define SHIFT(i, value) (lower[i] = upper[i], upper[i] = value)
+#define BETWEEN(T, i) BLEND(T, lower[i], upper[i], along)
+#define CAST(T)                                                                                     \
+  if (rays.along == 0) {                                                                            \
+    WALK(T, 0, get_local_id(0), GROUP_WIDTH, 0, , BLEND(T, IN_PLANE(T, 0, along), IN_PLANE(T, 1, along), t[2])) \
+  } else if (rays.along == 1) {                                                                     \
+    WALK(T, 1, 0, 1, 1, (SHIFT(0, IN_ROW(T, 0, 0, t[0])), SHIFT(1, IN_ROW(T, 0, 1, t[0]))), BLEND(T, BETWEEN(T, 0), BETWEEN(T, 1), t[2])) \
+  } else {                                                                                          \
+    WALK(T, 2, 0, 1, 1, SHIFT(0, IN_PLANE(T, 0, t[0])), BETWEEN(T, 0))                              \
   }
 
 typedef struct __attribute__((aligned(16))) {
@@ -53,7 +55,7 @@ kernel void mipAligned(global const void* restrict in, AlignedRays rays,
     t[axis] = stop.t[0];
     pixel += number[axis] * rays.pixelStep[axis];
   }
-  float best = -INFINITY;
+  float best = -INFINITY, lower[2], upper[2] = {0, 0};
   if (isInside) WITH_SCAN_TYPE(rays.type, CAST)
 
   found[get_local_id(1)][get_local_id(0)] = best;

@@ -89,21 +89,21 @@ INLINE V(float) boundOf(global const float* bounds, Volume volume, const Rays* r
   return k <= ray->lastK ? bound : SPLAT(float, -INFINITY);
 }
 
-// Without `bounds` it takes every sample, in order.
+// Unless it skips, it takes every sample, in order.
 INLINE void march(global const IN* in, Volume volume, global const float* bounds, const Rays* rays,
                   const Ray* ray, Tally* tally) {
   // The most promising stretch goes first, since a good value lets more of the others be skipped.
   V(float) k = ray->firstK;
   V(float) topBound = -INFINITY;
-  for (V(float) other = k; bounds && IS_ANY_SET(other <= ray->lastK); other += rays->stretch) {
+  for (V(float) other = k; rays->skips && IS_ANY_SET(other <= ray->lastK); other += rays->stretch) {
     const V(float) bound = boundOf(bounds, volume, rays, ray, other);
     k = bound > topBound ? other : k;
     topBound = GREATER(bound, topBound);
   }
-  V(float) next = ray->firstK + (bounds ? 0 : rays->stretch);
-  for (; !bounds || IS_ANY_SET(topBound > tally->value); next += rays->stretch) {
-    if (IS_ANY_SET(bounds ? boundOf(bounds, volume, rays, ray, k) > tally->value : k <= ray->lastK)) {
-      ROLLED for (int i = 0; i < rays->stretch; ++i) takeSample(in, volume, rays, ray, k + i, tally);
+  V(float) next = ray->firstK + (rays->skips ? 0 : rays->stretch);
+  for (; !rays->skips || IS_ANY_SET(topBound > tally->value); next += rays->stretch) {
+    if (IS_ANY_SET(rays->skips ? boundOf(bounds, volume, rays, ray, k) > tally->value : k <= ray->lastK)) {
+      ROLLED_ON_CPU for (int i = 0; i < rays->stretch; ++i) takeSample(in, volume, rays, ray, k + i, tally);
     }
     if (!IS_ANY_SET(next <= ray->lastK)) break;
     k = next;
@@ -153,6 +153,7 @@ kernel void mip(PARAMETERS) { castRays(ARGUMENTS); }
 kernel void mipOfTents(PARAMETERS) {
   rays.sampler = TENT;
   rays.measure = MAX;
+  rays.skips = true;
   castRays(ARGUMENTS);
 }
 

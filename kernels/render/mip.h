@@ -9,7 +9,7 @@ typedef struct {
   float firstK, lastK;
   int width, height;
   int stretch;  // this many samples of a ray lie within one widened cell
-  int measure, sampler;
+  int measure, sampler, skips;
 } Rays;
 
 enum { NEAREST, TENT, CUBIC };

@@ -104,13 +104,6 @@ INLINE V(float) tentAt(global const IN* in, Volume volume, Point at, bool isPair
   return blend(blend(rows[0], rows[1], y.t, IN_FLOATING), blend(rows[2], rows[3], y.t, IN_FLOATING), z.t, IN_FLOATING);
 }
 
-// Unrolled gathers would take a CPU's compiler long.
-#if CPU
-#define EACH_TAP ROLLED
-#else
-#define EACH_TAP
-#endif
-
 // Catmull-Rom weights and offsets of the four samples round a position.
 void cubicTaps(V(float) position, int axis, Volume volume, V(float) weight[4], V(int) offset[4]) {
   const V(float) whole = floor(position), t = position - whole;
@@ -129,11 +122,11 @@ INLINE V(float) cubicAt(global const IN* in, Volume volume, Point at) {
   cubicTaps(at.y, 1, volume, weight[1], offset[1]);
   cubicTaps(at.z, 2, volume, weight[2], offset[2]);
   V(float) sum = 0;
-  EACH_TAP for (int z = 0; z < 4; ++z) {
+  ROLLED_ON_CPU for (int z = 0; z < 4; ++z) {
     V(float) plane = 0;
-    EACH_TAP for (int y = 0; y < 4; ++y) {
+    ROLLED_ON_CPU for (int y = 0; y < 4; ++y) {
       V(float) row = 0;
-      EACH_TAP for (int x = 0; x < 4; ++x) {
+      ROLLED_ON_CPU for (int x = 0; x < 4; ++x) {
         row = fma(weight[0][x], fetch(in, offset[0][x] + offset[1][y] + offset[2][z]), row);
       }
       plane = fma(weight[1][y], row, plane);

@@ -50,7 +50,7 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
 Program pointwiseProgram() {
   return Program{"samples",           "work", "levels", "pointwise/power", "pointwise/functions",
                  "pointwise/evaluate"}
-      .type("WORK", Double).gpuLanes(8);
+      .type("WORK", Double);
 }
 
 Program castProgram() { return Program{"samples", "work", "pointwise/cast"}.type("WORK", Float); }
@@ -113,7 +113,7 @@ Program rankProgram(int64_t sampleBytes) {
 }
 
 Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths) {
-  Program program = rankProgram(sampleBytes).define("NETWORK", medianNetwork(widths));
+  Program program = rankProgram(sampleBytes).define("NETWORK", medianNetwork(widths)).define("WINDOW", int64_t{widths[0]} * widths[1] * widths[2]);
   program.isInSet =
       sampleBytes <= kMostCommonKeyBytes && std::ranges::count(kCommonWindows, widths) > 0;
   return program;

@@ -58,6 +58,11 @@ class Evaluation : public Node {
                            {work.inputs[0].buffer, code_.steps[0].type, made.buffer, output.type,
                             made.count(), int32_t{code_.steps[1].overflow}, flags});
     }
+    const std::vector<Step>& steps = code_.steps;
+    if (!device.traits().cpuTraversal && isOneSimpleStep()) {
+      return device.launch(pointwiseProgram(), "evaluateOne", gpu::Samples{made.count()},
+                           {work.inputs[0].buffer, steps[0].type, steps[1], steps.back(), made.buffer, made.count(), flags});
+    }
     Channels channels{0, 1, 1};
     if (channelAxis_) {
       const Range range = made.box[*channelAxis_];
@@ -84,6 +89,13 @@ class Evaluation : public Node {
   [[nodiscard]] bool needsAllDigits() const {
     return isPlainCast(expression_) &&
            holdsMoreThanDouble(static_cast<SampleType>(code_.steps[0].type));
+  }
+
+  // Between a load and the last cast.
+  [[nodiscard]] bool isOneSimpleStep() const {
+    const std::vector<Step>& steps = code_.steps;
+    return steps[0].opcode == OP_LOAD &&
+           (steps.size() == 2 || (steps.size() == 3 && steps[1].opcode != OP_CAST && steps[1].opcode < OP_POWER));
   }
 
   [[nodiscard]] const char* kernelFor(const gpu::Traits& traits) const {

@@ -68,6 +68,17 @@ std::vector<Stop> paired(const std::vector<Stop>& stops) {
   return pairs;
 }
 
+// Each stop brings in only the layer above it. One that has no samples brings in the one below.
+std::vector<Stop> chained(std::vector<Stop> stops) {
+  std::ranges::stable_sort(stops, {}, &Stop::lower);
+  std::vector<Stop> chain;
+  for (const Stop& stop : stops) {
+    if (chain.empty() || chain.back().lower != stop.lower - 1) chain.push_back({stop.lower - 1, {NAN, NAN}});
+    chain.push_back(stop);
+  }
+  return chain;
+}
+
 gpu::Grid gridFor(const AlignedRays& rays, bool takesRuns) {
   std::array<int64_t, 3> stops{rays.stops[0], rays.stops[1], rays.stops[2]};
   stops[rays.along] = 1;
@@ -86,6 +97,13 @@ bool areAligned(const Rays& rays) {
   return std::ranges::is_permutation(movers, std::array{kDepth, kColumn, kRow});
 }
 
+bool allMeet(const Rays& rays, const Volume& volume) {
+  return std::ranges::all_of(std::array<size_t, 3>{0, 1, 2}, [&](size_t axis) {
+    const Mover mover = moverOf(rays, axis).value_or(kDepth);
+    return std::ssize(stopsAlong(rays, volume, axis, mover).stops) >= std::array{1, rays.width, rays.height}[mover];
+  });
+}
+
 void castAlignedRays(gpu::Device& device, const gpu::Buffer& slab, SampleType type,
                      const Volume& volume, const Rays& rays, const gpu::Buffer& tallies,
                      int32_t talliesAt) {
@@ -102,7 +120,7 @@ void castAlignedRays(gpu::Device& device, const gpu::Buffer& slab, SampleType ty
     if (mover == kDepth) {
       aligned.along = static_cast<int32_t>(axis);
       if (axis == 2) line.stops = withoutInnerStops(line.stops);
-      if (!takesRuns) line.stops = paired(line.stops);
+      if (!takesRuns) line.stops = axis == 0 ? paired(line.stops) : chained(paired(line.stops));
     }
     aligned.stride[axis] = volume.stride[axis];
     aligned.toNextPlane = (line.stops[0].lower > line.stops.back().lower ? -1 : 1) * volume.stride[axis];

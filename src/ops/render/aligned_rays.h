@@ -10,6 +10,9 @@ namespace gput::ops {
 // in a named view of an upright volume.
 bool areAligned(const Rays& rays);
 
+// Whether each of such rays has a sample in the volume.
+bool allMeet(const Rays& rays, const Volume& volume);
+
 // Raises the tallies from `talliesAt` on to the tent-weighted samples of such rays in a slab. The
 // volume has one channel, and two samples or more on each axis.
 void castAlignedRays(gpu::Device& device, const gpu::Buffer& slab, SampleType type,

@@ -63,6 +63,8 @@ class RayCaster : public Node {
     isAligned_ = skips_ && sampler == Sampler::Tent && camera_.frames() == 1 &&
                  areAligned(camera_.rays(0)) && std::min({width, height, depth}) > 1 &&
                  planeSamples_ == int64_t{width} * height;
+    // That saves looking for the least sample.
+    if (isAligned_ && !isFloating(type_) && allMeet(camera_.rays(0), placed(0, {0, depth}))) background_ = 0;
   }
 
   // Each slab has a high fixed cost, so they are as large as can be.
@@ -151,11 +153,12 @@ class RayCaster : public Node {
       Rays rays = camera_.rays(frame);
       rays.measure = static_cast<int32_t>(measure_);
       rays.sampler = static_cast<int32_t>(sampler_);
+      rays.skips = skips_;
       if (owned.begin > 0) rays.boxLow[2] = static_cast<float>(owned.begin);
       if (owned.end < volume.size[2])
         rays.boxHigh[2] = std::nextafter(static_cast<float>(owned.end), 0.0F);
       if (isAligned_) return castAlignedRays(device, slab.buffer, type_, volume, rays, tallies_[0], talliesAt);
-      const bool isOfTents = sampler_ == Sampler::Tent && measure_ == Measure::Max;
+      const bool isOfTents = skips_ && sampler_ == Sampler::Tent && measure_ == Measure::Max;
       const int64_t side = int64_t{CPU_PACKET} * CPU_PACKETS_A_SIDE;
       const gpu::Grid grid =
           device.traits().cpuTraversal
