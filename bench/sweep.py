@@ -23,7 +23,7 @@ LEAST_GAIN_ON_UNU = 4
 RUNS = 5
 # A peer is stopped when it has taken this many times as long as gput.
 PATIENCE = 12
-OUTPUT = Path("out")
+OUTPUT = Path("out.nrrd")
 
 
 def provide_input(case: Case) -> str:

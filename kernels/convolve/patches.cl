@@ -251,3 +251,28 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
     }
   }
 }
+
+// One sample at a time along one axis, for so few lines that most of a block would be idle.
+kernel void convolveSingly(global const void* in, global void* out, ConvolutionPass pass, int count,
+                           int inner, AXIS_PARAMETERS(y)) {
+  FOR_EACH_VECTOR(i, count) {
+    WORK sums[LANES] = {0};
+    int column = i % inner, j = i / inner % y.made, line = i / inner / y.made;
+#define WEIGH_SINGLY(T)                                                                    \
+  ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                          \
+    const int source = sourceOf(first + tap, y.size, pass.boundary);                       \
+    const WORK value = source < 0 ? yPad : ((global const T*)in)[start + source * inner];  \
+    sum = fma(WEIGHTS_OF(y, j)[tap], value, sum);                                          \
+  }
+    ROLLED for (int lane = 0; lane < min(LANES, count - i); ++lane) {
+      const int first = FIRST_TAP(y, j), start = line * y.size * inner + column;
+      WORK sum = -0.0f;
+      WITH_WORK_TYPE(pass.from, WEIGH_SINGLY)
+      sums[lane] = sum;
+      if (++column < inner) continue;
+      column = 0;
+      if (++j == y.made) j = 0, ++line;
+    }
+    storeRounded(LOAD(sums), out, pass.to, i, count - i);
+  }
+}

@@ -57,35 +57,37 @@ INLINE void tonePixels(global const IN* in, global IN* out, int first, int count
 #define FOR_EACH_SAMPLE(channels) \
   UNROLLED FOR_EACH_LANE(lane) UNROLLED for (int channel = 0; channel < channels; ++channel)
 
-// For LANES colour pixels whose samples lie together. A GPU moves them as one aligned block.
+// For LANES pixels whose samples lie together. A GPU moves them as aligned blocks.
 #define TONE_TOGETHER(channels)                                                          \
   {                                                                                      \
-    typedef BLOCK_OF(IN, (LANES * channels)) Block;                                      \
-    Block block;                                                                         \
+    typedef BLOCK_OF(IN, (LANES * channels)) Given;                                      \
+    typedef BLOCK_OF(IN, (LANES * MADE_OF(channels))) Toned;                             \
+    Given given;                                                                         \
+    Toned toned;                                                                         \
     IN lanes[4][LANES];                                                                  \
-    if (!CPU) block = ((global const Block*)in)[i / LANES];                              \
-    FOR_EACH_SAMPLE(channels) {                                                          \
-      const int at = lane * channels + channel;                                          \
-      lanes[channel][lane] = CPU ? (in + i * channels)[at] : block.samples[at];          \
+    if (!CPU) given = ((global const Given*)in)[i / LANES];                              \
+    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                                 \
+      const int at = lane * channels + SOURCE_OF(channel, channels);                     \
+      lanes[channel][lane] = CPU ? (in + i * channels)[at] : given.samples[at];          \
     }                                                                                    \
     toneLanes(lanes, &matrix);                                                           \
-    FOR_EACH_SAMPLE(channels) {                                                          \
-      const int at = lane * channels + channel;                                          \
-      block.samples[at] = lanes[channel][lane];                                          \
-      if (CPU) (out + i * channels)[at] = lanes[channel][lane];                          \
+    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                                 \
+      const int at = lane * MADE_OF(channels) + channel;                                 \
+      toned.samples[at] = lanes[channel][lane];                                          \
+      if (CPU) (out + i * MADE_OF(channels))[at] = lanes[channel][lane];                 \
     }                                                                                    \
-    if (!CPU) ((global Block*)out)[i / LANES] = block;                                   \
+    if (!CPU) ((global Toned*)out)[i / LANES] = toned;                                   \
   }
 
 kernel void sepia(global const IN* in, global IN* out, int pixels, int channels, int step,
                   Matrix matrix) {
   FOR_EACH_VECTOR(i, pixels) {
-    if (pixels - i < LANES || step != 1 || channels < 3) {
-      tonePixels(in, out, i, min(LANES, pixels - i), channels, step, &matrix);
-    } else if (channels == 3) {
-      TONE_TOGETHER(3)
-    } else {
-      TONE_TOGETHER(4)
+    switch (pixels - i < LANES || step != 1 ? 0 : channels) {
+      case 1: TONE_TOGETHER(1) break;
+      case 2: TONE_TOGETHER(2) break;
+      case 3: TONE_TOGETHER(3) break;
+      case 4: TONE_TOGETHER(4) break;
+      default: tonePixels(in, out, i, min(LANES, pixels - i), channels, step, &matrix);
     }
   }
 }

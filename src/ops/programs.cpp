@@ -14,9 +14,13 @@ using enum SampleType;
 // A box of 3, and Gaussians with a sigma of 1 and 2.
 constexpr std::array<int64_t, 3> kMarchedTaps{3, 5, 11};
 
-constexpr std::array<std::array<int, 3>, 4> kCommonWindows{
-    {{3, 1, 3}, {3, 3, 3}, {5, 1, 5}, {5, 5, 5}}};
-constexpr int64_t kMostCommonKeyBytes = 4;
+constexpr std::array<std::array<int, 3>, 5> kCommonWindows{
+    {{3, 1, 3}, {3, 3, 3}, {5, 1, 5}, {7, 1, 7}, {5, 5, 5}}};
+
+// A large network of 64-bit keys takes long to compile, and is seldom wanted.
+bool isCommon(int64_t sampleBytes, const std::array<int, 3>& widths) {
+  return std::ranges::count(kCommonWindows, widths) > 0 && (sampleBytes < 8 || widths[0] == 3);
+}
 
 }  // namespace
 
@@ -41,8 +45,9 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
   }
   for (const int64_t bytes : {1, 2, 4, 8}) {
     set.insert(set.end(), {moveProgram(bytes), rankProgram(bytes)});
-    if (bytes > kMostCommonKeyBytes) continue;
-    for (const auto& widths : kCommonWindows) set.push_back(medianProgram(bytes, widths));
+    for (const auto& widths : kCommonWindows) {
+ if (isCommon(bytes, widths)) set.push_back(medianProgram(bytes, widths));
+}
   }
   return set;
 }
@@ -114,8 +119,7 @@ Program rankProgram(int64_t sampleBytes) {
 
 Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths) {
   Program program = rankProgram(sampleBytes).define("NETWORK", medianNetwork(widths)).define("WINDOW", int64_t{widths[0]} * widths[1] * widths[2]);
-  program.isInSet =
-      sampleBytes <= kMostCommonKeyBytes && std::ranges::count(kCommonWindows, widths) > 0;
+  program.isInSet = isCommon(sampleBytes, widths);
   return program;
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 #include <span>
+#include <utility>
 
 #include "core/error.h"
 
@@ -13,6 +14,9 @@ constexpr int64_t kMaxTaps = int64_t{1} << 20;
 
 // A larger table is not searched for taps that are 0 throughout.
 constexpr int64_t kMostWeightsSurveyed = int64_t{1} << 26;
+
+// Nor are more rows than these, once all taps are in use.
+constexpr int64_t kRowsThatSettleIt = 16384;
 
 // Outside taps become 0, and the others make up for them.
 void leaveOutside(std::span<double> row, Range inside) {
@@ -83,16 +87,16 @@ Taps AxisFilter::taps(Range made, Range given, Boundary boundary) const {
             std::vector<int64_t>(rows),
             std::vector<double>(tapCount() * rows)};
   std::vector<double> row;
-  std::vector<double> used;
+  double phase = kUnset;
   for (int64_t j = 0; j < rows; ++j) {
-    if (j == 0 || !isUniform_) weigh(isUniform_ ? 0 : made.begin + j, row);
-    used.assign(row.begin() + used_.begin, row.begin() + used_.end);
+    weighUnlessKnown(isUniform_ ? 0 : made.begin + j, row, phase);
+    const std::span used(&taps.weights[j * taps.count], taps.count);
+    std::copy_n(&row[used_.begin], used.size(), used.begin());
     const int64_t first = firstOf(made.begin + j) + used_.begin;
     if (boundary == Boundary::Weight) {
       leaveOutside(used, (Range{0, sampling_.size} - first).within({0, tapCount()}));
     }
     taps.first[j] = first - given.begin;
-    for (int64_t tap = 0; tap < taps.count; ++tap) taps.weights[tap * rows + j] = used[tap];
   }
   return taps;
 }
@@ -129,6 +133,14 @@ void AxisFilter::weigh(int64_t j, std::vector<double>& row) const {
   for (double& weight : row) weight *= factor;
 }
 
+// Away from the start of the axis, distances to the taps are exact, so the phase settles them.
+void AxisFilter::weighUnlessKnown(int64_t j, std::vector<double>& row, double& phase) const {
+  const double position = sampling_.position(j);
+  const bool isExact = isUniform_ || position > static_cast<double>(rowLength_);
+  const double now = isExact ? position - std::floor(position) : kUnset;
+  if (std::exchange(phase, now) != now) weigh(j, row);
+}
+
 // Finds which taps are ever used, and what they do.
 void AxisFilter::survey() {
   const int64_t rows = isUniform_ ? 1 : sampling_.made;
@@ -140,9 +152,14 @@ void AxisFilter::survey() {
   }
   used_ = {rowLength_, 0};
   std::vector<double> row;
+  double phase = kUnset;
   for (int64_t j = 0; j < rows; ++j) {
-    weigh(j, row);
+    weighUnlessKnown(j, row, phase);
     blends_ |= std::ranges::count(row, 1.0) != 1 || std::ranges::count(row, 0.0) != rowLength_ - 1;
+    if (j >= kRowsThatSettleIt && blends_ && used_.size() == rowLength_) {
+      radius_ = static_cast<double>(rowLength_) / 2;
+      return;
+    }
     const double start = static_cast<double>(firstOf(j)) - sampling_.position(j);
     for (int64_t tap = 0; tap < rowLength_; ++tap) {
       if (row[tap] == 0) continue;

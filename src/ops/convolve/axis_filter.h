@@ -69,6 +69,9 @@ class AxisFilter {
   [[nodiscard]] int64_t firstOf(int64_t j) const;
   void weigh(int64_t j, std::vector<double>& row) const;
 
+  // `row` and `phase` are those of the last call.
+  void weighUnlessKnown(int64_t j, std::vector<double>& row, double& phase) const;
+
   void survey();
 
   Sampling sampling_;

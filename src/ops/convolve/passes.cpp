@@ -18,10 +18,12 @@ constexpr int64_t kRowsAtOnce = 96;
 constexpr int64_t kMostSharedHalo = 64;
 constexpr int64_t kMostHalo = 8192;
 
-// Cycles for each tap of a sample: down columns, and along a row. And to turn a sample.
+// Cycles for each tap of a sample: down columns, along a row, and one at a time. And to turn a sample.
 constexpr double kTapDown = 1.0 / 14;
 constexpr double kTapAlong = 1.0 / 9;
+constexpr double kTapSingly = 2;
 constexpr double kTurning = 1.2;
+constexpr double kCyclesForSample = 10;
 constexpr double kCyclesForRow = 40;
 
 int32_t narrow(int64_t number) { return static_cast<int32_t>(number); }
@@ -41,11 +43,10 @@ AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleT
   const int64_t rows = std::ssize(given.first);
   const bool takesRuns = device.traits().cpuTraversal;
   const auto weightsAs = [&]<class Real>(Real) {
-    std::vector<Real> laidOut(given.weights.size());
-    for (int64_t tap = 0; tap < given.count; ++tap) {
-      for (int64_t j = 0; j < rows; ++j) {
-        laidOut[takesRuns ? j * given.count + tap : tap * rows + j] =
-            static_cast<Real>(given.weight(j, tap));
+    std::vector<Real> laidOut(given.weights.begin(), given.weights.end());
+    for (int64_t j = 0; j < rows && !takesRuns; ++j) {
+      for (int64_t tap = 0; tap < given.count; ++tap) {
+        laidOut[tap * rows + j] = static_cast<Real>(given.weight(j, tap));
       }
     }
     return device.table(laidOut);
@@ -78,7 +79,9 @@ void Passes::run(Tile from, SampleType fromType, const Tile& made, SampleType ma
     const ConvolutionPass pass{static_cast<int32_t>(fromType),
                                static_cast<int32_t>(axes.empty() ? madeType : work_), from.count(),
                                static_cast<int32_t>(boundary_)};
-    if (takesRuns) {
+    if (roles.goesSingly) {
+      runSingly(from, to, pass, *roles.y);
+    } else if (takesRuns) {
       runOnCpu(from, to, pass, roles);
     } else {
       runOnGpu(from, to, pass, *roles.y);
@@ -104,6 +107,7 @@ Passes::Roles Passes::rolesAlone(const Box& box, const AxisTaps& taps) const {
                            : INFINITY;
   const int64_t lines = std::min(block_ / inner * inner, box.count() / taps.line.size);
   const double turned = lines > 0 ? costIn(lines, kTapDown) + kTurning * (1 + reads) : INFINITY;
+  if (kTapSingly * taps.line.taps + kCyclesForSample < std::min({along, down, turned})) return {.y = &taps, .goesSingly = true};
   if (along < std::min(down, turned)) return {.x = &taps};
   return {.y = &taps, .turnsLines = turned < down};
 }
@@ -114,7 +118,7 @@ Passes::Roles Passes::chooseRoles(const Box& box, std::span<const AxisTaps> axes
                ? rolesAlone(box, axes[i + 1])
                : Roles{};
   };
-  const auto isDown = [](const Roles& roles) { return roles.y != nullptr && !roles.turnsLines; };
+  const auto isDown = [](const Roles& roles) { return roles.y != nullptr && !roles.turnsLines && !roles.goesSingly; };
   Roles roles = rolesAlone(box, axes[0]);
   size_t y = 0;
   if (isDown(nextTo(0)) && axes[0].line.taps <= MOST_PLANE_TAPS &&
@@ -193,6 +197,12 @@ void Passes::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
                  gpu::Grid{{ceilDiv(planes, roles.turnsLines ? block_ / patch.channels : 1),
                             ceilDiv(row, patch.width), ceilDiv(y.made, patch.height)}},
                  arguments);
+}
+
+void Passes::runSingly(const Tile& from, const Tile& to, ConvolutionPass pass, const AxisTaps& taps) const {
+  std::vector<gpu::Argument> arguments{from.buffer, to.buffer, pass, to.count(), narrow(to.box.stride(taps.axis)), taps.line};
+  std::ranges::copy(taps.tables, std::back_inserter(arguments));
+  device_.launch(program_, "convolveSingly", gpu::Samples{to.count()}, arguments);
 }
 
 void Passes::runOnGpu(const Tile& from, const Tile& to, ConvolutionPass pass,

@@ -37,12 +37,14 @@ class Passes {
   struct Roles {
     const AxisTaps *z = nullptr, *y = nullptr, *x = nullptr;
     bool turnsLines = false;
+    bool goesSingly = false;
   };
 
   [[nodiscard]] Roles chooseRoles(const Box& box, std::span<const AxisTaps> axes) const;
   [[nodiscard]] Roles rolesAlone(const Box& box, const AxisTaps& taps) const;
   [[nodiscard]] Patching choosePatches(const Box& box, const Roles& roles) const;
   void runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass, const Roles& roles) const;
+  void runSingly(const Tile& from, const Tile& to, ConvolutionPass pass, const AxisTaps& taps) const;
   void runOnGpu(const Tile& from, const Tile& to, ConvolutionPass pass, const AxisTaps& taps) const;
 
   gpu::Device& device_;

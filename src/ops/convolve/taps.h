@@ -7,7 +7,7 @@
 namespace gput::ops {
 
 // The weights of one axis of a tile. When it is uniform, output j starts at j + first[0], and all
-// have the same weights. Otherwise weight t of output j is at t * made + j.
+// have the same weights. Otherwise weight t of output j is at j * count + t.
 struct Taps {
   int64_t size = 1;
   int64_t made = 1;
@@ -21,7 +21,7 @@ struct Taps {
     return {begin, begin + count};
   }
   [[nodiscard]] double weight(int64_t j, int64_t tap) const {
-    return weights[isUniform ? tap : tap * made + j];
+    return weights[isUniform ? tap : j * count + tap];
   }
   [[nodiscard]] bool isIdentity() const {
     return isUniform && first[0] == 0 && weights == std::vector{1.0};
