@@ -55,7 +55,7 @@ def share_differing(result: Array, expected: Array, tolerance: float) -> float:
     size = expected.size
     ours, theirs = (np.array_split(each.reshape(-1), 256) for each in (result, expected))
     count = sum(
-        np.count_nonzero(~(abs(a.astype(np.float64) - b) <= tolerance))
+        np.count_nonzero(~np.isclose(a.astype(np.float64), b, 0, tolerance))
         for a, b in zip(ours, theirs, strict=True)
     )
     return count / size

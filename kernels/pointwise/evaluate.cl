@@ -11,7 +11,6 @@
   DO(0) DO(1) DO(2) DO(3) DO(4) DO(5) DO(6) DO(7) DO(8) DO(9) DO(10) DO(11) DO(12) DO(13) DO(14) DO(15)
 // clang-format on
 #define ARRAY_PARAMETER(number) , global const void* array##number
-#define ARRAY_ARGUMENT(number) , array##number
 #define CHOOSE_ARRAY(number) step->array == number ? array##number:
 
 #define FOR_EACH_IN_BATCH(j) ROLLED for (int j = 0; j < (CPU ? vectors : 1); ++j)
@@ -126,14 +125,9 @@ INLINE void raiseFlags(uint met, global int* flags) {
     }                                                                     \
     break;
 
-// Oclgrind cannot run an inlined function that has `restrict` parameters.
-#define PARAMETERS(restricted)                                                                    \
-  global const Step *restricted steps, int stepCount, global void *restricted out, int count, \
-      Channels channels, global int *flags FOR_EACH_ARRAY(ARRAY_PARAMETER)
-#define ARGUMENTS steps, stepCount, out, count, channels, flags FOR_EACH_ARRAY(ARRAY_ARGUMENT)
-
-// No step has an opcode above `highest`.
-INLINE void runSteps(int highest, PARAMETERS()) {
+// No step has an opcode above HIGHEST_OPCODE.
+kernel void evaluate(global const Step* restrict steps, int stepCount, global void* restrict out, int count,
+                     Channels channels, global int* flags FOR_EACH_ARRAY(ARRAY_PARAMETER)) {
   uint met = 0;
   const int first = get_global_id(0) * (RUN * LANES), end = min(first + RUN * LANES, count);
   for (int at = first; at < end; at += BATCH * LANES) {
@@ -166,21 +160,15 @@ INLINE void runSteps(int highest, PARAMETERS()) {
           break;
           FOR_EACH_SIMPLE_OPERATION(APPLY)
         default:
-          if (highest >= OP_POWER) switch (step->opcode) { APPLY(POWER, raised(a, b)) }
-          if (highest > OP_POWER) switch (step->opcode) { FOR_EACH_OTHER_OPERATION(APPLY) }
+          if (HIGHEST_OPCODE >= OP_POWER) switch (step->opcode) { APPLY(POWER, raised(a, b)) }
+          if (HIGHEST_OPCODE > OP_POWER) switch (step->opcode) { FOR_EACH_OTHER_OPERATION(APPLY) }
       }
     }
   }
   raiseFlags(met, flags);
 }
 
-kernel void evaluate(PARAMETERS(restrict)) { runSteps(INT_MAX, ARGUMENTS); }
-
-// These leave a GPU room for more work items.
 #if !CPU
-kernel void evaluateSimple(PARAMETERS(restrict)) { runSteps(OP_POWER - 1, ARGUMENTS); }
-kernel void evaluatePowers(PARAMETERS(restrict)) { runSteps(OP_POWER, ARGUMENTS); }
-
 // One simple step on one array. Going through a list would take longer than moving the samples.
 #undef OPERAND
 #define OPERAND(k, j) (step.from[k] < 0 ? SPLAT(double, step.numbers[k]) : result[0])

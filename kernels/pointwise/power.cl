@@ -48,10 +48,14 @@ INLINE Pair logarithm(Real x) {
   const Real quotient = (m - 1) * reciprocal;
   const Pair s = {quotient, fma(-quotient, lost, fma(-quotient, above, m - 1)) * reciprocal};
   const Pair square = times(s, s);
-  Real series = 2.0 / 25;
-  UNROLLED for (int odd = 23; odd >= 5; odd -= 2) {
-    series = fma(series, square.high, SPLAT(double, 2.0 / odd));
+  // Two chains of steps are done sooner than one.
+  const Real fourth = square.high * square.high;
+  Real even = 2.0 / 25, odd = 2.0 / 23;
+  UNROLLED for (int order = 21; order >= 5; order -= 4) {
+    even = fma(even, fourth, SPLAT(double, 2.0 / order));
+    if (order > 5) odd = fma(odd, fourth, SPLAT(double, 2.0 / (order - 2)));
   }
+  const Real series = fma(odd, square.high, even);
   Pair factor = sumOf(SPLAT(double, 2.0 / 3), series * square.high);
   factor.low += 0x1p-53 / 3;
   const Pair twice = {2 * s.high, 2 * s.low}, ln2 = {LN2_HIGH, LN2_LOW};
@@ -62,15 +66,19 @@ INLINE Pair logarithm(Real x) {
 INLINE Real exponential(Pair y) {
   const Real shifted = y.high * M_LOG2E + 0x1.8p52, n = shifted - 0x1.8p52;
   const Pair r = sumOf(fma(-n, LN2_HIGH, y.high), fma(-n, LN2_LOW, y.low));
-  double coefficient = 1.0 / 1307674368000;  // 15!
-  Real series = coefficient;
-  UNROLLED for (int order = 15; order > 3; --order) {
+  const Real square = r.high * r.high;
+  double coefficient = 1.0 / 6227020800;  // 13!
+  Real odd = coefficient;
+  Real even = coefficient *= 13;
+  UNROLLED for (int order = 12; order > 2; order -= 2) {
     coefficient *= order;
-    series = fma(series, r.high, SPLAT(double, coefficient));
+    odd = fma(odd, square, SPLAT(double, coefficient));
+    coefficient *= order - 1;
+    if (order > 4) even = fma(even, square, SPLAT(double, coefficient));
   }
-  const Pair square = times(r, r), one = {ONE, ZERO};
-  const Pair second = {square.high / 2, fma(series * r.high, square.high, square.low / 2)};
-  const Pair sum = plus(one, plus(r, second));
+  const Real series = fma(fma(even, r.high, odd), r.high, SPLAT(double, 0.5));
+  Pair sum = sumOf(ONE, r.high);
+  sum.low += fma(series, square, r.low * sum.high);
 
   // In two steps, since 2^n may be past the range of doubles.
   const V(long) whole = AS(long, shifted) - as_long(0x1.8p52), part = whole >> 1;

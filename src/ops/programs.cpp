@@ -1,7 +1,9 @@
 #include "ops/programs.h"
 
 #include <algorithm>
+#include <climits>
 
+#include "kernels/pointwise/evaluate.h"
 #include "kernels/render/volume.h"
 #include "ops/rank/median_network.h"
 
@@ -25,7 +27,7 @@ bool isCommon(int64_t sampleBytes, const std::array<int, 3>& widths) {
 }  // namespace
 
 std::vector<Program> programSet(const gpu::Traits& traits) {
-  std::vector<Program> set{pointwiseProgram(),
+  std::vector<Program> set{pointwiseProgram(INT_MAX), pointwiseProgram(OP_POWER), pointwiseProgram(0),
                            castProgram(),
                            extremesProgram(),
                            histogramProgram(),
@@ -52,10 +54,11 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
   return set;
 }
 
-Program pointwiseProgram() {
+Program pointwiseProgram(int highestOpcode) {
+  const char* const highest = highestOpcode > OP_POWER ? "INT_MAX" : (highestOpcode == OP_POWER ? "OP_POWER" : "(OP_POWER - 1)");
   return Program{"samples",           "work", "levels", "pointwise/power", "pointwise/functions",
                  "pointwise/evaluate"}
-      .type("WORK", Double);
+      .type("WORK", Double).define("HIGHEST_OPCODE", highest);
 }
 
 Program castProgram() { return Program{"samples", "work", "pointwise/cast"}.type("WORK", Float); }

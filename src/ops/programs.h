@@ -12,7 +12,9 @@ namespace gput::ops {
 // Every program that an operation runs comes from here, so that `gput warm` can build them all.
 std::vector<gpu::Program> programSet(const gpu::Traits& traits);
 
-gpu::Program pointwiseProgram();
+// It runs every operation up to this one. With fewer it loads sooner, and a GPU has room for more
+// work items.
+gpu::Program pointwiseProgram(int highestOpcode);
 gpu::Program castProgram();
 gpu::Program sepiaProgram(SampleType type);
 gpu::Program moveProgram(int64_t sampleBytes);

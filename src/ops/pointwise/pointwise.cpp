@@ -59,8 +59,9 @@ class Evaluation : public Node {
                             made.count(), int32_t{code_.steps[1].overflow}, flags});
     }
     const std::vector<Step>& steps = code_.steps;
+    const gpu::Program program = pointwiseProgram(std::ranges::max(steps, {}, &Step::opcode).opcode);
     if (!device.traits().cpuTraversal && isOneSimpleStep()) {
-      return device.launch(pointwiseProgram(), "evaluateOne", gpu::Samples{made.count()},
+      return device.launch(program, "evaluateOne", gpu::Samples{made.count()},
                            {work.inputs[0].buffer, steps[0].type, steps[1], steps.back(), made.buffer, made.count(), flags});
     }
     Channels channels{0, 1, 1};
@@ -77,7 +78,7 @@ class Evaluation : public Node {
     for (size_t i = 0; i < MOST_ARRAYS; ++i) {
       arguments.emplace_back(i < work.inputs.size() ? work.inputs[i].buffer : nullptr);
     }
-    device.launch(pointwiseProgram(), kernelFor(device.traits()),
+    device.launch(program, "evaluate",
                   gpu::Samples{made.count()}, arguments);
   }
 
@@ -96,12 +97,6 @@ class Evaluation : public Node {
     const std::vector<Step>& steps = code_.steps;
     return steps[0].opcode == OP_LOAD &&
            (steps.size() == 2 || (steps.size() == 3 && steps[1].opcode != OP_CAST && steps[1].opcode < OP_POWER));
-  }
-
-  [[nodiscard]] const char* kernelFor(const gpu::Traits& traits) const {
-    const int32_t highest = std::ranges::max(code_.steps, {}, &Step::opcode).opcode;
-    if (traits.cpuTraversal || highest > OP_POWER) return "evaluate";
-    return highest == OP_POWER ? "evaluatePowers" : "evaluateSimple";
   }
 
   [[nodiscard]] int64_t countOtherSteps() const {
