@@ -174,8 +174,8 @@ LARGE_PROJECT = project("`project`, 1104³", "ct1104.nrrd", 2)
 LARGE_QUANTIZE = quantize("`quantize`, 1104³", "ct1104.nrrd")
 
 JOBS = [
-    # VTK's picture has 256 levels.
-    named_view("anterior", "from the front, 256³ to 640²", "ct256.nrrd", library("vtk", "mip", 20, 0.02)),
+    # VTK shows the air as black, and samples the edges elsewhere.
+    named_view("anterior", "from the front, 256³ to 640²", "ct256.nrrd", library("vtk", "mip", 170, 0.001)),
     named_view("anterior", "from the front, 512³", "ct512.nrrd"),
     named_view("left", "from the left, 512³", "ct512.nrrd"),
     named_view("superior", "from above, 512³", "ct512.nrrd"),

@@ -85,12 +85,6 @@ INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, in
          (ANY(nans != 0) ? NAN_BIT(step.watch) : 0);
 }
 
-INLINE void raiseFlags(uint met, global int* flags) {
-  for (int flag = 0; met != 0; ++flag, met >>= 1) {
-    if (met & 1) flags[flag] = 1;
-  }
-}
-
 #if CPU
 // Numbers go into the three rows above the stack.
 #define DECLARE_STACK Real stack[MOST_SLOTS + 3][BATCH]
@@ -165,25 +159,7 @@ kernel void evaluate(global const Step* restrict steps, int stepCount, global vo
       }
     }
   }
-  raiseFlags(met, flags);
-}
-
-#if !CPU
-// One simple step on one array. Going through a list would take longer than moving the samples.
-#undef OPERAND
-#define OPERAND(k, j) (step.from[k] < 0 ? SPLAT(double, step.numbers[k]) : result[0])
-kernel void evaluateOne(global const void* restrict in, int type, Step step, Step cast,
-                        global void* restrict out, int count, global int* flags) {
-  const int vectors = 1;
-  FOR_EACH_VECTOR(at, count) {
-    Real result[] = {loadWork(in, type, at, count - at)};
-    const Levels levels = {step.numbers[0], step.numbers[1], step.numbers[2], step.numbers[3]};
-    if (step.opcode == OP_LEVEL) {
-      result[0] = levelOf(result[0], levels);
-    } else {
-      switch (step.opcode) { FOR_EACH_SIMPLE_OPERATION(APPLY) }
-    }
-    raiseFlags(castBatch(cast, result, vectors, out, at, count), flags);
+  for (int flag = 0; met != 0; ++flag, met >>= 1) {
+    if (met & 1) flags[flag] = 1;
   }
 }
-#endif

@@ -1,34 +1,46 @@
 // Neighbouring work items take neighbouring stops along x, so that they read the same rows. Each
 // has a ray of its own, unless the rays run along x too.
 
-#define IN_ROW(T, dy, dz, t)                                                   \
-  blendInRow(corner[dy * rays.stride[1] + dz * rays.stride[2]],                \
-             corner[dy * rays.stride[1] + dz * rays.stride[2] + 1], t, IS_FLOATING(T))
-#define BLEND(T, a, b, t) blend(a, b, t, IS_FLOATING(T))
-#define IN_PLANE(T, dz, tx) BLEND(T, IN_ROW(T, 0, dz, tx), IN_ROW(T, 1, dz, tx), t[1])
+// A work item asks for the corners of this many stops before it uses any.
+#define AT_ONCE(axis) (axis == 0 ? 1 : 4)
 
-// `sample` may use `corner`, which is `layers` past the stop, and its place `along` the ray.
-#define WALK(T, axis, first, step, layers, prepare, sample)                               \
-  _Pragma("unroll 4") for (int k = first; k < rays.stops[axis]; k += step) {              \
-    const Stop stop = ray[k].stop;                                                        \
-    global const T* corner = (global const T*)in + (at + (stop.lower + layers) * rays.stride[axis]); \
-    prepare;                                                                              \
-    UNROLLED for (int which = 0; which < 2; ++which) {                                    \
-      const float along = stop.t[which], value = rays.sign * sample;                      \
-      best = fmax(IS_FLOATING(T) ? IF_FINITE(value) : value, best);                       \
-    }                                                                                     \
+// Corner i of a stop is i % 2 along x. Its higher bits go along the other axes that it takes.
+#define IN_ROW(T, i, t) blendInRow(corners[s][i], corners[s][i + 1], t, IS_FLOATING(T))
+#define BLEND(T, a, b, t) blend(a, b, t, IS_FLOATING(T))
+#define IN_PLANE(T, i, tx) BLEND(T, IN_ROW(T, i, tx), IN_ROW(T, i + 2, tx), t[1])
+
+// `sample` may use the corners, and its place `along` the ray.
+#define WALK(T, axis, prepare, sample)                                                        \
+  for (int k = axis == 0 ? get_local_id(0) : 0, step = axis == 0 ? GROUP_WIDTH : 1;           \
+       k < rays.stops[axis]; k += AT_ONCE(axis) * step) {                                           \
+    Stop taken[AT_ONCE(axis)];                                                                      \
+    T corners[AT_ONCE(axis)][8];                                                                    \
+    UNROLLED for (int s = 0; s < AT_ONCE(axis); ++s) {                                              \
+      taken[s] = ray[min(k + s * step, rays.stops[axis] - 1)].stop;                           \
+      global const T* first = (global const T*)in + (at + (taken[s].lower + (axis > 0)) * rays.stride[axis]); \
+      UNROLLED for (int i = 0; i < (axis == 0 ? 8 : 4); ++i) {                                \
+        corners[s][i] = (first + i / 2 % 2 * rays.stride[axis == 1 ? 2 : 1] + i / 4 * rays.stride[2])[i % 2]; \
+      }                                                                                       \
+    }                                                                                         \
+    UNROLLED for (int s = 0; s < AT_ONCE(axis); ++s) {                                              \
+      prepare;                                                                                \
+      UNROLLED for (int which = 0; which < 2; ++which) {                                      \
+        const float along = taken[s].t[which], value = rays.sign * sample;                    \
+        best = fmax(IS_FLOATING(T) ? IF_FINITE(value) : value, best);                         \
+      }                                                                                       \
+    }                                                                                         \
   }
 
-// Along y and z, the upper layer of one stop is the lower layer of the next.
+// Along y and z, a stop reads only its upper layer, which is then the lower layer of the next.
 #define SHIFT(i, value) (lower[i] = upper[i], upper[i] = value)
 #define BETWEEN(T, i) BLEND(T, lower[i], upper[i], along)
 #define CAST(T)                                                                                     \
   if (rays.along == 0) {                                                                            \
-    WALK(T, 0, get_local_id(0), GROUP_WIDTH, 0, , BLEND(T, IN_PLANE(T, 0, along), IN_PLANE(T, 1, along), t[2])) \
+    WALK(T, 0, , BLEND(T, IN_PLANE(T, 0, along), IN_PLANE(T, 4, along), t[2])) \
   } else if (rays.along == 1) {                                                                     \
-    WALK(T, 1, 0, 1, 1, (SHIFT(0, IN_ROW(T, 0, 0, t[0])), SHIFT(1, IN_ROW(T, 0, 1, t[0]))), BLEND(T, BETWEEN(T, 0), BETWEEN(T, 1), t[2])) \
+    WALK(T, 1, (SHIFT(0, IN_ROW(T, 0, t[0])), SHIFT(1, IN_ROW(T, 2, t[0]))), BLEND(T, BETWEEN(T, 0), BETWEEN(T, 1), t[2])) \
   } else {                                                                                          \
-    WALK(T, 2, 0, 1, 1, SHIFT(0, IN_PLANE(T, 0, t[0])), BETWEEN(T, 0))                              \
+    WALK(T, 2, SHIFT(0, IN_PLANE(T, 0, t[0])), BETWEEN(T, 0))                              \
   }
 
 typedef struct __attribute__((aligned(16))) {

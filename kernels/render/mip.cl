@@ -14,18 +14,18 @@ typedef struct {
   V(float) firstK, lastK;
 } Ray;
 
-V(float) across(const float terms[3], V(float) u, V(float) v) {
+INLINE V(float) across(const float terms[3], V(float) u, V(float) v) {
   return fma(u, SPLAT(float, terms[1]), fma(v, SPLAT(float, terms[2]), SPLAT(float, terms[0])));
 }
 
-Point pointAt(const Ray* ray, V(float) k) {
+INLINE Point pointAt(const Ray* ray, V(float) k) {
   const Point point = {fma(k, ray->step.x, ray->origin.x), fma(k, ray->step.y, ray->origin.y),
                        fma(k, ray->step.z, ray->origin.z)};
   return point;
 }
 
 // Narrows the ray to a little more than what lies between two faces of the box.
-void clip(Ray* ray, V(float) origin, V(float) step, float low, float high) {
+INLINE void clip(Ray* ray, V(float) origin, V(float) step, float low, float high) {
   const V(float) slack = 0.01f + 1e-6f * (fabs(origin) + high);
   const V(float) safeStep = fabs(step) < 1e-20f ? SPLAT(float, 1e-20f) : step;
   const V(float) a = (low - slack - origin) / safeStep, b = (high + slack - origin) / safeStep;
@@ -34,7 +34,7 @@ void clip(Ray* ray, V(float) origin, V(float) step, float low, float high) {
   ray->lastK = LESSER(leave, ray->lastK);
 }
 
-Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
+INLINE Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
   Ray ray = {
       {across(rays->origin[0], u, v), across(rays->origin[1], u, v), across(rays->origin[2], u, v)},
       {across(rays->step[0], u, v), across(rays->step[1], u, v), across(rays->step[2], u, v)},
@@ -103,7 +103,7 @@ INLINE void march(global const IN* in, Volume volume, global const float* bounds
   V(float) next = ray->firstK + (rays->skips ? 0 : rays->stretch);
   for (; !rays->skips || IS_ANY_SET(topBound > tally->value); next += rays->stretch) {
     if (IS_ANY_SET(rays->skips ? boundOf(bounds, volume, rays, ray, k) > tally->value : k <= ray->lastK)) {
-      ROLLED_ON_CPU for (int i = 0; i < rays->stretch; ++i) takeSample(in, volume, rays, ray, k + i, tally);
+      ROLLED for (int i = 0; i < rays->stretch; ++i) takeSample(in, volume, rays, ray, k + i, tally);
     }
     if (!IS_ANY_SET(next <= ray->lastK)) break;
     k = next;
@@ -123,7 +123,7 @@ INLINE void castRays(PARAMETERS) {
 
     int pixel[LANES];
     float u[LANES], v[LANES], saved[3][LANES];
-    ROLLED FOR_EACH_LANE(lane) {
+    ROLLED_ON_CPU FOR_EACH_LANE(lane) {
       const int x = min(left + lane % PACKET, rays.width - 1);
       const int y = min(top + lane / PACKET, rays.height - 1);
       pixel[lane] = talliesAt + y * rays.width + x;
@@ -142,7 +142,7 @@ INLINE void castRays(PARAMETERS) {
     STORE(tally.count, saved[2]);
     UNROLLED for (int field = 0; field < 3; ++field) {
       if (field >= fields) continue;
-      ROLLED FOR_EACH_LANE(lane) tallies[field][pixel[lane]] = saved[field][lane];
+      ROLLED_ON_CPU FOR_EACH_LANE(lane) tallies[field][pixel[lane]] = saved[field][lane];
     }
   }
 }

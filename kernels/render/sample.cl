@@ -14,7 +14,7 @@ INLINE V(float) fetch(global const IN* in, V(int) offsets) {
 }
 
 // NaN becomes `low`.
-V(float) clamped(V(float) position, float low, float high) {
+INLINE V(float) clamped(V(float) position, float low, float high) {
   const V(float) above = GREATER(position, SPLAT(float, low));
   return LESSER(above, SPLAT(float, high));
 }
@@ -32,7 +32,7 @@ INLINE V(int) along(V(int) index, int axis, Volume volume) {
 
 // Where an axis's position lies in the slab. Planes that the slab lacks are never wanted, but idle
 // lanes ask for them.
-V(int) offsetOf(V(int) position, int axis, Volume volume) {
+INLINE V(int) offsetOf(V(int) position, int axis, Volume volume) {
   const int first = axis == 2 ? volume.firstPlane : 0;
   const int count = axis == 2 ? volume.planes : volume.size[axis];
   const V(int) above = GREATER(position - first, SPLAT(int, 0));

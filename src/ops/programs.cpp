@@ -37,6 +37,7 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
                            convolveProgram(Float, traits),
                            convolveProgram(Double, traits),
                            alignedRayProgram(traits)};
+  if (!traits.cpuTraversal) set.push_back(oneStepProgram());
   for (const SampleType total : {Float, Long, Double}) set.push_back(projectProgram(total, false));
   for (const SampleType type : {UChar, UShort, Float, Double}) set.push_back(sepiaProgram(type));
   for (const SampleType type : kScanTypes) {
@@ -59,6 +60,11 @@ Program pointwiseProgram(int highestOpcode) {
   return Program{"samples",           "work", "levels", "pointwise/power", "pointwise/functions",
                  "pointwise/evaluate"}
       .type("WORK", Double).define("HIGHEST_OPCODE", highest);
+}
+
+Program oneStepProgram() {
+  return Program{"samples", "work", "levels", "pointwise/power", "pointwise/functions", "pointwise/one_step"}
+      .type("WORK", Double).gpuLanes(8);
 }
 
 Program castProgram() { return Program{"samples", "work", "pointwise/cast"}.type("WORK", Float); }

@@ -15,6 +15,7 @@ std::vector<gpu::Program> programSet(const gpu::Traits& traits);
 // It runs every operation up to this one. With fewer it loads sooner, and a GPU has room for more
 // work items.
 gpu::Program pointwiseProgram(int highestOpcode);
+gpu::Program oneStepProgram();
 gpu::Program castProgram();
 gpu::Program sepiaProgram(SampleType type);
 gpu::Program moveProgram(int64_t sampleBytes);

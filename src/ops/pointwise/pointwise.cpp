@@ -59,10 +59,9 @@ class Evaluation : public Node {
                             made.count(), int32_t{code_.steps[1].overflow}, flags});
     }
     const std::vector<Step>& steps = code_.steps;
-    const gpu::Program program = pointwiseProgram(std::ranges::max(steps, {}, &Step::opcode).opcode);
     if (!device.traits().cpuTraversal && isOneSimpleStep()) {
-      return device.launch(program, "evaluateOne", gpu::Samples{made.count()},
-                           {work.inputs[0].buffer, steps[0].type, steps[1], steps.back(), made.buffer, made.count(), flags});
+      return device.launch(oneStepProgram(), "evaluateOne", gpu::Samples{made.count()},
+                           {work.inputs[0].buffer, steps[0].type, steps[1], made.buffer, output.type, made.count()});
     }
     Channels channels{0, 1, 1};
     if (channelAxis_) {
@@ -78,7 +77,7 @@ class Evaluation : public Node {
     for (size_t i = 0; i < MOST_ARRAYS; ++i) {
       arguments.emplace_back(i < work.inputs.size() ? work.inputs[i].buffer : nullptr);
     }
-    device.launch(program, "evaluate",
+    device.launch(pointwiseProgram(std::ranges::max(steps, {}, &Step::opcode).opcode), "evaluate",
                   gpu::Samples{made.count()}, arguments);
   }
 
@@ -95,7 +94,8 @@ class Evaluation : public Node {
   // Between a load and the last cast.
   [[nodiscard]] bool isOneSimpleStep() const {
     const std::vector<Step>& steps = code_.steps;
-    return steps[0].opcode == OP_LOAD &&
+    const bool cannotOverflow = output.type == SampleType::Float || (sizeOf(output.type) <= 2 && expression_.cast.overflow == Overflow::Never);
+    return cannotOverflow && steps[0].opcode == OP_LOAD && fitsFloat(code_.arrays[0]->header().type) &&
            (steps.size() == 2 || (steps.size() == 3 && steps[1].opcode != OP_CAST && steps[1].opcode < OP_POWER));
   }
 

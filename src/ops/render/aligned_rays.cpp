@@ -76,6 +76,8 @@ std::vector<Stop> chained(std::vector<Stop> stops) {
     if (chain.empty() || chain.back().lower != stop.lower - 1) chain.push_back({stop.lower - 1, {NAN, NAN}});
     chain.push_back(stop);
   }
+  // The kernel may repeat the last.
+  chain.push_back({chain.back().lower, {NAN, NAN}});
   return chain;
 }
 

@@ -1,0 +1,28 @@
+// One simple step on one array, for a GPU, where going through a list would take longer than moving
+// the samples. They have a type that float holds, and the result is float or cannot overflow.
+
+#include "kernels/pointwise/evaluate.h"
+
+#define OPERAND(k) (step.from[k] < 0 ? SPLAT(double, step.numbers[k]) : sample)
+#define APPLY(name, formula) \
+  case OP_##name: { const Real a = OPERAND(0), b = OPERAND(1), c = OPERAND(2); value = formula; break; }
+
+kernel void evaluateOne(global const void* restrict in, int from, Step step,
+                        global void* restrict out, int to, int count) {
+  FOR_EACH_VECTOR(at, count) {
+    Real sample;
+#define TAKE(T) sample = CONVERT(double, LOAD_AS(T, in, at, count - at))
+    WITH_NARROW_TYPE(from, TAKE)
+    const Levels levels = {step.numbers[0], step.numbers[1], step.numbers[2], step.numbers[3]};
+    Real value = sample;
+    switch (step.opcode) {
+      case OP_LEVEL: value = levelOf(sample, levels); break;
+      FOR_EACH_SIMPLE_OPERATION(APPLY)
+    }
+    if (to == FLOATS) {
+      storeFloating(value, out, FLOATS, at, count - at);
+    } else {
+      storeLowBits(CONVERT(int, value), out, to, at, count - at);
+    }
+  }
+}
