@@ -22,7 +22,10 @@ HEADLINES = [
 def read_ratios() -> dict[str, float]:
     """On the machine with two cores."""
     seconds = {
-        (result.job, "Teem" if result.program in ("unu", "mrender") else result.program): result.seconds
+        (
+            result.job,
+            "Teem" if result.program in ("unu", "mrender") else result.program,
+        ): result.seconds
         for result in results.load()
         if result.machine.endswith(", 2 cores") and result.seconds
     }

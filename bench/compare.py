@@ -148,7 +148,11 @@ def main() -> int:
         for job in JOBS:
             if kind in job.devices and re.search(options.only, job.name):
                 peers = [peer for peer in job.peers if re.search(options.peers, peer.name)]
-                rows += (measured := time_job(replace(job, peers=peers), data, kind, bandwidth * 1e9, options.seconds))
+                rows += (
+                    measured := time_job(
+                        replace(job, peers=peers), data, kind, bandwidth * 1e9, options.seconds
+                    )
+                )
                 print_rows(measured)
                 results.record(record, [result_of(row, device) for row in measured])
     return any(row.trouble.startswith("differs") for row in rows)

@@ -53,11 +53,15 @@ def main() -> None:
             cache = Path(scratch, name)
             env = os.environ | {"GPUT_CACHE_DIR": str(cache), "GPUT_SYSTEM_CACHE_DIR": str(cache)}
             before, start = set(cache.glob("*.bin")), time.perf_counter()
-            subprocess.run(["bash", "-ec", lines], cwd=scratch, env=env, check=True, capture_output=True)
+            subprocess.run(
+                ["bash", "-ec", lines], cwd=scratch, env=env, check=True, capture_output=True
+            )
             seconds = time.perf_counter() - start
             compiled = len(set(cache.glob("*.bin")) - before)
             print(f"| {job} | {figure(seconds)} | {compiled} |", flush=True)
-            found.append(Result(machine, "compiling", job, "gput", seconds, note=f"{compiled} compiled"))
+            found.append(
+                Result(machine, "compiling", job, "gput", seconds, note=f"{compiled} compiled")
+            )
     results.record(record, found)
 
 

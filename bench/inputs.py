@@ -110,7 +110,9 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "cubic.nrrd": lambda path: write_noise(path, (64, 256, 256), "spacings: 1 1 1\n"),
     "thick.nrrd": lambda path: write_noise(path, (64, 256, 256), "spacings: 0.1 0.1 5\n"),
     "plane.nrrd": lambda path: write_noise(path, (1024, 1024)),
-    "listed.nrrd": lambda path: write_noise(path, (40, 64, 64, 100), "kinds: list domain domain domain\n"),
+    "listed.nrrd": lambda path: write_noise(
+        path, (40, 64, 64, 100), "kinds: list domain domain domain\n"
+    ),
     "photo.png": write_photograph,
     "picture.nrrd": write_picture,
     "gzip512.nrrd": write_gzipped,

@@ -38,7 +38,9 @@ def unu(words: str, tolerance: float = 0) -> Peer:
 
 
 def library(module: str, operation: str, tolerance: float = 0, outliers: float = 0) -> Peer:
-    name = {"cupy": "CuPy", "cv2": "OpenCV", "scipy": "SciPy", "numpy": "NumPy", "vtk": "VTK"}.get(module, module)
+    name = {"cupy": "CuPy", "cv2": "OpenCV", "scipy": "SciPy", "numpy": "NumPy", "vtk": "VTK"}.get(
+        module, module
+    )
     script = Path(__file__).with_name("peers.py")
     command = f"'{sys.executable}' '{script}' {module} {operation} $IN $OUT"
     peer = Peer(name, command, module, tolerance, outliers)
@@ -175,7 +177,9 @@ LARGE_QUANTIZE = quantize("`quantize`, 1104³", "ct1104.nrrd")
 
 JOBS = [
     # VTK shows the air as black, and samples the edges elsewhere.
-    named_view("anterior", "from the front, 256³ to 640²", "ct256.nrrd", library("vtk", "mip", 170, 0.001)),
+    named_view(
+        "anterior", "from the front, 256³ to 640²", "ct256.nrrd", library("vtk", "mip", 170, 0.001)
+    ),
     named_view("anterior", "from the front, 512³", "ct512.nrrd"),
     named_view("left", "from the left, 512³", "ct512.nrrd"),
     named_view("superior", "from above, 512³", "ct512.nrrd"),
@@ -187,18 +191,49 @@ JOBS = [
     *(project(f"`project -a {axis} -m max`, 512³", "ct512.nrrd", axis) for axis in range(3)),
     quantize("`quantize`, 512³", "ct512.nrrd"),
     gauss("Gaussian σ = 2, 512³", "ct512.nrrd"),
-    Job("Gaussian σ = 8, 512³", "ct512.nrrd", gput("filter -k gauss:8"), [library("SimpleITK", "gauss:8", 25)], devices=("cpu",)),
-    Job("Gaussian σ = 8, 512³ float", "float512.nrrd", gput("filter -k gauss:8"), [library("cupy", "gauss:8", 0.1)], devices=("gpu",)),
+    Job(
+        "Gaussian σ = 8, 512³",
+        "ct512.nrrd",
+        gput("filter -k gauss:8"),
+        [library("SimpleITK", "gauss:8", 25)],
+        devices=("cpu",),
+    ),
+    Job(
+        "Gaussian σ = 8, 512³ float",
+        "float512.nrrd",
+        gput("filter -k gauss:8"),
+        [library("cupy", "gauss:8", 0.1)],
+        devices=("gpu",),
+    ),
     wide_gauss(20, "256³", "ct256.nrrd"),
     wide_gauss(50, "256³", "ct256.nrrd"),
     wide_gauss(90, "1024²", "plane.nrrd", "x1 x1"),
     wide_gauss(2, "100 channels of 64²×40", "listed.nrrd", "= x1 x1 x1"),
-    as_in_unu("resample -s x0.05 x0.05 x0.05", "`resample` to a twentieth, 1024²×100", "stack.nrrd", 1),
-    as_in_unu("quantize -b 8 -min 1% -max 1%", "`quantize` between percentiles, 512³", "ct512.nrrd"),
+    as_in_unu(
+        "resample -s x0.05 x0.05 x0.05", "`resample` to a twentieth, 1024²×100", "stack.nrrd", 1
+    ),
+    as_in_unu(
+        "quantize -b 8 -min 1% -max 1%", "`quantize` between percentiles, 512³", "ct512.nrrd"
+    ),
     as_in_unu("quantize -b 8 -g 2.2", "`quantize -g 2.2`, 256³ float", "float256.nrrd", 1),
-    Job("`2op ^`, 256³ float", "float256.nrrd", "gput 2op ^ $IN 1.7 -o $OUT", [Peer("unu", "teem-unu 2op ^ $IN 1.7 -o $OUT", "teem-unu")]),
-    Job("`calc`: z-scores, 512³", "ct512.nrrd", gput("calc '(x - mean(x)) / std(x)'"), [library("numpy", "z-score", 1e-6)]),
-    Job("`calc`: above a percentile, 512³", "ct512.nrrd", gput("calc 'x > percentile(x, 90)'"), [library("numpy", "top-tenth")]),
+    Job(
+        "`2op ^`, 256³ float",
+        "float256.nrrd",
+        "gput 2op ^ $IN 1.7 -o $OUT",
+        [Peer("unu", "teem-unu 2op ^ $IN 1.7 -o $OUT", "teem-unu")],
+    ),
+    Job(
+        "`calc`: z-scores, 512³",
+        "ct512.nrrd",
+        gput("calc '(x - mean(x)) / std(x)'"),
+        [library("numpy", "z-score", 1e-6)],
+    ),
+    Job(
+        "`calc`: above a percentile, 512³",
+        "ct512.nrrd",
+        gput("calc 'x > percentile(x, 90)'"),
+        [library("numpy", "top-tenth")],
+    ),
     Job(
         "Median 3³, 256³",
         "ct256.nrrd",
@@ -258,7 +293,7 @@ JOBS = [
         "Oblique MIP, 256³, cold cache",
         "ct256.nrrd",
         'export GPUT_{SYSTEM_,}CACHE_DIR=$(mktemp -dp "$PWD" cold.XXXX); '
-        f'CUDA_CACHE_DISABLE=1 {gput(gput_mip(256))}',
+        f"CUDA_CACHE_DISABLE=1 {gput(gput_mip(256))}",
         mip("", "", 256).peers,
     ),
     project("`project`, 512³ uchar", "uchar512.nrrd", 2),

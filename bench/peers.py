@@ -73,7 +73,9 @@ def with_pyclesperanto(name: str, source: Path, target: Path) -> None:
         "max1": cle.maximum_y_projection,
         "max2": cle.maximum_z_projection,
         "quantize": quantize,
-        "gauss": lambda image: cle.gaussian_blur(image, cle.create_like(image), *3 * [float(sigma)]),
+        "gauss": lambda image: cle.gaussian_blur(
+            image, cle.create_like(image), *3 * [float(sigma)]
+        ),
         "box": lambda image: cle.mean_filter(image, None, 1, 1, 1),
         "median": lambda image: cle.median(image, None, 1, 1, 1),
     }
@@ -106,7 +108,9 @@ def with_cupy(name: str, source: Path, target: Path) -> None:
         "max1": lambda image: image.max(axis=1),
         "max2": lambda image: image.max(axis=0),
         "quantize": quantize,
-        "gauss": lambda image: ndimage.gaussian_filter(image, float(sigma), mode="nearest", radius=3 * int(sigma) - 1),
+        "gauss": lambda image: ndimage.gaussian_filter(
+            image, float(sigma), mode="nearest", radius=3 * int(sigma) - 1
+        ),
         "box": lambda image: ndimage.uniform_filter(image, 3, mode="nearest"),
         "median": lambda image: ndimage.median_filter(image, 3, mode="nearest"),
     }
@@ -127,9 +131,13 @@ def with_scipy(words: str, source: Path, target: Path) -> None:
 
     edge = {"mode": "nearest"}
     operations: Operations = {
-        "gauss": lambda image: ndimage.gaussian_filter(image, each_axis(number, 0), truncate=3, **edge),
+        "gauss": lambda image: ndimage.gaussian_filter(
+            image, each_axis(number, 0), truncate=3, **edge
+        ),
         **{
-            f"gauss{axis}": partial(ndimage.gaussian_filter1d, sigma=number, axis=2 - axis, truncate=3, **edge)
+            f"gauss{axis}": partial(
+                ndimage.gaussian_filter1d, sigma=number, axis=2 - axis, truncate=3, **edge
+            )
             for axis in range(3)
         },
         "median": lambda image: ndimage.median_filter(image, int(number), **edge),

@@ -40,14 +40,17 @@ def add_record_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load(path: Path = FILE) -> list[Result]:
-    def parsed(name: str, text: str) -> Any:
-        is_number = name.endswith(("seconds", "megabytes"))
-        return (float(text) if text else None) if is_number else text
+def number(text: str) -> float | None:
+    return float(text) if text else None
 
+
+def load(path: Path = FILE) -> list[Result]:
     with path.open(newline="") as file:
-        rows = list(csv.DictReader(file))
-    return [Result(**{name: parsed(name, text) for name, text in row.items()}) for row in rows]
+        rows = list(csv.reader(file))[1:]
+    return [
+        Result(machine, suite, job, program, number(whole), number(kernels), number(peak), note)
+        for machine, suite, job, program, whole, kernels, peak, note in rows
+    ]
 
 
 def record(path: Path | None, results: list[Result]) -> None:

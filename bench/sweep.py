@@ -64,7 +64,9 @@ def measure(case: Case, machine: str, has_peers: bool) -> list[Result]:
     timed = [run_once(line_of("gput", case.words, "--timing"), OUTPUT) for _ in range(3)]
     kernels = min(run.kernel_seconds or 0 for run in timed) or None
     ours = quickest(line_of("gput", case.words), RUNS) if has_peers else timed[-1]
-    found = [Result(machine, "sweep", case.name, "gput", ours.seconds, kernels, ours.peak_megabytes)]
+    found = [
+        Result(machine, "sweep", case.name, "gput", ours.seconds, kernels, ours.peak_megabytes)
+    ]
     if not has_peers:
         return found
     is_compared = case.unu and case.tolerance is not None

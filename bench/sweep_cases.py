@@ -44,8 +44,8 @@ class Case:
         return f"`{words}`, {'×'.join(map(str, self.shape))} {self.dtype}"
 
 
-def as_unu(words: str, computes: bool = True) -> Case:
-    return Case(words, words, computes=computes)
+def as_unu(words: str) -> Case:
+    return Case(words, words)
 
 
 def gauss(sigma: float, shape: Shape = CUBE, channels: int | None = None) -> Case:
@@ -104,8 +104,8 @@ def over_shapes(case: Case, rank: int = 3) -> list[Case]:
     return [replace(case, shape=shape) for shape in SHAPES if len(shape) == rank]
 
 
-def moves(*lines: str) -> list[Case]:
-    return [as_unu(line, computes=False) for line in lines]
+def move(words: str) -> Case:
+    return replace(as_unu(words), computes=False)
 
 
 FUNCTIONS = ["abs", "floor", "sqrt", "exp", "log", "sin", "atan", "erf"]
@@ -166,12 +166,12 @@ FAMILIES: dict[str, list[Case]] = {
     "minmax: type": over_types(Case("minmax $IN", "minmax $IN", tolerance=None)),
     "diff: type": over_types(Case("diff $IN $IN", "diff $IN $IN", tolerance=None)),
     "head": [Case("head $IN", "head $IN", computes=False, tolerance=None)],
-    "crop: shape": over_shapes(*moves("crop -min 1 1 1 -max M-1 M-1 M-1")),
-    "pad: shape": over_shapes(*moves("pad -min -1 -1 -1 -max M+1 M+1 M+1")),
-    "flip: shape": over_shapes(*moves("flip -a 0")),
-    "permute: shape": over_shapes(*moves("permute -p 2 0 1")),
-    "swap: type": over_types(*moves("swap -a 0 2")),
-    "slice: axis": moves(*(f"slice -a {axis} -p 9" for axis in range(3))),
-    "join: axis": moves(*(f"join -a {axis} -i $IN $IN" for axis in range(3))),
+    "crop: shape": over_shapes(move("crop -min 1 1 1 -max M-1 M-1 M-1")),
+    "pad: shape": over_shapes(move("pad -min -1 -1 -1 -max M+1 M+1 M+1")),
+    "flip: shape": over_shapes(move("flip -a 0")),
+    "permute: shape": over_shapes(move("permute -p 2 0 1")),
+    "swap: type": over_types(move("swap -a 0 2")),
+    "slice: axis": [move(f"slice -a {axis} -p 9") for axis in range(3)],
+    "join: axis": [move(f"join -a {axis} -i $IN $IN") for axis in range(3)],
     "dice: axis": [Case(f"dice -a {axis}", computes=False) for axis in range(3)],
 }

@@ -178,7 +178,7 @@ _gput_load_specs() {
     '--json;0;;Print JSON'
     ) ;;
   warm) specs+=(
-    '--system;0;;Fill the cache that every user reads first: $GPUT_SYSTEM_CACHE_DIR, else /var/cache/gput, which takes root'
+    '--system;0;;Fill the cache that every user reads first'
     ) ;;
   bench) specs+=(
     '--json;0;;Print JSON'

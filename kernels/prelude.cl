@@ -120,40 +120,40 @@ INLINE V(int) laneNumbers(void) {
 // Defines name(pointer, count), which reads no further than `count` samples. Lanes past the end
 // repeat the last one. nameAligned(pointer) reads a whole vector from an aligned place. Where the
 // count is a constant, NVIDIA's compiler may merge the two ways into the aligned one.
-#define DEFINE_LOAD(name, type)                                      \
-  INLINE V(type) name##Aligned(global const type* from) {            \
-    typedef BLOCK_OF(type, LANES) Block;                             \
-    const Block block = *(global const Block*)from;                  \
-    return LOAD(block.samples);                                      \
-  }                                                                  \
-  SELDOM V(type) name##Few(global const type* from, int count) {     \
-    type lanes[LANES];                                               \
-    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];    \
-    return LOAD(lanes);                                              \
-  }                                                                  \
-  INLINE V(type) name(global const type* from, int count) {          \
-    if (count < LANES) return name##Few(from, count);                \
+#define DEFINE_LOAD(name, type)                                       \
+  INLINE V(type) name##Aligned(global const type* from) {             \
+    typedef BLOCK_OF(type, LANES) Block;                              \
+    const Block block = *(global const Block*)from;                   \
+    return LOAD(block.samples);                                       \
+  }                                                                   \
+  SELDOM V(type) name##Few(global const type* from, int count) {      \
+    type lanes[LANES];                                                \
+    FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];     \
+    return LOAD(lanes);                                               \
+  }                                                                   \
+  INLINE V(type) name(global const type* from, int count) {           \
+    if (count < LANES) return name##Few(from, count);                 \
     return IS_ALIGNED(type, from) ? name##Aligned(from) : LOAD(from); \
   }
 
 // Defines name(value, pointer, count), which writes no more than `count` samples.
-#define DEFINE_STORE(name, type)                                  \
+#define DEFINE_STORE(name, type)                                     \
   SELDOM void name##Few(V(type) value, global type* to, int count) { \
-    type lanes[LANES];                                            \
-    STORE(value, lanes);                                          \
-    FOR_EACH_LANE(lane) if (lane < count) to[lane] = lanes[lane]; \
-  }                                                               \
-  INLINE void name(V(type) value, global type* to, int count) {   \
-    typedef BLOCK_OF(type, LANES) Block;                          \
-    Block block;                                                  \
-    STORE(value, block.samples);                                  \
-    if (count < LANES) {                                          \
-      name##Few(value, to, count);                                \
-    } else if (IS_ALIGNED(type, to)) {                            \
-      *(global Block*)to = block;                                 \
-    } else {                                                      \
-      STORE(value, to);                                           \
-    }                                                             \
+    type lanes[LANES];                                               \
+    STORE(value, lanes);                                             \
+    FOR_EACH_LANE(lane) if (lane < count) to[lane] = lanes[lane];    \
+  }                                                                  \
+  INLINE void name(V(type) value, global type* to, int count) {      \
+    typedef BLOCK_OF(type, LANES) Block;                             \
+    Block block;                                                     \
+    STORE(value, block.samples);                                     \
+    if (count < LANES) {                                             \
+      name##Few(value, to, count);                                   \
+    } else if (IS_ALIGNED(type, to)) {                               \
+      *(global Block*)to = block;                                    \
+    } else {                                                         \
+      STORE(value, to);                                              \
+    }                                                                \
   }
 
 #ifdef IN

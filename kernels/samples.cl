@@ -41,7 +41,9 @@ DEFINE_ACCESS(float) IF_DOUBLES(DEFINE_ACCESS(double))
 #define LOAD_AS(T, array, at, count) T##Load((global const T*)(array) + (at), count)
 #define STORE_AS(T, value, array, at, count) T##Store(value, (global T*)(array) + (at), count)
 
-INLINE bool isFloating(int type) { return type >= FLOATS; }
+            INLINE bool isFloating(int type) {
+  return type >= FLOATS;
+}
 INLINE int bytesOf(int type) { return type == FLOATS ? 4 : min(8, 1 << type / 2); }
 
 // These are for integer types.

@@ -9,13 +9,14 @@
 #define WITH_WORK_TYPE WITH_TYPE
 #endif
 
-INLINE V(WORK) loadWork(global const void* array, int type, int at, int count) {
+INLINE V(WORK) loadWork(global const void* array, int type, int at, int count){
 #define RETURN_LOADED(T) return CONVERT(WORK, LOAD_AS(T, array, at, count))
-  WITH_WORK_TYPE(type, RETURN_LOADED)
-}
+    WITH_WORK_TYPE(type, RETURN_LOADED)}
 
 // Devices disagree on the bits of a NaN that arithmetic makes.
-INLINE V(WORK) withOneNan(V(WORK) value) { return value == value ? value : SPLAT(WORK, QUIET_NAN); }
+INLINE V(WORK) withOneNan(V(WORK) value) {
+  return value == value ? value : SPLAT(WORK, QUIET_NAN);
+}
 
 INLINE void storeFloating(V(WORK) value, global void* array, int type, int at, int count) {
   IF_DOUBLES(if (type == DOUBLES) return STORE_AS(double, CONVERT(double, withOneNan(value)), array,
@@ -33,8 +34,8 @@ INLINE V(int) overflows(V(WORK) value, int type) {
 // behaves: values past 64 bits give 0. NaN always does.
 SELDOM V(long) castToInteger(V(WORK) value, int type, int overflow) {
   const V(WORK) wrapped = value >= (WORK)0x1p63f ? value - (WORK)0x1p64f : value;
-  const V(long) bits = CONVERT(
-      long, (value >= (WORK)-0x1p63f) & (value < (WORK)0x1p64f) ? wrapped : SPLAT(WORK, 0));
+  const V(long) bits =
+      CONVERT(long, (value >= (WORK)-0x1p63f) & (value < (WORK)0x1p64f) ? wrapped : SPLAT(WORK, 0));
   if (overflow != CLAMPS) return bits;
   const WORK lowest = lowestOf(type), beyond = 2 * (WORK)(highestOf(type) / 2 + 1);
   const V(long) above = CONVERT(long, value <= lowest) != 0 ? SPLAT(long, lowestOf(type)) : bits;

@@ -6,19 +6,19 @@
 
 // `at` is -1 for padding.
 INLINE void gather(global const void* in, int type, const int at[LANES], WORK pad,
-                   WORK values[LANES]) {
+                   WORK values[LANES]){
 #define GATHER(T) \
   FOR_ALL_LANES(lane) values[lane] = at[lane] < 0 ? pad : (WORK)((global const T*)in)[at[lane]]
-  WITH_WORK_TYPE(type, GATHER)
-}
+    WITH_WORK_TYPE(type, GATHER)}
 
-INLINE void scatterRounded(V(WORK) values, global void* out, int type, int at, int step, int count) {
-#define SCATTER(T, vector)                                                            \
-  {                                                                                   \
-    T lanes[LANES];                                                                   \
-    STORE(CONVERT(T, vector), lanes);                                                 \
+INLINE
+    void scatterRounded(V(WORK) values, global void* out, int type, int at, int step, int count) {
+#define SCATTER(T, vector)                                                                 \
+  {                                                                                        \
+    T lanes[LANES];                                                                        \
+    STORE(CONVERT(T, vector), lanes);                                                      \
     FOR_ALL_LANES(lane) if (lane < count)((global T*)out)[at + lane * step] = lanes[lane]; \
-    return;                                                                           \
+    return;                                                                                \
   }
   if (step == 1) return storeRounded(values, out, type, at, count);
   if (type <= UCHARS) SCATTER(uchar, roundedSmall(values, type))
@@ -88,15 +88,15 @@ kernel void convolveVarying(global const void* restrict in, global void* restric
                    min(lane, lines - 1) * (across ? strips.width : y.size * strips.inner);
     sums[lane] = -0.0f;
   }
-#define WEIGH_LINES(T)                                                              \
-  ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                   \
-    const int source = sourceOf(first + tap, y.size, pass.boundary);                \
-    const WORK weight = yWeights[tap * y.made + j];                                 \
-    global const T* samples = (global const T*)in + max(source, 0) * strips.inner;  \
-    FOR_ALL_LANES(lane) {                                                           \
-      const WORK value = samples[starts[lane]];                                     \
-      sums[lane] = fma(weight, source < 0 ? yPad : value, sums[lane]);              \
-    }                                                                               \
+#define WEIGH_LINES(T)                                                             \
+  ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                  \
+    const int source = sourceOf(first + tap, y.size, pass.boundary);               \
+    const WORK weight = yWeights[tap * y.made + j];                                \
+    global const T* samples = (global const T*)in + max(source, 0) * strips.inner; \
+    FOR_ALL_LANES(lane) {                                                          \
+      const WORK value = samples[starts[lane]];                                    \
+      sums[lane] = fma(weight, source < 0 ? yPad : value, sums[lane]);             \
+    }                                                                              \
   }
   WITH_WORK_TYPE(pass.from, WEIGH_LINES)
   scatterRounded(LOAD(sums), out, pass.to, (outer * y.made + j) * strips.inner + column,

@@ -25,8 +25,7 @@ INLINE Cell cellAt(int left, int top, int index, MarchShape shape, int boundary)
   const int sourceX = sourceOf(x + shape.first[2], shape.size[2], boundary);
   const bool isMade =
       x < min(left + MADE_WIDTH, madeWidth) && y < min(top + MADE_ROWS, shape.made[1]);
-  const Cell cell = {sourceY * width + sourceX,
-                     isMade ? y * madeWidth + x : -1};
+  const Cell cell = {sourceY * width + sourceX, isMade ? y * madeWidth + x : -1};
   return cell;
 }
 
@@ -65,11 +64,11 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
   // Samples are converted only when they are used, so that nothing waits for them before.
   IN next[CELLS];
   int z = begin + shape.first[0];
-#define FETCH_NEXT_PLANE()                                                                    \
-  {                                                                                           \
-    const int source = sourceOf(z++, shape.size[0], boundary);                                \
+#define FETCH_NEXT_PLANE()                                                  \
+  {                                                                         \
+    const int source = sourceOf(z++, shape.size[0], boundary);              \
     global const IN* plane = in + (volume * shape.size[0] + source) * area; \
-    FOR_EACH_CELL(cell) next[cell] = plane[cells[cell].from];                                 \
+    FOR_EACH_CELL(cell) next[cell] = plane[cells[cell].from];               \
   }
 #define ADVANCE(cell) advance(sums[cell], (WORK)next[cell], &weights)
   FETCH_NEXT_PLANE();
@@ -92,13 +91,10 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
     FOR_EACH_CELL(cell) {
       sum[cell] = -0.0f;
       UNROLLED for (int tap = 0; tap < TAPS; ++tap) {
-        sum[cell] =
-            fma(weights.y[tap], afterZ[firstCell + cell * PITCH + tap * PITCH], sum[cell]);
+        sum[cell] = fma(weights.y[tap], afterZ[firstCell + cell * PITCH + tap * PITCH], sum[cell]);
       }
     }
-    FOR_EACH_CELL(cell) {
-      afterY[firstCell + cell * PITCH] = sum[cell];
-    }
+    FOR_EACH_CELL(cell) { afterY[firstCell + cell * PITCH] = sum[cell]; }
     barrier(CLK_LOCAL_MEM_FENCE);
 
     FOR_EACH_CELL(cell) {

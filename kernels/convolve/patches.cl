@@ -34,22 +34,22 @@ SELDOM void readCarefully(const Planes* planes, int from, int count, local WORK*
 // Weighs `count` samples along z. It writes whole blocks.
 OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to) {
   int x = 0;
-#define READ_BLOCKS(T)                                                                     \
-  ROLLED for (; x < count && from + x + BLOCK <= planes->safe; x += BLOCK) {               \
-    V(WORK) sums[BLOCK / LANES];                                                           \
-    FOR_EACH_IN_BLOCK(k) sums[k] = -0.0f;                                                  \
-    ROLLED for (int tap = 0; tap < planes->taps; ++tap) {                                  \
-      const V(WORK) weight = planes->weights[tap];                                         \
+#define READ_BLOCKS(T)                                                                         \
+  ROLLED for (; x < count && from + x + BLOCK <= planes->safe; x += BLOCK) {                   \
+    V(WORK) sums[BLOCK / LANES];                                                               \
+    FOR_EACH_IN_BLOCK(k) sums[k] = -0.0f;                                                      \
+    ROLLED for (int tap = 0; tap < planes->taps; ++tap) {                                      \
+      const V(WORK) weight = planes->weights[tap];                                             \
       global const T* samples = (global const T*)planes->samples + planes->at[tap] + from + x; \
-      if (planes->at[tap] < 0) {                                                           \
-        FOR_EACH_IN_BLOCK(k) sums[k] = fma(weight, SPLAT(WORK, planes->pad), sums[k]);     \
-        continue;                                                                          \
-      }                                                                                    \
-      FOR_EACH_IN_BLOCK(k) {                                                               \
-        sums[k] = fma(weight, CONVERT(WORK, LOAD(samples + k * LANES)), sums[k]);          \
-      }                                                                                    \
-    }                                                                                      \
-    FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + x + k * LANES);                               \
+      if (planes->at[tap] < 0) {                                                               \
+        FOR_EACH_IN_BLOCK(k) sums[k] = fma(weight, SPLAT(WORK, planes->pad), sums[k]);         \
+        continue;                                                                              \
+      }                                                                                        \
+      FOR_EACH_IN_BLOCK(k) {                                                                   \
+        sums[k] = fma(weight, CONVERT(WORK, LOAD(samples + k * LANES)), sums[k]);              \
+      }                                                                                        \
+    }                                                                                          \
+    FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + x + k * LANES);                                   \
   }
   WITH_WORK_TYPE(planes->type, READ_BLOCKS)
   if (x < count) readCarefully(planes, from + x, count - x, to + x);
@@ -57,9 +57,15 @@ OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to)
 
 OUTLINED void writeRow(local const WORK* row, int count, global void* out, int type, int at) {
   int x = 0;
-#define WRITE_WHOLE(known) \
-  if (type == known) ROLLED for (; x + LANES <= count; x += LANES) storeRounded(LOAD(row + x), out, known, at + x, LANES);
-  WRITE_WHOLE(UCHARS) WRITE_WHOLE(SHORTS) WRITE_WHOLE(USHORTS) WRITE_WHOLE(WORK_TYPE)
+  // The commonest types go without a branch.
+#define WRITE_WHOLE(known)                                         \
+  ROLLED for (; type == known && x + LANES <= count; x += LANES) { \
+    storeRounded(LOAD(row + x), out, known, at + x, LANES);        \
+  }
+  WRITE_WHOLE(UCHARS);
+  WRITE_WHOLE(SHORTS);
+  WRITE_WHOLE(USHORTS);
+  WRITE_WHOLE(WORK_TYPE);
   ROLLED for (; x < count; x += LANES) storeRounded(LOAD(row + x), out, type, at + x, count - x);
 }
 
@@ -88,18 +94,20 @@ INLINE void turnSquare(local const WORK* from, int fromStep, local WORK* to, int
     Row row;
   } Unaligned;
   Row rows[8];
-  UNROLLED for (int i = 0; i < 8; ++i) rows[i] = ((local const Unaligned*)(from + i * fromStep))->row;
-#define SWAP_BLOCKS(apart, upper, lower)            \
-  UNROLLED for (int i = 0; i < 8; ++i) {            \
-    if (i & apart) continue;                        \
-    const Row a = rows[i], b = rows[i + apart];     \
-    rows[i] = (Row)upper;                           \
-    rows[i + apart] = (Row)lower;                   \
+  UNROLLED for (int i = 0; i < 8; ++i) rows[i] =
+      ((local const Unaligned*)(from + i * fromStep))->row;
+#define SWAP_BLOCKS(apart, upper, lower)        \
+  UNROLLED for (int i = 0; i < 8; ++i) {        \
+    if (i & apart) continue;                    \
+    const Row a = rows[i], b = rows[i + apart]; \
+    rows[i] = (Row)upper;                       \
+    rows[i + apart] = (Row)lower;               \
   }
   SWAP_BLOCKS(4, (a.lo, b.lo), (a.hi, b.hi))
   SWAP_BLOCKS(2, (a.s01, b.s01, a.s45, b.s45), (a.s23, b.s23, a.s67, b.s67))
-  SWAP_BLOCKS(1, (a.s0, b.s0, a.s2, b.s2, a.s4, b.s4, a.s6, b.s6), (a.s1, b.s1, a.s3, b.s3, a.s5, b.s5, a.s7, b.s7))
-  UNROLLED for (int i = 0; i < 8; ++i) ((local Unaligned*)(to + i * toStep))->row = rows[i];
+  SWAP_BLOCKS(1, (a.s0, b.s0, a.s2, b.s2, a.s4, b.s4, a.s6, b.s6),
+              (a.s1, b.s1, a.s3, b.s3, a.s5, b.s5, a.s7, b.s7))
+  UNROLLED for (int i = 0; i < 8; ++i)((local Unaligned*)(to + i * toStep))->row = rows[i];
 }
 
 // Between `lines` lines of `length` positions, which lie one after another, and columns.
@@ -120,16 +128,17 @@ OUTLINED void turn(local WORK* flat, local WORK* columns, int lines, int length,
   }
   for (int line = 0; line < lines && !takesSquares; ++line) {
     for (int channel = 0; channel < channels; ++channel) {
-      SCATTERED local WORK *source = from + line * fromLine + channel, *target = to + line * toLine + channel;
-      _Pragma("unroll 4") for (int i = 0; i < length; ++i) target[i * toStep] = source[i * fromStep];
+      SCATTERED local WORK *source = from + line * fromLine + channel,
+                           *target = to + line * toLine + channel;
+      _Pragma("unroll 4") for (int i = 0; i < length; ++i) target[i * toStep] =
+          source[i * fromStep];
     }
   }
 }
 
 // Makes rows of positions `begin` to `end` of some lines, which have `size`.
-OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, int end,
-                        int boundary, WORK pad, const Patching* patch, local WORK* flat,
-                        local WORK* rows) {
+OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, int end, int boundary,
+                        WORK pad, const Patching* patch, local WORK* flat, local WORK* rows) {
   const int channels = patch->channels, pitch = patch->pitch;
   const int first = clamp(begin, 0, size), last = clamp(end, first, size);
   const int together = last - first == size ? lines : 1;
@@ -148,7 +157,8 @@ OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, in
     if (source < 0) {
       fillRow(pad, BLOCK, row);
     } else if (source >= first && source < last) {
-      FOR_EACH_IN_BLOCK(k) STORE(LOAD(rows + (source - begin) * pitch + k * LANES), row + k * LANES);
+      FOR_EACH_IN_BLOCK(k)
+      STORE(LOAD(rows + (source - begin) * pitch + k * LANES), row + k * LANES);
     } else {
       for (int line = 0; line < lines; ++line) {
         readRow(planes, (line * size + source) * channels, channels, flat);
@@ -258,11 +268,11 @@ kernel void convolveSingly(global const void* in, global void* out, ConvolutionP
   FOR_EACH_VECTOR(i, count) {
     WORK sums[LANES] = {0};
     int column = i % inner, j = i / inner % y.made, line = i / inner / y.made;
-#define WEIGH_SINGLY(T)                                                                    \
-  ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                          \
-    const int source = sourceOf(first + tap, y.size, pass.boundary);                       \
-    const WORK value = source < 0 ? yPad : ((global const T*)in)[start + source * inner];  \
-    sum = fma(WEIGHTS_OF(y, j)[tap], value, sum);                                          \
+#define WEIGH_SINGLY(T)                                                                   \
+  ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                         \
+    const int source = sourceOf(first + tap, y.size, pass.boundary);                      \
+    const WORK value = source < 0 ? yPad : ((global const T*)in)[start + source * inner]; \
+    sum = fma(WEIGHTS_OF(y, j)[tap], value, sum);                                         \
   }
     ROLLED for (int lane = 0; lane < min(LANES, count - i); ++lane) {
       const int first = FIRST_TAP(y, j), start = line * y.size * inner + column;

@@ -3,7 +3,7 @@
 
 #include "kernels/convolve/convolve.h"
 
-#define AXIS_PARAMETERS(axis)                                                             \
-  TapLine axis, global const int *restrict axis##First,                                   \
-      global const WORK *restrict axis##Weights, WORK axis##Pad
+#define AXIS_PARAMETERS(axis)                                                                      \
+  TapLine axis, global const int *restrict axis##First, global const WORK *restrict axis##Weights, \
+      WORK axis##Pad
 #define FIRST_TAP(axis, j) (axis.isUniform ? (j) + axis##First[0] : axis##First[j])

@@ -43,8 +43,7 @@ INLINE bool allFit(const Real* values, int vectors, int type) {
 }
 
 // With `out` it stores them, from sample `at` of `count`. Returns what it met.
-INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, int at,
-                      int count) {
+INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, int at, int count) {
   const int type = step.type;
   if (isFloating(type)) {
     FOR_EACH_IN_BATCH(j) {
@@ -88,27 +87,29 @@ INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, in
 #if CPU
 // Numbers go into the three rows above the stack.
 #define DECLARE_STACK Real stack[MOST_SLOTS + 3][BATCH]
-#define TAKE_OPERANDS                                                               \
-  const Real* operands[3];                                                          \
-  UNROLLED for (int k = 0; k < 3; ++k) {                                            \
-    const int from = step->from[k];                                                 \
-    operands[k] = stack[from < 0 ? MOST_SLOTS + k : from];                          \
-    const Real number = step->numbers[k];                                           \
+#define TAKE_OPERANDS                                                              \
+  const Real* operands[3];                                                         \
+  UNROLLED for (int k = 0; k < 3; ++k) {                                           \
+    const int from = step->from[k];                                                \
+    operands[k] = stack[from < 0 ? MOST_SLOTS + k : from];                         \
+    const Real number = step->numbers[k];                                          \
     if (from == IS_NUMBER) FOR_EACH_IN_BATCH(j) stack[MOST_SLOTS + k][j] = number; \
-  }                                                                                 \
+  }                                                                                \
   Real* const result = stack[step->to]
 #define OPERAND(k, j) operands[k][j]
 #else
 #define DECLARE_STACK          \
   Real stack[MOST_SLOTS], top; \
   int topSlot = -1
-#define TAKE_OPERANDS                                        \
-  const int lastTop = topSlot;                               \
-  topSlot = step->to;                                        \
+#define TAKE_OPERANDS                                          \
+  const int lastTop = topSlot;                                 \
+  topSlot = step->to;                                          \
   if (topSlot > lastTop && lastTop >= 0) stack[lastTop] = top; \
   Real* const result = &top
-#define OPERAND(k, j) \
-  (step->from[k] < 0 ? SPLAT(double, step->numbers[k]) : step->from[k] == lastTop ? top : stack[step->from[k]])
+#define OPERAND(k, j)                                           \
+  (step->from[k] < 0          ? SPLAT(double, step->numbers[k]) \
+   : step->from[k] == lastTop ? top                             \
+                              : stack[step->from[k]])
 #endif
 
 #define APPLY(name, value)                                                \
@@ -120,8 +121,9 @@ INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, in
     break;
 
 // No step has an opcode above HIGHEST_OPCODE.
-kernel void evaluate(global const Step* restrict steps, int stepCount, global void* restrict out, int count,
-                     Channels channels, global int* flags FOR_EACH_ARRAY(ARRAY_PARAMETER)) {
+kernel void evaluate(global const Step* restrict steps, int stepCount, global void* restrict out,
+                     int count, Channels channels,
+                     global int* flags FOR_EACH_ARRAY(ARRAY_PARAMETER)) {
   uint met = 0;
   const int first = get_global_id(0) * (RUN * LANES), end = min(first + RUN * LANES, count);
   for (int at = first; at < end; at += BATCH * LANES) {
@@ -133,9 +135,9 @@ kernel void evaluate(global const Step* restrict steps, int stepCount, global vo
         case OP_NUMBER: FOR_EACH_IN_BATCH(j) result[j] = step->numbers[0]; break;
         case OP_LOAD: {
           global const void* array = FOR_EACH_ARRAY(CHOOSE_ARRAY) array0;
-#define LOAD_BATCH(T)                                                                     \
-  FOR_EACH_IN_BATCH(j) {   \
-    PREFETCH((global const T*)array + at + (j + 2 * BATCH) * LANES); \
+#define LOAD_BATCH(T)                                                                       \
+  FOR_EACH_IN_BATCH(j) {                                                                    \
+    PREFETCH((global const T*)array + at + (j + 2 * BATCH) * LANES);                        \
     result[j] = CONVERT(double, LOAD_AS(T, array, at + j * LANES, count - at - j * LANES)); \
   }
           WITH_TYPE(step->type, LOAD_BATCH)
@@ -150,12 +152,17 @@ kernel void evaluate(global const Step* restrict steps, int stepCount, global vo
           break;
         }
         case OP_CAST:
-          met |= castBatch(*step, result, vectors, step + 1 == steps + stepCount ? out : 0, at, count);
+          met |=
+              castBatch(*step, result, vectors, step + 1 == steps + stepCount ? out : 0, at, count);
           break;
           FOR_EACH_SIMPLE_OPERATION(APPLY)
         default:
-          if (HIGHEST_OPCODE >= OP_POWER) switch (step->opcode) { APPLY(POWER, raised(a, b)) }
-          if (HIGHEST_OPCODE > OP_POWER) switch (step->opcode) { FOR_EACH_OTHER_OPERATION(APPLY) }
+          if (HIGHEST_OPCODE >= OP_POWER) switch (step->opcode) {
+              APPLY(POWER, raised(a, b))
+            }
+          if (HIGHEST_OPCODE > OP_POWER) switch (step->opcode) {
+              FOR_EACH_OTHER_OPERATION(APPLY)
+            }
       }
     }
   }

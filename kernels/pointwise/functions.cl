@@ -35,7 +35,7 @@ INLINE Real flooredRemainder(Real a, Real b) {
 
 INLINE Real compared(Real a, Real b) { return TRUTH(a > b) - TRUTH(a < b); }
 
-INLINE Real signedPower(Real a, Real power) { 
+INLINE Real signedPower(Real a, Real power) {
   const Real magnitude = raised(a < 0 ? -a : a, power);
   return a < 0 ? -magnitude : magnitude;
 }
@@ -79,7 +79,7 @@ INLINE Real scaledBessel(Real x) {
 INLINE Real rician(Real x, Real mean, Real sigma) {
   const Real variance = sigma * sigma;
   const Real gap = x - magnitudeOf(mean);
-  const Real density =
-      x / variance * exponent(-gap * gap / (2 * variance)) * scaledBessel(magnitudeOf(x * mean) / variance);
+  const Real density = x / variance * exponent(-gap * gap / (2 * variance)) *
+                       scaledBessel(magnitudeOf(x * mean) / variance);
   return x < 0 ? SPLAT(double, QUIET_NAN) : density;
 }

@@ -4,20 +4,25 @@
 #include "kernels/pointwise/evaluate.h"
 
 #define OPERAND(k) (step.from[k] < 0 ? SPLAT(double, step.numbers[k]) : sample)
-#define APPLY(name, formula) \
-  case OP_##name: { const Real a = OPERAND(0), b = OPERAND(1), c = OPERAND(2); value = formula; break; }
+#define APPLY(name, formula)                                   \
+  case OP_##name: {                                            \
+    const Real a = OPERAND(0), b = OPERAND(1), c = OPERAND(2); \
+    value = formula;                                           \
+    break;                                                     \
+  }
 
-kernel void evaluateOne(global const void* restrict in, int from, Step step,
-                        global void* restrict out, int to, int count) {
+INLINE void takeStep(bool isLevel, global const void* in, int from, Step step, global void* out,
+                     int to, int count) {
   FOR_EACH_VECTOR(at, count) {
     Real sample;
 #define TAKE(T) sample = CONVERT(double, LOAD_AS(T, in, at, count - at))
     WITH_NARROW_TYPE(from, TAKE)
     const Levels levels = {step.numbers[0], step.numbers[1], step.numbers[2], step.numbers[3]};
     Real value = sample;
-    switch (step.opcode) {
-      case OP_LEVEL: value = levelOf(sample, levels); break;
-      FOR_EACH_SIMPLE_OPERATION(APPLY)
+    if (isLevel) {
+      value = levelOf(sample, levels);
+    } else {
+      switch (step.opcode) { FOR_EACH_SIMPLE_OPERATION(APPLY) }
     }
     if (to == FLOATS) {
       storeFloating(value, out, FLOATS, at, count - at);
@@ -25,4 +30,15 @@ kernel void evaluateOne(global const void* restrict in, int from, Step step,
       storeLowBits(CONVERT(int, value), out, to, at, count - at);
     }
   }
+}
+
+kernel void evaluateOne(global const void* restrict in, int from, Step step,
+                        global void* restrict out, int to, int count) {
+  takeStep(false, in, from, step, out, to, count);
+}
+
+// This takes fewer registers.
+kernel void quantize(global const void* restrict in, int from, Step step, global void* restrict out,
+                     int to, int count) {
+  takeStep(true, in, from, step, out, to, count);
 }

@@ -98,7 +98,8 @@ SELDOM Real raised(Real base, Real power) {
   // With these, the rest changes nothing.
   if (!IS_ANY_SET((AS(long, base) < 0) | !(size > 0) | (size > 1e300))) return result;
   result = (x == 1) & (power == power) ? ONE : result;
-  result = (AS(long, base) < 0) & IS_WHOLE(size) & !IS_WHOLE(halved) & (size == size) ? -result : result;
+  result =
+      (AS(long, base) < 0) & IS_WHOLE(size) & !IS_WHOLE(halved) & (size == size) ? -result : result;
   result = (base < 0) & (x < infinity) & !IS_WHOLE(size) ? nan : result;
   return (power == 0) | (base == 1) ? ONE : result;
 }

@@ -30,7 +30,8 @@ INLINE void toneLanes(IN lanes[4][LANES], const Matrix* matrix) {
 }
 
 // Which of a pixel's samples serves as red, green, blue or alpha.
-#define SOURCE_OF(channel, channels) ((channel) == 3 ? (channels)-1 : (channels) < 3 ? 0 : (channel))
+#define SOURCE_OF(channel, channels) \
+  ((channel) == 3 ? (channels)-1 : (channels) < 3 ? 0 : (channel))
 
 // Tones `count` pixels, wherever their samples lie.
 INLINE void tonePixels(global const IN* in, global IN* out, int first, int count, int channels,
@@ -55,28 +56,29 @@ INLINE void tonePixels(global const IN* in, global IN* out, int first, int count
 
 // Constant bounds keep the lanes in registers, and let the compiler use shuffles.
 #define FOR_EACH_SAMPLE(channels) \
-  UNROLLED FOR_EACH_LANE(lane) UNROLLED for (int channel = 0; channel < channels; ++channel)
+  UNROLLED FOR_EACH_LANE(lane)    \
+  UNROLLED for (int channel = 0; channel < channels; ++channel)
 
 // For LANES pixels whose samples lie together. A GPU moves them as aligned blocks.
-#define TONE_TOGETHER(channels)                                                          \
-  {                                                                                      \
-    typedef BLOCK_OF(IN, (LANES * channels)) Given;                                      \
-    typedef BLOCK_OF(IN, (LANES * MADE_OF(channels))) Toned;                             \
-    Given given;                                                                         \
-    Toned toned;                                                                         \
-    IN lanes[4][LANES];                                                                  \
-    if (!CPU) given = ((global const Given*)in)[i / LANES];                              \
-    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                                 \
-      const int at = lane * channels + SOURCE_OF(channel, channels);                     \
-      lanes[channel][lane] = CPU ? (in + i * channels)[at] : given.samples[at];          \
-    }                                                                                    \
-    toneLanes(lanes, &matrix);                                                           \
-    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                                 \
-      const int at = lane * MADE_OF(channels) + channel;                                 \
-      toned.samples[at] = lanes[channel][lane];                                          \
-      if (CPU) (out + i * MADE_OF(channels))[at] = lanes[channel][lane];                 \
-    }                                                                                    \
-    if (!CPU) ((global Toned*)out)[i / LANES] = toned;                                   \
+#define TONE_TOGETHER(channels)                                                 \
+  {                                                                             \
+    typedef BLOCK_OF(IN, (LANES * channels)) Given;                             \
+    typedef BLOCK_OF(IN, (LANES * MADE_OF(channels))) Toned;                    \
+    Given given;                                                                \
+    Toned toned;                                                                \
+    IN lanes[4][LANES];                                                         \
+    if (!CPU) given = ((global const Given*)in)[i / LANES];                     \
+    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                        \
+      const int at = lane * channels + SOURCE_OF(channel, channels);            \
+      lanes[channel][lane] = CPU ? (in + i * channels)[at] : given.samples[at]; \
+    }                                                                           \
+    toneLanes(lanes, &matrix);                                                  \
+    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                        \
+      const int at = lane * MADE_OF(channels) + channel;                        \
+      toned.samples[at] = lanes[channel][lane];                                 \
+      if (CPU) (out + i * MADE_OF(channels))[at] = lanes[channel][lane];        \
+    }                                                                           \
+    if (!CPU) ((global Toned*)out)[i / LANES] = toned;                          \
   }
 
 kernel void sepia(global const IN* in, global IN* out, int pixels, int channels, int step,

@@ -35,7 +35,8 @@ INLINE V(KEY) keyOf(V(KEY) bits, Keying keying) {
 
 INLINE V(KEY) bitsOf(V(KEY) key, Keying keying) {
   if (!FLOATS(keying)) return keyOf(key, keying);
-  const V(KEY) rising = key ^ REVERSAL(keying), bits = rising >= TOP_BIT ? rising ^ TOP_BIT : ~rising;
+  const V(KEY) rising = key ^ REVERSAL(keying),
+               bits = rising >= TOP_BIT ? rising ^ TOP_BIT : ~rising;
   return key == IGNORED_KEY ? SPLAT(KEY, NAN_BITS) : bits;
 }
 
@@ -60,7 +61,8 @@ kernel void padKeys(global const KEY* restrict in, int inRows, KEY pad, global K
   const int shift = (shape.x.radius - shape.x.first) * shape.x.step;
   const int before = max(shift, 0), inside = min(shift + inWidth, shape.width) - before;
   KEY padKey[LANES];
-  STORE(shape.boundary == PAD ? keyOf(SPLAT(KEY, pad), shape.keying) : SPLAT(KEY, IGNORED_KEY), padKey);
+  STORE(shape.boundary == PAD ? keyOf(SPLAT(KEY, pad), shape.keying) : SPLAT(KEY, IGNORED_KEY),
+        padKey);
   FOR_EACH_PLANE(plane, shape.planes) {
     const int z = unpadded(plane, shape.z, shape.boundary);
     FOR_EACH_ROW(row, shape.rows) {
@@ -69,7 +71,8 @@ kernel void padKeys(global const KEY* restrict in, int inRows, KEY pad, global K
       global const KEY* from = in + (isOutside ? 0 : (z * inRows + y) * inWidth);
       global KEY* to = keys + (plane * shape.rows + row) * shape.width;
       FOR_EACH_SHARED(x, inside) {
-        storeKeys(isOutside ? LOAD(padKey) : keyOf(loadKeys(from + before - shift + x, inside - x), shape.keying),
+        storeKeys(isOutside ? LOAD(padKey)
+                            : keyOf(loadKeys(from + before - shift + x, inside - x), shape.keying),
                   to + before + x, inside - x);
       }
       for (int i = get_global_id(0); i < shape.width - inside; i += get_global_size(0)) {
@@ -159,12 +162,12 @@ V(COUNT) medianRank(int x, int y, int z, Padded shape) {
 
 // Makes two planes at a time. The keys end with room for one more plane and one more vector.
 // With `isPicked`, the key at the corner of each window is already its result.
-kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int outRows, int isPicked) {
+kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int outRows,
+                     int isPicked) {
   const int width = shape.x.made * shape.x.step;
   const int corners = shape.planes - 2 * shape.z.radius;
   const int length = shape.z.made + 2 * shape.z.radius;
-  const Steps steps = {shape.x.step, shape.y.step * shape.width,
-                       shape.rows * shape.width};
+  const Steps steps = {shape.x.step, shape.y.step * shape.width, shape.rows * shape.width};
   FOR_EACH_PLANE(pairNumber, (corners + 1) / 2) {
     // Between two volumes of a series lie planes that are the corner of no window.
     int z[2];
@@ -192,8 +195,10 @@ kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int 
         for (int k = 0; k < 2; ++k) {
           if (madeAt[k] < 0) continue;
 #ifndef NETWORK
-          pair[k] = isPicked ? LOAD(corner + k * steps.z) : pickByBisection(corner + k * steps.z, steps, shape,
-                                    medianRank(x, row % block / shape.y.step, z[k], shape));
+          pair[k] = isPicked
+                        ? LOAD(corner + k * steps.z)
+                        : pickByBisection(corner + k * steps.z, steps, shape,
+                                          medianRank(x, row % block / shape.y.step, z[k], shape));
 #endif
           storeKeys(bitsOf(pair[k], shape.keying), out + madeAt[k] + row * width + x, width - x);
         }

@@ -3,8 +3,9 @@
 
 #include "kernels/reduce/diff.h"
 
-#define PAIR_PARAMETERS \
-  global const void *a, int aType, global const void *b, int bType, int count, double absolute, double relative
+#define PAIR_PARAMETERS                                                                         \
+  global const void *a, int aType, global const void *b, int bType, int count, double absolute, \
+      double relative
 #define PAIR a, aType, b, bType, count, absolute, relative
 
 // A quick test that most vectors of equal arrays pass.
@@ -20,7 +21,8 @@ INLINE bool surelyEqual(PAIR_PARAMETERS, int at) {
 
 // In 64-bit integers, since doubles would lose the last digits.
 SELDOM V(double) integerGaps(PAIR_PARAMETERS, int at) {
-  const V(long) p = loadInteger(a, aType, at, count - at), q = loadInteger(b, bType, at, count - at);
+  const V(long) p = loadInteger(a, aType, at, count - at),
+                q = loadInteger(b, bType, at, count - at);
   const V(long) pSign = isSigned(aType) ? p >> 63 : 0, qSign = isSigned(bType) ? q >> 63 : 0;
   const V(ulong) x = AS(ulong, p ^ pSign) - AS(ulong, pSign);
   const V(ulong) y = AS(ulong, q ^ qSign) - AS(ulong, qSign);

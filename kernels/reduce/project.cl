@@ -24,7 +24,8 @@ DEFINE_STORE(storeTotal, TOTAL)
 #else
 #define LEAST_TOTAL LONG_MIN
 #define WITH_TOTAL_TYPE WITH_INTEGER_TYPE
-#define ORDERED(value, job) ((value) ^ ((job.type == ULONGS ? LONG_MIN : 0) ^ (job.measure == MIN ? -1 : 0)))
+#define ORDERED(value, job) \
+  ((value) ^ ((job.type == ULONGS ? LONG_MIN : 0) ^ (job.measure == MIN ? -1 : 0)))
 #endif
 
 // Only sums of floating samples need to know how many counted.
@@ -52,26 +53,27 @@ INLINE void takeEach(global const void* in, Projecting job, int at, int step, in
 #define TAKE(T, samples) take(ORDERED(CONVERT(TOTAL, samples), job), (T)0.5f != 0, tally)
 // Integers are compared as they are, which takes less than converting each.
 #define IS_PICKED(T) (!SUMS && (T)0.5f == 0)
-#define NOTE(T, loaded)                         \
-  {                                             \
-    const V(T) samples = loaded;                \
-    least = LESSER(samples, least);             \
-    greatest = GREATER(samples, greatest);      \
-    if (!IS_PICKED(T)) TAKE(T, samples);        \
+#define NOTE(T, loaded)                    \
+  {                                        \
+    const V(T) samples = loaded;           \
+    least = LESSER(samples, least);        \
+    greatest = GREATER(samples, greatest); \
+    if (!IS_PICKED(T)) TAKE(T, samples);   \
   }
-#define TAKE_EACH(T)                                                                       \
-  {                                                                                        \
-    global const T* const from = (global const T*)in + at;                                 \
-    V(T) least = (T)highestOf(job.type), greatest = (T)lowestOf(job.type);                 \
-    if (left >= LANES && step % LANES == 0 && IS_ALIGNED(T, from)) {                       \
-      _Pragma("unroll 16") for (int i = 0; i < count; ++i) NOTE(T, T##LoadAligned(from + i * step)); \
-    } else {                                                                               \
-      ROLLED for (int i = 0; i < count; ++i) {                                             \
-        PREFETCH(from + i * step + ahead);                                                 \
-        NOTE(T, LOAD_AS(T, from, i * step, left));                                         \
-      }                                                                                    \
-    }                                                                                      \
-    if (IS_PICKED(T)) TAKE(T, job.measure == MIN ? least : greatest);                      \
+#define TAKE_EACH(T)                                                       \
+  {                                                                        \
+    global const T* const from = (global const T*)in + at;                 \
+    V(T) least = (T)highestOf(job.type), greatest = (T)lowestOf(job.type); \
+    if (left >= LANES && step % LANES == 0 && IS_ALIGNED(T, from)) {       \
+      _Pragma("unroll 16") for (int i = 0; i < count; ++i)                 \
+          NOTE(T, T##LoadAligned(from + i * step));                        \
+    } else {                                                               \
+      ROLLED for (int i = 0; i < count; ++i) {                             \
+        PREFETCH(from + i * step + ahead);                                 \
+        NOTE(T, LOAD_AS(T, from, i* step, left));                          \
+      }                                                                    \
+    }                                                                      \
+    if (IS_PICKED(T)) TAKE(T, job.measure == MIN ? least : greatest);      \
   }
   WITH_TOTAL_TYPE(job.type, TAKE_EACH)
 }

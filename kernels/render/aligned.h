@@ -16,7 +16,7 @@ typedef struct {
   int start;  // of the volume, in the slab
   int stride[3];
   int toNextPlane;  // of those that the stops go through
-  int along;  // the axis of the rays
+  int along;        // the axis of the rays
   int firstStop[3], stops[3];
   int firstPixel, pixelStep[3];  // in the tallies
 } AlignedRays;

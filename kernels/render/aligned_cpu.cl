@@ -26,15 +26,17 @@ DEFINE_GATHER(gatherShortPairs, ushort, int, READ_PAIR)
 OUTLINED void blendRow(global const void* in, const AlignedRays* rays, int at, const Row* row,
                        V(float) * to) {
   const float sign = rays->sign;
-#define BLEND_ROW(T)                                                                          \
-  FOR_EACH_IN_ROW(i) {                                                                        \
-    global const void* from = (global const T*)in + at;                                       \
-    PREFETCH((global const T*)from + *(const int*)&row->lower[i] + rays->toNextPlane); \
-    to[i] = sign * (IS_FLOATING(T)                                                            \
-                        ? blendInRow(gatherFloats(from, row->lower[i]),                       \
+#define BLEND_ROW(T)                                                                             \
+  FOR_EACH_IN_ROW(i) {                                                                           \
+    global const void* from = (global const T*)in + at;                                          \
+    PREFETCH((global const T*)from + *(const int*)&row->lower[i] + rays->toNextPlane);           \
+    to[i] = sign * (IS_FLOATING(T)                                                               \
+                        ? blendInRow(gatherFloats(from, row->lower[i]),                          \
                                      gatherFloats((global const float*)from + 1, row->lower[i]), \
-                                     row->t[i], true)                                         \
-                        : blendPairs(sizeof(T) == 1 ? gatherBytePairs(from, row->lower[i]) : gatherShortPairs(from, row->lower[i]), row->t[i], 8 * sizeof(T), (T)-1 < 0)); \
+                                     row->t[i], true)                                            \
+                        : blendPairs(sizeof(T) == 1 ? gatherBytePairs(from, row->lower[i])       \
+                                                    : gatherShortPairs(from, row->lower[i]),     \
+                                     row->t[i], 8 * sizeof(T), (T)-1 < 0));                      \
   }
   WITH_SCAN_TYPE(rays->type, BLEND_ROW)
 }
@@ -54,7 +56,7 @@ OUTLINED void blendPlane(global const void* in, const AlignedRays* rays, int z, 
       held[y & 1] = y;
       blendRow(in, rays, rays->start + z * rays->stride[2] + y * rays->stride[1], row, rows[y & 1]);
     }
-    const V(float)*a = rows[SIDE_OF(stop, 0) & 1], *b = rows[SIDE_OF(stop, 1) & 1];
+    const V(float)* a = rows[SIDE_OF(stop, 0) & 1], *b = rows[SIDE_OF(stop, 1) & 1];
     FOR_EACH_IN_ROW(i) to[j][i] = fma(SPLAT(float, stop.t[0]), b[i] - a[i], a[i]);
   }
 }
@@ -63,10 +65,10 @@ OUTLINED void blendPlane(global const void* in, const AlignedRays* rays, int z, 
 OUTLINED void takeLayer(const V(float) a[][VECTORS], const V(float) b[][VECTORS], float t,
                         const Row* row, int count, int along, V(float) * best) {
 #define SAMPLE(j, i) IF_FINITE(fma(SPLAT(float, t), b[j][i] - a[j][i], a[j][i]))
-#define RAISE(target, j, i)             \
-  {                                     \
+#define RAISE(target, j, i)              \
+  {                                      \
     const V(float) value = SAMPLE(j, i); \
-    target = GREATER(value, target);    \
+    target = GREATER(value, target);     \
   }
   ROLLED for (int j = 0; j < count; ++j) {
     if (along == 0) {
@@ -88,7 +90,8 @@ kernel void mipAligned(global const void* in, AlignedRays rays, global const Sto
   const int layerStep = along == 0 ? STOPS_ACROSS : (along == 1 ? VECTORS : 0);
   ROLLED for (int i = 0; i < STOPS_ACROSS * STOPS_ACROSS; ++i) best[i] = -INFINITY;
 
-  int first[3] = {get_global_id(0) * most[0], get_global_id(1) * most[1], get_global_id(2) * most[2]};
+  int first[3] = {get_global_id(0) * most[0], get_global_id(1) * most[1],
+                  get_global_id(2) * most[2]};
   int count[3], held[2] = {-1, -1};
   Row row;
   for (; first[along] < rays.stops[along]; first[along] += most[along]) {
@@ -107,8 +110,8 @@ kernel void mipAligned(global const void* in, AlignedRays rays, global const Sto
         held[z & 1] = z;
         blendPlane(in, &rays, z, &row, mine[1], count[1], planes[z & 1]);
       }
-      takeLayer(planes[SIDE_OF(stop, 0) & 1], planes[SIDE_OF(stop, 1) & 1], stop.t[0], &row, count[1],
-                along, best + layer * layerStep);
+      takeLayer(planes[SIDE_OF(stop, 0) & 1], planes[SIDE_OF(stop, 1) & 1], stop.t[0], &row,
+                count[1], along, best + layer * layerStep);
     }
   }
 
@@ -117,7 +120,8 @@ kernel void mipAligned(global const void* in, AlignedRays rays, global const Sto
   ROLLED for (int z = 0; z < count[2]; ++z) {
     ROLLED for (int y = 0; y < count[1]; ++y) {
       const float* found = (const float*)(best + z * layerStep + y * (along == 0 ? 1 : VECTORS));
-      global float* line = values + (first[2] + z) * rays.pixelStep[2] + (first[1] + y) * rays.pixelStep[1];
+      global float* line =
+          values + (first[2] + z) * rays.pixelStep[2] + (first[1] + y) * rays.pixelStep[1];
       ROLLED for (int x = 0; x < count[0]; ++x) {
         global float* pixel = line + (first[0] + x) * rays.pixelStep[0];
         *pixel = GREATER(found[x], *pixel);

@@ -10,37 +10,40 @@
 #define IN_PLANE(T, i, tx) BLEND(T, IN_ROW(T, i, tx), IN_ROW(T, i + 2, tx), t[1])
 
 // `sample` may use the corners, and its place `along` the ray.
-#define WALK(T, axis, prepare, sample)                                                        \
-  for (int k = axis == 0 ? get_local_id(0) : 0, step = axis == 0 ? GROUP_WIDTH : 1;           \
-       k < rays.stops[axis]; k += AT_ONCE(axis) * step) {                                           \
-    Stop taken[AT_ONCE(axis)];                                                                      \
-    T corners[AT_ONCE(axis)][8];                                                                    \
-    UNROLLED for (int s = 0; s < AT_ONCE(axis); ++s) {                                              \
-      taken[s] = ray[min(k + s * step, rays.stops[axis] - 1)].stop;                           \
-      global const T* first = (global const T*)in + (at + (taken[s].lower + (axis > 0)) * rays.stride[axis]); \
-      UNROLLED for (int i = 0; i < (axis == 0 ? 8 : 4); ++i) {                                \
-        corners[s][i] = (first + i / 2 % 2 * rays.stride[axis == 1 ? 2 : 1] + i / 4 * rays.stride[2])[i % 2]; \
-      }                                                                                       \
-    }                                                                                         \
-    UNROLLED for (int s = 0; s < AT_ONCE(axis); ++s) {                                              \
-      prepare;                                                                                \
-      UNROLLED for (int which = 0; which < 2; ++which) {                                      \
-        const float along = taken[s].t[which], value = rays.sign * sample;                    \
-        best = fmax(IS_FLOATING(T) ? IF_FINITE(value) : value, best);                         \
-      }                                                                                       \
-    }                                                                                         \
+#define WALK(T, axis, prepare, sample)                                                            \
+  for (int k = axis == 0 ? get_local_id(0) : 0, step = axis == 0 ? GROUP_WIDTH : 1;               \
+       k < rays.stops[axis]; k += AT_ONCE(axis) * step) {                                         \
+    Stop taken[AT_ONCE(axis)];                                                                    \
+    T corners[AT_ONCE(axis)][8];                                                                  \
+    UNROLLED for (int s = 0; s < AT_ONCE(axis); ++s) {                                            \
+      taken[s] = ray[min(k + s * step, rays.stops[axis] - 1)].stop;                               \
+      global const T* first =                                                                     \
+          (global const T*)in + (at + (taken[s].lower + (axis > 0)) * rays.stride[axis]);         \
+      UNROLLED for (int i = 0; i < (axis == 0 ? 8 : 4); ++i) {                                    \
+        corners[s][i] =                                                                           \
+            (first + i / 2 % 2 * rays.stride[axis == 1 ? 2 : 1] + i / 4 * rays.stride[2])[i % 2]; \
+      }                                                                                           \
+    }                                                                                             \
+    UNROLLED for (int s = 0; s < AT_ONCE(axis); ++s) {                                            \
+      prepare;                                                                                    \
+      UNROLLED for (int which = 0; which < 2; ++which) {                                          \
+        const float along = taken[s].t[which], value = rays.sign * sample;                        \
+        best = fmax(IS_FLOATING(T) ? IF_FINITE(value) : value, best);                             \
+      }                                                                                           \
+    }                                                                                             \
   }
 
 // Along y and z, a stop reads only its upper layer, which is then the lower layer of the next.
 #define SHIFT(i, value) (lower[i] = upper[i], upper[i] = value)
 #define BETWEEN(T, i) BLEND(T, lower[i], upper[i], along)
-#define CAST(T)                                                                                     \
-  if (rays.along == 0) {                                                                            \
+#define CAST(T)                                                                \
+  if (rays.along == 0) {                                                       \
     WALK(T, 0, , BLEND(T, IN_PLANE(T, 0, along), IN_PLANE(T, 4, along), t[2])) \
-  } else if (rays.along == 1) {                                                                     \
-    WALK(T, 1, (SHIFT(0, IN_ROW(T, 0, t[0])), SHIFT(1, IN_ROW(T, 2, t[0]))), BLEND(T, BETWEEN(T, 0), BETWEEN(T, 1), t[2])) \
-  } else {                                                                                          \
-    WALK(T, 2, SHIFT(0, IN_PLANE(T, 0, t[0])), BETWEEN(T, 0))                              \
+  } else if (rays.along == 1) {                                                \
+    WALK(T, 1, (SHIFT(0, IN_ROW(T, 0, t[0])), SHIFT(1, IN_ROW(T, 2, t[0]))),   \
+         BLEND(T, BETWEEN(T, 0), BETWEEN(T, 1), t[2]))                         \
+  } else {                                                                     \
+    WALK(T, 2, SHIFT(0, IN_PLANE(T, 0, t[0])), BETWEEN(T, 0))                  \
   }
 
 typedef struct __attribute__((aligned(16))) {
@@ -73,6 +76,7 @@ kernel void mipAligned(global const void* restrict in, AlignedRays rays,
   found[get_local_id(1)][get_local_id(0)] = best;
   barrier(CLK_LOCAL_MEM_FENCE);
   if (!isInside || (rays.along == 0 && get_local_id(0) != 0)) return;
-  for (int i = 1; i < (rays.along == 0 ? GROUP_WIDTH : 0); ++i) best = fmax(found[get_local_id(1)][i], best);
+  for (int i = 1; i < (rays.along == 0 ? GROUP_WIDTH : 0); ++i)
+    best = fmax(found[get_local_id(1)][i], best);
   values[pixel] = fmax(best, values[pixel]);
 }

@@ -11,8 +11,8 @@ typedef BLOCK_OF(IN, (CELL * LANES)) Layer;
 
 // Finds the best finite sample of each cell, lowers `least` to the least of all, and on a GPU fills
 // the bricks. Cells at the far edges repeat the last sample.
-kernel void summarizeCells(global const IN* restrict in, Volume volume, int measure, global float* best,
-                           global int* least, global Layer* restrict bricks) {
+kernel void summarizeCells(global const IN* restrict in, Volume volume, int measure,
+                           global float* best, global int* least, global Layer* restrict bricks) {
   const int cellY = get_global_id(1), cellZ = get_global_id(2);
   const int width = cellY < volume.cells[1] ? volume.size[0] : 0;
   V(float) lowest = INFINITY;

@@ -59,14 +59,16 @@ INLINE Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
 INLINE void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray* ray,
                        V(float) k, Tally* tally) {
   const Point at = pointAt(ray, k);
-  // One number takes fewer of a CPU's instructions and registers than seven masks.
+  // One number costs a CPU less than seven masks do, and a GPU more.
   V(float) margin = ray->lastK - k;
+  V(int) isInside = k <= ray->lastK;
   UNROLLED for (int axis = 0; axis < 3; ++axis) {
     const V(float) position = axis == 0 ? at.x : (axis == 1 ? at.y : at.z);
     margin = LESSER(margin, LESSER(position - rays->boxLow[axis], rays->boxHigh[axis] - position));
+    isInside &= (position >= rays->boxLow[axis]) & (position <= rays->boxHigh[axis]);
   }
   const V(float) value = SIGN_OF(rays->measure) * sampleAt(in, volume, at, rays->sampler);
-  V(int) counts = margin >= 0;
+  V(int) counts = CPU ? margin >= 0 : isInside;
   if (IN_FLOATING) counts &= IS_FINITE(value);
   if (!SUMS(rays->measure)) {
     tally->value = counts & (value > tally->value) ? value : tally->value;
@@ -84,7 +86,8 @@ INLINE V(float) boundOf(global const float* bounds, Volume volume, const Rays* r
   const Point middle = pointAt(ray, k + 0.5f * (rays->stretch - 1));
   const V(int) x = CONVERT(int, clamped(middle.x, 0, volume.size[0] - 1)) >> CELL_BITS;
   const V(int) y = CONVERT(int, clamped(middle.y, 0, volume.size[1] - 1)) >> CELL_BITS;
-  const V(int) z = CONVERT(int, clamped(middle.z - volume.firstPlane, 0, volume.planes - 1)) >> CELL_BITS;
+  const V(int) z =
+      CONVERT(int, clamped(middle.z - volume.firstPlane, 0, volume.planes - 1)) >> CELL_BITS;
   const V(float) bound = gatherFloats(bounds, (z * volume.cells[1] + y) * volume.cells[0] + x);
   return k <= ray->lastK ? bound : SPLAT(float, -INFINITY);
 }
@@ -102,8 +105,10 @@ INLINE void march(global const IN* in, Volume volume, global const float* bounds
   }
   V(float) next = ray->firstK + (rays->skips ? 0 : rays->stretch);
   for (; !rays->skips || IS_ANY_SET(topBound > tally->value); next += rays->stretch) {
-    if (IS_ANY_SET(rays->skips ? boundOf(bounds, volume, rays, ray, k) > tally->value : k <= ray->lastK)) {
-      ROLLED for (int i = 0; i < rays->stretch; ++i) takeSample(in, volume, rays, ray, k + i, tally);
+    if (IS_ANY_SET(rays->skips ? boundOf(bounds, volume, rays, ray, k) > tally->value
+                               : k <= ray->lastK)) {
+      ROLLED for (int i = 0; i < rays->stretch; ++i)
+          takeSample(in, volume, rays, ray, k + i, tally);
     }
     if (!IS_ANY_SET(next <= ray->lastK)) break;
     k = next;
@@ -111,7 +116,9 @@ INLINE void march(global const IN* in, Volume volume, global const float* bounds
 }
 
 // Takes one slab into the tallies, which start at `talliesAt`. Only sums have errors and counts.
-#define PARAMETERS global const IN* in, Volume volume, global const float* bounds, Rays rays, global float* values, global float* errors, global float* counts, int talliesAt, int isFirst
+#define PARAMETERS                                                                                 \
+  global const IN *in, Volume volume, global const float *bounds, Rays rays, global float *values, \
+      global float *errors, global float *counts, int talliesAt, int isFirst
 #define ARGUMENTS in, volume, bounds, rays, values, errors, counts, talliesAt, isFirst
 INLINE void castRays(PARAMETERS) {
   const int fields = SUMS(rays.measure) ? 3 : 1;

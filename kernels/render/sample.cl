@@ -90,7 +90,8 @@ INLINE V(float) tentAt(global const IN* in, Volume volume, Point at, bool isPair
     int offset[LANES], pairs[4][LANES];
     STORE(offsets, offset);
     UNROLLED FOR_EACH_LANE(lane) {
-      UNROLLED for (int row = 0; row < 4; ++row) pairs[row][lane] = READ_PAIR(in + TO_ROW(row) + offset[lane]);
+      UNROLLED for (int row = 0; row < 4; ++row) pairs[row][lane] =
+          READ_PAIR(in + TO_ROW(row) + offset[lane]);
     }
     UNROLLED for (int row = 0; row < 4; ++row) {
       rows[row] = blendPairs(LOAD(pairs[row]), x.t, min(IN_BITS, 16), IN_SIGNED);
@@ -101,7 +102,8 @@ INLINE V(float) tentAt(global const IN* in, Volume volume, Point at, bool isPair
                              fetch(MOVED(in, offsets, TO_ROW(row) + x.toUpper)), x.t, IN_FLOATING);
     }
   }
-  return blend(blend(rows[0], rows[1], y.t, IN_FLOATING), blend(rows[2], rows[3], y.t, IN_FLOATING), z.t, IN_FLOATING);
+  return blend(blend(rows[0], rows[1], y.t, IN_FLOATING), blend(rows[2], rows[3], y.t, IN_FLOATING),
+               z.t, IN_FLOATING);
 }
 
 // Catmull-Rom weights and offsets of the four samples round a position.

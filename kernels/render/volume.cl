@@ -62,8 +62,9 @@ typedef struct __attribute__((packed)) {
   ushort bits;
 } UnalignedShort;
 // The sample at `pointer` and the next, as the low bits.
-#define READ_PAIR(pointer) \
-  (sizeof *(pointer) == 1 ? ((SCATTERED global const UnalignedShort*)(pointer))->bits : ((SCATTERED global const UnalignedInt*)(pointer))->bits)
+#define READ_PAIR(pointer)                                                            \
+  (sizeof *(pointer) == 1 ? ((SCATTERED global const UnalignedShort*)(pointer))->bits \
+                          : ((SCATTERED global const UnalignedInt*)(pointer))->bits)
 
 INLINE V(float) topOf(V(int) word, int bits, bool isSigned) {
   return CONVERT(float, isSigned ? word >> (32 - bits) : AS(int, AS(uint, word) >> (32 - bits)));

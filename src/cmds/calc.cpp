@@ -13,7 +13,8 @@ void markUsed(const ops::Syntax& syntax, std::vector<bool>& isUsed) {
 class Calc : public Command {
  public:
   Usage usage() override {
-    Option expression = required({"", "EXPRESSION", "What each sample becomes. Put it in quotes.", storeText(request_.text)});
+    Option expression = required({"", "EXPRESSION", "What each sample becomes. Put it in quotes.",
+                                  storeText(request_.text)});
     expression.mayBeginWithDash = true;
     return {
         "calc",
@@ -34,12 +35,14 @@ class Calc : public Command {
           "Other arrays. They must have one shape, or one value for each channel. In a batch, a "
           "name may hold {stem}, {dir} or {index}.",
           [this](const Words& words) { bindings_ = words; }},
-         typeOption(request_.type, "The result's type. An integer type rounds and clamps, and takes NaN as 0."),
+         typeOption(request_.type,
+                    "The result's type. An integer type rounds and clamps, and takes NaN as 0."),
          channelAxisOption(request_.roles)},
         {{"A mask, by Otsu's threshold:", "gput calc 'x > otsu(x)' -i data/txs.nrrd -o mask.nrrd"},
          {"Z-scores:", "gput calc '(x - mean(x)) / std(x)' -i data/txs.nrrd -o z.nrrd"},
          {"What a blur takes away, with no wrap-round:",
-          "gput filter -k gauss:2 -i data/txs.nrrd then calc 'abs(a - x)' a=data/txs.nrrd -o detail.nrrd"}}};
+          "gput filter -k gauss:2 -i data/txs.nrrd then calc 'abs(a - x)' a=data/txs.nrrd -o "
+          "detail.nrrd"}}};
   }
 
   void check() override {
@@ -48,7 +51,9 @@ class Calc : public Command {
       const size_t equals = std::min(binding.find('='), binding.size());
       const std::string name = binding.substr(0, equals);
       if (!isName(name) || equals + 1 >= binding.size()) {
-        throw UsageError("\"{}\" is not NAME=FILE; put the expression in quotes, and the input after -i", binding);
+        throw UsageError(
+            "\"{}\" is not NAME=FILE; put the expression in quotes, and the input after -i",
+            binding);
       }
       if (std::ranges::count(names, name) > 0) throw UsageError("two arrays are called {}", name);
       names.push_back(name);
@@ -63,7 +68,8 @@ class Calc : public Command {
       throw UsageError("an expression may have {} arrays, not {}", int{MOST_ARRAYS}, names.size());
     }
     request_.syntax = parseExpression(request_.text, names);
-    std::ranges::replace_if(request_.text, [](unsigned char letter) { return std::isspace(letter) != 0; }, ' ');
+    std::ranges::replace_if(
+        request_.text, [](unsigned char letter) { return std::isspace(letter) != 0; }, ' ');
   }
 
   [[nodiscard]] Words operands() const override { return files_; }

@@ -1,8 +1,8 @@
 #include <cmath>
 
-#include "ops/rearrange/join.h"
 #include "cmds/parsing/options.h"
 #include "core/error.h"
+#include "ops/rearrange/join.h"
 
 namespace gput::cmds {
 namespace {

@@ -114,7 +114,8 @@ const fs::path& cacheFolder() { return writtenFolder(); }
 void useOnlySystemCache() {
   umask(S_IWGRP | S_IWOTH);
   if (!makeWritable(systemFolder())) {
-    throw Error("{} cannot be written; run as root, or leave out --system", systemFolder().string());
+    throw Error("{} cannot be written; run as root, or leave out --system",
+                systemFolder().string());
   }
   writtenFolder() = systemFolder();
 }
@@ -134,7 +135,8 @@ void storeBinary(std::string_view key, const Binary& binary) {
   if (cacheFolder().empty()) return warnOfNoCache("no folder for them is writable");
   pruneCache(cacheFolder(), binary.size());
   const std::string bytes(binary.begin(), binary.end());
-  if (const auto failure = writeEntry(cacheFolder() / entryName(key), checksumLine(key, bytes) + bytes)) {
+  if (const auto failure =
+          writeEntry(cacheFolder() / entryName(key), checksumLine(key, bytes) + bytes)) {
     warnOfNoCache(fmt::format("{}: {}", cacheFolder().string(), failure.message()));
   }
 }

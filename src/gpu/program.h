@@ -27,7 +27,9 @@ class Program {
   [[nodiscard]] bool needsDouble() const { return needsDouble_; }
 
   // For people: its family.
-  [[nodiscard]] std::string_view name() const { return files_.back().substr(0, files_.back().find('/')); }
+  [[nodiscard]] std::string_view name() const {
+    return files_.back().substr(0, files_.back().find('/'));
+  }
 
   // Tells programs apart at less cost than their source.
   [[nodiscard]] std::string identity() const;

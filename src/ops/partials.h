@@ -28,7 +28,8 @@ class Partials {
 // A grid for FOR_EACH_SHARED: few work items on a CPU, and enough to fill a GPU.
 inline gpu::Grid sharedGrid(const gpu::Device& device, int64_t samples, int64_t groupsInUnit = 4) {
   const int64_t group = device.traits().cpuTraversal ? 1 : 256;
-  const int64_t groups = std::min(device.info().computeUnits * groupsInUnit, ceilDiv(samples, group * 64));
+  const int64_t groups =
+      std::min(device.info().computeUnits * groupsInUnit, ceilDiv(samples, group * 64));
   return {{groups * group, 1, 1}, {group, 1, 1}};
 }
 

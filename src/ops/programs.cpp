@@ -27,7 +27,9 @@ bool isCommon(int64_t sampleBytes, const std::array<int, 3>& widths) {
 }  // namespace
 
 std::vector<Program> programSet(const gpu::Traits& traits) {
-  std::vector<Program> set{pointwiseProgram(INT_MAX), pointwiseProgram(OP_POWER), pointwiseProgram(0),
+  std::vector<Program> set{pointwiseProgram(INT_MAX),
+                           pointwiseProgram(OP_POWER),
+                           pointwiseProgram(0),
                            castProgram(),
                            extremesProgram(),
                            histogramProgram(),
@@ -49,22 +51,27 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
   for (const int64_t bytes : {1, 2, 4, 8}) {
     set.insert(set.end(), {moveProgram(bytes), rankProgram(bytes)});
     for (const auto& widths : kCommonWindows) {
- if (isCommon(bytes, widths)) set.push_back(medianProgram(bytes, widths));
-}
+      if (isCommon(bytes, widths)) set.push_back(medianProgram(bytes, widths));
+    }
   }
   return set;
 }
 
 Program pointwiseProgram(int highestOpcode) {
-  const char* const highest = highestOpcode > OP_POWER ? "INT_MAX" : (highestOpcode == OP_POWER ? "OP_POWER" : "(OP_POWER - 1)");
+  const char* const highest = highestOpcode > OP_POWER
+                                  ? "INT_MAX"
+                                  : (highestOpcode == OP_POWER ? "OP_POWER" : "(OP_POWER - 1)");
   return Program{"samples",           "work", "levels", "pointwise/power", "pointwise/functions",
                  "pointwise/evaluate"}
-      .type("WORK", Double).define("HIGHEST_OPCODE", highest);
+      .type("WORK", Double)
+      .define("HIGHEST_OPCODE", highest);
 }
 
 Program oneStepProgram() {
-  return Program{"samples", "work", "levels", "pointwise/power", "pointwise/functions", "pointwise/one_step"}
-      .type("WORK", Double).gpuLanes(8);
+  return Program{"samples",           "work", "levels", "pointwise/power", "pointwise/functions",
+                 "pointwise/one_step"}
+      .type("WORK", Double)
+      .gpuLanes(8);
 }
 
 Program castProgram() { return Program{"samples", "work", "pointwise/cast"}.type("WORK", Float); }
@@ -127,7 +134,9 @@ Program rankProgram(int64_t sampleBytes) {
 }
 
 Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths) {
-  Program program = rankProgram(sampleBytes).define("NETWORK", medianNetwork(widths)).define("WINDOW", int64_t{widths[0]} * widths[1] * widths[2]);
+  Program program = rankProgram(sampleBytes)
+                        .define("NETWORK", medianNetwork(widths))
+                        .define("WINDOW", int64_t{widths[0]} * widths[1] * widths[2]);
   program.isInSet = isCommon(sampleBytes, widths);
   return program;
 }
@@ -140,10 +149,10 @@ Program alignedRayProgram(const gpu::Traits& traits) {
 
 // A GPU summarises and casts with different numbers of lanes. A CPU saves a compilation.
 Program rayProgram(SampleType type, const gpu::Traits& traits) {
-  Program program = traits.cpuTraversal ? Program{"render/volume", "render/cells", "render/picture",
-                                                  "render/sample", "render/mip"}
-                                        : Program{"render/volume", "render/picture",
-                                                  "render/sample", "render/mip"};
+  Program program = traits.cpuTraversal
+                        ? Program{"render/volume", "render/cells", "render/picture",
+                                  "render/sample", "render/mip"}
+                        : Program{"render/volume", "render/picture", "render/sample", "render/mip"};
   return program.type("IN", type).gpuLanes(1);
 }
 

@@ -19,7 +19,12 @@ from support.samples import noise
 ARRAY = Nrrd(noise((9, 7, 5), "uint16"))
 LINE = "copy --device cpu"
 PIPE = subprocess.PIPE
-NO_SETTINGS = {"XDG_CACHE_HOME": None, "GPUT_CACHE_DIR": None, "POCL_CACHE_DIR": None, "GPUT_SYSTEM_CACHE_DIR": "/proc/none"}
+NO_SETTINGS = {
+    "XDG_CACHE_HOME": None,
+    "GPUT_CACHE_DIR": None,
+    "POCL_CACHE_DIR": None,
+    "GPUT_SYSTEM_CACHE_DIR": "/proc/none",
+}
 CACHE = NO_SETTINGS | {"GPUT_CACHE_DIR": "cache"}
 LIMIT = 256 << 20
 

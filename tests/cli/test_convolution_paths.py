@@ -63,7 +63,12 @@ def test_filter_of_any_width_and_shape(dtype, kernels, boundary, other_traversal
 @pytest.mark.parametrize("boundary", BOUNDARIES)
 @pytest.mark.parametrize(
     ("dtype", "sizes"),
-    [("uint8", "x0.5 x0.5 x0.5"), ("float32", "2 3 4"), ("uint16", "= x1.7 9"), ("int64", "x2 = =")],
+    [
+        ("uint8", "x0.5 x0.5 x0.5"),
+        ("float32", "2 3 4"),
+        ("uint16", "= x1.7 9"),
+        ("int64", "x2 = ="),
+    ],
 )
 def test_resample_by_any_factor(dtype, sizes, boundary, other_traversal):
     arrays, names = save_all(dtype, [shape for shape in SHAPES if min(shape) > 1])
@@ -83,7 +88,9 @@ def test_thousands_of_taps(axis, other_traversal):
     line = f"filter -b mirror -k {' '.join(kernels[:: 1 - 2 * axis])}"
     result = apply(line, with_kinds(data.swapaxes(0, axis))).data
     assert_close(result.swapaxes(0, axis), expected, absolute=0.001)
-    assert_samples(apply(line, with_kinds(data.swapaxes(0, axis)), env=other_traversal).data, result)
+    assert_samples(
+        apply(line, with_kinds(data.swapaxes(0, axis)), env=other_traversal).data, result
+    )
 
 
 @pytest.mark.parametrize(
@@ -95,6 +102,15 @@ def test_marching_changes_no_byte(dtype, options):
     assert in_least_memory(f"filter {options}", array, "600K", env=env)[0] == gput(
         f"filter {options}", array
     )
+
+
+@pytest.mark.parametrize("boundary", BOUNDARIES)
+@pytest.mark.parametrize(("shape", "sizes"), [((40000,), "x0.5"), ((2, 9000), "= x1.3")])
+def test_resample_of_few_long_lines(shape, sizes, boundary, other_traversal):
+    array, line = with_kinds(noise(shape, "float32")), f"resample -s {sizes} -b {boundary}"
+    result = apply(line, array).data
+    assert_samples(result, unu(line, array).data, absolute=1e-4)
+    assert_samples(apply(line, array, env=other_traversal).data, result)
 
 
 def test_channels_of_any_number(other_traversal):

@@ -5,7 +5,7 @@ import pytest
 from support.golden import INPUTS, read_cases
 from support.programs import gput, report
 
-TRANSCENDENTAL = ("1op-sin", "quantize-gamma")
+TRANSCENDENTAL = ("1op-sin",)
 
 
 @pytest.fixture(scope="module")

@@ -21,6 +21,7 @@ ARRAYS = {
     "square": Nrrd(noise((70, 19), "uint16")),
     "block": in_space(noise((70, 33, 3), "uint8"), np.eye(3)),
     "upright": in_space(noise((19, 3, 3), "float32"), np.eye(3)),
+    "signal": Nrrd(noise((90,), "float32")),
     "long": Nrrd(noise((19, 3), "int64")),
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
@@ -70,6 +71,7 @@ LINES = [
     ("long", "project -a 1 -m min"),
     ("rgba", "project -a 0 -m mean"),
     ("block", "filter"),
+    ("signal", "resample -s x0.7"),
     ("block", "mip -s 9 6"),
     ("upright", "mip -s 9 6 --view left"),
     ("upright", "mip -s 9 6 --view superior"),
@@ -83,7 +85,12 @@ def under_oclgrind(traversal, line=""):
         options += " --build-options -cl-opt-disable"
     return {
         "under": ["oclgrind", *options.split()],
-        "env": {"GPUT_TRAVERSAL": traversal, "GPUT_DEVICE": "oclgrind", "GPUT_CACHE_DIR": "cache", "GPUT_SPECIALIZE": "1"},
+        "env": {
+            "GPUT_TRAVERSAL": traversal,
+            "GPUT_DEVICE": "oclgrind",
+            "GPUT_CACHE_DIR": "cache",
+            "GPUT_SPECIALIZE": "1",
+        },
     }
 
 

@@ -2,7 +2,6 @@
 
 #include "cmds/parsing/kernel_text.h"
 #include "ops/convolve/axis_filter.h"
-#include "ops/convolve/group_layout.h"
 
 namespace gput::ops {
 namespace {
@@ -54,32 +53,15 @@ TEST(Taps, OfATileAreThoseOfTheWholeAxis) {
   }
 }
 
-void expectCover(const std::vector<GroupSpan>& spans, const Taps& taps) {
-  int64_t next = 0;
-  for (const GroupSpan& span : spans) {
-    EXPECT_EQ(span.madeBegin, next);
-    for (; next < span.madeEnd; ++next) {
-      EXPECT_TRUE((Range{span.readBegin, span.readEnd}.contains(taps.reach(next))));
+TEST(Taps, OfTheSamePhaseAreThoseThatEachWouldHaveAlone) {
+  const AxisFilter filter = filterOf("gauss:1,3", 400, 200);
+  const Taps whole = filter.taps({0, 200}, {0, 400}, Boundary::Bleed);
+  for (int64_t j = 0; j < whole.made; ++j) {
+    const Taps alone = filter.taps({j, j + 1}, {0, 400}, Boundary::Bleed);
+    for (int64_t tap = 0; tap < whole.count; ++tap) {
+      EXPECT_EQ(whole.weight(j, tap), alone.weight(0, tap));
     }
   }
-  EXPECT_EQ(next, taps.made);
-}
-
-TEST(GroupLayout, CoversThePlaneWithinItsRoom) {
-  const Taps x = tapsOf("gauss:2,3", 3001, 3001);
-  const Taps y = tapsOf("cubic:0,0.5", 517, 200);
-  for (const int64_t room : {4000, 8000, 130000}) {
-    const GroupLayout layout =
-        chooseGroupLayout(x, y, 1, Boundary::Bleed, room, 16).value_or(GroupLayout{});
-    expectCover(layout.columns, x);
-    expectCover(layout.rows, y);
-    EXPECT_LE((layout.mostRowsRead + layout.mostRowsMade) * layout.pitch, room);
-  }
-}
-
-TEST(GroupLayout, IsRefusedWhenTheKernelOutgrowsTheRoom) {
-  const Taps wide = tapsOf("box:255", 1000, 1000);
-  EXPECT_FALSE(chooseGroupLayout(wide, wide, 1, Boundary::Bleed, 8000, 1));
 }
 
 }  // namespace

@@ -37,17 +37,17 @@ Words respell(const std::vector<Option>& options, const Words& words) {
   bool optionsEnded = false;
   for (const std::string& word : words) {
     const std::string name = word.substr(0, word.find('='));
+    const bool isDashedOperand = &word == words.data() && options[0].mayBeginWithDash &&
+                                 !word.starts_with("--") && !isKnown(name);
     if (word == "--" && !optionsEnded) {
       optionsEnded = true;
-    } else if (optionsEnded || !looksLikeOption(word)) {
+    } else if (optionsEnded || !looksLikeOption(word) || isDashedOperand) {
       respelled.push_back(kValueMark + word);
     } else if (isKnown(name)) {
       respelled.push_back(withTwoDashes(name));
       if (name != word) respelled.push_back(kValueMark + word.substr(name.size() + 1));
     } else if (isKnown(word.substr(0, 2)) && toNumber(word.substr(2))) {
       respelled.insert(respelled.end(), {word.substr(0, 2), kValueMark + word.substr(2)});
-    } else if (&word == words.data() && options[0].mayBeginWithDash && word[1] != '-') {
-      respelled.push_back(kValueMark + word);
     } else {
       throwUnknown("option", name, names);
     }

@@ -74,7 +74,7 @@ class Warm : public Tool {
              "more. This compiles them all, on several cores, for the default device and for the "
              "CPU. Run it again after an update of gput or of a driver."},
             {{"--system", "",
-              "Fill the cache that every user reads first: $GPUT_SYSTEM_CACHE_DIR, else "
+              "Fill the cache that every user reads first. That is GPUT_SYSTEM_CACHE_DIR, else "
               "/var/cache/gput, which takes root.",
               cmds::raise(isForAll_)}},
             {{"Never wait for the compiler:", "gput warm"}}};

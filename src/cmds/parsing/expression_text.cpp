@@ -65,7 +65,9 @@ std::vector<Function> makeFunctions() {
 }
 
 bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
-bool isInName(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_'; }
+bool isInName(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
 
 template <class... Operands>
 Syntax operation(Opcode opcode, Operands... operands) {
@@ -77,13 +79,15 @@ Syntax operation(Opcode opcode, Operands... operands) {
 bool isNumber(const Syntax& syntax) { return syntax.opcode == OP_NUMBER && !syntax.statistic; }
 
 bool readsSamples(const Syntax& syntax) {
-  return syntax.opcode == OP_LOAD || (!syntax.statistic && std::ranges::any_of(syntax.operands, readsSamples));
+  return syntax.opcode == OP_LOAD ||
+         (!syntax.statistic && std::ranges::any_of(syntax.operands, readsSamples));
 }
 
 class Parser {
  public:
   Parser(std::string_view text, const Words& names) : text_(text), names_(names) {
-    std::ranges::replace_if(text_, [](unsigned char letter) { return std::isspace(letter) != 0; }, ' ');
+    std::ranges::replace_if(
+        text_, [](unsigned char letter) { return std::isspace(letter) != 0; }, ' ');
   }
 
   Syntax whole() {
@@ -106,10 +110,12 @@ class Parser {
     Syntax left = infixes(level + 1);
     for (int taken = 0;; ++taken) {
       const auto* const infix = std::ranges::find_if(kInfixes, [&](const Infix& known) {
-        return known.level == level && rest().starts_with(known.symbol) && !rest().starts_with("**");
+        return known.level == level && rest().starts_with(known.symbol) &&
+               !rest().starts_with("**");
       });
       if (infix == kInfixes.end()) return left;
-      if (level == kComparisons && taken > 0) fail("join two comparisons with &&, as in a < x && x < b");
+      if (level == kComparisons && taken > 0)
+        fail("join two comparisons with &&, as in a < x && x < b");
       take(infix->symbol);
       left = operation(infix->opcode, std::move(left), infixes(level + 1));
     }
@@ -120,7 +126,8 @@ class Parser {
     if (take("!")) return operation(OP_EQUAL, nested(&Parser::prefixed), Syntax{});
     if (take("-")) {
       Syntax operand = nested(&Parser::prefixed);
-      return isNumber(operand) ? Syntax{.number = -operand.number} : operation(OP_NEGATE, std::move(operand));
+      return isNumber(operand) ? Syntax{.number = -operand.number}
+                               : operation(OP_NEGATE, std::move(operand));
     }
     Syntax base = primary();
     return take("^") ? operation(OP_POWER, std::move(base), nested(&Parser::prefixed)) : base;
@@ -149,7 +156,8 @@ class Parser {
 
   Syntax number() {
     Syntax syntax;
-    const auto [end, failure] = std::from_chars(&text_[at_], text_.data() + text_.size(), syntax.number);
+    const auto [end, failure] =
+        std::from_chars(&text_[at_], text_.data() + text_.size(), syntax.number);
     if (failure == std::errc::result_out_of_range) fail("a double cannot hold this number");
     if (failure != std::errc()) expected("a number");
     at_ = end - text_.data();
@@ -174,7 +182,8 @@ class Parser {
       return syntax;
     }
     if (arities.empty()) fail(fmt::format("no function is called {}", name));
-    fail(fmt::format("{} takes {} argument{}", name, join(arities, " or "), arities.back() == "1" ? "" : "s"));
+    fail(fmt::format("{} takes {} argument{}", name, join(arities, " or "),
+                     arities.back() == "1" ? "" : "s"));
   }
 
   void adopt(const Function& function, Syntax& call) {
@@ -186,7 +195,8 @@ class Parser {
     }
     if (call.statistic != Statistic::Percentile) return;
     call.number = isNumber(call.operands[1]) ? call.operands[1].number : NAN;
-    if (!(call.number >= 0 && call.number <= 100)) fail("the percentile must be a number from 0 to 100");
+    if (!(call.number >= 0 && call.number <= 100))
+      fail("the percentile must be a number from 0 to 100");
     call.operands.pop_back();
   }
 
@@ -224,7 +234,8 @@ class Parser {
     constexpr size_t kContext = 36;
     rest();
     const size_t from = at_ - std::min(at_, kContext);
-    throw UsageError("column {}: {}\n  {}\n  {:>{}}", at_ + 1, cause, text_.substr(from, 2 * kContext), '^', at_ - from + 1);
+    throw UsageError("column {}: {}\n  {}\n  {:>{}}", at_ + 1, cause,
+                     text_.substr(from, 2 * kContext), '^', at_ - from + 1);
   }
 
   std::string text_;
@@ -241,7 +252,8 @@ bool isName(std::string_view word) {
 
 Syntax parseExpression(std::string_view text, const Words& names) {
   if (text.size() > kLongestExpression) {
-    throw UsageError("an expression may have {} characters, not {}", kLongestExpression, text.size());
+    throw UsageError("an expression may have {} characters, not {}", kLongestExpression,
+                     text.size());
   }
   return Parser(text, names).whole();
 }

@@ -46,7 +46,8 @@ void MarchingConvolution::run(gpu::Device& device, const Tile& in, const Tile& m
   const int64_t wanted = ceilDiv(device.info().computeUnits * 16, patches * volumes);
   const int64_t runs = std::clamp<int64_t>(planes / (4 * taps), 1, wanted);
   device.launch(
-      program_, "convolveMarching", gpu::Grid{{patches * runs * volumes * TEAM, 1, 1}, {TEAM, 1, 1}},
+      program_, "convolveMarching",
+      gpu::Grid{{patches * runs * volumes * TEAM, 1, 1}, {TEAM, 1, 1}},
       {in.buffer, made.buffer, static_cast<int32_t>(ceilDiv(planes, runs)),
        static_cast<int32_t>(runs), boundary_, shape, gpu::scalars(SampleType::Float, weights)});
 }

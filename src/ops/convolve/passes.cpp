@@ -18,7 +18,8 @@ constexpr int64_t kRowsAtOnce = 96;
 constexpr int64_t kMostSharedHalo = 64;
 constexpr int64_t kMostHalo = 8192;
 
-// Cycles for each tap of a sample: down columns, along a row, and one at a time. And to turn a sample.
+// Cycles for each tap of a sample: down columns, along a row, and one at a time. And to turn a
+// sample.
 constexpr double kTapDown = 1.0 / 14;
 constexpr double kTapAlong = 1.0 / 9;
 constexpr double kTapSingly = 2;
@@ -36,7 +37,8 @@ int64_t haloOf(const Box& box, const AxisTaps& taps) {
 
 }  // namespace
 
-AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleType work, double pad)
+AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleType work,
+                   double pad)
     : axis(along),
       line{narrow(given.size), narrow(given.made), narrow(given.count), given.isUniform},
       lead(given.first[0]) {
@@ -102,12 +104,15 @@ Passes::Roles Passes::rolesAlone(const Box& box, const AxisTaps& taps) const {
            kCyclesForRow * (1 + reads) / real(std::min(columns, kPatchWidth));
   };
   const double down = costIn(inner, kTapDown);
-  const double along = taps.line.isUniform != 0 && haloOf(box, taps) <= kMostHalo
-                           ? costIn(row, kTapAlong) + real(haloOf(box, taps)) / real(std::min(row, widestFor(haloOf(box, taps))))
-                           : INFINITY;
+  const double along =
+      taps.line.isUniform != 0 && haloOf(box, taps) <= kMostHalo
+          ? costIn(row, kTapAlong) +
+                real(haloOf(box, taps)) / real(std::min(row, widestFor(haloOf(box, taps))))
+          : INFINITY;
   const int64_t lines = std::min(block_ / inner * inner, box.count() / taps.line.size);
   const double turned = lines > 0 ? costIn(lines, kTapDown) + kTurning * (1 + reads) : INFINITY;
-  if (kTapSingly * taps.line.taps + kCyclesForSample < std::min({along, down, turned})) return {.y = &taps, .goesSingly = true};
+  if (kTapSingly * taps.line.taps + kCyclesForSample < std::min({along, down, turned}))
+    return {.y = &taps, .goesSingly = true};
   if (along < std::min(down, turned)) return {.x = &taps};
   return {.y = &taps, .turnsLines = turned < down};
 }
@@ -118,7 +123,9 @@ Passes::Roles Passes::chooseRoles(const Box& box, std::span<const AxisTaps> axes
                ? rolesAlone(box, axes[i + 1])
                : Roles{};
   };
-  const auto isDown = [](const Roles& roles) { return roles.y != nullptr && !roles.turnsLines && !roles.goesSingly; };
+  const auto isDown = [](const Roles& roles) {
+    return roles.y != nullptr && !roles.turnsLines && !roles.goesSingly;
+  };
   Roles roles = rolesAlone(box, axes[0]);
   size_t y = 0;
   if (isDown(nextTo(0)) && axes[0].line.taps <= MOST_PLANE_TAPS &&
@@ -131,8 +138,10 @@ Passes::Roles Passes::chooseRoles(const Box& box, std::span<const AxisTaps> axes
   }
   // A patch must hold the columns that the boundary repeats.
   const bool isWhole = x->line.made == x->line.size && box.stride(x->axis + 1) <= kPatchWidth;
-  const bool isCentred = std::abs(2 * x->lead + x->line.taps - 1) <= 1 || boundary_ >= Boundary::Pad;
-  const bool repeatsNearby = boundary_ != Boundary::Wrap && (boundary_ != Boundary::Mirror || isCentred);
+  const bool isCentred =
+      std::abs(2 * x->lead + x->line.taps - 1) <= 1 || boundary_ >= Boundary::Pad;
+  const bool repeatsNearby =
+      boundary_ != Boundary::Wrap && (boundary_ != Boundary::Mirror || isCentred);
   if (x->line.taps > x->line.size || !(isWhole || repeatsNearby)) return roles;
   return {.z = roles.z, .y = &axes[y], .x = x};
 }
@@ -142,23 +151,29 @@ Patching Passes::choosePatches(const Box& box, const Roles& roles) const {
   const int64_t inner = box.stride(fastest.axis);
   const int64_t row = inner * (roles.x != nullptr ? fastest.line.made : 1);
   const int64_t halo = roles.x != nullptr ? haloOf(box, fastest) : 0;
-  const int64_t rows = roles.y != nullptr ? roles.y->line.made : box.count() / box.stride(fastest.axis + 1);
+  const int64_t rows =
+      roles.y != nullptr ? roles.y->line.made : box.count() / box.stride(fastest.axis + 1);
   const int64_t taps = roles.y != nullptr ? roles.y->line.taps : 1;
-  const int64_t room = std::min(kPatchSamples * 4, device_.info().localMemoryBytes / 3) / sizeOf(work_);
+  const int64_t room =
+      std::min(kPatchSamples * 4, device_.info().localMemoryBytes / 3) / sizeOf(work_);
 
   // Tall enough that most rows which a patch reads are its own.
-  const int64_t tall = roles.y == nullptr ? 8 : std::min(rows, std::clamp<int64_t>(4 * taps, 32, 256));
-  const int64_t widest = roles.x != nullptr ? widestFor(halo) : std::clamp(room / tall, block_, kPatchWidth);
+  const int64_t tall =
+      roles.y == nullptr ? 8 : std::min(rows, std::clamp<int64_t>(4 * taps, 32, 256));
+  const int64_t widest =
+      roles.x != nullptr ? widestFor(halo) : std::clamp(room / tall, block_, kPatchWidth);
   const int64_t width = roundUp(ceilDiv(row, ceilDiv(row, widest)), block_);
   const int64_t margin = roundUp(halo, gpu::Program::kCpuLanes);
   const int64_t pitch = margin + roundUp(width + halo, block_) + gpu::Program::kCpuLanes;
   const int64_t most = std::max<int64_t>(1, room / pitch);
-  const int64_t height = ceilDiv(rows, ceilDiv(rows, std::min(most, roles.turnsLines ? 256 : std::max(tall, 8192 / pitch))));
+  const int64_t height = ceilDiv(
+      rows, ceilDiv(rows, std::min(most, roles.turnsLines ? 256 : std::max(tall, 8192 / pitch))));
   const bool isShort = roles.turnsLines && roles.y->line.size < kRowsAtOnce;
   return {.channels = narrow(roles.x != nullptr || roles.turnsLines ? inner : 1),
           .width = narrow(width),
           .height = narrow(height),
-          .rowsAtOnce = narrow(roles.y == nullptr ? height : std::min(most, isShort ? most : kRowsAtOnce)),
+          .rowsAtOnce =
+              narrow(roles.y == nullptr ? height : std::min(most, isShort ? most : kRowsAtOnce)),
           .pitch = narrow(pitch),
           .margin = narrow(margin),
           .weighsY = roles.y != nullptr,
@@ -182,14 +197,16 @@ void Passes::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
     return gpu::LocalMemory{(samples + block_) * sizeOf(work_)};
   };
   const int64_t tallest = std::max(patch.rowsAtOnce, patch.height);
-  std::vector<gpu::Argument> arguments{from.buffer,
-                                       to.buffer,
-                                       pass,
-                                       patch,
-                                       local(patch.weighsY != 0 ? int64_t{patch.rowsAtOnce} * patch.pitch : 0),
-                                       local(int64_t{patch.height} * patch.pitch),
-                                       local(roles.turnsLines ? tallest * block_ : patch.width)};
-  for (const auto& [taps, line] : {std::pair(roles.z, lineOr(roles.z, 1)), {roles.y, y}, {roles.x, x}}) {
+  std::vector<gpu::Argument> arguments{
+      from.buffer,
+      to.buffer,
+      pass,
+      patch,
+      local(patch.weighsY != 0 ? int64_t{patch.rowsAtOnce} * patch.pitch : 0),
+      local(int64_t{patch.height} * patch.pitch),
+      local(roles.turnsLines ? tallest * block_ : patch.width)};
+  for (const auto& [taps, line] :
+       {std::pair(roles.z, lineOr(roles.z, 1)), {roles.y, y}, {roles.x, x}}) {
     arguments.emplace_back(line);
     std::ranges::copy((taps != nullptr ? *taps : identity_).tables, std::back_inserter(arguments));
   }
@@ -199,8 +216,10 @@ void Passes::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
                  arguments);
 }
 
-void Passes::runSingly(const Tile& from, const Tile& to, ConvolutionPass pass, const AxisTaps& taps) const {
-  std::vector<gpu::Argument> arguments{from.buffer, to.buffer, pass, to.count(), narrow(to.box.stride(taps.axis)), taps.line};
+void Passes::runSingly(const Tile& from, const Tile& to, ConvolutionPass pass,
+                       const AxisTaps& taps) const {
+  std::vector<gpu::Argument> arguments{
+      from.buffer, to.buffer, pass, to.count(), narrow(to.box.stride(taps.axis)), taps.line};
   std::ranges::copy(taps.tables, std::back_inserter(arguments));
   device_.launch(program_, "convolveSingly", gpu::Samples{to.count()}, arguments);
 }

@@ -44,7 +44,8 @@ class Passes {
   [[nodiscard]] Roles rolesAlone(const Box& box, const AxisTaps& taps) const;
   [[nodiscard]] Patching choosePatches(const Box& box, const Roles& roles) const;
   void runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass, const Roles& roles) const;
-  void runSingly(const Tile& from, const Tile& to, ConvolutionPass pass, const AxisTaps& taps) const;
+  void runSingly(const Tile& from, const Tile& to, ConvolutionPass pass,
+                 const AxisTaps& taps) const;
   void runOnGpu(const Tile& from, const Tile& to, ConvolutionPass pass, const AxisTaps& taps) const;
 
   gpu::Device& device_;

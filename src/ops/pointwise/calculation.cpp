@@ -23,7 +23,8 @@ class Calculator {
     Expression value = expressionOf(syntax, operands);
     if (!isFloating(type) && !isTruth(syntax)) value = {OP_ROUND_HALVES_UP, {std::move(value)}};
     const bool cannotOverflow = isTruth(syntax) || isFloating(type);
-    Pointwise result(model, std::move(value), {type, cannotOverflow ? Overflow::Never : Overflow::Clamps});
+    Pointwise result(model, std::move(value),
+                     {type, cannotOverflow ? Overflow::Never : Overflow::Clamps});
     result.channelAxis = operands.channelAxis;
     result.derivation = Derivation::of(model->header(), Derivation::Values::Other);
     return result;
@@ -40,12 +41,14 @@ class Calculator {
   [[nodiscard]] Array largestIn(const Syntax& syntax) const {
     if (syntax.opcode == OP_LOAD) return inputs_[syntax.input];
     const auto rankOf = [&](Array array) {
-      return std::pair(array->header().sampleCount(), inputs_.end() - std::ranges::find(inputs_, array));
+      return std::pair(array->header().sampleCount(),
+                       inputs_.end() - std::ranges::find(inputs_, array));
     };
     Array largest = nullptr;
     for (const Syntax& operand : syntax.operands) {
       const Array found = syntax.statistic ? nullptr : largestIn(operand);
-      if (found != nullptr && (largest == nullptr || rankOf(found) > rankOf(largest))) largest = found;
+      if (found != nullptr && (largest == nullptr || rankOf(found) > rankOf(largest)))
+        largest = found;
     }
     return largest;
   }
@@ -54,13 +57,17 @@ class Calculator {
     if (syntax.statistic) {
       const Syntax& of = syntax.operands[0];
       const SampleType type = isTruth(of) ? SampleType::UChar : SampleType::Double;
-      const Array array = of.opcode == OP_LOAD ? inputs_[of.input] : addPointwise(graph_, request(of, type));
-      return statistics_.try_emplace(array, graph_, array).first->second.find(*syntax.statistic, syntax.number);
+      const Array array =
+          of.opcode == OP_LOAD ? inputs_[of.input] : addPointwise(graph_, request(of, type));
+      return statistics_.try_emplace(array, graph_, array)
+          .first->second.find(*syntax.statistic, syntax.number);
     }
     if (syntax.opcode == OP_NUMBER) return syntax.number;
     if (syntax.opcode == OP_LOAD) {
       if (!operands.known.contains(syntax.input)) {
-        operands.known.emplace(syntax.input, operandFor(graph_, inputs_[syntax.input], operands.model, roles_, operands.channelAxis));
+        operands.known.emplace(syntax.input,
+                               operandFor(graph_, inputs_[syntax.input], operands.model, roles_,
+                                          operands.channelAxis));
       }
       return operands.known.at(syntax.input);
     }

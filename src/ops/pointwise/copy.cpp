@@ -32,9 +32,9 @@ Array cast(Graph& graph, Array input, SampleType type, bool clamps) {
   if (clamps && header.type == SampleType::Double && type == SampleType::Float) {
     value = {OP_CLAMP, {lowestValue(type), value, highestValue(type)}};
   }
-  Pointwise request(input, value,
-                    {type, clamps ? Overflow::Clamps : Overflow::Wraps,
-                     "give -clamp, or a wider type", true});
+  Pointwise request(
+      input, value,
+      {type, clamps ? Overflow::Clamps : Overflow::Wraps, "give -clamp, or a wider type", true});
   request.derivation.values = Derivation::Values::Kept;
   request.output.content =
       fmt::format("({})({})", nrrdName(type), header.content.empty() ? "???" : header.content);

@@ -60,8 +60,10 @@ class Evaluation : public Node {
     }
     const std::vector<Step>& steps = code_.steps;
     if (!device.traits().cpuTraversal && isOneSimpleStep()) {
-      return device.launch(oneStepProgram(), "evaluateOne", gpu::Samples{made.count()},
-                           {work.inputs[0].buffer, steps[0].type, steps[1], made.buffer, output.type, made.count()});
+      return device.launch(
+          oneStepProgram(), steps[1].opcode == OP_LEVEL ? "quantize" : "evaluateOne",
+          gpu::Samples{made.count()},
+          {work.inputs[0].buffer, steps[0].type, steps[1], made.buffer, output.type, made.count()});
     }
     Channels channels{0, 1, 1};
     if (channelAxis_) {
@@ -71,9 +73,9 @@ class Evaluation : public Node {
                   static_cast<int32_t>(range.size())};
     }
     if (!steps_) steps_ = device.table(code_.steps);
-    std::vector<gpu::Argument> arguments{
-        steps_, static_cast<int32_t>(code_.steps.size()), made.buffer, made.count(), channels,
-        flags};
+    std::vector<gpu::Argument> arguments{steps_,      static_cast<int32_t>(code_.steps.size()),
+                                         made.buffer, made.count(),
+                                         channels,    flags};
     for (size_t i = 0; i < MOST_ARRAYS; ++i) {
       arguments.emplace_back(i < work.inputs.size() ? work.inputs[i].buffer : nullptr);
     }
@@ -94,9 +96,13 @@ class Evaluation : public Node {
   // Between a load and the last cast.
   [[nodiscard]] bool isOneSimpleStep() const {
     const std::vector<Step>& steps = code_.steps;
-    const bool cannotOverflow = output.type == SampleType::Float || (sizeOf(output.type) <= 2 && expression_.cast.overflow == Overflow::Never);
-    return cannotOverflow && steps[0].opcode == OP_LOAD && fitsFloat(code_.arrays[0]->header().type) &&
-           (steps.size() == 2 || (steps.size() == 3 && steps[1].opcode != OP_CAST && steps[1].opcode < OP_POWER));
+    const bool cannotOverflow =
+        output.type == SampleType::Float ||
+        (sizeOf(output.type) <= 2 && expression_.cast.overflow == Overflow::Never);
+    return cannotOverflow && steps[0].opcode == OP_LOAD &&
+           fitsFloat(code_.arrays[0]->header().type) &&
+           (steps.size() == 2 ||
+            (steps.size() == 3 && steps[1].opcode != OP_CAST && steps[1].opcode < OP_POWER));
   }
 
   [[nodiscard]] int64_t countOtherSteps() const {

@@ -104,14 +104,16 @@ class RankFilter : public Node {
 
  private:
   [[nodiscard]] gpu::Program chooseProgram(Device& device) const {
-    if (rank_ == Rank::Median && window_ <= kLargestNetwork && edges_.boundary != Boundary::Weight) {
+    if (rank_ == Rank::Median && window_ <= kLargestNetwork &&
+        edges_.boundary != Boundary::Weight) {
       const auto width = [&](size_t i) {
         return static_cast<int>(i < filtered_.size() ? widths_[filtered_[i]] : 1);
       };
       gpu::Program network = medianProgram(
           sizeOf(type_), {width(0), width(1), static_cast<int>(widths_[demand.slabAxis])});
       // Bisection takes about a nanosecond for every four bytes of a window.
-      const double bytes = static_cast<double>(output.sampleCount()) * static_cast<double>(window_ * sizeOf(type_));
+      const double bytes =
+          static_cast<double>(output.sampleCount()) * static_cast<double>(window_ * sizeOf(type_));
       if (device.repays(network, bytes / 4)) return network;
     }
     return rankProgram(sizeOf(type_));
@@ -157,7 +159,7 @@ class RankFilter : public Node {
             narrow(plane / width / y.made * lengthOf(y)),
             narrow(made.count() / plane / z.made * lengthOf(z)),
             static_cast<int32_t>(edges_.boundary),
-{lowestValue(type_) < 0, isFloating(type_), rank_ == Rank::Max}};
+            {lowestValue(type_) < 0, isFloating(type_), rank_ == Rank::Max}};
   }
 
   Buffer takeExtremes(Device& device, Buffer keys, int64_t bytes, const Padded& shape) const {
@@ -167,7 +169,8 @@ class RankFilter : public Node {
                                      {shape.y, shape.y.step * shape.width},
                                      {shape.x, shape.x.step}}) {
       for (int32_t covered = 1, width = 2 * line.radius + 1; covered < width;) {
-        const auto wider = static_cast<int32_t>(std::min<int64_t>(width, int64_t{covered} * kKeysInPass));
+        const auto wider =
+            static_cast<int32_t>(std::min<int64_t>(width, int64_t{covered} * kKeysInPass));
         const int32_t reach = (wider - covered) * step;
         count -= reach;
         const Buffer next = device.allocate(bytes);
@@ -194,7 +197,8 @@ Array roundedTo(Graph& graph, Array input, SampleType type) {
   const bool isWhole = !isFloating(input->header().type);
   Expression value(input);
   if (!isWhole && !isFloating(type)) value = {OP_ROUND_HALVES_UP, {value}};
-  Pointwise result(input, value, {.type = type, .overflow = Overflow::Clamps, .refusesNan = isWhole});
+  Pointwise result(input, value,
+                   {.type = type, .overflow = Overflow::Clamps, .refusesNan = isWhole});
   result.derivation.values = Derivation::Values::Kept;
   return addPointwise(graph, std::move(result));
 }
@@ -220,7 +224,8 @@ Array rankFilter(Graph& graph, Array input, Rank rank, std::vector<int64_t> widt
   }
   Header output = input->header();
   output.recordOperation("filter");
-  input = graph.add(std::make_shared<RankFilter>(input->header(), output, rank, widths, edges), input);
+  input =
+      graph.add(std::make_shared<RankFilter>(input->header(), output, rank, widths, edges), input);
   return type == output.type ? input : roundedTo(graph, input, type);
 }
 

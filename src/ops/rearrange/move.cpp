@@ -86,7 +86,8 @@ Moving inBytes(Moving moving) {
     axis.fromStride *= bytes;
     axis.toStride *= bytes;
   }
-  moving.axes.insert(moving.axes.begin(), {.count = bytes, .size = bytes, .fromStride = 1, .toStride = 1});
+  moving.axes.insert(moving.axes.begin(),
+                     {.count = bytes, .size = bytes, .fromStride = 1, .toStride = 1});
   return moving;
 }
 

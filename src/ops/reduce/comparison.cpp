@@ -15,14 +15,14 @@ class Comparison {
       : whole(Box::whole(pair[0]->header())),
         isPossible(whole == Box::whole(pair[1]->header())),
         tolerance_(tolerance),
- types_{pair[0]->header().type, pair[1]->header().type} {}
+        types_{pair[0]->header().type, pair[1]->header().type} {}
 
   template <class Grid>
   void launch(gpu::Device& device, const std::string& kernel, const Grid& grid, const Work& work,
               std::vector<gpu::Argument> arguments) const {
     arguments.insert(arguments.begin(),
-                     {work.inputs[0].buffer, types_[0], work.inputs[1].buffer, types_[1], work.inputs[0].count(),
-                      tolerance_.absolute, tolerance_.relative});
+                     {work.inputs[0].buffer, types_[0], work.inputs[1].buffer, types_[1],
+                      work.inputs[0].count(), tolerance_.absolute, tolerance_.relative});
     device.launch(diffProgram(), kernel, grid, arguments);
   }
 

@@ -16,8 +16,7 @@ class ExtremesFinder : public Reduction<Extremes> {
     const gpu::Grid grid = sharedGrid(device, slab.count());
     const int64_t count = 3 * grid.items[0];
     const gpu::Buffer found = device.allocate(count * sizeOf(type_));
-    device.launch(extremesProgram(), "extremes", grid,
-                  {slab.buffer, type_, slab.count(), found});
+    device.launch(extremesProgram(), "extremes", grid, {slab.buffer, type_, slab.count(), found});
     visitType(type_, [&]<class Sample>(Sample) {
       partials_.add<Sample>(device, found, count, [this](const std::vector<Sample>& values) {
         for (size_t i = 0; i < values.size(); i += 3) {

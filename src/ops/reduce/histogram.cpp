@@ -25,23 +25,27 @@ class Counter : public Reduction<Histogram> {
     const Tile& slab = work.inputs[0];
     const bool takesRuns = device.traits().cpuTraversal;
     const int64_t rows = takesRuns ? 2 * device.info().computeUnits : kMostGpuRows;
-    const int64_t localBins = takesRuns ? 1 : std::min({bins_, kMostLocalBins,
-        device.info().localMemoryBytes / 2 / int64_t{sizeof(uint32_t)}});
+    const int64_t localBins =
+        takesRuns ? 1
+                  : std::min({bins_, kMostLocalBins,
+                              device.info().localMemoryBytes / 2 / int64_t{sizeof(uint32_t)}});
     if (!counts_) counts_ = device.filled(rows * (bins_ + 1) * int64_t{sizeof(uint32_t)}, 0);
-    device.launch(histogramProgram(), "histogram", sharedGrid(device, slab.count(), takesRuns ? 1 : 6),
-                  {slab.buffer, type_, slab.count(), counts_, static_cast<int32_t>(rows), levels_, digit_,
-                   gpu::LocalMemory{localBins * int64_t{sizeof(uint32_t)}}, static_cast<int32_t>(localBins)});
+    device.launch(
+        histogramProgram(), "histogram", sharedGrid(device, slab.count(), takesRuns ? 1 : 6),
+        {slab.buffer, type_, slab.count(), counts_, static_cast<int32_t>(rows), levels_, digit_,
+         gpu::LocalMemory{localBins * int64_t{sizeof(uint32_t)}}, static_cast<int32_t>(localBins)});
     // Counts stay on the device until another slab might make them overflow.
     counted_ += slab.count();
     if (!work.isLast && counted_ <= INT32_MAX) return;
     counted_ = 0;
-    partials_.add<uint32_t>(
-        device, std::exchange(counts_, nullptr), rows * (bins_ + 1), [this](const std::vector<uint32_t>& values) {
-          const auto totals = found_.counts.begin();
-          for (auto row = values.begin(); row != values.end(); row += bins_ + 1) {
-            std::transform(row, row + bins_, totals, totals, std::plus());
-          }
-        });
+    partials_.add<uint32_t>(device, std::exchange(counts_, nullptr), rows * (bins_ + 1),
+                            [this](const std::vector<uint32_t>& values) {
+                              const auto totals = found_.counts.begin();
+                              for (auto row = values.begin(); row != values.end();
+                                   row += bins_ + 1) {
+                                std::transform(row, row + bins_, totals, totals, std::plus());
+                              }
+                            });
   }
 
   Histogram value() override {
@@ -69,12 +73,14 @@ void Histogram::merge(const Histogram& other) {
 Histogram findHistogram(Graph& graph, Array input, double low, double high, int64_t bins,
                         Scope scope) {
   const Levels levels = makeLevels(low, high, static_cast<double>(bins));
-  return graph.reduce(std::make_shared<Counter>(input->header(), levels, KeyDigit{}), {&input, 1}, scope);
+  return graph.reduce(std::make_shared<Counter>(input->header(), levels, KeyDigit{}), {&input, 1},
+                      scope);
 }
 
 Histogram countKeys(Graph& graph, Array input, uint64_t first, int shift, int64_t bins) {
   const Levels levels{.count = static_cast<double>(bins)};
-  return graph.reduce(std::make_shared<Counter>(input->header(), levels, KeyDigit{first, shift, 1}), {&input, 1});
+  return graph.reduce(std::make_shared<Counter>(input->header(), levels, KeyDigit{first, shift, 1}),
+                      {&input, 1});
 }
 
 }  // namespace gput::ops

@@ -116,16 +116,21 @@ class Projection : public Node {
     for (int32_t measure = 0; measure < measures; ++measure) {
       Tally& tally = tallies_[measure];
       device.launch(tally.program, "finishProjection", gpu::Samples{count},
-                    {tally.job, tally.totals, tally.counts, count, length_, made.buffer, output.type, measures, measure,
-                     watch_.buffer(device)});
+                    {tally.job, tally.totals, tally.counts, count, length_, made.buffer,
+                     output.type, measures, measure, watch_.buffer(device)});
       tally.totals = tally.counts = nullptr;
     }
   }
 
   void addRows(Device& device, const Tally& tally, const Tile& in, int64_t at) const {
     const int64_t rows = in.count() / length_;
-    const std::vector<gpu::Argument> arguments{in.buffer, tally.job, tally.totals, tally.counts,
-        static_cast<int32_t>(at), static_cast<int32_t>(length_), static_cast<int32_t>(rows)};
+    const std::vector<gpu::Argument> arguments{in.buffer,
+                                               tally.job,
+                                               tally.totals,
+                                               tally.counts,
+                                               static_cast<int32_t>(at),
+                                               static_cast<int32_t>(length_),
+                                               static_cast<int32_t>(rows)};
     if (length_ < STRANDS) {
       return device.launch(tally.program, "projectShortRows", gpu::Samples{rows}, arguments);
     }
@@ -133,7 +138,8 @@ class Projection : public Node {
     device.launch(tally.program, "projectAlong",
                   device.traits().cpuTraversal
                       ? gpu::Grid{{ceilDiv(rows, CPU_ROWS_IN_GROUP), 1, 1}}
-                      : gpu::Grid{{ceilDiv(rows, ROWS_IN_GROUP) * team, ROWS_IN_GROUP, 1}, {team, ROWS_IN_GROUP, 1}},
+                      : gpu::Grid{{ceilDiv(rows, ROWS_IN_GROUP) * team, ROWS_IN_GROUP, 1},
+                                  {team, ROWS_IN_GROUP, 1}},
                   arguments);
   }
 

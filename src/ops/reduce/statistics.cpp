@@ -130,7 +130,8 @@ double Statistics::percentile(double percent) {
     const bool areTogether = low.first == high.first;
     histogram = countKeys(graph_, array_, low.first, shift, 1 << bits);
     low.narrow(histogram, shift);
-    high.narrow(areTogether ? histogram : countKeys(graph_, array_, high.first, shift, 1 << bits), shift);
+    high.narrow(areTogether ? histogram : countKeys(graph_, array_, high.first, shift, 1 << bits),
+                shift);
   }
   if (total == 0) return kUnset;
   const double a = isSmall ? lowest + static_cast<double>(low.first) : low.sample(shift);

@@ -13,20 +13,24 @@ __extension__ using Wide = __int128;
 
 class Averager : public Reduction<long double> {
  public:
-  Averager(const Header& input, const Term& term) : Reduction(input), type_(input.type), term_(term) {}
+  Averager(const Header& input, const Term& term)
+      : Reduction(input), type_(input.type), term_(term) {}
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& slab = work.inputs[0];
     const gpu::Grid grid = sharedGrid(device, slab.count());
     const gpu::Buffer found = device.allocate(grid.items[0] * int64_t{sizeof(FixedSum)});
     device.launch(sumProgram(), "sum", grid,
-                  {slab.buffer, type_, slab.count(), term_.scale, term_.offset, int32_t{term_.isSquared}, found});
-    partials_.add<FixedSum>(device, found, grid.items[0], [this](const std::vector<FixedSum>& sums) {
-      for (const FixedSum& sum : sums) {
-        for (size_t limb = 0; limb < LIMBS; ++limb) limbs_[limb] += sum.limbs[limb];
-        terms_ += sum.terms;
-      }
-    });
+                  {slab.buffer, type_, slab.count(), term_.scale, term_.offset,
+                   int32_t{term_.isSquared}, found});
+    partials_.add<FixedSum>(device, found, grid.items[0],
+                            [this](const std::vector<FixedSum>& sums) {
+                              for (const FixedSum& sum : sums) {
+                                for (size_t limb = 0; limb < LIMBS; ++limb)
+                                  limbs_[limb] += sum.limbs[limb];
+                                terms_ += sum.terms;
+                              }
+                            });
   }
 
   long double value() override {

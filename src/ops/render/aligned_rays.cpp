@@ -73,7 +73,8 @@ std::vector<Stop> chained(std::vector<Stop> stops) {
   std::ranges::stable_sort(stops, {}, &Stop::lower);
   std::vector<Stop> chain;
   for (const Stop& stop : stops) {
-    if (chain.empty() || chain.back().lower != stop.lower - 1) chain.push_back({stop.lower - 1, {NAN, NAN}});
+    if (chain.empty() || chain.back().lower != stop.lower - 1)
+      chain.push_back({stop.lower - 1, {NAN, NAN}});
     chain.push_back(stop);
   }
   // The kernel may repeat the last.
@@ -102,7 +103,8 @@ bool areAligned(const Rays& rays) {
 bool allMeet(const Rays& rays, const Volume& volume) {
   return std::ranges::all_of(std::array<size_t, 3>{0, 1, 2}, [&](size_t axis) {
     const Mover mover = moverOf(rays, axis).value_or(kDepth);
-    return std::ssize(stopsAlong(rays, volume, axis, mover).stops) >= std::array{1, rays.width, rays.height}[mover];
+    return std::ssize(stopsAlong(rays, volume, axis, mover).stops) >=
+           std::array{1, rays.width, rays.height}[mover];
   });
 }
 
@@ -125,7 +127,8 @@ void castAlignedRays(gpu::Device& device, const gpu::Buffer& slab, SampleType ty
       if (!takesRuns) line.stops = axis == 0 ? paired(line.stops) : chained(paired(line.stops));
     }
     aligned.stride[axis] = volume.stride[axis];
-    aligned.toNextPlane = (line.stops[0].lower > line.stops.back().lower ? -1 : 1) * volume.stride[axis];
+    aligned.toNextPlane =
+        (line.stops[0].lower > line.stops.back().lower ? -1 : 1) * volume.stride[axis];
     aligned.firstStop[axis] = static_cast<int32_t>(stops.size());
     aligned.stops[axis] = static_cast<int32_t>(line.stops.size());
     aligned.pixelStep[axis] = std::array{0, 1, rays.width}[mover];

@@ -40,7 +40,7 @@ class RayCaster : public Node {
         background_(request.background),
         pixels_(static_cast<int32_t>(request.camera.size[0] * request.camera.size[1])),
         measure_(request.measure),
- sampler_(sampler),
+        sampler_(sampler),
         tallyFields_(sums(request.measure) ? 3 : 1),
         // A cubic overshoots its samples, so their range bounds nothing.
         skips_(!sums(request.measure) && sampler != Sampler::Cubic && !skippingIsOff()),
@@ -64,7 +64,8 @@ class RayCaster : public Node {
                  areAligned(camera_.rays(0)) && std::min({width, height, depth}) > 1 &&
                  planeSamples_ == int64_t{width} * height;
     // That saves looking for the least sample.
-    if (isAligned_ && !isFloating(type_) && allMeet(camera_.rays(0), placed(0, {0, depth}))) background_ = 0;
+    if (isAligned_ && !isFloating(type_) && allMeet(camera_.rays(0), placed(0, {0, depth})))
+      background_ = 0;
   }
 
   // Each slab has a high fixed cost, so they are as large as can be.
@@ -157,7 +158,8 @@ class RayCaster : public Node {
       if (owned.begin > 0) rays.boxLow[2] = static_cast<float>(owned.begin);
       if (owned.end < volume.size[2])
         rays.boxHigh[2] = std::nextafter(static_cast<float>(owned.end), 0.0F);
-      if (isAligned_) return castAlignedRays(device, slab.buffer, type_, volume, rays, tallies_[0], talliesAt);
+      if (isAligned_)
+        return castAlignedRays(device, slab.buffer, type_, volume, rays, tallies_[0], talliesAt);
       const bool isOfTents = skips_ && sampler_ == Sampler::Tent && measure_ == Measure::Max;
       const int64_t side = int64_t{CPU_PACKET} * CPU_PACKETS_A_SIDE;
       const gpu::Grid grid =
