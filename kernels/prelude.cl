@@ -54,7 +54,6 @@
 #endif
 
 #define SPLAT(type, value) ((V(type))((type)(value)))
-#define SATURATE(type, value) JOIN(JOIN(convert_, V(type)), _sat)(value)
 #define AS(type, value) JOIN(as_, V(type))(value)
 #define FOR_EACH_LANE(lane) for (int lane = 0; lane < LANES; ++lane)
 

@@ -23,13 +23,9 @@ Program& Program::type(std::string_view name, SampleType type) {
   define(prefix + "_BITS", 8 * sizeOf(type));
   define(prefix + "_FLOATING", isFloating(type));
   define(prefix + "_SIGNED", lowestValue(type) < 0);
-  if (isFloating(type)) {
-    define(prefix + "_HIGHEST", type == SampleType::Float ? "FLT_MAX" : "DBL_MAX");
-    return define(prefix + "_LOWEST", fmt::format("(-{}_HIGHEST)", name));
-  }
+  if (isFloating(type)) return *this;
   const uint64_t highest = ~uint64_t{0} >> (64 - 8 * sizeOf(type) + (lowestValue(type) < 0));
-  define(prefix + "_HIGHEST", fmt::format("(({}){}UL)", name, highest));
-  return define(prefix + "_LOWEST", fmt::format("(({0})~{0}_HIGHEST)", name));
+  return define(prefix + "_HIGHEST", fmt::format("(({}){}UL)", name, highest));
 }
 
 Program& Program::gpuLanes(int lanes) {

@@ -17,7 +17,7 @@ class Program {
   Program& define(std::string_view name, std::string_view value);
   Program& define(std::string_view name, int64_t value);
 
-  // Defines NAME, NAME_TYPE, NAME_BITS, NAME_FLOATING, NAME_SIGNED, NAME_LOWEST and NAME_HIGHEST.
+  // Defines NAME, NAME_TYPE, NAME_BITS, NAME_FLOATING, NAME_SIGNED and, for integers, NAME_HIGHEST.
   Program& type(std::string_view name, SampleType type);
 
   // The vector width where a GPU runs it. A CPU always takes kCpuLanes.

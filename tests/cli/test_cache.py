@@ -16,7 +16,7 @@ from support.machine import after, needs_mounts, needs_root, pocl_library, regis
 from support.programs import BINARY, FAILURE, HANG_SECONDS, gput, output_of, refusal, run, start
 from support.samples import noise
 
-ARRAY = Nrrd(noise((9, 7, 5), "uint16"))
+ARRAY = Nrrd(noise((9, 7, 5), "uint8"))
 LINE = "copy --device cpu"
 PIPE = subprocess.PIPE
 NO_SETTINGS = {
@@ -52,7 +52,7 @@ def entry(filled_once):
 
 def start_and_hold(env):
     """A process that has begun to write, and waits for its output to be read."""
-    Nrrd(noise((256, 128, 64), "uint16")).save("large.nrrd")
+    Nrrd(noise((256, 128, 128), "uint8")).save("large.nrrd")
     process = start(f"{LINE} -i large.nrrd", env, stdout=PIPE)
     assert process.stdout.read(4) == b"NRRD"
     return process

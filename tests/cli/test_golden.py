@@ -52,6 +52,6 @@ def test_slabs_equal_whole(case, tmp_path):
 
 
 def test_traversals_are_equal(case, other_traversal):
-    assert gput(reading(case, case.input), cwd=INPUTS, env=other_traversal) == whole(case)
-    if "median" in case.command:
-        assert gput(reading(case, case.input), cwd=INPUTS, env=SPECIALIZED) == whole(case)
+    """So are the programs that long jobs take."""
+    for env in (other_traversal, SPECIALIZED, other_traversal | SPECIALIZED):
+        assert gput(reading(case, case.input), cwd=INPUTS, env=env) == whole(case)

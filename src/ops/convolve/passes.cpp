@@ -103,16 +103,18 @@ Passes::Roles Passes::rolesAlone(const Box& box, const AxisTaps& taps) const {
     return taps.line.taps * tap * real(roundUp(columns, block_)) / real(columns) +
            kCyclesForRow * (1 + reads) / real(std::min(columns, kPatchWidth));
   };
+  const int64_t mostHalo = std::min(kMostHalo, device_.info().localMemoryBytes / sizeOf(work_) / 5);
   const double down = costIn(inner, kTapDown);
   const double along =
-      taps.line.isUniform != 0 && haloOf(box, taps) <= kMostHalo
+      taps.line.isUniform != 0 && haloOf(box, taps) <= mostHalo
           ? costIn(row, kTapAlong) +
                 real(haloOf(box, taps)) / real(std::min(row, widestFor(haloOf(box, taps))))
           : INFINITY;
   const int64_t lines = std::min(block_ / inner * inner, box.count() / taps.line.size);
   const double turned = lines > 0 ? costIn(lines, kTapDown) + kTurning * (1 + reads) : INFINITY;
-  if (kTapSingly * taps.line.taps + kCyclesForSample < std::min({along, down, turned}))
+  if (kTapSingly * taps.line.taps + kCyclesForSample < std::min({along, down, turned})) {
     return {.y = &taps, .goesSingly = true};
+  }
   if (along < std::min(down, turned)) return {.x = &taps};
   return {.y = &taps, .turnsLines = turned < down};
 }
@@ -204,7 +206,7 @@ void Passes::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
       patch,
       local(patch.weighsY != 0 ? int64_t{patch.rowsAtOnce} * patch.pitch : 0),
       local(int64_t{patch.height} * patch.pitch),
-      local(roles.turnsLines ? tallest * block_ : patch.width)};
+      local(roles.turnsLines ? tallest * block_ : 0)};
   for (const auto& [taps, line] :
        {std::pair(roles.z, lineOr(roles.z, 1)), {roles.y, y}, {roles.x, x}}) {
     arguments.emplace_back(line);

@@ -23,9 +23,6 @@ struct Taps {
   [[nodiscard]] double weight(int64_t j, int64_t tap) const {
     return weights[isUniform ? tap : j * count + tap];
   }
-  [[nodiscard]] bool isIdentity() const {
-    return isUniform && first[0] == 0 && weights == std::vector{1.0};
-  }
 };
 
 }  // namespace gput::ops
