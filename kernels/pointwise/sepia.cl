@@ -33,13 +33,20 @@ INLINE void toneLanes(IN lanes[4][LANES], const Matrix* matrix) {
 #define SOURCE_OF(channel, channels) \
   ((channel) == 3 ? (channels)-1 : (channels) < 3 ? 0 : (channel))
 
+// A GPU keeps the lanes in registers only if their loop has constant bounds.
+#if CPU
+#define EACH_PIXEL(lane, count) ROLLED for (int lane = 0; lane < count; ++lane)
+#else
+#define EACH_PIXEL(lane, count) UNROLLED FOR_EACH_LANE(lane) if (lane < count)
+#endif
+
 // Tones `count` pixels, wherever their samples lie.
 INLINE void tonePixels(global const IN* in, global IN* out, int first, int count, int channels,
                        int step, const Matrix* matrix) {
   IN lanes[4][LANES] = {{0}};
   int to[LANES];
   int block = first / step, place = first % step;
-  ROLLED for (int lane = 0; lane < count; ++lane) {
+  EACH_PIXEL(lane, count) {
     UNROLLED for (int channel = 0; channel < 4; ++channel) {
       lanes[channel][lane] = in[(block * channels + SOURCE_OF(channel, channels)) * step + place];
     }
@@ -47,7 +54,7 @@ INLINE void tonePixels(global const IN* in, global IN* out, int first, int count
     if (++place == step) place = 0, ++block;
   }
   toneLanes(lanes, matrix);
-  ROLLED for (int lane = 0; lane < count; ++lane) {
+  EACH_PIXEL(lane, count) {
     UNROLLED for (int channel = 0; channel < 4; ++channel) {
       if (channel < MADE_OF(channels)) out[to[lane] + channel * step] = lanes[channel][lane];
     }
@@ -59,37 +66,44 @@ INLINE void tonePixels(global const IN* in, global IN* out, int first, int count
   UNROLLED FOR_EACH_LANE(lane)    \
   UNROLLED for (int channel = 0; channel < channels; ++channel)
 
-// For LANES pixels whose samples lie together. A GPU moves them as aligned blocks.
-#define TONE_TOGETHER(channels)                                                 \
-  {                                                                             \
-    typedef BLOCK_OF(IN, (LANES * channels)) Given;                             \
-    typedef BLOCK_OF(IN, (LANES * MADE_OF(channels))) Toned;                    \
-    Given given;                                                                \
-    Toned toned;                                                                \
-    IN lanes[4][LANES];                                                         \
-    if (!CPU) given = ((global const Given*)in)[i / LANES];                     \
-    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                        \
-      const int at = lane * channels + SOURCE_OF(channel, channels);            \
-      lanes[channel][lane] = CPU ? (in + i * channels)[at] : given.samples[at]; \
-    }                                                                           \
-    toneLanes(lanes, &matrix);                                                  \
-    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                        \
-      const int at = lane * MADE_OF(channels) + channel;                        \
-      toned.samples[at] = lanes[channel][lane];                                 \
-      if (CPU) (out + i * MADE_OF(channels))[at] = lanes[channel][lane];        \
-    }                                                                           \
-    if (!CPU) ((global Toned*)out)[i / LANES] = toned;                          \
+// For LANES pixels whose samples lie together.
+#define TONE_TOGETHER(channels, given, toned)                                         \
+  {                                                                                   \
+    IN lanes[4][LANES];                                                               \
+    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                              \
+      lanes[channel][lane] = (given)[lane * channels + SOURCE_OF(channel, channels)]; \
+    }                                                                                 \
+    toneLanes(lanes, matrix);                                                         \
+    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                              \
+      (toned)[lane * MADE_OF(channels) + channel] = lanes[channel][lane];             \
+    }                                                                                 \
   }
 
-kernel void sepia(global const IN* in, global IN* out, int pixels, int channels, int step,
-                  Matrix matrix) {
-  FOR_EACH_VECTOR(i, pixels) {
-    switch (pixels - i < LANES || step != 1 ? 0 : channels) {
-      case 1: TONE_TOGETHER(1) break;
-      case 2: TONE_TOGETHER(2) break;
-      case 3: TONE_TOGETHER(3) break;
-      case 4: TONE_TOGETHER(4) break;
-      default: tonePixels(in, out, i, min(LANES, pixels - i), channels, step, &matrix);
-    }
+// A GPU moves those as aligned blocks.
+#define DEFINE_SEPIA(channels)                                                              \
+  typedef BLOCK_OF(IN, (LANES * channels)) Given##channels;                                 \
+  typedef BLOCK_OF(IN, (LANES * MADE_OF(channels))) Toned##channels;                        \
+  INLINE Toned##channels toneBlock##channels(Given##channels given, const Matrix* matrix) { \
+    Toned##channels toned;                                                                  \
+    TONE_TOGETHER(channels, given.samples, toned.samples)                                   \
+    return toned;                                                                           \
+  }                                                                                         \
+  kernel void sepia##channels(global const IN* in, global IN* out, int pixels, int step,    \
+                              Matrix given) {                                               \
+    const Matrix* const matrix = &given;                                                    \
+    FOR_EACH_VECTOR(i, pixels) {                                                            \
+      if (pixels - i < LANES || step != 1) {                                                \
+        tonePixels(in, out, i, min(LANES, pixels - i), channels, step, matrix);             \
+      } else if (CPU) {                                                                     \
+        TONE_TOGETHER(channels, in + i * channels, out + i * MADE_OF(channels))             \
+      } else {                                                                              \
+        ((global Toned##channels*)out)[i / LANES] =                                         \
+            toneBlock##channels(((global const Given##channels*)in)[i / LANES], matrix);    \
+      }                                                                                     \
+    }                                                                                       \
   }
-}
+
+DEFINE_SEPIA(1)
+DEFINE_SEPIA(2)
+DEFINE_SEPIA(3)
+DEFINE_SEPIA(4)

@@ -116,11 +116,14 @@ INLINE void march(global const IN* in, Volume volume, global const float* bounds
 }
 
 // Takes one slab into the tallies, which start at `talliesAt`. Only sums have errors and counts.
-#define PARAMETERS                                                                                 \
-  global const IN *in, Volume volume, global const float *bounds, Rays rays, global float *values, \
-      global float *errors, global float *counts, int talliesAt, int isFirst
-#define ARGUMENTS in, volume, bounds, rays, values, errors, counts, talliesAt, isFirst
-INLINE void castRays(PARAMETERS) {
+kernel void mip(global const IN* in, Volume volume, global const float* bounds, Rays rays,
+                global float* values, global float* errors, global float* counts, int talliesAt,
+                int isFirst) {
+#if GREATEST_TENTS
+  rays.sampler = TENT;
+  rays.measure = MAX;
+  rays.skips = true;
+#endif
   const int fields = SUMS(rays.measure) ? 3 : 1;
   global float* const tallies[3] = {values, errors, counts};
   for (int packet = 0; packet < PACKETS_A_SIDE * PACKETS_A_SIDE; ++packet) {
@@ -152,16 +155,6 @@ INLINE void castRays(PARAMETERS) {
       ROLLED_ON_CPU FOR_EACH_LANE(lane) tallies[field][pixel[lane]] = saved[field][lane];
     }
   }
-}
-
-kernel void mip(PARAMETERS) { castRays(ARGUMENTS); }
-
-// The commonest kind, with fewer branches and registers.
-kernel void mipOfTents(PARAMETERS) {
-  rays.sampler = TENT;
-  rays.measure = MAX;
-  rays.skips = true;
-  castRays(ARGUMENTS);
 }
 
 // Lowers `least` to the least finite sum of a ray that met anything.

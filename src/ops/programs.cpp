@@ -43,9 +43,9 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
   for (const SampleType total : {Float, Long, Double}) set.push_back(projectProgram(total, false));
   for (const SampleType type : {UChar, UShort, Float, Double}) set.push_back(sepiaProgram(type));
   for (const SampleType type : kScanTypes) {
-    set.push_back(rayProgram(type, traits));
+    set.insert(set.end(), {rayProgram(type, true, traits), rayProgram(type, false, traits)});
     if (traits.cpuTraversal) continue;
-    set.push_back(cellProgram(type, traits));
+    set.push_back(cellProgram(type));
     for (const int64_t taps : kMarchedTaps) set.push_back(*marchProgram(type, taps));
   }
   for (const int64_t bytes : {1, 2, 4, 8}) {
@@ -147,17 +147,15 @@ Program alignedRayProgram(const gpu::Traits& traits) {
       .gpuLanes(1);
 }
 
-// A GPU summarises and casts with different numbers of lanes. A CPU saves a compilation.
-Program rayProgram(SampleType type, const gpu::Traits& traits) {
+Program rayProgram(SampleType type, bool greatestTents, const gpu::Traits& traits) {
   Program program = traits.cpuTraversal
                         ? Program{"render/volume", "render/cells", "render/picture",
                                   "render/sample", "render/mip"}
                         : Program{"render/volume", "render/picture", "render/sample", "render/mip"};
-  return program.type("IN", type).gpuLanes(1);
+  return program.type("IN", type).define("GREATEST_TENTS", greatestTents).gpuLanes(1);
 }
 
-Program cellProgram(SampleType type, const gpu::Traits& traits) {
-  if (traits.cpuTraversal) return rayProgram(type, traits);
+Program cellProgram(SampleType type) {
   return Program{"render/volume", "render/cells"}.type("IN", type).gpuLanes(CELL);
 }
 

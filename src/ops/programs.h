@@ -42,8 +42,10 @@ inline constexpr std::array kScanTypes{SampleType::UChar, SampleType::Short, Sam
 
 gpu::Program alignedRayProgram(const gpu::Traits& traits);
 
-// These take kScanTypes.
-gpu::Program rayProgram(SampleType type, const gpu::Traits& traits);
-gpu::Program cellProgram(SampleType type, const gpu::Traits& traits);
+// These take kScanTypes. The commonest rays, which skip to the greatest tent, have a class.
+gpu::Program rayProgram(SampleType type, bool greatestTents, const gpu::Traits& traits);
+
+// For a GPU, which summarises with more lanes than it casts with. A CPU's rayProgram does both.
+gpu::Program cellProgram(SampleType type);
 
 }  // namespace gput::ops

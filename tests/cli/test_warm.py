@@ -43,7 +43,7 @@ def test_warm_compiles_what_is_missing_into_the_users_cache():
     system_cache_without(b"markDifferences")
     devices = re.findall(rb"(\d+) kernels are ready; (\d+) had", gput("warm", env=COLD))
     assert [int(compiled) for _, compiled in devices] == [1] * len(compiled_in("cache"))
-    assert all(30 < int(ready) < 70 for ready, _ in devices)
+    assert all(30 < int(ready) < 80 for ready, _ in devices)
     assert re.findall(rb"(\d+) had", gput("warm", env=COLD)) == [b"0"] * len(devices)
 
 

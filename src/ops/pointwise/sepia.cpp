@@ -50,11 +50,11 @@ class Toning : public Node {
     const Tile& made = work.made;
     const gpu::Program program = sepiaProgram(output.type);
     const auto pixels = static_cast<int32_t>(work.inputs[0].count() / channels_);
-    device.launch(program, "sepia", gpu::Samples{pixels},
-                  {work.inputs[0].buffer, made.buffer, pixels, static_cast<int32_t>(channels_),
-                   static_cast<int32_t>(made.box.stride(axis_)),
-                   program.needsDouble() ? gpu::Argument(sepiaMatrix<double>(amount_))
-                                         : gpu::Argument(sepiaMatrix<float>(amount_))});
+    device.launch(
+        program, "sepia" + std::to_string(channels_), gpu::Samples{pixels},
+        {work.inputs[0].buffer, made.buffer, pixels, static_cast<int32_t>(made.box.stride(axis_)),
+         program.needsDouble() ? gpu::Argument(sepiaMatrix<double>(amount_))
+                               : gpu::Argument(sepiaMatrix<float>(amount_))});
   }
 
  private:

@@ -160,13 +160,12 @@ class RayCaster : public Node {
         rays.boxHigh[2] = std::nextafter(static_cast<float>(owned.end), 0.0F);
       if (isAligned_)
         return castAlignedRays(device, slab.buffer, type_, volume, rays, tallies_[0], talliesAt);
-      const bool isOfTents = skips_ && sampler_ == Sampler::Tent && measure_ == Measure::Max;
       const int64_t side = int64_t{CPU_PACKET} * CPU_PACKETS_A_SIDE;
       const gpu::Grid grid =
           device.traits().cpuTraversal
               ? gpu::Grid{{ceilDiv(rays.width, side), ceilDiv(rays.height, side), 1}}
               : gpu::Grid{{rays.width, rays.height, 1}, {8, 8, 1}};
-      device.launch(programFor(device), isOfTents ? "mipOfTents" : "mip", grid,
+      device.launch(programFor(device), "mip", grid,
                     {device.traits().cpuTraversal ? slab.buffer : bricks, volume, bounds, rays,
                      tallies_[0], tallies_[1], tallies_[2], talliesAt, int32_t{owned.begin == 0}});
     });
@@ -184,7 +183,10 @@ class RayCaster : public Node {
   }
 
   [[nodiscard]] gpu::Program programFor(const Device& device) const {
-    return isAligned_ ? alignedRayProgram(device.traits()) : rayProgram(type_, device.traits());
+    return isAligned_
+               ? alignedRayProgram(device.traits())
+               : rayProgram(type_, skips_ && sampler_ == Sampler::Tent && measure_ == Measure::Max,
+                            device.traits());
   }
 
   // A sum of negative samples is below the least of them.
@@ -273,7 +275,8 @@ class RayCaster : public Node {
     const auto [x, y, z] = volume.cells;
     const gpu::Grid grid =
         device.traits().cpuTraversal ? gpu::Grid{{1, y, z}} : gpu::Grid{{32, y, z}, {32, 4, 1}};
-    const gpu::Program program = cellProgram(type_, device.traits());
+    const gpu::Program program =
+        device.traits().cpuTraversal ? programFor(device) : cellProgram(type_);
     const int64_t cells = int64_t{x} * y * z;
     const Buffer best = device.allocate(cells * int64_t{sizeof(float)});
     Summary summary;
