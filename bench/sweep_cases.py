@@ -120,8 +120,14 @@ FAMILIES: dict[str, list[Case]] = {
     "filter: channels": [gauss(2, with_channels(count), count) for count in CHANNELS],
     "filter: shape": [gauss(2, shape) for shape in SHAPES],
     "filter: shape, wide": [gauss(12, shape) for shape in SHAPES],
+    # With `weight`, unu darkens by the part of the Gaussian that is cut off.
     "filter: boundary": [
-        replace(case, words=f"{case.words} -b {name}", unu=f"{case.unu} -b {name}")
+        replace(
+            case,
+            words=f"{case.words} -b {name}",
+            unu=f"{case.unu} -b {name}",
+            tolerance=2 if name == "weight" else 1,
+        )
         for case in [gauss(5)]
         for name in BOUNDARIES
     ],

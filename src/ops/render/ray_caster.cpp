@@ -64,8 +64,9 @@ class RayCaster : public Node {
                  areAligned(camera_.rays(0)) && std::min({width, height, depth}) > 1 &&
                  planeSamples_ == int64_t{width} * height;
     // That saves looking for the least sample.
-    if (isAligned_ && !isFloating(type_) && allMeet(camera_.rays(0), placed(0, {0, depth})))
+    if (isAligned_ && !isFloating(type_) && allMeet(camera_.rays(0), placed(0, {0, depth}))) {
       background_ = 0;
+    }
   }
 
   // Each slab has a high fixed cost, so they are as large as can be.
