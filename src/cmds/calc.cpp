@@ -68,8 +68,7 @@ class Calc : public Command {
       throw UsageError("an expression may have {} arrays, not {}", int{MOST_ARRAYS}, names.size());
     }
     request_.syntax = parseExpression(request_.text, names);
-    std::ranges::replace_if(
-        request_.text, [](unsigned char letter) { return std::isspace(letter) != 0; }, ' ');
+    request_.text = onOneLine(request_.text);
   }
 
   [[nodiscard]] Words operands() const override { return files_; }

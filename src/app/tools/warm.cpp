@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <cstring>
 
 #include "app/commands.h"
 #include "cmds/parsing/options.h"

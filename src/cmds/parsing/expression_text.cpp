@@ -85,10 +85,7 @@ bool readsSamples(const Syntax& syntax) {
 
 class Parser {
  public:
-  Parser(std::string_view text, const Words& names) : text_(text), names_(names) {
-    std::ranges::replace_if(
-        text_, [](unsigned char letter) { return std::isspace(letter) != 0; }, ' ');
-  }
+  Parser(std::string_view text, const Words& names) : text_(onOneLine(text)), names_(names) {}
 
   Syntax whole() {
     Syntax syntax = choice();
@@ -248,6 +245,13 @@ class Parser {
 
 bool isName(std::string_view word) {
   return !word.empty() && !isDigit(word[0]) && std::ranges::all_of(word, isInName);
+}
+
+std::string onOneLine(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](unsigned char letter) { return std::isspace(letter) != 0; }, ' ');
+  return line;
 }
 
 Syntax parseExpression(std::string_view text, const Words& names) {
