@@ -40,6 +40,8 @@ find_package(fmt REQUIRED)
 find_package(OpenCL REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+# Debian's TeemConfig.cmake points into the folder where the package was built.
+find_library(TEEM_LIBRARY teem REQUIRED)
 
 # One static library for each folder of src, holding every source file but those of programs.
 function(add_layer name)
@@ -50,7 +52,7 @@ function(add_layer name)
 endfunction()
 
 add_layer(core)
-target_link_libraries(gput_core PUBLIC fmt::fmt Threads::Threads)
+target_link_libraries(gput_core PUBLIC fmt::fmt Threads::Threads ${TEEM_LIBRARY})
 add_subdirectory(src/io)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS kernels/*)

@@ -1,4 +1,4 @@
 #pragma once
 
 // How a line of samples becomes one.
-enum { MAX, MIN, MEAN, SUM };
+enum { MAX, MIN, MEAN, SUM, L1, LINF, PRODUCT, L2, VARIANCE, DEVIATION };

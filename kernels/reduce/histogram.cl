@@ -1,11 +1,13 @@
-// Adds finite values to `rows` histograms, which the host adds up. Each has one more bin, for what
-// does not count.
+// Adds the values in a range to `rows` histograms, which the host adds up. Each has one more bin,
+// for what does not count.
 
 #include "kernels/reduce/histogram.h"
 
 INLINE V(int) binsOf(V(double) value, Levels levels, KeyDigit digit) {
   if (!digit.isUsed) {
-    return CONVERT(int, IS_FINITE(value) ? levelOf(value, levels) : SPLAT(double, levels.count));
+    return CONVERT(int, (value >= levels.low) & (value <= levels.high)
+                            ? levelOf(value, levels)
+                            : SPLAT(double, levels.count));
   }
   const V(long) bits = AS(long, value + 0);
   const V(ulong) place = (AS(ulong, bits ^ (bits >> 63 | LONG_MIN)) - digit.first) >> digit.shift;

@@ -1,6 +1,6 @@
 // Reduces the middle axis of an array that is inner x length x outer. Non-finite samples are left
-// out. With SUMS it adds them up in TOTAL. Otherwise it keeps the greatest, for a minimum after
-// reversing their order.
+// out. WORKS_BY says how the others are combined in TOTAL. Picking keeps the greatest, for a
+// minimum after reversing their order.
 
 #include "kernels/measure.h"
 #include "kernels/reduce/project.h"
@@ -8,12 +8,22 @@
 DEFINE_LOAD(loadTotal, TOTAL)
 DEFINE_STORE(storeTotal, TOTAL)
 
-#if SUMS
-#define NOTHING 0
-#define COMBINED(total, value) ((total) + (value))
-#else
+#define SUMS (WORKS_BY != PICKING)
+#define SQUARES (WORKS_BY == SQUARING)
+
+#if WORKS_BY == PICKING
 #define NOTHING LEAST_TOTAL
 #define COMBINED(total, value) GREATER(value, total)
+#elif WORKS_BY == FOLDING
+#define NOTHING (job.measure == PRODUCT)
+#define MAGNITUDE(value) GREATER(-(value), (value) + 0)
+#define COMBINED(total, value)                         \
+  (job.measure == PRODUCT ? (total) * (value)          \
+   : job.measure == L1    ? (total) + MAGNITUDE(value) \
+                          : GREATER(MAGNITUDE(value), total))
+#else
+#define NOTHING 0
+#define COMBINED(total, value) ((total) + (value))
 #endif
 
 // ORDERED turns samples into what is combined, and back.
@@ -32,15 +42,34 @@ DEFINE_STORE(storeTotal, TOTAL)
 #define COUNTS(job) (SUMS && isFloating(job.type))
 
 typedef struct {
-  V(TOTAL) total, counted;
+  V(TOTAL) total, counted, squares;
 } Tally;
 
-INLINE void take(V(TOTAL) value, bool mayNotExist, Tally* tally) {
+// Where the tallies of the lines wait. Those that the job does not keep are null.
+#define TALLY_PARAMETERS global TOTAL *totals, global TOTAL *counts, global TOTAL *squares
+#define FRESH_TALLY ((Tally){SPLAT(TOTAL, NOTHING), SPLAT(TOTAL, 0), SPLAT(TOTAL, 0)})
+
+INLINE Tally loadTally(Projecting job, TALLY_PARAMETERS, int at, int left) {
+  return (Tally){loadTotal(totals + at, left),
+                 COUNTS(job) ? loadTotal(counts + at, left) : SPLAT(TOTAL, 0),
+                 SQUARES ? loadTotal(squares + at, left) : SPLAT(TOTAL, 0)};
+}
+
+INLINE void storeTally(Tally tally, Projecting job, TALLY_PARAMETERS, int at, int left) {
+  storeTotal(tally.total, totals + at, left);
+  if (COUNTS(job)) storeTotal(tally.counted, counts + at, left);
+  if (SQUARES) storeTotal(tally.squares, squares + at, left);
+}
+
+INLINE void take(V(TOTAL) value, bool mayNotExist, Projecting job, Tally* tally) {
   if (mayNotExist) {
     tally->total = IS_FINITE(value) ? COMBINED(tally->total, value) : tally->total;
     if (SUMS) tally->counted = IS_FINITE(value) ? tally->counted + 1 : tally->counted;
+    if (SQUARES)
+      tally->squares = IS_FINITE(value) ? tally->squares + value * value : tally->squares;
   } else {
     tally->total = COMBINED(tally->total, value);
+    if (SQUARES) tally->squares += value * value;
   }
 }
 
@@ -50,7 +79,7 @@ INLINE void takeEach(global const void* in, Projecting job, int at, int step, in
                      Tally* tally) {
   // Rows that are close are read one batch ahead, and others a little way along.
   const int ahead = step <= 2048 ? count * step : 16 * LANES;
-#define TAKE(T, samples) take(ORDERED(CONVERT(TOTAL, samples), job), (T)0.5f != 0, tally)
+#define TAKE(T, samples) take(ORDERED(CONVERT(TOTAL, samples), job), (T)0.5f != 0, job, tally)
 // Integers are compared as they are, which takes less than converting each.
 #define IS_PICKED(T) (!SUMS && (T)0.5f == 0)
 #define NOTE(T, loaded)                    \
@@ -87,9 +116,8 @@ SELDOM V(TOTAL) loadOrdered(global const void* in, Projecting job, int at, int l
 }
 
 // Takes `layers` more positions of the axis into the totals, in order. The grid is inner x outer.
-kernel void projectAcross(global const void* in, Projecting job, global TOTAL* totals,
-                          global TOTAL* counts, int from, int at, int inner, int layers, int outer,
-                          int isFirst) {
+kernel void projectAcross(global const void* in, Projecting job, TALLY_PARAMETERS, int from, int at,
+                          int inner, int layers, int outer, int isFirst) {
   const int block = get_global_id(1);
   if (block >= outer) return;
   from += block * layers * inner;
@@ -100,58 +128,58 @@ kernel void projectAcross(global const void* in, Projecting job, global TOTAL* t
     const bool isFresh = isFirst && first == 0;
     FOR_EACH_VECTOR(i, inner) {
       const int left = inner - i;
-      Tally tally = {isFresh ? SPLAT(TOTAL, NOTHING) : loadTotal(totals + at + i, left),
-                     isFresh || !COUNTS(job) ? SPLAT(TOTAL, 0) : loadTotal(counts + at + i, left)};
+      Tally tally = FRESH_TALLY;
+      if (!isFresh) tally = loadTally(job, totals, counts, squares, at + i, left);
       takeEach(in, job, from + first * inner + i, inner, min(batch, layers - first), left, &tally);
-      storeTotal(tally.total, totals + at + i, left);
-      if (COUNTS(job)) storeTotal(tally.counted, counts + at + i, left);
+      storeTally(tally, job, totals, counts, squares, at + i, left);
     }
   }
 }
 
 // For rows that are shorter than STRANDS. Each lane takes one.
-kernel void projectShortRows(global const void* in, Projecting job, global TOTAL* totals,
-                             global TOTAL* counts, int at, int length, int rows) {
+kernel void projectShortRows(global const void* in, Projecting job, TALLY_PARAMETERS, int at,
+                             int length, int rows) {
   FOR_EACH_VECTOR(row, rows) {
     TOTAL samples[STRANDS * LANES], lanes[LANES];
     for (int i = 0; i < length * LANES; i += LANES) {
       const int from = min(row * length + i, rows * length - 1);
       STORE(loadOrdered(in, job, from, rows * length - from), samples + i);
     }
-    Tally tally = {SPLAT(TOTAL, NOTHING), SPLAT(TOTAL, 0)};
+    Tally tally = FRESH_TALLY;
     for (int i = 0; i < length; ++i) {
       UNROLLED FOR_EACH_LANE(lane) lanes[lane] = ((SCATTERED TOTAL*)samples)[lane * length + i];
-      take(LOAD(lanes), true, &tally);
+      take(LOAD(lanes), true, job, &tally);
     }
-    storeTotal(tally.total, totals + at + row, rows - row);
-    if (COUNTS(job)) storeTotal(tally.counted, counts + at + row, rows - row);
+    storeTally(tally, job, totals, counts, squares, at + row, rows - row);
   }
 }
 
 // Along the fastest axis, every device keeps the same STRANDS partial totals, so that sums agree.
 // They are the lanes of one work item on a CPU, and are spread over several on a GPU.
-kernel void projectAlong(global const void* in, Projecting job, global TOTAL* totals,
-                         global TOTAL* counts, int at, int length, int rows) {
-  local TOTAL strands[2][ROWS_IN_GROUP][STRANDS];
+kernel void projectAlong(global const void* in, Projecting job, TALLY_PARAMETERS, int at,
+                         int length, int rows) {
+  local TOTAL strands[2 + SQUARES][ROWS_IN_GROUP][STRANDS];
   const int member = get_local_id(0);
   for (int turn = 0; turn < (CPU ? CPU_ROWS_IN_GROUP : 1); ++turn) {
     const int slot = get_global_id(1);
     const int row = get_group_id(0) * (CPU ? CPU_ROWS_IN_GROUP : ROWS_IN_GROUP) + slot + turn;
-    Tally tally = {SPLAT(TOTAL, NOTHING), SPLAT(TOTAL, 0)};
+    Tally tally = FRESH_TALLY;
     if (row < rows) {
       takeEach(in, job, row * length + member * LANES, STRANDS, length / STRANDS, LANES, &tally);
     }
     STORE(tally.total, &strands[0][slot][member * LANES]);
     if (SUMS) STORE(tally.counted, &strands[1][slot][member * LANES]);
+    if (SQUARES) STORE(tally.squares, &strands[1 + SQUARES][slot][member * LANES]);
 #if !CPU
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
     if (member != 0 || row >= rows) continue;
     TOTAL result = NOTHING;
-    TOTAL finite = 0;
+    TOTAL finite = 0, squared = 0;
     for (int strand = 0; strand < STRANDS; ++strand) {
       result = COMBINED(result, strands[0][slot][strand]);
       if (COUNTS(job)) finite += strands[1][slot][strand];
+      if (SQUARES) squared += strands[1 + SQUARES][slot][strand];
     }
     for (int i = length / STRANDS * STRANDS; i < length; i += LANES) {
       TOTAL lanes[LANES];
@@ -160,10 +188,12 @@ kernel void projectAlong(global const void* in, Projecting job, global TOTAL* to
         if (!IS_FINITE(lanes[lane])) continue;
         result = COMBINED(result, lanes[lane]);
         finite += 1;
+        if (SQUARES) squared += lanes[lane] * lanes[lane];
       }
     }
     totals[at + row] = result;
     if (COUNTS(job)) counts[at + row] = finite;
+    if (SQUARES) squares[at + row] = squared;
   }
 }
 
@@ -177,15 +207,22 @@ SELDOM void storeResult(V(TOTAL) result, Projecting job, global void* out, int t
 }
 
 // Writes every `measures`th sample of the output, from number `place`.
-kernel void finishProjection(Projecting job, global const TOTAL* totals, global const TOTAL* counts,
-                             int count, long length, global void* out, int type, int measures,
-                             int place, global CastFlags* flags) {
+kernel void finishProjection(Projecting job, TALLY_PARAMETERS, int count, long length,
+                             global void* out, int type, int measures, int place,
+                             global CastFlags* flags) {
   V(int) wrapped = 0;
   FOR_EACH_VECTOR(i, count) {
-    V(TOTAL) result = ORDERED(loadTotal(totals + i, count - i), job);
+    const Tally tally = loadTally(job, totals, counts, squares, i, count - i);
+    V(TOTAL) result = ORDERED(tally.total, job);
 #if SUMS
-    const V(TOTAL) counted = COUNTS(job) ? loadTotal(counts + i, count - i) : SPLAT(TOTAL, length);
-    if (job.measure == MEAN) result /= counted;
+    const V(TOTAL) counted = COUNTS(job) ? tally.counted : SPLAT(TOTAL, length);
+    if (job.measure == MEAN || SQUARES) result /= counted;
+    if (SQUARES) {
+      result = GREATER(SPLAT(TOTAL, 0), tally.squares / counted - result * result);
+      // unu stores the variance before it takes the root.
+      if (type == FLOATS) result = CONVERT(TOTAL, CONVERT(float, result));
+      if (job.measure != VARIANCE) result = sqrt(job.measure == L2 ? tally.squares : result);
+    }
     result = counted > 0 ? result : SPLAT(TOTAL, QUIET_NAN);
 #elif TOTAL_FLOATING
     result = IS_FINITE(result) ? result + 0 : SPLAT(TOTAL, QUIET_NAN);

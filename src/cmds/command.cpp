@@ -1,21 +1,30 @@
 #include "cmds/command.h"
 
+#include "cmds/teem/teem_command.h"
+
 namespace gput::cmds {
 
-std::unique_ptr<Command> makeMip(), makeFilter(), makeSepia(), makeCopy(), makeQuantize(),
-    makeProject(), makeResample(), makeCrop(), makePad(), makeSlice(), makeDice(), makeJoin(),
-    makeFlip(), makePermute(), makeSwap(), makeUnaryOp(), makeBinaryOp(), makeTernaryOp(),
-    makeCalc(), makeHead(), makeMinMax(), makeDiff();
+std::unique_ptr<Command> makeMip(), makeFilter(), makeSepia(), makeCopy(), makeSave(),
+    makeConvert(), makeQuantize(), makeUnquantize(), makeGamma(), makeHeq(), makeLut(), makeRmap(),
+    makeHisto(), makeProject(), makeResample(), makeCrop(), makePad(), makeInset(), makeSlice(),
+    makeDice(), makeJoin(), makeTile(), makeFlip(), makePermute(), makeSwap(), makeReshape(),
+    makeAxInsert(), makeAxDelete(), makeAxMerge(), makeAxSplit(), makeAxInfo(), makeBasInfo(),
+    makeUnaryOp(), makeBinaryOp(), makeTernaryOp(), makeAffine(), makeCalc(), makeHead(),
+    makeMinMax(), makeDiff();
 
 std::vector<std::unique_ptr<Command>> makeArrayCommands() {
   std::vector<std::unique_ptr<Command>> commands;
   for (const auto make :
-       {makeMip,      makeFilter,  makeSepia,  makeCopy,    makeQuantize, makeProject,
-        makeResample, makeCrop,    makePad,    makeSlice,   makeDice,     makeJoin,
-        makeFlip,     makePermute, makeSwap,   makeUnaryOp, makeBinaryOp, makeTernaryOp,
-        makeCalc,     makeHead,    makeMinMax, makeDiff}) {
+       {makeMip,      makeFilter,     makeSepia,    makeCopy,     makeSave,      makeConvert,
+        makeQuantize, makeUnquantize, makeGamma,    makeHeq,      makeLut,       makeRmap,
+        makeHisto,    makeProject,    makeResample, makeCrop,     makePad,       makeInset,
+        makeSlice,    makeDice,       makeJoin,     makeTile,     makeFlip,      makePermute,
+        makeSwap,     makeReshape,    makeAxInsert, makeAxDelete, makeAxMerge,   makeAxSplit,
+        makeAxInfo,   makeBasInfo,    makeUnaryOp,  makeBinaryOp, makeTernaryOp, makeAffine,
+        makeCalc,     makeHead,       makeMinMax,   makeDiff}) {
     commands.push_back(make());
   }
+  for (TeemVerb& verb : teemVerbs()) commands.push_back(makeTeemCommand(std::move(verb)));
   return commands;
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/description.h"
@@ -12,12 +13,24 @@
 
 namespace gput::cmds {
 
+// What an option's values are to Teem, where Teem runs the command.
+enum class ForTeem {
+  Text,
+  Inputs,
+  InputsOrNumbers,
+  Batch,       // the inputs of a batch
+  StoredFile,  // one that Teem must see as it is stored
+  Outputs,
+  Prints,  // a flag that makes the result text
+};
+
 // One option or operand. The parser, --help, the man page and completion all come from it.
 struct Option {
   // "-s,--size" or "-min". Empty for an operand.
   std::string names;
 
-  // A word for each value, as "W H". "FILE..." takes one or more. Empty for a flag.
+  // A word for each value, as "W H". "FILE..." takes one or more, and "[N]" one or none. Empty for
+  // a flag.
   std::string values;
 
   std::string help;
@@ -30,6 +43,8 @@ struct Option {
 
   // For an operand such as -x, which would pass for an option.
   bool mayBeginWithDash = false;
+
+  ForTeem forTeem = ForTeem::Text;
 };
 
 struct Example {
@@ -43,6 +58,9 @@ struct Usage {
   Words paragraphs;
   std::vector<Option> options;
   std::vector<Example> examples;
+
+  // Set when @FILE stands for the words in that file.
+  bool takesWordFiles = false;
 };
 
 // How a command uses the options that all share.
@@ -61,11 +79,30 @@ struct Occasion {
   std::function<Description(Array)> describe;
 };
 
+// One run of a verb of Teem's.
+struct TeemCall {
+  // The nth Input stands for the command's nth array, and the nth Output for its nth side output.
+  enum class Place { Input, Output };
+  std::vector<std::variant<std::string, Place>> words;
+
+  // Otherwise what it prints is text.
+  bool makesArray = true;
+
+  // Set when the result has the input's values, in other places.
+  bool movesSamples = false;
+
+  // Set when its text names the input.
+  bool namesInput = false;
+};
+
 // What a command makes of one job.
 struct Outcome {
   Outcome(Array result = nullptr) : array(result) {}
 
   Array array;
+
+  // Set in place of the array when Teem does the work.
+  const TeemCall* teem = nullptr;
 
   // The text to print once the job has succeeded.
   std::function<std::string(const Occasion&)> report;
@@ -84,6 +121,17 @@ struct Closing {
 
 using Arrays = std::span<const Array>;
 
+// Where a command finds itself.
+struct Setting {
+  // Set when the program was called as `unu`. Scripts then get unu's surprises too.
+  bool asUnu = false;
+
+  bool followsThen = false;
+};
+
+// As an operand: the incoming array, or the file of -i where another operand is -.
+inline constexpr std::string_view kMainInput = "-i";
+
 // A verb. Its Usage sets its members; then it adds its operations to the graph of each job.
 class Command {
  public:
@@ -99,6 +147,9 @@ class Command {
   // The arrays that it takes: files, or "-" for the one that comes down the chain.
   [[nodiscard]] virtual Words operands() const { return {"-"}; }
 
+  // The files that it writes besides its result.
+  [[nodiscard]] virtual Words sideOutputs() const { return {}; }
+
   // Set when the files after its -i are its operands instead, and so make one job.
   [[nodiscard]] virtual bool gathersInputs() const { return false; }
 
@@ -107,6 +158,11 @@ class Command {
 
   // Unset when headers are all that it looks at.
   [[nodiscard]] virtual bool readsSamples() const { return true; }
+
+  // Unset when it runs no kernel, so that no device need be started for it.
+  [[nodiscard]] virtual bool computes() const { return readsSamples(); }
+
+  [[nodiscard]] virtual bool isTeems() const { return false; }
 
   // Set when it has a reduction over all the jobs of a batch.
   [[nodiscard]] virtual bool spansBatch() const { return false; }
@@ -121,6 +177,15 @@ class Command {
 
   // After all jobs, even failed ones.
   virtual Closing close(bool succeeded) { return {succeeded ? 0 : 1}; }
+
+  // Known before its Usage is asked for.
+  Setting setting;
+};
+
+// A verb that passes the bytes of its array on as they are.
+class HeaderCommand : public Command {
+ public:
+  [[nodiscard]] bool computes() const override { return false; }
 };
 
 // One of each verb that works on arrays, in the order in which the manual lists them.

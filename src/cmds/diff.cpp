@@ -41,13 +41,16 @@ class Diff : public Command {
          "exit status is 0 for the same, 1 for different, and 2 for trouble."},
         {required({"", "A", "A file, or - for the incoming array.", storeText(operands_[0])}),
          required({"", "B", "What it should be.", storeText(operands_[1])}),
-         {"--abs", "T", "Absolute tolerance. Default: 0.",
+         {"--abs,-eps,--epsilon", "T", "Absolute tolerance. Default: 0.",
           store(tolerance_.absolute, parseTolerance)},
          {"--rel", "T", "Relative tolerance. Default: 0.",
           store(tolerance_.relative, parseTolerance)},
-         {"--data-only", "", "Compare only sizes and values.", raise(dataOnly_)},
+         {"--data-only,-od,--onlydata", "", "Compare only sizes and values.", raise(dataOnly_)},
          {"--ignore", "KEY...", "Fields or keys to pass over, as 'space origin' or 'ITK_*'.",
           [this](const Words& words) { std::ranges::copy(words, std::back_inserter(ignored_)); }},
+         {"-q,--quiet", "", "Print nothing when they are the same.", raise(isQuiet_)},
+         {"-x,--exit", "", "Exit with 1 when they differ, even when called as `unu`.",
+          raise(exits_)},
          jsonOption(json_)},
         {{"Check that compression changes nothing:",
           "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd"}}};
@@ -67,7 +70,7 @@ class Diff : public Command {
 
   Closing close(bool succeeded) override {
     if (!succeeded) return {kTrouble};
-    return {allSame_ ? 0 : kDifferent};
+    return {allSame_ || (setting.asUnu && !exits_) ? 0 : kDifferent};
   }
 
  private:
@@ -104,13 +107,25 @@ class Diff : public Command {
     }
     for (const std::string& field : fields) text += "\n" + field;
     if (job.isBatch) facts["file"] = job.file;
-    return json_ ? textOf(facts) : text + '\n';
+    if (json_) return textOf(facts);
+    if (same && isQuiet_) return {};
+    return (setting.asUnu ? asUnuSaysIt(same, text) : text) + '\n';
+  }
+
+  [[nodiscard]] std::string asUnuSaysIt(bool same, const std::string& text) const {
+    const std::string start = dataOnly_ ? "unu diff: data values " : "unu diff: nrrds ";
+    if (!same)
+      return start + "differ: " + join(split(text.substr(text.find(": ") + 2), '\n'), "; ");
+    if (tolerance_.absolute == 0) return start + "are the same";
+    return fmt::format("{}are same or within {:g} of each other", start, tolerance_.absolute);
   }
 
   Words operands_{"-", "-"};
   ops::Tolerance tolerance_;
   Words ignored_;
   bool dataOnly_ = false;
+  bool isQuiet_ = false;
+  bool exits_ = false;
   bool json_ = false;
   bool allSame_ = true;
 };

@@ -22,7 +22,7 @@ class FileReport : public Command {
 
  protected:
   std::vector<Option> reportOptions() {
-    return {{"", "FILE...", "NRRD or PNG files. Default: -, standard input or the chain's array.",
+    return {{"", "FILE...", "The files. Default: -, standard input or the chain's array.",
              [this](const Words& words) { files_ = words; }},
             jsonOption(json_)};
   }

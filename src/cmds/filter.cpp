@@ -28,7 +28,8 @@ AxisKernel interpretKernel(const std::string& text) {
   AxisKernel kernel{text};
   if (!kernel.filters()) return kernel;
   const auto [name, parameters] = splitKernel(text);
-  const size_t kind = parseChoice("kernel", name, kKernelNames);
+  const auto kind =
+      static_cast<size_t>(std::ranges::find(kKernelNames, name) - kKernelNames.begin());
   if (kind <= static_cast<size_t>(ops::Rank::Max)) {
     if (parameters.size() != 1) throw UsageError("write {0} as {0}:WIDTH", name);
     kernel.rank = static_cast<ops::Rank>(kind);
@@ -42,7 +43,7 @@ AxisKernel interpretKernel(const std::string& text) {
       throw UsageError("weights needs an odd number of values, not {}", parameters.size());
     }
   } else {
-    kernel.curve = parseCurve(name, parameters);
+    kernel.curve = parseCurve(text, kKernelNames);
   }
   return kernel;
 }
@@ -59,9 +60,10 @@ class Filter : public Command {
         "Smooth or denoise: Gaussian, box, median and more",
         {"Filters along up to three spatial axes, and keeps the size. Channels are never mixed, "
          "and a series is filtered volume by volume. Integer results are rounded and clamped.",
-         "box:W, tent:W, gauss:SIGMA[,CUT] and cubic:B,C are the kernels of `unu resample -s x1`; "
+         "box:W, tent:W, gauss:SIGMA[,CUT] and cubic:B,C are as in `unu resample -s x1`, as are "
+         "all its other kernels; "
          "CUT is 3 unless given. weights:A,B,C is any convolution of odd length, not normalised. "
-         "NaN spreads to every sample whose kernel covers it.",
+         "NaN spreads to every sample whose kernel covers it, unless -ne is given.",
          "median:W, min:W and max:W are exact, over an odd window. min and max pass over NaN, and "
          "median ranks it above every number. A median's window holds up to 65535 samples.",
          "A width or sigma may be in world units, as gauss:1.5mm (nm, um, mm, cm or m). A file "
@@ -70,6 +72,7 @@ class Filter : public Command {
           "One kernel for all spatial axes, or one for each axis, with = to leave an axis alone. "
           "Default: box:3.",
           storeEach(kernels_, parseKernel), kKernelNames},
+         nonFiniteOption(nonFinite_),
          typeOption(type_, "Type of the result. Default: the input's."),
          channelAxisOption(roles_)},
         {{"Blur by 1.5 mm in every direction:",
@@ -90,6 +93,8 @@ class Filter : public Command {
       }
       rank_ = kernel.rank;
     }
+    if (rank_ && nonFinite_ != ops::NonFinite::Spreads)
+      throw UsageError("-ne does not go with median, min or max");
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
@@ -97,7 +102,7 @@ class Filter : public Command {
     const std::vector<AxisKernel> kernels = kernelForEachAxis(input);
     const SampleType type = type_.value_or(input.type);
     return rank_ ? ops::rankFilter(graph, inputs[0], *rank_, windows(input, kernels), edges_, type)
-                 : ops::filter(graph, inputs[0], filters(input, kernels), edges_, type);
+                 : ops::filter(graph, inputs[0], filters(input, kernels), edges_, type, nonFinite_);
   }
 
  private:
@@ -140,7 +145,7 @@ class Filter : public Command {
     for (const AxisKernel& kernel : kernels) {
       const int64_t size = input.axes[axes.size()].size;
       if (kernel.curve) {
-        const double scale = kernel.curve->scale.inSamples(input, axes.size());
+        const double scale = kernel.curve->scale().inSamples(input, axes.size());
         axes.emplace_back(*kernel.curve, scale, ops::Sampling::whole(size, size, true), true);
       } else {
         axes.push_back(kernel.filters() ? ops::AxisFilter(size, kernel.weights)
@@ -153,6 +158,7 @@ class Filter : public Command {
   std::vector<AxisKernel> kernels_{parseKernel("box:3")};
   std::optional<ops::Rank> rank_;
   ops::Edges edges_;
+  ops::NonFinite nonFinite_ = ops::NonFinite::Spreads;
   std::optional<SampleType> type_;
   AxisRoles roles_;
 };

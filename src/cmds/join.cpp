@@ -1,8 +1,6 @@
-#include <cmath>
-
+#include "ops/rearrange/join.h"
 #include "cmds/parsing/options.h"
 #include "core/error.h"
-#include "ops/rearrange/join.h"
 
 namespace gput::cmds {
 namespace {
@@ -20,23 +18,20 @@ class Join : public Command {
              "There may be thousands: each is opened in its turn. The other axes keep the first "
              "array's "
              "spacings, but the space, with its directions and origin, is dropped. Key/values that "
-             "all share are kept."},
+             "all share are kept. @FILE stands for the words in that file."},
             {axisOption(
                  request_.axis,
                  "The axis to join along; the fastest is 0. One after the last stacks the arrays."),
              {"-incr", "", "Make it a new axis, before the one of that number.",
               raise(request_.inserts)},
              {"-l,--label", "TEXT", "A label for the axis.", storeText(joined.label)},
-             {"-mm,--minmax", "MIN MAX", "Its extent.",
-              [&](const Words& words) {
-                joined.min = parseOptional(words[0]);
-                joined.max = parseOptional(words[1]);
-              }},
+             extentOption(joined, "Its extent."),
              {"-sp,--spacing", "D", "Its spacing.", store(joined.spacing, parseOptional)}},
             {{"Put a picture beside its sepia version:",
               "gput sepia -i data/colors.png then join -a 1 -i data/colors.png - -o both.png"},
              {"Make a series of two volumes:",
-              "gput join -a 3 -l visit -i data/txs.nrrd data/txs.nrrd -o series.nrrd"}}};
+              "gput join -a 3 -l visit -i data/txs.nrrd data/txs.nrrd -o series.nrrd"}},
+            true};
   }
 
   void check() override {
@@ -50,11 +45,6 @@ class Join : public Command {
   }
 
  private:
-  // unu takes nan for a number that is not given.
-  static double parseOptional(const std::string& word) {
-    return std::isnan(parseNumber(word)) ? kUnset : parseFinite(word);
-  }
-
   ops::Joining request_;
 };
 

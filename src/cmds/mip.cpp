@@ -60,7 +60,7 @@ class Mip : public Command {
           "label map, else tent.",
           store(request_.sampler, parseSampler), kSamplerNames},
          choiceOption("-m,--measure", "MEASURE", "max, min, mean or sum. Default: max.",
-                      request_.measure, ops::kMeasureNames),
+                      request_.measure, {"max", "min", "mean", "sum"}),
          {"--background", "V",
           "For rays that miss. Default: the channel's least finite value, or a sum's if that is "
           "less.",

@@ -1,19 +1,22 @@
-#include <filesystem>
-#include <numbers>
-
-#include "cmds/parsing/options.h"
+#include "cmds/formula_command.h"
+#include "cmds/teem/teem_command.h"
 #include "core/error.h"
-#include "ops/pointwise/arithmetic.h"
+#include "core/teem.h"
 
 namespace gput::cmds {
 namespace {
 
-// As in unu, a file of that name comes first.
-std::optional<double> constantOf(const std::string& word) {
-  std::error_code absent;
-  if (std::filesystem::is_regular_file(word, absent)) return std::nullopt;
-  if (word == "pi" || word == "-pi") return word == "pi" ? std::numbers::pi : -std::numbers::pi;
-  return toNumber(word);
+// By any of Teem's names for it.
+const ops::Operator& parseOperator(const std::string& word, size_t arity, const Words& names) {
+  using enum teem::Names;
+  const teem::Names among = std::array{UnaryOp, BinaryOp, TernaryOp}[arity - 1];
+  const std::optional<std::string> name = teem::find(among, word);
+  for (const ops::Operator& known : ops::operatorsOfArity(arity)) {
+    if (known.name == lowercase(word) || (name && name == teem::find(among, known.name)))
+      return known;
+  }
+  if (name) throw LeftToTeem();
+  throwUnknown("operator", word, names);
 }
 
 Usage describe(size_t arity) {
@@ -22,7 +25,7 @@ Usage describe(size_t arity) {
         "1op",
         "Apply a function to each sample",
         {"r is the reciprocal, rup and rdn round halves up or down, and exists is 1 for a finite "
-         "sample."},
+         "sample. Teem runs the command for rand (uniform), nrand (normal), nerf, tos and sot."},
         {},
         {{"Square roots, as floats:", "gput 1op sqrt -t float -i data/txs.nrrd -o root.nrrd"}}};
   }
@@ -31,7 +34,8 @@ Usage describe(size_t arity) {
         "2op",
         "Combine two arrays, or an array and a number",
         {"x multiplies, ^ raises to a power, and % is the integer remainder. Comparisons give 0 "
-         "or 1. `if` and `exists` give A when it is non-zero or finite, and otherwise B."},
+         "or 1. `if` and `exists` give A when it is non-zero or finite, and otherwise B. Teem runs "
+         "the command for nrand and rrand, which add normal or Rician noise of deviation B."},
         {},
         {{"Make a mask:", "gput 2op gt data/txs.nrrd 500 -o mask.nrrd"},
          {"Subtract a volume from its blur:",
@@ -49,15 +53,14 @@ Usage describe(size_t arity) {
 }
 
 // 1op, 2op and 3op.
-class OperatorCommand : public Command {
+class OperatorCommand : public FormulaCommand {
  public:
-  explicit OperatorCommand(size_t arity) : words_(arity, "-") {}
+  using FormulaCommand::FormulaCommand;
 
   Usage usage() override {
-    const size_t arity = words_.size();
-    const std::span<const ops::Operator> operators = ops::operatorsOfArity(arity);
+    const size_t arity = this->arity();
     Words names;
-    for (const ops::Operator& known : operators) names.emplace_back(known.name);
+    for (const ops::Operator& known : ops::operatorsOfArity(arity)) names.emplace_back(known.name);
 
     Usage usage = describe(arity);
     usage.paragraphs.insert(
@@ -69,49 +72,45 @@ class OperatorCommand : public Command {
             arity));
     usage.options = {required({"", "OPERATOR", "One of: " + join(names, " "),
                                [=, this](const Words& words) {
-                                 formula_.applies =
-                                     &operators[parseChoice("operator", words[0], names)];
+                                 formula.applies = &parseOperator(words[0], arity, names);
                                },
                                names})};
     for (size_t slot = 0; slot < arity && arity > 1; ++slot) {
-      usage.options.push_back(required(
-          {"", std::string(1, "ABC"[slot]),
-           slot > 0 ? "Likewise."
-                    : "A file, a number, or - for the incoming array. Arrays must have one shape, "
-                      "or one value for each channel.",
-           storeText(words_[slot])}));
+      usage.options.push_back(operandOption(
+          slot, std::string(1, "ABC"[slot]),
+          slot > 0 ? "Likewise."
+                   : "A file, a number, or - for the incoming array. Arrays must have one shape, "
+                     "or one value for each channel."));
     }
-    usage.options.push_back(typeOption(formula_.type, "Cast the arrays to this type first."));
+    usage.options.push_back(typeOption(formula.type, "Cast the arrays to this type first."));
+    if (arity < 3) {
+      usage.options.push_back({"-s,--seed", "N", "For a random operator. Default: from the clock.",
+                               [](const Words&) {}});
+    }
     if (arity == 1) return usage;
     usage.options.push_back({"-w,--which", "N",
                              "The operand, from 0, that gives the result its header and type. "
                              "Default: the first array.",
-                             storeInteger(formula_.model, 0, static_cast<int64_t>(arity) - 1)});
-    usage.options.push_back(channelAxisOption(formula_.roles));
+                             [=, this](const Words& words) {
+                               const int64_t slot =
+                                   parseInteger(words[0], -1, static_cast<int64_t>(arity) - 1);
+                               formula.model =
+                                   slot < 0 ? std::nullopt : std::optional<size_t>(slot);
+                             }});
+    usage.options.push_back(channelAxisOption(formula.roles));
     return usage;
   }
 
   void check() override {
-    for (const std::string& word : words_) {
-      formula_.constants.push_back(constantOf(word));
-      if (!formula_.constants.back()) arrays_.push_back(word);
-    }
-    if (arrays_.empty()) throw UsageError("at least one operand must be an array");
-    if (formula_.model && formula_.constants[*formula_.model]) {
+    if (!sortOperands()) throw UsageError("at least one operand must be an array");
+    if (formula.model && formula.constants[*formula.model]) {
       throw UsageError("-w names an operand that is a number");
     }
   }
 
-  [[nodiscard]] Words operands() const override { return arrays_; }
-
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::evaluate(graph, inputs, formula_);
+    return ops::evaluate(graph, inputs, formula);
   }
-
- private:
-  Words words_;
-  Words arrays_;
-  ops::Formula formula_;
 };
 
 }  // namespace

@@ -1,28 +1,16 @@
-#include <cmath>
-
-#include "cmds/parsing/options.h"
-#include "core/error.h"
 #include "ops/pointwise/quantize.h"
+#include "cmds/parsing/range_options.h"
+#include "core/error.h"
+#include "ops/reduce/histogram.h"
 
 namespace gput::cmds {
 namespace {
-
-ops::RangeEnd parseRangeEnd(const std::string& word) {
-  if (!word.ends_with('%')) {
-    // unu's way of saying that an end is not given.
-    if (std::isnan(parseNumber(word))) return {};
-    return {parseFinite(word), false};
-  }
-  const double percent = parseFinite(word.substr(0, word.size() - 1));
-  if (std::abs(percent) > 100) throw UsageError("{} is more than all of the data", word);
-  return {percent};
-}
 
 class Quantize : public Command {
  public:
   Usage usage() override {
     const Words depths{"8", "16", "32"};
-    return {
+    Usage usage{
         "quantize",
         "Map a range of values to 8, 16 or 32 bits",
         {"Gives the samples of `unu quantize`, and records the range as `old min` and `old max`. "
@@ -33,35 +21,24 @@ class Quantize : public Command {
                 8 << parseChoice("depth", std::to_string(parseInteger(words[0], 8, 32)), depths);
           },
           depths},
-         {"-min,--minimum", "V|P%",
-          "The value that becomes 0, or the share of samples to clip at the "
-          "bottom. Default: the least sample.",
-          store(request_.range.low, parseRangeEnd)},
-         {"-max,--maximum", "V|P%",
-          "Likewise at the top: 1% clips the top 1%. Default: the greatest sample.",
-          store(request_.range.high, parseRangeEnd)},
          {"--window", "CENTRE WIDTH", "The CT spelling of -min and -max.",
           [this](const Words& words) {
             window_ = {parseFinite(words[0]), parsePositive(words[1])};
           }},
          {"-hb,--bins", "N", "Histogram bins for percentiles. Default: 5000.",
-          storeInteger(request_.range.bins, 5, 1 << 20)},
-         {"-blind8",
-          "BOOL",
-          "Whether 8-bit input is taken to span its whole type. Default: true.",
-          store(request_.range.blind8, parseBool),
-          {"true", "false"}},
-         {"-g,--gamma", "GAMMA", "Above 1 brightens, below 1 darkens, and below 0 also inverts.",
-          store(request_.gamma, parseFinite)},
+          storeInteger(request_.range.bins, 5, ops::kMostBins)},
+         gammaOption(request_.gamma),
          {"--shared-range", "", "Find one range for all the files of a batch.",
           [this](const Words&) { request_.range.scope = Scope::Batch; }}},
         {{"Clip the brightest 0.1% of a projection:",
           "gput mip -i data/txs.nrrd | gput quantize -max 0.1% -o mip.png"},
          {"Apply a window:", "gput quantize --window 400 800 -i data/txs.nrrd -o windowed.nrrd"}}};
+    std::ranges::copy(rangeOptions(request_.range, "becomes 0"),
+                      std::inserter(usage.options, usage.options.begin() + 1));
+    return usage;
   }
 
   void check() override {
-    if (request_.gamma == 0) throw UsageError("-g cannot be 0");
     if (window_) {
       if (request_.range.low != ops::RangeEnd{} || request_.range.high != ops::RangeEnd{}) {
         throw UsageError("--window sets both ends, so it cannot go with -min or -max");

@@ -2,6 +2,7 @@
 
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
+#include "cmds/teem/teem_command.h"
 #include "core/error.h"
 #include "ops/convolve/resample.h"
 
@@ -52,18 +53,25 @@ class Resample : public Command {
           "In place of -s: give every spatial axis this spacing, in the file's units or as 0.5mm.",
           store(spacing_, parseLength)},
          {"-k,--kernel", "KERNEL",
-          "box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or nearest (unu's "
-          "cheap). Default: nearest for a label map, such as a .seg.nrrd, else cubic:0,0.5.",
-          store(curve_,
-                [](const std::string& text) { return std::apply(parseCurve, splitKernel(text)); }),
-          curveNames()},
+          "box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest (unu's "
+          "cheap), or any other of Teem's, such as bspln3, c4hexic or dgauss:SIGMA,CUT. Default: "
+          "nearest for a label map, such as a .seg.nrrd, else cubic:0,0.5.",
+          store(curve_, [](const std::string& text) { return parseCurve(text); }), curveNames()},
          choiceOption("-c,--center", "CENTERING",
                       "cell or node, for axes whose header does not say. Default: cell.", nodes_,
                       {"cell", "node"}),
          {"-co,--center-override", "", "Use -c even where the header says.", raise(overrides_)},
          {"-nrn", "", "Do not normalise the weights.", raise(unnormalised_)},
+         nonFiniteOption(nonFinite_),
          typeOption(type_, "Type of the result. Default: the input's."),
-         channelAxisOption(roles_)},
+         channelAxisOption(roles_),
+         teemOption(
+             {"-off,--offset", "SHIFT...", "Shift the new samples along each axis, in old ones."}),
+         teemOption({"-min,--minimum", "POSITION...", "Where the new samples begin on each axis."}),
+         teemOption({"-max,--maximum", "POSITION...", "Where they end."}),
+         teemOption({"-old", "", "Use Teem's older resampler."}),
+         teemOption({"-cheap", "", "With -old, do not widen the kernel."}),
+         teemOption({"-verbose", "LEVEL", "Has no effect on the result."})},
         {{"Halve a volume:", "gput resample -s x0.5 x0.5 x0.5 -i data/txs.nrrd -o half.nrrd"},
          {"Make its voxels 1 mm cubes:",
           "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd"}}};
@@ -79,9 +87,9 @@ class Resample : public Command {
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
     const Samplings samplings = spacing_ ? bySpacing(input, *spacing_) : bySizes(input);
-    return ops::resample(
-        graph, inputs[0],
-        {samplings, curve_, !unnormalised_, edges_, type_.value_or(input.type), spacing_});
+    return ops::resample(graph, inputs[0],
+                         {samplings, curve_, !unnormalised_, edges_, type_.value_or(input.type),
+                          spacing_, nonFinite_});
   }
 
  private:
@@ -143,6 +151,7 @@ class Resample : public Command {
   std::optional<Length> spacing_;
   std::optional<ops::Curve> curve_;
   ops::Edges edges_;
+  ops::NonFinite nonFinite_ = ops::NonFinite::Spreads;
   bool nodes_ = false;
   bool overrides_ = false;
   bool unnormalised_ = false;

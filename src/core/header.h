@@ -73,6 +73,9 @@ struct Header {
   // Throws Error when there is no such axis.
   [[nodiscard]] const Axis& axisAt(size_t axis) const;
 
+  // "???" when there is none, or too much to repeat.
+  [[nodiscard]] std::string contentAsOperand() const;
+
   // Makes `content` "operation(CONTENT,arguments)", as unu does.
   void recordOperation(std::string_view operation, std::string_view arguments = {});
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/teem.h"
 #include "core/text.h"
 
 namespace gput {
@@ -58,6 +59,7 @@ SampleType parseSampleType(std::string_view name) {
     }
     known.emplace_back(shortName(type));
   }
+  if (const std::optional<SampleType> type = teem::findType(name)) return *type;
   throwUnknown("type", name, known);
 }
 

@@ -45,6 +45,7 @@ size_t parseChoice(std::string_view what, std::string_view name,
 bool matchesPattern(const std::string& text, const std::string& pattern);
 
 std::string lowercase(std::string_view text);
+std::string uppercase(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 

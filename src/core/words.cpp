@@ -10,6 +10,11 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
+std::string_view withoutByteOrderMark(std::string_view text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.substr(text.starts_with(kMark) ? kMark.size() : 0);
+}
+
 std::string_view takeWord(std::string_view& text) {
   text = trimmed(text);
   const std::string_view word(text.begin(), std::ranges::find_if(text, isBlank));

@@ -1,5 +1,6 @@
 #include "engine/graph.h"
 
+#include "engine/memory_source.h"
 #include "engine/sink.h"
 
 namespace gput {
@@ -24,9 +25,22 @@ Array Graph::add(std::shared_ptr<Node> node, std::span<const Array> inputs) {
   return &vertices_.emplace_back(std::move(vertex));
 }
 
+Array Graph::addMade(Header header, std::vector<std::byte> samples, Array origin) {
+  const auto owner = std::make_shared<std::vector<std::byte>>(std::move(samples));
+  add(std::make_shared<engine::MemorySource>(std::move(header), SharedBytes{*owner, owner}));
+  vertices_.back().name = origin->name;
+  return &vertices_.back();
+}
+
 void Graph::drain(Array result, std::function<void(gpu::Download)> take) {
-  passes_.push_back(
-      {add(std::make_shared<engine::Sink>(result->header(), std::move(take)), result)->id});
+  const size_t root = add(std::make_shared<engine::Sink>(result->header(), take), result)->id;
+  passes_.push_back({.root = root, .take = std::move(take)});
+}
+
+int64_t Graph::usesOf(size_t id) const {
+  int64_t uses = 0;
+  for (const Vertex& vertex : vertices_) uses += std::ranges::count(vertex.inputs, id);
+  return uses;
 }
 
 std::any Graph::takeFinding(Scope scope) {

@@ -47,6 +47,9 @@ struct Pass {
 
   // Afterwards, adds its value to what is known. Unset when it has none.
   std::function<void(std::any& known)> record;
+
+  // Set when it drains an array.
+  std::function<void(gpu::Download)> take;
 };
 
 // The arrays of a job, each after those it is made from. Building it checks every header.
@@ -60,6 +63,9 @@ class Graph {
   Array add(std::shared_ptr<Source> source);
   Array add(std::shared_ptr<Node> node, std::span<const Array> inputs);
   Array add(std::shared_ptr<Node> node, Array input) { return add(std::move(node), {&input, 1}); }
+
+  // An array that the host has made from what it found in `origin`.
+  Array addMade(Header header, std::vector<std::byte> samples, Array origin);
 
   // Until it has run, the value is that of no samples. For a batch, it needs a `merge`.
   template <class Reducer>
@@ -80,11 +86,17 @@ class Graph {
     return reduction->value();
   }
 
-  // Adds the last pass.
+  // Adds a pass that hands an array over in file order.
   void drain(Array result, std::function<void(gpu::Download)> take);
 
   // A surprise that the user is told of once the job has succeeded, with what to type instead.
   void note(std::string text) { notes_.push_back(std::move(text)); }
+
+  // For key/values that were lost on the way to a source.
+  void noteDropped(DroppedKeys keys) { droppedKeys_.merge(keys); }
+
+  // How often nodes take the array.
+  [[nodiscard]] int64_t usesOf(size_t id) const;
 
   [[nodiscard]] const Vertex& operator[](size_t id) const { return vertices_[id]; }
   [[nodiscard]] const std::deque<Vertex>& vertices() const { return vertices_; }

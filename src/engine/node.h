@@ -102,6 +102,9 @@ class Node {
 
   // Set when each tile is its one need under another name. The node is then never run.
   bool movesNothing = false;
+
+  // Set when the output, in file order, has the bytes of its one input.
+  bool keepsBytes = false;
 };
 
 // Takes in arrays of one shape, slab by slab in file order, and makes none.

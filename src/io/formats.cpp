@@ -1,8 +1,10 @@
 #include "io/formats.h"
 
+#include "core/teem.h"
 #include "core/text.h"
 #include "io/nrrd/nrrd.h"
 #include "io/png/png.h"
+#include "io/teem/teem_formats.h"
 
 namespace gput::io {
 
@@ -25,6 +27,11 @@ const std::vector<Format>& formats() {
        .openWriter = openPngWriter,
        .holdsType = pngHoldsType,
        .objectToShape = objectToPngShape},
+      pnmFormat(),
+      vtkFormat(),
+      epsFormat(),
+      // After VTK, whose first line would pass for a comment.
+      textFormat(),
   };
   return table;
 }
@@ -36,7 +43,8 @@ std::vector<std::string> formatNames() {
 }
 
 const Format* parseFormat(std::string_view name) {
-  return &formats()[parseChoice("format", name, formatNames())];
+  return &formats()[parseChoice(
+      "format", teem::find(teem::Names::Format, name).value_or(std::string(name)), formatNames())];
 }
 
 const Format* formatOfSuffix(std::string_view path) {

@@ -24,6 +24,10 @@ struct Format {
   // Set when a file is one picture: WxH, or CxWxH with C from 2 to 4.
   bool isPicture = false;
 
+  // Set when it may go to a terminal.
+  bool isText = false;
+
+  // Null for a format that is only written.
   bool (*recognizes)(BufferedSource& input);
   std::unique_ptr<Reader> (*openReader)(std::unique_ptr<InputFile> file, const std::string& path);
   Description (*describe)(BufferedSource& input, const std::string& path);
@@ -40,6 +44,10 @@ struct Format {
                                             const std::string& path) = nullptr;
   std::vector<std::string> (*dataFilesWritten)(const std::string& path,
                                                const WriteOptions& options) = nullptr;
+
+  [[nodiscard]] bool holds(const Header& header) const {
+    return holdsType(header.type) && objectToShape(header).empty();
+  }
 };
 
 // NRRD is the first.

@@ -12,6 +12,9 @@ inline constexpr int64_t kMaxPngWidth = int64_t{1} << 24;
 inline constexpr int64_t kMaxPngHeight = (int64_t{1} << 31) - 1;
 inline constexpr size_t kMaxInterlacedBytes = size_t{4} << 30;
 
+// The time that Teem takes to read a row grows with its square.
+inline constexpr int64_t kMaxTableColumns = int64_t{1} << 15;
+
 // No deflate stream expands by more: a match of 258 bytes takes at least two bits.
 inline constexpr int64_t kMaxDeflateRatio = 1032;
 

@@ -12,7 +12,7 @@ namespace {
 
 const Format& recognize(BufferedSource& input, const std::string& path) {
   for (const Format& format : formats()) {
-    if (format.recognizes(input)) return format;
+    if (format.recognizes != nullptr && format.recognizes(input)) return format;
   }
   const std::string_view start = input.peekText(4);
   if (start.empty()) {
@@ -20,7 +20,7 @@ const Format& recognize(BufferedSource& input, const std::string& path) {
                                     "before this one failed"
                                   : "the file is empty");
   }
-  throw Error("not a NRRD or PNG file{}",
+  throw Error("not a NRRD, PNG, PGM, PPM or VTK file, nor a table of numbers{}",
               start.starts_with("\x1f\x8b")
                   ? "; it is gzip, so unpack it, or name the .nhdr that describes it"
                   : "");

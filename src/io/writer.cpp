@@ -2,13 +2,14 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <stdexcept>
 
+#include "core/teem.h"
 #include "core/text.h"
 #include "io/bytes.h"
 #include "io/file/standard_output.h"
 #include "io/messages.h"
-#include "io/nrrd/teem.h"
 
 namespace gput::io {
 namespace {
@@ -38,8 +39,8 @@ class NamedWriter : public Writer {
 
 bool isText(const WriteOptions& options) {
   const Encoding encoding = options.compression.encoding;
-  return options.format->name == "nrrd" &&
-         (encoding == Encoding::Ascii || encoding == Encoding::Hex);
+  return options.format->isText || (options.format->name != "png" &&
+                                    (encoding == Encoding::Ascii || encoding == Encoding::Hex));
 }
 
 // unu's letter for a zlib strategy (default, Huffman, filtered) is accepted and has no effect.
@@ -53,9 +54,17 @@ std::optional<int> parseLevel(std::string_view text, Encoding encoding) {
 
 }  // namespace
 
+std::optional<Encoding> findEncoding(std::string_view name) {
+  const Words names{"raw", "gz", "bz2", "ascii", "hex"};
+  const auto found =
+      std::ranges::find(names, lowercase(teem::find(teem::Names::Encoding, name).value_or("")));
+  if (found == names.end()) return std::nullopt;
+  return static_cast<Encoding>(found - names.begin());
+}
+
 Compression parseEncoding(std::string_view text) {
   const std::string_view name = text.substr(0, text.find(':'));
-  const std::optional<Encoding> encoding = teem::findEncoding(name);
+  const std::optional<Encoding> encoding = findEncoding(name);
   if (!encoding) throwUnknown("encoding", name, {"raw", "gzip", "bzip2", "ascii", "hex"});
   if (name.size() == text.size()) return {.encoding = *encoding};
   if (encoding != Encoding::Gzip && encoding != Encoding::Bzip2) {
@@ -80,7 +89,9 @@ std::unique_ptr<Writer> openWriter(const std::string& path, const Header& header
 std::vector<std::string> filesWritten(const std::string& path, const WriteOptions& options) {
   if (path == "-") return {};
   std::vector<std::string> files;
-  if (const auto list = options.format->dataFilesWritten) files = list(path, options);
+  if (options.format != nullptr && options.format->dataFilesWritten != nullptr) {
+    files = options.format->dataFilesWritten(path, options);
+  }
   files.insert(files.begin(), path);
   return files;
 }

@@ -23,6 +23,9 @@ struct Compression {
   std::optional<int> level;
 };
 
+// By any of Teem's names.
+std::optional<Encoding> findEncoding(std::string_view name);
+
 // "gzip", "gz", "gz:9", "gz:9f", "bz2", "txt" and the like. Throws UsageError.
 Compression parseEncoding(std::string_view text);
 
@@ -30,6 +33,12 @@ struct WriteOptions {
   const Format* format = formats().data();
   Compression compression;
   std::endian byteOrder = std::endian::native;
+
+  // For a .nhdr: its data file, from the header's folder. Empty for one named after the header.
+  std::string dataFile;
+
+  // For a PNG: the rendering intent of an sRGB chunk, as PNG numbers it.
+  std::optional<int> srgbIntent;
 };
 
 // Errors name the file. Until its files are published, it leaves nothing behind and an older file

@@ -4,6 +4,7 @@
 #include <climits>
 
 #include "kernels/pointwise/evaluate.h"
+#include "kernels/reduce/project.h"
 #include "kernels/render/volume.h"
 #include "ops/rank/median_network.h"
 
@@ -35,12 +36,14 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
                            histogramProgram(),
                            sumProgram(),
                            diffProgram(),
-                           projectProgram(Double, true),
+                           lookupProgram(),
                            convolveProgram(Float, traits),
                            convolveProgram(Double, traits),
                            alignedRayProgram(traits)};
   if (!traits.cpuTraversal) set.push_back(oneStepProgram());
-  for (const SampleType total : {Float, Long, Double}) set.push_back(projectProgram(total, false));
+  for (const SampleType total : {Float, Long, Double})
+    set.push_back(projectProgram(total, PICKING));
+  for (const int work : {SUMMING, FOLDING, SQUARING}) set.push_back(projectProgram(Double, work));
   for (const SampleType type : {UChar, UShort, Float, Double}) set.push_back(sepiaProgram(type));
   for (const SampleType type : kScanTypes) {
     set.insert(set.end(), {rayProgram(type, true, traits), rayProgram(type, false, traits)});
@@ -76,6 +79,10 @@ Program oneStepProgram() {
 
 Program castProgram() { return Program{"samples", "work", "pointwise/cast"}.type("WORK", Float); }
 
+Program lookupProgram() {
+  return Program{"samples", "work", "pointwise/lookup"}.type("WORK", Double);
+}
+
 Program sepiaProgram(SampleType type) {
   // Sums of 16-bit samples in thousandths need more digits than a float has.
   return Program{"pointwise/sepia"}
@@ -101,11 +108,11 @@ Program sumProgram() { return Program{"samples", "work", "reduce/sum"}.type("WOR
 
 Program diffProgram() { return Program{"samples", "work", "reduce/diff"}.type("WORK", Double); }
 
-Program projectProgram(SampleType total, bool sums) {
+Program projectProgram(SampleType total, int work) {
   return Program{"samples", "work", "reduce/project"}
       .type("TOTAL", total)
       .type("WORK", total == Double ? Double : Float)
-      .define("SUMS", sums);
+      .define("WORKS_BY", work);
 }
 
 Program convolveProgram(SampleType work, const gpu::Traits& traits) {

@@ -17,6 +17,7 @@ std::vector<gpu::Program> programSet(const gpu::Traits& traits);
 gpu::Program pointwiseProgram(int highestOpcode);
 gpu::Program oneStepProgram();
 gpu::Program castProgram();
+gpu::Program lookupProgram();
 gpu::Program sepiaProgram(SampleType type);
 gpu::Program moveProgram(int64_t sampleBytes);
 
@@ -24,7 +25,7 @@ gpu::Program extremesProgram();
 gpu::Program histogramProgram();
 gpu::Program sumProgram();
 gpu::Program diffProgram();
-gpu::Program projectProgram(SampleType total, bool sums);
+gpu::Program projectProgram(SampleType total, int work);
 
 gpu::Program convolveProgram(SampleType work, const gpu::Traits& traits);
 

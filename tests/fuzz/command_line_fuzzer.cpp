@@ -4,9 +4,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "app/cli/common_options.h"
-#include "app/cli/parser.h"
-#include "app/commands.h"
+#include "app/cli/command_line.h"
 #include "core/error.h"
 #include "core/text.h"
 #include "engine/memory_source.h"
@@ -42,15 +40,10 @@ void tryGraph(const app::Step& step, const Header& header) {
 }
 
 void tryCommand(const Words& words) {
-  const std::unique_ptr<cmds::Command> command = app::makeCommand(words[0]);
-  app::CommonOptions common;
-  std::vector<cmds::Option> options = command->usage().options;
-  std::ranges::copy(common.optionsFor(*command), std::back_inserter(options));
-  app::parseOptions(options, {words.begin() + 1, words.end()});
-  command->check();
-  common.addStep(*command, true);
-  const app::Request request = common.makeRequest();
-  for (const Header& array : smallArrays()) tryGraph(request.steps[0], array);
+  if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with('@'); }))
+    return;
+  const app::CommandLine line(words, false);
+  for (const Header& array : smallArrays()) tryGraph(line.request().steps[0], array);
 }
 
 }  // namespace

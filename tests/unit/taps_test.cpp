@@ -7,8 +7,8 @@ namespace gput::ops {
 namespace {
 
 AxisFilter filterOf(const std::string& kernel, int64_t size, int64_t made) {
-  const Curve curve = std::apply(cmds::parseCurve, cmds::splitKernel(kernel));
-  return {curve, curve.scale.amount, Sampling::whole(size, made, true), true};
+  const Curve curve = cmds::parseCurve(kernel);
+  return {curve, curve.scale().amount, Sampling::whole(size, made, true), true};
 }
 
 Taps tapsOf(const std::string& kernel, int64_t size, int64_t made,

@@ -121,8 +121,8 @@ class Batch {
       return false;
     }
     if (const auto type = files.quantizedFrom(); type && !std::exchange(notedQuantizing_, true)) {
-      printNote(fmt::format("PNG cannot hold {} samples, so they are quantized to 8 bits",
-                            shortName(*type)));
+      printNote(fmt::format("{} cannot hold {} samples, so they are quantized to 8 bits",
+                            uppercase(files.options().format->name), shortName(*type)));
     }
     return true;
   }

@@ -23,6 +23,7 @@ Chain::Chain(const Request& request, const Job& job, const InputOpener& opener,
 
 cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
   size_t nextFile = 0;
+  size_t nextTeem = 0;
   cmds::Outcome outcome(job_.input.empty() ? nullptr : graph.add(files_[nextFile++]));
   for (size_t step = 0; step < request_.steps.size(); ++step) {
     const Words& operands = job_.operands[step];
@@ -36,10 +37,31 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
       inputs.push_back(operand == "-" ? outcome.array : graph.add(files_[nextFile++]));
     }
     cmds::Command& command = *request_.steps[step].command;
-    outcome = inContext(contextOf(command, inputs), [&] { return command.build(graph, inputs); });
+    const std::string context = contextOf(command, inputs);
+    outcome = inContext(context, [&] { return command.build(graph, inputs); });
+    if (outcome.teem != nullptr) {
+      if (nextTeem == teemSteps_.size()) {
+        teemSteps_.emplace_back(*outcome.teem,
+                                (context.empty() ? "" : context + ": ") + command.usage().name);
+      }
+      TeemStep& teem = teemSteps_[nextTeem++];
+      if (!teem.hasRun()) {
+        teem.askFor(graph, inputs);
+        break;
+      }
+      if (teem.result().array) outcome.array = graph.add(files_[nextFile++]);
+      graph.noteDropped(teem.result().droppedKeys);
+    }
     if (stopsForBatch && graph.awaitsBatch()) break;
   }
   return outcome;
+}
+
+void Chain::runTeem() {
+  for (const auto& file : files_) file->finish();
+  TeemStep& teem = teemSteps_.back();
+  teem.run();
+  if (teem.result().array) files_.push_back(teem.result().array);
 }
 
 Description Chain::describe(Array array) const {

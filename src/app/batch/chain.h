@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/batch/input_opener.h"
+#include "app/batch/teem_step.h"
 
 namespace gput::app {
 
@@ -11,10 +12,18 @@ class Chain {
   Chain(const Request& request, const Job& job, const InputOpener& opener,
         std::shared_ptr<FileSource> input);
 
-  // Returns the outcome of the last command or, with `stopsForBatch`, of the first that leaves a
-  // reduction over the batch to run.
+  // Returns the outcome of the last command. It stops short at one that Teem has yet to run and,
+  // with `stopsForBatch`, at the first that leaves a reduction over the batch to run.
   cmds::Outcome build(Graph& graph, bool stopsForBatch = false);
 
+  [[nodiscard]] bool awaitsTeem() const {
+    return !teemSteps_.empty() && !teemSteps_.back().hasRun();
+  }
+
+  // Once the graph has no pass left.
+  void runTeem();
+
+  [[nodiscard]] const std::deque<TeemStep>& teemSteps() const { return teemSteps_; }
   [[nodiscard]] const std::vector<std::shared_ptr<FileSource>>& files() const { return files_; }
 
   [[nodiscard]] Description describe(Array array) const;
@@ -24,6 +33,7 @@ class Chain {
   const Job& job_;
   const InputOpener& opener_;
   std::vector<std::shared_ptr<FileSource>> files_;
+  std::deque<TeemStep> teemSteps_;
 };
 
 }  // namespace gput::app

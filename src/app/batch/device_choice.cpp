@@ -32,12 +32,16 @@ double cpuNanoseconds(const Graph& graph) {
 DeviceChoice::DeviceChoice(const Request& request, size_t jobs) : request_(request), jobs_(jobs) {
   if (!request.readsSamples()) return;
   const Drivers& drivers = drivers_.emplace();
-  if (!request.device.empty() || !drivers.canSpareGpu()) start(lowercase(request.device) == "cpu");
+  if (request.computes() && (!request.device.empty() || !drivers.canSpareGpu())) {
+    start(lowercase(request.device) == "cpu");
+  }
 }
 
 void DeviceChoice::chooseFor(const Graph& graph) {
   if (device_.valid()) return;
-  start(static_cast<double>(jobs_) * cpuNanoseconds(graph) < kGpuOverheadNanoseconds);
+  start(request_.device.empty()
+            ? static_cast<double>(jobs_) * cpuNanoseconds(graph) < kGpuOverheadNanoseconds
+            : lowercase(request_.device) == "cpu");
 }
 
 void DeviceChoice::check() const {

@@ -10,7 +10,7 @@
 namespace gput::app {
 
 // The device of a batch. It starts at once, while the first input is read, unless which device is
-// best depends on the work, or there are only headers to read. Make it before any thread starts.
+// best depends on the work, or no command runs a kernel. Make it before any thread starts.
 class DeviceChoice {
  public:
   DeviceChoice(const Request& request, size_t jobs);

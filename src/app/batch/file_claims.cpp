@@ -9,11 +9,15 @@ namespace gput::app {
 
 FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
     : request_(request), jobs_(jobs) {
-  if (request.output.value_or("-") == "-" || jobs.empty()) return;
+  const bool namesOutput = request.output.value_or("-") != "-";
+  if (jobs.empty() || (!namesOutput && jobs[0].sideOutputs.empty())) return;
   std::map<std::string, std::optional<size_t>> readers;
   for (const Job& job : jobs) {
+    for (const FileName& name : job.sideOutputs) {
+      addWriting(job, name.path(), {.format = formatFor(name.path(), nullptr, request)});
+    }
     if (!writesSeries(request, job)) {
-      addWriting(job, job.output.path(), request.writeOptions);
+      if (namesOutput) addWriting(job, job.output.path(), request.writeOptions);
     } else if (const std::optional<OutputFiles> outputs = foreseeSeries(job)) {
       addWriting(job, *outputs);
     } else {
@@ -73,7 +77,12 @@ void FileClaims::addWriting(const Job& job, const std::string& array,
     if (!header) header = overwrite;
     replacesAny_ |= overwrite.exists;
     const Writing writing{job.index, path, *header, overwrite.truncates};
-    const Writing& first = writings_.emplace(overwrite.key, writing).first->second;
+    const auto [claim, isNew] = writings_.emplace(overwrite.key, writing);
+    const Writing& first = claim->second;
+    if (!isNew && first.job == job.index && !job.sideOutputs.empty() &&
+        !path.starts_with("/dev/")) {
+      throw UsageError("two outputs would both be written to {}", path);
+    }
     if (first.job != job.index) {
       throw UsageError(
           "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in -o",
@@ -106,7 +115,9 @@ std::optional<OutputFiles> FileClaims::foreseeSeries(const Job& job) const {
     const InputOpener headers;
     Chain chain(request_, job, headers, job.input.empty() ? nullptr : headers.open(job.input));
     Graph graph;
-    return OutputFiles(graph, chain.build(graph), request_, job);
+    const cmds::Outcome outcome = chain.build(graph);
+    if (chain.awaitsTeem()) return std::nullopt;
+    return OutputFiles(graph, outcome, request_, job);
   } catch (const Error&) {
     // The job fails in its own turn.
     return std::nullopt;

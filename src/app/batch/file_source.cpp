@@ -51,7 +51,7 @@ FileSource::FileSource(const std::string& path, int64_t allowance, Opening openi
     return;
   }
   if (path == "-" && isatty(STDIN_FILENO) != 0) {
-    throw UsageError("standard input is a terminal; give -i FILE, or pipe a NRRD or PNG in");
+    throw UsageError("standard input is a terminal; give -i FILE, or pipe an array in");
   }
   std::shared_ptr<io::Reader> reader = io::openReader(path);
   description_.header = reader->header();
@@ -59,6 +59,13 @@ FileSource::FileSource(const std::string& path, int64_t allowance, Opening openi
   mapped_ = reader->mappable();
   if (!mapped_) startReading(std::move(reader));
 }
+
+FileSource::FileSource(std::string name, Header header, std::shared_ptr<MappedFile> samples)
+    : name_(std::move(name)),
+      description_{std::move(header)},
+      allowance_(0),
+      isWanted_(true),
+      mapped_(std::move(samples)) {}
 
 FileSource::~FileSource() {
   if (arrived_) arrived_->close();

@@ -18,6 +18,10 @@ class FileSource : public Source {
 
   // `allowance` is the memory that reading ahead may take.
   FileSource(const std::string& path, int64_t allowance, Opening opening);
+
+  // Samples that are mapped already.
+  FileSource(std::string name, Header header, std::shared_ptr<MappedFile> samples);
+
   ~FileSource() override;
   FileSource(const FileSource&) = delete;
   FileSource& operator=(const FileSource&) = delete;

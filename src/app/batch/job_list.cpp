@@ -19,8 +19,7 @@ constexpr size_t kLongestListedName = 4096;
 constexpr size_t kMostListedNames = 10'000'000;
 
 void appendName(std::string_view line, std::vector<std::string>& inputs) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+  line = withoutByteOrderMark(line);
   if (trimmed(line).empty()) return;
   if (inputs.size() >= kMostListedNames) {
     throw Error("the list is over the limit of {} names", kMostListedNames);
@@ -87,6 +86,11 @@ std::vector<Job> listJobs(const Request& request) {
         jobs.size(), input, FileName(request.output.value_or(""), input, jobs.size()), operands});
     for (Words& ofStep : job.operands) {
       for (std::string& operand : ofStep) operand = operandOf(job, operand);
+    }
+    for (const Step& step : request.steps) {
+      for (const std::string& pattern : step.command->sideOutputs()) {
+        job.sideOutputs.emplace_back(pattern, input, job.index);
+      }
     }
   }
   if (request.output == "-" && jobs.size() > 1) {

@@ -16,6 +16,9 @@ struct Job {
   // For each step: its files, or "-" for the incoming array.
   std::vector<Words> operands;
 
+  // Those of all its steps, in order.
+  std::vector<FileName> sideOutputs;
+
   // Every array that it reads from a file, as often as it is named.
   [[nodiscard]] Words reads() const;
 };

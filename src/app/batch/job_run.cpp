@@ -1,6 +1,8 @@
 #include "app/batch/job_run.h"
 
+#include "app/batch/side_files.h"
 #include "core/error.h"
+#include "engine/relay.h"
 #include "io/file/file_windows.h"
 
 namespace gput::app {
@@ -35,8 +37,7 @@ JobRun::JobRun(const Request& request, const Job& job, Chain& chain, DeviceChoic
 
 bool JobRun::contribute(std::any& total) {
   do {
-    graph_ = Graph(findings_);
-    chain_.build(graph_, true);
+    build(true);
     if (!graph_.awaitsBatch()) return false;
     runPass();
   } while (graph_.passes()[0].scope != Scope::Batch);
@@ -46,9 +47,8 @@ bool JobRun::contribute(std::any& total) {
 }
 
 const OutputFiles* JobRun::prepare() {
-  graph_ = Graph(findings_);
-  outcome_ = chain_.build(graph_);
-  if (!request_.output) return nullptr;
+  build(false);
+  if (!request_.output || outcome_.array == nullptr) return nullptr;
   const OutputFiles& files = files_.emplace(graph_, outcome_, request_, job_);
   std::vector<std::shared_ptr<FileSource>> mapped;
   std::ranges::copy_if(chain_.files(), std::back_inserter(mapped), &FileSource::file);
@@ -63,7 +63,13 @@ std::unique_ptr<Output> JobRun::finish() {
     runPass();
     prepare();
   }
-  if (files_) runPass([&, &files = *files_] { output_ = std::make_unique<Output>(files); });
+  Output::Files sideFiles = writeSideFiles(request_, job_, chain_);
+  if (files_) {
+    runPass(
+        [&, &files = *files_] { output_ = std::make_unique<Output>(files, std::move(sideFiles)); });
+  } else {
+    io::OutputFile::publish(sideFiles);
+  }
   finishInputs();
   if (executor_) device_.get().finish();
   return std::move(output_);
@@ -87,8 +93,23 @@ std::string JobRun::report() const {
       {job_.input, isBatch, [&](Array array) { return chain_.describe(array); }});
 }
 
-// A job with no pass starts no device.
+void JobRun::build(bool stopsForBatch) {
+  while (true) {
+    graph_ = Graph(findings_);
+    outcome_ = chain_.build(graph_, stopsForBatch);
+    if (!chain_.awaitsTeem() || (stopsForBatch && graph_.awaitsBatch())) return;
+    if (!graph_.passes().empty()) {
+      runPass();
+      continue;
+    }
+    chain_.runTeem();
+    std::ranges::move(chain_.teemSteps().back().warnings(), std::back_inserter(notes_));
+  }
+}
+
+// A job that only passes bytes on starts no device.
 void JobRun::runPass(const std::function<void()>& beforeWork) {
+  if (engine::relay(graph_, engine::Budget(request_.memory), progress_, beforeWork)) return;
   if (!executor_) {
     device_.chooseFor(graph_);
     gpu::Device& device = device_.get();

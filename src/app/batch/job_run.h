@@ -28,6 +28,9 @@ class JobRun {
   [[nodiscard]] std::string report() const;
 
  private:
+  // Builds the graph, and on the way has Teem run its verbs.
+  void build(bool stopsForBatch);
+
   void runPass(const std::function<void()>& beforeWork = [] {});
   void finishInputs() const;
 

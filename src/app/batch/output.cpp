@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <cstring>
-#include <filesystem>
 
 #include "core/error.h"
 #include "core/time_log.h"
@@ -10,7 +9,8 @@
 
 namespace gput::app {
 
-Output::Output(OutputFiles files) : files_(std::move(files)) {
+Output::Output(OutputFiles files, Files companions)
+    : files_(std::move(files)), companions_(std::move(companions)) {
   const Header& array = files_.array()->header();
   looksBlack_ = files_.options().format->isPicture && array.type == SampleType::UShort &&
                 std::isnan(array.oldMax);
@@ -37,6 +37,7 @@ void Output::commit() {
   slabs_.pop();  // throws if the thread failed
   const Timed timed("write");
   completeFile();
+  std::ranges::move(companions_, std::back_inserter(complete_));
   io::OutputFile::publish(complete_);
   if (looksBlack_ && brightest_ > 0) {
     printNote(fmt::format(
@@ -58,12 +59,8 @@ void Output::watchBrightness(std::span<const std::byte> bytes) {
 
 void Output::open() {
   const Header header = files_.header(opened_);
-  const std::filesystem::path path = files_.path(opened_++);
-  if (files_.makesFolders()) {
-    // If this fails, so does the writer, with the better message.
-    std::error_code ignored;
-    std::filesystem::create_directories(path.parent_path(), ignored);
-  }
+  const std::string path = files_.path(opened_++);
+  if (files_.makesFolders()) makeFolderFor(path);
   writer_ = io::openWriter(path, header, files_.options());
   room_ = header.byteCount();
 }

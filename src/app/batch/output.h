@@ -13,7 +13,10 @@ namespace gput::app {
 // Writes slabs on a thread of its own while the next are computed.
 class Output {
  public:
-  explicit Output(OutputFiles files);
+  using Files = std::vector<std::shared_ptr<io::OutputFile>>;
+
+  // `companions` are complete, and get their names when these do.
+  Output(OutputFiles files, Files companions);
   ~Output();
 
   // Throws the error of an earlier write.
@@ -29,12 +32,13 @@ class Output {
   void write(std::span<const std::byte> bytes);
 
   OutputFiles files_;
+  Files companions_;
   bool looksBlack_;  // a 16-bit PNG whose range nobody chose, with no bright sample so far
   uint16_t brightest_ = 0;
   int64_t opened_ = 0;
   int64_t room_ = 0;
   std::unique_ptr<io::Writer> writer_;
-  std::vector<std::shared_ptr<io::OutputFile>> complete_;
+  Files complete_;
   Handoff<gpu::Download> slabs_{1};
   std::thread thread_;
 };

@@ -23,7 +23,7 @@ OutputFiles::OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Reque
   }
   whole_ = array_->header();
   if (describeFile_) count_ = whole_.axes.back().size;
-  chooseFormat(!ending_ || outcome.endingHasSuffix);
+  chooseFormat(!ending_ || outcome.endingHasSuffix, request);
   if (const std::string objection = options_.format->objectToShape(header(0)); !objection.empty()) {
     throw Error("{}: {}", path(0), objection);
   }
@@ -55,31 +55,40 @@ Words OutputFiles::notes(DroppedKeys dropped) const {
     notes.push_back(fmt::format("dropped key/values that are not true of the result: {}",
                                 fmt::join(dropped, ", ")));
   }
+  if (unfitFormat_ != nullptr) {
+    notes.push_back(fmt::format("{} cannot hold {} of {}, so {} is a NRRD, as in unu",
+                                unfitFormat_->name, file.shapeText(), shortName(file.type),
+                                path(0)));
+  }
   const Axis& first = file.axes[0];
   if (options_.format->isPicture && file.axes.size() == 3 &&
       (first.kind == "list" || first.kind == "time")) {
-    notes.push_back(fmt::format(
-        "the {} positions of a {} axis became the PNG's {}; for a picture of each, put {{frame}} "
-        "in -o or use `slice -a 0`",
-        first.size, first.kind,
-        first.size == 3   ? "colours"
-        : first.size == 2 ? "grey and alpha"
-                          : "colours and alpha"));
+    notes.push_back(
+        fmt::format("the {} positions of a {} axis became the picture's {}; for a picture of each, "
+                    "put {{frame}} "
+                    "in -o or use `slice -a 0`",
+                    first.size, first.kind,
+                    first.size == 3   ? "colours"
+                    : first.size == 2 ? "grey and alpha"
+                                      : "colours and alpha"));
   }
   return notes;
 }
 
 // Left to choose, it takes a picture's format if that holds a file as it is.
-void OutputFiles::chooseFormat(bool hasSuffix) {
+void OutputFiles::chooseFormat(bool hasSuffix, const Request& request) {
   if (hasSuffix) {
-    options_.format = formatFor(path(0), options_);
+    options_.format = formatFor(path(0), options_.format, request);
+    if (request.asUnu && !request.namesFormat && !options_.format->holds(header(0))) {
+      unfitFormat_ = std::exchange(options_.format, io::formats().data());
+    }
     return;
   }
   if (options_.format == nullptr) {
     options_.format = io::formats().data();
     const Header file = header(0);
     for (const io::Format& format : io::formats()) {
-      if (format.isPicture && format.holdsType(file.type) && format.objectToShape(file).empty()) {
+      if (format.isPicture && format.holds(file)) {
         options_.format = &format;
         break;
       }
@@ -97,15 +106,24 @@ DroppedKeys OutputFiles::describe(Header& header, int64_t file) const {
   return dropped;
 }
 
-const io::Format* formatFor(const std::string& path, const io::WriteOptions& options) {
-  if (options.format != nullptr) return options.format;
+void makeFolderFor(const std::string& path) {
+  std::error_code ignored;
+  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+}
+
+const io::Format* formatFor(const std::string& path, const io::Format* named,
+                            const Request& request) {
+  if (named != nullptr) return named;
   if (const io::Format* const format = io::formatOfSuffix(path)) return format;
   std::error_code absent;
-  if (path == "-" || path.starts_with("/dev/") || std::filesystem::is_other(path, absent)) {
+  if (request.asUnu || path == "-" || path.starts_with("/dev/") ||
+      std::filesystem::is_other(path, absent)) {
     return io::formats().data();
   }
-  throw UsageError("{}: the name ends in none of .nrrd, .nhdr and .png; give -f nrrd or -f png",
-                   path);
+  throw UsageError(
+      "{}: the suffix is not that of a format, as .nrrd, .nhdr and .png are; give -f nrrd or -f "
+      "png",
+      path);
 }
 
 }  // namespace gput::app

@@ -26,7 +26,7 @@ class OutputFiles {
   [[nodiscard]] Words notes(DroppedKeys dropped) const;
 
  private:
-  void chooseFormat(bool hasSuffix);
+  void chooseFormat(bool hasSuffix, const Request& request);
   DroppedKeys describe(Header& header, int64_t file) const;
 
   FileName name_;
@@ -38,9 +38,14 @@ class OutputFiles {
   Header whole_;
   int64_t count_ = 1;
   std::optional<SampleType> quantizedFrom_;
+  const io::Format* unfitFormat_ = nullptr;
 };
 
-// Throws UsageError when neither -f nor the name says.
-const io::Format* formatFor(const std::string& path, const io::WriteOptions& options);
+// If this fails, so does the writer, with the better message.
+void makeFolderFor(const std::string& path);
+
+// `named` is the format of -f, or null. Throws UsageError when neither that nor the name says.
+const io::Format* formatFor(const std::string& path, const io::Format* named,
+                            const Request& request);
 
 }  // namespace gput::app

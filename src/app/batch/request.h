@@ -28,11 +28,15 @@ struct Request {
   std::vector<std::string> inputs;
   std::optional<std::string> filesFrom;
 
-  // A file, a pattern or "-". Unset when the last step only reports.
+  // A file, a pattern or "-". Unset when the last step only reports, on standard output.
   std::optional<std::string> output;
 
   // Its format is null only while it depends on the arrays.
   io::WriteOptions writeOptions{.format = nullptr};
+  bool namesFormat = false;
+
+  // Set when the program was called as `unu`.
+  bool asUnu = false;
 
   bool skipExisting = false;
   int64_t shard = 0;
@@ -45,6 +49,9 @@ struct Request {
   [[nodiscard]] cmds::Command& lastCommand() const { return *steps.back().command; }
   [[nodiscard]] bool readsSamples() const {
     return steps.size() > 1 || lastCommand().readsSamples();
+  }
+  [[nodiscard]] bool computes() const {
+    return std::ranges::any_of(steps, [](const Step& step) { return step.command->computes(); });
   }
   [[nodiscard]] bool spansBatch() const {
     return std::ranges::any_of(steps, [](const Step& step) { return step.command->spansBatch(); });

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/batch/output_files.h"
+#include "app/cli/spelling.h"
 #include "cmds/parsing/options.h"
 #include "core/environment.h"
 #include "core/error.h"
@@ -29,10 +30,9 @@ std::vector<Option> CommonOptions::optionsFor(Role role, bool gathersInputs) {
 
   std::vector<Option> options{
       {"-i,--input", "FILE...",
-       "NRRD or PNG to read. Several make a batch. Default: -, standard input.",
+       "The array to read. Several make a batch. Default: -, standard input.",
        [this](const Words& files) {
-         request_.inputs.insert(request_.inputs.end(), files.begin(), files.end());
-         inputJustGiven_ = true;
+         std::ranges::copy(files, std::back_inserter(inputsJustGiven_));
        }}};
   Option list{"--files-from", "FILE",
               "Read input names from this file, one a line; - is standard input.",
@@ -65,15 +65,33 @@ std::vector<Option> CommonOptions::optionsFor(Role role, bool gathersInputs) {
   return options;
 }
 
+std::vector<Option> CommonOptions::optionsFor(cmds::Command& command) {
+  Words own;
+  for (const Option& option : command.usage().options) {
+    std::ranges::copy(namesOf(option), std::back_inserter(own));
+  }
+  std::vector<Option> options = optionsFor(command.role(), command.gathersInputs());
+  for (Option& option : options) {
+    Words names = namesOf(option);
+    std::erase_if(names,
+                  [&](const std::string& name) { return std::ranges::count(own, name) > 0; });
+    option.names = join(names, ",");
+  }
+  std::erase_if(options, isOperand);
+  return options;
+}
+
 std::vector<Option> CommonOptions::outputOptions(Role role) {
+  const Words intents{"perceptual", "relative", "saturation", "absolute", "none"};
   const Words byteOrders{"little", "big"};
   std::vector<Option> options{
       {"-o,--output", "FILE",
-       "A .nrrd, .nhdr or .png to write. Default: -, NRRD on standard output. In a batch, a "
+       "A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write. Default: -, NRRD on "
+       "standard output. In a batch, a "
        "pattern with {stem}, {dir} or {index}. With {frame}, one file for each position on "
        "the last axis.",
        cmds::storeText(request_.output)},
-      {"-f,--format", "FORMAT", "nrrd or png. Default: from the suffix.",
+      {"-f,--format", "FORMAT", "nrrd, png, pnm, text, vtk or eps. Default: from the suffix.",
        cmds::store(request_.writeOptions.format, io::parseFormat), io::formatNames()},
       {"-e,--encoding",
        "ENCODING",
@@ -88,6 +106,15 @@ std::vector<Option> CommonOptions::outputOptions(Role role) {
                                                                              : std::endian::big;
                    }),
        byteOrders},
+      {"-od,--outputdata", "NAME", "The data file of a .nhdr. Default: named after it.",
+       cmds::storeText(request_.writeOptions.dataFile)},
+      {"-srgb", "INTENT", "Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none.",
+       cmds::store(request_.writeOptions.srgbIntent,
+                   [=](const std::string& word) {
+                     const auto intent = static_cast<int>(parseChoice("intent", word, intents));
+                     return intents[intent] == "none" ? std::nullopt : std::optional(intent);
+                   }),
+       intents},
       {"--skip-existing", "", "Pass over inputs whose output is already there.",
        cmds::raise(request_.skipExisting)}};
   if (role == Role::Split) {
@@ -101,15 +128,33 @@ std::vector<Option> CommonOptions::outputOptions(Role role) {
 }
 
 void CommonOptions::addStep(cmds::Command& command, bool isLast) {
-  if (std::exchange(inputJustGiven_, false) && !request_.steps.empty()) {
+  Step step = std::exchange(gathered_, {});
+  step.command = &command;
+  if (!command.gathersInputs()) {
+    step.operands = command.operands();
+  } else if (step.operands.empty() && !step.operandList) {
+    throw UsageError("give the arrays with -i or --files-from");
+  }
+  placeMainInput(step.operands);
+  if (!inputsJustGiven_.empty() && !request_.steps.empty()) {
     throw UsageError("-i belongs to the first command of a chain");
   }
   if (request_.output && !isLast) throw UsageError("-o belongs to the last command of a chain");
-  Step& step = request_.steps.emplace_back(std::exchange(gathered_, {}));
-  step.command = &command;
-  if (!command.gathersInputs()) step.operands = command.operands();
-  if (step.operands.empty() && !step.operandList)
-    throw UsageError("give the arrays with -i or --files-from");
+  std::ranges::move(std::exchange(inputsJustGiven_, {}), std::back_inserter(request_.inputs));
+  request_.steps.push_back(std::move(step));
+}
+
+// As in `... | gput rmap -m - -i scan.nrrd`, where the map is what comes in.
+void CommonOptions::placeMainInput(Words& operands) {
+  const auto main = std::ranges::find(operands, cmds::kMainInput);
+  if (main == operands.end()) return;
+  if (std::ranges::count(operands, "-") == 0) {
+    *main = "-";
+  } else if (inputsJustGiven_.size() == 1) {
+    *main = std::exchange(inputsJustGiven_, {})[0];
+  } else {
+    throw UsageError("another option takes the incoming array, so -i must name one file");
+  }
 }
 
 Request CommonOptions::makeRequest() {
@@ -150,14 +195,16 @@ void CommonOptions::chooseInputs() {
 
 void CommonOptions::chooseOutput() {
   const Role role = request_.lastCommand().role();
+  request_.namesFormat = request_.writeOptions.format != nullptr;
   if (role == Role::Transform && !request_.output) request_.output = "-";
   if (!request_.output) return;
   const std::string& path = *request_.output;
   if (role == Role::Compare && path == "-") {
     throw UsageError("the report goes to standard output, so -o must name a file");
   }
+  if (role == Role::Report) return;
   if (role != Role::Split) {
-    request_.writeOptions.format = formatFor(path, request_.writeOptions);
+    request_.writeOptions.format = formatFor(path, request_.writeOptions.format, request_);
   } else if (path == "-" || path.find("{frame}") != std::string::npos) {
     throw UsageError("-o is how the names of the files begin, and cannot be - or hold {{frame}}");
   }

@@ -12,10 +12,12 @@ namespace gput::app {
 // The options that belong to the whole command line, whichever command of a chain they follow.
 class CommonOptions {
  public:
+  explicit CommonOptions(bool asUnu = false) { request_.asUnu = asUnu; }
+
   std::vector<cmds::Option> optionsFor(cmds::Role role, bool gathersInputs = false);
-  std::vector<cmds::Option> optionsFor(const cmds::Command& command) {
-    return optionsFor(command.role(), command.gathersInputs());
-  }
+
+  // Without the names that the command has a use of its own for.
+  std::vector<cmds::Option> optionsFor(cmds::Command& command);
 
   // After each command of the chain is parsed. The command must outlive the request.
   void addStep(cmds::Command& command, bool isLast);
@@ -25,12 +27,13 @@ class CommonOptions {
 
  private:
   std::vector<cmds::Option> outputOptions(cmds::Role role);
+  void placeMainInput(Words& operands);
   void chooseInputs();
   void chooseOutput();
 
   Request request_;
   Step gathered_{};
-  bool inputJustGiven_ = false;
+  Words inputsJustGiven_;
 };
 
 }  // namespace gput::app

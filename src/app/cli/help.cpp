@@ -1,5 +1,8 @@
 #include "app/cli/help.h"
 
+#include <array>
+#include <set>
+
 #include "app/cli/common_options.h"
 #include "app/cli/spelling.h"
 #include "core/error.h"
@@ -9,6 +12,23 @@ namespace {
 
 constexpr size_t kWidth = 80;
 constexpr size_t kHelpColumn = 26;
+
+// Each command is in one.
+constexpr auto kGroups = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"Pictures", "mip quantize sepia gamma heq tile untile dhisto"},
+    {"Filter", "filter resample cmedian dering fft vidicon"},
+    {"Arithmetic", "calc 1op 2op 3op affine unquantize"},
+    {"Map values", "lut rmap imap subst mlut mrmap lut2"},
+    {"Measure", "minmax histo project diff jhisto histax cksum aabplot"},
+    {"Segment", "dist ccfind ccadj ccmerge ccsettle"},
+    {"Cut", "crop slice dice acrop sselect"},
+    {"Assemble", "join pad inset splice"},
+    {"Reorder", "flip permute swap shuffle"},
+    {"Axes", "reshape axinsert axdelete axmerge axsplit"},
+    {"Header", "head axinfo basinfo unorient dnorm grid i2w w2i hack"},
+    {"Files", "copy save convert make data undos"},
+    {"Machine", "devices warm bench about env"},
+});
 
 // Fills lines from `start`, which is the first one so far, and indents the rest.
 std::string wrap(std::string start, const std::string& text, size_t indent) {
@@ -45,7 +65,7 @@ std::string exampleSection(const std::vector<cmds::Example>& examples) {
 std::vector<Page> commandPages() {
   std::vector<Page> pages;
   for (const auto& command : makeCommands()) {
-    pages.push_back({command->usage(), CommonOptions().optionsFor(*command)});
+    pages.push_back({command->usage(), CommonOptions().optionsFor(*command), command->isTeems()});
   }
   return pages;
 }
@@ -54,8 +74,10 @@ Page overviewPage() {
   return {
       {"",
        "fast NRRD and PNG processing with OpenCL, in the style of unu",
-       {"Each command reads a NRRD or PNG, runs an OpenCL kernel on a GPU or the CPU, and writes "
+       {"A command reads a NRRD or PNG, runs an OpenCL kernel on a GPU or the CPU, and writes "
         "a NRRD or PNG. Results are the same on every device and at every --memory.",
+        "It takes every verb of Teem's unu, and so does a link to it named `unu`. Teem itself runs "
+        "the verbs that gput has no kernel for, and reads and writes text, PGM, PPM and VTK.",
         "`then` joins commands in one process, with the data staying on the device. Several "
         "inputs make a batch: a bad file is reported, and the rest go on."},
        {},
@@ -83,15 +105,33 @@ std::string synopsis(const Page& page) {
   return join(parts, " ");
 }
 
+bool hasOwnOption(const std::string& command, const std::string& name) {
+  return std::ranges::any_of(
+      makeCommand(command)->usage().options,
+      [&](const cmds::Option& option) { return std::ranges::count(namesOf(option), name) > 0; });
+}
+
+bool needsArguments(const std::string& command) {
+  return std::ranges::any_of(makeCommand(command)->usage().options, &cmds::Option::required);
+}
+
 std::string overviewHelp() {
   const cmds::Usage overview = overviewPage().usage;
   std::string text =
       fmt::format("gput: {}\n\nUsage: gput COMMAND [OPTION...] [then COMMAND [OPTION...]]...\n\n",
                   overview.summary);
+  std::set<std::string> teems;
   for (const Page& page : commandPages()) {
-    text += fmt::format("  {:<10}{}\n", page.usage.name, page.usage.summary);
+    if (page.isTeems) teems.insert(page.usage.name);
   }
-  return text + "\n`gput COMMAND --help` describes one. `gput --version` prints the version.\n";
+  for (const auto& [purpose, members] : kGroups) {
+    Words names = split(members, ' ');
+    for (std::string& name : names) name += teems.contains(name) ? "*" : "";
+    text += fmt::format("  {:<12}{}\n", purpose, join(names, " "));
+  }
+  return text +
+         "\n* Teem runs these, in memory and on one core.\n"
+         "`gput COMMAND --help` describes one. `gput --version` prints the version.\n";
 }
 
 std::string commandHelp(const std::string& name) {

@@ -11,6 +11,7 @@ namespace gput::app {
 struct Page {
   cmds::Usage usage;
   std::vector<cmds::Option> common;
+  bool isTeems = false;
 };
 
 // These are for reading: the options' `set` must not be called.
@@ -19,6 +20,9 @@ Page overviewPage();
 
 // What follows the command's name: its required options and its operands.
 std::string synopsis(const Page& page);
+
+bool hasOwnOption(const std::string& command, const std::string& name);
+bool needsArguments(const std::string& command);
 
 std::string overviewHelp();
 std::string commandHelp(const std::string& name);

@@ -64,6 +64,8 @@ std::string shownName(const Option& option) {
 }
 
 void apply(const Option& option, Words values) {
+  if (isValueOptional(option) && (values.empty() || values[0][0] != kValueMark))
+    return option.set({});
   const bool complete =
       std::ranges::all_of(values, [](const std::string& value) { return value[0] == kValueMark; });
   if (valueCount(option) > 0 && (!complete || std::ssize(values) < valueCount(option))) {
@@ -89,6 +91,8 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
       app.add_option(isOperand(option) ? operandName : join(names, ","), take);
   if (isList(option)) {
     declared->expected(1, -1)->allow_extra_args();
+  } else if (isValueOptional(option)) {
+    declared->expected(0, 1);
   } else {
     declared->expected(valueCount(option));
   }

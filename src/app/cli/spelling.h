@@ -14,6 +14,8 @@ inline bool isOperand(const cmds::Option& option) { return option.names.empty();
 
 inline bool isList(const cmds::Option& option) { return option.values.ends_with("..."); }
 
+inline bool isValueOptional(const cmds::Option& option) { return option.values.starts_with('['); }
+
 inline Words namesOf(const cmds::Option& option) {
   return isOperand(option) ? Words{} : split(option.names, ',');
 }

@@ -1,13 +1,25 @@
 #include "cmds/parsing/kernel_text.h"
 
+#include <map>
+
 #include "core/error.h"
+#include "core/teem.h"
 
 namespace gput::cmds {
 
-using ops::Curve;
+namespace {
+
+const std::map<std::string, std::string> kForms{{"gauss", "SIGMA or gauss:SIGMA,CUT"},
+                                                {"dgauss", "SIGMA,CUT"},
+                                                {"cubic", "B,C"},
+                                                {"hann", "RADIUS"},
+                                                {"black", "RADIUS"}};
+
+}  // namespace
 
 const Words& curveNames() {
-  static const Words names{"box", "tent", "gauss", "cubic", "cheap", "hann", "black", "nearest"};
+  static const Words names{"box",   "tent",    "gauss", "cubic",  "cheap",   "hann",
+                           "black", "nearest", "ctmr",  "bspln3", "c4hexic", "dgauss"};
   return names;
 }
 
@@ -17,37 +29,43 @@ std::pair<std::string, Words> splitKernel(const std::string& text) {
           colon == std::string::npos ? Words{} : split(text.substr(colon + 1), ',')};
 }
 
-Curve parseCurve(const std::string& name, const Words& parameters) {
-  Curve curve{static_cast<Curve::Shape>(
-      parseChoice("kernel", name == "nearest" ? "cheap" : name, curveNames()))};
-  const size_t given = parameters.size();
-  const auto expect = [&](size_t least, size_t most, std::string_view form) {
-    if (given < least || given > most) throw UsageError("write {} as {}{}", name, name, form);
-  };
-  switch (curve.shape) {
-    case Curve::Shape::Cheap: expect(0, 0, ""); return curve;
-    case Curve::Shape::Box:
-    case Curve::Shape::Tent:
-      expect(0, 1, ":WIDTH");
-      if (given == 1) curve.scale = parseLength(parameters[0]);
-      break;
-    case Curve::Shape::Gauss:
-      expect(1, 2, ":SIGMA or gauss:SIGMA,CUT");
-      curve.scale = parseLength(parameters[0]);
-      curve.first = given == 2 ? parsePositive(parameters[1]) : 3;
-      break;
-    case Curve::Shape::Cubic:
-      expect(2, 3, ":B,C");
-      if (given == 3) curve.scale = parseLength(parameters[0]);
-      curve.first = parseFinite(parameters[given - 2]);
-      curve.second = parseFinite(parameters[given - 1]);
-      break;
-    default: expect(1, 1, ":RADIUS"); curve.first = parsePositive(parameters[0]);
+ops::Curve parseCurve(const std::string& text, const Words& offered) {
+  auto [name, parameters] = splitKernel(text);
+  if (name == "nearest") name = "cheap";
+  if (name == "gauss" && parameters.size() == 1) parameters.emplace_back("3");
+  std::string unit;
+  for (std::string& parameter : parameters) {
+    // These take n for "none".
+    if (name.starts_with("tmf") && lowercase(parameter) == "n") continue;
+    if (&parameter == parameters.data() && !toNumber(parameter)) {
+      const Length length = parseLength(parameter);
+      unit = length.unit;
+      parameter = fmt::format("{}", length.amount);
+    }
+    parseFinite(parameter);
   }
-  if (curve.scale.amount == 0) {
-    throw UsageError("a width or sigma must be greater than 0; = leaves an axis alone");
+  try {
+    return ops::Curve(name + (parameters.empty() ? "" : ":") + join(parameters, ","), unit);
+  } catch (const UsageError& error) {
+    if (matchesPattern(error.what(), "*not recognized*")) throwUnknown("kernel", name, offered);
+    if (matchesPattern(error.what(), "*required doubles*") && kForms.contains(name)) {
+      throw UsageError("write {0} as {0}:{1}", name, kForms.at(name));
+    }
+    throw;
   }
-  return curve;
+}
+
+Option nonFiniteOption(ops::NonFinite& nonFinite) {
+  const Words names{"noop", "renormalize", "weight"};
+  return {"-ne,--nonexistent", "RULE",
+          "What NaN and infinity do: noop spreads them, renormalize leaves them out, and weight "
+          "counts them as 0. Default: noop.",
+          [&nonFinite, names](const Words& words) {
+            const std::string name =
+                teem::find(teem::Names::NonFinite, words[0]).value_or(words[0]);
+            nonFinite = static_cast<ops::NonFinite>(parseChoice("rule", name, names));
+          },
+          names};
 }
 
 }  // namespace gput::cmds

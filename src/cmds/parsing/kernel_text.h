@@ -3,18 +3,22 @@
 #include <string>
 #include <utility>
 
-#include "core/text.h"
-#include "ops/convolve/curve.h"
+#include "cmds/command.h"
+#include "ops/convolve/non_finite.h"
 
 namespace gput::cmds {
 
-// In the order of Curve::Shape, and then another name for cheap.
+// The kernels that are offered by name. Teem knows many more.
 const Words& curveNames();
 
-// `parameters` is what follows the colon. Throws UsageError.
-ops::Curve parseCurve(const std::string& name, const Words& parameters);
+// Any kernel of Teem's, and also nearest, gauss with no cut, and a scale with a unit. An unknown
+// name is answered with the nearest of `offered`. Throws UsageError.
+ops::Curve parseCurve(const std::string& text, const Words& offered = curveNames());
 
 // "gauss:2,3" as "gauss" and its parameters.
 std::pair<std::string, Words> splitKernel(const std::string& text);
+
+// -ne.
+Option nonFiniteOption(ops::NonFinite& nonFinite);
 
 }  // namespace gput::cmds

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+#include <filesystem>
+#include <numbers>
+
 namespace gput::cmds {
 
 Option channelAxisOption(AxisRoles& roles) {
@@ -35,5 +39,29 @@ Option axisOption(size_t& axis, std::string help) {
 }
 
 size_t parseAxis(const std::string& word) { return parseInteger(word, 0, kMaxAxes - 1); }
+
+int64_t parseSize(const std::string& word) { return parseInteger(word, 1, kMaxSamples); }
+
+std::optional<SampleType> parseType(const std::string& word) {
+  return word == "default" ? std::nullopt : std::optional(parseSampleType(word));
+}
+
+double parseOptional(const std::string& word) {
+  return std::isnan(parseNumber(word)) ? kUnset : parseFinite(word);
+}
+
+std::optional<double> constantOf(const std::string& word) {
+  std::error_code absent;
+  if (std::filesystem::is_regular_file(word, absent)) return std::nullopt;
+  if (word == "pi" || word == "-pi") return word == "pi" ? std::numbers::pi : -std::numbers::pi;
+  return toNumber(word);
+}
+
+Option extentOption(Axis& axis, std::string help) {
+  return {"-mm,--minmax", "MIN MAX", std::move(help), [&axis](const Words& words) {
+            axis.min = parseOptional(words[0]);
+            axis.max = parseOptional(words[1]);
+          }};
+}
 
 }  // namespace gput::cmds

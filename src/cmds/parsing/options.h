@@ -64,15 +64,28 @@ inline Option required(Option option) {
   return option;
 }
 
+// Unset for unu's "default".
+std::optional<SampleType> parseType(const std::string& word);
+
 inline Option typeOption(std::optional<SampleType>& type, std::string help) {
   Words names;
   for (const SampleType known : kSampleTypes) names.emplace_back(shortName(known));
-  return {"-t,--type", "TYPE", std::move(help), store(type, parseSampleType), names};
+  return {"-t,--type", "TYPE", std::move(help), store(type, parseType), names};
 }
 
 inline Option jsonOption(bool& json) { return {"--json", "", "Print JSON.", raise(json)}; }
 
 size_t parseAxis(const std::string& word);
+int64_t parseSize(const std::string& word);
+
+// unu takes nan for a number that is not given.
+double parseOptional(const std::string& word);
+
+// For an operand that may be a number. As in unu, a file of that name comes first.
+std::optional<double> constantOf(const std::string& word);
+
+// -mm.
+Option extentOption(Axis& axis, std::string help);
 
 // The required -a.
 Option axisOption(size_t& axis, std::string help);

@@ -30,6 +30,8 @@ class Corners {
  public:
   std::vector<Option> options(std::string lowHelp, std::string highHelp);
 
+  [[nodiscard]] bool isGiven() const { return !low_.empty() && !high_.empty(); }
+
   // With `mustBeInside`, throws Error for a position that is not.
   [[nodiscard]] Box of(const Header& header, bool mustBeInside) const;
 

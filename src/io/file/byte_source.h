@@ -31,6 +31,15 @@ class BufferedSource : public ByteSource {
   ConstBytes peek(size_t least = 1);
   std::string_view peekText(size_t least = 1) { return textOf(peek(least)); }
 
+  // Hands all that is left to `take`, piece by piece.
+  template <class Take>
+  void drainInto(const Take& take) {
+    for (ConstBytes piece = peek(); !piece.empty(); piece = peek()) {
+      take(piece);
+      consume(piece.size());
+    }
+  }
+
   // Passes over bytes that peek has shown.
   void consume(size_t count) { unread_ = unread_.subspan(count); }
 

@@ -12,8 +12,10 @@
 namespace gput::io {
 
 InputFile::InputFile(const std::string& path)
-    : file_(path == "-" ? Descriptor::duplicate(STDIN_FILENO)
-                        : Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC))) {
+    : InputFile(path == "-" ? Descriptor::duplicate(STDIN_FILENO)
+                            : Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC))) {}
+
+InputFile::InputFile(Descriptor file) : file_(std::move(file)) {
   struct stat status {};
   if (!file_.isOpen() || fstat(file_.number(), &status) != 0) throwSystemError("open");
   if (S_ISDIR(status.st_mode)) throw Error("this is a folder, not a file");

@@ -15,6 +15,7 @@ namespace gput::io {
 class InputFile : public BufferedSource {
  public:
   explicit InputFile(const std::string& path);
+  explicit InputFile(Descriptor file);
 
   // The number of bytes not yet read. Known only for a regular file.
   [[nodiscard]] std::optional<int64_t> remaining() const;

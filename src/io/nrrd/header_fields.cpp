@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/teem.h"
 #include "core/text.h"
 #include "core/words.h"
 #include "io/messages.h"
 #include "io/nrrd/header_format.h"
-#include "io/nrrd/teem.h"
 
 namespace gput::io {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "core/teem.h"
 #include "core/text.h"
 #include "core/words.h"
 #include "io/limits.h"
 #include "io/messages.h"
-#include "io/nrrd/teem.h"
 
 namespace gput::io {
 namespace {

@@ -38,8 +38,11 @@ std::unique_ptr<Encoder> openEncoder(OutputFile& output, const Header& header,
 }
 
 // Empty unless `path` names a detached header.
-std::string dataFileBeside(const std::string& path, Encoding encoding) {
+std::string dataFileBeside(const std::string& path, const WriteOptions& options) {
   if (!lowercase(path).ends_with(kDetachedSuffix)) return {};
+  if (!options.dataFile.empty()) {
+    return std::filesystem::path(path).parent_path() / options.dataFile;
+  }
   constexpr std::array kSuffixes{".raw", ".raw.gz", ".raw.bz2", ".ascii", ".hex"};
   std::string stem = path.substr(0, path.size() - kDetachedSuffix.size());
   // Teem and ITK take a name with %d or %03d for a pattern.
@@ -47,11 +50,10 @@ std::string dataFileBeside(const std::string& path, Encoding encoding) {
     const size_t end = stem.find_first_not_of("0123456789", ++at);
     if (end != kNowhere && stem[end] == 'd') stem.insert(at, 1, '_');
   }
-  return stem + kSuffixes.at(static_cast<size_t>(encoding));
+  return stem + kSuffixes.at(static_cast<size_t>(options.compression.encoding));
 }
 
-std::string nameInHeader(const std::string& dataPath) {
-  const std::string name = std::filesystem::path(dataPath).filename();
+std::string nameInHeader(const std::string& name) {
   if (name.find_first_of("\r\n") != std::string::npos) {
     throw Error("a header cannot name a data file that has a line break in its name");
   }
@@ -69,7 +71,10 @@ std::vector<Field> storageFields(const Header& header, const WriteOptions& optio
     fields.emplace_back("endian", options.byteOrder == std::endian::big ? "big" : "little");
   }
   fields.emplace_back("encoding", encoding == Encoding::Ascii ? "ASCII" : encodingName(encoding));
-  if (!dataPath.empty()) fields.emplace_back("data file", nameInHeader(dataPath));
+  if (dataPath.empty()) return fields;
+  const std::string beside = std::filesystem::path(dataPath).filename();
+  fields.emplace_back("data file",
+                      nameInHeader(options.dataFile.empty() ? beside : options.dataFile));
   return fields;
 }
 
@@ -81,7 +86,11 @@ class NrrdWriter : public Writer {
     if (options.byteOrder != std::endian::native && dependsOnByteOrder(header.type, encoding)) {
       swappedSize_ = sizeOf(header.type);
     }
-    const std::string dataPath = dataFileBeside(path, encoding);
+    const std::string dataPath = dataFileBeside(path, options);
+    if (!dataPath.empty() && std::filesystem::path(path).lexically_normal() ==
+                                 std::filesystem::path(dataPath).lexically_normal()) {
+      throw UsageError("-od names the header itself");
+    }
     files_[0]->write(bytesOf(formatHeader(header, storageFields(header, options, dataPath))));
     if (dataPath.empty()) {
       files_[0]->write(bytesOf("\n"));
@@ -125,7 +134,7 @@ std::unique_ptr<Writer> openNrrdWriter(const std::string& path, const Header& he
 }
 
 std::vector<std::string> dataFilesBeside(const std::string& path, const WriteOptions& options) {
-  const std::string dataPath = dataFileBeside(path, options.compression.encoding);
+  const std::string dataPath = dataFileBeside(path, options);
   return dataPath.empty() ? std::vector<std::string>() : std::vector{dataPath};
 }
 

@@ -4,11 +4,11 @@
 #include <array>
 #include <limits>
 
+#include "core/teem.h"
 #include "core/text.h"
 #include "core/words.h"
 #include "io/messages.h"
 #include "io/nrrd/header_fields.h"
-#include "io/nrrd/teem.h"
 
 namespace gput::io {
 namespace {
@@ -132,7 +132,7 @@ DataFile Storage::file(int64_t index) const {
 Storage parseStorage(const HeaderText& text, const Header& header) {
   const HeaderLines& lines = text.lines;
   const std::string_view name = lines.requiredField("encoding");
-  const std::optional<Encoding> encoding = teem::findEncoding(name);
+  const std::optional<Encoding> encoding = findEncoding(name);
   if (!encoding) {
     throw Error("encoding: {} is not one of raw, gzip, bzip2, ascii and hex", excerpt(name));
   }

@@ -92,11 +92,14 @@ ParallelDeflate::Options deflateOptions(const Header& picture, const Compression
 
 class PngWriter : public Writer {
  public:
-  PngWriter(const std::string& path, const Header& picture, const Compression& compression)
+  PngWriter(const std::string& path, const Header& picture, const WriteOptions& options)
       : file_(std::make_shared<OutputFile>(path)), chunks_(*file_) {
     chunks_.writeHeader(picture);
+    if (options.srgbIntent) {
+      chunks_.writeChunk("sRGB", std::array{static_cast<std::byte>(*options.srgbIntent)});
+    }
     deflate_ = std::make_unique<ParallelDeflate>(
-        deflateOptions(picture, compression),
+        deflateOptions(picture, options.compression),
         [this](ConstBytes compressed) { chunks_.writeChunk("IDAT", compressed); });
   }
 
@@ -148,7 +151,7 @@ std::unique_ptr<Writer> openPngWriter(const std::string& path, const Header& hea
   // Grey is read as WxH, so its fields must describe two axes.
   Header picture = header;
   if (picture.axes.size() == 3 && picture.axes[0].size == 1) picture.dropAxis(0);
-  return std::make_unique<PngWriter>(path, picture, options.compression);
+  return std::make_unique<PngWriter>(path, picture, options);
 }
 
 }  // namespace gput::io

@@ -18,15 +18,15 @@ constexpr int64_t kMostWeightsSurveyed = int64_t{1} << 26;
 // Nor are more rows than these, once all taps are in use.
 constexpr int64_t kRowsThatSettleIt = 16384;
 
-// Outside taps become 0, and the others make up for them.
-void leaveOutside(std::span<double> row, Range inside) {
+// Outside taps become 0, and the others may make up for them.
+void leaveOutside(std::span<double> row, Range inside, bool makesUp) {
   const auto sumOver = [&](Range taps) {
     return taps.empty() ? 0
                         : std::accumulate(&row[taps.begin], &row[taps.begin] + taps.size(), 0.0);
   };
   const double sum = sumOver({0, std::ssize(row)});
   const double insideSum = sumOver(inside);
-  const double factor = sum != 0 && insideSum != 0 ? sum / insideSum : 1;
+  const double factor = makesUp && sum != 0 && insideSum != 0 ? sum / insideSum : 1;
   for (int64_t tap = 0; tap < std::ssize(row); ++tap) {
     row[tap] = inside.contains({tap, tap + 1}) ? row[tap] * factor : 0;
   }
@@ -62,16 +62,15 @@ AxisFilter::AxisFilter(int64_t size, const std::vector<double>& weights)
 AxisFilter::AxisFilter(const Curve& curve, double scale, const Sampling& sampling, bool normalises)
     : sampling_(sampling),
       isUniform_(sampling.made == sampling.size && sampling.ratio() == 1),
-      normalises_(normalises) {
-  if (curve.shape == Curve::Shape::Cheap) {
+      hasArea_(curve.hasArea()),
+      normalises_(normalises && hasArea_) {
+  if (curve.picksNearest()) {
     weights_ = {1};
   } else {
-    const double shrink = std::min(sampling.ratio(), 1.0);
-    const double support = curve.support() * scale + (curve.shape == Curve::Shape::Box ? 0.5 : 0);
-    const double length = 2 * std::max(1.0, std::ceil(support / shrink));
+    const double length = 2 * std::max(1.0, std::ceil(curve.support(scale) / shrink()));
     if (length > kMaxTaps) throw Error("the kernel is too wide: an axis may have 2^20 taps");
     curve_ = curve;
-    width_ = scale / shrink;
+    width_ = scale;
     rowLength_ = static_cast<int64_t>(length);
   }
   survey();
@@ -94,7 +93,7 @@ Taps AxisFilter::taps(Range made, Range given, Boundary boundary) const {
     std::copy_n(&row[used_.begin], used.size(), used.begin());
     const int64_t first = firstOf(made.begin + j) + used_.begin;
     if (boundary == Boundary::Weight) {
-      leaveOutside(used, (Range{0, sampling_.size} - first).within({0, tapCount()}));
+      leaveOutside(used, (Range{0, sampling_.size} - first).within({0, tapCount()}), hasArea_);
     }
     taps.first[j] = first - given.begin;
   }
@@ -126,8 +125,9 @@ void AxisFilter::weigh(int64_t j, std::vector<double>& row) const {
   const double position = sampling_.position(j);
   const int64_t first = firstOf(j);
   for (int64_t tap = 0; tap < rowLength_; ++tap) {
-    row[tap] = curve_->valueAt(width_, position - static_cast<double>(first + tap));
+    row[tap] = position - static_cast<double>(first + tap);
   }
+  curve_->weigh(row, width_, shrink());
   const double sum = std::accumulate(row.begin(), row.end(), 0.0);
   const double factor = normalises_ && sum != 0 ? 1 / sum : 1;
   for (double& weight : row) weight *= factor;

@@ -65,6 +65,8 @@ class AxisFilter {
   [[nodiscard]] double gain() const;
 
  private:
+  [[nodiscard]] double shrink() const { return std::min(sampling_.ratio(), 1.0); }
+
   // Before the taps that are never used are left out.
   [[nodiscard]] int64_t firstOf(int64_t j) const;
   void weigh(int64_t j, std::vector<double>& row) const;
@@ -79,6 +81,7 @@ class AxisFilter {
   std::vector<double> weights_;  // unless it has a curve
   std::optional<Curve> curve_;
   double width_ = 1;
+  bool hasArea_ = true;
   bool normalises_ = false;
   int64_t rowLength_ = 1;
   Range used_;

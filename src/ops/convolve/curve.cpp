@@ -1,51 +1,80 @@
 #include "ops/convolve/curve.h"
 
+#include <teem/nrrd.h>
+
 #include <algorithm>
 #include <cmath>
-#include <numbers>
+
+#include "core/error.h"
+#include "core/teem.h"
 
 namespace gput::ops {
 namespace {
 
-double mitchellNetravali(double x, double b, double c) {
-  if (x >= 2) return 0;
-  if (x >= 1) return (((-b / 6 - c) * x + b + 5 * c) * x - 2 * b - 8 * c) * x + 4 * b / 3 + 4 * c;
-  return ((2 - 3 * b / 2 - c) * x - 3 + 2 * b + c) * x * x + 1 - b / 3;
-}
+const NrrdKernel& kernelAt(const void* kernel) { return *static_cast<const NrrdKernel*>(kernel); }
 
-double windowedSinc(const Curve& curve, double x) {
-  if (x >= curve.first) return 0;
-  const double angle = std::numbers::pi * x;
-  const double turn = angle / curve.first;
-  const double window = curve.shape == Curve::Shape::Hann
-                            ? 0.5 + 0.5 * std::cos(turn)
-                            : 0.42 + 0.5 * std::cos(turn) + 0.08 * std::cos(2 * turn);
-  return x == 0 ? 1 : window * std::sin(angle) / angle;
+// Near its centre, Teem's Hann window is too high by 0.1. At the radius both windows end in 0, but
+// for rounding.
+double mendWindowedSinc(const NrrdKernel& kernel, double weight, double distance, double width,
+                        double radius) {
+  const double x = std::abs(distance) / width;
+  if (x >= radius) return 0;
+  return &kernel == nrrdKernelHann && weight * width > 1.05 ? weight - 0.1 / width : weight;
 }
 
 }  // namespace
 
-double Curve::support() const {
-  switch (shape) {
-    case Shape::Box:
-    case Shape::Cheap: return 0.5;
-    case Shape::Tent: return 1;
-    case Shape::Cubic: return 2;
-    default: return first;
+Curve::Curve(const std::string& text, const std::string& unit) {
+  static_assert(std::tuple_size_v<Parameters> == NRRD_KERNEL_PARMS_NUM);
+  if (text.size() >= AIR_STRLEN_MED) throw UsageError("that is too long for a kernel");
+  const NrrdKernel* kernel = nullptr;
+  if (const auto cause = teem::failureOf(
+          [&] { return nrrdKernelParse(&kernel, parameters_.data(), text.c_str()); })) {
+    throw UsageError("{}", *cause);
+  }
+  kernel_ = kernel;
+  scale_ = {kernel->numParm > 0 ? parameters_[0] : 1, unit};
+  const bool isTmf = std::string_view(kernel->name).starts_with("TMF");
+  if (!unit.empty() && (isTmf || std::ranges::count(text, ',') + 1 != kernel->numParm)) {
+    throw UsageError("only a width or a sigma can have a unit");
+  }
+  if (!isTmf && !(scale_.amount > 0)) {
+    throw UsageError("a width or sigma must be greater than 0; = leaves an axis alone");
+  }
+  if (!(support(scale_.amount) > 0)) throw UsageError("a radius or cut must be greater than 0");
+}
+
+bool Curve::picksNearest() const { return kernel_ == nrrdKernelCheap; }
+
+bool Curve::hasArea() const {
+  // Finding this one's takes time.
+  return kernel_ == nrrdKernelDiscreteGaussian ||
+         kernelAt(kernel_).integral(parameters_.data()) != 0;
+}
+
+double Curve::support(double width) const {
+  return kernelAt(kernel_).support(parametersAt(width).data());
+}
+
+void Curve::weigh(std::span<double> distances, double width, double ratio) const {
+  const NrrdKernel& kernel = kernelAt(kernel_);
+  // One with no scale of its own is stretched from outside.
+  const double squeeze = kernel.numParm == 0 ? ratio : 1;
+  const Parameters parameters = parametersAt(width / ratio);
+  const bool isWindowedSinc = &kernel == nrrdKernelHann || &kernel == nrrdKernelBlackman;
+  for (double& entry : distances) {
+    const double distance = entry * squeeze;
+    kernel.evalN_d(&entry, &distance, 1, parameters.data());
+    entry *= squeeze;
+    if (isWindowedSinc)
+      entry = mendWindowedSinc(kernel, entry, distance, parameters[0], parameters[1]);
   }
 }
 
-double Curve::valueAt(double width, double distance) const {
-  const double x = std::abs(distance) / width;
-  switch (shape) {
-    case Shape::Box: return (x < 0.5 ? 1 : (x == 0.5 ? 0.5 : 0)) / width;
-    case Shape::Tent: return std::max(0.0, 1 - x) / width;
-    case Shape::Cubic: return mitchellNetravali(x, first, second) / width;
-    case Shape::Gauss:
-      if (std::abs(distance) >= width * first) return 0;
-      return std::exp(-x * x / 2) / (width * std::sqrt(2 * std::numbers::pi));
-    default: return windowedSinc(*this, x) / width;
-  }
+Curve::Parameters Curve::parametersAt(double width) const {
+  Parameters parameters = parameters_;
+  parameters[0] = width;
+  return parameters;
 }
 
 }  // namespace gput::ops

@@ -1,23 +1,42 @@
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "core/length.h"
 
 namespace gput::ops {
 
-// One of unu's continuous kernels.
-struct Curve {
-  enum class Shape { Box, Tent, Gauss, Cubic, Cheap, Hann, Blackman };
+// One of Teem's continuous kernels.
+class Curve {
+ public:
+  // As nrrdKernelParse takes it. With a `unit`, that is the unit of the first number. Throws
+  // UsageError.
+  explicit Curve(const std::string& text, const std::string& unit = {});
 
-  Shape shape = Shape::Box;
-  Length scale;
-  double first = 0;   // the cut-off, the radius, or B
-  double second = 0;  // C
+  [[nodiscard]] const Length& scale() const { return scale_; }
 
-  // How far from its centre it reaches, in units of the scale.
-  [[nodiscard]] double support() const;
+  // Set for the one that takes the nearest sample, and has no weights.
+  [[nodiscard]] bool picksNearest() const;
 
-  // `width` is the scale in samples.
-  [[nodiscard]] double valueAt(double width, double distance) const;
+  // Unset for a derivative, whose weights add up to 0.
+  [[nodiscard]] bool hasArea() const;
+
+  // `width` is the scale in samples, here and below.
+  [[nodiscard]] double support(double width) const;
+
+  // Replaces each distance by its weight. Where an axis shrinks, `ratio` is below 1.
+  void weigh(std::span<double> distances, double width, double ratio) const;
+
+ private:
+  using Parameters = std::array<double, 8>;
+
+  [[nodiscard]] Parameters parametersAt(double width) const;
+
+  // Teem's type has no name to declare it by.
+  const void* kernel_ = nullptr;
+  Parameters parameters_{};
+  Length scale_;
 };
 
 }  // namespace gput::ops

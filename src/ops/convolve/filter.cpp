@@ -1,18 +1,17 @@
 #include "ops/convolve/filter.h"
 
-#include "ops/convolve/convolution.h"
-
 namespace gput::ops {
 
 Array filter(Graph& graph, Array input, std::vector<AxisFilter> axes, const Edges& edges,
-             SampleType type) {
+             SampleType type, NonFinite nonFinite) {
   Header output = input->header();
   const bool isNarrow = fitsFloat(output.type) && fitsFloat(type);
   output.type = type;
   output.recordOperation("filter");
   return convolve(graph, input, std::move(output),
                   {std::move(axes), edges, isNarrow ? SampleType::Float : SampleType::Double,
-                   "give -k median:3 to smooth it"});
+                   "give -k median:3 to smooth it"},
+                  nonFinite);
 }
 
 }  // namespace gput::ops

@@ -3,12 +3,12 @@
 #include <vector>
 
 #include "engine/graph.h"
-#include "ops/convolve/axis_filter.h"
+#include "ops/convolve/non_finite.h"
 
 namespace gput::ops {
 
 // A convolution that keeps the size.
 Array filter(Graph& graph, Array input, std::vector<AxisFilter> axes, const Edges& edges,
-             SampleType type);
+             SampleType type, NonFinite nonFinite);
 
 }  // namespace gput::ops

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "ops/convolve/convolution.h"
-
 namespace gput::ops {
 namespace {
 
@@ -37,8 +35,7 @@ void setSpacing(Axis& axis, const Axis& before, double spacing) {
 
 Array resample(Graph& graph, Array input, const Resampling& request) {
   const Header& header = input->header();
-  const Curve curve = request.curve.value_or(
-      isLabelMap(header) ? Curve{Curve::Shape::Cheap} : Curve{Curve::Shape::Cubic, {}, 0, 0.5});
+  const Curve curve = request.curve.value_or(Curve(isLabelMap(header) ? "cheap" : "cubic:0,0.5"));
   Header output = header;
   output.type = request.type;
   output.recordOperation("resample");
@@ -56,12 +53,12 @@ Array resample(Graph& graph, Array input, const Resampling& request) {
     if (request.spacing) {
       setSpacing(output.axes[axis], header.axes[axis], request.spacing->inUnitOf(header, axis));
     }
-    double scale = curve.scale.inSamples(header, axis);
+    double scale = curve.scale().inSamples(header, axis);
     // A width in world units stays what it is when the axis shrinks.
-    if (!curve.scale.unit.empty()) scale *= std::min(1.0, sampling->ratio());
+    if (!curve.scale().unit.empty()) scale *= std::min(1.0, sampling->ratio());
     convolving.axes.emplace_back(curve, scale, *sampling, request.normalises);
   }
-  return convolve(graph, input, std::move(output), std::move(convolving));
+  return convolve(graph, input, std::move(output), std::move(convolving), request.nonFinite);
 }
 
 }  // namespace gput::ops

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/graph.h"
-#include "ops/convolve/axis_filter.h"
+#include "ops/convolve/non_finite.h"
 
 namespace gput::ops {
 
@@ -21,6 +21,8 @@ struct Resampling {
 
   // Set when the samplings were chosen to give this.
   std::optional<Length> spacing;
+
+  NonFinite nonFinite = NonFinite::Spreads;
 };
 
 Array resample(Graph& graph, Array input, const Resampling& request);

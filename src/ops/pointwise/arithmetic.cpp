@@ -8,20 +8,16 @@
 #include "core/keys/keys.h"
 #include "core/text.h"
 #include "ops/pointwise/pointwise.h"
+#include "ops/rearrange/rearrange.h"
 
 namespace gput::ops {
 namespace {
 
 const Header& modelAmong(std::span<const Header> inputs, const Formula& formula) {
+  if (!formula.model && formula.repeats) return inputs[0];
   if (!formula.model) return *std::ranges::max_element(inputs, {}, &Header::sampleCount);
   const auto before = std::span(formula.constants).first(*formula.model);
   return inputs[std::count(before.begin(), before.end(), std::nullopt)];
-}
-
-// Each step that takes an array twice doubles its content, which a long chain could not hold.
-std::string contentOf(const Header& input) {
-  constexpr size_t kLongest = 65536;
-  return input.content.empty() || input.content.size() > kLongest ? "???" : input.content;
 }
 
 // What becomes of any labels in the input that gives the header.
@@ -54,6 +50,39 @@ Derivation deriveFrom(const Header& model, std::span<const Header> inputs, const
   return derivation;
 }
 
+struct Operands {
+  std::vector<Expression> values;
+  Words contents;
+  std::optional<size_t> channelAxis;
+};
+
+Operands operandsOf(Graph& graph, std::span<const Array> arrays, const Formula& formula,
+                    const Header& model, const Cast& cast) {
+  Operands operands;
+  auto& [values, contents, channelAxis] = operands;
+  const Array* next = arrays.data();
+  for (const std::optional<double>& constant : formula.constants) {
+    if (constant) {
+      values.emplace_back(*constant);
+      contents.push_back(fmt::format("{:g}", *constant));
+      continue;
+    }
+    Array array = *next++;
+    const Header& input = array->header();
+    if (formula.repeats && input.shapeText() != model.shapeText()) {
+      array = repeatToFill(graph, array, model);
+    }
+    values.push_back(operandFor(graph, array, model, formula.roles, channelAxis));
+    contents.push_back(input.contentAsOperand());
+    if (!formula.type || input.type == cast.type) continue;
+    contents.back() = fmt::format("({})({})", nrrdName(cast.type), contents.back());
+    const bool isExact = cast.type == SampleType::Double ||
+                         (cast.type == SampleType::Float && fitsFloat(input.type));
+    if (!isExact) values.back() = {values.back(), cast};
+  }
+  return operands;
+}
+
 }  // namespace
 
 Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formula) {
@@ -61,34 +90,34 @@ Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formu
   for (const Array array : arrays) inputs.push_back(array->header());
   const Header& model = modelAmong(inputs, formula);
   const Cast cast{formula.type.value_or(model.type)};
-
-  std::vector<Expression> operands;
-  Words contents;
-  std::optional<size_t> channelAxis;
-  const Array* next = arrays.data();
-  for (const std::optional<double>& constant : formula.constants) {
-    if (constant) {
-      operands.emplace_back(*constant);
-      contents.push_back(fmt::format("{:g}", *constant));
-      continue;
-    }
-    const Header& input = (*next)->header();
-    operands.push_back(operandFor(graph, *next++, model, formula.roles, channelAxis));
-    contents.push_back(contentOf(input));
-    if (!formula.type || input.type == cast.type) continue;
-    contents.back() = fmt::format("({})({})", nrrdName(cast.type), contents.back());
-    const bool isExact = cast.type == SampleType::Double ||
-                         (cast.type == SampleType::Float && fitsFloat(input.type));
-    if (!isExact) operands.back() = {operands.back(), cast};
-  }
-
-  Pointwise result(arrays[&model - inputs.data()], {formula.applies->opcode, std::move(operands)},
-                   cast);
-  result.channelAxis = channelAxis;
+  Operands operands = operandsOf(graph, arrays, formula, model, cast);
+  Pointwise result(arrays[&model - inputs.data()],
+                   {formula.applies->opcode, std::move(operands.values)}, cast);
+  result.channelAxis = operands.channelAxis;
   result.derivation = deriveFrom(model, inputs, formula);
   result.output.oldMin = result.output.oldMax = kUnset;
   result.output.sampleUnits.clear();
-  result.output.content = fmt::format("{}({})", formula.applies->name, join(contents, ","));
+  result.output.content =
+      fmt::format("{}({})", formula.applies->name, join(operands.contents, ","));
+  return addPointwise(graph, std::move(result));
+}
+
+Array affine(Graph& graph, std::span<const Array> arrays, Formula formula, bool clamps) {
+  std::vector<Header> inputs;
+  for (const Array array : arrays) inputs.push_back(array->header());
+  if (!formula.constants[1]) formula.model = 1;
+  const Header& model = modelAmong(inputs, formula);
+  const Cast cast{formula.type.value_or(model.type)};
+  const auto [values, contents, channelAxis] = operandsOf(graph, arrays, formula, model, cast);
+  Expression value = mapLinearly(values[1], values[0], values[2], values[3], values[4]);
+  if (clamps) {
+    value = {OP_CLAMP,
+             {{OP_MINIMUM, {values[3], values[4]}}, value, {OP_MAXIMUM, {values[3], values[4]}}}};
+  }
+  Pointwise result(arrays[&model - inputs.data()], std::move(value), cast);
+  result.channelAxis = channelAxis;
+  result.output.content = fmt::format("affine({},{},{},{},{})", contents[1], contents[0],
+                                      contents[2], contents[3], contents[4]);
   return addPointwise(graph, std::move(result));
 }
 

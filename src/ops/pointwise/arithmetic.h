@@ -22,9 +22,15 @@ struct Formula {
   std::optional<size_t> model;
 
   AxisRoles roles{2};
+
+  // Set for unu's rule: the first array is the model, and the others repeat to fill its shape.
+  bool repeats = false;
 };
 
 // Throws Error when the shapes do not go together.
 Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formula);
+
+// The operands are those of unu affine, and no operator applies.
+Array affine(Graph& graph, std::span<const Array> arrays, Formula formula, bool clamps);
 
 }  // namespace gput::ops

@@ -35,6 +35,21 @@ std::vector<Array> Expression::arrays() const {
   return found;
 }
 
+Expression mapLinearly(const Expression& value, const Expression& low, const Expression& high,
+                       const Expression& newLow, const Expression& newHigh) {
+  const auto difference = [](const Expression& a, const Expression& b) {
+    const bool areNumbers = a.opcode == OP_NUMBER && b.opcode == OP_NUMBER;
+    return areNumbers ? Expression(a.numbers[0] - b.numbers[0]) : Expression(OP_SUBTRACT, {a, b});
+  };
+  // Multiplying and dividing by 1 change nothing, and take time.
+  const auto scaled = [](Opcode operation, const Expression& a, const Expression& b) {
+    return b.opcode == OP_NUMBER && b.numbers[0] == 1 ? a : Expression(operation, {a, b});
+  };
+  const Expression product =
+      scaled(OP_MULTIPLY, difference(value, low), difference(newHigh, newLow));
+  return {OP_ADD, {scaled(OP_DIVIDE, product, difference(high, low)), newLow}};
+}
+
 Code::Code(const Expression& expression) : arrays(expression.arrays()) { emit(expression, 0); }
 
 bool Code::fits() const {

@@ -39,6 +39,10 @@ struct Expression {
   Cast cast;
 };
 
+// From [low, high] to [newLow, newHigh], in unu's order of operations.
+Expression mapLinearly(const Expression& value, const Expression& low, const Expression& high,
+                       const Expression& newLow, const Expression& newHigh);
+
 // An expression as the kernel runs it.
 struct Code {
   explicit Code(const Expression& expression);

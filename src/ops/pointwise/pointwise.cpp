@@ -117,12 +117,6 @@ class Evaluation : public Node {
   gpu::Buffer steps_;
 };
 
-bool isNeededElsewhere(const Graph& graph, Array array) {
-  return std::ranges::any_of(graph.vertices(), [&](const Vertex& vertex) {
-    return std::ranges::count(vertex.inputs, array->id) > 0;
-  });
-}
-
 void substitute(Expression& expression, Array array, const Expression& value) {
   if (expression.array == array) {
     expression = value;
@@ -135,7 +129,7 @@ Expression fuseOperands(const Graph& graph, Expression expression) {
   for (const Array array : expression.arrays()) {
     const auto* const maker = dynamic_cast<const Evaluation*>(array->node.get());
     const Expression* const value = maker != nullptr ? maker->toFuse() : nullptr;
-    if (value == nullptr || isNeededElsewhere(graph, array)) continue;
+    if (value == nullptr || graph.usesOf(array->id) > 0) continue;
     // Casts alone run on a device without doubles.
     if (isPlainCast(expression) && isPlainCast(*value)) continue;
     int64_t loads = 0;

@@ -1,15 +1,18 @@
 #pragma once
 
-#include "ops/reduce/value_range.h"
+#include "ops/pointwise/gamma.h"
 
 namespace gput::ops {
 
 struct Quantizing {
   int64_t bits = 8;
   RangeRequest range;
-  double gamma = 1;
+  Gamma gamma;
 };
 
 Array quantize(Graph& graph, Array input, const Quantizing& request);
+
+// As unu unquantize. An end that is unset is taken from the header.
+Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type);
 
 }  // namespace gput::ops

@@ -1,6 +1,6 @@
 #include "ops/rearrange/rearrange.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <bit>
 #include <cmath>
 #include <numeric>
@@ -8,6 +8,7 @@
 
 #include "core/text.h"
 #include "ops/rearrange/rearrangement.h"
+#include "ops/rearrange/reshape.h"
 
 namespace gput::ops {
 namespace {
@@ -132,6 +133,34 @@ Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
   }
   if (!operation.empty()) output.recordOperation(operation, arguments);
   return graph.add(std::make_shared<Rearrangement>(input->header(), output, origins), input);
+}
+
+Array tile(Graph& graph, Array input, std::array<size_t, 3> axes, std::array<int64_t, 2> sizes) {
+  for (const size_t axis : axes) std::ignore = input->header().axisAt(axis);
+  const size_t split = axes[0];
+  std::vector<size_t> order;
+  std::set<size_t, std::greater<>> merged;
+  for (size_t axis = 0; axis < input->header().axes.size(); ++axis) {
+    if (axis != split) order.push_back(axis + (axis > split ? 1 : 0));
+    if (axis != axes[1] && axis != axes[2]) continue;
+    merged.insert(order.size() - 1);
+    order.push_back(split + (axis == axes[2] ? 1 : 0));
+  }
+  Array tiled = permute(graph, splitAxis(graph, input, split, sizes), order, "permute",
+                        fmt::format("{}", fmt::join(order, ",")));
+  for (const size_t axis : merged) tiled = mergeAxes(graph, tiled, axis);
+  return tiled;
+}
+
+Array repeatToFill(Graph& graph, Array input, const Header& model) {
+  const Header& header = input->header();
+  const int64_t count = header.sampleCount();
+  const Array line = withHeader(graph, input, makeHeader(header.type, {count}));
+  const Box wanted{{{0, model.sampleCount()}}};
+  const Array filled = count == wanted.count() ? line : pad(graph, line, wanted, {Boundary::Wrap});
+  Header output{.type = header.type, .content = header.content};
+  for (const Axis& axis : model.axes) output.axes.push_back({.size = axis.size});
+  return withHeader(graph, filled, std::move(output));
 }
 
 std::vector<size_t> axesInOrder(size_t count) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "engine/graph.h"
@@ -23,6 +24,12 @@ Array flip(Graph& graph, Array input, size_t axis);
 // operation is named.
 Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
               std::string_view operation = {}, std::string_view arguments = {});
+
+// Splits the first of `axes`, and merges its fast and slow part into the other two.
+Array tile(Graph& graph, Array input, std::array<size_t, 3> axes, std::array<int64_t, 2> sizes);
+
+// The samples over and over, in file order, until they fill the model's shape.
+Array repeatToFill(Graph& graph, Array input, const Header& model);
 
 // 0, 1, 2 and so on.
 std::vector<size_t> axesInOrder(size_t count);

@@ -1,5 +1,7 @@
 #include "ops/reduce/histogram.h"
 
+#include <cstring>
+
 #include "kernels/reduce/histogram.h"
 #include "ops/levels.h"
 #include "ops/partials.h"
@@ -75,6 +77,27 @@ Histogram findHistogram(Graph& graph, Array input, double low, double high, int6
   const Levels levels = makeLevels(low, high, static_cast<double>(bins));
   return graph.reduce(std::make_shared<Counter>(input->header(), levels, KeyDigit{}), {&input, 1},
                       scope);
+}
+
+Array histogram(Graph& graph, Array input, double low, double high, int64_t bins, SampleType type) {
+  const Histogram found = findHistogram(graph, input, low, high, bins);
+  Header output{.type = type, .content = input->header().content};
+  output.recordOperation("histo", std::to_string(bins));
+  output.axes = {{.size = bins,
+                  .min = low,
+                  .max = high,
+                  .centering = Centering::Cell,
+                  .kind = "domain",
+                  .label = output.content}};
+  std::vector<std::byte> samples(output.byteCount());
+  visitType(type, [&]<class Sample>(Sample) {
+    for (int64_t bin = 0; bin < bins; ++bin) {
+      const auto count =
+          static_cast<Sample>(std::min(static_cast<double>(found.counts[bin]), highestValue(type)));
+      std::memcpy(&samples[bin * sizeof count], &count, sizeof count);
+    }
+  });
+  return graph.addMade(std::move(output), std::move(samples), input);
 }
 
 Histogram countKeys(Graph& graph, Array input, uint64_t first, int shift, int64_t bins) {

@@ -20,6 +20,12 @@ SampleType totalFor(SampleType type, Measure measure) {
   return fitsFloat(type) ? SampleType::Float : SampleType::Long;
 }
 
+int workFor(Measure measure) {
+  if (measure >= Measure::Length) return SQUARING;
+  if (measure >= Measure::AbsoluteSum) return FOLDING;
+  return sums(measure) ? SUMMING : PICKING;
+}
+
 class Projection : public Node {
  public:
   Projection(const Header& input, size_t axis, const std::vector<Measure>& measures,
@@ -40,10 +46,11 @@ class Projection : public Node {
     for (const Measure measure : measures) {
       names.push_back(kMeasureNames[static_cast<size_t>(measure)]);
       const SampleType total = totalFor(input.type, measure);
-      tallies_.push_back({projectProgram(total, sums(measure)),
+      tallies_.push_back({projectProgram(total, workFor(measure)),
                           {static_cast<int32_t>(input.type), static_cast<int32_t>(measure)},
                           sizeOf(total),
-                          sums(measure) && isFloating(input.type)});
+                          sums(measure) && isFloating(input.type),
+                          workFor(measure) == SQUARING});
     }
     output.recordOperation("project", fmt::format("{},{}", axis, join(names, ",")));
     if (measures.size() > 1) {
@@ -62,7 +69,8 @@ class Projection : public Node {
                                              const gpu::Traits&) const override {
     std::vector<int64_t> buffers;
     for (const Tally& tally : tallies_) {
-      buffers.insert(buffers.end(), tally.isCounted ? 2 : 1, bytesOf(tally, made));
+      buffers.insert(buffers.end(), 1 + int{tally.isCounted} + int{tally.hasSquares},
+                     bytesOf(tally, made));
     }
     return buffers;
   }
@@ -75,6 +83,7 @@ class Projection : public Node {
       if (work.isFirst) {
         tally.totals = device.allocate(bytesOf(tally, work.made.box));
         if (tally.isCounted) tally.counts = device.allocate(bytesOf(tally, work.made.box));
+        if (tally.hasSquares) tally.squares = device.allocate(bytesOf(tally, work.made.box));
       }
       if (isAlongRows_) {
         addRows(device, tally, in, samples.begin / length_);
@@ -93,7 +102,8 @@ class Projection : public Node {
     Projecting job;
     int64_t sampleBytes;
     bool isCounted;
-    gpu::Buffer totals, counts;
+    bool hasSquares;
+    gpu::Buffer totals, counts, squares;
   };
 
   [[nodiscard]] int64_t measureCount() const { return std::ssize(tallies_); }
@@ -116,9 +126,9 @@ class Projection : public Node {
     for (int32_t measure = 0; measure < measures; ++measure) {
       Tally& tally = tallies_[measure];
       device.launch(tally.program, "finishProjection", gpu::Samples{count},
-                    {tally.job, tally.totals, tally.counts, count, length_, made.buffer,
-                     output.type, measures, measure, watch_.buffer(device)});
-      tally.totals = tally.counts = nullptr;
+                    {tally.job, tally.totals, tally.counts, tally.squares, count, length_,
+                     made.buffer, output.type, measures, measure, watch_.buffer(device)});
+      tally.totals = tally.counts = tally.squares = nullptr;
     }
   }
 
@@ -128,6 +138,7 @@ class Projection : public Node {
                                                tally.job,
                                                tally.totals,
                                                tally.counts,
+                                               tally.squares,
                                                static_cast<int32_t>(at),
                                                static_cast<int32_t>(length_),
                                                static_cast<int32_t>(rows)};
@@ -155,7 +166,7 @@ class Projection : public Node {
           count == length_ ? std::min(kMostRows, (layers.end - layer) / length_) : 1;
       device.launch(
           tally.program, "projectAcross", gpu::Samples{inner, blocks},
-          {in.buffer, tally.job, tally.totals, tally.counts,
+          {in.buffer, tally.job, tally.totals, tally.counts, tally.squares,
            static_cast<int32_t>((layer - layers.begin) * inner),
            static_cast<int32_t>(layer / length_ * inner), static_cast<int32_t>(inner),
            static_cast<int32_t>(count), static_cast<int32_t>(blocks), int32_t{done == 0}});

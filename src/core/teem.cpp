@@ -1,16 +1,18 @@
-#include "io/nrrd/teem.h"
+#include "core/teem.h"
 
 #include <teem/nrrd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <memory>
 #include <mutex>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "core/words.h"
 
-namespace gput::io::teem {
+namespace gput::teem {
 namespace {
 
 static_assert(kMaxAxes == NRRD_DIM_MAX && kMaxSpaceDimension == NRRD_SPACE_DIM_MAX);
@@ -42,14 +44,6 @@ void describeAxis(const Axis& axis, NrrdAxisInfo& info) {
   std::ranges::copy(axis.direction, info.spaceDirection);
 }
 
-// The last line of a report is its root cause: "[nrrd] function: cause".
-std::string takeRootCause() {
-  const std::unique_ptr<char, decltype(&std::free)> report(biffGetDone(NRRD), &std::free);
-  std::string_view cause = trimmed(report.get());
-  cause.remove_prefix(cause.rfind('\n') + 1);
-  return std::string(trimmed(cause.substr(cause.find(':') + 1)));
-}
-
 }  // namespace
 
 std::optional<std::string> findField(std::string_view name) {
@@ -68,15 +62,10 @@ std::optional<SampleType> findType(std::string_view name) {
   return kSampleTypes.at(static_cast<size_t>(type - nrrdTypeChar));
 }
 
-std::optional<Encoding> findEncoding(std::string_view name) {
-  switch (valueOf(nrrdEncodingType, name)) {
-    case nrrdEncodingTypeRaw: return Encoding::Raw;
-    case nrrdEncodingTypeGzip: return Encoding::Gzip;
-    case nrrdEncodingTypeBzip2: return Encoding::Bzip2;
-    case nrrdEncodingTypeAscii: return Encoding::Ascii;
-    case nrrdEncodingTypeHex: return Encoding::Hex;
-    default: return std::nullopt;
-  }
+std::optional<std::string> find(Names among, std::string_view name) {
+  const std::array names{nrrdEncodingType, nrrdFormatType, nrrdMeasure,  nrrdResampleNonExistent,
+                         nrrdUnaryOp,      nrrdBinaryOp,   nrrdTernaryOp};
+  return spellingOf(names.at(static_cast<size_t>(among)), name);
 }
 
 std::optional<Centering> findCentering(std::string_view name) {
@@ -105,12 +94,30 @@ void checkConsistency(const Header& header) {
   nrrd->oldMin = header.oldMin;
   nrrd->oldMax = header.oldMax;
 
-  // Teem collects its error reports in unguarded global lists.
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
-  if (_nrrdCheck(nrrd.get(), AIR_FALSE, AIR_TRUE) != 0) {
-    throw Error("invalid header: {}", takeRootCause());
+  if (const auto cause = failureOf([&] { return _nrrdCheck(nrrd.get(), AIR_FALSE, AIR_TRUE); })) {
+    throw Error("invalid header: {}", *cause);
   }
 }
 
-}  // namespace gput::io::teem
+std::optional<std::string> failureOf(const std::function<int()>& call) {
+  // Teem collects its error reports in unguarded global lists.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  if (call() == 0) return std::nullopt;
+  const std::unique_ptr<char, decltype(&std::free)> report(biffGetDone(NRRD), &std::free);
+  return rootCause(report.get());
+}
+
+std::string rootCause(std::string_view report) {
+  std::string cause;
+  for (const std::string& line : split(report, '\n')) {
+    // As in "[nrrd] function: cause" and "unu verb: cause".
+    const bool namesSource = line.starts_with('[') || line.starts_with("unu ");
+    const std::string_view text =
+        trimmed(std::string_view(line).substr(namesSource ? line.find(':') + 1 : 0));
+    if (!text.empty()) cause = text;
+  }
+  return cause;
+}
+
+}  // namespace gput::teem

@@ -1,0 +1,57 @@
+#include "app/batch/side_files.h"
+
+#include "app/batch/output_files.h"
+#include "core/error.h"
+#include "io/file/standard_output.h"
+
+namespace gput::app {
+namespace {
+
+std::vector<std::shared_ptr<io::OutputFile>> writeArray(const FileSource& array,
+                                                        const FileName& name,
+                                                        const Request& request) {
+  const Header& header = array.header();
+  io::WriteOptions options{.format = formatFor(name.path(), nullptr, request)};
+  if (!options.format->holds(header)) {
+    if (!request.asUnu) {
+      throw Error("{}: {} cannot hold {} of {}; write a .nrrd", name.path(), options.format->name,
+                  header.shapeText(), shortName(header.type));
+    }
+    options.format = io::formats().data();
+  }
+  if (name.isPattern()) makeFolderFor(name.path());
+  const std::unique_ptr<io::Writer> writer = io::openWriter(name.path(), header, options);
+  for (int64_t done = 0; done < header.byteCount(); done += kMiB) {
+    writer->write(array.file()->map(done, std::min(kMiB, header.byteCount() - done)).bytes);
+  }
+  return writer->complete();
+}
+
+std::shared_ptr<io::OutputFile> writeText(const TeemStep& step, const Request& request,
+                                          const Job& job) {
+  const std::string path = request.output ? job.output.path() : "-";
+  if (job.output.isPattern()) makeFolderFor(path);
+  return inContext(path == "-" ? io::kStandardOutput : path, [&] {
+    auto file = std::make_shared<io::OutputFile>(path);
+    step.printTo(*file);
+    file->complete();
+    return file;
+  });
+}
+
+}  // namespace
+
+std::vector<std::shared_ptr<io::OutputFile>> writeSideFiles(const Request& request, const Job& job,
+                                                            const Chain& chain) {
+  std::vector<std::shared_ptr<io::OutputFile>> files;
+  auto name = job.sideOutputs.begin();
+  for (const TeemStep& step : chain.teemSteps()) {
+    for (const TeemStep::Result& output : step.sideOutputs()) {
+      std::ranges::move(writeArray(*output.array, *name++, request), std::back_inserter(files));
+    }
+    if (!step.result().array) files.push_back(writeText(step, request, job));
+  }
+  return files;
+}
+
+}  // namespace gput::app

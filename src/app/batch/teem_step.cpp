@@ -1,0 +1,100 @@
+#include "app/batch/teem_step.h"
+
+#include <cmath>
+#include <deque>
+
+#include "core/error.h"
+
+namespace gput::app {
+namespace {
+
+// Teem passes this key on with the others, and so shows which input they came from.
+constexpr std::string_view kOriginKey = "gput_input";
+
+Derivation unknownMoves(const Header& input) {
+  Derivation derivation{.values = Derivation::Values::Kept};
+  derivation.axes.assign(input.axes.size(), {.reach = INFINITY, .combines = true});
+  return derivation;
+}
+
+}  // namespace
+
+void TeemStep::askFor(Graph& graph, cmds::Arrays inputs) {
+  int64_t bytes = 0;
+  for (const Array array : inputs) bytes += array->header().byteCount();
+  inContext(context_, [&] { io::checkTeemCanHold(bytes); });
+  operands_.clear();
+  for (const Array array : inputs) {
+    const bool isRepeated = std::ranges::count(operands_, array->id) > 0;
+    operands_.push_back(array->id);
+    Input& input = inputs_[array->id];
+    if (isRepeated || input.written > 0) continue;
+    // A pass before this one may yet change the header.
+    input.name = array->name;
+    input.header = array->header();
+    graph.drain(array, [&input, id = array->id](const gpu::Download& slab) {
+      if (input.written == 0) {
+        Header marked = input.header;
+        marked.keyValues.emplace_back(kOriginKey, std::to_string(id));
+        input.file.writeHeader(std::move(marked));
+      }
+      slab([&](io::ConstBytes samples) {
+        input.file.write(samples);
+        input.written += std::ssize(samples);
+      });
+    });
+  }
+}
+
+void TeemStep::run() {
+  Words words;
+  std::vector<const io::TeemFile*> files;
+  std::deque<io::TeemFile> outputs;
+  auto operand = operands_.begin();
+  for (const auto& word : call_.words) {
+    if (const auto* const text = std::get_if<std::string>(&word)) {
+      words.push_back(*text);
+      continue;
+    }
+    const bool isInput = std::get<cmds::TeemCall::Place>(word) == cmds::TeemCall::Place::Input;
+    files.push_back(isInput ? &inputs_.at(*operand++).file : &outputs.emplace_back());
+    words.push_back(files.back()->path());
+  }
+  inContext(context_, [&] {
+    const io::TeemOutcome& outcome = outcome_.emplace(io::runTeem(words, files));
+    if (call_.makesArray) result_ = takeBack(outcome.printed);
+    for (const io::TeemFile& file : outputs) sideOutputs_.push_back(takeBack(file));
+  });
+  if (!call_.namesInput) inputs_.clear();
+}
+
+void TeemStep::printTo(io::OutputFile& output) const {
+  if (!outcome_ || call_.makesArray) return;
+  if (!call_.namesInput) return outcome_->printed.copyTo(output);
+  const Input& input = inputs_.at(operands_[0]);
+  const std::string stand = ' ' + input.file.path();
+  std::string text = outcome_->printed.text();
+  text.replace(text.find(stand), stand.size(),
+               input.name == io::inputName("-") ? "" : ' ' + input.name);
+  output.write(io::bytesOf(text));
+}
+
+TeemStep::Result TeemStep::takeBack(const io::TeemFile& file) const {
+  const std::unique_ptr<io::Reader> reader = file.readArray();
+  Header header = reader->header();
+  Result result;
+  const auto mark = std::ranges::find(header.keyValues, kOriginKey, &Field::first);
+  if (mark != header.keyValues.end() && !inputs_.empty()) {
+    const Header& origin = inputs_.at(toInteger(mark->second).value_or(0)).header;
+    header.keyValues = origin.keyValues;
+    header.comments = origin.comments;
+    if (call_.movesSamples) header.sampleUnits = origin.sampleUnits;
+    result.droppedKeys =
+        reviseKeys(origin, call_.movesSamples ? unknownMoves(origin) : Derivation{}, header);
+  }
+  const std::string name = operands_.empty() ? context_ : inputs_.at(operands_[0]).name;
+  result.array = std::make_shared<FileSource>(name, std::move(header), reader->mappable());
+  return result;
+}
+
+}  // namespace gput::app

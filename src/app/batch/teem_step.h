@@ -1,0 +1,62 @@
+#pragma once
+
+#include <map>
+
+#include "app/batch/file_source.h"
+#include "cmds/command.h"
+#include "io/teem/teem_process.h"
+
+namespace gput::app {
+
+// One job's run of a verb of Teem's: its arrays go to temporary files, and its results come back as
+// sources.
+class TeemStep {
+ public:
+  struct Result {
+    std::shared_ptr<FileSource> array;
+    DroppedKeys droppedKeys;
+  };
+
+  // `context` begins its errors.
+  TeemStep(const cmds::TeemCall& call, std::string context)
+      : call_(call), context_(std::move(context)) {}
+
+  // Adds a pass for each array that Teem does not have yet. Throws Error when they cannot fit.
+  void askFor(Graph& graph, cmds::Arrays inputs);
+
+  // Once those have run.
+  void run();
+
+  [[nodiscard]] bool hasRun() const { return outcome_.has_value(); }
+
+  // Its array is null when the verb prints text.
+  [[nodiscard]] const Result& result() const { return result_; }
+  [[nodiscard]] const std::vector<Result>& sideOutputs() const { return sideOutputs_; }
+  [[nodiscard]] Words warnings() const { return outcome_ ? outcome_->warnings : Words(); }
+
+  // Writes the text, if that is its result.
+  void printTo(io::OutputFile& output) const;
+
+ private:
+  struct Input {
+    std::string name;
+    Header header;
+    io::TeemFile file;
+    int64_t written = 0;
+  };
+
+  [[nodiscard]] Result takeBack(const io::TeemFile& file) const;
+
+  const cmds::TeemCall& call_;
+  std::string context_;
+
+  // An array that is given twice is written once. They are known by their ids in the graph.
+  std::vector<size_t> operands_;
+  std::map<size_t, Input> inputs_;
+
+  std::optional<io::TeemOutcome> outcome_;
+  Result result_;
+  std::vector<Result> sideOutputs_;
+};
+
+}  // namespace gput::app

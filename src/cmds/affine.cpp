@@ -1,0 +1,50 @@
+#include "cmds/formula_command.h"
+#include "cmds/teem/teem_command.h"
+
+namespace gput::cmds {
+namespace {
+
+class Affine : public FormulaCommand {
+ public:
+  Affine() : FormulaCommand(5) {}
+
+  Usage usage() override {
+    return {
+        "affine",
+        "Map one range of values onto another",
+        {"As `unu affine`. Each operand is a file, a number, or - for the incoming array. It works "
+         "in double precision, then casts to the array's type, toward zero and wrapping round. "
+         "Of five numbers, Teem prints the result."},
+        {operandOption(0, "LOW", "The value that becomes NEWLOW."),
+         operandOption(1, "VALUE", "What is mapped."),
+         operandOption(2, "HIGH", "The value that becomes NEWHIGH."),
+         operandOption(3, "NEWLOW", "The start of the new range."),
+         operandOption(4, "NEWHIGH", "Its end."),
+         typeOption(formula.type, "Cast the arrays to this type first."),
+         {"-clamp",
+          "BOOL",
+          "Whether to clamp to the new range. Default: false.",
+          store(clamps_, parseBool),
+          {"true", "false"}},
+         channelAxisOption(formula.roles)},
+        {{"Scale 0 to 1000 onto 0 to 1:",
+          "gput affine 0 data/txs.nrrd 1000 0 1 -t float -clamp true -o unit.nrrd"}}};
+  }
+
+  void check() override {
+    if (!sortOperands()) throw LeftToTeem();
+  }
+
+  Outcome build(Graph& graph, Arrays inputs) override {
+    return ops::affine(graph, inputs, formula, clamps_);
+  }
+
+ private:
+  bool clamps_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeAffine() { return std::make_unique<Affine>(); }
+
+}  // namespace gput::cmds

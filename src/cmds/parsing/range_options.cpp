@@ -1,0 +1,53 @@
+#include "cmds/parsing/range_options.h"
+
+#include <cmath>
+
+#include "core/error.h"
+
+namespace gput::cmds {
+namespace {
+
+ops::RangeEnd parseRangeEnd(const std::string& word) {
+  if (!word.ends_with('%')) {
+    const double value = parseOptional(word);
+    return std::isnan(value) ? ops::RangeEnd{} : ops::RangeEnd{value, false};
+  }
+  const double percent = parseFinite(word.substr(0, word.size() - 1));
+  if (std::abs(percent) > 100) throw UsageError("{} is more than all of the data", word);
+  return {percent};
+}
+
+}  // namespace
+
+std::vector<Option> rangeOptions(ops::RangeRequest& range, std::string_view purpose) {
+  return {{"-min,--minimum", "V|P%",
+           fmt::format("The value that {}, or the share of samples to clip at the bottom. Default: "
+                       "the least sample.",
+                       purpose),
+           store(range.low, parseRangeEnd)},
+          {"-max,--maximum", "V|P%",
+           "Likewise at the top: 1% clips the top 1%. Default: the greatest sample.",
+           store(range.high, parseRangeEnd)},
+          blindOption(range.blind8)};
+}
+
+Option blindOption(bool& isBlind) {
+  return {"-blind8",
+          "BOOL",
+          fmt::format("Whether 8-bit input is taken to span its whole type. Default: {}.", isBlind),
+          store(isBlind, parseBool),
+          {"true", "false"}};
+}
+
+Option gammaOption(ops::Gamma& gamma) {
+  return {"-g,--gamma", "GAMMA",
+          "Above 1 brightens, below 1 darkens, and below 0 also inverts. srgb is that standard's "
+          "curve.",
+          [&gamma](const Words& words) {
+            gamma = lowercase(words[0]) == "srgb" ? ops::Gamma{.isSrgb = true}
+                                                  : ops::Gamma{parseFinite(words[0])};
+            if (gamma.value == 0) throw UsageError("it cannot be 0");
+          }};
+}
+
+}  // namespace gput::cmds

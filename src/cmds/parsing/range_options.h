@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cmds/parsing/options.h"
+#include "ops/pointwise/gamma.h"
+
+// The options of the verbs that work on a range of values.
+namespace gput::cmds {
+
+// -min, -max and -blind8. `purpose` ends the sentence "The value that ...".
+std::vector<Option> rangeOptions(ops::RangeRequest& range, std::string_view purpose);
+
+Option blindOption(bool& isBlind);
+Option gammaOption(ops::Gamma& gamma);
+
+}  // namespace gput::cmds

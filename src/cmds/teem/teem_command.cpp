@@ -1,0 +1,139 @@
+#include "cmds/teem/teem_command.h"
+
+#include "cmds/parsing/options.h"
+
+namespace gput::cmds {
+namespace {
+
+// What sselect takes for an output that is not wanted.
+constexpr std::string_view kUnwanted = "x";
+
+class TeemCommand : public Command {
+ public:
+  explicit TeemCommand(TeemVerb verb)
+      : verb_(std::move(verb)), given_(verb_.usage.options.size()) {}
+
+  Usage usage() override {
+    Usage usage = verb_.usage;
+    for (size_t i = 0; i < given_.size(); ++i) {
+      usage.options[i].set = [this, i](const Words& values) { given_[i] = values; };
+    }
+    usage.paragraphs.push_back(
+        "Teem runs this verb, in a process of its own and on one core. It holds whole arrays, so "
+        "they must fit in --memory.");
+    return usage;
+  }
+
+  void check() override {
+    call_ = {.words = {verb_.usage.name},
+             .makesArray = verb_.role == Role::Transform,
+             .movesSamples = verb_.movesSamples};
+    // Operands go first, since a list would swallow them.
+    addOptions(true);
+    if (verb_.takes == TeemVerb::Takes::Incoming) {
+      call_.words.emplace_back("-i");
+      addInput(std::string(kMainInput));
+    }
+    addOptions(false);
+    // Of numbers alone, `affine` prints a number.
+    if (verb_.usage.name == "affine" && inputs_.empty()) call_.makesArray = false;
+    // It alone has no default for this.
+    if (verb_.usage.name == "vidicon") call_.words.insert(call_.words.end(), {"-o", "-"});
+  }
+
+  [[nodiscard]] Role role() const override { return call_.makesArray ? verb_.role : Role::Report; }
+  [[nodiscard]] Words operands() const override { return inputs_; }
+  [[nodiscard]] Words files() const override { return batch_; }
+  [[nodiscard]] Words sideOutputs() const override { return outputs_; }
+  [[nodiscard]] bool computes() const override { return false; }
+  [[nodiscard]] bool isTeems() const override { return true; }
+
+  Outcome build(Graph&, Arrays) override {
+    Outcome outcome;
+    outcome.teem = &call_;
+    return outcome;
+  }
+
+ private:
+  void addOptions(bool operands) {
+    for (size_t i = 0; i < given_.size(); ++i) {
+      const Option& option = verb_.usage.options[i];
+      if (option.names.empty() != operands) continue;
+      const std::string name = option.names.substr(0, option.names.find(','));
+      const std::optional<Words>& values = given_[i];
+      if (values) {
+        add(option, name, *values);
+      } else if (option.forTeem == ForTeem::Batch || name == "-i") {
+        add(option, name, {"-"});
+      }
+    }
+  }
+
+  void add(const Option& option, const std::string& name, const Words& values) {
+    if (!name.empty()) call_.words.emplace_back(name);
+    if (option.forTeem == ForTeem::Prints || name == "-o") call_.makesArray = false;
+    if (option.forTeem == ForTeem::Batch) {
+      if (values != Words{"-"}) batch_ = values;
+      call_.namesInput = true;
+      return addInput("-");
+    }
+    for (const std::string& value : values) {
+      if (isInput(option.forTeem, value)) {
+        addInput(value);
+      } else if (option.forTeem == ForTeem::Outputs && !value.empty() &&
+                 (verb_.usage.name != "sselect" || value != kUnwanted)) {
+        outputs_.push_back(value);
+        call_.words.emplace_back(TeemCall::Place::Output);
+      } else if (const auto type = option.values == "TYPE" ? parseType(value) : std::nullopt) {
+        call_.words.emplace_back(std::string(nrrdName(*type)));
+      } else {
+        call_.words.emplace_back(value);
+      }
+    }
+  }
+
+  [[nodiscard]] bool isInput(ForTeem kind, const std::string& value) const {
+    if (kind == ForTeem::InputsOrNumbers) return !constantOf(value);
+    if (kind == ForTeem::StoredFile) return setting.followsThen;
+    return kind == ForTeem::Inputs && !value.empty();
+  }
+
+  void addInput(std::string name) {
+    inputs_.push_back(std::move(name));
+    call_.words.emplace_back(TeemCall::Place::Input);
+  }
+
+  TeemVerb verb_;
+  std::vector<std::optional<Words>> given_;
+  TeemCall call_;
+  Words inputs_;
+  Words outputs_;
+  Words batch_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeTeemCommand(TeemVerb verb) {
+  return std::make_unique<TeemCommand>(std::move(verb));
+}
+
+Option teemOption(Option option, bool movesSamples) {
+  option.help += " Teem then runs the command.";
+  option.set = [movesSamples](const Words&) { throw LeftToTeem(movesSamples); };
+  return option;
+}
+
+Option teemInput(std::string names, std::string help, std::string values) {
+  return {.names = std::move(names),
+          .values = std::move(values),
+          .help = std::move(help),
+          .forTeem = ForTeem::Inputs};
+}
+
+Option teemOutput(std::string names, std::string help, std::string values) {
+  Option option = teemInput(std::move(names), std::move(help), std::move(values));
+  option.forTeem = ForTeem::Outputs;
+  return option;
+}
+
+}  // namespace gput::cmds

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "cmds/command.h"
+
+namespace gput::cmds {
+
+// What gput must know of a verb to have Teem run it. Its options need no `set`.
+struct TeemVerb {
+  enum class Takes { Incoming, OwnFiles };
+
+  Usage usage;
+  Role role = Role::Transform;
+
+  // Incoming goes after -i. Otherwise the verb's options name all that it reads.
+  Takes takes = Takes::Incoming;
+
+  bool movesSamples = false;
+};
+
+std::unique_ptr<Command> makeTeemCommand(TeemVerb verb);
+
+// The verbs that are Teem's whatever their options.
+std::vector<TeemVerb> teemVerbs();
+
+// Thrown while one of gput's own verbs is parsed, for a use that it has no kernel for. The words
+// are then parsed again, for Teem.
+struct LeftToTeem : std::exception {
+  explicit LeftToTeem(bool moves = false, std::vector<Option> more = {})
+      : movesSamples(moves), moreOptions(std::move(more)) {}
+
+  bool movesSamples;
+
+  // Those that Teem's verb has beyond the Usage.
+  std::vector<Option> moreOptions;
+};
+
+// An option that leaves the whole command to Teem.
+Option teemOption(Option option, bool movesSamples = false);
+
+// These name arrays that Teem reads, or writes besides its result.
+Option teemInput(std::string names, std::string help, std::string values = "FILE");
+Option teemOutput(std::string names, std::string help, std::string values = "FILE");
+
+}  // namespace gput::cmds

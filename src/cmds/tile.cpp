@@ -1,0 +1,43 @@
+#include <set>
+#include "cmds/parsing/options.h"
+#include "core/error.h"
+#include "ops/rearrange/rearrange.h"
+
+namespace gput::cmds {
+namespace {
+
+class Mosaic : public Command {
+ public:
+  Usage usage() override {
+    return {"tile",
+            "Lay the slices of an axis out as a mosaic",
+            {"As `unu tile`. `untile` undoes it."},
+            {required({"-a,--axis", "SLICES ACROSS DOWN",
+                       "The axis that counts the slices, and the two to lay them along.",
+                       storeEach(axes_, parseAxis)}),
+             required({"-s,--size", "COLUMNS ROWS", "Their product is the number of slices.",
+                       storeEach(sizes_, parseSize)})},
+            {{"Twelve slices in one picture:",
+              "gput resample -s = = 12 -i data/txs.nrrd then tile -a 2 0 1 -s 4 3 then quantize -o "
+              "mosaic.png"}}};
+  }
+
+  void check() override {
+    if (std::set(axes_.begin(), axes_.end()).size() < axes_.size())
+      throw UsageError("-a names an axis twice");
+  }
+
+  Outcome build(Graph& graph, Arrays inputs) override {
+    return ops::tile(graph, inputs[0], {axes_[0], axes_[1], axes_[2]}, {sizes_[0], sizes_[1]});
+  }
+
+ private:
+  std::vector<size_t> axes_;
+  std::vector<int64_t> sizes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeTile() { return std::make_unique<Mosaic>(); }
+
+}  // namespace gput::cmds

@@ -1,0 +1,43 @@
+#include "engine/relay.h"
+
+#include "core/error.h"
+
+namespace gput::engine {
+namespace {
+
+// Null when the bytes change, or come from a stream that another pass needs too.
+Array sourceOfBytes(const Graph& graph, const Pass& pass) {
+  Array array = &graph[graph[pass.root].inputs[0]];
+  bool isShared = graph.usesOf(array->id) > 1;
+  while (array->node && array->node->keepsBytes) {
+    array = &graph[array->inputs[0]];
+    isShared |= graph.usesOf(array->id) > 1;
+  }
+  return array->node || (isShared && array->isStream()) ? nullptr : array;
+}
+
+}  // namespace
+
+bool relay(const Graph& graph, const Budget& budget, Progress& progress,
+           const std::function<void()>& beforeWork) {
+  const Pass& pass = graph.passes()[0];
+  const Array array = pass.take ? sourceOfBytes(graph, pass) : nullptr;
+  if (array == nullptr) return false;
+  beforeWork();
+  Source& source = *array->source;
+  const int64_t total = source.header().byteCount();
+  const int64_t window = roundUp(std::clamp<int64_t>(budget.readAheadBytes(), 1, 4 * kMiB), 4096);
+  for (int64_t done = 0; done < total;) {
+    const SharedBytes piece = array->isStream() ? source.nextChunk() : inContext(array->name, [&] {
+      return source.file()->map(done, std::min(window, total - done));
+    });
+    const Progress::Part part(progress, {done, done + std::ssize(piece.bytes)}, {0, total});
+    progress.addBytesRead(std::ssize(piece.bytes));
+    done += std::ssize(piece.bytes);
+    if (done == total) source.finish();
+    pass.take([piece](const gpu::Receiver& take) { take(piece.bytes); });
+  }
+  return true;
+}
+
+}  // namespace gput::engine

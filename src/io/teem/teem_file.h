@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+
+#include "io/file/input_file.h"
+#include "io/file/output_file.h"
+#include "io/reader.h"
+
+namespace gput::io {
+
+// A nameless file under TMPDIR that passes between this process and Teem's.
+class TeemFile {
+ public:
+  [[nodiscard]] int number() const { return file_.number(); }
+
+  // The name by which Teem opens it.
+  [[nodiscard]] std::string path() const;
+
+  void write(ConstBytes bytes) const;
+
+  // Begins a raw NRRD, without the sample units, on which Teem's writer overruns a buffer.
+  void writeHeader(Header header) const;
+
+  // Each reads it from the start.
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::unique_ptr<Reader> readArray() const;
+  void copyTo(OutputFile& output) const;
+
+ private:
+  [[nodiscard]] std::unique_ptr<InputFile> rewound() const;
+
+  Descriptor file_ = Descriptor::temporary();
+};
+
+}  // namespace gput::io

@@ -1,0 +1,60 @@
+#include "ops/convolve/non_finite.h"
+
+#include <cmath>
+
+#include "ops/pointwise/pointwise.h"
+
+namespace gput::ops {
+namespace {
+
+// The sums of the finite samples along one axis, and of their weights, make the result.
+Array convolveFinite(Graph& graph, Array input, size_t axis, Convolving request,
+                     NonFinite nonFinite) {
+  Header output = input->header();
+  output.type = request.work = SampleType::Double;
+  output.axes[axis].size = request.axes[axis].sampling().made;
+  for (size_t other = 0; other < output.axes.size(); ++other) {
+    if (other != axis) request.axes[other] = AxisFilter(output.axes[other].size);
+  }
+  const auto sumOf = [&](Expression value, double pad, Derivation::Values values) {
+    Pointwise terms(input, std::move(value), {SampleType::Double});
+    terms.derivation.values = values;
+    if (values == Derivation::Values::Other) terms.output.keyValues.clear();
+    Header sums = output;
+    sums.keyValues = terms.output.keyValues;
+    Convolving summing = request;
+    summing.edges.pad = std::isfinite(request.edges.pad) ? pad : 0;
+    return convolve(graph, addPointwise(graph, std::move(terms)), sums, summing);
+  };
+  const Expression sample(input);
+  const Array sum =
+      sumOf({OP_IF_EXISTS, {sample, 0.0}}, request.edges.pad, Derivation::Values::Kept);
+  const Expression weight(sumOf({OP_EXISTS, {sample}}, 1, Derivation::Values::Other));
+  const Expression value = nonFinite == NonFinite::Renormalised
+                               ? Expression(OP_DIVIDE, {Expression(sum), weight})
+                               : Expression(sum);
+  Pointwise result(sum, {OP_CHOOSE, {weight, value, kUnset}}, {SampleType::Double});
+  result.derivation.values = Derivation::Values::Kept;
+  return addPointwise(graph, std::move(result));
+}
+
+}  // namespace
+
+// Axis by axis from the fastest, as in unu, since here the order shows in the result.
+Array convolve(Graph& graph, Array input, Header output, Convolving request, NonFinite nonFinite) {
+  if (nonFinite == NonFinite::Spreads)
+    return convolve(graph, input, std::move(output), std::move(request));
+  for (size_t axis = 0; axis < request.axes.size(); ++axis) {
+    if (!request.axes[axis].isIdentity())
+      input = convolveFinite(graph, input, axis, request, nonFinite);
+  }
+  const Expression value(input);
+  Pointwise result(input, isFloating(output.type) ? value : Expression(OP_ROUND_HALVES_UP, {value}),
+                   {output.type, Overflow::Clamps});
+  result.output = std::move(output);
+  result.output.keyValues = input->header().keyValues;
+  result.derivation.values = Derivation::Values::Kept;
+  return addPointwise(graph, std::move(result));
+}
+
+}  // namespace gput::ops

@@ -1,0 +1,31 @@
+#include "ops/pointwise/equalize.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "ops/pointwise/lookup.h"
+#include "ops/reduce/histogram.h"
+
+namespace gput::ops {
+
+Array equalize(Graph& graph, Array input, int64_t bins, double amount) {
+  const auto [low, high] = findRange(graph, input, {});
+  const std::vector<uint64_t> counts = findHistogram(graph, input, low, high, bins).counts;
+  const auto total = static_cast<double>(
+      std::max<uint64_t>(1, std::accumulate(counts.begin(), counts.end(), uint64_t{0})));
+  // An array of one value keeps it.
+  Table table{.span = {low, high > low ? high : low + std::abs(low) + 1}, .blends = true};
+  double below = 0;
+  for (int64_t edge = 0; edge <= bins; ++edge) {
+    const double plain = (high - low) * static_cast<double>(edge) / static_cast<double>(bins) + low;
+    const double flat = (high - low) * below / total + low;
+    table.numbers.push_back((flat - plain) * amount + plain);
+    if (edge < bins) below += static_cast<double>(counts[edge]);
+  }
+  Header output = input->header();
+  output.recordOperation("heq", fmt::format("{},0", bins));
+  return lookUp(graph, input, std::move(table), std::nullopt, std::move(output));
+}
+
+}  // namespace gput::ops

@@ -1,0 +1,38 @@
+#include "ops/pointwise/gamma.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "ops/pointwise/pointwise.h"
+
+namespace gput::ops {
+
+Expression Gamma::curve(const Expression& position) const {
+  if (!isSrgb)
+    return std::abs(value) == 1 ? position : Expression(OP_POWER, {position, std::abs(1 / value)});
+  // Written so that 1 gives 1 exactly.
+  const Expression dark(OP_MULTIPLY, {position, 12.92});
+  const Expression below(OP_SUBTRACT, {{OP_POWER, {position, 1 / 2.4}}, 1.0});
+  const Expression bright(OP_ADD, {{OP_MULTIPLY, {below, 1.055}}, 1.0});
+  return {OP_CHOOSE, {{OP_AT_MOST, {position, 0.0031308}}, dark, bright}};
+}
+
+void Gamma::record(Header& header, ValueRange range) const {
+  header.recordOperation("gamma",
+                         fmt::format("{:g},{:g},{}", range.low, range.high,
+                                     isSrgb ? "srgb" : fmt::format("{:g}", 1 / std::abs(value))));
+}
+
+Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gamma& gamma) {
+  auto [low, high] = findRange(graph, input, range);
+  if (low == high) ++high;
+  const Expression curved = gamma.curve(mapLinearly(Expression(input), low, high, 0.0, 1.0));
+  const double start = gamma.value < 0 ? 1 : 0;
+  Pointwise result(input, mapLinearly(curved, start, 1 - start, low, high),
+                   {input->header().type, Overflow::Wraps, "`convert -t float` first"});
+  gamma.record(result.output, {low, high});
+  return addPointwise(graph, std::move(result));
+}
+
+}  // namespace gput::ops

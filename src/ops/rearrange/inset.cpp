@@ -1,0 +1,75 @@
+#include "ops/rearrange/inset.h"
+
+#include <fmt/ranges.h>
+
+#include <cmath>
+
+#include "core/error.h"
+#include "ops/rearrange/move.h"
+
+namespace gput::ops {
+namespace {
+
+class Inset : public Node {
+ public:
+  Inset(Header result, Box place) : place_(std::move(place)) {
+    output = std::move(result);
+    derivation = Derivation::of(output, Derivation::Values::Kept);
+    for (AxisChange& change : derivation.axes) change.reach = INFINITY;
+  }
+
+  // The input, and then any of the patch over it.
+  [[nodiscard]] Parts parts(const Box& made, PartSize) const override {
+    const Box covered = made.within(place_);
+    const bool isClear = std::ranges::any_of(covered.axes, &Range::empty);
+    return {isClear ? 1 : 2, [this, made, covered](int64_t number) {
+              if (number == 0) return Part{{{0, made}}, made};
+              Box box = covered;
+              for (size_t axis = 0; axis < box.axes.size(); ++axis) {
+                box[axis] = box[axis] - place_[axis].begin;
+              }
+              return Part{{{1, box}}, covered};
+            }};
+  }
+
+  [[nodiscard]] double effort(const Box&) const override { return 0.5; }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Box& share = work.part.share;
+    Moving moving{.type = output.type, .toStart = work.made.box.offsetOf(share)};
+    for (size_t axis = 0; axis < share.axes.size(); ++axis) {
+      moving.axes.push_back({.count = share[axis].size(),
+                             .size = share[axis].size(),
+                             .fromStride = share.stride(axis),
+                             .toStride = work.made.box.stride(axis)});
+    }
+    moveSamples(device, work.inputs[0].buffer, work.made.buffer, moving);
+  }
+
+ private:
+  Box place_;
+};
+
+}  // namespace
+
+Array inset(Graph& graph, Array input, Array patch, const std::vector<int64_t>& corner) {
+  Header output = input->header();
+  const Header& small = patch->header();
+  if (small.type != output.type) {
+    throw Error("the patch has {} samples, not {}; give it one type with `copy -t`",
+                shortName(small.type), shortName(output.type));
+  }
+  Box place = Box::whole(small);
+  for (size_t axis = 0; axis < std::min(place.axes.size(), corner.size()); ++axis) {
+    place[axis] = place[axis] + corner[axis];
+  }
+  if (small.axes.size() != output.axes.size() || !Box::whole(output).contains(place)) {
+    throw Error("a {} patch at {} does not fit in this {} array", small.shapeText(),
+                fmt::join(corner, " "), output.shapeText());
+  }
+  output.recordOperation("inset",
+                         fmt::format("{},[{}]", small.contentAsOperand(), fmt::join(corner, ",")));
+  return graph.add(std::make_shared<Inset>(std::move(output), place), std::array{input, patch});
+}
+
+}  // namespace gput::ops

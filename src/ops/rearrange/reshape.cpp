@@ -1,0 +1,171 @@
+#include "ops/rearrange/reshape.h"
+
+#include "core/error.h"
+#include "ops/rearrange/move.h"
+
+namespace gput::ops {
+namespace {
+
+// Axes of the input and of the output that hold the same run of positions.
+struct AxisGroup {
+  Range from;
+  Range to;
+};
+
+// The least groups. An axis of size 1 that the other side lacks has a group to itself.
+std::vector<AxisGroup> groupAxes(const Box& input, const Box& output) {
+  const auto sizeAt = [](const Box& box, int64_t axis) {
+    return axis < std::ssize(box.axes) ? box[axis].size() : 0;
+  };
+  std::vector<AxisGroup> groups;
+  for (int64_t i = 0, j = 0; sizeAt(input, i) + sizeAt(output, j) > 0;) {
+    AxisGroup group{{i, i}, {j, j}};
+    const bool isStubIn = sizeAt(input, i) == 1;
+    const bool isStubOut = sizeAt(output, j) == 1;
+    int64_t from = isStubIn || !isStubOut ? sizeAt(input, i++) : 1;
+    int64_t to = isStubOut || !isStubIn ? sizeAt(output, j++) : 1;
+    while (from != to) from < to ? from *= sizeAt(input, i++) : to *= sizeAt(output, j++);
+    group.from.end = i;
+    group.to.end = j;
+    groups.push_back(group);
+  }
+  return groups;
+}
+
+// From the first to the last position that a box has in a group's run.
+Range runOf(const Box& box, const Box& whole, Range axes) {
+  Range run{0, 1};
+  for (int64_t axis = axes.begin; axis < axes.end; ++axis) {
+    const int64_t stride = whole.stride(axis) / whole.stride(axes.begin);
+    run = {run.begin + box[axis].begin * stride, run.end + (box[axis].end - 1) * stride};
+  }
+  return run;
+}
+
+class Reshaping : public Node {
+ public:
+  Reshaping(const Header& input, Header result)
+      : input_(Box::whole(input)),
+        output_(Box::whole(result)),
+        groups_(groupAxes(input_, output_)) {
+    output = std::move(result);
+    keepsBytes = movesNothing = true;
+    derivation.values = Derivation::Values::Kept;
+    for (const auto& [from, to] : groups_) {
+      const bool mixes = from.size() > 1 || to.size() > 1;
+      const AxisChange change{mixes || to.empty() ? std::nullopt : std::optional<size_t>(to.begin)};
+      derivation.axes.insert(derivation.axes.end(), from.size(),
+                             mixes ? AxisChange{.combines = true} : change);
+      movesNothing &= !mixes;
+    }
+  }
+
+  // In each group, the least slab that holds the run.
+  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+    Box box = input_;
+    for (const auto& [from, to] : groups_) {
+      Range run = runOf(made, output_, to);
+      for (int64_t axis = from.end; axis-- > from.begin;) {
+        const int64_t stride = input_.stride(axis) / input_.stride(from.begin);
+        box[axis] = {run.begin / stride, (run.end - 1) / stride + 1};
+        if (box[axis].size() > 1) break;
+        run = run - box[axis].begin * stride;
+      }
+    }
+    return {box};
+  }
+
+  [[nodiscard]] double effort(const Box&) const override { return 0.5; }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Box& in = work.inputs[0].box;
+    const Box& made = work.made.box;
+    Moving moving{.type = output.type};
+    int64_t start = 0;
+    for (const auto& [from, to] : groups_) {
+      const int64_t step = in.stride(from.begin);
+      start += (runOf(made, output_, to).begin - runOf(in, input_, from).begin) * step;
+      for (int64_t axis = to.begin; axis < to.end; ++axis) {
+        moving.axes.push_back({.count = made[axis].size(),
+                               .size = made[axis].size(),
+                               .fromStride = output_.stride(axis) / output_.stride(to.begin) * step,
+                               .toStride = made.stride(axis)});
+      }
+    }
+    moving.axes.push_back({.first = start, .size = start + 1, .fromStride = 1});
+    moveSamples(device, work.inputs[0].buffer, work.made.buffer, moving);
+  }
+
+ private:
+  Box input_;
+  Box output_;
+  std::vector<AxisGroup> groups_;
+};
+
+auto axisIn(Header& header, size_t axis) {
+  return header.axes.begin() + static_cast<std::ptrdiff_t>(axis);
+}
+
+}  // namespace
+
+Array withHeader(Graph& graph, Array input, Header output) {
+  if (output.axes.size() > kMaxAxes) throw Error("an array may have {} axes at most", kMaxAxes);
+  return graph.add(std::make_shared<Reshaping>(input->header(), std::move(output)), input);
+}
+
+Array reshape(Graph& graph, Array input, const std::vector<int64_t>& sizes) {
+  const Header& header = input->header();
+  Header output = header;
+  output.axes = makeHeader(header.type, sizes).axes;
+  output.checkSampleCount();
+  if (output.sampleCount() != header.sampleCount()) {
+    throw Error("{} has {} samples, but this {} array has {}", output.shapeText(),
+                output.sampleCount(), header.shapeText(), header.sampleCount());
+  }
+  output.recordOperation("reshape", output.shapeText());
+  return withHeader(graph, input, std::move(output));
+}
+
+Array insertAxis(Graph& graph, Array input, size_t place, const Axis& axis) {
+  Header output = input->header();
+  if (place > output.axes.size()) {
+    throw Error("a new axis of this {} array may be number 0 to {}, not {}", output.shapeText(),
+                output.axes.size(), place);
+  }
+  output.axes.insert(axisIn(output, place), axis);
+  output.recordOperation("axinsert", std::to_string(place));
+  return withHeader(graph, input, std::move(output));
+}
+
+Array deleteAxis(Graph& graph, Array input, size_t axis) {
+  Header output = input->header();
+  if (const int64_t size = output.axisAt(axis).size; size != 1) {
+    throw Error("axis {} has {} positions, not 1; `slice` takes one of them", axis, size);
+  }
+  output.dropAxis(axis);
+  output.recordOperation("axdelete", std::to_string(axis));
+  return withHeader(graph, input, std::move(output));
+}
+
+Array mergeAxes(Graph& graph, Array input, size_t axis) {
+  Header output = input->header();
+  const int64_t size = output.axisAt(axis).size;
+  output.axes[axis] = {.size = size * output.axisAt(axis + 1).size};
+  output.dropAxis(axis + 1);
+  output.recordOperation("axmerge", std::to_string(axis));
+  return withHeader(graph, input, std::move(output));
+}
+
+Array splitAxis(Graph& graph, Array input, size_t axis, std::array<int64_t, 2> sizes) {
+  Header output = input->header();
+  const auto [fast, slow] = sizes;
+  if (const int64_t size = output.axisAt(axis).size; size % fast != 0 || size / fast != slow) {
+    throw Error("axis {} has {} positions, which is not {} times {}", axis, size, fast, slow);
+  }
+  output.axes[axis] = {.size = slow};
+  output.axes.insert(axisIn(output, axis), {.size = fast});
+  output.recordOperation("axsplit", fmt::format("{},{},{}", axis, fast, slow));
+  return withHeader(graph, input, std::move(output));
+}
+
+}  // namespace gput::ops
