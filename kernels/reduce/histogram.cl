@@ -15,6 +15,29 @@ INLINE V(int) binsOf(V(double) value, Levels levels, KeyDigit digit) {
   return CONVERT(int, IS_FINITE(value) & (place < bins) ? place : bins);
 }
 
+#if CPU
+// For samples of 8 or 16 bits, with a bin for each pattern of bits. Rows are as below.
+kernel void countPatterns(global const void* in, int type, int count, global uint* counts) {
+  const int bins = 1 << bitsOf(type);
+  global uint* const rows[2] = {counts + 2 * get_group_id(0) * (bins + 1),
+                                counts + (2 * get_group_id(0) + 1) * (bins + 1)};
+#define COUNT_AS(T)                                                          \
+  FOR_EACH_SHARED(i, count) {                                                \
+    SCATTERED global const T* const samples = (global const T*)in + i;       \
+    if (count - i >= LANES) {                                                \
+      UNROLLED FOR_EACH_LANE(lane)++ rows[lane % 2][samples[lane]];          \
+    } else {                                                                 \
+      for (int lane = 0; lane < count - i; ++lane) ++rows[0][samples[lane]]; \
+    }                                                                        \
+  }
+  if (bytesOf(type) == 1) {
+    COUNT_AS(uchar)
+  } else {
+    COUNT_AS(ushort)
+  }
+}
+#endif
+
 // A CPU's work item has two rows to itself, since a bin takes a while to be ready again. A GPU's
 // group counts in local memory, if it is given enough.
 kernel void histogram(global const void* in, int type, int count, global uint* counts, int rows,

@@ -11,6 +11,7 @@
 #include "core/host_limits.h"
 #include "core/time_log.h"
 #include "io/file/standard_output.h"
+#include "io/png/png.h"
 #include "io/teem/teem_process.h"
 
 namespace gput::app {
@@ -22,7 +23,7 @@ constexpr int kWrongUsage = 2;
 bool asksForHelp(const std::string& word) { return word == "--help" || word == "-h"; }
 
 // The text to print when the words ask for no work.
-std::optional<std::string> information(const Words& words, bool asUnu) {
+std::optional<std::string> information(const Words& words) {
   if (words.empty() || asksForHelp(words[0]) || words == Words{"help"}) return overviewHelp();
   if (words[0] == "--version") return "gput " GPUT_VERSION "\n";
   if (words[0] == "help") return commandHelp(words[1]);
@@ -32,7 +33,6 @@ std::optional<std::string> information(const Words& words, bool asUnu) {
     };
     if (std::ranges::any_of(sentence, isHelp)) return commandHelp(sentence[0]);
   }
-  if (asUnu && words.size() == 1 && needsArguments(words[0])) return commandHelp(words[0]);
   return std::nullopt;
 }
 
@@ -45,6 +45,7 @@ void printTimes(const Stopwatch& whole) {
 
 bool execute(const Request& request) {
   if (request.memory) io::limitTeemMemory(*request.memory);
+  if (request.asUnu) io::leavePngKindsUnset();
   if (request.lastCommand().role() != cmds::Role::Tool) return runBatch(request);
   const Drivers drivers;
   drivers.choose(false);
@@ -70,11 +71,22 @@ int runChain(const Words& words, bool asUnu) {
   return closing.status;
 }
 
+// unu answers a verb with no arguments by its help.
+int runChainOrHelp(const Words& words, bool asUnu) {
+  try {
+    return runChain(words, asUnu);
+  } catch (const UsageError&) {
+    if (!asUnu || words.size() > 1) throw;
+  }
+  io::printText(commandHelp(words[0]));
+  return 0;
+}
+
 int run(const Words& words, bool asUnu) {
   handleFatalSignals();
   try {
-    const std::optional<std::string> text = information(words, asUnu);
-    if (!text) return runChain(words, asUnu);
+    const std::optional<std::string> text = information(words);
+    if (!text) return runChainOrHelp(words, asUnu);
     io::printText(*text);
     return 0;
   } catch (const UsageError& error) {

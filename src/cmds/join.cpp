@@ -1,4 +1,8 @@
 #include "ops/rearrange/join.h"
+#include <fmt/ranges.h>
+#include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
+
 #include "cmds/parsing/options.h"
 #include "core/error.h"
 
@@ -41,7 +45,15 @@ class Join : public Command {
   [[nodiscard]] bool gathersInputs() const override { return true; }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::joinArrays(graph, inputs, request_);
+    const Array joined = ops::joinArrays(graph, inputs, request_);
+    if (!setting.asUnu) return joined;
+    // unu joins along the last axis, and its content tells only of putting that in its place.
+    Header output = joined->header();
+    const size_t last = output.axes.size() - 1;
+    const auto order = ops::orderMoving(last + 1, last, request_.axis);
+    output.content =
+        request_.axis == last ? "" : fmt::format("permute(???,{})", fmt::join(order, ","));
+    return ops::withHeader(graph, joined, std::move(output));
   }
 
  private:

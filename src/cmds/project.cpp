@@ -6,11 +6,8 @@
 namespace gput::cmds {
 namespace {
 
-Words measureChoices() {
-  Words names = ops::kMeasureNames;
-  std::ranges::transform(names, names.begin(), lowercase);
-  return names;
-}
+const Words kOwnMeasures{"max", "min", "mean", "sum",      "product",
+                         "l1",  "l2",  "linf", "variance", "sd"};
 
 class Project : public Command {
  public:
@@ -29,7 +26,7 @@ class Project : public Command {
                    "max, min, mean, sum, product, l1, l2, linf, variance or sd. Several are "
                    "joined on a new first axis. Teem runs the command for its others, such as "
                    "median, mode, skew, slope and intc.",
-                   [this](const Words& words) { parseMeasures(words); }, measureChoices()}),
+                   [this](const Words& words) { parseMeasures(words); }, kOwnMeasures}),
          typeOption(type_,
                     "Type of the result. Default: the input's for max, min and mean, else float.")},
         {{"The maximum through the slices:",
@@ -59,8 +56,8 @@ class Project : public Command {
     isTeemsMeasure_ = false;
     for (const std::string& word : words) {
       const std::optional<std::string> name = teem::find(teem::Names::Measure, word);
-      if (!name) throwUnknown("measure", word, measureChoices());
-      const auto own = std::ranges::find(ops::kMeasureNames, lowercase(*name), lowercase);
+      if (!name) throwUnknown("measure", word, kOwnMeasures);
+      const auto own = std::ranges::find(ops::kMeasureNames, *name);
       isTeemsMeasure_ |= own == ops::kMeasureNames.end();
       measures_.push_back(static_cast<ops::Measure>(own - ops::kMeasureNames.begin()));
     }

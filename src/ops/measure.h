@@ -23,7 +23,7 @@ enum class Measure : int32_t {
 
 // As Teem spells them.
 inline const std::vector<std::string> kMeasureNames{"max",  "min",     "mean", "sum",      "L1",
-                                                    "Linf", "product", "L2",   "variance", "SD"};
+                                                    "Linf", "product", "L2",   "variance", "stdv"};
 
 // Unset for one that picks a sample.
 constexpr bool sums(Measure measure) { return measure >= Measure::Mean; }

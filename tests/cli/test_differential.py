@@ -2,10 +2,10 @@
 
 import pytest
 
-from support.arrays import Nrrd
+from support.arrays import Nrrd, decode
 from support.compare import GEOMETRY, assert_fields, assert_samples
 from support.generated_lines import TRIAL_NAMES, trial
-from support.programs import apply, unu
+from support.programs import apply, output_of, run, unu
 from support.samples import noise
 
 
@@ -16,9 +16,11 @@ def test_line_agrees_with_unu(name):
     for path, array in {"in.nrrd": case.array, **case.files}.items():
         array.save(path)
     print(f"gput {case.line} < in.nrrd")
-    result, expected = apply(case.line, case.array), unu(case.unu_line, case.array)
+    timed = run(f"{case.line} --timing", case.array)
+    assert "gput: Teem" not in timed.stderr
+    result, expected = decode(output_of(timed)), unu(case.unu_line, case.array)
     assert_samples(result.data, expected.data, **case.tolerance)
-    assert_fields(result, expected, (*GEOMETRY, "old min", "old max"))
+    assert_fields(result, expected, (*GEOMETRY, "old min", "old max", *case.other_fields))
     assert result.key_values == expected.key_values
 
 

@@ -8,6 +8,7 @@
 #include "app/batch/file_claims.h"
 #include "app/batch/job_run.h"
 #include "core/error.h"
+#include "io/file/input_file.h"
 #include "io/file/standard_output.h"
 
 namespace gput::app {
@@ -164,6 +165,11 @@ bool runBatch(const Request& request) {
   Batch batch(request, jobs, claims, pending.size());
   if (jobs.size() > 1 && request.spansBatch()) batch.reduceTogether(jobs);
   const size_t failures = batch.runAll(pending);
+  // Or else the command before this one would fail on a broken pipe.
+  if (!request.readsSamples() && failures == 0 &&
+      std::ranges::count(pending, "-", &Job::input) > 0) {
+    io::InputFile("-").skip(std::numeric_limits<int64_t>::max());
+  }
   if (failures > 0) printNote(fmt::format("{} of {} files failed", failures, pending.size()));
   return failures == 0;
 }

@@ -74,7 +74,8 @@ std::vector<Job> listJobs(const Request& request) {
   std::vector<Words> operands;
   for (const Step& step : request.steps) {
     const Words& own = operands.emplace_back(withListed(step.operands, step.operandList));
-    if (own.empty()) throw Error("{}: the list names no file", step.operandList.value_or(""));
+    if (own.empty() && step.operandList)
+      throw Error("{}: the list names no file", *step.operandList);
     if (std::ranges::count(own, "-") > std::ranges::count(step.operands, "-")) {
       throw Error("{}: a list cannot name -; give that with -i", step.operandList.value_or(""));
     }

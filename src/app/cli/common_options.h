@@ -12,7 +12,9 @@ namespace gput::app {
 // The options that belong to the whole command line, whichever command of a chain they follow.
 class CommonOptions {
  public:
-  explicit CommonOptions(bool asUnu = false) { request_.asUnu = asUnu; }
+  explicit CommonOptions(bool asUnu = false) {
+    request_.asUnu = request_.writeOptions.printsAsUnu = asUnu;
+  }
 
   std::vector<cmds::Option> optionsFor(cmds::Role role, bool gathersInputs = false);
 

@@ -111,10 +111,6 @@ bool hasOwnOption(const std::string& command, const std::string& name) {
       [&](const cmds::Option& option) { return std::ranges::count(namesOf(option), name) > 0; });
 }
 
-bool needsArguments(const std::string& command) {
-  return std::ranges::any_of(makeCommand(command)->usage().options, &cmds::Option::required);
-}
-
 std::string overviewHelp() {
   const cmds::Usage overview = overviewPage().usage;
   std::string text =

@@ -22,7 +22,6 @@ Page overviewPage();
 std::string synopsis(const Page& page);
 
 bool hasOwnOption(const std::string& command, const std::string& name);
-bool needsArguments(const std::string& command);
 
 std::string overviewHelp();
 std::string commandHelp(const std::string& name);

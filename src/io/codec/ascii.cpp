@@ -95,10 +95,14 @@ class AsciiDecoder : public ByteSource {
 
 class AsciiEncoder : public Encoder {
  public:
-  AsciiEncoder(OutputFile& output, const Header& header)
+  AsciiEncoder(OutputFile& output, const Header& header, bool asUnu)
       : output_(output),
         type_(header.type),
-        valuesPerLine_(header.axes.size() > 1 ? header.axes[0].size : 1) {}
+        asUnu_(asUnu),
+        valuesPerLine_(header.axes.size() > 1 ? header.axes[0].size : 1),
+        fillsLines_(asUnu && (header.axes.size() > 2 || valuesPerLine_ > kMostInUnuRow)) {}
+
+  void finish() override { output_.write(bytesOf("\n")); }
 
   void write(ConstBytes bytes) override {
     visitType(type_, [&](auto sample) {
@@ -110,23 +114,40 @@ class AsciiEncoder : public Encoder {
   }
 
  private:
-  // to_chars gives the fewest digits that read back as the same value.
+  static constexpr int64_t kMostInUnuRow = 8;
+  static constexpr int64_t kUnuLineLength = 75;
+
+  // By itself, to_chars gives the fewest digits that read back as the same value.
   template <class Sample>
-  void writeSample(Sample sample) {
+  char* print(char* begin, char* end, Sample sample) const {
     if constexpr (std::is_floating_point_v<Sample>) {
       if (std::isnan(sample)) sample = std::numeric_limits<Sample>::quiet_NaN();
+      const int digits = sizeof sample == sizeof(float) ? 8 : 17;
+      if (asUnu_) return std::to_chars(begin, end, sample, std::chars_format::general, digits).ptr;
     }
+    return std::to_chars(begin, end, sample).ptr;
+  }
+
+  template <class Sample>
+  void writeSample(Sample sample) {
     std::array<char, 32> text;
-    char* end = std::to_chars(text.begin(), text.end() - 1, sample).ptr;
-    if (++column_ == valuesPerLine_) column_ = 0;
-    *end++ = column_ == 0 ? '\n' : ' ';
-    output_.write(bytesOf({text.data(), end}));
+    char* const end = print(&text[1], text.end(), sample);
+    const int64_t room = fillsLines_ ? kUnuLineLength + 1 : valuesPerLine_;
+    const int64_t size = fillsLines_ ? end - text.begin() : 1;
+    const bool isFirst = used_ == 0;
+    text[0] = used_ + size <= room ? ' ' : '\n';
+    used_ = size + (text[0] == ' ' ? used_ : 0);
+    output_.write(bytesOf({&text[isFirst ? 1 : 0], end}));
   }
 
   OutputFile& output_;
   SampleType type_;
+  bool asUnu_;
   int64_t valuesPerLine_;
-  int64_t column_ = 0;
+  bool fillsLines_;
+
+  // Of this line: in letters when lines are filled, else in values.
+  int64_t used_ = 0;
 };
 
 }  // namespace
@@ -135,8 +156,8 @@ std::unique_ptr<ByteSource> decodeAscii(BufferedSource& input, SampleType type) 
   return std::make_unique<AsciiDecoder>(input, type);
 }
 
-std::unique_ptr<Encoder> encodeAscii(OutputFile& output, const Header& header) {
-  return std::make_unique<AsciiEncoder>(output, header);
+std::unique_ptr<Encoder> encodeAscii(OutputFile& output, const Header& header, bool asUnu) {
+  return std::make_unique<AsciiEncoder>(output, header, asUnu);
 }
 
 }  // namespace gput::io

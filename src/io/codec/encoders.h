@@ -25,6 +25,6 @@ std::unique_ptr<Encoder> encodeBzip2(OutputFile& output, std::optional<int> leve
 std::unique_ptr<Encoder> encodeHex(OutputFile& output);
 
 // Takes whole samples in the host's byte order.
-std::unique_ptr<Encoder> encodeAscii(OutputFile& output, const Header& header);
+std::unique_ptr<Encoder> encodeAscii(OutputFile& output, const Header& header, bool asUnu);
 
 }  // namespace gput::io

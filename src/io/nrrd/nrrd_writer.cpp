@@ -26,11 +26,12 @@ class RawEncoder : public Encoder {
 };
 
 std::unique_ptr<Encoder> openEncoder(OutputFile& output, const Header& header,
-                                     const Compression& compression) {
+                                     const WriteOptions& options) {
+  const Compression& compression = options.compression;
   switch (compression.encoding) {
     case Encoding::Gzip: return encodeGzip(output, compression.level);
     case Encoding::Bzip2: return encodeBzip2(output, compression.level);
-    case Encoding::Ascii: return encodeAscii(output, header);
+    case Encoding::Ascii: return encodeAscii(output, header, options.printsAsUnu);
     case Encoding::Hex: return encodeHex(output);
     case Encoding::Raw: break;
   }
@@ -98,7 +99,7 @@ class NrrdWriter : public Writer {
       inContext("data file " + dataPath,
                 [&] { files_.insert(files_.begin(), std::make_shared<OutputFile>(dataPath)); });
     }
-    encoder_ = openEncoder(*files_[0], header, options.compression);
+    encoder_ = openEncoder(*files_[0], header, options);
   }
 
   void write(ConstBytes samples) override {

@@ -16,6 +16,8 @@
 namespace gput::io {
 namespace {
 
+bool suppliesKinds = true;
+
 // libpng's state. Its errors unwind through it as exceptions.
 struct ReadState {
   ReadState()
@@ -75,6 +77,7 @@ class ExpandedRows : public PngRows {
 };
 
 void nameColourAxes(Header& header) {
+  if (!suppliesKinds) return;
   const auto hasKind = [](const Axis& axis) { return !axis.kind.empty(); };
   if (header.axes.size() == 2 || std::ranges::any_of(header.axes, hasKind)) return;
   constexpr std::array kKinds{"2-vector", "RGB-color", "RGBA-color"};
@@ -217,6 +220,8 @@ class PngReader : public Reader {
 };
 
 }  // namespace
+
+void leavePngKindsUnset() { suppliesKinds = false; }
 
 bool startsLikePng(BufferedSource& input) { return input.peekText(4).starts_with("\x89PNG"); }
 

@@ -55,6 +55,8 @@ hestParm* settleAsUnu() {
   hestParm* const parsing = hestParmNew();
   parsing->columns = unrrduDefNumColumns;
   parsing->greedySingleString = AIR_TRUE;
+  // Without this, Teem refuses its own empty defaults for lists.
+  parsing->elideMultipleEmptyStringDefault = AIR_TRUE;
   return parsing;
 }
 

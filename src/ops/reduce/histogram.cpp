@@ -13,6 +13,9 @@ namespace {
 constexpr int64_t kMostLocalBins = 8192;
 constexpr int64_t kMostGpuRows = 16;
 
+// From here on, a CPU does better to count each value of a narrow type, and to bin those.
+constexpr int64_t kLeastSamplesForPatterns = 1 << 18;
+
 class Counter : public Reduction<Histogram> {
  public:
   Counter(const Header& input, const Levels& levels, KeyDigit digit)
@@ -21,31 +24,40 @@ class Counter : public Reduction<Histogram> {
         levels_(levels),
         digit_(digit),
         bins_(static_cast<int64_t>(levels.count)),
+        suitsPatterns_(sizeOf(type_) <= 2 && digit.isUsed == 0 &&
+                       input.sampleCount() >= kLeastSamplesForPatterns),
         found_{std::vector<uint64_t>(bins_)} {}
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& slab = work.inputs[0];
     const bool takesRuns = device.traits().cpuTraversal;
     const int64_t rows = takesRuns ? 2 * device.info().computeUnits : kMostGpuRows;
-    const int64_t localBins =
-        takesRuns ? 1
-                  : std::min({bins_, kMostLocalBins,
-                              device.info().localMemoryBytes / 2 / int64_t{sizeof(uint32_t)}});
-    if (!counts_) counts_ = device.filled(rows * (bins_ + 1) * int64_t{sizeof(uint32_t)}, 0);
-    device.launch(
-        histogramProgram(), "histogram", sharedGrid(device, slab.count(), takesRuns ? 1 : 6),
-        {slab.buffer, type_, slab.count(), counts_, static_cast<int32_t>(rows), levels_, digit_,
-         gpu::LocalMemory{localBins * int64_t{sizeof(uint32_t)}}, static_cast<int32_t>(localBins)});
+    const bool byPatterns = takesRuns && suitsPatterns_;
+    const int64_t rowLength = (byPatterns ? int64_t{1} << 8 * sizeOf(type_) : bins_) + 1;
+    if (!counts_) counts_ = device.filled(rows * rowLength * int64_t{sizeof(uint32_t)}, 0);
+    const gpu::Grid grid = sharedGrid(device, slab.count(), takesRuns ? 1 : 6);
+    if (byPatterns) {
+      device.launch(histogramProgram(), "countPatterns", grid,
+                    {slab.buffer, type_, slab.count(), counts_});
+    } else {
+      const int64_t localBins =
+          takesRuns ? 1
+                    : std::min({bins_, kMostLocalBins,
+                                device.info().localMemoryBytes / 2 / int64_t{sizeof(uint32_t)}});
+      device.launch(histogramProgram(), "histogram", grid,
+                    {slab.buffer, type_, slab.count(), counts_, static_cast<int32_t>(rows), levels_,
+                     digit_, gpu::LocalMemory{localBins * int64_t{sizeof(uint32_t)}},
+                     static_cast<int32_t>(localBins)});
+    }
     // Counts stay on the device until another slab might make them overflow.
     counted_ += slab.count();
     if (!work.isLast && counted_ <= INT32_MAX) return;
     counted_ = 0;
-    partials_.add<uint32_t>(device, std::exchange(counts_, nullptr), rows * (bins_ + 1),
-                            [this](const std::vector<uint32_t>& values) {
-                              const auto totals = found_.counts.begin();
+    partials_.add<uint32_t>(device, std::exchange(counts_, nullptr), rows * rowLength,
+                            [=, this](const std::vector<uint32_t>& values) {
                               for (auto row = values.begin(); row != values.end();
-                                   row += bins_ + 1) {
-                                std::transform(row, row + bins_, totals, totals, std::plus());
+                                   row += rowLength) {
+                                addRow({row, row + rowLength - 1}, byPatterns);
                               }
                             });
   }
@@ -56,10 +68,27 @@ class Counter : public Reduction<Histogram> {
   }
 
  private:
+  void addRow(std::span<const uint32_t> row, bool byPatterns) {
+    std::vector<uint64_t>& totals = found_.counts;
+    if (!byPatterns) {
+      std::ranges::transform(row, totals, totals.begin(), std::plus());
+      return;
+    }
+    const double highest = highestValue(type_);
+    for (size_t bits = 0; bits < row.size(); ++bits) {
+      if (row[bits] == 0) continue;
+      auto value = static_cast<double>(bits);
+      if (value > highest) value -= static_cast<double>(row.size());
+      if (value >= levels_.low && value <= levels_.high)
+        totals[levelOf(value, levels_)] += row[bits];
+    }
+  }
+
   SampleType type_;
   Levels levels_;
   KeyDigit digit_;
   int64_t bins_;
+  bool suitsPatterns_;
   Histogram found_;
   gpu::Buffer counts_;
   int64_t counted_ = 0;

@@ -1,60 +1,16 @@
-"""Random command lines that gput and unu both accept, each with its input.
-
-A command draws from few sample types, since every new pair costs the driver a compilation.
-"""
+"""Random command lines that gput and unu both accept, each with its input."""
 
 import random
-from dataclasses import dataclass, field
 
-from support.arrays import TYPES, Nrrd, vector
+from support import generated_shapes, generated_values
+from support.arrays import TYPES, Nrrd
 from support.samples import noise
-
-
-@dataclass
-class Trial:
-    line: str
-    array: Nrrd
-    tolerance: dict = field(default_factory=dict)
-    files: dict = field(default_factory=dict)
-
-    @property
-    def unu_line(self):
-        return self.line.replace("copy -t", "convert -t")
-
-
-def _reals(rng, count, low, high):
-    return [round(rng.uniform(low, high), 3) for _ in range(count)]
-
-
-def _geometry(rng, dimension):
-    fields, style = {}, rng.choice(["none", "spacings", "extent", "space", "space"])
-    if style == "spacings":
-        fields["spacings"] = " ".join(map(str, _reals(rng, dimension, 0.2, 3)))
-    elif style == "extent":
-        fields["axis mins"] = " ".join(map(str, _reals(rng, dimension, -9, 0)))
-        fields["axis maxs"] = " ".join(map(str, _reals(rng, dimension, 1, 9)))
-    elif style == "space":
-        directions = [vector(_reals(rng, 3, -2, 2)) for _ in range(min(dimension, 3))]
-        fields["space"] = "right-anterior-superior"
-        fields["space directions"] = " ".join(["none"] * (dimension - 3) + directions)
-        fields["space origin"] = vector(_reals(rng, 3, -200, 200))
-    if rng.random() < 0.6:
-        fields["centerings"] = " ".join(rng.choices(["cell", "node"], k=dimension))
-    return fields
-
-
-def _array(rng, dtypes, dimensions=(1, 2, 3, 3, 4)):
-    dimension = rng.choice(dimensions)
-    shape = [rng.choice([4, 7, 16, 19, 37]), *(rng.randint(4, 9) for _ in range(dimension - 1))]
-    data = noise(shape, rng.choice(dtypes), rng.getrandbits(32))
-    if data.dtype.kind != "f" and rng.random() < 0.4:
-        data //= 5
-    return Nrrd(data, _geometry(rng, dimension), {"scanner": "bench 2"})
+from support.trials import Trial, any_array, reals
 
 
 def _quantize(rng):
     dtype, bits = rng.choice([*((t, 8) for t in TYPES), ("float32", 16), ("float32", 32)])
-    array, words = _array(rng, [dtype]), [f"quantize -b {bits}"]
+    array, words = any_array(rng, [dtype]), [f"quantize -b {bits}"]
     if dtype == "uint64":
         # unu's quantize takes values from 2^63 up for negative; a golden case covers those.
         array.data //= 2
@@ -79,7 +35,7 @@ def _copy(rng):
             ("float64", "float"),
         ]
     )
-    return Trial(f"copy -t {option}", _array(rng, [source]))
+    return Trial(f"copy -t {option}", any_array(rng, [source]))
 
 
 def _project(rng):
@@ -92,14 +48,14 @@ def _project(rng):
             *(("float32", name) for name in ("max", "min", "mean", "sum")),
         ]
     )
-    array = _array(rng, [dtype])
+    array = any_array(rng, [dtype])
     line = f"project -a {rng.randrange(array.data.ndim)} -m {measure}"
     is_float_sum = dtype == "float32" and measure in ("mean", "sum")
     return Trial(line, array, {"relative": 2e-7} if is_float_sum else {})
 
 
 def _resample(rng):
-    array = _array(rng, ["uint16", "float32"], (1, 2, 3, 3))
+    array = any_array(rng, ["uint16", "float32"], (1, 2, 3, 3))
     forms = ["=", "x1", "x0.5", "/2", "x1.7", "x2", "+=3", "-=2", "5", "12"]
     sizes = rng.choices(forms, k=array.data.ndim)
     sizes[rng.randrange(len(sizes))] = rng.choice(forms[1:])
@@ -121,7 +77,7 @@ def _index(rng, index, size):
 
 
 def _crop(rng):
-    array, lows, highs = _array(rng, TYPES), [], []
+    array, lows, highs = any_array(rng, TYPES), [], []
     for size in array.data.shape:
         low, high = sorted(rng.choices(range(size), k=2))
         lows.append(_index(rng, low, size))
@@ -130,7 +86,7 @@ def _crop(rng):
 
 
 def _slice(rng):
-    array = _array(rng, TYPES, (2, 3, 3, 4))
+    array = any_array(rng, TYPES, (2, 3, 3, 4))
     shape = array.data.shape
     axes = rng.sample(range(len(shape)), rng.choice([1, 1, len(shape) - 1]))
     places = [_index(rng, rng.randrange(shape[axis]), shape[axis]) for axis in axes]
@@ -138,23 +94,23 @@ def _slice(rng):
 
 
 def _permute(rng):
-    array = _array(rng, TYPES, (2, 3, 3, 4, 5))
+    array = any_array(rng, TYPES, (2, 3, 3, 4, 5))
     order = rng.sample(range(array.data.ndim), array.data.ndim)
     return Trial(f"permute -p {' '.join(map(str, order))}", array)
 
 
 def _swap(rng):
-    array = _array(rng, TYPES, (2, 3, 4))
+    array = any_array(rng, TYPES, (2, 3, 4))
     return Trial("swap -a {} {}".format(*rng.choices(range(array.data.ndim), k=2)), array)
 
 
 def _flip(rng):
-    array = _array(rng, TYPES)
+    array = any_array(rng, TYPES)
     return Trial(f"flip -a {rng.randrange(array.data.ndim)}", array)
 
 
 def _pad(rng):
-    array, lows, highs = _array(rng, TYPES), [], []
+    array, lows, highs = any_array(rng, TYPES), [], []
     for size in array.data.shape:
         before, after = rng.choices([0, 0, 1, 3, size, 2 * size + 3], k=2)
         lows.append(str(-before))
@@ -166,7 +122,7 @@ def _pad(rng):
 
 
 def _join(rng):
-    array = _array(rng, TYPES)
+    array = any_array(rng, TYPES)
     shape, inserts = array.data.shape, rng.random() < 0.3
     axis, files = rng.randrange(len(shape) + 1), {}
     for number in range(rng.choice([0, 1, 2, 6])):
@@ -181,7 +137,7 @@ def _join(rng):
 
 
 def _operator(rng):
-    a, b = sorted(_reals(rng, 2, -900, 900))
+    a, b = sorted(reals(rng, 2, -900, 900))
     dtype, line = rng.choice(
         [
             *(("float32", f"1op {name}") for name in ("-", "abs", "floor", "sgn", "sqrt")),
@@ -195,12 +151,12 @@ def _operator(rng):
             ("uint16", "1op sqrt"),
         ]
     )
-    return Trial(line, _array(rng, [dtype]))
+    return Trial(line, any_array(rng, [dtype]))
 
 
 def _chain(rng):
     """Two or three exact steps, so that geometry passes from one to the next."""
-    array = _array(rng, ["uint16", "float32"], (3,))
+    array = any_array(rng, ["uint16", "float32"], (3,))
     steps = [
         f"crop -min {rng.randint(0, 2)} 1 {rng.randint(0, 2)} -max M M-1 M",
         rng.choice(["project -m max", "slice -p 1"]) + f" -a {rng.randrange(3)}",
@@ -223,6 +179,8 @@ _GENERATORS = {
     _join: 50,
     _operator: 60,
     _chain: 20,
+    **generated_shapes.GENERATORS,
+    **generated_values.GENERATORS,
 }
 TRIAL_NAMES = [
     f"{make.__name__[1:]}-{n}" for make, count in _GENERATORS.items() for n in range(count)
@@ -232,4 +190,7 @@ TRIAL_NAMES = [
 def trial(name):
     """The trial that a name seeds."""
     make = next(make for make in _GENERATORS if name.startswith(make.__name__[1:] + "-"))
-    return make(random.Random(name))
+    made = make(random.Random(name))
+    if make in generated_shapes.GENERATORS or make in generated_values.WORDED_AS_UNU:
+        made.other_fields = ("content", "kinds", "labels")
+    return made
