@@ -254,6 +254,18 @@ JOBS = [
         f"gput {PREVIEW[0]} -i $IN then {' then '.join(PREVIEW[1:])} -o $OUT",
         [Peer("unu", f"<$IN teem-unu {' | teem-unu '.join(PREVIEW)} -o $OUT", "teem-unu", 1)],
     ),
+    as_in_unu("histo -b 1000", "`histo`, 512³", "ct512.nrrd"),
+    as_in_unu("heq -b 3000", "`heq`, 512³", "ct512.nrrd"),
+    *(
+        as_in_unu(f"project -a {axis} -m sd", f"`project -a {axis} -m sd`, 512³", "ct512.nrrd")
+        for axis in range(3)
+    ),
+    replace(as_in_unu("axmerge -a 1", "`axmerge`, 512³", "ct512.nrrd"), devices=("cpu",)),
+    replace(as_in_unu("dist -th 1500", "`dist`, through Teem, 256³", "ct256.nrrd"), devices=("cpu",)),
+    replace(
+        as_in_unu("untile -a 3 0 1 -s 2 2", "`untile`, through Teem, 512³", "ct512.nrrd"),
+        devices=("cpu",),
+    ),
     rearranging("permute -p 2 1 0", "permute"),
     rearranging("flip -a 0", "flip"),
     rearranging("pad -min -8 -8 -8 -max M+8 M+8 M+8", "pad"),

@@ -146,7 +146,7 @@ FAMILIES: dict[str, list[Case]] = {
     "mip: oblique": [mip(f"--azimuth {angle}") for angle in (1, 20, 45)],
     **{
         f"project: {measure}": [as_unu(f"project -a {axis} -m {measure}") for axis in range(3)]
-        for measure in ("max", "mean")
+        for measure in ("max", "mean", "sd")
     },
     "project: type": over_types(as_unu("project -a 2 -m max")),
     **{
@@ -156,6 +156,10 @@ FAMILIES: dict[str, list[Case]] = {
     "quantize: type": over_types(as_unu("quantize -b 8")),
     "quantize: percentiles": over_types(as_unu("quantize -b 8 -min 1% -max 1%")),
     "quantize: gamma": over_types(as_unu("quantize -b 8 -g 2.2"), ["float32", "float64"]),
+    "histo: type": over_types(as_unu("histo -b 1000")),
+    "heq: type": over_types(as_unu("heq -b 3000")),
+    "gamma: type": over_types(as_unu("gamma -g 2.2")),
+    "affine: type": over_types(as_unu("affine 0 $IN 200 0 100")),
     "1op: function": [replace(as_unu(f"1op {name}"), dtype="float32") for name in FUNCTIONS],
     "2op: type": over_types(as_unu("2op max $IN $IN")),
     "2op: operator": [
@@ -176,6 +180,7 @@ FAMILIES: dict[str, list[Case]] = {
     "pad: shape": over_shapes(move("pad -min -1 -1 -1 -max M+1 M+1 M+1")),
     "flip: shape": over_shapes(move("flip -a 0")),
     "permute: shape": over_shapes(move("permute -p 2 0 1")),
+    "tile: type": over_types(move("tile -a 2 0 1 -s 16 16")),
     "swap: type": over_types(move("swap -a 0 2")),
     "slice: axis": [move(f"slice -a {axis} -p 9") for axis in range(3)],
     "join: axis": [move(f"join -a {axis} -i $IN $IN") for axis in range(3)],

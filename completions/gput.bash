@@ -6,24 +6,77 @@ _gput_offer_commands() {
     'filter:Smooth or denoise: Gaussian, box, median and more'
     'sepia:Tone a picture in sepia'
     'copy:Change the format, encoding, byte order or type'
+    'save:Write an array in another format, encoding or byte order'
+    'convert:Cast the samples to another type'
     'quantize:Map a range of values to 8, 16 or 32 bits'
-    'project:Collapse an axis to its maximum, minimum, mean or sum'
+    'unquantize:Turn quantized samples back into their values'
+    'gamma:Brighten or darken by a power'
+    'heq:Equalise the histogram'
+    'lut:Look values up in a table'
+    'rmap:Map values through evenly spaced points, as a colour map'
+    'histo:Count the samples in equal bins'
+    'project:Collapse an axis to its maximum, mean, sum, norm or spread'
     'resample:Change the number of samples along any axes'
     'crop:Cut out a box'
     'pad:Add samples round the edges'
+    'inset:Replace a box by another array'
     'slice:Take one position of an axis'
     'dice:Write each slice along an axis to its own file'
     'join:Stack slices, or put arrays side by side'
+    'tile:Lay the slices of an axis out as a mosaic'
     'flip:Reverse the order along an axis'
     'permute:Put the axes in another order'
     'swap:Exchange two axes'
+    'reshape:Give the samples other sizes'
+    'axinsert:Add an axis'
+    'axdelete:Drop axes of size 1'
+    'axmerge:Make one axis of two neighbours'
+    'axsplit:Make two axes of one'
+    'axinfo:Set what the header says of axes'
+    'basinfo:Set the space, origin or content'
     '1op:Apply a function to each sample'
     '2op:Combine two arrays, or an array and a number'
     '3op:Combine three arrays or numbers'
+    'affine:Map one range of values onto another'
     'calc:Work out an expression for each sample'
     'head:Print the header of each file'
     'minmax:Print the least and greatest sample of each file'
     'diff:Compare two arrays, for golden tests'
+    'acrop:Crop away the empty ends of each axis'
+    'sselect:Keep the slices whose number passes a threshold'
+    'splice:Replace one slice by another array'
+    'shuffle:Put the slices of an axis in another order'
+    'untile:Take a mosaic apart into slices'
+    'cmedian:Median or mode filter, by histogram'
+    'dering:Remove ring artefacts from CT slices'
+    'fft:Fourier transform, if Teem was built with FFTW'
+    'vidicon:Make a grey picture look like old video'
+    'imap:Map values through unevenly spaced points'
+    'subst:Replace some values by others'
+    'mlut:Look each sample up in a table of its own'
+    'mrmap:Map each sample through points of its own'
+    'lut2:Look pairs of values up in a table'
+    'dist:Distance to the nearest sample above a threshold'
+    'ccfind:Number the connected regions of equal value'
+    'ccadj:Tell which regions touch'
+    'ccmerge:Merge regions into their largest neighbour'
+    'ccsettle:Renumber regions from 0, with no gaps'
+    'dhisto:Draw a histogram'
+    'jhisto:Joint histogram of several arrays'
+    'histax:Replace each line along an axis by its histogram'
+    'cksum:Print a checksum of the samples'
+    'aabplot:Print a box plot of each row'
+    'unorient:Replace the space by plain spacings'
+    'dnorm:Reduce a header to one standard form'
+    'grid:List where each sample lies in the world'
+    'hack:Add a dimension to the space'
+    'i2w:Print where an index lies on an axis'
+    'w2i:Print the index of a place on an axis'
+    'make:Make an array, or a header, for raw data'
+    'data:Print the samples of a NRRD as they are stored'
+    'undos:Change the line ends of text files'
+    'about:Print what Teem says of unu'
+    'env:List the variables that Teem reads'
     'devices:List the OpenCL devices'
     'warm:Compile the kernels ahead of time'
     'bench:Verify and time the kernels on one device'
@@ -56,6 +109,7 @@ _gput_load_specs() {
     '-k --kernel;list;median min max weights box tent gauss cubic;One kernel for all spatial axes, or one for each axis, with = to leave an axis alone'
     '-b --boundary;1;bleed wrap mirror pad weight;What lies past the edge: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v; weight leaves it out'
     '-v --value;1;;The value for -b pad'
+    '-ne --nonexistent;1;noop renormalize weight;What NaN and infinity do: noop spreads them, renormalize leaves them out, and weight counts them as 0'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
@@ -67,42 +121,101 @@ _gput_load_specs() {
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type to cast to'
     '-clamp;0;;Clamp to the new type'\''s range'
     ) ;;
+  save) specs+=(
+    ) ;;
+  convert) specs+=(
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type to cast to'
+    '-clamp;0;;Clamp to the new type'\''s range'
+    ) ;;
   quantize) specs+=(
     '-b --bits;1;8 16 32;8, 16 or 32'
     '-min --minimum;1;;The value that becomes 0, or the share of samples to clip at the bottom'
     '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
     '--window;2;;The CT spelling of -min and -max'
     '-hb --bins;1;;Histogram bins for percentiles'
-    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
     '-g --gamma;1;;Above 1 brightens, below 1 darkens, and below 0 also inverts'
     '--shared-range;0;;Find one range for all the files of a batch'
     ) ;;
+  unquantize) specs+=(
+    '-min --minimum;1;;The low end'
+    '-max --maximum;1;;The high end'
+    '-double;0;;Make doubles, not floats'
+    ) ;;
+  gamma) specs+=(
+    '-g --gamma;1;;Above 1 brightens, below 1 darkens, and below 0 also inverts'
+    '-min --minimum;1;;The value that counts as black, or the share of samples to clip at the bottom'
+    '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
+    ) ;;
+  heq) specs+=(
+    '-b --bin;1;;The number of bins, from 5'
+    '-a --amount;1;;From 0 for no change to 1 for all of it'
+    '-s --smart;1;;Pass over this many bins of constant background'
+    '-m --map;1;FILE;Also save the mapping, for rmap'
+    ) ;;
+  lut) specs+=(
+    '-m --map;1;FILE;The map'
+    '-r --rescale;0;;Stretch the input'\''s range over the map, even if that has an extent'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '-min --minimum;1;;The value that meets the start of a stretched map, or the share of samples to clip at the bottom'
+    '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
+    ) ;;
+  rmap) specs+=(
+    '-m --map;1;FILE;The map'
+    '-r --rescale;0;;Stretch the input'\''s range over the map, even if that has an extent'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '-min --minimum;1;;The value that meets the start of a stretched map, or the share of samples to clip at the bottom'
+    '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
+    ) ;;
+  histo) specs+=(
+    '-b --bins;1;;The number of bins'
+    '-min --minimum;1;;The value that the first bin begins at, or the share of samples to clip at the bottom'
+    '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the counts, which stop at its greatest value'
+    '-w --weight;1;FILE;How much each sample counts'
+    ) ;;
   project) specs+=(
-    '-a --axis;1;;The axis to collapse; the fastest is 0'
-    '-m --measure;list;max min mean sum;max, min, mean or sum'
+    '-a --axis;list;;The axis to collapse; the fastest is 0'
+    '-m --measure;list;max min mean sum product l1 l2 linf variance sd;max, min, mean, sum, product, l1, l2, linf, variance or sd'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     ) ;;
   resample) specs+=(
     '-s --size;list;;For each axis: = to leave it alone, a count, xFACTOR, /DIVISOR, +=N, -=N, or a to keep the aspect ratio'
     '--spacing;1;;In place of -s: give every spatial axis this spacing, in the file'\''s units or as 0.5mm'
-    '-k --kernel;1;box tent gauss cubic cheap hann black nearest;box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or nearest (unu'\''s cheap)'
+    '-k --kernel;1;box tent gauss cubic cheap hann black nearest ctmr bspln3 c4hexic dgauss;box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest (unu'\''s cheap), or any other of Teem'\''s, such as bspln3, c4hexic or dgauss:SIGMA,CUT'
     '-b --boundary;1;bleed wrap mirror pad weight;What lies past the edge: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v; weight leaves it out'
     '-v --value;1;;The value for -b pad'
     '-c --center;1;cell node;cell or node, for axes whose header does not say'
     '-co --center-override;0;;Use -c even where the header says'
     '-nrn;0;;Do not normalise the weights'
+    '-ne --nonexistent;1;noop renormalize weight;What NaN and infinity do: noop spreads them, renormalize leaves them out, and weight counts them as 0'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '--channel-axis;1;none;The axis that holds channels, or none'
+    '-off --offset;list;;Shift the new samples along each axis, in old ones'
+    '-min --minimum;list;;Where the new samples begin on each axis'
+    '-max --maximum;list;;Where they end'
+    '-old;0;;Use Teem'\''s older resampler'
+    '-cheap;0;;With -old, do not widen the kernel'
+    '-verbose;1;;Has no effect on the result'
     ) ;;
   crop) specs+=(
     '-min --minimum;list;;The first position on each axis'
     '-max --maximum;list;;The last position on each axis'
+    '-b --bounds;1;FILE;In place of -min and -max: the two rows that acrop -b saves'
     ) ;;
   pad) specs+=(
     '-min --minimum;list;;The first position on each axis: 0 or less'
     '-max --maximum;list;;The last position on each axis: M, the input'\''s last, or M+2, two after it'
     '-b --boundary;1;bleed wrap mirror pad;What to add: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v'
     '-v --value;1;;The value for -b pad'
+    ) ;;
+  inset) specs+=(
+    '-min --minimum;list;;Where the patch begins on each axis'
+    '-s --subset;1;FILE;The patch'
     ) ;;
   slice) specs+=(
     '-a --axis;list;;The axis, or several; the fastest is 0'
@@ -121,6 +234,10 @@ _gput_load_specs() {
     '-mm --minmax;2;;Its extent'
     '-sp --spacing;1;;Its spacing'
     ) ;;
+  tile) specs+=(
+    '-a --axis;3;;The axis that counts the slices, and the two to lay them along'
+    '-s --size;2;;Their product is the number of slices'
+    ) ;;
   flip) specs+=(
     '-a --axis;1;;The axis to reverse; the fastest is 0'
     ) ;;
@@ -130,15 +247,54 @@ _gput_load_specs() {
   swap) specs+=(
     '-a --axis;2;;The two axes; the fastest is 0'
     ) ;;
+  reshape) specs+=(
+    '-s --size;list;;The new sizes, fastest first'
+    ) ;;
+  axinsert) specs+=(
+    '-a --axis;1;;The number that the new axis gets'
+    '-l --label;1;;Its label'
+    '-k --kind;1;;Its kind'
+    '-mm --minmax;2;;Its extent'
+    '-c --center;1;cell node;cell or node'
+    '-s --size;1;;Its size'
+    '-b --boundary;1;;What fills it: bleed repeats the samples, and pad:V is that value'
+    ) ;;
+  axdelete) specs+=(
+    '-a --axis;1;;The axis, or -1 for all that have size 1'
+    ) ;;
+  axmerge) specs+=(
+    '-a --axis;list;;The first axis of each pair, as the input numbers it'
+    ) ;;
+  axsplit) specs+=(
+    '-a --axis;1;;The axis to split; the fastest is 0'
+    '-s --size;2;;The two sizes, whose product is that of the axis'
+    ) ;;
+  axinfo) specs+=(
+    '-a --axes;list;;The axes to change; the fastest is 0'
+    '-l --label;1;;Their label'
+    '-u --units;1;;Their unit'
+    '-mm --minmax;2;;Their extent'
+    '-sp --spacing;1;;Their spacing'
+    '-c --center;1;cell node none;cell, node or none'
+    '-dir --direction;1;;Their space direction, as '\''(0,0,2.5)'\'', or none'
+    '-k --kind;1;;Their kind, such as space, time, list or rgb, or none'
+    ) ;;
+  basinfo) specs+=(
+    '-spc --space;1;RAS LAS LPS;A name such as RAS or LPS, or a number of dimensions'
+    '-orig --origin;1;;Where the first sample lies, as '\''(0,0,-40)'\'''
+    '-c --content;1;;What the array holds'
+    ) ;;
   1op) specs+=(
     '#1;1;- r sin cos tan asin acos atan exp expm1 log log1p log2 log10 sqrt cbrt erf ceil floor rup rdn abs sgn exists if 0 1;'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Cast the arrays to this type first'
+    '-s --seed;1;;For a random operator'
     ) ;;
   2op) specs+=(
     '#1;1;+ - x / ^ spow fpow % fmod atan2 min max lt lte gt gte eq neq comp if exists;'
     '#2;1;FILE;'
     '#3;1;FILE;'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Cast the arrays to this type first'
+    '-s --seed;1;;For a random operator'
     '-w --which;1;;The operand, from 0, that gives the result its header and type'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
@@ -149,6 +305,16 @@ _gput_load_specs() {
     '#4;1;FILE;'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Cast the arrays to this type first'
     '-w --which;1;;The operand, from 0, that gives the result its header and type'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  affine) specs+=(
+    '#1;1;FILE;'
+    '#2;1;FILE;'
+    '#3;1;FILE;'
+    '#4;1;FILE;'
+    '#5;1;FILE;'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Cast the arrays to this type first'
+    '-clamp;1;true false;Whether to clamp to the new range'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   calc) specs+=(
@@ -164,15 +330,247 @@ _gput_load_specs() {
   minmax) specs+=(
     '#1;list;FILE;'
     '--json;0;;Print JSON'
+    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
     ) ;;
   diff) specs+=(
     '#1;1;FILE;'
     '#2;1;FILE;'
-    '--abs;1;;Absolute tolerance'
+    '--abs -eps --epsilon;1;;Absolute tolerance'
     '--rel;1;;Relative tolerance'
-    '--data-only;0;;Compare only sizes and values'
+    '--data-only -od --onlydata;0;;Compare only sizes and values'
     '--ignore;list;;Fields or keys to pass over, as '\''space origin'\'' or '\''ITK_*'\'''
+    '-q --quiet;0;;Print nothing when they are the same'
+    '-x --exit;0;;Exit with 1 when they differ, even when called as unu'
     '--json;0;;Print JSON'
+    ) ;;
+  acrop) specs+=(
+    '-m --measure;1;;How to measure a slice, as in project'
+    '-a --axes;list;;Axes to leave alone'
+    '-f --frac;1;;The share of the total to cut off at each end'
+    '-off --offset;1;;Positions to keep beyond that'
+    '-b --bounds;1;FILE;Also save the box, for crop -b'
+    ) ;;
+  sselect) specs+=(
+    '-a --axis;1;;The axis; the fastest is 0'
+    '-s --selector;1;FILE;The numbers, in one axis'
+    '-th;1;;The threshold'
+    '-o --output;2;FILE;Files for the slices at or above it, and for the others; x for none'
+    ) ;;
+  splice) specs+=(
+    '-a --axis;1;;The axis; the fastest is 0'
+    '-p --position;1;;The position'
+    '-s --slice;1;FILE;The new slice'
+    ) ;;
+  shuffle) specs+=(
+    '-a --axis;1;;The axis; the fastest is 0'
+    '-p --permute;list;;Where each slice of the result comes from'
+    '-inv --inverse;0;;Where each slice of the input goes, instead'
+    ) ;;
+  untile) specs+=(
+    '-a --axis;3;;The new axis, and the two that the tiles lie along'
+    '-s --size;2;;The number of tiles along those'
+    ) ;;
+  cmedian) specs+=(
+    '-r --radius;1;;The window has 2R+1 samples on each axis'
+    '-mode;0;;Take the commonest value'
+    '-b --bins;1;;Bins for the values'
+    '-w --weight;1;;How much more the centre counts than the rim'
+    '-p --pad;0;;Filter the border too'
+    '-c --channel;0;;Filter each position of axis 0 by itself'
+    ) ;;
+  dering) specs+=(
+    '-c --center;2;;The centre of the rings, in samples'
+    '-li --linterp;1;;Whether to interpolate on the way to polar form'
+    '-vs --vertseam;1;;Whether to take left and right apart'
+    '-tn --thetanum;1;;Samples round a ring'
+    '-rs --radscale;1;;Scale of the radius'
+    '-rk --radiuskernel;1;;The filter across rings'
+    '-tk --thetakernel;1;;The filter along them'
+    '-cp --clampperc;2;;Percentages of the values to clamp first'
+    '-m --mask;1;FILE;Where to keep the result'
+    '-b --back;1;;The value elsewhere'
+    '-v --verbose;1;;Has no effect on the result'
+    ) ;;
+  fft) specs+=(
+    '#1;1;forw back;'
+    '-a --axes;list;;The axes to transform'
+    '-pr --planrigor;1;;est, meas, pat or ex'
+    '-r --rescale;1;;Whether to divide by the root of the size'
+    '-w --wisdom;1;FILE;Where FFTW keeps its plans'
+    '-ri --realinput;0;;The input has no axis of real and imaginary parts'
+    ) ;;
+  vidicon) specs+=(
+    '-rs;1;;Scale the picture by this first'
+    '-rsk;1;;The kernel for that'
+    '-rsp;1;;The percentage to clip at each end'
+    '-vs;2;;The size of the video'
+    '-pad;2;;Its black border'
+    '-vk;2;;The kernels across and down'
+    '-stp;1;;Teem saves a step on the way as a PNG of this name'
+    ) ;;
+  imap) specs+=(
+    '-m --map;1;FILE;The map'
+    '-r --rescale;0;;Stretch the input'\''s range over the map'
+    '-min --minimum;1;;The low end of that range'
+    '-max --maximum;1;;Its high end'
+    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
+    '-t --type;1;;Type of the result'
+    '-l --length;1;;Size of an index that speeds up a large map'
+    ) ;;
+  subst) specs+=(
+    '-s --subst;1;FILE;The table'
+    ) ;;
+  mlut) specs+=(
+    '-m --map;list;FILE;The map, or its slices along that axis'
+    '-r --rescale;0;;Stretch the input'\''s range over the map'
+    '-min --minimum;1;;The low end of that range'
+    '-max --maximum;1;;Its high end'
+    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
+    '-t --type;1;;Type of the result'
+    ) ;;
+  mrmap) specs+=(
+    '-m --map;list;FILE;The map, or its slices along its first axis'
+    '-r --rescale;0;;Stretch the input'\''s range over the map'
+    '-min --minimum;1;;The low end of that range'
+    '-max --maximum;1;;Its high end'
+    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
+    '-t --type;1;;Type of the result'
+    ) ;;
+  lut2) specs+=(
+    '-m --map;1;FILE;The table: two axes, after any channels'
+    '-r --rescale;2;;Whether to stretch each value'\''s range over the table'
+    '-min --minimum;2;;The low ends of the ranges'
+    '-max --maximum;2;;Their high ends'
+    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
+    '-t --type;1;;Type of the result'
+    ) ;;
+  dist) specs+=(
+    '-th --thresh;1;;The threshold'
+    '-b --bias;1;;Add this times a sample'\''s difference from the threshold'
+    '-t --type;1;;float or double'
+    '-sgn;0;;Give negative distances inside'
+    '-inv;0;;Take the samples below the threshold as inside'
+    ) ;;
+  ccfind) specs+=(
+    '-c --connect;1;;Along how many axes neighbours may differ: 1 joins faces only'
+    '-v --values;1;FILE;Also save the value of each region'
+    '-t --type;1;;Type of the numbers'
+    ) ;;
+  ccadj) specs+=(
+    '-c --connect;1;;Along how many axes neighbours may differ: 1 joins faces only'
+    ) ;;
+  ccmerge) specs+=(
+    '-c --connect;1;;Along how many axes neighbours may differ: 1 joins faces only'
+    '-s --size;1;;Merge only regions up to this size'
+    '-n --neighbor;1;;Merge only those with up to this many neighbours, or 0 for any'
+    '-d --directed;1;;1 merges only dark into bright, and -1 the reverse'
+    '-v --values;1;FILE;The file of ccfind -v'
+    '-revalue;0;;Write those values in place of the numbers'
+    ) ;;
+  ccsettle) specs+=(
+    '-v --values;1;FILE;Also save the old number of each'
+    ) ;;
+  dhisto) specs+=(
+    '-h --height;1;;Its height'
+    '-nolog;0;;Leave out the logarithmic plot behind'
+    '-notick;0;;Leave out its marks'
+    '-max --maximum;1;;The count at the top'
+    ) ;;
+  jhisto) specs+=(
+    '-b --bin;list;;The bins on each axis'
+    '-i --input;list;FILE;The arrays, or one whose slices they are'
+    '-a --axis;1;;The axis of those slices'
+    '-min --minimum;list;;The low end for each'
+    '-max --maximum;list;;The high end for each'
+    '-w --weight;1;FILE;How much each sample counts'
+    '-t --type;1;;Type of the counts'
+    ) ;;
+  histax) specs+=(
+    '-a --axis;1;;The axis; the fastest is 0'
+    '-b --bin;1;;The number of bins'
+    '-t --type;1;;Type of the counts'
+    '-min --minimum;1;;The low end of the range, as in histo'
+    '-max --maximum;1;;Its high end'
+    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
+    ) ;;
+  cksum) specs+=(
+    '#1;list;FILE;'
+    '-en --endian;1;;little or big'
+    '-pen --printendian;1;;Whether to print that too'
+    ) ;;
+  aabplot) specs+=(
+    '-l;1;;Their width'
+    '-r;2;;The range that they span'
+    '-rs;1;;Whether to print that'
+    '-ms;1;;Whether to print each median'
+    '-s;1;FILE;One value to mark in each row'
+    ) ;;
+  unorient) specs+=(
+    '-smfo;0;;Take the start of each axis from the origin'
+    ) ;;
+  dnorm) specs+=(
+    '-h --header;0;;Write the header alone'
+    '-to;0;;Make the world the same as the index space'
+    '-c --center;0;;Centre the array on the origin'
+    '-s --scaling;1;;The spacing where none is known'
+    ) ;;
+  grid) specs+=(
+    '-t --type;1;;Type of the result'
+    ) ;;
+  hack) specs+=(
+    '#1;1;sdincr;'
+    ) ;;
+  i2w) specs+=(
+    '#1;1;cell node;'
+    '#2;1;FILE;'
+    '#3;1;FILE;'
+    '#4;1;FILE;'
+    '#5;1;FILE;'
+    ) ;;
+  w2i) specs+=(
+    '#1;1;cell node;'
+    '#2;1;FILE;'
+    '#3;1;FILE;'
+    '#4;1;FILE;'
+    '#5;1;FILE;'
+    ) ;;
+  make) specs+=(
+    '-t --type;1;;Type of the samples'
+    '-s --size;list;;The sizes, fastest first'
+    '-i --input;list;FILE;The data files, or a pattern such as %03d.raw with first, last and step'
+    '-h;0;;Write only a header that names the data files'
+    '-e --encoding;1;;How the data is stored: raw, gzip, bzip2, ascii or hex'
+    '-en --endian;1;;Its byte order'
+    '-ls --lineskip;1;;Lines to pass over first'
+    '-bs --byteskip;1;;Bytes to pass over then, or -1 for all before the data'
+    '-fd --filedim;1;;The number of axes in each of several files'
+    '-sp --spacing;list;;Spacings, or nan'
+    '-th --thickness;list;;Thicknesses, or nan'
+    '-k --kind;list;;Kinds, or none'
+    '-cn --centering;list;;cell, node or none'
+    '-l --label;list;;Labels, or a full stop for none'
+    '-u --unit;list;;Units, likewise'
+    '-c --content;1;;What the array holds'
+    '-kv --keyvalue;list;;Key/values, as KEY:=VALUE'
+    '-spc --space;1;;A name such as RAS or LPS, or a number of dimensions'
+    '-orig --origin;1;;Where the first sample lies, as '\''(0,0,-40)'\'''
+    '-dirs --directions;1;;The space directions, in one pair of quotes'
+    '-mf --measurementframe;1;;The measurement frame, likewise'
+    '-spu --spaceunit;list;;A unit for each dimension of the space'
+    ) ;;
+  data) specs+=(
+    '#1;1;FILE;'
+    ) ;;
+  undos) specs+=(
+    '#1;list;FILE;'
+    '-r;0;;Make DOS line ends instead'
+    '-m;0;;Work on those of old Macs'
+    '-n;0;;Change nothing'
+    '-q;0;;Pass over files that cannot be opened'
+    ) ;;
+  about) specs+=(
+    ) ;;
+  env) specs+=(
     ) ;;
   devices) specs+=(
     '--json;0;;Print JSON'
@@ -190,21 +588,39 @@ _gput_load_specs() {
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--help;0;;Describe this command'
     ) ;;
-  head | minmax) specs+=(
-    '-i --input;list;FILE;NRRD or PNG to read'
+  head | minmax | cksum | aabplot | i2w | w2i | data | undos | about | env) specs+=(
+    '-i --input;list;FILE;The array to read'
     '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
+    ) ;;
+  sselect) specs+=(
+    '-i --input;list;FILE;The array to read'
+    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-en --endian;1;little big;little or big'
+    '-od --outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
+    '--skip-existing;0;;Pass over inputs whose output is already there'
+    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
+    '--shard;1;;Take every Nth input, starting at number K'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
+    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    'then;0;;Pass the result to another command'
     ) ;;
   dice) specs+=(
-    '-i --input;list;FILE;NRRD or PNG to read'
+    '-i --input;list;FILE;The array to read'
     '-o --output;1;;How each name begins; its folder is made if need be'
-    '-f --format;1;nrrd png;nrrd or png'
+    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
+    '-od --outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--skip-existing;0;;Pass over inputs whose output is already there'
     '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
     '--shard;1;;Take every Nth input, starting at number K'
@@ -212,13 +628,32 @@ _gput_load_specs() {
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
+    ) ;;
+  acrop) specs+=(
+    '-i --input;list;FILE;The array to read'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '--format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-en --endian;1;little big;little or big'
+    '-od --outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
+    '--skip-existing;0;;Pass over inputs whose output is already there'
+    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
+    '--shard;1;;Take every Nth input, starting at number K'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
+    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    'then;0;;Pass the result to another command'
     ) ;;
   diff) specs+=(
-    '-i --input;list;FILE;NRRD or PNG to read'
-    '-o --output;1;FILE;A .nrrd, .nhdr or .png to write'
-    '-f --format;1;nrrd png;nrrd or png'
+    '-i --input;list;FILE;The array to read'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
+    '--outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--skip-existing;0;;Pass over inputs whose output is already there'
     '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
     '--shard;1;;Take every Nth input, starting at number K'
@@ -227,12 +662,14 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
-  mip | filter | sepia | copy | quantize | project | resample | crop | pad | slice | flip | permute | swap | 1op | 2op | 3op | calc) specs+=(
-    '-i --input;list;FILE;NRRD or PNG to read'
-    '-o --output;1;FILE;A .nrrd, .nhdr or .png to write'
-    '-f --format;1;nrrd png;nrrd or png'
+  mip | filter | sepia | copy | save | convert | quantize | unquantize | gamma | heq | lut | rmap | histo | project | resample | crop | pad | inset | slice | tile | flip | permute | swap | reshape | axinsert | axdelete | axmerge | axsplit | axinfo | basinfo | 1op | 2op | 3op | affine | calc | splice | shuffle | untile | cmedian | dering | fft | vidicon | imap | subst | mlut | mrmap | lut2 | dist | ccfind | ccadj | ccmerge | ccsettle | dhisto | histax | unorient | dnorm | grid | hack) specs+=(
+    '-i --input;list;FILE;The array to read'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
+    '-od --outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--skip-existing;0;;Pass over inputs whose output is already there'
     '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
     '--shard;1;;Take every Nth input, starting at number K'
@@ -244,10 +681,42 @@ _gput_load_specs() {
     ) ;;
   join) specs+=(
     '-i --input;list;FILE;The arrays to take, in order; - is the incoming one'
-    '-o --output;1;FILE;A .nrrd, .nhdr or .png to write'
-    '-f --format;1;nrrd png;nrrd or png'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
+    '-od --outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
+    '--skip-existing;0;;Pass over inputs whose output is already there'
+    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
+    '--shard;1;;Take every Nth input, starting at number K'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
+    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    'then;0;;Pass the result to another command'
+    ) ;;
+  jhisto) specs+=(
+    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-en --endian;1;little big;little or big'
+    '-od --outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
+    '--skip-existing;0;;Pass over inputs whose output is already there'
+    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
+    '--shard;1;;Take every Nth input, starting at number K'
+    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
+    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    'then;0;;Pass the result to another command'
+    ) ;;
+  make) specs+=(
+    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-od --outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--skip-existing;0;;Pass over inputs whose output is already there'
     '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
     '--shard;1;;Take every Nth input, starting at number K'

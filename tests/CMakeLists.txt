@@ -22,7 +22,7 @@ endforeach()
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
 set(plain_build_only cache examples install layers manual oclgrind warm)
-set(longest differential filter golden)
+set(longest differential filter golden unu_scripts)
 set(long any_chain cache calc convolution_paths examples key_values large_jobs notes oclgrind operators released)
 
 # The kernels are compiled once, before the tests that run them.

@@ -91,8 +91,9 @@ struct TeemCall {
   // Set when the result has the input's values, in other places.
   bool movesSamples = false;
 
-  // Set when its text names the input.
+  // Set when its text names the input, as `cksum` does.
   bool namesInput = false;
+  bool isInputAFile = false;
 };
 
 // What a command makes of one job.

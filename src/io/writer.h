@@ -37,8 +37,8 @@ struct WriteOptions {
   // For a .nhdr: its data file, from the header's folder. Empty for one named after the header.
   std::string dataFile;
 
-  // Set for unu's digits and line lengths in ascii, which do not keep every float.
-  bool printsAsUnu = false;
+  // Set to write text as unu does. Its ascii does not keep every float.
+  bool asUnu = false;
 
   // For a PNG: the rendering intent of an sRGB chunk, as PNG numbers it.
   std::optional<int> srgbIntent;

@@ -1,9 +1,8 @@
 """Any chain, on any shape, in any memory and from any kind of input, gives the bytes of its
 commands run one by one on whole arrays.
-
-Samples stay ushort and kernels come from a short list, since each new one costs a compilation.
 """
 
+import math
 import os
 import random
 import re
@@ -13,8 +12,9 @@ import pytest
 from support.arrays import Nrrd, decode
 from support.programs import IS_SANITIZED, gput, in_least_memory
 from support.samples import noise
+from support.trials import factors
 
-SEEDS = range(int(os.environ.get("GPUT_CHAIN_TRIALS", 9 if IS_SANITIZED else 50)))
+SEEDS = range(int(os.environ.get("GPUT_CHAIN_TRIALS", 9 if IS_SANITIZED else 65)))
 BOUNDARIES = ["bleed", "wrap", "mirror", "pad -v 300"]
 MOST_SAMPLES = 3_000_000
 
@@ -45,6 +45,19 @@ def some_pad(rng, shape):
     return f"pad -min {words(lows)} -max {words(highs)} -b {rng.choice(BOUNDARIES)}"
 
 
+def some_reshape(rng, shape):
+    sizes = factors(rng, math.prod(shape), rng.randint(1, 4))
+    return f"reshape -s {words(sizes)}"
+
+
+def some_inset(rng, shape):
+    sizes = [rng.randint(1, size) for size in shape]
+    corner = [rng.randint(0, whole - size) for whole, size in zip(shape, sizes, strict=True)]
+    name = f"patch-{words(sizes)}.nrrd".replace(" ", "x")
+    Nrrd(noise(sizes, "uint16")).save(name, rng.choice(["raw", "gzip"]))
+    return f"inset -s {name} -min {words(corner)}"
+
+
 def some_axis(template):
     return lambda rng, shape: template.format(rng.randrange(len(shape)))
 
@@ -55,6 +68,11 @@ STEPS = [
     some_resample,
     some_crop,
     some_pad,
+    some_reshape,
+    some_reshape,
+    some_inset,
+    some_axis("project -a {} -m sd -t ushort"),
+    lambda rng, shape: "heq -b 300",
     lambda rng, shape: f"permute -p {words(rng.sample(range(len(shape)), len(shape)))}",
     some_axis("flip -a {}"),
     some_axis("slice -a {} -p M"),

@@ -9,7 +9,7 @@ import pytest
 
 from support.arrays import Nrrd
 from support.compare import assert_samples, files_in
-from support.programs import FAILURE, USAGE, apply, gput, output_of, refusal, run
+from support.programs import FAILURE, ROOT, USAGE, apply, gput, output_of, refusal, run
 from support.samples import noise
 
 COMMANDS = "mip filter sepia copy quantize project resample crop slice 1op 2op 3op head minmax diff"
@@ -25,11 +25,14 @@ def terminal():
 
 
 @pytest.mark.parametrize("line", ["", "--help"])
-def test_overview_lists_every_command_on_a_line(line):
-    result = run(line)
-    text = result.stdout.decode() + result.stderr
-    for command in COMMANDS.split():
-        assert re.search(rf"^\s*(gput )?{command}\b", text, re.MULTILINE)
+def test_overview_lists_every_command_on_one_screen(line):
+    lines = gput(line).decode().splitlines()
+    assert len(lines) <= 24
+    assert max(map(len, lines)) <= 80
+    listed = [name for row in lines if row.startswith("  ") for name in row[14:].split()]
+    pages = [page.stem.removeprefix("gput-") for page in ROOT.glob("man/gput-*.1")]
+    assert sorted(name.rstrip("*") for name in listed) == sorted(pages)
+    assert {"heq", "ccfind*"} <= set(listed)
 
 
 @pytest.mark.parametrize("command", COMMANDS.split())

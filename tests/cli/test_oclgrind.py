@@ -23,6 +23,7 @@ ARRAYS = {
     "upright": in_space(noise((19, 3, 3), "float32"), np.eye(3)),
     "signal": Nrrd(noise((90,), "float32")),
     "long": Nrrd(noise((19, 3), "int64")),
+    "bytes": Nrrd(noise((37, 29), "int8")),
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
@@ -75,6 +76,15 @@ LINES = [
     ("block", "mip -s 9 6"),
     ("upright", "mip -s 9 6 --view left"),
     ("upright", "mip -s 9 6 --view superior"),
+    ("float", "project -a 0 -m sd product"),
+    ("ushort", "project -a 1 -m l2 linf"),
+    ("rgba", "project -a 0 -m variance l1"),
+    ("float", "heq -b 9"),
+    ("bytes", "heq -b 9"),
+    ("bytes", "rmap -m map.txt"),
+    ("ushort", "lut -m map.txt -t uchar"),
+    ("ushort", "histo -b 7 -min 9000"),
+    ("square", "reshape -s 19 70 then flip -a 0"),
 ]
 
 
@@ -97,6 +107,7 @@ def under_oclgrind(traversal, line=""):
 @pytest.mark.parametrize("traversal", ["cpu", "gpu"])
 @pytest.mark.parametrize(("name", "line"), LINES)
 def test_command_is_clean(name, line, traversal):
+    Path("map.txt").write_text("0 9 200\n255 30 1\n7 7 7\n")
     checked = run(line, ARRAYS[name], **under_oclgrind(traversal, line))
     result = decode(output_of(checked))
     assert Path("oclgrind.log").read_text() == ""

@@ -145,6 +145,6 @@ def test_missing_operand_file_is_named(volume):
     assert "absent.nrrd" in refusal(FAILURE, "2op + - absent.nrrd", volume)
 
 
-@pytest.mark.parametrize("line", ["1op rand", "2op nrand - 1", "2op + -", "2op + 1 2", "3op"])
+@pytest.mark.parametrize("line", ["1op random", "2op noise - 1", "2op + -", "2op + 1 2", "3op"])
 def test_bad_operator_or_operands_are_a_usage_error(line, volume):
     assert refusal(USAGE, line, volume)

@@ -36,7 +36,7 @@ def test_every_verb_of_unu_has_a_line():
 
 
 def test_whole_script_agrees_with_unu():
-    script = (FOLDER / "session.sh").read_text()
+    script = (FOLDER / "figures.sh").read_text()
     assert script.count("unu ") >= 30
     assert_script_agrees(script, ["unu"])
 

@@ -46,6 +46,8 @@ def inputs():
         "ct": in_space((values - 1100).astype("int16"), AXIAL),
         "holes": in_space(with_holes(values.astype("float32"))),
         "two-channel": in_space(noise((2, 12, 11, 8), "uint16", 3) // 32, 1.5 * AXIAL, kind="list"),
+        "colours": Nrrd(noise((3, 9), "uint8", 8)),
+        "patch": Nrrd(noise((17, 4, 9), "uint16", 9)),
         "other-float": in_space(noise((35, 4, 5), "float32", 4), AXIAL),
         "rgb-float": picture(abs(noise((3, 19, 7), "float32", 5)) / 1000, "RGB-color"),
     }

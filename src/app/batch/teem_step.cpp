@@ -74,8 +74,8 @@ void TeemStep::printTo(io::OutputFile& output) const {
   const Input& input = inputs_.at(operands_[0]);
   const std::string stand = ' ' + input.file.path();
   std::string text = outcome_->printed.text();
-  text.replace(text.find(stand), stand.size(),
-               input.name == io::inputName("-") ? "" : ' ' + input.name);
+  const bool hasName = call_.isInputAFile && input.name != io::inputName("-");
+  text.replace(text.find(stand), stand.size(), hasName ? ' ' + input.name : "");
   output.write(io::bytesOf(text));
 }
 

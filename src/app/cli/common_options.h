@@ -13,7 +13,7 @@ namespace gput::app {
 class CommonOptions {
  public:
   explicit CommonOptions(bool asUnu = false) {
-    request_.asUnu = request_.writeOptions.printsAsUnu = asUnu;
+    request_.asUnu = request_.writeOptions.asUnu = asUnu;
   }
 
   std::vector<cmds::Option> optionsFor(cmds::Role role, bool gathersInputs = false);

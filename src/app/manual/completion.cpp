@@ -46,7 +46,7 @@ std::string completionTables(const std::vector<app::Page>& commands) {
   std::string summaries;
   std::string ownArms;
   std::map<std::string, Words> sharers;
-  for (const auto& [usage, common] : commands) {
+  for (const auto& [usage, common, isTeems] : commands) {
     summaries += quotedLine(usage.name + ':' + usage.summary);
     ownArms += caseArm({usage.name}, specLines(usage.options));
     std::string shared = specLines(common) + quotedLine("--help;0;;Describe this command");

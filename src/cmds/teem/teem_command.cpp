@@ -75,6 +75,7 @@ class TeemCommand : public Command {
     if (option.forTeem == ForTeem::Batch) {
       if (values != Words{"-"}) batch_ = values;
       call_.namesInput = true;
+      call_.isInputAFile = !setting.followsThen;
       return addInput("-");
     }
     for (const std::string& value : values) {

@@ -260,7 +260,7 @@ std::vector<TeemVerb> measuringVerbs() {
           {"Compare a volume with its blur:",
            "gput filter -i data/txs.nrrd then jhisto -b 64 64 -i data/txs.nrrd - -o joint.nrrd"})),
       verb("histax", "Replace each line along an axis by its histogram",
-           "The other axes stay as they are.",
+           "Teem fails on an array with a space, so use `unorient` first.",
            {axis(),
             required({"-b,--bin", "N", "The number of bins."}),
             type("Type of the counts. Default: uchar."),
@@ -268,7 +268,7 @@ std::vector<TeemVerb> measuringVerbs() {
             {"-max,--maximum", "V|P%", "Its high end."},
             blind()},
            {"Histograms through the slices:",
-            "gput histax -a 2 -b 8 -i data/txs.nrrd -o histograms.nrrd"}),
+            "gput unorient -i data/txs.nrrd then histax -a 2 -b 8 -o histograms.nrrd"}),
       withOwnFiles(
           verb("cksum", "Print a checksum of the samples",
                "It is what `cksum` gives for their raw bytes.",

@@ -31,7 +31,7 @@ std::unique_ptr<Encoder> openEncoder(OutputFile& output, const Header& header,
   switch (compression.encoding) {
     case Encoding::Gzip: return encodeGzip(output, compression.level);
     case Encoding::Bzip2: return encodeBzip2(output, compression.level);
-    case Encoding::Ascii: return encodeAscii(output, header, options.printsAsUnu);
+    case Encoding::Ascii: return encodeAscii(output, header, options.asUnu);
     case Encoding::Hex: return encodeHex(output);
     case Encoding::Raw: break;
   }
@@ -74,8 +74,10 @@ std::vector<Field> storageFields(const Header& header, const WriteOptions& optio
   fields.emplace_back("encoding", encoding == Encoding::Ascii ? "ASCII" : encodingName(encoding));
   if (dataPath.empty()) return fields;
   const std::string beside = std::filesystem::path(dataPath).filename();
-  fields.emplace_back("data file",
-                      nameInHeader(options.dataFile.empty() ? beside : options.dataFile));
+  const std::string name = nameInHeader(options.dataFile.empty() ? beside : options.dataFile);
+  const bool isMarked = options.asUnu && formatHeader(header, {}) < "NRRD0004" &&
+                        !name.starts_with('/') && !name.starts_with("./");
+  fields.emplace_back("data file", (isMarked ? "./" : "") + name);
   return fields;
 }
 

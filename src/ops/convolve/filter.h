@@ -9,6 +9,6 @@ namespace gput::ops {
 
 // A convolution that keeps the size.
 Array filter(Graph& graph, Array input, std::vector<AxisFilter> axes, const Edges& edges,
-             SampleType type, NonFinite nonFinite);
+             SampleType type, NonFinite nonFinite = NonFinite::Spreads);
 
 }  // namespace gput::ops

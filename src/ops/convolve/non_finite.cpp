@@ -48,7 +48,8 @@ Array convolve(Graph& graph, Array input, Header output, Convolving request, Non
     if (!request.axes[axis].isIdentity())
       input = convolveFinite(graph, input, axis, request, nonFinite);
   }
-  const Expression value(input);
+  // Along an axis that is only copied, no weight is left where a sample is left out.
+  const Expression value(OP_IF_EXISTS, {Expression(input), kUnset});
   Pointwise result(input, isFloating(output.type) ? value : Expression(OP_ROUND_HALVES_UP, {value}),
                    {output.type, Overflow::Clamps});
   result.output = std::move(output);

@@ -4,15 +4,7 @@ import math
 
 from support.arrays import TYPES, Nrrd, vector
 from support.samples import in_space, noise
-from support.trials import Trial, any_array, reals, some_of, spaced
-
-
-def _factors(rng, number, count):
-    sizes = []
-    for _ in range(count - 1):
-        sizes.append(rng.choice([n for n in range(1, number + 1) if number % n == 0]))
-        number //= sizes[-1]
-    return rng.sample([*sizes, number], count)
+from support.trials import Trial, any_array, factors, reals, some_of, spaced
 
 
 def _on_device(rng, trial):
@@ -29,7 +21,7 @@ def _save(rng):
 
 def _reshape(rng):
     array = any_array(rng, TYPES)
-    sizes = _factors(rng, array.data.size, rng.randint(1, 5))
+    sizes = factors(rng, array.data.size, rng.randint(1, 5))
     return _on_device(rng, Trial(f"reshape -s {spaced(sizes)}", array))
 
 
@@ -58,7 +50,7 @@ def _axmerge(rng):
 def _axsplit(rng):
     array = any_array(rng, TYPES)
     axis = rng.randrange(array.data.ndim)
-    sizes = _factors(rng, array.data.shape[axis], 2)
+    sizes = factors(rng, array.data.shape[axis], 2)
     return _on_device(rng, Trial(f"axsplit -a {axis} -s {spaced(sizes)}", array))
 
 
@@ -84,7 +76,7 @@ def _basinfo(rng):
 def _tile(rng):
     array = any_array(rng, TYPES, (3, 3, 4))
     axes = rng.sample(range(array.data.ndim), 3)
-    sizes = _factors(rng, array.data.shape[axes[0]], 2)
+    sizes = factors(rng, array.data.shape[axes[0]], 2)
     return Trial(f"tile -a {spaced(axes)} -s {spaced(sizes)}", array)
 
 

@@ -1,5 +1,6 @@
 """What the generators of command lines share."""
 
+import math
 from dataclasses import dataclass, field
 
 from support.arrays import Nrrd, vector
@@ -53,6 +54,16 @@ def some_of(rng, *options):
     """Each option, or else nothing. A list gives one of its members."""
     chosen = [rng.choice(option) if isinstance(option, list) else option for option in options]
     return " ".join(option for option in chosen if rng.random() < 0.5)
+
+
+def factors(rng, number, count):
+    """Sizes whose product is the number."""
+    sizes = []
+    for _ in range(count - 1):
+        small = rng.choice([n for n in range(1, math.isqrt(number) + 1) if number % n == 0])
+        sizes.append(rng.choice([small, number // small]))
+        number //= sizes[-1]
+    return rng.sample([*sizes, number], count)
 
 
 def spaced(values):
