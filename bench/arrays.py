@@ -13,6 +13,7 @@ NRRD_TYPES = {
     "int16": "short",
     "int32": "int",
     "uint16": "unsigned short",
+    "uint32": "unsigned int",
     "float32": "float",
     "float64": "double",
 }

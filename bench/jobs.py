@@ -263,7 +263,7 @@ JOBS = [
     replace(as_in_unu("axmerge -a 1", "`axmerge`, 512³", "ct512.nrrd"), devices=("cpu",)),
     replace(as_in_unu("dist -th 1500", "`dist`, through Teem, 256³", "ct256.nrrd"), devices=("cpu",)),
     replace(
-        as_in_unu("untile -a 3 0 1 -s 2 2", "`untile`, through Teem, 512³", "ct512.nrrd"),
+        as_in_unu("shuffle -a 2 -p $(seq 511 -1 0)", "`shuffle`, through Teem, 512³", "ct512.nrrd"),
         devices=("cpu",),
     ),
     rearranging("permute -p 2 1 0", "permute"),

@@ -20,6 +20,7 @@ enum class ForTeem {
   InputsOrNumbers,
   Batch,       // the inputs of a batch
   StoredFile,  // one that Teem must see as it is stored
+  RawFiles,    // ones that Teem opens itself
   Outputs,
   Prints,  // a flag that makes the result text
 };
@@ -147,6 +148,9 @@ class Command {
 
   // The arrays that it takes: files, or "-" for the one that comes down the chain.
   [[nodiscard]] virtual Words operands() const { return {"-"}; }
+
+  // The files that it reads, but not as arrays.
+  [[nodiscard]] virtual Words rawInputs() const { return {}; }
 
   // The files that it writes besides its result.
   [[nodiscard]] virtual Words sideOutputs() const { return {}; }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "core/bytes.h"
@@ -11,6 +12,11 @@ namespace gput {
 // Offsets count from the first sample.
 class MappedFile {
  public:
+  struct Place {
+    int descriptor;
+    int64_t start;
+  };
+
   virtual ~MappedFile() = default;
 
   // Pages are read as they are touched.
@@ -23,6 +29,9 @@ class MappedFile {
 
   // Asks the system to start reading these bytes, and returns at once.
   virtual void prefetch(int64_t offset, int64_t length) const = 0;
+
+  // Where a child process can read the samples, if it can.
+  [[nodiscard]] virtual std::optional<Place> place() const { return std::nullopt; }
 };
 
 // A nameless temporary file, for data that must wait and does not fit in memory.

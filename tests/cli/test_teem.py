@@ -162,6 +162,20 @@ def test_side_output_cannot_replace_an_input(volume):
     assert "in.nrrd" in one_line_failure(USAGE, line)
 
 
+def test_make_cannot_replace_its_raw_data():
+    Path("scan.raw").write_bytes(bytes(range(40)))
+    line = "make -t uchar -s 30 -bs 10 -i scan.raw -o scan.nhdr"
+    assert "scan.raw" in one_line_failure(USAGE, line)
+    gput(f"{line} -h")
+    assert apply("save -i scan.nhdr").data.tolist() == list(range(10, 40))
+
+
+def test_teems_warning_is_passed_on():
+    result = run("make -t uchar -s 2", b"abc")
+    assert decode(output_of(result)).data.tolist() == [97, 98]
+    assert result.stderr == "gput: warning: finished reading raw data, but file not at EOF\n"
+
+
 def test_array_that_cannot_fit_is_refused_before_it_is_read():
     header = Nrrd(np.zeros((1, 1, 1), "uint8")).encode().replace(b"1 1 1", b"4096 4096 64")
     for line in ("dist -th 1 --memory 64M", "save -f vtk --memory 64M"):
@@ -180,10 +194,10 @@ def test_teem_is_held_to_the_memory(line):
 
 
 def test_full_temporary_folder_is_named():
-    Nrrd(noise((100, 100), "uint8")).save("in.nrrd")
-    for blocks in (4, 20):
-        line, limit = "dist -th 99 -i in.nrrd -o out.nrrd", after(f"ulimit -f {blocks}")
-        assert "TMPDIR" in one_line_failure(FAILURE, line, under=limit)
+    array = Nrrd(noise((100, 100), "uint8")).save("in.nrrd")
+    for source, blocks in (("-", 4), ("in.nrrd", 20)):
+        line, limit = f"dist -th 99 -i {source} -o out.nrrd", after(f"ulimit -f {blocks}")
+        assert "TMPDIR" in one_line_failure(FAILURE, line, array, under=limit)
 
 
 def waiting_teem():

@@ -38,6 +38,7 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
   if (request.filesFrom) addReading(std::nullopt, *request.filesFrom, {});
   for (const Step& step : request.steps) {
     if (step.operandList) addReading(std::nullopt, *step.operandList, {});
+    for (const std::string& path : step.command->rawInputs()) addReading(std::nullopt, path, {});
   }
 }
 

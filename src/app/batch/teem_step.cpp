@@ -28,27 +28,34 @@ void TeemStep::askFor(Graph& graph, cmds::Arrays inputs) {
     const bool isRepeated = std::ranges::count(operands_, array->id) > 0;
     operands_.push_back(array->id);
     Input& input = inputs_[array->id];
-    if (isRepeated || input.written > 0) continue;
+    if (isRepeated || input.isWritten) continue;
     // A pass before this one may yet change the header.
     input.name = array->name;
     input.header = array->header();
+    const MappedFile* const file = array->source ? array->source->file() : nullptr;
+    input.place = file != nullptr ? file->place() : std::nullopt;
+    if (input.place) continue;
     graph.drain(array, [&input, id = array->id](const gpu::Download& slab) {
-      if (input.written == 0) {
-        Header marked = input.header;
-        marked.keyValues.emplace_back(kOriginKey, std::to_string(id));
-        input.file.writeHeader(std::move(marked));
-      }
-      slab([&](io::ConstBytes samples) {
-        input.file.write(samples);
-        input.written += std::ssize(samples);
-      });
+      beginWriting(input, id);
+      slab([&](io::ConstBytes samples) { input.file.write(samples); });
     });
   }
 }
 
+void TeemStep::beginWriting(Input& input, size_t id) {
+  if (std::exchange(input.isWritten, true)) return;
+  Header marked = input.header;
+  marked.keyValues.emplace_back(kOriginKey, std::to_string(id));
+  input.file.writeHeader(std::move(marked), input.place);
+}
+
 void TeemStep::run() {
   Words words;
-  std::vector<const io::TeemFile*> files;
+  std::vector<int> files;
+  for (auto& [id, input] : inputs_) {
+    beginWriting(input, id);
+    if (input.place) files.push_back(input.place->descriptor);
+  }
   std::deque<io::TeemFile> outputs;
   auto operand = operands_.begin();
   for (const auto& word : call_.words) {
@@ -57,8 +64,9 @@ void TeemStep::run() {
       continue;
     }
     const bool isInput = std::get<cmds::TeemCall::Place>(word) == cmds::TeemCall::Place::Input;
-    files.push_back(isInput ? &inputs_.at(*operand++).file : &outputs.emplace_back());
-    words.push_back(files.back()->path());
+    const io::TeemFile& file = isInput ? inputs_.at(*operand++).file : outputs.emplace_back();
+    files.push_back(file.number());
+    words.push_back(file.path());
   }
   inContext(context_, [&] {
     const io::TeemOutcome& outcome = outcome_.emplace(io::runTeem(words, files));

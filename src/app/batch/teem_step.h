@@ -42,9 +42,13 @@ class TeemStep {
     std::string name;
     Header header;
     io::TeemFile file;
-    int64_t written = 0;
+    bool isWritten = false;
+
+    // Set when Teem reads the samples where they are.
+    std::optional<MappedFile::Place> place;
   };
 
+  static void beginWriting(Input& input, size_t id);
   [[nodiscard]] Result takeBack(const io::TeemFile& file) const;
 
   const cmds::TeemCall& call_;

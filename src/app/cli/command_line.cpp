@@ -65,7 +65,10 @@ CommandLine::CommandLine(const Words& words, bool asUnu) {
     std::unique_ptr<cmds::Command>& command = commands_.emplace_back(makeCommand(sentence[0]));
     command->setting = {asUnu, commands_.size() > 1};
     try {
-      parseCommand(command, common, {sentence.begin() + 1, sentence.end()});
+      Words arguments(sentence.begin() + 1, sentence.end());
+      // To unu it ends only a list.
+      if (asUnu) std::erase(arguments, "--");
+      parseCommand(command, common, arguments);
       common.addStep(*command, commands_.size() == sentences.size());
     } catch (const UsageError& error) {
       throw UsageError("{0}: {1}\nSee `gput {0} --help`.", sentence[0], error.what());

@@ -10,6 +10,8 @@ namespace gput::cmds {
 namespace {
 
 const std::map<std::string, std::string> kForms{{"gauss", "SIGMA or gauss:SIGMA,CUT"},
+                                                {"box", "WIDTH"},
+                                                {"tent", "WIDTH"},
                                                 {"dgauss", "SIGMA,CUT"},
                                                 {"cubic", "B,C"},
                                                 {"hann", "RADIUS"},
@@ -48,7 +50,7 @@ ops::Curve parseCurve(const std::string& text, const Words& offered) {
     return ops::Curve(name + (parameters.empty() ? "" : ":") + join(parameters, ","), unit);
   } catch (const UsageError& error) {
     if (matchesPattern(error.what(), "*not recognized*")) throwUnknown("kernel", name, offered);
-    if (matchesPattern(error.what(), "*required doubles*") && kForms.contains(name)) {
+    if (matchesPattern(error.what(), "* doubles*") && kForms.contains(name)) {
       throw UsageError("write {0} as {0}:{1}", name, kForms.at(name));
     }
     throw;

@@ -44,6 +44,7 @@ class TeemCommand : public Command {
   [[nodiscard]] Role role() const override { return call_.makesArray ? verb_.role : Role::Report; }
   [[nodiscard]] Words operands() const override { return inputs_; }
   [[nodiscard]] Words files() const override { return batch_; }
+  [[nodiscard]] Words rawInputs() const override { return raw_; }
   [[nodiscard]] Words sideOutputs() const override { return outputs_; }
   [[nodiscard]] bool computes() const override { return false; }
   [[nodiscard]] bool isTeems() const override { return true; }
@@ -72,6 +73,8 @@ class TeemCommand : public Command {
   void add(const Option& option, const std::string& name, const Words& values) {
     if (!name.empty()) call_.words.emplace_back(name);
     if (option.forTeem == ForTeem::Prints || name == "-o") call_.makesArray = false;
+    // unu lets `make` write its data over the file that it came from.
+    if (option.forTeem == ForTeem::RawFiles && !setting.asUnu) raw_ = values;
     if (option.forTeem == ForTeem::Batch) {
       if (values != Words{"-"}) batch_ = values;
       call_.namesInput = true;
@@ -110,6 +113,7 @@ class TeemCommand : public Command {
   Words inputs_;
   Words outputs_;
   Words batch_;
+  Words raw_;
 };
 
 }  // namespace

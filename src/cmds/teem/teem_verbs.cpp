@@ -335,9 +335,10 @@ std::vector<TeemVerb> fileVerbs() {
           "Options that take a list want one value for each axis.",
           {required(type("Type of the samples.")),
            required({"-s,--size", "SIZE...", "The sizes, fastest first."}),
-           {"-i,--input", "FILE...",
-            "The data files, or a pattern such as %03d.raw with first, last and step. Default: -, "
-            "standard input."},
+           as(ForTeem::RawFiles, {"-i,--input", "FILE...",
+                                  "The data files, or a pattern such as %03d.raw with first, last "
+                                  "and step. Default: -, "
+                                  "standard input."}),
            as(ForTeem::Prints, {"-h", "", "Write only a header that names the data files."}),
            {"-e,--encoding", "ENCODING",
             "How the data is stored: raw, gzip, bzip2, ascii or hex. Default: raw."},

@@ -25,6 +25,8 @@ void waitOrThrow(int number, short event, std::string_view action) {
 
 std::string temporaryFolder() { return environment("TMPDIR").value_or("/tmp"); }
 
+std::string pathOfDescriptor(int number) { return fmt::format("/proc/self/fd/{}", number); }
+
 Descriptor::~Descriptor() {
   if (isOpen()) ::close(number_);
 }

@@ -10,6 +10,9 @@ namespace gput::io {
 
 std::string temporaryFolder();
 
+// The name by which a process that has the descriptor can open its file again.
+std::string pathOfDescriptor(int number);
+
 // Owns a file descriptor. Failures throw Error, without the file's name.
 class Descriptor {
  public:

@@ -57,6 +57,12 @@ class Windows : public Interface {
     if (length > 0) posix_fadvise(file_.number(), start_ + offset, length, POSIX_FADV_WILLNEED);
   }
 
+  [[nodiscard]] std::optional<MappedFile::Place> place() const override {
+    // Standard input may be a file that this user cannot open.
+    if (access(pathOfDescriptor(file_.number()).c_str(), R_OK) != 0) return std::nullopt;
+    return MappedFile::Place{file_.number(), start_};
+  }
+
  protected:
   [[nodiscard]] const Descriptor& file() const { return file_; }
 

@@ -94,7 +94,7 @@ void OutputFile::writeThrough(ConstBytes bytes) {
 void OutputFile::complete() {
   writeThrough(std::exchange(pending_, {}));
   if (!target_.empty() && temporaryPath_.empty() && isBesideTarget_) {
-    const std::string self = fmt::format("/proc/self/fd/{}", file_.number());
+    const std::string self = pathOfDescriptor(file_.number());
     takeTemporaryName([&](const char* path) {
       return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
     });

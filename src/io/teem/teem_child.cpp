@@ -5,6 +5,7 @@
 #include <teem/unrrdu.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <fstream>
@@ -24,7 +25,7 @@ void confine(int64_t memory) {
   std::ifstream sizes("/proc/self/statm");
   int64_t pages = 0;
   for (int field = 0; field < 6; ++field) sizes >> pages;
-  constexpr int64_t kForBuffers = 2 * kMiB;
+  constexpr int64_t kForBuffers = 4 * kMiB;
   rlimit data{};
   getrlimit(RLIMIT_DATA, &data);
   data.rlim_cur =
@@ -65,6 +66,8 @@ hestParm* settleAsUnu() {
 void runTeemVerb(int64_t memory, std::span<char*> words) {
   confine(memory);
   for (const int number : {SIGSEGV, SIGBUS, SIGABRT}) std::signal(number, onTeemCrash);
+  static std::array<char, 256 << 10> buffer;
+  std::setvbuf(stdout, buffer.data(), _IOFBF, buffer.size());
   const std::string verb = words[0];
   unrrduCmd* const* command = unrrduCmdList;
   while (*command != nullptr && (*command)->name != verb) ++command;

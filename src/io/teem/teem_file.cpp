@@ -6,8 +6,6 @@
 
 namespace gput::io {
 
-std::string TeemFile::path() const { return fmt::format("/proc/self/fd/{}", number()); }
-
 void TeemFile::write(ConstBytes bytes) const {
   try {
     file_.write(bytes);
@@ -17,14 +15,19 @@ void TeemFile::write(ConstBytes bytes) const {
   }
 }
 
-void TeemFile::writeHeader(Header header) const {
+void TeemFile::writeHeader(Header header, std::optional<MappedFile::Place> samples) const {
   header.sampleUnits.clear();
   // Teem knows the name, but panics when asked for its size.
   for (Axis& axis : header.axes) {
     if (axis.kind == "3-gradient") axis.kind = "3-vector";
   }
   const char* const order = std::endian::native == std::endian::big ? "big" : "little";
-  write(bytesOf(formatHeader(std::move(header), {{"endian", order}, {"encoding", "raw"}}) + '\n'));
+  std::string text = formatHeader(std::move(header), {{"endian", order}, {"encoding", "raw"}});
+  if (samples) {
+    text += fmt::format("byte skip: {}\ndata file: {}\n", samples->start,
+                        pathOfDescriptor(samples->descriptor));
+  }
+  write(bytesOf(text + '\n'));
 }
 
 std::string TeemFile::text() const {

@@ -14,12 +14,13 @@ class TeemFile {
   [[nodiscard]] int number() const { return file_.number(); }
 
   // The name by which Teem opens it.
-  [[nodiscard]] std::string path() const;
+  [[nodiscard]] std::string path() const { return pathOfDescriptor(number()); }
 
   void write(ConstBytes bytes) const;
 
-  // Begins a raw NRRD, without the sample units, on which Teem's writer overruns a buffer.
-  void writeHeader(Header header) const;
+  // Begins a raw NRRD, without the sample units, on which Teem's writer overruns a buffer. With
+  // a place, the samples stay there.
+  void writeHeader(Header header, std::optional<MappedFile::Place> samples = {}) const;
 
   // Each reads it from the start.
   [[nodiscard]] std::string text() const;

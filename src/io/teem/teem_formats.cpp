@@ -1,7 +1,5 @@
 #include "io/teem/teem_formats.h"
 
-#include <array>
-
 #include "core/error.h"
 #include "core/words.h"
 #include "io/teem/teem_process.h"
@@ -12,7 +10,7 @@ namespace gput::io {
 namespace {
 
 TeemFile convert(const TeemFile& file, const std::string& format, const std::string& encoding) {
-  return runTeem({"save", "-f", format, "-e", encoding, "-i", file.path()}, std::array{&file})
+  return runTeem({"save", "-f", format, "-e", encoding, "-i", file.path()}, {file.number()})
       .printed;
 }
 
@@ -48,7 +46,7 @@ class TeemWriter : public Writer {
  public:
   TeemWriter(const std::string& path, const Header& header, const WriteOptions& options)
       : format_(options.format->name), isAscii_(options.compression.encoding == Encoding::Ascii) {
-    if (!isAscii_ && options.compression.encoding != Encoding::Raw) {
+    if (!options.format->isText && !isAscii_ && options.compression.encoding != Encoding::Raw) {
       throw UsageError("the {} format takes only -e raw or -e ascii", format_);
     }
     checkTeemCanHold(header.byteCount());

@@ -29,24 +29,27 @@ std::string doesNotFit() {
                      teemMemory ? "give more --memory" : "crop or dice it first", limitsAdvice());
 }
 
-int runChild(Words words, std::span<const TeemFile* const> files, const TeemFile& printed,
+int runChild(Words words, const std::vector<int>& files, const TeemFile& printed,
              const TeemFile& complaints) {
   words.insert(words.begin(), {std::string(kChildName), std::to_string(allowedBytes())});
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
+  // Huge pages save Teem more time than passing its arrays to and fro takes.
+  std::string tuning = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
+  std::vector<char*> variables{tuning.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
+  variables.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   // Given its own number, a descriptor stays open in the child.
-  for (const TeemFile* const file : files) {
-    posix_spawn_file_actions_adddup2(&actions, file->number(), file->number());
-  }
+  for (const int file : files) posix_spawn_file_actions_adddup2(&actions, file, file);
   posix_spawn_file_actions_adddup2(&actions, printed.number(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, complaints.number(), STDERR_FILENO);
   pid_t child = 0;
   const int refusal =
-      posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), environ);
+      posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), variables.data());
   posix_spawn_file_actions_destroy(&actions);
   if (refusal != 0) throw Error("cannot start Teem: {}{}", std::strerror(refusal), limitsAdvice());
   int status = 0;
@@ -96,7 +99,7 @@ void checkTeemCanHold(int64_t bytes) {
               doesNotFit());
 }
 
-TeemOutcome runTeem(const Words& words, std::span<const TeemFile* const> files) {
+TeemOutcome runTeem(const Words& words, const std::vector<int>& files) {
   if (!canServeAsTeem) throw Error("this program cannot run Teem");
   const Timed timed("Teem");
   TeemOutcome outcome;
@@ -108,7 +111,10 @@ TeemOutcome runTeem(const Words& words, std::span<const TeemFile* const> files) 
     explainFailure(status, said);
   }
   for (const std::string& line : split(said, '\n')) {
-    if (matchesPattern(line, "*WARNING*")) outcome.warnings.push_back(teem::rootCause(line));
+    constexpr std::string_view kMark = "WARNING: ";
+    const size_t mark = line.find(kMark);
+    if (mark != std::string::npos)
+      outcome.warnings.push_back("warning: " + line.substr(mark + kMark.size()));
   }
   return outcome;
 }

@@ -22,8 +22,9 @@ struct TeemOutcome {
   Words warnings;
 };
 
-// `words` are a verb and its arguments, and may name `files`. The child has this process's standard
-// input. Throws Error, or UsageError for arguments that Teem refuses, with a cause of one line.
-TeemOutcome runTeem(const Words& words, std::span<const TeemFile* const> files);
+// `words` are a verb and its arguments, and may name the open `files`. The child has this process's
+// standard input. Throws Error, or UsageError for arguments that Teem refuses, with a cause of one
+// line.
+TeemOutcome runTeem(const Words& words, const std::vector<int>& files);
 
 }  // namespace gput::io

@@ -58,6 +58,10 @@ double Curve::support(double width) const {
 
 void Curve::weigh(std::span<double> distances, double width, double ratio) const {
   const NrrdKernel& kernel = kernelAt(kernel_);
+  // The time that Teem takes over each of its weights grows with their number.
+  if (&kernel == nrrdKernelDiscreteGaussian && distances.size() > 1 << 13) {
+    throw Error("dgauss may have 2^13 taps on an axis; gauss is the same at such a width");
+  }
   // One with no scale of its own is stretched from outside.
   const double squeeze = kernel.numParm == 0 ? ratio : 1;
   const Parameters parameters = parametersAt(width / ratio);
