@@ -261,7 +261,9 @@ JOBS = [
         for axis in range(3)
     ),
     replace(as_in_unu("axmerge -a 1", "`axmerge`, 512³", "ct512.nrrd"), devices=("cpu",)),
-    replace(as_in_unu("dist -th 1500", "`dist`, through Teem, 256³", "ct256.nrrd"), devices=("cpu",)),
+    replace(
+        as_in_unu("dist -th 1500", "`dist`, through Teem, 256³", "ct256.nrrd"), devices=("cpu",)
+    ),
     replace(
         as_in_unu("shuffle -a 2 -p $(seq 511 -1 0)", "`shuffle`, through Teem, 512³", "ct512.nrrd"),
         devices=("cpu",),

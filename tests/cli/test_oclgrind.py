@@ -24,6 +24,7 @@ ARRAYS = {
     "signal": Nrrd(noise((90,), "float32")),
     "long": Nrrd(noise((19, 3), "int64")),
     "bytes": Nrrd(noise((37, 29), "int8")),
+    "many": Nrrd(noise((521, 505), "int8")),
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
@@ -84,6 +85,7 @@ LINES = [
     ("bytes", "rmap -m map.txt"),
     ("ushort", "lut -m map.txt -t uchar"),
     ("ushort", "histo -b 7 -min 9000"),
+    ("many", "histo -b 7 -blind8 false"),
     ("square", "reshape -s 19 70 then flip -a 0"),
 ]
 

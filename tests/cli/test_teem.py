@@ -47,7 +47,7 @@ def one_line_failure(status, line, stdin=b"", **options):
     [
         "quantize -max 2% then cmedian -r 1 -p then flip -a 0",
         "2op gt - 900 then ccfind -c 1 then ccsettle then histo -b 4",
-        "project -a 2 -m median then heq -b 50 -s 1 then quantize -min 1% then 1op rand -s 1 -t float",
+        "project -a 2 -m median then heq -b 50 -s 1 then quantize -min 1% then 2op nrand - 1 -s 1",
         "slice -a 2 -p 1 then splice -a 2 -p 3 -s - -i in.nrrd then cksum",
         "reshape -s 378 14 then data -",
     ],
@@ -144,7 +144,9 @@ def test_false_success_is_a_failure(line):
     assert "absent.nrrd" in one_line_failure(FAILURE, line)
 
 
-@pytest.mark.parametrize("line", ["cksum", "data -", "dnorm -h", "unorient", "project -a 0 -m max -f text"])
+@pytest.mark.parametrize(
+    "line", ["cksum", "data -", "dnorm -h", "unorient", "project -a 0 -m max -f text"]
+)
 def test_full_disk_is_a_failure(line, volume):
     with open("/dev/full", "wb") as full:
         assert "No space" in one_line_failure(FAILURE, line, volume, stdout=full)
@@ -221,7 +223,9 @@ def test_killed_teem_is_reported():
     os.kill(child, signal.SIGKILL)
     _, message = process.communicate()
     assert process.returncode == FAILURE
-    assert message.decode().splitlines() == ["gput: make: Teem was killed, most likely for want of memory"]
+    assert message.decode().splitlines() == [
+        "gput: make: Teem was killed, most likely for want of memory"
+    ]
     assert files_in() == {}
 
 
@@ -256,7 +260,9 @@ def test_gradients_are_kept_only_while_they_are_true():
 
 def test_word_file_is_read_as_users_save_it():
     small_volume().save("two words.nrrd")
-    Path("list").write_bytes(b'\xef\xbb\xbf# scans\r\n\r\n"two words.nrrd"\t"two words.nrrd" # twice')
+    Path("list").write_bytes(
+        b'\xef\xbb\xbf# scans\r\n\r\n"two words.nrrd"\t"two words.nrrd" # twice'
+    )
     assert apply("join -a 3 -i @list").data.shape == (21, 18, 14, 2)
 
 

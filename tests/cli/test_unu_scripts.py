@@ -77,7 +77,10 @@ def test_later_teems_srgb_options_of_quantize(intent, number):
     ramp = " ".join(str(i / 500) for i in range(501)).encode()
     gput(f"quantize -b 8 -g srgb -srgb {intent} -o out.png", ramp)
     assert b"\0\0\0\1sRGB" + bytes([number]) in Path("out.png").read_bytes()
-    curve = [12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055 for x in map(float, ramp.split())]
+    curve = [
+        12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055
+        for x in map(float, ramp.split())
+    ]
     assert load("out.png").data[:, 0].tolist() == [min(255, int(256 * y)) for y in curve]
 
 

@@ -18,24 +18,13 @@ void parseInto(cmds::Command& command, CommonOptions& common, const Words& argum
   command.check();
 }
 
-cmds::TeemVerb asTeemVerb(cmds::Usage usage, const cmds::LeftToTeem& left) {
-  std::ranges::copy(left.moreOptions, std::back_inserter(usage.options));
-  const bool namesArrays =
-      std::ranges::count(usage.options, cmds::ForTeem::InputsOrNumbers, &cmds::Option::forTeem) > 0;
-  using enum cmds::TeemVerb::Takes;
-  return {std::move(usage), cmds::Role::Transform, namesArrays ? OwnFiles : Incoming,
-          left.movesSamples};
-}
-
 void parseCommand(std::unique_ptr<cmds::Command>& command, CommonOptions& common,
                   const Words& arguments) {
   const CommonOptions before = common;
   try {
     parseInto(*command, common, arguments);
   } catch (const cmds::LeftToTeem& left) {
-    const cmds::Setting setting = command->setting;
-    command = cmds::makeTeemCommand(asTeemVerb(command->usage(), left));
-    command->setting = setting;
+    command = cmds::leaveToTeem(*command, left);
     common = before;
     parseInto(*command, common, arguments);
   }

@@ -5,8 +5,9 @@
 namespace gput::cmds {
 namespace {
 
-// What sselect takes for an output that is not wanted.
-constexpr std::string_view kUnwanted = "x";
+bool takesNumbers(const Usage& usage) {
+  return std::ranges::count(usage.options, ForTeem::InputsOrNumbers, &Option::forTeem) > 0;
+}
 
 class TeemCommand : public Command {
  public:
@@ -35,10 +36,9 @@ class TeemCommand : public Command {
       addInput(std::string(kMainInput));
     }
     addOptions(false);
-    // Of numbers alone, `affine` prints a number.
-    if (verb_.usage.name == "affine" && inputs_.empty()) call_.makesArray = false;
-    // It alone has no default for this.
-    if (verb_.usage.name == "vidicon") call_.words.insert(call_.words.end(), {"-o", "-"});
+    std::ranges::copy(verb_.lastWords, std::back_inserter(call_.words));
+    // Of numbers alone, it prints a number.
+    if (takesNumbers(verb_.usage) && inputs_.empty()) call_.makesArray = false;
   }
 
   [[nodiscard]] Role role() const override { return call_.makesArray ? verb_.role : Role::Report; }
@@ -84,8 +84,7 @@ class TeemCommand : public Command {
     for (const std::string& value : values) {
       if (isInput(option.forTeem, value)) {
         addInput(value);
-      } else if (option.forTeem == ForTeem::Outputs && !value.empty() &&
-                 (verb_.usage.name != "sselect" || value != kUnwanted)) {
+      } else if (option.forTeem == ForTeem::Outputs && value != verb_.noOutput) {
         outputs_.push_back(value);
         call_.words.emplace_back(TeemCall::Place::Output);
       } else if (const auto type = option.values == "TYPE" ? parseType(value) : std::nullopt) {
@@ -120,6 +119,15 @@ class TeemCommand : public Command {
 
 std::unique_ptr<Command> makeTeemCommand(TeemVerb verb) {
   return std::make_unique<TeemCommand>(std::move(verb));
+}
+
+std::unique_ptr<Command> leaveToTeem(Command& own, const LeftToTeem& left) {
+  TeemVerb verb{.usage = own.usage(), .movesSamples = left.movesSamples};
+  std::ranges::copy(left.moreOptions, std::back_inserter(verb.usage.options));
+  if (takesNumbers(verb.usage)) verb.takes = TeemVerb::Takes::OwnFiles;
+  std::unique_ptr<Command> command = makeTeemCommand(std::move(verb));
+  command->setting = own.setting;
+  return command;
 }
 
 Option teemOption(Option option, bool movesSamples) {

@@ -15,6 +15,12 @@ struct TeemVerb {
   Takes takes = Takes::Incoming;
 
   bool movesSamples = false;
+
+  // What it takes for an output that is not wanted.
+  std::string noOutput;
+
+  // Those that it needs besides the user's.
+  Words lastWords;
 };
 
 std::unique_ptr<Command> makeTeemCommand(TeemVerb verb);
@@ -33,6 +39,9 @@ struct LeftToTeem : std::exception {
   // Those that Teem's verb has beyond the Usage.
   std::vector<Option> moreOptions;
 };
+
+// A command with the same options, for Teem to run.
+std::unique_ptr<Command> leaveToTeem(Command& own, const LeftToTeem& left);
 
 // An option that leaves the whole command to Teem.
 Option teemOption(Option option, bool movesSamples = false);

@@ -9,8 +9,8 @@ namespace {
 using Options = std::vector<Option>;
 using enum TeemVerb::Takes;
 
-TeemVerb verb(std::string name, std::string summary, std::string details, Options options,
-              Example example) {
+TeemVerb verb(const std::string& name, std::string summary, const std::string& details,
+              Options options, Example example) {
   Usage usage{name,
               std::move(summary),
               {"As `unu " + name + "`. " + std::move(details)},
@@ -19,19 +19,17 @@ TeemVerb verb(std::string name, std::string summary, std::string details, Option
   return {std::move(usage)};
 }
 
-TeemVerb moving(TeemVerb verb) {
-  verb.movesSamples = true;
+template <class Value>
+TeemVerb with(Value TeemVerb::*trait, std::type_identity_t<Value> value, TeemVerb verb) {
+  verb.*trait = std::move(value);
   return verb;
 }
+
+TeemVerb moving(TeemVerb verb) { return with(&TeemVerb::movesSamples, true, std::move(verb)); }
 
 TeemVerb withOwnFiles(TeemVerb verb, Role role = Role::Transform) {
   verb.takes = OwnFiles;
   verb.role = role;
-  return verb;
-}
-
-TeemVerb reporting(TeemVerb verb) {
-  verb.role = Role::Report;
   return verb;
 }
 
@@ -79,17 +77,18 @@ std::vector<TeemVerb> rearrangingVerbs() {
                 {"-off,--offset", "N", "Positions to keep beyond that. Default: 1."},
                 teemOutput("-b,--bounds", "Also save the box, for `crop -b`.")},
                {"Trim a volume:", "gput acrop -m sum -f 0.01 -i data/txs.nrrd -o trimmed.nrrd"})),
-      moving(verb("sselect", "Keep the slices whose number passes a threshold",
-                  "The selector has one number for each slice.",
-                  {axis(), required(teemInput("-s,--selector", "The numbers, in one axis.")),
-                   required({"-th", "T", "The threshold."}),
-                   teemOutput("-o,--output",
-                              "Files for the slices at or above it, and for the others; x for "
-                              "none. Default: the first on standard output.",
-                              "FILE FILE")},
-                  {"Keep the slices that are bright somewhere:",
-                   "gput project -a 0 -m max -i data/txs.nrrd then project -a 0 -m max then "
-                   "sselect -a 2 -th 800 -s - -i data/txs.nrrd -o bright.nrrd x"})),
+      moving(with(&TeemVerb::noOutput, "x",
+                  verb("sselect", "Keep the slices whose number passes a threshold",
+                       "The selector has one number for each slice.",
+                       {axis(), required(teemInput("-s,--selector", "The numbers, in one axis.")),
+                        required({"-th", "T", "The threshold."}),
+                        teemOutput("-o,--output",
+                                   "Files for the slices at or above it, and for the others; x for "
+                                   "none. Default: the first on standard output.",
+                                   "FILE FILE")},
+                       {"Keep the slices that are bright somewhere:",
+                        "gput project -a 0 -m max -i data/txs.nrrd then project -a 0 -m max then "
+                        "sselect -a 2 -th 800 -s - -i data/txs.nrrd -o bright.nrrd x"}))),
       moving(verb(
           "splice", "Replace one slice by another array",
           "The slice has the array's type, and one axis fewer.",
@@ -152,16 +151,17 @@ std::vector<TeemVerb> filteringVerbs() {
             {"-w,--wisdom", "FILE", "Where FFTW keeps its plans."},
             {"-ri,--realinput", "", "The input has no axis of real and imaginary parts."}},
            {"See its options:", "gput fft --help"}),
-      verb("vidicon", "Make a grey picture look like old video", "The result is float.",
-           {{"-rs", "S", "Scale the picture by this first. Default: 0.75."},
-            {"-rsk", "KERNEL", "The kernel for that. Default: hann:5."},
-            {"-rsp", "P", "The percentage to clip at each end. Default: 1.5."},
-            {"-vs", "W H", "The size of the video. Default: 550 525."},
-            {"-pad", "X Y", "Its black border. Default: 10 10."},
-            {"-vk", "KERNEL KERNEL", "The kernels across and down."},
-            {"-stp", "PREFIX", "Teem saves a step on the way as a PNG of this name."}},
-           {"Age a projection:",
-            "gput mip -s 200 200 -i data/txs.nrrd then vidicon -vs 110 105 -o video.nrrd"}),
+      with(&TeemVerb::lastWords, {"-o", "-"},
+           verb("vidicon", "Make a grey picture look like old video", "The result is float.",
+                {{"-rs", "S", "Scale the picture by this first. Default: 0.75."},
+                 {"-rsk", "KERNEL", "The kernel for that. Default: hann:5."},
+                 {"-rsp", "P", "The percentage to clip at each end. Default: 1.5."},
+                 {"-vs", "W H", "The size of the video. Default: 550 525."},
+                 {"-pad", "X Y", "Its black border. Default: 10 10."},
+                 {"-vk", "KERNEL KERNEL", "The kernels across and down."},
+                 {"-stp", "PREFIX", "Teem saves a step on the way as a PNG of this name."}},
+                {"Age a projection:",
+                 "gput mip -s 200 200 -i data/txs.nrrd then vidicon -vs 110 105 -o video.nrrd"})),
   };
 }
 
@@ -278,13 +278,14 @@ std::vector<TeemVerb> measuringVerbs() {
                 {"-pen,--printendian", "BOOL", "Whether to print that too. Default: false."}},
                {"Check a volume:", "gput cksum data/txs.nrrd"}),
           Role::Report),
-      reporting(verb("aabplot", "Print a box plot of each row", "The plots are drawn in letters.",
-                     {{"-l", "N", "Their width. Default: 78."},
-                      {"-r", "MIN MAX", "The range that they span. Default: 0 100."},
-                      {"-rs", "BOOL", "Whether to print that."},
-                      {"-ms", "BOOL", "Whether to print each median."},
-                      teemInput("-s", "One value to mark in each row.")},
-                     {"Plot some numbers:", "echo 12 30 35 41 77 | gput aabplot"})),
+      with(&TeemVerb::role, Role::Report,
+           verb("aabplot", "Print a box plot of each row", "The plots are drawn in letters.",
+                {{"-l", "N", "Their width. Default: 78."},
+                 {"-r", "MIN MAX", "The range that they span. Default: 0 100."},
+                 {"-rs", "BOOL", "Whether to print that."},
+                 {"-ms", "BOOL", "Whether to print each median."},
+                 teemInput("-s", "One value to mark in each row.")},
+                {"Plot some numbers:", "echo 12 30 35 41 77 | gput aabplot"})),
   };
 }
 

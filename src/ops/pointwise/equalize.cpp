@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <numeric>
 
+#include "core/error.h"
 #include "ops/pointwise/lookup.h"
 #include "ops/reduce/histogram.h"
 
@@ -14,6 +16,9 @@ Array equalize(Graph& graph, Array input, int64_t bins, double amount) {
   const std::vector<uint64_t> counts = findHistogram(graph, input, low, high, bins).counts;
   const auto total = static_cast<double>(
       std::max<uint64_t>(1, std::accumulate(counts.begin(), counts.end(), uint64_t{0})));
+  if (std::isinf((high - low) * (total + static_cast<double>(bins)))) {
+    throw Error("the range of the samples is too wide; scale them down first");
+  }
   // An array of one value keeps it.
   Table table{.span = {low, high > low ? high : low + std::abs(low) + 1}, .blends = true};
   double below = 0;

@@ -84,7 +84,9 @@ def _inset(rng):
     array = any_array(rng, TYPES)
     sizes = [rng.randint(1, size) for size in array.data.shape]
     room = [whole - size for whole, size in zip(array.data.shape, sizes, strict=True)]
-    corner = [rng.choice([rng.randint(0, n), f"M-{s - 1}"]) for n, s in zip(room, sizes, strict=True)]
+    corner = [
+        rng.choice([rng.randint(0, n), f"M-{s - 1}"]) for n, s in zip(room, sizes, strict=True)
+    ]
     files = {"patch.nrrd": Nrrd(noise(sizes, array.data.dtype, math.prod(sizes)))}
     return Trial(f"inset -s patch.nrrd -min {spaced(corner)}", array, files=files)
 

@@ -10,10 +10,42 @@ from support.trials import Trial, any_array, some_of, spaced
 _EXACT_TYPES = [name for name in TYPES if "int64" not in name]
 
 KERNELS = [
-    *"ctmr ctmrd ctmrdd c4hexic c4hai c4hd c5septic c5septicai c3quintic quartic:0.25".split(),
-    *"bspln1 bspln2 bspln3 bspln3d bspln3ai bspln4 bspln5 bspln5dd bspln6 bspln7 zero".split(),
-    *"dgauss:1.5,4 gaussd:1,4 gdd:1.2,4 cubicd:0,0.5 cubic:2,1,0 tentd cendif tmf:0,1,2".split(),
-    *"black:3 blackd:3 hannd:4 boxsup:2 cos4sup:2 ctmrsup:3 GAUSS:1,3".split(),
+    *[
+        "ctmr",
+        "ctmrd",
+        "ctmrdd",
+        "c4hexic",
+        "c4hai",
+        "c4hd",
+        "c5septic",
+        "c5septicai",
+        "c3quintic",
+        "quartic:0.25",
+    ],
+    *[
+        "bspln1",
+        "bspln2",
+        "bspln3",
+        "bspln3d",
+        "bspln3ai",
+        "bspln4",
+        "bspln5",
+        "bspln5dd",
+        "bspln6",
+        "bspln7",
+        "zero",
+    ],
+    *[
+        "dgauss:1.5,4",
+        "gaussd:1,4",
+        "gdd:1.2,4",
+        "cubicd:0,0.5",
+        "cubic:2,1,0",
+        "tentd",
+        "cendif",
+        "tmf:0,1,2",
+    ],
+    *["black:3", "blackd:3", "hannd:4", "boxsup:2", "cos4sup:2", "ctmrsup:3", "GAUSS:1,3"],
 ]
 
 

@@ -49,7 +49,7 @@ def _without_annotations(content):
 
 
 def assert_script_agrees(script, names=("unu", "gput")):
-    """The same files. Under its own name, gput gives a colour PNG kinds, and words `content` freely."""
+    """The same files. Under its own name, gput may have other kinds and content."""
     expected, their_folder = run_script(script, shutil.which("teem-unu"))
     for name in names:
         found, folder = run_script(script, BINARY, name)
