@@ -19,7 +19,8 @@ namespace {
 // A child is this program under this name. Its first argument is the memory that it may take.
 constexpr std::string_view kChildName = "gput-teem";
 
-bool canServeAsTeem = false;
+// Empty unless this program can serve as Teem. Another thread may change `environ` later.
+std::vector<char*> childVariables;
 std::optional<int64_t> teemMemory;
 
 int64_t allowedBytes() { return teemMemory.value_or(usableMemory()); }
@@ -35,11 +36,6 @@ int runChild(Words words, const std::vector<int>& files, const TeemFile& printed
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
-  // Huge pages save Teem more time than passing its arrays to and fro takes.
-  std::string tuning = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
-  std::vector<char*> variables{tuning.data()};
-  for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
-  variables.push_back(nullptr);
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -48,8 +44,8 @@ int runChild(Words words, const std::vector<int>& files, const TeemFile& printed
   posix_spawn_file_actions_adddup2(&actions, printed.number(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, complaints.number(), STDERR_FILENO);
   pid_t child = 0;
-  const int refusal =
-      posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(), variables.data());
+  const int refusal = posix_spawn(&child, "/proc/self/exe", &actions, nullptr, arguments.data(),
+                                  childVariables.data());
   posix_spawn_file_actions_destroy(&actions);
   if (refusal != 0) throw Error("cannot start Teem: {}{}", std::strerror(refusal), limitsAdvice());
   int status = 0;
@@ -88,7 +84,12 @@ void serveAsTeem(std::span<char*> arguments) {
   }
   // Were it ignored, a child's status would be lost.
   std::signal(SIGCHLD, SIG_DFL);
-  canServeAsTeem = true;
+  // Huge pages save Teem more time than passing its arrays to and fro takes.
+  static std::string tuning = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1";
+  childVariables = {tuning.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable)
+    childVariables.push_back(*variable);
+  childVariables.push_back(nullptr);
 }
 
 void limitTeemMemory(int64_t bytes) { teemMemory = bytes; }
@@ -100,7 +101,7 @@ void checkTeemCanHold(int64_t bytes) {
 }
 
 TeemOutcome runTeem(const Words& words, const std::vector<int>& files) {
-  if (!canServeAsTeem) throw Error("this program cannot run Teem");
+  if (childVariables.empty()) throw Error("this program cannot run Teem");
   const Timed timed("Teem");
   TeemOutcome outcome;
   const TeemFile complaints;

@@ -15,10 +15,10 @@ const NrrdKernel& kernelAt(const void* kernel) { return *static_cast<const NrrdK
 
 // Near its centre, Teem's Hann window is too high by 0.1. At the radius both windows end in 0, but
 // for rounding.
-double mendWindowedSinc(const NrrdKernel& kernel, double weight, double distance, double width,
-                        double radius) {
-  const double x = std::abs(distance) / width;
-  if (x >= radius) return 0;
+double windowedSinc(const NrrdKernel& kernel, double distance, const double* parameters) {
+  const double width = parameters[0];
+  if (std::abs(distance) / width >= parameters[1]) return 0;
+  const double weight = kernel.eval1_d(distance, parameters);
   return &kernel == nrrdKernelHann && weight * width > 1.05 ? weight - 0.1 / width : weight;
 }
 
@@ -62,17 +62,19 @@ void Curve::weigh(std::span<double> distances, double width, double ratio) const
   if (&kernel == nrrdKernelDiscreteGaussian && distances.size() > 1 << 13) {
     throw Error("dgauss may have 2^13 taps on an axis; gauss is the same at such a width");
   }
-  // One with no scale of its own is stretched from outside.
-  const double squeeze = kernel.numParm == 0 ? ratio : 1;
   const Parameters parameters = parametersAt(width / ratio);
-  const bool isWindowedSinc = &kernel == nrrdKernelHann || &kernel == nrrdKernelBlackman;
-  for (double& entry : distances) {
-    const double distance = entry * squeeze;
-    kernel.evalN_d(&entry, &distance, 1, parameters.data());
-    entry *= squeeze;
-    if (isWindowedSinc)
-      entry = mendWindowedSinc(kernel, entry, distance, parameters[0], parameters[1]);
+  if (&kernel == nrrdKernelHann || &kernel == nrrdKernelBlackman) {
+    for (double& entry : distances) entry = windowedSinc(kernel, entry, parameters.data());
+    return;
   }
+  // One with no scale of its own is stretched from outside.
+  const auto squeeze = [&] {
+    if (kernel.numParm > 0) return;
+    for (double& entry : distances) entry *= ratio;
+  };
+  squeeze();
+  kernel.evalN_d(distances.data(), distances.data(), distances.size(), parameters.data());
+  squeeze();
 }
 
 Curve::Parameters Curve::parametersAt(double width) const {

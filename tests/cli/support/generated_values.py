@@ -133,13 +133,13 @@ def _rmap(rng):
 
 
 def _measure(rng):
-    array = _with_holes(rng, any_array(rng, ["uint8", "int16", "uint16", "float32"]))
+    array = any_array(rng, ["uint8", "int16", "uint16", "float32"])
     measure = rng.choice(["l1", "L2", "linf", "variance", "var", "sd", "stdv", "product", "prod"])
     if measure.startswith("prod"):
         array.data = (array.data % 3 + 1).astype(array.data.dtype)
     line = f"project -a {rng.randrange(array.data.ndim)} -m {measure} {some_of(rng, '-t double')}"
     is_exact = array.data.dtype.kind != "f" and not measure.startswith("prod")
-    return Trial(line, array, {} if is_exact else {"relative": 2e-7})
+    return Trial(line, _with_holes(rng, array), {} if is_exact else {"relative": 2e-7})
 
 
 def _sizes(rng, array):
