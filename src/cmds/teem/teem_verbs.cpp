@@ -13,7 +13,7 @@ TeemVerb verb(const std::string& name, std::string summary, const std::string& d
               Options options, Example example) {
   Usage usage{name,
               std::move(summary),
-              {"As `unu " + name + "`. " + std::move(details)},
+              {"As `unu " + name + "`. " + details},
               std::move(options),
               {std::move(example)}};
   return {std::move(usage)};
