@@ -42,6 +42,9 @@ _gput_offer_commands() {
     'head:Print the header of each file'
     'minmax:Print the least and greatest sample of each file'
     'diff:Compare two arrays, for golden tests'
+    'devices:List the OpenCL devices'
+    'warm:Compile the kernels ahead of time'
+    'bench:Verify and time the kernels on one device'
     'acrop:Crop away the empty ends of each axis'
     'sselect:Keep the slices whose number passes a threshold'
     'splice:Replace one slice by another array'
@@ -77,9 +80,6 @@ _gput_offer_commands() {
     'undos:Change the line ends of text files'
     'about:Print what Teem says of unu'
     'env:List the variables that Teem reads'
-    'devices:List the OpenCL devices'
-    'warm:Compile the kernels ahead of time'
-    'bench:Verify and time the kernels on one device'
   )
 }
 
@@ -343,6 +343,16 @@ _gput_load_specs() {
     '-x --exit;0;;Exit with 1 when they differ, even when called as unu'
     '--json;0;;Print JSON'
     ) ;;
+  devices) specs+=(
+    '--json;0;;Print JSON'
+    ) ;;
+  warm) specs+=(
+    '--system;0;;Fill the cache that every user reads first'
+    ) ;;
+  bench) specs+=(
+    '--json;0;;Print JSON'
+    '--quick;0;;Use small arrays: a check, not a measure'
+    ) ;;
   acrop) specs+=(
     '-m --measure;1;;How to measure a slice, as in project'
     '-a --axes;list;;Axes to leave alone'
@@ -571,16 +581,6 @@ _gput_load_specs() {
   about) specs+=(
     ) ;;
   env) specs+=(
-    ) ;;
-  devices) specs+=(
-    '--json;0;;Print JSON'
-    ) ;;
-  warm) specs+=(
-    '--system;0;;Fill the cache that every user reads first'
-    ) ;;
-  bench) specs+=(
-    '--json;0;;Print JSON'
-    '--quick;0;;Use small arrays: a check, not a measure'
     ) ;;
   esac
   case $1 in

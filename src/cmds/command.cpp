@@ -1,7 +1,5 @@
 #include "cmds/command.h"
 
-#include "cmds/teem/teem_command.h"
-
 namespace gput::cmds {
 
 std::unique_ptr<Command> makeMip(), makeFilter(), makeSepia(), makeCopy(), makeSave(),
@@ -24,7 +22,6 @@ std::vector<std::unique_ptr<Command>> makeArrayCommands() {
         makeCalc,     makeHead,       makeMinMax,   makeDiff}) {
     commands.push_back(make());
   }
-  for (TeemVerb& verb : teemVerbs()) commands.push_back(makeTeemCommand(std::move(verb)));
   return commands;
 }
 

@@ -193,7 +193,7 @@ class HeaderCommand : public Command {
   [[nodiscard]] bool computes() const override { return false; }
 };
 
-// One of each verb that works on arrays, in the order in which the manual lists them.
+// One of each of gput's own verbs that work on arrays, in the order in which the manual lists them.
 std::vector<std::unique_ptr<Command>> makeArrayCommands();
 
 }  // namespace gput::cmds

@@ -11,6 +11,9 @@
 
 namespace gput {
 
+// Smaller tables are not counted as scratch, or they would leave a small budget no room for tiles.
+inline constexpr int64_t kNegligibleTable = kMiB;
+
 // A box of an array, on the device. The buffer starts with its first sample.
 struct Tile {
   gpu::Buffer buffer;

@@ -26,7 +26,7 @@ struct TeemVerb {
 std::unique_ptr<Command> makeTeemCommand(TeemVerb verb);
 
 // The verbs that are Teem's whatever their options.
-std::vector<TeemVerb> teemVerbs();
+std::vector<std::unique_ptr<Command>> makeTeemCommands();
 
 // Thrown while one of gput's own verbs is parsed, for a use that it has no kernel for. The words
 // are then parsed again, for Teem.

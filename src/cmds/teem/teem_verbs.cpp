@@ -391,13 +391,13 @@ std::vector<TeemVerb> fileVerbs() {
 
 }  // namespace
 
-std::vector<TeemVerb> teemVerbs() {
-  std::vector<TeemVerb> verbs;
+std::vector<std::unique_ptr<Command>> makeTeemCommands() {
+  std::vector<std::unique_ptr<Command>> commands;
   for (const auto some :
        {rearrangingVerbs, filteringVerbs, mappingVerbs, measuringVerbs, headerVerbs, fileVerbs}) {
-    std::ranges::move(some(), std::back_inserter(verbs));
+    for (TeemVerb& verb : some()) commands.push_back(makeTeemCommand(std::move(verb)));
   }
-  return verbs;
+  return commands;
 }
 
 }  // namespace gput::cmds

@@ -9,9 +9,6 @@ namespace {
 // Channels up to this many are never cut apart.
 constexpr int64_t kMostChannels = 16;
 
-// Smaller tables of weights are not counted as memory.
-constexpr int64_t kNegligibleTable = kMiB;
-
 class Convolution : public Node {
  public:
   Convolution(const Header& input, Header result, Convolving request)

@@ -74,7 +74,8 @@ class Lookup : public Node {
 
   [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&,
                                              const gpu::Traits&) const override {
-    return {std::ssize(numbers_) * int64_t{sizeof(double)}, resultBytes()};
+    const int64_t bytes = std::ssize(numbers_) * int64_t{sizeof(double)} + resultBytes();
+    return {std::max<int64_t>(0, bytes - kNegligibleTable)};
   }
 
   [[nodiscard]] double effort(const Box&) const override { return patterns_ > 0 ? 1 : 3; }

@@ -4,6 +4,7 @@ import random
 
 from support import generated_shapes, generated_values
 from support.arrays import TYPES, Nrrd
+from support.programs import IS_SANITIZED
 from support.samples import noise
 from support.trials import Trial, any_array, reals
 
@@ -182,8 +183,12 @@ _GENERATORS = {
     **generated_shapes.GENERATORS,
     **generated_values.GENERATORS,
 }
+# The plain build runs them all. These take the same paths through the host's code many times over.
+_THINNED = {**generated_shapes.GENERATORS, **generated_values.GENERATORS} if IS_SANITIZED else {}
 TRIAL_NAMES = [
-    f"{make.__name__[1:]}-{n}" for make, count in _GENERATORS.items() for n in range(count)
+    f"{make.__name__[1:]}-{n}"
+    for make, count in _GENERATORS.items()
+    for n in range(count // 3 if make in _THINNED else count)
 ]
 
 
