@@ -45,7 +45,7 @@ void printTimes(const Stopwatch& whole) {
 
 bool execute(const Request& request) {
   if (request.memory) io::limitTeemMemory(*request.memory);
-  if (request.asUnu) io::leavePngKindsUnset();
+  if (request.asUnu()) io::leavePngKindsUnset();
   if (request.lastCommand().role() != cmds::Role::Tool) return runBatch(request);
   const Drivers drivers;
   drivers.choose(false);

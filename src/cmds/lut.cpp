@@ -32,8 +32,7 @@ class LookupCommand : public Command {
     Usage usage = describeLookup(blends_);
     usage.paragraphs[0] +=
         " The map's last axis counts the entries, and its extent is the values that they span. If "
-        "it "
-        "has none, they span the input's range. A first axis before that becomes the result's "
+        "it has none, they span the input's range. A first axis before that becomes the result's "
         "channels.";
     usage.options = {
         required({"-m,--map", "FILE",

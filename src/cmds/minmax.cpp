@@ -21,8 +21,7 @@ class MinMax : public FileReport {
     return {"minmax",
             "Print the least and greatest sample of each file",
             {"Prints what `unu minmax` does. Only finite samples count; a note says when there are "
-             "others. With no finite sample, "
-             "both values are nan, or null in JSON."},
+             "others. With no finite sample, both values are nan, or null in JSON."},
             options,
             {{"The range of a volume:", "gput minmax data/txs.nrrd"}}};
   }

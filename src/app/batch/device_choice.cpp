@@ -27,13 +27,15 @@ double cpuNanoseconds(const Graph& graph) {
   return total / static_cast<double>(usableCpus());
 }
 
+bool namesCpu(const Request& request) { return lowercase(request.device) == "cpu"; }
+
 }  // namespace
 
 DeviceChoice::DeviceChoice(const Request& request, size_t jobs) : request_(request), jobs_(jobs) {
   if (!request.readsSamples()) return;
   const Drivers& drivers = drivers_.emplace();
   if (request.computes() && (!request.device.empty() || !drivers.canSpareGpu())) {
-    start(lowercase(request.device) == "cpu");
+    start(namesCpu(request));
   }
 }
 
@@ -41,7 +43,7 @@ void DeviceChoice::chooseFor(const Graph& graph) {
   if (device_.valid()) return;
   start(request_.device.empty()
             ? static_cast<double>(jobs_) * cpuNanoseconds(graph) < kGpuOverheadNanoseconds
-            : lowercase(request_.device) == "cpu");
+            : namesCpu(request_));
 }
 
 void DeviceChoice::check() const {

@@ -79,7 +79,7 @@ Words OutputFiles::notes(DroppedKeys dropped) const {
 void OutputFiles::chooseFormat(bool hasSuffix, const Request& request) {
   if (hasSuffix) {
     options_.format = formatFor(path(0), options_.format, request);
-    if (request.asUnu && !request.namesFormat && !options_.format->holds(header(0))) {
+    if (request.asUnu() && !request.namesFormat && !options_.format->holds(header(0))) {
       unfitFormat_ = std::exchange(options_.format, io::formats().data());
     }
     return;
@@ -116,7 +116,7 @@ const io::Format* formatFor(const std::string& path, const io::Format* named,
   if (named != nullptr) return named;
   if (const io::Format* const format = io::formatOfSuffix(path)) return format;
   std::error_code absent;
-  if (request.asUnu || path == "-" || path.starts_with("/dev/") ||
+  if (request.asUnu() || path == "-" || path.starts_with("/dev/") ||
       std::filesystem::is_other(path, absent)) {
     return io::formats().data();
   }

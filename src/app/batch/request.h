@@ -35,9 +35,6 @@ struct Request {
   io::WriteOptions writeOptions{.format = nullptr};
   bool namesFormat = false;
 
-  // Set when the program was called as `unu`.
-  bool asUnu = false;
-
   bool skipExisting = false;
   int64_t shard = 0;
   int64_t shardCount = 1;
@@ -45,6 +42,9 @@ struct Request {
   std::string device;
   std::optional<int64_t> memory;
   bool timing = false;
+
+  // Whether the program was called as `unu`.
+  [[nodiscard]] bool asUnu() const { return writeOptions.asUnu; }
 
   [[nodiscard]] cmds::Command& lastCommand() const { return *steps.back().command; }
   [[nodiscard]] bool readsSamples() const {

@@ -13,7 +13,7 @@ std::vector<std::shared_ptr<io::OutputFile>> writeArray(const FileSource& array,
   const Header& header = array.header();
   io::WriteOptions options{.format = formatFor(name.path(), nullptr, request)};
   if (!options.format->holds(header)) {
-    if (!request.asUnu) {
+    if (!request.asUnu()) {
       throw Error("{}: {} cannot hold {} of {}; write a .nrrd", name.path(), options.format->name,
                   header.shapeText(), shortName(header.type));
     }

@@ -77,7 +77,7 @@ void TeemStep::run() {
 }
 
 void TeemStep::printTo(io::OutputFile& output) const {
-  if (!outcome_ || call_.makesArray) return;
+  if (!outcome_) return;
   if (!call_.namesInput) return outcome_->printed.copyTo(output);
   const Input& input = inputs_.at(operands_[0]);
   const std::string stand = ' ' + input.file.path();

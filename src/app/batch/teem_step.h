@@ -34,7 +34,7 @@ class TeemStep {
   [[nodiscard]] const std::vector<Result>& sideOutputs() const { return sideOutputs_; }
   [[nodiscard]] Words warnings() const { return outcome_ ? outcome_->warnings : Words(); }
 
-  // Writes the text, if that is its result.
+  // Only for a step whose result is text.
   void printTo(io::OutputFile& output) const;
 
  private:

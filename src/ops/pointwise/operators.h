@@ -18,7 +18,7 @@ struct Operator {
   bool (*holds)(double a, double b) = nullptr;
 };
 
-// Those of unu 1op, 2op or 3op, that gput has a kernel for.
+// Those of unu 1op, 2op or 3op that gput has a kernel for.
 std::span<const Operator> operatorsOfArity(size_t arity);
 
 }  // namespace gput::ops
