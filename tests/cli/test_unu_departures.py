@@ -5,13 +5,21 @@ import pytest
 
 from support.arrays import Nrrd, numbers
 from support.compare import assert_close, assert_samples
-from support.programs import FAILURE, USAGE, apply, refusal, unu
+from support.programs import FAILURE, USAGE, apply, gput, refusal, unu
 from support.samples import in_space, noise
 
 
 def test_copy_keeps_every_bit_of_floats():
     bits = np.array([0x7FC00123, 0xFFA00001, 0x80000000, 1, 0x7F800000], "uint32")
     assert_samples(apply("copy", Nrrd(bits.view("float32"))).data.view("uint32"), bits)
+
+
+@pytest.mark.parametrize("order", ["little", "big"])
+@pytest.mark.parametrize("form", ["nrrd -e ascii", "text", "png"])
+def test_byte_order_does_not_scramble_a_format_without_one(form, order):
+    data = np.array([[1, 2, 3], [400, 500, 600]], "uint16")
+    saved = gput(f"save -f {form} -en {order}", Nrrd(data))
+    assert_samples(unu("convert -t ushort", saved).data, data)
 
 
 def test_copy_of_nan_to_an_integer_type_is_refused():
