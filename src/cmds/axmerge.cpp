@@ -1,5 +1,4 @@
 #include "cmds/parsing/options.h"
-#include "core/error.h"
 #include "ops/rearrange/reshape.h"
 
 namespace gput::cmds {
@@ -20,8 +19,7 @@ class AxMerge : public HeaderCommand {
 
   void check() override {
     std::ranges::sort(axes_);
-    if (std::ranges::adjacent_find(axes_) != axes_.end())
-      throw UsageError("-a names an axis twice");
+    checkDistinctAxes(axes_);
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {

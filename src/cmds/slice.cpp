@@ -1,5 +1,3 @@
-#include <set>
-
 #include "cmds/parsing/position.h"
 #include "core/error.h"
 #include "ops/rearrange/rearrange.h"
@@ -25,9 +23,7 @@ class Slice : public Command {
 
   void check() override {
     if (axes_.size() != positions_.size()) throw UsageError("-a and -p need as many values each");
-    if (std::set(axes_.begin(), axes_.end()).size() < axes_.size()) {
-      throw UsageError("-a names an axis twice");
-    }
+    checkDistinctAxes(axes_);
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {

@@ -1,6 +1,4 @@
-#include <set>
 #include "cmds/parsing/options.h"
-#include "core/error.h"
 #include "ops/rearrange/rearrange.h"
 
 namespace gput::cmds {
@@ -22,10 +20,7 @@ class Mosaic : public Command {
               "mosaic.png"}}};
   }
 
-  void check() override {
-    if (std::set(axes_.begin(), axes_.end()).size() < axes_.size())
-      throw UsageError("-a names an axis twice");
-  }
+  void check() override { checkDistinctAxes(axes_); }
 
   Outcome build(Graph& graph, Arrays inputs) override {
     return ops::tile(graph, inputs[0], {axes_[0], axes_[1], axes_[2]}, {sizes_[0], sizes_[1]});

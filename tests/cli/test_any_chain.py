@@ -12,15 +12,11 @@ import pytest
 from support.arrays import Nrrd, decode
 from support.programs import IS_SANITIZED, gput, in_least_memory
 from support.samples import noise
-from support.trials import factors
+from support.trials import factors, spaced
 
 SEEDS = range(int(os.environ.get("GPUT_CHAIN_TRIALS", 9 if IS_SANITIZED else 65)))
 BOUNDARIES = ["bleed", "wrap", "mirror", "pad -v 300"]
 MOST_SAMPLES = 3_000_000
-
-
-def words(values):
-    return " ".join(map(str, values))
 
 
 def some_filter(rng, shape):
@@ -30,32 +26,32 @@ def some_filter(rng, shape):
 
 def some_resample(rng, shape):
     sizes = [size * 2 if size < 300 else "=" for size in shape]
-    return f"resample -s {words(sizes)} -k nearest -b {rng.choice(BOUNDARIES[:3])}"
+    return f"resample -s {spaced(sizes)} -k nearest -b {rng.choice(BOUNDARIES[:3])}"
 
 
 def some_crop(rng, shape):
     lows = [rng.choice([0, rng.randrange(size // 2 + 1)]) for size in shape]
     highs = [rng.choice([size - 1, rng.randrange(size // 2, size)]) for size in shape]
-    return f"crop -min {words(lows)} -max {words(highs)}"
+    return f"crop -min {spaced(lows)} -max {spaced(highs)}"
 
 
 def some_pad(rng, shape):
     lows = [-rng.choice([0, 1, 3, min(size + 2, 20)]) for size in shape]
     highs = [f"M+{rng.choice([0, 2, min(2 * size + 1, 20)])}" for size in shape]
-    return f"pad -min {words(lows)} -max {words(highs)} -b {rng.choice(BOUNDARIES)}"
+    return f"pad -min {spaced(lows)} -max {spaced(highs)} -b {rng.choice(BOUNDARIES)}"
 
 
 def some_reshape(rng, shape):
     sizes = factors(rng, math.prod(shape), rng.randint(1, 4))
-    return f"reshape -s {words(sizes)}"
+    return f"reshape -s {spaced(sizes)}"
 
 
 def some_inset(rng, shape):
     sizes = [rng.randint(1, size) for size in shape]
     corner = [rng.randint(0, whole - size) for whole, size in zip(shape, sizes, strict=True)]
-    name = f"patch-{words(sizes)}.nrrd".replace(" ", "x")
+    name = f"patch-{spaced(sizes)}.nrrd".replace(" ", "x")
     Nrrd(noise(sizes, "uint16")).save(name, rng.choice(["raw", "gzip"]))
-    return f"inset -s {name} -min {words(corner)}"
+    return f"inset -s {name} -min {spaced(corner)}"
 
 
 def some_axis(template):
@@ -73,7 +69,7 @@ STEPS = [
     some_inset,
     some_axis("project -a {} -m sd -t ushort"),
     lambda rng, shape: "heq -b 300",
-    lambda rng, shape: f"permute -p {words(rng.sample(range(len(shape)), len(shape)))}",
+    lambda rng, shape: f"permute -p {spaced(rng.sample(range(len(shape)), len(shape)))}",
     some_axis("flip -a {}"),
     some_axis("slice -a {} -p M"),
     some_axis("project -a {} -m max"),

@@ -57,8 +57,12 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
   return outcome;
 }
 
-void Chain::runTeem() {
+void Chain::finishFiles() const {
   for (const auto& file : files_) file->finish();
+}
+
+void Chain::runTeem() {
+  finishFiles();
   TeemStep& teem = teemSteps_.back();
   teem.run();
   if (teem.result().array) files_.push_back(teem.result().array);

@@ -20,6 +20,9 @@ class Chain {
     return !teemSteps_.empty() && !teemSteps_.back().hasRun();
   }
 
+  // Reads each file to its end. Throws Error for one that proves damaged.
+  void finishFiles() const;
+
   // Once the graph has no pass left.
   void runTeem();
 

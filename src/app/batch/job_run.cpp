@@ -41,7 +41,7 @@ bool JobRun::contribute(std::any& total) {
     if (!graph_.awaitsBatch()) return false;
     runPass();
   } while (graph_.passes()[0].scope != Scope::Batch);
-  finishInputs();
+  chain_.finishFiles();
   graph_.passes()[0].record(total);
   return true;
 }
@@ -70,7 +70,7 @@ std::unique_ptr<Output> JobRun::finish() {
   } else {
     io::OutputFile::publish(sideFiles);
   }
-  finishInputs();
+  chain_.finishFiles();
   if (executor_) device_.get().finish();
   return std::move(output_);
 }
@@ -117,10 +117,6 @@ void JobRun::runPass(const std::function<void()>& beforeWork) {
                       io::openSpillFile, progress_);
   }
   std::ranges::move(executor_->runPass(graph_, findings_, beforeWork), std::back_inserter(notes_));
-}
-
-void JobRun::finishInputs() const {
-  for (const auto& file : chain_.files()) file->finish();
 }
 
 }  // namespace gput::app

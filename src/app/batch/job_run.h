@@ -32,7 +32,6 @@ class JobRun {
   void build(bool stopsForBatch);
 
   void runPass(const std::function<void()>& beforeWork = [] {});
-  void finishInputs() const;
 
   const Request& request_;
   const Job& job_;

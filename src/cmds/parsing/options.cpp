@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <numbers>
+
+#include "core/error.h"
 
 namespace gput::cmds {
 
@@ -39,6 +42,11 @@ Option axisOption(size_t& axis, std::string help) {
 }
 
 size_t parseAxis(const std::string& word) { return parseInteger(word, 0, kMaxAxes - 1); }
+
+void checkDistinctAxes(std::vector<size_t> axes) {
+  std::ranges::sort(axes);
+  if (std::ranges::adjacent_find(axes) != axes.end()) throw UsageError("-a names an axis twice");
+}
 
 int64_t parseSize(const std::string& word) { return parseInteger(word, 1, kMaxSamples); }
 

@@ -76,6 +76,10 @@ inline Option typeOption(std::optional<SampleType>& type, std::string help) {
 inline Option jsonOption(bool& json) { return {"--json", "", "Print JSON.", raise(json)}; }
 
 size_t parseAxis(const std::string& word);
+
+// Throws UsageError when those of -a are not all different.
+void checkDistinctAxes(std::vector<size_t> axes);
+
 int64_t parseSize(const std::string& word);
 
 // unu takes nan for a number that is not given.

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "ops/rearrange/move.h"
+#include "ops/rearrange/rearrange.h"
 
 namespace gput::ops {
 namespace {
@@ -35,15 +36,7 @@ class Inset : public Node {
   [[nodiscard]] double effort(const Box&) const override { return 0.5; }
 
   void run(gpu::Device& device, const Work& work) override {
-    const Box& share = work.part.share;
-    Moving moving{.type = output.type, .toStart = work.made.box.offsetOf(share)};
-    for (size_t axis = 0; axis < share.axes.size(); ++axis) {
-      moving.axes.push_back({.count = share[axis].size(),
-                             .size = share[axis].size(),
-                             .fromStride = share.stride(axis),
-                             .toStride = work.made.box.stride(axis)});
-    }
-    moveSamples(device, work.inputs[0].buffer, work.made.buffer, moving);
+    placeShare(device, work, output.type, work.part.share, axesInOrder(output.axes.size()));
   }
 
  private:

@@ -57,16 +57,7 @@ class Concatenation : public Node {
   [[nodiscard]] double effort(const Box&) const override { return 0.5; }
 
   void run(gpu::Device& device, const Work& work) override {
-    const Box& share = work.part.share;
-    const Box in = inOwnOrder(share);
-    Moving moving{.type = output.type, .toStart = work.made.box.offsetOf(share)};
-    for (size_t i = 0; i < order_.size(); ++i) {
-      moving.axes.push_back({.count = share[i].size(),
-                             .size = share[i].size(),
-                             .fromStride = in.stride(order_[i]),
-                             .toStride = work.made.box.stride(i)});
-    }
-    moveSamples(device, work.inputs[0].buffer, work.made.buffer, moving);
+    placeShare(device, work, output.type, inOwnOrder(work.part.share), order_);
   }
 
  private:

@@ -136,4 +136,17 @@ void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer
   device.launch(program, "moveRows", gpu::Samples{move.rows * width}, {from, to, move, pad});
 }
 
+void placeShare(gpu::Device& device, const Work& work, SampleType type, const Box& in,
+                const std::vector<size_t>& order) {
+  const Box& share = work.part.share;
+  Moving moving{.type = type, .toStart = work.made.box.offsetOf(share)};
+  for (size_t i = 0; i < order.size(); ++i) {
+    moving.axes.push_back({.count = share[i].size(),
+                           .size = share[i].size(),
+                           .fromStride = in.stride(order[i]),
+                           .toStride = work.made.box.stride(i)});
+  }
+  moveSamples(device, work.inputs[0].buffer, work.made.buffer, moving);
+}
+
 }  // namespace gput::ops

@@ -34,4 +34,9 @@ struct Moving {
 void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer& to,
                  const Moving& moving);
 
+// Moves a part's one input into its share of the tile. `in` is the input's box, and its axis
+// order[i] is the tile's axis i.
+void placeShare(gpu::Device& device, const Work& work, SampleType type, const Box& in,
+                const std::vector<size_t>& order);
+
 }  // namespace gput::ops
