@@ -1,14 +1,17 @@
 """Scripts written for unu give the same files through gput, and through a link to it named unu."""
 
+import random
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support.arrays import load
-from support.programs import BINARY, FAILURE, ROOT, USAGE, gput, refusal
+from support.arrays import TYPES, load
+from support.programs import BINARY, FAILURE, IS_SANITIZED, ROOT, USAGE, gput, refusal
 from support.scripts import assert_script_agrees, run_script
+from support.trials import any_array, some_of
 
 FOLDER = ROOT / "tests/fixtures/unu"
 LINES = [
@@ -25,6 +28,24 @@ def as_unu(script):
 @pytest.mark.parametrize("line", LINES, ids=lambda line: line[:60])
 def test_line_agrees_with_unu(line):
     assert_script_agrees(line)
+
+
+@pytest.mark.parametrize("seed", range(3 if IS_SANITIZED else 12))
+def test_seeded_reports_and_slices_agree_with_unu(seed):
+    """The verbs that make no single array, which the differential lines cannot take."""
+    rng = random.Random(seed)
+    array = any_array(rng, [name for name in TYPES if "int64" not in name], (2, 3, 4))
+    array.save("in.nrrd")
+    path = shlex.quote(str(Path("in.nrrd").resolve()))
+    naming = some_of(rng, "-s 98", "-l 40", ["-ff %d.nrrd", "-ff _%04d.nhdr"])
+    lines = [
+        f"unu dice -a {rng.randrange(array.data.ndim)} {naming} -i {path} -o z",
+        f"unu head {path}",
+        f"unu minmax {some_of(rng, ['-blind8 true', '-blind8 false'])} {path}",
+        f"unu diff {path} {path} {some_of(rng, '-od', '-eps 0.5')}",
+        f"unu flip -a 0 -i {path} | unu diff - {path} -od | cut -d: -f1,2",
+    ]
+    assert_script_agrees("\n".join(lines), ["unu"])
 
 
 def test_every_verb_of_unu_has_a_line():
