@@ -29,7 +29,7 @@ need_packages() {
 need_build_tools() {
   need_packages g++ cmake ninja-build libteem-dev ocl-icd-opencl-dev opencl-clhpp-headers \
     libcli11-dev libpng-dev libisal-dev libbz2-dev zlib1g-dev libfmt-dev nlohmann-json3-dev \
-    pocl-opencl-icd "$@"
+    libtiff-dev libnifti2-dev libpugixml-dev pocl-opencl-icd "$@"
 }
 
 need_test_tools() {

@@ -15,9 +15,10 @@ using Field = std::pair<std::string, std::string>;
 struct Description {
   Header header;
   std::string format;
-  std::string encoding;       // "raw", "gzip", "bzip2", "ascii" or "hex"; "png" for a PNG
-  std::string text;           // the lines as the file has them; for a PNG, as a NRRD would
+  std::string encoding;       // a NRRD's, such as "raw"; "png"; or a TIFF's, such as "lzw"
+  std::string text;           // the lines as a NRRD has them, or would
   std::vector<Field> fields;  // with the comments and key/values, but none of storage
+  bool isTransposed = false;  // the samples lie with the last axis fastest
 };
 
 }  // namespace gput

@@ -6,14 +6,12 @@
 #include "core/text.h"
 
 namespace gput {
-namespace {
 
-// Zero for an unknown unit.
 double inNanometres(const std::string& unit) {
   static const std::map<std::string, double> known{
-      {"nm", 1},       {"nanometer", 1},    {"um", 1e3},        {"µm", 1e3}, {"μm", 1e3},
-      {"micron", 1e3}, {"micrometer", 1e3}, {"mm", 1e6},        {"cm", 1e7}, {"m", 1e9},
-      {"meter", 1e9},  {"centimeter", 1e7}, {"millimeter", 1e6}};
+      {"nm", 1},       {"nanometer", 1},    {"um", 1e3},         {"µm", 1e3},      {"μm", 1e3},
+      {"micron", 1e3}, {"micrometer", 1e3}, {"mm", 1e6},         {"cm", 1e7},      {"m", 1e9},
+      {"meter", 1e9},  {"centimeter", 1e7}, {"millimeter", 1e6}, {"inch", 25.4e6}, {"in", 25.4e6}};
   std::string name = lowercase(unit);
   if (name.size() > 3 && name.ends_with('s')) name.pop_back();
   if (name.ends_with("tre")) name.replace(name.size() - 2, 2, "er");
@@ -21,7 +19,12 @@ double inNanometres(const std::string& unit) {
   return found == known.end() ? 0 : found->second;
 }
 
-}  // namespace
+std::string shortUnit(const std::string& unit) {
+  for (const char* const name : {"nm", "um", "mm", "cm", "m", "inch"}) {
+    if (inNanometres(name) == inNanometres(unit)) return name;
+  }
+  return unit;
+}
 
 double Length::inSamples(const Header& header, size_t axis) const {
   if (unit.empty()) return amount;

@@ -19,6 +19,12 @@ struct Length {
   [[nodiscard]] double inUnitOf(const Header& header, size_t axis) const;
 };
 
+// Zero for an unknown unit.
+double inNanometres(const std::string& unit);
+
+// "um" for "microns", and so on. An unknown unit stays as it is.
+std::string shortUnit(const std::string& unit);
+
 // Throws UsageError, also for a negative length.
 Length parseLength(std::string_view text);
 

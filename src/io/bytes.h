@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <span>
 #include <string_view>
@@ -29,6 +30,14 @@ class Scratch {
 };
 
 inline ConstBytes bytesOf(std::string_view text) { return std::as_bytes(std::span(text)); }
+
+// The leading bytes, which must be enough, as a number or a plain struct.
+template <class Value>
+Value loadAs(ConstBytes bytes) {
+  Value value;
+  std::memcpy(&value, bytes.first(sizeof value).data(), sizeof value);
+  return value;
+}
 
 inline std::string_view textOf(ConstBytes bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

@@ -1,12 +1,25 @@
 #include "io/formats.h"
 
+#include <algorithm>
+#include <filesystem>
+
 #include "core/teem.h"
 #include "core/text.h"
+#include "io/nifti/nifti.h"
+#include "io/npy/npy.h"
 #include "io/nrrd/nrrd.h"
 #include "io/png/png.h"
 #include "io/teem/teem_formats.h"
+#include "io/tiff/tiff.h"
 
 namespace gput::io {
+
+bool Format::reorders(const Header& header) const {
+  if (axisOrder == nullptr) return false;
+  std::vector<size_t> order = axisOrder(header);
+  std::erase_if(order, [&](size_t axis) { return header.axes[axis].size == 1; });
+  return !std::ranges::is_sorted(order);
+}
 
 const std::vector<Format>& formats() {
   static const std::vector<Format> table{
@@ -27,6 +40,18 @@ const std::vector<Format>& formats() {
        .openWriter = openPngWriter,
        .holdsType = pngHoldsType,
        .objectToShape = objectToPngShape},
+      niftiFormat(),
+      {.name = "tiff",
+       .suffixes = {".tif", ".tiff"},
+       .recognizes = startsLikeTiff,
+       .openReader = openTiffReader,
+       .describe = describeTiff,
+       .openWriter = openTiffWriter,
+       .objectToShape = objectToTiffShape,
+       .axisOrder = tiffAxisOrder,
+       .notes = tiffNotes,
+       .dataFilesRead = dataFilesOfTiff},
+      npyFormat(),
       pnmFormat(),
       vtkFormat(),
       epsFormat(),
@@ -55,6 +80,14 @@ const Format* formatOfSuffix(std::string_view path) {
     }
   }
   return nullptr;
+}
+
+std::string stemOf(const std::string& path) {
+  const std::filesystem::path stem = std::filesystem::path(path).stem();
+  const std::string name = lowercase(path);
+  const Words doubleSuffixes{".nii.gz", ".hdr.gz", ".img.gz", ".ome.tif", ".ome.tiff", ".ome.btf"};
+  const auto endsName = [&](const std::string& suffix) { return name.ends_with(suffix); };
+  return std::ranges::any_of(doubleSuffixes, endsName) ? stem.stem() : stem;
 }
 
 }  // namespace gput::io

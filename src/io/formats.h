@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/description.h"
+#include "core/text.h"
 
 namespace gput::io {
 
@@ -30,7 +31,7 @@ struct Format {
   // Null for a format that is only written.
   bool (*recognizes)(BufferedSource& input);
   std::unique_ptr<Reader> (*openReader)(std::unique_ptr<InputFile> file, const std::string& path);
-  Description (*describe)(BufferedSource& input, const std::string& path);
+  Description (*describe)(InputFile& input, const std::string& path);
   std::unique_ptr<Writer> (*openWriter)(const std::string& path, const Header& header,
                                         const WriteOptions& options);
 
@@ -39,11 +40,19 @@ struct Format {
   // Empty when it holds an array of this shape. Otherwise why not, and what to do.
   std::string (*objectToShape)(const Header& header) = [](const Header&) { return std::string(); };
 
+  // For a format with fixed places for channels and series: the array's axes as the file has them.
+  std::vector<size_t> (*axisOrder)(const Header& header) = nullptr;
+
+  // What the user should know of such a file, such as the geometry that it cannot hold.
+  Words (*notes)(const Header& header) = [](const Header&) { return Words(); };
+
   // For a format whose samples may lie in other files: those it reads, and those it would write.
-  std::vector<std::string> (*dataFilesRead)(BufferedSource& input,
-                                            const std::string& path) = nullptr;
+  std::vector<std::string> (*dataFilesRead)(InputFile& input, const std::string& path) = nullptr;
   std::vector<std::string> (*dataFilesWritten)(const std::string& path,
                                                const WriteOptions& options) = nullptr;
+
+  // Whether axisOrder changes the order of the samples.
+  [[nodiscard]] bool reorders(const Header& header) const;
 
   [[nodiscard]] bool holds(const Header& header) const {
     return holdsType(header.type) && objectToShape(header).empty();
@@ -60,5 +69,8 @@ const Format* parseFormat(std::string_view name);
 
 // In any letter case. Null when none has it.
 const Format* formatOfSuffix(std::string_view path);
+
+// A file's name without its folder and its suffix, which may be a double one such as .nii.gz.
+std::string stemOf(const std::string& path);
 
 }  // namespace gput::io

@@ -11,6 +11,13 @@ inline constexpr size_t kMaxHeaderLines = 250'000;
 inline constexpr int64_t kMaxPngWidth = int64_t{1} << 24;
 inline constexpr int64_t kMaxPngHeight = (int64_t{1} << 31) - 1;
 inline constexpr size_t kMaxInterlacedBytes = size_t{4} << 30;
+inline constexpr size_t kMaxNpyHeaderBytes = size_t{64} << 10;
+inline constexpr int64_t kMaxTiffPages = int64_t{1} << 20;
+inline constexpr int64_t kMaxTiffSide = (int64_t{1} << 31) - 1;
+inline constexpr size_t kMaxTiffDescriptionBytes = size_t{128} << 20;
+
+// A row of pixels, or of tiles, is decoded whole.
+inline constexpr int64_t kMaxTiffRowBytes = int64_t{512} << 20;
 
 // The time that Teem takes to read a row grows with its square.
 inline constexpr int64_t kMaxTableColumns = int64_t{1} << 15;

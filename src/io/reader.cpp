@@ -3,8 +3,10 @@
 #include <stdexcept>
 
 #include "io/file/input_file.h"
+#include "io/foreign.h"
 #include "io/formats.h"
 #include "io/messages.h"
+#include "io/nifti/nifti.h"
 #include "io/nrrd/header_format.h"
 
 namespace gput::io {
@@ -20,11 +22,25 @@ const Format& recognize(BufferedSource& input, const std::string& path) {
                                     "before this one failed"
                                   : "the file is empty");
   }
-  throw Error("not a NRRD, PNG, PGM, PPM or VTK file, nor a table of numbers{}",
+  refuseForeignFile(input, path);
+  throw Error("not a NRRD, NIfTI, TIFF, .npy, PNG, PGM, PPM or VTK file, nor a table of numbers{}",
               start.starts_with("\x1f\x8b")
                   ? "; it is gzip, so unpack it, or name the .nhdr that describes it"
                   : "");
 }
+
+// The file that has an array's header, and its format.
+struct Opened {
+  explicit Opened(const std::string& named) : path(headerOfNiftiPair(named).value_or(named)) {
+    refuseForeignFolder(path);
+    file = std::make_unique<InputFile>(path);
+    format = &recognize(*file, path);
+  }
+
+  std::string path;
+  std::unique_ptr<InputFile> file;
+  const Format* format;
+};
 
 // Names the file in errors, and holds its caller to the size of the array.
 class NamedReader : public Reader {
@@ -35,6 +51,7 @@ class NamedReader : public Reader {
   [[nodiscard]] const Header& header() const final { return reader_->header(); }
   [[nodiscard]] std::shared_ptr<MappedFile> mappable() const final { return reader_->mappable(); }
 
+  [[nodiscard]] bool isTransposed() const final { return reader_->isTransposed(); }
   [[nodiscard]] std::vector<std::string> dataFiles() const final { return reader_->dataFiles(); }
 
   void read(Bytes samples) final {
@@ -62,18 +79,17 @@ class NamedReader : public Reader {
 std::unique_ptr<Reader> openReader(const std::string& path) {
   const std::string name = inputName(path);
   return inContext(name, [&] {
-    auto file = std::make_unique<InputFile>(path);
-    const Format& format = recognize(*file, path);
-    return std::make_unique<NamedReader>(format.openReader(std::move(file), path), name);
+    Opened opened(path);
+    return std::make_unique<NamedReader>(
+        opened.format->openReader(std::move(opened.file), opened.path), name);
   });
 }
 
 Description describeFile(const std::string& path) {
   return inContext(inputName(path), [&] {
-    InputFile file(path);
-    const Format& format = recognize(file, path);
-    Description description = format.describe(file, path);
-    description.format = format.name;
+    const Opened opened(path);
+    Description description = opened.format->describe(*opened.file, opened.path);
+    description.format = opened.format->name;
     description.fields = describeFields(description.header);
     return description;
   });
@@ -87,9 +103,11 @@ Description describeArray(const Header& header) {
 
 std::vector<std::string> dataFilesOf(const std::string& path) {
   try {
-    InputFile file(path);
-    const auto list = recognize(file, path).dataFilesRead;
-    return list != nullptr ? list(file, path) : std::vector<std::string>();
+    const Opened opened(path);
+    const auto list = opened.format->dataFilesRead;
+    Words files = list != nullptr ? list(*opened.file, opened.path) : Words();
+    if (opened.path != path) files.push_back(opened.path);
+    return files;
   } catch (const Error&) {
     return {};
   }

@@ -23,6 +23,9 @@ class Reader {
   // need call neither read nor finish.
   [[nodiscard]] virtual std::shared_ptr<MappedFile> mappable() const = 0;
 
+  // As in Description.
+  [[nodiscard]] virtual bool isTransposed() const { return false; }
+
   // The paths of any detached data.
   [[nodiscard]] virtual std::vector<std::string> dataFiles() const { return {}; }
 

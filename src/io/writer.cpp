@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <stdexcept>
 
 #include "core/teem.h"
@@ -54,6 +55,15 @@ std::optional<int> parseLevel(std::string_view text, Encoding encoding) {
 
 }  // namespace
 
+std::string_view encodingName(Encoding encoding) {
+  constexpr std::array<std::string_view, 5> kNames{"raw", "gzip", "bzip2", "ascii", "hex"};
+  return kNames.at(static_cast<size_t>(encoding));
+}
+
+bool dependsOnByteOrder(SampleType type, Encoding encoding) {
+  return sizeOf(type) > 1 && encoding != Encoding::Ascii;
+}
+
 std::optional<Encoding> findEncoding(std::string_view name) {
   const Words names{"raw", "gz", "bz2", "ascii", "hex"};
   const auto found =
@@ -71,6 +81,13 @@ Compression parseEncoding(std::string_view text) {
     throw UsageError("\"{}\": only gzip and bzip2 take a level", text);
   }
   return {.encoding = *encoding, .level = parseLevel(text.substr(name.size() + 1), *encoding)};
+}
+
+void checkEncoding(const WriteOptions& options, std::initializer_list<Encoding> taken) {
+  if (std::ranges::count(taken, options.compression.encoding) > 0) return;
+  Words names;
+  for (const Encoding encoding : taken) names.emplace_back(encodingName(encoding));
+  throw UsageError("the {} format takes only -e {}", options.format->name, join(names, " or -e "));
 }
 
 std::unique_ptr<Writer> openWriter(const std::string& path, const Header& header,

@@ -23,6 +23,11 @@ struct Compression {
   std::optional<int> level;
 };
 
+// "raw", "gzip", "bzip2", "ascii" or "hex".
+std::string_view encodingName(Encoding encoding);
+
+bool dependsOnByteOrder(SampleType type, Encoding encoding);
+
 // By any of Teem's names.
 std::optional<Encoding> findEncoding(std::string_view name);
 
@@ -44,6 +49,9 @@ struct WriteOptions {
   std::optional<int> srgbIntent;
 };
 
+// Throws UsageError unless the encoding of `options` is one of those that its format takes.
+void checkEncoding(const WriteOptions& options, std::initializer_list<Encoding> taken);
+
 // Errors name the file. Until its files are published, it leaves nothing behind and an older file
 // as it was. It may be used from any one thread at a time.
 class Writer {
@@ -58,7 +66,8 @@ class Writer {
   virtual std::vector<std::shared_ptr<OutputFile>> complete() = 0;
 };
 
-// "-" is standard output. A NRRD named .nhdr gets a data file beside it.
+// "-" is standard output. A NRRD named .nhdr gets a data file beside it. The writer takes the
+// samples with their axes in the format's axisOrder.
 std::unique_ptr<Writer> openWriter(const std::string& path, const Header& header,
                                    const WriteOptions& options);
 

@@ -1,6 +1,9 @@
 #include "app/batch/chain.h"
 
+#include <algorithm>
+
 #include "core/error.h"
+#include "ops/rearrange/rearrange.h"
 
 namespace gput::app {
 namespace {
@@ -11,6 +14,14 @@ std::string contextOf(const cmds::Command& command, cmds::Arrays inputs) {
   Words names;
   for (const Array input : inputs) names.push_back(input->name);
   return join(names, " and ");
+}
+
+Array addFile(Graph& graph, const std::shared_ptr<FileSource>& file) {
+  const Array stored = graph.add(file);
+  if (!file->description().isTransposed) return stored;
+  std::vector<size_t> order = ops::axesInOrder(file->header().axes.size());
+  std::ranges::reverse(order);
+  return ops::permute(graph, stored, order);
 }
 
 }  // namespace
@@ -24,7 +35,7 @@ Chain::Chain(const Request& request, const Job& job, const InputOpener& opener,
 cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
   size_t nextFile = 0;
   size_t nextTeem = 0;
-  cmds::Outcome outcome(job_.input.empty() ? nullptr : graph.add(files_[nextFile++]));
+  cmds::Outcome outcome(job_.input.empty() ? nullptr : addFile(graph, files_[nextFile++]));
   for (size_t step = 0; step < request_.steps.size(); ++step) {
     const Words& operands = job_.operands[step];
     if (nextFile == files_.size()) {
@@ -34,7 +45,7 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
     }
     std::vector<Array> inputs;
     for (const std::string& operand : operands) {
-      inputs.push_back(operand == "-" ? outcome.array : graph.add(files_[nextFile++]));
+      inputs.push_back(operand == "-" ? outcome.array : addFile(graph, files_[nextFile++]));
     }
     cmds::Command& command = *request_.steps[step].command;
     const std::string context = contextOf(command, inputs);
@@ -49,7 +60,7 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
         teem.askFor(graph, inputs);
         break;
       }
-      if (teem.result().array) outcome.array = graph.add(files_[nextFile++]);
+      if (teem.result().array) outcome.array = addFile(graph, files_[nextFile++]);
       graph.noteDropped(teem.result().droppedKeys);
     }
     if (stopsForBatch && graph.awaitsBatch()) break;

@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "io/formats.h"
 
 namespace gput::app {
 namespace {
@@ -15,7 +16,7 @@ std::optional<std::string> valueOf(std::string_view field, const std::string& in
   const std::filesystem::path path(input);
   if (field == "{stem}") {
     if (input.empty() || input == "-") throw UsageError("{{stem}} needs a file given with -i");
-    return path.stem();
+    return io::stemOf(input);
   }
   if (field == "{dir}") return path.has_parent_path() ? path.parent_path() : ".";
   if (field == "{index}") return std::to_string(index);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <bit>
 #include <thread>
 
@@ -30,9 +31,15 @@ void readChunks(io::Reader& reader, const Tiling& chunks, Handoff<SharedBytes>& 
   }
 }
 
+Header asStored(Header header, bool isTransposed) {
+  if (isTransposed) std::ranges::reverse(header.axes);
+  return header;
+}
+
 std::shared_ptr<io::Reader> reopen(const std::string& path, SampleType type, const Box& whole) {
   std::shared_ptr<io::Reader> reader = io::openReader(path);
-  if (reader->header().type != type || Box::whole(reader->header()) != whole) {
+  const Header stored = asStored(reader->header(), reader->isTransposed());
+  if (stored.type != type || Box::whole(stored) != whole) {
     throw Error("{}: the file has changed since its header was read", path);
   }
   return reader;
@@ -48,13 +55,15 @@ FileSource::FileSource(const std::string& path, int64_t allowance, Opening openi
   const Timed timed("read");
   if (opening == Opening::Deferred) {
     description_ = io::describeFile(path);
+    stored_ = asStored(description_.header, description_.isTransposed);
     return;
   }
   if (path == "-" && isatty(STDIN_FILENO) != 0) {
     throw UsageError("standard input is a terminal; give -i FILE, or pipe an array in");
   }
   std::shared_ptr<io::Reader> reader = io::openReader(path);
-  description_.header = reader->header();
+  description_ = {.header = reader->header(), .isTransposed = reader->isTransposed()};
+  stored_ = asStored(description_.header, description_.isTransposed);
   dataFiles_ = reader->dataFiles();
   mapped_ = reader->mappable();
   if (!mapped_) startReading(std::move(reader));
@@ -62,7 +71,8 @@ FileSource::FileSource(const std::string& path, int64_t allowance, Opening openi
 
 FileSource::FileSource(std::string name, Header header, std::shared_ptr<MappedFile> samples)
     : name_(std::move(name)),
-      description_{std::move(header)},
+      description_{header},
+      stored_(std::move(header)),
       allowance_(0),
       isWanted_(true),
       mapped_(std::move(samples)) {}

@@ -27,7 +27,7 @@ class FileSource : public Source {
   FileSource& operator=(const FileSource&) = delete;
 
   [[nodiscard]] const std::string& name() const override { return name_; }
-  [[nodiscard]] const Header& header() const override { return description_.header; }
+  [[nodiscard]] const Header& header() const override { return stored_; }
   [[nodiscard]] const MappedFile* file() const override { return mapped_.get(); }
   [[nodiscard]] Tiling chunks() const override;
   SharedBytes nextChunk() override;
@@ -38,7 +38,8 @@ class FileSource : public Source {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const std::vector<std::string>& dataFiles() const { return dataFiles_; }
 
-  // Unless it is deferred, this has just the header.
+  // Unless it is deferred, this has just the header and its order. The source itself has the axes
+  // of a transposed file in reverse, as its samples do.
   [[nodiscard]] const Description& description() const { return description_; }
 
   // Starts to read ahead, or to bring a mapped file into the page cache.
@@ -60,6 +61,7 @@ class FileSource : public Source {
   std::string name_;
   std::vector<std::string> dataFiles_;
   Description description_;
+  Header stored_;
   int64_t allowance_;
   bool isWanted_;
   std::shared_ptr<MappedFile> mapped_;

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "ops/pointwise/quantize.h"
+#include "ops/rearrange/rearrange.h"
 
 namespace gput::app {
 
@@ -24,13 +25,20 @@ OutputFiles::OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Reque
   whole_ = array_->header();
   if (describeFile_) count_ = whole_.axes.back().size;
   chooseFormat(!ending_ || outcome.endingHasSuffix, request);
+  if (options_.format->isPicture && !options_.asUnu) gatherColours(graph);
   if (const std::string objection = options_.format->objectToShape(header(0)); !objection.empty()) {
     throw Error("{}: {}", path(0), objection);
   }
-  if (options_.format->holdsType(whole_.type)) return;
-  quantizedFrom_ = whole_.type;
-  array_ = ops::quantize(graph, array_, {});
-  whole_ = array_->header();
+  if (!options_.format->holdsType(whole_.type)) {
+    quantizedFrom_ = whole_.type;
+    array_ = ops::quantize(graph, array_, {});
+    whole_ = array_->header();
+  }
+  if (const Header file = header(0); options_.format->reorders(file)) {
+    std::vector<size_t> order = options_.format->axisOrder(file);
+    if (describeFile_) order.push_back(order.size());
+    array_ = ops::permute(graph, array_, order);
+  }
 }
 
 std::string OutputFiles::path(int64_t file) const {
@@ -60,6 +68,7 @@ Words OutputFiles::notes(DroppedKeys dropped) const {
                                 unfitFormat_->name, file.shapeText(), shortName(file.type),
                                 path(0)));
   }
+  std::ranges::move(options_.format->notes(file), std::back_inserter(notes));
   const Axis& first = file.axes[0];
   if (options_.format->isPicture && file.axes.size() == 3 &&
       (first.kind == "list" || first.kind == "time")) {
@@ -97,10 +106,20 @@ void OutputFiles::chooseFormat(bool hasSuffix, const Request& request) {
   suffix_ = options_.format->suffixes[0];
 }
 
+// A TIFF may have a plane for each colour.
+void OutputFiles::gatherColours(Graph& graph) {
+  const Header file = header(0);
+  const bool isPlanar = file.axes.size() == 3 && whole_.axes[2].kind.ends_with("color");
+  if (!isPlanar || options_.format->objectToShape(file).empty()) return;
+  array_ = ops::permute(graph, array_, ops::orderMoving(whole_.axes.size(), 2, 0));
+  whole_ = array_->header();
+}
+
 DroppedKeys OutputFiles::describe(Header& header, int64_t file) const {
   DroppedKeys dropped = describeFile_ ? describeFile_(header, file) : DroppedKeys();
-  // Grey is read as WxH.
-  if (options_.format->isPicture && header.axes.size() == 3 && header.axes[0].size == 1) {
+  // Grey is read as WxH, and a NIfTI's channels come after a series of one.
+  while (options_.format->isPicture && header.axes[0].size == 1 &&
+         (header.axes.size() == 3 || (header.axes.size() > 3 && !options_.asUnu))) {
     dropped.merge(ops::dropAxis(header, 0, 0));
   }
   return dropped;
@@ -121,8 +140,8 @@ const io::Format* formatFor(const std::string& path, const io::Format* named,
     return io::formats().data();
   }
   throw UsageError(
-      "{}: the suffix is not that of a format, as .nrrd, .nhdr and .png are; give -f nrrd or -f "
-      "png",
+      "{}: the suffix is not that of a format, as .nrrd, .nii.gz, .tif, .npy and .png are; "
+      "give -f nrrd or another",
       path);
 }
 

@@ -12,7 +12,7 @@ std::vector<std::shared_ptr<io::OutputFile>> writeArray(const FileSource& array,
                                                         const Request& request) {
   const Header& header = array.header();
   io::WriteOptions options{.format = formatFor(name.path(), nullptr, request)};
-  if (!options.format->holds(header)) {
+  if (!options.format->holds(header) || options.format->reorders(header)) {
     if (!request.asUnu()) {
       throw Error("{}: {} cannot hold {} of {}; write a .nrrd", name.path(), options.format->name,
                   header.shapeText(), shortName(header.type));

@@ -86,12 +86,13 @@ std::vector<Option> CommonOptions::outputOptions(Role role) {
   const Words byteOrders{"little", "big"};
   std::vector<Option> options{
       {"-o,--output", "FILE",
-       "A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write. Default: -, NRRD on "
-       "standard output. In a batch, a "
-       "pattern with {stem}, {dir} or {index}. With {frame}, one file for each position on "
+       "A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps "
+       "to write. Default: -, NRRD on standard output. In a batch, a pattern with {stem}, {dir} or "
+       "{index}. With {frame}, one file for each position on "
        "the last axis.",
        cmds::storeText(request_.output)},
-      {"-f,--format", "FORMAT", "nrrd, png, pnm, text, vtk or eps. Default: from the suffix.",
+      {"-f,--format", "FORMAT",
+       "nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps. Default: from the suffix.",
        cmds::store(request_.writeOptions.format, io::parseFormat), io::formatNames()},
       {"-e,--encoding",
        "ENCODING",

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "core/derivation.h"
 
@@ -10,6 +12,9 @@ namespace gput {
 
 // Names, with N for a number.
 using DroppedKeys = std::set<std::string>;
+
+// Without the blanks round it.
+std::optional<std::string> valueOfKey(const Header& header, std::string_view key);
 
 // Whether the header says that its samples name things, and so cannot be averaged.
 bool isLabelMap(const Header& header);

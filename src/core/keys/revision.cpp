@@ -19,12 +19,6 @@ std::optional<NumberedKey> parseNumberedKey(std::string_view key, std::string_vi
   return NumberedKey{*number, std::string(key.substr(digits.size()))};
 }
 
-std::optional<std::string> valueOfKey(const Header& header, std::string_view key) {
-  const auto found = std::ranges::find(header.keyValues, key, &Entry::first);
-  if (found == header.keyValues.end()) return std::nullopt;
-  return std::string(trimmed(found->second));
-}
-
 bool Revision::staysInPlace(size_t axis) const {
   const AxisChange& change = derivation.axes[axis];
   return change.becomes && change.first == 0 && change.step == 1 &&
@@ -69,6 +63,12 @@ void Revision::drop(const std::string& pattern, const std::string& name) {
 }
 
 }  // namespace keys
+
+std::optional<std::string> valueOfKey(const Header& header, std::string_view key) {
+  const auto found = std::ranges::find(header.keyValues, key, &keys::Entry::first);
+  if (found == header.keyValues.end()) return std::nullopt;
+  return std::string(trimmed(found->second));
+}
 
 DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header& output) {
   if (output.keyValues.empty()) return {};

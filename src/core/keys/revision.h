@@ -17,8 +17,6 @@ struct NumberedKey {
 };
 std::optional<NumberedKey> parseNumberedKey(std::string_view key, std::string_view prefix);
 
-std::optional<std::string> valueOfKey(const Header& header, std::string_view key);
-
 // One array's key/values on their way through one operation.
 struct Revision {
   const Header& input;

@@ -200,10 +200,9 @@ void reviseSegments(Revision& revision) {
 bool isLabelMap(const Header& header) {
   for (const char* key :
        {"Segmentation_SourceRepresentation", "Segmentation_MasterRepresentation"}) {
-    if (const auto kind = keys::valueOfKey(header, key)) return *kind != "Fractional labelmap";
+    if (const auto kind = valueOfKey(header, key)) return *kind != "Fractional labelmap";
   }
-  return keys::valueOfKey(header, "Segment0_ID") ||
-         keys::valueOfKey(header, "Segment0_LabelValue") ||
+  return valueOfKey(header, "Segment0_ID") || valueOfKey(header, "Segment0_LabelValue") ||
          std::ranges::any_of(header.keyValues, keys::isOtherLabelMark);
 }
 

@@ -5,10 +5,11 @@
 
 #include "core/header.h"
 #include "io/file/output_file.h"
+#include "io/writer.h"
 
 namespace gput::io {
 
-// Turns samples into the data of a NRRD. It borrows its output.
+// Turns samples into the data of a file. It borrows its output.
 class Encoder {
  public:
   Encoder() = default;
@@ -20,6 +21,16 @@ class Encoder {
   virtual void finish() {}
 };
 
+// For the encoding and the byte order of `options`. It takes whole samples in the host's order.
+// `prefix` is a binary header that is compressed with them.
+std::unique_ptr<Encoder> openEncoder(OutputFile& output, const Header& header,
+                                     const WriteOptions& options, ConstBytes prefix = {});
+
+// Gives `encoder` the samples in that byte order.
+std::unique_ptr<Encoder> inByteOrder(std::endian order, SampleType type,
+                                     std::unique_ptr<Encoder> encoder);
+
+std::unique_ptr<Encoder> encodeRaw(OutputFile& output);
 std::unique_ptr<Encoder> encodeGzip(OutputFile& output, std::optional<int> level);
 std::unique_ptr<Encoder> encodeBzip2(OutputFile& output, std::optional<int> level);
 std::unique_ptr<Encoder> encodeHex(OutputFile& output);

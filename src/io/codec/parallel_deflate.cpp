@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.h"
 #include "core/host_limits.h"
@@ -63,6 +64,21 @@ void appendWord(std::string& bytes, uint64_t word, std::initializer_list<int> sh
   for (const int shift : shifts) bytes += static_cast<char>(word >> shift);
 }
 
+std::string_view headerOf(Wrapper wrapper) {
+  return wrapper == Wrapper::Gzip ? kGzipHeader : kZlibHeader;
+}
+
+std::string trailerOf(Wrapper wrapper, uint32_t checksum, uint64_t plainBytes) {
+  std::string trailer(kEmptyLastBlock);
+  if (wrapper == Wrapper::Gzip) {
+    appendWord(trailer, checksum, {0, 8, 16, 24});
+    appendWord(trailer, plainBytes, {0, 8, 16, 24});
+  } else {
+    appendWord(trailer, checksum, {24, 16, 8, 0});
+  }
+  return trailer;
+}
+
 class GzipEncoder : public Encoder {
  public:
   GzipEncoder(OutputFile& output, std::optional<int> level)
@@ -89,12 +105,14 @@ ParallelDeflate::ParallelDeflate(Options options, std::function<void(ConstBytes)
       context_(options_.contextBytes),
       ring_(options_.threadCount + 1),
       checksum_(options_.wrapper == Wrapper::Gzip ? 0 : 1) {
-  emit_(bytesOf(options_.wrapper == Wrapper::Gzip ? kGzipHeader : kZlibHeader));
+  if (!options_.separatesBlocks) emit_(bytesOf(headerOf(options_.wrapper)));
 }
 
 void ParallelDeflate::write(ConstBytes bytes) {
   while (!bytes.empty()) {
-    if (ring_[filling_].inputBytes == options_.blockBytes) submit(std::launch::async);
+    if (std::exchange(endsBlock_, false) || ring_[filling_].inputBytes == options_.blockBytes) {
+      submit(std::launch::async);
+    }
     Block& block = ring_[filling_];
     const Bytes room = inputOf(block).subspan(context_.size() + block.inputBytes);
     const size_t count = std::min(bytes.size(), room.size());
@@ -108,14 +126,9 @@ void ParallelDeflate::finish() {
   // This thread compresses the last block, so a small file starts no other.
   if (ring_[filling_].inputBytes > 0) submit(std::launch::deferred);
   for (size_t i = 0; i < ring_.size(); ++i) collect(ring_[(filling_ + i) % ring_.size()]);
-  std::string trailer(kEmptyLastBlock);
-  if (options_.wrapper == Wrapper::Gzip) {
-    appendWord(trailer, checksum_, {0, 8, 16, 24});
-    appendWord(trailer, plainBytes_, {0, 8, 16, 24});
-  } else {
-    appendWord(trailer, checksum_, {24, 16, 8, 0});
+  if (!options_.separatesBlocks) {
+    emit_(bytesOf(trailerOf(options_.wrapper, checksum_, plainBytes_)));
   }
-  emit_(bytesOf(trailer));
 }
 
 Bytes ParallelDeflate::inputOf(Block& block) const {
@@ -147,7 +160,14 @@ ConstBytes ParallelDeflate::compress(Block& block) const {
 
 void ParallelDeflate::collect(Block& block) {
   if (!block.compressed.valid()) return;
-  emit_(block.compressed.get());
+  const ConstBytes compressed = block.compressed.get();
+  if (options_.separatesBlocks) {
+    emit_(bytesOf(std::string(headerOf(options_.wrapper))
+                      .append(textOf(compressed))
+                      .append(trailerOf(options_.wrapper, block.checksum, block.plainBytes))));
+  } else {
+    emit_(compressed);
+  }
   const auto combine = options_.wrapper == Wrapper::Gzip ? crc32_combine : adler32_combine;
   checksum_ = static_cast<uint32_t>(
       combine(checksum_, block.checksum, static_cast<z_off_t>(block.plainBytes)));

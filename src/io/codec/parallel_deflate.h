@@ -25,6 +25,9 @@ class ParallelDeflate {
     size_t blockBytes = kUsualBlockBytes;
     size_t threadCount = usualThreadCount();
 
+    // Set to make each block a whole stream instead, which `emit` gets in one call.
+    bool separatesBlocks = false;
+
     // Optional: turns a block into what is compressed, on the worker thread. The block it gets
     // begins with the `contextBytes` that came before, zeros at first, and may be overwritten.
     std::function<ConstBytes(Bytes block, Scratch& scratch)> prepare;
@@ -36,6 +39,9 @@ class ParallelDeflate {
 
   void write(ConstBytes bytes);
   void finish();
+
+  // The next byte written begins a block, however short this one is.
+  void endBlock() { endsBlock_ = true; }
 
  private:
   struct Block {
@@ -56,6 +62,7 @@ class ParallelDeflate {
   std::vector<std::byte> context_;
   std::vector<Block> ring_;
   size_t filling_ = 0;
+  bool endsBlock_ = false;
   uint32_t checksum_;
   uint64_t plainBytes_ = 0;
 };

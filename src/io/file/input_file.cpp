@@ -31,8 +31,8 @@ std::optional<int64_t> InputFile::remaining() const {
   return std::max<int64_t>(0, *size_ - position());
 }
 
-std::shared_ptr<MappedFile> InputFile::mapRest() const {
-  return openWindows(Descriptor::duplicate(file_.number()), position());
+std::shared_ptr<MappedFile> InputFile::mapRest(int64_t skipped) const {
+  return openWindows(Descriptor::duplicate(file_.number()), position() + skipped);
 }
 
 int64_t InputFile::skip(int64_t count) {

@@ -20,8 +20,8 @@ class InputFile : public BufferedSource {
   // The number of bytes not yet read. Known only for a regular file.
   [[nodiscard]] std::optional<int64_t> remaining() const;
 
-  // The rest of a regular file.
-  [[nodiscard]] std::shared_ptr<MappedFile> mapRest() const;
+  // The rest of a regular file, but for its first `skipped` bytes.
+  [[nodiscard]] std::shared_ptr<MappedFile> mapRest(int64_t skipped = 0) const;
 
   int64_t skip(int64_t count) override;
 

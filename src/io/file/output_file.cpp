@@ -91,6 +91,12 @@ void OutputFile::writeThrough(ConstBytes bytes) {
   size_ += std::ssize(bytes);
 }
 
+void OutputFile::rewriteStart(ConstBytes bytes) {
+  writeThrough(std::exchange(pending_, {}));
+  file_.seek(0);
+  file_.write(bytes);
+}
+
 void OutputFile::complete() {
   writeThrough(std::exchange(pending_, {}));
   if (!target_.empty() && temporaryPath_.empty() && isBesideTarget_) {

@@ -22,6 +22,12 @@ class OutputFile {
 
   void write(ConstBytes bytes);
 
+  // What is written directly cannot be gone back to.
+  [[nodiscard]] bool canRewrite() const { return !target_.empty(); }
+
+  // Replaces the first bytes, once all have been written.
+  void rewriteStart(ConstBytes bytes);
+
   // Closes it. It then waits under a hidden name, so that a job may have any number.
   void complete();
 

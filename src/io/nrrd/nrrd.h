@@ -9,8 +9,8 @@
 namespace gput::io {
 
 std::unique_ptr<Reader> openNrrdReader(std::unique_ptr<InputFile> file, const std::string& path);
-Description describeNrrd(BufferedSource& input, const std::string& path);
-std::vector<std::string> dataFilesOfNrrd(BufferedSource& input, const std::string& path);
+Description describeNrrd(InputFile& input, const std::string& path);
+std::vector<std::string> dataFilesOfNrrd(InputFile& input, const std::string& path);
 std::unique_ptr<Writer> openNrrdWriter(const std::string& path, const Header& header,
                                        const WriteOptions& options);
 std::vector<std::string> dataFilesBeside(const std::string& path, const WriteOptions& options);

@@ -2,10 +2,11 @@
 #include <filesystem>
 
 #include "io/codec/byte_order.h"
+#include "io/data_stream.h"
 #include "io/messages.h"
-#include "io/nrrd/data_stream.h"
 #include "io/nrrd/header_fields.h"
 #include "io/nrrd/nrrd.h"
+#include "io/nrrd/storage.h"
 
 namespace gput::io {
 namespace {
@@ -135,12 +136,12 @@ std::unique_ptr<Reader> openNrrdReader(std::unique_ptr<InputFile> file, const st
   return std::make_unique<NrrdReader>(std::move(parsed), std::move(file), path);
 }
 
-std::vector<std::string> dataFilesOfNrrd(BufferedSource& input, const std::string& path) {
+std::vector<std::string> dataFilesOfNrrd(InputFile& input, const std::string& path) {
   const HeaderText text = readHeaderText(input);
   return pathsOf(parseStorage(text, parseShape(text.lines)), path);
 }
 
-Description describeNrrd(BufferedSource& input, const std::string& /*path*/) {
+Description describeNrrd(InputFile& input, const std::string& /*path*/) {
   HeaderText text = readHeaderText(input);
   NrrdHeader parsed = parseNrrdHeader(text);
   return {.header = std::move(parsed.header),

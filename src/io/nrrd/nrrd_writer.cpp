@@ -1,42 +1,17 @@
-#include <algorithm>
 #include <array>
 #include <filesystem>
 
 #include "core/text.h"
 #include "core/words.h"
-#include "io/codec/byte_order.h"
 #include "io/codec/encoders.h"
 #include "io/messages.h"
 #include "io/nrrd/header_format.h"
 #include "io/nrrd/nrrd.h"
-#include "io/nrrd/storage.h"
 
 namespace gput::io {
 namespace {
 
 constexpr std::string_view kDetachedSuffix = ".nhdr";
-
-class RawEncoder : public Encoder {
- public:
-  explicit RawEncoder(OutputFile& output) : output_(output) {}
-  void write(ConstBytes bytes) override { output_.write(bytes); }
-
- private:
-  OutputFile& output_;
-};
-
-std::unique_ptr<Encoder> openEncoder(OutputFile& output, const Header& header,
-                                     const WriteOptions& options) {
-  const Compression& compression = options.compression;
-  switch (compression.encoding) {
-    case Encoding::Gzip: return encodeGzip(output, compression.level);
-    case Encoding::Bzip2: return encodeBzip2(output, compression.level);
-    case Encoding::Ascii: return encodeAscii(output, header, options.asUnu);
-    case Encoding::Hex: return encodeHex(output);
-    case Encoding::Raw: break;
-  }
-  return std::make_unique<RawEncoder>(output);
-}
 
 // Empty unless `path` names a detached header.
 std::string dataFileBeside(const std::string& path, const WriteOptions& options) {
@@ -85,10 +60,6 @@ class NrrdWriter : public Writer {
  public:
   NrrdWriter(const std::string& path, const Header& header, const WriteOptions& options)
       : files_{std::make_shared<OutputFile>(path)} {
-    const Encoding encoding = options.compression.encoding;
-    if (options.byteOrder != std::endian::native && dependsOnByteOrder(header.type, encoding)) {
-      swappedSize_ = sizeOf(header.type);
-    }
     const std::string dataPath = dataFileBeside(path, options);
     if (!dataPath.empty() && std::filesystem::path(path).lexically_normal() ==
                                  std::filesystem::path(dataPath).lexically_normal()) {
@@ -104,17 +75,7 @@ class NrrdWriter : public Writer {
     encoder_ = openEncoder(*files_[0], header, options);
   }
 
-  void write(ConstBytes samples) override {
-    if (swappedSize_ == 0) return encoder_->write(samples);
-    constexpr size_t kPiece = size_t{512} << 10;
-    while (!samples.empty()) {
-      const Bytes piece = swapped_.reserve(std::min(samples.size(), kPiece));
-      std::copy_n(samples.begin(), piece.size(), piece.begin());
-      swapByteOrder(piece, swappedSize_);
-      encoder_->write(piece);
-      samples = samples.subspan(piece.size());
-    }
-  }
+  void write(ConstBytes samples) override { encoder_->write(samples); }
 
   std::vector<std::shared_ptr<OutputFile>> complete() override {
     encoder_->finish();
@@ -125,8 +86,6 @@ class NrrdWriter : public Writer {
  private:
   std::vector<std::shared_ptr<OutputFile>> files_;  // the header is the last
   std::unique_ptr<Encoder> encoder_;
-  int64_t swappedSize_ = 0;
-  Scratch swapped_;
 };
 
 }  // namespace

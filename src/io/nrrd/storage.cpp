@@ -152,13 +152,4 @@ Storage parseStorage(const HeaderText& text, const Header& header) {
   return storage;
 }
 
-std::string_view encodingName(Encoding encoding) {
-  constexpr std::array<std::string_view, 5> kNames{"raw", "gzip", "bzip2", "ascii", "hex"};
-  return kNames.at(static_cast<size_t>(encoding));
-}
-
-bool dependsOnByteOrder(SampleType type, Encoding encoding) {
-  return sizeOf(type) > 1 && encoding != Encoding::Ascii;
-}
-
 }  // namespace gput::io

@@ -8,13 +8,10 @@
 #include <vector>
 
 #include "core/header.h"
+#include "io/data_stream.h"
 #include "io/nrrd/header_lines.h"
-#include "io/writer.h"
 
 namespace gput::io {
-
-// The byte skip that puts the samples at the end of their file.
-inline constexpr int64_t kSkipToTail = -1;
 
 struct DataFile {
   std::string name;
@@ -45,10 +42,5 @@ struct Storage {
 };
 
 Storage parseStorage(const HeaderText& text, const Header& header);
-
-// "raw", "gzip", "bzip2", "ascii" or "hex".
-std::string_view encodingName(Encoding encoding);
-
-bool dependsOnByteOrder(SampleType type, Encoding encoding);
 
 }  // namespace gput::io

@@ -9,7 +9,7 @@ namespace gput::io {
 
 bool startsLikePng(BufferedSource& input);
 std::unique_ptr<Reader> openPngReader(std::unique_ptr<InputFile> file, const std::string& path);
-Description describePng(BufferedSource& input, const std::string& path);
+Description describePng(InputFile& input, const std::string& path);
 std::unique_ptr<Writer> openPngWriter(const std::string& path, const Header& header,
                                       const WriteOptions& options);
 // As unu does. Otherwise a colour picture that states no kinds is given them. Call it before any

@@ -229,7 +229,7 @@ std::unique_ptr<Reader> openPngReader(std::unique_ptr<InputFile> file, const std
   return std::make_unique<PngReader>(std::move(file), inputName(path));
 }
 
-Description describePng(BufferedSource& input, const std::string& path) {
+Description describePng(InputFile& input, const std::string& path) {
   const Header header = PngStart(input).header(inputName(path));
   return {.header = header, .encoding = "png", .text = formatHeader(header, {})};
 }

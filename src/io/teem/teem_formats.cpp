@@ -46,9 +46,7 @@ class TeemWriter : public Writer {
  public:
   TeemWriter(const std::string& path, const Header& header, const WriteOptions& options)
       : format_(options.format->name), isAscii_(options.compression.encoding == Encoding::Ascii) {
-    if (!options.format->isText && !isAscii_ && options.compression.encoding != Encoding::Raw) {
-      throw UsageError("the {} format takes only -e raw or -e ascii", format_);
-    }
+    if (!options.format->isText) checkEncoding(options, {Encoding::Raw, Encoding::Ascii});
     checkTeemCanHold(header.byteCount());
     file_ = std::make_shared<OutputFile>(path);
     array_.writeHeader(header);
@@ -82,7 +80,7 @@ Format readAndWrittenByTeem(Format format) {
   format.openReader = [](std::unique_ptr<InputFile> file, const std::string&) {
     return readThroughTeem<Copy>(*file);
   };
-  format.describe = [](BufferedSource& input, const std::string&) {
+  format.describe = [](InputFile& input, const std::string&) {
     return describeArray(readThroughTeem<Copy>(input)->header());
   };
   return writtenByTeem(std::move(format));

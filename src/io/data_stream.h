@@ -5,11 +5,14 @@
 #include <string>
 
 #include "io/file/input_file.h"
-#include "io/nrrd/storage.h"
+#include "io/writer.h"
 
 namespace gput::io {
 
-// The share of a NRRD's samples that lies in one file, decoded but in the file's byte order.
+// The byte skip that puts the samples at the end of their file.
+inline constexpr int64_t kSkipToTail = -1;
+
+// The share of an array's samples that lies in one file, decoded but in the file's byte order.
 class DataStream {
  public:
   struct Layout {

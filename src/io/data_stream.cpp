@@ -1,4 +1,4 @@
-#include "io/nrrd/data_stream.h"
+#include "io/data_stream.h"
 
 #include <algorithm>
 #include <limits>

@@ -1,0 +1,85 @@
+#include "io/codec/widening.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace gput::io {
+namespace {
+
+template <class From, class To, class Convert>
+auto forEachSample(Convert convert) {
+  return [convert](ConstBytes stored, Bytes samples) {
+    const Convert own = convert;
+    for (size_t i = 0; i < samples.size() / sizeof(To); ++i) {
+      From value;
+      std::memcpy(&value, &stored[i * sizeof value], sizeof value);
+      const To result = static_cast<To>(own(value));
+      std::memcpy(&samples[i * sizeof result], &result, sizeof result);
+    }
+  };
+}
+
+float floatOfHalf(uint16_t half) {
+  const uint32_t sign = (half & 0x8000U) << 16;
+  const uint32_t magnitude = half & 0x7fffU;
+  const uint32_t shifted = sign | magnitude << 13;
+  if (magnitude >= 0x7c00) return std::bit_cast<float>(shifted | 0x7f800000U);
+  // The exponents' biases differ by 112, and multiplying suits subnormal numbers too.
+  return std::bit_cast<float>(shifted) * 0x1p112F;
+}
+
+template <class Word>
+void unpackBits(ConstBytes stored, Bytes samples, int bits) {
+  auto next = stored.begin();
+  uint64_t window = 0;
+  int held = 0;
+  for (size_t at = 0; at < samples.size(); at += sizeof(Word)) {
+    for (; held < bits; held += 8) window = window << 8 | static_cast<uint8_t>(*next++);
+    held -= bits;
+    const auto value = static_cast<Word>(window >> held & ((uint64_t{1} << bits) - 1));
+    std::memcpy(&samples[at], &value, sizeof value);
+  }
+}
+
+bool floatHoldsScaled(SampleType stored, double slope, double intercept) {
+  if (!fitsFloat(stored)) return false;
+  if (stored == SampleType::Float) return true;
+  const double largest = std::max(std::abs(lowestValue(stored) * slope + intercept),
+                                  std::abs(highestValue(stored) * slope + intercept));
+  return largest < 0x1p23 * std::abs(slope) && largest < highestValue(SampleType::Float);
+}
+
+}  // namespace
+
+Widening storedAs(SampleType type) { return {8 * sizeOf(type), type}; }
+
+Widening fromHalfFloats() {
+  return {16, SampleType::Float,
+          forEachSample<uint16_t, float>([](uint16_t half) { return floatOfHalf(half); })};
+}
+
+Widening fromPackedBits(int bits) {
+  const auto unpack = bits <= 8    ? unpackBits<uint8_t>
+                      : bits <= 16 ? unpackBits<uint16_t>
+                                   : unpackBits<uint32_t>;
+  return {bits, unsignedOfSize(static_cast<int64_t>(std::bit_ceil((bits + 7U) / 8))),
+          [=](ConstBytes stored, Bytes samples) { unpack(stored, samples, bits); }};
+}
+
+Widening fromScaled(SampleType stored, double slope, double intercept) {
+  return visitType(stored, [&]<class Stored>(Stored) -> Widening {
+    const auto scale = [=](Stored value) { return static_cast<double>(value) * slope + intercept; };
+    if (floatHoldsScaled(stored, slope, intercept)) {
+      return {8 * sizeOf(stored), SampleType::Float, forEachSample<Stored, float>(scale)};
+    }
+    return {8 * sizeOf(stored), SampleType::Double, forEachSample<Stored, double>(scale)};
+  });
+}
+
+Widening fromShiftedShorts() {
+  return {16, SampleType::Short,
+          forEachSample<uint16_t, int16_t>([](uint16_t value) { return value - 32768; })};
+}
+
+}  // namespace gput::io

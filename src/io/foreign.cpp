@@ -1,0 +1,90 @@
+#include "io/foreign.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/error.h"
+#include "core/text.h"
+
+namespace gput::io {
+namespace {
+
+constexpr std::string_view kForDicom = "`dcm2niix -e y -o OUT FOLDER` converts a series to NRRD";
+constexpr std::string_view kForZarr =
+    "convert it with Bio-Formats' `bfconvert`, or with zarr and numpy.save in Python";
+constexpr std::string_view kBioFormats = "Bio-Formats' `bfconvert IN OUT.ome.tif` converts it";
+constexpr std::string_view kItk = "`c3d IN -o OUT.nrrd`, 3D Slicer or SimpleITK converts it";
+constexpr std::string_view kForPictures = "ImageMagick's `convert IN OUT.png` converts it";
+
+// Known by its magic, if it has any, or else by a suffix.
+struct ForeignFormat {
+  std::string_view name;
+  std::string_view advice;
+  Words suffixes;
+  std::string_view magic;
+  size_t offset = 0;
+};
+
+std::vector<ForeignFormat> foreignFormats() {
+  return {
+      {"DICOM", kForDicom, {".dcm", ".ima"}, "DICM", 128},
+      {"HDF5",
+       "convert it with h5py and numpy.save in Python, with `bfconvert` (Imaris) or `mnc2nii` "
+       "(MINC)",
+       {".h5", ".hdf5"},
+       "\x89HDF"},
+      {"Zarr", kForZarr, {".zarray", ".zattrs", ".zgroup", "zarr.json", ".zarr.zip"}},
+      {"a zip archive, such as a .npz", "`unzip` takes out its files", {}, "PK\3\4"},
+      {"Zeiss CZI", kBioFormats, {}, "ZISRAWFILE"},
+      {"Nikon ND2", kBioFormats, {".nd2"}, "\xda\xce\xbe\x0a"},
+      {"Leica LIF", kBioFormats, {".lif"}},
+      {"an Olympus file", kBioFormats, {".oib", ".oir", ".vsi"}},
+      {"OME-XML",
+       "name one of its TIFF files, or convert it with `bfconvert`",
+       {".ome", ".ome.xml"}},
+      {"MRC", "IMOD's `mrc2tif -s` converts it", {".mrc"}, "MAP ", 208},
+      {"MetaImage", kItk, {".mha", ".mhd"}, "ObjectType ="},
+      {"FreeSurfer's MGH", "`mri_convert IN OUT.nii.gz` converts it", {".mgh", ".mgz"}},
+      {"MINC or NetCDF", "`mnc2nii` converts MINC", {".mnc"}, "CDF\1"},
+      {"Philips PAR/REC", kForDicom, {".par"}},
+      {"JPEG", kForPictures, {}, "\xff\xd8\xff"},
+      {"GIF", kForPictures, {}, "GIF8"},
+      {"BMP", kForPictures, {".bmp"}},
+  };
+}
+
+[[noreturn]] void refuse(std::string_view name, std::string_view advice) {
+  throw Error("this is {}, which gput does not read; {}", name, advice);
+}
+
+}  // namespace
+
+void refuseForeignFile(BufferedSource& input, const std::string& path) {
+  constexpr size_t kFurthestMagic = 256;
+  const std::string_view start = input.peekText(kFurthestMagic);
+  const std::vector<ForeignFormat> known = foreignFormats();
+  for (const ForeignFormat& format : known) {
+    const std::string_view there = start.substr(std::min(format.offset, start.size()));
+    if (!format.magic.empty() && there.starts_with(format.magic))
+      refuse(format.name, format.advice);
+  }
+  const std::string name = lowercase(path);
+  for (const ForeignFormat& format : known) {
+    for (const std::string& suffix : format.suffixes) {
+      if (name.ends_with(suffix)) refuse(format.name, format.advice);
+    }
+  }
+}
+
+void refuseForeignFolder(const std::string& path) {
+  const std::filesystem::path folder(path);
+  std::error_code absent;
+  if (path == "-" || !std::filesystem::is_directory(folder, absent)) return;
+  for (const char* const mark : {".zarray", ".zattrs", ".zgroup", "zarr.json", "attributes.json"}) {
+    if (std::filesystem::exists(folder / mark, absent)) refuse("a Zarr or N5 folder", kForZarr);
+  }
+  throw Error("this is a folder, not a file; `gput join` stacks slices, and for DICOM {}",
+              kForDicom);
+}
+
+}  // namespace gput::io

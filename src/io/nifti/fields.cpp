@@ -1,0 +1,144 @@
+#include "io/nifti/fields.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/error.h"
+#include "io/codec/byte_order.h"
+
+namespace gput::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr uint32_t kVersion1Size = sizeof(nifti_1_header);
+constexpr uint32_t kVersion2Size = sizeof(nifti_2_header);
+constexpr std::string_view kVersion2Magic = "n+2\0\r\n\x1a\n"sv;
+
+// They say whether extensions follow.
+constexpr uint32_t kBytesAfterHeader = 4;
+
+bool isHeaderSize(uint32_t size) { return size == kVersion1Size || size == kVersion2Size; }
+
+// The versions name their fields alike, and differ in their types. These are those that gput uses.
+template <class From, class To>
+void copyFields(const From& from, To& to) {
+  const auto copy = []<class Target>(auto source, Target& target) {
+    target = static_cast<Target>(source);
+  };
+  const auto copyAll = [&](const auto& source, auto& target) {
+    for (size_t i = 0; i < std::size(source); ++i) copy(source[i], target[i]);
+  };
+  copy(from.datatype, to.datatype);
+  copy(from.bitpix, to.bitpix);
+  copyAll(from.dim, to.dim);
+  copyAll(from.pixdim, to.pixdim);
+  copy(from.scl_slope, to.scl_slope);
+  copy(from.scl_inter, to.scl_inter);
+  copy(from.xyzt_units, to.xyzt_units);
+  copy(from.intent_code, to.intent_code);
+  copy(from.intent_p1, to.intent_p1);
+  copy(from.intent_p2, to.intent_p2);
+  copy(from.intent_p3, to.intent_p3);
+  copyAll(from.intent_name, to.intent_name);
+  copyAll(from.descrip, to.descrip);
+  copy(from.qform_code, to.qform_code);
+  copy(from.quatern_b, to.quatern_b);
+  copy(from.quatern_c, to.quatern_c);
+  copy(from.quatern_d, to.quatern_d);
+  copy(from.qoffset_x, to.qoffset_x);
+  copy(from.qoffset_y, to.qoffset_y);
+  copy(from.qoffset_z, to.qoffset_z);
+  copy(from.sform_code, to.sform_code);
+  copyAll(from.srow_x, to.srow_x);
+  copyAll(from.srow_y, to.srow_y);
+  copyAll(from.srow_z, to.srow_z);
+}
+
+int64_t checkedOffset(double offset) {
+  if (!(std::abs(offset) < 0x1p53)) throw Error("vox_offset is {}, which is no place", offset);
+  return static_cast<int64_t>(offset);
+}
+
+// Analyze has other things where NIfTI has its orientation, units and intent.
+void keepOnlyAnalyze(ConstBytes bytes, NiftiStart& start) {
+  NiftiFields& fields = start.fields;
+  fields.qform_code = fields.sform_code = fields.xyzt_units = fields.intent_code = 0;
+  fields.intent_name[0] = 0;
+  constexpr size_t kOriginatorAt = 253;
+  start.spmOrigin = loadAs<decltype(start.spmOrigin)>(bytes.subspan(kOriginatorAt));
+  if (start.byteOrder != std::endian::native) {
+    swapByteOrder(std::as_writable_bytes(std::span(start.spmOrigin)), sizeof(int16_t));
+  }
+}
+
+void decodeVersion1(ConstBytes bytes, NiftiStart& start) {
+  auto stored = loadAs<nifti_1_header>(bytes);
+  if (start.byteOrder != std::endian::native) nifti_swap_as_nifti1(&stored);
+  copyFields(stored, start.fields);
+  start.fields.sizeof_hdr = stored.sizeof_hdr;
+  start.fields.vox_offset = checkedOffset(stored.vox_offset);
+  const std::string_view magic(stored.magic, sizeof stored.magic);
+  start.isPair = magic != "n+1\0"sv;
+  if (start.isPair && magic != "ni1\0"sv) keepOnlyAnalyze(bytes, start);
+}
+
+void decodeVersion2(ConstBytes bytes, NiftiStart& start) {
+  start.fields = {loadAs<nifti_2_header>(bytes)};
+  if (start.byteOrder != std::endian::native) nifti_swap_as_nifti2(&start.fields);
+  checkedOffset(static_cast<double>(start.fields.vox_offset));
+  const std::string_view magic(start.fields.magic, sizeof start.fields.magic);
+  start.isPair = magic.starts_with("ni2");
+  if (!start.isPair && !magic.starts_with("n+2")) throw Error("the NIfTI-2 magic is missing");
+  if (magic[4] != 0 && magic.substr(3) != kVersion2Magic.substr(3)) {
+    throw Error("the file was damaged by a transfer that changed its line ends");
+  }
+}
+
+template <class Stored>
+std::string withoutExtensions(const Stored& stored) {
+  return std::string(reinterpret_cast<const char*>(&stored), sizeof stored) +
+         std::string(kBytesAfterHeader, '\0');
+}
+
+}  // namespace
+
+bool statesNiftiSize(ConstBytes bytes) {
+  if (bytes.size() < sizeof(uint32_t)) return false;
+  const auto size = loadAs<uint32_t>(bytes);
+  return isHeaderSize(size) || isHeaderSize(__builtin_bswap32(size));
+}
+
+NiftiStart decodeNiftiStart(ConstBytes bytes) {
+  NiftiStart start;
+  auto size = loadAs<uint32_t>(bytes);
+  if (!isHeaderSize(size)) {
+    start.byteOrder = kOtherByteOrder;
+    size = __builtin_bswap32(size);
+  }
+  if (bytes.size() < size) throw Error("the file ends within its NIfTI header; it is truncated");
+  (size == kVersion1Size ? decodeVersion1 : decodeVersion2)(bytes, start);
+  start.fields.vox_offset =
+      std::max<int64_t>(start.fields.vox_offset, start.isPair ? 0 : size + kBytesAfterHeader);
+  return start;
+}
+
+std::string encodeNiftiStart(NiftiFields fields, std::endian byteOrder) {
+  if (std::ranges::max(fields.dim) > std::numeric_limits<int16_t>::max()) {
+    fields.sizeof_hdr = kVersion2Size;
+    fields.vox_offset = kVersion2Size + kBytesAfterHeader;
+    std::ranges::copy(kVersion2Magic, fields.magic);
+    if (byteOrder != std::endian::native) nifti_swap_as_nifti2(&fields);
+    return withoutExtensions<nifti_2_header>(fields);
+  }
+  nifti_1_header stored{.sizeof_hdr = kVersion1Size,
+                        .regular = 'r',
+                        .vox_offset = kVersion1Size + kBytesAfterHeader,
+                        .magic = "n+1"};
+  copyFields(fields, stored);
+  if (byteOrder != std::endian::native) nifti_swap_as_nifti1(&stored);
+  return withoutExtensions(stored);
+}
+
+}  // namespace gput::io

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <nifti2_io.h>
+
+#include <array>
+#include <bit>
+#include <string>
+
+#include "io/bytes.h"
+
+namespace gput::io {
+
+// A header of either version, in the host's byte order. The library's struct is packed.
+struct alignas(double) NiftiFields : nifti_2_header {};
+
+// The start of a NIfTI file, or of its forerunner Analyze 7.5.
+struct NiftiStart {
+  NiftiFields fields{};
+  std::endian byteOrder = std::endian::native;
+  bool isPair = false;
+
+  // Where SPM puts the origin of an Analyze file, in voxels from 1. Otherwise zeros.
+  std::array<int16_t, 3> spmOrigin{};
+};
+
+inline constexpr size_t kLongestNiftiStart = sizeof(nifti_2_header);
+
+// Whether they begin with the size of a header, which is all that a truncated file may show.
+bool statesNiftiSize(ConstBytes bytes);
+
+// Throws Error when the bytes are no whole header.
+NiftiStart decodeNiftiStart(ConstBytes bytes);
+
+// All of a single file that comes before its samples: version 1, unless a size is too large for it.
+std::string encodeNiftiStart(NiftiFields fields, std::endian byteOrder);
+
+}  // namespace gput::io

@@ -1,0 +1,206 @@
+#include "io/nifti/geometry.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/keys/keys.h"
+#include "core/length.h"
+#include "core/vector3.h"
+#include "core/world_grid.h"
+#include "io/axis_parts.h"
+
+namespace gput::io {
+namespace {
+
+// The steps along three axes, then the first voxel's centre, in RAS.
+using VoxelToWorld = std::array<Vector3, 4>;
+
+// As ITK names it. It tells a template's space from the scanner's, and 0 marks a guess.
+constexpr const char* kFormCodeKey = "sform_code";
+
+// By NIfTI's code.
+constexpr std::array<const char*, 4> kLengthUnits{"", "m", "mm", "um"};
+
+bool isFormCode(int64_t code) {
+  return code >= NIFTI_XFORM_SCANNER_ANAT && code <= NIFTI_XFORM_TEMPLATE_OTHER;
+}
+
+double pixdimOf(const NiftiFields& fields, size_t axis) {
+  const double step = std::abs(fields.pixdim[axis + 1]);
+  return std::isnormal(step) ? step : 1;
+}
+
+VoxelToWorld sformOf(const NiftiFields& fields) {
+  VoxelToWorld form;
+  for (size_t i = 0; i < form.size(); ++i) {
+    form[i] = {fields.srow_x[i], fields.srow_y[i], fields.srow_z[i]};
+  }
+  return form;
+}
+
+VoxelToWorld qformOf(const NiftiFields& fields) {
+  Vector3 turn{fields.quatern_b, fields.quatern_c, fields.quatern_d};
+  // nibabel's margin for a half turn that was rounded to floats is wider than the library's.
+  if (fields.sizeof_hdr != sizeof(nifti_2_header) && 1 - dot(turn, turn) < 3 * 0x1p-23) {
+    turn = unit(turn);
+  }
+  const nifti_dmat44 matrix = nifti_quatern_to_dmat44(
+      turn[0], turn[1], turn[2], fields.qoffset_x, fields.qoffset_y, fields.qoffset_z,
+      pixdimOf(fields, 0), pixdimOf(fields, 1), pixdimOf(fields, 2), fields.pixdim[0]);
+  VoxelToWorld form;
+  for (size_t i = 0; i < form.size(); ++i) {
+    form[i] = {matrix.m[0][i], matrix.m[1][i], matrix.m[2][i]};
+  }
+  return form;
+}
+
+// For a file with neither form: LAS, about its middle or SPM's origin.
+VoxelToWorld guessedForm(const NiftiFields& fields, const std::array<int16_t, 3>& spmOrigin = {}) {
+  const auto sizeOfAxis = [&](size_t i) {
+    return static_cast<int64_t>(i) < fields.dim[0] ? static_cast<double>(fields.dim[i + 1]) : 1;
+  };
+  bool hasOrigin = spmOrigin != std::array<int16_t, 3>{};
+  for (size_t i = 0; i < 3; ++i) {
+    hasOrigin &= spmOrigin[i] > -sizeOfAxis(i) && spmOrigin[i] < 2 * sizeOfAxis(i);
+  }
+  VoxelToWorld form{};
+  for (size_t i = 0; i < 3; ++i) {
+    form[i][i] = (i == 0 ? -1 : 1) * pixdimOf(fields, i);
+    form[3][i] = -form[i][i] * (hasOrigin ? spmOrigin[i] - 1 : (sizeOfAxis(i) - 1) / 2);
+  }
+  return form;
+}
+
+bool isUsable(const VoxelToWorld& form, size_t axes) {
+  const auto isStep = [](const Vector3& step) { return std::isnormal(length(step)); };
+  return std::all_of(form.begin(), form.begin() + axes, isStep) && std::isfinite(length(form[3]));
+}
+
+// `tolerance` is a share of a step.
+bool agree(const VoxelToWorld& a, const VoxelToWorld& b, size_t axes, double tolerance) {
+  for (size_t i = 0; i < axes; ++i) {
+    const double gap = std::max(length(a[i] - b[i]), length(a[3] - b[3]));
+    if (!(gap <= tolerance * length(a[i]))) return false;
+  }
+  return true;
+}
+
+// The axes that an array lacks get unit steps at right angles to the others.
+VoxelToWorld formOf(const Header& header, const std::vector<size_t>& spatial, double scale) {
+  const auto inRas = [&](const std::vector<double>& vector) {
+    Vector3 result{};
+    for (size_t i = 0; i < std::min<size_t>(3, vector.size()); ++i) {
+      result[i] = (i < 2 ? -scale : scale) * signInLps(header, i) * vector[i] + 0.0;
+    }
+    return result;
+  };
+  VoxelToWorld form{};
+  for (size_t i = 0; i < spatial.size(); ++i) form[i] = inRas(header.axes[spatial[i]].direction);
+  if (spatial.size() < 2) {
+    form[1] = unit(cross(form[0][2] == 0 ? Vector3{0, 0, 1} : Vector3{1, 0, 0}, form[0]));
+  }
+  if (spatial.size() < 3) form[2] = unit(cross(form[0], form[1]));
+  form[3] = inRas(header.origin);
+  return form;
+}
+
+// Beyond this, ITK too takes the axes for sheared.
+bool isSheared(const VoxelToWorld& form) {
+  constexpr double kLargestCosine = 1e-4;
+  for (size_t i = 0; i < 3; ++i) {
+    if (!(std::abs(dot(unit(form[i]), unit(form[(i + 1) % 3]))) < kLargestCosine)) return true;
+  }
+  return false;
+}
+
+void writeForms(const VoxelToWorld& form, int code, NiftiFields& fields) {
+  nifti_dmat44 matrix{};
+  for (size_t i = 0; i < form.size(); ++i) {
+    matrix.m[0][i] = fields.srow_x[i] = form[i][0];
+    matrix.m[1][i] = fields.srow_y[i] = form[i][1];
+    matrix.m[2][i] = fields.srow_z[i] = form[i][2];
+  }
+  fields.sform_code = code;
+  if (isSheared(form)) return;
+  fields.qform_code = code;
+  nifti_dmat44_to_quatern(matrix, &fields.quatern_b, &fields.quatern_c, &fields.quatern_d,
+                          &fields.qoffset_x, &fields.qoffset_y, &fields.qoffset_z, nullptr, nullptr,
+                          nullptr, &fields.pixdim[0]);
+}
+
+// NIfTI's unit for lengths that are in `unit`.
+int unitCodeFor(const std::string& unit) {
+  const double nanometres = inNanometres(unit);
+  if (nanometres == 0) return NIFTI_UNITS_UNKNOWN;
+  if (unit == "m") return NIFTI_UNITS_METER;
+  return nanometres < inNanometres("mm") ? NIFTI_UNITS_MICRON : NIFTI_UNITS_MM;
+}
+
+}  // namespace
+
+Words readNiftiGeometry(const NiftiStart& start, std::span<Axis> spatial, Header& header) {
+  const NiftiFields& fields = start.fields;
+  const size_t axes = spatial.size();
+  const VoxelToWorld sform = sformOf(fields);
+  const VoxelToWorld qform = qformOf(fields);
+  const bool hasSform = isFormCode(fields.sform_code) && isUsable(sform, axes);
+  const bool hasQform = isFormCode(fields.qform_code) && isUsable(qform, axes);
+  const VoxelToWorld form = hasSform   ? sform
+                            : hasQform ? qform
+                                       : guessedForm(fields, start.spmOrigin);
+  // Adding zero clears the sign of a zero.
+  const auto listOf = [](const Vector3& v) { return std::vector{v[0] + 0, v[1] + 0, v[2] + 0}; };
+  header.space = "right-anterior-superior";
+  header.spaceDimension = 3;
+  for (size_t i = 0; i < axes; ++i) spatial[i].direction = listOf(form[i]);
+  header.origin = listOf(form[3]);
+  if (const size_t code = XYZT_TO_SPACE(fields.xyzt_units);
+      code > 0 && code < kLengthUnits.size()) {
+    header.spaceUnits.assign(3, kLengthUnits[code]);
+  }
+  const int code = hasSform ? fields.sform_code : hasQform ? fields.qform_code : 0;
+  if (code != NIFTI_XFORM_SCANNER_ANAT) {
+    header.keyValues.emplace_back(kFormCodeKey, std::to_string(code));
+  }
+
+  if (code == 0) return {"the file states no orientation, so left and right are a guess (LAS)"};
+  if (isFormCode(fields.sform_code) && !hasSform) {
+    return {"the sform has a step of zero or a number that is not finite, so the qform is used"};
+  }
+  // A quaternion of floats is coarse near a half turn.
+  constexpr double kNoticeable = 0.02;
+  if (hasSform && hasQform && !agree(sform, qform, axes, kNoticeable)) {
+    return {"the sform and the qform disagree; the sform is used, as in nibabel"};
+  }
+  return {};
+}
+
+bool isGuessedOrientation(const Header& header) { return valueOfKey(header, kFormCodeKey) == "0"; }
+
+void writeNiftiGeometry(const Header& header, const std::vector<size_t>& spatial,
+                        NiftiFields& fields) {
+  if (spatial.empty()) return;
+  const int unitCode = unitCodeFor(spatialUnit(header, spatial[0]));
+  fields.xyzt_units |= unitCode;
+  const auto scaleOf = [&](size_t axis) {
+    const double own = inNanometres(spatialUnit(header, axis));
+    return own > 0 && unitCode != 0 ? own / inNanometres(kLengthUnits.at(unitCode)) : 1;
+  };
+  for (size_t i = 0; i < spatial.size(); ++i) {
+    const double step = header.axes[spatial[i]].worldStep() * scaleOf(spatial[i]);
+    if (step > 0) fields.pixdim[i + 1] = step;
+  }
+  const VoxelToWorld form = formOf(header, spatial, scaleOf(spatial[0]));
+  if (!isUsable(form, 3)) return;
+
+  if (isGuessedOrientation(header)) {
+    // It stays a guess until an operation moves the voxels, which only a form can record.
+    constexpr double kRounding = 1e-6;
+    if (agree(form, guessedForm(fields), spatial.size(), kRounding)) return;
+    return writeForms(form, NIFTI_XFORM_ALIGNED_ANAT, fields);
+  }
+  const int64_t code = toInteger(valueOfKey(header, kFormCodeKey).value_or("")).value_or(0);
+  writeForms(form, isFormCode(code) ? static_cast<int>(code) : NIFTI_XFORM_SCANNER_ANAT, fields);
+}
+
+}  // namespace gput::io

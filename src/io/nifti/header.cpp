@@ -1,0 +1,222 @@
+#include "io/nifti/header.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.h"
+#include "core/keys/keys.h"
+#include "core/words.h"
+#include "io/axis_parts.h"
+#include "io/nifti/geometry.h"
+
+namespace gput::io {
+namespace {
+
+constexpr size_t kMostNiftiAxes = 7;
+constexpr size_t kSeriesPlace = 3;
+constexpr size_t kChannelPlace = 4;
+
+// In the order of SampleType.
+constexpr std::array<int16_t, kSampleTypes.size()> kDatatypes{
+    DT_INT8,   DT_UINT8, DT_INT16,  DT_UINT16,  DT_INT32,
+    DT_UINT32, DT_INT64, DT_UINT64, DT_FLOAT32, DT_FLOAT64};
+
+// By NIfTI's code, which counts in eights. The first three are times.
+constexpr std::array<std::string_view, 7> kSeriesUnits{"", "s", "ms", "us", "Hz", "ppm", "rad/s"};
+constexpr int kSeriesUnitStep = NIFTI_UNITS_SEC;
+
+constexpr const char* kIntentKey = "intent_code";
+
+// They say what the fifth axis holds.
+bool isIntentOfChannels(int64_t intent) {
+  return (intent >= NIFTI_INTENT_GENMATRIX && intent <= NIFTI_INTENT_QUATERNION) ||
+         intent == NIFTI_INTENT_RGB_VECTOR || intent == NIFTI_INTENT_RGBA_VECTOR;
+}
+
+// The fields that travel as key/values, under the names that ITK gives them.
+template <class Fields, class OnNumber, class OnText>
+void visitKeyFields(Fields& fields, OnNumber onNumber, OnText onText) {
+  onNumber("intent_p1", fields.intent_p1);
+  onNumber("intent_p2", fields.intent_p2);
+  onNumber("intent_p3", fields.intent_p3);
+  onText("intent_name", std::span(fields.intent_name));
+  onText("descrip", std::span(fields.descrip));
+}
+
+void checkIsVolume(const NiftiFields& fields) {
+  constexpr int kCiftiIntents = 3000;
+  if (fields.intent_code >= kCiftiIntents && fields.intent_code < kCiftiIntents + 100) {
+    throw Error(
+        "this is CIFTI, a matrix of brain locations and not a volume; `wb_command -cifti-separate` "
+        "takes a volume out of it");
+  }
+  if (fields.dim[0] < 1 || fields.dim[0] > int64_t{kMostNiftiAxes}) {
+    throw Error("dim[0] is {}, but NIfTI has 1 to {} axes", fields.dim[0], kMostNiftiAxes);
+  }
+  if (fields.dim[1] == -1) {
+    throw Error("dim[1] is -1, which marks FreeSurfer's values on a surface and not a volume");
+  }
+  for (int64_t i = 1; i <= fields.dim[0]; ++i) {
+    if (fields.dim[i] < 1) throw Error("dim[{}] is {}, which is not a size", i, fields.dim[i]);
+  }
+}
+
+Widening wideningOf(const NiftiFields& fields) {
+  if (fields.datatype == DT_RGB24 || fields.datatype == DT_RGBA32) {
+    return storedAs(SampleType::UChar);
+  }
+  const auto* const found = std::ranges::find(kDatatypes, fields.datatype);
+  if (found == kDatatypes.end()) {
+    const std::string name = lowercase(nifti_datatype_string(fields.datatype));
+    if (name.starts_with("complex")) {
+      throw Error("complex samples are not supported; save their magnitude or their parts");
+    }
+    throw Error("datatype {} ({}) is not supported", fields.datatype,
+                name.starts_with('*') ? "unknown" : name);
+  }
+  const SampleType stored = kSampleTypes.at(found - kDatatypes.begin());
+  const double slope = fields.scl_slope;
+  const double intercept = std::isfinite(fields.scl_inter) ? fields.scl_inter : 0;
+  const bool isScaled = std::isfinite(slope) && slope != 0 && (slope != 1 || intercept != 0);
+  return isScaled ? fromScaled(stored, slope, intercept) : storedAs(stored);
+}
+
+// ITK refuses a NRRD with an axis of the kind time beside a space of three dimensions.
+void describeSeries(const NiftiFields& fields, Axis& axis) {
+  const size_t code = XYZT_TO_TIME(fields.xyzt_units) / kSeriesUnitStep;
+  if (fields.pixdim[kSeriesPlace + 1] > 0 && std::isfinite(fields.pixdim[kSeriesPlace + 1])) {
+    axis.spacing = fields.pixdim[kSeriesPlace + 1];
+  }
+  if (code < kSeriesUnits.size()) axis.unit = kSeriesUnits[code];
+  if (code > 0 && code <= NIFTI_UNITS_USEC / kSeriesUnitStep) axis.label = kTimeLabel;
+}
+
+void readKeys(const NiftiFields& fields, Header& header) {
+  // The writer's own choice for an array with channels, or without, needs no key.
+  const int usualIntent = fields.dim[0] > int64_t{kChannelPlace} ? NIFTI_INTENT_VECTOR : 0;
+  if (fields.intent_code != usualIntent) {
+    header.keyValues.emplace_back(kIntentKey, std::to_string(fields.intent_code));
+  }
+  visitKeyFields(
+      fields,
+      [&](const char* key, double number) {
+        if (fields.intent_code != 0 && number != 0) {
+          header.keyValues.emplace_back(key, fmt::format("{}", number));
+        }
+      },
+      [&](const char* key, std::span<const char> field) {
+        const std::string_view text = trimmed({field.begin(), std::ranges::find(field, '\0')});
+        if (!text.empty()) header.keyValues.emplace_back(key, text);
+      });
+}
+
+void writeKeys(const Header& header, NiftiFields& fields) {
+  const auto valueOf = [&](const char* key) { return valueOfKey(header, key).value_or(""); };
+  const bool hasChannels = fields.dim[0] > int64_t{kChannelPlace};
+  int64_t intent = toInteger(valueOf(kIntentKey)).value_or(hasChannels ? NIFTI_INTENT_VECTOR : 0);
+  if (isLabelMap(header)) intent = NIFTI_INTENT_LABEL;
+  const bool isStale = isIntentOfChannels(intent) && !hasChannels;
+  if (intent > 0 && intent <= NIFTI_INTENT_FSL_TOPUP_FIELD && !isStale) {
+    fields.intent_code = static_cast<int32_t>(intent);
+  }
+  visitKeyFields(
+      fields, [&](const char* key, double& number) { number = toNumber(valueOf(key)).value_or(0); },
+      [&](const char* key, std::span<char> field) {
+        valueOf(key).copy(field.data(), field.size() - 1);
+      });
+}
+
+// Which of an array's axes has each of NIfTI's places.
+struct NiftiPlaces {
+  explicit NiftiPlaces(const Header& header) : parts(header, 3) {
+    std::vector<size_t>& channels = parts.channels;
+    if (header.type == SampleType::UChar && !channels.empty() &&
+        isColour(header.axes[channels[0]])) {
+      colour = channels[0];
+      channels.erase(channels.begin());
+    }
+    axes.assign(parts.space.begin(), parts.space.end());
+    if (!parts.series.empty() || !channels.empty()) axes.resize(kChannelPlace);
+    if (!parts.series.empty()) axes[kSeriesPlace] = parts.series[0];
+    axes.insert(axes.end(), channels.begin(), channels.end());
+    if (!parts.series.empty())
+      axes.insert(axes.end(), parts.series.begin() + 1, parts.series.end());
+    if (axes.empty()) axes.resize(1);
+  }
+
+  AxisParts parts;
+  std::optional<size_t> colour;
+  std::vector<std::optional<size_t>> axes;
+};
+
+}  // namespace
+
+SampleBlock blockOfNifti(const NiftiStart& start, Words& warnings) {
+  const NiftiFields& fields = start.fields;
+  checkIsVolume(fields);
+  SampleBlock block{
+      .widening = wideningOf(fields), .byteOrder = start.byteOrder, .offset = fields.vox_offset};
+  Header& header = block.header;
+  header = makeHeader(block.widening.type, {fields.dim + 1, fields.dim + 1 + fields.dim[0]});
+  std::vector<Axis>& axes = header.axes;
+  for (size_t i = 0; i < axes.size(); ++i) axes[i].kind = i < kSeriesPlace ? "domain" : "list";
+  if (axes.size() > kSeriesPlace) describeSeries(fields, axes[kSeriesPlace]);
+  if (axes.size() > kChannelPlace) axes[kChannelPlace].kind = "vector";
+  warnings =
+      readNiftiGeometry(start, std::span(axes).first(std::min(axes.size(), kSeriesPlace)), header);
+  readKeys(fields, header);
+  if (fields.datatype == DT_RGB24) axes.insert(axes.begin(), {.size = 3, .kind = "RGB-color"});
+  if (fields.datatype == DT_RGBA32) axes.insert(axes.begin(), {.size = 4, .kind = "RGBA-color"});
+  header.checkSampleCount();
+  return block;
+}
+
+NiftiFields niftiFieldsOf(const Header& header) {
+  if (const std::string objection = objectToNiftiShape(header); !objection.empty()) {
+    throw Error("{}", objection);
+  }
+  const NiftiPlaces places(header);
+  NiftiFields fields{};
+  fields.datatype = kDatatypes.at(static_cast<size_t>(header.type));
+  const int64_t colours = places.colour ? header.axes[*places.colour].size : 1;
+  if (places.colour) fields.datatype = colours == 3 ? DT_RGB24 : DT_RGBA32;
+  fields.bitpix = static_cast<int16_t>(8 * sizeOf(header.type) * colours);
+  fields.scl_slope = 1;
+  std::ranges::fill(fields.dim, 1);
+  std::ranges::fill(fields.pixdim, 1);
+  fields.dim[0] = std::ssize(places.axes);
+  for (size_t i = 0; i < places.axes.size(); ++i) {
+    if (const std::optional<size_t> axis = places.axes[i])
+      fields.dim[i + 1] = header.axes[*axis].size;
+  }
+  if (!places.parts.series.empty()) {
+    const Axis& series = header.axes[places.parts.series[0]];
+    if (series.worldStep() > 0) fields.pixdim[kSeriesPlace + 1] = series.worldStep();
+    if (const auto* const unit = std::ranges::find(kSeriesUnits, series.unit);
+        unit != kSeriesUnits.end()) {
+      fields.xyzt_units = static_cast<int32_t>(unit - kSeriesUnits.begin()) * kSeriesUnitStep;
+    }
+  }
+  writeNiftiGeometry(header, places.parts.space, fields);
+  writeKeys(header, fields);
+  return fields;
+}
+
+std::vector<size_t> niftiAxisOrder(const Header& header) {
+  const NiftiPlaces places(header);
+  std::vector<size_t> order;
+  if (places.colour) order.push_back(*places.colour);
+  for (const std::optional<size_t>& axis : places.axes) {
+    if (axis) order.push_back(*axis);
+  }
+  return order;
+}
+
+std::string objectToNiftiShape(const Header& header) {
+  if (NiftiPlaces(header).axes.size() <= kMostNiftiAxes) return {};
+  return fmt::format(
+      "NIfTI holds three axes of space, a series and three more axes, not {}; write a .nrrd",
+      header.shapeText());
+}
+
+}  // namespace gput::io

@@ -1,0 +1,161 @@
+#include "io/nifti/nifti.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "io/codec/decoders.h"
+#include "io/losses.h"
+#include "io/messages.h"
+#include "io/nifti/geometry.h"
+#include "io/nifti/header.h"
+
+namespace gput::io {
+namespace {
+
+// What a source has shown of itself, to be read while it stays unread.
+class Preview : public BufferedSource {
+ public:
+  explicit Preview(BufferedSource& source) : bytes_(source.peek(kCapacity / 2)) {}
+
+ private:
+  size_t fetch(Bytes bytes) override {
+    const size_t count = std::min(bytes.size(), bytes_.size());
+    std::copy_n(bytes_.begin(), count, bytes.begin());
+    bytes_ = bytes_.subspan(count);
+    return count;
+  }
+
+  ConstBytes bytes_;
+};
+
+Encoding encodingOfStart(BufferedSource& input) {
+  return input.peekText(3).starts_with("\x1f\x8b\x08") ? Encoding::Gzip : Encoding::Raw;
+}
+
+// Up to `count` bytes, decompressed if need be.
+std::vector<std::byte> peekDecoded(BufferedSource& input, size_t count) {
+  if (encodingOfStart(input) == Encoding::Raw) {
+    const ConstBytes bytes = input.peek(count);
+    return {bytes.begin(), bytes.begin() + static_cast<int64_t>(std::min(count, bytes.size()))};
+  }
+  Preview compressed(input);
+  std::vector<std::byte> bytes(count);
+  bytes.resize(decodeGzip(compressed)->read(bytes));
+  return bytes;
+}
+
+bool startsLikeNifti(BufferedSource& input) {
+  return statesNiftiSize(peekDecoded(input, sizeof(uint32_t)));
+}
+
+// Either half of a pair may be gzipped. Empty unless `path` has the suffix `own`.
+Words namesOfOtherHalf(const std::string& path, std::string_view own, const std::string& other) {
+  const std::string stem =
+      lowercase(path).ends_with(".gz") ? path.substr(0, path.size() - 3) : path;
+  if (!lowercase(stem).ends_with(own)) return {};
+  const std::string base = stem.substr(0, stem.size() - own.size());
+  Words names{base + other, base + other + ".gz"};
+  if (stem != path) std::ranges::reverse(names);
+  names.push_back(base + uppercase(other));
+  names.push_back(base + uppercase(other + ".gz"));
+  return names;
+}
+
+std::optional<std::string> firstFileAmong(const Words& names) {
+  std::error_code absent;
+  for (const std::string& name : names) {
+    if (std::filesystem::is_regular_file(name, absent)) return name;
+  }
+  return std::nullopt;
+}
+
+SampleBlock parseNifti(BufferedSource& input, const std::string& path, Words& warnings) {
+  const NiftiStart start = decodeNiftiStart(peekDecoded(input, kLongestNiftiStart));
+  SampleBlock block = blockOfNifti(start, warnings);
+  block.encoding = encodingOfStart(input);
+  if (!start.isPair) return block;
+  const Words names = namesOfOtherHalf(path, ".hdr", ".img");
+  if (names.empty()) {
+    throw Error("this is the header of a pair, so it must be named .hdr, and lie beside its .img");
+  }
+  block.dataFiles = {firstFileAmong(names).value_or(names[0])};
+  block.encoding = lowercase(block.dataFiles[0]).ends_with(".gz") ? Encoding::Gzip : Encoding::Raw;
+  return block;
+}
+
+std::unique_ptr<Reader> openNiftiReader(std::unique_ptr<InputFile> file, const std::string& path) {
+  Words warnings;
+  const SampleBlock block = parseNifti(*file, path, warnings);
+  const std::string name = inputName(path);
+  std::unique_ptr<Reader> reader =
+      block.dataFiles.empty()
+          ? openBlockReader(std::move(file), block, name)
+          : inContext("data file " + excerpt(block.dataFiles[0]), [&] {
+              return openBlockReader(std::make_unique<InputFile>(block.dataFiles[0]), block, name);
+            });
+  for (const std::string& warning : warnings) printWarning(fmt::format("{}: {}", name, warning));
+  return reader;
+}
+
+SampleBlock parseNiftiQuietly(BufferedSource& input, const std::string& path) {
+  Words warnings;
+  return parseNifti(input, path, warnings);
+}
+
+// Other programs tell by the name whether a file is compressed.
+std::unique_ptr<Writer> openNiftiWriter(const std::string& path, const Header& header,
+                                        const WriteOptions& asked) {
+  checkEncoding(asked, {Encoding::Raw, Encoding::Gzip});
+  WriteOptions options = asked;
+  Encoding& encoding = options.compression.encoding;
+  if (lowercase(path).ends_with(".gz")) encoding = Encoding::Gzip;
+  if (lowercase(path).ends_with(".nii") && encoding == Encoding::Gzip) {
+    throw UsageError("a compressed NIfTI must be named .nii.gz");
+  }
+  return openBlockWriter(path, bytesOf(encodeNiftiStart(niftiFieldsOf(header), options.byteOrder)),
+                         header, options);
+}
+
+Words niftiNotes(const Header& header) {
+  const NiftiFields fields = niftiFieldsOf(header);
+  // A guess at the orientation is made again by whoever reads the file.
+  const bool holdsSpace = fields.sform_code != 0 || isGuessedOrientation(header);
+  Words notes = noteLosses("NIfTI", header, {.spacings = true, .space = holdsSpace});
+  if (fields.sform_code != fields.qform_code) {
+    notes.emplace_back(
+        "the axes are sheared, which only NIfTI's sform can hold; nibabel reads it, but ITK "
+        "refuses "
+        "such a file");
+  }
+  return notes;
+}
+
+}  // namespace
+
+Format niftiFormat() {
+  return {.name = "nifti",
+          .suffixes = {".nii", ".nii.gz"},
+          .recognizes = startsLikeNifti,
+          .openReader = openNiftiReader,
+          .describe =
+              [](InputFile& input, const std::string& path) {
+                return describeBlock(parseNiftiQuietly(input, path));
+              },
+          .openWriter = openNiftiWriter,
+          .objectToShape = objectToNiftiShape,
+          .axisOrder = niftiAxisOrder,
+          .notes = niftiNotes,
+          .dataFilesRead =
+              [](InputFile& input, const std::string& path) {
+                return parseNiftiQuietly(input, path).dataFiles;
+              }};
+}
+
+std::optional<std::string> headerOfNiftiPair(const std::string& path) {
+  std::optional<std::string> header = firstFileAmong(namesOfOtherHalf(path, ".img", ".hdr"));
+  if (!header) return std::nullopt;
+  InputFile file(*header);
+  return startsLikeNifti(file) ? header : std::nullopt;
+}
+
+}  // namespace gput::io

@@ -1,0 +1,100 @@
+#include "io/tiff/band_decoder.h"
+
+#include <algorithm>
+
+#include "core/error.h"
+#include "core/range.h"
+#include "io/codec/byte_order.h"
+
+namespace gput::io {
+namespace {
+
+// Stated in docs/formats.md.
+constexpr int64_t kLargestWholeStrip = 32 * kMiB;
+
+int64_t decodedRowBytes(const PixelFormat& format) {
+  return format.samplesInRow(format.width) * sizeOf(format.widening().type);
+}
+
+}  // namespace
+
+bool BandDecoder::goesRowByRow(const Page& page) {
+  return !page.rawStart && page.tileWidth == 0 &&
+         page.bandRows * decodedRowBytes(page.format) > kLargestWholeStrip;
+}
+
+int64_t BandDecoder::rowsInBand(const Page& page) {
+  if (!page.rawStart && !goesRowByRow(page)) return page.bandRows;
+  return std::max<int64_t>(1, kMiB / decodedRowBytes(page.format));
+}
+
+void BandDecoder::decode(const Band& band, Bytes samples) {
+  const Page& page = stack_.pages[band.page];
+  open(page.file);
+  if (!page.rawStart) file_->seekDirectory(page.directory);
+  if (page.tileWidth > 0) return decodeTiles(page, band, samples);
+  if (!widening_.apply) return readRows(page, band, samples);
+  const size_t storedBytes = page.format.bytesInRow(page.format.width);
+  const size_t rowBytes = samples.size() / band.rows;
+  const Bytes stored = stored_.reserve(band.rows * storedBytes);
+  readRows(page, band, stored);
+  for (int64_t row = 0; row < band.rows; ++row) {
+    widenRow(stored.subspan(row * storedBytes), samples.subspan(row * rowBytes, rowBytes));
+  }
+}
+
+void BandDecoder::open(size_t file) {
+  if (file_ && file == fileNumber_) return;
+  file_ = std::make_unique<TiffFile>(file == 0 ? own_ : TiffBytes::at(stack_.otherFiles[file - 1]));
+  fileNumber_ = file;
+}
+
+void BandDecoder::readRows(const Page& page, const Band& band, Bytes stored) {
+  const PixelFormat& format = page.format;
+  const int64_t rowBytes = format.bytesInRow(format.width);
+  TIFF* const tiff = file_->handle();
+  const auto plane = static_cast<uint16_t>(band.plane);
+  if (page.rawStart) {
+    const int64_t rowsBefore = band.plane * format.height + band.firstRow;
+    file_->bytes().file->read(*page.rawStart + rowsBefore * rowBytes, stored);
+    if (page.isSwapped && format.bits % 8 == 0) swapByteOrder(stored, format.bits / 8);
+  } else if (goesRowByRow(page)) {
+    // The file may have changed since it was listed, and libtiff fills a row of its own length.
+    file_->checkDecoding(TIFFScanlineSize(tiff) == rowBytes);
+    for (int64_t row = 0; row < band.rows; ++row) {
+      file_->checkDecoding(TIFFReadScanline(tiff, &stored[row * rowBytes],
+                                            static_cast<uint32_t>(band.firstRow + row), plane) > 0);
+    }
+  } else {
+    const uint32_t strip = TIFFComputeStrip(tiff, static_cast<uint32_t>(band.firstRow), plane);
+    file_->checkDecoding(TIFFReadEncodedStrip(tiff, strip, stored.data(), std::ssize(stored)) ==
+                         std::ssize(stored));
+  }
+}
+
+void BandDecoder::decodeTiles(const Page& page, const Band& band, Bytes samples) {
+  const PixelFormat& format = page.format;
+  TIFF* const tiff = file_->handle();
+  const int64_t pixelBytes = format.samplesInRow(1) * sizeOf(widening_.type);
+  const int64_t storedBytes = format.bytesInRow(page.tileWidth);
+  const Bytes tile = stored_.reserve(page.bandRows * storedBytes);
+  for (int64_t x = 0; x < format.width; x += page.tileWidth) {
+    const uint32_t number =
+        TIFFComputeTile(tiff, static_cast<uint32_t>(x), static_cast<uint32_t>(band.firstRow), 0,
+                        static_cast<uint16_t>(band.plane));
+    file_->checkDecoding(TIFFReadEncodedTile(tiff, number, tile.data(), std::ssize(tile)) ==
+                         std::ssize(tile));
+    const int64_t pixels = std::min(page.tileWidth, format.width - x);
+    for (int64_t row = 0; row < band.rows; ++row) {
+      widenRow(tile.subspan(row * storedBytes),
+               samples.subspan((row * format.width + x) * pixelBytes, pixels * pixelBytes));
+    }
+  }
+}
+
+void BandDecoder::widenRow(ConstBytes stored, Bytes samples) const {
+  if (widening_.apply) return widening_.apply(stored, samples);
+  std::copy_n(stored.begin(), samples.size(), samples.begin());
+}
+
+}  // namespace gput::io

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "io/tiff/stack.h"
+
+namespace gput::io {
+
+// Rows of one plane of a page: a strip, a row of tiles, or a part of a strip that is raw or huge.
+struct Band {
+  size_t page = 0;
+  int64_t plane = 0;
+  int64_t firstRow = 0;
+  int64_t rows = 0;
+};
+
+// Turns bands of a stack into samples, for one thread. It borrows its arguments.
+class BandDecoder {
+ public:
+  BandDecoder(const Stack& stack, const TiffBytes& own, const Widening& widening)
+      : stack_(stack), own_(own), widening_(widening) {}
+
+  // Its strips are too large to hold, so one decoder must take all their bands, in order.
+  static bool goesRowByRow(const Page& page);
+
+  // The rows in each of a page's bands.
+  static int64_t rowsInBand(const Page& page);
+
+  void decode(const Band& band, Bytes samples);
+
+ private:
+  void open(size_t file);
+  void readRows(const Page& page, const Band& band, Bytes stored);
+  void decodeTiles(const Page& page, const Band& band, Bytes samples);
+  void widenRow(ConstBytes stored, Bytes samples) const;
+
+  const Stack& stack_;
+  const TiffBytes& own_;
+  const Widening& widening_;
+  size_t fileNumber_ = 0;
+  std::unique_ptr<TiffFile> file_;
+  Scratch stored_;
+};
+
+}  // namespace gput::io

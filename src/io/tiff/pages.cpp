@@ -1,0 +1,203 @@
+#include "io/tiff/pages.h"
+
+#include <algorithm>
+
+#include "core/range.h"
+#include "core/text.h"
+#include "io/limits.h"
+#include "io/messages.h"
+
+namespace gput::io {
+namespace {
+
+constexpr uint32_t kMetamorphPlanesTag = 33629;
+constexpr uint32_t kZeissLsmTag = 34412;
+
+PixelFormat pixelFormatOf(const TiffFile& file) {
+  PixelFormat format{.width = file.field<uint32_t>(TIFFTAG_IMAGEWIDTH),
+                     .height = file.field<uint32_t>(TIFFTAG_IMAGELENGTH),
+                     .samples = file.field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL, 1),
+                     .bits = file.field<uint16_t>(TIFFTAG_BITSPERSAMPLE, 1),
+                     .sampleFormat = file.field<uint16_t>(TIFFTAG_SAMPLEFORMAT, SAMPLEFORMAT_UINT)};
+  if (format.sampleFormat == SAMPLEFORMAT_VOID) format.sampleFormat = SAMPLEFORMAT_UINT;
+  format.isPlanar =
+      format.samples > 1 && file.field<uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
+  return format;
+}
+
+void checkDecodable(const TiffFile& file, const Page& page) {
+  const PixelFormat& format = page.format;
+  const auto compression = file.field<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+  if (TIFFIsCODECConfigured(compression) == 0) {
+    throw Error("libtiff cannot decode compression {}; Bio-Formats' `bfconvert` may convert it",
+                compression);
+  }
+  if (file.field<uint32_t>(TIFFTAG_IMAGEDEPTH, 1) > 1) {
+    throw Error("pages with a depth of their own (ImageDepth) are not supported");
+  }
+  const int64_t rowBytes =
+      format.samplesInRow(std::max(format.width, page.tileWidth)) * sizeOf(format.widening().type);
+  if (rowBytes == 0 || format.height == 0 || page.bandRows == 0) throw Error("it has no pixels");
+  if (std::max(format.width, format.height) > kMaxTiffSide ||
+      rowBytes > kMaxTiffRowBytes / (page.tileWidth > 0 ? page.bandRows : 1)) {
+    throw Error("{} is over the limit of {} pixels a side, or of {} for a row of pixels or tiles",
+                format.text(), kMaxTiffSide, formatByteSize(kMaxTiffRowBytes));
+  }
+  const bool isTiled = page.tileWidth > 0;
+  const uint64_t decodedBytes =
+      isTiled ? TIFFTileSize64(file.handle()) : TIFFStripSize64(file.handle());
+  if (decodedBytes !=
+      static_cast<uint64_t>(page.bandRows *
+                            format.bytesInRow(isTiled ? page.tileWidth : format.width))) {
+    throw Error("subsampled colours are supported only with JPEG compression of the newer kind");
+  }
+}
+
+// Checks that each strip or tile lies in the file.
+std::optional<int64_t> findRawStart(const TiffFile& file, const Page& page) {
+  TIFF* const tiff = file.handle();
+  const PixelFormat& format = page.format;
+  const bool isRaw =
+      file.field<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
+  bool isOneRun =
+      isRaw && page.tileWidth == 0 && file.field<uint16_t>(TIFFTAG_FILLORDER) != FILLORDER_LSB2MSB;
+  const auto size = static_cast<uint64_t>(file.bytes().size);
+  const uint64_t start = TIFFGetStrileOffset(tiff, 0);
+  uint64_t end = start;
+  const int64_t stripsInPlane = ceilDiv(format.height, page.bandRows);
+  const uint32_t count = page.tileWidth > 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+  for (uint32_t piece = 0; piece < count; ++piece) {
+    const uint64_t offset = TIFFGetStrileOffset(tiff, piece);
+    uint64_t bytes = TIFFGetStrileByteCount(tiff, piece);
+    if (offset == 0 || bytes == 0) throw Error("some of its pixels were never written");
+    if (isRaw && page.tileWidth == 0) {
+      const int64_t rowsLeft = format.height - piece % stripsInPlane * page.bandRows;
+      bytes = std::min(page.bandRows, rowsLeft) * format.bytesInRow(format.width);
+    }
+    if (offset > size || bytes > size - offset) {
+      throw Error("its pixels lie past the end of the file, which is truncated");
+    }
+    isOneRun &= offset == end;
+    end = offset + bytes;
+  }
+  return isOneRun ? std::optional(static_cast<int64_t>(start)) : std::nullopt;
+}
+
+Page pageOf(const TiffFile& file) {
+  TIFF* const tiff = file.handle();
+  Page page{.format = pixelFormatOf(file),
+            .directory = TIFFCurrentDirOffset(tiff),
+            .isSwapped = TIFFIsByteSwapped(tiff) != 0,
+            .isAside = (file.field<uint32_t>(TIFFTAG_SUBFILETYPE) &
+                        (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0};
+  if (TIFFIsTiled(tiff) != 0) {
+    page.tileWidth = file.field<uint32_t>(TIFFTAG_TILEWIDTH);
+    page.bandRows = file.field<uint32_t>(TIFFTAG_TILELENGTH);
+  } else {
+    page.bandRows =
+        std::min<int64_t>(file.field(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), page.format.height);
+  }
+  try {
+    checkDecodable(file, page);
+    page.rawStart = findRawStart(file, page);
+  } catch (const Error& error) {
+    page.trouble = error.what();
+  }
+  return page;
+}
+
+std::string compressionName(uint16_t compression) {
+  if (compression == COMPRESSION_NONE) return "raw";
+  if (compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE) return "gzip";
+  const TIFFCodec* const codec = TIFFFindCODEC(compression);
+  return codec != nullptr ? lowercase(codec->name) : "";
+}
+
+FirstTags firstTagsOf(const TiffFile& file) {
+  // Its own tag has the order of its pages, and mends offsets that wrap round at 4 GiB.
+  if (file.countOfPrivateTag(kZeissLsmTag) > 0) {
+    throw Error(
+        "this is Zeiss LSM, which gput does not read; Bio-Formats' `bfconvert IN OUT.ome.tif` "
+        "converts it");
+  }
+  const std::string_view description = file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+  if (description.size() > kMaxTiffDescriptionBytes) {
+    throw Error("the description is over the limit of {}",
+                formatByteSize(kMaxTiffDescriptionBytes));
+  }
+  const auto compression = file.field<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+  const auto photometric = file.field<uint16_t>(TIFFTAG_PHOTOMETRIC);
+  const auto unit = file.field<uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
+  return {.description = std::string(description),
+          .compression = compressionName(compression),
+          .isRgb = photometric == PHOTOMETRIC_RGB ||
+                   (photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG),
+          .isTurned = file.field<uint16_t>(TIFFTAG_ORIENTATION) > ORIENTATION_TOPLEFT,
+          .resolution = {file.field<float>(TIFFTAG_XRESOLUTION),
+                         file.field<float>(TIFFTAG_YRESOLUTION)},
+          .resolutionUnit = unit == RESUNIT_INCH         ? "inch"
+                            : unit == RESUNIT_CENTIMETER ? "cm"
+                                                         : "",
+          .metamorphPlanes = file.countOfPrivateTag(kMetamorphPlanesTag)};
+}
+
+// Some programs mark full pages as reduced.
+void settleAsides(std::vector<Page>& pages) {
+  const auto main = std::ranges::find(pages, false, &Page::isAside);
+  const PixelFormat format = (main != pages.end() ? *main : pages[0]).format;
+  for (Page& page : pages) page.isAside &= page.format != format;
+}
+
+}  // namespace
+
+uint16_t sampleFormatOf(SampleType type) {
+  if (isFloating(type)) return SAMPLEFORMAT_IEEEFP;
+  return lowestValue(type) < 0 ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+}
+
+Widening PixelFormat::widening() const {
+  if (sampleFormat == SAMPLEFORMAT_COMPLEXINT || sampleFormat == SAMPLEFORMAT_COMPLEXIEEEFP) {
+    throw Error("complex samples are not supported; save their magnitude or their parts");
+  }
+  for (const SampleType type : kSampleTypes) {
+    if (8 * sizeOf(type) == bits && sampleFormatOf(type) == sampleFormat) return storedAs(type);
+  }
+  if (sampleFormat == SAMPLEFORMAT_IEEEFP && bits == 16) return fromHalfFloats();
+  // libtiff takes 24 bits for a word with a byte order.
+  if (sampleFormat == SAMPLEFORMAT_UINT && bits > 0 && bits < 32 && bits != 24) {
+    return fromPackedBits(bits);
+  }
+  throw Error("{}-bit {} samples are not supported", bits,
+              sampleFormat == SAMPLEFORMAT_IEEEFP ? "floating-point"
+              : sampleFormat == SAMPLEFORMAT_INT  ? "signed"
+                                                  : "unsigned");
+}
+
+std::string PixelFormat::text() const {
+  return fmt::format("{}x{} with {}", width, height,
+                     counted(samples, fmt::format("{}-bit sample", bits)));
+}
+
+PageList listPages(const TiffBytes& bytes) {
+  PageList list{bytes};
+  TiffFile file(bytes);
+  while (file.nextDirectory()) {
+    if (std::ssize(list.pages) == kMaxTiffPages) {
+      throw Error("the TIFF is over the limit of {} pages", kMaxTiffPages);
+    }
+    Page& page = list.pages.emplace_back(pageOf(file));
+    if (list.pages.size() > 1) continue;
+    list.tags = firstTagsOf(file);
+    uint16_t subDirectories = 0;
+    uint64_t* offsets = nullptr;
+    TIFFGetField(file.handle(), TIFFTAG_SUBIFD, &subDirectories, &offsets);
+    if (page.isAside && subDirectories > 0) {
+      page.trouble =
+          "it is a thumbnail, and the picture itself is in a SubIFD, as in a raw photograph";
+    }
+  }
+  settleAsides(list.pages);
+  return list;
+}
+
+}  // namespace gput::io

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "io/file/input_file.h"
+#include "io/reader.h"
+#include "io/writer.h"
+
+// TIFF's row in the table of formats.
+namespace gput::io {
+
+bool startsLikeTiff(BufferedSource& input);
+std::unique_ptr<Reader> openTiffReader(std::unique_ptr<InputFile> file, const std::string& path);
+Description describeTiff(InputFile& input, const std::string& path);
+Words dataFilesOfTiff(InputFile& input, const std::string& path);
+
+std::unique_ptr<Writer> openTiffWriter(const std::string& path, const Header& header,
+                                       const WriteOptions& options);
+std::string objectToTiffShape(const Header& header);
+std::vector<size_t> tiffAxisOrder(const Header& header);
+Words tiffNotes(const Header& header);
+
+}  // namespace gput::io

@@ -1,0 +1,195 @@
+#include <algorithm>
+#include <deque>
+#include <future>
+
+#include "core/host_limits.h"
+#include "core/range.h"
+#include "io/messages.h"
+#include "io/tiff/band_decoder.h"
+#include "io/tiff/descriptions.h"
+#include "io/tiff/tiff.h"
+
+namespace gput::io {
+namespace {
+
+// Stated in docs/formats.md.
+constexpr int64_t kMostBytesDecodedAhead = 96 * kMiB;
+
+// What one thread takes at a time, unless a band is larger.
+constexpr int64_t kBatchBytes = kMiB;
+constexpr size_t kMostBandsInBatch = 256;
+
+Stack findStack(const PageList& list, const std::string& path) {
+  std::optional<Stack> stack = readOmeStack(list, path);
+  if (!stack) stack = readImageJStack(list);
+  if (!stack) stack = readShapedStack(list);
+  if (!stack && list.tags.metamorphPlanes > 0) {
+    stack = stackOfPages(list, {{'Z', list.tags.metamorphPlanes}}, "MetaMorph's tag");
+  }
+  return stack ? *std::move(stack) : plainStack(list);
+}
+
+struct TiffArray {
+  TiffArray(InputFile& input, const std::string& path) {
+    const PageList list = listPages(TiffBytes::of(input));
+    bytes = list.bytes;
+    compression = list.tags.compression;
+    stack = findStack(list, path);
+    header = headerOfStack(stack, list.tags);
+    if (list.tags.isTurned) {
+      stack.warnings.emplace_back("the Orientation tag is not applied; rows are read as they lie");
+    }
+  }
+
+  TiffBytes bytes;
+  std::string compression;
+  Stack stack;
+  Header header;
+};
+
+// Decodes batches of bands on several threads, ahead of the reads that take them in order.
+class TiffReader : public Reader {
+ public:
+  TiffReader(TiffArray array, const InputFile& input)
+      : array_(std::move(array)),
+        format_(pages()[0].format),
+        widening_(array_.stack.hasShiftedShorts ? fromShiftedShorts() : format_.widening()),
+        rowBytes_(format_.samplesInRow(format_.width) * sizeOf(widening_.type)) {
+    if (const std::optional<int64_t> start = startOfPlainSamples(); start && input.remaining()) {
+      mapped_ = input.mapRest(*start);
+    }
+  }
+
+  [[nodiscard]] const Header& header() const override { return array_.header; }
+  [[nodiscard]] std::shared_ptr<MappedFile> mappable() const override { return mapped_; }
+  [[nodiscard]] Words dataFiles() const override { return array_.stack.otherFiles; }
+
+  void read(Bytes samples) override {
+    while (!samples.empty()) {
+      if (ready_.empty()) ready_ = nextBatch();
+      const size_t count = std::min(samples.size(), ready_.size());
+      std::copy_n(ready_.begin(), count, samples.begin());
+      ready_ = ready_.subspan(count);
+      samples = samples.subspan(count);
+    }
+  }
+
+  void finish() override {}
+
+ private:
+  struct Worker {
+    BandDecoder decoder;
+    Scratch samples;
+    std::future<ConstBytes> decoded;  // last, so that it waits before the buffers go
+  };
+
+  [[nodiscard]] const std::vector<Page>& pages() const { return array_.stack.pages; }
+
+  // Set when the whole array lies in the file as it would in memory.
+  [[nodiscard]] std::optional<int64_t> startOfPlainSamples() const {
+    const std::optional<int64_t> start = pages()[0].rawStart;
+    if (!start || widening_.apply || (pages()[0].isSwapped && format_.bits > 8))
+      return std::nullopt;
+    int64_t next = *start;
+    for (const Page& page : pages()) {
+      if (page.file != 0 || page.rawStart != next) return std::nullopt;
+      next += format_.bytesInPage();
+    }
+    return start;
+  }
+
+  // Two for each core, since some wait for their turn to be read.
+  [[nodiscard]] int64_t workerCount() const {
+    int64_t largest = kBatchBytes;
+    for (const Page& page : pages()) {
+      if (BandDecoder::goesRowByRow(page)) return 1;
+      largest = std::max(largest, BandDecoder::rowsInBand(page) * rowBytes_);
+    }
+    return std::clamp<int64_t>(kMostBytesDecodedAhead / largest, 1, 2 * usableCpus());
+  }
+
+  ConstBytes nextBatch() {
+    if (workers_.empty()) {
+      for (int64_t count = workerCount(); count > 0 && next_.page < pages().size(); --count) {
+        start(workers_.emplace_back(Worker{{array_.stack, array_.bytes, widening_}}));
+      }
+    } else {
+      start(workers_[current_]);
+      current_ = (current_ + 1) % workers_.size();
+    }
+    return workers_[current_].decoded.get();
+  }
+
+  void start(Worker& worker) {
+    std::vector<Band> bands;
+    int64_t bytes = 0;
+    while (next_.page < pages().size() && bytes < kBatchBytes && bands.size() < kMostBandsInBatch) {
+      bytes += bands.emplace_back(takeBand()).rows * rowBytes_;
+    }
+    if (bands.empty()) return;
+    const bool isWhole = bytes == array_.header.byteCount();
+    worker.decoded = std::async(isWhole ? std::launch::deferred : std::launch::async,
+                                [this, &worker, bands = std::move(bands), bytes] {
+                                  const Bytes samples = worker.samples.reserve(bytes);
+                                  decodeAll(worker.decoder, bands, samples);
+                                  return ConstBytes(samples);
+                                });
+  }
+
+  void decodeAll(BandDecoder& decoder, const std::vector<Band>& bands, Bytes samples) const {
+    for (const Band& band : bands) {
+      inContext(fmt::format("page {}", band.page + 1),
+                [&] { decoder.decode(band, samples.first(band.rows * rowBytes_)); });
+      samples = samples.subspan(band.rows * rowBytes_);
+    }
+  }
+
+  Band takeBand() {
+    Band band = next_;
+    band.rows =
+        std::min(BandDecoder::rowsInBand(pages()[band.page]), format_.height - band.firstRow);
+    next_.firstRow += band.rows;
+    if (next_.firstRow == format_.height) next_ = {.page = band.page, .plane = band.plane + 1};
+    if (next_.plane == format_.planes()) next_ = {.page = band.page + 1};
+    return band;
+  }
+
+  TiffArray array_;
+  PixelFormat format_;
+  Widening widening_;
+  int64_t rowBytes_;
+  std::shared_ptr<MappedFile> mapped_;
+  Band next_;
+  ConstBytes ready_;
+  size_t current_ = 0;
+  std::deque<Worker> workers_;
+};
+
+}  // namespace
+
+bool startsLikeTiff(BufferedSource& input) {
+  using namespace std::string_view_literals;
+  const std::string_view magic = input.peekText(4).substr(0, 4);
+  return magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv;
+}
+
+std::unique_ptr<Reader> openTiffReader(std::unique_ptr<InputFile> file, const std::string& path) {
+  TiffArray array(*file, path);
+  for (const std::string& warning : array.stack.warnings) {
+    printWarning(fmt::format("{}: {}", inputName(path), warning));
+  }
+  return std::make_unique<TiffReader>(std::move(array), *file);
+}
+
+Description describeTiff(InputFile& input, const std::string& path) {
+  const TiffArray array(input, path);
+  Description description = describeArray(array.header);
+  description.encoding = array.compression;
+  return description;
+}
+
+Words dataFilesOfTiff(InputFile& input, const std::string& path) {
+  return TiffArray(input, path).stack.otherFiles;
+}
+
+}  // namespace gput::io
