@@ -1,20 +1,28 @@
 """Files from other writers, in the folder that GPUT_CORPUS names."""
 
+import gzip
 import os
 import shlex
 from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 
 from support.arrays import decode, load, numbers
-from support.compare import GEOMETRY, assert_fields, assert_samples, files_in
+from support.compare import GEOMETRY, assert_close, assert_fields, assert_samples, files_in
+from support.other_formats import assert_as_nibabel, assert_as_tifffile, units_of
 from support.programs import FAILURE, apply, gput, output_of, refusal, run, unu, unu_read
 from support.segments import assert_extents_cover
 
 CORPUS = Path(os.environ.get("GPUT_CORPUS", "")).resolve()
 INVALID = "pynrrd/BallBinary30x30x30_byteskip_minus_five.nhdr"
 LONGER_THAN_ITS_ARRAY = "pynrrd/BallBinary30x30x30_nifti.nhdr"
+REFUSED = {
+    "nibabel/row_major.dconn.nii": "CIFTI",
+    "nifti-rs/complex/complex32.nii": "complex",
+    "exampletiffs/shapes_multi_size.tif": "mixed sizes",
+}
 
 pytestmark = pytest.mark.skipif(not os.environ.get("GPUT_CORPUS"), reason="GPUT_CORPUS is not set")
 
@@ -43,6 +51,46 @@ def test_every_file_that_unu_reads_gives_the_same_samples_and_geometry():
         assert_fields(arrays[path], expected, GEOMETRY)
         compared += 1
     assert compared > 150
+
+
+def files_named(*patterns):
+    paths = sorted(path for pattern in patterns for path in CORPUS.rglob(pattern))
+    return [path for path in paths if str(path.relative_to(CORPUS)) not in REFUSED]
+
+
+def test_every_nifti_gives_the_samples_and_geometry_of_nibabel():
+    result, arrays = copy_all(files_named("*.nii", "*.nii.gz", "*.hdr"))
+    assert (result.returncode, len(arrays) >= 19) == (0, True), result.stderr
+    for path, array in arrays.items():
+        print(path)
+        # nibabel does not look for a compressed half beside a plain one.
+        if path.name == "minimal2.hdr":
+            Path("pair.hdr").write_bytes(path.read_bytes())
+            Path("pair.img").write_bytes(gzip.decompress(path.with_suffix(".img.gz").read_bytes()))
+        assert_as_nibabel(array, "pair.hdr" if path.name == "minimal2.hdr" else path)
+
+
+def test_every_tiff_gives_the_samples_and_geometry_of_tifffile():
+    result, arrays = copy_all(files_named("*.tif", "*.tiff"))
+    assert (result.returncode, result.stderr, len(arrays) >= 27) == (0, "", True)
+    for path, array in arrays.items():
+        print(path)
+        # tifffile finds the whole of a set only from the file that has its XML.
+        if "multiples" in path.parts:
+            slices = [tifffile.imread(each, key=0) for each in sorted(path.parent.glob("*.tiff"))]
+            assert_samples(array.data, np.stack(slices).T)
+            continue
+        assert_as_tifffile(array, path)
+        with tifffile.TiffFile(path) as tiff:
+            if spacing := (tiff.imagej_metadata or {}).get("spacing"):
+                expected = [*(1 / np.array(tiff.pages[0].resolution)), spacing]
+                assert_close(numbers(array.fields["spacings"]), expected, relative=2e-7)
+                assert units_of(array) == ["um"] * 3
+
+
+@pytest.mark.parametrize(("name", "cause"), REFUSED.items())
+def test_file_that_is_no_array_of_reals_is_refused_by_name(name, cause):
+    assert cause in refusal(FAILURE, f"copy -i {name}", cwd=CORPUS)
 
 
 def test_all_valid_pngsuite_files_are_read():

@@ -1,5 +1,6 @@
 """Inputs on awkward file systems, in pipes and in lists, and those that change during a run."""
 
+import gzip
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -76,3 +77,24 @@ def test_stray_spaces_in_a_list_are_no_part_of_a_name(volume):
 
 def test_line_of_a_list_has_a_limit():
     assert "4096" in refusal(FAILURE, "head --files-from -", b"a" * 5000)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "advice"),
+    [
+        ("IM0001", bytes(128) + b"DICM" + bytes(99), "dcm2niix -e y"),
+        ("old.dcm", b"\x08\0\5\0", "dcm2niix -e y"),
+        ("a.ims", b"\x89HDF\r\n\x1a\n", "h5py"),
+        ("a.npz", b"PK\3\4", "unzip"),
+        ("a.czi", b"ZISRAWFILE", "bfconvert"),
+        ("a.mha", b"ObjectType = Image\n", "c3d"),
+        ("a.mgz", gzip.compress(bytes(400)), "mri_convert"),
+        ("a.zarr/.zattrs", b"{}", "Zarr"),
+        ("series/IM0001", b"", "dcm2niix -e y"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_foreign_format_is_refused_with_a_converter(name, content, advice):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_bytes(content)
+    assert advice in refusal(FAILURE, f"mip -i {Path(name).parts[0]}")

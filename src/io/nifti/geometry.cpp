@@ -193,6 +193,11 @@ void writeNiftiGeometry(const Header& header, const std::vector<size_t>& spatial
   const VoxelToWorld form = formOf(header, spatial, scaleOf(spatial[0]));
   if (!isUsable(form, 3)) return;
 
+  // ITK reads only the first two coordinates of a picture, so any other slice is a thin volume.
+  if (spatial.size() == 2 && fields.dim[0] == 2 &&
+      (form[0][2] != 0 || form[1][2] != 0 || form[3][2] != 0)) {
+    fields.dim[0] = 3;
+  }
   if (isGuessedOrientation(header)) {
     // It stays a guess until an operation moves the voxels, which only a form can record.
     constexpr double kRounding = 1e-6;

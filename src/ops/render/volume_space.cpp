@@ -7,6 +7,21 @@
 
 namespace gput::ops {
 
+namespace {
+
+// A TIFF often gives only the size of its pixels, and slices a whole centimetre apart would be
+// absurd.
+double stepWhereUnstated(const Header& header, const std::vector<size_t>& axes) {
+  double finest = kUnset;
+  for (const size_t number : axes) {
+    const Axis& axis = header.axes[number];
+    if (!axis.unit.empty() && axis.worldStep() > 0) finest = std::fmin(finest, axis.worldStep());
+  }
+  return std::isnan(finest) ? 1 : finest;
+}
+
+}  // namespace
+
 VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) {
   const bool hasDirections = std::ranges::all_of(
       axes, [&](size_t axis) { return header.axes[axis].direction.size() >= 3; });
@@ -15,7 +30,7 @@ VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) 
     if (hasDirections) {
       std::copy_n(axis.direction.begin(), 3, directions_[i].begin());
     } else {
-      const double step = axis.worldStep() > 0 ? axis.worldStep() : 1;
+      const double step = axis.worldStep() > 0 ? axis.worldStep() : stepWhereUnstated(header, axes);
       directions_[i][i] = axis.spacing < 0 || axis.max < axis.min ? -step : step;
     }
     const double margin = axis.centering == Centering::Node && axis.size > 1 ? 0 : 0.5;

@@ -1,0 +1,290 @@
+"""TIFF files, most of them written by tifffile, read as tifffile reads them."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+import tifffile
+
+from support.arrays import TYPES, decode, load, numbers
+from support.compare import assert_close, assert_samples, files_in
+from support.other_formats import assert_as_tifffile, units_of
+from support.programs import FAILURE, IS_SANITIZED, apply, gput, output_of, refusal, report, run
+from support.samples import blobs, noise
+
+GREY = {"photometric": "minisblack", "metadata": None}
+
+
+def read(path):
+    result = run(f"save -i {path}")
+    array = decode(output_of(result))
+    assert_as_tifffile(array, path)
+    assert result.stderr == ""
+    return array
+
+
+def read_all(paths):
+    gput(f"save -i {' '.join(paths)} -o '{{stem}}.nrrd'")
+    for path in paths:
+        assert_as_tifffile(load(Path(path).with_suffix(".nrrd")), path)
+
+
+def spacings_of(array):
+    return numbers(array.fields.get("spacings", ""))
+
+
+def overwrite_tags(path, **values):
+    with tifffile.TiffFile(path, mode="r+") as tiff:
+        for name, value in values.items():
+            tiff.pages[0].tags[name].overwrite(value)
+
+
+@pytest.mark.parametrize("file", [{}, {"byteorder": ">", "bigtiff": True}], ids=str)
+@pytest.mark.parametrize("pieces", [{}, {"rowsperstrip": 7}, {"tile": (16, 32)}], ids=str)
+@pytest.mark.parametrize("compression", [None, "zlib", "lzw", "packbits", "zstd", "lzma"])
+def test_every_type_in_every_storage(compression, pieces, file):
+    dtypes = [*TYPES, "float16"]
+    for dtype in dtypes:
+        data = noise((3, 37, 45), dtype)
+        predictor = compression in ("lzw", "zstd") and data.itemsize < 8 and not file
+        tifffile.imwrite(f"{dtype}.tif", data, compression=compression, predictor=predictor, **GREY, **pieces, **file)
+    read_all([f"{dtype}.tif" for dtype in dtypes])
+
+
+@pytest.mark.parametrize("pieces", [{}, {"compression": "lzw", "rowsperstrip": 5}, {"tile": (16, 16)}], ids=str)
+def test_samples_of_a_pixel_together_and_in_planes(pieces):
+    paths = []
+    for samples, photometric in [(2, "minisblack"), (3, "rgb"), (4, "rgb"), (5, "minisblack")]:
+        for planes, shape in [("contig", (2, 21, 19, samples)), ("separate", (2, samples, 21, 19))]:
+            paths.append(f"{samples}{planes}.tif")
+            options = {"photometric": photometric, "planarconfig": planes, "metadata": None}
+            tifffile.imwrite(paths[-1], noise(shape, "uint16"), **options, **pieces)
+    read_all(paths)
+    assert load("3separate.nrrd").fields["kinds"] == "domain domain RGB-color domain"
+
+
+def test_planes_of_colour_make_a_png():
+    data = noise((3, 21, 19), "uint8")
+    tifffile.imwrite("a.tif", data, photometric="rgb", planarconfig="separate")
+    gput("save -i a.tif -o a.png")
+    assert_samples(load("a.png").data, data.transpose(0, 2, 1))
+
+
+@pytest.mark.parametrize("options", [{}, {"tile": (16, 16)}, {"compression": "packbits"}], ids=str)
+def test_single_bits(options):
+    tifffile.imwrite("a.tif", noise((2, 21, 19), "uint8") > 99, **GREY, **options)
+    read("a.tif")
+
+
+@pytest.mark.parametrize("byte_order", "<>")
+@pytest.mark.parametrize("bits", [2, 4, 10, 12, 14, 20])
+def test_packed_samples(bits, byte_order):
+    values = noise((5, 7), "uint32") >> (32 - bits)
+    each_bit = values[..., None] >> np.arange(bits - 1, -1, -1) & 1
+    packed = np.packbits(each_bit.reshape(5, -1).astype(bool), axis=1)
+    tifffile.imwrite("a.tif", packed, byteorder=byte_order, **GREY)
+    overwrite_tags("a.tif", ImageWidth=7, BitsPerSample=bits)
+    assert_samples(apply("save -i a.tif").data, values.T.astype(np.min_scalar_type(2**bits - 1)))
+
+
+@pytest.mark.parametrize("compression", ["jpeg", "webp", "lerc"])
+def test_codecs_for_pictures(compression):
+    data = (blobs((45, 50, 3)) / 12).astype("uint8")
+    tifffile.imwrite("a.tif", data, photometric="rgb", compression=compression, tile=(32, 32))
+    array = apply("save -i a.tif")
+    assert_samples(array.data, tifffile.imread("a.tif").T, absolute=2)
+    assert array.fields["kinds"] == "RGB-color domain domain"
+    assert report("head a.tif")["files"][0]["encoding"] == compression
+
+
+def test_large_stack_from_a_file_and_a_pipe_in_little_memory():
+    data = noise((37, 300, 401), "uint16") // 64
+    for options in ({"compression": "zlib", "rowsperstrip": 64}, {}):
+        tifffile.imwrite("a.tif", data, **options)
+        assert_samples(apply("copy --memory 300K -i a.tif").data, data.T)
+        assert_samples(apply("save", Path("a.tif").read_bytes()).data, data.T)
+
+
+def test_huge_strip_is_not_held_whole():
+    data = np.resize(noise(9973, "uint16"), (9000, 8000))
+    tifffile.imwrite("a.tif", data, compression="zstd", rowsperstrip=9000)
+    gput("save -i a.tif --memory 16M -o a.npy", under=["time", "-f", "%M", "-o", "peak.txt"])
+    assert np.array_equal(np.load("a.npy", mmap_mode="r"), data)
+    assert IS_SANITIZED or int(Path("peak.txt").read_text()) < 60_000
+
+
+@pytest.mark.parametrize(
+    ("shape", "axes", "kinds"),
+    [
+        ((1, 6, 7), None, "domain domain domain"),
+        ((5, 6, 7, 1), None, "list domain domain domain"),
+        ((2, 5, 6, 7), None, "domain domain domain list"),
+        ((2, 5, 2, 6, 7), "TZCYX", "domain domain list domain time"),
+        ((5, 6, 7, 2), "ZYXC", "list domain domain domain"),
+    ],
+)
+@pytest.mark.parametrize("truncate", [False, True])
+def test_shape_that_tifffile_records(shape, axes, kinds, truncate):
+    data = noise(shape, "uint8")
+    metadata = {"axes": axes} if axes else {}
+    tifffile.imwrite("a.tif", data, photometric="minisblack", metadata=metadata, truncate=truncate)
+    array = apply("save -i a.tif")
+    assert_samples(array.data, data.T)
+    assert array.fields["kinds"] == kinds
+
+
+def test_pages_appended_one_by_one_are_a_stack():
+    data = noise((4, 6, 7), "uint8")
+    for page in data:
+        tifffile.imwrite("a.tif", page, append=True)
+    assert_samples(apply("save -i a.tif").data, data.T)
+
+
+def test_thumbnails_and_pyramids_are_passed_over():
+    data = noise((2, 32, 48), "uint8")
+    with tifffile.TiffWriter("a.tif") as tiff:
+        for page in data:
+            tiff.write(page, subifds=1, **GREY)
+            tiff.write(page[::2, ::2], subfiletype=1, **GREY)
+            tiff.write(page[::8, ::8], subfiletype=1, **GREY)
+    assert_samples(apply("save -i a.tif").data, data.T)
+
+
+@pytest.mark.parametrize(
+    ("resolution", "unit", "expected"),
+    [((2500, 2000), "CENTIMETER", [0.0004, 0.0005]), ((72, 72), "INCH", []), ((1, 1), "NONE", [])],
+)
+def test_resolution_of_a_plain_file(resolution, unit, expected):
+    tifffile.imwrite("a.tif", noise((6, 7), "uint8"), resolution=resolution, resolutionunit=unit)
+    array = read("a.tif")
+    assert (list(spacings_of(array)), units_of(array)) == (expected, ["cm"] * len(expected))
+
+
+def test_stack_with_no_distance_between_slices_renders_with_cubic_voxels():
+    data = blobs((14, 18, 21)).astype("uint16")
+    tifffile.imwrite("a.tif", data, resolution=(2**14, 2**14), resolutionunit="CENTIMETER")
+    tifffile.imwrite("plain.tif", data)
+    assert_close(*(apply(f"mip -s 20 20 -i {name}").data for name in ("a.tif", "plain.tif")), absolute=0.1)
+
+
+@pytest.mark.parametrize("options", [{}, {"truncate": True, "byteorder": ">"}, {"compression": "zlib"}], ids=str)
+@pytest.mark.parametrize("axes", ["ZYX", "CYX", "TYX", "TZCYX", "ZYXS", "ZCYXS"])
+def test_imagej_hyperstacks(axes, options):
+    sizes = {"T": 2, "Z": 5, "C": 3, "Y": 6, "X": 7, "S": 3}
+    data = noise([sizes[letter] for letter in axes], "uint8" if "S" in axes else "uint16")
+    metadata = {"axes": axes, "spacing": 1.5, "unit": "\\u00B5m", "finterval": 0.25}
+    tifffile.imwrite("a.tif", data, imagej=True, resolution=(1 / 0.3, 2), metadata=metadata, **options)
+    array = read("a.tif")
+    scales = {"X": (0.3, "um"), "Y": (0.5, "um"), "Z": (1.5, "um"), "T": (0.25, "s")}
+    steps, units = zip(*(scales.get(letter, (np.nan, "")) for letter in axes[::-1]), strict=True)
+    assert_close(spacings_of(array), steps)
+    assert units_of(array) == list(units)
+
+
+def with_imagej_lines(lines, data=None, **options):
+    data = noise((4, 6, 7), "uint16") if data is None else data
+    description = "\n".join(["ImageJ=1.54f", *lines.split(), ""])
+    tifffile.imwrite("a.tif", data, description=description, **GREY, **options)
+    return data
+
+
+def test_imagej_units_origin_and_step_of_one():
+    with_imagej_lines("images=4 unit=nm zunit=micron xorigin=3", resolution=(0.02, 0.02), resolutionunit=1)
+    array = apply("save -i a.tif")
+    assert (list(spacings_of(array)), units_of(array)) == ([50, 50, 1000], ["nm"] * 3)
+    assert numbers(array.fields["axis mins"])[0] == -150
+
+
+def test_imagej_signed_shorts_and_other_calibrations():
+    data = with_imagej_lines("images=4 slices=4 cf=0 c0=-32768.0 c1=1.0")
+    assert_samples(apply("save -i a.tif").data, (data.T.astype(int) - 32768).astype("int16"))
+    with_imagej_lines("images=4 slices=4 cf=0 c0=-1024 c1=2")
+    result = run("save -i a.tif")
+    assert_samples(decode(result.stdout).data, data.T)
+    assert "-1024 + 2 * x" in result.stderr
+
+
+def test_imagej_description_of_fewer_planes_cuts_nothing_short():
+    data = with_imagej_lines("images=2 channels=2")
+    result = run("save -i a.tif")
+    assert_samples(decode(result.stdout).data, data.T)
+    assert "does not fit" in result.stderr
+
+
+@pytest.mark.parametrize("options", [{}, {"compression": "zlib"}], ids=str)
+@pytest.mark.parametrize(("count", "cause"), [(900, "900 planes"), (10**12, "limit")])
+def test_imagej_description_of_more_planes_is_refused(count, cause, options):
+    with_imagej_lines(f"images={count} slices={count}", noise((6, 7), "uint16"), **options)
+    assert cause in refusal(FAILURE, "save -i a.tif")
+
+
+def test_metamorph_stack_has_one_directory():
+    data = noise((3, 6, 7), "uint16")
+    tifffile.imwrite("a.tif", data[0], extratags=[(33629, 5, 3, [1] * 6)], **GREY)
+    Path("a.tif").write_bytes(Path("a.tif").read_bytes() + data[1:].tobytes())
+    assert_samples(apply("save -i a.tif").data, data.T)
+
+
+def test_orientation_tag_gets_a_warning():
+    tifffile.imwrite("a.tif", noise((6, 7), "uint8"), extratags=[(274, 3, 1, 3)])
+    assert "Orientation" in run("save -i a.tif").stderr
+
+
+@pytest.mark.parametrize(
+    ("dtype", "options", "tags", "cause"),
+    [
+        ("complex64", {}, {}, "complex"),
+        ("uint8", {"volumetric": True, "tile": (2, 16, 16)}, {}, "ImageDepth"),
+        ("uint8", {"extratags": [(34412, 1, 8, bytes(8))]}, {}, "Zeiss LSM"),
+        ("uint8", {"compression": "jpeg2000"}, {}, "compression 34712"),
+        ("int16", {}, {"BitsPerSample": 12}, "12-bit signed"),
+        ("uint8", {}, {"ImageWidth": 60000}, "truncated"),
+        ("uint8", {"compression": "lzw"}, {"ImageWidth": 2**31}, "limit"),
+        ("uint8", {"compression": "lzw"}, {"ImageLength": 10**6}, "never written"),
+    ],
+)
+def test_refusal_names_its_cause(dtype, options, tags, cause):
+    shape = (2, 16, 16) if "volumetric" in options else (16, 16)
+    tifffile.imwrite("a.tif", np.ones(shape, dtype), **GREY, **options)
+    if tags:
+        overwrite_tags("a.tif", **tags)
+    assert cause in refusal(FAILURE, "save -i a.tif")
+
+
+@pytest.mark.parametrize("second", [np.zeros((6, 8), "uint8"), np.zeros((6, 7), "uint16")])
+def test_mixed_pages_are_refused(second):
+    for page in (np.zeros((6, 7), "uint8"), second):
+        tifffile.imwrite("a.tif", page, append=True)
+    assert "mixed sizes" in refusal(FAILURE, "save -i a.tif")
+
+
+@pytest.mark.parametrize("compression", ["zlib", "lzw", "zstd"])
+def test_damaged_strip_fails_even_a_job_that_needs_only_the_first_page(compression):
+    tifffile.imwrite("a.tif", noise((5, 60, 70), "uint8") // 9, compression=compression)
+    with tifffile.TiffFile("a.tif") as tiff:
+        start = tiff.pages[4].dataoffsets[0]
+    content = Path("a.tif").read_bytes()
+    Path("a.tif").write_bytes(content[:start] + b"\xff" * 99 + content[start + 99 :])
+    assert "page 5" in refusal(FAILURE, "slice -a 2 -p 0 -i a.tif -o out.png")
+
+
+@pytest.mark.parametrize("options", [GREY, GREY | {"compression": "lzw"}, {"imagej": True}, {"ome": True}], ids=str)
+def test_file_cut_anywhere_is_read_whole_or_refused(options):
+    data = noise((2, 6, 7), "uint8")
+    tifffile.imwrite("a.tif", data, **options)
+    content = Path("a.tif").read_bytes()
+    for length in range(len(content)):
+        Path(f"{length}.tif").write_bytes(content[:length])
+    listing = "\n".join(f"{length}.tif" for length in range(len(content))).encode()
+    assert run("save --files-from - -o 'out/{stem}.nrrd'", listing).returncode == FAILURE
+    # Only padding can be cut off.
+    assert set(files_in("out").values()) <= {gput("save -i a.tif")}
+
+
+def test_loop_of_directories_is_refused():
+    tifffile.imwrite("a.tif", noise((6, 7), "uint8"), **GREY)
+    with tifffile.TiffFile("a.tif") as tiff:
+        place = tiff.pages.next_page_offset
+    content = Path("a.tif").read_bytes()
+    Path("a.tif").write_bytes(content[:place] + content[4:8] + content[place + 4 :])
+    assert "damaged" in refusal(FAILURE, "save -i a.tif")
