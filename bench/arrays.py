@@ -39,6 +39,14 @@ def read(path: Path) -> Array:
         import cv2
 
         return np.asarray(cv2.imread(str(path), cv2.IMREAD_UNCHANGED))
+    if path.suffix == ".tif":
+        import tifffile
+
+        return np.asarray(tifffile.imread(path))
+    if path.suffix == ".gz":
+        import nibabel
+
+        return np.asarray(nibabel.Nifti1Image.from_filename(path).dataobj).T
     with path.open("rb") as file:
         lines = [line.decode().strip() for line in iter(file.readline, b"\n")]
         fields = dict(line.split(": ", 1) for line in lines if ": " in line)

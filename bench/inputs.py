@@ -84,6 +84,19 @@ def write_gzipped(path: Path) -> None:
             shutil.copyfileobj(raw, packed)
 
 
+def write_nifti(path: Path) -> None:
+    import nibabel
+
+    volume = arrays.read(provide(path.parent / "ct512.nrrd"))
+    nibabel.Nifti1Image(volume.T, np.eye(4)).to_filename(path)
+
+
+def write_tiff(path: Path, compression: str) -> None:
+    import tifffile
+
+    tifffile.imwrite(path, arrays.read(provide(path.parent / "ct512.nrrd")), compression=compression)
+
+
 def write_stacks(folder: Path, count: int) -> None:
     """Copies of one volume. Links to it would be read from the processor's cache."""
     folder.mkdir()
@@ -116,6 +129,9 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "photo.png": write_photograph,
     "picture.nrrd": write_picture,
     "gzip512.nrrd": write_gzipped,
+    "ct512.nii.gz": write_nifti,
+    "deflate512.tif": lambda path: write_tiff(path, "zlib"),
+    "lzw512.tif": lambda path: write_tiff(path, "lzw"),
     "stacks8": lambda path: write_stacks(path, 8),
     "stacks200": lambda path: write_stacks(path, 200),
 }

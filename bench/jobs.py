@@ -286,6 +286,25 @@ JOBS = [
     Job("Write gzip, 256³", "ct256.nrrd", gput("copy -e gzip"), [unu("save -f nrrd -e gzip")]),
     Job("Read gzip, 512³", "gzip512.nrrd", gput("copy"), [unu("save -f nrrd -e raw")]),
     Job(
+        "Gaussian σ = 2, .nii.gz to .nii.gz, 512³",
+        "ct512.nii.gz",
+        gput("filter -k gauss:2"),
+        # It cuts the kernel elsewhere, and weighs the edges otherwise.
+        [Peer("niimath", "niimath $IN -p $(nproc) -s 2 $OUT -odt input", "niimath", 23)],
+        "out.nii.gz",
+        ("cpu",),
+    ),
+    *(
+        Job(
+            f"Read a TIFF stack, {name}, 512³",
+            f"{name.lower()}512.tif",
+            gput("save"),
+            [library("tifffile", "read")],
+            devices=("cpu",),
+        )
+        for name in ("deflate", "LZW")
+    ),
+    Job(
         "Sepia, 24-megapixel PNG",
         "photo.png",
         gput("sepia"),

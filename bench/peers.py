@@ -198,6 +198,13 @@ def with_opencv(name: str, source: Path, target: Path) -> None:
     cv2.imwrite(str(target), timed(lambda: operations[name](picture)))
 
 
+def with_tifffile(_: str, source: Path, target: Path) -> None:
+    """Left to itself, it takes only half of the cores."""
+    import tifffile
+
+    arrays.write(target, timed(lambda: tifffile.imread(source, maxworkers=os.cpu_count())))
+
+
 LIBRARIES = {
     "SimpleITK": with_simpleitk,
     "pyclesperanto": with_pyclesperanto,
@@ -205,6 +212,7 @@ LIBRARIES = {
     "cv2": with_opencv,
     "scipy": with_scipy,
     "numpy": with_numpy,
+    "tifffile": with_tifffile,
     "vtk": with_vtk,
 }
 

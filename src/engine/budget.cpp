@@ -19,7 +19,7 @@ int64_t withoutReadAhead(int64_t memory) { return memory - memory / kReadAheadSh
 
 int64_t Budget::readAheadBytes() const {
   // Up to three operands and the next file of a batch may be reading at once.
-  return std::min(memory_.value_or(defaultMemory()) / kReadAheadShare / 4, 32 * kMiB);
+  return memory_.value_or(defaultMemory()) / kReadAheadShare / 4;
 }
 
 int64_t Budget::tileBytes(const gpu::Traits& traits) const {

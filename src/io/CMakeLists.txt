@@ -10,8 +10,8 @@ find_library(NIFTI_LIBRARY nifti2 REQUIRED)
 
 add_layer(io)
 target_include_directories(gput_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
-target_link_libraries(gput_io PUBLIC gput_core
-  PRIVATE PNG::PNG ZLIB::ZLIB BZip2::BZip2 ${ISAL_LIBRARY} TIFF::TIFF pugixml::pugixml
+target_link_libraries(gput_io PUBLIC gput_core TIFF::TIFF
+  PRIVATE PNG::PNG ZLIB::ZLIB BZip2::BZip2 ${ISAL_LIBRARY} pugixml::pugixml
     ${NIFTI_LIBRARY} nlohmann_json::nlohmann_json)
 
 # g++ vectorizes loops of unknown length only from -O3.

@@ -54,6 +54,8 @@ class NamedReader : public Reader {
   [[nodiscard]] bool isTransposed() const final { return reader_->isTransposed(); }
   [[nodiscard]] std::vector<std::string> dataFiles() const final { return reader_->dataFiles(); }
 
+  void allowMemory(int64_t bytes) final { reader_->allowMemory(bytes); }
+
   void read(Bytes samples) final {
     unread_ -= std::ssize(samples);
     if (unread_ < 0) throw std::logic_error("read beyond the last sample");

@@ -29,6 +29,9 @@ class Reader {
   // The paths of any detached data.
   [[nodiscard]] virtual std::vector<std::string> dataFiles() const { return {}; }
 
+  // Before the first read: how much it may hold to decode ahead on several threads.
+  virtual void allowMemory(int64_t /*bytes*/) {}
+
   // Fills `samples` with the next whole samples, in the host's byte order.
   virtual void read(std::span<std::byte> samples) = 0;
 

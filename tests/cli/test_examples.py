@@ -4,11 +4,13 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from support.arrays import load
+from support.dicom import write_series
 from support.programs import BINARY, ROOT, environment, gput, tool
 from support.samples import small_volume
 
@@ -28,7 +30,8 @@ def _like_a_checkout(_empty_working_folder, monkeypatch):
         Path(folder).mkdir()
     Path("build/gput").symlink_to(BINARY)
     Path("build/unu").symlink_to(shutil.which("teem-unu"))
-    monkeypatch.setenv("PATH", str(Path("build").resolve()), prepend=os.pathsep)
+    for folder in (Path(sys.executable).parent, Path("build").resolve()):
+        monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
     for name in ("scan", "ct", "scans/a", "scans/b", "scans/c d"):
         small_volume().save(f"{name}.nrrd")
     shutil.copy("data/colors.png", "photo.png")
@@ -56,6 +59,7 @@ def test_shell_blocks_run_in_order(page):
     blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
     runnable = [block for block in blocks if not SET_UP.search(block)]
     assert runnable
+    write_series("dicom", small_volume().data)
     for block in runnable:
         assert_runs(block)
 

@@ -10,8 +10,9 @@ import pytest
 
 from support.arrays import TYPES, decode, load, numbers
 from support.compare import assert_close, assert_samples, files_in
+from support.dicom import ORIGIN, STEPS, write_series
 from support.other_formats import affine_of, assert_as_nibabel, units_of
-from support.programs import FAILURE, USAGE, apply, gput, output_of, refusal, report, run
+from support.programs import FAILURE, USAGE, apply, gput, output_of, refusal, report, run, tool
 from support.samples import OBLIQUE, noise
 
 SHEARED = nibabel.affines.from_matvec(OBLIQUE.T, [-120.5, 33.1, 7])
@@ -193,6 +194,17 @@ def test_label_intent_keeps_labels_through_resampling():
     gput("resample -s x2 x2 x2 -i a.nii -o b.nii")
     assert set(np.unique(nibabel.load("b.nii").dataobj)) == {0, 7, 14}
     assert nibabel.load("b.nii").header.get_intent()[0] == "label"
+
+
+def test_scan_from_dcm2niix_is_where_its_dicom_puts_it():
+    data = np.zeros((21, 18, 14), "uint16")
+    data[3, 5, 7] = 900
+    write_series("dicom", data)
+    tool("dcm2niix -z y -f scan -o . dicom")
+    array = apply("save -i scan.nii.gz")
+    place = affine_of(array) @ [*np.argwhere(array.data)[0], 1]
+    assert_close(place * [-1, -1, 1], ORIGIN + np.array([3, 5, 7]) @ STEPS, absolute=1e-3)
+    assert "dcm2niix" in refusal(FAILURE, "save -i dicom/0")
 
 
 def test_offset_within_the_header_means_its_end():

@@ -218,6 +218,17 @@ def test_imagej_description_of_more_planes_is_refused(count, cause, options):
     assert cause in refusal(FAILURE, "save -i a.tif")
 
 
+def test_imagej_count_of_images_outranks_dimensions_that_fall_short():
+    data = with_imagej_lines("images=4 channels=2")
+    assert_samples(apply("save -i a.tif").data, data.T)
+
+
+def test_several_arrays_with_one_directory_each_are_refused():
+    for _ in range(3):
+        tifffile.imwrite("a.tif", noise((2, 6, 7), "uint8"), truncate=True, append=True)
+    assert "several arrays" in refusal(FAILURE, "save -i a.tif")
+
+
 def test_metamorph_stack_has_one_directory():
     data = noise((3, 6, 7), "uint16")
     tifffile.imwrite("a.tif", data[0], extratags=[(33629, 5, 3, [1] * 6)], **GREY)

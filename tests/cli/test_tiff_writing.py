@@ -59,20 +59,23 @@ def test_seeded_round_trips(kinds, letters, expected, options):
     gput(f"save -i {spaced(paths)} -o 'back/{{stem}}.nrrd'")
     for seed, path in zip(seeds, paths, strict=True):
         array, steps = seeded_array(seed, kinds, letters)
+        # In a stack, ImageJ takes deeper colours only as channels.
+        names = "ZCYX" if expected == "ZYXS" and array.data.dtype != "uint8" else expected
         with tifffile.TiffFile(path) as tiff:
-            assert (tiff.series[0].axes, tiff.is_bigtiff) == (expected, False)
-            assert_samples(tiff.asarray(), array.data.transpose([*map(letters.index, expected)]))
+            assert (tiff.series[0].axes, tiff.is_bigtiff) == (names, False)
+            order = [letters.index(name if name in letters else "S") for name in names]
+            assert_samples(tiff.asarray(), array.data.transpose(order))
             for letter in set(letters) & set("XYZT"):
                 assert steps_in(tiff)[letter] == pytest.approx(steps[letter], 1e-9)
         back = load(f"back/{seed}.nrrd")
         assert_as_tifffile(back, path)
-        assert_close(numbers(back.fields["spacings"]), [*map(steps.get, expected[::-1])], relative=2e-7)
+        assert_close(numbers(back.fields["spacings"]), [steps[letters[axis]] for axis in order[::-1]], relative=2e-7)
 
 
 @pytest.mark.parametrize("options", ["", "-e gzip"])
 @pytest.mark.parametrize("kind", [None, "RGB-color"])
 def test_simpleitk_reads_a_stack_and_the_pixel_size_of_ome(kind, options):
-    for dtype in ("uint8", "uint16") if kind else ("uint8", "int16", "uint16", "float32"):
+    for dtype in ("uint8",) if kind else ("uint8", "int16", "uint16", "float32"):
         array = in_space(noise((3, 7, 6, 5)[kind is None :], dtype), kind=kind)
         for path in ("a.tif", "a.ome.tif"):
             gput(f"save {options} -o {path}", array)

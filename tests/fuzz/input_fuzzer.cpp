@@ -1,9 +1,10 @@
 // Any bytes as an input file: they are refused with an Error, or give a header that can be written
-// and read back unchanged.
+// and read back unchanged. The same binary serves several formats, each from its own seeds.
 
 #include <sys/mman.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "core/error.h"
@@ -12,11 +13,13 @@
 #include "io/nrrd/header_format.h"
 #include "io/nrrd/header_lines.h"
 #include "io/reader.h"
+#include "io/writer.h"
 
 namespace gput::io {
 namespace {
 
 constexpr int64_t kMostBytesDecoded = 1 << 20;
+constexpr int64_t kMostBytesWritten = 256;
 
 class MemoryFile {
  public:
@@ -60,6 +63,26 @@ void checkRewriting(const Header& header) {
   }
 }
 
+// Through a name under /proc, which is written in place.
+void checkWriting(const Format& format, const Header& header, ConstBytes samples) {
+  if (!format.holds(header)) return;
+  const MemoryFile file("");
+  format.notes(header);
+  const auto writer = openWriter(file.path(), header, {.format = &format});
+  writer->write(samples);
+  writer->complete();
+  try {
+    Scratch found;
+    const auto reader = openReader(file.path());
+    const Bytes again = found.reserve(reader->header().byteCount());
+    reader->read(again);
+    if (!std::ranges::equal(again, samples)) throw Error("the samples changed");
+  } catch (const Error& error) {
+    throw std::logic_error(
+        fmt::format("{}, in the {} that was written", error.what(), format.name));
+  }
+}
+
 // A mutated name could be that of any file on this machine.
 bool namesDataFile(const std::string& path) {
   InputFile file(path);
@@ -77,6 +100,10 @@ void tryInput(std::string contents) {
   Scratch samples;
   reader->read(samples.reserve(header.byteCount()));
   reader->finish();
+  if (header.byteCount() > kMostBytesWritten) return;
+  for (const char* const name : {"nifti", "tiff", "npy"}) {
+    checkWriting(*parseFormat(name), header, samples.reserve(header.byteCount()));
+  }
 }
 
 }  // namespace

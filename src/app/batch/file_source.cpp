@@ -16,6 +16,9 @@
 namespace gput::app {
 namespace {
 
+// More would gain nothing, and fresh pages are costly.
+constexpr int64_t kMostBytesAhead = 32 * kMiB;
+
 void readChunks(io::Reader& reader, const Tiling& chunks, Handoff<SharedBytes>& arrived) {
   Pool<std::byte> pool(allocateHost);
   const int64_t sampleBytes = sizeOf(reader.header().type);
@@ -108,7 +111,7 @@ void FileSource::finish() {
 
 void FileSource::prefetch() {
   if (mapped_) {
-    mapped_->prefetch(0, std::min(header().byteCount(), allowance_));
+    mapped_->prefetch(0, std::min({header().byteCount(), allowance_, kMostBytesAhead}));
   } else if (!arrived_) {
     startReading(nullptr);
   }
@@ -132,14 +135,15 @@ void FileSource::verify() const {
 // With no reader, the thread opens one.
 void FileSource::startReading(std::shared_ptr<io::Reader> reader) {
   const int64_t chunkBytes = chunks().tileSamples() * sizeOf(header().type);
-  arrived_ =
-      std::make_shared<Handoff<SharedBytes>>(std::max<int64_t>(1, allowance_ / chunkBytes - 1));
+  const int64_t chunksAhead = std::min(allowance_, kMostBytesAhead) / chunkBytes - 1;
+  arrived_ = std::make_shared<Handoff<SharedBytes>>(std::max<int64_t>(1, chunksAhead));
   // Detached, since a failed job must not wait for a pipe that may never deliver.
   std::thread([reader = std::move(reader), path = path_, type = header().type, tiling = chunks(),
-               arrived = arrived_]() mutable {
+               arrived = arrived_, allowance = allowance_]() mutable {
     try {
-      readChunks(*(reader ? std::move(reader) : reopen(path, type, tiling.region)), tiling,
-                 *arrived);
+      if (!reader) reader = reopen(path, type, tiling.region);
+      reader->allowMemory(allowance);
+      readChunks(*std::exchange(reader, nullptr), tiling, *arrived);
       arrived->close();
     } catch (...) {
       arrived->close(std::current_exception());

@@ -16,7 +16,7 @@ class FileSource : public Source {
   // Deferred reads the header alone, and opens the file again as a stream when samples are wanted.
   enum class Opening { Now, Deferred };
 
-  // `allowance` is the memory that reading ahead may take.
+  // `allowance` is the memory that reading ahead may take, and so may decoding.
   FileSource(const std::string& path, int64_t allowance, Opening opening);
 
   // Samples that are mapped already.

@@ -74,8 +74,8 @@ Page overviewPage() {
   return {
       {"",
        "fast NRRD and PNG processing with OpenCL, in the style of unu",
-       {"A command reads a NRRD or PNG, runs an OpenCL kernel on a GPU or the CPU, and writes "
-        "a NRRD or PNG. Results are the same on every device and at every --memory.",
+       {"A command reads a NRRD, NIfTI, TIFF, .npy or PNG, runs an OpenCL kernel on a GPU or the "
+        "CPU, and writes any of those. Results are the same on every device and at every --memory.",
         "It takes every verb of Teem's unu, and so does a link to it named `unu`. Teem itself runs "
         "the verbs that gput has no kernel for, and reads and writes text, PGM, PPM and VTK.",
         "`then` joins commands in one process, with the data staying on the device. Several "

@@ -3,30 +3,9 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/range.h"
 #include "io/codec/byte_order.h"
 
 namespace gput::io {
-namespace {
-
-// Stated in docs/formats.md.
-constexpr int64_t kLargestWholeStrip = 32 * kMiB;
-
-int64_t decodedRowBytes(const PixelFormat& format) {
-  return format.samplesInRow(format.width) * sizeOf(format.widening().type);
-}
-
-}  // namespace
-
-bool BandDecoder::goesRowByRow(const Page& page) {
-  return !page.rawStart && page.tileWidth == 0 &&
-         page.bandRows * decodedRowBytes(page.format) > kLargestWholeStrip;
-}
-
-int64_t BandDecoder::rowsInBand(const Page& page) {
-  if (!page.rawStart && !goesRowByRow(page)) return page.bandRows;
-  return std::max<int64_t>(1, kMiB / decodedRowBytes(page.format));
-}
 
 void BandDecoder::decode(const Band& band, Bytes samples) {
   const Page& page = stack_.pages[band.page];
@@ -58,7 +37,7 @@ void BandDecoder::readRows(const Page& page, const Band& band, Bytes stored) {
     const int64_t rowsBefore = band.plane * format.height + band.firstRow;
     file_->bytes().file->read(*page.rawStart + rowsBefore * rowBytes, stored);
     if (page.isSwapped && format.bits % 8 == 0) swapByteOrder(stored, format.bits / 8);
-  } else if (goesRowByRow(page)) {
+  } else if (band.isRowByRow) {
     // The file may have changed since it was listed, and libtiff fills a row of its own length.
     file_->checkDecoding(TIFFScanlineSize(tiff) == rowBytes);
     for (int64_t row = 0; row < band.rows; ++row) {

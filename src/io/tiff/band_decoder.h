@@ -4,12 +4,15 @@
 
 namespace gput::io {
 
-// Rows of one plane of a page: a strip, a row of tiles, or a part of a strip that is raw or huge.
+// Rows of one plane of a page: a strip, a row of tiles, or a part of a strip.
 struct Band {
   size_t page = 0;
   int64_t plane = 0;
   int64_t firstRow = 0;
   int64_t rows = 0;
+
+  // Set for a part of a compressed strip, all of whose parts one decoder must take, in order.
+  bool isRowByRow = false;
 };
 
 // Turns bands of a stack into samples, for one thread. It borrows its arguments.
@@ -17,12 +20,6 @@ class BandDecoder {
  public:
   BandDecoder(const Stack& stack, const TiffBytes& own, const Widening& widening)
       : stack_(stack), own_(own), widening_(widening) {}
-
-  // Its strips are too large to hold, so one decoder must take all their bands, in order.
-  static bool goesRowByRow(const Page& page);
-
-  // The rows in each of a page's bands.
-  static int64_t rowsInBand(const Page& page);
 
   void decode(const Band& band, Bytes samples);
 

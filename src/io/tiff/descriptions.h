@@ -8,6 +8,9 @@
 // reader gives nothing for a description that is not of its kind.
 namespace gput::io {
 
+// By the first reader that applies, or else as plain slices.
+Stack findStack(const PageList& list, const std::string& path);
+
 std::optional<Stack> readImageJStack(const PageList& list);
 
 // The other files of a set are looked for beside `path`.

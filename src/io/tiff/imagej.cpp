@@ -59,7 +59,7 @@ std::vector<Dimension> outerDimensions(const Properties& properties, const PageL
   const int64_t images = properties.count("images");
   const int64_t stated =
       countPages({{'C', sizes['C']}, {'Z', sizes['Z']}, {'T', sizes['T']}}, kImageJSource);
-  if (stated == 1) sizes['Z'] = images;
+  if (images > stated) sizes = {{'C', 1}, {'Z', images}, {'T', 1}};
   if (format.samples == sizes['C'] && std::ssize(list.pages) * format.samples == stated) {
     sizes['C'] = 1;
   }

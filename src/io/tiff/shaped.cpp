@@ -13,10 +13,14 @@ constexpr std::string_view kShapeSource = "the shape in the description";
 constexpr char kUnnamed = 'Q';
 
 // Fastest first. Empty when the text is no such description.
-std::vector<Dimension> parseShapeDescription(const std::string& text) {
+std::vector<Dimension> parseShapeDescription(const PageList& list) {
+  const std::string& text = list.tags.description;
   if (!text.starts_with('{') || text.size() > kMaxHeaderBytes) return {};
   const auto json = nlohmann::json::parse(text, nullptr, false);
   if (!json.contains("shape") || !json["shape"].is_array()) return {};
+  if (json.contains("truncated") && json["truncated"] == true && list.pages.size() > 1) {
+    throw Error("the file holds several arrays of tifffile's with one directory each");
+  }
   const nlohmann::json& shape = json["shape"];
   std::string letters;
   if (json.contains("axes") && json["axes"].is_string()) letters = json["axes"];
@@ -50,7 +54,7 @@ std::optional<size_t> matchPage(const PixelFormat& format, std::vector<Dimension
 }  // namespace
 
 std::optional<Stack> readShapedStack(const PageList& list) {
-  std::vector<Dimension> shape = parseShapeDescription(list.tags.description);
+  std::vector<Dimension> shape = parseShapeDescription(list);
   const std::optional<size_t> inPage = matchPage(list.pages[0].format, shape);
   if (shape.empty() || !inPage) return std::nullopt;
   const auto outer = shape.begin() + static_cast<int64_t>(*inPage);

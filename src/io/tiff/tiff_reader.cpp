@@ -12,22 +12,10 @@
 namespace gput::io {
 namespace {
 
-// Stated in docs/formats.md.
-constexpr int64_t kMostBytesDecodedAhead = 96 * kMiB;
-
 // What one thread takes at a time, unless a band is larger.
 constexpr int64_t kBatchBytes = kMiB;
 constexpr size_t kMostBandsInBatch = 256;
-
-Stack findStack(const PageList& list, const std::string& path) {
-  std::optional<Stack> stack = readOmeStack(list, path);
-  if (!stack) stack = readImageJStack(list);
-  if (!stack) stack = readShapedStack(list);
-  if (!stack && list.tags.metamorphPlanes > 0) {
-    stack = stackOfPages(list, {{'Z', list.tags.metamorphPlanes}}, "MetaMorph's tag");
-  }
-  return stack ? *std::move(stack) : plainStack(list);
-}
+constexpr int64_t kLeastAllowance = 3 * kBatchBytes;
 
 struct TiffArray {
   TiffArray(InputFile& input, const std::string& path) {
@@ -64,6 +52,8 @@ class TiffReader : public Reader {
   [[nodiscard]] std::shared_ptr<MappedFile> mappable() const override { return mapped_; }
   [[nodiscard]] Words dataFiles() const override { return array_.stack.otherFiles; }
 
+  void allowMemory(int64_t bytes) override { allowance_ = std::max(bytes, kLeastAllowance); }
+
   void read(Bytes samples) override {
     while (!samples.empty()) {
       if (ready_.empty()) ready_ = nextBatch();
@@ -98,14 +88,23 @@ class TiffReader : public Reader {
     return start;
   }
 
+  [[nodiscard]] bool goesRowByRow(const Page& page) const {
+    return !page.rawStart && page.tileWidth == 0 && page.bandRows * rowBytes_ > allowance_;
+  }
+
+  [[nodiscard]] int64_t rowsInBand(const Page& page) const {
+    if (!page.rawStart && !goesRowByRow(page)) return page.bandRows;
+    return std::max<int64_t>(1, kBatchBytes / rowBytes_);
+  }
+
   // Two for each core, since some wait for their turn to be read.
   [[nodiscard]] int64_t workerCount() const {
     int64_t largest = kBatchBytes;
     for (const Page& page : pages()) {
-      if (BandDecoder::goesRowByRow(page)) return 1;
-      largest = std::max(largest, BandDecoder::rowsInBand(page) * rowBytes_);
+      if (goesRowByRow(page)) return 1;
+      largest = std::max(largest, rowsInBand(page) * rowBytes_);
     }
-    return std::clamp<int64_t>(kMostBytesDecodedAhead / largest, 1, 2 * usableCpus());
+    return std::clamp<int64_t>(allowance_ / largest, 1, 2 * usableCpus());
   }
 
   ConstBytes nextBatch() {
@@ -146,8 +145,8 @@ class TiffReader : public Reader {
 
   Band takeBand() {
     Band band = next_;
-    band.rows =
-        std::min(BandDecoder::rowsInBand(pages()[band.page]), format_.height - band.firstRow);
+    band.rows = std::min(rowsInBand(pages()[band.page]), format_.height - band.firstRow);
+    band.isRowByRow = goesRowByRow(pages()[band.page]);
     next_.firstRow += band.rows;
     if (next_.firstRow == format_.height) next_ = {.page = band.page, .plane = band.plane + 1};
     if (next_.plane == format_.planes()) next_ = {.page = band.page + 1};
@@ -159,6 +158,7 @@ class TiffReader : public Reader {
   Widening widening_;
   int64_t rowBytes_;
   std::shared_ptr<MappedFile> mapped_;
+  int64_t allowance_ = kLeastAllowance;
   Band next_;
   ConstBytes ready_;
   size_t current_ = 0;

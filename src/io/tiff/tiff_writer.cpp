@@ -29,7 +29,10 @@ struct TiffPlaces {
     for (const size_t axis : parts.space) place(axis, keepsOrder ? "XYC" : "XYZ");
     const auto hasLength = [&](size_t axis) { return header.axes[axis].size > 1; };
     for (const size_t axis : parts.channels) {
-      const bool isPixel = isPlain || isColour(header.axes[axis]);
+      // ImageJ opens no stack of other pixels than RGB of 8 bits.
+      const bool suitsImageJ = header.axes.size() <= 3 ||
+                               (header.type == SampleType::UChar && header.axes[axis].size >= 3);
+      const bool isPixel = (isPlain || isColour(header.axes[axis])) && suitsImageJ;
       if (hasLength(axis)) place(axis, isPixel ? "SCTZ" : "CTZ");
     }
     for (const size_t axis : parts.series) {

@@ -19,7 +19,7 @@ KINDS_OF_LETTERS = {
     "Y": ["domain"],
     "Z": ["domain"],
     "T": ["time"],
-    "C": ["list"],
+    "C": ["list", "RGB-color"],
     "S": ["RGB-color", "RGBA-color", "list"],
     "I": ["domain", "list"],
     "Q": ["domain", "list"],
