@@ -94,7 +94,9 @@ def write_nifti(path: Path) -> None:
 def write_tiff(path: Path, compression: str) -> None:
     import tifffile
 
-    tifffile.imwrite(path, arrays.read(provide(path.parent / "ct512.nrrd")), compression=compression)
+    tifffile.imwrite(
+        path, arrays.read(provide(path.parent / "ct512.nrrd")), compression=compression
+    )
 
 
 def write_stacks(folder: Path, count: int) -> None:

@@ -1,4 +1,4 @@
-"""Takes a volume of over 4 GiB to TIFF and NIfTI and back with --memory 256M, checking each file."""
+"""Takes a volume of over 4 GiB to TIFF and NIfTI and back in 256M, and checks each file."""
 
 import argparse
 import os

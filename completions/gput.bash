@@ -599,7 +599,7 @@ _gput_load_specs() {
     ) ;;
   sselect) specs+=(
     '-i --input;list;FILE;The array to read'
-    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png nifti tiff npy pnm vtk eps text;nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
@@ -616,7 +616,7 @@ _gput_load_specs() {
   dice) specs+=(
     '-i --input;list;FILE;The array to read'
     '-o --output;1;;How each name begins; its folder is made if need be'
-    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png nifti tiff npy pnm vtk eps text;nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
@@ -631,8 +631,8 @@ _gput_load_specs() {
     ) ;;
   acrop) specs+=(
     '-i --input;list;FILE;The array to read'
-    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
-    '--format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '--format;1;nrrd png nifti tiff npy pnm vtk eps text;nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
@@ -648,8 +648,8 @@ _gput_load_specs() {
     ) ;;
   diff) specs+=(
     '-i --input;list;FILE;The array to read'
-    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
-    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png nifti tiff npy pnm vtk eps text;nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '--outputdata;1;;The data file of a .nhdr'
@@ -664,8 +664,8 @@ _gput_load_specs() {
     ) ;;
   mip | filter | sepia | copy | save | convert | quantize | unquantize | gamma | heq | lut | rmap | histo | project | resample | crop | pad | inset | slice | tile | flip | permute | swap | reshape | axinsert | axdelete | axmerge | axsplit | axinfo | basinfo | 1op | 2op | 3op | affine | calc | splice | shuffle | untile | cmedian | dering | fft | vidicon | imap | subst | mlut | mrmap | lut2 | dist | ccfind | ccadj | ccmerge | ccsettle | dhisto | histax | unorient | dnorm | grid | hack) specs+=(
     '-i --input;list;FILE;The array to read'
-    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
-    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png nifti tiff npy pnm vtk eps text;nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
@@ -681,8 +681,8 @@ _gput_load_specs() {
     ) ;;
   join) specs+=(
     '-i --input;list;FILE;The arrays to take, in order; - is the incoming one'
-    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
-    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png nifti tiff npy pnm vtk eps text;nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
@@ -697,8 +697,8 @@ _gput_load_specs() {
     'then;0;;Pass the result to another command'
     ) ;;
   jhisto) specs+=(
-    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
-    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png nifti tiff npy pnm vtk eps text;nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
@@ -713,8 +713,8 @@ _gput_load_specs() {
     'then;0;;Pass the result to another command'
     ) ;;
   make) specs+=(
-    '-o --output;1;FILE;A .nrrd, .nhdr, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
-    '-f --format;1;nrrd png pnm vtk eps text;nrrd, png, pnm, text, vtk or eps'
+    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-f --format;1;nrrd png nifti tiff npy pnm vtk eps text;nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--skip-existing;0;;Pass over inputs whose output is already there'

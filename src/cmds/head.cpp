@@ -22,7 +22,8 @@ class Head : public FileReport {
   Usage usage() override {
     return {"head",
             "Print the header of each file",
-            {"Reads no samples and starts no device. Any other format is described as a NRRD would be. At the "
+            {"Reads no samples and starts no device. Any other format is described as a NRRD would "
+             "be. At the "
              "end of a chain it describes the chain's result."},
             reportOptions(),
             {{"Show a header:", "gput head data/txs.nrrd"}}};

@@ -6,16 +6,17 @@ namespace {
 class Save : public HeaderCommand {
  public:
   Usage usage() override {
-    return {"save",
-            "Write an array in another format, encoding or byte order",
-            {"As `unu save`, but -f may be left to the suffix. It starts no device, unless a format "
-             "has the axes in another order."},
-            {},
-            {{"Compress a volume:", "gput save -f nrrd -e gzip -i data/txs.nrrd -o packed.nrrd"},
-             {"Convert it to NIfTI:", "gput save -i data/txs.nrrd -o txs.nii.gz"},
-             {"Print a few samples as a table:",
-              "gput crop -min 0 0 0 -max 3 2 0 -i data/txs.nrrd then axdelete -a 2 then save -f "
-              "text"}}};
+    return {
+        "save",
+        "Write an array in another format, encoding or byte order",
+        {"As `unu save`, but -f may be left to the suffix. It starts no device, unless a format "
+         "has the axes in another order."},
+        {},
+        {{"Compress a volume:", "gput save -f nrrd -e gzip -i data/txs.nrrd -o packed.nrrd"},
+         {"Convert it to NIfTI:", "gput save -i data/txs.nrrd -o txs.nii.gz"},
+         {"Print a few samples as a table:",
+          "gput crop -min 0 0 0 -max 3 2 0 -i data/txs.nrrd then axdelete -a 2 then save -f "
+          "text"}}};
   }
 
   Outcome build(Graph&, Arrays inputs) override { return inputs[0]; }

@@ -16,7 +16,9 @@ from support.programs import FAILURE, USAGE, apply, gput, output_of, refusal, re
 from support.samples import OBLIQUE, noise
 
 SHEARED = nibabel.affines.from_matvec(OBLIQUE.T, [-120.5, 33.1, 7])
-TURNED = nibabel.affines.from_matvec(nibabel.eulerangles.euler2mat(0.3, -1, 2) * [0.5, 2, -3], [9, -8, 70])
+TURNED = nibabel.affines.from_matvec(
+    nibabel.eulerangles.euler2mat(0.3, -1, 2) * [0.5, 2, -3], [9, -8, 70]
+)
 
 
 def image_of(data=None, affine=SHEARED, kind=nibabel.Nifti1Image, order="<"):
@@ -75,7 +77,9 @@ def test_pair_is_found_by_either_name_and_guarded():
     assert ".hdr" in refusal(FAILURE, "save", Path("a.hdr").read_bytes())
 
 
-@pytest.mark.parametrize("shape", [(9,), (9, 4), (9, 4, 3, 1), (9, 4, 3, 1, 3), (5, 2, 3, 2, 2, 3, 2)])
+@pytest.mark.parametrize(
+    "shape", [(9,), (9, 4), (9, 4, 3, 1), (9, 4, 3, 1, 3), (5, 2, 3, 2, 2, 3, 2)]
+)
 def test_every_number_of_axes(shape):
     image_of(noise(shape, "uint8")).to_filename("a.nii")
     kinds = ["domain", "domain", "domain", "list", "vector", "list", "list"]
@@ -128,7 +132,7 @@ def test_scaled_samples(stored, slope, intercept, expected):
 def test_qform_alone(seed):
     rng = np.random.default_rng(seed)
     # Scans that are stored as LPS or LAS are close to a half turn.
-    angles = rng.uniform(-3, 3, 3) if seed < 4 else [np.pi, 0, 0] + rng.normal(0, 10.0 ** (1 - seed), 3)
+    angles = rng.uniform(-3, 3, 3) if seed < 4 else rng.normal([np.pi, 0, 0], 10.0 ** (1 - seed))
     steps = nibabel.eulerangles.euler2mat(*angles) * [0.7, 1.1, 3 * (-1) ** seed]
     image = image_of(affine=None)
     image.set_qform(nibabel.affines.from_matvec(steps, [5, -60, 7]), 1)

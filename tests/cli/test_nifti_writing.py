@@ -37,7 +37,9 @@ def seeded_array(seed, layout, is_sheared):
     steps *= rng.choice([-1, 1], (3, 1))
     fields = {
         "space": list(TO_RAS)[seed % 3],
-        "space directions": " ".join(["none"] * len(before) + [*map(vector, steps)] + ["none"] * len(after)),
+        "space directions": " ".join(
+            ["none"] * len(before) + [*map(vector, steps)] + ["none"] * len(after)
+        ),
         "kinds": " ".join(before + ["domain"] * 3 + after),
         "space origin": vector(rng.uniform(-200, 200, 3)),
     }
@@ -67,9 +69,15 @@ def test_seeded_round_trips(layout, is_sheared):
         path = f"{seed}.nii.gz"
         image = nibabel.load(path)
         expected = array.data.transpose(LAYOUTS[layout][2])
-        assert_samples(samples_of_nifti(image), expected[:, :, :, None] if layout == "vectors" else expected)
+        assert_samples(
+            samples_of_nifti(image), expected[:, :, :, None] if layout == "vectors" else expected
+        )
         assert_close(image.affine[:3], affine_of(array), absolute=1e-5)
-        assert_close(np.array(image.header.get_zooms()[:3]), nibabel.affines.voxel_sizes(image.affine), relative=1e-6)
+        assert_close(
+            np.array(image.header.get_zooms()[:3]),
+            nibabel.affines.voxel_sizes(image.affine),
+            relative=1e-6,
+        )
         assert_as_nibabel(load(f"back/{seed}.nrrd"), path)
         qform, _ = image.get_qform(coded=True)
         if is_sheared:
@@ -86,7 +94,9 @@ def test_shear_gets_a_note_and_simpleitk_does_not_misplace_it():
         SimpleITK.ReadImage("a.nii")
 
 
-@pytest.mark.parametrize("options", ["-o a.nii", "-o A.NII.GZ", "-e gz:9 -o a.nii.gz", "-en big -o a.nii"])
+@pytest.mark.parametrize(
+    "options", ["-o a.nii", "-o A.NII.GZ", "-e gz:9 -o a.nii.gz", "-en big -o a.nii"]
+)
 def test_names_and_options(options):
     array = in_space(noise((7, 6, 5), "float32"), np.eye(3))
     assert run(f"save {options}", array).stderr == ""
@@ -121,7 +131,9 @@ def test_slices_stay_in_place():
         image = SimpleITK.ReadImage(f"s{z}.nii")
         assert_samples(SimpleITK.GetArrayFromImage(image).T, array.data[..., z : z + 1])
         in_lps = image.TransformIndexToPhysicalPoint((3, 4, 0))
-        assert_close(np.multiply(in_lps, [-1, -1, 1]), affine_of(array) @ [3, 4, z, 1], absolute=1e-5)
+        assert_close(
+            np.multiply(in_lps, [-1, -1, 1]), affine_of(array) @ [3, 4, z, 1], absolute=1e-5
+        )
         place = nibabel.load(f"s{z}.nii").affine @ [3, 4, 0, 1]
         assert_close(place[:3], affine_of(array) @ [3, 4, z, 1], absolute=1e-5)
 
@@ -131,7 +143,11 @@ def test_spacings_alone_claim_no_orientation(unit, expected, factor):
     fields = {"spacings": "2 3 4", "units": f'"{unit}" ' * 3}
     assert run("save -o a.nii", Nrrd(noise((7, 6, 5), "uint8"), fields)).stderr == ""
     header = nibabel.load("a.nii").header
-    assert (header["sform_code"], header["qform_code"], header.get_xyzt_units()[0]) == (0, 0, expected)
+    assert (header["sform_code"], header["qform_code"], header.get_xyzt_units()[0]) == (
+        0,
+        0,
+        expected,
+    )
     assert_close(np.array(header.get_zooms()), np.array([2, 3, 4]) * factor, relative=1e-6)
 
 
@@ -147,7 +163,10 @@ def test_intent_of_vectors_goes_with_them():
     array.key_values["intent_code"] = "1006"
     gput("save -o field.nii", array)
     gput("project -a 4 -m l2 -i field.nii -o lengths.nii")
-    assert [nibabel.load(name).header["intent_code"] for name in ("field.nii", "lengths.nii")] == [1006, 0]
+    assert [nibabel.load(name).header["intent_code"] for name in ("field.nii", "lengths.nii")] == [
+        1006,
+        0,
+    ]
 
 
 def test_what_cannot_be_written_is_refused():

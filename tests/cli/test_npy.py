@@ -48,7 +48,9 @@ def test_fortran_order_is_the_same_array_to_every_kind_of_command():
 @pytest.mark.parametrize("byte_order", "<>")
 def test_every_half_float_and_bool(byte_order):
     halves = np.arange(65536, dtype="uint16").view("float16")
-    assert_samples(apply("save", npy(halves.astype(f"{byte_order}f2"))).data, halves.astype("float32"))
+    assert_samples(
+        apply("save", npy(halves.astype(f"{byte_order}f2"))).data, halves.astype("float32")
+    )
     assert_samples(apply("save", npy(halves > 1)).data, (halves > 1).astype("uint8"))
 
 
@@ -104,7 +106,10 @@ def test_second_array_in_the_file_gets_a_warning():
         (npy(np.zeros(9))[:-1], "too short"),
         (npy(np.zeros(9))[:50], "ends within"),
         (b"\x93NUMPY\2\0\xff\xff\xff\x7f", "limit"),
-        (with_header("{'descr': 'u1', 'fortran_order': False, 'shape': (999999, 999999)}"), "short"),
+        (
+            with_header("{'descr': 'u1', 'fortran_order': False, 'shape': (999999, 999999)}"),
+            "short",
+        ),
         (with_header("{'descr': 'u1', 'shape': (6,)}"), "fortran_order"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

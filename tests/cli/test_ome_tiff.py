@@ -66,7 +66,10 @@ def test_orders_of_dimensions_with_their_sizes(axes):
         ("", [0, 1, 2]),
         ("<TiffData/>", [0, 1, 2]),
         ('<TiffData IFD="2"/><TiffData IFD="0" FirstZ="1" PlaneCount="2"/>', [2, 0, 1]),
-        ('<TiffData><UUID FileName="before renaming.ome.tif">urn:uuid:1</UUID></TiffData>', [0, 1, 2]),
+        (
+            '<TiffData><UUID FileName="before renaming.ome.tif">urn:uuid:1</UUID></TiffData>',
+            [0, 1, 2],
+        ),
     ],
 )
 @pytest.mark.parametrize("uuid", [None, 1])
@@ -98,7 +101,9 @@ def test_position_in_a_file_of_its_own_is_read_alone():
 
 def test_pyramid_gives_its_full_level():
     with tifffile.TiffWriter("a.ome.tif") as tiff:
-        tiff.write(data := noise((2, 64, 48), "uint8"), subifds=1, tile=(16, 16), metadata={"axes": "CYX"})
+        tiff.write(
+            data := noise((2, 64, 48), "uint8"), subifds=1, tile=(16, 16), metadata={"axes": "CYX"}
+        )
         tiff.write(data[:, ::2, ::2], subfiletype=1, tile=(16, 16))
     assert_samples(apply("save -i a.ome.tif").data, data.T)
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import SimpleITK
 import tifffile
 
 from support.arrays import TYPES, decode, load, numbers
@@ -47,11 +48,21 @@ def test_every_type_in_every_storage(compression, pieces, file):
     for dtype in dtypes:
         data = noise((3, 37, 45), dtype)
         predictor = compression in ("lzw", "zstd") and data.itemsize < 8 and not file
-        tifffile.imwrite(f"{dtype}.tif", data, compression=compression, predictor=predictor, **GREY, **pieces, **file)
+        tifffile.imwrite(
+            f"{dtype}.tif",
+            data,
+            compression=compression,
+            predictor=predictor,
+            **GREY,
+            **pieces,
+            **file,
+        )
     read_all([f"{dtype}.tif" for dtype in dtypes])
 
 
-@pytest.mark.parametrize("pieces", [{}, {"compression": "lzw", "rowsperstrip": 5}, {"tile": (16, 16)}], ids=str)
+@pytest.mark.parametrize(
+    "pieces", [{}, {"compression": "lzw", "rowsperstrip": 5}, {"tile": (16, 16)}], ids=str
+)
 def test_samples_of_a_pixel_together_and_in_planes(pieces):
     paths = []
     for samples, photometric in [(2, "minisblack"), (3, "rgb"), (4, "rgb"), (5, "minisblack")]:
@@ -160,20 +171,34 @@ def test_resolution_of_a_plain_file(resolution, unit, expected):
     assert (list(spacings_of(array)), units_of(array)) == (expected, ["cm"] * len(expected))
 
 
+def test_pixel_size_from_simpleitk_is_in_millimetres():
+    image = SimpleITK.GetImageFromArray(noise((6, 7), "uint8"))
+    image.SetSpacing([0.5, 0.25])
+    SimpleITK.WriteImage(image, "a.tif")
+    array = read("a.tif")
+    assert (list(spacings_of(array)), units_of(array)) == ([0.5, 0.25], ["mm", "mm"])
+
+
 def test_stack_with_no_distance_between_slices_renders_with_cubic_voxels():
     data = blobs((14, 18, 21)).astype("uint16")
     tifffile.imwrite("a.tif", data, resolution=(2**14, 2**14), resolutionunit="CENTIMETER")
     tifffile.imwrite("plain.tif", data)
-    assert_close(*(apply(f"mip -s 20 20 -i {name}").data for name in ("a.tif", "plain.tif")), absolute=0.1)
+    assert_close(
+        *(apply(f"mip -s 20 20 -i {name}").data for name in ("a.tif", "plain.tif")), absolute=0.1
+    )
 
 
-@pytest.mark.parametrize("options", [{}, {"truncate": True, "byteorder": ">"}, {"compression": "zlib"}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{}, {"truncate": True, "byteorder": ">"}, {"compression": "zlib"}], ids=str
+)
 @pytest.mark.parametrize("axes", ["ZYX", "CYX", "TYX", "TZCYX", "ZYXS", "ZCYXS"])
 def test_imagej_hyperstacks(axes, options):
     sizes = {"T": 2, "Z": 5, "C": 3, "Y": 6, "X": 7, "S": 3}
     data = noise([sizes[letter] for letter in axes], "uint8" if "S" in axes else "uint16")
     metadata = {"axes": axes, "spacing": 1.5, "unit": "\\u00B5m", "finterval": 0.25}
-    tifffile.imwrite("a.tif", data, imagej=True, resolution=(1 / 0.3, 2), metadata=metadata, **options)
+    tifffile.imwrite(
+        "a.tif", data, imagej=True, resolution=(1 / 0.3, 2), metadata=metadata, **options
+    )
     array = read("a.tif")
     scales = {"X": (0.3, "um"), "Y": (0.5, "um"), "Z": (1.5, "um"), "T": (0.25, "s")}
     steps, units = zip(*(scales.get(letter, (np.nan, "")) for letter in axes[::-1]), strict=True)
@@ -189,7 +214,9 @@ def with_imagej_lines(lines, data=None, **options):
 
 
 def test_imagej_units_origin_and_step_of_one():
-    with_imagej_lines("images=4 unit=nm zunit=micron xorigin=3", resolution=(0.02, 0.02), resolutionunit=1)
+    with_imagej_lines(
+        "images=4 unit=nm zunit=micron xorigin=3", resolution=(0.02, 0.02), resolutionunit=1
+    )
     array = apply("save -i a.tif")
     assert (list(spacings_of(array)), units_of(array)) == ([50, 50, 1000], ["nm"] * 3)
     assert numbers(array.fields["axis mins"])[0] == -150
@@ -227,6 +254,18 @@ def test_several_arrays_with_one_directory_each_are_refused():
     for _ in range(3):
         tifffile.imwrite("a.tif", noise((2, 6, 7), "uint8"), truncate=True, append=True)
     assert "several arrays" in refusal(FAILURE, "save -i a.tif")
+
+
+def test_imagej_description_from_bio_formats_states_no_distance_between_slices():
+    with_imagej_lines("images=4 slices=4", resolution=(2500, 2500), resolutionunit="CENTIMETER")
+    assert_close(spacings_of(read("a.tif")), [0.0004, 0.0004, np.nan])
+
+
+def test_full_pictures_in_subdirectories_are_refused():
+    with tifffile.TiffWriter("a.tif") as tiff:
+        tiff.write(noise((6, 7), "uint8"), subifds=1, **GREY)
+        tiff.write(noise((6, 7), "uint8"), **GREY)
+    assert "SubIFDs" in refusal(FAILURE, "save -i a.tif")
 
 
 def test_metamorph_stack_has_one_directory():
@@ -279,7 +318,9 @@ def test_damaged_strip_fails_even_a_job_that_needs_only_the_first_page(compressi
     assert "page 5" in refusal(FAILURE, "slice -a 2 -p 0 -i a.tif -o out.png")
 
 
-@pytest.mark.parametrize("options", [GREY, GREY | {"compression": "lzw"}, {"imagej": True}, {"ome": True}], ids=str)
+@pytest.mark.parametrize(
+    "options", [GREY, GREY | {"compression": "lzw"}, {"imagej": True}, {"ome": True}], ids=str
+)
 def test_file_cut_anywhere_is_read_whole_or_refused(options):
     data = noise((2, 6, 7), "uint8")
     tifffile.imwrite("a.tif", data, **options)

@@ -30,7 +30,9 @@ LAYOUTS = [
 
 def seeded_array(seed, kinds, letters):
     rng = np.random.default_rng(seed)
-    shape = [len(kind.split("-")[0]) if "color" in kind else rng.integers(2, 9) for kind in kinds.split()]
+    shape = [
+        len(kind.split("-")[0]) if "color" in kind else rng.integers(2, 9) for kind in kinds.split()
+    ]
     steps = [rng.uniform(0.01, 9) if letter in "XYZT" else np.nan for letter in letters]
     units = ['"s"' if letter == "T" else '"um"' if letter in "XYZ" else '""' for letter in letters]
     fields = {"kinds": kinds, "spacings": spaced(steps), "units": spaced(units)}
@@ -40,17 +42,23 @@ def seeded_array(seed, kinds, letters):
 def steps_in(tiff):
     if tiff.is_ome:
         pixels = tifffile.xml2dict(tiff.ome_metadata)["OME"]["Image"]["Pixels"]
-        return {name: pixels.get(f"PhysicalSize{name}") for name in "XYZ"} | {"T": pixels.get("TimeIncrement")}
+        return {name: pixels.get(f"PhysicalSize{name}") for name in "XYZ"} | {
+            "T": pixels.get("TimeIncrement")
+        }
     metadata = tiff.imagej_metadata
     assert metadata["unit"] == "um"
     x, y = 1 / np.array(tiff.pages[0].resolution)
     return {"X": x, "Y": y, "Z": metadata.get("spacing"), "T": metadata.get("finterval")}
 
 
-@pytest.mark.parametrize("options", ["-o {stem}.tif", "-e gzip -en big -o {stem}.tif", "-e gz:6 -o {stem}.ome.tif"])
+@pytest.mark.parametrize(
+    "options", ["-o {stem}.tif", "-e gzip -en big -o {stem}.tif", "-e gz:6 -o {stem}.ome.tif"]
+)
 @pytest.mark.parametrize(("kinds", "letters", "expected"), LAYOUTS, ids=[row[1] for row in LAYOUTS])
 def test_seeded_round_trips(kinds, letters, expected, options):
-    seeds = [seed for seed, dtype in enumerate(TYPES) if "ome" not in options or "int64" not in dtype]
+    seeds = [
+        seed for seed, dtype in enumerate(TYPES) if "ome" not in options or "int64" not in dtype
+    ]
     paths = [options.split()[-1].format(stem=seed) for seed in seeds]
     for seed in seeds:
         seeded_array(seed, kinds, letters)[0].save(f"{seed}.nrrd")
@@ -69,7 +77,11 @@ def test_seeded_round_trips(kinds, letters, expected, options):
                 assert steps_in(tiff)[letter] == pytest.approx(steps[letter], 1e-9)
         back = load(f"back/{seed}.nrrd")
         assert_as_tifffile(back, path)
-        assert_close(numbers(back.fields["spacings"]), [steps[letters[axis]] for axis in order[::-1]], relative=2e-7)
+        assert_close(
+            numbers(back.fields["spacings"]),
+            [steps[letters[axis]] for axis in order[::-1]],
+            relative=2e-7,
+        )
 
 
 @pytest.mark.parametrize("options", ["", "-e gzip"])
@@ -125,11 +137,15 @@ def test_each_frame_gets_its_channels_in_place():
     array = Nrrd(noise((2, 7, 6, 5, 3), "uint8"), {"kinds": "vector domain domain domain time"})
     gput("save -o 'f{frame}.tif'", array)
     for frame in range(3):
-        assert_samples(tifffile.imread(f"f{frame}.tif"), array.data[..., frame].transpose(3, 0, 2, 1))
+        assert_samples(
+            tifffile.imread(f"f{frame}.tif"), array.data[..., frame].transpose(3, 0, 2, 1)
+        )
 
 
 def test_what_cannot_be_written_is_refused():
-    assert "-e raw or -e gzip" in refusal(USAGE, "save -e hex -o a.tif", Nrrd(noise((5, 2), "uint8")))
+    assert "-e raw or -e gzip" in refusal(
+        USAGE, "save -e hex -o a.tif", Nrrd(noise((5, 2), "uint8"))
+    )
     assert ".nrrd" in refusal(FAILURE, "save -o a.tif", Nrrd(noise((5, *5 * [2]), "uint8")))
     assert "pages" in refusal(FAILURE, "save -o a.tif", Nrrd(noise((1, 1, 2**20 + 1), "uint8")))
     assert "64-bit" in refusal(FAILURE, "save -o a.ome.tif", Nrrd(noise((5, 2), "int64")))

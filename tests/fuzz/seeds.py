@@ -13,10 +13,23 @@ STACK = np.arange(2 * 3 * 4 * 5).reshape(2, 3, 4, 5)
 def write_nifti(folder):
     affine = nibabel.affines.from_matvec(nibabel.eulerangles.euler2mat(1, 2, 3) * 2, [1, 2, 3])
     colours = STACK[..., :3].astype("uint8").view([(name, "u1") for name in "RGB"])[..., 0]
-    arrays = [STACK.astype("int16"), STACK[0, 0].astype("float32"), STACK[:, :, :, None] / 7, colours]
+    arrays = [
+        STACK.astype("int16"),
+        STACK[0, 0].astype("float32"),
+        STACK[:, :, :, None] / 7,
+        colours,
+    ]
     for number, data in enumerate(arrays):
-        for kind, order, suffix in [(nibabel.Nifti1Image, "<", "nii"), (nibabel.Nifti2Image, ">", "2.nii")]:
-            image = kind(data, affine, kind.header_class(endianness=order), dtype="int16" if number == 2 else data.dtype)
+        for kind, order, suffix in [
+            (nibabel.Nifti1Image, "<", "nii"),
+            (nibabel.Nifti2Image, ">", "2.nii"),
+        ]:
+            image = kind(
+                data,
+                affine,
+                kind.header_class(endianness=order),
+                dtype="int16" if number == 2 else data.dtype,
+            )
             image.set_qform(affine, 1)
             image.header.set_xyzt_units("mm", "sec")
             image.to_filename(folder / f"{number}.{suffix}")
@@ -32,7 +45,15 @@ def write_tiff(folder, descriptions):
         ("uint8", grey | {"ome": True, "metadata": scales}),
         ("float16", grey | {"metadata": scales, "compression": "zlib", "rowsperstrip": 3}),
         ("bool", grey | {"tile": (16, 16), "compression": "packbits"}),
-        ("uint8", {"photometric": "rgb", "planarconfig": "separate", "compression": "lzw", "bigtiff": True}),
+        (
+            "uint8",
+            {
+                "photometric": "rgb",
+                "planarconfig": "separate",
+                "compression": "lzw",
+                "bigtiff": True,
+            },
+        ),
         ("uint8", grey | {"compression": "jpeg"}),
         ("int32", grey | {"compression": "zstd", "predictor": True}),
     ]

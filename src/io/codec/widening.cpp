@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "core/error.h"
+
 namespace gput::io {
 namespace {
 
@@ -80,6 +82,10 @@ Widening fromScaled(SampleType stored, double slope, double intercept) {
 Widening fromShiftedShorts() {
   return {16, SampleType::Short,
           forEachSample<uint16_t, int16_t>([](uint16_t value) { return value - 32768; })};
+}
+
+void refuseComplexSamples() {
+  throw Error("complex samples are not supported; save their magnitude or their parts");
 }
 
 }  // namespace gput::io

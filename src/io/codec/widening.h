@@ -30,4 +30,6 @@ Widening fromScaled(SampleType stored, double slope, double intercept);
 // Shorts that are stored as ushort, with 32768 added.
 Widening fromShiftedShorts();
 
+[[noreturn]] void refuseComplexSamples();
+
 }  // namespace gput::io

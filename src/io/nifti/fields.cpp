@@ -36,7 +36,7 @@ void copyFields(const From& from, To& to) {
   copyAll(from.pixdim, to.pixdim);
   copy(from.scl_slope, to.scl_slope);
   copy(from.scl_inter, to.scl_inter);
-  copy(from.xyzt_units, to.xyzt_units);
+  copy(static_cast<uint8_t>(from.xyzt_units), to.xyzt_units);
   copy(from.intent_code, to.intent_code);
   copy(from.intent_p1, to.intent_p1);
   copy(from.intent_p2, to.intent_p2);

@@ -27,7 +27,7 @@ bool isFormCode(int64_t code) {
 
 double pixdimOf(const NiftiFields& fields, size_t axis) {
   const double step = std::abs(fields.pixdim[axis + 1]);
-  return std::isnormal(step) ? step : 1;
+  return std::isnormal(static_cast<float>(step)) ? step : 1;
 }
 
 VoxelToWorld sformOf(const NiftiFields& fields) {

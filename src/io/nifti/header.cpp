@@ -69,7 +69,7 @@ Widening wideningOf(const NiftiFields& fields) {
   if (found == kDatatypes.end()) {
     const std::string name = lowercase(nifti_datatype_string(fields.datatype));
     if (name.starts_with("complex")) {
-      throw Error("complex samples are not supported; save their magnitude or their parts");
+      refuseComplexSamples();
     }
     throw Error("datatype {} ({}) is not supported", fields.datatype,
                 name.starts_with('*') ? "unknown" : name);
@@ -84,9 +84,9 @@ Widening wideningOf(const NiftiFields& fields) {
 // ITK refuses a NRRD with an axis of the kind time beside a space of three dimensions.
 void describeSeries(const NiftiFields& fields, Axis& axis) {
   const size_t code = XYZT_TO_TIME(fields.xyzt_units) / kSeriesUnitStep;
-  if (fields.pixdim[kSeriesPlace + 1] > 0 && std::isfinite(fields.pixdim[kSeriesPlace + 1])) {
-    axis.spacing = fields.pixdim[kSeriesPlace + 1];
-  }
+  const double step = fields.pixdim[kSeriesPlace + 1];
+  // Writers that know no step put 1 there.
+  if (step > 0 && std::isfinite(step) && (step != 1 || code != 0)) axis.spacing = step;
   if (code < kSeriesUnits.size()) axis.unit = kSeriesUnits[code];
   if (code > 0 && code <= NIFTI_UNITS_USEC / kSeriesUnitStep) axis.label = kTimeLabel;
 }

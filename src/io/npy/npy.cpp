@@ -55,7 +55,7 @@ void parseDtype(std::string_view text, SampleBlock& block) {
   } else if (dtype == "f2") {
     block.widening = fromHalfFloats();
   } else if (dtype.starts_with('c')) {
-    throw Error("complex samples are not supported; save their magnitude or their parts");
+    refuseComplexSamples();
   } else {
     throw Error("the dtype {} is not bool, an integer, or a float of up to 64 bits{}",
                 excerpt(dtype), dtype.starts_with('O') ? "; it is pickled Python objects" : "");

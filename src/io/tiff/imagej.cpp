@@ -76,7 +76,7 @@ std::map<char, Scale> scalesOf(const Properties& properties, const FirstTags& ta
   const bool isCalibrated =
       !properties.unit("unit", "").empty() || !properties.text("spacing").empty();
   std::map<char, Scale> scales = scalesOfResolution(tags, isCalibrated);
-  if (isCalibrated || !scales.empty()) {
+  if (isCalibrated) {
     const std::string unit = properties.unit("unit", scales['X'].unit);
     scales['Z'].step = std::abs(properties.number("spacing"));
     for (const char name : {'x', 'y', 'z'}) {

@@ -25,6 +25,10 @@ PixelFormat pixelFormatOf(const TiffFile& file) {
   return format;
 }
 
+bool isMarkedAside(const TiffFile& file) {
+  return (file.field<uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
+}
+
 void checkDecodable(const TiffFile& file, const Page& page) {
   const PixelFormat& format = page.format;
   const auto compression = file.field<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
@@ -88,8 +92,7 @@ Page pageOf(const TiffFile& file) {
   Page page{.format = pixelFormatOf(file),
             .directory = TIFFCurrentDirOffset(tiff),
             .isSwapped = TIFFIsByteSwapped(tiff) != 0,
-            .isAside = (file.field<uint32_t>(TIFFTAG_SUBFILETYPE) &
-                        (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0};
+            .isAside = isMarkedAside(file)};
   if (TIFFIsTiled(tiff) != 0) {
     page.tileWidth = file.field<uint32_t>(TIFFTAG_TILEWIDTH);
     page.bandRows = file.field<uint32_t>(TIFFTAG_TILELENGTH);
@@ -141,6 +144,19 @@ FirstTags firstTagsOf(const TiffFile& file) {
           .metamorphPlanes = file.countOfPrivateTag(kMetamorphPlanesTag)};
 }
 
+// A pyramid has only its smaller levels there.
+bool hasFullPicturesBelow(const TiffFile& file, const Page& page) {
+  uint16_t count = 0;
+  uint64_t* offsets = nullptr;
+  if (TIFFGetField(file.handle(), TIFFTAG_SUBIFD, &count, &offsets) == 0) return false;
+  TiffFile below(file.bytes());
+  return std::any_of(offsets, offsets + count, [&](uint64_t offset) {
+    if (offset == 0) return false;
+    below.seekDirectory(offset);
+    return !isMarkedAside(below) && pixelFormatOf(below).width >= page.format.width;
+  });
+}
+
 // Some programs mark full pages as reduced.
 void settleAsides(std::vector<Page>& pages) {
   const auto main = std::ranges::find(pages, false, &Page::isAside);
@@ -157,7 +173,7 @@ uint16_t sampleFormatOf(SampleType type) {
 
 Widening PixelFormat::widening() const {
   if (sampleFormat == SAMPLEFORMAT_COMPLEXINT || sampleFormat == SAMPLEFORMAT_COMPLEXIEEEFP) {
-    throw Error("complex samples are not supported; save their magnitude or their parts");
+    refuseComplexSamples();
   }
   for (const SampleType type : kSampleTypes) {
     if (8 * sizeOf(type) == bits && sampleFormatOf(type) == sampleFormat) return storedAs(type);
@@ -188,12 +204,8 @@ PageList listPages(const TiffBytes& bytes) {
     Page& page = list.pages.emplace_back(pageOf(file));
     if (list.pages.size() > 1) continue;
     list.tags = firstTagsOf(file);
-    uint16_t subDirectories = 0;
-    uint64_t* offsets = nullptr;
-    TIFFGetField(file.handle(), TIFFTAG_SUBIFD, &subDirectories, &offsets);
-    if (page.isAside && subDirectories > 0) {
-      page.trouble =
-          "it is a thumbnail, and the picture itself is in a SubIFD, as in a raw photograph";
+    if (hasFullPicturesBelow(file, page)) {
+      page.trouble = "pictures in SubIFDs, as raw photographs have, are not supported";
     }
   }
   settleAsides(list.pages);

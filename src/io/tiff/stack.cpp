@@ -12,13 +12,14 @@ namespace gput::io {
 namespace {
 
 // libtiff rounds a resolution to a float. This is the shortest number that gives that float.
-double stepOfResolution(double resolution) {
+double stepOfResolution(double resolution, double unitLength) {
   constexpr int kDigitsOfFloat = 9;
   for (int digits = 1; digits <= kDigitsOfFloat; ++digits) {
-    const double step = toNumber(fmt::format("{:.{}g}", 1 / resolution, digits)).value_or(0);
-    if (static_cast<float>(1 / step) == static_cast<float>(resolution)) return step;
+    const double step =
+        toNumber(fmt::format("{:.{}g}", unitLength / resolution, digits)).value_or(0);
+    if (static_cast<float>(unitLength / step) == static_cast<float>(resolution)) return step;
   }
-  return 1 / resolution;
+  return unitLength / resolution;
 }
 
 // As ImageJ writes a stack of over 4 GiB, and MetaMorph any.
@@ -100,8 +101,13 @@ std::map<char, Scale> scalesOfResolution(const FirstTags& tags, bool isCalibrate
   const bool isDefault = x == y && (x == 1 ? isInches || tags.resolutionUnit.empty()
                                            : isInches && (x == 72 || x == 96));
   if (!(x > 0) || (isDefault && !isCalibrated)) return {};
-  return {{'X', {stepOfResolution(x), tags.resolutionUnit}},
-          {'Y', {stepOfResolution(y > 0 ? y : x), tags.resolutionUnit}}};
+  // ITK writes millimetres as inches.
+  const bool converts = isInches && !isCalibrated;
+  const auto scaleOf = [&](double resolution) {
+    return Scale{stepOfResolution(resolution, converts ? 25.4 : 1),
+                 converts ? "mm" : tags.resolutionUnit};
+  };
+  return {{'X', scaleOf(x)}, {'Y', scaleOf(y > 0 ? y : x)}};
 }
 
 Stack plainStack(const PageList& list) {

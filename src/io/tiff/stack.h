@@ -40,8 +40,8 @@ struct Stack : Arrangement {
 // Those of one page, in the order of its samples, but for samples of one.
 std::vector<Dimension> dimensionsOfPage(const PixelFormat& format);
 
-// The steps on X and Y. Those that programs write for want of any, such as 72 an inch, are left out
-// unless `isCalibrated`.
+// The steps on X and Y. Unless `isCalibrated`, inches become millimetres, and those that programs
+// write for want of any, such as 72 an inch, are left out.
 std::map<char, Scale> scalesOfResolution(const FirstTags& tags, bool isCalibrated = false);
 
 // The file's full pages, as slices.

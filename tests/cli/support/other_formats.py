@@ -65,5 +65,7 @@ def assert_as_tifffile(array, path):
         data, letters = tiff.series[0].asarray(), tiff.series[0].axes
     widened = {"bool": "uint8", "float16": "float32"}.get(data.dtype.name, data.dtype.name)
     assert_samples(array.data, data.T.astype(widened))
-    for kind, letter, size in zip(array.fields["kinds"].split(), letters[::-1], data.T.shape, strict=True):
+    for kind, letter, size in zip(
+        array.fields["kinds"].split(), letters[::-1], data.T.shape, strict=True
+    ):
         assert size == 1 or kind in KINDS_OF_LETTERS[letter], (array.fields["kinds"], letters)
