@@ -116,6 +116,26 @@ def test_large_stack_from_a_file_and_a_pipe_in_little_memory():
         assert_samples(apply("save", Path("a.tif").read_bytes()).data, data.T)
 
 
+@pytest.mark.parametrize(
+    ("compression", "planes"),
+    [
+        ("zlib", "separate"),
+        ("lzw", "contig"),
+        ("packbits", "contig"),
+        ("lerc", "contig"),
+        ("jpeg", "contig"),
+    ],
+)
+def test_strip_that_is_decoded_row_by_row_gives_the_same_samples(compression, planes):
+    data = np.resize(np.repeat(noise(997, "uint8"), 50), (2, 2000, 1700, 3))
+    data = np.moveaxis(data, 3, 1) if planes == "separate" else data
+    options = {"photometric": "rgb", "planarconfig": planes, "rowsperstrip": 2000}
+    tifffile.imwrite("a.tif", data, compression=compression, **options)
+    array = apply("save -i a.tif --memory 16M")
+    assert np.array_equal(array.data, apply("save -i a.tif").data)
+    assert compression == "jpeg" or np.array_equal(array.data, data.T)
+
+
 def test_huge_strip_is_not_held_whole():
     data = np.resize(noise(9973, "uint16"), (9000, 8000))
     tifffile.imwrite("a.tif", data, compression="zstd", rowsperstrip=9000)

@@ -88,8 +88,7 @@ std::vector<Option> CommonOptions::outputOptions(Role role) {
       {"-o,--output", "FILE",
        "A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps "
        "to write. Default: -, NRRD on standard output. In a batch, a pattern with {stem}, {dir} or "
-       "{index}. With {frame}, one file for each position on "
-       "the last axis.",
+       "{index}. With {frame}, one file for each position on the last axis.",
        cmds::storeText(request_.output)},
       {"-f,--format", "FORMAT",
        "nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps. Default: from the suffix.",

@@ -43,7 +43,7 @@ void checkDecodable(const TiffFile& file, const Page& page) {
       format.samplesInRow(std::max(format.width, page.tileWidth)) * sizeOf(format.widening().type);
   if (rowBytes == 0 || format.height == 0 || page.bandRows == 0) throw Error("it has no pixels");
   if (std::max(format.width, format.height) > kMaxTiffSide ||
-      rowBytes > kMaxTiffRowBytes / (page.tileWidth > 0 ? page.bandRows : 1)) {
+      rowBytes > kMaxTiffRowBytes / (page.needsWholeBands ? page.bandRows : 1)) {
     throw Error("{} is over the limit of {} pixels a side, or of {} for a row of pixels or tiles",
                 format.text(), kMaxTiffSide, formatByteSize(kMaxTiffRowBytes));
   }
@@ -100,6 +100,8 @@ Page pageOf(const TiffFile& file) {
     page.bandRows =
         std::min<int64_t>(file.field(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), page.format.height);
   }
+  page.needsWholeBands =
+      page.tileWidth > 0 || file.field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JBIG;
   try {
     checkDecodable(file, page);
     page.rawStart = findRawStart(file, page);

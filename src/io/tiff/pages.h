@@ -46,6 +46,9 @@ struct Page {
   int64_t bandRows = 1;   // those of a strip or a tile
   int64_t tileWidth = 0;  // 0 for strips
 
+  // Set when libtiff cannot give a band row by row, as with tiles.
+  bool needsWholeBands = false;
+
   // Set when the samples lie uncompressed in one run, and need no directory.
   std::optional<int64_t> rawStart;
   bool isSwapped = false;

@@ -89,7 +89,7 @@ class TiffReader : public Reader {
   }
 
   [[nodiscard]] bool goesRowByRow(const Page& page) const {
-    return !page.rawStart && page.tileWidth == 0 && page.bandRows * rowBytes_ > allowance_;
+    return !page.rawStart && !page.needsWholeBands && page.bandRows * rowBytes_ > allowance_;
   }
 
   [[nodiscard]] int64_t rowsInBand(const Page& page) const {

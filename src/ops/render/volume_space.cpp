@@ -6,7 +6,6 @@
 #include "core/world_grid.h"
 
 namespace gput::ops {
-
 namespace {
 
 // A TIFF often gives only the size of its pixels, and slices a whole centimetre apart would be
