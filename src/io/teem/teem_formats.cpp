@@ -1,5 +1,7 @@
 #include "io/teem/teem_formats.h"
 
+#include <algorithm>
+
 #include "core/error.h"
 #include "core/words.h"
 #include "io/teem/teem_process.h"

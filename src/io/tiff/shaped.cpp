@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/error.h"
 #include "io/limits.h"
 #include "io/tiff/descriptions.h"
 
