@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "core/text.h"
 #include "kernels/pointwise/lookup.h"
 #include "ops/cast_watch.h"
 #include "ops/pointwise/copy.h"
