@@ -5,20 +5,22 @@
 #include "io/codec/byte_order.h"
 #include "io/codec/encoders.h"
 #include "io/data_stream.h"
+#include "io/messages.h"
 
 namespace gput::io {
 namespace {
 
 class BlockReader : public Reader {
  public:
-  BlockReader(std::unique_ptr<InputFile> file, SampleBlock block, std::string name)
+  BlockReader(std::unique_ptr<InputFile> file, SampleBlock block, const std::string& name)
       : block_(std::move(block)),
         stream_(std::move(file),
                 {.encoding = block_.encoding,
                  .byteSkip = block_.offset,
                  .byteCount = block_.widening.storedBytes(block_.header.sampleCount())},
-                std::move(name)) {
+                name) {
     stream_.warnOfKnownSurplus();
+    printWarnings(name, block_.warnings);
     if (!needsSwap() && !block_.widening.apply) mapped_ = stream_.map();
   }
 
@@ -82,8 +84,8 @@ class BlockWriter : public Writer {
 }  // namespace
 
 std::unique_ptr<Reader> openBlockReader(std::unique_ptr<InputFile> file, SampleBlock block,
-                                        std::string name) {
-  return std::make_unique<BlockReader>(std::move(file), std::move(block), std::move(name));
+                                        const std::string& name) {
+  return std::make_unique<BlockReader>(std::move(file), std::move(block), name);
 }
 
 Description describeBlock(const SampleBlock& block) {

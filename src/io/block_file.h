@@ -16,11 +16,12 @@ struct SampleBlock {
   int64_t offset = 0;  // counted after decompression
   bool isTransposed = false;
   Words dataFiles;
+  Words warnings;  // for a reader to print
 };
 
 // `name` is for warnings.
 std::unique_ptr<Reader> openBlockReader(std::unique_ptr<InputFile> file, SampleBlock block,
-                                        std::string name);
+                                        const std::string& name);
 
 Description describeBlock(const SampleBlock& block);
 

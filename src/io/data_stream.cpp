@@ -107,8 +107,7 @@ void DataStream::skipLines() {
 
 void DataStream::checkFileSize() {
   const std::optional<int64_t> size = file_->remaining();
-  if (layout_.encoding == Encoding::Raw && size != layout_.byteCount &&
-      file_->peekText(3).starts_with("\x1f\x8b\x08")) {
+  if (layout_.encoding == Encoding::Raw && size != layout_.byteCount && startsLikeGzip(*file_)) {
     encodingHint_ = "; the data looks like gzip, so \"encoding: raw\" may be wrong";
   }
   if (!size || *size >= leastFileSize(layout_)) return;

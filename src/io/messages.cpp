@@ -13,6 +13,10 @@ void throwSystemError(std::string_view action) {
               cause == EMFILE ? limitsAdvice() : "");
 }
 
+void printWarnings(std::string_view name, const Words& warnings) {
+  for (const std::string& warning : warnings) printWarning(fmt::format("{}: {}", name, warning));
+}
+
 std::string excerpt(std::string_view text) {
   constexpr size_t kShown = 100;
   std::string shown(text.substr(0, kShown));

@@ -98,6 +98,9 @@ std::unique_ptr<Writer> openWriter(const std::string& path, const Header& header
         "command, or add -e ascii");
   }
   const std::string name(path == "-" ? kStandardOutput : path);
+  if (const std::string objection = options.format->objectToShape(header); !objection.empty()) {
+    throw Error("{}: {}", name, objection);
+  }
   return std::make_unique<NamedWriter>(
       inContext(name, [&] { return options.format->openWriter(path, header, options); }), name,
       header.byteCount());

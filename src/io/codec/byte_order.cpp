@@ -1,5 +1,6 @@
 #include "io/codec/byte_order.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace gput::io {
@@ -16,6 +17,13 @@ void swapEach(Bytes samples, Swap swap) {
 }
 
 }  // namespace
+
+std::string wordOf(uint64_t value, int64_t bytes, std::endian byteOrder) {
+  std::string word;
+  for (int64_t i = 0; i < bytes; ++i) word += static_cast<char>(value >> 8 * i);
+  if (byteOrder == std::endian::big) std::ranges::reverse(word);
+  return word;
+}
 
 void swapByteOrder(Bytes samples, int64_t sampleSize) {
   if (sampleSize == 2) swapEach<uint16_t>(samples, [](auto w) { return __builtin_bswap16(w); });

@@ -14,6 +14,8 @@ class CutShort : public Error {
   CutShort() : Error("the compressed data is cut short; the file is truncated") {}
 };
 
+bool startsLikeGzip(BufferedSource& input);
+
 // Each decoder borrows its input. Reading compressed data to its end verifies its checksums.
 
 std::unique_ptr<ByteSource> decodeGzip(BufferedSource& input);

@@ -64,6 +64,8 @@ class Inflater : public ByteSource {
 
 }  // namespace
 
+bool startsLikeGzip(BufferedSource& input) { return input.peekText(3).starts_with("\x1f\x8b\x08"); }
+
 std::unique_ptr<ByteSource> decodeGzip(BufferedSource& input) {
   return std::make_unique<Inflater>(input, ISAL_GZIP);
 }

@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "core/host_limits.h"
+#include "io/codec/byte_order.h"
 #include "io/codec/encoders.h"
 
 namespace gput::io {
@@ -60,23 +61,15 @@ size_t deflateWithZlib(ConstBytes plain, Bytes output, int level) {
   return output.size() - stream.avail_out;
 }
 
-void appendWord(std::string& bytes, uint64_t word, std::initializer_list<int> shifts) {
-  for (const int shift : shifts) bytes += static_cast<char>(word >> shift);
-}
-
 std::string_view headerOf(Wrapper wrapper) {
   return wrapper == Wrapper::Gzip ? kGzipHeader : kZlibHeader;
 }
 
 std::string trailerOf(Wrapper wrapper, uint32_t checksum, uint64_t plainBytes) {
-  std::string trailer(kEmptyLastBlock);
-  if (wrapper == Wrapper::Gzip) {
-    appendWord(trailer, checksum, {0, 8, 16, 24});
-    appendWord(trailer, plainBytes, {0, 8, 16, 24});
-  } else {
-    appendWord(trailer, checksum, {24, 16, 8, 0});
-  }
-  return trailer;
+  const std::string end(kEmptyLastBlock);
+  if (wrapper == Wrapper::Zlib) return end + wordOf(checksum, 4, std::endian::big);
+  return end + wordOf(checksum, 4, std::endian::little) +
+         wordOf(plainBytes, 4, std::endian::little);
 }
 
 class GzipEncoder : public Encoder {

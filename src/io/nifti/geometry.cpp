@@ -104,7 +104,7 @@ VoxelToWorld formOf(const Header& header, const std::vector<size_t>& spatial, do
   return form;
 }
 
-// Beyond this, ITK too takes the axes for sheared.
+// A scanner's directions are square only to within their rounding.
 bool isSheared(const VoxelToWorld& form) {
   constexpr double kLargestCosine = 1e-4;
   for (size_t i = 0; i < 3; ++i) {

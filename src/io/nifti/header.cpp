@@ -151,7 +151,7 @@ struct NiftiPlaces {
 
 }  // namespace
 
-SampleBlock blockOfNifti(const NiftiStart& start, Words& warnings) {
+SampleBlock blockOfNifti(const NiftiStart& start) {
   const NiftiFields& fields = start.fields;
   checkIsVolume(fields);
   SampleBlock block{
@@ -162,7 +162,7 @@ SampleBlock blockOfNifti(const NiftiStart& start, Words& warnings) {
   for (size_t i = 0; i < axes.size(); ++i) axes[i].kind = i < kSeriesPlace ? "domain" : "list";
   if (axes.size() > kSeriesPlace) describeSeries(fields, axes[kSeriesPlace]);
   if (axes.size() > kChannelPlace) axes[kChannelPlace].kind = "vector";
-  warnings =
+  block.warnings =
       readNiftiGeometry(start, std::span(axes).first(std::min(axes.size(), kSeriesPlace)), header);
   readKeys(fields, header);
   if (fields.datatype == DT_RGB24) axes.insert(axes.begin(), {.size = 3, .kind = "RGB-color"});
@@ -172,9 +172,6 @@ SampleBlock blockOfNifti(const NiftiStart& start, Words& warnings) {
 }
 
 NiftiFields niftiFieldsOf(const Header& header) {
-  if (const std::string objection = objectToNiftiShape(header); !objection.empty()) {
-    throw Error("{}", objection);
-  }
   const NiftiPlaces places(header);
   NiftiFields fields{};
   fields.datatype = kDatatypes.at(static_cast<size_t>(header.type));

@@ -6,10 +6,10 @@
 // Between NIfTI's fields and an array's header.
 namespace gput::io {
 
-// Sets `warnings`. Throws Error for what is not a volume of real numbers.
-SampleBlock blockOfNifti(const NiftiStart& start, Words& warnings);
+// Throws Error for what is not a volume of real numbers.
+SampleBlock blockOfNifti(const NiftiStart& start);
 
-// Throws Error for too many axes.
+// For a shape that NIfTI holds.
 NiftiFields niftiFieldsOf(const Header& header);
 
 // Colours of 8 bits, space, a series, channels, and any more series.

@@ -28,13 +28,9 @@ class Preview : public BufferedSource {
   ConstBytes bytes_;
 };
 
-Encoding encodingOfStart(BufferedSource& input) {
-  return input.peekText(3).starts_with("\x1f\x8b\x08") ? Encoding::Gzip : Encoding::Raw;
-}
-
 // Up to `count` bytes, decompressed if need be.
 std::vector<std::byte> peekDecoded(BufferedSource& input, size_t count) {
-  if (encodingOfStart(input) == Encoding::Raw) {
+  if (!startsLikeGzip(input)) {
     const ConstBytes bytes = input.peek(count);
     return {bytes.begin(), bytes.begin() + static_cast<int64_t>(std::min(count, bytes.size()))};
   }
@@ -69,10 +65,10 @@ std::optional<std::string> firstFileAmong(const Words& names) {
   return std::nullopt;
 }
 
-SampleBlock parseNifti(BufferedSource& input, const std::string& path, Words& warnings) {
+SampleBlock parseNifti(BufferedSource& input, const std::string& path) {
   const NiftiStart start = decodeNiftiStart(peekDecoded(input, kLongestNiftiStart));
-  SampleBlock block = blockOfNifti(start, warnings);
-  block.encoding = encodingOfStart(input);
+  SampleBlock block = blockOfNifti(start);
+  block.encoding = startsLikeGzip(input) ? Encoding::Gzip : Encoding::Raw;
   if (!start.isPair) return block;
   const Words names = namesOfOtherHalf(path, ".hdr", ".img");
   if (names.empty()) {
@@ -84,22 +80,12 @@ SampleBlock parseNifti(BufferedSource& input, const std::string& path, Words& wa
 }
 
 std::unique_ptr<Reader> openNiftiReader(std::unique_ptr<InputFile> file, const std::string& path) {
-  Words warnings;
-  const SampleBlock block = parseNifti(*file, path, warnings);
+  const SampleBlock block = parseNifti(*file, path);
   const std::string name = inputName(path);
-  std::unique_ptr<Reader> reader =
-      block.dataFiles.empty()
-          ? openBlockReader(std::move(file), block, name)
-          : inContext("data file " + excerpt(block.dataFiles[0]), [&] {
-              return openBlockReader(std::make_unique<InputFile>(block.dataFiles[0]), block, name);
-            });
-  for (const std::string& warning : warnings) printWarning(fmt::format("{}: {}", name, warning));
-  return reader;
-}
-
-SampleBlock parseNiftiQuietly(BufferedSource& input, const std::string& path) {
-  Words warnings;
-  return parseNifti(input, path, warnings);
+  if (block.dataFiles.empty()) return openBlockReader(std::move(file), block, name);
+  return inContext("data file " + excerpt(block.dataFiles[0]), [&] {
+    return openBlockReader(std::make_unique<InputFile>(block.dataFiles[0]), block, name);
+  });
 }
 
 // Other programs tell by the name whether a file is compressed.
@@ -124,8 +110,7 @@ Words niftiNotes(const Header& header) {
   if (fields.sform_code != fields.qform_code) {
     notes.emplace_back(
         "the axes are sheared, which only NIfTI's sform can hold; nibabel reads it, but ITK "
-        "refuses "
-        "such a file");
+        "refuses such a file");
   }
   return notes;
 }
@@ -133,22 +118,19 @@ Words niftiNotes(const Header& header) {
 }  // namespace
 
 Format niftiFormat() {
-  return {.name = "nifti",
-          .suffixes = {".nii", ".nii.gz"},
-          .recognizes = startsLikeNifti,
-          .openReader = openNiftiReader,
-          .describe =
-              [](InputFile& input, const std::string& path) {
-                return describeBlock(parseNiftiQuietly(input, path));
-              },
-          .openWriter = openNiftiWriter,
-          .objectToShape = objectToNiftiShape,
-          .axisOrder = niftiAxisOrder,
-          .notes = niftiNotes,
-          .dataFilesRead =
-              [](InputFile& input, const std::string& path) {
-                return parseNiftiQuietly(input, path).dataFiles;
-              }};
+  return {
+      .name = "nifti",
+      .suffixes = {".nii", ".nii.gz"},
+      .recognizes = startsLikeNifti,
+      .openReader = openNiftiReader,
+      .describe = [](InputFile& input,
+                     const std::string& path) { return describeBlock(parseNifti(input, path)); },
+      .openWriter = openNiftiWriter,
+      .objectToShape = objectToNiftiShape,
+      .axisOrder = niftiAxisOrder,
+      .notes = niftiNotes,
+      .dataFilesRead = [](InputFile& input,
+                          const std::string& path) { return parseNifti(input, path).dataFiles; }};
 }
 
 std::optional<std::string> headerOfNiftiPair(const std::string& path) {

@@ -7,6 +7,7 @@
 
 #include "core/words.h"
 #include "io/block_file.h"
+#include "io/codec/byte_order.h"
 #include "io/limits.h"
 #include "io/losses.h"
 #include "io/messages.h"
@@ -121,9 +122,8 @@ std::string formatNpyHeader(const Header& header, std::endian byteOrder) {
   constexpr size_t kAlignment = 64;
   const size_t unpadded = kNpyMagic.size() + 4 + text.size() + 1;
   text += std::string((kAlignment - unpadded % kAlignment) % kAlignment, ' ') + '\n';
-  const std::string versionAndLength{1, 0, static_cast<char>(text.size()),
-                                     static_cast<char>(text.size() >> 8)};
-  return std::string(kNpyMagic) + versionAndLength + text;
+  const std::string version{1, 0};
+  return std::string(kNpyMagic) + version + wordOf(text.size(), 2, std::endian::little) + text;
 }
 
 }  // namespace

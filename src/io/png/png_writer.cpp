@@ -141,9 +141,6 @@ std::string objectToPngShape(const Header& header) {
 
 std::unique_ptr<Writer> openPngWriter(const std::string& path, const Header& header,
                                       const WriteOptions& options) {
-  if (const std::string objection = objectToPngShape(header); !objection.empty()) {
-    throw Error("{}", objection);
-  }
   if (!pngHoldsType(header.type)) {
     throw Error("a PNG holds uchar or ushort samples, not {}; quantize them first",
                 shortName(header.type));

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/range.h"
+#include "io/codec/byte_order.h"
 
 namespace gput::io {
 namespace {
@@ -81,13 +82,6 @@ std::vector<TiffTag> tagsOfPage(const Directories& tiff, int64_t page, bool isBi
       {TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, forEachSample(format.sampleFormat)}};
   std::erase_if(tags, [](const TiffTag& tag) { return tag.values.empty(); });
   return tags;
-}
-
-std::string wordOf(int64_t value, int64_t bytes, std::endian byteOrder) {
-  std::string word;
-  for (int64_t i = 0; i < bytes; ++i) word += static_cast<char>(value >> 8 * i);
-  if (byteOrder == std::endian::big) std::ranges::reverse(word);
-  return word;
 }
 
 // With the values that do not fit in it, and of an even length. The next one follows.

@@ -1,7 +1,6 @@
 // OME-XML, which may lie in another file than its planes, and they in several.
 
 #include <algorithm>
-#include <deque>
 #include <filesystem>
 #include <pugixml.hpp>
 #include <set>
@@ -71,7 +70,7 @@ Scale scaleOfAttribute(pugi::xml_node pixels, const std::string& name, std::stri
 // The files of a set, each listed when it is first needed. The one that the user named is number 0.
 class OmeSet {
  public:
-  OmeSet(const PageList& own, const std::string& path) : path_(path), lists_{own.pages} {
+  OmeSet(const PageList& own, const std::string& path) : path_(path), pages_{{"", own.pages}} {
     root_ = parseOme(own.tags.description, stub_);
     ownUuid_ = attributeOf(root_, "UUID");
     const pugi::xml_node pointer = childNamed(root_, "BinaryOnly");
@@ -96,14 +95,11 @@ class OmeSet {
   [[nodiscard]] bool knowsOwnUuid() const { return !ownUuid_.empty(); }
 
   const std::vector<Page>& pagesOf(const std::string& name) {
-    if (name.empty()) return lists_[0];
-    if (const auto known = numbers_.find(name); known != numbers_.end())
-      return lists_[known->second];
+    if (pages_.contains(name)) return pages_.at(name);
     std::vector<Page> pages =
         inContext(contextOf(name), [&] { return listPages(open(name)).pages; });
     for (Page& page : pages) page.file = others_.size();
-    numbers_[name] = lists_.size();
-    return lists_.emplace_back(std::move(pages));
+    return pages_[name] = std::move(pages);
   }
 
  private:
@@ -134,8 +130,7 @@ class OmeSet {
   std::string ownUuid_;
   std::string metadataName_;
   Words others_;
-  std::deque<std::vector<Page>> lists_;
-  std::map<std::string, size_t> numbers_;
+  std::map<std::string, std::vector<Page>> pages_;
 };
 
 // A plate or a run with several positions has an image for each, in one file or in many.
@@ -250,10 +245,7 @@ std::optional<Stack> readOmeStack(const PageList& list, const std::string& path)
     throw Error("this is part of an OME set in several files, but has pages that {} leaves out",
                 kOmeSource);
   }
-  stack.dimensions = dimensionsOfPage(format);
-  for (const Dimension& dimension : outer) {
-    if (dimension.size > 1) stack.dimensions.push_back(dimension);
-  }
+  stack.dimensions = dimensionsOfPages(format, outer);
   for (const char letter : {'X', 'Y', 'Z'}) {
     const Scale scale = scaleOfAttribute(pixels, fmt::format("PhysicalSize{}", letter), "um");
     if (scale.step > 0) stack.scales[letter] = scale;

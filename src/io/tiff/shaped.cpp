@@ -40,7 +40,7 @@ std::vector<Dimension> parseShapeDescription(const PageList& list) {
 // when it has another shape.
 std::optional<size_t> matchPage(const PixelFormat& format, std::vector<Dimension>& shape) {
   size_t next = 0;
-  for (const Dimension& own : dimensionsOfPage(format)) {
+  for (const Dimension& own : dimensionsOfPages(format)) {
     while (own.size > 1 && next < shape.size() && shape[next].size == 1) ++next;
     if (next < shape.size() && shape[next].size == own.size) {
       if (shape[next].letter == kUnnamed || own.letter == 'S') shape[next].letter = own.letter;

@@ -86,12 +86,15 @@ int64_t Arrangement::sizeOf(char letter) const {
   return found != dimensions.end() ? found->size : 1;
 }
 
-std::vector<Dimension> dimensionsOfPage(const PixelFormat& format) {
+std::vector<Dimension> dimensionsOfPages(const PixelFormat& format,
+                                         const std::vector<Dimension>& outer) {
   std::vector<Dimension> dimensions{{'X', format.width}, {'Y', format.height}};
   if (format.samples > 1) {
     dimensions.insert(format.isPlanar ? dimensions.end() : dimensions.begin(),
                       {'S', format.samples});
   }
+  std::ranges::copy_if(outer, std::back_inserter(dimensions),
+                       [](const Dimension& dimension) { return dimension.size > 1; });
   return dimensions;
 }
 
@@ -113,8 +116,7 @@ std::map<char, Scale> scalesOfResolution(const FirstTags& tags, bool isCalibrate
 Stack plainStack(const PageList& list) {
   Stack stack;
   std::ranges::remove_copy_if(list.pages, std::back_inserter(stack.pages), &Page::isAside);
-  stack.dimensions = dimensionsOfPage(stack.pages[0].format);
-  if (stack.pages.size() > 1) stack.dimensions.push_back({'Z', std::ssize(stack.pages)});
+  stack.dimensions = dimensionsOfPages(stack.pages[0].format, {{'Z', std::ssize(stack.pages)}});
   stack.scales = scalesOfResolution(list.tags);
   return stack;
 }
@@ -137,9 +139,7 @@ std::optional<Stack> stackOfPages(const PageList& list, const std::vector<Dimens
     throw Error("{} has {}, but the file holds only {}; it is truncated, or is a part of the stack",
                 source, counted(count, "plane"), stack.pages.size());
   }
-  stack.dimensions = dimensionsOfPage(stack.pages[0].format);
-  std::ranges::copy_if(outer, std::back_inserter(stack.dimensions),
-                       [](const Dimension& dimension) { return dimension.size > 1; });
+  stack.dimensions = dimensionsOfPages(stack.pages[0].format, outer);
   return stack;
 }
 
@@ -158,7 +158,7 @@ int64_t countPages(const std::vector<Dimension>& outer, std::string_view source)
 Header headerOfStack(const Stack& stack, const FirstTags& tags) {
   checkPages(stack.pages);
   Header header;
-  header.type = stack.hasShiftedShorts ? SampleType::Short : stack.pages[0].format.widening().type;
+  header.type = stack.widening().type;
   const std::string commonUnit = stack.scales.contains('X') ? stack.scales.at('X').unit : "";
   for (const Dimension& dimension : stack.dimensions) {
     Axis& axis =

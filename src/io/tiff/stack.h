@@ -35,10 +35,15 @@ struct Stack : Arrangement {
   Words otherFiles;         // of the pages whose `file` is 1 or more
   bool hasShiftedShorts = false;
   Words warnings;
+
+  [[nodiscard]] Widening widening() const {
+    return hasShiftedShorts ? fromShiftedShorts() : pages[0].format.widening();
+  }
 };
 
-// Those of one page, in the order of its samples, but for samples of one.
-std::vector<Dimension> dimensionsOfPage(const PixelFormat& format);
+// Those of one page, in the order of its samples, then `outer`. Only X and Y may have a size of 1.
+std::vector<Dimension> dimensionsOfPages(const PixelFormat& format,
+                                         const std::vector<Dimension>& outer = {});
 
 // The steps on X and Y. Unless `isCalibrated`, inches become millimetres, and those that programs
 // write for want of any, such as 72 an inch, are left out.

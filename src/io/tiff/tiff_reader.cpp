@@ -41,7 +41,7 @@ class TiffReader : public Reader {
   TiffReader(TiffArray array, const InputFile& input)
       : array_(std::move(array)),
         format_(pages()[0].format),
-        widening_(array_.stack.hasShiftedShorts ? fromShiftedShorts() : format_.widening()),
+        widening_(array_.stack.widening()),
         rowBytes_(format_.samplesInRow(format_.width) * sizeOf(widening_.type)) {
     if (const std::optional<int64_t> start = startOfPlainSamples(); start && input.remaining()) {
       mapped_ = input.mapRest(*start);
@@ -175,9 +175,7 @@ bool startsLikeTiff(BufferedSource& input) {
 
 std::unique_ptr<Reader> openTiffReader(std::unique_ptr<InputFile> file, const std::string& path) {
   TiffArray array(*file, path);
-  for (const std::string& warning : array.stack.warnings) {
-    printWarning(fmt::format("{}: {}", inputName(path), warning));
-  }
+  printWarnings(inputName(path), array.stack.warnings);
   return std::make_unique<TiffReader>(std::move(array), *file);
 }
 

@@ -184,14 +184,13 @@ class TiffWriter : public Writer {
     } else {
       file_->write(strip);
     }
-    end_ += std::ssize(strip);
-    tiff_.stripEnds.push_back(end_);
+    std::vector<int64_t>& ends = tiff_.stripEnds;
+    ends.push_back((ends.empty() ? Directories::kFirstStrip : ends.back()) + std::ssize(strip));
   }
 
   Directories tiff_;
   std::shared_ptr<OutputFile> file_;
   Descriptor waiting_;
-  int64_t end_ = Directories::kFirstStrip;
   std::unique_ptr<Encoder> encoder_;
 };
 
@@ -200,9 +199,6 @@ class TiffWriter : public Writer {
 std::unique_ptr<Writer> openTiffWriter(const std::string& path, const Header& header,
                                        const WriteOptions& options) {
   checkEncoding(options, {Encoding::Raw, Encoding::Gzip});
-  if (const std::string objection = objectToTiffShape(header); !objection.empty()) {
-    throw Error("{}", objection);
-  }
   return std::make_unique<TiffWriter>(path, header, options);
 }
 
