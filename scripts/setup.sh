@@ -34,7 +34,7 @@ need_build_tools() {
 
 need_test_tools() {
   need_build_tools libgtest-dev libgmock-dev teem-apps pngcheck mandoc parallel zsh dpkg-dev file \
-    time dcm2niix python3-numpy python3-pytest python3-png python3-venv
+    time dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-venv
   need_packages oclgrind || echo "Going on without Oclgrind, which Debian 13 lacks." >&2
   need_python_packages tests/requirements.txt
 }
