@@ -112,6 +112,31 @@ def write_noise(path: Path, shape: tuple[int, ...], fields: str = "") -> None:
     path.write_bytes(arrays.header("uint16", shape, fields) + values.tobytes())
 
 
+def body_mask(folder: Path) -> NDArray[np.bool_]:
+    return arrays.read(provide(folder / "ct512.nrrd")) > 1500
+
+
+def noise_mask(share: float) -> NDArray[np.bool_]:
+    return np.random.default_rng(6).random((512, 512, 512), np.float32) < share
+
+
+def spiral_mask() -> NDArray[np.bool_]:
+    """A sheet, one voxel thick, wound round the y axis. Each plane cuts it up to 170 times."""
+    z, x = np.ogrid[-256:256, -256:256]
+    turns = np.hypot(x, z) / 3 - np.arctan2(z, x) / (2 * np.pi)
+    return np.repeat((turns % 1 < 1 / 3)[:, None], 512, axis=1)
+
+
+def dots_mask() -> NDArray[np.bool_]:
+    """A million cubes of 3³."""
+    line = (np.arange(512) % 5 < 3) & (np.arange(512) < 500)
+    return np.asarray(line[:, None, None] & line[:, None] & line)
+
+
+def write_mask(path: Path, mask: NDArray[np.bool_]) -> None:
+    arrays.write(path, mask.view("uint8"))
+
+
 MAKERS: dict[str, Callable[[Path], None]] = {
     "ct64.nrrd": lambda path: write_volume(path, 64, 64),
     "ct256.nrrd": lambda path: write_volume(path, 256, 256),
@@ -128,6 +153,11 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "listed.nrrd": lambda path: write_noise(
         path, (40, 64, 64, 100), "kinds: list domain domain domain\n"
     ),
+    "mask512.nrrd": lambda path: write_mask(path, body_mask(path.parent)),
+    "half512.nrrd": lambda path: write_mask(path, noise_mask(0.5)),
+    "specks512.nrrd": lambda path: write_mask(path, noise_mask(0.001)),
+    "spiral512.nrrd": lambda path: write_mask(path, spiral_mask()),
+    "dots512.nrrd": lambda path: write_mask(path, dots_mask()),
     "photo.png": write_photograph,
     "picture.nrrd": write_picture,
     "gzip512.nrrd": write_gzipped,

@@ -125,6 +125,15 @@ def named_view(view: str, name: str, volume: str, *peers: Peer) -> Job:
     return Job(f"MIP {name}", volume, gput(f"mip -s 640 640 --view {view}"), list(peers))
 
 
+def labellers() -> list[Peer]:
+    return [library("cc3d", "label"), library("cupy", "label")]
+
+
+def distance(name: str, volume: str) -> Job:
+    peers = [library(module, "distance", 1e-4) for module in ("edt", "cupy")]
+    return Job(f"`dist`, {name}", volume, gput("dist --centers"), peers)
+
+
 def batch(count: int, device: str) -> Job:
     """Median, MIP and quantize over a folder, against loops of single commands."""
 
@@ -261,9 +270,30 @@ JOBS = [
         for axis in range(3)
     ),
     replace(as_in_unu("axmerge -a 1", "`axmerge`, 512³", "ct512.nrrd"), devices=("cpu",)),
-    replace(
-        as_in_unu("dist -th 1500", "`dist`, through Teem, 256³", "ct256.nrrd"), devices=("cpu",)
+    Job(
+        "`label -c 3`, 512³",
+        "mask512.nrrd",
+        gput("label -c 3"),
+        # unu numbers the background's components too.
+        [replace(unu("ccfind -c 3"), has_result=False), *labellers()],
     ),
+    Job("`label -c 3`, half noise", "half512.nrrd", gput("label -c 3"), labellers()),
+    Job("`label -c 3`, a spiral", "spiral512.nrrd", gput("label -c 3"), labellers()),
+    Job("`label -c 3`, a million objects", "dots512.nrrd", gput("label -c 3"), labellers()),
+    distance("512³", "mask512.nrrd"),
+    distance("half noise", "half512.nrrd"),
+    distance("sparse noise", "specks512.nrrd"),
+    distance("a spiral", "spiral512.nrrd"),
+    Job(
+        "`morph dilate -r 5`, 512³",
+        "mask512.nrrd",
+        gput("morph dilate -r 5"),
+        # Its ball has a radius of 5.5.
+        [library("SimpleITK", "dilate", 0, 0.01)],
+    ),
+    Job("`morph dilate -r 50`, 512³", "mask512.nrrd", gput("morph dilate -r 50")),
+    Job("`morph dilate -r 5`, half noise", "half512.nrrd", gput("morph dilate -r 5")),
+    Job("`morph dilate -r 5`, sparse noise", "specks512.nrrd", gput("morph dilate -r 5")),
     replace(
         as_in_unu("shuffle -a 2 -p $(seq 511 -1 0)", "`shuffle`, through Teem, 512³", "ct512.nrrd"),
         devices=("cpu",),

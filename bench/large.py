@@ -84,6 +84,34 @@ def check_shrink(volume: Array, result: Array) -> None:
     check_convolution(volume, result, catmull_rom, 42)
 
 
+def write_mask(path: Path, side: int, depth: int) -> None:
+    """Cubes of 4³ on a grid of 16, and a rod through the first of every plane."""
+    line = np.arange(side) % 16 < 4
+    cubes, rod = (line[:, None] & line).astype("uint8"), np.zeros((side, side), "uint8")
+    rod[0, 0] = 1
+    with path.open("wb") as file:
+        file.write(arrays.header("uint8", (depth, side, side)))
+        for z in range(depth):
+            (cubes if z % 16 < 4 else rod).tofile(file)
+
+
+def check_label(mask: Array, result: Array) -> None:
+    in_row = SIDE // 16
+    cube = np.arange(SIDE)[:, None] // 16 * in_row + np.arange(SIDE) // 16
+    for z in (*range(0, len(mask), 97), len(mask) - 1):
+        numbers = np.where(cube == 0, 1, 1 + cube + z // 16 * (in_row**2 - 1))
+        np.testing.assert_array_equal(result[z], numbers * mask[z])
+
+
+def check_dist(mask: Array, result: Array) -> None:
+    from scipy import ndimage
+
+    for z in (0, len(mask) // 2 + 9, len(mask) - 1):
+        start = max(0, z - 12)
+        expected = ndimage.distance_transform_edt(mask[start : z + 13] == 0)[z - start]
+        np.testing.assert_array_equal(result[z], expected.astype("float32"))
+
+
 def write_stack(path: Path, side: int, depth: int) -> None:
     """Shifted copies of one noisy plane, since fresh noise would take longer than the jobs."""
     noise = np.random.default_rng(5).integers(0, 400, (side, side))
@@ -122,6 +150,10 @@ def stack_commands(_depth: int) -> Commands:
     }
 
 
+def mask_commands(_depth: int) -> Commands:
+    return {"`label`": ("label", check_label), "`dist`": ("dist --centers", check_dist)}
+
+
 @dataclass
 class Subject:
     side: int
@@ -134,6 +166,7 @@ SUBJECTS = [
     Subject(SIDE, 3080, inputs.write_volume, volume_commands),
     Subject(SIDE, 3080, write_stack, permute_commands),
     Subject(4096, 500, write_stack, stack_commands),
+    Subject(SIDE, 4096, write_mask, mask_commands),
 ]
 
 

@@ -52,6 +52,7 @@ def with_simpleitk(name: str, source: Path, target: Path) -> None:
         ),
         "box": lambda image: itk.Mean(image, [1, 1, 1]),
         "median": lambda image: itk.Median(image, [1, 1, 1]),
+        "dilate": lambda image: itk.BinaryDilate(image, [5, 5, 5], itk.sitkBall),
     }
     image = itk.ReadImage(str(source))
     itk.WriteImage(timed(lambda: operations[name](image)), str(target))
@@ -113,6 +114,10 @@ def with_cupy(name: str, source: Path, target: Path) -> None:
         ),
         "box": lambda image: ndimage.uniform_filter(image, 3, mode="nearest"),
         "median": lambda image: ndimage.median_filter(image, 3, mode="nearest"),
+        "label": lambda image: ndimage.label(image, np.ones((3, 3, 3)))[0],
+        "distance": lambda image: ndimage.distance_transform_edt(
+            image == 0, float64_distances=False
+        ),
     }
     image = cupy.asarray(arrays.read(source))
     result = timed(lambda: operations[name](image), cupy.cuda.Device().synchronize)
@@ -198,6 +203,20 @@ def with_opencv(name: str, source: Path, target: Path) -> None:
     cv2.imwrite(str(target), timed(lambda: operations[name](picture)))
 
 
+def with_cc3d(_: str, source: Path, target: Path) -> None:
+    import cc3d
+
+    mask = np.array(arrays.read(source))
+    arrays.write(target, timed(lambda: cc3d.connected_components(mask, connectivity=26)))
+
+
+def with_edt(_: str, source: Path, target: Path) -> None:
+    import edt
+
+    outside = arrays.read(source) == 0
+    arrays.write(target, timed(lambda: edt.edt(outside, parallel=os.cpu_count())))
+
+
 def with_tifffile(_: str, source: Path, target: Path) -> None:
     """Left to itself, it takes only half of the cores."""
     import tifffile
@@ -212,6 +231,8 @@ LIBRARIES = {
     "cv2": with_opencv,
     "scipy": with_scipy,
     "numpy": with_numpy,
+    "cc3d": with_cc3d,
+    "edt": with_edt,
     "tifffile": with_tifffile,
     "vtk": with_vtk,
 }

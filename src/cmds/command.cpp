@@ -8,7 +8,7 @@ std::unique_ptr<Command> makeMip(), makeFilter(), makeSepia(), makeCopy(), makeS
     makeDice(), makeJoin(), makeTile(), makeFlip(), makePermute(), makeSwap(), makeReshape(),
     makeAxInsert(), makeAxDelete(), makeAxMerge(), makeAxSplit(), makeAxInfo(), makeBasInfo(),
     makeUnaryOp(), makeBinaryOp(), makeTernaryOp(), makeAffine(), makeCalc(), makeHead(),
-    makeMinMax(), makeDiff();
+    makeMinMax(), makeDiff(), makeLabel(), makeMorph(), makeDist();
 
 std::vector<std::unique_ptr<Command>> makeArrayCommands() {
   std::vector<std::unique_ptr<Command>> commands;
@@ -19,7 +19,8 @@ std::vector<std::unique_ptr<Command>> makeArrayCommands() {
         makeSlice,    makeDice,       makeJoin,     makeTile,     makeFlip,      makePermute,
         makeSwap,     makeReshape,    makeAxInsert, makeAxDelete, makeAxMerge,   makeAxSplit,
         makeAxInfo,   makeBasInfo,    makeUnaryOp,  makeBinaryOp, makeTernaryOp, makeAffine,
-        makeCalc,     makeHead,       makeMinMax,   makeDiff}) {
+        makeCalc,     makeHead,       makeMinMax,   makeDiff,     makeLabel,     makeMorph,
+        makeDist}) {
     commands.push_back(make());
   }
   return commands;

@@ -115,7 +115,7 @@ class Sweep : public Node {
  public:
   explicit Sweep(const Header& input, size_t inputCount = 1);
 
-  [[nodiscard]] Parts parts(const Box& made, PartSize size) const final;
+  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override;
 
  private:
   Box whole_;

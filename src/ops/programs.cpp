@@ -39,6 +39,9 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
                            lookupProgram(),
                            convolveProgram(Float, traits),
                            convolveProgram(Double, traits),
+                           componentsProgram(),
+                           distanceProgram(Float),
+                           distanceProgram(Double),
                            alignedRayProgram(traits)};
   if (!traits.cpuTraversal) set.push_back(oneStepProgram());
   for (const SampleType total : {Float, Long, Double})
@@ -146,6 +149,19 @@ Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths) {
                         .define("WINDOW", int64_t{widths[0]} * widths[1] * widths[2]);
   program.isInSet = isCommon(sampleBytes, widths);
   return program;
+}
+
+Program componentsProgram() {
+  return Program{"samples", "work", "segment/mask", "segment/pack", "segment/components"}
+      .type("WORK", Double)
+      .gpuLanes(8);
+}
+
+Program distanceProgram(SampleType squares) {
+  return Program{"samples", "work", "segment/mask", "segment/columns", "segment/envelope"}
+      .type("OUT", squares)
+      .type("WORK", squares)
+      .gpuLanes(8);
 }
 
 Program alignedRayProgram(const gpu::Traits& traits) {

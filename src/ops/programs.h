@@ -37,6 +37,11 @@ gpu::Program rankProgram(int64_t sampleBytes);
 // With a sorting network for one window. Only the commonest are in the set.
 gpu::Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths);
 
+// Also packs masks.
+gpu::Program componentsProgram();
+
+gpu::Program distanceProgram(SampleType squares);
+
 // The types that scanners and microscopes write, for which some kernels have classes of their own.
 inline constexpr std::array kScanTypes{SampleType::UChar, SampleType::Short, SampleType::UShort,
                                        SampleType::Float};

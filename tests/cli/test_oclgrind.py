@@ -8,6 +8,7 @@ import pytest
 
 from support.arrays import Nrrd, decode
 from support.compare import assert_samples
+from support.masks import random_mask
 from support.programs import output_of, run
 from support.samples import in_space, noise
 
@@ -25,6 +26,7 @@ ARRAYS = {
     "long": Nrrd(noise((19, 3), "int64")),
     "bytes": Nrrd(noise((37, 29), "int8")),
     "many": Nrrd(noise((521, 505), "int8")),
+    "mask": Nrrd(random_mask((70, 5, 3), 0.3)),
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
@@ -87,14 +89,17 @@ LINES = [
     ("ushort", "histo -b 7 -min 9000"),
     ("many", "histo -b 7 -blind8 false"),
     ("square", "reshape -s 19 70 then flip -a 0"),
+    ("mask", "label -c 3 --min-size 2"),
+    ("mask", "morph fill"),
+    ("mask", "morph dilate -r 1.5"),
+    ("mask", "dist -t double"),
 ]
 
 
 def under_oclgrind(traversal, line=""):
     options = "--check-api --data-races --log oclgrind.log"
-    if line == BISECTION:
-        # Oclgrind 21.10 miscounts when the optimiser widens a vector of booleans.
-        options += " --build-options -cl-opt-disable"
+    # Oclgrind 21.10 miscounts when the optimiser widens a vector of booleans.
+    options += f" --build-options {'-cl-opt-disable' if line == BISECTION else '-DDETECTS_RACES'}"
     return {
         "under": ["oclgrind", *options.split()],
         "env": {

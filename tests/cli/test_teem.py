@@ -123,7 +123,7 @@ def test_damaged_input_stops_a_verb_that_only_passes_bytes_on(volume):
     ("status", "line", "cause"),
     [
         (FAILURE, "shuffle -a 7 -p 0 -i in.nrrd", "axis 7"),
-        (FAILURE, "dist -th 5 -t uchar -i in.nrrd", "float"),
+        (FAILURE, "dist -th 5 -b 1 -t uchar -i in.nrrd", "float"),
         (FAILURE, "fft forw -a 0 -i in.nrrd", "FFTW"),
         (FAILURE, "make -t float -s 99 99 99 -i in.nrrd", "got only"),
         (FAILURE, "make -t float -s 9 -i absent.raw", "absent.raw"),
@@ -180,14 +180,16 @@ def test_teems_warning_is_passed_on():
 
 def test_array_that_cannot_fit_is_refused_before_it_is_read():
     header = Nrrd(np.zeros((1, 1, 1), "uint8")).encode().replace(b"1 1 1", b"4096 4096 64")
-    for line in ("dist -th 1 --memory 64M", "save -f vtk --memory 64M"):
+    for line in ("ccfind -c 1 --memory 64M", "save -f vtk --memory 64M"):
         message = one_line_failure(FAILURE, f"{line} -o out.nrrd", header)
         assert "must hold the whole array" in message
         assert "1G does not fit in 64M; give more --memory" in message
 
 
 @pytest.mark.skipif(IS_SANITIZED, reason="the sanitizer ends a process whose allocation fails")
-@pytest.mark.parametrize("line", ["dist -th 1 -t double", "ccfind -c 1", "histax -a 0 -b 90000"])
+@pytest.mark.parametrize(
+    "line", ["dist -th 1 -b 0.1 -t double", "ccfind -c 1", "histax -a 0 -b 90000"]
+)
 def test_teem_is_held_to_the_memory(line):
     Nrrd(noise((200, 200, 100), "uint8") // 128).save("in.nrrd")
     message = one_line_failure(FAILURE, f"{line} -i in.nrrd --memory 6M -o out.nrrd")
@@ -198,7 +200,7 @@ def test_teem_is_held_to_the_memory(line):
 def test_full_temporary_folder_is_named():
     array = Nrrd(noise((100, 100), "uint8")).save("in.nrrd")
     for source, blocks in (("-", 4), ("in.nrrd", 20)):
-        line, limit = f"dist -th 99 -i {source} -o out.nrrd", after(f"ulimit -f {blocks}")
+        line, limit = f"dist -th 99 -b 0.1 -i {source} -o out.nrrd", after(f"ulimit -f {blocks}")
         assert "TMPDIR" in one_line_failure(FAILURE, line, array, under=limit)
 
 

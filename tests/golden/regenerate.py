@@ -6,11 +6,13 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from scipy import ndimage
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
-from support import golden, reference_filter, reference_mip, reference_pointwise
+from support import golden, reference_filter, reference_masks, reference_mip, reference_pointwise
 from support.arrays import TYPES, Nrrd, dtype_of, load, save_png, type_name
+from support.masks import lumps, random_mask
 from support.options import floats, options_of
 from support.programs import unu
 from support.samples import blobs, in_space, noise, small_volume
@@ -46,6 +48,7 @@ def inputs():
         "ct": in_space((values - 1100).astype("int16"), AXIAL),
         "holes": in_space(with_holes(values.astype("float32"))),
         "two-channel": in_space(noise((2, 12, 11, 8), "uint16", 3) // 32, 1.5 * AXIAL, kind="list"),
+        "mask": in_space(lumps((70, 13, 35)) ^ random_mask((70, 13, 35), 0.05), AXIAL),
         "colours": Nrrd(noise((3, 9), "uint8", 8)),
         "patch": Nrrd(noise((17, 4, 9), "uint16", 9)),
         "other-float": in_space(noise((35, 4, 5), "float32", 4), AXIAL),
@@ -84,12 +87,26 @@ def reference_result(line, array):
     return array.with_data(reference_pointwise.quantize(array.data, *settings))
 
 
+def scipy_result(line, mask):
+    words, options = line.split(), options_of(line)
+    if words[0] == "label":
+        labels = reference_masks.labelled(mask, int(options["-c"][0]))
+        return reference_masks.selected(labels, floats(options, "--min-size", [0])[0])
+    if words[1] == "fill":
+        return ndimage.binary_fill_holes(mask).astype("uint8")
+    ball = reference_masks.ball(float(options["-r"][0].removesuffix("mm")), AXIAL.diagonal())
+    return reference_masks.morphed(mask, words[1], ball)
+
+
 def expectation(case):
     origin, _, other_line = case.source.partition(" ")
     if origin == "unu":
         return unu(other_line or case.command, case.input_path.read_bytes())
     if origin == "mrender":
         return Nrrd(reference_mip.mrender(case.command, case.input))
+    if origin == "scipy":
+        array = load(case.input)
+        return array.with_data(scipy_result(case.command, array.data))
     assert origin == "reference"
     return reference_result(case.command, load(case.input))
 

@@ -206,15 +206,6 @@ std::vector<TeemVerb> mappingVerbs() {
 
 std::vector<TeemVerb> measuringVerbs() {
   return {
-      verb("dist", "Distance to the nearest sample above a threshold",
-           "It is exact, and follows the spacings.",
-           {required({"-th,--thresh", "T", "The threshold."}),
-            {"-b,--bias", "B", "Add this times a sample's difference from the threshold."},
-            type("float or double. Default: float."),
-            {"-sgn", "", "Give negative distances inside."},
-            {"-inv", "", "Take the samples below the threshold as inside."}},
-           {"Distances in a slice:",
-            "gput slice -a 2 -p 30 -i data/txs.nrrd then dist -th 500 -o distance.nrrd"}),
       verb("ccfind", "Number the connected regions of equal value", "The samples are integers.",
            {connectivity(), teemOutput("-v,--values", "Also save the value of each region."),
             type("Type of the numbers. Default: the least that holds them.")},

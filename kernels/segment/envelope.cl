@@ -1,0 +1,212 @@
+// Adds an axis to squared distances: each sample of a line becomes the least of the parabolas that
+// stand on all of them. The lowest parabola never moves back as the position moves on. So a search
+// at each cut of a line narrows the sites for the pieces, down to stretches of LANES positions.
+//
+// A height is rounded just once, so the lowest parabola is among those that tie, and the result is
+// the true least height, rounded. It cannot depend on which other sites were tried.
+
+#if CPU
+// A CPU takes a vector of neighbouring lines, which mostly want the same sites.
+#define EACH(type) V(type)
+#define CONVERT_EACH CONVERT
+#define LEAST LESSER
+enum { CUTS = 1, SEARCHED_AT_ONCE = 1, TRIED_AT_ONCE = 1 };
+#else
+// A GPU takes one, and waits for memory. So it makes fewer passes, and asks for several sites at
+// once.
+#define EACH(type) type
+#define CONVERT_EACH(type, value) (type)(value)
+#define LEAST fmin
+enum { CUTS = 3, SEARCHED_AT_ONCE = 8, TRIED_AT_ONCE = 4 };
+#endif
+
+// Enough cuts for the longest axis.
+enum { MOST_AHEAD = 40 };
+
+typedef struct {
+  global const WORK* squares;
+  global const WORK* positions;
+  int stride, count;
+} Sites;
+
+INLINE int startOf(int line, Envelope job) {
+  return line / job.stride * job.stride * job.length + line % job.stride;
+}
+
+#if CPU
+INLINE V(WORK) squareOf(Sites sites, int site) { return LOAD(sites.squares + site * LANES); }
+INLINE WORK positionOf(Sites sites, int site) { return sites.positions[site]; }
+
+INLINE int leastOf(int16 all) {
+  const int8 eight = LESSER(all.lo, all.hi);
+  const int4 four = LESSER(eight.lo, eight.hi);
+  return min(min(four.x, four.y), min(four.z, four.w));
+}
+
+// Copies the positions where any line is finite.
+INLINE Sites sitesOf(global const WORK* in, Envelope job, int line, global WORK* room) {
+  global WORK* const positions = room + job.length * LANES;
+  int starts[LANES], count = 0;
+  FOR_EACH_LANE(lane) starts[lane] = startOf(min(line + lane, job.lines - 1), job);
+  const bool areNeighbours = line % job.stride + LANES <= job.stride;
+  for (int at = 0; at < job.length; ++at, in += job.stride) {
+    V(WORK) squares;
+    if (areNeighbours) {
+      PREFETCH(in + starts[0] + 16 * job.stride);
+      squares = LOAD(in + starts[0]);
+    } else {
+      WORK lanes[LANES];
+      UNROLLED FOR_EACH_LANE(lane) lanes[lane] = ((SCATTERED global const WORK*)in)[starts[lane]];
+      squares = LOAD(lanes);
+    }
+    STORE(squares, room + count * LANES);
+    positions[count] = at;
+    count += IS_ANY_SET(squares < INFINITY);
+  }
+  const Sites sites = {room, positions, LANES, count};
+  return sites;
+}
+
+// From a vector for each position to one for each line.
+INLINE void turn(V(WORK) heights[LANES]) {
+  UNROLLED for (int round = 0; round < 4; ++round) {
+    V(WORK) dealt[LANES];
+    UNROLLED for (int i = 0; i < LANES / 2; ++i) {
+      dealt[i] = (V(WORK))(heights[2 * i].even, heights[2 * i + 1].even);
+      dealt[LANES / 2 + i] = (V(WORK))(heights[2 * i].odd, heights[2 * i + 1].odd);
+    }
+    UNROLLED FOR_EACH_LANE(i) heights[i] = dealt[i];
+  }
+}
+#else
+INLINE WORK squareOf(Sites sites, int site) { return sites.squares[site * sites.stride]; }
+INLINE WORK positionOf(Sites sites, int site) { return site; }
+INLINE int leastOf(int only) { return only; }
+
+INLINE Sites sitesOf(global const WORK* in, Envelope job, int line, global WORK* room) {
+  const Sites sites = {in + startOf(line, job), 0, job.stride, job.length};
+  return sites;
+}
+#endif
+
+// Loads `count` sites, and says whether they are worth trying. Past the last, it repeats that.
+INLINE bool loadSites(Sites sites, int from, int last, int count, EACH(WORK) squares[]) {
+  EACH(WORK) least = INFINITY;
+  UNROLLED for (int i = 0; i < count; ++i) {
+    squares[i] = squareOf(sites, min(from + i, last));
+    least = LEAST(squares[i], least);
+  }
+#if CPU
+  return true;
+#else
+  return least < INFINITY;
+#endif
+}
+
+INLINE EACH(WORK) heightOf(EACH(WORK) square, WORK squaredOffset, WORK weight) {
+  return fma((EACH(WORK))weight, (EACH(WORK))squaredOffset, square);
+}
+
+// At each cut after `start`: the first and the last of these sites that is lowest in any line.
+INLINE void findLowest(int start, int step, Sites sites, int first, int last, WORK weight,
+                       int2 lowest[CUTS]) {
+  EACH(WORK) least[CUTS], squares[SEARCHED_AT_ONCE];
+  EACH(int) firstOf[CUTS], lastOf[CUTS];
+  UNROLLED for (int cut = 0; cut < CUTS; ++cut) {
+    least[cut] = WORK_BITS == 32 ? FLT_MAX : DBL_MAX;
+    firstOf[cut] = INT_MAX;
+    lastOf[cut] = -1;
+  }
+  for (int from = first; from <= last; from += SEARCHED_AT_ONCE) {
+    if (!loadSites(sites, from, last, SEARCHED_AT_ONCE, squares)) continue;
+    UNROLLED for (int i = 0; i < SEARCHED_AT_ONCE; ++i) {
+      const int site = min(from + i, last);
+      UNROLLED for (int cut = 0; cut < CUTS; ++cut) {
+        const WORK offset = (WORK)(start + (cut + 1) * step) - positionOf(sites, site);
+        const EACH(WORK) height = heightOf(squares[i], offset * offset, weight);
+        firstOf[cut] = CONVERT_EACH(int, height < least[cut]) ? (EACH(int))site : firstOf[cut];
+        lastOf[cut] = CONVERT_EACH(int, height <= least[cut]) ? (EACH(int))site : lastOf[cut];
+        least[cut] = LEAST(height, least[cut]);
+      }
+    }
+  }
+  UNROLLED for (int cut = 0; cut < CUTS; ++cut) {
+    lowest[cut] = (int2)(leastOf(firstOf[cut]), -leastOf(-lastOf[cut]));
+  }
+}
+
+INLINE void storeHeights(V(WORK) square, Envelope job, global void* out, int at, int count) {
+  const WORK farthest = job.farthest;
+  if (job.gives == GIVES_SQUARES) {
+    storeOut(unlessFarther(square, farthest), (global WORK*)out + at, count);
+  } else if (job.gives == GIVES_DISTANCES) {
+    const V(WORK) distance = sqrt(LESSER(square, SPLAT(WORK, farthest))) - (WORK)job.shortening;
+    storeFloating(GREATER(distance, SPLAT(WORK, 0)), out, job.type, at, count);
+  } else {
+    const V(int) isWithin = CONVERT(int, square <= farthest) & 1;
+    STORE_AS(uchar, CONVERT(uchar, isWithin ^ (job.gives == GIVES_BEYOND)), out, at, count);
+  }
+}
+
+INLINE void makeStretch(int start, Sites sites, int first, int last, Envelope job, int line,
+                        global void* out) {
+  EACH(WORK) least[LANES], squares[TRIED_AT_ONCE];
+  UNROLLED FOR_EACH_LANE(at) least[at] = INFINITY;
+  for (int from = first; from <= last; from += TRIED_AT_ONCE) {
+    if (!loadSites(sites, from, last, TRIED_AT_ONCE, squares)) continue;
+    UNROLLED for (int i = 0; i < TRIED_AT_ONCE; ++i) {
+      const WORK toStart = start - positionOf(sites, min(from + i, last));
+      const V(WORK) offsets = CONVERT(WORK, laneNumbers()) + toStart;
+      WORK squaredOffsets[LANES];
+      STORE(offsets * offsets, squaredOffsets);
+      UNROLLED FOR_EACH_LANE(at) {
+        const WORK squaredOffset = ((SCATTERED WORK*)squaredOffsets)[at];
+        const EACH(WORK) height = heightOf(squares[i], squaredOffset, job.weight);
+        least[at] = LEAST(height, least[at]);
+      }
+    }
+  }
+#if CPU
+  turn(least);
+  V(WORK) lines[LANES];
+  UNROLLED FOR_EACH_LANE(i) lines[i] = least[i];
+  ROLLED for (int i = 0; i < min(LANES, job.lines - line); ++i) {
+    storeHeights(lines[i], job, out, (line + i) * job.length + start, job.length - start);
+  }
+#else
+  storeHeights(LOAD(least), job, out, line * job.length + start, job.length - start);
+#endif
+}
+
+INLINE void makeLines(Sites sites, Envelope job, int line, global void* out) {
+  // Stretches that are still ahead, the nearest on top, and the lowest sites at their starts.
+  int ahead[MOST_AHEAD];
+  int2 lowest[MOST_AHEAD];
+  ahead[0] = VECTORS_IN(job.length);
+  lowest[0] = sites.count - 1;
+  for (int top = 0, stretch = 0, first = 0; top >= 0;) {
+    const int end = ahead[top], last = lowest[top].y;
+    if (end > stretch + 1) {
+      const int step = (end - stretch + CUTS) / (CUTS + 1);
+      int2 found[CUTS];
+      findLowest(stretch * LANES, step * LANES, sites, first, last, job.weight, found);
+      UNROLLED for (int cut = CUTS; cut > 0; --cut) {
+        if (stretch + cut * step >= end) continue;
+        ahead[++top] = stretch + cut * step;
+        lowest[top] = found[cut - 1];
+      }
+    } else {
+      makeStretch(stretch++ * LANES, sites, first, last, job, line, out);
+      first = lowest[top--].x;
+    }
+  }
+}
+
+kernel void envelope(global const WORK* in, Envelope job, global WORK* rooms, global void* out) {
+  const int together = CPU ? LANES : 1, own = CPU ? CPU_LINE_VECTORS * LANES : 1;
+  const int first = get_global_id(0) * own;
+  global WORK* const room = CPU ? rooms + get_global_id(0) * job.length * (LANES + 1) : 0;
+  for (int line = first; line < min(job.lines, first + own); line += together) {
+    makeLines(sitesOf(in, job, line, room), job, line, out);
+  }
+}

@@ -1,0 +1,51 @@
+#include "cmds/parsing/options.h"
+#include "cmds/teem/teem_command.h"
+#include "ops/segment/distance.h"
+
+namespace gput::cmds {
+namespace {
+
+class Dist : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "dist",
+        "Distance to the nearest sample above a threshold",
+        {"As `unu dist`: the exact Euclidean distance, in the file's units, less half the mean "
+         "spacing so that it reaches 0 at the object's surface. Inside it is 0. With no object at "
+         "all, it is 1.8e19.",
+         "It runs over the axes that have a spacing, and takes each channel by itself. Where no "
+         "axis has a spacing, it runs over all of them. scipy.ndimage.distance_transform_edt is "
+         "`dist -inv --centers`."},
+        {{"-th,--thresh", "T", "Samples above this are inside. Default: 0.",
+          store(request_.threshold, parseNumber)},
+         {"-inv", "", "Take the samples up to the threshold as inside.", raise(request_.inverts)},
+         {"-sgn", "", "Give negative distances inside.", raise(request_.isSigned)},
+         {"--centers", "", "Measure between the centres of voxels, as SciPy does.",
+          raise(request_.isBetweenCentres)},
+         {"-t,--type",
+          "TYPE",
+          "float or double. Default: float.",
+          store(request_.type, parseSampleType),
+          {"float", "double"}},
+         teemOption(
+             {"-b,--bias", "B", "Add this times a sample's difference from the threshold."})},
+        {{"The distance to the nearest bright voxel:",
+          "gput dist -th 1500 -i data/txs.nrrd -o distance.nrrd"},
+         {"The depth within an object:",
+          "gput dist -th 500 -inv --centers -i data/txs.nrrd -o depth.nrrd"}}};
+  }
+
+  Outcome build(Graph& graph, Arrays inputs) override {
+    return ops::distanceTransform(graph, inputs[0], request_);
+  }
+
+ private:
+  ops::Distancing request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeDist() { return std::make_unique<Dist>(); }
+
+}  // namespace gput::cmds

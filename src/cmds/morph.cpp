@@ -1,0 +1,60 @@
+#include "cmds/parsing/options.h"
+#include "core/error.h"
+#include "ops/segment/components.h"
+#include "ops/segment/distance.h"
+
+namespace gput::cmds {
+namespace {
+
+class Morph : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "morph",
+        "Dilate, erode, open, close or fill a mask",
+        {"Takes the non-zero samples as a mask, and gives a uchar of 0 or 1. NaN counts as zero. "
+         "The ball holds the voxels whose centres lie within the radius, and a large one costs "
+         "about as much as a small one. The array's edge erodes nothing.",
+         "`open` erodes and then dilates, which removes specks and thin bridges. `close` does the "
+         "reverse, which seals cracks. `fill` sets the zeros that no path through their faces "
+         "joins to the array's edge. Each channel, and each volume of a series, is taken by "
+         "itself."},
+        {required(choiceOption("", "OPERATION", "dilate, erode, open, close or fill.", operation_,
+                               {"dilate", "erode", "open", "close", "fill"})),
+         {"-r,--radius", "LENGTH", "Of the ball: in voxels, or in world units as 2mm.",
+          store(radius_, parseLength)},
+         channelAxisOption(roles_)},
+        {{"Remove specks from a mask:",
+          "gput calc 'x > 1500' -i data/txs.nrrd then morph open -r 1 -o clean.nrrd"},
+         {"Seal it and fill its holes:",
+          "gput calc 'x > 1500' -i data/txs.nrrd then morph close -r 3mm then morph fill -o "
+          "solid.nrrd"}}};
+  }
+
+  void check() override {
+    if (operation_ == Operation::Fill && radius_) throw UsageError("fill takes no radius");
+    if (operation_ != Operation::Fill && !radius_) throw UsageError("give the radius with -r");
+  }
+
+  Outcome build(Graph& graph, Arrays inputs) override {
+    if (!radius_) return ops::fillHoles(graph, inputs[0], roles_);
+    using enum ops::BallStep;
+    const std::vector<std::vector<ops::BallStep>> steps{
+        {Dilate}, {Erode}, {Erode, Dilate}, {Dilate, Erode}};
+    return ops::applyBall(graph, inputs[0], steps[static_cast<size_t>(operation_)], *radius_,
+                          roles_);
+  }
+
+ private:
+  enum class Operation { Dilate, Erode, Open, Close, Fill };
+
+  Operation operation_{};
+  std::optional<Length> radius_;
+  AxisRoles roles_{3};
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeMorph() { return std::make_unique<Morph>(); }
+
+}  // namespace gput::cmds

@@ -1,0 +1,164 @@
+#include "ops/segment/nearest.h"
+
+#include "ops/programs.h"
+#include "ops/segment/bit_mask.h"
+
+namespace gput::ops {
+namespace {
+
+int32_t sizeAlong(const Box& box, size_t axis) { return static_cast<int32_t>(box[axis].size()); }
+
+// Sums up a mask along its planes.
+class LayerMaker : public Node {
+ public:
+  LayerMaker(const Header& shape, SampleType squares)
+      : planeAxis_(shape.axes.size() - 2), planes_(shape.axes[planeAxis_].size), squares_(squares) {
+    output = shape;
+    output.type = SampleType::Int;
+    output.axes[planeAxis_].size = ceilDiv(planes_, LAYER) * LAYER_WORDS;
+    demand.wholeAxes = {planeAxis_};
+  }
+
+  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+    Box box = made;
+    box[0] = {made[0].begin / WORD_BITS, ceilDiv(made[0].end, WORD_BITS)};
+    box[planeAxis_] = {0, planes_};
+    return {box};
+  }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Box& made = work.made.box;
+    const Columns box{sizeAlong(made, 0),
+                      static_cast<int32_t>(made.stride(planeAxis_) / made[0].size()),
+                      sizeAlong(made, planeAxis_ + 1),
+                      sizeAlong(work.inputs[0].box, 0),
+                      static_cast<int32_t>(made[0].begin % WORD_BITS),
+                      static_cast<int32_t>(planes_)};
+    const gpu::Program program = distanceProgram(squares_);
+    device.launch(program, "makeLayers",
+                  gridOver(device, vectorsIn(device, program, box.width) * box.rows * box.volumes),
+                  {work.inputs[0].buffer, box, work.made.buffer});
+  }
+
+ private:
+  size_t planeAxis_;
+  int64_t planes_;
+  SampleType squares_;
+};
+
+// The squared distances along the planes.
+class GapSquarer : public Node {
+ public:
+  GapSquarer(const Header& shape, const NearestQuery& query, SampleType squares)
+      : planeAxis_(shape.axes.size() - 2),
+        gaps_{query.spacings.back() * query.spacings.back(), query.farthest} {
+    output = shape;
+    output.type = squares;
+  }
+
+  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+    Box box = made;
+    const Range planes = made[planeAxis_];
+    box[planeAxis_] = Range{planes.begin / LAYER, ceilDiv(planes.end, LAYER)} * LAYER_WORDS;
+    return {box};
+  }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Box& made = work.made.box;
+    gaps_.planeSamples = static_cast<int32_t>(made.stride(planeAxis_));
+    gaps_.volumes = sizeAlong(made, planeAxis_ + 1);
+    gaps_.firstPlane = static_cast<int32_t>(made[planeAxis_].begin);
+    gaps_.planes = sizeAlong(made, planeAxis_);
+    gaps_.layers = sizeAlong(work.inputs[0].box, planeAxis_) / LAYER_WORDS;
+    const gpu::Program program = distanceProgram(output.type);
+    const int64_t vectors = vectorsIn(device, program, gaps_.planeSamples);
+    device.launch(program, "squareGaps", gridOver(device, vectors * gaps_.layers * gaps_.volumes),
+                  {work.inputs[0].buffer, gaps_, work.made.buffer});
+  }
+
+ private:
+  size_t planeAxis_;
+  Gaps gaps_;
+};
+
+// Takes in the last axis of a plane, and makes it the first. Once each has had its turn, they are
+// in order again.
+class EnvelopeFinder : public Node {
+ public:
+  EnvelopeFinder(const Header& input, const Envelope& job, SampleType type)
+      : planeAxes_(std::ssize(input.axes) - 2), squares_(input.type), job_(job) {
+    output = input;
+    std::ranges::rotate(output.axes.begin(), output.axes.begin() + planeAxes_ - 1,
+                        output.axes.begin() + planeAxes_);
+    output.type = type;
+    job_.type = static_cast<int32_t>(type);
+    job_.length = static_cast<int32_t>(output.axes[0].size);
+    demand.wholeAxes = {0};
+    demand.slabAxis = planeAxes_;
+  }
+
+  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+    Box box = made;
+    std::ranges::rotate(box.axes.begin(), box.axes.begin() + 1, box.axes.begin() + planeAxes_);
+    return {box};
+  }
+
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part&,
+                                             const gpu::Traits& traits) const override {
+    if (!traits.cpuTraversal) return {};
+    const int64_t room = job_.length * (gpu::Program::kCpuLanes + int64_t{1}) * sizeOf(squares_);
+    return {itemsFor(made.count() / job_.length, traits) * room};
+  }
+
+  [[nodiscard]] double effort(const Box&) const override { return 2; }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const gpu::Traits& traits = device.traits();
+    job_.lines = work.made.count() / job_.length;
+    job_.stride = static_cast<int32_t>(work.inputs[0].box.stride(planeAxes_ - 1));
+    constexpr int64_t kGpuGroup = 128;
+    const gpu::Grid grid{{itemsFor(job_.lines, traits), 1, 1},
+                         {traits.cpuTraversal ? 1 : kGpuGroup, 1, 1}};
+    const std::vector<int64_t> rooms = scratch(work.made.box, work.part, traits);
+    device.launch(distanceProgram(squares_), "envelope", grid,
+                  {work.inputs[0].buffer, job_,
+                   rooms.empty() ? gpu::Buffer() : device.allocate(rooms[0]), work.made.buffer});
+  }
+
+ private:
+  static int64_t itemsFor(int64_t lines, const gpu::Traits& traits) {
+    return ceilDiv(lines, traits.cpuTraversal ? CPU_LINE_VECTORS * gpu::Program::kCpuLanes : 1);
+  }
+
+  int64_t planeAxes_;
+  SampleType squares_;
+  Envelope job_;
+};
+
+}  // namespace
+
+Array findNearest(Graph& graph, Array volumes, const NearestQuery& query) {
+  const Header& shape = volumes->header();
+  // The square of an offset along a line has to be exact.
+  constexpr int64_t kLongestForFloats = 4096;
+  const bool isLong =
+      std::ranges::any_of(std::span(shape.axes).first(query.spacings.size() - 1),
+                          [](const Axis& axis) { return axis.size > kLongestForFloats; });
+  const SampleType squares =
+      isLong || query.type == SampleType::Double ? SampleType::Double : SampleType::Float;
+  Array array = packMask(graph, volumes, query.test);
+  array = graph.add(std::make_shared<LayerMaker>(shape, squares), array);
+  array = graph.add(std::make_shared<GapSquarer>(shape, query, squares), array);
+  for (size_t axis = query.spacings.size() - 1; axis-- > 0;) {
+    const Envelope job{.weight = query.spacings[axis] * query.spacings[axis],
+                       .farthest = query.farthest,
+                       .shortening = query.shortening,
+                       .gives = axis == 0 ? query.gives : int32_t{GIVES_SQUARES}};
+    array = graph.add(
+        std::make_shared<EnvelopeFinder>(array->header(), job, axis == 0 ? query.type : squares),
+        array);
+  }
+  return array;
+}
+
+}  // namespace gput::ops

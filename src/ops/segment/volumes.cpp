@@ -1,0 +1,60 @@
+#include "ops/segment/volumes.h"
+
+#include "core/error.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
+
+namespace gput::ops {
+
+Volumes::Volumes(Graph& graph, Array input, std::vector<size_t> axes, std::vector<int64_t> sizes)
+    : graph_(graph), header_(input->header()), order_(std::move(axes)), array_(input) {
+  // Stated in docs/formats.md.
+  constexpr int64_t kLongestAxis = 50'000'000;
+  if (const int64_t longest = std::ranges::max(sizes); longest > kLongestAxis) {
+    throw Error("an axis of {} samples is over the limit of {}", longest, kLongestAxis);
+  }
+  const std::vector<size_t> all = axesInOrder(header_.axes.size());
+  int64_t count = 1;
+  for (const size_t axis : all) {
+    if (std::ranges::count(order_, axis) > 0) continue;
+    order_.push_back(axis);
+    count *= header_.axes[axis].size;
+  }
+  std::vector<size_t> moving = order_;
+  std::erase_if(moving, [&](size_t axis) { return header_.axes[axis].size == 1; });
+  isReordered_ = !std::ranges::is_sorted(moving);
+  if (isReordered_) array_ = permute(graph, withSizes(input, all), order_);
+  sizes.push_back(count);
+  array_ = withHeader(graph, array_, makeHeader(header_.type, sizes));
+}
+
+Array Volumes::restore(Array result, std::string content) const {
+  if (isReordered_) {
+    std::vector<size_t> back(order_.size());
+    for (size_t place = 0; place < order_.size(); ++place) back[order_[place]] = place;
+    result = permute(graph_, withSizes(result, order_), back);
+  } else {
+    result = withSizes(result, axesInOrder(order_.size()));
+  }
+  Header output = header_;
+  output.type = result->header().type;
+  output.content = std::move(content);
+  output.sampleUnits.clear();
+  output.oldMin = output.oldMax = kUnset;
+  graph_.noteDropped(reviseKeys(header_, {}, output));
+  return withHeader(graph_, result, std::move(output));
+}
+
+Array Volumes::withSizes(Array array, const std::vector<size_t>& axes) const {
+  Header bare{.type = array->header().type};
+  for (const size_t axis : axes) bare.axes.push_back({.size = header_.axes[axis].size});
+  return withHeader(graph_, array, std::move(bare));
+}
+
+std::vector<size_t> spatialAxesOf(const Header& header, const AxisRoles& roles) {
+  std::vector<size_t> axes = roles.spatialAxes(header);
+  if (axes.empty()) throw Error("no axis is spatial; give --channel-axis none");
+  return axes;
+}
+
+}  // namespace gput::ops
