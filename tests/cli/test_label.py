@@ -45,6 +45,19 @@ def test_selection_by_size(least, largest, other_traversal):
     assert_samples(everywhere(line, Nrrd(mask), other_traversal).data, expected)
 
 
+def test_the_largest_of_very_many(other_traversal):
+    mask = random_mask((130, 60, 50), 0.2)
+    expected = selected(labelled(mask), largest=25)
+    assert_samples(everywhere("label --largest 25", Nrrd(mask), other_traversal).data, expected)
+
+
+@pytest.mark.parametrize("line", ["label", "morph fill", "morph open -r 2", "dist"])
+def test_a_crop_afterwards_changes_nothing(line, other_traversal):
+    source = Nrrd(random_mask((70, 19, 45), 0.3 if line == "label" else 0.97))
+    result = everywhere(f"{line} then crop -min 66 3 35 -max M 9 40", source, other_traversal)
+    assert_samples(result.data, apply(line, source).data[66:, 3:10, 35:41])
+
+
 @pytest.mark.parametrize("dtype", TYPES)
 def test_any_nonzero_sample_counts(dtype):
     if np.dtype(dtype).kind == "f":

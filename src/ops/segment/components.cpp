@@ -48,13 +48,14 @@ struct ComponentSearch {
     return std::min(depth + 1, whole[kPlanes].size());
   }
 
+  // Of weights in the first pass, and of numbers in the second.
   [[nodiscard]] int64_t tableBytes(int64_t planes) const {
     return Runs::mostRuns(shapeOf(planes), planes) * int64_t{sizeof(uint32_t)};
   }
 
   [[nodiscard]] std::vector<int64_t> scratch(int64_t depth) const {
     std::vector<int64_t> buffers = Runs::scratch(shapeOf(1), mostPlanes(depth));
-    buffers.insert(buffers.end(), selection.weighs() ? 2 : 1, tableBytes(mostPlanes(depth)));
+    buffers.push_back(tableBytes(mostPlanes(depth)));
     return buffers;
   }
 
@@ -170,9 +171,8 @@ class ComponentPainter : public Node {
                                        ? *std::move(found_->onlyBlock)
                                        : search_.label(device, work.inputs[0], found_->depth));
     found_->onlyBlock.reset();
-    runs_->renumber(found_->volumes[block_[kVolumes].begin].tableFor(
-        block_[kPlanes].begin / found_->depth, runs_->componentCount(),
-        search_.weigh(*runs_, work)));
+    const Numbering& numbering = found_->volumes[block_[kVolumes].begin];
+    runs_->renumber(numbering.tableFor(block_[kPlanes].begin / found_->depth));
   }
 
   ComponentSearch search_;

@@ -15,12 +15,12 @@
 namespace gput::ops {
 namespace {
 
-// A line is one plane.
+// Each sample of a line is a plane.
 Volumes withPlanes(Graph& graph, Array input, const std::vector<size_t>& axes,
                    std::vector<double>& spacings) {
-  std::vector<int64_t> sizes(std::max<size_t>(axes.size(), 2), 1);
-  for (size_t i = 0; i < axes.size(); ++i) sizes[i] = input->header().axes[axes[i]].size;
-  spacings.resize(sizes.size(), 1);
+  std::vector<int64_t> sizes(axes.size() == 1 ? 1 : 0, 1);
+  spacings.insert(spacings.begin(), sizes.size(), 1);
+  for (const size_t axis : axes) sizes.push_back(input->header().axes[axis].size);
   return {graph, input, axes, sizes};
 }
 

@@ -1,138 +1,157 @@
 #include "ops/segment/numbering.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <numeric>
 #include <utility>
 
 #include "core/error.h"
+#include "core/range.h"
+#include "kernels/segment/mask.h"
 
 namespace gput::ops {
 namespace {
 
-uint32_t asLabel(int64_t number) {
-  if (!std::in_range<uint32_t>(number)) {
-    throw Error("there are over {} components; give --min-size",
-                std::numeric_limits<uint32_t>::max());
-  }
-  return static_cast<uint32_t>(number);
-}
+constexpr uint32_t kNoPlace = std::numeric_limits<uint32_t>::max();
+constexpr int64_t kNoId = -1;
 
-// Of two that weigh the same, the earlier comes first.
-template <class Weights>
-void keepHeaviest(std::vector<uint32_t>& candidates, const Weights& weights, int64_t most) {
-  const auto end = candidates.begin() + std::min(most, std::ssize(candidates));
-  std::ranges::partial_sort(candidates, end, [&](uint32_t a, uint32_t b) {
-    return weights[a] != weights[b] ? weights[a] > weights[b] : a < b;
-  });
-  candidates.erase(end, candidates.end());
-}
+uint64_t bitOfId(int64_t id) { return uint64_t{1} << id % WORD_BITS; }
 
 }  // namespace
 
-void Numbering::add(const Census& block) {
-  blocks_.push_back({listed_.size(), unlisted_});
-  std::vector<uint32_t> entryOf = chooseListed(block);
-  for (int64_t component = 0; component < block.count; ++component) {
-    if (entryOf[component] == 0) {
-      unlisted_ += countsOn(block.weights, component) ? 1 : 0;
-      continue;
+void Numbering::add(const Census& census) {
+  std::vector<uint32_t> places = joinAtSeam(census.inFirstPlane);
+  const int64_t continued = std::ssize(places);
+  const Id firstNew = blocks_.empty() ? 0 : blocks_.back().endNew;
+  Block& block = blocks_.emplace_back(
+      Block{std::vector<Id>(continued), firstNew, firstNew + census.count - continued});
+  numbered_.resize(ceilDiv(block.endNew, WORD_BITS));
+  const auto componentAt = [&](int64_t i) {
+    return Component{firstNew + i - continued, census.weights.empty() ? 0 : census.weights[i]};
+  };
+  for (int64_t i = 0; i < continued; ++i) {
+    open_[places[i]].weight += componentAt(i).weight;
+    block.continued[i] = open_[places[i]].id;
+  }
+
+  std::vector<Component> stillOpen;
+  std::vector<uint32_t> placeOfOpen(open_.size(), kNoPlace);
+  std::vector<uint32_t> placeOfNew(census.count, kNoPlace);
+  onSeam_.clear();
+  for (const uint32_t i : census.inLastPlane) {
+    uint32_t& place = i < continued ? placeOfOpen[places[i]] : placeOfNew[i];
+    if (place == kNoPlace) {
+      place = static_cast<uint32_t>(stillOpen.size());
+      stillOpen.push_back(i < continued ? open_[places[i]] : componentAt(i));
     }
-    entryOf[component] = asLabel(std::ssize(listed_));
-    listed_.push_back({static_cast<uint32_t>(component), entryOf[component], asLabel(unlisted_)});
-    if (selection_.weighs()) weights_.push_back(block.weights[component]);
+    onSeam_.push_back(place);
   }
-  for (size_t run = 0; run < block.inFirstPlane.size(); ++run) {
-    const uint32_t a = rootOf(onSeam_[run]);
-    const uint32_t b = rootOf(entryOf[block.inFirstPlane[run]]);
-    listed_[std::max(a, b)].parent = std::min(a, b);
+  for (size_t i = 0; i < open_.size(); ++i) {
+    if (placeOfOpen[i] == kNoPlace && open_[i].id != kNoId) close(open_[i]);
   }
-  onSeam_ = block.inLastPlane;
-  for (uint32_t& component : onSeam_) component = entryOf[component];
+  for (int64_t i = continued; i < census.count; ++i) {
+    if (placeOfNew[i] == kNoPlace) close(componentAt(i));
+  }
+  open_ = std::move(stillOpen);
 }
 
 void Numbering::settle() {
-  for (size_t entry = 0; entry < listed_.size(); ++entry) {
-    // Parents come first, so theirs are roots by now.
-    const uint32_t root = listed_[entry].parent = listed_[listed_[entry].parent].parent;
-    if (selection_.weighs() && root != entry) weights_[root] += weights_[entry];
+  keepHeaviest();
+  for (const Component& component : heaviest_) markNumbered(component.id);
+  int64_t count = 0;
+  numberedBefore_.reserve(numbered_.size());
+  for (const uint64_t word : numbered_) {
+    numberedBefore_.push_back(static_cast<uint32_t>(count));
+    count += std::popcount(word);
   }
-  selection_.heaviest > 0 ? numberByWeight() : numberInOrder();
-  for (Listed& entry : listed_) entry.number = listed_[entry.parent].number;
+  if (!std::in_range<uint32_t>(count)) {
+    throw Error("a uint cannot number {} components; give --min-size", count);
+  }
+  numberByRank_.resize(heaviest_.size());
+  uint32_t number = 0;
+  for (const Component& component : heaviest_) numberByRank_[rankOf(component.id)] = ++number;
+
+  // Each goes into a lower id, whose own merger is settled by then.
+  std::ranges::sort(mergers_, {}, &Merger::id);
+  for (Merger& merger : mergers_) merger.into = survivorOf(merger.into);
 }
 
-std::vector<uint32_t> Numbering::tableFor(size_t block, int64_t count,
-                                          const std::vector<uint32_t>& weights) const {
-  std::vector<uint32_t> table(count);
-  auto last = static_cast<uint32_t>(blocks_[block].numbered);
-  size_t entry = blocks_[block].listed;
-  const size_t end = endOf(block);
-  for (int64_t component = 0; component < count; ++component) {
-    if (entry < end && listed_[entry].component == component) {
-      table[component] = listed_[entry++].number;
-      last = std::max(last, table[component]);
-    } else if (countsOn(weights, component)) {
-      table[component] = ++last;
-    }
+std::vector<uint32_t> Numbering::tableFor(size_t block) const {
+  const auto& [continued, firstNew, endNew] = blocks_[block];
+  std::vector<uint32_t> table;
+  table.reserve(continued.size() + (endNew - firstNew));
+  for (const Id id : continued) table.push_back(ownNumberOf(survivorOf(id)));
+  auto merger = firstMergerFrom(firstNew);
+  for (Id id = firstNew; id < endNew; ++id) {
+    const bool isMerged = merger != mergers_.end() && merger->id == id;
+    table.push_back(ownNumberOf(isMerged ? merger++->into : id));
   }
   return table;
 }
 
-// 1 for each component to list.
-std::vector<uint32_t> Numbering::chooseListed(const Census& block) const {
-  std::vector<uint32_t> isListed(block.count);
-  if (selection_.heaviest > 0) {
-    std::vector<uint32_t> heaviest(block.count);
-    std::iota(heaviest.begin(), heaviest.end(), 0);
-    keepHeaviest(heaviest, block.weights, selection_.heaviest);
-    for (const uint32_t component : heaviest) isListed[component] = 1;
+std::vector<uint32_t> Numbering::joinAtSeam(const std::vector<uint32_t>& inFirstPlane) {
+  std::vector<uint32_t> parents(open_.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto rootOf = [&](uint32_t place) {
+    while (parents[place] != place) place = parents[place] = parents[parents[place]];
+    return place;
+  };
+  std::vector<uint32_t> places;
+  for (size_t run = 0; run < inFirstPlane.size(); ++run) {
+    // Components count in the order of their first runs.
+    if (inFirstPlane[run] == places.size()) places.push_back(onSeam_[run]);
+    uint32_t earlier = rootOf(places[inFirstPlane[run]]);
+    uint32_t later = rootOf(onSeam_[run]);
+    if (earlier == later) continue;
+    if (open_[later].id < open_[earlier].id) std::swap(earlier, later);
+    parents[later] = earlier;
+    open_[earlier].weight += open_[later].weight;
+    mergers_.push_back({std::exchange(open_[later].id, kNoId), open_[earlier].id});
   }
-  for (const uint32_t component : block.inFirstPlane) isListed[component] = 1;
-  for (const uint32_t component : block.inLastPlane) isListed[component] = 1;
-  return isListed;
+  for (uint32_t& place : places) place = rootOf(place);
+  return places;
 }
 
-bool Numbering::countsOn(const std::vector<uint32_t>& weights, int64_t component) const {
-  return !selection_.weighs() ||
-         (selection_.heaviest == 0 && weights[component] >= selection_.leastWeight);
+void Numbering::close(const Component& component) {
+  if (component.weight < selection_.leastWeight) return;
+  if (selection_.heaviest == 0) return markNumbered(component.id);
+  heaviest_.push_back(component);
+  constexpr int64_t kWorthSorting = 4096;
+  if (std::ssize(heaviest_) / 2 > std::max(kWorthSorting, selection_.heaviest)) keepHeaviest();
 }
 
-bool Numbering::isNumberedRoot(size_t entry) const {
-  return listed_[entry].parent == entry &&
-         (!selection_.weighs() || weights_[entry] >= selection_.leastWeight);
+// Of two that weigh the same, the earlier comes first.
+void Numbering::keepHeaviest() {
+  const auto end = heaviest_.begin() + std::min(selection_.heaviest, std::ssize(heaviest_));
+  std::ranges::partial_sort(heaviest_, end, {}, [](const Component& component) {
+    return std::pair(-component.weight, component.id);
+  });
+  heaviest_.erase(end, heaviest_.end());
 }
 
-size_t Numbering::endOf(size_t block) const {
-  return block + 1 < blocks_.size() ? blocks_[block + 1].listed : listed_.size();
+void Numbering::markNumbered(Id id) { numbered_[id / WORD_BITS] |= bitOfId(id); }
+
+bool Numbering::isNumbered(Id id) const { return (numbered_[id / WORD_BITS] & bitOfId(id)) != 0; }
+
+uint32_t Numbering::rankOf(Id id) const {
+  return numberedBefore_[id / WORD_BITS] +
+         std::popcount(numbered_[id / WORD_BITS] & (bitOfId(id) - 1));
 }
 
-uint32_t Numbering::rootOf(uint32_t entry) {
-  while (listed_[entry].parent != entry) {
-    entry = listed_[entry].parent = listed_[listed_[entry].parent].parent;
-  }
-  return entry;
+uint32_t Numbering::ownNumberOf(Id id) const {
+  if (!isNumbered(id)) return 0;
+  return selection_.heaviest > 0 ? numberByRank_[rankOf(id)] : rankOf(id) + 1;
 }
 
-void Numbering::numberInOrder() {
-  int64_t roots = 0;
-  for (size_t block = 0; block < blocks_.size(); ++block) {
-    blocks_[block].numbered += roots;
-    for (size_t entry = blocks_[block].listed; entry < endOf(block); ++entry) {
-      uint32_t& number = listed_[entry].number;
-      number = isNumberedRoot(entry) ? asLabel(number + ++roots) : 0;
-    }
-  }
-  asLabel(unlisted_ + roots);
+std::deque<Numbering::Merger>::const_iterator Numbering::firstMergerFrom(Id id) const {
+  return std::ranges::lower_bound(mergers_, id, {}, &Merger::id);
 }
 
-void Numbering::numberByWeight() {
-  std::vector<uint32_t> roots;
-  for (uint32_t entry = 0; entry < listed_.size(); ++entry) {
-    if (isNumberedRoot(entry)) roots.push_back(entry);
-  }
-  keepHeaviest(roots, weights_, selection_.heaviest);
-  uint32_t number = 0;
-  for (const uint32_t root : roots) listed_[root].number = ++number;
+Numbering::Id Numbering::survivorOf(Id id) const {
+  if (isNumbered(id)) return id;
+  const auto merger = firstMergerFrom(id);
+  return merger != mergers_.end() && merger->id == id ? merger->into : id;
 }
 
 }  // namespace gput::ops

@@ -28,48 +28,62 @@ struct Census {
   std::vector<uint32_t> weights;
 };
 
-// Gives the components of a volume their numbers, from blocks that were labelled one at a time. It
-// lists only those that cross a seam or may be among the heaviest. The rest just count on.
+// Gives the components of a volume their numbers, from blocks that were labelled one at a time.
+//
+// Each that starts in a block gets the next id, and of two that meet later the lower id lives on.
+// So a bit for each id says which have numbers, and only those that cross a seam take more.
 class Numbering {
  public:
   explicit Numbering(Selection selection) : selection_(selection) {}
 
-  // In order, and then `settle`. These throw Error when a uint cannot hold the numbers.
-  void add(const Census& block);
+  // In order, and then `settle`, which throws Error when a uint cannot hold the numbers.
+  void add(const Census& census);
   void settle();
 
   // The number of each of a block's components, or 0.
-  [[nodiscard]] std::vector<uint32_t> tableFor(size_t block, int64_t count,
-                                               const std::vector<uint32_t>& weights) const;
+  [[nodiscard]] std::vector<uint32_t> tableFor(size_t block) const;
 
  private:
-  struct Listed {
-    uint32_t component;
-    uint32_t parent;
+  using Id = int64_t;
 
-    // Until it is settled, how many of the unlisted get a number before it.
-    uint32_t number;
+  struct Block {
+    std::vector<Id> continued;  // its first components, which the block before began
+    Id firstNew, endNew;
   };
 
-  struct BlockStart {
-    size_t listed;
-    int64_t numbered;  // likewise
+  struct Component {
+    Id id;
+    int64_t weight;
   };
 
-  [[nodiscard]] std::vector<uint32_t> chooseListed(const Census& block) const;
-  [[nodiscard]] bool countsOn(const std::vector<uint32_t>& weights, int64_t component) const;
-  [[nodiscard]] bool isNumberedRoot(size_t entry) const;
-  [[nodiscard]] size_t endOf(size_t block) const;
-  uint32_t rootOf(uint32_t entry);
-  void numberInOrder();
-  void numberByWeight();
+  struct Merger {
+    Id id, into;
+  };
+
+  // Returns the place in `open_` of each continued component. Those merged into it get no id.
+  std::vector<uint32_t> joinAtSeam(const std::vector<uint32_t>& inFirstPlane);
+  void close(const Component& component);
+  void keepHeaviest();
+  void markNumbered(Id id);
+  [[nodiscard]] bool isNumbered(Id id) const;
+  [[nodiscard]] uint32_t rankOf(Id id) const;
+  [[nodiscard]] uint32_t ownNumberOf(Id id) const;
+  [[nodiscard]] std::deque<Merger>::const_iterator firstMergerFrom(Id id) const;
+  [[nodiscard]] Id survivorOf(Id id) const;
 
   Selection selection_;
-  std::deque<Listed> listed_;
-  std::deque<int64_t> weights_;
-  std::vector<BlockStart> blocks_;
-  std::vector<uint32_t> onSeam_;  // the entry of each run
-  int64_t unlisted_ = 0;
+  std::vector<Block> blocks_;
+  std::deque<Merger> mergers_;
+
+  // Those that reach the last plane so far, and which of them each of its runs belongs to.
+  std::vector<Component> open_;
+  std::vector<uint32_t> onSeam_;
+
+  std::deque<uint64_t> numbered_;
+  std::vector<uint32_t> numberedBefore_;  // each word of that
+
+  std::vector<Component> heaviest_;
+  std::vector<uint32_t> numberByRank_;  // of those
 };
 
 }  // namespace gput::ops
