@@ -6,8 +6,12 @@
 // No axis is as long, and no gap from here overflows.
 #define NO_PLANE (1 << 30)
 
-INLINE V(int) highestSet(V(int) bits) { return 31 - clz(bits); }
-INLINE V(int) lowestSet(V(int) bits) { return highestSet(bits & -bits); }
+// Most CPUs have no clz for vectors. With no two set bits adjacent, rounding cannot carry.
+INLINE V(int) exponentOf(V(int) bits) { return (AS(int, CONVERT(float, bits)) >> 23 & 255) - 127; }
+INLINE V(int) lowestSet(V(int) bits) { return exponentOf(bits & AS(int, -AS(uint, bits))); }
+INLINE V(int) highestSet(V(int) bits) {
+  return bits < 0 ? SPLAT(int, 31) : exponentOf(bits & ~(bits >> 1));
+}
 
 kernel void makeLayers(global const ulong* mask, Columns box, global int* out) {
   const int vectors = VECTORS_IN(box.width), layers = (box.planes + LAYER - 1) / LAYER;
@@ -59,7 +63,7 @@ kernel void squareGaps(global const int* layers, Gaps box, global WORK* out) {
     for (int z = max(first, box.firstPlane); z < end; ++z) {
       const V(int) lower = AS(int, bits << (LAYER - 1 - (z - first)));
       const V(int) higher = AS(int, bits >> (z - first));
-      const V(int) down = lower != 0 ? clz(lower) : z - before;
+      const V(int) down = lower != 0 ? LAYER - 1 - highestSet(lower) : z - before;
       const V(int) up = higher != 0 ? lowestSet(higher) : after - z;
       const V(WORK) gap = CONVERT(WORK, LESSER(down, up));
       const V(WORK) square =
