@@ -1,6 +1,11 @@
 #include "kernels/measure.h"
 #include "kernels/render/volume.h"
 
+// The type that samples are blended in.
+#ifndef WORK
+#define WORK float
+#endif
+
 // On a GPU, rays read a copy in which each cube is a brick: its samples lie together. Neighbouring
 // rays then share cache lines whichever way they run.
 #define BRICK (CELL * CELL * CELL)
@@ -32,13 +37,13 @@ INLINE void lowerTo(V(float) values, global int* least, local int* inGroup) {
 
 // Never past a or b, which is what makes skipping exact. A sample without weight has no effect,
 // even if it is not finite.
-INLINE V(float) blend(V(float) a, V(float) b, V(float) t, bool areFloats) {
-  const V(float) between = fma(t, b - a, a);
+INLINE V(WORK) blend(V(WORK) a, V(WORK) b, V(WORK) t, bool areFloats) {
+  const V(WORK) between = fma(t, b - a, a);
   return t == 1 ? b : (areFloats ? (t == 0 ? a : between) : between);
 }
 
 // Along x, blending integers of up to 16 bits is exact even at t = 1.
-INLINE V(float) blendInRow(V(float) a, V(float) b, V(float) t, bool areFloats) {
+INLINE V(WORK) blendInRow(V(WORK) a, V(WORK) b, V(WORK) t, bool areFloats) {
   return areFloats ? blend(a, b, t, true) : fma(t, b - a, a);
 }
 
@@ -66,11 +71,11 @@ typedef struct __attribute__((packed)) {
   (sizeof *(pointer) == 1 ? ((SCATTERED global const UnalignedShort*)(pointer))->bits \
                           : ((SCATTERED global const UnalignedInt*)(pointer))->bits)
 
-INLINE V(float) topOf(V(int) word, int bits, bool isSigned) {
-  return CONVERT(float, isSigned ? word >> (32 - bits) : AS(int, AS(uint, word) >> (32 - bits)));
+INLINE V(WORK) topOf(V(int) word, int bits, bool isSigned) {
+  return CONVERT(WORK, isSigned ? word >> (32 - bits) : AS(int, AS(uint, word) >> (32 - bits)));
 }
 
-INLINE V(float) blendPairs(V(int) pairs, V(float) t, int bits, bool isSigned) {
+INLINE V(WORK) blendPairs(V(int) pairs, V(WORK) t, int bits, bool isSigned) {
   return blendInRow(topOf(pairs << (32 - bits), bits, isSigned),
                     topOf(pairs << (32 - 2 * bits), bits, isSigned), t, false);
 }

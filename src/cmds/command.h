@@ -183,6 +183,12 @@ class Command {
   // After all jobs, even failed ones.
   virtual Closing close(bool succeeded) { return {succeeded ? 0 : 1}; }
 
+  // Set for an operand that only lends its header.
+  [[nodiscard]] virtual bool ignoresSamplesOf(size_t /*operand*/) const { return false; }
+
+  // Before each `build`: this job's names for the rawInputs, which may be patterns.
+  virtual void nameRawInputs(const Words& /*files*/) {}
+
   // Known before its Usage is asked for.
   Setting setting;
 };

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "cmds/parsing/options.h"
+#include "cmds/parsing/spatial_options.h"
 #include "core/error.h"
 #include "ops/render/ray_caster.h"
 
@@ -9,13 +10,6 @@ namespace {
 
 constexpr int64_t kLargestSide = 16384;
 constexpr int64_t kMostFrames = 100000;
-
-// In the order of ops::Sampler, and then unu's name for the first.
-const Words kSamplerNames{"nearest", "tent", "cubic", "cheap"};
-
-ops::Sampler parseSampler(const std::string& word) {
-  return static_cast<ops::Sampler>(parseChoice("kernel", word, kSamplerNames) % 3);
-}
 
 class Mip : public Command {
  public:
@@ -55,10 +49,7 @@ class Mip : public Command {
          {"-df", "D", "Far plane, relative to -at.", store(camera.far, parseFinite)},
          {"-step", "D", "Distance between samples. Default: half the smallest voxel.",
           store(camera.step, parsePositive)},
-         {"-k,--kernel", "KERNEL",
-          "nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom). Default: nearest for a "
-          "label map, else tent.",
-          store(request_.sampler, parseSampler), kSamplerNames},
+         samplerOption(request_.sampler),
          choiceOption("-m,--measure", "MEASURE", "max, min, mean or sum. Default: max.",
                       request_.measure, {"max", "min", "mean", "sum"}),
          {"--background", "V",

@@ -1,4 +1,5 @@
 #include "cmds/parsing/position.h"
+#include "cmds/parsing/spatial_options.h"
 #include "core/error.h"
 #include "ops/rearrange/rearrange.h"
 
@@ -12,36 +13,78 @@ class Pad : public Command {
                 "Add samples round the edges",
                 {"As `unu pad`. The corners are positions in the input, at or beyond its own, and "
                  "the origin "
-                 "moves so that no sample changes its place in the world."},
+                 "moves so that no sample changes its place in the world. --size takes the place "
+                 "of both corners."},
                 corners_.options("The first position on each axis: 0 or less.",
                                  "The last position on each axis: M, the input's last, or M+2, two "
                                  "after it. m+9 is nine after -min."),
                 {{"Add a border of zeros to each slice:",
-                  "gput pad -min -8 -8 0 -max M+8 M+8 M -b pad -i data/txs.nrrd -o wider.nrrd"}}};
+                  "gput pad -min -8 -8 0 -max M+8 M+8 M -b pad -i data/txs.nrrd -o wider.nrrd"},
+                 {"Pad or crop to a cube:", "gput pad --size 256 256 256 -i data/txs.nrrd -o cube.nrrd"}}};
+    for (Option& corner : usage.options) {
+      corner.required = false;
+      corner.set = [this, set = corner.set](const Words& words) {
+        hasCorner_ = true;
+        set(words);
+      };
+    }
+    usage.options.push_back(
+        {"--size", "SIZE...",
+         "Pad or crop about the centre to this size: one for all spatial axes, or one for each, "
+         "with = to leave it alone. An odd sample is added or taken at the end.",
+         storeEachOrNone(sizes_, parseSize)});
     const Words boundaries(ops::kBoundaryNames.begin(), ops::kBoundaryNames.end() - 1);
     usage.options.push_back(choiceOption(
         "-b,--boundary", "BOUNDARY",
         "What to add: bleed repeats the edge, wrap the other side, mirror a reflection, "
-        "pad the value of -v. Default: bleed.",
-        edges_.boundary, boundaries));
-    usage.options.push_back(edgeOptions(edges_).back());
+        "pad the value of -v. Default: bleed, or pad with --size.",
+        boundary_, boundaries));
+    usage.options.insert(usage.options.end(), {edgeOptions(edges_).back(), channelAxisOption(roles_)});
     return usage;
+  }
+
+  void check() override {
+    if (sizes_.empty() ? !corners_.isGiven() : hasCorner_) {
+      throw UsageError("give either -min and -max, or --size");
+    }
+    edges_.boundary = boundary_ != kNotGiven ? boundary_ : (sizes_.empty() ? ops::Boundary::Bleed : ops::Boundary::Pad);
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
-    const Box box = corners_.of(input, false);
+    return ops::pad(graph, inputs[0], sizes_.empty() ? byCorners(input) : bySizes(input), edges_);
+  }
+
+ private:
+  // -b cannot name it.
+  static constexpr ops::Boundary kNotGiven = ops::Boundary::Weight;
+
+  [[nodiscard]] Box byCorners(const Header& input) const {
+    Box box = corners_.of(input, false);
     for (size_t axis = 0; axis < box.axes.size(); ++axis) {
       if (box[axis].contains({0, input.axes[axis].size})) continue;
       throw Error("{} to {} leaves out part of axis {}, which runs from 0 to {}; `crop` cuts",
                   box[axis].begin, box[axis].end - 1, axis, input.axes[axis].size - 1);
     }
-    return ops::pad(graph, inputs[0], box, edges_);
+    return box;
   }
 
- private:
+  [[nodiscard]] Box bySizes(const Header& input) const {
+    Box box = Box::whole(input);
+    const auto sizes = onEachAxis("--size", sizes_, input, roles_);
+    for (size_t axis = 0; axis < sizes.size(); ++axis) {
+      const int64_t size = sizes[axis].value_or(box[axis].size());
+      box[axis] = Range{0, size} + (box[axis].size() - size) / 2;
+    }
+    return box;
+  }
+
   Corners corners_;
+  bool hasCorner_ = false;
+  std::vector<std::optional<int64_t>> sizes_;
+  ops::Boundary boundary_ = kNotGiven;
   ops::Edges edges_;
+  AxisRoles roles_;
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
-#include <cmath>
-
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
+#include "cmds/parsing/spatial_options.h"
 #include "cmds/teem/teem_command.h"
 #include "core/error.h"
 #include "ops/convolve/resample.h"
@@ -31,12 +30,6 @@ SizeRule parseSizeRule(const std::string& text) {
   return {.factor = 0, .added = count(0, 1)};
 }
 
-int64_t roundedSize(double size, size_t axis) {
-  if (!(size >= 0.5 && size <= kMaxSamples))
-    throw Error("axis {} would have {:g} samples", axis, std::floor(size + 0.5));
-  return std::llround(std::floor(size + 0.5));
-}
-
 class Resample : public Command {
  public:
   Usage usage() override {
@@ -49,9 +42,7 @@ class Resample : public Command {
           "For each axis: = to leave it alone, a count, xFACTOR, /DIVISOR, +=N, -=N, or a to keep "
           "the aspect ratio.",
           storeEach(sizes_, parseSizeRule)},
-         {"--spacing", "LENGTH",
-          "In place of -s: give every spatial axis this spacing, in the file's units or as 0.5mm.",
-          store(spacing_, parseLength)},
+         spacingOption(spacings_, "In place of -s: the new spacing."),
          {"-k,--kernel", "KERNEL",
           "box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest (unu's "
           "cheap), or any other of Teem's, such as bspln3, c4hexic or dgauss:SIGMA,CUT. Default: "
@@ -74,22 +65,24 @@ class Resample : public Command {
          teemOption({"-verbose", "LEVEL", "Has no effect on the result."})},
         {{"Halve a volume:", "gput resample -s x0.5 x0.5 x0.5 -i data/txs.nrrd -o half.nrrd"},
          {"Make its voxels 1 mm cubes:",
-          "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd"}}};
+          "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd"},
+         {"Change only the spacing within each slice:",
+          "gput resample --spacing 1 1 = -i data/txs.nrrd -o coarse.nrrd"}}};
     std::ranges::copy(edgeOptions(edges_), std::inserter(usage.options, usage.options.begin() + 3));
     return usage;
   }
 
   void check() override {
-    if (sizes_.empty() == !spacing_) throw UsageError("give either -s or --spacing");
-    if (spacing_ && spacing_->amount == 0) throw UsageError("--spacing must be greater than 0");
+    if (sizes_.empty() == spacings_.empty()) throw UsageError("give either -s or --spacing");
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
-    const Samplings samplings = spacing_ ? bySpacing(input, *spacing_) : bySizes(input);
+    const Spacings spacings = onEachAxis("--spacing", spacings_, input, roles_);
+    const Samplings samplings = sizes_.empty() ? bySpacings(input, spacings) : bySizes(input);
     return ops::resample(graph, inputs[0],
                          {samplings, curve_, !unnormalised_, edges_, type_.value_or(input.type),
-                          spacing_, nonFinite_});
+                          spacings, nonFinite_});
   }
 
  private:
@@ -118,7 +111,7 @@ class Resample : public Command {
           if (computed == 0) throw Error("-s a needs another axis that is given a size");
           wanted = size * ratioSum / computed;
         }
-        const int64_t made = roundedSize(wanted, axis);
+        const int64_t made = ops::roundedSize(wanted, axis);
         samplings[axis] =
             ops::Sampling::whole(input.axes[axis].size, made, hasCells(input.axes[axis]));
         if (kind == SizeRule::Kind::KeepsAspect) continue;
@@ -129,26 +122,18 @@ class Resample : public Command {
     return samplings;
   }
 
-  // The spacing is met exactly, so the new samples may cover a little more or less, about the same
-  // centre.
-  [[nodiscard]] Samplings bySpacing(const Header& input, const Length& spacing) const {
-    Samplings samplings(input.axes.size());
-    for (const size_t axis : roles_.spatialAxes(input)) {
-      const double step = spacing.inUnitOf(input, axis) / spacingOf(input, axis);
-      const int64_t size = input.axes[axis].size;
-      const bool cells = hasCells(input.axes[axis]) || size == 1;
-      const int64_t intervals =
-          roundedSize(std::max(1.0, static_cast<double>(cells ? size : size - 1) / step), axis);
-      const double centre = static_cast<double>(size - 1) / 2;
-      const double half = static_cast<double>(intervals) * step / 2;
-      samplings[axis] = {size, cells ? intervals : intervals + 1, cells, centre - half,
-                         centre + half};
+  [[nodiscard]] Samplings bySpacings(const Header& input, const Spacings& spacings) const {
+    Samplings samplings(spacings.size());
+    for (size_t axis = 0; axis < spacings.size(); ++axis) {
+      if (const std::optional<Length>& spacing = spacings[axis]) {
+        samplings[axis] = ops::samplingAt(*spacing, input, axis, hasCells(input.axes[axis]));
+      }
     }
     return samplings;
   }
 
   std::vector<SizeRule> sizes_;
-  std::optional<Length> spacing_;
+  Spacings spacings_;
   std::optional<ops::Curve> curve_;
   ops::Edges edges_;
   ops::NonFinite nonFinite_ = ops::NonFinite::Spreads;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <vector>
 
 namespace gput {
 
@@ -28,6 +30,18 @@ inline Vector3 cross(const Vector3& a, const Vector3& b) {
 inline double length(const Vector3& a) { return std::sqrt(dot(a, a)); }
 
 inline Vector3 unit(const Vector3& a) { return 1 / length(a) * a; }
+
+// A header's vectors may have more components, or fewer.
+inline Vector3 firstThree(const std::vector<double>& vector) {
+  Vector3 three{};
+  std::copy_n(vector.begin(), std::min<size_t>(3, vector.size()), three.begin());
+  return three;
+}
+
+// Adding zero clears the sign of a zero.
+inline void setFirstThree(std::vector<double>& vector, const Vector3& three) {
+  for (size_t i = 0; i < std::min<size_t>(3, vector.size()); ++i) vector[i] = three[i] + 0;
+}
 
 // Anticlockwise about a unit axis.
 inline Vector3 rotated(const Vector3& a, const Vector3& axis, double radians) {

@@ -5,6 +5,7 @@
 #include "core/axis_kinds.h"
 #include "core/axis_roles.h"
 #include "core/length.h"
+#include "core/orientation.h"
 #include "core/text.h"
 
 namespace gput::io {
@@ -33,8 +34,7 @@ bool isTime(const Axis& axis) { return axis.kind == "time" || axis.label == kTim
 
 std::string spatialUnit(const Header& header, size_t axis) {
   const std::string& unit = unitOf(header, axis);
-  const bool isOfPatient = header.space.find("-superior") != std::string::npos;
-  return unit.empty() && isOfPatient ? "mm" : shortUnit(unit);
+  return unit.empty() && namesSides(header) ? "mm" : shortUnit(unit);
 }
 
 }  // namespace gput::io

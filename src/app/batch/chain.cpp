@@ -38,16 +38,15 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
   cmds::Outcome outcome(job_.input.empty() ? nullptr : addFile(graph, files_[nextFile++]));
   for (size_t step = 0; step < request_.steps.size(); ++step) {
     const Words& operands = job_.operands[step];
+    cmds::Command& command = *request_.steps[step].command;
     if (nextFile == files_.size()) {
-      Words paths = operands;
-      std::erase(paths, "-");
-      std::ranges::move(opener_.openAll(paths), std::back_inserter(files_));
+      std::ranges::move(opener_.openAll(operands, command), std::back_inserter(files_));
     }
     std::vector<Array> inputs;
     for (const std::string& operand : operands) {
       inputs.push_back(operand == "-" ? outcome.array : addFile(graph, files_[nextFile++]));
     }
-    cmds::Command& command = *request_.steps[step].command;
+    command.nameRawInputs(job_.rawInputs[step]);
     const std::string context = contextOf(command, inputs);
     outcome = inContext(context, [&] { return command.build(graph, inputs); });
     if (outcome.teem != nullptr) {

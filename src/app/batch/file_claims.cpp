@@ -12,7 +12,9 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
   const bool namesOutput = request.output.value_or("-") != "-";
   if (jobs.empty() || (!namesOutput && jobs[0].sideOutputs.empty())) return;
   std::map<std::string, std::optional<size_t>> readers;
+  std::set<std::string> rawInputs;
   for (const Job& job : jobs) {
+    for (const Words& ofStep : job.rawInputs) rawInputs.insert(ofStep.begin(), ofStep.end());
     for (const FileName& name : job.sideOutputs) {
       addWriting(job, name.path(), {.format = formatFor(name.path(), nullptr, request)});
     }
@@ -38,8 +40,8 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
   if (request.filesFrom) addReading(std::nullopt, *request.filesFrom, {});
   for (const Step& step : request.steps) {
     if (step.operandList) addReading(std::nullopt, *step.operandList, {});
-    for (const std::string& path : step.command->rawInputs()) addReading(std::nullopt, path, {});
   }
+  for (const std::string& path : rawInputs) addReading(std::nullopt, path, {});
 }
 
 void FileClaims::addOpened(const Job& job, const Chain& chain, const OutputFiles& outputs) {

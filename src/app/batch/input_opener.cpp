@@ -34,15 +34,20 @@ std::shared_ptr<FileSource> InputOpener::open(const std::string& path) const {
                              : std::make_shared<FileSource>(path, allowance_, opening_);
 }
 
-std::vector<std::shared_ptr<FileSource>> InputOpener::openAll(const Words& paths) const {
-  constexpr size_t kMostOpenAtOnce = 4;
+std::vector<std::shared_ptr<FileSource>> InputOpener::openAll(const Words& operands,
+                                                              const cmds::Command& command) const {
+  constexpr int64_t kMostOpenAtOnce = 4;
+  const bool areMany = std::ssize(operands) - std::ranges::count(operands, "-") > kMostOpenAtOnce;
   std::vector<std::shared_ptr<FileSource>> sources;
-  for (const std::string& path : paths) {
-    const bool defers = paths.size() > kMostOpenAtOnce && !io::isReadOnce(path);
+  for (size_t operand = 0; operand < operands.size(); ++operand) {
+    const std::string& path = operands[operand];
+    if (path == "-") continue;
+    const bool lendsHeader = command.ignoresSamplesOf(operand);
+    const bool defers = (areMany || lendsHeader) && !io::isReadOnce(path);
     const auto source =
         defers ? std::make_shared<FileSource>(path, allowance_, FileSource::Opening::Deferred)
                : open(path);
-    for (size_t back = 1; back <= std::min(lead_ + 1, sources.size()); ++back) {
+    for (size_t back = 1; back <= std::min(lead_ + 1, sources.size()) && !lendsHeader; ++back) {
       sources[sources.size() - back]->precede(source);
     }
     sources.push_back(source);

@@ -92,6 +92,9 @@ std::vector<Job> listJobs(const Request& request) {
       for (const std::string& pattern : step.command->sideOutputs()) {
         job.sideOutputs.emplace_back(pattern, input, job.index);
       }
+      for (std::string& name : job.rawInputs.emplace_back(step.command->rawInputs())) {
+        if (!step.command->isTeems()) name = operandOf(job, name);
+      }
     }
   }
   if (request.output == "-" && jobs.size() > 1) {

@@ -19,6 +19,9 @@ struct Job {
   // Those of all its steps, in order.
   std::vector<FileName> sideOutputs;
 
+  // For each step: the files that it reads, but not as arrays.
+  std::vector<Words> rawInputs;
+
   // Every array that it reads from a file, as often as it is named.
   [[nodiscard]] Words reads() const;
 };

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/affine.h"
 #include "core/derivation.h"
 
 // The key/values of other programs that depend on an array's axes or values.
@@ -21,5 +22,10 @@ bool isLabelMap(const Header& header);
 
 // Rewrites the key/values that `output` took from `input`, and removes those that it cannot.
 DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header& output);
+
+// A Derivation cannot describe a turn, after which reviseKeys leaves each segment the whole grid.
+// This narrows them again. `toOutput` takes positions on the spatial axes, and `reach` is in the
+// input's.
+void narrowSegments(const Header& input, const Affine& toOutput, double reach, Header& output);
 
 }  // namespace gput

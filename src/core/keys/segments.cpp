@@ -197,6 +197,34 @@ void reviseSegments(Revision& revision) {
 
 }  // namespace keys
 
+void narrowSegments(const Header& input, const Affine& toOutput, double reach, Header& output) {
+  const std::vector<size_t> spatial = declaredAxes(output, false);
+  if (spatial.size() != 3) return;
+  for (auto& [key, value] : output.keyValues) {
+    // The new grid is no part of the old reference image.
+    if (key == keys::kOffsetKey) value = "0 0 0";
+    if (!matchesPattern(key, "Segment[0-9]*_Extent")) continue;
+    const std::vector<double> ends = toFiniteNumbers(valueOfKey(input, key).value_or(""));
+    if (ends.size() != 6 || !std::isfinite(reach)) continue;
+    const Vector3 low{ends[0], ends[2], ends[4]};
+    const Vector3 half = 0.5 * (Vector3{ends[1], ends[3], ends[5]} - low);
+    const Vector3 centre = toOutput.ofPoint(low + half);
+    if (!std::isfinite(length(centre) + length(half))) continue;
+    bool isEmpty = std::ranges::min(half) < 0;
+    std::vector<int64_t> narrowed;
+    for (size_t i = 0; i < 3; ++i) {
+      AxisChange spread;
+      for (size_t j = 0; j < 3; ++j) {
+        spread.reach += std::abs(toOutput.columns[j][i]) * (half[j] + reach);
+      }
+      const Range range = keys::reachedBy(centre[i], centre[i], spread, output.axes[spatial[i]].size);
+      isEmpty |= range.empty();
+      narrowed.insert(narrowed.end(), {range.begin, range.end - 1});
+    }
+    value = isEmpty ? "0 -1 0 -1 0 -1" : fmt::format("{}", fmt::join(narrowed, " "));
+  }
+}
+
 bool isLabelMap(const Header& header) {
   for (const char* key :
        {"Segmentation_SourceRepresentation", "Segmentation_MasterRepresentation"}) {

@@ -5,6 +5,7 @@
 
 #include "core/keys/keys.h"
 #include "core/length.h"
+#include "core/orientation.h"
 #include "core/vector3.h"
 #include "core/world_grid.h"
 #include "io/axis_parts.h"
@@ -14,9 +15,6 @@ namespace {
 
 // The steps along three axes, then the first voxel's centre, in RAS.
 using VoxelToWorld = std::array<Vector3, 4>;
-
-// As ITK names it. It tells a template's space from the scanner's, and 0 marks a guess.
-constexpr const char* kFormCodeKey = "sform_code";
 
 // By NIfTI's code.
 constexpr std::array<const char*, 4> kLengthUnits{"", "m", "mm", "um"};
@@ -174,8 +172,6 @@ Words readNiftiGeometry(const NiftiStart& start, std::span<Axis> spatial, Header
   }
   return {};
 }
-
-bool isGuessedOrientation(const Header& header) { return valueOfKey(header, kFormCodeKey) == "0"; }
 
 void writeNiftiGeometry(const Header& header, const std::vector<size_t>& spatial,
                         NiftiFields& fields) {

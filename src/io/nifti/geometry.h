@@ -13,9 +13,6 @@ namespace gput::io {
 // warnings.
 Words readNiftiGeometry(const NiftiStart& start, std::span<Axis> spatial, Header& header);
 
-// Whether the array comes from a file that stated none.
-bool isGuessedOrientation(const Header& header);
-
 // Sets both forms, the spacings and their unit. `fields` has its sizes already.
 void writeNiftiGeometry(const Header& header, const std::vector<size_t>& spatial,
                         NiftiFields& fields);

@@ -1,3 +1,4 @@
+#include "core/orientation.h"
 #include "io/nifti/nifti.h"
 
 #include <algorithm>

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/error.h"
+
 namespace gput::ops {
 namespace {
 
@@ -49,16 +51,37 @@ Array resample(Graph& graph, Array input, const Resampling& request) {
       convolving.axes.emplace_back(header.axes[axis].size);
       continue;
     }
-    describeAxis(output, axis, *sampling);
-    if (request.spacing) {
-      setSpacing(output.axes[axis], header.axes[axis], request.spacing->inUnitOf(header, axis));
-    }
+    describeSampling(output, axis, *sampling, request.spacings[axis]);
     double scale = curve.scale().inSamples(header, axis);
     // A width in world units stays what it is when the axis shrinks.
     if (!curve.scale().unit.empty()) scale *= std::min(1.0, sampling->ratio());
     convolving.axes.emplace_back(curve, scale, *sampling, request.normalises);
   }
   return convolve(graph, input, std::move(output), std::move(convolving), request.nonFinite);
+}
+
+int64_t roundedSize(double size, size_t axis) {
+  if (!(size >= 0.5 && size <= kMaxSamples))
+    throw Error("axis {} would have {:g} samples", axis, std::floor(size + 0.5));
+  return std::llround(std::floor(size + 0.5));
+}
+
+Sampling samplingAt(const Length& spacing, const Header& header, size_t axis, bool cells) {
+  const double step = spacing.inUnitOf(header, axis) / spacingOf(header, axis);
+  const int64_t size = header.axes[axis].size;
+  cells |= size == 1;
+  const int64_t intervals =
+      roundedSize(std::max(1.0, static_cast<double>(cells ? size : size - 1) / step), axis);
+  const double centre = static_cast<double>(size - 1) / 2;
+  const double half = static_cast<double>(intervals) * step / 2;
+  return {size, cells ? intervals : intervals + 1, cells, centre - half, centre + half};
+}
+
+void describeSampling(Header& header, size_t axis, const Sampling& sampling,
+                      const std::optional<Length>& spacing) {
+  const Axis before = header.axes[axis];
+  describeAxis(header, axis, sampling);
+  if (spacing) setSpacing(header.axes[axis], before, spacing->inUnitOf(header, axis));
 }
 
 }  // namespace gput::ops

@@ -19,12 +19,23 @@ struct Resampling {
   Edges edges;
   SampleType type;
 
-  // Set when the samplings were chosen to give this.
-  std::optional<Length> spacing;
+  // For each axis: set when its sampling was chosen to give this.
+  std::vector<std::optional<Length>> spacings;
 
   NonFinite nonFinite = NonFinite::Spreads;
 };
 
 Array resample(Graph& graph, Array input, const Resampling& request);
+
+// Throws Error when no axis can have that many samples.
+int64_t roundedSize(double size, size_t axis);
+
+// The spacing is met exactly, so the new samples may cover a little more or less, about the same
+// centre.
+Sampling samplingAt(const Length& spacing, const Header& header, size_t axis, bool cells);
+
+// Makes an axis, and the origin, those of the new samples.
+void describeSampling(Header& header, size_t axis, const Sampling& sampling,
+                      const std::optional<Length>& spacing);
 
 }  // namespace gput::ops

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <set>
 
+#include "core/error.h"
 #include "core/text.h"
 #include "ops/rearrange/rearrangement.h"
 #include "ops/rearrange/reshape.h"
@@ -48,6 +49,17 @@ std::vector<AxisOrigin> originsOf(const Box& box) {
   std::vector<AxisOrigin> origins;
   for (const Range& range : box.axes) origins.push_back({origins.size(), range.begin});
   return origins;
+}
+
+AxisOrigin flipAxis(Header& header, size_t axis) {
+  const int64_t last = header.axisAt(axis).size - 1;
+  header.shiftOrigin(axis, static_cast<double>(last));
+  Axis& flipped = header.axes[axis];
+  std::swap(flipped.min, flipped.max);
+  flipped.spacing = -flipped.spacing;
+  for (double& component : flipped.direction) component = 0 - component;
+  if (last > 0) flipped.forgetFixedKind();
+  return {axis, last, -1};
 }
 
 // As a C cast gives it: toward zero and wrapping round, with 0 for what 64 bits cannot hold.
@@ -110,16 +122,10 @@ Array slice(Graph& graph, Array input, const Box& box, const std::vector<size_t>
 
 Array flip(Graph& graph, Array input, size_t axis) {
   Header output = input->header();
-  const int64_t last = output.axisAt(axis).size - 1;
-  output.shiftOrigin(axis, static_cast<double>(last));
-  Axis& flipped = output.axes[axis];
-  std::swap(flipped.min, flipped.max);
-  flipped.spacing = -flipped.spacing;
-  for (double& component : flipped.direction) component = 0 - component;
-  if (last > 0) flipped.forgetFixedKind();
+  const AxisOrigin flipped = flipAxis(output, axis);
   output.recordOperation("flip", std::to_string(axis));
   std::vector<AxisOrigin> origins = originsOf(Box::whole(output));
-  origins[axis] = {axis, last, -1};
+  origins[axis] = flipped;
   return graph.add(std::make_shared<Rearrangement>(input->header(), output, origins), input);
 }
 
@@ -133,6 +139,32 @@ Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
   }
   if (!operation.empty()) output.recordOperation(operation, arguments);
   return graph.add(std::make_shared<Rearrangement>(input->header(), output, origins), input);
+}
+
+Array reorient(Graph& graph, Array input, const std::vector<size_t>& spatial,
+               const std::vector<Side>& sides) {
+  const Header& header = input->header();
+  if (isGuessedOrientation(header) || !namesSides(header) || spatial.empty() ||
+      header.axes[spatial[0]].direction.empty()) {
+    throw Error("{}; say which way its axes run with `geometry --axes`",
+                isGuessedOrientation(header) ? "its orientation is only a guess"
+                                             : "it has no orientation");
+  }
+  const std::vector<Side> own = nearestSides(indexToLps(header, spatial), spatial.size());
+  Header output = header;
+  output.recordOperation("reorient");
+  std::vector<AxisOrigin> origins = originsOf(Box::whole(header));
+  auto place = spatial.begin();
+  for (const Side& side : sides) {
+    const auto found = std::ranges::find(own, side.coordinate, &Side::coordinate);
+    if (found == own.end()) continue;
+    const size_t axis = spatial[found - own.begin()];
+    output.axes[*place] = header.axes[axis];
+    origins[axis] = found->sign == side.sign ? AxisOrigin{*place} : flipAxis(output, *place);
+    ++place;
+  }
+  if (place != spatial.end()) throw Error("the code has no letter for one of its axes");
+  return graph.add(std::make_shared<Rearrangement>(header, output, origins), input);
 }
 
 Array tile(Graph& graph, Array input, std::array<size_t, 3> axes, std::array<int64_t, 2> sizes) {

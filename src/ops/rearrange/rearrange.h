@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "core/orientation.h"
 #include "engine/graph.h"
 #include "ops/boundary.h"
 
@@ -12,7 +13,7 @@ namespace gput::ops {
 
 Array crop(Graph& graph, Array input, const Box& box);
 
-// `box` holds the whole array.
+// `box` may also leave some of the array out.
 Array pad(Graph& graph, Array input, const Box& box, const Edges& edges);
 
 // Drops each of `axes`, of which `box` has one position.
@@ -24,6 +25,11 @@ Array flip(Graph& graph, Array input, size_t axis);
 // operation is named.
 Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
               std::string_view operation = {}, std::string_view arguments = {});
+
+// Permutes and flips `spatial` so that they run toward these sides, in this order. Of a picture,
+// the side that it does not extend toward is passed over.
+Array reorient(Graph& graph, Array input, const std::vector<size_t>& spatial,
+               const std::vector<Side>& sides);
 
 // Splits the first of `axes`, and merges its fast and slow part into the other two.
 Array tile(Graph& graph, Array input, std::array<size_t, 3> axes, std::array<int64_t, 2> sizes);

@@ -6,10 +6,9 @@
 #include "engine/graph.h"
 #include "ops/measure.h"
 #include "ops/render/camera.h"
+#include "ops/render/sampler.h"
 
 namespace gput::ops {
-
-enum class Sampler { Nearest = NEAREST, Tent = TENT, Cubic = CUBIC };
 
 struct RayRequest {
   CameraRequest camera;

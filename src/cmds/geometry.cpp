@@ -1,0 +1,178 @@
+#include "cmds/parsing/spatial_options.h"
+#include "core/error.h"
+#include "core/orientation.h"
+#include "core/teem.h"
+#include "core/world_grid.h"
+#include "ops/rearrange/reshape.h"
+
+namespace gput::cmds {
+namespace {
+
+std::string parseUnit(const std::string& word) {
+  if (inNanometres(word) == 0) throwUnknown("unit", word, {"nm", "um", "mm", "cm", "m"});
+  return shortUnit(word);
+}
+
+void setUnit(Header& header, size_t axis, const std::string& unit) {
+  if (header.axes[axis].direction.empty()) {
+    header.axes[axis].unit = unit;
+    return;
+  }
+  // A fourth coordinate is time.
+  header.spaceUnits.resize(header.spaceDimension);
+  std::fill_n(header.spaceUnits.begin(), std::min<size_t>(3, header.spaceDimension), unit);
+}
+
+void setStep(Axis& axis, double step) {
+  const double before = axis.worldStep();
+  if (!axis.direction.empty()) {
+    if (!(before > 0)) throw Error("a space direction is zero; give --axes too");
+    for (double& component : axis.direction) component = component / before * step;
+    return;
+  }
+  axis.spacing = axis.spacing < 0 || axis.max < axis.min ? -step : step;
+  if (!std::isnan(axis.max)) axis.max = axis.min + (axis.max - axis.min) / before * step;
+}
+
+// Turns each axis along a coordinate of the header's space. Its spacing and unit go with it.
+void setDirections(Header& header, const std::vector<size_t>& spatial,
+                   const std::vector<Side>& sides) {
+  const Header before = header;
+  std::string unit;
+  for (size_t i = 0; i < spatial.size(); ++i) {
+    const std::string& own = unitOf(before, spatial[i]);
+    if (unit.empty()) unit = own;
+    const double ratio = inNanometres(own) / inNanometres(unit);
+    Axis& axis = header.axes[spatial[i]];
+    const double step = axis.worldStep() > 0 ? axis.worldStep() : 1;
+    const auto [coordinate, sign] = sides[i];
+    axis.direction.assign(header.spaceDimension, 0);
+    axis.direction[coordinate] =
+        sign * signInLps(header, coordinate) * step * (std::isnormal(ratio) ? ratio : 1);
+    axis.spacing = axis.min = axis.max = kUnset;
+    axis.unit.clear();
+  }
+  if (!unit.empty()) setUnit(header, spatial[0], unit);
+  if (header.origin.empty()) header.origin.assign(header.spaceDimension, 0);
+}
+
+void growSpace(Header& header, size_t dimension) {
+  if (header.spaceDimension >= dimension) return;
+  header.spaceDimension = dimension;
+  header.measurementFrame.clear();
+  if (!header.origin.empty()) header.origin.resize(dimension);
+  if (!header.spaceUnits.empty()) header.spaceUnits.resize(dimension, header.spaceUnits.back());
+  for (Axis& axis : header.axes) {
+    if (!axis.direction.empty()) axis.direction.resize(dimension);
+  }
+}
+
+class Geometry : public HeaderCommand {
+ public:
+  Usage usage() override {
+    return {
+        "geometry",
+        "Set or correct the spacing, origin, orientation or units",
+        {"Changes only the header, and so moves the samples in the world; `reorient` and `reslice` "
+         "keep them in place. It starts no device.",
+         "Whatever is not given stays as it is. A file with no space gets one from --axes: RAS or "
+         "LAS if that is the code, else LPS."},
+        {spacingOption(spacings_, "The distance between samples."),
+         {"--origin", "COORDINATE...", "Where the first sample's centre lies, in the file's space.",
+          storeEach(origin_, parseFinite)},
+         {"--axes",
+          "CODE",
+          "The side that each axis runs toward, as RAS or LPS. Any tilt is forgotten.",
+          [this](const Words& words) { sides_ = parseSides(code_ = uppercase(words[0])); },
+          {"RAS", "LPS", "LAS"}},
+         {"--units",
+          "UNIT",
+          "What the spacings and origin are in: nm, um, mm, cm or m. No number is converted.",
+          store(unit_, parseUnit),
+          {"nm", "um", "mm", "cm", "m"}},
+         channelAxisOption(roles_)},
+        {{"Correct the distance between slices:",
+          "gput geometry --spacing = = 1.25 -i data/txs.nrrd -o fixed.nrrd"},
+         {"Say that a volume was stored from the head down:",
+          "gput geometry --axes LPI --origin 0 0 0 -i data/txs.nrrd -o down.nrrd"}}};
+  }
+
+  void check() override {
+    if (spacings_.empty() && origin_.empty() && sides_.empty() && unit_.empty()) {
+      throw UsageError("give --spacing, --origin, --axes or --units");
+    }
+  }
+
+  Outcome build(Graph& graph, Arrays inputs) override {
+    Header output = inputs[0]->header();
+    AxisRoles roles = roles_;
+    if (sides_.size() == 3 || spacings_.size() == 3) roles.leastSpatialAxes = 3;
+    const std::vector<size_t> spatial = axesFor("--axes", sides_.size(), output, roles);
+    if (spatial.empty()) throw Error("this {} array has no spatial axis", output.shapeText());
+    const Spacings spacings = onEachAxis("--spacing", spacings_, output, roles);
+    for (const size_t axis : spatial) {
+      if (!unit_.empty()) setUnit(output, axis, unit_);
+    }
+    if (!sides_.empty()) orient(output, spatial);
+    for (const size_t axis : spatial) {
+      if (const std::optional<Length>& spacing = spacings[axis]) {
+        space(output, axis, *spacing, spatial[0]);
+      }
+    }
+    if (!origin_.empty()) place(output, spatial);
+    teem::checkConsistency(output);
+    return ops::withHeader(graph, inputs[0], std::move(output));
+  }
+
+ private:
+  void orient(Header& header, const std::vector<size_t>& spatial) const {
+    if (!namesSides(header)) {
+      const std::string name = code_ == "RAS" || code_ == "LAS" ? code_ : "LPS";
+      if (header.spaceDimension > 4) throw Error("its space has too many dimensions for --axes");
+      growSpace(header, 3);
+      header.space = teem::findSpace(header.spaceDimension == 4 ? name + "T" : name).value_or("");
+    }
+    setDirections(header, spatial, sides_);
+    if (!isGuessedOrientation(header)) return;
+    std::erase_if(header.keyValues, [](const auto& entry) { return entry.first == kFormCodeKey; });
+  }
+
+  // An axis with no unit takes that of the spacing, or else that of the first axis.
+  static void space(Header& header, size_t axis, const Length& spacing, size_t firstAxis) {
+    const std::string unit = spacing.unit.empty() ? unitOf(header, firstAxis) : spacing.unit;
+    if (unitOf(header, axis).empty() && !unit.empty()) setUnit(header, axis, shortUnit(unit));
+    setStep(header.axes[axis], spacing.inUnitOf(header, axis));
+  }
+
+  // Only a space can hold an origin, so a file without gets one that has no name.
+  void place(Header& header, const std::vector<size_t>& spatial) const {
+    if (header.axes[spatial[0]].direction.empty()) {
+      growSpace(header, std::max(spatial.size(), std::min<size_t>(3, origin_.size())));
+      std::vector<Side> sides;
+      for (size_t i = 0; i < spatial.size(); ++i) {
+        const Axis& axis = header.axes[spatial[i]];
+        const bool isReversed = axis.spacing < 0 || axis.max < axis.min;
+        sides.push_back({i, (isReversed ? -1 : 1) * signInLps(header, i)});
+      }
+      setDirections(header, spatial, sides);
+    }
+    if (origin_.size() != header.spaceDimension) {
+      throw Error("--origin needs {} numbers, one for each dimension of the space",
+                  header.spaceDimension);
+    }
+    header.origin = origin_;
+  }
+
+  Spacings spacings_;
+  std::vector<double> origin_;
+  std::string code_;
+  std::vector<Side> sides_;
+  std::string unit_;
+  AxisRoles roles_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeGeometry() { return std::make_unique<Geometry>(); }
+
+}  // namespace gput::cmds

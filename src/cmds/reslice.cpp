@@ -1,0 +1,132 @@
+#include "ops/render/reslice.h"
+#include "cmds/parsing/spatial_options.h"
+#include "cmds/parsing/transform_file.h"
+#include "core/error.h"
+#include "core/orientation.h"
+
+namespace gput::cmds {
+namespace {
+
+// A slip of the decimal point or of the unit would otherwise fill the disk.
+void checkGrowth(const ops::Grid& before, const ops::Grid& after) {
+  const auto countOf = [](const Vector3& sizes) { return sizes[0] * sizes[1] * sizes[2]; };
+  const double count = countOf(after.sizes());
+  if (count > 0x1p32 && count > 1000 * countOf(before.sizes())) {
+    throw Error("the result would be {}, over 1000 times as many samples; check the spacing",
+                after.header.shapeText());
+  }
+}
+
+class Reslice : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "reslice",
+        "Sample a volume on another grid, or through a transform",
+        {"Takes each sample of the result from the input at the same place in the world, or where "
+         "the transform sends that place. LPS and RAS files mix. The grid is the input's or that "
+         "of --like, and --upright and --spacing then change it.",
+         "A point is inside up to half a voxel past the outer centres. The result has the input's "
+         "type, rounded, and its channels and series. Nothing is smoothed first: to shrink a "
+         "volume much, use `resample`."},
+        {{"--like", "FILE", "Take this file's grid. Only its header is read.", storeText(like_)},
+         spacingOption(spacings_, "The new spacing, about the same centre."),
+         {"--upright", "",
+          "Turn each axis to the nearest of the world's, and cover the whole volume. This removes "
+          "gantry tilt.",
+          raise(isUpright_)},
+         {"--transform", "FILE",
+          "Takes points of the result to points of the input, in LPS: a linear transform of ITK or "
+          "Slicer (.tfm), or a 4x4 matrix as text.",
+          storeText(transformName_)},
+         {"--invert", "", "Use the inverse of the transform.", raise(inverts_)},
+         samplerOption(sampler_),
+         {"--background", "V", "For points outside the input. Default: 0.",
+          store(background_, parseNumber)},
+         channelAxisOption(roles_)},
+        {{"Make the voxels 1 mm cubes along the world's axes:",
+          "gput reslice --upright --spacing 1 -i data/txs.nrrd -o cubes.nrrd"},
+         {"Bring a result back onto the grid of its scan:",
+          "gput resample --spacing 2 -i data/txs.nrrd then reslice --like data/txs.nrrd -o "
+          "back.nrrd"},
+         {"Apply a registration:",
+          "gput reslice --transform data/turn.tfm -i data/txs.nrrd -o turned.nrrd"}}};
+  }
+
+  void check() override {
+    if (inverts_ && !transformName_) throw UsageError("--invert needs a --transform");
+    if (!like_ && spacings_.empty() && !isUpright_ && !transformName_) {
+      throw UsageError("give --like, --spacing, --upright or --transform");
+    }
+  }
+
+  [[nodiscard]] Words operands() const override {
+    return like_ ? Words{std::string(kMainInput), *like_} : Words{"-"};
+  }
+
+  [[nodiscard]] bool ignoresSamplesOf(size_t operand) const override { return operand == 1; }
+
+  [[nodiscard]] Words rawInputs() const override {
+    return transformName_ ? Words{*transformName_} : Words();
+  }
+
+  // It is not read again, since it may be a pipe.
+  void nameRawInputs(const Words& files) override {
+    if (files == transformRead_) return;
+    transform_ = inverts_ ? readTransform(files[0]).inverse() : readTransform(files[0]);
+    transformRead_ = files;
+  }
+
+  Outcome build(Graph& graph, Arrays inputs) override {
+    const Header& input = inputs[0]->header();
+    AxisRoles roles = roles_;
+    if (spacings_.size() == 3) roles.leastSpatialAxes = 3;
+    const ops::Grid own(input, roles.spatialAxes(input));
+    const ops::Grid base = like_ ? gridLike(graph, inputs[1]->header(), own) : own;
+    ops::Grid grid = base;
+    if (isUpright_) grid = grid.upright(like_ ? Affine{} : transform_.inverse());
+    if (!spacings_.empty()) {
+      grid = grid.respaced(onEachAxis("--spacing", spacings_, grid.header, {3, AxisRoles::kNone}));
+    }
+    checkGrowth(base, grid);
+    return ops::reslice(graph, inputs[0], {grid, transform_, sampler_, background_, roles});
+  }
+
+ private:
+  [[nodiscard]] ops::Grid gridLike(Graph& graph, const Header& reference,
+                                   const ops::Grid& own) const {
+    const AxisRoles roles{std::max<size_t>(2, own.header.axes.size())};
+    const ops::Grid theirs = inContext("the reference", [&] {
+      return ops::Grid(reference, roles.spatialAxes(reference));
+    });
+    // A transform from ITK counts from the first sample of each.
+    ops::Grid grid = theirs.seenFrom(own, !transformName_);
+    if (transformName_) return grid;
+    if (isGuessedOrientation(own.header) != isGuessedOrientation(reference)) {
+      graph.note("the orientation of one file is only a guess; `geometry --axes` states it");
+    }
+    const auto isSpaced = [](const ops::Grid& any) { return any.header.axes[0].worldStep() > 0; };
+    if (!isSpaced(own) && !isSpaced(grid) && own.sizes() != grid.sizes()) {
+      graph.note("neither file has a spacing, so no pixel changes its size; `resample -s` does that");
+    }
+    return grid;
+  }
+
+  std::optional<std::string> like_;
+  Spacings spacings_;
+  bool isUpright_ = false;
+  std::optional<std::string> transformName_;
+  bool inverts_ = false;
+  std::optional<ops::Sampler> sampler_;
+  double background_ = 0;
+  AxisRoles roles_;
+
+  Words transformRead_;
+  Affine transform_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeReslice() { return std::make_unique<Reslice>(); }
+
+}  // namespace gput::cmds

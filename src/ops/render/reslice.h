@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "core/axis_roles.h"
+#include "engine/graph.h"
+#include "ops/render/grid.h"
+#include "ops/render/sampler.h"
+
+namespace gput::ops {
+
+struct Reslicing {
+  // One that came from another array is `seenFrom` the input's. With two axes it makes a picture.
+  Grid grid;
+
+  // Takes points of the grid to points of the input, in LPS.
+  Affine transform;
+
+  std::optional<Sampler> sampler;  // by default the nearest for a label map, else a tent
+  double background = 0;
+  AxisRoles roles;
+};
+
+// The grid's axes take the place of the input's spatial ones, and the others stay.
+Array reslice(Graph& graph, Array input, const Reslicing& request);
+
+}  // namespace gput::ops
