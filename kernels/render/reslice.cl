@@ -16,7 +16,8 @@ INLINE Place placeOf(V(long) position, int fractionBits) {
   Place place;
 #if WORK_BITS == 32
   place.whole = CONVERT(int, AS(ulong, position) >> USUAL_FRACTION_BITS);
-  place.t = CONVERT(float, AS(int, CONVERT(uint, position) >> 8)) * 0x1p-24f;
+  // As the digits of a float between 1 and 2, which saves a conversion.
+  place.t = AS(float, CONVERT(uint, position) >> 9 | as_uint(1.0f)) - 1;
 #else
   place.whole = CONVERT(int, position >> fractionBits);
   place.t = CONVERT(double, AS(ulong, position) << (64 - fractionBits) >> 11) * 0x1p-53;
@@ -33,11 +34,25 @@ INLINE Between betweenAt(Place place, int axis, Volume volume) {
   return between(lower, t, axis, volume);
 }
 
-INLINE V(WORK) blendAt(Samples in, Volume volume, const Place at[3], int sampler, bool isPaired) {
-  if (sampler == TENT) {
-    return tentOf(in, betweenAt(at[0], 0, volume), betweenAt(at[1], 1, volume),
-                  betweenAt(at[2], 2, volume), isPaired);
+// Whether no sample round these places is missing, so that nothing need be clamped.
+INLINE bool areWellInside(const Place at[3], Volume volume) {
+  V(int) isAtEdge = 0;
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    isAtEdge |= AS(uint, at[axis].whole) >= volume.size[axis] - 1;
   }
+  return !IS_ANY_SET(isAtEdge);
+}
+
+INLINE V(WORK) tentRound(Samples in, Volume volume, const Place at[3], bool isDense, bool clamps) {
+  Between on[3];
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    const Between plain = {along(at[axis].whole, axis, volume), at[axis].t, volume.stride[axis]};
+    on[axis] = clamps ? betweenAt(at[axis], axis, volume) : plain;
+  }
+  return tentOf(in, on[0], on[1], on[2], TAKES_PAIRS && isDense);
+}
+
+INLINE V(WORK) cubicRound(Samples in, Volume volume, const Place at[3]) {
   V(WORK) weight[3][4];
   V(int) offset[3][4];
   UNROLLED for (int axis = 0; axis < 3; ++axis) {
@@ -112,7 +127,7 @@ INLINE void copySamples(global const void* in, V(int) offsets, Target to, const 
 }
 
 INLINE void makeSamples(global const void* first, Volume volume, const Slices* slices,
-                        const V(long) position[3], Target to, int sampler, bool isPaired) {
+                        const V(long) position[3], Target to, int sampler, bool isDense) {
   Place at[3];
   V(int) isInside = -1, offsets = 0;
   UNROLLED for (int axis = 0; axis < 3; ++axis) {
@@ -127,17 +142,20 @@ INLINE void makeSamples(global const void* first, Volume volume, const Slices* s
   const Samples in = {first, slices->type};
 #endif
   V(BITS) bits = (BITS)slices->background;
-  if (IS_ANY_SET(isInside)) {
-    const V(BITS) blended = bitsOfBlend(blendAt(in, volume, at, sampler, isPaired), slices->type);
-    bits = CONVERT(BITS, isInside) ? blended : bits;
+  if (sampler == TENT && isDense && areWellInside(at, volume)) {
+    bits = bitsOfBlend(tentRound(in, volume, at, isDense, false), slices->type);
+  } else if (IS_ANY_SET(isInside)) {
+    const V(WORK) blended = sampler == TENT ? tentRound(in, volume, at, isDense, true)
+                                            : cubicRound(in, volume, at);
+    bits = CONVERT(BITS, isInside) ? bitsOfBlend(blended, slices->type) : bits;
   }
   put(bits, to, slices->type);
 }
 
 // On a GPU, the work items of a group take turns along z.
 INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices, global void* out,
-                      int sampler, bool isPaired) {
-  if (isPaired) volume.stride[0] = 1;
+                      int sampler, bool isDense) {
+  if (isDense) volume.stride[0] = 1;
   const int width = CPU ? slices->block[0] : 1, height = CPU ? slices->block[1] : 1;
   const int turns = CPU ? 1 : get_local_size(2);
   const int left = get_global_id(0) * width, top = get_global_id(1) * height;
@@ -160,7 +178,7 @@ INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices
         const Target to = {
             out, (left + x) * slices->stride[0] + (top + y) * slices->stride[1] + z * slices->stride[2],
             slices->stride[0], CPU ? min(LANES, right - left - x) : 1};
-        makeSamples(in, volume, slices, position, to, sampler, isPaired);
+        makeSamples(in, volume, slices, position, to, sampler, isDense);
       }
     }
     UNROLLED for (int axis = 0; axis < 3; ++axis) corner[axis] += turns * slices->step[2][axis];
@@ -171,13 +189,16 @@ INLINE void reslice(global const uchar* in, Volume volume, Slices slices, global
                     int sampler) {
 #ifdef IN
   slices.type = IN_TYPE;
+  const bool isDense = IS_DENSE(volume);
+#else
+  const bool isDense = false;
 #endif
   volume.firstPlane = 0;
   const int bytes = bytesOf(slices.type);
   for (int layer = 0; layer < slices.layers.count; ++layer) {
     global const uchar* const from = in + (volume.start + layer * slices.layers.inStride) * bytes;
     global uchar* const to = out + (slices.start + layer * slices.layers.outStride) * bytes;
-    if (sampler == TENT && CAN_PAIR(volume)) {
+    if (sampler == TENT && isDense) {
       makeBlock(from, volume, &slices, to, sampler, true);
     } else {
       makeBlock(from, volume, &slices, to, sampler, false);

@@ -18,21 +18,26 @@ INLINE V(WORK) fetch(Samples in, V(int) offsets) {
 }
 #define ARE_FLOATS IN_FLOATING
 #else
-// Their type is an argument.
+// Their type is an argument, and one that has no class of its own.
 typedef struct {
   global const void* first;
   int type;
 } Samples;
 
+// clang-format off
+#define DEFINE_GATHER_OF(T) DEFINE_GATHER(T##Gather, T, T, READ_ONE)
+DEFINE_GATHER_OF(char) DEFINE_GATHER_OF(int) DEFINE_GATHER_OF(uint) DEFINE_GATHER_OF(long)
+DEFINE_GATHER_OF(ulong) IF_DOUBLES(DEFINE_GATHER_OF(double))
+
 SELDOM V(WORK) fetch(Samples in, V(int) offsets) {
-  int offset[LANES];
-  WORK lanes[LANES];
-  STORE(offsets, offset);
-#define FETCH_AS(T) \
-  ROLLED_ON_CPU FOR_EACH_LANE(lane) lanes[lane] = ((global const T*)in.first)[offset[lane]]
-  WITH_TYPE(in.type, FETCH_AS)
-  return LOAD(lanes);
+#define FETCH_AS(T) return CONVERT(WORK, T##Gather(in.first, offsets))
+  switch (in.type) {
+    LARGE_CASES(FETCH_AS)
+    IF_DOUBLES(case DOUBLES: FETCH_AS(double);)
+    default: FETCH_AS(char);
+  }
 }
+// clang-format on
 #define ARE_FLOATS true
 #endif
 
@@ -91,8 +96,9 @@ INLINE Between between(V(int) lower, V(WORK) t, int axis, Volume volume) {
   return found;
 }
 
-// Whether tentOf can take neighbours in x with one load.
-#define CAN_PAIR(volume) (CPU && !ARE_FLOATS && volume.stride[0] == 1 && volume.size[0] > 1)
+// Whether neighbours in x lie side by side, and whether tentOf can then take two with one load.
+#define IS_DENSE(volume) (volume.stride[0] == 1 && volume.size[0] > 1)
+#define TAKES_PAIRS (CPU && !ARE_FLOATS)
 
 INLINE V(WORK) tentOf(Samples in, Between x, Between y, Between z, bool isPaired) {
   const V(int) offsets = x.lower + y.lower + z.lower;
@@ -188,7 +194,7 @@ INLINE V(WORK) cubicAt(Samples in, Volume volume, Point at) {
 }
 
 INLINE V(WORK) sampleAt(Samples in, Volume volume, Point at, int sampler) {
-  if (sampler == TENT && CAN_PAIR(volume)) return tentAt(in, volume, at, true);
+  if (sampler == TENT && TAKES_PAIRS && IS_DENSE(volume)) return tentAt(in, volume, at, true);
   if (sampler == TENT) return tentAt(in, volume, at, false);
   return sampler == NEAREST ? nearestAt(in, volume, at) : cubicAt(in, volume, at);
 }

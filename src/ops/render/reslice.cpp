@@ -91,7 +91,8 @@ class Reslicer : public Node {
   // Where each slab cuts through many planes, all share one copy of the volume if that fits.
   [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
     Box volumes = all_;
-    for (size_t i = 0; i < from_.layers.size(); ++i) volumes[from_.layers[i]] = made[to_.layers[i]];
+    const auto series = static_cast<int64_t>(volumes.axes.size() - from_.spatial.back() - 1);
+    std::copy_n(made.axes.rbegin(), series, volumes.axes.rbegin());
     if (!isSteep_ || volumes.count() > size.most) return Node::parts(made, size);
     return {1, [volumes](int64_t) { return Part{{{0, volumes}}}; }};
   }
@@ -152,13 +153,16 @@ class Reslicer : public Node {
     return slices;
   }
 
-  // Sets the block that a work item makes.
+  // Sets the block that a work item makes. Neighbouring work reaches far along whichever axis
+  // follows the input's rows, so that it shares cache lines.
   static gpu::Grid shareOut(Slices& slices, const gpu::Traits& traits) {
+    const size_t alongRows = std::ranges::max({0, 1, 2}, {}, [&](int axis) { return std::abs(slices.step[axis][0]); });
+    constexpr std::array<std::array<int64_t, 3>, 3> kGroups{{{16, 8, 1}, {8, 16, 1}, {8, 1, 16}}};
     gpu::Grid grid;
-    std::array<int32_t, 3> block{32, 16, 16};
+    std::array<int32_t, 3> block{alongRows == 0 ? 32 : 16, 16, 16};
     if (!traits.cpuTraversal) {
       block = {1, 1, 8};
-      grid.group = slices.size[2] == 1 ? std::array<int64_t, 3>{16, 8, 1} : std::array<int64_t, 3>{8, 8, 2};
+      grid.group = kGroups[alongRows];
     }
     if (const auto tune = environment("GPUT_TUNE")) {  // TUNE
       const auto n = toFiniteNumbers(*tune);  // TUNE
