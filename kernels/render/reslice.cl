@@ -30,7 +30,8 @@ INLINE Between betweenAt(Place place, int axis, Volume volume) {
   const V(int) above = GREATER(place.whole, SPLAT(int, 0));
   const V(int) lower = LESSER(above, SPLAT(int, lastLowerOn(axis, volume)));
   // Past either end, that is 0 or 1.
-  const V(WORK) t = clamped(CONVERT(WORK, place.whole - lower) + place.t, 0, countOn(axis, volume) > 1);
+  const V(WORK) t =
+      clamped(CONVERT(WORK, place.whole - lower) + place.t, 0, countOn(axis, volume) > 1);
   return between(lower, t, axis, volume);
 }
 
@@ -145,8 +146,8 @@ INLINE void makeSamples(global const void* first, Volume volume, const Slices* s
   if (sampler == TENT && isDense && areWellInside(at, volume)) {
     bits = bitsOfBlend(tentRound(in, volume, at, isDense, false), slices->type);
   } else if (IS_ANY_SET(isInside)) {
-    const V(WORK) blended = sampler == TENT ? tentRound(in, volume, at, isDense, true)
-                                            : cubicRound(in, volume, at);
+    const V(WORK) blended =
+        sampler == TENT ? tentRound(in, volume, at, isDense, true) : cubicRound(in, volume, at);
     bits = CONVERT(BITS, isInside) ? bitsOfBlend(blended, slices->type) : bits;
   }
   put(bits, to, slices->type);
@@ -165,8 +166,9 @@ INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices
   if (left >= right || top >= bottom) return;
   V(long) corner[3];
   UNROLLED for (int axis = 0; axis < 3; ++axis) {
-    corner[axis] = CONVERT(long, left + laneNumbers()) * slices->step[0][axis] +
-                   (slices->origin[axis] + top * slices->step[1][axis] + front * slices->step[2][axis]);
+    corner[axis] =
+        CONVERT(long, left + laneNumbers()) * slices->step[0][axis] +
+        (slices->origin[axis] + top * slices->step[1][axis] + front * slices->step[2][axis]);
   }
   for (int z = front; z < back; z += turns) {
     for (int y = 0; y < (CPU ? bottom - top : 1); ++y) {
@@ -176,7 +178,8 @@ INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices
           position[axis] = corner[axis] + (x * slices->step[0][axis] + y * slices->step[1][axis]);
         }
         const Target to = {
-            out, (left + x) * slices->stride[0] + (top + y) * slices->stride[1] + z * slices->stride[2],
+            out,
+            (left + x) * slices->stride[0] + (top + y) * slices->stride[1] + z * slices->stride[2],
             slices->stride[0], CPU ? min(LANES, right - left - x) : 1};
         makeSamples(in, volume, slices, position, to, sampler, isDense);
       }
@@ -207,9 +210,9 @@ INLINE void reslice(global const uchar* in, Volume volume, Slices slices, global
 }
 
 // Each has a kernel of its own, or the cubic's registers would limit the others on a GPU.
-#define DEFINE_RESLICE(name, sampler)                                                           \
+#define DEFINE_RESLICE(name, sampler)                                                         \
   kernel void name(global const uchar* in, Volume volume, Slices slices, global uchar* out) { \
-    reslice(in, volume, slices, out, sampler);                                                 \
+    reslice(in, volume, slices, out, sampler);                                                \
   }
 
 #if BLENDS

@@ -9,18 +9,19 @@ namespace {
 class Pad : public Command {
  public:
   Usage usage() override {
-    Usage usage{"pad",
-                "Add samples round the edges",
-                {"As `unu pad`. The corners are positions in the input, at or beyond its own, and "
-                 "the origin "
-                 "moves so that no sample changes its place in the world. --size takes the place "
-                 "of both corners."},
-                corners_.options("The first position on each axis: 0 or less.",
-                                 "The last position on each axis: M, the input's last, or M+2, two "
-                                 "after it. m+9 is nine after -min."),
-                {{"Add a border of zeros to each slice:",
-                  "gput pad -min -8 -8 0 -max M+8 M+8 M -b pad -i data/txs.nrrd -o wider.nrrd"},
-                 {"Pad or crop to a cube:", "gput pad --size 256 256 256 -i data/txs.nrrd -o cube.nrrd"}}};
+    Usage usage{
+        "pad",
+        "Add samples round the edges",
+        {"As `unu pad`. The corners are positions in the input, at or beyond its own, and "
+         "the origin "
+         "moves so that no sample changes its place in the world. --size takes the place "
+         "of both corners."},
+        corners_.options("The first position on each axis: 0 or less.",
+                         "The last position on each axis: M, the input's last, or M+2, two "
+                         "after it. m+9 is nine after -min."),
+        {{"Add a border of zeros to each slice:",
+          "gput pad -min -8 -8 0 -max M+8 M+8 M -b pad -i data/txs.nrrd -o wider.nrrd"},
+         {"Pad or crop to a cube:", "gput pad --size 256 256 256 -i data/txs.nrrd -o cube.nrrd"}}};
     for (Option& corner : usage.options) {
       corner.required = false;
       corner.set = [this, set = corner.set](const Words& words) {
@@ -39,7 +40,8 @@ class Pad : public Command {
         "What to add: bleed repeats the edge, wrap the other side, mirror a reflection, "
         "pad the value of -v. Default: bleed, or pad with --size.",
         boundary_, boundaries));
-    usage.options.insert(usage.options.end(), {edgeOptions(edges_).back(), channelAxisOption(roles_)});
+    usage.options.insert(usage.options.end(),
+                         {edgeOptions(edges_).back(), channelAxisOption(roles_)});
     return usage;
   }
 
@@ -47,7 +49,9 @@ class Pad : public Command {
     if (sizes_.empty() ? !corners_.isGiven() : hasCorner_) {
       throw UsageError("give either -min and -max, or --size");
     }
-    edges_.boundary = boundary_ != kNotGiven ? boundary_ : (sizes_.empty() ? ops::Boundary::Bleed : ops::Boundary::Pad);
+    edges_.boundary = boundary_ != kNotGiven
+                          ? boundary_
+                          : (sizes_.empty() ? ops::Boundary::Bleed : ops::Boundary::Pad);
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {

@@ -1,9 +1,9 @@
+#include "ops/convolve/resample.h"
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
 #include "cmds/parsing/spatial_options.h"
 #include "cmds/teem/teem_command.h"
 #include "core/error.h"
-#include "ops/convolve/resample.h"
 
 namespace gput::cmds {
 namespace {

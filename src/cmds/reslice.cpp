@@ -96,9 +96,8 @@ class Reslice : public Command {
   [[nodiscard]] ops::Grid gridLike(Graph& graph, const Header& reference,
                                    const ops::Grid& own) const {
     const AxisRoles roles{std::max<size_t>(2, own.header.axes.size())};
-    const ops::Grid theirs = inContext("the reference", [&] {
-      return ops::Grid(reference, roles.spatialAxes(reference));
-    });
+    const ops::Grid theirs = inContext(
+        "the reference", [&] { return ops::Grid(reference, roles.spatialAxes(reference)); });
     // A transform from ITK counts from the first sample of each.
     ops::Grid grid = theirs.seenFrom(own, !transformName_);
     if (transformName_) return grid;
@@ -107,7 +106,8 @@ class Reslice : public Command {
     }
     const auto isSpaced = [](const ops::Grid& any) { return any.header.axes[0].worldStep() > 0; };
     if (!isSpaced(own) && !isSpaced(grid) && own.sizes() != grid.sizes()) {
-      graph.note("neither file has a spacing, so no pixel changes its size; `resample -s` does that");
+      graph.note(
+          "neither file has a spacing, so no pixel changes its size; `resample -s` does that");
     }
     return grid;
   }

@@ -360,7 +360,9 @@ def test_the_form_code_is_that_of_the_grid(volume, own, theirs):
 
 def test_a_grid_that_misses_the_volume_gets_a_note():
     itk.WriteTransform(itk.TranslationTransform(3, [0.5, 500, 0]), "t.tfm")
-    result = run("reslice --transform t.tfm --background nan", in_space(noise((5, 4, 3), "float32")))
+    result = run(
+        "reslice --transform t.tfm --background nan", in_space(noise((5, 4, 3), "float32"))
+    )
     assert np.isnan(decode(result.stdout).data).all()
     assert "misses the input" in result.stderr
 

@@ -31,7 +31,9 @@ def as_image(array):
 @pytest.mark.parametrize("seed", range(len(CODES)))
 def test_reorient_matches_nibabel(seed):
     rng, code = np.random.default_rng(seed), CODES[seed]
-    directions = rng.choice([-1, 1]) * OBLIQUE @ Rotation.from_rotvec(rng.normal(size=3)).as_matrix()
+    directions = (
+        rng.choice([-1, 1]) * OBLIQUE @ Rotation.from_rotvec(rng.normal(size=3)).as_matrix()
+    )
     data = noise((7, 6, 5), TYPES[seed % len(TYPES)], seed)
     source = in_space(data, directions, space=rng.choice(["LPS", "RAS"]))
     image = as_image(source)
@@ -57,7 +59,10 @@ def test_reorient_takes_a_slice(volume):
 
 def test_reorient_keeps_key_values_true():
     assert_extents_cover(apply(f"reorient --to SRA -i {REPORTS}/21-two.seg.nrrd"), slack=3)
-    scan, result = load(REPORTS / "23-dwi.nrrd"), apply(f"reorient --to SRA -i {REPORTS}/23-dwi.nrrd")
+    scan, result = (
+        load(REPORTS / "23-dwi.nrrd"),
+        apply(f"reorient --to SRA -i {REPORTS}/23-dwi.nrrd"),
+    )
     assert result.key_values == scan.key_values
     assert_fields(result, scan, ["space", "measurement frame"])
 
@@ -123,7 +128,10 @@ def test_resample_meets_a_spacing_on_each_axis():
 
 def test_resample_by_spacings_is_resample_by_sizes():
     source = in_space(noise((2, 12, 9, 8), "int16"), np.diag([1, 2, 3]), kind="list")
-    result, wanted = apply("resample --spacing 2 = 1.5", source), apply("resample -s = 6 = 16", source)
+    result, wanted = (
+        apply("resample --spacing 2 = 1.5", source),
+        apply("resample -s = 6 = 16", source),
+    )
     assert_samples(result.data, wanted.data)
     assert_fields(result, wanted)
     assert gput("resample --spacing 2 2 2", source) == gput("resample --spacing 2", source)

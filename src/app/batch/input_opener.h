@@ -20,9 +20,10 @@ class InputOpener {
 
   [[nodiscard]] std::shared_ptr<FileSource> open(const std::string& path) const;
 
-  // The files of one step. Where there are many, each is open only while it is read.
-  [[nodiscard]] std::vector<std::shared_ptr<FileSource>> openAll(const Words& operands,
- const cmds::Command& command) const;
+  // The files among the operands of one step. Where there are many, each is open only while it is
+  // read.
+  [[nodiscard]] std::vector<std::shared_ptr<FileSource>> openAll(
+      const Words& operands, const cmds::Command& command) const;
 
   // How many files may be read ahead of the one that is in use.
   [[nodiscard]] size_t lead() const { return lead_; }

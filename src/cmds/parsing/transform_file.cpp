@@ -62,15 +62,21 @@ struct ItkTransform {
 
   void checkKind() const {
     const size_t n = dimension();
-    const std::map<std::string, size_t> counts{
-        {"IdentityTransform", 0},       {"TranslationTransform", n},
-        {"ScaleTransform", n},          {"AffineTransform", n * n + n},
-        {"Rigid3DTransform", 12},       {"MatrixOffsetTransformBase", n * n + n},
-        {"Rigid2DTransform", 3},        {"Euler2DTransform", 3},
-        {"Similarity2DTransform", 4},   {"Euler3DTransform", 6},
-        {"VersorTransform", 3},         {"VersorRigid3DTransform", 6},
-        {"Similarity3DTransform", 7},   {"ScaleVersor3DTransform", 9},
-        {"ScaleSkewVersor3DTransform", 15}};
+    const std::map<std::string, size_t> counts{{"IdentityTransform", 0},
+                                               {"TranslationTransform", n},
+                                               {"ScaleTransform", n},
+                                               {"AffineTransform", n * n + n},
+                                               {"Rigid3DTransform", 12},
+                                               {"MatrixOffsetTransformBase", n * n + n},
+                                               {"Rigid2DTransform", 3},
+                                               {"Euler2DTransform", 3},
+                                               {"Similarity2DTransform", 4},
+                                               {"Euler3DTransform", 6},
+                                               {"VersorTransform", 3},
+                                               {"VersorRigid3DTransform", 6},
+                                               {"Similarity3DTransform", 7},
+                                               {"ScaleVersor3DTransform", 9},
+                                               {"ScaleSkewVersor3DTransform", 15}};
     const bool isOfOtherDimension = kind().find(n == 2 ? "3D" : "2D") != std::string::npos ||
                                     (n == 2 && kind() == "VersorTransform");
     if (!counts.contains(kind()) || isOfOtherDimension ||
@@ -96,7 +102,8 @@ struct ItkTransform {
     if (is("ScaleTransform")) return Affine::scaling(vectorAt(p, 0, 1));
     if (is("VersorTransform")) return turningBy(vectorAt(p, 0));
     if (is("Euler2D") || is("Rigid2D")) return thenMoved(turning(z, p[0]), 1);
-    if (is("Similarity2D")) return thenMoved(Affine::scaling({p[0], p[0], 1}) * turning(z, p[1]), 2);
+    if (is("Similarity2D"))
+      return thenMoved(Affine::scaling({p[0], p[0], 1}) * turning(z, p[1]), 2);
     if (is("Euler3D")) {
       const bool isZyx = fixed.size() > 3 && fixed[3] != 0;
       const Affine aboutX = turning(x, p[0]);

@@ -217,7 +217,8 @@ void narrowSegments(const Header& input, const Affine& toOutput, double reach, H
       for (size_t j = 0; j < 3; ++j) {
         spread.reach += std::abs(toOutput.columns[j][i]) * (half[j] + reach);
       }
-      const Range range = keys::reachedBy(centre[i], centre[i], spread, output.axes[spatial[i]].size);
+      const Range range =
+          keys::reachedBy(centre[i], centre[i], spread, output.axes[spatial[i]].size);
       isEmpty |= range.empty();
       narrowed.insert(narrowed.end(), {range.begin, range.end - 1});
     }

@@ -1,5 +1,5 @@
-#include "core/orientation.h"
 #include "io/nifti/nifti.h"
+#include "core/orientation.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -146,9 +146,9 @@ Array reorient(Graph& graph, Array input, const std::vector<size_t>& spatial,
   const Header& header = input->header();
   if (isGuessedOrientation(header) || !namesSides(header) || spatial.empty() ||
       header.axes[spatial[0]].direction.empty()) {
-    throw Error("{}; say which way its axes run with `geometry --axes`",
-                isGuessedOrientation(header) ? "its orientation is only a guess"
-                                             : "it has no orientation");
+    throw Error(
+        "{}; say which way its axes run with `geometry --axes`",
+        isGuessedOrientation(header) ? "its orientation is only a guess" : "it has no orientation");
   }
   const std::vector<Side> own = nearestSides(indexToLps(header, spatial), spatial.size());
   Header output = header;

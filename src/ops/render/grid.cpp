@@ -110,11 +110,13 @@ Grid Grid::upright(const Affine& move) const {
     // Slices that are upright already, and only slide along each other, stay where they are.
     const Vector3 normal = toIndex.transposed().columns[i];
     const bool staysPut = std::abs(unit(normal)[coordinate]) > 1 - 1e-12;
-    const double step = staysPut ? std::abs(moved.columns[i][coordinate]) : length(moved.columns[i]);
+    const double step =
+        staysPut ? std::abs(moved.columns[i][coordinate]) : length(moved.columns[i]);
     placed.columns[i][coordinate] = sign * step;
     if (i >= count) continue;
     double extent = 0;
-    for (size_t j = 0; j < count; ++j) extent += sizes()[j] * std::abs(moved.columns[j][coordinate]);
+    for (size_t j = 0; j < count; ++j)
+      extent += sizes()[j] * std::abs(moved.columns[j][coordinate]);
     // Other programs round their directions.
     constexpr double kNegligible = 0.01;
     Axis& axis = covering.header.axes[i];

@@ -13,7 +13,8 @@ using Ranges3 = std::array<Range, 3>;
 // so that every device, and every way of adding up the steps, finds the same.
 class Lattice {
  public:
-  // `toVolume` takes positions on the grid to the volume's. Throws Error when those are too large.
+  // `toVolume` takes positions on the grid to the volume's. `isFine` asks for the digits of a
+  // double. Throws Error when the positions are too large.
   Lattice(const Affine& toVolume, const Vector3& gridSizes, bool isFine);
 
   // The position on one of the volume's axes, counted from `first`.

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
-#include "core/environment.h"
 #include "core/error.h"
 #include "core/orientation.h"
-#include "core/text.h"
 #include "kernels/render/reslice.h"
 #include "kernels/render/volume.h"
 #include "ops/programs.h"
@@ -38,7 +36,8 @@ int64_t backgroundBits(double value, SampleType type) {
   // The highest of 64 bits is rounded up as a double.
   if (isFloating(type) ? std::isfinite(value) && std::abs(value) > highestValue(type)
                        : !(rounded >= lowestValue(type) && rounded < highestValue(type) + 1)) {
-    throw Error("{} cannot hold the background {:g}; `copy -t float` first", shortName(type), value);
+    throw Error("{} cannot hold the background {:g}; `copy -t float` first", shortName(type),
+                value);
   }
   const std::string sample = gpu::scalar(type, rounded).value;
   int64_t bits = 0;
@@ -57,11 +56,13 @@ class Reslicer : public Node {
         sampler_(sampler),
         background_(backgroundBits(background, input.type)) {
     output = std::move(result);
-    derivation = {.axes = std::vector(input.axes.size(), AxisChange{.reach = INFINITY, .combines = true}),
-                  .values = sampler == Sampler::Nearest ? Derivation::Values::Kept
-                                                        : Derivation::Values::Blended,
-                  .withoutBlending = "give -k nearest"};
-    for (size_t i = 0; i < from_.layers.size(); ++i) derivation.axes[from_.layers[i]] = {to_.layers[i]};
+    derivation = {
+        .axes = std::vector(input.axes.size(), AxisChange{.reach = INFINITY, .combines = true}),
+        .values =
+            sampler == Sampler::Nearest ? Derivation::Values::Kept : Derivation::Values::Blended,
+        .withoutBlending = "give -k nearest"};
+    for (size_t i = 0; i < from_.layers.size(); ++i)
+      derivation.axes[from_.layers[i]] = {to_.layers[i]};
     for (size_t i = 0; i < std::min(from_.spatial.size(), to_.spatial.size()); ++i) {
       derivation.axes[from_.spatial[i]].becomes = to_.spatial[i];
     }
@@ -98,7 +99,7 @@ class Reslicer : public Node {
   }
 
   [[nodiscard]] double effort(const Box&) const override {
-    return sampler_ == Sampler::Cubic ? 30 : 3;
+    return sampler_ == Sampler::Cubic ? 25 : 5;
   }
 
   // A launch takes the longest of the layers' axes, and one position of each other.
@@ -121,21 +122,20 @@ class Reslicer : public Node {
     slices.layers = layers.back();
     layers.pop_back();
     const gpu::Grid grid = shareOut(slices, device.traits());
-    const int32_t start = volume.start;
-    for (int32_t launch = 0, rest = 0; rest == 0; ++launch) {
-      volume.start = start;
+    int32_t launches = 1;
+    for (const Layers& other : layers) launches *= other.count;
+    for (int32_t launch = 0; launch < launches; ++launch) {
+      Volume source = volume;
       slices.start = 0;
-      rest = launch;
-      for (const auto& [count, inStride, outStride] : layers) {
-        volume.start += rest % count * inStride;
+      for (int32_t rest = launch; const auto& [count, inStride, outStride] : layers) {
+        source.start += rest % count * inStride;
         slices.start += rest % count * outStride;
         rest /= count;
       }
-      if (rest > 0) break;
       constexpr std::array kKernels{"resliceNearest", "resliceTent", "resliceCubic"};
       device.launch(resliceProgram(output.type, sampler_ != Sampler::Nearest),
                     kKernels[static_cast<size_t>(sampler_)], grid,
-                    {work.inputs[0].buffer, volume, slices, work.made.buffer});
+                    {work.inputs[0].buffer, source, slices, work.made.buffer});
     }
   }
 
@@ -156,7 +156,8 @@ class Reslicer : public Node {
   // Sets the block that a work item makes. Neighbouring work reaches far along whichever axis
   // follows the input's rows, so that it shares cache lines.
   static gpu::Grid shareOut(Slices& slices, const gpu::Traits& traits) {
-    const size_t alongRows = std::ranges::max({0, 1, 2}, {}, [&](int axis) { return std::abs(slices.step[axis][0]); });
+    const size_t alongRows =
+        std::ranges::max({0, 1, 2}, {}, [&](int axis) { return std::abs(slices.step[axis][0]); });
     constexpr std::array<std::array<int64_t, 3>, 3> kGroups{{{16, 8, 1}, {8, 16, 1}, {8, 1, 16}}};
     gpu::Grid grid;
     std::array<int32_t, 3> block{alongRows == 0 ? 32 : 16, 16, 16};
@@ -164,10 +165,6 @@ class Reslicer : public Node {
       block = {1, 1, 8};
       grid.group = kGroups[alongRows];
     }
-    if (const auto tune = environment("GPUT_TUNE")) {  // TUNE
-      const auto n = toFiniteNumbers(*tune);  // TUNE
-      for (size_t i = 0; i < 3; ++i) block[i] = n[i], grid.group[i] = n[3 + i];  // TUNE
-    }  // TUNE
     for (size_t i = 0; i < 3; ++i) {
       slices.block[i] = block[i];
       grid.items[i] = ceilDiv(slices.size[i], block[i]);
@@ -193,7 +190,8 @@ bool holdsDirections(const Header& header) {
            (axis.size == 3 && (axis.kind.ends_with("vector") || axis.kind.ends_with("normal") ||
                                axis.kind == "3-gradient"));
   };
-  return valueOfKey(header, "modality") == "DWMRI" || std::ranges::any_of(header.axes, isOfDirections);
+  return valueOfKey(header, "modality") == "DWMRI" ||
+         std::ranges::any_of(header.axes, isOfDirections);
 }
 
 // Vectors and gradients keep their numbers, so their frame must turn with the volume.
@@ -211,7 +209,8 @@ void turnFrame(const Header& input, const Affine& toResult, Header& output) {
   }
 }
 
-// The input's header with the grid's axes and space. Sets `to` to the roles of those axes.
+// The input's header with the grid's axes and space. Lists the layers of both, and the result's
+// spatial axes.
 Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, ReslicedAxes& to) {
   Header output = input;
   output.recordOperation("reslice");
@@ -262,6 +261,7 @@ Array reslice(Graph& graph, Array input, const Reslicing& request) {
 
   const Affine toInput = own.toLps.inverse() * request.transform * grid.toLps;
   Sampler sampler = request.sampler.value_or(isLabelMap(header) ? Sampler::Nearest : Sampler::Tent);
+  // Picking is then quicker, and keeps every bit.
   if (Lattice(toInput, grid.sizes(), false).isWhole()) sampler = Sampler::Nearest;
   const bool blendsDoubles =
       sampler != Sampler::Nearest && std::ranges::count(kScanTypes, header.type) == 0;
@@ -271,7 +271,9 @@ Array reslice(Graph& graph, Array input, const Reslicing& request) {
     const Range round = lattice.samplesRound(to.rangesIn(Box::whole(output)), axis);
     misses |= round.within(from.rangesIn(Box::whole(header))[axis]).empty();
   }
-  if (misses) graph.note(fmt::format("the grid misses the input, so every sample is {:g}", request.background));
+  if (misses)
+    graph.note(
+        fmt::format("the grid misses the input, so every sample is {:g}", request.background));
 
   const auto node = std::make_shared<Reslicer>(header, from, std::move(output), to, lattice,
                                                sampler, request.background);
