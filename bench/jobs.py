@@ -132,6 +132,14 @@ def labellers() -> list[Peer]:
 def distance(name: str, volume: str) -> Job:
     peers = [library(module, "distance", 1e-4) for module in ("edt", "cupy")]
     return Job(f"`dist`, {name}", volume, gput("dist --centers"), peers)
+def reslice(name: str, volume: str, angles: str, *modules: str) -> Job:
+    """A turn about the centre. SimpleITK rounds down, and CuPy stops at the outer centres."""
+    text = f"Transform: Euler3DTransform_double_3_3\\nParameters: {angles.replace(',', ' ')} 0 0 0"
+    peers = [
+        library(module, f"reslice:{angles}", 1, 0.01 if module == "cupy" else 1e-6)
+        for module in modules
+    ]
+    return Job(name, volume, gput(f"reslice --transform <(printf '{text}')"), peers)
 
 
 def batch(count: int, device: str) -> Job:
@@ -257,6 +265,12 @@ JOBS = [
         devices=("gpu",),
     ),
     Job("`resample` to half, 512³", "ct512.nrrd", gput(PREVIEW[1]), [unu(PREVIEW[1], 1)]),
+    reslice("Oblique `reslice`, 512³", "ct512.nrrd", "0.3,0.4,0.5", "vtk", "SimpleITK"),
+    reslice("`reslice` across the planes, 512³", "ct512.nrrd", "0.02,1.55,0.03", "vtk"),
+    replace(
+        reslice("Oblique `reslice`, 512³ float", "float512.nrrd", "0.3,0.4,0.5", "cupy"),
+        devices=("gpu",),
+    ),
     Job(
         "Crop, resample, project, quantize, 512³",
         "ct512.nrrd",

@@ -17,6 +17,7 @@ from measure import Run, run_often, run_once
 
 SIDE = 1024
 MOST_MEGABYTES = 600
+TURN = Path(__file__).resolve().parents[1] / "data/turn.tfm"
 
 
 def check_filter(volume: Array, result: Array) -> None:
@@ -132,6 +133,7 @@ def volume_commands(depth: int) -> Commands:
         "`quantize`": ("quantize", check_quantize),
         "`mip`, from the front": (f"mip -s {SIDE} {depth} {window}", check_mip),
         "`mip`, oblique": (f"mip -s {SIDE} {depth} {window} --azimuth 30 --elevation 5", None),
+        "`reslice`, oblique": (f"reslice --transform {TURN}", None),
     }
 
 

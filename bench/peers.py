@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import arrays
 
@@ -20,6 +21,14 @@ import arrays
 Image = Any
 Operations = dict[str, Callable[[Image], Image]]
 SEPIA = np.array([[0.393, 0.769, 0.189], [0.349, 0.686, 0.168], [0.272, 0.534, 0.131]])
+
+
+def turning(angles: str) -> NDArray[np.float64]:
+    """ITK's Euler rotation, from three angles in radians with commas between them."""
+    from scipy.spatial.transform import Rotation
+
+    x, y, z = map(float, angles.split(","))
+    return np.asarray(Rotation.from_euler("yxz", [y, x, z]).as_matrix())
 
 
 def timed(operation: Callable[[], Image], wait: Callable[[], None] = lambda: None) -> Image:
@@ -53,6 +62,9 @@ def with_simpleitk(name: str, source: Path, target: Path) -> None:
         "box": lambda image: itk.Mean(image, [1, 1, 1]),
         "median": lambda image: itk.Median(image, [1, 1, 1]),
         "dilate": lambda image: itk.BinaryDilate(image, [5, 5, 5], itk.sitkBall),
+        "reslice": lambda image: itk.Resample(
+            image, itk.AffineTransform(turning(sigma).ravel(), (0, 0, 0))
+        ),
     }
     image = itk.ReadImage(str(source))
     itk.WriteImage(timed(lambda: operations[name](image)), str(target))
@@ -98,7 +110,13 @@ def with_cupy(name: str, source: Path, target: Path) -> None:
         kernel = cupy.ElementwiseKernel("T value, float32 low, float32 scale", "uint8 level", rule)
         return kernel(image, low, 256 / (high - low))
 
+    def reslice(image: Image) -> Image:
+        matrix, centre = turning(sigma)[::-1, ::-1], (np.array(image.shape) - 1) / 2
+        affine = cupy.asarray(np.c_[matrix, centre - matrix @ centre])
+        return ndimage.affine_transform(image, affine, order=1)
+
     operations: Operations = {
+        "reslice": reslice,
         "copy": lambda image: image.copy(),
         "sqrt": cupy.sqrt,
         "permute": lambda image: cupy.ascontiguousarray(image.T),
@@ -161,7 +179,32 @@ def with_numpy(name: str, source: Path, target: Path) -> None:
     arrays.write(target, timed(lambda: operations[name](image)))
 
 
-def with_vtk(_: str, source: Path, target: Path) -> None:
+def with_vtk(words: str, source: Path, target: Path) -> None:
+    name, _, angles = words.partition(":")
+    reslice_with_vtk(angles, source, target) if name == "reslice" else mip_with_vtk(source, target)
+
+
+def reslice_with_vtk(angles: str, source: Path, target: Path) -> None:
+    import vtk
+    from vtk.util import numpy_support
+
+    samples = arrays.read(source)
+    grid = vtk.vtkImageData(dimensions=samples.shape[::-1])
+    grid.SetOrigin(*(1 - np.array(samples.shape[::-1])) / 2)
+    grid.point_data.SetScalars(numpy_support.numpy_to_vtk(samples.ravel(), deep=True))
+
+    def reslice() -> Image:
+        slicer = vtk.vtkImageReslice(input_data=grid, transform_input_sampling=False)
+        slicer.SetResliceAxesDirectionCosines(turning(angles).T.ravel())
+        slicer.SetInterpolationModeToLinear()
+        slicer.Update()
+        return slicer.output
+
+    made = numpy_support.vtk_to_numpy(timed(reslice).point_data.scalars)
+    arrays.write(target, made.reshape(samples.shape))
+
+
+def mip_with_vtk(source: Path, target: Path) -> None:
     """A frame of the CPU ray caster: the whole of a cube from the front, in half-voxel steps."""
     os.environ["VTK_DEFAULT_OPENGL_WINDOW"] = "vtkOSOpenGLRenderWindow"
     import vtk

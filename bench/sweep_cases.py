@@ -76,6 +76,12 @@ def resample(factor: float, shape: Shape = CUBE, channels: int | None = None) ->
     return Case(words, words, f"zoom:{factor}", taps, shape, has_channels=bool(channels))
 
 
+def reslice(spacing: float, shape: Shape = CUBE, channels: int | None = None) -> Case:
+    taps = 8 / spacing ** len(shape)
+    shape = (channels, *shape) if channels else shape
+    return Case(f"reslice --spacing {spacing}", taps=taps, shape=shape, has_channels=bool(channels))
+
+
 def median(width: int, shape: Shape = CUBE) -> Case:
     # unu bins the values, so it is given a bin for each.
     unu = f"cmedian -r {width // 2} -p -b 256"
@@ -135,6 +141,10 @@ FAMILIES: dict[str, list[Case]] = {
     "resample: type": over_types(resample(0.5)),
     "resample: channels": [resample(0.5, with_channels(count), count) for count in CHANNELS],
     "resample: shape": [resample(0.5, shape) for shape in SHAPES],
+    "reslice: spacing": [reslice(spacing) for spacing in (0.7, 0.9, 1.1, 1.5)],
+    "reslice: type": over_types(reslice(1.1)),
+    "reslice: channels": [reslice(1.1, with_channels(count), count) for count in CHANNELS],
+    "reslice: shape": [reslice(1.1, shape) for shape in SHAPES],
     "median: width": [median(width) for width in (3, 5, 7)],
     "median: width in a picture": [median(width, (4096, 4096)) for width in (3, 5, 7, 9, 13)],
     "median: type": over_types(median(3)),

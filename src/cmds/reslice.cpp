@@ -84,7 +84,7 @@ class Reslice : public Command {
     const ops::Grid own(input, roles.spatialAxes(input));
     const ops::Grid base = like_ ? gridLike(graph, inputs[1]->header(), own) : own;
     ops::Grid grid = base;
-    if (isUpright_) grid = grid.upright(like_ ? Affine{} : transform_.inverse());
+    if (isUpright_) grid = grid.upright(like_ ? AffineMap{} : transform_.inverse());
     if (!spacings_.empty()) {
       grid = grid.respaced(onEachAxis("--spacing", spacings_, grid.header, {3, AxisRoles::kNone}));
     }
@@ -122,7 +122,7 @@ class Reslice : public Command {
   AxisRoles roles_;
 
   Words transformRead_;
-  Affine transform_;
+  AffineMap transform_;
 };
 
 }  // namespace

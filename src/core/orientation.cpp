@@ -33,12 +33,12 @@ std::vector<Side> parseSides(std::string_view code) {
   return sides;
 }
 
-Affine spaceToLps(const Header& header) {
-  return Affine::scaling({signInLps(header, 0), signInLps(header, 1), 1});
+AffineMap spaceToLps(const Header& header) {
+  return AffineMap::scaling({signInLps(header, 0), signInLps(header, 1), 1});
 }
 
-Affine indexToLps(const Header& header, const std::vector<size_t>& axes) {
-  Affine placed{{}, firstThree(header.origin)};
+AffineMap indexToLps(const Header& header, const std::vector<size_t>& axes) {
+  AffineMap placed{{}, firstThree(header.origin)};
   if (std::isnan(length(placed.shift))) placed.shift = {};
   for (size_t i = 0; i < axes.size(); ++i) {
     const std::vector<double>& direction = header.axes[axes[i]].direction;
@@ -54,8 +54,8 @@ Affine indexToLps(const Header& header, const std::vector<size_t>& axes) {
   return spaceToLps(header) * placed;
 }
 
-std::vector<Side> nearestSides(const Affine& toLps, size_t count) {
-  Affine turn = toLps;
+std::vector<Side> nearestSides(const AffineMap& toLps, size_t count) {
+  AffineMap turn = toLps;
   for (Vector3& column : turn.columns) column = unit(column);
   turn = turn.withoutStretch();
   std::vector<Side> sides;

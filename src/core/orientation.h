@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/affine.h"
+#include "core/affine_map.h"
 #include "core/header.h"
 
 // Which way an array's axes run in the patient.
@@ -28,13 +28,13 @@ struct Side {
 std::vector<Side> parseSides(std::string_view code);
 
 // Takes the coordinates of its space to LPS, and back.
-Affine spaceToLps(const Header& header);
+AffineMap spaceToLps(const Header& header);
 
 // Takes positions on up to three axes to LPS by their directions. Any that are lacking stand at
 // right angles to those. Throws Error unless each axis has a direction of its own.
-Affine indexToLps(const Header& header, const std::vector<size_t>& axes);
+AffineMap indexToLps(const Header& header, const std::vector<size_t>& axes);
 
 // The side that each of the first `count` columns runs most toward, as nibabel finds them.
-std::vector<Side> nearestSides(const Affine& toLps, size_t count);
+std::vector<Side> nearestSides(const AffineMap& toLps, size_t count);
 
 }  // namespace gput

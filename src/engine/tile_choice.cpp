@@ -168,15 +168,16 @@ class Chooser {
     choice.flowingBytes = made.count() * sampleBytes;
     double partCost = kPartCost;
     for (const Need& need : part.needs) {
-      // What even one sample needs, as a ray does the volume, stays from one tile to the next.
-      if (partCount == 1 && std::ranges::count(leastPart.needs, need.box, &Need::box) > 0) continue;
+      // What even one sample needs, as a ray does the volume, does not grow, and is fetched once.
+      const bool grows = std::ranges::count(leastPart.needs, need.box, &Need::box) == 0;
+      if (partCount == 1 && !grows && made != least) continue;
       const int64_t inputBytes = sizeOf(headerOf(need).type);
       const Box& region = layout_.arrays[array_.inputs[need.input]].tiling.region;
       const bool isWidened = requestFor(graph_, layout_, array_.id, need) != need.box;
       partCost += static_cast<double>(need.box.count()) *
                   (kSampleCost +
                    runCost(need.box, region, inputBytes, isWidened ? kNearRunCost : kFarRunCost));
-      if (partCount == 1) {
+      if (partCount == 1 && grows) {
         choice.flowingBytes = std::max(choice.flowingBytes, need.box.count() * inputBytes);
       }
     }

@@ -48,7 +48,9 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
     set.push_back(projectProgram(total, PICKING));
   for (const int work : {SUMMING, FOLDING, SQUARING}) set.push_back(projectProgram(Double, work));
   for (const SampleType type : {UChar, UShort, Float, Double}) set.push_back(sepiaProgram(type));
+  set.insert(set.end(), {resliceProgram(Double, true), resliceProgram(Double, false)});
   for (const SampleType type : kScanTypes) {
+    set.push_back(resliceProgram(type, true));
     set.insert(set.end(), {rayProgram(type, true, traits), rayProgram(type, false, traits)});
     if (traits.cpuTraversal) continue;
     set.push_back(cellProgram(type));
@@ -180,6 +182,16 @@ Program rayProgram(SampleType type, bool greatestTents, const gpu::Traits& trait
 
 Program cellProgram(SampleType type) {
   return Program{"render/volume", "render/cells"}.type("IN", type).gpuLanes(CELL);
+}
+
+Program resliceProgram(SampleType type, bool blends) {
+  Program program{"samples", "work", "render/volume", "render/sample", "render/reslice"};
+  const bool hasClass = blends && std::ranges::count(kScanTypes, type) > 0;
+  if (hasClass) program.type("IN", type);
+  return program.type("WORK", blends && !hasClass ? Double : Float)
+      .define("BLENDS", blends)
+      .define("IN_ROWS", 1)
+      .gpuLanes(1);
 }
 
 }  // namespace gput::ops

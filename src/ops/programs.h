@@ -54,4 +54,7 @@ gpu::Program rayProgram(SampleType type, bool greatestTents, const gpu::Traits& 
 // For a GPU, which summarises with more lanes than it casts with. A CPU's rayProgram does both.
 gpu::Program cellProgram(SampleType type);
 
+// One blends each of kScanTypes, one blends the others as doubles, and one picks from any.
+gpu::Program resliceProgram(SampleType type, bool blends);
+
 }  // namespace gput::ops

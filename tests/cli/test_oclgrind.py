@@ -22,6 +22,7 @@ ARRAYS = {
     "square": Nrrd(noise((70, 19), "uint16")),
     "block": in_space(noise((70, 33, 3), "uint8"), np.eye(3)),
     "upright": in_space(noise((19, 3, 3), "float32"), np.eye(3)),
+    "deep": in_space(noise((19, 7, 11), "uint16")),
     "signal": Nrrd(noise((90,), "float32")),
     "long": Nrrd(noise((19, 3), "int64")),
     "bytes": Nrrd(noise((37, 29), "int8")),
@@ -30,6 +31,7 @@ ARRAYS = {
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
+RESLICE = "reslice --transform turn.txt"
 BISECTION = "filter -k median:7 -b weight"
 LINES = [
     ("ushort", "copy"),
@@ -93,6 +95,12 @@ LINES = [
     ("mask", "morph fill"),
     ("mask", "morph dilate -r 1.5"),
     ("mask", "dist -t double"),
+    ("deep", RESLICE),
+    ("float", f"{RESLICE} -k cubic"),
+    ("long", RESLICE),
+    ("rgba", "reslice --spacing 0.7"),
+    ("long", "reslice --spacing 0.7 -k nearest"),
+    ("ushort", "reorient --to SRA then pad --size 4 2 21"),
 ]
 
 
@@ -115,6 +123,7 @@ def under_oclgrind(traversal, line=""):
 @pytest.mark.parametrize(("name", "line"), LINES)
 def test_command_is_clean(name, line, traversal):
     Path("map.txt").write_text("0 9 200\n255 30 1\n7 7 7\n")
+    Path("turn.txt").write_text("1 -0.1 0 0.3\n0.1 1 0.2 0\n0 0 0.8 0\n0 0 0 1\n")
     checked = run(line, ARRAYS[name], **under_oclgrind(traversal, line))
     result = decode(output_of(checked))
     assert Path("oclgrind.log").read_text() == ""

@@ -11,10 +11,11 @@ from scipy import ndimage
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
 from support import golden, reference_filter, reference_masks, reference_mip, reference_pointwise
+from support import golden, reference_filter, reference_mip, reference_pointwise, reference_reslice
 from support.arrays import TYPES, Nrrd, dtype_of, load, save_png, type_name
 from support.masks import lumps, random_mask
 from support.options import floats, options_of
-from support.programs import unu
+from support.programs import ROOT, unu
 from support.samples import blobs, in_space, noise, small_volume
 
 AXIAL = np.diag([0.7, 0.9, 1.6])
@@ -61,6 +62,7 @@ def write_inputs():
         array.save(f"{name}.nrrd")
     save_png("rgb.png", noise((3, 19, 7), "uint8", 6))
     save_png("grey.png", noise((19, 7), "uint8", 7))
+    shutil.copy(ROOT / "data/turn.tfm", ".")
 
 
 def reference_filter_result(options, array):
@@ -79,6 +81,8 @@ def reference_result(line, array):
         return reference_filter_result(options, array)
     if command == "mip":
         return Nrrd(reference_mip.mip(line, array))
+    if command == "reslice":
+        return reference_reslice.reslice(options, array)
     if command == "sepia":
         toned = reference_pointwise.sepia(array.data, *floats(options, "--amount", []))
         return Nrrd(reference_filter.rounded(toned, array.data.dtype))

@@ -17,6 +17,7 @@ constexpr size_t kHelpColumn = 26;
 constexpr auto kGroups = std::to_array<std::pair<std::string_view, std::string_view>>({
     {"Pictures", "mip quantize sepia gamma heq tile untile dhisto"},
     {"Filter", "filter resample cmedian dering fft vidicon"},
+    {"World space", "reslice reorient geometry"},
     {"Arithmetic", "calc 1op 2op 3op affine unquantize"},
     {"Map values", "lut rmap imap subst mlut mrmap lut2"},
     {"Measure", "minmax histo project diff jhisto histax cksum aabplot"},

@@ -27,24 +27,24 @@ Numbers numbersIn(std::string_view text) {
 }
 
 // The first `size` numbers of each of as many rows.
-Affine fromRows(const Numbers& numbers, size_t size, size_t rowLength) {
-  Affine matrix;
+AffineMap fromRows(const Numbers& numbers, size_t size, size_t rowLength) {
+  AffineMap matrix;
   for (size_t i = 0; i < size * size; ++i) {
     matrix.columns[i % size][i / size] = numbers[i / size * rowLength + i % size];
   }
   return matrix;
 }
 
-Affine turning(const Vector3& axis, double radians) {
-  Affine turn;
+AffineMap turning(const Vector3& axis, double radians) {
+  AffineMap turn;
   for (Vector3& column : turn.columns) column = rotated(column, axis, radians);
   return turn;
 }
 
 // ITK's versor is the vector part of a unit quaternion.
-Affine turningBy(const Vector3& versor) {
+AffineMap turningBy(const Vector3& versor) {
   const double sine = length(versor);
-  return sine == 0 ? Affine{} : turning(unit(versor), 2 * std::asin(std::min(1.0, sine)));
+  return sine == 0 ? AffineMap{} : turning(unit(versor), 2 * std::asin(std::min(1.0, sine)));
 }
 
 // One transform of an ITK file.
@@ -90,31 +90,31 @@ struct ItkTransform {
   }
 
   // As if its centre were zero.
-  [[nodiscard]] Affine aboutZero() const {
+  [[nodiscard]] AffineMap aboutZero() const {
     const Numbers& p = parameters;
     const auto is = [&](std::string_view start) { return name.starts_with(start); };
-    const auto thenMoved = [&](const Affine& linear, size_t first) {
-      return Affine{linear.columns, vectorAt(p, first)};
+    const auto thenMoved = [&](const AffineMap& linear, size_t first) {
+      return AffineMap{linear.columns, vectorAt(p, first)};
     };
-    const auto [x, y, z] = Affine{}.columns;
+    const auto [x, y, z] = AffineMap{}.columns;
     if (is("Identity")) return {};
     if (is("Translation")) return thenMoved({}, 0);
-    if (is("ScaleTransform")) return Affine::scaling(vectorAt(p, 0, 1));
+    if (is("ScaleTransform")) return AffineMap::scaling(vectorAt(p, 0, 1));
     if (is("VersorTransform")) return turningBy(vectorAt(p, 0));
     if (is("Euler2D") || is("Rigid2D")) return thenMoved(turning(z, p[0]), 1);
     if (is("Similarity2D"))
-      return thenMoved(Affine::scaling({p[0], p[0], 1}) * turning(z, p[1]), 2);
+      return thenMoved(AffineMap::scaling({p[0], p[0], 1}) * turning(z, p[1]), 2);
     if (is("Euler3D")) {
       const bool isZyx = fixed.size() > 3 && fixed[3] != 0;
-      const Affine aboutX = turning(x, p[0]);
-      const Affine aboutY = turning(y, p[1]);
+      const AffineMap aboutX = turning(x, p[0]);
+      const AffineMap aboutY = turning(y, p[1]);
       return thenMoved(turning(z, p[2]) * (isZyx ? aboutY * aboutX : aboutX * aboutY), 3);
     }
     if (is("Affine") || is("Matrix") || is("Rigid3D")) {
       return thenMoved(fromRows(p, dimension(), dimension()), p.size() - dimension());
     }
-    Affine turn = turningBy(vectorAt(p, 0));
-    if (is("Similarity3D")) turn = Affine::scaling({p[6], p[6], p[6]}) * turn;
+    AffineMap turn = turningBy(vectorAt(p, 0));
+    if (is("Similarity3D")) turn = AffineMap::scaling({p[6], p[6], p[6]}) * turn;
     // ITK adds these to the rotation, and does not multiply by them.
     for (size_t row = 0, skew = 9; row < 3 && is("Scale"); ++row) {
       for (size_t column = 0; column < 3; ++column) {
@@ -125,14 +125,14 @@ struct ItkTransform {
     return thenMoved(turn, 3);
   }
 
-  [[nodiscard]] Affine affine() const {
+  [[nodiscard]] AffineMap affine() const {
     checkKind();
     const Vector3 centre = fixed.empty() ? Vector3{} : vectorAt(fixed, 0);
-    return Affine::translation(centre) * aboutZero() * Affine::translation(-1 * centre);
+    return AffineMap::translation(centre) * aboutZero() * AffineMap::translation(-1 * centre);
   }
 };
 
-Affine parseItkLines(const Words& lines) {
+AffineMap parseItkLines(const Words& lines) {
   std::vector<ItkTransform> listed;
   for (const std::string& line : lines) {
     const size_t colon = line.find(':');
@@ -151,14 +151,14 @@ Affine parseItkLines(const Words& lines) {
     throw Error("it lists {} transforms, and does not compose them", listed.size());
   }
   // The last of a composite acts first.
-  Affine all;
+  AffineMap all;
   for (const ItkTransform& one : std::span(listed).subspan(isComposite ? 1 : 0)) {
     all = all * one.affine();
   }
   return all;
 }
 
-Affine parseMatrixLines(const Words& lines) {
+AffineMap parseMatrixLines(const Words& lines) {
   std::string text = join(lines, " ");
   std::ranges::replace(text, ',', ' ');
   const Numbers numbers = toFiniteNumbers(text);
@@ -189,11 +189,11 @@ Words linesOfTransform(const std::string& path) {
 
 }  // namespace
 
-Affine readTransform(const std::string& path) {
+AffineMap readTransform(const std::string& path) {
   return inContext(path, [&] {
     const Words lines = linesOfTransform(path);
     const bool isItks = !lines.empty() && lines[0].starts_with("Transform:");
-    const Affine transform = isItks ? parseItkLines(lines) : parseMatrixLines(lines);
+    const AffineMap transform = isItks ? parseItkLines(lines) : parseMatrixLines(lines);
     if (!transform.isInvertible()) throw Error("the transform is singular: it flattens the volume");
     return transform;
   });

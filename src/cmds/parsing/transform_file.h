@@ -2,12 +2,12 @@
 
 #include <string>
 
-#include "core/affine.h"
+#include "core/affine_map.h"
 
 namespace gput::cmds {
 
 // A linear transform of ITK's in text, or the rows of a 4x4 matrix. Throws Error, also for one that
 // has no inverse.
-Affine readTransform(const std::string& path);
+AffineMap readTransform(const std::string& path);
 
 }  // namespace gput::cmds

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/affine.h"
+#include "core/affine_map.h"
 #include "core/derivation.h"
 
 // The key/values of other programs that depend on an array's axes or values.
@@ -26,6 +26,6 @@ DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header
 // A Derivation cannot describe a turn, after which reviseKeys leaves each segment the whole grid.
 // This narrows them again. `toOutput` takes positions on the spatial axes, and `reach` is in the
 // input's.
-void narrowSegments(const Header& input, const Affine& toOutput, double reach, Header& output);
+void narrowSegments(const Header& input, const AffineMap& toOutput, double reach, Header& output);
 
 }  // namespace gput

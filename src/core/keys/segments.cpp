@@ -197,7 +197,7 @@ void reviseSegments(Revision& revision) {
 
 }  // namespace keys
 
-void narrowSegments(const Header& input, const Affine& toOutput, double reach, Header& output) {
+void narrowSegments(const Header& input, const AffineMap& toOutput, double reach, Header& output) {
   const std::vector<size_t> spatial = declaredAxes(output, false);
   if (spatial.size() != 3) return;
   for (auto& [key, value] : output.keyValues) {

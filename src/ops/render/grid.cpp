@@ -65,7 +65,7 @@ Grid Grid::seenFrom(const Grid& other, bool sharesCorner) const {
   Grid seen = *this;
   if (isOriented()) {
     const double ratio = unitRatio(header, other.header, 0);
-    Affine change = Affine::scaling({ratio, ratio, ratio});
+    AffineMap change = AffineMap::scaling({ratio, ratio, ratio});
     if (header.space.empty() || other.header.space.empty()) {
       change = change * spaceToLps(header) * spaceToLps(other.header);
     }
@@ -95,16 +95,16 @@ Grid Grid::seenFrom(const Grid& other, bool sharesCorner) const {
   return seen;
 }
 
-Grid Grid::upright(const Affine& move) const {
+Grid Grid::upright(const AffineMap& move) const {
   if (!isOriented()) {
     throw Error("it has no orientation to set upright; `geometry --axes` gives it one");
   }
-  const Affine moved = move * toLps;
-  const Affine toIndex = moved.inverse();
+  const AffineMap moved = move * toLps;
+  const AffineMap toIndex = moved.inverse();
   const size_t count = header.axes.size();
   const std::vector<Side> sides = nearestSides(moved, 3);
   Grid covering = *this;
-  Affine& placed = covering.toLps = {{}, moved.ofPoint(0.5 * (sizes() - Vector3{1, 1, 1}))};
+  AffineMap& placed = covering.toLps = {{}, moved.ofPoint(0.5 * (sizes() - Vector3{1, 1, 1}))};
   for (size_t i = 0; i < 3; ++i) {
     const auto [coordinate, sign] = sides[i];
     // Slices that are upright already, and only slide along each other, stay where they are.
@@ -124,7 +124,7 @@ Grid Grid::upright(const Affine& move) const {
     axis.thickness = kUnset;
     placed.shift[coordinate] -= sign * step * static_cast<double>(axis.size - 1) / 2;
   }
-  const Affine stated = fromSpace.inverse() * placed;
+  const AffineMap stated = fromSpace.inverse() * placed;
   for (size_t i = 0; i < count; ++i) {
     setFirstThree(covering.header.axes[i].direction, stated.columns[i]);
   }
@@ -141,7 +141,7 @@ Grid Grid::respaced(const std::vector<std::optional<Length>>& spacings) const {
   }
   Grid made = *this;
   made.header = before;
-  Affine toBefore;
+  AffineMap toBefore;
   for (size_t i = 0; i < spacings.size(); ++i) {
     if (!spacings[i]) continue;
     const bool cells = before.axes[i].centering != Centering::Node;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/affine.h"
+#include "core/affine_map.h"
 #include "core/length.h"
 
 namespace gput::ops {
@@ -22,7 +22,7 @@ struct Grid {
   [[nodiscard]] Grid seenFrom(const Grid& other, bool sharesCorner) const;
 
   // One along the world's axes that covers this one once it has been moved.
-  [[nodiscard]] Grid upright(const Affine& move = {}) const;
+  [[nodiscard]] Grid upright(const AffineMap& move = {}) const;
 
   // One about the same centre, as `resample` makes. Axes with no length are left alone.
   [[nodiscard]] Grid respaced(const std::vector<std::optional<Length>>& spacings) const;
@@ -31,8 +31,8 @@ struct Grid {
   Header header;
 
   // To the world, from positions on the axes and from the coordinates of that space.
-  Affine toLps;
-  Affine fromSpace;
+  AffineMap toLps;
+  AffineMap fromSpace;
 };
 
 }  // namespace gput::ops

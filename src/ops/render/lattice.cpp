@@ -8,7 +8,7 @@ namespace {
 
 // Other programs round their headers to floats. Points that were meant to lie on samples, or half
 // way between, must still do so.
-void snapToHalves(Affine& toVolume, const Vector3& gridSizes, size_t axis) {
+void snapToHalves(AffineMap& toVolume, const Vector3& gridSizes, size_t axis) {
   constexpr double kRounding = 2e-4;
   const auto snapped = [](double value) { return std::round(2 * value) / 2; };
   double& origin = toVolume.shift[axis];
@@ -24,8 +24,8 @@ void snapToHalves(Affine& toVolume, const Vector3& gridSizes, size_t axis) {
 
 }  // namespace
 
-Lattice::Lattice(const Affine& toVolume, const Vector3& gridSizes, bool isFine) {
-  Affine exact = toVolume;
+Lattice::Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFine) {
+  AffineMap exact = toVolume;
   double farthest = 1;
   for (size_t axis = 0; axis < 3; ++axis) {
     if (gridSizes[axis] == 1) exact.columns[axis] = {};

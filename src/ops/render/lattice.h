@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/affine.h"
+#include "core/affine_map.h"
 #include "core/range.h"
 
 namespace gput::ops {
@@ -15,7 +15,7 @@ class Lattice {
  public:
   // `toVolume` takes positions on the grid to the volume's. `isFine` asks for the digits of a
   // double. Throws Error when the positions are too large.
-  Lattice(const Affine& toVolume, const Vector3& gridSizes, bool isFine);
+  Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFine);
 
   // The position on one of the volume's axes, counted from `first`.
   [[nodiscard]] int64_t position(const Ranges3& part, size_t axis, int64_t first) const;

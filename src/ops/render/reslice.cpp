@@ -156,8 +156,9 @@ class Reslicer : public Node {
   // Sets the block that a work item makes. Neighbouring work reaches far along whichever axis
   // follows the input's rows, so that it shares cache lines.
   static gpu::Grid shareOut(Slices& slices, const gpu::Traits& traits) {
-    const size_t alongRows =
-        std::ranges::max({0, 1, 2}, {}, [&](int axis) { return std::abs(slices.step[axis][0]); });
+    const size_t alongRows = std::max({0, 1, 2}, [&](int a, int b) {
+      return std::abs(slices.step[a][0]) < std::abs(slices.step[b][0]);
+    });
     constexpr std::array<std::array<int64_t, 3>, 3> kGroups{{{16, 8, 1}, {8, 16, 1}, {8, 1, 16}}};
     gpu::Grid grid;
     std::array<int32_t, 3> block{alongRows == 0 ? 32 : 16, 16, 16};
@@ -195,12 +196,12 @@ bool holdsDirections(const Header& header) {
 }
 
 // Vectors and gradients keep their numbers, so their frame must turn with the volume.
-void turnFrame(const Header& input, const Affine& toResult, Header& output) {
+void turnFrame(const Header& input, const AffineMap& toResult, Header& output) {
   const size_t dimension = output.spaceDimension;
-  if (dimension == input.spaceDimension && toResult.columns == Affine{}.columns) return;
+  if (dimension == input.spaceDimension && toResult.columns == AffineMap{}.columns) return;
   output.measurementFrame.clear();
   if (input.measurementFrame.empty() && !holdsDirections(input)) return;
-  const Affine turn = toResult.withoutStretch();
+  const AffineMap turn = toResult.withoutStretch();
   for (size_t i = 0; i < dimension; ++i) {
     std::vector<double>& vector = output.measurementFrame.emplace_back(dimension);
     vector[i] = 1;
@@ -259,7 +260,7 @@ Array reslice(Graph& graph, Array input, const Reslicing& request) {
     turnFrame(header, (request.transform * grid.fromSpace).inverse() * own.fromSpace, output);
   }
 
-  const Affine toInput = own.toLps.inverse() * request.transform * grid.toLps;
+  const AffineMap toInput = own.toLps.inverse() * request.transform * grid.toLps;
   Sampler sampler = request.sampler.value_or(isLabelMap(header) ? Sampler::Nearest : Sampler::Tent);
   // Picking is then quicker, and keeps every bit.
   if (Lattice(toInput, grid.sizes(), false).isWhole()) sampler = Sampler::Nearest;

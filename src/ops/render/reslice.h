@@ -14,7 +14,7 @@ struct Reslicing {
   Grid grid;
 
   // Takes points of the grid to points of the input, in LPS.
-  Affine transform;
+  AffineMap transform;
 
   std::optional<Sampler> sampler;  // by default the nearest for a label map, else a tent
   double background = 0;

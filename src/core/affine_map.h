@@ -5,27 +5,27 @@
 namespace gput {
 
 // Takes a point p to p[0] * columns[0] + p[1] * columns[1] + p[2] * columns[2] + shift.
-struct Affine {
+struct AffineMap {
   std::array<Vector3, 3> columns{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   Vector3 shift{};
 
-  static Affine scaling(const Vector3& factors);
-  static Affine translation(const Vector3& by) { return {.shift = by}; }
+  static AffineMap scaling(const Vector3& factors);
+  static AffineMap translation(const Vector3& by) { return {.shift = by}; }
 
   [[nodiscard]] Vector3 ofVector(const Vector3& vector) const;
   [[nodiscard]] Vector3 ofPoint(const Vector3& point) const { return ofVector(point) + shift; }
 
   // False too where a number is not finite.
   [[nodiscard]] bool isInvertible() const;
-  [[nodiscard]] Affine inverse() const;
+  [[nodiscard]] AffineMap inverse() const;
 
   // These two have no shift. The second is the nearest rotation or reflection.
-  [[nodiscard]] Affine transposed() const;
-  [[nodiscard]] Affine withoutStretch() const;
+  [[nodiscard]] AffineMap transposed() const;
+  [[nodiscard]] AffineMap withoutStretch() const;
 
-  bool operator==(const Affine&) const = default;
+  bool operator==(const AffineMap&) const = default;
 };
 
-Affine operator*(const Affine& second, const Affine& first);
+AffineMap operator*(const AffineMap& second, const AffineMap& first);
 
 }  // namespace gput
