@@ -78,6 +78,9 @@ struct Occasion {
   std::string file;
   bool isBatch;
   std::function<Description(Array)> describe;
+
+  // For a report that is too long to return whole.
+  std::function<void(std::string_view)> print;
 };
 
 // One run of a verb of Teem's.
@@ -101,6 +104,7 @@ struct TeemCall {
 struct Outcome {
   Outcome(Array result = nullptr) : array(result) {}
 
+  // A Role::Transform leaves it null while its shape awaits a pass. The chain then stops there.
   Array array;
 
   // Set in place of the array when Teem does the work.

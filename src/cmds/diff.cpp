@@ -4,6 +4,7 @@
 #include "cmds/parsing/options.h"
 #include "core/error.h"
 #include "ops/reduce/header_differences.h"
+#include "ops/reduce/regions.h"
 
 namespace gput::cmds {
 namespace {
@@ -26,6 +27,36 @@ double parseTolerance(const std::string& word) {
   return tolerance;
 }
 
+Json overlapFacts(const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
+  Json facts = Json::array();
+  for (const ops::Overlap& overlap : overlaps) {
+    const auto name = names.find({overlap.layer, overlap.label});
+    facts.push_back({{"label", overlap.label < 0 ? Json(static_cast<int64_t>(overlap.label))
+                                                 : Json(static_cast<uint64_t>(overlap.label))},
+                     {"layer", overlap.layer},
+                     {"name", name == names.end() ? Json() : Json(name->second)},
+                     {"dice", overlap.dice()},
+                     {"in_a", overlap.counts[0]},
+                     {"in_b", overlap.counts[1]},
+                     {"in_both", overlap.counts[2]}});
+  }
+  return facts;
+}
+
+std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
+  std::string text;
+  for (const ops::Overlap& overlap : overlaps) {
+    text += overlap.label < 0 ? fmt::format("\nlabel {}", static_cast<int64_t>(overlap.label))
+                              : fmt::format("\nlabel {}", static_cast<uint64_t>(overlap.label));
+    if (overlaps.back().layer > 0) text += fmt::format(" of layer {}", overlap.layer);
+    const auto name = names.find({overlap.layer, overlap.label});
+    if (name != names.end()) text += fmt::format(" ({})", name->second);
+    text += fmt::format(": Dice {:.6f}; {} in A, {} in B, {} in both", overlap.dice(),
+                        overlap.counts[0], overlap.counts[1], overlap.counts[2]);
+  }
+  return text;
+}
+
 class Diff : public Command {
  public:
   Usage usage() override {
@@ -37,6 +68,10 @@ class Diff : public Command {
          "equals NaN. Encoding, byte order, comments and `content` never count.",
          "The tolerances apply to the geometry too, with |B| the length of a vector. There --abs "
          "never excuses a shift of half a voxel.",
+         "--labels adds a line for each label but 0 of either array: its Dice coefficient, which "
+         "is "
+         "twice the samples that have it in both, over the sum of those in A and in B. The arrays "
+         "must lie on one grid. Labels are paired by value, and by layer in a .seg.nrrd.",
          "-o writes a picture over the first two spatial axes, white where any sample differs. The "
          "exit status is 0 for the same, 1 for different, and 2 for trouble."},
         {required({"", "A", "A file, or - for the incoming array.", storeText(operands_[0])}),
@@ -46,6 +81,7 @@ class Diff : public Command {
          {"--rel", "T", "Relative tolerance. Default: 0.",
           store(tolerance_.relative, parseTolerance)},
          {"--data-only,-od,--onlydata", "", "Compare only sizes and values.", raise(dataOnly_)},
+         {"--labels", "", "Add the Dice coefficient of each label.", raise(comparesLabels_)},
          {"--ignore", "KEY...", "Fields or keys to pass over, as 'space origin' or 'ITK_*'.",
           [this](const Words& words) { std::ranges::copy(words, std::back_inserter(ignored_)); }},
          {"-q,--quiet", "", "Print nothing when they are the same.", raise(isQuiet_)},
@@ -53,7 +89,10 @@ class Diff : public Command {
           raise(exits_)},
          jsonOption(json_)},
         {{"Check that compression changes nothing:",
-          "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd"}}};
+          "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd"},
+         {"See how well a smoothed volume's labels agree with the sharp one's:",
+          "gput calc 'floor(x / 1000)' -i data/txs.nrrd -o sharp.nrrd; gput filter -k median:3 -i "
+          "data/txs.nrrd then calc 'floor(x / 1000)' then diff - sharp.nrrd --labels || true"}}};
   }
 
   [[nodiscard]] Role role() const override { return Role::Compare; }
@@ -62,8 +101,11 @@ class Diff : public Command {
   Outcome build(Graph& graph, Arrays inputs) override {
     const std::optional<ops::Differences> found = ops::compare(graph, inputs, tolerance_);
     Outcome outcome(ops::markDifferences(graph, inputs, tolerance_));
-    outcome.report = [this, a = inputs[0], b = inputs[1], found](const Occasion& job) {
-      return report(job, job.describe(a), job.describe(b), found);
+    outcome.report = [this, a = inputs[0], b = inputs[1], found,
+                      overlaps = comparesLabels_
+                                     ? ops::findOverlaps(graph, inputs)
+                                     : std::vector<ops::Overlap>()](const Occasion& job) {
+      return report(job, job.describe(a), job.describe(b), found, overlaps);
     };
     return outcome;
   }
@@ -75,7 +117,8 @@ class Diff : public Command {
 
  private:
   std::string report(const Occasion& job, const Description& a, const Description& b,
-                     const std::optional<ops::Differences>& found) {
+                     const std::optional<ops::Differences>& found,
+                     const std::vector<ops::Overlap>& overlaps) {
     const Words fields =
         ops::headerDifferences(a, b, tolerance_, [&](const std::string& name, bool isKey) {
           const auto matches = [&](const std::string& pattern) {
@@ -106,6 +149,10 @@ class Diff : public Command {
       text += "different: the shapes do not match";
     }
     for (const std::string& field : fields) text += "\n" + field;
+    SegmentNames names = segmentNames(b.header);
+    names.merge(segmentNames(a.header));
+    if (comparesLabels_ && json_) facts["labels"] = overlapFacts(overlaps, names);
+    if (!json_) text += overlapLines(overlaps, names);
     if (job.isBatch) facts["file"] = job.file;
     if (json_) return textOf(facts);
     if (same && isQuiet_) return {};
@@ -124,6 +171,7 @@ class Diff : public Command {
   ops::Tolerance tolerance_;
   Words ignored_;
   bool dataOnly_ = false;
+  bool comparesLabels_ = false;
   bool isQuiet_ = false;
   bool exits_ = false;
   bool json_ = false;

@@ -20,6 +20,9 @@ class Chain {
     return !teemSteps_.empty() && !teemSteps_.back().hasRun();
   }
 
+  // Whether the last build stopped at a command whose result has no shape until a pass has run.
+  [[nodiscard]] bool awaitsShape() const { return awaitsShape_; }
+
   // Reads each file to its end. Throws Error for one that proves damaged.
   void finishFiles() const;
 
@@ -37,6 +40,7 @@ class Chain {
   const InputOpener& opener_;
   std::vector<std::shared_ptr<FileSource>> files_;
   std::deque<TeemStep> teemSteps_;
+  bool awaitsShape_ = false;
 };
 
 }  // namespace gput::app

@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "engine/relay.h"
 #include "io/file/file_windows.h"
+#include "io/file/standard_output.h"
 
 namespace gput::app {
 namespace {
@@ -90,14 +91,15 @@ std::string JobRun::report() const {
   if (!outcome_.report) return {};
   const bool isBatch = request_.inputs.size() > 1 || request_.filesFrom;
   return outcome_.report(
-      {job_.input, isBatch, [&](Array array) { return chain_.describe(array); }});
+      {job_.input, isBatch, [&](Array array) { return chain_.describe(array); }, io::printText});
 }
 
 void JobRun::build(bool stopsForBatch) {
   while (true) {
     graph_ = Graph(findings_);
     outcome_ = chain_.build(graph_, stopsForBatch);
-    if (!chain_.awaitsTeem() || (stopsForBatch && graph_.awaitsBatch())) return;
+    const bool isCutShort = chain_.awaitsTeem() || chain_.awaitsShape();
+    if (!isCutShort || (stopsForBatch && graph_.awaitsBatch())) return;
     if (!graph_.passes().empty()) {
       runPass();
       continue;

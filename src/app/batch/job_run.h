@@ -28,7 +28,7 @@ class JobRun {
   [[nodiscard]] std::string report() const;
 
  private:
-  // Builds the graph, and on the way has Teem run its verbs.
+  // Builds the graph, and on the way has Teem run its verbs, and finds the shapes that need a pass.
   void build(bool stopsForBatch);
 
   void runPass(const std::function<void()>& beforeWork = [] {});

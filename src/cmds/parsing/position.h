@@ -31,6 +31,7 @@ class Corners {
   std::vector<Option> options(std::string lowHelp, std::string highHelp);
 
   [[nodiscard]] bool isGiven() const { return !low_.empty() && !high_.empty(); }
+  [[nodiscard]] bool isEmpty() const { return low_.empty() && high_.empty(); }
 
   // With `mustBeInside`, throws Error for a position that is not.
   [[nodiscard]] Box of(const Header& header, bool mustBeInside) const;

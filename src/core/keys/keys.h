@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -19,6 +20,10 @@ std::optional<std::string> valueOfKey(const Header& header, std::string_view key
 
 // Whether the header says that its samples name things, and so cannot be averaged.
 bool isLabelMap(const Header& header);
+
+// Those of a 3D Slicer segmentation, by layer and label.
+using SegmentNames = std::map<std::pair<int64_t, long double>, std::string>;
+SegmentNames segmentNames(const Header& header);
 
 // Rewrites the key/values that `output` took from `input`, and removes those that it cannot.
 DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header& output);

@@ -226,6 +226,17 @@ void narrowSegments(const Header& input, const AffineMap& toOutput, double reach
   }
 }
 
+SegmentNames segmentNames(const Header& header) {
+  const bool hasLayers = !declaredAxes(header, true).empty();
+  SegmentNames names;
+  for (const auto& segment : keys::segmentsOf(header)) {
+    if (!segment.second.contains("_Name")) continue;
+    const int64_t label = keys::integerIn(segment.second, "_LabelValue", 1);
+    names.try_emplace({hasLayers ? keys::layerOf(segment) : 0, label}, segment.second.at("_Name"));
+  }
+  return names;
+}
+
 bool isLabelMap(const Header& header) {
   for (const char* key :
        {"Segmentation_SourceRepresentation", "Segmentation_MasterRepresentation"}) {

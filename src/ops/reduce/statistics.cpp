@@ -70,6 +70,16 @@ size_t otsuBin(const Histogram& histogram) {
 
 }  // namespace
 
+PercentilePlace::PercentilePlace(double percent, uint64_t count) {
+  const double position = percent / 100 * static_cast<double>(std::max<uint64_t>(count, 1) - 1);
+  ranks = {static_cast<uint64_t>(position), static_cast<uint64_t>(std::ceil(position))};
+  fraction = position - std::floor(position);
+}
+
+double PercentilePlace::between(double low, double high) const {
+  return fraction < 0.5 ? low + (high - low) * fraction : high - (high - low) * (1 - fraction);
+}
+
 double Statistics::find(Statistic statistic, double percent) {
   const auto ifAny = [&](long double value) {
     return extremes().foundFinite() ? static_cast<double>(value) : kUnset;
@@ -116,9 +126,9 @@ double Statistics::percentile(double percent) {
       isSmall ? findHistogram(graph_, array_, lowest, lowest + values, std::llround(values))
               : countKeys(graph_, array_, 0, shift, 1 << kDigitBits);
   const uint64_t total = totalOf(histogram);
-  const double position = percent / 100 * static_cast<double>(std::max<uint64_t>(total, 1) - 1);
-  Search low{static_cast<uint64_t>(position)};
-  Search high{static_cast<uint64_t>(std::ceil(position))};
+  const PercentilePlace place(percent, total);
+  Search low{place.ranks[0]};
+  Search high{place.ranks[1]};
   low.narrow(histogram, shift);
   high.narrow(histogram, shift);
 
@@ -136,8 +146,7 @@ double Statistics::percentile(double percent) {
   if (total == 0) return kUnset;
   const double a = isSmall ? lowest + static_cast<double>(low.first) : low.sample(shift);
   const double b = isSmall ? lowest + static_cast<double>(high.first) : high.sample(shift);
-  const double t = position - std::floor(position);
-  return t < 0.5 ? a + (b - a) * t : b - (b - a) * (1 - t);
+  return place.between(a, b);
 }
 
 // As scikit-image finds it: a bin for each whole value, or else the centre of one of 256.

@@ -8,6 +8,16 @@ namespace gput::ops {
 
 enum class Statistic { Min, Max, Mean, Deviation, Percentile, Otsu };
 
+// A percentile lies linearly between the samples of two ranks, as by NumPy's default.
+struct PercentilePlace {
+  PercentilePlace(double percent, uint64_t count);
+
+  [[nodiscard]] double between(double low, double high) const;
+
+  std::array<uint64_t, 2> ranks;
+  double fraction;
+};
+
 // Of an array's finite samples, and NaN where it has none. Each is the same on every device and at
 // every tile size.
 class Statistics {

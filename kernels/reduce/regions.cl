@@ -1,0 +1,64 @@
+// Reads the label and the key of each sample, for the kernels that measure regions.
+
+#include "kernels/reduce/regions.h"
+
+#if !CPU
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
+#define SLAB_PARAMETERS \
+  global const void *values, global const void *labels, global const void *mask, RegionSlab slab
+#define SLAB values, labels, mask, slab
+
+INLINE V(long) loadWhole(global const void* array, int type, int at, int count, bool* isFraction) {
+  if (!isFloating(type)) return loadInteger(array, type, at, count);
+#define RETURN_WHOLE(T)                                                                     \
+  {                                                                                         \
+    const V(T) value = LOAD_AS(T, array, at, count);                                        \
+    const V(long) whole =                                                                   \
+        CONVERT(long, (value >= (T)-0x1p63f) & (value < (T)0x1p63f) ? value : SPLAT(T, 0)); \
+    *isFraction |= IS_ANY_SET(CONVERT(T, whole) != value);                                  \
+    return whole;                                                                           \
+  }
+  IF_DOUBLES(if (type == DOUBLES) RETURN_WHOLE(double))
+  RETURN_WHOLE(float)
+}
+
+// They are 1 where there is no array of them, and 0 outside the mask and from `end` on.
+INLINE V(long) loadLabels(SLAB_PARAMETERS, int at, int end, bool* isFraction) {
+  const int count = end - at;
+  V(long) found = 1;
+  if (slab.labelType != ABSENT) found = loadWhole(labels, slab.labelType, at, count, isFraction);
+  if (slab.maskHoldsLabels) {
+    found &= found == loadWhole(mask, slab.maskType, at, count, isFraction);
+  } else if (slab.maskType != ABSENT) {
+#define KEEP_INSIDE(T) found &= CONVERT(long, LOAD_AS(T, mask, at, count) != (T)0)
+    WITH_TYPE(slab.maskType, KEEP_INSIDE)
+  }
+  return count < LANES ? found & CONVERT(long, laneNumbers() < count) : found;
+}
+
+INLINE ulong signBitOf(int type) { return type == FLOATS ? 1UL << 31 : 1UL << 63; }
+INLINE int fractionBitsOf(int type) { return type == FLOATS ? 23 : 52; }
+
+// A float's key is its sign bit, plus or minus its other bits. Clears lanes of `isFinite`.
+INLINE V(ulong)
+    loadKeys(global const void* values, int type, int at, int count, V(long) * isFinite) {
+  if (type == ABSENT) return 0;
+  if (!isFloating(type)) return AS(ulong, loadInteger(values, type, at, count)) - lowestOf(type);
+  const V(ulong) bits = type == FLOATS ? CONVERT(ulong, LOAD_AS(uint, values, at, count))
+                                       : LOAD_AS(ulong, values, at, count);
+  const ulong sign = signBitOf(type);
+  const V(ulong) magnitude = bits & (sign - 1);
+  *isFinite = magnitude < sign - (1UL << fractionBitsOf(type));
+  return bits >= sign ? sign - magnitude : sign + magnitude;
+}
+
+// All 0 for a label that is not there.
+INLINE LabelEntry lookUp(global const LabelEntry* index, uint slots, long label) {
+  for (int probe = 0;; ++probe) {
+    const LabelEntry entry = index[slotOf(label, probe, slots)];
+    if (entry.label == label || entry.label == 0) return entry;
+  }
+}

@@ -1,0 +1,215 @@
+#include <fmt/core.h>
+
+#include "cmds/parsing/options.h"
+#include "cmds/table.h"
+#include "core/error.h"
+#include "core/length.h"
+#include "core/voxel_frame.h"
+#include "ops/reduce/regions.h"
+
+namespace gput::cmds {
+namespace {
+
+constexpr size_t kMostPercents = 101;
+
+double parsePercent(const std::string& word) {
+  const double percent = parseFinite(word);
+  if (percent < 0 || percent > 100) throw UsageError("{} is not between 0 and 100", word);
+  return percent + 0;
+}
+
+// Turns the regions of one job into rows.
+class StatsRows {
+ public:
+  // `labels` may be null.
+  StatsRows(const ops::Regions& regions, size_t percentCount, Array labels)
+      : regions_(regions),
+        grid_(regions.inputs().grid()),
+        frame_(grid_),
+        unit_(unitOf(grid_, 0)),
+        hasLabels_(labels != nullptr),
+        noPercentiles_(percentCount, kUnset) {
+    if (hasLabels_) names_ = segmentNames(labels->header());
+  }
+
+  // Without labels, even a channel with nothing inside its mask has a row.
+  [[nodiscard]] int64_t count() const {
+    return hasLabels_ ? regions_.size() : regions_.inputs().groupCount();
+  }
+
+  void operator()(int64_t row, std::vector<Cell>& cells) const {
+    const Range own = hasLabels_ ? Range{row, row + 1} : regions_.ofGroup(row);
+    const ops::Region region = own.empty()
+                                   ? ops::Region{.channel = row, .percentiles = noPercentiles_}
+                                   : regions_[own.begin];
+    const auto sample = [&](long double value) {
+      return isFloating(grid_.type) ? static_cast<double>(value) : wholeCell(value);
+    };
+    cells.insert(
+        cells.end(),
+        {region.channel, hasLabels_ ? wholeCell(region.label) : Cell(), nameOf(region),
+         region.count, static_cast<double>(region.count + region.nonFinite) * frame_.volume(),
+         sample(region.least), sample(region.greatest), region.moments.mean,
+         region.moments.deviation});
+    cells.insert(cells.end(), region.percentiles.begin(), region.percentiles.end());
+    cells.insert(cells.end(), {region.nonFinite, unit_.empty() ? Cell() : unit_});
+    if (!hasLabels_) return;
+    const Vector3 centroid = frame_.pointAt(region.centroid);
+    cells.insert(cells.end(), {region.layer, centroid[0], centroid[1], centroid[2]});
+    for (const bool isLast : {false, true}) {
+      for (size_t axis = 0; axis < 3; ++axis) {
+        const int64_t side = isLast ? region.box[axis].end - 1 : region.box[axis].begin;
+        cells.push_back(axis < grid_.axes.size() ? side : Cell());
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Cell nameOf(const ops::Region& region) const {
+    const auto found = names_.find({region.layer, region.label});
+    return found == names_.end() ? Cell() : found->second;
+  }
+
+  const ops::Regions& regions_;
+  const Header& grid_;
+  VoxelFrame frame_;
+  std::string_view unit_;
+  bool hasLabels_;
+  std::vector<double> noPercentiles_;
+  SegmentNames names_;
+};
+
+class Stats : public Command {
+ public:
+  Usage usage() override {
+    return {
+        "stats",
+        "Measure an array, or each label of a segmentation",
+        {"Prints a row for each file, channel and label. Label 0 has none, nor has a label with no "
+         "sample. The table rounds to six digits and leaves out columns that say nothing. CSV and "
+         "JSON have every column and digit, and CSV has one header line for a whole batch.",
+         "`count` is the number of finite samples, and `non_finite` of the others. `min`, `max`, "
+         "`mean`, `std` and each percentile `pP` are of the finite ones. `std` divides by N. "
+         "Percentiles are exact, and lie linearly between two samples, as NumPy's do. `volume` is "
+         "that of both kinds, in the file's `unit` cubed, or squared in 2-D; a missing spacing "
+         "counts as 1. `channel` counts from 0 through every axis that is not spatial.",
+         "Labels add `centroid_x`, `centroid_y` and `centroid_z`, unweighted and in the file's own "
+         "world coordinates, and the first and last position along each spatial axis, `min_i` to "
+         "`max_k`, as `crop` takes them. A .seg.nrrd gives each `name`, and the `layer` that keeps "
+         "overlapping segments apart. In CSV, text that begins with =, +, - or @ gets an "
+         "apostrophe first, so that a spreadsheet keeps it as text.",
+         fmt::format("Masks and labels lie on the array's grid, or have its sizes and no geometry. "
+                     "They serve every channel, unless they have the same channels themselves. "
+                     "Labels are whole numbers of any type. A file may have {} rows, whose memory "
+                     "--memory does not count.",
+                     ops::kMostRegions)},
+        {{"", "FILE...", "The files. Default: -, standard input or the chain's array.",
+          [this](const Words& words) { files_ = words; }},
+         {"--mask", "FILE",
+          "Measure only where this is not 0, in any layer. - is the incoming array.",
+          storeText(mask_)},
+         {"--labels", "FILE", "Measure each label of this apart. - is the incoming array.",
+          storeText(labels_)},
+         {"--values", "FILE",
+          "Measure this in place of the incoming array, which is then the labels or the mask.",
+          storeText(values_)},
+         {"-p,--percentiles", "P...", "Percentiles to add, from 0 to 100. 50 is the median.",
+          storeEach(percents_, parsePercent)},
+         {"--csv", "", "Print CSV.", raise(csv_)},
+         jsonOption(json_),
+         channelAxisOption(roles_)},
+        {{"The range, mean and quartiles of a volume:", "gput stats -i data/txs.nrrd -p 25 50 75"},
+         {"The volume above a threshold, and where it lies:",
+          "gput calc 'x > otsu(x)' -i data/txs.nrrd then stats --labels -"},
+         {"Intensities under labels that the chain has made, for a spreadsheet:",
+          "gput calc 'floor(x / 1000)' -i data/txs.nrrd then stats --labels - --values "
+          "data/txs.nrrd --csv"}}};
+  }
+
+  void check() override {
+    if (csv_ && json_) throw UsageError("give --csv or --json, not both");
+    if (percents_.size() > kMostPercents)
+      throw UsageError("-p takes at most {} numbers", kMostPercents);
+    std::vector<Column> columns{{"file", true, true},
+                                {"channel", true},
+                                {"label", !labels_},
+                                {"name", true, true},
+                                {"count"},
+                                {"volume"},
+                                {"min"},
+                                {"max"},
+                                {"mean"},
+                                {"std"}};
+    for (const double percent : percents_) {
+      if (std::ranges::count(percents_, percent) > 1) throw UsageError("-p has {} twice", percent);
+      columns.push_back({fmt::format("p{}", percent)});
+    }
+    columns.insert(columns.end(), {{"non_finite", true}, {"unit", true, true}});
+    if (labels_) {
+      columns.insert(columns.end(), {{"layer", true},
+                                     {"centroid_x"},
+                                     {"centroid_y"},
+                                     {"centroid_z", true},
+                                     {"min_i"},
+                                     {"min_j"},
+                                     {"min_k"},
+                                     {"max_i"},
+                                     {"max_j"},
+                                     {"max_k"}});
+    }
+    using enum Table::Format;
+    table_.emplace(csv_ ? Csv : (json_ ? Json : Aligned), std::move(columns));
+  }
+
+  [[nodiscard]] Role role() const override { return Role::Report; }
+  [[nodiscard]] Words files() const override { return files_; }
+
+  // Each is read once, however often it is named.
+  [[nodiscard]] Words operands() const override {
+    Words names{values_};
+    for (const auto& name : {labels_, mask_}) {
+      if (name && std::ranges::count(names, *name) == 0) names.push_back(*name);
+    }
+    return names;
+  }
+
+  Outcome build(Graph& graph, Arrays inputs) override {
+    const Words names = operands();
+    const auto named = [&](const std::optional<std::string>& name) {
+      return name ? inputs[std::ranges::find(names, *name) - names.begin()] : nullptr;
+    };
+    const ops::RegionRequest request{inputs[0], roles_, named(labels_), named(mask_)};
+    Outcome outcome;
+    outcome.report = [this, request,
+                      regions = ops::Regions(graph, request, percents_)](const Occasion& job) {
+      const StatsRows rows(regions, percents_.size(), request.labels);
+      table_->addRows(job, job.file.empty() ? request.array->name : job.file, rows.count(),
+                      std::cref(rows));
+      return std::string();
+    };
+    return outcome;
+  }
+
+  void noteFailure(const std::string& file, const std::string& message) override {
+    table_->addFailure(file, message);
+  }
+
+  Closing close(bool succeeded) override { return {succeeded ? 0 : 1, table_->close()}; }
+
+ private:
+  Words files_;
+  std::string values_ = "-";
+  std::optional<std::string> labels_;
+  std::optional<std::string> mask_;
+  std::vector<double> percents_;
+  AxisRoles roles_;
+  bool csv_ = false;
+  bool json_ = false;
+  std::optional<Table> table_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeStats() { return std::make_unique<Stats>(); }
+
+}  // namespace gput::cmds

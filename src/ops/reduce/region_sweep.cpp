@@ -1,0 +1,195 @@
+#include "ops/reduce/region_sweep.h"
+
+#include <bit>
+#include <numeric>
+
+#include "core/error.h"
+#include "core/tiling.h"
+#include "core/world_grid.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/reduce/project.h"
+
+namespace gput::ops {
+namespace {
+
+constexpr int64_t kMostRegionGroups = 65536;
+
+// So that a share's sums of 32-bit digits stay within 64 bits.
+constexpr int64_t kMostRegionSlabSamples = int64_t{1} << 28;
+
+Header gridAlong(const Header& header, const std::vector<size_t>& spatial) {
+  Header grid{.type = header.type,
+              .space = header.space,
+              .spaceDimension = header.spaceDimension,
+              .origin = header.origin,
+              .spaceUnits = header.spaceUnits};
+  for (const size_t axis : spatial) grid.axes.push_back(header.axes[axis]);
+  return grid;
+}
+
+Array withAxesFirst(Graph& graph, Array array, std::vector<size_t> order) {
+  const std::vector<size_t> all = axesInOrder(array->header().axes.size());
+  std::ranges::set_difference(all, std::vector(order), std::back_inserter(order));
+  return order == all ? array : permute(graph, array, order);
+}
+
+// A header may say nothing of its axes, so they are taken to be like the model's where they can be.
+std::vector<size_t> spatialAxesLike(const Header& header, const Header& model,
+                                    const std::vector<size_t>& ofModel) {
+  if (header.shapeText() == model.shapeText()) return ofModel;
+  if (header.axes.size() == ofModel.size()) return axesInOrder(ofModel.size());
+  return AxisRoles().spatialAxes(header);
+}
+
+void checkOnGrid(const Header& own, const Header& grid, Array array, Array model) {
+  const bool hasSizes = own.shapeText() == grid.shapeText();
+  if (hasSizes && !gridsDiffer(grid, own)) return;
+  throw Error("{} is on another grid ({}); resample it with `gput reslice --like {} -k nearest`",
+              array->name,
+              hasSizes ? "its origin, directions or spacings differ"
+                       : own.shapeText() + ", not " + grid.shapeText(),
+              model->name);
+}
+
+}  // namespace
+
+RegionInputs::RegionInputs(Graph& graph, const RegionRequest& request)
+    : findsPlaces_(request.labels != nullptr || !request.measuresValues) {
+  const Header& model = request.array->header();
+  const std::vector<size_t> spatial = request.roles.spatialAxes(model);
+  if (spatial.empty()) throw Error("it has no spatial axis; try --channel-axis none");
+  grid_ = gridAlong(model, spatial);
+  const int64_t longest = std::ranges::max(grid_.axes, {}, &Axis::size).size;
+  if (findsPlaces_ && (longest > INT32_MAX || longest > INT64_MAX / grid_.sampleCount())) {
+    throw Error("an axis of {} samples is too long to find places along", longest);
+  }
+  if (request.measuresValues) {
+    values_ = add(withAxesFirst(graph, request.array, spatial));
+    types_.valueType = static_cast<int>(model.type);
+    channels_ = values_.count();
+  }
+  const auto onGrid = [&](Array array) {
+    if (array == request.array && request.measuresValues) return arrays_[0];
+    const std::vector<size_t> own = spatialAxesLike(array->header(), model, spatial);
+    checkOnGrid(gridAlong(array->header(), own), grid_, array, request.array);
+    return withAxesFirst(graph, array, own);
+  };
+  // A segmentation's layers are not channels, even if there are as many.
+  const auto followsChannels = [&](Array array) {
+    return request.measuresValues && array->header().shapeText() == model.shapeText() &&
+           (array == request.array || !isLabelMap(array->header()));
+  };
+  if (request.labels != nullptr) {
+    labels_ = add(onGrid(request.labels));
+    types_.labelType = static_cast<int>(request.labels->header().type);
+    if (!followsChannels(request.labels)) layers_ = labels_.count();
+  }
+  if (request.mask != nullptr) {
+    Array mask = onGrid(request.mask);
+    while (request.measuresValues && !followsChannels(request.mask) &&
+           mask->header().axes.size() > spatial.size()) {
+      mask = project(graph, mask, spatial.size(), {Measure::AbsoluteMax}, SampleType::Double);
+    }
+    mask_ = add(mask);
+    types_.maskType = static_cast<int>(mask->header().type);
+    types_.maskHoldsLabels = request.maskHoldsLabels;
+    if (!request.measuresValues) layers_ = mask_.count();
+  }
+  values_.period = layers_;
+  if (request.measuresValues) mask_.period = layers_;
+  if (groupCount() > kMostRegionGroups) {
+    throw Error("{} channels and layers are over the limit of {}", groupCount(), kMostRegionGroups);
+  }
+}
+
+RegionInputs::Operand RegionInputs::add(Array array) {
+  arrays_.push_back(array);
+  Operand operand;
+  for (const Axis& axis : std::span(array->header().axes).subspan(grid_.axes.size())) {
+    operand.sizes.push_back(axis.size);
+  }
+  return operand;
+}
+
+int64_t RegionInputs::Operand::count() const {
+  return std::accumulate(sizes.begin(), sizes.end(), int64_t{1}, std::multiplies());
+}
+
+RegionSweep::RegionSweep(RegionInputs inputs) : inputs_(std::move(inputs)) {
+  output = makeHeader(SampleType::UChar, {1});
+}
+
+// A part's share has the group as a last axis.
+Parts RegionSweep::parts(const Box&, PartSize size) const {
+  const Tiling slabs =
+      Tiling::slabs(Box::whole(inputs_.grid_), std::min(size.preferred, kMostRegionSlabSamples));
+  return {slabs.count() * inputs_.groupCount(), [this, slabs](int64_t number) {
+            const int64_t group = number / slabs.count();
+            Part part{.share = slabs.tile(number % slabs.count())};
+            const auto need = [&](int type, const RegionInputs::Operand& operand) {
+              if (type == ABSENT) return;
+              Box box = part.share;
+              for (int64_t rest = operand.positionFor(group); const int64_t along : operand.sizes) {
+                box.axes.push_back(Range{0, 1} + rest % along);
+                rest /= along;
+              }
+              part.needs.push_back({part.needs.size(), std::move(box)});
+            };
+            need(inputs_.types_.valueType, inputs_.values_);
+            need(inputs_.types_.labelType, inputs_.labels_);
+            need(inputs_.types_.maskType, inputs_.mask_);
+            part.share.axes.push_back({group, group + 1});
+            return part;
+          }};
+}
+
+void RegionSweep::run(gpu::Device& device, const Work& work) {
+  Box box = work.part.share;
+  const int64_t group = box.axes.back().begin;
+  box.axes.pop_back();
+  const int64_t start = Box::whole(inputs_.grid_).offsetOf(box);
+  box.axes.resize(3, {0, 1});
+
+  Slab slab{.shape = inputs_.types_};
+  RegionSlab& shape = slab.shape;
+  const std::array types{shape.valueType, shape.labelType, shape.maskType};
+  for (size_t i = 0, next = 0; i < types.size(); ++i) {
+    if (types[i] != ABSENT) slab.buffers[i] = work.inputs[next++].buffer;
+  }
+  shape.count = static_cast<int32_t>(box.count());
+  // Where places do not matter, one long row is quicker.
+  shape.width = inputs_.findsPlaces_ ? static_cast<int32_t>(box[0].size()) : shape.count;
+  shape.height = static_cast<int32_t>(box[1].size());
+  for (size_t axis = 0; axis < 3; ++axis) shape.corner[axis] = box[axis].begin;
+
+  if (start == 0) begin(device, group);
+  add(device, slab);
+  if (start + shape.count == inputs_.grid_.sampleCount()) end(device, group);
+}
+
+std::vector<gpu::Argument> RegionSweep::Slab::arguments(std::vector<gpu::Argument> others) const {
+  others.insert(others.begin(), {buffers[0], buffers[1], buffers[2], shape});
+  return others;
+}
+
+void LabelIndex::reserve(int64_t more) {
+  const size_t slots = std::bit_ceil<size_t>((count_ + more) * 3 / 2 + 1);
+  if (slots <= slots_.size()) return;
+  count_ = 0;
+  for (const LabelEntry& entry : std::exchange(slots_, std::vector<LabelEntry>(slots))) {
+    if (entry.label != 0) (*this)[entry.label] = entry;
+  }
+}
+
+LabelEntry& LabelIndex::operator[](int64_t label) {
+  for (int probe = 0;; ++probe) {
+    LabelEntry& entry = slots_[slotOf(label, probe, slots_.size())];
+    if (entry.label == 0) {
+      entry.label = label;
+      ++count_;
+    }
+    if (entry.label == label) return entry;
+  }
+}
+
+}  // namespace gput::ops

@@ -1,0 +1,251 @@
+#include "ops/reduce/region_totals.h"
+
+#include <bit>
+#include <cmath>
+
+#include "core/error.h"
+#include "ops/programs.h"
+
+namespace gput::ops {
+namespace {
+
+__extension__ using Signed128 = __int128;
+__extension__ using Unsigned128 = unsigned __int128;
+
+constexpr int64_t kFirstSlots = 1024;
+constexpr int64_t kSlotGrowth = 4;
+
+// There are more tables than a device needs only while they are this small in all.
+constexpr int64_t kSmallTables = 4 * kMiB;
+constexpr int64_t kLargestTables = 1024 * kMiB;
+
+constexpr int64_t kGpuTables = 32;
+constexpr int64_t kGpuShareLength = 256;
+constexpr int64_t kGpuShareGroup = 128;
+constexpr int64_t kSharesInCore = 4;
+
+constexpr uint64_t signBitOf(SampleType type) { return uint64_t{1} << (8 * sizeOf(type) - 1); }
+
+// The exponent's bits in the region's largest magnitude.
+int exponentOf(const RegionTotals& totals, SampleType type) {
+  const uint64_t sign = signBitOf(type);
+  const uint64_t magnitude =
+      std::max(sign - std::min(sign, ~totals.keys[0]), std::max(sign, totals.keys[1]) - sign);
+  return std::max(1, static_cast<int>(magnitude >> (type == SampleType::Float ? 23 : 52)));
+}
+
+class RegionAdder : public RegionSweep {
+ public:
+  // `extremes` is what an earlier pass found in floats.
+  RegionAdder(const RegionInputs& inputs, std::shared_ptr<const AllTotals> extremes)
+      : RegionSweep(inputs),
+        isWide_(inputs.types().valueType > static_cast<int>(SampleType::UShort) ||
+                inputs.grid().sampleCount() > UINT32_MAX),
+        extremes_(std::move(extremes)) {}
+
+  // The slab before this one is kept until it is known to be done.
+  [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part& part,
+                                             const gpu::Traits&) const override {
+    std::vector<int64_t> bytes;
+    if (part.share.count() == inputs().grid().sampleCount()) return bytes;
+    for (const Array array : inputs().arrays()) {
+      bytes.push_back(part.share.count() * sizeOf(array->header().type));
+    }
+    return bytes;
+  }
+
+  std::shared_ptr<const AllTotals> value() { return found_; }
+
+ private:
+  struct Attempt {
+    Slab slab;
+    int32_t shareLength;
+    gpu::Buffer progress;
+    int32_t number = 0;
+    int64_t tableNumber = 0;
+    gpu::Download status;
+  };
+
+  void begin(gpu::Device& device, int64_t group) override {
+    if (group == 0) found_ = std::make_shared<AllTotals>();
+    makeTables(device, inputs().types().labelType == ABSENT ? 2 : kFirstSlots);
+    if (!extremes_) return;
+    const Range regions = extremes_->ofGroup(group);
+    LabelIndex index;
+    index.reserve(regions.size());
+    for (int64_t region = regions.begin; region < regions.end; ++region) {
+      const RegionTotals& totals = (*extremes_)[region];
+      index[totals.label].first = exponentOf(totals, inputs().grid().type);
+    }
+    exponents_ = device.table(index.slots());
+    exponentSlots_ = index.slots().size();
+  }
+
+  // Its status is looked at one slab late, so that the device is never idle meanwhile.
+  void add(gpu::Device& device, const Slab& slab) override {
+    const int64_t length =
+        device.traits().cpuTraversal
+            ? roundUp(ceilDiv(slab.shape.count, kSharesInCore * device.info().computeUnits), 64)
+            : kGpuShareLength;
+    const int64_t words = 1 + ceilDiv(slab.shape.count, length);
+    Attempt attempt{slab, static_cast<int32_t>(length),
+                    device.filled(words * int64_t{sizeof(int32_t)}, 0)};
+    launch(device, attempt);
+    settle(device, std::exchange(pending_, std::move(attempt)));
+  }
+
+  void end(gpu::Device& device, int64_t) override {
+    settle(device, std::exchange(pending_, std::nullopt));
+    collect(device);
+    std::vector<LabelEntry> entries;
+    entries.reserve(found_->stored.size() - found_->order.size());
+    std::ranges::copy_if(known_.slots(), std::back_inserter(entries), &LabelEntry::label);
+    known_ = {};
+    const bool isUnsigned = inputs().types().labelType == static_cast<int>(SampleType::ULong);
+    const auto rankOf = [flip = isUnsigned ? INT64_MIN : 0](const LabelEntry& entry) {
+      return entry.label ^ flip;
+    };
+    if (!std::ranges::is_sorted(entries, {}, rankOf)) std::ranges::sort(entries, {}, rankOf);
+    std::ranges::transform(entries, std::back_inserter(found_->order), &LabelEntry::first);
+    found_->starts.push_back(found_->size());
+  }
+
+  void makeTables(gpu::Device& device, int64_t slots) {
+    const int64_t most = std::min(kLargestTables, device.traits().largestBuffer);
+    slots_ = std::min<int64_t>(
+        {slots, kMostRegions, static_cast<int64_t>(std::bit_floor(most / sizeof(RegionTotals)))});
+    const int64_t bytes = slots_ * int64_t{sizeof(RegionTotals)};
+    const int64_t needed = device.traits().cpuTraversal ? device.info().computeUnits : 1;
+    const int64_t useful = device.traits().cpuTraversal ? kSharesInCore * needed : kGpuTables;
+    tableCount_ = bytes * useful <= kSmallTables
+                      ? useful
+                      : std::min(most / bytes, device.traits().cpuTraversal
+                                                   ? needed
+                                                   : std::max<int64_t>(1, kSmallTables / bytes));
+    tables_ = device.filled(tableCount_ * bytes, 0);
+    ++tableNumber_;
+  }
+
+  void launch(gpu::Device& device, Attempt& attempt) {
+    const gpu::Grid grid =
+        device.traits().cpuTraversal
+            ? gpu::Grid{{tableCount_, 1, 1}}
+            : gpu::Grid{{ceilDiv(attempt.slab.shape.count, kGpuShareLength), 1, 1},
+                        {kGpuShareGroup, 1, 1}};
+    attempt.tableNumber = tableNumber_;
+    device.launch(
+        regionTotalsProgram(isWide_), "addUpRegions", grid,
+        attempt.slab.arguments({attempt.shareLength, attempt.progress, ++attempt.number, tables_,
+                                static_cast<int32_t>(tableCount_), static_cast<uint32_t>(slots_),
+                                exponents_, exponentSlots_}));
+    attempt.status = device.download(attempt.progress, sizeof(int32_t));
+  }
+
+  // Where it found a table full, the slab goes on in larger ones.
+  void settle(gpu::Device& device, std::optional<Attempt> attempt) {
+    while (attempt) {
+      const int32_t status = gpu::receive<int32_t>(std::exchange(attempt->status, nullptr))[0];
+      if (status == FOUND_FRACTION) {
+        throw Error(
+            "labels must be whole numbers within 64 bits; round them, or make a mask with `calc`");
+      }
+      if (status < attempt->number) return;
+      if (attempt->tableNumber == tableNumber_) {
+        collect(device);
+        makeTables(device, slots_ * kSlotGrowth);
+      }
+      launch(device, *attempt);
+    }
+  }
+
+  void collect(gpu::Device& device) {
+    const int64_t bytes = tableCount_ * slots_ * int64_t{sizeof(RegionTotals)};
+    device.download(std::exchange(tables_, nullptr), bytes)([&](std::span<const std::byte> piece) {
+      for (size_t at = 0; at < piece.size(); at += sizeof(RegionTotals)) {
+        RegionTotals totals;
+        std::memcpy(&totals, &piece[at], sizeof totals);
+        if (totals.label != 0) merge(totals);
+      }
+    });
+  }
+
+  void merge(const RegionTotals& more) {
+    std::deque<RegionTotals>& stored = found_->stored;
+    known_.reserve(1);
+    LabelEntry& entry = known_[more.label];
+    if (entry.count != 0) {
+      RegionTotals* const to = &stored[entry.first];
+      ADD_TOTALS(to, more, true, ADD_ALONE, RAISE_ALONE, RAISE_ALONE)
+      return;
+    }
+    if (std::ssize(stored) == kMostRegions) {
+      throw Error("there are more than {} labels, over all channels and layers", kMostRegions);
+    }
+    entry = {more.label, static_cast<int32_t>(stored.size()), 1};
+    stored.push_back(more);
+  }
+
+  bool isWide_;
+  std::shared_ptr<const AllTotals> extremes_;
+  gpu::Buffer exponents_;
+  uint32_t exponentSlots_ = 0;
+
+  gpu::Buffer tables_;
+  int64_t slots_ = 0;
+  int64_t tableCount_ = 0;
+  int64_t tableNumber_ = 0;
+  std::optional<Attempt> pending_;
+
+  LabelIndex known_;
+  std::shared_ptr<AllTotals> found_;
+};
+
+}  // namespace
+
+std::shared_ptr<const AllTotals> findTotals(Graph& graph, const RegionInputs& inputs) {
+  const auto pass = [&](const std::shared_ptr<const AllTotals>& extremes) {
+    return graph.reduce(std::make_shared<RegionAdder>(inputs, extremes), inputs.arrays());
+  };
+  const auto first = pass(nullptr);
+  return inputs.types().valueType >= static_cast<int>(SampleType::Float) ? pass(first) : first;
+}
+
+long double sampleOfKey(uint64_t key, SampleType type) {
+  if (!isFloating(type)) return static_cast<long double>(key) + lowestValue(type);
+  const uint64_t sign = signBitOf(type);
+  const uint64_t bits = key < sign ? sign | (sign - key) : key - sign;
+  return type == SampleType::Float ? std::bit_cast<float>(static_cast<uint32_t>(bits))
+                                   : std::bit_cast<double>(bits);
+}
+
+// The squares are taken about the whole number nearest to the mean, exactly, so nothing cancels.
+Moments momentsOf(const RegionTotals& totals, SampleType type) {
+  const auto joined = [](uint64_t high, uint64_t low) { return Unsigned128{high} << 64 | low; };
+  const Unsigned128 sum = joined(totals.sumCarry, totals.sum);
+  const auto centre = static_cast<uint64_t>((sum + totals.count / 2) / totals.count);
+  const auto rest = static_cast<int64_t>(sum - Unsigned128{centre} * totals.count);
+
+  // The squares less centre * (sum + rest), in three words.
+  const Unsigned128 factor = sum + rest;
+  const Unsigned128 low = Unsigned128{centre} * static_cast<uint64_t>(factor);
+  const Unsigned128 high = joined(totals.squaresCarry[1], totals.squaresCarry[0]) -
+                           centre * (factor >> 64) - (low >> 64) -
+                           (totals.squares < static_cast<uint64_t>(low));
+  const long double squares =
+      static_cast<long double>(high) * 0x1p64L + (totals.squares - static_cast<uint64_t>(low));
+
+  const auto count = static_cast<long double>(totals.count);
+  const long double deviation = std::sqrt(squares / count - (rest / count) * (rest / count));
+  const auto zero =
+      isFloating(type) ? uint64_t{1} << 63 : static_cast<uint64_t>(-lowestValue(type));
+  const long double mean =
+      static_cast<long double>(static_cast<Signed128>(sum - Unsigned128{zero} * totals.count)) /
+      count;
+  if (!isFloating(type)) return {static_cast<double>(mean), static_cast<double>(deviation)};
+  const int bias = type == SampleType::Float ? 127 : 1023;
+  const int scale = exponentOf(totals, type) - bias - TERM_BITS;
+  return {static_cast<double>(std::ldexp(mean, scale)),
+          static_cast<double>(std::ldexp(deviation, scale))};
+}
+
+}  // namespace gput::ops
