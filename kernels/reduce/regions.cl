@@ -11,6 +11,11 @@
   global const void *values, global const void *labels, global const void *mask, RegionSlab slab
 #define SLAB values, labels, mask, slab
 
+// Unless they are WIDE, values have up to 16 bits, and labels are integers of up to 32.
+#if WIDE
+#define LABEL long
+#define KEY ulong
+
 INLINE V(long) loadWhole(global const void* array, int type, int at, int count, bool* isFraction) {
   if (!isFloating(type)) return loadInteger(array, type, at, count);
 #define RETURN_WHOLE(T)                                                                     \
@@ -23,20 +28,6 @@ INLINE V(long) loadWhole(global const void* array, int type, int at, int count, 
   }
   IF_DOUBLES(if (type == DOUBLES) RETURN_WHOLE(double))
   RETURN_WHOLE(float)
-}
-
-// They are 1 where there is no array of them, and 0 outside the mask and from `end` on.
-INLINE V(long) loadLabels(SLAB_PARAMETERS, int at, int end, bool* isFraction) {
-  const int count = end - at;
-  V(long) found = 1;
-  if (slab.labelType != ABSENT) found = loadWhole(labels, slab.labelType, at, count, isFraction);
-  if (slab.maskHoldsLabels) {
-    found &= found == loadWhole(mask, slab.maskType, at, count, isFraction);
-  } else if (slab.maskType != ABSENT) {
-#define KEEP_INSIDE(T) found &= CONVERT(long, LOAD_AS(T, mask, at, count) != (T)0)
-    WITH_TYPE(slab.maskType, KEEP_INSIDE)
-  }
-  return count < LANES ? found & CONVERT(long, laneNumbers() < count) : found;
 }
 
 INLINE ulong signBitOf(int type) { return type == FLOATS ? 1UL << 31 : 1UL << 63; }
@@ -53,6 +44,36 @@ INLINE V(ulong)
   const V(ulong) magnitude = bits & (sign - 1);
   *isFinite = magnitude < sign - (1UL << fractionBitsOf(type));
   return bits >= sign ? sign - magnitude : sign + magnitude;
+}
+
+#else
+#define LABEL int
+#define KEY uint
+
+INLINE V(int) loadWhole(global const void* array, int type, int at, int count, bool* isFraction) {
+#define RETURN_WHOLE(T) return CONVERT(int, LOAD_AS(T, array, at, count))
+  if (type >= INTS) RETURN_WHOLE(int);
+  switch (type) { SMALL_CASES(RETURN_WHOLE) }
+  return 0;
+}
+
+INLINE V(uint) loadKeys(global const void* values, int type, int at, int count, V(int) * isFinite) {
+  return type == ABSENT ? 0 : AS(uint, loadWhole(values, type, at, count, 0) - (int)lowestOf(type));
+}
+#endif
+
+// They are 1 where there is no array of them, and 0 outside the mask and from `end` on.
+INLINE V(LABEL) loadLabels(SLAB_PARAMETERS, int at, int end, bool* isFraction) {
+  const int count = end - at;
+  V(LABEL) found = 1;
+  if (slab.labelType != ABSENT) found = loadWhole(labels, slab.labelType, at, count, isFraction);
+  if (slab.maskHoldsLabels) {
+    found &= found == loadWhole(mask, slab.maskType, at, count, isFraction);
+  } else if (slab.maskType != ABSENT) {
+#define KEEP_INSIDE(T) found &= CONVERT(LABEL, LOAD_AS(T, mask, at, count) != (T)0)
+    WITH_TYPE(slab.maskType, KEEP_INSIDE)
+  }
+  return count < LANES ? found & CONVERT(LABEL, laneNumbers() < count) : found;
 }
 
 // All 0 for a label that is not there.

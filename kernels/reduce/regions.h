@@ -50,6 +50,15 @@ typedef struct {
   unsigned int box[6];    // likewise, along each axis in turn
 } RegionTotals;
 
+// The same in one cache line of a CPU, for up to 2^32 samples with keys and positions of 16 bits.
+typedef struct {
+  int label;
+  unsigned int count;
+  unsigned long squares;
+  unsigned short reach[8];  // the complements of the least key, x, y and z; then the greatest
+  unsigned long sums[4];
+} NarrowTotals;
+
 // ADD(place, value) gives the new sum. Unless they are wide, sums keep to one word.
 #define ADD_WIDE_TOTALS(to, more, ADD)                                                         \
   {                                                                                            \

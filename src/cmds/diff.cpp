@@ -2,6 +2,7 @@
 
 #include "cmds/json.h"
 #include "cmds/parsing/options.h"
+#include "cmds/table.h"
 #include "core/error.h"
 #include "ops/reduce/header_differences.h"
 #include "ops/reduce/regions.h"
@@ -50,7 +51,7 @@ std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const Segmen
                               : fmt::format("\nlabel {}", static_cast<uint64_t>(overlap.label));
     if (overlaps.back().layer > 0) text += fmt::format(" of layer {}", overlap.layer);
     const auto name = names.find({overlap.layer, overlap.label});
-    if (name != names.end()) text += fmt::format(" ({})", name->second);
+    if (name != names.end()) text += fmt::format(" ({})", printable(name->second));
     text += fmt::format(": Dice {:.6f}; {} in A, {} in B, {} in both", overlap.dice(),
                         overlap.counts[0], overlap.counts[1], overlap.counts[2]);
   }

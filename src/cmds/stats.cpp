@@ -37,37 +37,38 @@ class StatsRows {
     return hasLabels_ ? regions_.size() : regions_.inputs().groupCount();
   }
 
-  void operator()(int64_t row, std::vector<Cell>& cells) const {
+  void operator()(int64_t row, CellWriter& cells) const {
     const Range own = hasLabels_ ? Range{row, row + 1} : regions_.ofGroup(row);
     const ops::Region region = own.empty()
                                    ? ops::Region{.channel = row, .percentiles = noPercentiles_}
                                    : regions_[own.begin];
-    const auto sample = [&](long double value) {
-      return isFloating(grid_.type) ? static_cast<double>(value) : wholeCell(value);
-    };
-    cells.insert(
-        cells.end(),
-        {region.channel, hasLabels_ ? wholeCell(region.label) : Cell(), nameOf(region),
-         region.count, static_cast<double>(region.count + region.nonFinite) * frame_.volume(),
-         sample(region.least), sample(region.greatest), region.moments.mean,
-         region.moments.deviation});
-    cells.insert(cells.end(), region.percentiles.begin(), region.percentiles.end());
-    cells.insert(cells.end(), {region.nonFinite, unit_.empty() ? Cell() : unit_});
-    if (!hasLabels_) return;
-    const Vector3 centroid = frame_.pointAt(region.centroid);
-    cells.insert(cells.end(), {region.layer, centroid[0], centroid[1], centroid[2]});
-    for (const bool isLast : {false, true}) {
-      for (size_t axis = 0; axis < 3; ++axis) {
-        const int64_t side = isLast ? region.box[axis].end - 1 : region.box[axis].begin;
-        cells.push_back(axis < grid_.axes.size() ? side : Cell());
-      }
+    const auto name = names_.find({region.layer, region.label});
+    cells.whole(region.channel);
+    hasLabels_ ? cells.huge(region.label) : cells.none();
+    name == names_.end() ? cells.none() : cells.text(name->second);
+    cells.whole(region.count);
+    cells.real(static_cast<double>(region.count + region.nonFinite) * frame_.volume());
+    for (const long double extreme : {region.least, region.greatest}) {
+      isFloating(grid_.type) ? cells.real(static_cast<double>(extreme)) : cells.huge(extreme);
     }
+    cells.real(region.moments.mean);
+    cells.real(region.moments.deviation);
+    for (const double percentile : region.percentiles) cells.real(percentile);
+    cells.whole(region.nonFinite);
+    cells.text(unit_);
+    if (hasLabels_) writePlace(region, cells);
   }
 
  private:
-  [[nodiscard]] Cell nameOf(const ops::Region& region) const {
-    const auto found = names_.find({region.layer, region.label});
-    return found == names_.end() ? Cell() : found->second;
+  void writePlace(const ops::Region& region, CellWriter& cells) const {
+    cells.whole(region.layer);
+    for (const double coordinate : frame_.pointAt(region.centroid)) cells.real(coordinate);
+    for (const bool isLast : {false, true}) {
+      for (size_t axis = 0; axis < 3; ++axis) {
+        const Range range = region.box[axis];
+        axis < grid_.axes.size() ? cells.whole(isLast ? range.end - 1 : range.begin) : cells.none();
+      }
+    }
   }
 
   const ops::Regions& regions_;
@@ -157,8 +158,8 @@ class Stats : public Command {
                                      {"max_j"},
                                      {"max_k"}});
     }
-    using enum Table::Format;
-    table_.emplace(csv_ ? Csv : (json_ ? Json : Aligned), std::move(columns));
+    using enum TableFormat;
+    table_.emplace(csv_ ? Csv : (json_ ? JsonRows : Aligned), std::move(columns));
   }
 
   [[nodiscard]] Role role() const override { return Role::Report; }

@@ -3,8 +3,10 @@
 #include <fmt/compile.h>
 
 #include <charconv>
+#include <cmath>
 #include <deque>
 #include <future>
+#include <numeric>
 
 #include "cmds/json.h"
 #include "core/host_limits.h"
@@ -13,20 +15,18 @@ namespace gput::cmds {
 namespace {
 
 constexpr int64_t kRowsInChunk = 4096;
-constexpr int kDigitsForPeople = 6;
+constexpr size_t kLongestNumber = 32;
 constexpr size_t kColumnGap = 2;
 
 // Makes chunks of text on every core, and takes them in order.
 template <class Maker, class Taker>
 void forEachChunk(int64_t count, const Maker& make, const Taker& take) {
   const int64_t lead = count > 1 ? 2 * usableCpus() : 0;
+  const auto policy = lead > 0 ? std::launch::async : std::launch::deferred;
   std::deque<std::future<decltype(make(0))>> coming;
-  for (int64_t number = 0; number < count; ++number, coming.pop_front()) {
-    for (int64_t next = number + std::ssize(coming); next < std::min(count, number + lead + 1);
-         ++next) {
-      coming.push_back(
-          std::async(lead > 0 ? std::launch::async : std::launch::deferred, make, next));
-    }
+  for (int64_t number = 0, next = 0; number < count; ++number, coming.pop_front()) {
+    while (next < std::min(count, number + lead + 1))
+      coming.push_back(std::async(policy, make, next++));
     take(coming.front().get());
   }
 }
@@ -42,174 +42,207 @@ std::string csvString(std::string_view text) {
   return text.find_first_of("\",;\t\r\n") == std::string::npos ? cell : '"' + cell + '"';
 }
 
-std::string printable(std::string_view text) {
-  std::string cell(text);
-  std::ranges::replace_if(
-      cell, [](unsigned char letter) { return letter < ' ' || letter == 127; }, ' ');
-  return cell;
-}
-
 size_t lettersIn(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-using NumberText = std::array<char, 32>;
-
-std::string_view numberText(const Cell& cell, bool isForPeople, NumberText& room) {
-  char* const start = room.data();
-  const auto written = [&](auto number) {
-    return std::string_view(start, fmt::format_to(start, FMT_COMPILE("{}"), number));
-  };
-  if (const auto* const whole = std::get_if<int64_t>(&cell)) return written(*whole);
-  if (const auto* const whole = std::get_if<uint64_t>(&cell)) return written(*whole);
-  const auto* const real = std::get_if<double>(&cell);
-  if (real == nullptr || !std::isfinite(*real)) return {};
-  const double magnitude = std::abs(*real);
-  if (magnitude < 1e15 && (*real == static_cast<double>(static_cast<int64_t>(*real)) ||
-                           (isForPeople && magnitude >= 1e5))) {
-    return written(std::llround(*real));
-  }
-  if (!isForPeople) return written(*real);
-  return {start, std::to_chars(start, start + room.size(), *real, std::chars_format::general,
-                               kDigitsForPeople)
-                     .ptr};
+// To six digits, or to a whole number if that has more.
+char* writeForPeople(char* start, double number) {
+  const double magnitude = std::abs(number);
+  if (magnitude < 1e-4 || magnitude >= 1e15) return fmt::format_to(start, "{:.6g}", number);
+  // That is slow, so in the usual range the digits are those of a whole number.
+  int decimals = 0;
+  double scale = 1;
+  for (; magnitude * scale < 1e5; scale *= 10) ++decimals;
+  auto digits = static_cast<uint64_t>(std::llrint(magnitude * scale));
+  for (; decimals > 0 && digits % 10 == 0; digits /= 10) --decimals;
+  const fmt::format_int text(digits);
+  const int before = static_cast<int>(text.size()) - decimals;
+  if (number < 0) *start++ = '-';
+  start = before > 0 ? std::copy_n(text.data(), before, start) : std::fill_n(start, 1, '0');
+  if (decimals > 0) *start++ = '.';
+  return std::copy(text.data() + std::max(0, before), text.data() + text.size(),
+                   std::fill_n(start, -before, '0'));
 }
 
 }  // namespace
 
-Table::Table(Format format, std::vector<Column> columns)
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace_if(
+      shown, [](unsigned char letter) { return letter < ' ' || letter == 127; }, ' ');
+  return shown;
+}
+
+CellWriter::CellWriter(TableFormat format, std::span<const Column> columns) : format_(format) {
+  for (const Column& column : columns) {
+    const bool isFirst = columns_.empty();
+    std::string& before = columns_.emplace_back().before;
+    if (format == TableFormat::JsonRows)
+      before = fmt::format(",{}\"{}\": ", isFirst ? "\n    {" : " ", column.name);
+  }
+}
+
+inline char* CellWriter::open(size_t mostBytes) {
+  const std::string& before = columns_[column_].before;
+  if (text_.size() - used_ <= before.size() + mostBytes)
+    text_.resize(2 * used_ + before.size() + mostBytes + 1);
+  return std::ranges::copy(before, &text_[used_]).out;
+}
+
+inline void CellWriter::close(const char* start, char* end) {
+  ColumnState& column = columns_[column_];
+  if (++column_ == columns_.size()) column_ = 0;
+  if (format_ == TableFormat::Aligned) {
+    column.width = std::max<size_t>(column.width, end - start);
+    column.matters |= end - start > 1 || (end > start && *start != '0');
+    *end++ = '\t';
+  } else if (format_ == TableFormat::Csv) {
+    *end++ = column_ == 0 ? '\n' : ',';
+  } else if (column_ == 0) {
+    *end++ = '}';
+  }
+  used_ = end - text_.data();
+}
+
+void CellWriter::none() {
+  char* const start = open(kLongestNumber);
+  close(start, format_ == TableFormat::JsonRows ? std::copy_n("null", 4, start) : start);
+}
+
+void CellWriter::whole(int64_t number) {
+  char* const start = open(kLongestNumber);
+  close(start, std::to_chars(start, start + kLongestNumber, number).ptr);
+}
+
+void CellWriter::real(double number) {
+  if (!std::isfinite(number)) return none();
+  if (std::abs(number) < 1e15 && number == static_cast<double>(static_cast<int64_t>(number))) {
+    return whole(static_cast<int64_t>(number));
+  }
+  char* const start = open(kLongestNumber);
+  close(start, format_ == TableFormat::Aligned ? writeForPeople(start, number)
+                                               : fmt::format_to(start, FMT_COMPILE("{}"), number));
+}
+
+void CellWriter::huge(long double number) {
+  if (std::isnan(number) || std::abs(number) < 1e15) return real(static_cast<double>(number));
+  if (number < 0) return whole(static_cast<int64_t>(number));
+  char* const start = open(kLongestNumber);
+  close(start, std::to_chars(start, start + kLongestNumber, static_cast<uint64_t>(number)).ptr);
+}
+
+void CellWriter::text(std::string_view cell) {
+  if (cell.empty()) return none();
+  ColumnState& column = columns_[column_];
+  if (std::exchange(column.lastText, cell) != cell) {
+    column.lastQuoted = format_ == TableFormat::JsonRows
+                            ? jsonString(cell)
+                            : (format_ == TableFormat::Csv ? csvString(cell) : printable(cell));
+  }
+  char* const start = open(column.lastQuoted.size());
+  close(start, std::ranges::copy(column.lastQuoted, start).out);
+  column.matters = true;
+}
+
+Table::Table(TableFormat format, std::vector<Column> columns)
     : format_(format), columns_(std::move(columns)) {}
 
 void Table::addRows(const Occasion& job, const std::string& file, int64_t count,
                     const RowMaker& make) {
+  const bool isJson = format_ == TableFormat::JsonRows;
   print_ = job.print;
   unprinted_ += opening();
-  if (format_ == Format::Json)
-    unprinted_ += fmt::format("{{\"file\": {}, \"rows\": [", jsonString(file));
-  const std::string shown = format_ == Format::Aligned && !job.isBatch ? "" : file;
+  if (isJson) unprinted_ += fmt::format(R"({{"file": {}, "rows": [)", jsonString(file));
+  print_(std::exchange(unprinted_, ""));
+  const std::string shown = format_ == TableFormat::Aligned && !job.isBatch ? "" : file;
   forEachChunk(
       ceilDiv(count, kRowsInChunk),
       [&](int64_t chunk) {
-        return write(shown, (Range{chunk, chunk + 1} * kRowsInChunk).within({0, count}), make);
+        const Range rows = (Range{chunk, chunk + 1} * kRowsInChunk).within({0, count});
+        CellWriter cells(format_, columns_);
+        for (int64_t row = rows.begin; row < rows.end; ++row) {
+          cells.text(shown);
+          make(row, cells);
+          if (row == rows.begin) cells.text_.resize(cells.used_ * rows.size() * 5 / 4);
+        }
+        cells.text_.resize(cells.used_);
+        // No comma comes before the first row.
+        if (isJson && chunk == 0) cells.text_.erase(0, 1);
+        return cells;
       },
-      [&](Lines lines) {
-        if (format_ == Format::Aligned) return waiting_.push_back(std::move(lines));
-        print_(std::exchange(unprinted_, ""));
-        print_(lines.text);
+      [&](CellWriter cells) {
+        if (format_ != TableFormat::Aligned) return print_(cells.text_);
+        waiting_.push_back(std::move(cells));
       });
-  if (format_ == Format::Json) unprinted_ += count > 0 ? "\n  ]}" : "]}";
-  print_(std::exchange(unprinted_, ""));
+  if (isJson) print_(count > 0 ? "\n  ]}" : "]}");
 }
 
 void Table::addFailure(const std::string& file, const std::string& message) {
-  if (format_ != Format::Json) return;
+  if (format_ != TableFormat::JsonRows) return;
   unprinted_ += opening();
   unprinted_ +=
-      fmt::format("{{\"file\": {}, \"error\": {}}}", jsonString(file), jsonString(message));
+      fmt::format(R"({{"file": {}, "error": {}}})", jsonString(file), jsonString(message));
 }
 
 std::string Table::close() {
-  if (format_ == Format::Aligned) return closeAligned();
-  if (format_ == Format::Csv) return "";
+  if (format_ == TableFormat::Aligned && files_ > 0) printAligned();
+  if (format_ != TableFormat::JsonRows) return "";
   return files_ == 0 ? "{\"files\": []}\n" : unprinted_ + "\n]}\n";
 }
 
 // What comes before a file's rows.
 std::string Table::opening() {
   const bool isFirst = files_++ == 0;
-  if (format_ == Format::Json) return isFirst ? "{\"files\": [\n  " : ",\n  ";
-  if (format_ == Format::Aligned || !isFirst) return "";
+  if (format_ == TableFormat::JsonRows) return isFirst ? "{\"files\": [\n  " : ",\n  ";
+  if (format_ == TableFormat::Aligned || !isFirst) return "";
   Words names;
   std::ranges::transform(columns_, std::back_inserter(names), &Column::name);
   return join(names, ",") + '\n';
 }
 
-// Cells that are to be aligned each end in a tab.
-Table::Lines Table::write(const std::string& file, Range rows, const RowMaker& make) const {
-  const bool isJson = format_ == Format::Json;
-  const bool isAligned = format_ == Format::Aligned;
-  const auto quote = isJson ? jsonString : (isAligned ? printable : csvString);
-  Words before;
-  for (const Column& column : columns_) {
-    const char* const comma = before.empty() || isAligned ? "" : ",";
-    before.push_back(
-        isJson ? fmt::format("{}\"{}\": ", before.empty() ? "\n    {" : ", ", column.name) : comma);
-  }
-  // Most text is the same as in the row above.
-  std::vector<std::pair<std::string_view, std::string>> lastText(columns_.size(), {"", quote("")});
-  Lines lines{.widths = std::vector<size_t>(columns_.size()),
-              .matters = std::vector<char>(columns_.size())};
-  fmt::memory_buffer out;
-  std::vector<Cell> cells;
-  NumberText room;
-  for (int64_t row = rows.begin; row < rows.end; ++row) {
-    cells.assign(1, file);
-    make(row, cells);
-    if (isJson && row > 0) out.push_back(',');
-    for (size_t column = 0; column < cells.size(); ++column) {
-      std::string_view shown;
-      const auto* const text = std::get_if<std::string_view>(&cells[column]);
-      if (text != nullptr) {
-        if (lastText[column].first != *text) lastText[column] = {*text, quote(*text)};
-        shown = lastText[column].second;
-      } else {
-        shown = numberText(cells[column], isAligned, room);
-        if (isJson && shown.empty()) shown = "null";
-      }
-      out.append(before[column]);
-      out.append(shown);
-      if (!isAligned) continue;
-      out.push_back('\t');
-      lines.widths[column] =
-          std::max(lines.widths[column], text != nullptr ? lettersIn(shown) : shown.size());
-      if (!shown.empty() && (text != nullptr || shown != "0")) lines.matters[column] = 1;
+// Widths are in bytes, and a column of width 0 is left out.
+std::string Table::align(std::string_view cells, const std::vector<size_t>& widths) const {
+  const size_t longest = std::accumulate(widths.begin(), widths.end(), widths.size() * kColumnGap);
+  // A letter of text may take several bytes.
+  std::string lines(std::ranges::count(cells, '\t') / widths.size() * longest + cells.size(), ' ');
+  char* line = lines.data();
+  for (const char* from = cells.data(); from < cells.end();) {
+    char* end = line;
+    for (size_t column = 0; column < widths.size(); ++column, ++from) {
+      const char* const start = from;
+      while (*from != '\t') ++from;
+      if (widths[column] == 0) continue;
+      const std::string_view cell = from == start ? "-" : std::string_view(start, from);
+      const bool isText = columns_[column].isText;
+      const size_t spare = widths[column] - (isText ? lettersIn(cell) : cell.size());
+      end = std::ranges::copy(cell, line + (isText ? 0 : spare)).out;
+      line += cell.size() + spare + kColumnGap;
     }
-    if (!isAligned) out.push_back(isJson ? '}' : '\n');
+    *end = '\n';
+    line = end + 1;
   }
-  lines.text = fmt::to_string(out);
+  lines.resize(line - lines.data());
   return lines;
 }
 
-// A column of width 0 is left out.
-std::string Table::align(const std::string& text, const std::vector<size_t>& widths) const {
-  std::string aligned;
-  for (size_t at = 0; at < text.size();) {
-    for (size_t column = 0; column < columns_.size(); ++column) {
-      std::string_view cell(&text[at], text.find('\t', at) - at);
-      at += cell.size() + 1;
-      if (widths[column] == 0) continue;
-      if (cell.empty()) cell = "-";
-      const bool isText = columns_[column].isText;
-      const size_t spare = widths[column] - (isText ? lettersIn(cell) : cell.size());
-      aligned.append(isText ? 0 : spare, ' ')
-          .append(cell)
-          .append((isText ? spare : 0) + kColumnGap, ' ');
-    }
-    aligned.resize(aligned.find_last_not_of(' ') + 1);
-    aligned += '\n';
-  }
-  return aligned;
-}
-
-std::string Table::closeAligned() {
-  if (files_ == 0) return "";
+void Table::printAligned() {
   std::string names;
   std::vector<size_t> widths;
   for (const Column& column : columns_) {
     size_t width = column.name.size();
     bool isShown = !column.isOptional;
-    for (const Lines& lines : waiting_) {
-      width = std::max(width, lines.widths[widths.size()]);
-      isShown |= lines.matters[widths.size()] != 0;
+    for (const CellWriter& cells : waiting_) {
+      width = std::max(width, cells.columns_[widths.size()].width);
+      isShown |= cells.columns_[widths.size()].matters;
     }
     widths.push_back(isShown ? width : 0);
     names += column.name + '\t';
   }
   print_(align(names, widths));
   forEachChunk(
-      std::ssize(waiting_), [&](int64_t chunk) { return align(waiting_[chunk].text, widths); },
+      std::ssize(waiting_), [&](int64_t chunk) { return align(waiting_[chunk].text_, widths); },
       print_);
-  return "";
 }
 
 }  // namespace gput::cmds

@@ -1,20 +1,8 @@
 #pragma once
 
-#include <cmath>
-#include <variant>
-
 #include "cmds/command.h"
 
 namespace gput::cmds {
-
-// Nothing, as NaN is too; a number; or text.
-using Cell = std::variant<std::monostate, int64_t, uint64_t, double, std::string_view>;
-
-// For a label, or a sample of an integer type.
-inline Cell wholeCell(long double number) {
-  if (std::isnan(number)) return {};
-  return number < 0 ? Cell(static_cast<int64_t>(number)) : Cell(static_cast<uint64_t>(number));
-}
 
 struct Column {
   std::string name;
@@ -26,15 +14,53 @@ struct Column {
   bool isText = false;
 };
 
+enum class TableFormat { Aligned, Csv, JsonRows };
+
+// Writes cells, row after row. Those that are to be aligned each end in a tab.
+class CellWriter {
+ public:
+  CellWriter(TableFormat format, std::span<const Column> columns);
+
+  void none();
+  void whole(int64_t number);
+  void real(double number);          // as none, unless it is finite
+  void text(std::string_view cell);  // as none, if it is empty; it must outlast this writer
+
+  // For a label, or a sample of an integer type.
+  void huge(long double number);
+
+ private:
+  friend class Table;
+
+  struct ColumnState {
+    std::string before;
+
+    // Most text is the same as in the row above.
+    std::string_view lastText;
+    std::string lastQuoted;
+
+    size_t width = 0;
+    bool matters = false;
+  };
+
+  // A cell lies between these two.
+  char* open(size_t mostBytes);
+  void close(const char* start, char* end);
+
+  TableFormat format_;
+  std::vector<ColumnState> columns_;
+  size_t column_ = 0;
+  std::string text_;
+  size_t used_ = 0;
+};
+
 // The rows of every file of a batch, under one line of names. The first column is the file's.
 class Table {
  public:
-  enum class Format { Aligned, Csv, Json };
+  // Writes the cells of a row, but for the file. Several threads call it at once.
+  using RowMaker = std::function<void(int64_t row, CellWriter& cells)>;
 
-  // Appends the cells of a row, but for the file. Several threads call it at once.
-  using RowMaker = std::function<void(int64_t row, std::vector<Cell>& cells)>;
-
-  Table(Format format, std::vector<Column> columns);
+  Table(TableFormat format, std::vector<Column> columns);
 
   // Prints them, unless they are to be aligned with those to come.
   void addRows(const Occasion& job, const std::string& file, int64_t count, const RowMaker& make);
@@ -44,25 +70,19 @@ class Table {
   std::string close();
 
  private:
-  struct Lines {
-    std::string text;
-
-    // To be aligned: the widest cell of each column, and whether any says something.
-    std::vector<size_t> widths;
-    std::vector<char> matters;
-  };
-
-  [[nodiscard]] Lines write(const std::string& file, Range rows, const RowMaker& make) const;
-  [[nodiscard]] std::string align(const std::string& text, const std::vector<size_t>& widths) const;
+  [[nodiscard]] std::string align(std::string_view cells, const std::vector<size_t>& widths) const;
   std::string opening();
-  std::string closeAligned();
+  void printAligned();
 
-  Format format_;
+  TableFormat format_;
   std::vector<Column> columns_;
   std::function<void(std::string_view)> print_;
   std::string unprinted_;
   int64_t files_ = 0;
-  std::vector<Lines> waiting_;
+  std::vector<CellWriter> waiting_;
 };
+
+// With a space for each control character.
+std::string printable(std::string_view text);
 
 }  // namespace gput::cmds

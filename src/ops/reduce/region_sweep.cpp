@@ -14,8 +14,8 @@ namespace {
 
 constexpr int64_t kMostRegionGroups = 65536;
 
-// So that a share's sums of 32-bit digits stay within 64 bits.
-constexpr int64_t kMostRegionSlabSamples = int64_t{1} << 28;
+// Kernels may count a share past the end, in 32 bits.
+constexpr int64_t kMostRegionSlabSamples = int64_t{1} << 30;
 
 Header gridAlong(const Header& header, const std::vector<size_t>& spatial) {
   Header grid{.type = header.type,
@@ -173,12 +173,18 @@ std::vector<gpu::Argument> RegionSweep::Slab::arguments(std::vector<gpu::Argumen
 }
 
 void LabelIndex::reserve(int64_t more) {
-  const size_t slots = std::bit_ceil<size_t>((count_ + more) * 3 / 2 + 1);
-  if (slots <= slots_.size()) return;
+  const size_t least = (count_ + more) * 3 / 2 + 1;
+  if (least <= slots_.size()) return;
+  const size_t slots = std::bit_ceil(least);
   count_ = 0;
   for (const LabelEntry& entry : std::exchange(slots_, std::vector<LabelEntry>(slots))) {
     if (entry.label != 0) (*this)[entry.label] = entry;
   }
+}
+
+std::vector<LabelEntry> LabelIndex::entries() && {
+  std::erase_if(slots_, [](const LabelEntry& entry) { return entry.label == 0; });
+  return std::move(slots_);
 }
 
 LabelEntry& LabelIndex::operator[](int64_t label) {

@@ -40,6 +40,9 @@ class RegionInputs {
   [[nodiscard]] int64_t channelOf(int64_t group) const { return group / layers_; }
   [[nodiscard]] int64_t layerOf(int64_t group) const { return labels_.positionFor(group); }
 
+  // Unset when centroids and boxes mean nothing.
+  [[nodiscard]] bool findsPlaces() const { return findsPlaces_; }
+
   // With every field but the slab's size and place.
   [[nodiscard]] const RegionSlab& types() const { return types_; }
 
@@ -105,6 +108,7 @@ class LabelIndex {
   LabelEntry& operator[](int64_t label);
 
   [[nodiscard]] const std::vector<LabelEntry>& slots() const { return slots_; }
+  std::vector<LabelEntry> entries() &&;
 
  private:
   std::vector<LabelEntry> slots_{1};

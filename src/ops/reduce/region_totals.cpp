@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/host_memory.h"
 #include "ops/programs.h"
 
 namespace gput::ops {
@@ -15,6 +16,9 @@ __extension__ using Unsigned128 = unsigned __int128;
 constexpr int64_t kFirstSlots = 1024;
 constexpr int64_t kSlotGrowth = 4;
 
+// Tables that take this many samples for each slot to fill are emptied, and stay as small.
+constexpr int64_t kSamplesRepayingSlot = 32;
+
 // There are more tables than a device needs only while they are this small in all.
 constexpr int64_t kSmallTables = 4 * kMiB;
 constexpr int64_t kLargestTables = 1024 * kMiB;
@@ -23,6 +27,33 @@ constexpr int64_t kGpuTables = 32;
 constexpr int64_t kGpuShareLength = 256;
 constexpr int64_t kGpuShareGroup = 128;
 constexpr int64_t kSharesInCore = 4;
+
+// A lane of a CPU adds up keys of 16 bits in 32.
+constexpr int64_t kLongestCpuShare = int64_t{gpu::Program::kCpuLanes} << 16;
+
+bool needsWideTotals(const RegionInputs& inputs) {
+  const RegionSlab& types = inputs.types();
+  const auto isLong = [](const Axis& axis) { return axis.size > 65536; };
+  return types.valueType > static_cast<int>(SampleType::UShort) ||
+         std::max(types.labelType, types.maskHoldsLabels != 0 ? types.maskType : ABSENT) >
+             static_cast<int>(SampleType::UInt) ||
+         inputs.grid().sampleCount() > UINT32_MAX ||
+         (inputs.findsPlaces() && std::ranges::any_of(inputs.grid().axes, isLong));
+}
+
+RegionTotals widened(const NarrowTotals& narrow) {
+  const auto least = [&](size_t field) { return uint32_t{UINT16_MAX} - narrow.reach[field]; };
+  return {
+      .label = narrow.label,
+      .count = narrow.count,
+      .positions = {narrow.sums[1], narrow.sums[2], narrow.sums[3]},
+      .sum = narrow.sums[0],
+      .squares = narrow.squares,
+      .keys = {~uint64_t{least(0)}, narrow.reach[4]},
+      .box = {~least(1), narrow.reach[5], ~least(2), narrow.reach[6], ~least(3), narrow.reach[7]}};
+}
+
+const RegionTotals& widened(const RegionTotals& totals) { return totals; }
 
 constexpr uint64_t signBitOf(SampleType type) { return uint64_t{1} << (8 * sizeOf(type) - 1); }
 
@@ -38,10 +69,7 @@ class RegionAdder : public RegionSweep {
  public:
   // `extremes` is what an earlier pass found in floats.
   RegionAdder(const RegionInputs& inputs, std::shared_ptr<const AllTotals> extremes)
-      : RegionSweep(inputs),
-        isWide_(inputs.types().valueType > static_cast<int>(SampleType::UShort) ||
-                inputs.grid().sampleCount() > UINT32_MAX),
-        extremes_(std::move(extremes)) {}
+      : RegionSweep(inputs), isWide_(needsWideTotals(inputs)), extremes_(std::move(extremes)) {}
 
   // The slab before this one is kept until it is known to be done.
   [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part& part,
@@ -83,10 +111,10 @@ class RegionAdder : public RegionSweep {
 
   // Its status is looked at one slab late, so that the device is never idle meanwhile.
   void add(gpu::Device& device, const Slab& slab) override {
-    const int64_t length =
-        device.traits().cpuTraversal
-            ? roundUp(ceilDiv(slab.shape.count, kSharesInCore * device.info().computeUnits), 64)
-            : kGpuShareLength;
+    const int64_t onCpu = ceilDiv(slab.shape.count, kSharesInCore * device.info().computeUnits);
+    const int64_t length = device.traits().cpuTraversal
+                               ? std::min(kLongestCpuShare, roundUp(onCpu, 64))
+                               : kGpuShareLength;
     const int64_t words = 1 + ceilDiv(slab.shape.count, length);
     Attempt attempt{slab, static_cast<int32_t>(length),
                     device.filled(words * int64_t{sizeof(int32_t)}, 0)};
@@ -96,33 +124,25 @@ class RegionAdder : public RegionSweep {
 
   void end(gpu::Device& device, int64_t) override {
     settle(device, std::exchange(pending_, std::nullopt));
-    collect(device);
-    std::vector<LabelEntry> entries;
-    entries.reserve(found_->stored.size() - found_->order.size());
-    std::ranges::copy_if(known_.slots(), std::back_inserter(entries), &LabelEntry::label);
-    known_ = {};
-    const bool isUnsigned = inputs().types().labelType == static_cast<int>(SampleType::ULong);
-    const auto rankOf = [flip = isUnsigned ? INT64_MIN : 0](const LabelEntry& entry) {
-      return entry.label ^ flip;
-    };
-    if (!std::ranges::is_sorted(entries, {}, rankOf)) std::ranges::sort(entries, {}, rankOf);
-    std::ranges::transform(entries, std::back_inserter(found_->order), &LabelEntry::first);
-    found_->starts.push_back(found_->size());
+    collect(device, takeTables(device));
+    found_->endGroup(inputs().types().labelType == static_cast<int>(SampleType::ULong));
+  }
+
+  [[nodiscard]] int64_t slotBytes(const gpu::Device& device) const {
+    return device.traits().cpuTraversal && !isWide_ ? sizeof(NarrowTotals) : sizeof(RegionTotals);
   }
 
   void makeTables(gpu::Device& device, int64_t slots) {
     const int64_t most = std::min(kLargestTables, device.traits().largestBuffer);
-    slots_ = std::min<int64_t>(
-        {slots, kMostRegions, static_cast<int64_t>(std::bit_floor(most / sizeof(RegionTotals)))});
-    const int64_t bytes = slots_ * int64_t{sizeof(RegionTotals)};
-    const int64_t needed = device.traits().cpuTraversal ? device.info().computeUnits : 1;
-    const int64_t useful = device.traits().cpuTraversal ? kSharesInCore * needed : kGpuTables;
-    tableCount_ = bytes * useful <= kSmallTables
-                      ? useful
-                      : std::min(most / bytes, device.traits().cpuTraversal
-                                                   ? needed
-                                                   : std::max<int64_t>(1, kSmallTables / bytes));
+    const auto mostSlots = static_cast<int64_t>(std::bit_floor<uint64_t>(most / slotBytes(device)));
+    slots_ = std::min({slots, kMostRegions, mostSlots});
+    const int64_t bytes = slots_ * slotBytes(device);
+    const bool takesRuns = device.traits().cpuTraversal;
+    const int64_t needed = takesRuns ? device.info().computeUnits : 1;
+    const int64_t useful = takesRuns ? kSharesInCore * needed : kGpuTables;
+    tableCount_ = bytes * useful <= kSmallTables ? useful : std::min(needed, most / bytes);
     tables_ = device.filled(tableCount_ * bytes, 0);
+    samplesInTables_ = 0;
     ++tableNumber_;
   }
 
@@ -134,55 +154,60 @@ class RegionAdder : public RegionSweep {
                         {kGpuShareGroup, 1, 1}};
     attempt.tableNumber = tableNumber_;
     device.launch(
-        regionTotalsProgram(isWide_), "addUpRegions", grid,
+        regionTotalsProgram(isWide_, device.traits()), "addUpRegions", grid,
         attempt.slab.arguments({attempt.shareLength, attempt.progress, ++attempt.number, tables_,
                                 static_cast<int32_t>(tableCount_), static_cast<uint32_t>(slots_),
                                 exponents_, exponentSlots_}));
     attempt.status = device.download(attempt.progress, sizeof(int32_t));
   }
 
-  // Where it found a table full, the slab goes on in larger ones.
+  // Where it found a table full, the slab goes on in fresh ones.
   void settle(gpu::Device& device, std::optional<Attempt> attempt) {
-    while (attempt) {
-      const int32_t status = gpu::receive<int32_t>(std::exchange(attempt->status, nullptr))[0];
-      if (status == FOUND_FRACTION) {
-        throw Error(
-            "labels must be whole numbers within 64 bits; round them, or make a mask with `calc`");
-      }
-      if (status < attempt->number) return;
+    if (!attempt) return;
+    while (isStuck(*attempt)) {
+      gpu::Download full;
       if (attempt->tableNumber == tableNumber_) {
-        collect(device);
-        makeTables(device, slots_ * kSlotGrowth);
+        full = takeTables(device);
+        makeTables(device,
+                   slots_ * (samplesInTables_ < kSamplesRepayingSlot * slots_ ? kSlotGrowth : 1));
       }
       launch(device, *attempt);
+      if (full) collect(device, full);
     }
+    if (attempt->number == 1) samplesInTables_ += attempt->slab.shape.count;
   }
 
-  void collect(gpu::Device& device) {
-    const int64_t bytes = tableCount_ * slots_ * int64_t{sizeof(RegionTotals)};
-    device.download(std::exchange(tables_, nullptr), bytes)([&](std::span<const std::byte> piece) {
-      for (size_t at = 0; at < piece.size(); at += sizeof(RegionTotals)) {
-        RegionTotals totals;
-        std::memcpy(&totals, &piece[at], sizeof totals);
-        if (totals.label != 0) merge(totals);
-      }
-    });
+  static bool isStuck(Attempt& attempt) {
+    const int32_t status = gpu::receive<int32_t>(std::exchange(attempt.status, nullptr))[0];
+    if (status == FOUND_FRACTION) {
+      throw Error(
+          "labels must be whole numbers within 64 bits; round them, or make a mask with `calc`");
+    }
+    return status == attempt.number;
   }
 
-  void merge(const RegionTotals& more) {
-    std::deque<RegionTotals>& stored = found_->stored;
-    known_.reserve(1);
-    LabelEntry& entry = known_[more.label];
-    if (entry.count != 0) {
-      RegionTotals* const to = &stored[entry.first];
-      ADD_TOTALS(to, more, true, ADD_ALONE, RAISE_ALONE, RAISE_ALONE)
-      return;
-    }
-    if (std::ssize(stored) == kMostRegions) {
-      throw Error("there are more than {} labels, over all channels and layers", kMostRegions);
-    }
-    entry = {more.label, static_cast<int32_t>(stored.size()), 1};
-    stored.push_back(more);
+  gpu::Download takeTables(gpu::Device& device) {
+    return device.download(std::exchange(tables_, nullptr),
+                           tableCount_ * slots_ * slotBytes(device));
+  }
+
+  void collect(const gpu::Device& device, const gpu::Download& tables) {
+    // Narrow kernels take every label for an int.
+    const int64_t labelBits =
+        inputs().types().labelType == static_cast<int>(SampleType::UInt) ? UINT32_MAX : int64_t{-1};
+    const auto collectAs = [&]<class Slot>(Slot slot) {
+      tables([&](std::span<const std::byte> piece) {
+        for (size_t at = 0; at < piece.size(); at += sizeof slot) {
+          std::memcpy(&slot, &piece[at], sizeof slot);
+          if (slot.label == 0) continue;
+          RegionTotals totals = widened(slot);
+          totals.label &= labelBits;
+          found_->add(totals);
+        }
+      });
+    };
+    if (slotBytes(device) == sizeof(NarrowTotals)) return collectAs(NarrowTotals{});
+    collectAs(RegionTotals{});
   }
 
   bool isWide_;
@@ -194,13 +219,40 @@ class RegionAdder : public RegionSweep {
   int64_t slots_ = 0;
   int64_t tableCount_ = 0;
   int64_t tableNumber_ = 0;
+  int64_t samplesInTables_ = 0;
   std::optional<Attempt> pending_;
 
-  LabelIndex known_;
   std::shared_ptr<AllTotals> found_;
 };
 
 }  // namespace
+
+void AllTotals::add(const RegionTotals& more) {
+  ofLastGroup_.reserve(1);
+  LabelEntry& entry = ofLastGroup_[more.label];
+  if (entry.count != 0) {
+    RegionTotals* const to = &stored(entry.first);
+    ADD_TOTALS(to, more, true, ADD_ALONE, RAISE_ALONE, RAISE_ALONE)
+    return;
+  }
+  if (size() == kMostRegions) {
+    throw Error("there are more than {} labels, over all channels and layers", kMostRegions);
+  }
+  if (size() % kInBlock == 0) blocks_.push_back(allocateHost(kInBlock * sizeof more));
+  entry = {more.label, static_cast<int32_t>(size()), 1};
+  order_.push_back(entry.first);
+  stored(entry.first) = more;
+}
+
+void AllTotals::endGroup(bool hasUnsignedLabels) {
+  std::vector<LabelEntry> entries = std::exchange(ofLastGroup_, {}).entries();
+  const auto rankOf = [flip = hasUnsignedLabels ? INT64_MIN : 0](const LabelEntry& entry) {
+    return entry.label ^ flip;
+  };
+  if (!std::ranges::is_sorted(entries, {}, rankOf)) std::ranges::sort(entries, {}, rankOf);
+  std::ranges::transform(entries, order_.begin() + starts_.back(), &LabelEntry::first);
+  starts_.push_back(size());
+}
 
 std::shared_ptr<const AllTotals> findTotals(Graph& graph, const RegionInputs& inputs) {
   const auto pass = [&](const std::shared_ptr<const AllTotals>& extremes) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "ops/reduce/region_sweep.h"
 
 namespace gput::ops {
@@ -9,16 +7,33 @@ namespace gput::ops {
 inline constexpr int64_t kMostRegions = int64_t{1} << 22;
 
 // Of the regions that have a sample, in the order of their groups and then of their labels.
-struct AllTotals {
+class AllTotals {
+ public:
   [[nodiscard]] const RegionTotals& operator[](int64_t region) const {
-    return stored[order[region]];
+    return stored(order_[region]);
   }
-  [[nodiscard]] int64_t size() const { return std::ssize(order); }
-  [[nodiscard]] Range ofGroup(int64_t group) const { return {starts[group], starts[group + 1]}; }
+  [[nodiscard]] int64_t size() const { return std::ssize(order_); }
+  [[nodiscard]] Range ofGroup(int64_t group) const { return {starts_[group], starts_[group + 1]}; }
+  [[nodiscard]] int64_t groupOf(int64_t region) const {
+    return std::ranges::upper_bound(starts_, region) - starts_.begin() - 1;
+  }
 
-  std::deque<RegionTotals> stored;
-  std::vector<int32_t> order;
-  std::vector<int64_t> starts{0};
+  // To the last group, which may have the label already. Throws Error past kMostRegions.
+  void add(const RegionTotals& more);
+  void endGroup(bool hasUnsignedLabels);
+
+ private:
+  // A block is one huge page. Small fresh pages would cost more than the rest.
+  static constexpr int64_t kInBlock = 2 * kMiB / sizeof(RegionTotals);
+
+  [[nodiscard]] RegionTotals& stored(int64_t number) const {
+    return reinterpret_cast<RegionTotals*>(blocks_[number / kInBlock].get())[number % kInBlock];
+  }
+
+  std::vector<std::shared_ptr<std::byte>> blocks_;
+  std::vector<int32_t> order_;
+  std::vector<int64_t> starts_{0};
+  LabelIndex ofLastGroup_;
 };
 
 // Null until its passes have run. Floats take two, since their sums are scaled by their extremes.

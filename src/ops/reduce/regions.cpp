@@ -14,8 +14,7 @@ Regions::Regions(Graph& graph, const RegionRequest& request, const std::vector<d
 
 Region Regions::operator[](int64_t number) const {
   const RegionTotals& totals = (*totals_)[number];
-  const std::vector<int64_t>& starts = totals_->starts;
-  const int64_t group = std::ranges::upper_bound(starts, number) - starts.begin() - 1;
+  const int64_t group = totals_->groupOf(number);
   const bool isUnsigned = inputs_.types().labelType == static_cast<int>(SampleType::ULong);
   Region region{.channel = inputs_.channelOf(group),
                 .layer = inputs_.layerOf(group),
