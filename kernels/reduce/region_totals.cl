@@ -56,7 +56,7 @@ INLINE V(ulong) termsOf(V(ulong) keys, V(long) isFinite, V(long) found, int type
   }
   const ulong sign = signBitOf(type), bits = fractionBitsOf(type);
   const V(ulong) magnitude = keys < sign ? sign - keys : keys - sign;
-  const V(ulong) exponent = GREATER(magnitude >> bits, SPLAT(ulong, 1));
+  const V(ulong) exponent = GREATER(magnitude, SPLAT(ulong, 1UL << bits)) >> bits;
   const V(ulong) digits = (magnitude - ((exponent - 1) << bits)) << (TERM_BITS - bits);
   const V(ulong) term = digits >> LESSER(AS(ulong, largest) - exponent, SPLAT(ulong, 63));
   return AS(ulong, isFinite) & (keys < sign ? (1UL << 63) - term : (1UL << 63) + term);

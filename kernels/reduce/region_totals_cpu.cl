@@ -96,13 +96,13 @@ INLINE void endRun(global Slot* to, const Run* run) {
                              .positions = {places.x, places.y, places.z},
                              .sum = sum,
                              .squares = sumOfLanes(run->squares[0]),
-                             .squaresCarry = {sumOfLanes(run->squares[2]), 0},
+                             .squaresCarry = {sumOfLanes(run->squares[2]) + (second >> 32), 0},
                              .keys = {notLeast, greatest},
                              .box = {notLow.x, high.x, notLow.y, high.y, notLow.z, high.z}};
   const RegionTotals odd = {.sum = oddSum << 32,
                             .sumCarry = oddSum >> 32,
                             .squares = second << 32,
-                            .squaresCarry = {second >> 32 | fourth << 32, fourth >> 32}};
+                            .squaresCarry = {fourth << 32, fourth >> 32}};
   ADD_TOTALS(to, even, true, ADD_ALONE, RAISE_ALONE, RAISE_ALONE)
   ADD_WIDE_TOTALS(to, odd, ADD_ALONE)
 #else

@@ -139,8 +139,9 @@ class RegionAdder : public RegionSweep {
     const int64_t bytes = slots_ * slotBytes(device);
     const bool takesRuns = device.traits().cpuTraversal;
     const int64_t needed = takesRuns ? device.info().computeUnits : 1;
-    const int64_t useful = takesRuns ? kSharesInCore * needed : kGpuTables;
-    tableCount_ = bytes * useful <= kSmallTables ? useful : std::min(needed, most / bytes);
+    const uint64_t each = std::clamp<int64_t>(kSmallTables / (needed * bytes), 1,
+                                              takesRuns ? kSharesInCore : kGpuTables);
+    tableCount_ = std::min(needed * static_cast<int64_t>(std::bit_floor(each)), most / bytes);
     tables_ = device.filled(tableCount_ * bytes, 0);
     samplesInTables_ = 0;
     ++tableNumber_;
