@@ -17,6 +17,8 @@ NRRD_TYPES = {
     "float32": "float",
     "float64": "double",
 }
+# What is compared of a table of labels.
+LABEL_COLUMNS = ["label", "count", "min", "max", "mean", "std"]
 
 
 def header(dtype: str, shape: tuple[int, ...], more_fields: str = "") -> bytes:
@@ -39,6 +41,10 @@ def read(path: Path) -> Array:
         import cv2
 
         return np.asarray(cv2.imread(str(path), cv2.IMREAD_UNCHANGED))
+    if path.suffix == ".csv":
+        with path.open() as table:
+            names = table.readline().strip().split(",")
+            return np.loadtxt(table, delimiter=",", usecols=[*map(names.index, LABEL_COLUMNS)])
     if path.suffix == ".tif":
         import tifffile
 

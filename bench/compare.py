@@ -74,10 +74,12 @@ def time_job(job: Job, data: Path, kind: str, bytes_per_second: float, seconds: 
     source = inputs.provide(data / job.input)
     Path(job.input).symlink_to(source)
     os.environ.update(IN=job.input, OUT=job.output)
+    labels = [inputs.provide(data / job.labels)] if job.labels else []
+    os.environ["LABELS"] = "".join(map(str, labels))
     timed = run_often(f"{job.command} --timing", Path(job.output), seconds)
     ours = time_program(job, "gput", job.command, timed, seconds)
     expected = Path(job.output).rename(f"expected-{job.output}")
-    moved = sum(arrays.read(file).nbytes for file in files_of(source) + files_of(expected))
+    moved = sum(arrays.read(file).nbytes for file in files_of(source) + labels + files_of(expected))
     ours.floor_seconds = moved / bytes_per_second
     peers = [peer for peer in job.peers if kind in peer.devices]
     if kind == "gpu":

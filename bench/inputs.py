@@ -39,6 +39,14 @@ def dense_planes(side: int, depth: int) -> Iterator[Plane]:
         yield np.full((side, side), 1000, np.float32)
 
 
+def centred(side: int, depth: int) -> str:
+    return (
+        "space: left-posterior-superior\nspace directions: (1,0,0) (0,1,0) (0,0,1)\n"
+        "centerings: cell cell cell\nkinds: domain domain domain\n"
+        f"space origin: ({(1 - side) / 2},{(1 - side) / 2},{(1 - depth) / 2})\n"
+    )
+
+
 def write_volume(
     path: Path,
     side: int,
@@ -46,14 +54,9 @@ def write_volume(
     dtype: str = "uint16",
     planes: Callable[[int, int], Iterator[Plane]] = body_planes,
 ) -> None:
-    space = (
-        "space: left-posterior-superior\nspace directions: (1,0,0) (0,1,0) (0,0,1)\n"
-        "centerings: cell cell cell\nkinds: domain domain domain\n"
-        f"space origin: ({(1 - side) / 2},{(1 - side) / 2},{(1 - depth) / 2})\n"
-    )
     random = np.random.default_rng(1)
     with path.open("wb") as file:
-        file.write(arrays.header(dtype, (depth, side, side), space))
+        file.write(arrays.header(dtype, (depth, side, side), centred(side, depth)))
         for plane in planes(side, depth):
             noisy = plane + NOISE * random.standard_normal(plane.shape, dtype=np.float32)
             file.write((noisy / 10 if dtype == "uint8" else noisy).astype(dtype).tobytes())
@@ -135,6 +138,25 @@ def dots_mask() -> NDArray[np.bool_]:
 
 def write_mask(path: Path, mask: NDArray[np.bool_]) -> None:
     arrays.write(path, mask.view("uint8"))
+def write_labels(path: Path, labels: arrays.Array) -> None:
+    """On the grid of the volume of their size."""
+    header = arrays.header("uint32", labels.shape, centred(len(labels), len(labels)))
+    path.write_bytes(header + labels.astype("uint32").tobytes())
+
+
+def write_components(path: Path) -> None:
+    from scipy import ndimage
+
+    write_labels(path, ndimage.label(body_mask(path.parent))[0])
+
+
+def write_cubes(path: Path) -> None:
+    step = np.arange(512, dtype="uint32") * 100 // 512
+    write_labels(path, 1 + step + 100 * step[:, None] + 10_000 * step[:, None, None])
+
+
+def write_random_labels(path: Path, count: int) -> None:
+    write_labels(path, np.random.default_rng(5).integers(1, count + 1, (512, 512, 512), "uint32"))
 
 
 MAKERS: dict[str, Callable[[Path], None]] = {
@@ -158,6 +180,10 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "specks512.nrrd": lambda path: write_mask(path, noise_mask(0.001)),
     "spiral512.nrrd": lambda path: write_mask(path, spiral_mask()),
     "dots512.nrrd": lambda path: write_mask(path, dots_mask()),
+    "components512.nrrd": write_components,
+    "cubes512.nrrd": write_cubes,
+    "speckles512.nrrd": lambda path: write_random_labels(path, 1000),
+    "static512.nrrd": lambda path: write_random_labels(path, 1_000_000),
     "photo.png": write_photograph,
     "picture.nrrd": write_picture,
     "gzip512.nrrd": write_gzipped,

@@ -31,6 +31,8 @@ class Job:
     output: str = "out.nrrd"
     # Kinds of device to run it on.
     devices: tuple[str, ...] = ("cpu", "gpu")
+    # A second input, which commands know as $LABELS.
+    labels: str | None = None
 
 
 def unu(words: str, tolerance: float = 0) -> Peer:
@@ -140,6 +142,9 @@ def reslice(name: str, volume: str, angles: str, *modules: str) -> Job:
         for module in modules
     ]
     return Job(name, volume, gput(f"reslice --transform <(printf '{text}')"), peers)
+def label_statistics(name: str, labels: str, *peers: Peer) -> Job:
+    command = "gput stats -i $IN --labels $LABELS --csv >$OUT"
+    return Job(f"`stats --labels`, {name}", "ct512.nrrd", command, [*peers], "out.csv", labels=labels)
 
 
 def batch(count: int, device: str) -> Job:
@@ -277,6 +282,10 @@ JOBS = [
         f"gput {PREVIEW[0]} -i $IN then {' then '.join(PREVIEW[1:])} -o $OUT",
         [Peer("unu", f"<$IN teem-unu {' | teem-unu '.join(PREVIEW)} -o $OUT", "teem-unu", 1)],
     ),
+    label_statistics("512³", "components512.nrrd", library("SimpleITK", "stats", 1e-6)),
+    label_statistics("512³, noise of 1000 labels", "speckles512.nrrd"),
+    label_statistics("512³, a million cubes", "cubes512.nrrd"),
+    label_statistics("512³, noise of a million labels", "static512.nrrd"),
     as_in_unu("histo -b 1000", "`histo`, 512³", "ct512.nrrd"),
     as_in_unu("heq -b 3000", "`heq`, 512³", "ct512.nrrd"),
     *(

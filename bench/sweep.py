@@ -42,7 +42,7 @@ def line_of(program: str, words: str, more: str = "") -> str:
     source = "" if "$IN" in words else "-i $IN"
     if words.startswith("dice"):
         return f"{program} {words} {source} {more} -o {OUTPUT}/"
-    is_report = words.startswith(("minmax", "diff", "head"))
+    is_report = words.startswith(("minmax", "stats", "diff", "head"))
     return f"{program} {words} {source} {more} {'>' if is_report else '-o'} {OUTPUT}"
 
 

@@ -187,6 +187,11 @@ FAMILIES: dict[str, list[Case]] = {
         for count in (1, 2, 3, 4)
     ],
     "minmax: type": over_types(Case("minmax $IN", "minmax $IN", tolerance=None)),
+    "stats: type": over_types(Case("stats")),
+    "stats: percentiles": over_types(Case("stats -p 5 50 95")),
+    "stats: type of labels": over_types(Case("stats --labels -")),
+    "stats: shape of labels": over_shapes(Case("stats --labels -")),
+    "crop: shape of bounds": over_shapes(Case("crop --bounds-of -")),
     "diff: type": over_types(Case("diff $IN $IN", "diff $IN $IN", tolerance=None)),
     "head": [Case("head $IN", "head $IN", computes=False, tolerance=None)],
     "crop: shape": over_shapes(move("crop -min 1 1 1 -max M-1 M-1 M-1")),

@@ -70,7 +70,7 @@ kernel void countRegionKeys(SLAB_PARAMETERS, global const LabelEntry* index, uin
     }
     ROLLED_ON_CPU FOR_EACH_LANE(lane) {
       if (labelOf[lane] == 0) continue;
-      if (CPU || labelOf[lane] != own.label) own = lookUp(index, slots, labelOf[lane]);
+      if (labelOf[lane] != own.label) own = lookUp(index, slots, labelOf[lane]);
       if (own.count == 0) continue;
       const ulong key = keyOf[lane];
       int number = own.first;

@@ -5,7 +5,7 @@
 #define MOST_PROBES 40
 
 // `progress` has the status, and then how much of each share is done, so that a later attempt can
-// go on with other tables. Without `exponents`, the sums of floats mean nothing.
+// go on with other tables. Without `exponents`, it finds only the extremes of floats.
 #define TOTALS_PARAMETERS                                                                   \
   SLAB_PARAMETERS, int shareLength, global int *progress, int attempt, global void *tables, \
       int tableCount, uint slots, global const LabelEntry *exponents, uint exponentSlots

@@ -8,8 +8,8 @@ typedef NarrowTotals Slot;
 #endif
 
 // A larger table does not stay in the nearer caches, so its slots are asked for ahead.
-#define MOST_NEAR_SLOTS 16384
-#define AHEAD (2 * LANES)
+#define MOST_NEAR_SLOTS 65536
+#define AHEAD (4 * LANES)
 
 // In bytes. A CPU does not read ahead past the end of a page by itself.
 #define STREAM_AHEAD 2048
@@ -48,13 +48,14 @@ typedef struct {
   uint vectors;
 } Run;
 
-INLINE void addVector(Run* run, uint4 at, V(KEY) keys, V(KEY) terms, V(KEY) isFinite) {
+INLINE void addVector(Run* run, uint4 at, V(KEY) keys, V(KEY) terms, V(KEY) isFinite, bool keysSuffice) {
+  run->notLeast = GREATER(run->notLeast, ~keys & isFinite);
+  run->greatest = GREATER(run->greatest, keys & isFinite);
+  if (keysSuffice) return;
   ++run->vectors;
   run->places += (ulong4)(at.x, at.y, at.z, at.w);
   run->notLow = GREATER(run->notLow, ~at);
   run->high = GREATER(run->high, at);
-  run->notLeast = GREATER(run->notLeast, ~keys & isFinite);
-  run->greatest = GREATER(run->greatest, keys & isFinite);
 #if WIDE
   const V(ulong) low = terms & UINT_MAX, high = terms >> 32;
   run->finite -= isFinite;
@@ -113,7 +114,7 @@ INLINE void endRun(global Slot* to, const Run* run) {
 
 // Goes along a row. Returns how many samples it has added, which are fewer when the table is full.
 INLINE int addEach(global Slot* table, uint slots, uint4 at, V(LABEL) found, V(KEY) keys,
-                   V(KEY) terms, V(LABEL) isFinite) {
+                   V(KEY) terms, V(LABEL) isFinite, bool keysSuffice) {
   LABEL labelOf[LANES], isFiniteAt[LANES];
   KEY keyOf[LANES], termOf[LANES];
   STORE(found, labelOf);
@@ -134,7 +135,11 @@ INLINE int addEach(global Slot* table, uint slots, uint4 at, V(LABEL) found, V(K
 #if WIDE
       const RegionTotals one =
           totalsOfSample(at + (uint4)(lane, 0, 0, 0), key, termOf[lane], isFiniteAt[lane]);
-      ADD_TOTALS(to, one, true, ADD_ALONE, RAISE_ALONE, RAISE_ALONE)
+      if (keysSuffice) {
+        for (int k = 0; k < 2; ++k) RAISE_ALONE(to->keys[k], one.keys[k]);
+      } else {
+        ADD_TOTALS(to, one, true, ADD_ALONE, RAISE_ALONE, RAISE_ALONE)
+      }
 #else
       addNarrow(to, 1, sums + (ulong4)(key, 0, 0, 0), key * key,
                 reach ^ as_ushort8((uint4)(key, 0, key, 0)));
@@ -165,6 +170,7 @@ INLINE int addShare(SLAB_PARAMETERS, int i, int end, global Slot* table, uint sl
   LABEL label = 0;
   Run run = {0};
   LabelEntry exponent = {0};
+  const bool keysSuffice = WIDE && isFloating(slab.valueType) && exponentSlots == 0;
   const long labelBytes = bytesOf(slab.labelType), valueBytes = bytesOf(slab.valueType);
   while (i < end) {
     uint4 at = placeOf(slab, i);
@@ -183,7 +189,7 @@ INLINE int addShare(SLAB_PARAMETERS, int i, int end, global Slot* table, uint sl
         if (slots > MOST_NEAR_SLOTS && i + AHEAD + LANES <= end) {
           prefetchSlots(table, slots, loadLabels(SLAB, i + AHEAD, i + AHEAD + LANES, isFraction));
         }
-        const int added = addEach(table, slots, at, found, keys, terms, isFinite);
+        const int added = addEach(table, slots, at, found, keys, terms, isFinite, keysSuffice);
         if (added == LANES) continue;
         end = i + added;
         break;
@@ -200,7 +206,7 @@ INLINE int addShare(SLAB_PARAMETERS, int i, int end, global Slot* table, uint sl
         to = next;
         label = found.s0;
       }
-      addVector(&run, at, keys, terms, AS(KEY, isFinite));
+      addVector(&run, at, keys, terms, AS(KEY, isFinite), keysSuffice);
     }
     i = rowEnd;
   }

@@ -36,6 +36,9 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
                            histogramProgram(),
                            sumProgram(),
                            diffProgram(),
+                           regionTotalsProgram(false, traits),
+                           regionTotalsProgram(true, traits),
+                           regionRanksProgram(),
                            lookupProgram(),
                            convolveProgram(Float, traits),
                            convolveProgram(Double, traits),
@@ -112,6 +115,17 @@ Program histogramProgram() {
 Program sumProgram() { return Program{"samples", "work", "reduce/sum"}.type("WORK", Double); }
 
 Program diffProgram() { return Program{"samples", "work", "reduce/diff"}.type("WORK", Double); }
+
+Program regionTotalsProgram(bool isWide, const gpu::Traits& traits) {
+  return Program{"samples", "reduce/regions", "reduce/region_totals",
+                 traits.cpuTraversal ? "reduce/region_totals_cpu" : "reduce/region_totals_gpu"}
+      .define("WIDE", isWide)
+      .gpuLanes(8);
+}
+
+Program regionRanksProgram() {
+  return Program{"samples", "reduce/regions", "reduce/region_ranks"}.define("WIDE", 1);
+}
 
 Program projectProgram(SampleType total, int work) {
   return Program{"samples", "work", "reduce/project"}

@@ -25,6 +25,8 @@ gpu::Program extremesProgram();
 gpu::Program histogramProgram();
 gpu::Program sumProgram();
 gpu::Program diffProgram();
+gpu::Program regionTotalsProgram(bool isWide, const gpu::Traits& traits);
+gpu::Program regionRanksProgram();
 gpu::Program projectProgram(SampleType total, int work);
 
 gpu::Program convolveProgram(SampleType work, const gpu::Traits& traits);

@@ -101,6 +101,7 @@ LINES = [
     ("rgba", "reslice --spacing 0.7"),
     ("long", "reslice --spacing 0.7 -k nearest"),
     ("ushort", "reorient --to SRA then pad --size 4 2 21"),
+    ("bytes", "crop --bounds-of -"),
 ]
 
 
@@ -141,3 +142,24 @@ def test_diff_is_clean(traversal):
     result = run("diff - other.nrrd -o where.nrrd", ARRAYS["float"], **under_oclgrind(traversal))
     assert result.returncode == 1
     assert Path("oclgrind.log").read_text() == ""
+
+
+@pytest.mark.parametrize("traversal", ["cpu", "gpu"])
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("square", "stats --labels - -p 50"),
+        ("square", "stats --labels runs.nrrd --mask - -p 10 50"),
+        ("square", "copy -t float then stats --labels runs.nrrd -p 10 50"),
+        ("square", "copy -t double then stats --labels - --mask runs.nrrd"),
+        ("square", "diff - runs.nrrd --labels"),
+        ("long", "stats -p 30"),
+    ],
+)
+def test_regions_are_clean(name, line, traversal):
+    Nrrd((np.arange(70 * 19, dtype="int32") // 50 % 4).reshape(19, 70).T).save("runs.nrrd")
+    checked = run(f"{line} --json", ARRAYS[name], **under_oclgrind(traversal))
+    assert Path("oclgrind.log").read_text() == ""
+    usual = run(f"{line} --json", ARRAYS[name])
+    assert usual.stdout.startswith(b"{")
+    assert (checked.stdout, checked.stderr) == (usual.stdout, usual.stderr)

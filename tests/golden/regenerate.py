@@ -35,6 +35,8 @@ def with_holes(data):
 
 def inputs():
     values = blobs((21, 18, 14))
+    specks = np.zeros(values.shape, "uint8")
+    specks[2, 9, 6] = specks[19, 4, 7] = specks[5, 12, 3] = 1
     # Rows of 35 span two of the widest vectors and leave a remainder.
     arrays = {type_name(t): in_space(noise((35, 4, 5), t, 1), AXIAL) for t in TYPES}
     arrays |= {
@@ -50,6 +52,7 @@ def inputs():
         "holes": in_space(with_holes(values.astype("float32"))),
         "two-channel": in_space(noise((2, 12, 11, 8), "uint16", 3) // 32, 1.5 * AXIAL, kind="list"),
         "mask": in_space(lumps((70, 13, 35)) ^ random_mask((70, 13, 35), 0.05), AXIAL),
+        "specks": in_space(specks),
         "colours": Nrrd(noise((3, 9), "uint8", 8)),
         "patch": Nrrd(noise((17, 4, 9), "uint16", 9)),
         "other-float": in_space(noise((35, 4, 5), "float32", 4), AXIAL),

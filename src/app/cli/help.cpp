@@ -20,7 +20,7 @@ constexpr auto kGroups = std::to_array<std::pair<std::string_view, std::string_v
     {"World space", "reslice reorient geometry"},
     {"Arithmetic", "calc 1op 2op 3op affine unquantize"},
     {"Map values", "lut rmap imap subst mlut mrmap lut2"},
-    {"Measure", "minmax histo project diff jhisto histax cksum aabplot"},
+    {"Measure", "stats minmax histo project diff jhisto histax cksum aabplot"},
     {"Segment", "label morph dist ccfind ccadj ccmerge ccsettle"},
     {"Cut", "crop slice dice acrop sselect"},
     {"Assemble", "join pad inset splice"},

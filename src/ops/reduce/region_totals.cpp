@@ -24,8 +24,9 @@ constexpr int64_t kSmallTables = 4 * kMiB;
 constexpr int64_t kLargestTables = 1024 * kMiB;
 
 constexpr int64_t kGpuTables = 32;
-constexpr int64_t kGpuShareLength = 256;
+constexpr int64_t kLongestGpuShare = 256;
 constexpr int64_t kGpuShareGroup = 128;
+constexpr int64_t kSharesInGpuUnit = 2048;
 constexpr int64_t kSharesInCore = 4;
 
 // A lane of a CPU adds up keys of 16 bits in 32.
@@ -111,10 +112,10 @@ class RegionAdder : public RegionSweep {
 
   // Its status is looked at one slab late, so that the device is never idle meanwhile.
   void add(gpu::Device& device, const Slab& slab) override {
-    const int64_t onCpu = ceilDiv(slab.shape.count, kSharesInCore * device.info().computeUnits);
-    const int64_t length = device.traits().cpuTraversal
-                               ? std::min(kLongestCpuShare, roundUp(onCpu, 64))
-                               : kGpuShareLength;
+    const bool takesRuns = device.traits().cpuTraversal;
+    const int64_t shares = device.info().computeUnits * (takesRuns ? kSharesInCore : kSharesInGpuUnit);
+    const int64_t length = std::min(roundUp(ceilDiv(slab.shape.count, shares), gpu::Program::kCpuLanes),
+                                    takesRuns ? kLongestCpuShare : kLongestGpuShare);
     const int64_t words = 1 + ceilDiv(slab.shape.count, length);
     Attempt attempt{slab, static_cast<int32_t>(length),
                     device.filled(words * int64_t{sizeof(int32_t)}, 0)};
@@ -151,7 +152,7 @@ class RegionAdder : public RegionSweep {
     const gpu::Grid grid =
         device.traits().cpuTraversal
             ? gpu::Grid{{tableCount_, 1, 1}}
-            : gpu::Grid{{ceilDiv(attempt.slab.shape.count, kGpuShareLength), 1, 1},
+            : gpu::Grid{{ceilDiv(attempt.slab.shape.count, attempt.shareLength), 1, 1},
                         {kGpuShareGroup, 1, 1}};
     attempt.tableNumber = tableNumber_;
     device.launch(
