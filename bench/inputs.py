@@ -138,6 +138,8 @@ def dots_mask() -> NDArray[np.bool_]:
 
 def write_mask(path: Path, mask: NDArray[np.bool_]) -> None:
     arrays.write(path, mask.view("uint8"))
+
+
 def write_labels(path: Path, labels: arrays.Array) -> None:
     """On the grid of the volume of their size."""
     header = arrays.header("uint32", labels.shape, centred(len(labels), len(labels)))

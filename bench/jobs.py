@@ -134,6 +134,8 @@ def labellers() -> list[Peer]:
 def distance(name: str, volume: str) -> Job:
     peers = [library(module, "distance", 1e-4) for module in ("edt", "cupy")]
     return Job(f"`dist`, {name}", volume, gput("dist --centers"), peers)
+
+
 def reslice(name: str, volume: str, angles: str, *modules: str) -> Job:
     """A turn about the centre. SimpleITK rounds down, and CuPy stops at the outer centres."""
     text = f"Transform: Euler3DTransform_double_3_3\\nParameters: {angles.replace(',', ' ')} 0 0 0"
@@ -142,9 +144,13 @@ def reslice(name: str, volume: str, angles: str, *modules: str) -> Job:
         for module in modules
     ]
     return Job(name, volume, gput(f"reslice --transform <(printf '{text}')"), peers)
+
+
 def label_statistics(name: str, labels: str, *peers: Peer) -> Job:
     command = "gput stats -i $IN --labels $LABELS --csv >$OUT"
-    return Job(f"`stats --labels`, {name}", "ct512.nrrd", command, [*peers], "out.csv", labels=labels)
+    return Job(
+        f"`stats --labels`, {name}", "ct512.nrrd", command, [*peers], "out.csv", labels=labels
+    )
 
 
 def batch(count: int, device: str) -> Job:

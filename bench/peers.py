@@ -68,20 +68,32 @@ def with_simpleitk(name: str, source: Path, target: Path) -> None:
     }
     image = itk.ReadImage(str(source))
     if name == "stats":
-        write_label_statistics(itk, image, target)
+        write_label_statistics(image, target)
     else:
         itk.WriteImage(timed(lambda: operations[name](image)), str(target))
 
 
-def write_label_statistics(itk: Any, image: Image, target: Path) -> None:
-    labels, found = itk.ReadImage(os.environ["LABELS"]), itk.LabelStatisticsImageFilter()
+def write_label_statistics(image: Image, target: Path) -> None:
+    import SimpleITK
+
+    labels, found = (
+        SimpleITK.ReadImage(os.environ["LABELS"]),
+        SimpleITK.LabelStatisticsImageFilter(),
+    )
     timed(lambda: found.Execute(image, labels))
 
     def row(label: int) -> list[float]:
         count = found.GetCount(label)
         # ITK divides by N - 1.
         std = (found.GetVariance(label) * (count - 1) / count) ** 0.5
-        return [label, count, found.GetMinimum(label), found.GetMaximum(label), found.GetMean(label), std]
+        return [
+            label,
+            count,
+            found.GetMinimum(label),
+            found.GetMaximum(label),
+            found.GetMean(label),
+            std,
+        ]
 
     rows = [row(label) for label in sorted(found.GetLabels()) if label != 0]
     np.savetxt(target, rows, delimiter=",", header=",".join(arrays.LABEL_COLUMNS), comments="")

@@ -17,6 +17,9 @@ _gput_offer_commands() {
     'histo:Count the samples in equal bins'
     'project:Collapse an axis to its maximum, mean, sum, norm or spread'
     'resample:Change the number of samples along any axes'
+    'reslice:Sample a volume on another grid, or through a transform'
+    'reorient:Store the axes in an anatomical order'
+    'geometry:Set or correct the spacing, origin, orientation or units'
     'crop:Cut out a box'
     'pad:Add samples round the edges'
     'inset:Replace a box by another array'
@@ -41,7 +44,11 @@ _gput_offer_commands() {
     'calc:Work out an expression for each sample'
     'head:Print the header of each file'
     'minmax:Print the least and greatest sample of each file'
+    'stats:Measure an array, or each label of a segmentation'
     'diff:Compare two arrays, for golden tests'
+    'label:Number the connected components of a mask'
+    'morph:Dilate, erode, open, close or fill a mask'
+    'dist:Distance to the nearest sample above a threshold'
     'devices:List the OpenCL devices'
     'warm:Compile the kernels ahead of time'
     'bench:Verify and time the kernels on one device'
@@ -59,7 +66,6 @@ _gput_offer_commands() {
     'mlut:Look each sample up in a table of its own'
     'mrmap:Map each sample through points of its own'
     'lut2:Look pairs of values up in a table'
-    'dist:Distance to the nearest sample above a threshold'
     'ccfind:Number the connected regions of equal value'
     'ccadj:Tell which regions touch'
     'ccmerge:Merge regions into their largest neighbour'
@@ -185,7 +191,7 @@ _gput_load_specs() {
     ) ;;
   resample) specs+=(
     '-s --size;list;;For each axis: = to leave it alone, a count, xFACTOR, /DIVISOR, +=N, -=N, or a to keep the aspect ratio'
-    '--spacing;1;;In place of -s: give every spatial axis this spacing, in the file'\''s units or as 0.5mm'
+    '--spacing;list;;In place of -s: the new spacing'
     '-k --kernel;1;box tent gauss cubic cheap hann black nearest ctmr bspln3 c4hexic dgauss;box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest (unu'\''s cheap), or any other of Teem'\''s, such as bspln3, c4hexic or dgauss:SIGMA,CUT'
     '-b --boundary;1;bleed wrap mirror pad weight;What lies past the edge: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v; weight leaves it out'
     '-v --value;1;;The value for -b pad'
@@ -202,16 +208,41 @@ _gput_load_specs() {
     '-cheap;0;;With -old, do not widen the kernel'
     '-verbose;1;;Has no effect on the result'
     ) ;;
+  reslice) specs+=(
+    '--like;1;FILE;Take this file'\''s grid'
+    '--spacing;list;;The new spacing, about the same centre'
+    '--upright;0;;Turn each axis to the nearest of the world'\''s, and cover the whole volume'
+    '--transform;1;FILE;Takes points of the result to points of the input, in LPS: a linear transform of ITK or Slicer (.tfm), or a 4x4 matrix as text'
+    '--invert;0;;Use the inverse of the transform'
+    '-k --kernel;1;nearest tent cubic cheap;nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom)'
+    '--background;1;;For points outside the input'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  reorient) specs+=(
+    '--to;1;RAS LPS LAS;The side that each axis is to run toward: L or R, P or A, and S or I, in any order'
+    ) ;;
+  geometry) specs+=(
+    '--spacing;list;;The distance between samples'
+    '--origin;list;;Where the first sample'\''s centre lies, in the file'\''s space'
+    '--axes;1;RAS LPS LAS;The side that each axis runs toward, as RAS or LPS'
+    '--units;1;nm um mm cm m;What the spacings and origin are in: nm, um, mm, cm or m'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
   crop) specs+=(
     '-min --minimum;list;;The first position on each axis'
     '-max --maximum;list;;The last position on each axis'
+    '--bounds-of;1;;In place of -min and -max: a file, or - for the array itself'
+    '--margin;1;;Widen those bounds on every side, as far as the array goes: 3 in voxels, or 2mm in world units, rounded up'
+    '--channel-axis;1;none;The axis that holds channels, or none'
     '-b --bounds;1;FILE;In place of -min and -max: the two rows that acrop -b saves'
     ) ;;
   pad) specs+=(
     '-min --minimum;list;;The first position on each axis: 0 or less'
     '-max --maximum;list;;The last position on each axis: M, the input'\''s last, or M+2, two after it'
+    '--size;list;;Pad or crop about the centre to this size: one for all spatial axes, or one for each, with = to leave it alone'
     '-b --boundary;1;bleed wrap mirror pad;What to add: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v'
     '-v --value;1;;The value for -b pad'
+    '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   inset) specs+=(
     '-min --minimum;list;;Where the patch begins on each axis'
@@ -332,16 +363,46 @@ _gput_load_specs() {
     '--json;0;;Print JSON'
     '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
     ) ;;
+  stats) specs+=(
+    '#1;list;FILE;'
+    '--mask;1;FILE;Measure only where this is not 0, in any layer'
+    '--labels;1;FILE;Measure each label of this apart'
+    '--values;1;FILE;Measure this in place of the incoming array, which is then the labels or the mask'
+    '-p --percentiles;list;;Percentiles to add, from 0 to 100'
+    '--csv;0;;Print CSV'
+    '--json;0;;Print JSON'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
   diff) specs+=(
     '#1;1;FILE;'
     '#2;1;FILE;'
     '--abs -eps --epsilon;1;;Absolute tolerance'
     '--rel;1;;Relative tolerance'
     '--data-only -od --onlydata;0;;Compare only sizes and values'
+    '--labels;0;;Add the Dice coefficient of each label'
     '--ignore;list;;Fields or keys to pass over, as '\''space origin'\'' or '\''ITK_*'\'''
     '-q --quiet;0;;Print nothing when they are the same'
     '-x --exit;0;;Exit with 1 when they differ, even when called as unu'
     '--json;0;;Print JSON'
+    ) ;;
+  label) specs+=(
+    '-c --connectivity;1;1 2 3;1 joins samples that share a face, 2 also an edge, and 3 also a corner'
+    '--largest;1;;Keep only this many, and number them by size: 1 is the largest'
+    '--min-size;1;;Drop those with fewer samples'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  morph) specs+=(
+    '#1;1;dilate erode open close fill;'
+    '-r --radius;1;;Of the ball: in voxels, or in world units as 2mm'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  dist) specs+=(
+    '-th --thresh;1;;Samples above this are inside'
+    '-inv;0;;Take the samples up to the threshold as inside'
+    '-sgn;0;;Give negative distances inside'
+    '--centers;0;;Measure between the centres of voxels, as SciPy does'
+    '-t --type;1;float double;float or double'
+    '-b --bias;1;;Add this times a sample'\''s difference from the threshold'
     ) ;;
   devices) specs+=(
     '--json;0;;Print JSON'
@@ -453,13 +514,6 @@ _gput_load_specs() {
     '-max --maximum;2;;Their high ends'
     '-blind8;1;;Whether 8-bit input is taken to span its whole type'
     '-t --type;1;;Type of the result'
-    ) ;;
-  dist) specs+=(
-    '-th --thresh;1;;The threshold'
-    '-b --bias;1;;Add this times a sample'\''s difference from the threshold'
-    '-t --type;1;;float or double'
-    '-sgn;0;;Give negative distances inside'
-    '-inv;0;;Take the samples below the threshold as inside'
     ) ;;
   ccfind) specs+=(
     '-c --connect;1;;Along how many axes neighbours may differ: 1 joins faces only'
@@ -588,7 +642,7 @@ _gput_load_specs() {
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--help;0;;Describe this command'
     ) ;;
-  head | minmax | cksum | aabplot | i2w | w2i | data | undos | about | env) specs+=(
+  head | minmax | stats | cksum | aabplot | i2w | w2i | data | undos | about | env) specs+=(
     '-i --input;list;FILE;The array to read'
     '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
     '--shard;1;;Take every Nth input, starting at number K'
@@ -662,7 +716,7 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
-  mip | filter | sepia | copy | save | convert | quantize | unquantize | gamma | heq | lut | rmap | histo | project | resample | crop | pad | inset | slice | tile | flip | permute | swap | reshape | axinsert | axdelete | axmerge | axsplit | axinfo | basinfo | 1op | 2op | 3op | affine | calc | splice | shuffle | untile | cmedian | dering | fft | vidicon | imap | subst | mlut | mrmap | lut2 | dist | ccfind | ccadj | ccmerge | ccsettle | dhisto | histax | unorient | dnorm | grid | hack) specs+=(
+  mip | filter | sepia | copy | save | convert | quantize | unquantize | gamma | heq | lut | rmap | histo | project | resample | reslice | reorient | geometry | crop | pad | inset | slice | tile | flip | permute | swap | reshape | axinsert | axdelete | axmerge | axsplit | axinfo | basinfo | 1op | 2op | 3op | affine | calc | label | morph | dist | splice | shuffle | untile | cmedian | dering | fft | vidicon | imap | subst | mlut | mrmap | lut2 | ccfind | ccadj | ccmerge | ccsettle | dhisto | histax | unorient | dnorm | grid | hack) specs+=(
     '-i --input;list;FILE;The array to read'
     '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps to write'
     '-f --format;1;nrrd png nifti tiff npy pnm vtk eps text;nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps'

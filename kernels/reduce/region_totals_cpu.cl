@@ -48,7 +48,8 @@ typedef struct {
   uint vectors;
 } Run;
 
-INLINE void addVector(Run* run, uint4 at, V(KEY) keys, V(KEY) terms, V(KEY) isFinite, bool keysSuffice) {
+INLINE void addVector(Run* run, uint4 at, V(KEY) keys, V(KEY) terms, V(KEY) isFinite,
+                      bool keysSuffice) {
   run->notLeast = GREATER(run->notLeast, ~keys & isFinite);
   run->greatest = GREATER(run->greatest, keys & isFinite);
   if (keysSuffice) return;

@@ -8,7 +8,8 @@ std::unique_ptr<Command> makeMip(), makeFilter(), makeSepia(), makeCopy(), makeS
     makeDice(), makeJoin(), makeTile(), makeFlip(), makePermute(), makeSwap(), makeReshape(),
     makeAxInsert(), makeAxDelete(), makeAxMerge(), makeAxSplit(), makeAxInfo(), makeBasInfo(),
     makeUnaryOp(), makeBinaryOp(), makeTernaryOp(), makeAffine(), makeCalc(), makeHead(),
-    makeMinMax(), makeDiff(), makeReorient(), makeReslice(), makeGeometry(), makeLabel(), makeMorph(), makeDist(), makeStats();
+    makeMinMax(), makeDiff(), makeReorient(), makeReslice(), makeGeometry(), makeLabel(),
+    makeMorph(), makeDist(), makeStats();
 
 std::vector<std::unique_ptr<Command>> makeArrayCommands() {
   std::vector<std::unique_ptr<Command>> commands;
@@ -20,7 +21,7 @@ std::vector<std::unique_ptr<Command>> makeArrayCommands() {
         makeTile,     makeFlip,       makePermute,  makeSwap,    makeReshape,  makeAxInsert,
         makeAxDelete, makeAxMerge,    makeAxSplit,  makeAxInfo,  makeBasInfo,  makeUnaryOp,
         makeBinaryOp, makeTernaryOp,  makeAffine,   makeCalc,    makeHead,     makeMinMax,
-        makeStats, makeDiff, makeLabel, makeMorph, makeDist}) {
+        makeStats,    makeDiff,       makeLabel,    makeMorph,   makeDist}) {
     commands.push_back(make());
   }
   return commands;

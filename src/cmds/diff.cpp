@@ -70,8 +70,8 @@ class Diff : public Command {
          "The tolerances apply to the geometry too, with |B| the length of a vector. There --abs "
          "never excuses a shift of half a voxel.",
          "--labels adds a line for each label but 0 of either array: its Dice coefficient, which "
-         "is "
-         "twice the samples that have it in both, over the sum of those in A and in B. The arrays "
+         "is twice the samples that have it in both, over the sum of those in A and in B. The "
+         "arrays "
          "must lie on one grid. Labels are paired by value, and by layer in a .seg.nrrd.",
          "-o writes a picture over the first two spatial axes, white where any sample differs. The "
          "exit status is 0 for the same, 1 for different, and 2 for trouble."},

@@ -30,7 +30,7 @@ void setStep(Axis& axis, double step) {
     for (double& component : axis.direction) component = component / before * step;
     return;
   }
-  axis.spacing = axis.spacing < 0 || axis.max < axis.min ? -step : step;
+  axis.spacing = axis.isReversed() ? -step : step;
   if (!std::isnan(axis.max)) axis.max = axis.min + (axis.max - axis.min) / before * step;
 }
 
@@ -150,8 +150,7 @@ class Geometry : public HeaderCommand {
       growSpace(header, std::max(spatial.size(), std::min<size_t>(3, origin_.size())));
       std::vector<Side> sides;
       for (size_t i = 0; i < spatial.size(); ++i) {
-        const Axis& axis = header.axes[spatial[i]];
-        const bool isReversed = axis.spacing < 0 || axis.max < axis.min;
+        const bool isReversed = header.axes[spatial[i]].isReversed();
         sides.push_back({i, (isReversed ? -1 : 1) * signInLps(header, i)});
       }
       setDirections(header, spatial, sides);

@@ -4,7 +4,7 @@
 #include "cmds/table.h"
 #include "core/error.h"
 #include "core/length.h"
-#include "core/voxel_frame.h"
+#include "core/world_grid.h"
 #include "ops/reduce/regions.h"
 
 namespace gput::cmds {
@@ -25,7 +25,8 @@ class StatsRows {
   StatsRows(const ops::Regions& regions, size_t percentCount, Array labels)
       : regions_(regions),
         grid_(regions.inputs().grid()),
-        frame_(grid_),
+        toSpace_(indexToSpace(grid_)),
+        voxelVolume_(voxelVolume(grid_)),
         unit_(unitOf(grid_, 0)),
         hasLabels_(labels != nullptr),
         noPercentiles_(percentCount, kUnset) {
@@ -47,7 +48,7 @@ class StatsRows {
     hasLabels_ ? cells.huge(region.label) : cells.none();
     name == names_.end() ? cells.none() : cells.text(name->second);
     cells.whole(region.count);
-    cells.real(static_cast<double>(region.count + region.nonFinite) * frame_.volume());
+    cells.real(static_cast<double>(region.count + region.nonFinite) * voxelVolume_);
     for (const long double extreme : {region.least, region.greatest}) {
       isFloating(grid_.type) ? cells.real(static_cast<double>(extreme)) : cells.huge(extreme);
     }
@@ -62,7 +63,10 @@ class StatsRows {
  private:
   void writePlace(const ops::Region& region, CellWriter& cells) const {
     cells.whole(region.layer);
-    for (const double coordinate : frame_.pointAt(region.centroid)) cells.real(coordinate);
+    const Vector3 centroid = toSpace_.ofPoint(region.centroid);
+    const size_t dimension =
+        grid_.axes[0].direction.empty() ? grid_.axes.size() : grid_.spaceDimension;
+    for (size_t i = 0; i < 3; ++i) cells.real(i < dimension ? centroid[i] : kUnset);
     for (const bool isLast : {false, true}) {
       for (size_t axis = 0; axis < 3; ++axis) {
         const Range range = region.box[axis];
@@ -73,7 +77,8 @@ class StatsRows {
 
   const ops::Regions& regions_;
   const Header& grid_;
-  VoxelFrame frame_;
+  AffineMap toSpace_;
+  double voxelVolume_;
   std::string_view unit_;
   bool hasLabels_;
   std::vector<double> noPercentiles_;

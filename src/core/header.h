@@ -35,6 +35,9 @@ struct Axis {
   // The distance between samples, from the direction, the spacing or the extent. May be unset.
   [[nodiscard]] double worldStep() const;
 
+  // For an axis without a direction: whether its coordinate falls.
+  [[nodiscard]] bool isReversed() const { return spacing < 0 || max < min; }
+
   // Forgets a kind, such as RGB-color, that gives each position a meaning.
   void forgetFixedKind();
 

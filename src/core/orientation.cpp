@@ -38,13 +38,10 @@ AffineMap spaceToLps(const Header& header) {
 }
 
 AffineMap indexToLps(const Header& header, const std::vector<size_t>& axes) {
-  AffineMap placed{{}, firstThree(header.origin)};
-  if (std::isnan(length(placed.shift))) placed.shift = {};
-  for (size_t i = 0; i < axes.size(); ++i) {
-    const std::vector<double>& direction = header.axes[axes[i]].direction;
-    if (direction.empty()) throw Error("axis {} has no space direction", axes[i]);
-    placed.columns[i] = firstThree(direction);
+  for (const size_t axis : axes) {
+    if (header.axes[axis].direction.empty()) throw Error("axis {} has no space direction", axis);
   }
+  AffineMap placed = indexToSpace(gridAlong(header, axes));
   auto& [x, y, z] = placed.columns;
   if (axes.size() < 2) y = length(x) * unit(cross(x[2] == 0 ? Vector3{0, 0, 1} : Vector3{1}, x));
   if (axes.size() < 3) z = std::min(length(x), length(y)) * unit(cross(x, y));

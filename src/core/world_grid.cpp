@@ -11,6 +11,40 @@ constexpr double kNegligibleShift = 0.01;
 
 }  // namespace
 
+Header gridAlong(const Header& header, const std::vector<size_t>& axes) {
+  Header grid{.type = header.type,
+              .space = header.space,
+              .spaceDimension = header.spaceDimension,
+              .origin = header.origin,
+              .spaceUnits = header.spaceUnits};
+  for (const size_t axis : axes) grid.axes.push_back(header.axes[axis]);
+  return grid;
+}
+
+AffineMap indexToSpace(const Header& grid) {
+  AffineMap placed{.shift = firstThree(grid.origin)};
+  if (std::isnan(length(placed.shift))) placed.shift = {};
+  for (size_t i = 0; i < grid.axes.size(); ++i) {
+    const Axis& axis = grid.axes[i];
+    if (!axis.direction.empty()) {
+      placed.columns[i] = firstThree(axis.direction);
+      continue;
+    }
+    const double step =
+        (axis.isReversed() ? -1 : 1) * (axis.worldStep() > 0 ? axis.worldStep() : 1);
+    placed.columns[i][i] = step;
+    if (std::isnan(axis.min)) continue;
+    placed.shift[i] = axis.min + (axis.centering == Centering::Node ? 0 : step / 2);
+  }
+  return placed;
+}
+
+double voxelVolume(const Header& grid) {
+  const auto [x, y, z] = indexToSpace(grid).columns;
+  if (grid.axes.size() == 3) return std::abs(dot(cross(x, y), z));
+  return length(grid.axes.size() == 2 ? cross(x, y) : x);
+}
+
 bool gridsDiffer(const Header& a, const Header& b) {
   // Zero where either does not say. A space without a name is taken to be the other's.
   const auto gap = [&](const std::vector<double>& inA, const std::vector<double>& inB) {

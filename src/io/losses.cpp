@@ -19,7 +19,7 @@ Words noteLosses(std::string_view format, const Header& header, Holdings held) {
     lost.emplace_back("spacing");
   }
   if (!held.space && isOriented) lost.emplace_back("orientation");
-  if (anyAxis([](const Axis& axis) { return axis.spacing < 0 || axis.max < axis.min; })) {
+  if (anyAxis([](const Axis& axis) { return axis.isReversed(); })) {
     lost.emplace_back("reversal of an axis");
   }
   if (!(held.space && isOriented) && !header.origin.empty()) lost.emplace_back("origin");

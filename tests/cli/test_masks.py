@@ -103,7 +103,9 @@ def test_the_same_grid_in_other_words_or_none_is_accepted(line):
         assert gput(line, in_space(mask)) == expected
 
 
-@pytest.mark.parametrize("options", ["--margin 2 -min 0 0 0 -max M M M", "--bounds-of - -min 0 0 0"])
+@pytest.mark.parametrize(
+    "options", ["--margin 2 -min 0 0 0 -max M M M", "--bounds-of - -min 0 0 0"]
+)
 def test_options_that_contradict(options, volume):
     assert "--bounds-of" in refusal(USAGE, f"crop {options}", volume)
 

@@ -10,8 +10,14 @@ from scipy import ndimage
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
-from support import golden, reference_filter, reference_masks, reference_mip, reference_pointwise
-from support import golden, reference_filter, reference_mip, reference_pointwise, reference_reslice
+from support import (
+    golden,
+    reference_filter,
+    reference_masks,
+    reference_mip,
+    reference_pointwise,
+    reference_reslice,
+)
 from support.arrays import TYPES, Nrrd, dtype_of, load, save_png, type_name
 from support.masks import lumps, random_mask
 from support.options import floats, options_of

@@ -17,16 +17,6 @@ constexpr int64_t kMostRegionGroups = 65536;
 // Kernels may count a share past the end, in 32 bits.
 constexpr int64_t kMostRegionSlabSamples = int64_t{1} << 30;
 
-Header gridAlong(const Header& header, const std::vector<size_t>& spatial) {
-  Header grid{.type = header.type,
-              .space = header.space,
-              .spaceDimension = header.spaceDimension,
-              .origin = header.origin,
-              .spaceUnits = header.spaceUnits};
-  for (const size_t axis : spatial) grid.axes.push_back(header.axes[axis]);
-  return grid;
-}
-
 Array withAxesFirst(Graph& graph, Array array, std::vector<size_t> order) {
   const std::vector<size_t> all = axesInOrder(array->header().axes.size());
   std::ranges::set_difference(all, std::vector(order), std::back_inserter(order));

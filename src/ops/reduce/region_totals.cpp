@@ -113,9 +113,11 @@ class RegionAdder : public RegionSweep {
   // Its status is looked at one slab late, so that the device is never idle meanwhile.
   void add(gpu::Device& device, const Slab& slab) override {
     const bool takesRuns = device.traits().cpuTraversal;
-    const int64_t shares = device.info().computeUnits * (takesRuns ? kSharesInCore : kSharesInGpuUnit);
-    const int64_t length = std::min(roundUp(ceilDiv(slab.shape.count, shares), gpu::Program::kCpuLanes),
-                                    takesRuns ? kLongestCpuShare : kLongestGpuShare);
+    const int64_t shares =
+        device.info().computeUnits * (takesRuns ? kSharesInCore : kSharesInGpuUnit);
+    const int64_t length =
+        std::min(roundUp(ceilDiv(slab.shape.count, shares), gpu::Program::kCpuLanes),
+                 takesRuns ? kLongestCpuShare : kLongestGpuShare);
     const int64_t words = 1 + ceilDiv(slab.shape.count, length);
     Attempt attempt{slab, static_cast<int32_t>(length),
                     device.filled(words * int64_t{sizeof(int32_t)}, 0)};

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/orientation.h"
+#include "core/world_grid.h"
 #include "ops/convolve/resample.h"
 
 namespace gput::ops {
@@ -23,12 +24,8 @@ double unitRatio(const Header& from, const Header& to, size_t axis) {
 }  // namespace
 
 Grid::Grid(const Header& array, const std::vector<size_t>& spatial)
-    : header{.space = array.space,
-             .spaceDimension = array.spaceDimension,
-             .origin = array.origin,
-             .spaceUnits = array.spaceUnits} {
+    : header(gridAlong(array, spatial)) {
   if (spatial.empty()) throw Error("this {} array has no spatial axis", array.shapeText());
-  for (const size_t axis : spatial) header.axes.push_back(array.axes[axis]);
   if (const auto code = valueOfKey(array, kFormCodeKey)) {
     header.keyValues.emplace_back(kFormCodeKey, *code);
   }
@@ -38,14 +35,8 @@ Grid::Grid(const Header& array, const std::vector<size_t>& spatial)
     if (header.origin.empty() || std::isnan(header.origin[0])) {
       header.origin.assign(header.spaceDimension, 0);
     }
-    return;
-  }
-  for (size_t i = 0; i < spatial.size(); ++i) {
-    const Axis& axis = header.axes[i];
-    const double size = hasSpacing(axis) ? axis.worldStep() : 1;
-    const double step = axis.spacing < 0 || axis.max < axis.min ? -size : size;
-    toLps.columns[i][i] = step;
-    if (!std::isnan(axis.min)) toLps.shift[i] = axis.min + marginOf(axis) * step;
+  } else {
+    toLps = indexToSpace(header);
   }
 }
 

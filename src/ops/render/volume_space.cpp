@@ -30,7 +30,7 @@ VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) 
       std::copy_n(axis.direction.begin(), 3, directions_[i].begin());
     } else {
       const double step = axis.worldStep() > 0 ? axis.worldStep() : stepWhereUnstated(header, axes);
-      directions_[i][i] = axis.spacing < 0 || axis.max < axis.min ? -step : step;
+      directions_[i][i] = axis.isReversed() ? -step : step;
     }
     const double margin = axis.centering == Centering::Node && axis.size > 1 ? 0 : 0.5;
     low[i] = -margin;
