@@ -135,12 +135,19 @@ INLINE void findLowest(int start, int step, Sites sites, int first, int last, WO
   }
 }
 
+INLINE V(WORK) shortenedRoot(V(WORK) square, WORK shortening) {
+  const V(WORK) root = sqrt(square);
+  if (WORK_BITS == 64 || shortening == 0) return root - shortening;
+  // With what the root lost in rounding, this is the float that unu gets by way of a double.
+  return (root - shortening) + fma(-root, root, square) / (2 * root);
+}
+
 INLINE void storeHeights(V(WORK) square, Envelope job, global void* out, int at, int count) {
   const WORK farthest = job.farthest;
   if (job.gives == GIVES_SQUARES) {
     storeOut(unlessFarther(square, farthest), (global WORK*)out + at, count);
   } else if (job.gives == GIVES_DISTANCES) {
-    const V(WORK) distance = sqrt(LESSER(square, SPLAT(WORK, farthest))) - (WORK)job.shortening;
+    const V(WORK) distance = shortenedRoot(LESSER(square, SPLAT(WORK, farthest)), job.shortening);
     storeFloating(GREATER(distance, SPLAT(WORK, 0)), out, job.type, at, count);
   } else {
     const V(int) isWithin = CONVERT(int, square <= farthest) & 1;

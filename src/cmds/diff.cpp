@@ -92,7 +92,8 @@ class Diff : public Command {
         {{"Check that compression changes nothing:",
           "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd"},
          {"See how well a smoothed volume's labels agree with the sharp one's:",
-          "gput calc 'floor(x / 1000)' -i data/txs.nrrd -o sharp.nrrd; gput filter -k median:3 -i "
+          "gput calc 'floor(x / 1000)' -i data/txs.nrrd -o sharp.nrrd && gput filter -k median:3 "
+          "-i "
           "data/txs.nrrd then calc 'floor(x / 1000)' then diff - sharp.nrrd --labels || true"}}};
   }
 
