@@ -38,6 +38,8 @@ def timed(operation: Callable[[], Image], wait: Callable[[], None] = lambda: Non
     wait()
     # In a long call, the time to load kernels does not show.
     while len(times) < most_calls and sum(times) < 5 and sum(times[1:]) < 0.5:
+        # So that a call can reuse the last one's memory.
+        result = None
         start = time.perf_counter()
         result = operation()
         wait()
