@@ -40,12 +40,13 @@ kernel void makeRoots(global uint* parents, int runs) {
 }
 
 // For entries that others change meanwhile, where the old value and the new are both right. OpenCL
-// 1.2 has no plain atomic load or store, and a race detector accepts only the slow ones.
+// 1.2 has no plain atomic load or store, and a race detector accepts only the slow ones. A volatile
+// load would pass by a GPU's nearest cache, and make noise four times as slow.
 #ifdef DETECTS_RACES
 INLINE uint peek(global uint* entry) { return atomic_or(entry, 0); }
 INLINE void poke(global uint* entry, uint value) { atomic_xchg(entry, value); }
 #else
-INLINE uint peek(volatile global uint* entry) { return *entry; }
+INLINE uint peek(global const uint* entry) { return *entry; }
 INLINE void poke(volatile global uint* entry, uint value) { *entry = value; }
 #endif
 

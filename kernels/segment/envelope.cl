@@ -43,6 +43,13 @@ INLINE int leastOf(int16 all) {
   return min(min(four.x, four.y), min(four.z, four.w));
 }
 
+// Not -leastOf(-all), from which NVIDIA's compiler drops lanes.
+INLINE int greatestOf(int16 all) {
+  const int8 eight = GREATER(all.lo, all.hi);
+  const int4 four = GREATER(eight.lo, eight.hi);
+  return max(max(four.x, four.y), max(four.z, four.w));
+}
+
 // Copies the positions where any line is finite.
 INLINE Sites sitesOf(global const WORK* in, Envelope job, int line, global WORK* room) {
   global WORK* const positions = room + job.length * LANES;
@@ -82,6 +89,7 @@ INLINE void turn(V(WORK) heights[LANES]) {
 INLINE WORK squareOf(Sites sites, int site) { return sites.squares[site * sites.stride]; }
 INLINE WORK positionOf(Sites sites, int site) { return site; }
 INLINE int leastOf(int only) { return only; }
+INLINE int greatestOf(int only) { return only; }
 
 INLINE Sites sitesOf(global const WORK* in, Envelope job, int line, global WORK* room) {
   const Sites sites = {in + startOf(line, job), 0, job.stride, job.length};
@@ -131,7 +139,7 @@ INLINE void findLowest(int start, int step, Sites sites, int first, int last, WO
     }
   }
   UNROLLED for (int cut = 0; cut < CUTS; ++cut) {
-    lowest[cut] = (int2)(leastOf(firstOf[cut]), -leastOf(-lastOf[cut]));
+    lowest[cut] = (int2)(leastOf(firstOf[cut]), greatestOf(lastOf[cut]));
   }
 }
 

@@ -163,7 +163,7 @@ class Reslicer : public Node {
     gpu::Grid grid;
     std::array<int32_t, 3> block{alongRows == 0 ? 32 : 16, 16, 16};
     if (!traits.cpuTraversal) {
-      block = {1, 1, 8};
+      block = {1, 1, 16};
       grid.group = kGroups[alongRows];
     }
     for (size_t i = 0; i < 3; ++i) {
