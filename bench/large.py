@@ -1,6 +1,7 @@
 """Takes arrays far larger than --memory 256M, and a tenth of each, through several commands."""
 
 import argparse
+import filecmp
 import os
 import re
 import tempfile
@@ -118,7 +119,7 @@ def write_stack(path: Path, side: int, depth: int) -> None:
     noise = np.random.default_rng(5).integers(0, 400, (side, side))
     plane = (list(inputs.body_planes(side, 3))[1] + noise).astype("uint16")
     with path.open("wb") as file:
-        file.write(arrays.header("uint16", (depth, side, side)))
+        file.write(arrays.header("uint16", (depth, side, side), inputs.centred(side, depth)))
         for z in range(depth):
             np.roll(plane, 7 * z, axis=0).tofile(file)
 
@@ -133,7 +134,6 @@ def volume_commands(depth: int) -> Commands:
         "`quantize`": ("quantize", check_quantize),
         "`mip`, from the front": (f"mip -s {SIDE} {depth} {window}", check_mip),
         "`mip`, oblique": (f"mip -s {SIDE} {depth} {window} --azimuth 30 --elevation 5", None),
-        "`reslice`, oblique": (f"reslice --transform {TURN}", None),
     }
 
 
@@ -152,6 +152,10 @@ def stack_commands(_depth: int) -> Commands:
     }
 
 
+def reslice_commands(_depth: int) -> Commands:
+    return {"`reslice`, oblique": (f"reslice --transform {TURN}", None)}
+
+
 def mask_commands(_depth: int) -> Commands:
     return {"`label`": ("label", check_label), "`dist`": ("dist --centers", check_dist)}
 
@@ -168,6 +172,7 @@ SUBJECTS = [
     Subject(SIDE, 3080, inputs.write_volume, volume_commands),
     Subject(SIDE, 3080, write_stack, permute_commands),
     Subject(4096, 500, write_stack, stack_commands),
+    Subject(SIDE, 2048, write_stack, reslice_commands),
     Subject(SIDE, 4096, write_mask, mask_commands),
 ]
 
@@ -186,9 +191,13 @@ def time_commands(subject: Subject, depth: int, only: str) -> dict[str, Run]:
             check(arrays.read(source), arrays.read(output))
         else:
             run_once(f"{line} -o {whole}", whole)
-            np.testing.assert_array_equal(arrays.read(output), arrays.read(whole))
+            assert filecmp.cmp(output, whole, shallow=False), name
+            whole.unlink()
         if runs[name].peak_megabytes > MOST_MEGABYTES:
             raise SystemExit(f"{name} took {runs[name].peak_megabytes:.0f} MB")
+        # A large result waits for the disk, where a small one stays in the page cache.
+        discarding = f"{line} --memory 256M >/dev/null && touch {output}"
+        runs[f"{name}, to /dev/null"] = run_often(discarding, output)
     return runs
 
 
