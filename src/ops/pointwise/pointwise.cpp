@@ -169,7 +169,7 @@ Expression operandFor(Graph& graph, Array array, const Header& model, const Axis
     if (gridsDiffer(model, input)) {
       graph.note(
           "the operands' grids differ in the world, but samples are paired by position in the "
-          "file, as in unu; `gput diff` shows how they differ");
+          "file, as in unu; `reslice --like` puts one on the grid of the other");
     }
     return Expression(array);
   }
