@@ -78,10 +78,8 @@ def with_simpleitk(name: str, source: Path, target: Path) -> None:
 def write_label_statistics(image: Image, target: Path) -> None:
     import SimpleITK
 
-    labels, found = (
-        SimpleITK.ReadImage(os.environ["LABELS"]),
-        SimpleITK.LabelStatisticsImageFilter(),
-    )
+    itk: Any = SimpleITK
+    labels, found = itk.ReadImage(os.environ["LABELS"]), itk.LabelStatisticsImageFilter()
     timed(lambda: found.Execute(image, labels))
 
     def row(label: int) -> list[float]:

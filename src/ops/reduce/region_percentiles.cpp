@@ -88,7 +88,10 @@ class KeyCounter : public RegionSweep {
                            &RankSearch::isOpen);
       if (open.empty()) continue;
       std::ranges::sort(open, {}, &RankSearch::first);
-      open.erase(std::ranges::unique(open, {}, &RankSearch::first).begin(), open.end());
+      const auto areAlike = [](const RankSearch& a, const RankSearch& b) {
+        return a.first == b.first;
+      };
+      open.erase(std::unique(open.begin(), open.end(), areAlike), open.end());
       const int64_t label = (*totals_)[region].label;
       index_[label] = {label, static_cast<int32_t>(windows_.size()),
                        static_cast<int32_t>(open.size())};

@@ -88,8 +88,8 @@ class EnvelopeFinder : public Node {
   EnvelopeFinder(const Header& input, const Envelope& job, SampleType type)
       : planeAxes_(std::ssize(input.axes) - 2), squares_(input.type), job_(job) {
     output = input;
-    std::ranges::rotate(output.axes.begin(), output.axes.begin() + planeAxes_ - 1,
-                        output.axes.begin() + planeAxes_);
+    std::rotate(output.axes.begin(), output.axes.begin() + planeAxes_ - 1,
+                output.axes.begin() + planeAxes_);
     output.type = type;
     job_.type = static_cast<int32_t>(type);
     job_.length = static_cast<int32_t>(output.axes[0].size);
@@ -99,7 +99,7 @@ class EnvelopeFinder : public Node {
 
   [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
     Box box = made;
-    std::ranges::rotate(box.axes.begin(), box.axes.begin() + 1, box.axes.begin() + planeAxes_);
+    std::rotate(box.axes.begin(), box.axes.begin() + 1, box.axes.begin() + planeAxes_);
     return {box};
   }
 
