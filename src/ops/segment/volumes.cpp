@@ -9,9 +9,9 @@ namespace gput::ops {
 Volumes::Volumes(Graph& graph, Array input, std::vector<size_t> axes, std::vector<int64_t> sizes)
     : graph_(graph), header_(input->header()), order_(std::move(axes)), array_(input) {
   // Stated in docs/formats.md.
-  constexpr int64_t kLongestAxis = 50'000'000;
-  if (const int64_t longest = std::ranges::max(sizes); longest > kLongestAxis) {
-    throw Error("an axis of {} samples is over the limit of {}", longest, kLongestAxis);
+  constexpr int64_t kLongestMaskAxis = 50'000'000;
+  if (const int64_t longest = std::ranges::max(sizes); longest > kLongestMaskAxis) {
+    throw Error("an axis of {} samples is over the limit of {}", longest, kLongestMaskAxis);
   }
   const std::vector<size_t> all = axesInOrder(header_.axes.size());
   int64_t count = 1;
