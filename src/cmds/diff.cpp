@@ -28,12 +28,17 @@ double parseTolerance(const std::string& word) {
   return tolerance;
 }
 
+// JSON holds every whole number of 64 bits, signed or not.
+Json labelOf(const ops::Overlap& overlap) {
+  return overlap.label < 0 ? Json(static_cast<int64_t>(overlap.label))
+                           : Json(static_cast<uint64_t>(overlap.label));
+}
+
 Json overlapFacts(const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
   Json facts = Json::array();
   for (const ops::Overlap& overlap : overlaps) {
     const auto name = names.find({overlap.layer, overlap.label});
-    facts.push_back({{"label", overlap.label < 0 ? Json(static_cast<int64_t>(overlap.label))
-                                                 : Json(static_cast<uint64_t>(overlap.label))},
+    facts.push_back({{"label", labelOf(overlap)},
                      {"layer", overlap.layer},
                      {"name", name == names.end() ? Json() : Json(name->second)},
                      {"dice", overlap.dice()},
@@ -47,8 +52,7 @@ Json overlapFacts(const std::vector<ops::Overlap>& overlaps, const SegmentNames&
 std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
   std::string text;
   for (const ops::Overlap& overlap : overlaps) {
-    text += overlap.label < 0 ? fmt::format("\nlabel {}", static_cast<int64_t>(overlap.label))
-                              : fmt::format("\nlabel {}", static_cast<uint64_t>(overlap.label));
+    text += "\nlabel " + labelOf(overlap).dump();
     if (overlaps.back().layer > 0) text += fmt::format(" of layer {}", overlap.layer);
     const auto name = names.find({overlap.layer, overlap.label});
     if (name != names.end()) text += fmt::format(" ({})", printable(name->second));
@@ -71,8 +75,7 @@ class Diff : public Command {
          "never excuses a shift of half a voxel.",
          "--labels adds a line for each label but 0 of either array: its Dice coefficient, which "
          "is twice the samples that have it in both, over the sum of those in A and in B. The "
-         "arrays "
-         "must lie on one grid. Labels are paired by value, and by layer in a .seg.nrrd.",
+         "arrays must lie on one grid. Labels are paired by value, and by layer in a .seg.nrrd.",
          "-o writes a picture over the first two spatial axes, white where any sample differs. The "
          "exit status is 0 for the same, 1 for different, and 2 for trouble."},
         {required({"", "A", "A file, or - for the incoming array.", storeText(operands_[0])}),
@@ -93,8 +96,7 @@ class Diff : public Command {
           "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd"},
          {"See how well a smoothed volume's labels agree with the sharp one's:",
           "gput calc 'floor(x / 1000)' -i data/txs.nrrd -o sharp.nrrd && gput filter -k median:3 "
-          "-i "
-          "data/txs.nrrd then calc 'floor(x / 1000)' then diff - sharp.nrrd --labels || true"}}};
+          "-i data/txs.nrrd then calc 'floor(x / 1000)' then diff - sharp.nrrd --labels || true"}}};
   }
 
   [[nodiscard]] Role role() const override { return Role::Compare; }
@@ -151,10 +153,15 @@ class Diff : public Command {
       text += "different: the shapes do not match";
     }
     for (const std::string& field : fields) text += "\n" + field;
-    SegmentNames names = segmentNames(b.header);
-    names.merge(segmentNames(a.header));
-    if (comparesLabels_ && json_) facts["labels"] = overlapFacts(overlaps, names);
-    if (!json_) text += overlapLines(overlaps, names);
+    if (comparesLabels_) {
+      SegmentNames names = segmentNames(b.header);
+      names.merge(segmentNames(a.header));
+      if (json_) {
+        facts["labels"] = overlapFacts(overlaps, names);
+      } else {
+        text += overlapLines(overlaps, names);
+      }
+    }
     if (job.isBatch) facts["file"] = job.file;
     if (json_) return textOf(facts);
     if (same && isQuiet_) return {};

@@ -13,45 +13,40 @@ class Pad : public Command {
         "pad",
         "Add samples round the edges",
         {"As `unu pad`. The corners are positions in the input, at or beyond its own, and "
-         "the origin "
-         "moves so that no sample changes its place in the world. --size takes the place "
-         "of both corners."},
+         "the origin moves so that no sample changes its place in the world. --size takes the "
+         "place of both corners."},
         corners_.options("The first position on each axis: 0 or less.",
                          "The last position on each axis: M, the input's last, or M+2, two "
                          "after it. m+9 is nine after -min."),
         {{"Add a border of zeros to each slice:",
           "gput pad -min -8 -8 0 -max M+8 M+8 M -b pad -i data/txs.nrrd -o wider.nrrd"},
          {"Pad or crop to a cube:", "gput pad --size 256 256 256 -i data/txs.nrrd -o cube.nrrd"}}};
-    for (Option& corner : usage.options) {
-      corner.required = false;
-      corner.set = [this, set = corner.set](const Words& words) {
-        hasCorner_ = true;
-        set(words);
-      };
-    }
+    for (Option& corner : usage.options) corner.required = false;
     usage.options.push_back(
         {"--size", "SIZE...",
          "Pad or crop about the centre to this size: one for all spatial axes, or one for each, "
          "with = to leave it alone. An odd sample is added or taken at the end.",
          storeEachOrNone(sizes_, parseSize)});
     const Words boundaries(ops::kBoundaryNames.begin(), ops::kBoundaryNames.end() - 1);
-    usage.options.push_back(choiceOption(
-        "-b,--boundary", "BOUNDARY",
-        "What to add: bleed repeats the edge, wrap the other side, mirror a reflection, "
-        "pad the value of -v. Default: bleed, or pad with --size.",
-        boundary_, boundaries));
+    const auto parseBoundary = [=](const std::string& word) {
+      return static_cast<ops::Boundary>(parseChoice("boundary", word, boundaries));
+    };
+    usage.options.push_back(
+        {"-b,--boundary", "BOUNDARY",
+         "What to add: bleed repeats the edge, wrap the other side, mirror a reflection, "
+         "pad the value of -v. Default: bleed, or pad with --size.",
+         store(boundary_, parseBoundary), boundaries});
     usage.options.insert(usage.options.end(),
                          {edgeOptions(edges_).back(), channelAxisOption(roles_)});
     return usage;
   }
 
   void check() override {
-    if (sizes_.empty() ? !corners_.isGiven() : hasCorner_) {
+    if (sizes_.empty() ? !corners_.isGiven() : !corners_.isEmpty()) {
       throw UsageError("give either -min and -max, or --size");
     }
-    edges_.boundary = boundary_ != kNotGiven
-                          ? boundary_
-                          : (sizes_.empty() ? ops::Boundary::Bleed : ops::Boundary::Pad);
+    edges_.boundary =
+        boundary_.value_or(sizes_.empty() ? ops::Boundary::Bleed : ops::Boundary::Pad);
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
@@ -60,9 +55,6 @@ class Pad : public Command {
   }
 
  private:
-  // -b cannot name it.
-  static constexpr ops::Boundary kNotGiven = ops::Boundary::Weight;
-
   [[nodiscard]] Box byCorners(const Header& input) const {
     Box box = corners_.of(input, false);
     for (size_t axis = 0; axis < box.axes.size(); ++axis) {
@@ -84,9 +76,8 @@ class Pad : public Command {
   }
 
   Corners corners_;
-  bool hasCorner_ = false;
   std::vector<std::optional<int64_t>> sizes_;
-  ops::Boundary boundary_ = kNotGiven;
+  std::optional<ops::Boundary> boundary_;
   ops::Edges edges_;
   AxisRoles roles_;
 };

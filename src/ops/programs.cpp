@@ -142,7 +142,7 @@ Program convolveProgram(SampleType work, const gpu::Traits& traits) {
 }
 
 std::optional<Program> marchProgram(SampleType type, int64_t taps) {
-  if (std::ranges::count(kScanTypes, type) * std::ranges::count(kMarchedTaps, taps) == 0) {
+  if (!isScanType(type) || std::ranges::count(kMarchedTaps, taps) == 0) {
     return std::nullopt;
   }
   return Program{"samples", "work", "boundary", "convolve/march"}
@@ -200,7 +200,7 @@ Program cellProgram(SampleType type) {
 
 Program resliceProgram(SampleType type, bool blends) {
   Program program{"samples", "work", "render/volume", "render/sample", "render/reslice"};
-  const bool hasClass = blends && std::ranges::count(kScanTypes, type) > 0;
+  const bool hasClass = blends && isScanType(type);
   if (hasClass) program.type("IN", type);
   return program.type("WORK", blends && !hasClass ? Double : Float)
       .define("BLENDS", blends)

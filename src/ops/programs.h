@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <vector>
@@ -47,6 +48,8 @@ gpu::Program distanceProgram(SampleType squares);
 // The types that scanners and microscopes write, for which some kernels have classes of their own.
 inline constexpr std::array kScanTypes{SampleType::UChar, SampleType::Short, SampleType::UShort,
                                        SampleType::Float};
+
+inline bool isScanType(SampleType type) { return std::ranges::count(kScanTypes, type) > 0; }
 
 gpu::Program alignedRayProgram(const gpu::Traits& traits);
 

@@ -339,7 +339,7 @@ Array castRays(Graph& graph, Array volume, const RayRequest& request) {
   const Sampler sampler =
       request.sampler.value_or(isLabelMap(input) ? Sampler::Nearest : Sampler::Tent);
   Header taken = input;
-  if (std::ranges::count(kScanTypes, input.type) == 0) {
+  if (!isScanType(input.type)) {
     // Rays blend floats in any case.
     taken.type = SampleType::Float;
     volume = cast(graph, volume, taken.type, false);

@@ -264,8 +264,7 @@ Array reslice(Graph& graph, Array input, const Reslicing& request) {
   Sampler sampler = request.sampler.value_or(isLabelMap(header) ? Sampler::Nearest : Sampler::Tent);
   // Picking is then quicker, and keeps every bit.
   if (Lattice(toInput, grid.sizes(), false).isWhole()) sampler = Sampler::Nearest;
-  const bool blendsDoubles =
-      sampler != Sampler::Nearest && std::ranges::count(kScanTypes, header.type) == 0;
+  const bool blendsDoubles = sampler != Sampler::Nearest && !isScanType(header.type);
   const Lattice lattice(toInput, grid.sizes(), blendsDoubles);
   bool misses = false;
   for (size_t axis = 0; axis < 3; ++axis) {

@@ -27,7 +27,7 @@ VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) 
   for (size_t i = 0; i < 3; ++i) {
     const Axis& axis = header.axes[axes[i]];
     if (hasDirections) {
-      std::copy_n(axis.direction.begin(), 3, directions_[i].begin());
+      directions_[i] = firstThree(axis.direction);
     } else {
       const double step = axis.worldStep() > 0 ? axis.worldStep() : stepWhereUnstated(header, axes);
       directions_[i][i] = axis.isReversed() ? -step : step;
@@ -37,7 +37,7 @@ VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) 
     high[i] = static_cast<double>(axis.size - 1) + margin;
   }
   if (hasDirections && header.origin.size() >= 3 && std::isfinite(header.origin[0])) {
-    std::copy_n(header.origin.begin(), 3, origin_.begin());
+    origin_ = firstThree(header.origin);
   }
   for (size_t i = 0; i < 3; ++i) signs_[i] = signInLps(header, i);
 
