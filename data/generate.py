@@ -1,10 +1,11 @@
-"""Write the synthetic sample data beside this file: txs.nrrd and colors.png."""
+"""Write the synthetic sample data beside this file: txs.nrrd, colors.png and the chest."""
 
 import gzip
 from pathlib import Path
 
 import numpy as np
 import png
+from chest import write_chest
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -169,3 +170,4 @@ def write_picture(path: Path) -> None:
 if __name__ == "__main__":
     write_volume(Path(__file__).with_name("txs.nrrd"))
     write_picture(Path(__file__).with_name("colors.png"))
+    write_chest(Path(__file__).with_name("ct.nrrd"), Path(__file__).with_name("organs.seg.nrrd"))
