@@ -5,6 +5,7 @@
 
 #include "core/teem.h"
 #include "core/text.h"
+#include "io/gif/gif.h"
 #include "io/nifti/nifti.h"
 #include "io/npy/npy.h"
 #include "io/nrrd/nrrd.h"
@@ -57,6 +58,7 @@ const std::vector<Format>& formats() {
       epsFormat(),
       // After VTK, whose first line would pass for a comment.
       textFormat(),
+      gifFormat(),
   };
   return table;
 }

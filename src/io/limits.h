@@ -15,6 +15,11 @@ inline constexpr size_t kMaxNpyHeaderBytes = size_t{64} << 10;
 inline constexpr int64_t kMaxTiffPages = int64_t{1} << 20;
 inline constexpr int64_t kMaxTiffSide = (int64_t{1} << 31) - 1;
 inline constexpr size_t kMaxTiffDescriptionBytes = size_t{128} << 20;
+inline constexpr int64_t kMaxGifSide = 65535;
+
+// A GIF's delays are 16-bit counts of hundredths of a second, and viewers slow down any below 2.
+inline constexpr double kMinGifRate = 0.002;
+inline constexpr double kMaxGifRate = 50;
 
 // A row of pixels, or of tiles, is decoded whole.
 inline constexpr int64_t kMaxTiffRowBytes = int64_t{512} << 20;

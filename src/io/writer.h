@@ -47,6 +47,9 @@ struct WriteOptions {
 
   // For a PNG: the rendering intent of an sRGB chunk, as PNG numbers it.
   std::optional<int> srgbIntent;
+
+  // For a GIF.
+  double framesPerSecond = 25;
 };
 
 // Throws UsageError unless the encoding of `options` is one of those that its format takes.
