@@ -7,6 +7,7 @@
 #include "cmds/parsing/options.h"
 #include "core/environment.h"
 #include "core/error.h"
+#include "io/gif/gif.h"
 
 namespace gput::app {
 namespace {
@@ -86,12 +87,13 @@ std::vector<Option> CommonOptions::outputOptions(Role role) {
   const Words byteOrders{"little", "big"};
   std::vector<Option> options{
       {"-o,--output", "FILE",
-       "A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .pgm, .ppm, .txt, .vtk or .eps "
+       "A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or "
+       ".eps "
        "to write. Default: -, NRRD on standard output. In a batch, a pattern with {stem}, {dir} or "
        "{index}. With {frame}, one file for each position on the last axis.",
        cmds::storeText(request_.output)},
       {"-f,--format", "FORMAT",
-       "nrrd, png, nifti, tiff, npy, pnm, text, vtk or eps. Default: from the suffix.",
+       "nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps. Default: from the suffix.",
        cmds::store(request_.writeOptions.format, io::parseFormat), io::formatNames()},
       {"-e,--encoding",
        "ENCODING",
@@ -115,6 +117,8 @@ std::vector<Option> CommonOptions::outputOptions(Role role) {
                      return intents[intent] == "none" ? std::nullopt : std::optional(intent);
                    }),
        intents},
+      {"--fps", "N", "Frames a second in a GIF, up to 50. Default: 25.",
+       cmds::store(request_.writeOptions.framesPerSecond, io::parseFrameRate)},
       {"--skip-existing", "", "Pass over inputs whose output is already there.",
        cmds::raise(request_.skipExisting)}};
   if (role == Role::Split) {
