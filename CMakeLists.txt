@@ -72,8 +72,10 @@ add_layer(ops)
 target_include_directories(gput_ops PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(gput_ops PUBLIC gput_engine)
 
+add_subdirectory(src/figure)
+
 add_layer(cmds)
-target_link_libraries(gput_cmds PUBLIC gput_ops nlohmann_json::nlohmann_json)
+target_link_libraries(gput_cmds PUBLIC gput_figure nlohmann_json::nlohmann_json)
 
 add_layer(app)
 target_link_libraries(gput_app PUBLIC gput_cmds gput_io PRIVATE CLI11::CLI11)

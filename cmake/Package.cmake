@@ -11,8 +11,8 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Drivers are loaded at run time, so dpkg-shlibdeps cannot see that one is needed. No other
-# will do in PoCL's place, since a GPU may lack double precision.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS pocl-opencl-icd)
+# will do in PoCL's place, since a GPU may lack double precision. Fonts are opened by their paths.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd, fonts-dejavu-core, fonts-unifont")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "teem-apps, parallel")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA postinst postrm triggers)
 list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${PROJECT_SOURCE_DIR}/cmake/debian/)

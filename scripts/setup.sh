@@ -27,7 +27,7 @@ need_packages() {
 
 # Installs everything that building and running gput needs, and any other packages named.
 need_build_tools() {
-  need_packages g++ cmake ninja-build libteem-dev ocl-icd-opencl-dev opencl-clhpp-headers \
+  need_packages g++ cmake ninja-build pkgconf libteem-dev ocl-icd-opencl-dev opencl-clhpp-headers \
     libcli11-dev libpng-dev libisal-dev libbz2-dev zlib1g-dev libfmt-dev nlohmann-json3-dev \
     libtiff-dev libnifti2-dev libpugixml-dev libgif-dev libraqm-dev fonts-dejavu-core \
     fonts-unifont pocl-opencl-icd "$@"

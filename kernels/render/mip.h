@@ -9,7 +9,8 @@ typedef struct {
   float firstK, lastK;
   int width, height;
   int stretch;  // this many samples of a ray lie within one widened cell
-  int measure, sampler, skips;
+  int measure, sampler, skips, findsDepth;
+  float depthAtZero, depthStep;  // from 0 for the nearest sample of any frame to 1 for the farthest
 } Rays;
 
 enum { NEAREST, TENT, CUBIC };

@@ -30,8 +30,8 @@ struct Option {
   // "-s,--size" or "-min". Empty for an operand.
   std::string names;
 
-  // A word for each value, as "W H". "FILE..." takes one or more, and "[N]" one or none. Empty for
-  // a flag.
+  // A word for each value, as "W H". "FILE..." takes one or more, and a last "[N]" may be left out.
+  // Empty for a flag.
   std::string values;
 
   std::string help;
@@ -68,6 +68,7 @@ struct Usage {
 enum class Role {
   Transform,  // writes its result
   Split,      // writes its result as many files, whose names begin with -o
+  Gather,     // takes in the arrays of all its jobs, and then writes one result
   Report,     // prints what it finds
   Compare,    // prints what it finds, and writes a result when -o is given
   Tool,       // takes no array
@@ -192,6 +193,11 @@ class Command {
 
   // Before each `build`: this job's names for the rawInputs, which may be patterns.
   virtual void nameRawInputs(const Words& /*files*/) {}
+
+  // For Role::Gather, before the jobs that share a result: the name of each, and room for what
+  // waits. Each job's `report` or `noteFailure` follows. A last `build`, of no inputs, makes the
+  // result.
+  virtual void beginGathering(const Words& /*names*/, const std::shared_ptr<SpillFile>& /*file*/) {}
 
   // Known before its Usage is asked for.
   Setting setting;

@@ -21,10 +21,7 @@ class Quantize : public Command {
                 8 << parseChoice("depth", std::to_string(parseInteger(words[0], 8, 32)), depths);
           },
           depths},
-         {"--window", "CENTRE WIDTH", "The CT spelling of -min and -max.",
-          [this](const Words& words) {
-            window_ = {parseFinite(words[0]), parsePositive(words[1])};
-          }},
+         windowOption(window_, "The CT spelling of -min and -max."),
          {"-hb,--bins", "N", "Histogram bins for percentiles. Default: 5000.",
           storeInteger(request_.range.bins, 5, ops::kMostBins)},
          gammaOption(request_.gamma),
@@ -41,11 +38,10 @@ class Quantize : public Command {
   void check() override {
     if (window_) {
       if (request_.range.low != ops::RangeEnd{} || request_.range.high != ops::RangeEnd{}) {
-        throw UsageError("--window sets both ends, so it cannot go with -min or -max");
+        refuseWindowWithEnds();
       }
-      const auto [centre, width] = *window_;
-      request_.range.low = {centre - width / 2, false};
-      request_.range.high = {centre + width / 2, false};
+      request_.range.low = {window_->low, false};
+      request_.range.high = {window_->high, false};
     }
     const auto clipped = [](const ops::RangeEnd& end) {
       return end.isPercent ? std::max(0.0, end.amount) : 0;
@@ -65,7 +61,7 @@ class Quantize : public Command {
 
  private:
   ops::Quantizing request_;
-  std::optional<std::pair<double, double>> window_;
+  std::optional<ops::ValueRange> window_;
 };
 
 }  // namespace

@@ -33,8 +33,9 @@ struct Need {
 struct Part {
   std::vector<Need> needs;
 
-  // For the node's own use: which share of the work this is.
+  // For the node's own use: which share of the work this is, and in which stage of it.
   Box share;
+  int32_t stage = 0;
 };
 
 struct Parts {

@@ -54,7 +54,8 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
   set.insert(set.end(), {resliceProgram(Double, true), resliceProgram(Double, false)});
   for (const SampleType type : kScanTypes) {
     set.push_back(resliceProgram(type, true));
-    set.insert(set.end(), {rayProgram(type, true, traits), rayProgram(type, false, traits)});
+    set.insert(set.end(), {rayProgram(type, true, traits), rayProgram(type, false, traits),
+                           compositeProgram(type, traits)});
     if (traits.cpuTraversal) continue;
     set.push_back(cellProgram(type));
     for (const int64_t taps : kMarchedTaps) set.push_back(*marchProgram(type, taps));
@@ -187,11 +188,19 @@ Program alignedRayProgram(const gpu::Traits& traits) {
 }
 
 Program rayProgram(SampleType type, bool greatestTents, const gpu::Traits& traits) {
-  Program program = traits.cpuTraversal
-                        ? Program{"render/volume", "render/cells", "render/picture",
-                                  "render/sample", "render/mip"}
-                        : Program{"render/volume", "render/picture", "render/sample", "render/mip"};
+  Program program = traits.cpuTraversal ? Program{"render/volume", "render/cells", "render/picture",
+                                                  "render/sample", "render/rays",  "render/mip"}
+                                        : Program{"render/volume", "render/picture",
+                                                  "render/sample", "render/rays", "render/mip"};
   return program.type("IN", type).define("GREATEST_TENTS", greatestTents).gpuLanes(1);
+}
+
+Program compositeProgram(SampleType type, const gpu::Traits& traits) {
+  Program program = traits.cpuTraversal ? Program{"render/volume", "render/cells", "render/sample",
+                                                  "render/rays", "render/composite"}
+                                        : Program{"render/volume", "render/sample", "render/rays",
+                                                  "render/composite"};
+  return program.type("IN", type).gpuLanes(1);
 }
 
 Program cellProgram(SampleType type) {

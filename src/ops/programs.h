@@ -55,8 +55,9 @@ gpu::Program alignedRayProgram(const gpu::Traits& traits);
 
 // These take kScanTypes. The commonest rays, which skip to the greatest tent, have a class.
 gpu::Program rayProgram(SampleType type, bool greatestTents, const gpu::Traits& traits);
+gpu::Program compositeProgram(SampleType type, const gpu::Traits& traits);
 
-// For a GPU, which summarises with more lanes than it casts with. A CPU's rayProgram does both.
+// For a GPU, which summarises with more lanes than it casts with. A CPU's programs do both.
 gpu::Program cellProgram(SampleType type);
 
 // One blends each of kScanTypes, one blends the others as doubles, and one picks from any.

@@ -6,8 +6,10 @@
 #include <future>
 
 #include "app/batch/file_claims.h"
+#include "app/batch/gathering.h"
 #include "app/batch/job_run.h"
 #include "core/error.h"
+#include "io/file/file_windows.h"
 #include "io/file/input_file.h"
 #include "io/file/standard_output.h"
 
@@ -49,6 +51,22 @@ class Batch {
         },
         [&](const Job& job, const Error& error) { fail(job, error); });
     awaitCommit();
+    return failures_;
+  }
+
+  // For a last command that makes one result of many jobs. Returns the number that failed.
+  size_t gatherAll(const std::vector<Job>& jobs) {
+    Request closing = request_;
+    closing.steps = {request_.steps.back()};
+    for (const std::vector<Job>& group : groupByOutput(jobs)) {
+      request_.lastCommand().beginGathering(inputNames(group), io::openSpillFile());
+      runAll(group);
+      const Job job{.output = group[0].output, .operands = {{}}, .rawInputs = {{}}};
+      Chain chain(closing, job, opener_, nullptr);
+      JobRun run(closing, job, chain, device_, progress_, {});
+      run.prepare();
+      run.finish()->commit();
+    }
     return failures_;
   }
 
@@ -164,7 +182,7 @@ bool runBatch(const Request& request) {
 
   Batch batch(request, jobs, claims, pending.size());
   if (jobs.size() > 1 && request.spansBatch()) batch.reduceTogether(jobs);
-  const size_t failures = batch.runAll(pending);
+  const size_t failures = request.gathers() ? batch.gatherAll(pending) : batch.runAll(pending);
   // Or else the command before this one would fail on a broken pipe.
   if (!request.readsSamples() && failures == 0 &&
       std::ranges::count(pending, "-", &Job::input) > 0) {

@@ -48,7 +48,8 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
     }
     command.nameRawInputs(job_.rawInputs[step]);
     const std::string context = contextOf(command, inputs);
-    outcome = inContext(context, [&] { return command.build(graph, inputs); });
+    outcome = inContext(inputs.empty() ? command.usage().name : context,
+                        [&] { return command.build(graph, inputs); });
     awaitsShape_ = command.role() == cmds::Role::Transform && !outcome.array && !outcome.teem;
     if (awaitsShape_) {
       // It never runs, but has the plan keep a stream for the passes to come.

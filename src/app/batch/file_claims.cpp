@@ -86,7 +86,9 @@ void FileClaims::addWriting(const Job& job, const std::string& array,
         !path.starts_with("/dev/")) {
       throw UsageError("two outputs would both be written to {}", path);
     }
-    if (first.job != job.index) {
+    const bool isShared =
+        request_.gathers() && array == job.output.path() && array == jobs_[first.job].output.path();
+    if (first.job != job.index && !isShared) {
       throw UsageError(
           "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in -o",
           jobs_[first.job].input, job.input, path);
@@ -103,12 +105,14 @@ void FileClaims::check(const Reading& reading, const Writing& writing) const {
       std::filesystem::is_other(reading.array == "-" ? "/dev/stdin" : reading.array, absent);
   const bool replacesHeader = std::ranges::count(reading.header, writing.header.key) > 0 ||
                               (isPiped && writing.header.exists);
-  if (reading.job == writing.job && replacesHeader && !writing.truncates) return;
+  const bool isOwn = reading.job == writing.job && !request_.gathers();
+  if (isOwn && replacesHeader && !writing.truncates) return;
   const std::string& input = jobs_[writing.job].input;
   const std::string array = io::inputName(reading.array);
   const bool isHeader = std::ranges::count(reading.header, io::overwriteOf(writing.path).key) > 0;
   throw UsageError("the output{} would replace {}, which {}; give another -o",
-                   jobs_.size() > 1 ? " of " + input : "", isHeader ? array : writing.path,
+                   jobs_.size() > 1 && !request_.gathers() ? " of " + input : "",
+                   isHeader ? array : writing.path,
                    isHeader ? "is also an input" : "holds the samples of " + array);
 }
 

@@ -97,7 +97,7 @@ std::vector<Job> listJobs(const Request& request) {
       }
     }
   }
-  if (request.output == "-" && jobs.size() > 1) {
+  if (request.output == "-" && jobs.size() > 1 && !request.gathers()) {
     throw UsageError("{} inputs need a pattern for their results, as -o 'out/{{stem}}.nrrd'",
                      jobs.size());
   }

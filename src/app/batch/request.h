@@ -47,6 +47,7 @@ struct Request {
   [[nodiscard]] bool asUnu() const { return writeOptions.asUnu; }
 
   [[nodiscard]] cmds::Command& lastCommand() const { return *steps.back().command; }
+  [[nodiscard]] bool gathers() const { return lastCommand().role() == cmds::Role::Gather; }
   [[nodiscard]] bool readsSamples() const {
     return steps.size() > 1 || lastCommand().readsSamples();
   }

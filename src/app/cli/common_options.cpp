@@ -200,13 +200,17 @@ void CommonOptions::chooseInputs() {
 void CommonOptions::chooseOutput() {
   const Role role = request_.lastCommand().role();
   request_.namesFormat = request_.writeOptions.format != nullptr;
-  if (role == Role::Transform && !request_.output) request_.output = "-";
+  if ((role == Role::Transform || role == Role::Gather) && !request_.output) request_.output = "-";
   if (!request_.output) return;
   const std::string& path = *request_.output;
   if (role == Role::Compare && path == "-") {
     throw UsageError("the report goes to standard output, so -o must name a file");
   }
   if (role == Role::Report) return;
+  if (role == Role::Gather &&
+      (request_.shardCount > 1 || path.find("{frame}") != std::string::npos)) {
+    throw UsageError("all inputs make one picture, so --shard and {{frame}} do not apply");
+  }
   if (role != Role::Split) {
     request_.writeOptions.format = formatFor(path, request_.writeOptions.format, request_);
   } else if (path == "-" || path.find("{frame}") != std::string::npos) {

@@ -15,7 +15,8 @@ constexpr size_t kHelpColumn = 26;
 
 // Each command is in one.
 constexpr auto kGroups = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"Pictures", "mip quantize sepia gamma heq tile untile dhisto"},
+    {"Figures", "mip render view color sheet"},
+    {"Pictures", "quantize sepia gamma heq tile untile dhisto"},
     {"Filter", "filter resample cmedian dering fft vidicon"},
     {"World space", "reslice reorient geometry"},
     {"Arithmetic", "calc 1op 2op 3op affine unquantize"},

@@ -64,11 +64,13 @@ std::string shownName(const Option& option) {
 }
 
 void apply(const Option& option, Words values) {
+  // CLI11 puts an empty one in the place of a value that is left out.
+  if (isLastOptional(option)) std::erase(values, "");
   if (isValueOptional(option) && (values.empty() || values[0][0] != kValueMark))
     return option.set({});
   const bool complete =
       std::ranges::all_of(values, [](const std::string& value) { return value[0] == kValueMark; });
-  if (valueCount(option) > 0 && (!complete || std::ssize(values) < valueCount(option))) {
+  if (valueCount(option) > 0 && (!complete || std::ssize(values) < leastValueCount(option))) {
     refuseTooFewValues(option);
   }
   for (std::string& value : values) value.erase(0, 1);
@@ -93,6 +95,8 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
     declared->expected(1, -1)->allow_extra_args();
   } else if (isValueOptional(option)) {
     declared->expected(0, 1);
+  } else if (isLastOptional(option)) {
+    declared->expected(1)->type_size(leastValueCount(option), valueCount(option));
   } else {
     declared->expected(valueCount(option));
   }

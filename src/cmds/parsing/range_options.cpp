@@ -5,7 +5,6 @@
 #include "core/error.h"
 
 namespace gput::cmds {
-namespace {
 
 ops::RangeEnd parseRangeEnd(const std::string& word) {
   if (!word.ends_with('%')) {
@@ -17,8 +16,6 @@ ops::RangeEnd parseRangeEnd(const std::string& word) {
   return {percent};
 }
 
-}  // namespace
-
 std::vector<Option> rangeOptions(ops::RangeRequest& range, std::string_view purpose) {
   return {{"-min,--minimum", "V|P%",
            fmt::format("The value that {}, or the share of samples to clip at the bottom. Default: "
@@ -29,6 +26,31 @@ std::vector<Option> rangeOptions(ops::RangeRequest& range, std::string_view purp
            "Likewise at the top: 1% clips the top 1%. Default: the greatest sample.",
            store(range.high, parseRangeEnd)},
           blindOption(range.blind8)};
+}
+
+Option windowOption(std::optional<ops::ValueRange>& window, const std::string& purpose) {
+  const Words names{"lung", "soft", "bone", "brain", "angio"};
+  using CentreAndWidth = std::array<double, 2>;
+  const auto parse = [names](const Words& words) {
+    if (words.size() == 2) return CentreAndWidth{parseFinite(words[0]), parsePositive(words[1])};
+    if (toNumber(words[0])) throw UsageError("a CENTRE must be followed by a WIDTH");
+    constexpr std::array<CentreAndWidth, 5> kNamed{
+        {{-600, 1500}, {40, 400}, {400, 1800}, {40, 80}, {300, 600}}};
+    return kNamed[parseChoice("window", words[0], names)];
+  };
+  return {"--window", "NAME|CENTRE [WIDTH]",
+          purpose +
+              " The names are for Hounsfield units: lung is -600 1500, soft 40 400, bone 400 "
+              "1800, brain 40 80 and angio 300 600.",
+          [&window, parse](const Words& words) {
+            const auto [centre, width] = parse(words);
+            window = {centre - width / 2, centre + width / 2};
+          },
+          names};
+}
+
+void refuseWindowWithEnds() {
+  throw UsageError("--window sets both ends, so it cannot go with -min or -max");
 }
 
 Option blindOption(bool& isBlind) {

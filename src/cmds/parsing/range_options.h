@@ -9,6 +9,13 @@ namespace gput::cmds {
 // -min, -max and -blind8. `purpose` ends the sentence "The value that ...".
 std::vector<Option> rangeOptions(ops::RangeRequest& range, std::string_view purpose);
 
+// A value, or a percentage. Throws UsageError.
+ops::RangeEnd parseRangeEnd(const std::string& word);
+
+// `purpose` is the first sentences of its help.
+Option windowOption(std::optional<ops::ValueRange>& window, const std::string& purpose);
+[[noreturn]] void refuseWindowWithEnds();
+
 Option blindOption(bool& isBlind);
 Option gammaOption(ops::Gamma& gamma);
 

@@ -22,7 +22,16 @@ std::optional<std::string> valueOfKey(const Header& header, std::string_view key
 bool isLabelMap(const Header& header);
 
 // Those of a 3D Slicer segmentation, by layer and label.
-using SegmentNames = std::map<std::pair<int64_t, long double>, std::string>;
+template <class Value>
+using BySegment = std::map<std::pair<int64_t, long double>, Value>;
+
+struct SegmentStyle {
+  std::optional<std::string> name;
+  std::optional<Vector3> colour;
+};
+BySegment<SegmentStyle> segmentStyles(const Header& header);
+
+using SegmentNames = BySegment<std::string>;
 SegmentNames segmentNames(const Header& header);
 
 // Rewrites the key/values that `output` took from `input`, and removes those that it cannot.

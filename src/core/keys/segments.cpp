@@ -226,13 +226,24 @@ void narrowSegments(const Header& input, const AffineMap& toOutput, double reach
   }
 }
 
-SegmentNames segmentNames(const Header& header) {
+BySegment<SegmentStyle> segmentStyles(const Header& header) {
   const bool hasLayers = !declaredAxes(header, true).empty();
+  BySegment<SegmentStyle> styles;
+  for (auto& segment : keys::segmentsOf(header)) {
+    keys::Segment& own = segment.second;
+    SegmentStyle& style =
+        styles[{hasLayers ? keys::layerOf(segment) : 0, keys::integerIn(own, "_LabelValue", 1)}];
+    if (!style.name && own.contains("_Name")) style.name = own["_Name"];
+    const std::vector<double> colour = toFiniteNumbers(own["_Color"]);
+    if (!style.colour && colour.size() == 3) style.colour = firstThree(colour);
+  }
+  return styles;
+}
+
+SegmentNames segmentNames(const Header& header) {
   SegmentNames names;
-  for (const auto& segment : keys::segmentsOf(header)) {
-    if (!segment.second.contains("_Name")) continue;
-    const int64_t label = keys::integerIn(segment.second, "_LabelValue", 1);
-    names.try_emplace({hasLayers ? keys::layerOf(segment) : 0, label}, segment.second.at("_Name"));
+  for (const auto& [place, style] : segmentStyles(header)) {
+    if (style.name) names[place] = *style.name;
   }
   return names;
 }

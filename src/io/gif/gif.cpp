@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "core/axis_parts.h"
 #include "core/axis_roles.h"
 #include "core/error.h"
-#include "io/axis_parts.h"
 #include "io/gif/gif_writers.h"
 #include "io/limits.h"
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/axis_parts.h"
 #include "core/keys/keys.h"
 #include "core/length.h"
 #include "core/orientation.h"
 #include "core/vector3.h"
 #include "core/world_grid.h"
-#include "io/axis_parts.h"
 
 namespace gput::io {
 namespace {

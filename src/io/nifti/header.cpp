@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/axis_parts.h"
 #include "core/error.h"
 #include "core/keys/keys.h"
 #include "core/words.h"
-#include "io/axis_parts.h"
 #include "io/nifti/geometry.h"
 
 namespace gput::io {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/axis_parts.h"
 #include "core/length.h"
-#include "io/axis_parts.h"
 #include "io/limits.h"
 #include "io/messages.h"
 

@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "core/axis_kinds.h"
+#include "core/axis_parts.h"
 #include "core/error.h"
 #include "core/length.h"
-#include "io/axis_parts.h"
 #include "io/codec/encoders.h"
 #include "io/codec/parallel_deflate.h"
 #include "io/limits.h"

@@ -7,8 +7,8 @@
 #include "core/text.h"
 #include "kernels/pointwise/lookup.h"
 #include "ops/cast_watch.h"
-#include "ops/pointwise/copy.h"
 #include "ops/programs.h"
+#include "ops/reduce/collect.h"
 
 namespace gput::ops {
 namespace {
@@ -17,23 +17,6 @@ constexpr int64_t kMostTableNumbers = int64_t{1} << 25;
 
 // Results for every pattern of bits should stay in a cache.
 constexpr int64_t kMostResultBytes = 4 * kMiB;
-
-class Collector : public Reduction<std::vector<double>> {
- public:
-  using Reduction::Reduction;
-
-  void run(gpu::Device& device, const Work& work) override {
-    const Tile& slab = work.inputs[0];
-    std::ranges::copy(
-        gpu::receive<double>(device.download(slab.buffer, slab.count() * int64_t{sizeof(double)})),
-        std::back_inserter(numbers_));
-  }
-
-  std::vector<double> value() override { return numbers_; }
-
- private:
-  std::vector<double> numbers_;
-};
 
 class Lookup : public Node {
  public:
@@ -147,8 +130,7 @@ Table readTable(Graph& graph, Array array, bool blends) {
   if (span.low >= span.high) {
     throw Error("the map runs from {:g} to {:g}, but must run upward", span.low, span.high);
   }
-  const Array doubles = cast(graph, array, SampleType::Double, false);
-  Table table{graph.reduce(std::make_shared<Collector>(doubles->header()), {&doubles, 1}),
+  Table table{*collect(graph, array, Collecting::InFileOrder),
               header.axes.size() == 2 ? std::optional(header.axes[0]) : std::nullopt, span, blends};
   if (!std::ranges::all_of(table.numbers, [](double number) { return std::isfinite(number); })) {
     throw Error("the map holds NaN or infinity");

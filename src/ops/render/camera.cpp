@@ -77,6 +77,8 @@ void Camera::frameVolume() {
     for (const auto& [depth, u, v] : cornersIn(frameAt(frame))) {
       const double needed = std::max(std::abs(v), std::abs(u) * size[1] / size[0]);
       halfHeight = std::max(halfHeight, needed);
+      nearest_ = std::min(nearest_, depth);
+      farthest_ = std::max(farthest_, depth);
       if (request_.fieldOfView) backOff = std::max(backOff, needed / slope - depth);
     }
   }
@@ -140,10 +142,15 @@ Rays Camera::rays(int64_t frame) const {
 
   const auto floats = [](auto... values) { return std::array{static_cast<float>(values)...}; };
   const auto [width, height] = request_.size;
+  const double front = std::max(nearest_, request_.near.value_or(nearest_));
+  const double span =
+      std::max(std::min(farthest_, request_.far.value_or(farthest_)) - front, step_);
   Rays rays{.firstK = static_cast<float>(firstK),
             .lastK = static_cast<float>(lastK),
             .width = static_cast<int32_t>(width),
-            .height = static_cast<int32_t>(height)};
+            .height = static_cast<int32_t>(height),
+            .depthAtZero = static_cast<float>((depth - front) / span),
+            .depthStep = static_cast<float>(step_ / span)};
   double longestStep = 0;
   for (size_t i = 0; i < 3; ++i) {
     std::ranges::copy(floats(origin[i], scale * perU[i], scale * perV[i]), rays.origin[i]);

@@ -28,6 +28,9 @@ void checkLineOfSight(const Vector3& forward, const std::optional<Vector3>& up);
 
 class Camera {
  public:
+  // Unit vectors: into the picture, to its right, and down it.
+  using Frame = std::array<Vector3, 3>;
+
   // Throws Error when the request gives no view of this volume.
   Camera(const CameraRequest& request, const VolumeSpace& space);
 
@@ -36,15 +39,18 @@ class Camera {
   // In world units, on the plane through the look-at point.
   [[nodiscard]] double pixelSize(size_t axis) const { return std::abs(pixel_[axis]); }
 
+  // In perspective, the tangent of a ray's angle grows by this much with each pixel.
+  [[nodiscard]] double slant(size_t axis) const {
+    return request_.fieldOfView ? pixel_[axis] / distance_ : 0;
+  }
+
+  [[nodiscard]] double step() const { return step_; }
+  [[nodiscard]] Frame frameAt(int64_t frame) const;
   [[nodiscard]] Rays rays(int64_t frame) const;
 
  private:
-  // Unit vectors: into the picture, to its right, and down it.
-  using Frame = std::array<Vector3, 3>;
-
   void orient();
   void frameVolume();
-  [[nodiscard]] Frame frameAt(int64_t frame) const;
   [[nodiscard]] Frame turned(Frame frame, const Vector3& axis, double degrees) const;
 
   // The volume's corners in one frame's coordinates.
@@ -60,6 +66,10 @@ class Camera {
   double step_;
   std::array<double, 2> pixel_{};
   std::array<double, 2> centre_{};
+
+  // How near and how far the volume reaches in any frame, from the look-at point.
+  double nearest_ = INFINITY;
+  double farthest_ = -INFINITY;
 };
 
 }  // namespace gput::ops

@@ -271,7 +271,7 @@ Array reslice(Graph& graph, Array input, const Reslicing& request) {
     const Range round = lattice.samplesRound(to.rangesIn(Box::whole(output)), axis);
     misses |= round.within(from.rangesIn(Box::whole(header))[axis]).empty();
   }
-  if (misses)
+  if (misses && !request.mayMiss)
     graph.note(
         fmt::format("the grid misses the input, so every sample is {:g}", request.background));
 

@@ -19,6 +19,9 @@ struct Reslicing {
   std::optional<Sampler> sampler;  // by default the nearest for a label map, else a tent
   double background = 0;
   AxisRoles roles;
+
+  // Set when it is no surprise that the grid misses the input.
+  bool mayMiss = false;
 };
 
 // The grid's axes take the place of the input's spatial ones, and the others stay.

@@ -6,8 +6,6 @@
 #include "core/world_grid.h"
 
 namespace gput::ops {
-namespace {
-
 // A TIFF often gives only the size of its pixels, and slices a whole centimetre apart would be
 // absurd.
 double stepWhereUnstated(const Header& header, const std::vector<size_t>& axes) {
@@ -18,8 +16,6 @@ double stepWhereUnstated(const Header& header, const std::vector<size_t>& axes) 
   }
   return std::isnan(finest) ? 1 : finest;
 }
-
-}  // namespace
 
 VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) {
   const bool hasDirections = std::ranges::all_of(

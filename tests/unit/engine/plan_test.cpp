@@ -10,7 +10,7 @@
 #include "ops/pointwise/quantize.h"
 #include "ops/rearrange/join.h"
 #include "ops/rearrange/rearrange.h"
-#include "ops/render/ray_caster.h"
+#include "ops/render/projector.h"
 
 namespace gput::engine {
 namespace {
@@ -158,7 +158,8 @@ TEST_F(Planning, RefusalNamesEnoughForEveryPass) {
 }
 
 TEST_F(Planning, PictureBeyondTheLargestBufferIsRefused) {
-  const Array result = ops::castRays(graph, file({16, 16, 16}), {.camera = {.size = {9000, 9000}}});
+  const Array result =
+      ops::projectRays(graph, file({16, 16, 16}), {{.camera = {.size = {9000, 9000}}}});
   EXPECT_THAT(refusal(result, 8192 * kMiB, {true, true, kCpu.memoryBytes, 256 * kMiB}),
               testing::HasSubstr("holds at most 256M"));
 }

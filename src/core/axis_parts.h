@@ -5,7 +5,7 @@
 
 #include "core/header.h"
 
-namespace gput::io {
+namespace gput {
 
 // A list axis with one of these labels is known for what it is by a format that tells them apart.
 inline constexpr const char* kChannelLabel = "channel";
@@ -29,4 +29,4 @@ bool isTime(const Axis& axis);
 // As "um" or "mm". A space of the patient with no unit is in millimetres, as all programs take it.
 std::string spatialUnit(const Header& header, size_t axis);
 
-}  // namespace gput::io
+}  // namespace gput

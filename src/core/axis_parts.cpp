@@ -1,4 +1,4 @@
-#include "io/axis_parts.h"
+#include "core/axis_parts.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 #include "core/orientation.h"
 #include "core/text.h"
 
-namespace gput::io {
+namespace gput {
 
 AxisParts::AxisParts(const Header& header, size_t leastSpatialAxes) {
   const AxisRoles roles{leastSpatialAxes};
@@ -37,4 +37,4 @@ std::string spatialUnit(const Header& header, size_t axis) {
   return unit.empty() && namesSides(header) ? "mm" : shortUnit(unit);
 }
 
-}  // namespace gput::io
+}  // namespace gput

@@ -1,0 +1,61 @@
+#include "cmds/parsing/colour_options.h"
+#include "core/error.h"
+
+namespace gput::cmds {
+namespace {
+
+class Color : public Command {
+ public:
+  Usage usage() override {
+    Usage usage{
+        "color",
+        "Colour a picture by a map, its channels or its labels",
+        {"Gives 8-bit RGB with square pixels. A slice with an orientation is turned as a "
+         "radiologist sees it. Each channel has its own range and colour, and they add up. NaN is "
+         "black.",
+         "A volume or a series gives a series of pictures, which share one range."},
+        colours_.options(),
+        {{"A projection, with its scale:",
+          "gput mip -i data/txs.nrrd then color --map magma --bar -o magma.png"},
+         {"A slice of a CT:",
+          "gput slice -a 1 -p 58 -i data/ct.nrrd then color --window soft -o "
+          "coronal.png"},
+         {"Labels, with a legend:",
+          "gput slice -a 1 -p 58 -i data/organs.seg.nrrd then color --labels --bar -o "
+          "organs.png"}}};
+    usage.options.insert(
+        usage.options.end(),
+        {{"--labels", "",
+          "Give each label its colour in a .seg.nrrd, or else a distinct one. The default for a "
+          "file that says it is a label map.",
+          raise(holdsLabels_)},
+         {"--bar", "", "Draw the scale, or the labels' legend, on the right.", raise(hasKey_)}});
+    return usage;
+  }
+
+  void check() override { colours_.check(); }
+
+  [[nodiscard]] Words operands() const override { return colours_.operands(); }
+
+  Outcome build(Graph& graph, Arrays inputs) override {
+    const figure::Colouring colouring = colours_.colouring(graph, inputs);
+    if (holdsLabels_ && !colouring.isDefault()) {
+      throw UsageError("--labels has its own colours, and takes no map, window or channels");
+    }
+    if (holdsLabels_ || (colouring.isDefault() && isLabelMap(inputs[0]->header()))) {
+      return figure::colourLabels(graph, inputs[0], colouring.roles, hasKey_);
+    }
+    return figure::colourValues(graph, inputs[0], colouring, hasKey_);
+  }
+
+ private:
+  ColourOptions colours_;
+  bool holdsLabels_ = false;
+  bool hasKey_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> makeColor() { return std::make_unique<Color>(); }
+
+}  // namespace gput::cmds

@@ -1,0 +1,63 @@
+#include "cmds/parsing/colour_options.h"
+
+#include "cmds/parsing/range_options.h"
+#include "core/error.h"
+
+namespace gput::cmds {
+
+std::vector<Option> ColourOptions::options() {
+  const auto chooseMap = [this](const Words& words) {
+    const bool isFile = words[0] == "-" || words[0].find_first_of("./") != std::string::npos;
+    mapFile_ = isFile ? std::optional(words[0]) : std::nullopt;
+    colouring_.map = isFile ? std::nullopt : std::optional(figure::namedMap(words[0]));
+  };
+  return {
+      {"--map", "NAME",
+       "gray, bone, hot, viridis, magma, coolwarm (which centres on zero), or a file of 3xN "
+       "colours. Default: gray.",
+       chooseMap, figure::colourMapNames()},
+      windowOption(window_,
+                   "The values to show. Default: all but the darkest 0.5% and the "
+                   "brightest 0.2%, and no padding."),
+      {"-min,--minimum", "V|P%...",
+       "The darkest value, or the share of samples to clip at the bottom: one for each channel, "
+       "or one for all.",
+       storeEach(colouring_.lows, parseRangeEnd)},
+      {"-max,--maximum", "V|P%...", "Likewise at the top: 0% shows the greatest sample.",
+       storeEach(colouring_.highs, parseRangeEnd)},
+      channelsOption(colouring_.channels),
+      channelAxisOption(colouring_.roles)};
+}
+
+void ColourOptions::check() {
+  if ((colouring_.map || mapFile_) && !colouring_.channels.empty()) {
+    throw UsageError("--map and --channels both choose the colours; give one of them");
+  }
+  if (!window_) return;
+  if (!colouring_.lows.empty() || !colouring_.highs.empty()) refuseWindowWithEnds();
+  colouring_.lows = {{window_->low, false}};
+  colouring_.highs = {{window_->high, false}};
+}
+
+Words ColourOptions::operands(Words others) const {
+  if (mapFile_) others.push_back(*mapFile_);
+  others.emplace(others.begin(), others.empty() ? "-" : kMainInput);
+  return others;
+}
+
+figure::Colouring ColourOptions::colouring(Graph& graph, Arrays inputs) const {
+  figure::Colouring colouring = colouring_;
+  if (mapFile_) colouring.map = figure::readMap(graph, inputs.back());
+  return colouring;
+}
+
+Option channelsOption(std::vector<figure::Colour>& colours) {
+  return {
+      "--channels", "COLOR...",
+      "A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black "
+      "to hide it, or RRGGBB. Default: green and magenta for two; red, green, blue, gray, cyan, "
+      "magenta and yellow for more.",
+      storeEach(colours, figure::parseColour)};
+}
+
+}  // namespace gput::cmds

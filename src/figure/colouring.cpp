@@ -1,0 +1,152 @@
+#include "figure/colouring.h"
+
+#include "core/error.h"
+#include "figure/annotations.h"
+#include "figure/labels.h"
+#include "ops/levels.h"
+#include "ops/pointwise/pointwise.h"
+
+namespace gput::figure {
+namespace {
+
+constexpr int kLevels = 256;
+
+std::optional<ops::RangeEnd> endOf(std::string_view option, const std::vector<ops::RangeEnd>& ends,
+                                   size_t channel, size_t channels) {
+  if (ends.empty()) return std::nullopt;
+  if (ends.size() != 1 && ends.size() != channels) {
+    throw Error("{} has {} values, for {} channel{}", option, ends.size(), channels,
+                channels == 1 ? "" : "s");
+  }
+  return ends[channel % ends.size()];
+}
+
+// A photograph keeps its hues.
+void shareRange(std::vector<Ramp>& ramps) {
+  ops::ValueRange all = ramps[0].range;
+  for (const Ramp& ramp : ramps) {
+    all = {std::min(all.low, ramp.range.low), std::max(all.high, ramp.range.high)};
+  }
+  for (Ramp& ramp : ramps) ramp.range = all;
+}
+
+Array applyRamp(Graph& graph, Array channel, const Ramp& ramp) {
+  using ops::Expression;
+  auto [low, high] = ramp.range;
+  const bool falls = low > high;
+  if (falls) std::swap(low, high);
+  std::vector<Colour> colours(kLevels + 1, kBlack);
+  for (int level = 0; level < kLevels; ++level) {
+    colours[falls ? kLevels - 1 - level : level] = ramp.map.at(level / (kLevels - 1.0));
+  }
+  const Expression value(channel);
+  const Expression level(value, ops::makeLevels(low, high, kLevels));
+  const Expression entry(OP_CHOOSE, {{OP_EQUAL, {value, value}}, level, double{kLevels}});
+  return lookUpColours(
+      graph, ops::addPointwise(graph, {channel, entry, {SampleType::UShort, ops::Overflow::Never}}),
+      colours);
+}
+
+}  // namespace
+
+std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>& wanted) {
+  const int64_t count = scene.channelCount();
+  if (std::ssize(wanted) == count) return wanted;
+  if (!wanted.empty()) {
+    throw Error("--channels has {} colours, for {} channel{}; --channel-axis says where they are",
+                wanted.size(), count, count == 1 ? "" : "s");
+  }
+  if (count == 1) return {kWhite};
+  if (count == 2) return {{0, 1, 0}, {1, 0, 1}};
+  // Fiji's order.
+  std::vector<Colour> usual{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, kWhite,
+                            {0, 1, 1}, {1, 0, 1}, {1, 1, 0}};
+  if (count > std::ssize(usual)) {
+    throw Error(
+        "it has {} channels; give a colour for each with --channels, or take one with `slice`",
+        count);
+  }
+  usual.resize(count);
+  return usual;
+}
+
+std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const Array> channels,
+                              const Colouring& request) {
+  if (request.map && channels.size() > 1) {
+    throw Error(
+        "--map is for one channel, and this has {}; give --channels, or take one with `slice`",
+        channels.size());
+  }
+  const bool keepsHues = scene.isRgb() && request.lows.empty() && request.highs.empty();
+  std::vector<Ramp> ramps;
+  for (const Colour& colour : channelColours(scene, request.channels)) {
+    const size_t number = ramps.size();
+    const Window window{endOf("-min", request.lows, number, channels.size()),
+                        endOf("-max", request.highs, number, channels.size())};
+    Ramp& ramp =
+        ramps.emplace_back(Ramp{{0, 255}, request.map.value_or(evenMap({kBlack, colour}))});
+    if (keepsHues && scene.array()->header().type == SampleType::UChar) continue;
+    ramp.range = findWindow(graph, channels[number], window, ramp.map.diverges);
+  }
+  if (keepsHues) shareRange(ramps);
+  return ramps;
+}
+
+Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vector<Ramp>& ramps) {
+  std::vector<Array> pictures;
+  for (const Array channel : channels) {
+    pictures.push_back(applyRamp(graph, channel, ramps[pictures.size()]));
+  }
+  return addLight(graph, pictures);
+}
+
+Array colourValues(Graph& graph, Array input, const Colouring& request, bool hasKey) {
+  const Scene scene(graph, input, request.roles, request.channels.size());
+  std::vector<Array> channels = scene.channels(graph);
+  const std::vector<Ramp> ramps = chooseRamps(graph, scene, channels, request);
+  for (Array& channel : channels) channel = setUpright(graph, channel, false);
+  Array picture = applyRamps(graph, channels, ramps);
+  const int64_t height = picture->header().axes[2].size;
+  for (size_t i = 0; hasKey && i < ramps.size(); ++i) {
+    picture = drawColourBar(ramps[i].map, ramps[i].range, height).rightOf(graph, picture);
+  }
+  return titled(graph, picture, "color", input->header());
+}
+
+Array colourLabels(Graph& graph, Array input, const AxisRoles& roles, bool hasKey) {
+  const Labels labels(graph, input, roles);
+  std::vector<Array> layers = labels.scene().channels(graph);
+  for (Array& layer : layers) layer = setUpright(graph, layer, true);
+  const std::optional<Canvas> legend =
+      hasKey ? labels.legend(graph, layers, layers[0]->header().axes[1].size) : std::nullopt;
+  const Array picture = labels.paint(graph, layers);
+  return titled(graph, legend ? legend->rightOf(graph, picture) : picture, "color",
+                input->header());
+}
+
+Array colourDepths(Graph& graph, Array volume, ops::Projecting request, const Window& window) {
+  using ops::Expression;
+  ops::volumeAxes(volume->header(), request.rays.roles, "mip");
+  const Scene whole(graph, volume, std::exchange(request.rays.roles, kNoChannels));
+  if (whole.channelCount() > 1) {
+    throw Error("--depth is for one channel, and this has {}; take one with `slice`",
+                whole.channelCount());
+  }
+  const Scene scene(graph, ops::projectRays(graph, whole.array(), request), {}, 2);
+  const Array values = scene.channel(graph, 0);
+  const Ramp brightness{findWindow(graph, values, window, false), evenMap({kBlack, kWhite})};
+  // Pure blue would be too dark to show any brightness.
+  const Ramp hue{
+      {0, 1},
+      evenMap({{1, 0.15, 0.15}, {1, 0.9, 0.1}, {0.15, 1, 0.25}, {0.1, 0.85, 1}, {0.45, 0.35, 1}})};
+  const Array bright = applyRamp(graph, values, brightness);
+  const Array tinted = applyRamp(graph, scene.channel(graph, 1), hue);
+  const Expression product(OP_MULTIPLY, {Expression(bright), Expression(tinted)});
+  const Array picture =
+      ops::addPointwise(graph, {bright,
+                                {OP_ADD, {{OP_MULTIPLY, {product, 1.0 / 255}}, 0.5}},
+                                {SampleType::UChar, ops::Overflow::Never}});
+  return titled(graph, picture, "mip", volume->header());
+}
+
+}  // namespace gput::figure

@@ -1,0 +1,152 @@
+#include "figure/distribution.h"
+
+#include <numeric>
+
+#include "ops/convolve/resample.h"
+#include "ops/reduce/collect.h"
+
+namespace gput::figure {
+namespace {
+
+constexpr int64_t kMostValues = 1 << 16;
+constexpr double kClippedBelow = 0.005;
+constexpr double kClippedAbove = 0.002;
+constexpr double kLowestAir = -1024;
+
+Array thinnedOut(Graph& graph, Array array) {
+  const Header& header = array->header();
+  if (header.sampleCount() <= kMostValues) return array;
+  Header thin = header;
+  while (thin.sampleCount() > kMostValues) {
+    int64_t& longest = std::ranges::max_element(thin.axes, {}, &Axis::size)->size;
+    longest -= ceilDiv(longest, 16);
+  }
+  ops::Resampling request{.curve = ops::Curve("cheap"), .type = header.type};
+  for (size_t axis = 0; axis < thin.axes.size(); ++axis) {
+    const int64_t size = header.axes[axis].size;
+    const int64_t made = thin.axes[axis].size;
+    request.axes.push_back(made < size ? std::optional(ops::Sampling::whole(size, made, true))
+                                       : std::nullopt);
+    request.spacings.emplace_back();
+  }
+  return ops::resample(graph, array, request);
+}
+
+double quantile(std::span<const double> sorted, double share) {
+  return sorted[std::llround(share * static_cast<double>(sorted.size() - 1))];
+}
+
+// A mask or a few labels have no strays, however far apart they are.
+bool hasManyLevels(std::span<const double> sorted) {
+  auto next = sorted.begin();
+  for (int level = 0; level < 8 && next != sorted.end(); ++level) {
+    next = std::upper_bound(next, sorted.end(), *next);
+  }
+  return next != sorted.end();
+}
+
+}  // namespace
+
+Distribution::Distribution(Graph& graph, Array array)
+    : all_(ops::collect(graph, thinnedOut(graph, array), ops::Collecting::FiniteAndSorted)),
+      values_(*all_) {
+  if (isEmpty()) return;
+  dropStrays();
+  // Padding that was resampled has every value up to that of air.
+  if (water() == 0) values_ = between(kLowestAir, INFINITY);
+}
+
+ops::ValueRange Distribution::bulk() const {
+  if (isEmpty()) return {0, 1};
+  // A background that fills most of the array would leave the bright end too low.
+  const Values bright = aboveLeast().empty() ? values_ : aboveLeast();
+  return {quantile(values_, kClippedBelow), quantile(bright, 1 - kClippedAbove)};
+}
+
+bool Distribution::isSparse() const {
+  return !isEmpty() && (aboveLeast().size() < values_.size() / 2000 || bulk().low >= bulk().high);
+}
+
+// A CT has a peak for air, and one for fat and soft tissue, with little between them but lung.
+std::optional<double> Distribution::water() const {
+  for (const double level : {0.0, 1024.0}) {
+    const double air = shareOf(level - 1100, level - 900);
+    const double between = shareOf(level - 600, level - 250);
+    const double tissue = shareOf(level - 150, level + 150);
+    const double bone = shareOf(level + 200, INFINITY);
+    const double below = shareOf(level - 1400, level - 1100);
+    if (air > 0.01 && air > 2 * below && tissue > 0.02 && tissue > 1.5 * between &&
+        tissue > 1.2 * bone && bone > 0) {
+      return level;
+    }
+  }
+  return std::nullopt;
+}
+
+double Distribution::threshold() const {
+  const auto [low, high] = bulk();
+  const Values values = between(low, high);
+  const double total = std::accumulate(values.begin(), values.end(), 0.0);
+  double below = 0;
+  double best = 0;
+  double found = low;
+  for (size_t i = 1; i < values.size(); ++i) {
+    below += values[i - 1];
+    if (values[i] == values[i - 1]) continue;
+    const auto darker = static_cast<double>(i);
+    const auto brighter = static_cast<double>(values.size() - i);
+    const double gap = (total - below) / brighter - below / darker;
+    if (darker * brighter * gap * gap > best) {
+      best = darker * brighter * gap * gap;
+      found = std::midpoint(values[i - 1], values[i]);
+    }
+  }
+  return found;
+}
+
+Distribution::Values Distribution::between(double low, double high) const {
+  return {std::ranges::lower_bound(values_, low), std::ranges::upper_bound(values_, high)};
+}
+
+double Distribution::shareOf(double low, double high) const {
+  return static_cast<double>(between(low, high).size()) / static_cast<double>(values_.size());
+}
+
+Distribution::Values Distribution::aboveLeast() const {
+  return {std::ranges::upper_bound(values_, values_.front()), values_.end()};
+}
+
+void Distribution::dropStrays() {
+  const Values rest(values_.begin(), std::ranges::lower_bound(values_, values_.back()));
+  if (hasManyLevels(rest) && values_.back() - rest.back() > 2 * (rest.back() - rest.front())) {
+    values_ = rest;
+  }
+  // Zero is more often a background that belongs to the picture.
+  const Values above = aboveLeast();
+  if (hasManyLevels(above) &&
+      above.front() - values_.front() >
+          (values_.front() < 0 ? 0.2 : 2) * (quantile(above, 0.99) - above.front())) {
+    values_ = above;
+  }
+}
+
+ops::ValueRange findWindow(Graph& graph, Array array, const Window& window, bool centresZero) {
+  const Header& header = array->header();
+  ops::ValueRange range{0, 255};
+  const bool isWindowed = header.type == SampleType::UChar && !std::isnan(header.oldMin);
+  if (!(window.low && window.high) && !isWindowed) {
+    const Distribution distribution(graph, array);
+    range = distribution.bulk();
+    if (distribution.isSparse()) range = ops::findRange(graph, array, {.blind8 = false});
+    if (centresZero && range.low < 0 && range.high > 0) {
+      const double reach = std::max(-range.low, range.high);
+      range = {-reach, reach};
+    }
+  }
+  return ops::findRange(graph, array,
+                        {.low = window.low.value_or(ops::RangeEnd{range.low, false}),
+                         .high = window.high.value_or(ops::RangeEnd{range.high, false}),
+                         .blind8 = false});
+}
+
+}  // namespace gput::figure

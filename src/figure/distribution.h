@@ -1,0 +1,47 @@
+#pragma once
+
+#include "ops/reduce/value_range.h"
+
+namespace gput::figure {
+
+// The finite values at evenly spread places of an array, without a scanner's padding or a lone wild
+// value. Until its pass has run there are none.
+class Distribution {
+ public:
+  Distribution(Graph& graph, Array array);
+
+  [[nodiscard]] bool isEmpty() const { return values_.empty(); }
+
+  // From the darkest to the brightest, but for a few at either end.
+  [[nodiscard]] ops::ValueRange bulk() const;
+
+  // Whether so few values are above the least that they say little.
+  [[nodiscard]] bool isSparse() const;
+
+  // For a CT, the value of water: 0 in Hounsfield units, or 1024 as many scanners store them.
+  [[nodiscard]] std::optional<double> water() const;
+
+  // Otsu's: the value that best parts them in two.
+  [[nodiscard]] double threshold() const;
+
+ private:
+  using Values = std::span<const double>;
+
+  [[nodiscard]] Values between(double low, double high) const;
+  [[nodiscard]] double shareOf(double low, double high) const;
+  [[nodiscard]] Values aboveLeast() const;
+  void dropStrays();
+
+  std::shared_ptr<const std::vector<double>> all_;
+  Values values_;
+};
+
+// What the user says of the values that are shown.
+struct Window {
+  std::optional<ops::RangeEnd> low, high;
+};
+
+// An end that is not given is the bulk's. With `centresZero` those are equally far from zero.
+ops::ValueRange findWindow(Graph& graph, Array array, const Window& window, bool centresZero);
+
+}  // namespace gput::figure

@@ -1,0 +1,150 @@
+#include "figure/scene.h"
+
+#include "core/axis_parts.h"
+#include "core/error.h"
+#include "core/orientation.h"
+#include "ops/convolve/resample.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
+
+namespace gput::figure {
+namespace {
+
+// Stated in docs/pictures.md.
+constexpr double kLongestStretchedSide = 16384;
+
+std::optional<size_t> findChannelAxis(const Header& header, const AxisRoles& roles,
+                                      const std::vector<size_t>& spatial, size_t expected) {
+  const std::vector<size_t> declared = AxisParts(header, roles.leastSpatialAxes).channels;
+  std::optional<size_t> found;
+  for (size_t number = 0; number < header.axes.size(); ++number) {
+    const Axis& axis = header.axes[number];
+    if (axis.size == 1 || !roles.isChannel(header, number)) continue;
+    const bool holdsChannels =
+        roles.channelAxis || std::ranges::count(declared, number) > 0 ||
+        (!isTime(axis) && (number < spatial.back() || std::cmp_equal(axis.size, expected)));
+    if (!holdsChannels) continue;
+    if (found) {
+      throw Error("axes {} and {} both hold channels; take one position of either with `slice`",
+                  *found, number);
+    }
+    found = number;
+  }
+  return found;
+}
+
+}  // namespace
+
+Scene::Scene(Graph& graph, Array input, const AxisRoles& roles, size_t expected) {
+  const Header& header = input->header();
+  std::vector<size_t> spatial = roles.spatialAxes(header);
+  if (spatial.size() < 2) {
+    throw Error("a picture needs two axes of space, and this {} array has {}", header.shapeText(),
+                spatial.size());
+  }
+  dimension_ = spatial.size();
+  const std::optional<size_t> channels = findChannelAxis(header, roles, spatial, expected);
+  isRgb_ = channels && isColour(header.axes[*channels]);
+
+  const bool isOriented = std::ranges::none_of(
+      spatial, [&](size_t axis) { return header.axes[axis].direction.empty(); });
+  Header plain = header;
+  std::erase_if(plain.keyValues, [](const auto& entry) { return entry.first != kFormCodeKey; });
+  plain.measurementFrame.clear();
+  plain.axes.clear();
+  std::vector<size_t> order;
+  std::vector<size_t> series;
+  for (size_t number = 0; number < header.axes.size(); ++number) {
+    Axis axis = header.axes[number];
+    const bool isSpatial = std::ranges::count(spatial, number) > 0;
+    if (!isSpatial && axis.size == 1) continue;
+    if (!isOriented && !axis.direction.empty())
+      axis = {.size = axis.size, .spacing = axis.worldStep()};
+    if (number == channels) channelAxis_ = order.size();
+    (isSpatial || number == channels ? order : series).push_back(plain.axes.size());
+    if (axis.kind != (isSpatial ? "space" : "time")) axis.kind = isSpatial ? "domain" : "list";
+    plain.axes.push_back(std::move(axis));
+  }
+  array_ = ops::withHeader(graph, input, std::move(plain));
+  order.insert(order.end(), series.begin(), series.end());
+  if (!std::ranges::is_sorted(order)) array_ = ops::permute(graph, array_, order);
+}
+
+AxisRoles Scene::roles() const { return {dimension_}; }
+
+// Alpha is left out.
+int64_t Scene::channelCount() const {
+  if (isRgb_) return 3;
+  return channelAxis_ ? array_->header().axes[*channelAxis_].size : 1;
+}
+
+Array Scene::channel(Graph& graph, int64_t number) const {
+  if (!channelAxis_) return array_;
+  Box box = Box::whole(array_->header());
+  box[*channelAxis_] = {number, number + 1};
+  return ops::slice(graph, array_, box, {*channelAxis_});
+}
+
+std::vector<Array> Scene::channels(Graph& graph) const {
+  std::vector<Array> each(channelCount());
+  for (int64_t number = 0; number < channelCount(); ++number) each[number] = channel(graph, number);
+  return each;
+}
+
+Array setUpright(Graph& graph, Array channel, bool holdsLabels) {
+  if (const Header& stored = channel->header();
+      namesSides(stored) && !isGuessedOrientation(stored) && !stored.axes[0].direction.empty()) {
+    channel = ops::reorient(graph, channel, {0, 1}, parseSides("LPI"));
+  }
+  const Header& header = channel->header();
+  const double units = inNanometres(unitOf(header, 1)) / inNanometres(unitOf(header, 0));
+  const std::array steps{header.axes[0].worldStep(),
+                         header.axes[1].worldStep() * (std::isnormal(units) ? units : 1)};
+  if (!(std::min(steps[0], steps[1]) > 0) || std::isnan(steps[1])) return channel;
+  const std::array extents{steps[0] * static_cast<double>(header.axes[0].size),
+                           steps[1] * static_cast<double>(header.axes[1].size)};
+  const size_t coarse = steps[0] > steps[1] ? 0 : 1;
+  const double longest =
+      std::max(kLongestStretchedSide, static_cast<double>(header.axes[coarse].size));
+  const double pixel = std::max(steps[1 - coarse], extents[coarse] / longest);
+  return resized(graph, channel, 0,
+                 {std::max(1LL, std::llround(extents[0] / pixel)),
+                  std::max(1LL, std::llround(extents[1] / pixel))},
+                 holdsLabels ? "cheap" : "cubic:0,0.5",
+                 holdsLabels || !fitsFloat(header.type) ? header.type : SampleType::Float);
+}
+
+Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> sizes,
+              const std::string& curve, SampleType type) {
+  const std::vector<Axis>& axes = input->header().axes;
+  if (sizes == std::array{axes[first].size, axes[first + 1].size}) return input;
+  ops::Resampling request{.curve = ops::Curve(curve), .type = type};
+  request.axes.resize(axes.size());
+  request.spacings.resize(axes.size());
+  for (size_t i = 0; i < 2; ++i) {
+    const int64_t size = axes[first + i].size;
+    if (size != sizes[i]) request.axes[first + i] = ops::Sampling::whole(size, sizes[i], true);
+  }
+  return ops::resample(graph, input, request);
+}
+
+Array addLight(Graph& graph, std::span<const Array> pictures) {
+  Array sum = pictures[0];
+  for (const Array picture : pictures.subspan(1)) {
+    const ops::Expression both(OP_ADD, {ops::Expression(sum), ops::Expression(picture)});
+    sum = ops::addPointwise(
+        graph, {sum, {OP_MINIMUM, {both, 255.0}}, {SampleType::UChar, ops::Overflow::Never}});
+  }
+  return sum;
+}
+
+Array titled(Graph& graph, Array picture, std::string_view verb, const Header& input) {
+  Header header = picture->header();
+  header.content = input.content;
+  header.recordOperation(verb);
+  header.comments = input.comments;
+  return ops::withHeader(graph, picture, std::move(header));
+}
+
+}  // namespace gput::figure

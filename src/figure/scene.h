@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/axis_roles.h"
+#include "engine/graph.h"
+
+namespace gput::figure {
+
+// An array by what its axes mean in a picture. It has no key/values that could turn untrue.
+class Scene {
+ public:
+  // A list with `expected` positions holds channels, wherever it is. Throws Error when there is no
+  // picture in it.
+  Scene(Graph& graph, Array input, const AxisRoles& roles, size_t expected = 0);
+
+  // Any series comes after all axes of space.
+  [[nodiscard]] Array array() const { return array_; }
+  [[nodiscard]] AxisRoles roles() const;
+
+  // 2 or 3.
+  [[nodiscard]] size_t dimension() const { return dimension_; }
+
+  [[nodiscard]] int64_t channelCount() const;
+  [[nodiscard]] bool isRgb() const { return isRgb_; }
+
+  // Its axes are those of space, and then any series.
+  [[nodiscard]] Array channel(Graph& graph, int64_t number) const;
+  [[nodiscard]] std::vector<Array> channels(Graph& graph) const;
+
+ private:
+  Array array_;
+  std::optional<size_t> channelAxis_;
+  size_t dimension_;
+  bool isRgb_ = false;
+};
+
+// For an array that has no channels, whatever its header suggests.
+inline const AxisRoles kNoChannels{.channelAxis = AxisRoles::kNone};
+
+// Turns the first two axes as a radiologist sees them, and stretches one until pixels are square.
+Array setUpright(Graph& graph, Array channel, bool holdsLabels);
+
+// Resamples two axes from `first` on.
+Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> sizes,
+              const std::string& curve, SampleType type);
+
+// The sum of 8-bit pictures, up to white.
+Array addLight(Graph& graph, std::span<const Array> pictures);
+
+// The picture with the content that `verb` makes of its input's.
+Array titled(Graph& graph, Array picture, std::string_view verb, const Header& input);
+
+}  // namespace gput::figure

@@ -1,0 +1,263 @@
+#include "figure/view.h"
+
+#include <fmt/ranges.h>
+
+#include "core/axis_parts.h"
+#include "core/error.h"
+#include "core/orientation.h"
+#include "figure/annotations.h"
+#include "figure/labels.h"
+#include "figure/panel.h"
+#include "figure/rendering.h"
+#include "ops/rearrange/inset.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
+#include "ops/reduce/regions.h"
+#include "ops/render/projector.h"
+
+namespace gput::figure {
+namespace {
+
+constexpr double kWidestPanel = 3;
+constexpr double kOverlayTint = 0.3;
+
+bool isSlice(PanelKind kind) { return kind < PanelKind::Mip; }
+
+// Rays come from the front.
+Plane planeOf(PanelKind kind) { return isSlice(kind) ? static_cast<Plane>(kind) : Plane::Coronal; }
+
+struct Overlay {
+  Labels labels;
+  Placement placement;
+};
+
+class Figure {
+ public:
+  Figure(Graph& graph, Array input, const Viewing& request)
+      : graph_(graph),
+        request_(request),
+        input_(input),
+        scene_(graph, input, request.colouring.roles, request.colouring.channels.size()),
+        placement_(scene_),
+        kinds_(request.panels) {
+    const std::optional<Plane> only = placement_.onlyPlane();
+    if (kinds_.empty() && only) kinds_ = {static_cast<PanelKind>(*only)};
+    if (kinds_.empty()) kinds_ = {PanelKind::Axial, PanelKind::Coronal, PanelKind::Sagittal};
+    if (only && std::ranges::count(kinds_, static_cast<PanelKind>(*only)) < std::ssize(kinds_)) {
+      throw Error("this {} array is one slice, so it has no other --planes",
+                  input->header().shapeText());
+    }
+  }
+
+  Array draw(Array overlayInput) {
+    std::optional<Overlay> overlay;
+    if (overlayInput != nullptr) overlay = takeOverlay(overlayInput);
+    layOut(chooseCentre(overlay));
+    std::vector<Array> layers;
+    std::optional<Canvas> legend;
+    if (overlay) layers = sliceLayers(*overlay);
+    if (overlay && !layers.empty() && !request_.isBare) {
+      legend = overlay->labels.legend(graph_, layers, request_.height);
+    }
+    Array picture = drawPanels();
+    if (overlay && !layers.empty()) {
+      const int64_t rim = 1 + request_.height / (request_.isOutline ? 500 : 1000);
+      picture = overlay->labels.overlay(graph_, picture, layers, rim,
+                                        request_.isOutline ? 0 : kOverlayTint);
+    }
+    if (!request_.isBare && (statesSides() || statesSpacing()))
+      picture = annotations().over(graph_, picture);
+    if (legend) picture = legend->rightOf(graph_, picture);
+    return titled(graph_, describe(picture), "view", input_->header());
+  }
+
+ private:
+  Overlay takeOverlay(Array input) {
+    const Labels labels =
+        inContext("the overlay", [&] { return Labels(graph_, input, {scene_.dimension()}); });
+    const Scene& scene = labels.scene();
+    if (scene.array()->header().axes.size() >
+        scene.dimension() + (scene.channelCount() > 1 ? 1 : 0)) {
+      throw Error("the overlay is a series, of {}; take one with `slice`",
+                  input->header().shapeText());
+    }
+    return {labels, placement_.of(scene)};
+  }
+
+  Vector3 chooseCentre(const std::optional<Overlay>& overlay) {
+    if (request_.at) {
+      const Vector3 point = placement_.pointOfSpace(*request_.at);
+      if (placement_.contains(point)) return point;
+      throw Error("-at {:g} is outside the volume; `head` shows where that lies",
+                  fmt::join(*request_.at, " "));
+    }
+    return placement_.snapped(overlay ? centreOf(*overlay) : placement_.centre());
+  }
+
+  Vector3 centreOf(const Overlay& overlay) {
+    const Scene& scene = overlay.labels.scene();
+    const ops::Regions layers(graph_, {.array = scene.array(),
+                                       .roles = scene.roles(),
+                                       .mask = scene.array(),
+                                       .measuresValues = false});
+    Vector3 sum{};
+    double count = 0;
+    for (int64_t layer = 0; layer < layers.size(); ++layer) {
+      sum = sum + static_cast<double>(layers[layer].count) * layers[layer].centroid;
+      count += static_cast<double>(layers[layer].count);
+    }
+    const Vector3 centre = overlay.placement.pointOfIndex(1 / count * sum);
+    if (count > 0 && (placement_.contains(centre) || placement_.onlyPlane())) return centre;
+    if (layers.isKnown()) {
+      graph_.note(count > 0
+                      ? "the overlay's centre is outside the scan; check that they belong together"
+                      : "the overlay is 0 everywhere");
+    }
+    return placement_.centre();
+  }
+
+  void layOut(const Vector3& through) {
+    const auto height = static_cast<double>(request_.height);
+    double pixelSize = 0;
+    for (const PanelKind kind : kinds_) {
+      const auto [right, down] = directionsOf(planeOf(kind));
+      pixelSize = std::max({pixelSize, placement_.extentAlong(down) / height,
+                            placement_.extentAlong(right) / (kWidestPanel * height)});
+    }
+    for (const PanelKind kind : kinds_) {
+      const auto [right, down] = directionsOf(planeOf(kind));
+      const Vector3 normal = cross(right, down);
+      const Vector3 middle = placement_.centre();
+      const int64_t width = std::max<int64_t>(
+          request_.height / 4, std::llround(placement_.extentAlong(right) / pixelSize));
+      panels_.push_back({planeOf(kind),
+                         middle + dot(through - middle, normal) * normal,
+                         pixelSize,
+                         {width, request_.height}});
+      const int64_t left = areas_.empty() ? 0 : areas_.back().x.end + request_.height / 64;
+      areas_.push_back({{left, left + width}, {0, request_.height}});
+    }
+  }
+
+  // Puts a panel into the figure so far, which may be null. `xAxis` is the panel's width.
+  Array withPanel(Array figure, Array panel, size_t number, size_t xAxis) {
+    Box box = Box::whole(panel->header());
+    box[xAxis] = Range{0, areas_.back().x.end} - areas_[number].x.begin;
+    if (figure == nullptr) return ops::pad(graph_, panel, box, {ops::Boundary::Pad});
+    std::vector<int64_t> corner(box.axes.size());
+    corner[xAxis] = areas_[number].x.begin;
+    return ops::inset(graph_, figure, panel, corner);
+  }
+
+  std::vector<Array> sliceLayers(const Overlay& overlay) {
+    std::vector<Array> layers;
+    const Scene& scene = overlay.labels.scene();
+    for (int64_t layer = 0; layer < scene.channelCount(); ++layer) {
+      Array figure = nullptr;
+      for (size_t i = 0; i < panels_.size(); ++i) {
+        if (!isSlice(kinds_[i])) continue;
+        const Array labels =
+            overlay.placement.sliceLabels(graph_, scene.channel(graph_, layer), panels_[i]);
+        figure = withPanel(figure, labels, i, 0);
+      }
+      if (figure != nullptr) layers.push_back(figure);
+    }
+    return layers;
+  }
+
+  Array drawPanels() {
+    std::vector<Ramp> ramps;
+    if (std::ranges::any_of(kinds_, isSlice)) {
+      ramps = chooseRamps(graph_, scene_, scene_.channels(graph_), request_.colouring);
+    }
+    Array figure = nullptr;
+    for (size_t i = 0; i < panels_.size(); ++i) {
+      const Array panel = isSlice(kinds_[i])            ? drawSlice(panels_[i], ramps)
+                          : kinds_[i] == PanelKind::Mip ? drawMip(panels_[i])
+                                                        : drawRendering(panels_[i]);
+      figure = withPanel(figure, panel, i, 1);
+    }
+    return figure;
+  }
+
+  Array drawSlice(const Panel& panel, const std::vector<Ramp>& ramps) {
+    std::vector<Array> channels = scene_.channels(graph_);
+    for (Array& channel : channels) channel = placement_.sliceValues(graph_, channel, panel);
+    return applyRamps(graph_, channels, ramps);
+  }
+
+  static ops::CameraRequest cameraFor(const Panel& panel) {
+    ops::CameraRequest camera{.size = panel.size};
+    for (size_t axis = 0; axis < 2; ++axis) {
+      const double half = panel.pixelSize * static_cast<double>(panel.size[axis]) / 2;
+      camera.window[axis] = {-half, half};
+    }
+    return camera;
+  }
+
+  // It is brighter than a slice, so it finds a window of its own.
+  Array drawMip(const Panel& panel) {
+    std::vector<Array> channels = scene_.channels(graph_);
+    for (Array& channel : channels) {
+      channel =
+          ops::projectRays(graph_, channel, {{.camera = cameraFor(panel), .roles = kNoChannels}});
+    }
+    return applyRamps(graph_, channels, chooseRamps(graph_, scene_, channels, request_.colouring));
+  }
+
+  Array drawRendering(const Panel& panel) {
+    return renderValues(graph_, input_,
+                        {.rays = {.camera = cameraFor(panel), .roles = request_.colouring.roles},
+                         .channels = request_.colouring.channels});
+  }
+
+  [[nodiscard]] const Header& header() const { return scene_.array()->header(); }
+  [[nodiscard]] size_t firstAxis() const { return scene_.roles().spatialAxes(header())[0]; }
+  [[nodiscard]] bool statesSpacing() const { return header().axes[firstAxis()].worldStep() > 0; }
+  [[nodiscard]] bool statesSides() const {
+    return namesSides(header()) && !isGuessedOrientation(header()) &&
+           !header().axes[firstAxis()].direction.empty();
+  }
+
+  [[nodiscard]] Canvas annotations() const {
+    Canvas canvas(areas_.back().x.end, request_.height);
+    for (size_t i = 0; i < panels_.size() && statesSides(); ++i) {
+      drawSides(canvas, areas_[i], sideLettersOf(panels_[i].plane));
+    }
+    if (statesSpacing()) {
+      const Rectangle widest =
+          std::ranges::max(areas_, {}, [](const Rectangle& area) { return area.x.size(); });
+      drawScaleBar(canvas, widest, panels_[0].pixelSize, spatialUnit(header(), firstAxis()));
+    }
+    return canvas;
+  }
+
+  Array describe(Array picture) {
+    Header described{.axes = picture->header().axes};
+    for (const size_t axis : {1, 2}) {
+      described.axes[axis] = {
+          .size = described.axes[axis].size, .centering = Centering::Cell, .kind = "domain"};
+      if (!statesSpacing()) continue;
+      described.axes[axis].spacing = panels_[0].pixelSize;
+      described.axes[axis].unit = spatialUnit(header(), firstAxis());
+    }
+    return ops::withHeader(graph_, picture, std::move(described));
+  }
+
+  Graph& graph_;
+  const Viewing& request_;
+  Array input_;
+  Scene scene_;
+  Placement placement_;
+  std::vector<PanelKind> kinds_;
+  std::vector<Panel> panels_;
+  std::vector<Rectangle> areas_;
+};
+
+}  // namespace
+
+Array view(Graph& graph, Array input, Array overlay, const Viewing& request) {
+  return Figure(graph, input, request).draw(overlay);
+}
+
+}  // namespace gput::figure

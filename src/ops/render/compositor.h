@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ops/render/look.h"
+#include "ops/render/ray_caster.h"
+
+namespace gput::ops {
+
+// A shaded picture in 8-bit RGB. The volume has one channel, unless its look is tinted.
+Array compositeRays(Graph& graph, Array volume, const RayRequest& request, const Look& look,
+                    const Colour& background);
+
+}  // namespace gput::ops
