@@ -8,11 +8,13 @@ namespace {
 
 bool hasDirection(const Axis& axis) { return !axis.direction.empty(); }
 
+bool isOfSpace(const Axis& axis) { return axis.kind == "domain" || axis.kind == "space"; }
+
 }  // namespace
 
 bool isDeclaredChannel(const Header& header, size_t axis) {
   const Axis& own = header.axes[axis];
-  if (!own.kind.empty() && own.kind != "domain" && own.kind != "space") return true;
+  if (!own.kind.empty() && !isOfSpace(own)) return true;
   return !hasDirection(own) && std::ranges::any_of(header.axes, hasDirection);
 }
 
@@ -23,8 +25,11 @@ bool looksLikeChannelsFirst(const Header& header, size_t spatialAxes) {
   };
   const bool isSpacedAsSeries =
       axes.size() > 3 && !std::isnan(axes[0].spacing) && std::isnan(axes[3].spacing);
+  // As `join -a 0 -incr` leaves the stacks of two channels.
+  const bool precedesVolume = axes.size() > 3 && !isDescribed(axes[0]) &&
+                              std::all_of(&axes[1], &axes[3] + 1, isOfSpace);
   return axes.size() > spatialAxes && axes[0].size >= 2 && axes[0].size <= 4 &&
-         std::ranges::none_of(axes, isDescribed) && !isSpacedAsSeries;
+         (precedesVolume || (std::ranges::none_of(axes, isDescribed) && !isSpacedAsSeries));
 }
 
 std::vector<size_t> declaredAxes(const Header& header, bool channels) {

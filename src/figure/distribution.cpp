@@ -45,6 +45,26 @@ bool hasManyLevels(std::span<const double> sorted) {
   return next != sorted.end();
 }
 
+// The value that best parts them in two.
+double otsuThreshold(std::span<const double> values) {
+  const double total = std::accumulate(values.begin(), values.end(), 0.0);
+  double below = 0;
+  double best = 0;
+  double found = values.front();
+  for (size_t i = 1; i < values.size(); ++i) {
+    below += values[i - 1];
+    if (values[i] == values[i - 1]) continue;
+    const auto darker = static_cast<double>(i);
+    const auto brighter = static_cast<double>(values.size() - i);
+    const double gap = (total - below) / brighter - below / darker;
+    if (darker * brighter * gap * gap > best) {
+      best = darker * brighter * gap * gap;
+      found = std::midpoint(values[i - 1], values[i]);
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 Distribution::Distribution(Graph& graph, Array array)
@@ -84,24 +104,13 @@ std::optional<double> Distribution::water() const {
 }
 
 double Distribution::threshold() const {
+  if (isEmpty()) return 0;
   const auto [low, high] = bulk();
-  const Values values = between(low, high);
-  const double total = std::accumulate(values.begin(), values.end(), 0.0);
-  double below = 0;
-  double best = 0;
-  double found = low;
-  for (size_t i = 1; i < values.size(); ++i) {
-    below += values[i - 1];
-    if (values[i] == values[i - 1]) continue;
-    const auto darker = static_cast<double>(i);
-    const auto brighter = static_cast<double>(values.size() - i);
-    const double gap = (total - below) / brighter - below / darker;
-    if (darker * brighter * gap * gap > best) {
-      best = darker * brighter * gap * gap;
-      found = std::midpoint(values[i - 1], values[i]);
-    }
-  }
-  return found;
+  const double first = otsuThreshold(between(low, high));
+  const Values bright = between(first, high);
+  // As the tissue round the vessels of an angiogram does.
+  const bool hidesBrighter = shareOf(first, high) > 0.15 && high - low > 3 * (quantile(bright, 0.5) - low);
+  return hidesBrighter ? otsuThreshold(bright) : first;
 }
 
 Distribution::Values Distribution::between(double low, double high) const {

@@ -21,7 +21,7 @@ class Distribution {
   // For a CT, the value of water: 0 in Hounsfield units, or 1024 as many scanners store them.
   [[nodiscard]] std::optional<double> water() const;
 
-  // Otsu's: the value that best parts them in two.
+  // Above this, values stand out from their background.
   [[nodiscard]] double threshold() const;
 
  private:

@@ -23,15 +23,14 @@ Look lookOfCt(Preset preset) {
     case Preset::Skin:
       return {.opacity = {{-500, 0}, {-300, 0.95}}, .colours = {{0, {0.98, 0.78, 0.66}}}};
     case Preset::Vessels:
-      return {.opacity = {{120, 0}, {260, 0.7}, {700, 0.9}},
-              .colours = {{120, {0.6, 0.05, 0.05}}, {320, {1, 0.25, 0.18}}, {550, kIvory}}};
+      return {.opacity = {{130, 0}, {260, 0.3}, {420, 0.35}, {650, 0.95}},
+              .colours = {{130, {0.7, 0.05, 0.05}}, {330, {1, 0.22, 0.16}}, {480, kIvory}}};
     case Preset::Lung:
-      return {
-          .opacity = {{-930, 0}, {-850, 0.006}, {-700, 0.02}, {-550, 0.12}, {-450, 0}},
-          .colours = {{-900, {0.45, 0.65, 1}}, {-700, {0.75, 0.85, 1}}, {-550, {1, 0.7, 0.65}}}};
+      return {.opacity = {{-930, 0}, {-850, 0.012}, {-700, 0.05}, {-550, 0.25}, {-450, 0}},
+              .colours = {{-900, {0.55, 0.75, 1}}, {-700, {0.9, 0.95, 1}}, {-550, {1, 0.8, 0.75}}}};
     default:
-      return {.opacity = {{160, 0}, {300, 0.55}, {600, 0.95}},
-              .colours = {{160, {0.75, 0.35, 0.25}}, {260, {0.98, 0.8, 0.6}}, {420, kIvory}}};
+      return {.opacity = {{150, 0}, {250, 0.5}, {600, 0.95}},
+              .colours = {{150, {0.8, 0.45, 0.3}}, {240, {0.98, 0.82, 0.62}}, {400, kIvory}}};
   }
 }
 
@@ -88,6 +87,11 @@ Look chooseLook(Graph& graph, Array channel, const Rendering& request,
   return look;
 }
 
+ops::RayRequest raysFor(const Scene& scene, ops::RayRequest rays) {
+  if (!rays.camera.view && scene.isFlatStack()) rays.camera.view = ops::View::Inferior;
+  return rays;
+}
+
 // A surface has hard edges, so each pixel takes four rays.
 Array draw(Graph& graph, Array volume, ops::RayRequest rays, const Look& look,
            const Colour& background) {
@@ -137,7 +141,7 @@ Array renderValues(Graph& graph, Array input, const Rendering& request) {
   std::vector<Array> pictures;
   for (const Look& look : looks) {
     pictures.push_back(
-        draw(graph, channels[pictures.size()], request.rays, look, request.background));
+        draw(graph, channels[pictures.size()], raysFor(scene, request.rays), look, request.background));
   }
   return titled(graph, addLight(graph, pictures), "render", input->header());
 }
@@ -148,7 +152,7 @@ Array renderLabels(Graph& graph, Array input, const Rendering& request) {
   const Array colours =
       smoothed(graph, labels.paintWithAlpha(graph, labels.scene().channels(graph)));
   const Array picture =
-      draw(graph, colours, request.rays, {.surface = 100, .isTinted = true}, request.background);
+      draw(graph, colours, raysFor(labels.scene(), request.rays), {.surface = 100, .isTinted = true}, request.background);
   return titled(graph, picture, "render", input->header());
 }
 

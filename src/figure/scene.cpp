@@ -7,12 +7,20 @@
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
+#include "ops/render/volume_space.h"
 
 namespace gput::figure {
 namespace {
 
 // Stated in docs/pictures.md.
 constexpr double kLongestStretchedSide = 16384;
+
+// As `join -a 0 -incr` leaves the pictures of a few channels.
+bool areJoinedPictures(const Header& header, const AxisRoles& roles) {
+  const std::vector<Axis>& axes = header.axes;
+  return axes.size() == 3 && roles.leastSpatialAxes == 2 && axes[0].size <= 4 && axes[0].kind.empty() &&
+         !(axes[0].worldStep() > 0) && axes[1].kind == "domain" && axes[2].kind == "domain";
+}
 
 std::optional<size_t> findChannelAxis(const Header& header, const AxisRoles& roles,
                                       const std::vector<size_t>& spatial, size_t expected) {
@@ -36,8 +44,9 @@ std::optional<size_t> findChannelAxis(const Header& header, const AxisRoles& rol
 
 }  // namespace
 
-Scene::Scene(Graph& graph, Array input, const AxisRoles& roles, size_t expected) {
+Scene::Scene(Graph& graph, Array input, AxisRoles roles, size_t expected) {
   const Header& header = input->header();
+  if (!roles.channelAxis && areJoinedPictures(header, roles)) roles.channelAxis = 0;
   std::vector<size_t> spatial = roles.spatialAxes(header);
   if (spatial.size() < 2) {
     throw Error("a picture needs two axes of space, and this {} array has {}", header.shapeText(),
@@ -77,6 +86,14 @@ AxisRoles Scene::roles() const { return {dimension_}; }
 int64_t Scene::channelCount() const {
   if (isRgb_) return 3;
   return channelAxis_ ? array_->header().axes[*channelAxis_].size : 1;
+}
+
+bool Scene::isFlatStack() const {
+  const Header& header = array_->header();
+  if (dimension_ < 3 || (namesSides(header) && !isGuessedOrientation(header))) return false;
+  const auto corners = ops::VolumeSpace(header, roles().spatialAxes(header)).corners();
+  const auto extent = [&](size_t axis) { return length(corners[size_t{1} << axis] - corners[0]); };
+  return extent(2) < 0.6 * std::min(extent(0), extent(1));
 }
 
 Array Scene::channel(Graph& graph, int64_t number) const {

@@ -10,7 +10,7 @@ class Scene {
  public:
   // A list with `expected` positions holds channels, wherever it is. Throws Error when there is no
   // picture in it.
-  Scene(Graph& graph, Array input, const AxisRoles& roles, size_t expected = 0);
+  Scene(Graph& graph, Array input, AxisRoles roles, size_t expected = 0);
 
   // Any series comes after all axes of space.
   [[nodiscard]] Array array() const { return array_; }
@@ -21,6 +21,9 @@ class Scene {
 
   [[nodiscard]] int64_t channelCount() const;
   [[nodiscard]] bool isRgb() const { return isRgb_; }
+
+  // Whether it is a microscope's stack, with no orientation and best seen along its last axis.
+  [[nodiscard]] bool isFlatStack() const;
 
   // Its axes are those of space, and then any series.
   [[nodiscard]] Array channel(Graph& graph, int64_t number) const;

@@ -23,9 +23,6 @@ constexpr double kOverlayTint = 0.3;
 
 bool isSlice(PanelKind kind) { return kind < PanelKind::Mip; }
 
-// Rays come from the front.
-Plane planeOf(PanelKind kind) { return isSlice(kind) ? static_cast<Plane>(kind) : Plane::Coronal; }
-
 struct Overlay {
   Labels labels;
   Placement placement;
@@ -65,13 +62,18 @@ class Figure {
       picture = overlay->labels.overlay(graph_, picture, layers, rim,
                                         request_.isOutline ? 0 : kOverlayTint);
     }
-    if (!request_.isBare && (statesSides() || statesSpacing()))
+    if (!request_.isBare)
       picture = annotations().over(graph_, picture);
     if (legend) picture = legend->rightOf(graph_, picture);
     return titled(graph_, describe(picture), "view", input_->header());
   }
 
  private:
+  [[nodiscard]] Plane planeOf(PanelKind kind) const {
+    if (isSlice(kind)) return static_cast<Plane>(kind);
+    return scene_.isFlatStack() ? Plane::Axial : Plane::Coronal;
+  }
+
   Overlay takeOverlay(Array input) {
     const Labels labels =
         inContext("the overlay", [&] { return Labels(graph_, input, {scene_.dimension()}); });
@@ -187,7 +189,7 @@ class Figure {
   }
 
   static ops::CameraRequest cameraFor(const Panel& panel) {
-    ops::CameraRequest camera{.size = panel.size};
+    ops::CameraRequest camera{.size = panel.size, .view = panel.plane == Plane::Axial ? ops::View::Inferior : ops::View::Anterior};
     for (size_t axis = 0; axis < 2; ++axis) {
       const double half = panel.pixelSize * static_cast<double>(panel.size[axis]) / 2;
       camera.window[axis] = {-half, half};
@@ -221,6 +223,10 @@ class Figure {
 
   [[nodiscard]] Canvas annotations() const {
     Canvas canvas(areas_.back().x.end, request_.height);
+    for (size_t i = 1; i < areas_.size(); ++i) {
+      const int64_t middle = (areas_[i - 1].x.end + areas_[i].x.begin) / 2;
+      canvas.fill({{middle, middle + 1 + request_.height / 1000}, areas_[i].y}, 0.35 * kWhite);
+    }
     for (size_t i = 0; i < panels_.size() && statesSides(); ++i) {
       drawSides(canvas, areas_[i], sideLettersOf(panels_[i].plane));
     }

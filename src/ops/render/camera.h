@@ -13,7 +13,7 @@ enum class View { Anterior, Posterior, Left, Right, Superior, Inferior };
 // What the command line says of the camera. The volume supplies the rest.
 struct CameraRequest {
   std::array<int64_t, 2> size{512, 512};
-  View view = View::Anterior;
+  std::optional<View> view;  // by default anterior
   double azimuth = 0;
   double elevation = 0;
   std::optional<Vector3> from, at, up;
