@@ -127,6 +127,15 @@ def named_view(view: str, name: str, volume: str, *peers: Peer) -> Job:
     return Job(f"MIP {name}", volume, gput(f"mip -s 640 640 --view {view}"), list(peers))
 
 
+def render(name: str, side: int, *peers: Peer) -> Job:
+    reach = side * 190 // 256
+    words = (
+        f"render -s 640 640 -fr 900 -1200 600 -ur -{reach} {reach} -vr -{reach} {reach} "
+        "--opacity 1300:0 2400:0.3 --colors 0:white"
+    )
+    return Job(name, f"ct{side}.nrrd", gput(words), list(peers))
+
+
 def labellers() -> list[Peer]:
     return [library("cc3d", "label"), library("cupy", "label")]
 
@@ -216,6 +225,10 @@ JOBS = [
     mip("Oblique MIP, 256³ to 640²", "ct256.nrrd", 256),
     mip("Oblique MIP, dense 256³", "dense256.nrrd", 256),
     mip("Oblique MIP, 512³", "ct512.nrrd", 512),
+    # VTK lights it otherwise.
+    render("Shaded `render`, 256³ to 640²", 256, library("vtk", "render:190", 70, 0.002)),
+    render("Shaded `render`, 512³", 512),
+    Job("`view` of three planes, 512³", "ct512.nrrd", gput("view"), output="out.png"),
     *(project(f"`project -a {axis} -m max`, 512³", "ct512.nrrd", axis) for axis in range(3)),
     quantize("`quantize`, 512³", "ct512.nrrd"),
     gauss("Gaussian σ = 2, 512³", "ct512.nrrd"),

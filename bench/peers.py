@@ -209,8 +209,9 @@ def with_numpy(name: str, source: Path, target: Path) -> None:
 
 
 def with_vtk(words: str, source: Path, target: Path) -> None:
-    name, _, angles = words.partition(":")
-    reslice_with_vtk(angles, source, target) if name == "reslice" else mip_with_vtk(source, target)
+    name, _, numbers = words.partition(":")
+    operations = {"reslice": reslice_with_vtk, "mip": mip_with_vtk, "render": render_with_vtk}
+    operations[name](numbers, source, target)
 
 
 def reslice_with_vtk(angles: str, source: Path, target: Path) -> None:
@@ -233,38 +234,63 @@ def reslice_with_vtk(angles: str, source: Path, target: Path) -> None:
     arrays.write(target, made.reshape(samples.shape))
 
 
-def mip_with_vtk(source: Path, target: Path) -> None:
-    """A frame of the CPU ray caster: the whole of a cube from the front, in half-voxel steps."""
+def cast_with_vtk(
+    samples: Image, eye: tuple[int, int, int], reach: float, set_look: Callable[[Image, Image], None]
+) -> NDArray[np.uint8]:
+    """A frame of the CPU ray caster, in half-voxel steps. It shows `reach` to either side."""
     os.environ["VTK_DEFAULT_OPENGL_WINDOW"] = "vtkOSOpenGLRenderWindow"
     import vtk
     from vtk.util import numpy_support
 
-    samples, side, top = arrays.read(source), 640, 2400
+    side = 640
     grid = vtk.vtkImageData(dimensions=samples.shape[::-1])
+    grid.SetOrigin(*(1 - np.array(samples.shape[::-1])) / 2)
     grid.point_data.SetScalars(numpy_support.numpy_to_vtk(samples.ravel(), deep=True))
     mapper = vtk.vtkFixedPointVolumeRayCastMapper(
         input_data=grid, sample_distance=0.5, auto_adjust_sample_distances=False
     )
-    mapper.SetBlendModeToMaximumIntensity()
-    ramp = vtk.vtkPiecewiseFunction()
-    ramp.AddSegment(0, 0, top, 1)
     volume = vtk.vtkVolume(mapper=mapper)
-    volume.property.SetScalarOpacity(ramp)
     volume.property.SetInterpolationTypeToLinear()
+    set_look(mapper, volume.property)
     renderer = vtk.vtkRenderer()
     renderer.AddVolume(volume)
-    x, y, z = grid.center
     camera = renderer.active_camera
-    camera.position, camera.focal_point, camera.view_up = (x, -1000, z), (x, y, z), (0, 0, 1)
-    camera.parallel_projection, camera.parallel_scale = True, len(samples) / 2
+    camera.position, camera.focal_point, camera.view_up = eye, (0, 0, 0), (0, 0, 1)
+    camera.parallel_projection, camera.parallel_scale = True, reach
     renderer.ResetCameraClippingRange()
     window = vtk.vtkRenderWindow(size=(side, side), off_screen_rendering=True)
     window.AddRenderer(renderer)
     timed(window.Render)
     pixels = vtk.vtkUnsignedCharArray()
     window.GetPixelData(0, 0, side - 1, side - 1, 1, pixels, 0)
-    grey = numpy_support.vtk_to_numpy(pixels).reshape(side, side, 3)[::-1, :, 0]
-    arrays.write(target, grey * np.float32(top / 255))
+    return np.array(numpy_support.vtk_to_numpy(pixels).reshape(side, side, 3)[::-1])
+
+
+def mip_with_vtk(_: str, source: Path, target: Path) -> None:
+    """The whole of a cube, from the front."""
+    samples, top = arrays.read(source), 2400
+
+    def set_look(mapper: Image, look: Image) -> None:
+        mapper.SetBlendModeToMaximumIntensity()
+        look.GetScalarOpacity().RemoveAllPoints()
+        look.GetScalarOpacity().AddSegment(0, 0, top, 1)
+
+    picture = cast_with_vtk(samples, (0, -1000, 0), len(samples) / 2, set_look)
+    arrays.write(target, picture[..., 0] * np.float32(top / 255))
+
+
+def render_with_vtk(reach: str, source: Path, target: Path) -> None:
+    """White bones, lit from the eye."""
+
+    def set_look(_: Image, look: Image) -> None:
+        look.GetScalarOpacity().RemoveAllPoints()
+        look.GetScalarOpacity().AddSegment(1300, 0, 2400, 0.3)
+        look.GetGrayTransferFunction().RemoveAllPoints()
+        look.GetGrayTransferFunction().AddSegment(1300, 1, 2400, 1)
+        look.shade, look.ambient, look.diffuse, look.specular = True, 0.45, 0.5, 0.15
+
+    picture = cast_with_vtk(arrays.read(source), (900, -1200, 600), float(reach), set_look)
+    arrays.write(target, picture)
 
 
 def with_opencv(name: str, source: Path, target: Path) -> None:

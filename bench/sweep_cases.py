@@ -156,6 +156,8 @@ FAMILIES: dict[str, list[Case]] = {
     "morph: radius": [Case(f"morph erode -r {radius}") for radius in (1, 3, 10, 30)],
     "mip: view": [mip(f"--view {view}") for view in ("anterior", "left", "superior")],
     "mip: type": over_types(mip()),
+    "render: type": over_types(Case("render -s 640 640 --azimuth 20")),
+    "view: type": over_types(Case("view")),
     "mip: oblique": [mip(f"--azimuth {angle}") for angle in (1, 20, 45)],
     **{
         f"project: {measure}": [as_unu(f"project -a {axis} -m {measure}") for axis in range(3)]
