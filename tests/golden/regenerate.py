@@ -15,6 +15,7 @@ from support import (
     reference_filter,
     reference_masks,
     reference_mip,
+    reference_pictures,
     reference_pointwise,
     reference_reslice,
 )
@@ -88,6 +89,10 @@ def reference_result(line, array):
     command, options = line.split()[0], options_of(line)
     if command == "filter":
         return reference_filter_result(options, array)
+    if "--depth" in options:
+        return Nrrd(reference_pictures.depth(line, array))
+    if command in ("render", "color", "view"):
+        return Nrrd(getattr(reference_pictures, command)(line, array))
     if command == "mip":
         return Nrrd(reference_mip.mip(line, array))
     if command == "reslice":

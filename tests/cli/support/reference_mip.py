@@ -26,7 +26,7 @@ def _planes(options):
     return near, far, step
 
 
-def _world_positions(options):
+def world_positions(options):
     """Every sample's position, indexed [column, row, depth, coordinate]."""
     eye, at, up = (np.array(floats(options, name)) for name in ("-fr", "-at", "-up"))
     width, height = map(int, options["-s"])
@@ -49,7 +49,7 @@ def _world_positions(options):
     return at + depth * forward + spread * (u * right + v * down)
 
 
-def _interpolate(data, indices, sampler):
+def interpolate(data, indices, sampler):
     last = np.array(data.shape) - 1
 
     def fetch(places):
@@ -70,7 +70,7 @@ def _cast(data, indices, margin, options):
     inside = ((indices >= -margin) & (indices <= np.array(data.shape) - 1 + margin)).all(axis=-1)
     samples = np.full(inside.shape, np.nan)
     with np.errstate(invalid="ignore"):
-        samples[inside] = _interpolate(data, indices[inside], options.get("-k", ["tent"])[0])
+        samples[inside] = interpolate(data, indices[inside], options.get("-k", ["tent"])[0])
     measured = getattr(np.ma.masked_invalid(samples), options.get("-m", ["max"])[0])(axis=-1)
     least = data[np.isfinite(data)].min()
     if options.get("-m") == ["sum"]:
@@ -82,7 +82,7 @@ def mip(line, volume):
     """The picture for a command line with a full camera, a size and a step."""
     options = options_of(line)
     directions = numbers(volume.fields["space directions"]).reshape(3, 3)
-    offsets = _world_positions(options) - numbers(volume.fields["space origin"])
+    offsets = world_positions(options) - numbers(volume.fields["space origin"])
     indices = offsets @ np.linalg.inv(directions)
     margin = 0 if "node" in volume.fields["centerings"] else 0.5
     channels = volume.data.reshape(-1, *volume.data.shape[-3:]).astype(float)
