@@ -235,7 +235,10 @@ def reslice_with_vtk(angles: str, source: Path, target: Path) -> None:
 
 
 def cast_with_vtk(
-    samples: Image, eye: tuple[int, int, int], reach: float, set_look: Callable[[Image, Image], None]
+    samples: Image,
+    eye: tuple[int, int, int],
+    reach: float,
+    set_look: Callable[[Image, Image], None],
 ) -> NDArray[np.uint8]:
     """A frame of the CPU ray caster, in half-voxel steps. It shows `reach` to either side."""
     os.environ["VTK_DEFAULT_OPENGL_WINDOW"] = "vtkOSOpenGLRenderWindow"

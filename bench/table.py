@@ -33,10 +33,16 @@ def row_of(job: str, found: list[Result]) -> str:
     return f"| {job} | {' | '.join(cells)} |\n"
 
 
+def has_peer(found: list[Result]) -> bool:
+    return any(not each.program.startswith(("gput", "`cat`")) for each in found)
+
+
 def main() -> None:
     compared = [each for each in results.load() if each.suite == "compare"]
     by_job = {job.name: [each for each in compared if each.job == job.name] for job in JOBS}
-    table = HEADING + "".join(row_of(job, found) for job, found in by_job.items() if found)
+    table = HEADING + "".join(
+        row_of(job, found) for job, found in by_job.items() if has_peer(found)
+    )
     PAGE.write_text(
         re.sub(r"\| Job \| gput, s .*?\n(?=\n)", table, PAGE.read_text(), count=1, flags=re.S)
     )

@@ -3,7 +3,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The gput authors")
 set(CPACK_PACKAGE_DESCRIPTION
-  "gput renders, filters, resamples and converts volumes and pictures on a GPU
+  "gput renders, filters, measures and converts volumes and pictures on a GPU
 or the CPU. Its commands work in pipes with those of Teem's unu.")
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

@@ -41,7 +41,8 @@ class Render : public Command {
         "Render a shaded picture of a volume",
         {"Casts the rays of `mip`, and gives 8-bit RGB. With no options a CT shows its bones and "
          "contrast, and any other volume what stands out of its background. Each channel is "
-         "rendered alone, and they add up. A flat stack with no orientation is seen along its last axis.",
+         "rendered alone, and they add up. A flat stack with no orientation is seen along its last "
+         "axis.",
          "Opacity belongs to a length, so -step changes only the quality. Non-finite samples are "
          "clear."},
         {choiceOption("--preset", "PRESET",

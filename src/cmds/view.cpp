@@ -24,7 +24,8 @@ class ViewCommand : public Command {
          "Side letters appear if the file states its orientation, and a scale bar if it states a "
          "spacing. A file with no orientation is taken as LPS."},
         {{"--planes", "PLANE...",
-          "Up to 8 of axial, coronal, sagittal, and mip or render, which look from where `render` does. "
+          "Up to 8 of axial, coronal, sagittal, and mip or render, which look from where `render` "
+          "does. "
           "Default: the first three.",
           storeEach(request_.panels, parseKind), kinds},
          {"-at", "X Y Z",

@@ -26,8 +26,8 @@ bool looksLikeChannelsFirst(const Header& header, size_t spatialAxes) {
   const bool isSpacedAsSeries =
       axes.size() > 3 && !std::isnan(axes[0].spacing) && std::isnan(axes[3].spacing);
   // As `join -a 0 -incr` leaves the stacks of two channels.
-  const bool precedesVolume = axes.size() > 3 && !isDescribed(axes[0]) &&
-                              std::all_of(&axes[1], &axes[3] + 1, isOfSpace);
+  const bool precedesVolume =
+      axes.size() > 3 && !isDescribed(axes[0]) && std::all_of(&axes[1], &axes[3] + 1, isOfSpace);
   return axes.size() > spatialAxes && axes[0].size >= 2 && axes[0].size <= 4 &&
          (precedesVolume || (std::ranges::none_of(axes, isDescribed) && !isSpacedAsSeries));
 }

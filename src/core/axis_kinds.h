@@ -10,8 +10,8 @@ namespace gput {
 // Whether the header says, by a kind or a missing direction, that an axis is not spatial.
 bool isDeclaredChannel(const Header& header, size_t axis);
 
-// Whether a first axis that the header says nothing of looks like channels, with enough others for a
-// picture (2) or a volume (3).
+// Whether a first axis that the header says nothing of looks like channels, with enough others for
+// a picture (2) or a volume (3).
 bool looksLikeChannelsFirst(const Header& header, size_t spatialAxes);
 
 // The axes that are, or are not, declared channels.

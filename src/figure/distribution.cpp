@@ -109,7 +109,8 @@ double Distribution::threshold() const {
   const double first = otsuThreshold(between(low, high));
   const Values bright = between(first, high);
   // As the tissue round the vessels of an angiogram does.
-  const bool hidesBrighter = shareOf(first, high) > 0.15 && high - low > 3 * (quantile(bright, 0.5) - low);
+  const bool hidesBrighter =
+      shareOf(first, high) > 0.15 && high - low > 3 * (quantile(bright, 0.5) - low);
   return hidesBrighter ? otsuThreshold(bright) : first;
 }
 

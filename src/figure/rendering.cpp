@@ -140,8 +140,8 @@ Array renderValues(Graph& graph, Array input, const Rendering& request) {
   }
   std::vector<Array> pictures;
   for (const Look& look : looks) {
-    pictures.push_back(
-        draw(graph, channels[pictures.size()], raysFor(scene, request.rays), look, request.background));
+    pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, request.rays), look,
+                            request.background));
   }
   return titled(graph, addLight(graph, pictures), "render", input->header());
 }
@@ -151,8 +151,8 @@ Array renderLabels(Graph& graph, Array input, const Rendering& request) {
   const Labels labels(graph, input, request.rays.roles);
   const Array colours =
       smoothed(graph, labels.paintWithAlpha(graph, labels.scene().channels(graph)));
-  const Array picture =
-      draw(graph, colours, raysFor(labels.scene(), request.rays), {.surface = 100, .isTinted = true}, request.background);
+  const Array picture = draw(graph, colours, raysFor(labels.scene(), request.rays),
+                             {.surface = 100, .isTinted = true}, request.background);
   return titled(graph, picture, "render", input->header());
 }
 

@@ -18,8 +18,9 @@ constexpr double kLongestStretchedSide = 16384;
 // As `join -a 0 -incr` leaves the pictures of a few channels.
 bool areJoinedPictures(const Header& header, const AxisRoles& roles) {
   const std::vector<Axis>& axes = header.axes;
-  return axes.size() == 3 && roles.leastSpatialAxes == 2 && axes[0].size <= 4 && axes[0].kind.empty() &&
-         !(axes[0].worldStep() > 0) && axes[1].kind == "domain" && axes[2].kind == "domain";
+  return axes.size() == 3 && roles.leastSpatialAxes == 2 && axes[0].size <= 4 &&
+         axes[0].kind.empty() && !(axes[0].worldStep() > 0) && axes[1].kind == "domain" &&
+         axes[2].kind == "domain";
 }
 
 std::optional<size_t> findChannelAxis(const Header& header, const AxisRoles& roles,

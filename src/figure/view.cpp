@@ -62,8 +62,7 @@ class Figure {
       picture = overlay->labels.overlay(graph_, picture, layers, rim,
                                         request_.isOutline ? 0 : kOverlayTint);
     }
-    if (!request_.isBare)
-      picture = annotations().over(graph_, picture);
+    if (!request_.isBare) picture = annotations().over(graph_, picture);
     if (legend) picture = legend->rightOf(graph_, picture);
     return titled(graph_, describe(picture), "view", input_->header());
   }
@@ -189,7 +188,9 @@ class Figure {
   }
 
   static ops::CameraRequest cameraFor(const Panel& panel) {
-    ops::CameraRequest camera{.size = panel.size, .view = panel.plane == Plane::Axial ? ops::View::Inferior : ops::View::Anterior};
+    ops::CameraRequest camera{
+        .size = panel.size,
+        .view = panel.plane == Plane::Axial ? ops::View::Inferior : ops::View::Anterior};
     for (size_t axis = 0; axis < 2; ++axis) {
       const double half = panel.pixelSize * static_cast<double>(panel.size[axis]) / 2;
       camera.window[axis] = {-half, half};

@@ -49,7 +49,13 @@ def test_a_file_of_colours_is_a_map(scale):
 
 @pytest.mark.parametrize(
     ("name", "centre", "width"),
-    [("lung", -600, 1500), ("soft", 40, 400), ("bone", 400, 1800), ("brain", 40, 80), ("angio", 300, 600)],
+    [
+        ("lung", -600, 1500),
+        ("soft", 40, 400),
+        ("bone", 400, 1800),
+        ("brain", 40, 80),
+        ("angio", 300, 600),
+    ],
 )
 def test_named_windows(name, centre, width, ct_slice):
     levels = windowed(ct_slice.data.astype(float), centre - width / 2, centre + width / 2)
@@ -110,7 +116,7 @@ def test_nan_is_black_and_a_diverging_map_centres_on_zero():
     [
         "join -a 0 -incr -i a.nrrd b.nrrd then color",
         "join -a 2 -incr -i a.nrrd b.nrrd then color --channel-axis 2",
-        "join -a 2 -incr -kind list -i a.nrrd b.nrrd then color --channels green magenta",
+        "join -a 2 -incr -i a.nrrd b.nrrd then axinfo -a 2 -k list then color --channels green magenta",
     ],
 )
 def test_two_channels_are_green_and_magenta_each_with_its_range(arrange):
@@ -124,7 +130,11 @@ def test_two_channels_are_green_and_magenta_each_with_its_range(arrange):
 
 def test_the_stacks_of_two_channels_stay_channels_through_mip():
     with_kinds(noise((9, 8, 7), "uint8")).save("a.nrrd")
-    assert apply("join -a 0 -incr -i a.nrrd a.nrrd then mip -s 6 5 then color").data.shape == (3, 6, 5)
+    assert apply("join -a 0 -incr -i a.nrrd a.nrrd then mip -s 6 5 then color").data.shape == (
+        3,
+        6,
+        5,
+    )
 
 
 def test_a_photograph_is_left_as_it_is():
@@ -153,7 +163,9 @@ def test_labels_have_the_colours_of_their_segments_with_later_layers_on_top():
     layers = np.zeros((2, 4, 1, 1), "uint8")
     layers[0, 1:3], layers[1, 2:] = 1, 1
     segments = (0, 1, "a", "1 0.2 0"), (1, 1, "b", "0 0.4 1")
-    result = run("color -o out.nrrd", segmentation(in_space(layers, np.eye(3), kind="list"), *segments))
+    result = run(
+        "color -o out.nrrd", segmentation(in_space(layers, np.eye(3), kind="list"), *segments)
+    )
     assert result.stderr == ""
     found = load("out.nrrd").data[:, :, 0, 0].T.tolist()
     assert found == [[0, 0, 0], [255, 51, 0], [0, 102, 255], [0, 102, 255]]
@@ -162,7 +174,9 @@ def test_labels_have_the_colours_of_their_segments_with_later_layers_on_top():
 @pytest.mark.parametrize("dtype", ["uint8", "int32", "float32"])
 def test_other_labels_have_distinct_colours_whatever_their_type(dtype):
     colours = apply("color --labels", Nrrd(RAMP.data.astype(dtype))).data[..., 0].T.astype(int)
-    assert (colours == apply("color --labels", Nrrd(RAMP.data.astype("uint16"))).data[..., 0].T).all()
+    assert (
+        colours == apply("color --labels", Nrrd(RAMP.data.astype("uint16"))).data[..., 0].T
+    ).all()
     assert not colours[0].any()
     assert len(np.unique(colours, axis=0)) == 256
     assert min(abs(a - b).max() for n, a in enumerate(colours[:12]) for b in colours[:n]) > 40
@@ -177,7 +191,9 @@ def test_huge_and_negative_labels_have_colours():
 
 def test_the_bar_stands_beside_the_picture_and_runs_upward():
     square = Nrrd(np.tile(RAMP.data, 128))
-    plain, keyed = (apply(f"color --map viridis {FULL} {bar}", square).data for bar in ("", "--bar"))
+    plain, keyed = (
+        apply(f"color --map viridis {FULL} {bar}", square).data for bar in ("", "--bar")
+    )
     assert (keyed[:, :256] == plain).all()
     key = keyed[:, 256:]
     assert centre_of(where(key, plain[:, 255, 0]))[1] < 20

@@ -46,7 +46,10 @@ LINES = [
     ("ushort", f"{MIP} -m mean -fv 30"),
     ("float", f"{MIP} -m sum"),
     ("ushort", f"{MIP} --depth"),
-    ("ushort", "render -s 9 6 --azimuth 30 -fv 30 --opacity 0:0 60000:0.9 --colors 0:red 60000:blue"),
+    (
+        "ushort",
+        "render -s 9 6 --azimuth 30 -fv 30 --opacity 0:0 60000:0.9 --colors 0:red 60000:blue",
+    ),
     ("float", "render -s 5 3 --elevation 20 --iso 0"),
     ("mask", "render -s 5 3 --labels"),
     ("ushort", "filter -b mirror"),

@@ -53,7 +53,9 @@ def test_halving_the_step_barely_changes_the_picture(look):
 def test_opacity_is_that_of_one_world_unit(spacing, step):
     block = in_space(np.full((4, 8, 4), 5, "uint8"), spacing * np.eye(3))
     line = f"render -s 2 2 --opacity 0:0.2 --colors 0:black --background white -step {step}"
-    assert_close(apply(line, block).data, np.full((3, 2, 2), 255 * 0.8 ** (8 * spacing)), absolute=1)
+    assert_close(
+        apply(line, block).data, np.full((3, 2, 2), 255 * 0.8 ** (8 * spacing)), absolute=1
+    )
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,9 @@ def test_it_shows_what_mip_shows_in_the_same_place():
     volume = in_space(ball(radius=3, centre=(6, -4, 5)).astype("float32"), space="RAS")
     camera = "-s 48 40 --view sagittal --azimuth 20 -fv 40"
     seen = apply(f"render {camera} --iso 1000", volume).data[0] > 0
-    assert_close(centre_of(seen), centre_of(apply(f"mip {camera}", volume).data > 1000), absolute=0.5)
+    assert_close(
+        centre_of(seen), centre_of(apply(f"mip {camera}", volume).data > 1000), absolute=0.5
+    )
 
 
 def test_each_volume_of_a_series_is_rendered_alone_with_one_look():
@@ -101,7 +105,9 @@ def test_non_finite_samples_are_clear():
 def test_a_ct_shows_its_bones_however_it_is_stored(small_ct):
     bones = apply(f"{SMALL} --preset bone", small_ct).data
     assert (apply(SMALL, small_ct).data == bones).all()
-    assert (bones[0] > 40).mean() < 0.7 * (apply(f"{SMALL} --preset skin", small_ct).data[0] > 40).mean()
+    assert (bones[0] > 40).mean() < 0.7 * (
+        apply(f"{SMALL} --preset skin", small_ct).data[0] > 40
+    ).mean()
     padded = small_ct.data.copy()
     padded[:4] = -3024
     assert (apply(SMALL, small_ct.with_data(padded)).data == bones).all()

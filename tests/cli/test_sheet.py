@@ -94,7 +94,9 @@ def test_long_names_keep_both_ends():
 
 
 def test_captions_are_stems_with_folders_only_where_needed():
-    assert (captions_of("far/a.nrrd", "far/b.nrrd")[0] == captions_of("a.nhdr.nrrd", "a.nrrd")[1]).all()
+    assert (
+        captions_of("far/a.nrrd", "far/b.nrrd")[0] == captions_of("a.nhdr.nrrd", "a.nrrd")[1]
+    ).all()
     first, second = captions_of("one/anat/t1.nrrd", "two/anat/t1.nrrd")
     assert (first != second).any()
 
@@ -104,12 +106,16 @@ def test_a_failed_input_gets_a_marked_cell(damage):
     for name in "ac":
         small_volume().save(f"{name}.nrrd")
     if damage:
-        Path("b.nrrd").write_bytes(small_volume().encode("gzip")[:-6] if damage == "cut" else damage)
+        Path("b.nrrd").write_bytes(
+            small_volume().encode("gzip")[:-6] if damage == "cut" else damage
+        )
     result = run("mip -s 16 16 -i a.nrrd b.nrrd c.nrrd then sheet -s 128 --columns 3")
     assert result.returncode == FAILURE
     assert "b.nrrd" in result.stderr
     picture = decode(result.stdout).data
-    first, failed, last = (picture[:, GAP + n * PITCH :][:, :128, GAP : GAP + 128] for n in range(3))
+    first, failed, last = (
+        picture[:, GAP + n * PITCH :][:, :128, GAP : GAP + 128] for n in range(3)
+    )
     assert is_grey(first)
     assert (first == last).all()
     assert (failed[0] > failed[1]).all()

@@ -212,7 +212,11 @@ def test_one_slice_is_one_panel():
 def test_fine_detail_is_averaged():
     stripes = np.zeros((256, 256), "uint8")
     stripes[::4] = 200
-    assert_close(apply("view -s 64 -min 0 -max 256", Nrrd(stripes)).data[0], np.full((64, 64), 50), absolute=1)
+    assert_close(
+        apply("view -s 64 -min 0 -max 256", Nrrd(stripes)).data[0],
+        np.full((64, 64), 50),
+        absolute=1,
+    )
 
 
 def test_channels_and_series():
@@ -220,7 +224,9 @@ def test_channels_and_series():
     stack = np.stack([np.stack([spot, 0 * spot]), np.stack([0 * spot, spot])], axis=-1)
     Nrrd((spot > 500).astype("uint8")).save("mask.nrrd")
     series = Nrrd(stack, {"kinds": "list domain domain domain time"})
-    first, second = np.moveaxis(apply("view -s 64 --overlay mask.nrrd --outline", series).data, -1, 0)
+    first, second = np.moveaxis(
+        apply("view -s 64 --overlay mask.nrrd --outline", series).data, -1, 0
+    )
     assert where(first, (0, 255, 0)).any()
     assert not where(first, (255, 0, 255)).any()
     assert where(second, (255, 0, 255)).any()

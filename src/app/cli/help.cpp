@@ -83,7 +83,9 @@ Page overviewPage() {
         "`then` joins commands in one process, with the data staying on the device. Several "
         "inputs make a batch: a bad file is reported, and the rest go on."},
        {},
-       {{"Render a volume:", "gput mip -i data/txs.nrrd -o mip.png"},
+       {{"Project a volume:", "gput mip -i data/txs.nrrd -o mip.png"},
+        {"Show its slices, with a segmentation:",
+         "gput view -i data/ct.nrrd --overlay data/organs.seg.nrrd -o figure.png"},
         {"Denoise, render and window it in one process:",
          "gput filter -k median:3 -i data/txs.nrrd then mip then quantize -max 0.1% -o mip.png"},
         {"Make a preview of every volume in a folder:",

@@ -50,7 +50,8 @@ Camera::Camera(const CameraRequest& request, const VolumeSpace& space)
 }
 
 void Camera::orient() {
-  Vector3 forward = space_.anatomical(kForward[static_cast<size_t>(request_.view.value_or(View::Anterior))]);
+  Vector3 forward =
+      space_.anatomical(kForward[static_cast<size_t>(request_.view.value_or(View::Anterior))]);
   if (request_.from) {
     forward = at_ - *request_.from;
     distance_ = length(forward);

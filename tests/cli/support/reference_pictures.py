@@ -121,7 +121,9 @@ def depth(line, volume):
 def color(line, array):
     """For --channels, -min and -max, of an array with square pixels and no orientation."""
     options = options_of(line)
-    ramps = zip(options["--channels"], floats(options, "-min"), floats(options, "-max"), strict=True)
+    ramps = zip(
+        options["--channels"], floats(options, "-min"), floats(options, "-max"), strict=True
+    )
     return to_bytes(
         sum(
             windowed(channel.astype(float), low, high)[..., None] * colour_of(digits)
@@ -146,7 +148,9 @@ def view(line, volume):
         width, normal = round(extents @ right / pixel), np.cross(right, down)
         middle = centre + (floats(options, "-at") - centre) @ normal * normal
         u, v = np.indices((width, height)) - (np.array([width, height])[:, None, None] - 1) / 2
-        indices, inside = _indices(volume, middle + pixel * (u[..., None] * right + v[..., None] * down))
+        indices, inside = _indices(
+            volume, middle + pixel * (u[..., None] * right + v[..., None] * down)
+        )
         grey = np.zeros(inside.shape)
         values = interpolate(volume.data.astype(float), indices[inside], "cubic")
         grey[inside] = windowed(values, *_window(options))
