@@ -51,6 +51,10 @@ class ViewCommand : public Command {
   void check() override {
     colours_.check();
     if (request_.isOutline && !overlay_) throw UsageError("--outline needs an --overlay");
+    if (overlay_ && !request_.panels.empty() &&
+        std::ranges::none_of(request_.panels, figure::isSlice)) {
+      throw UsageError("--overlay is drawn on slices, and --planes has none");
+    }
     if (request_.panels.size() > kMostPanels) {
       throw UsageError("--planes takes up to {} planes", kMostPanels);
     }

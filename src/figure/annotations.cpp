@@ -27,20 +27,21 @@ std::pair<double, std::string> inHandyUnit(double length, const std::string& uni
 }
 
 std::string numberText(double number) {
-  const std::string digits = fmt::format("{:.7g}", std::abs(number));
+  const std::string digits = fmt::format("{:.12g}", std::abs(number));
   return number < 0 ? "−" + digits : digits;
 }
 
 std::vector<double> ticksIn(ops::ValueRange range, int64_t most) {
   const auto [low, high] = std::minmax(range.low, range.high);
-  const double step = roundBelow(2.5 * (high - low) / static_cast<double>(most));
+  // No more than half the range, so that there are two.
+  const double step = roundBelow((high - low) * std::min(0.5, 2.5 / static_cast<double>(most)));
   if (!std::isnormal(step)) return {low};
   std::vector<double> ticks;
-  for (int64_t i = 0; i <= most; ++i) {
+  for (int64_t i = 0; i <= std::max<int64_t>(most, 5); ++i) {
     const double tick = (std::ceil(low / step - 1e-9) + static_cast<double>(i)) * step;
     if (tick <= high + 1e-9 * step) ticks.push_back(tick);
   }
-  return ticks.size() < 2 ? std::vector{low, high} : ticks;
+  return ticks.empty() ? std::vector{low} : ticks;
 }
 
 }  // namespace
@@ -70,7 +71,7 @@ void drawScaleBar(Canvas& canvas, const Rectangle& panel, double pixelSize,
   canvas.fill(bar.grown(1), kBlack);
   canvas.fill(bar, kWhite);
   const Lettering label(numberText(length) + (unit.empty() ? "" : " " + shownUnit), size,
-                        inner.x.size() / 2);
+                        panel.x.size());
   canvas.writeOver(label, bar.x.end - std::max(label.width, (bar.x.size() + label.width) / 2),
                    bar.y.begin - label.height - 2);
 }

@@ -31,9 +31,8 @@ Colour parseColour(std::string_view text) {
   if (const auto colour = fromHex(text.substr(text.starts_with('#') ? 1 : 0))) return *colour;
   const Words names{"black", "white", "gray",    "grey",   "red",   "green",
                     "blue",  "cyan",  "magenta", "yellow", "orange"};
-  // As in Fiji, a channel in gray runs up to white.
-  const std::vector<Colour> colours{kBlack,    kWhite,    kWhite,     kWhite,
-                                    {1, 0, 0}, {0, 1, 0}, {0, 0, 1},  {0, 1, 1},
+  const std::vector<Colour> colours{kBlack,    kWhite,    0.5 * kWhite, 0.5 * kWhite,
+                                    {1, 0, 0}, {0, 1, 0}, {0, 0, 1},    {0, 1, 1},
                                     {1, 0, 1}, {1, 1, 0}, {1, 0.6, 0}};
   if (text.starts_with('#')) throw UsageError("\"{}\" is not #RRGGBB, as in #ff8000", text);
   return colours[parseChoice("colour", text, names)];

@@ -30,6 +30,12 @@ void shareRange(std::vector<Ramp>& ramps) {
   for (Ramp& ramp : ramps) ramp.range = all;
 }
 
+// Beside a tall, narrow picture, a key of its height would dwarf it.
+int64_t keyHeightFor(const Header& picture, size_t xAxis) {
+  return std::min({picture.axes[xAxis + 1].size,
+                   std::max<int64_t>(512, 3 * picture.axes[xAxis].size), int64_t{4096}});
+}
+
 Array applyRamp(Graph& graph, Array channel, const Ramp& ramp) {
   using ops::Expression;
   auto [low, high] = ramp.range;
@@ -88,6 +94,11 @@ std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const 
     if (keepsHues && scene.array()->header().type == SampleType::UChar) continue;
     ramp.range = findWindow(graph, channels[number], window, ramp.map.diverges);
   }
+  if (request.expectsHounsfield && Distribution(graph, channels[0]).water() > 0) {
+    graph.note(
+        "this looks like a CT with water at 1024, and the window is for water at 0; begin with "
+        "`calc 'x - 1024' then`");
+  }
   if (keepsHues) shareRange(ramps);
   return ramps;
 }
@@ -106,7 +117,7 @@ Array colourValues(Graph& graph, Array input, const Colouring& request, bool has
   const std::vector<Ramp> ramps = chooseRamps(graph, scene, channels, request);
   for (Array& channel : channels) channel = setUpright(graph, channel, false);
   Array picture = applyRamps(graph, channels, ramps);
-  const int64_t height = picture->header().axes[2].size;
+  const int64_t height = keyHeightFor(picture->header(), 1);
   for (size_t i = 0; hasKey && i < ramps.size(); ++i) {
     picture = drawColourBar(ramps[i].map, ramps[i].range, height).rightOf(graph, picture);
   }
@@ -118,7 +129,8 @@ Array colourLabels(Graph& graph, Array input, const AxisRoles& roles, bool hasKe
   std::vector<Array> layers = labels.scene().channels(graph);
   for (Array& layer : layers) layer = setUpright(graph, layer, true);
   const std::optional<Canvas> legend =
-      hasKey ? labels.legend(graph, layers, layers[0]->header().axes[1].size) : std::nullopt;
+      hasKey ? labels.legend(Labels::foundIn(graph, layers), keyHeightFor(layers[0]->header(), 0))
+             : std::nullopt;
   const Array picture = labels.paint(graph, layers);
   return titled(graph, legend ? legend->rightOf(graph, picture) : picture, "color",
                 input->header());

@@ -12,6 +12,8 @@ struct Colouring {
   // One for each channel, or one for all.
   std::vector<ops::RangeEnd> lows, highs;
 
+  bool expectsHounsfield = false;
+
   std::optional<ColourMap> map;
   std::vector<Colour> channels;
   AxisRoles roles;

@@ -87,6 +87,15 @@ bool Distribution::isSparse() const {
   return !isEmpty() && (aboveLeast().size() < values_.size() / 2000 || bulk().low >= bulk().high);
 }
 
+// One bell-shaped peak has half of its values in about a quarter of its range.
+bool Distribution::isNoise() const {
+  if (!hasManyLevels(values_)) return false;
+  const auto [low, high] = bulk();
+  const double middle = (quantile(values_, 0.5) - low) / (high - low);
+  const double half = (quantile(values_, 0.75) - quantile(values_, 0.25)) / (high - low);
+  return middle > 0.3 && middle < 0.6 && half > 0.18 && half < 0.32;
+}
+
 // A CT has a peak for air, and one for fat and soft tissue, with little between them but lung.
 std::optional<double> Distribution::water() const {
   for (const double level : {0.0, 1024.0}) {
@@ -148,15 +157,20 @@ ops::ValueRange findWindow(Graph& graph, Array array, const Window& window, bool
     const Distribution distribution(graph, array);
     range = distribution.bulk();
     if (distribution.isSparse()) range = ops::findRange(graph, array, {.blind8 = false});
-    if (centresZero && range.low < 0 && range.high > 0) {
-      const double reach = std::max(-range.low, range.high);
-      range = {-reach, reach};
-    }
   }
-  return ops::findRange(graph, array,
-                        {.low = window.low.value_or(ops::RangeEnd{range.low, false}),
-                         .high = window.high.value_or(ops::RangeEnd{range.high, false}),
-                         .blind8 = false});
+  auto [low, high] = ops::findRange(graph, array,
+                                    {.low = window.low.value_or(ops::RangeEnd{range.low, false}),
+                                     .high = window.high.value_or(ops::RangeEnd{range.high, false}),
+                                     .blind8 = false});
+  if (centresZero && !(window.low && window.high)) {
+    const double reach =
+        window.low ? -low : (window.high ? high : std::max(std::abs(low), std::abs(high)));
+    if (reach > 0) return {-reach, reach};
+  }
+  // An end that was given may lie beyond the other, which must not turn the picture negative.
+  if (window.low && !window.high && high <= low) high = low + std::max(1.0, std::abs(low));
+  if (window.high && !window.low && low >= high) low = high - std::max(1.0, std::abs(high));
+  return {low, high};
 }
 
 }  // namespace gput::figure

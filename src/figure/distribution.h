@@ -18,6 +18,9 @@ class Distribution {
   // Whether so few values are above the least that they say little.
   [[nodiscard]] bool isSparse() const;
 
+  // Whether they are one background and its noise. Anything else is too rare to be among them.
+  [[nodiscard]] bool isNoise() const;
+
   // For a CT, the value of water: 0 in Hounsfield units, or 1024 as many scanners store them.
   [[nodiscard]] std::optional<double> water() const;
 
@@ -41,7 +44,7 @@ struct Window {
   std::optional<ops::RangeEnd> low, high;
 };
 
-// An end that is not given is the bulk's. With `centresZero` those are equally far from zero.
+// An end that is not given is the bulk's. With `centresZero` it mirrors the other.
 ops::ValueRange findWindow(Graph& graph, Array array, const Window& window, bool centresZero);
 
 }  // namespace gput::figure

@@ -9,7 +9,6 @@
 #include "ops/rearrange/join.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
-#include "ops/reduce/regions.h"
 
 namespace gput::figure {
 namespace {
@@ -43,6 +42,25 @@ Array asWhole(Graph& graph, Array model, Expression value) {
                            {model, std::move(value), {SampleType::Int, ops::Overflow::Never}});
 }
 
+bool hasManyBits(SampleType type) { return sizeOf(type) == 8 && !isFloating(type); }
+
+Array rounded(Graph& graph, Array input) {
+  const SampleType type = input->header().type;
+  if (!isFloating(type)) return input;
+  ops::Pointwise whole(input, {OP_IF_EXISTS, {{OP_ROUND_HALVES_UP, {Expression(input)}}, 0.0}},
+                       {type});
+  whole.derivation.values = Derivation::Values::Kept;
+  return ops::addPointwise(graph, std::move(whole));
+}
+
+// Expressions work in doubles, which would merge the huge labels of connectomics. Their low bits
+// tell them apart.
+Array withFewerBits(Graph& graph, Array layer) {
+  if (!hasManyBits(layer->header().type)) return layer;
+  return ops::addPointwise(
+      graph, {layer, Expression(layer), {SampleType::Int, ops::Overflow::Wraps, "", true}});
+}
+
 // The labels next to another, and 0 elsewhere.
 Array rimOf(Graph& graph, Array layer, int64_t rim) {
   const Header& header = layer->header();
@@ -59,7 +77,8 @@ Array rimOf(Graph& graph, Array layer, int64_t rim) {
 }  // namespace
 
 Labels::Labels(Graph& graph, Array input, const AxisRoles& roles)
-    : styles_(segmentStyles(input->header())), scene_(graph, input, roles, layerCount(styles_)) {
+    : styles_(segmentStyles(input->header())),
+      scene_(graph, rounded(graph, input), roles, layerCount(styles_)) {
   if (scene_.isRgb()) throw Error("a label map holds numbers, and this one holds colours");
   if (scene_.channelCount() > kMostLayers) {
     throw Error("a label map may have {} layers, not {}", kMostLayers, scene_.channelCount());
@@ -83,7 +102,7 @@ Array Labels::paintWithAlpha(Graph& graph, std::span<const Array> layers) const 
 Array Labels::overlay(Graph& graph, Array picture, std::span<const Array> layers, int64_t rim,
                       double tint) const {
   std::vector<Array> rims;
-  for (const Array layer : layers) rims.push_back(rimOf(graph, layer, rim));
+  for (const Array layer : layers) rims.push_back(rimOf(graph, withFewerBits(graph, layer), rim));
   const Expression onRim(entriesOf(graph, rims));
   const Array inside = entriesOf(graph, layers);
 
@@ -106,8 +125,7 @@ Array Labels::overlay(Graph& graph, Array picture, std::span<const Array> layers
   return layOver(graph, picture, paint, lookUpColours(graph, entries, covers));
 }
 
-std::optional<Canvas> Labels::legend(Graph& graph, std::span<const Array> layers,
-                                     int64_t height) const {
+ops::Regions Labels::foundIn(Graph& graph, std::span<const Array> layers) {
   std::vector<Array> lines;
   for (const Array layer : layers) {
     const int64_t width = layer->header().axes[0].size;
@@ -116,15 +134,20 @@ std::optional<Canvas> Labels::legend(Graph& graph, std::span<const Array> layers
     lines.push_back(ops::withHeader(graph, layer, flat));
   }
   const Array stack = ops::joinArrays(graph, lines, {2, true, {.kind = "list"}});
-  const ops::Regions regions(
-      graph, {.array = lines[0], .roles = kNoChannels, .labels = stack, .measuresValues = false});
+  return {graph,
+          {.array = lines[0], .roles = kNoChannels, .labels = stack, .measuresValues = false}};
+}
+
+std::optional<Canvas> Labels::legend(const ops::Regions& regions, int64_t height) const {
+  const SampleType type = scene_.array()->header().type;
   if (regions.size() == 0) return std::nullopt;
   const auto entryAt = [&](int64_t number) {
     const ops::Region region = regions[number];
     const auto style = styles_.find({region.layer, region.label});
     const std::string name = style != styles_.end() ? style->second.name.value_or("") : "";
+    const long double lowBits = std::remainder(region.label, 0x1p32L);
     return LegendEntry{name.empty() ? fmt::format("{:.0f}", region.label) : name,
-                       colourOf(region.layer, region.label)};
+                       colourOf(region.layer, hasManyBits(type) ? lowBits : region.label)};
   };
   return drawLegend(regions.size(), entryAt, height);
 }
@@ -156,11 +179,9 @@ Array Labels::entriesOf(Graph& graph, std::span<const Array> layers) const {
   Array entries = nullptr;
   double start = 0;
   for (const Array layer : layers) {
-    Expression label(layer);
-    const SampleType type = layer->header().type;
-    if (isFloating(type)) label = {OP_IF_EXISTS, {{OP_ROUND_HALVES_UP, {label}}, 0.0}};
+    const Expression label(withFewerBits(graph, layer));
     Expression entry = label;
-    if (type != SampleType::UChar) {
+    if (layer->header().type != SampleType::UChar) {
       const Expression turns(OP_FLOORED_REMAINDER,
                              {{OP_SUBTRACT, {label, styled + 1}}, double{kDistinctColours}});
       entry = {OP_CHOOSE,

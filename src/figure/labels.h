@@ -2,6 +2,7 @@
 
 #include "figure/canvas.h"
 #include "figure/scene.h"
+#include "ops/reduce/regions.h"
 
 namespace gput::figure {
 
@@ -24,9 +25,10 @@ class Labels {
   [[nodiscard]] Array overlay(Graph& graph, Array picture, std::span<const Array> layers,
                               int64_t rim, double tint) const;
 
-  // Of the labels that the layers hold. Unset when there are none, or none are known yet.
-  [[nodiscard]] std::optional<Canvas> legend(Graph& graph, std::span<const Array> layers,
-                                             int64_t height) const;
+  static ops::Regions foundIn(Graph& graph, std::span<const Array> layers);
+
+  // Of those. Unset when there are none.
+  [[nodiscard]] std::optional<Canvas> legend(const ops::Regions& regions, int64_t height) const;
 
  private:
   [[nodiscard]] Colour colourOf(int64_t layer, long double label) const;

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/orientation.h"
-#include "ops/pointwise/copy.h"
+#include "ops/pointwise/pointwise.h"
 #include "ops/render/reslice.h"
 #include "ops/render/volume_space.h"
 
@@ -93,7 +93,8 @@ Vector3 Placement::snapped(const Vector3& point) const {
   return pointOfIndex(index);
 }
 
-Array Placement::sliceValues(Graph& graph, Array channel, const Panel& panel) const {
+Array Placement::sliceValues(Graph& graph, Array channel, ops::ValueRange range,
+                             const Panel& panel) const {
   double voxelsInPixel = 0;
   for (const Vector3& direction : directionsOf(panel.plane)) {
     voxelsInPixel =
@@ -103,9 +104,27 @@ Array Placement::sliceValues(Graph& graph, Array channel, const Panel& panel) co
   Panel fine = panel;
   fine.pixelSize /= fineness;
   for (int64_t& size : fine.size) size *= std::llround(fineness);
-  const Array floats = ops::cast(graph, channel, SampleType::Float, false);
-  const Array sliced = slice(graph, floats, fine, ops::Sampler::Cubic, kUnset);
-  return resized(graph, sliced, 0, panel.size, "box", SampleType::Float);
+  using ops::Expression;
+  const auto floats = [&](Array model, Expression value) {
+    return ops::addPointwise(graph, {model, std::move(value), {SampleType::Float}});
+  };
+  const double perValue = range.high == range.low ? 0 : 1 / (range.high - range.low);
+  const Expression share(OP_MULTIPLY, {{OP_SUBTRACT, {Expression(channel), range.low}}, perValue});
+  const auto smooth = [&](const Expression& value) {
+    const Array sliced = slice(graph, floats(channel, value), fine, ops::Sampler::Cubic, kUnset);
+    return resized(graph, sliced, 0, panel.size, "box", SampleType::Float);
+  };
+  if (!isFloating(channel->header().type)) return smooth(share);
+
+  // A sample that is not finite would spoil its neighbours, so it is put back afterwards.
+  const auto isFinite = [](const Expression& value) {
+    return Expression(OP_BELOW, {{OP_ABS, {value}}, 1e30});
+  };
+  const double nearZero = std::clamp(-range.low * perValue, 0.0, 1.0);
+  const Array blended = smooth({OP_CHOOSE, {isFinite(share), share, nearZero}});
+  const Expression nearest(
+      slice(graph, floats(channel, share), panel, ops::Sampler::Nearest, kUnset));
+  return floats(blended, {OP_CHOOSE, {isFinite(nearest), Expression(blended), nearest}});
 }
 
 Array Placement::sliceLabels(Graph& graph, Array layer, const Panel& panel) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "figure/scene.h"
+#include "ops/reduce/value_range.h"
 #include "ops/render/grid.h"
 #include "ops/render/sampler.h"
 
@@ -43,8 +44,10 @@ class Placement {
   // The centre of the nearest voxel, so that a slice shows samples rather than blends of them.
   [[nodiscard]] Vector3 snapped(const Vector3& point) const;
 
-  // Of one of the scene's channels. Values come as floats, with NaN outside, and labels with 0.
-  [[nodiscard]] Array sliceValues(Graph& graph, Array channel, const Panel& panel) const;
+  // Of one of the scene's channels. Values come as floats that run from 0 to 1 over `range`, with
+  // NaN outside. Labels have 0 there.
+  [[nodiscard]] Array sliceValues(Graph& graph, Array channel, ops::ValueRange range,
+                                  const Panel& panel) const;
   [[nodiscard]] Array sliceLabels(Graph& graph, Array layer, const Panel& panel) const;
 
  private:

@@ -37,10 +37,16 @@ Look lookOfCt(Preset preset) {
 // What stands out of the background is solid.
 Look lookOfBrightParts(Graph& graph, Array channel, const Distribution& distribution,
                        const std::optional<Colour>& colour) {
-  const auto [low, high] = distribution.isSparse()
-                               ? ops::findRange(graph, channel, {.blind8 = false})
-                               : distribution.bulk();
-  const double threshold = distribution.isSparse() ? (low + high) / 2 : distribution.threshold();
+  auto [low, high] = distribution.bulk();
+  double threshold = distribution.threshold();
+  if (distribution.isSparse() || distribution.isNoise()) {
+    const double aboveNoise = distribution.isNoise() ? 2 * high - low : low;
+    high = ops::findRange(graph, channel, {.blind8 = false}).high;
+    threshold = std::max(aboveNoise, low + 0.3 * (high - low));
+    if (high < aboveNoise && !colour)
+      graph.note(
+          "little stands out of the noise; choose the values to show with --opacity or --iso");
+  }
   const double start = low + 0.7 * (threshold - low);
   const double top = high > start ? high : start + std::max(1.0, std::abs(start));
   const double middle = start + 0.4 * (top - start);
@@ -60,9 +66,12 @@ Look presetLook(Graph& graph, Array channel, Preset preset, const std::optional<
   for (auto& knot : look.colours) knot.first += shift;
   if (shift != 0)
     graph.note(fmt::format("this looks like a CT with water at {:g}, and is shown so", shift));
-  if (!distribution.isEmpty() && !water && distribution.bulk().high <= look.opacity[0].first) {
+  const auto [low, high] = distribution.bulk();
+  if (!distribution.isEmpty() && !water &&
+      (high <= look.opacity[0].first || low >= look.opacity.back().first)) {
     graph.note(
-        "presets are for Hounsfield units, and little here is high enough; try --preset auto");
+        "presets are for Hounsfield units, which these values do not seem to be; try --preset "
+        "auto");
   }
   if (colour) look.colours = {{0, *colour}};
   return look;
@@ -134,11 +143,13 @@ Array renderValues(Graph& graph, Array input, const Rendering& request) {
   const bool hasOwnColours = colours.size() > 1 || !request.channels.empty();
   const std::vector<Array> channels = scene.channels(graph);
   std::vector<Look> looks;
+  looks.reserve(colours.size());
   for (const Colour& colour : colours) {
     looks.push_back(chooseLook(graph, channels[looks.size()], request,
                                hasOwnColours ? std::optional(colour) : std::nullopt));
   }
   std::vector<Array> pictures;
+  pictures.reserve(looks.size());
   for (const Look& look : looks) {
     pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, request.rays), look,
                             request.background));

@@ -1,5 +1,6 @@
 #include "figure/scene.h"
 
+#include "core/axis_kinds.h"
 #include "core/axis_parts.h"
 #include "core/error.h"
 #include "core/orientation.h"
@@ -14,6 +15,13 @@ namespace {
 
 // Stated in docs/pictures.md.
 constexpr double kLongestStretchedSide = 16384;
+constexpr int64_t kMostUsualChannels = 7;
+
+// As NumPy and pynrrd write one.
+bool isBarePhotograph(const Header& header) {
+  return header.type == SampleType::UChar && header.axes.size() == 3 && header.axes[0].size == 3 &&
+         looksLikeChannelsFirst(header, 2);
+}
 
 // As `join -a 0 -incr` leaves the pictures of a few channels.
 bool areJoinedPictures(const Header& header, const AxisRoles& roles) {
@@ -26,21 +34,36 @@ bool areJoinedPictures(const Header& header, const AxisRoles& roles) {
 std::optional<size_t> findChannelAxis(const Header& header, const AxisRoles& roles,
                                       const std::vector<size_t>& spatial, size_t expected) {
   const std::vector<size_t> declared = AxisParts(header, roles.leastSpatialAxes).channels;
+  const bool isDiffusion = valueOfKey(header, "modality") == "DWMRI";
   std::optional<size_t> found;
+  std::optional<size_t> fitting;
   for (size_t number = 0; number < header.axes.size(); ++number) {
     const Axis& axis = header.axes[number];
     if (axis.size == 1 || !roles.isChannel(header, number)) continue;
-    const bool holdsChannels =
-        roles.channelAxis || std::ranges::count(declared, number) > 0 ||
-        (!isTime(axis) && (number < spatial.back() || std::cmp_equal(axis.size, expected)));
-    if (!holdsChannels) continue;
+    if (!fitting && !isTime(axis) && std::cmp_equal(axis.size, expected)) fitting = number;
+    const bool isShortList =
+        !isTime(axis) && number < spatial.back() && axis.size <= kMostUsualChannels;
+    const bool seemsChannels = std::ranges::count(declared, number) > 0 || isShortList;
+    if (!roles.channelAxis && (isDiffusion || !seemsChannels)) continue;
     if (found) {
       throw Error("axes {} and {} both hold channels; take one position of either with `slice`",
                   *found, number);
     }
     found = number;
   }
-  return found;
+  return found ? found : fitting;
+}
+
+// Axes with no direction may each have a unit. Where one is no length, as in a kymograph, its
+// spacing says nothing about the shape of a pixel.
+void takeUnitOf(const Axis& model, Axis& axis) {
+  if (model.unit.empty() || axis.unit.empty() || axis.unit == model.unit || !axis.direction.empty())
+    return;
+  const double ratio = inNanometres(axis.unit) / inNanometres(model.unit);
+  for (double* const length : {&axis.spacing, &axis.min, &axis.max}) {
+    *length *= std::isnormal(ratio) ? ratio : kUnset;
+  }
+  axis.unit = model.unit;
 }
 
 }  // namespace
@@ -55,7 +78,7 @@ Scene::Scene(Graph& graph, Array input, AxisRoles roles, size_t expected) {
   }
   dimension_ = spatial.size();
   const std::optional<size_t> channels = findChannelAxis(header, roles, spatial, expected);
-  isRgb_ = channels && isColour(header.axes[*channels]);
+  isRgb_ = channels && (isColour(header.axes[*channels]) || isBarePhotograph(header));
 
   const bool isOriented = std::ranges::none_of(
       spatial, [&](size_t axis) { return header.axes[axis].direction.empty(); });
@@ -71,6 +94,7 @@ Scene::Scene(Graph& graph, Array input, AxisRoles roles, size_t expected) {
     if (!isSpatial && axis.size == 1) continue;
     if (!isOriented && !axis.direction.empty())
       axis = {.size = axis.size, .spacing = axis.worldStep()};
+    if (isSpatial) takeUnitOf(header.axes[spatial[0]], axis);
     if (number == channels) channelAxis_ = order.size();
     (isSpatial || number == channels ? order : series).push_back(plain.axes.size());
     if (axis.kind != (isSpatial ? "space" : "time")) axis.kind = isSpatial ? "domain" : "list";
@@ -87,6 +111,10 @@ AxisRoles Scene::roles() const { return {dimension_}; }
 int64_t Scene::channelCount() const {
   if (isRgb_) return 3;
   return channelAxis_ ? array_->header().axes[*channelAxis_].size : 1;
+}
+
+bool Scene::isSeries() const {
+  return array_->header().axes.size() > dimension_ + (channelAxis_ ? 1 : 0);
 }
 
 bool Scene::isFlatStack() const {
@@ -116,9 +144,7 @@ Array setUpright(Graph& graph, Array channel, bool holdsLabels) {
     channel = ops::reorient(graph, channel, {0, 1}, parseSides("LPI"));
   }
   const Header& header = channel->header();
-  const double units = inNanometres(unitOf(header, 1)) / inNanometres(unitOf(header, 0));
-  const std::array steps{header.axes[0].worldStep(),
-                         header.axes[1].worldStep() * (std::isnormal(units) ? units : 1)};
+  const std::array steps{header.axes[0].worldStep(), header.axes[1].worldStep()};
   if (!(std::min(steps[0], steps[1]) > 0) || std::isnan(steps[1])) return channel;
   const std::array extents{steps[0] * static_cast<double>(header.axes[0].size),
                            steps[1] * static_cast<double>(header.axes[1].size)};
@@ -144,6 +170,8 @@ Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> si
     const int64_t size = axes[first + i].size;
     if (size != sizes[i]) request.axes[first + i] = ops::Sampling::whole(size, sizes[i], true);
   }
+  if (isFloating(input->header().type) && curve != "cheap")
+    request.nonFinite = ops::NonFinite::Renormalised;
   return ops::resample(graph, input, request);
 }
 

@@ -8,8 +8,8 @@ namespace gput::figure {
 // An array by what its axes mean in a picture. It has no key/values that could turn untrue.
 class Scene {
  public:
-  // A list with `expected` positions holds channels, wherever it is. Throws Error when there is no
-  // picture in it.
+  // Where no axis seems to hold channels, a list with `expected` positions does. Throws Error when
+  // there is no picture in it.
   Scene(Graph& graph, Array input, AxisRoles roles, size_t expected = 0);
 
   // Any series comes after all axes of space.
@@ -20,6 +20,7 @@ class Scene {
   [[nodiscard]] size_t dimension() const { return dimension_; }
 
   [[nodiscard]] int64_t channelCount() const;
+  [[nodiscard]] bool isSeries() const;
   [[nodiscard]] bool isRgb() const { return isRgb_; }
 
   // Whether it is a microscope's stack, with no orientation and best seen along its last axis.

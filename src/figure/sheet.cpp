@@ -33,14 +33,9 @@ class Storing : public Reduction<bool> {
   int64_t offset_;
 };
 
-// Eight bits are taken to be a picture already.
 Array asPicture(Graph& graph, Array input) {
-  if (isLabelMap(input->header())) return colourLabels(graph, input, {}, false);
-  Colouring colouring;
-  if (input->header().type == SampleType::UChar) {
-    colouring = {.lows = {{0, false}}, .highs = {{255, false}}};
-  }
-  return colourValues(graph, input, colouring, false);
+  return isLabelMap(input->header()) ? colourLabels(graph, input, {}, false)
+                                     : colourValues(graph, input, {}, false);
 }
 
 class SheetRows : public Source {

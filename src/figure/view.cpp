@@ -6,13 +6,12 @@
 #include "core/error.h"
 #include "core/orientation.h"
 #include "figure/annotations.h"
-#include "figure/labels.h"
-#include "figure/panel.h"
+#include "figure/overlay.h"
 #include "figure/rendering.h"
+#include "ops/pointwise/copy.h"
 #include "ops/rearrange/inset.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
-#include "ops/reduce/regions.h"
 #include "ops/render/projector.h"
 
 namespace gput::figure {
@@ -21,12 +20,14 @@ namespace {
 constexpr double kWidestPanel = 3;
 constexpr double kOverlayTint = 0.3;
 
-bool isSlice(PanelKind kind) { return kind < PanelKind::Mip; }
-
-struct Overlay {
-  Labels labels;
-  Placement placement;
-};
+// A label map is its own overlay, on black.
+Viewing onBlack(Viewing request, const Scene& layers) {
+  request.colouring = {.lows = {{0, false}},
+                       .highs = {{1, false}},
+                       .channels = std::vector(layers.channelCount(), kBlack),
+                       .roles = request.colouring.roles};
+  return request;
+}
 
 class Figure {
  public:
@@ -47,20 +48,21 @@ class Figure {
   }
 
   Array draw(Array overlayInput) {
+    isLabelMap_ = overlayInput == input_;
     std::optional<Overlay> overlay;
-    if (overlayInput != nullptr) overlay = takeOverlay(overlayInput);
-    layOut(chooseCentre(overlay));
+    if (overlayInput != nullptr) overlay.emplace(graph_, overlayInput, scene_, placement_);
+    layOut(request_.at ? pointInside(*request_.at) : placement_.snapped(placement_.centre()));
     std::vector<Array> layers;
     std::optional<Canvas> legend;
-    if (overlay) layers = sliceLayers(*overlay);
-    if (overlay && !layers.empty() && !request_.isBare) {
-      legend = overlay->labels.legend(graph_, layers, request_.height);
+    if (overlay && std::ranges::any_of(kinds_, [&](PanelKind kind) { return hasLabels(kind); })) {
+      const ops::Regions shown = cutThrough(*overlay, layers);
+      if (!request_.isBare) legend = overlay->labels().legend(shown, request_.height);
     }
     Array picture = drawPanels();
     if (overlay && !layers.empty()) {
       const int64_t rim = 1 + request_.height / (request_.isOutline ? 500 : 1000);
-      picture = overlay->labels.overlay(graph_, picture, layers, rim,
-                                        request_.isOutline ? 0 : kOverlayTint);
+      const double tint = request_.isOutline ? 0 : (isLabelMap_ ? 1 : kOverlayTint);
+      picture = overlay->labels().overlay(graph_, picture, layers, rim, tint);
     }
     if (!request_.isBare) picture = annotations().over(graph_, picture);
     if (legend) picture = legend->rightOf(graph_, picture);
@@ -73,52 +75,45 @@ class Figure {
     return scene_.isFlatStack() ? Plane::Axial : Plane::Coronal;
   }
 
-  Overlay takeOverlay(Array input) {
-    const Labels labels =
-        inContext("the overlay", [&] { return Labels(graph_, input, {scene_.dimension()}); });
-    const Scene& scene = labels.scene();
-    if (scene.array()->header().axes.size() >
-        scene.dimension() + (scene.channelCount() > 1 ? 1 : 0)) {
-      throw Error("the overlay is a series, of {}; take one with `slice`",
-                  input->header().shapeText());
-    }
-    return {labels, placement_.of(scene)};
+  [[nodiscard]] bool hasLabels(PanelKind kind) const {
+    return isSlice(kind) || (isLabelMap_ && kind == PanelKind::Mip);
   }
 
-  Vector3 chooseCentre(const std::optional<Overlay>& overlay) {
-    if (request_.at) {
-      const Vector3 point = placement_.pointOfSpace(*request_.at);
-      if (placement_.contains(point)) return point;
-      throw Error("-at {:g} is outside the volume; `head` shows where that lies",
-                  fmt::join(*request_.at, " "));
-    }
-    return placement_.snapped(overlay ? centreOf(*overlay) : placement_.centre());
+  [[nodiscard]] Vector3 pointInside(const Vector3& at) const {
+    const Vector3 point = placement_.pointOfSpace(at);
+    if (placement_.contains(point)) return point;
+    throw Error("-at {:g} is outside the volume; `head` shows where that lies", fmt::join(at, " "));
   }
 
-  Vector3 centreOf(const Overlay& overlay) {
-    const Scene& scene = overlay.labels.scene();
-    const ops::Regions layers(graph_, {.array = scene.array(),
-                                       .roles = scene.roles(),
-                                       .mask = scene.array(),
-                                       .measuresValues = false});
-    Vector3 sum{};
-    double count = 0;
-    for (int64_t layer = 0; layer < layers.size(); ++layer) {
-      sum = sum + static_cast<double>(layers[layer].count) * layers[layer].centroid;
-      count += static_cast<double>(layers[layer].count);
+  // Moves the planes to the overlay unless -at holds them, slices its layers, and returns the
+  // labels that show.
+  ops::Regions cutThrough(Overlay& overlay, std::vector<Array>& layers) {
+    const auto cutAt = [&](const std::optional<Vector3>& point) {
+      if (point && placement_.contains(*point)) layOut(placement_.snapped(*point));
+      layers = sliceLayers(overlay);
+      return Labels::foundIn(graph_, layers);
+    };
+    const std::optional<Vector3> centre = request_.at ? std::nullopt : overlay.centre(graph_);
+    ops::Regions shown = cutAt(centre);
+    if (!centre || shown.size() > 0) return shown;
+    if (!shown.isKnown()) {
+      // It never runs, but has the plan keep a stream for what may follow.
+      graph_.drain(overlay.labels().scene().array(), nullptr);
+      return shown;
     }
-    const Vector3 centre = overlay.placement.pointOfIndex(1 / count * sum);
-    if (count > 0 && (placement_.contains(centre) || placement_.onlyPlane())) return centre;
-    if (layers.isKnown()) {
-      graph_.note(count > 0
-                      ? "the overlay's centre is outside the scan; check that they belong together"
-                      : "the overlay is 0 everywhere");
+    // The centre of scattered lesions may lie between them.
+    shown = cutAt(overlay.centreOfLargestPart(graph_));
+    if (shown.isKnown() && shown.size() == 0) {
+      graph_.note(
+          "the overlay lies outside these slices; check that it belongs to the scan, or give -at");
     }
-    return placement_.centre();
+    return shown;
   }
 
   void layOut(const Vector3& through) {
     const auto height = static_cast<double>(request_.height);
+    panels_.clear();
+    areas_.clear();
     double pixelSize = 0;
     for (const PanelKind kind : kinds_) {
       const auto [right, down] = directionsOf(planeOf(kind));
@@ -152,16 +147,18 @@ class Figure {
 
   std::vector<Array> sliceLayers(const Overlay& overlay) {
     std::vector<Array> layers;
-    const Scene& scene = overlay.labels.scene();
+    const Scene& scene = overlay.labels().scene();
     for (int64_t layer = 0; layer < scene.channelCount(); ++layer) {
       Array figure = nullptr;
       for (size_t i = 0; i < panels_.size(); ++i) {
-        if (!isSlice(kinds_[i])) continue;
-        const Array labels =
-            overlay.placement.sliceLabels(graph_, scene.channel(graph_, layer), panels_[i]);
+        if (!hasLabels(kinds_[i])) continue;
+        const Array volume = scene.channel(graph_, layer);
+        const Array labels = isSlice(kinds_[i])
+                                 ? overlay.placement().sliceLabels(graph_, volume, panels_[i])
+                                 : projectLabels(volume, panels_[i]);
         figure = withPanel(figure, labels, i, 0);
       }
-      if (figure != nullptr) layers.push_back(figure);
+      layers.push_back(figure);
     }
     return layers;
   }
@@ -181,9 +178,12 @@ class Figure {
     return figure;
   }
 
-  Array drawSlice(const Panel& panel, const std::vector<Ramp>& ramps) {
+  Array drawSlice(const Panel& panel, std::vector<Ramp> ramps) {
     std::vector<Array> channels = scene_.channels(graph_);
-    for (Array& channel : channels) channel = placement_.sliceValues(graph_, channel, panel);
+    for (size_t i = 0; i < channels.size(); ++i) {
+      const ops::ValueRange range = std::exchange(ramps[i].range, {0, 1});
+      channels[i] = placement_.sliceValues(graph_, channels[i], range, panel);
+    }
     return applyRamps(graph_, channels, ramps);
   }
 
@@ -198,6 +198,12 @@ class Figure {
     return camera;
   }
 
+  Array projectLabels(Array layer, const Panel& panel) {
+    const ops::Projecting nearest{
+        {cameraFor(panel), ops::Sampler::Nearest, kNoChannels}, ops::Measure::Max, 0};
+    return ops::cast(graph_, ops::projectRays(graph_, layer, nearest), layer->header().type, true);
+  }
+
   // It is brighter than a slice, so it finds a window of its own.
   Array drawMip(const Panel& panel) {
     std::vector<Array> channels = scene_.channels(graph_);
@@ -209,9 +215,10 @@ class Figure {
   }
 
   Array drawRendering(const Panel& panel) {
-    return renderValues(graph_, input_,
-                        {.rays = {.camera = cameraFor(panel), .roles = request_.colouring.roles},
-                         .channels = request_.colouring.channels});
+    return (isLabelMap_ ? renderLabels : renderValues)(
+        graph_, input_,
+        {.rays = {.camera = cameraFor(panel), .roles = request_.colouring.roles},
+         .channels = request_.colouring.channels});
   }
 
   [[nodiscard]] const Header& header() const { return scene_.array()->header(); }
@@ -256,6 +263,7 @@ class Figure {
   Array input_;
   Scene scene_;
   Placement placement_;
+  bool isLabelMap_ = false;
   std::vector<PanelKind> kinds_;
   std::vector<Panel> panels_;
   std::vector<Rectangle> areas_;
@@ -264,6 +272,10 @@ class Figure {
 }  // namespace
 
 Array view(Graph& graph, Array input, Array overlay, const Viewing& request) {
+  if (overlay == nullptr && request.colouring.isDefault() && isLabelMap(input->header())) {
+    const Scene layers = Labels(graph, input, request.colouring.roles).scene();
+    if (!layers.isSeries()) return Figure(graph, input, onBlack(request, layers)).draw(input);
+  }
   return Figure(graph, input, request).draw(overlay);
 }
 

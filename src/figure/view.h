@@ -7,6 +7,8 @@ namespace gput::figure {
 // The first three are in the order of Plane.
 enum class PanelKind { Axial, Coronal, Sagittal, Mip, Render };
 
+inline bool isSlice(PanelKind kind) { return kind < PanelKind::Mip; }
+
 struct Viewing {
   std::vector<PanelKind> panels;  // by default each plane that the array has
   std::optional<Vector3> at;

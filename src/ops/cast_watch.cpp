@@ -26,7 +26,7 @@ std::vector<std::string> CastWatch::conclude(gpu::Device& device) const {
       throw Error("a sample is NaN, which {} cannot hold; `2op exists - 0` replaces it",
                   shortName(cast.type));
     }
-    if (found[i].wrapped == 0) continue;
+    if (found[i].wrapped == 0 || cast.remedy.empty()) continue;
     notes.push_back(fmt::format("values that {} cannot hold wrapped round, as in unu; {}",
                                 shortName(cast.type), cast.remedy));
   }

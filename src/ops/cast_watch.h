@@ -11,7 +11,7 @@ enum class Overflow : int16_t { Wraps = WRAPS, Clamps = CLAMPS, Never = NEVER_OV
 struct Cast {
   SampleType type{};
   Overflow overflow = Overflow::Wraps;
-  std::string_view remedy = "give -t float";
+  std::string_view remedy = "give -t float";  // empty when wrapping round is meant
   bool refusesNan = false;
 
   bool operator==(const Cast&) const = default;

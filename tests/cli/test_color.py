@@ -95,6 +95,34 @@ def test_a_level_picture_is_black(value):
     assert not picture[:, :5].any()
 
 
+@pytest.mark.parametrize(("end", "level"), [("-min 5000", 0), ("-max -5000", 255)])
+def test_one_end_beyond_the_values_does_not_invert(end, level, ct_slice):
+    assert (apply(f"color {end}", ct_slice).data == level).all()
+
+
+def test_a_named_window_notices_other_units(ct_slice):
+    assert run("color --window soft", ct_slice).stderr == ""
+    assert "x - 1024" in run("color --window soft", Nrrd(ct_slice.data + 1024)).stderr
+
+
+@pytest.mark.parametrize(("units", "height"), [('"nm" "um"', 8), ('"um" "s"', 4)])
+def test_only_lengths_are_squared(units, height):
+    picture = Nrrd(noise((6, 4), "uint8"), {"spacings": "500 1", "units": units})
+    assert apply("color", picture).data.shape == (3, 6, height)
+
+
+def test_stretching_does_not_widen_a_hole():
+    values = np.ones((8, 8), "float32")
+    values[4, 4] = np.nan
+    picture = apply("color -min 0 -max 1", Nrrd(values, {"spacings": "1 4"})).data
+    assert (picture[0] == 0).sum() <= 4
+
+
+def test_a_long_list_is_a_series():
+    series = with_kinds(noise((9, 6, 5), "uint8"), "list")
+    assert apply("color", series).data.shape == (3, 6, 5, 9)
+
+
 def test_what_is_quantized_keeps_its_window(ct_slice):
     quantized = apply("quantize -min -3000 -max 3000", ct_slice)
     assert (apply("color", quantized).data == quantized.data).all()
@@ -116,7 +144,8 @@ def test_nan_is_black_and_a_diverging_map_centres_on_zero():
     [
         "join -a 0 -incr -i a.nrrd b.nrrd then color",
         "join -a 2 -incr -i a.nrrd b.nrrd then color --channel-axis 2",
-        "join -a 2 -incr -i a.nrrd b.nrrd then axinfo -a 2 -k list then color --channels green magenta",
+        "join -a 2 -incr -i a.nrrd b.nrrd then axinfo -a 2 -k list "
+        "then color --channels green magenta",
     ],
 )
 def test_two_channels_are_green_and_magenta_each_with_its_range(arrange):
@@ -183,8 +212,12 @@ def test_other_labels_have_distinct_colours_whatever_their_type(dtype):
 
 
 def test_huge_and_negative_labels_have_colours():
-    labels = Nrrd(np.array([[-5, 4_000_000_001, 4_000_000_002]] * 5, "int64").T)
-    colours = apply("color --labels --channel-axis none", labels).data[..., 0].T
+    labels = Nrrd(np.array([[-5, 2**60 + 1, 2**60 + 2]] * 5, "int64").T)
+    result = run("color --labels --bar --channel-axis none -o out.png", labels)
+    assert result.stderr == ""
+    picture = load("out.png").data
+    colours = picture[:, :3, 0].T
+    assert all(where(picture[:, 3:], colour).any() for colour in colours)
     assert colours.any(axis=1).all()
     assert len(np.unique(colours, axis=0)) == 3
 

@@ -127,6 +127,14 @@ def test_an_angiogram_shows_vessels_and_not_the_tissue_round_them():
     assert 0.03 < (picture[0] > 40).mean() < 0.2
 
 
+def test_rare_spots_show_and_their_noise_does_not():
+    values = np.random.default_rng(0).poisson(100, (96, 96, 96)).astype("uint16")
+    assert "noise" in run(SMALL, Nrrd(values)).stderr
+    values[20:23, 50:53, 70:73] = 3000
+    seen = apply("render -s 96 96", Nrrd(values)).data[0] > 40
+    assert 9 <= seen.sum() <= 30
+
+
 def test_a_preset_that_can_show_nothing_says_so():
     dim = in_cubes((ball() / 20).astype("uint8"))
     assert "Hounsfield" in run(f"{SMALL} --preset bone", dim).stderr
@@ -169,6 +177,10 @@ def test_depth_runs_from_red_to_violet_and_the_nearest_of_equals_wins():
     assert (both == front).all()
     assert not decode(whole).data[:, 0].any()
     assert gput(line, in_cubes(points), env={"GPUT_MIP_SKIP": 0}) == whole
+
+
+def test_two_frames_are_not_taken_for_channels():
+    assert apply("mip -s 8 6 --depth --turntable 2", in_cubes(ball(8))).data.shape == (3, 8, 6, 2)
 
 
 def test_a_turntable_makes_pictures_of_each_frame():

@@ -18,7 +18,7 @@ GUTTER = 36
 
 
 def level(value, shape=(16, 16)):
-    return Nrrd(np.full(shape, value, "uint8"))
+    return Nrrd(np.full((3, *shape), value, "uint8"))
 
 
 def save_levels(*names):
@@ -60,9 +60,14 @@ def test_a_series_gives_the_sheet_of_its_frames(volume):
 
 def test_pictures_of_other_shapes_are_centred_and_undistorted():
     level(200, (32, 16)).save("wide.nrrd")
-    Nrrd(level(200).data, {"spacings": "1 2"}).save("tall.nrrd")
+    Nrrd(level(200).data, {"spacings": "nan 1 2"}).save("tall.nrrd")
     row = apply("sheet -s 32 --bare --columns 2 -i wide.nrrd tall.nrrd").data[0, :, 16]
     assert row.tolist() == [200] * 64 + [0] * 24 + [200] * 16 + [0] * 24
+
+
+def test_a_mask_shows():
+    mask = Nrrd(np.eye(16, dtype="uint8"))
+    assert (apply("sheet -s 16 --bare", mask).data == 255 * mask.data).all()
 
 
 def test_any_name_stays_in_its_cell():
@@ -164,8 +169,8 @@ def test_a_thousand_scans_take_no_more_memory_than_a_few():
         (USAGE, "sheet --shard 0/2", "--shard"),
         (USAGE, "sheet -o '{frame}.png'", "{frame}"),
         (FAILURE, "sheet --files-from many -o sheet.png", "up to 20000"),
-        (FAILURE, "axinsert -a 2 -s 30000 then sheet", "up to 20000"),
-        (FAILURE, "axinsert -a 2 -s 40 then sheet -s 2048 --columns 40", "65535"),
+        (FAILURE, "axinsert -a 3 -s 30000 then sheet", "up to 20000"),
+        (FAILURE, "axinsert -a 3 -s 40 then sheet -s 2048 --columns 40", "65535"),
     ],
 )
 def test_refusals(status, line, cause):

@@ -204,6 +204,42 @@ def test_an_overlay_that_cannot_show_says_why(value, origin, note):
     assert result.stdout == gput("view -s 64", marked("LPS"))
 
 
+@pytest.mark.parametrize("source", ["two.nrrd", "-"])
+def test_planes_that_would_miss_scattered_lesions_go_through_the_largest(source):
+    lesions = np.zeros((44, 36, 22), "uint8")
+    lesions[4:8, 4:8, 2:5], lesions[34:39, 26:31, 16:19] = 1, 1
+    overlay = segmentation(marked("LPS").with_data(lesions), (0, 1, "lesion", "1 0 0"))
+    overlay.save("two.nrrd")
+    marked("LPS").save("scan.nrrd")
+    picture = apply(f"view -s 128 --bare --overlay {source} -i scan.nrrd", overlay).data
+    assert ndimage.label(where(picture, RED))[1] == 3
+
+
+def test_a_label_map_is_shown_in_its_colours():
+    picture = apply(
+        "view --planes axial mip render -s 128 --bare", red_ball("LPS", (44, 36, 22))
+    ).data
+    assert ndimage.label(where(picture, RED))[1] >= 2
+    assert ndimage.label(picture[0] > 2 * picture[1].astype(int))[1] == 3
+
+
+def test_probabilities_are_rounded():
+    spot = marked("LPS")
+    spot.with_data((spot.data >= 500).astype("uint8")).save("mask.nrrd")
+    spot.with_data(np.where(spot.data > 0, spot.data / 1000, np.nan)).save("odds.nrrd")
+    assert gput("view -s 64 --overlay odds.nrrd", spot) == gput(
+        "view -s 64 --overlay mask.nrrd", spot
+    )
+
+
+def test_nan_takes_nothing_from_its_neighbours():
+    values = np.full((8, 8), np.nan)
+    values[2:6, 2:6] = 1e9 + 1
+    grey = apply("view -s 64 -min 1e9 -max 1000000001", Nrrd(values)).data[0]
+    assert (grey[16:48, 16:48] > 0).all()
+    assert (grey > 0).sum() == 32 * 32
+
+
 def test_one_slice_is_one_panel():
     picture = apply("slice -a 2 -p 6 then view -s 128 --bare -max 0%", marked("sagittal"))
     assert_close(offset_in_world(picture.data[0] > 100, picture), (-6, -12), absolute=0.3)
@@ -237,6 +273,7 @@ def test_channels_and_series():
     [
         (USAGE, "view --planes frontal", "coronal"),
         (USAGE, "view --outline", "--overlay"),
+        (USAGE, "view --planes mip --overlay small.nrrd", "slices"),
         (USAGE, "view -s 5000", "4096"),
         (FAILURE, "view -at 0 0 500", "outside the volume"),
         (FAILURE, "view --overlay small.nrrd", "only the scan has an orientation"),

@@ -5,20 +5,35 @@
 
 namespace gput::cmds {
 
+namespace {
+
+// As in Fiji, a channel in gray runs up to white.
+figure::Colour parseChannelColour(const std::string& word) {
+  const figure::Colour colour = figure::parseColour(word);
+  return colour == figure::parseColour("gray") ? figure::kWhite : colour;
+}
+
+}  // namespace
+
 std::vector<Option> ColourOptions::options() {
   const auto chooseMap = [this](const Words& words) {
     const bool isFile = words[0] == "-" || words[0].find_first_of("./") != std::string::npos;
     mapFile_ = isFile ? std::optional(words[0]) : std::nullopt;
     colouring_.map = isFile ? std::nullopt : std::optional(figure::namedMap(words[0]));
   };
+  Option window = windowOption(window_,
+                               "The values to show. Default: all but the darkest 0.5% and the "
+                               "brightest 0.2%, and no padding.");
+  window.set = [this, set = window.set](const Words& words) {
+    set(words);
+    colouring_.expectsHounsfield = words.size() == 1;
+  };
   return {
       {"--map", "NAME",
        "gray, bone, hot, viridis, magma, coolwarm (which centres on zero), or a file of 3xN "
        "colours. Default: gray.",
        chooseMap, figure::colourMapNames()},
-      windowOption(window_,
-                   "The values to show. Default: all but the darkest 0.5% and the "
-                   "brightest 0.2%, and no padding."),
+      window,
       {"-min,--minimum", "V|P%...",
        "The darkest value, or the share of samples to clip at the bottom: one for each channel, "
        "or one for all.",
@@ -57,7 +72,7 @@ Option channelsOption(std::vector<figure::Colour>& colours) {
       "A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black "
       "to hide it, or RRGGBB. Default: green and magenta for two; red, green, blue, gray, cyan, "
       "magenta and yellow for more.",
-      storeEach(colours, figure::parseColour)};
+      storeEach(colours, parseChannelColour)};
 }
 
 }  // namespace gput::cmds

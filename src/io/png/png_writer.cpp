@@ -129,7 +129,7 @@ std::string objectToPngShape(const Header& header) {
   if (dimension != 2 && (dimension != 3 || header.axes[0].size > 4)) {
     return fmt::format(
         "a PNG holds WxH or CxWxH samples with C from 1 to 4, not {}; write a .nrrd, or a series "
-        "with {{frame}} in -o, or make a picture with mip, project or slice",
+        "with {{frame}} in -o or as a .gif, or make a picture with mip, project, slice or sheet",
         header.shapeText());
   }
   if (header.axes[dimension - 2].size > kMaxPngWidth || header.axes.back().size > kMaxPngHeight) {

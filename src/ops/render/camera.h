@@ -68,8 +68,8 @@ class Camera {
   std::array<double, 2> centre_{};
 
   // How near and how far the volume reaches in any frame, from the look-at point.
-  double nearest_ = INFINITY;
-  double farthest_ = -INFINITY;
+  double nearest_ = HUGE_VAL;
+  double farthest_ = -HUGE_VAL;
 };
 
 }  // namespace gput::ops
