@@ -257,6 +257,9 @@ def cast_with_vtk(
     set_look(mapper, volume.property)
     renderer = vtk.vtkRenderer()
     renderer.AddVolume(volume)
+    lamp = vtk.vtkLight(ambient_color=(1, 1, 1))
+    lamp.SetLightTypeToHeadlight()
+    renderer.AddLight(lamp)
     camera = renderer.active_camera
     camera.position, camera.focal_point, camera.view_up = eye, (0, 0, 0), (0, 0, 1)
     camera.parallel_projection, camera.parallel_scale = True, reach
