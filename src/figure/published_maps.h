@@ -2,11 +2,10 @@
 
 #include <string_view>
 
-// Evenly spaced colours, each as RRGGBB.
+// Evenly spaced colours, each as RRGGBB, from the tables in Matplotlib 3.6.
 namespace gput::figure {
 
-// By Nathaniel Smith, Stéfan van der Walt and Eric Firing, under CC0:
-// https://bids.github.io/colormap/
+// By Nathaniel Smith, Stéfan van der Walt and Eric Firing, under CC0.
 inline constexpr std::string_view kViridis =
     "44015444025645045745055946075a46085c460a5d460b5e470d60470e61471063471164471365481467481668"
     "48176948186a481a6c481b6d481c6e481d6f481f70482071482173482374482475482576482677482878482979"
@@ -48,7 +47,7 @@ inline constexpr std::string_view kMagma =
     "fde2a3fde3a5fde5a7fde7a9fde9aafdebacfcecaefceeb0fcf0b2fcf2b4fcf4b6fcf6b8fcf7b9fcf9bbfcfbbd"
     "fcfdbf";
 
-// Kenneth Moreland, "Diverging Color Maps for Scientific Visualization", 2009.
+// By Kenneth Moreland.
 inline constexpr std::string_view kCoolWarm =
     "3b4cc0445acc4d68d75775e16282ea6c8ef1779af782a5fb8db0fe98b9ffa3c2ffaec9fdb8d0f9c2d5f4ccd9ee"
     "d5dbe6dddddde5d8d1ecd3c5f1ccb9f5c4adf7bba0f7b194f7a687f49a7bf18d6fec7f63e57058de604dd55042"
