@@ -228,7 +228,13 @@ JOBS = [
     # VTK lights it otherwise.
     render("Shaded `render`, 256³ to 640²", 256, library("vtk", "render:190", 70, 0.002)),
     render("Shaded `render`, 512³", 512),
-    Job("`view` of three planes, 512³", "ct512.nrrd", gput("view"), output="out.png", devices=("cpu",)),
+    Job(
+        "`view` of three planes, 512³",
+        "ct512.nrrd",
+        gput("view"),
+        output="out.png",
+        devices=("cpu",),
+    ),
     *(project(f"`project -a {axis} -m max`, 512³", "ct512.nrrd", axis) for axis in range(3)),
     quantize("`quantize`, 512³", "ct512.nrrd"),
     gauss("Gaussian σ = 2, 512³", "ct512.nrrd"),
