@@ -34,7 +34,7 @@ INLINE V(float) powerOf(V(float) x, V(float) y) {
 
 // The value runs evenly from `before` to `after`, and the opacity is averaged over all of that. A
 // steep ramp then leaves no bands.
-INLINE Stopping inMedium(global const Appearance* restrict look, V(float) before, V(float) after,
+INLINE Stopping inMedium(global const Appearance* look, V(float) before, V(float) after,
                          V(float) length) {
   const V(float) high = GREATER(before, after);
   const V(float) low = LESSER(LESSER(before, after), high - (look->leastRise + 1e-6f * fabs(high)));
@@ -100,8 +100,8 @@ typedef struct {
   Samples own, tints[3];
 } Channels;
 
-INLINE void findColour(global const Appearance* restrict look, const Channels* in, Volume volume,
-                       Point at, V(float) value, V(float) colour[3]) {
+INLINE void findColour(global const Appearance* look, const Channels* in, Volume volume, Point at,
+                       V(float) value, V(float) colour[3]) {
   if (IN_BITS == 8 && look->isTinted) {
     ROLLED_ON_CPU for (int c = 0; c < 3; ++c) {
       colour[c] = clamped(tentAt(in->tints[c], volume, at, false) / value, 0, 1);
@@ -139,7 +139,7 @@ INLINE Passage passageOf(const Ray* ray, const Rays* rays, const Viewpoint* view
 
 // Takes the segments from sample k on, as far as one bound reaches.
 INLINE void takeStretch(const Channels* in, Volume volume, const Rays* rays, const Viewpoint* view,
-                        global const Appearance* restrict look, const Ray* ray, Passage passage,
+                        global const Appearance* look, const Ray* ray, Passage passage,
                         V(float) stepLength, V(float) k, int segments, Light* light) {
   V(float) start = 0, before = 0;
   ROLLED for (int i = 0; i <= segments; ++i) {
