@@ -83,6 +83,10 @@ target_link_libraries(gput_app PUBLIC gput_cmds gput_io PRIVATE CLI11::CLI11)
 add_executable(gput src/app/main.cpp)
 target_compile_definitions(gput PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gput PRIVATE gput_app)
+if(GPUT_SANITIZE)
+  # Relocating the sanitizers' tables would take an eighth of each test's short run.
+  target_link_options(gput PRIVATE -no-pie)
+endif()
 
 include(cmake/Manual.cmake)
 include(cmake/Install.cmake)
