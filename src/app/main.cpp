@@ -108,7 +108,10 @@ int run(const Words& words, bool asUnu) {
 int main(int argc, char** argv) {
   gput::io::serveAsTeem({argv, argv + argc});
   const std::string name = std::filesystem::path(argv[0]).filename();
+  gput::Words words(argv + 1, argv + argc);
+  const bool namesUnu = !words.empty() && words[0] == "unu";
+  if (namesUnu) words.erase(words.begin());
   // All output is complete by now. Unloading the driver in good order would take longer than many
   // a whole job.
-  std::_Exit(gput::app::run({argv + 1, argv + argc}, name == "unu" || name == "teem-unu"));
+  std::_Exit(gput::app::run(words, namesUnu || name == "unu" || name == "teem-unu"));
 }

@@ -26,7 +26,7 @@ class Affine : public FormulaCommand {
           "Whether to clamp to the new range. Default: false.",
           store(clamps_, parseBool),
           {"true", "false"}},
-         channelAxisOption(formula.roles)},
+         channelAxisOption(formula.hints)},
         {{"Scale 0 to 1000 onto 0 to 1:",
           "gput affine 0 data/txs.nrrd 1000 0 1 -t float -clamp true -o unit.nrrd"}}};
   }

@@ -37,7 +37,7 @@ class Calc : public Command {
           [this](const Words& words) { bindings_ = words; }},
          typeOption(request_.type,
                     "The result's type. An integer type rounds and clamps, and takes NaN as 0."),
-         channelAxisOption(request_.roles)},
+         channelAxisOption(request_.hints)},
         {{"A mask, by Otsu's threshold:", "gput calc 'x > otsu(x)' -i data/txs.nrrd -o mask.nrrd"},
          {"Z-scores:", "gput calc '(x - mean(x)) / std(x)' -i data/txs.nrrd -o z.nrrd"},
          {"What a blur takes away, with no wrap-round:",

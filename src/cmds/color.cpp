@@ -1,5 +1,6 @@
 #include "cmds/parsing/colour_options.h"
 #include "core/error.h"
+#include "core/value_kind.h"
 
 namespace gput::cmds {
 namespace {
@@ -43,7 +44,7 @@ class Color : public Command {
       throw UsageError("--labels has its own colours, and takes no map, window or channels");
     }
     if (holdsLabels_ || (colouring.isDefault() && isLabelMap(inputs[0]->header()))) {
-      return figure::colourLabels(graph, inputs[0], colouring.roles, hasKey_);
+      return figure::colourLabels(graph, inputs[0], colouring.hints, hasKey_);
     }
     return figure::colourValues(graph, inputs[0], colouring, hasKey_);
   }

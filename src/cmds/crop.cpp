@@ -38,7 +38,7 @@ class Crop : public Command {
           "Widen those bounds on every side, as far as the array goes: 3 in voxels, or 2mm in "
           "world units, rounded up. Default: 0.",
           store(margin_, parseLength)},
-         channelAxisOption(roles_)});
+         channelAxisOption(hints_)});
     usage.options.push_back(teemOption(
         teemInput("-b,--bounds", "In place of -min and -max: the two rows that `acrop -b` saves."),
         true));
@@ -59,8 +59,8 @@ class Crop : public Command {
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& header = inputs[0]->header();
     if (!mask_) return ops::crop(graph, inputs[0], corners_.of(header, true));
-    std::optional<Box> box = ops::findBounds(graph, inputs[0], inputs.back(), roles_);
-    for (const size_t axis : roles_.spatialAxes(header)) {
+    std::optional<Box> box = ops::findBounds(graph, inputs[0], inputs.back(), hints_);
+    for (const size_t axis : Axes(header, hints_).space) {
       const int64_t margin = marginAlong(header, axis);
       if (box) (*box)[axis] = {(*box)[axis].begin - margin, (*box)[axis].end + margin};
     }
@@ -78,7 +78,7 @@ class Crop : public Command {
   Corners corners_;
   std::optional<std::string> mask_;
   std::optional<Length> margin_;
-  AxisRoles roles_;
+  AxisHints hints_;
 };
 
 }  // namespace

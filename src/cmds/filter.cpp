@@ -74,7 +74,7 @@ class Filter : public Command {
           storeEach(kernels_, parseKernel), kKernelNames},
          nonFiniteOption(nonFinite_),
          typeOption(type_, "Type of the result. Default: the input's."),
-         channelAxisOption(roles_)},
+         channelAxisOption(hints_)},
         {{"Blur by 1.5 mm in every direction:",
           "gput filter -k gauss:1.5mm -i data/txs.nrrd -o smooth.nrrd"},
          {"Take the median within each slice:",
@@ -107,7 +107,7 @@ class Filter : public Command {
 
  private:
   [[nodiscard]] std::vector<AxisKernel> kernelForEachAxis(const Header& input) const {
-    const std::vector<size_t> spatial = roles_.spatialAxes(input);
+    const std::vector<size_t> spatial = Axes(input, hints_).space;
     if (spatial.empty())
       throw Error("no axis is spatial; to filter anyway, give --channel-axis none");
     const bool namesEveryAxis = kernels_.size() == input.axes.size();
@@ -160,7 +160,7 @@ class Filter : public Command {
   ops::Edges edges_;
   ops::NonFinite nonFinite_ = ops::NonFinite::Spreads;
   std::optional<SampleType> type_;
-  AxisRoles roles_;
+  AxisHints hints_;
 };
 
 }  // namespace

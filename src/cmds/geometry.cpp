@@ -1,8 +1,8 @@
+#include "core/geometry.h"
 #include "cmds/parsing/spatial_options.h"
 #include "core/error.h"
 #include "core/orientation.h"
 #include "core/teem.h"
-#include "core/world_grid.h"
 #include "ops/rearrange/reshape.h"
 
 namespace gput::cmds {
@@ -47,8 +47,8 @@ void setDirections(Header& header, const std::vector<size_t>& spatial,
     const double step = axis.worldStep() > 0 ? axis.worldStep() : 1;
     const auto [coordinate, sign] = sides[i];
     axis.direction.assign(header.spaceDimension, 0);
-    axis.direction[coordinate] =
-        sign * signInLps(header, coordinate) * step * (std::isnormal(ratio) ? ratio : 1);
+    axis.direction[coordinate] = sign * spaceToLps(header).columns[coordinate][coordinate] * step *
+                                 (std::isnormal(ratio) ? ratio : 1);
     axis.spacing = axis.min = axis.max = kUnset;
     axis.unit.clear();
   }
@@ -67,7 +67,7 @@ void growSpace(Header& header, size_t dimension) {
   }
 }
 
-class Geometry : public HeaderCommand {
+class SetGeometry : public HeaderCommand {
  public:
   Usage usage() override {
     return {
@@ -90,7 +90,7 @@ class Geometry : public HeaderCommand {
           "What the spacings and origin are in: nm, um, mm, cm or m. No number is converted.",
           store(unit_, parseUnit),
           {"nm", "um", "mm", "cm", "m"}},
-         channelAxisOption(roles_)},
+         channelAxisOption(hints_)},
         {{"Correct the distance between slices:",
           "gput geometry --spacing = = 1.25 -i data/txs.nrrd -o fixed.nrrd"},
          {"Say that a volume was stored from the head down:",
@@ -105,11 +105,11 @@ class Geometry : public HeaderCommand {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     Header output = inputs[0]->header();
-    AxisRoles roles = roles_;
-    if (sides_.size() == 3 || spacings_.size() == 3) roles.leastSpatialAxes = 3;
-    const std::vector<size_t> spatial = axesFor("--axes", sides_.size(), output, roles);
+    AxisHints hints = hints_;
+    if (sides_.size() == 3 || spacings_.size() == 3) hints.leastSpatialAxes = 3;
+    const std::vector<size_t> spatial = axesFor("--axes", sides_.size(), output, hints);
     if (spatial.empty()) throw Error("this {} array has no spatial axis", output.shapeText());
-    const Spacings spacings = onEachAxis("--spacing", spacings_, output, roles);
+    const Spacings spacings = onEachAxis("--spacing", spacings_, output, hints);
     for (const size_t axis : spatial) {
       if (!unit_.empty()) setUnit(output, axis, unit_);
     }
@@ -126,14 +126,14 @@ class Geometry : public HeaderCommand {
 
  private:
   void orient(Header& header, const std::vector<size_t>& spatial) const {
-    if (!namesSides(header)) {
+    if (!isAnatomical(header.space)) {
       const std::string name = code_ == "RAS" || code_ == "LAS" ? code_ : "LPS";
       if (header.spaceDimension > 4) throw Error("its space has too many dimensions for --axes");
       growSpace(header, 3);
       header.space = teem::findSpace(header.spaceDimension == 4 ? name + "T" : name).value_or("");
     }
     setDirections(header, spatial, sides_);
-    if (!isGuessedOrientation(header)) return;
+    if (valueOfKey(header, kFormCodeKey) != "0") return;
     std::erase_if(header.keyValues, [](const auto& entry) { return entry.first == kFormCodeKey; });
   }
 
@@ -151,7 +151,7 @@ class Geometry : public HeaderCommand {
       std::vector<Side> sides;
       for (size_t i = 0; i < spatial.size(); ++i) {
         const bool isReversed = header.axes[spatial[i]].isReversed();
-        sides.push_back({i, (isReversed ? -1 : 1) * signInLps(header, i)});
+        sides.push_back({i, (isReversed ? -1 : 1) * spaceToLps(header).columns[i][i]});
       }
       setDirections(header, spatial, sides);
     }
@@ -167,11 +167,11 @@ class Geometry : public HeaderCommand {
   std::string code_;
   std::vector<Side> sides_;
   std::string unit_;
-  AxisRoles roles_;
+  AxisHints hints_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> makeGeometry() { return std::make_unique<Geometry>(); }
+std::unique_ptr<Command> makeGeometry() { return std::make_unique<SetGeometry>(); }
 
 }  // namespace gput::cmds

@@ -23,7 +23,7 @@ class Label : public Command {
           store(request_.largest, parseSize)},
          {"--min-size", "N", "Drop those with fewer samples. The numbers have no gaps.",
           storeInteger(request_.leastSamples, 0, kMaxSamples)},
-         channelAxisOption(request_.roles)},
+         channelAxisOption(request_.hints)},
         {{"Number the bright objects:",
           "gput calc 'x > 1500' -i data/txs.nrrd then label --min-size 20 -o objects.nrrd"},
          {"Keep the largest:",

@@ -41,7 +41,7 @@ class Mip : public Command {
           raise(request_.findsDepth)},
          windowOption(window_,
                       "With --depth, the values from black to bright. Default: as in `color`."),
-         channelAxisOption(request_.rays.roles)});
+         channelAxisOption(request_.rays.hints)});
     return usage;
   }
 

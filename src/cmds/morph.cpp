@@ -23,7 +23,7 @@ class Morph : public Command {
                                {"dilate", "erode", "open", "close", "fill"})),
          {"-r,--radius", "LENGTH", "Of the ball: in voxels, or in world units as 2mm.",
           store(radius_, parseLength)},
-         channelAxisOption(roles_)},
+         channelAxisOption(hints_)},
         {{"Remove specks from a mask:",
           "gput calc 'x > 1500' -i data/txs.nrrd then morph open -r 1 -o clean.nrrd"},
          {"Seal it and fill its holes:",
@@ -37,12 +37,12 @@ class Morph : public Command {
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    if (!radius_) return ops::fillHoles(graph, inputs[0], roles_);
+    if (!radius_) return ops::fillHoles(graph, inputs[0], hints_);
     using enum ops::BallStep;
     const std::vector<std::vector<ops::BallStep>> steps{
         {Dilate}, {Erode}, {Erode, Dilate}, {Dilate, Erode}};
     return ops::applyBall(graph, inputs[0], steps[static_cast<size_t>(operation_)], *radius_,
-                          roles_);
+                          hints_);
   }
 
  private:
@@ -50,7 +50,7 @@ class Morph : public Command {
 
   Operation operation_{};
   std::optional<Length> radius_;
-  AxisRoles roles_{3};
+  AxisHints hints_{3};
 };
 
 }  // namespace

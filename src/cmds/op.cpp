@@ -97,7 +97,7 @@ class OperatorCommand : public FormulaCommand {
                                formula.model =
                                    slot < 0 ? std::nullopt : std::optional<size_t>(slot);
                              }});
-    usage.options.push_back(channelAxisOption(formula.roles));
+    usage.options.push_back(channelAxisOption(formula.hints));
     return usage;
   }
 

@@ -37,7 +37,7 @@ class Pad : public Command {
          "pad the value of -v. Default: bleed, or pad with --size.",
          store(boundary_, parseBoundary), boundaries});
     usage.options.insert(usage.options.end(),
-                         {edgeOptions(edges_).back(), channelAxisOption(roles_)});
+                         {edgeOptions(edges_).back(), channelAxisOption(hints_)});
     return usage;
   }
 
@@ -67,7 +67,7 @@ class Pad : public Command {
 
   [[nodiscard]] Box bySizes(const Header& input) const {
     Box box = Box::whole(input);
-    const auto sizes = onEachAxis("--size", sizes_, input, roles_);
+    const auto sizes = onEachAxis("--size", sizes_, input, hints_);
     for (size_t axis = 0; axis < sizes.size(); ++axis) {
       const int64_t size = sizes[axis].value_or(box[axis].size());
       box[axis] = Range{0, size} + (box[axis].size() - size) / 2;
@@ -79,7 +79,7 @@ class Pad : public Command {
   std::vector<std::optional<int64_t>> sizes_;
   std::optional<ops::Boundary> boundary_;
   ops::Edges edges_;
-  AxisRoles roles_;
+  AxisHints hints_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "cmds/parsing/colour_options.h"
 #include "cmds/parsing/spatial_options.h"
 #include "core/error.h"
+#include "core/value_kind.h"
 #include "figure/rendering.h"
 
 namespace gput::cmds {
@@ -75,7 +76,7 @@ class Render : public Command {
     usage.options.push_back(samplerOption(request_.rays.sampler));
     usage.options.back().help =
         "nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom). Default: tent.";
-    usage.options.push_back(channelAxisOption(request_.rays.roles));
+    usage.options.push_back(channelAxisOption(request_.rays.hints));
     return usage;
   }
 

@@ -25,7 +25,7 @@ class Reorient : public Command {
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::reorient(graph, inputs[0], AxisRoles().spatialAxes(inputs[0]->header()), sides_);
+    return ops::reorient(graph, inputs[0], Axes(inputs[0]->header()).space, sides_);
   }
 
  private:

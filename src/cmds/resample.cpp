@@ -55,7 +55,7 @@ class Resample : public Command {
          {"-nrn", "", "Do not normalise the weights.", raise(unnormalised_)},
          nonFiniteOption(nonFinite_),
          typeOption(type_, "Type of the result. Default: the input's."),
-         channelAxisOption(roles_),
+         channelAxisOption(hints_),
          teemOption(
              {"-off,--offset", "SHIFT...", "Shift the new samples along each axis, in old ones."}),
          teemOption({"-min,--minimum", "POSITION...", "Where the new samples begin on each axis."}),
@@ -78,7 +78,7 @@ class Resample : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
-    const Spacings spacings = onEachAxis("--spacing", spacings_, input, roles_);
+    const Spacings spacings = onEachAxis("--spacing", spacings_, input, hints_);
     const Samplings samplings = sizes_.empty() ? bySpacings(input, spacings) : bySizes(input);
     return ops::resample(graph, inputs[0],
                          {samplings, curve_, !unnormalised_, edges_, type_.value_or(input.type),
@@ -141,7 +141,7 @@ class Resample : public Command {
   bool overrides_ = false;
   bool unnormalised_ = false;
   std::optional<SampleType> type_;
-  AxisRoles roles_;
+  AxisHints hints_;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace gput::cmds {
 namespace {
 
 // A slip of the decimal point or of the unit would otherwise fill the disk.
-void checkGrowth(const ops::Grid& before, const ops::Grid& after) {
+void checkGrowth(const Geometry& before, const Geometry& after) {
   const auto countOf = [](const Vector3& sizes) { return sizes[0] * sizes[1] * sizes[2]; };
   const double count = countOf(after.sizes());
   if (count > 0x1p32 && count > 1000 * countOf(before.sizes())) {
@@ -43,7 +43,7 @@ class Reslice : public Command {
          samplerOption(sampler_),
          {"--background", "V", "For points outside the input. Default: 0.",
           store(background_, parseNumber)},
-         channelAxisOption(roles_)},
+         channelAxisOption(hints_)},
         {{"Make the voxels 1 mm cubes along the world's axes:",
           "gput reslice --upright --spacing 1 -i data/txs.nrrd -o cubes.nrrd"},
          {"Bring a result back onto the grid of its scan:",
@@ -79,32 +79,30 @@ class Reslice : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
-    AxisRoles roles = roles_;
-    if (spacings_.size() == 3) roles.leastSpatialAxes = 3;
-    const ops::Grid own(input, roles.spatialAxes(input));
-    const ops::Grid base = like_ ? gridLike(graph, inputs[1]->header(), own) : own;
-    ops::Grid grid = base;
-    if (isUpright_) grid = grid.upright(like_ ? AffineMap{} : transform_.inverse());
+    AxisHints hints = hints_;
+    if (spacings_.size() == 3) hints.leastSpatialAxes = 3;
+    const Geometry own = ops::gridOf(input, Axes(input, hints).space);
+    const Geometry base = like_ ? gridLike(graph, inputs[1]->header(), own) : own;
+    Geometry grid = base;
+    if (isUpright_) grid = ops::upright(grid, like_ ? AffineMap{} : transform_.inverse());
     if (!spacings_.empty()) {
-      grid = grid.respaced(onEachAxis("--spacing", spacings_, grid.header, {3, AxisRoles::kNone}));
+      grid = ops::respaced(grid,
+                           onEachAxis("--spacing", spacings_, grid.header, {3, AxisHints::kNone}));
     }
     checkGrowth(base, grid);
-    return ops::reslice(graph, inputs[0], {grid, transform_, sampler_, background_, roles});
+    return ops::reslice(graph, inputs[0], {grid, transform_, sampler_, background_, hints});
   }
 
  private:
-  [[nodiscard]] ops::Grid gridLike(Graph& graph, const Header& reference,
-                                   const ops::Grid& own) const {
-    const AxisRoles roles{std::max<size_t>(2, own.header.axes.size())};
-    const ops::Grid theirs = inContext(
-        "the reference", [&] { return ops::Grid(reference, roles.spatialAxes(reference)); });
+  [[nodiscard]] Geometry gridLike(Graph& graph, const Header& reference,
+                                  const Geometry& own) const {
+    const AxisHints hints{std::max<size_t>(2, own.header.axes.size())};
+    const Geometry theirs = inContext(
+        "the reference", [&] { return ops::gridOf(reference, Axes(reference, hints).space); });
     // A transform from ITK counts from the first sample of each.
-    ops::Grid grid = theirs.seenFrom(own, !transformName_);
+    Geometry grid = theirs.seenFrom(own, !transformName_);
     if (transformName_) return grid;
-    if (isGuessedOrientation(own.header) != isGuessedOrientation(reference)) {
-      graph.note("the orientation of one file is only a guess; `geometry --axes` states it");
-    }
-    const auto isSpaced = [](const ops::Grid& any) { return any.header.axes[0].worldStep() > 0; };
+    const auto isSpaced = [](const Geometry& any) { return any.header.axes[0].worldStep() > 0; };
     if (!isSpaced(own) && !isSpaced(grid) && own.sizes() != grid.sizes()) {
       graph.note(
           "neither file has a spacing, so no pixel changes its size; `resample -s` does that");
@@ -119,7 +117,7 @@ class Reslice : public Command {
   bool inverts_ = false;
   std::optional<ops::Sampler> sampler_;
   double background_ = 0;
-  AxisRoles roles_;
+  AxisHints hints_;
 
   Words transformRead_;
   AffineMap transform_;

@@ -15,12 +15,12 @@ class Sepia : public Command {
          "The result is RGB or RGBA of the same type, with alpha untouched. The W3C Filter "
          "Effects matrix is applied to the stored values, which are then rounded and clamped."},
         {{"--amount", "A", "From 0, for no change, to 1. Default: 1.", store(amount_, parseAmount)},
-         channelAxisOption(roles_)},
+         channelAxisOption(hints_)},
         {{"Tone a PNG:", "gput sepia -i data/colors.png -o sepia.png"}}};
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::sepia(graph, inputs[0], amount_, roles_);
+    return ops::sepia(graph, inputs[0], amount_, hints_);
   }
 
  private:
@@ -31,7 +31,7 @@ class Sepia : public Command {
   }
 
   double amount_ = 1;
-  AxisRoles roles_;
+  AxisHints hints_;
 };
 
 }  // namespace

@@ -3,8 +3,8 @@
 #include "cmds/parsing/options.h"
 #include "cmds/table.h"
 #include "core/error.h"
+#include "core/geometry.h"
 #include "core/length.h"
-#include "core/world_grid.h"
 #include "ops/reduce/regions.h"
 
 namespace gput::cmds {
@@ -25,8 +25,8 @@ class StatsRows {
   StatsRows(const ops::Regions& regions, size_t percentCount, Array labels)
       : regions_(regions),
         grid_(regions.inputs().grid()),
-        toSpace_(indexToSpace(grid_)),
-        voxelVolume_(voxelVolume(grid_)),
+        toSpace_(Geometry(grid_).toSpace),
+        voxelVolume_(Geometry(grid_).voxelVolume()),
         unit_(unitOf(grid_, 0)),
         hasLabels_(labels != nullptr),
         noPercentiles_(percentCount, kUnset) {
@@ -123,7 +123,7 @@ class Stats : public Command {
           storeEach(percents_, parsePercent)},
          {"--csv", "", "Print CSV.", raise(csv_)},
          jsonOption(json_),
-         channelAxisOption(roles_)},
+         channelAxisOption(hints_)},
         {{"The range, mean and quartiles of a volume:", "gput stats -i data/txs.nrrd -p 25 50 75"},
          {"The volume above a threshold, and where it lies:",
           "gput calc 'x > otsu(x)' -i data/txs.nrrd then stats --labels -"},
@@ -184,7 +184,7 @@ class Stats : public Command {
     const auto named = [&](const std::optional<std::string>& name) {
       return name ? inputs[std::ranges::find(names, *name) - names.begin()] : nullptr;
     };
-    const ops::RegionRequest request{inputs[0], roles_, named(labels_), named(mask_)};
+    const ops::RegionRequest request{inputs[0], hints_, named(labels_), named(mask_)};
     Outcome outcome;
     outcome.report = [this, request,
                       regions = ops::Regions(graph, request, percents_)](const Occasion& job) {
@@ -208,7 +208,7 @@ class Stats : public Command {
   std::optional<std::string> labels_;
   std::optional<std::string> mask_;
   std::vector<double> percents_;
-  AxisRoles roles_;
+  AxisHints hints_;
   bool csv_ = false;
   bool json_ = false;
   std::optional<Table> table_;

@@ -2,10 +2,9 @@
 
 #include <functional>
 #include <optional>
-#include <string>
 #include <vector>
 
-#include "core/header.h"
+#include "core/value_kind.h"
 
 namespace gput {
 
@@ -45,7 +44,9 @@ struct Derivation {
   std::vector<AxisChange> axes;  // for each of its axes; may be empty if none changed
   Values values = Values::Other;
   std::function<bool(double)> test;
-  std::string withoutBlending;  // what to type
+
+  // Set when the result is a mask or a label map, whatever the input was.
+  std::optional<ValueKind> makes;
 };
 
 }  // namespace gput

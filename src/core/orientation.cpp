@@ -3,17 +3,11 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/keys/keys.h"
 #include "core/text.h"
-#include "core/world_grid.h"
 
 namespace gput {
 
-bool isGuessedOrientation(const Header& header) { return valueOfKey(header, kFormCodeKey) == "0"; }
-
-bool namesSides(const Header& header) {
-  return header.space.find("-superior") != std::string::npos;
-}
+bool isAnatomical(const std::string& space) { return space.find("-superior") != std::string::npos; }
 
 std::vector<Side> parseSides(std::string_view code) {
   constexpr std::string_view kLetters = "LRPASI";
@@ -34,21 +28,8 @@ std::vector<Side> parseSides(std::string_view code) {
 }
 
 AffineMap spaceToLps(const Header& header) {
-  return AffineMap::scaling({signInLps(header, 0), signInLps(header, 1), 1});
-}
-
-AffineMap indexToLps(const Header& header, const std::vector<size_t>& axes) {
-  for (const size_t axis : axes) {
-    if (header.axes[axis].direction.empty()) throw Error("axis {} has no space direction", axis);
-  }
-  AffineMap placed = indexToSpace(gridAlong(header, axes));
-  auto& [x, y, z] = placed.columns;
-  if (axes.size() < 2) y = length(x) * unit(cross(x[2] == 0 ? Vector3{0, 0, 1} : Vector3{1}, x));
-  if (axes.size() < 3) z = std::min(length(x), length(y)) * unit(cross(x, y));
-  if (!placed.isInvertible()) {
-    throw Error("the space directions lie in one plane; `geometry --axes` sets new ones");
-  }
-  return spaceToLps(header) * placed;
+  return AffineMap::scaling({header.space.starts_with("right-") ? -1.0 : 1.0,
+                             header.space.find("-anterior-") != std::string::npos ? -1.0 : 1.0, 1});
 }
 
 std::vector<Side> nearestSides(const AffineMap& toLps, size_t count) {

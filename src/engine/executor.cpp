@@ -138,6 +138,7 @@ class RealRun : public Walk {
     if (node.movesNothing) {
       hands.made = hands.inputs[0].buffer;
     } else {
+      if (isLast && id == layout().root) checkEarlierNodes();
       if (isFirst) {
         hands.made = device_.allocate(layout().arrays[id].tiling.tileSamples() * sampleBytes(id));
       }
@@ -151,6 +152,16 @@ class RealRun : public Walk {
     if (!isLast) return;
     const gpu::Buffer finished = std::move(hands.made);
     if (isWanted(id, number)) stores_.at(id).put(number, finished);
+  }
+
+  // Before the last slab leaves. A pipe cannot take back a wrong result, but its reader refuses one
+  // that ends early.
+  void checkEarlierNodes() {
+    for (size_t id = 0; id < layout().root; ++id) {
+      if (graph()[id].node && layout().arrays[id].way == Supply::Way::Tiled) {
+        graph()[id].node->check(device_);
+      }
+    }
   }
 
   const Plan& plan_;
@@ -183,6 +194,7 @@ std::vector<std::string> Executor::runPass(const Graph& graph, Findings& finding
   std::vector<std::string> notes;
   for (size_t id = 0; id < arrays.size(); ++id) {
     if (!graph[id].node || arrays[id].way != Supply::Way::Tiled) continue;
+    graph[id].node->check(device_);
     std::ranges::copy(graph[id].node->conclude(device_), std::back_inserter(notes));
   }
   if (const Pass& done = graph.passes()[0]; done.record)

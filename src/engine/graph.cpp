@@ -16,10 +16,6 @@ Array Graph::add(std::shared_ptr<Node> node, std::span<const Array> inputs) {
   const Derivation& derivation = node->derivation;
   const Header& model = inputs[derivation.input]->header();
   droppedKeys_.merge(reviseKeys(model, derivation, node->output));
-  if (derivation.values == Derivation::Values::Blended && isLabelMap(model)) {
-    note("this is a label map, and blending its values makes up labels; " +
-         derivation.withoutBlending);
-  }
   Vertex vertex{.id = vertices_.size(), .node = std::move(node), .name = inputs[0]->name};
   for (const Array input : inputs) vertex.inputs.push_back(input->id);
   return &vertices_.emplace_back(std::move(vertex));

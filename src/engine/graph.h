@@ -89,7 +89,11 @@ class Graph {
   // Adds a pass that hands an array over in file order.
   void drain(Array result, std::function<void(gpu::Download)> take);
 
-  // A surprise that the user is told of once the job has succeeded, with what to type instead.
+  // Has the plan keep an array, or the stream that it comes from, for passes that are not known
+  // yet. Some reduction must be waiting.
+  void keepForLater(Array array) { drain(array, nullptr); }
+
+  // A guess that the user is told of once the job has succeeded, with what to type instead.
   void note(std::string text) { notes_.push_back(std::move(text)); }
 
   // For key/values that were lost on the way to a source.

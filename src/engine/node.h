@@ -94,7 +94,10 @@ class Node {
 
   virtual void run(gpu::Device& device, const Work& work) = 0;
 
-  // After its last tile. Throws Error, or returns surprises that the user should be told of.
+  // Throws Error when the tiles so far show that the result is wrong.
+  virtual void check(gpu::Device& /*device*/) {}
+
+  // After its last tile. Returns surprises that the user should be told of.
   virtual std::vector<std::string> conclude(gpu::Device& /*device*/) { return {}; }
 
   Header output;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <string>
 
 #include "core/mapped_file.h"
@@ -24,8 +25,14 @@ class Source {
   [[nodiscard]] virtual Tiling chunks() const = 0;
   virtual SharedBytes nextChunk() = 0;
 
+  // The first bytes of a stream, which stay to be read. Empty when it cannot show them.
+  virtual std::vector<std::byte> peek(int64_t /*bytes*/) { return {}; }
+
   // No more chunks are wanted. Throws Error when any part of the source turns out to be damaged.
   virtual void finish() = 0;
+
+  // What the host has learnt from some of its samples, kept from one build of a graph to the next.
+  std::any firstLook;
 };
 
 }  // namespace gput

@@ -112,7 +112,7 @@ Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vecto
 }
 
 Array colourValues(Graph& graph, Array input, const Colouring& request, bool hasKey) {
-  const Scene scene(graph, input, request.roles, request.channels.size());
+  const Scene scene(graph, input, request.hints, request.channels.size());
   std::vector<Array> channels = scene.channels(graph);
   const std::vector<Ramp> ramps = chooseRamps(graph, scene, channels, request);
   for (Array& channel : channels) channel = setUpright(graph, channel, false);
@@ -124,8 +124,8 @@ Array colourValues(Graph& graph, Array input, const Colouring& request, bool has
   return titled(graph, picture, "color", input->header());
 }
 
-Array colourLabels(Graph& graph, Array input, const AxisRoles& roles, bool hasKey) {
-  const Labels labels(graph, input, roles);
+Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasKey) {
+  const Labels labels(graph, input, hints);
   std::vector<Array> layers = labels.scene().channels(graph);
   for (Array& layer : layers) layer = setUpright(graph, layer, true);
   const std::optional<Canvas> legend =
@@ -138,8 +138,8 @@ Array colourLabels(Graph& graph, Array input, const AxisRoles& roles, bool hasKe
 
 Array colourDepths(Graph& graph, Array volume, ops::Projecting request, const Window& window) {
   using ops::Expression;
-  ops::volumeAxes(volume->header(), request.rays.roles, "mip");
-  const Scene whole(graph, volume, std::exchange(request.rays.roles, kNoChannels));
+  ops::volumeAxes(volume->header(), request.rays.hints, "mip");
+  const Scene whole(graph, volume, std::exchange(request.rays.hints, kNoChannels));
   if (whole.channelCount() > 1) {
     throw Error("--depth is for one channel, and this has {}; take one with `slice`",
                 whole.channelCount());

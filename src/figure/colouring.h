@@ -16,7 +16,7 @@ struct Colouring {
 
   std::optional<ColourMap> map;
   std::vector<Colour> channels;
-  AxisRoles roles;
+  AxisHints hints;
 
   [[nodiscard]] bool isDefault() const {
     return lows.empty() && highs.empty() && !map && channels.empty();
@@ -41,7 +41,7 @@ Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vecto
 
 // Upright, with square pixels. `hasKey` adds the scale of each channel, or the labels' legend.
 Array colourValues(Graph& graph, Array input, const Colouring& request, bool hasKey);
-Array colourLabels(Graph& graph, Array input, const AxisRoles& roles, bool hasKey);
+Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasKey);
 
 // A projection in which the maximum is the brightness, and its depth the hue.
 Array colourDepths(Graph& graph, Array volume, ops::Projecting request, const Window& window);

@@ -76,9 +76,9 @@ Array rimOf(Graph& graph, Array layer, int64_t rim) {
 
 }  // namespace
 
-Labels::Labels(Graph& graph, Array input, const AxisRoles& roles)
+Labels::Labels(Graph& graph, Array input, const AxisHints& hints)
     : styles_(segmentStyles(input->header())),
-      scene_(graph, rounded(graph, input), roles, layerCount(styles_)) {
+      scene_(graph, rounded(graph, input), hints, layerCount(styles_)) {
   if (scene_.isRgb()) throw Error("a label map holds numbers, and this one holds colours");
   if (scene_.channelCount() > kMostLayers) {
     throw Error("a label map may have {} layers, not {}", kMostLayers, scene_.channelCount());
@@ -135,7 +135,7 @@ ops::Regions Labels::foundIn(Graph& graph, std::span<const Array> layers) {
   }
   const Array stack = ops::joinArrays(graph, lines, {2, true, {.kind = "list"}});
   return {graph,
-          {.array = lines[0], .roles = kNoChannels, .labels = stack, .measuresValues = false}};
+          {.array = lines[0], .hints = kNoChannels, .labels = stack, .measuresValues = false}};
 }
 
 std::optional<Canvas> Labels::legend(const ops::Regions& regions, int64_t height) const {

@@ -10,7 +10,7 @@ namespace gput::figure {
 // it takes are the layers, all of one shape, and later ones lie on top.
 class Labels {
  public:
-  Labels(Graph& graph, Array input, const AxisRoles& roles);
+  Labels(Graph& graph, Array input, const AxisHints& hints);
 
   // Its channels are the layers.
   [[nodiscard]] const Scene& scene() const { return scene_; }

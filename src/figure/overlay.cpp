@@ -7,14 +7,14 @@ namespace gput::figure {
 namespace {
 
 // A region for each layer that is not empty.
-ops::Regions measureLayers(Graph& graph, Array mask, const AxisRoles& roles) {
-  return {graph, {.array = mask, .roles = roles, .mask = mask, .measuresValues = false}};
+ops::Regions measureLayers(Graph& graph, Array mask, const AxisHints& hints) {
+  return {graph, {.array = mask, .hints = hints, .mask = mask, .measuresValues = false}};
 }
 
 }  // namespace
 
 Overlay::Overlay(Graph& graph, Array input, const Scene& scan, const Placement& scanPlacement)
-    : labels_(inContext("the overlay", [&] { return Labels(graph, input, scan.roles()); })),
+    : labels_(inContext("the overlay", [&] { return Labels(graph, input, scan.hints()); })),
       placement_(scanPlacement.of(labels_.scene())) {
   if (labels_.scene().isSeries()) {
     throw Error("the overlay is a series, of {}; take one with `slice`",
@@ -24,7 +24,7 @@ Overlay::Overlay(Graph& graph, Array input, const Scene& scan, const Placement& 
 
 std::optional<Vector3> Overlay::centre(Graph& graph) {
   const ops::Regions layers =
-      measureLayers(graph, labels_.scene().array(), labels_.scene().roles());
+      measureLayers(graph, labels_.scene().array(), labels_.scene().hints());
   Vector3 sum{};
   double count = 0;
   int64_t most = 0;
@@ -42,7 +42,7 @@ std::optional<Vector3> Overlay::centre(Graph& graph) {
 
 std::optional<Vector3> Overlay::centreOfLargestPart(Graph& graph) const {
   const Array part = ops::labelComponents(graph, labels_.scene().channel(graph, fullestLayer_),
-                                          {.largest = 1, .roles = kNoChannels});
+                                          {.largest = 1, .hints = kNoChannels});
   const ops::Regions whole = measureLayers(graph, part, kNoChannels);
   if (whole.size() == 0) return std::nullopt;
   return placement_.pointOfIndex(whole[0].centroid);

@@ -12,18 +12,9 @@ namespace {
 // A slice with finer voxels than pixels is sampled up to this much more finely, and averaged.
 constexpr double kMostFineness = 4;
 
-ops::Grid gridOf(const Scene& scene) {
-  Header header = scene.array()->header();
-  const std::vector<size_t> spatial = scene.roles().spatialAxes(header);
-  const double unstated = ops::stepWhereUnstated(header, spatial);
-  for (const size_t number : spatial) {
-    if (Axis& axis = header.axes[number]; !(axis.worldStep() > 0)) axis.spacing = unstated;
-  }
-  return {header, spatial};
-}
-
-bool statesPlace(const ops::Grid& grid) {
-  return grid.isOriented() && !isGuessedOrientation(grid.header);
+Geometry gridOf(const Scene& scene) {
+  const Header& header = scene.array()->header();
+  return ops::gridOf(header, Axes(header, scene.hints()).space).withAssumedSpacings();
 }
 
 }  // namespace
@@ -52,7 +43,7 @@ Placement::Placement(const Scene& scene) : grid_(gridOf(scene)), toLps_(grid_.to
 
 Placement Placement::of(const Scene& overlay) const {
   Placement placed(overlay);
-  if (placed.grid_.sizes() == grid_.sizes() && !(statesPlace(grid_) && statesPlace(placed.grid_))) {
+  if (placed.grid_.sizes() == grid_.sizes() && !(grid_.isOriented() && placed.grid_.isOriented())) {
     return *this;
   }
   if (grid_.isOriented() != placed.grid_.isOriented()) {
@@ -133,15 +124,15 @@ Array Placement::sliceLabels(Graph& graph, Array layer, const Panel& panel) cons
 
 Array Placement::slice(Graph& graph, Array channel, const Panel& panel, ops::Sampler sampler,
                        double background) const {
-  ops::Grid pixels(makeHeader(SampleType::Float, {panel.size[0], panel.size[1]}), {0, 1});
+  Geometry pixels(makeHeader(SampleType::Float, {panel.size[0], panel.size[1]}), {0, 1});
   const auto [right, down] = directionsOf(panel.plane);
   pixels.toLps = {{panel.pixelSize * right, panel.pixelSize * down, cross(right, down)}};
   pixels.toLps.shift =
       panel.centre - pixels.toLps.ofVector(0.5 * (pixels.sizes() - Vector3{1, 1, 1}));
-  const AxisRoles roles{grid_.header.axes.size()};
-  const ops::Grid stated(channel->header(), roles.spatialAxes(channel->header()));
+  const AxisHints hints{grid_.header.axes.size()};
+  const Geometry stated(channel->header(), Axes(channel->header(), hints).space);
   return ops::reslice(graph, channel,
-                      {pixels, stated.toLps * toLps_.inverse(), sampler, background, roles, true});
+                      {pixels, stated.toLps * toLps_.inverse(), sampler, background, hints, true});
 }
 
 }  // namespace gput::figure

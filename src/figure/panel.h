@@ -54,7 +54,7 @@ class Placement {
   [[nodiscard]] Array slice(Graph& graph, Array channel, const Panel& panel, ops::Sampler sampler,
                             double background) const;
 
-  ops::Grid grid_;
+  Geometry grid_;
   AffineMap turn_;
   AffineMap toLps_;
   std::optional<Plane> onlyPlane_;

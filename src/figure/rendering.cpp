@@ -105,7 +105,7 @@ ops::RayRequest raysFor(const Scene& scene, ops::RayRequest rays) {
 Array draw(Graph& graph, Array volume, ops::RayRequest rays, const Look& look,
            const Colour& background) {
   const std::array<int64_t, 2> size = rays.camera.size;
-  rays.roles.channelAxis = look.isTinted ? 0 : AxisRoles::kNone;
+  rays.hints.channelAxis = look.isTinted ? 0 : AxisHints::kNone;
   if (look.surface && std::ranges::max(size) <= kLargestSmoothedSide) {
     rays.camera.size = {2 * size[0], 2 * size[1]};
   }
@@ -131,8 +131,8 @@ Array smoothed(Graph& graph, Array colours) {
 }  // namespace
 
 Array renderValues(Graph& graph, Array input, const Rendering& request) {
-  ops::volumeAxes(input->header(), request.rays.roles, "render");
-  const Scene scene(graph, input, request.rays.roles, request.channels.size());
+  ops::volumeAxes(input->header(), request.rays.hints, "render");
+  const Scene scene(graph, input, request.rays.hints, request.channels.size());
   const std::vector<Colour> colours = channelColours(scene, request.channels);
   if (colours.size() > 1 && (request.background != kBlack || !request.colours.empty())) {
     throw Error(
@@ -158,8 +158,8 @@ Array renderValues(Graph& graph, Array input, const Rendering& request) {
 }
 
 Array renderLabels(Graph& graph, Array input, const Rendering& request) {
-  ops::volumeAxes(input->header(), request.rays.roles, "render");
-  const Labels labels(graph, input, request.rays.roles);
+  ops::volumeAxes(input->header(), request.rays.hints, "render");
+  const Labels labels(graph, input, request.rays.hints);
   const Array colours =
       smoothed(graph, labels.paintWithAlpha(graph, labels.scene().channels(graph)));
   const Array picture = draw(graph, colours, raysFor(labels.scene(), request.rays),

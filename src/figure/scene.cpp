@@ -1,8 +1,8 @@
 #include "figure/scene.h"
 
-#include "core/axis_kinds.h"
-#include "core/axis_parts.h"
+#include "core/axes.h"
 #include "core/error.h"
+#include "core/geometry.h"
 #include "core/orientation.h"
 #include "ops/convolve/resample.h"
 #include "ops/pointwise/pointwise.h"
@@ -20,31 +20,20 @@ constexpr int64_t kMostUsualChannels = 7;
 // As NumPy and pynrrd write one.
 bool isBarePhotograph(const Header& header) {
   return header.type == SampleType::UChar && header.axes.size() == 3 && header.axes[0].size == 3 &&
-         looksLikeChannelsFirst(header, 2);
+         Axes(header).guessesChannels;
 }
 
-// As `join -a 0 -incr` leaves the pictures of a few channels.
-bool areJoinedPictures(const Header& header, const AxisRoles& roles) {
-  const std::vector<Axis>& axes = header.axes;
-  return axes.size() == 3 && roles.leastSpatialAxes == 2 && axes[0].size <= 4 &&
-         axes[0].kind.empty() && !(axes[0].worldStep() > 0) && axes[1].kind == "domain" &&
-         axes[2].kind == "domain";
-}
-
-std::optional<size_t> findChannelAxis(const Header& header, const AxisRoles& roles,
-                                      const std::vector<size_t>& spatial, size_t expected) {
-  const std::vector<size_t> declared = AxisParts(header, roles.leastSpatialAxes).channels;
-  const bool isDiffusion = valueOfKey(header, "modality") == "DWMRI";
+std::optional<size_t> findChannelAxis(const Header& header, const AxisHints& hints,
+                                      size_t expected) {
+  const Axes axes(header, hints);
   std::optional<size_t> found;
   std::optional<size_t> fitting;
   for (size_t number = 0; number < header.axes.size(); ++number) {
     const Axis& axis = header.axes[number];
-    if (axis.size == 1 || !roles.isChannel(header, number)) continue;
-    if (!fitting && !isTime(axis) && std::cmp_equal(axis.size, expected)) fitting = number;
-    const bool isShortList =
-        !isTime(axis) && number < spatial.back() && axis.size <= kMostUsualChannels;
-    const bool seemsChannels = std::ranges::count(declared, number) > 0 || isShortList;
-    if (!roles.channelAxis && (isDiffusion || !seemsChannels)) continue;
+    if (axis.size == 1 || axes.isSpace(number)) continue;
+    if (!fitting && axes.roles[number] != AxisRole::Time && std::cmp_equal(axis.size, expected))
+      fitting = number;
+    if (axes.isSeries(number)) continue;
     if (found) {
       throw Error("axes {} and {} both hold channels; take one position of either with `slice`",
                   *found, number);
@@ -68,17 +57,18 @@ void takeUnitOf(const Axis& model, Axis& axis) {
 
 }  // namespace
 
-Scene::Scene(Graph& graph, Array input, AxisRoles roles, size_t expected) {
+Scene::Scene(Graph& graph, Array input, AxisHints hints, size_t expected) {
   const Header& header = input->header();
-  if (!roles.channelAxis && areJoinedPictures(header, roles)) roles.channelAxis = 0;
-  std::vector<size_t> spatial = roles.spatialAxes(header);
+
+  std::vector<size_t> spatial = Axes(header, hints).space;
   if (spatial.size() < 2) {
     throw Error("a picture needs two axes of space, and this {} array has {}", header.shapeText(),
                 spatial.size());
   }
   dimension_ = spatial.size();
-  const std::optional<size_t> channels = findChannelAxis(header, roles, spatial, expected);
-  isRgb_ = channels && (isColour(header.axes[*channels]) || isBarePhotograph(header));
+  const std::optional<size_t> channels = findChannelAxis(header, hints, expected);
+  isRgb_ = channels &&
+           (Axes(header, hints).roles[*channels] == AxisRole::Colour || isBarePhotograph(header));
 
   const bool isOriented = std::ranges::none_of(
       spatial, [&](size_t axis) { return header.axes[axis].direction.empty(); });
@@ -105,7 +95,7 @@ Scene::Scene(Graph& graph, Array input, AxisRoles roles, size_t expected) {
   if (!std::ranges::is_sorted(order)) array_ = ops::permute(graph, array_, order);
 }
 
-AxisRoles Scene::roles() const { return {dimension_}; }
+AxisHints Scene::hints() const { return {dimension_}; }
 
 // Alpha is left out.
 int64_t Scene::channelCount() const {
@@ -119,8 +109,8 @@ bool Scene::isSeries() const {
 
 bool Scene::isFlatStack() const {
   const Header& header = array_->header();
-  if (dimension_ < 3 || (namesSides(header) && !isGuessedOrientation(header))) return false;
-  const auto corners = ops::VolumeSpace(header, roles().spatialAxes(header)).corners();
+  if (dimension_ < 3 || Geometry(header).namesSides()) return false;
+  const auto corners = ops::VolumeSpace(header, Axes(header, hints()).space).corners();
   const auto extent = [&](size_t axis) { return length(corners[size_t{1} << axis] - corners[0]); };
   return extent(2) < 0.6 * std::min(extent(0), extent(1));
 }
@@ -139,8 +129,7 @@ std::vector<Array> Scene::channels(Graph& graph) const {
 }
 
 Array setUpright(Graph& graph, Array channel, bool holdsLabels) {
-  if (const Header& stored = channel->header();
-      namesSides(stored) && !isGuessedOrientation(stored) && !stored.axes[0].direction.empty()) {
+  if (Geometry(channel->header()).namesSides()) {
     channel = ops::reorient(graph, channel, {0, 1}, parseSides("LPI"));
   }
   const Header& header = channel->header();

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "engine/graph.h"
 
 namespace gput::figure {
@@ -10,11 +10,11 @@ class Scene {
  public:
   // Where no axis seems to hold channels, a list with `expected` positions does. Throws Error when
   // there is no picture in it.
-  Scene(Graph& graph, Array input, AxisRoles roles, size_t expected = 0);
+  Scene(Graph& graph, Array input, AxisHints hints, size_t expected = 0);
 
   // Any series comes after all axes of space.
   [[nodiscard]] Array array() const { return array_; }
-  [[nodiscard]] AxisRoles roles() const;
+  [[nodiscard]] AxisHints hints() const;
 
   // 2 or 3.
   [[nodiscard]] size_t dimension() const { return dimension_; }
@@ -38,7 +38,7 @@ class Scene {
 };
 
 // For an array that has no channels, whatever its header suggests.
-inline const AxisRoles kNoChannels{.channelAxis = AxisRoles::kNone};
+inline const AxisHints kNoChannels{.channelAxis = AxisHints::kNone};
 
 // Turns the first two axes as a radiologist sees them, and stretches one until pixels are square.
 Array setUpright(Graph& graph, Array channel, bool holdsLabels);

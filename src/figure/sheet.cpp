@@ -1,6 +1,7 @@
 #include "figure/sheet.h"
 
 #include "core/error.h"
+#include "core/value_kind.h"
 #include "figure/canvas.h"
 #include "figure/colouring.h"
 

@@ -2,9 +2,11 @@
 
 #include <fmt/ranges.h>
 
-#include "core/axis_parts.h"
+#include "core/axes.h"
 #include "core/error.h"
+#include "core/geometry.h"
 #include "core/orientation.h"
+#include "core/value_kind.h"
 #include "figure/annotations.h"
 #include "figure/overlay.h"
 #include "figure/rendering.h"
@@ -25,7 +27,7 @@ Viewing onBlack(Viewing request, const Scene& layers) {
   request.colouring = {.lows = {{0, false}},
                        .highs = {{1, false}},
                        .channels = std::vector(layers.channelCount(), kBlack),
-                       .roles = request.colouring.roles};
+                       .hints = request.colouring.hints};
   return request;
 }
 
@@ -35,7 +37,7 @@ class Figure {
       : graph_(graph),
         request_(request),
         input_(input),
-        scene_(graph, input, request.colouring.roles, request.colouring.channels.size()),
+        scene_(graph, input, request.colouring.hints, request.colouring.channels.size()),
         placement_(scene_),
         kinds_(request.panels) {
     const std::optional<Plane> only = placement_.onlyPlane();
@@ -209,7 +211,7 @@ class Figure {
     std::vector<Array> channels = scene_.channels(graph_);
     for (Array& channel : channels) {
       channel =
-          ops::projectRays(graph_, channel, {{.camera = cameraFor(panel), .roles = kNoChannels}});
+          ops::projectRays(graph_, channel, {{.camera = cameraFor(panel), .hints = kNoChannels}});
     }
     return applyRamps(graph_, channels, chooseRamps(graph_, scene_, channels, request_.colouring));
   }
@@ -217,17 +219,14 @@ class Figure {
   Array drawRendering(const Panel& panel) {
     return (isLabelMap_ ? renderLabels : renderValues)(
         graph_, input_,
-        {.rays = {.camera = cameraFor(panel), .roles = request_.colouring.roles},
+        {.rays = {.camera = cameraFor(panel), .hints = request_.colouring.hints},
          .channels = request_.colouring.channels});
   }
 
   [[nodiscard]] const Header& header() const { return scene_.array()->header(); }
-  [[nodiscard]] size_t firstAxis() const { return scene_.roles().spatialAxes(header())[0]; }
+  [[nodiscard]] size_t firstAxis() const { return Axes(header(), scene_.hints()).space[0]; }
   [[nodiscard]] bool statesSpacing() const { return header().axes[firstAxis()].worldStep() > 0; }
-  [[nodiscard]] bool statesSides() const {
-    return namesSides(header()) && !isGuessedOrientation(header()) &&
-           !header().axes[firstAxis()].direction.empty();
-  }
+  [[nodiscard]] bool statesSides() const { return Geometry(header(), {firstAxis()}).namesSides(); }
 
   [[nodiscard]] Canvas annotations() const {
     Canvas canvas(areas_.back().x.end, request_.height);
@@ -241,7 +240,7 @@ class Figure {
     if (statesSpacing()) {
       const Rectangle widest =
           std::ranges::max(areas_, {}, [](const Rectangle& area) { return area.x.size(); });
-      drawScaleBar(canvas, widest, panels_[0].pixelSize, spatialUnit(header(), firstAxis()));
+      drawScaleBar(canvas, widest, panels_[0].pixelSize, Geometry(header(), {firstAxis()}).unit);
     }
     return canvas;
   }
@@ -253,7 +252,7 @@ class Figure {
           .size = described.axes[axis].size, .centering = Centering::Cell, .kind = "domain"};
       if (!statesSpacing()) continue;
       described.axes[axis].spacing = panels_[0].pixelSize;
-      described.axes[axis].unit = spatialUnit(header(), firstAxis());
+      described.axes[axis].unit = Geometry(header(), {firstAxis()}).unit;
     }
     return ops::withHeader(graph_, picture, std::move(described));
   }
@@ -273,7 +272,7 @@ class Figure {
 
 Array view(Graph& graph, Array input, Array overlay, const Viewing& request) {
   if (overlay == nullptr && request.colouring.isDefault() && isLabelMap(input->header())) {
-    const Scene layers = Labels(graph, input, request.colouring.roles).scene();
+    const Scene layers = Labels(graph, input, request.colouring.hints).scene();
     if (!layers.isSeries()) return Figure(graph, input, onBlack(request, layers)).draw(input);
   }
   return Figure(graph, input, request).draw(overlay);

@@ -41,7 +41,7 @@ std::vector<Option> ColourOptions::options() {
       {"-max,--maximum", "V|P%...", "Likewise at the top: 0% shows the greatest sample.",
        storeEach(colouring_.highs, parseRangeEnd)},
       channelsOption(colouring_.channels),
-      channelAxisOption(colouring_.roles)};
+      channelAxisOption(colouring_.hints)};
 }
 
 void ColourOptions::check() {

@@ -11,7 +11,7 @@
 
 namespace gput::cmds {
 
-Option channelAxisOption(AxisRoles& roles) {
+Option channelAxisOption(AxisHints& hints) {
   return {
       "--channel-axis",
       "AXIS",
@@ -19,9 +19,9 @@ Option channelAxisOption(AxisRoles& roles) {
           "The axis that holds channels, or none. Default: any whose kind is not spatial or whose "
           "direction is none, or a first axis of size 2 to 4 in an array of {} or more axes with "
           "no kinds or directions.",
-          roles.leastSpatialAxes + 1),
-      [&roles](const Words& words) {
-        roles.channelAxis = lowercase(words[0]) == "none" ? AxisRoles::kNone
+          hints.leastSpatialAxes + 1),
+      [&hints](const Words& words) {
+        hints.channelAxis = lowercase(words[0]) == "none" ? AxisHints::kNone
                                                           : parseInteger(words[0], 0, kMaxAxes - 1);
       },
       {"none"}};

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "cmds/command.h"
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "ops/boundary.h"
 
 namespace gput::cmds {
@@ -94,7 +94,7 @@ Option extentOption(Axis& axis, std::string help);
 // The required -a.
 Option axisOption(size_t& axis, std::string help);
 
-Option channelAxisOption(AxisRoles& roles);
+Option channelAxisOption(AxisHints& hints);
 
 // -b and -v.
 std::vector<Option> edgeOptions(ops::Edges& edges);

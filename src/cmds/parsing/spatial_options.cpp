@@ -31,9 +31,9 @@ Option samplerOption(std::optional<ops::Sampler>& sampler) {
 }
 
 std::vector<size_t> axesFor(std::string_view option, size_t count, const Header& header,
-                            AxisRoles roles) {
-  roles.leastSpatialAxes = std::max(roles.leastSpatialAxes, count);
-  std::vector<size_t> spatial = roles.spatialAxes(header);
+                            AxisHints hints) {
+  hints.leastSpatialAxes = std::max(hints.leastSpatialAxes, count);
+  std::vector<size_t> spatial = Axes(header, hints).space;
   if (count > 1 && count != spatial.size()) {
     throw Error("{} is for {} axes, but this {} array has {} spatial {}", option, count,
                 header.shapeText(), spatial.size(), spatial.size() == 1 ? "one" : "ones");

@@ -26,17 +26,17 @@ Option samplerOption(std::optional<ops::Sampler>& sampler);
 // The spatial axes, for an option that has `count` values. Three are a sign that a short first axis
 // holds no channels. Throws Error unless there is a value for each axis, or one for all.
 std::vector<size_t> axesFor(std::string_view option, size_t count, const Header& header,
-                            AxisRoles roles);
+                            AxisHints hints);
 
 // The values of such an option, by the number of their axis.
 template <class Item>
 std::vector<std::optional<Item>> onEachAxis(std::string_view option,
                                             const std::vector<std::optional<Item>>& values,
-                                            const Header& header, const AxisRoles& roles) {
+                                            const Header& header, const AxisHints& hints) {
   std::vector<std::optional<Item>> placed(header.axes.size());
   if (values.empty()) return placed;
   size_t next = 0;
-  for (const size_t axis : axesFor(option, values.size(), header, roles)) {
+  for (const size_t axis : axesFor(option, values.size(), header, hints)) {
     placed[axis] = values[next++ % values.size()];
   }
   return placed;

@@ -105,3 +105,49 @@ void reviseGradients(Revision& revision) {
 }
 
 }  // namespace gput::keys
+
+namespace gput {
+
+// Each scan's gradients are relative to its own b-value, and become relative to the greatest.
+bool joinGradients(std::span<const Header* const> inputs, std::span<const int64_t> volumes,
+                   Header& joined) {
+  using namespace keys;
+  const std::string_view prefix =
+      numberedValues(*inputs[0], kGradientPrefix).empty() ? kMatrixPrefix : kGradientPrefix;
+  std::vector<std::map<int64_t, std::string>> given;
+  std::vector<double> strongest;
+  std::vector<double> bValues;
+  for (const Header* const input : inputs) {
+    const auto& own = given.emplace_back(numberedValues(*input, prefix));
+    const std::optional<double> stated = toNumber(valueOfKey(*input, kBValueKey).value_or(""));
+    if (!own.contains(0) || !stated || input->measurementFrame != inputs[0]->measurementFrame ||
+        input->space != inputs[0]->space) {
+      return false;
+    }
+    double& most = strongest.emplace_back(0);
+    for (const auto& [volume, value] : own) most = std::max(most, weightingOf(value));
+    bValues.push_back(most > 0 ? *stated : 0);
+  }
+  const size_t top = std::ranges::max_element(bValues) - bValues.begin();
+  std::erase_if(joined.keyValues, [](const Entry& entry) {
+    return entry.first.starts_with("DWMRI_") || entry.first == "modality";
+  });
+  joined.keyValues.emplace_back("modality", "DWMRI");
+  joined.keyValues.emplace_back(kBValueKey, valueOfKey(*inputs[top], kBValueKey).value_or(""));
+  for (size_t i = 0, number = 0; i < inputs.size(); ++i) {
+    const double share = bValues[i] / bValues[top] * strongest[top] / strongest[i];
+    const bool scales = bValues[i] > 0 && bValues[i] != bValues[top];
+    const double factor = prefix == kMatrixPrefix ? share : std::sqrt(share);
+    const std::map<int64_t, std::string> skips = numberedValues(*inputs[i], kSkipPrefix);
+    for (int64_t volume = 0; volume < volumes[i]; ++volume, ++number) {
+      const std::string& value = std::prev(given[i].upper_bound(volume))->second;
+      joined.keyValues.emplace_back(fmt::format("{}{:04}", prefix, number),
+                                    scales ? scaledText(value, factor) : value);
+      if (!skips.contains(volume)) continue;
+      joined.keyValues.emplace_back(fmt::format("{}{:04}", kSkipPrefix, number), skips.at(volume));
+    }
+  }
+  return true;
+}
+
+}  // namespace gput

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,9 +19,6 @@ using DroppedKeys = std::set<std::string>;
 // Without the blanks round it.
 std::optional<std::string> valueOfKey(const Header& header, std::string_view key);
 
-// Whether the header says that its samples name things, and so cannot be averaged.
-bool isLabelMap(const Header& header);
-
 // Those of a 3D Slicer segmentation, by layer and label.
 template <class Value>
 using BySegment = std::map<std::pair<int64_t, long double>, Value>;
@@ -33,6 +31,24 @@ BySegment<SegmentStyle> segmentStyles(const Header& header);
 
 using SegmentNames = BySegment<std::string>;
 SegmentNames segmentNames(const Header& header);
+
+// Declares a label map with these segments in its one layer.
+void setSegments(Header& header, const BySegment<SegmentStyle>& styles);
+
+// Removes all that declares a mask or a label map, and its table of segments.
+void forgetLabels(Header& header);
+
+// For a label map that takes in the labels of another on its grid: adds the segments that it lacks.
+// Returns what to tell the user if the two give one label different names, and then adds none.
+std::optional<std::string> mergeSegments(Header& header, const Header& other);
+
+// Slicer clips a whole layer to the extent of its first segment, so each gets that of its layer.
+void uniteExtents(Header& header);
+
+// Gives `joined` the diffusion gradients of all the inputs, each of which has `volumes[i]`. Returns
+// whether it could.
+bool joinGradients(std::span<const Header* const> inputs, std::span<const int64_t> volumes,
+                   Header& joined);
 
 // Rewrites the key/values that `output` took from `input`, and removes those that it cannot.
 DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header& output);

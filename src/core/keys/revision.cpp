@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/axis_kinds.h"
+#include "core/axes.h"
 #include "core/text.h"
 #include "core/words.h"
 
@@ -45,8 +45,8 @@ std::optional<std::vector<int64_t>> Revision::picks(size_t axis) const {
 }
 
 std::optional<size_t> Revision::listAxis() const {
-  const std::vector<size_t> declared = declaredAxes(input, true);
-  return declared.size() == 1 ? std::optional(declared[0]) : std::nullopt;
+  const std::vector<size_t> others = Axes(input, {3}).others;
+  return others.size() == 1 ? std::optional(others[0]) : std::nullopt;
 }
 
 void Revision::editEach(const std::function<bool(Entry&)>& edit) {
@@ -71,7 +71,7 @@ std::optional<std::string> valueOfKey(const Header& header, std::string_view key
 }
 
 DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header& output) {
-  if (output.keyValues.empty()) return {};
+  if (output.keyValues.empty() && !derivation.makes) return {};
   keys::Revision revision{input, derivation, output};
   if (std::vector<AxisChange>& axes = revision.derivation.axes; axes.empty()) {
     axes = Derivation::of(input, derivation.values).axes;
@@ -80,6 +80,7 @@ DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header
   keys::reviseSegments(revision);
   keys::reviseGradients(revision);
   keys::reviseSequence(revision);
+  if (derivation.makes) markValues(output, *derivation.makes);
   return revision.dropped;
 }
 

@@ -1,5 +1,4 @@
-// 3D Slicer's segmentations. Segments are numbered from 0 without a gap, and each has a value in a
-// layer. On loading, Slicer clips it to its extent.
+// Keeps a table of segments true through an operation.
 
 #include <fmt/ranges.h>
 
@@ -7,10 +6,11 @@
 #include <cmath>
 #include <map>
 
-#include "core/axis_kinds.h"
-#include "core/keys/revision.h"
+#include "core/axes.h"
+#include "core/keys/segments.h"
 #include "core/range.h"
 #include "core/text.h"
+#include "core/value_kind.h"
 #include "core/words.h"
 
 namespace gput {
@@ -19,58 +19,14 @@ namespace {
 
 constexpr const char* kOffsetKey = "Segmentation_ReferenceImageExtentOffset";
 
-// How MITK, and ITK's reader of NIfTI, mark a label map.
-const std::map<std::string, std::string> kOtherLabelMarks{{"modality", "org.mitk.image.multilabel"},
-                                                          {"intent_code", "1002"}};
-
-bool isOtherLabelMark(const Entry& entry) {
-  const auto mark = kOtherLabelMarks.find(entry.first);
-  return mark != kOtherLabelMarks.end() && mark->second == trimmed(entry.second);
-}
-
-// What follows the number in each key, and its value.
-using Segment = std::map<std::string, std::string>;
-using Segments = std::map<int64_t, Segment>;
-
-Segments segmentsOf(const Header& header) {
-  Segments segments;
-  for (const auto& [key, value] : header.keyValues) {
-    const auto parts = parseNumberedKey(key, "Segment");
-    if (parts && parts->rest.starts_with('_')) segments[parts->number][parts->rest] = value;
-  }
-  return segments;
-}
-
-int64_t integerIn(const Segment& segment, const std::string& key, int64_t otherwise) {
-  return segment.contains(key) ? toInteger(trimmed(segment.at(key))).value_or(otherwise)
-                               : otherwise;
-}
-
-// Older files give each segment a layer of its own.
-int64_t layerOf(const Segments::value_type& segment) {
-  return integerIn(segment.second, "_Layer", segment.first);
-}
-
 void dropSegments(Revision& revision) {
   revision.drop("Segment[0-9]*_*", "SegmentN_*");
   revision.drop("Segmentation_*");
   revision.editEach([&](const Entry& entry) {
-    if (isOtherLabelMark(entry)) revision.dropped.insert(entry.first);
-    return !isOtherLabelMark(entry);
+    const bool isMark = isLabelMark(entry.first, entry.second);
+    if (isMark && entry.first != kValueKindKey) revision.dropped.insert(entry.first);
+    return !isMark;
   });
-}
-
-void writeSegments(Revision& revision, const Segments& segments) {
-  // With none left, Slicer makes a segment of each value that it finds.
-  revision.editEach(
-      [](const Entry& entry) { return !matchesPattern(entry.first, "Segment[0-9]*_*"); });
-  int64_t number = 0;
-  for (const auto& [before, segment] : segments) {
-    for (const auto& [rest, value] : segment) {
-      revision.output.keyValues.emplace_back(fmt::format("Segment{}{}", number, rest), value);
-    }
-    ++number;
-  }
 }
 
 // Returns whether it could.
@@ -83,7 +39,7 @@ bool followLayers(Revision& revision, size_t axis) {
     if (place == picks->end()) continue;
     kept.insert(segment).first->second["_Layer"] = std::to_string(place - picks->begin());
   }
-  writeSegments(revision, kept);
+  writeSegments(revision.output, kept);
   return true;
 }
 
@@ -106,13 +62,13 @@ void followTest(Revision& revision) {
     merged.erase("_Tags");
     if (merged.contains("_Extent") && merged["_Extent"] != own["_Extent"]) {
       std::vector<int64_t> whole;
-      for (const size_t axis : declaredAxes(revision.input, false)) {
+      for (const size_t axis : Axes(revision.input, {3}).space) {
         whole.insert(whole.end(), {0, revision.input.axes[axis].size - 1});
       }
       merged["_Extent"] = fmt::format("{}", fmt::join(whole, " "));
     }
   }
-  writeSegments(revision, kept);
+  writeSegments(revision.output, kept);
 }
 
 // The positions of the result that those from `low` to `high` can have reached.
@@ -162,7 +118,11 @@ bool followValues(Revision& revision) {
   switch (revision.derivation.values) {
     case Derivation::Values::Kept: break;
     case Derivation::Values::Blended:
-      if (isFloating(revision.output.type) && isLabelMap(revision.input)) return false;
+      // Rounding leaves a mask a mask, and Slicer's fractional maps are no labels to begin with.
+      if (valueKindOf(revision.output) == ValueKind::Mask ? isFloating(revision.output.type)
+                                                          : isLabelMap(revision.output)) {
+        return false;
+      }
       break;
     case Derivation::Values::Tested:
       if (revision.derivation.test(0)) return false;
@@ -177,9 +137,9 @@ bool followValues(Revision& revision) {
 }  // namespace
 
 void reviseSegments(Revision& revision) {
-  if (!isLabelMap(revision.input) && segmentsOf(revision.input).empty()) return;
+  if (!isMaskOrLabels(revision.output) && segmentsOf(revision.output).empty()) return;
   if (!followValues(revision)) return dropSegments(revision);
-  const std::vector<size_t> spatial = declaredAxes(revision.input, false);
+  const std::vector<size_t> spatial = Axes(revision.input, {3}).space;
   const auto keepsItsPlace = [&](size_t axis) {
     return revision.isUntouched(axis) && revision.derivation.axes[axis].becomes == axis;
   };
@@ -198,7 +158,7 @@ void reviseSegments(Revision& revision) {
 }  // namespace keys
 
 void narrowSegments(const Header& input, const AffineMap& toOutput, double reach, Header& output) {
-  const std::vector<size_t> spatial = declaredAxes(output, false);
+  const std::vector<size_t> spatial = Axes(output, {3}).space;
   if (spatial.size() != 3) return;
   for (auto& [key, value] : output.keyValues) {
     // The new grid is no part of the old reference image.
@@ -224,37 +184,6 @@ void narrowSegments(const Header& input, const AffineMap& toOutput, double reach
     }
     value = isEmpty ? "0 -1 0 -1 0 -1" : fmt::format("{}", fmt::join(narrowed, " "));
   }
-}
-
-BySegment<SegmentStyle> segmentStyles(const Header& header) {
-  const bool hasLayers = !declaredAxes(header, true).empty();
-  BySegment<SegmentStyle> styles;
-  for (auto& segment : keys::segmentsOf(header)) {
-    keys::Segment& own = segment.second;
-    SegmentStyle& style =
-        styles[{hasLayers ? keys::layerOf(segment) : 0, keys::integerIn(own, "_LabelValue", 1)}];
-    if (!style.name && own.contains("_Name")) style.name = own["_Name"];
-    const std::vector<double> colour = toFiniteNumbers(own["_Color"]);
-    if (!style.colour && colour.size() == 3) style.colour = firstThree(colour);
-  }
-  return styles;
-}
-
-SegmentNames segmentNames(const Header& header) {
-  SegmentNames names;
-  for (const auto& [place, style] : segmentStyles(header)) {
-    if (style.name) names[place] = *style.name;
-  }
-  return names;
-}
-
-bool isLabelMap(const Header& header) {
-  for (const char* key :
-       {"Segmentation_SourceRepresentation", "Segmentation_MasterRepresentation"}) {
-    if (const auto kind = valueOfKey(header, key)) return *kind != "Fractional labelmap";
-  }
-  return valueOfKey(header, "Segment0_ID") || valueOfKey(header, "Segment0_LabelValue") ||
-         std::ranges::any_of(header.keyValues, keys::isOtherLabelMark);
 }
 
 }  // namespace gput

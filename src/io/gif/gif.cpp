@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "core/axis_parts.h"
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "core/error.h"
 #include "io/gif/gif_writers.h"
 #include "io/limits.h"
@@ -14,17 +13,18 @@ namespace {
 // The axis that runs across a frame. One of channels may come before it.
 size_t gifWidthAxis(const Header& header) {
   if (header.axes.size() < 3) return 0;
-  return header.axes[0].size == 1 || AxisRoles().isChannel(header, 0) ? 1 : 0;
+  return header.axes[0].size == 1 || !Axes(header).isSpace(0) ? 1 : 0;
 }
 
 std::string objectToGifShape(const Header& header) {
   const std::vector<Axis>& axes = header.axes;
   const size_t x = gifWidthAxis(header);
   const int64_t channels = header.stride(x);
-  if (std::any_of(axes.begin() + 1, axes.end(), isColour)) {
+  const std::vector<AxisRole> roles = Axes(header).roles;
+  if (std::count(roles.begin() + 1, roles.end(), AxisRole::Colour) > 0) {
     return "a GIF has its colours on the first axis; move them there with `permute`";
   }
-  if (channels > 1 && isTime(axes[0])) {
+  if (channels > 1 && roles[0] == AxisRole::Time) {
     return "a GIF has its frames on the last axis; move time there with `permute`";
   }
   if (channels != 1 && channels != 3) {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/axis_parts.h"
+#include "core/axes.h"
+#include "core/geometry.h"
 #include "core/keys/keys.h"
 #include "core/length.h"
 #include "core/orientation.h"
 #include "core/vector3.h"
-#include "core/world_grid.h"
 
 namespace gput::io {
 namespace {
@@ -88,7 +88,7 @@ VoxelToWorld formOf(const Header& header, const std::vector<size_t>& spatial, do
   const auto inRas = [&](const std::vector<double>& vector) {
     Vector3 result{};
     for (size_t i = 0; i < std::min<size_t>(3, vector.size()); ++i) {
-      result[i] = (i < 2 ? -scale : scale) * signInLps(header, i) * vector[i] + 0.0;
+      result[i] = (i < 2 ? -scale : scale) * spaceToLps(header).columns[i][i] * vector[i] + 0.0;
     }
     return result;
   };
@@ -176,10 +176,10 @@ Words readNiftiGeometry(const NiftiStart& start, std::span<Axis> spatial, Header
 void writeNiftiGeometry(const Header& header, const std::vector<size_t>& spatial,
                         NiftiFields& fields) {
   if (spatial.empty()) return;
-  const int unitCode = unitCodeFor(spatialUnit(header, spatial[0]));
+  const int unitCode = unitCodeFor(Geometry(header, spatial).unit);
   fields.xyzt_units |= unitCode;
   const auto scaleOf = [&](size_t axis) {
-    const double own = inNanometres(spatialUnit(header, axis));
+    const double own = inNanometres(Geometry(header, {axis}).unit);
     return own > 0 && unitCode != 0 ? own / inNanometres(kLengthUnits.at(unitCode)) : 1;
   };
   for (size_t i = 0; i < spatial.size(); ++i) {
@@ -194,7 +194,7 @@ void writeNiftiGeometry(const Header& header, const std::vector<size_t>& spatial
       (form[0][2] != 0 || form[1][2] != 0 || form[3][2] != 0)) {
     fields.dim[0] = 3;
   }
-  if (isGuessedOrientation(header)) {
+  if (valueOfKey(header, kFormCodeKey) == "0") {
     // It stays a guess until an operation moves the voxels, which only a form can record.
     constexpr double kRounding = 1e-6;
     if (agree(form, guessedForm(fields), spatial.size(), kRounding)) return;

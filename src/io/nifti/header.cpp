@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/axis_parts.h"
+#include "core/axes.h"
 #include "core/error.h"
 #include "core/keys/keys.h"
+#include "core/value_kind.h"
 #include "core/words.h"
 #include "io/nifti/geometry.h"
 
@@ -128,10 +129,11 @@ void writeKeys(const Header& header, NiftiFields& fields) {
 
 // Which of an array's axes has each of NIfTI's places.
 struct NiftiPlaces {
-  explicit NiftiPlaces(const Header& header) : parts(header, 3) {
+  explicit NiftiPlaces(const Header& header)
+      : parts(header, {.leastSpatialAxes = 3, .listsMayBeChannels = false}) {
     std::vector<size_t>& channels = parts.channels;
     if (header.type == SampleType::UChar && !channels.empty() &&
-        isColour(header.axes[channels[0]])) {
+        parts.roles[channels[0]] == AxisRole::Colour) {
       colour = channels[0];
       channels.erase(channels.begin());
     }
@@ -144,7 +146,7 @@ struct NiftiPlaces {
     if (axes.empty()) axes.resize(1);
   }
 
-  AxisParts parts;
+  Axes parts;
   std::optional<size_t> colour;
   std::vector<std::optional<size_t>> axes;
 };

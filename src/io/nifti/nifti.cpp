@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/geometry.h"
 #include "io/codec/decoders.h"
 #include "io/losses.h"
 #include "io/messages.h"
@@ -106,7 +107,7 @@ std::unique_ptr<Writer> openNiftiWriter(const std::string& path, const Header& h
 Words niftiNotes(const Header& header) {
   const NiftiFields fields = niftiFieldsOf(header);
   // A guess at the orientation is made again by whoever reads the file.
-  const bool holdsSpace = fields.sform_code != 0 || isGuessedOrientation(header);
+  const bool holdsSpace = fields.sform_code != 0 || valueOfKey(header, kFormCodeKey) == "0";
   Words notes = noteLosses("NIfTI", header, {.spacings = true, .space = holdsSpace});
   if (fields.sform_code != fields.qform_code) {
     notes.emplace_back(

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/axis_parts.h"
+#include "core/axes.h"
 #include "core/length.h"
 #include "io/limits.h"
 #include "io/messages.h"

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/axis_kinds.h"
-#include "core/axis_parts.h"
+#include "core/axes.h"
 #include "core/error.h"
+#include "core/geometry.h"
 #include "core/length.h"
 #include "io/codec/encoders.h"
 #include "io/codec/parallel_deflate.h"
@@ -22,8 +22,8 @@ constexpr std::string_view kTiffPlaces = "SXYCZT";
 // Which of an array's axes has each place.
 struct TiffPlaces {
   explicit TiffPlaces(const Header& header) {
-    const AxisParts parts(header, 2);
-    const bool isPlain = declaredAxes(header, true).empty();
+    const Axes parts(header, {.listsMayBeChannels = false});
+    const bool isPlain = !parts.declaresOthers;
     // Where nothing says what five axes are, they stay in their order.
     const bool keepsOrder = isPlain && parts.series.size() == 2 && parts.channels.empty();
     for (const size_t axis : parts.space) place(axis, keepsOrder ? "XYC" : "XYZ");
@@ -32,12 +32,12 @@ struct TiffPlaces {
       // ImageJ opens no stack of other pixels than RGB of 8 bits.
       const bool suitsImageJ = header.axes.size() <= 3 ||
                                (header.type == SampleType::UChar && header.axes[axis].size >= 3);
-      const bool isPixel = (isPlain || isColour(header.axes[axis])) && suitsImageJ;
+      const bool isPixel = (isPlain || parts.roles[axis] == AxisRole::Colour) && suitsImageJ;
       if (hasLength(axis)) place(axis, isPixel ? "SCTZ" : "CTZ");
     }
     for (const size_t axis : parts.series) {
       const bool isInVolume = !parts.space.empty() && axis < parts.space.back();
-      const bool isLikeChannels = isInVolume && !isTime(header.axes[axis]);
+      const bool isLikeChannels = isInVolume && parts.roles[axis] != AxisRole::Time;
       if (hasLength(axis)) place(axis, keepsOrder ? "ZT" : isLikeChannels ? "CTZ" : "TCZ");
     }
   }
@@ -64,7 +64,7 @@ Arrangement arrangementOf(const Header& header) {
     arrangement.dimensions.push_back({letter, axis.size});
     const double step = axis.worldStep();
     if (letter == 'S' || letter == 'C' || !std::isnormal(step)) continue;
-    arrangement.scales[letter] = {step, letter == 'T' ? axis.unit : spatialUnit(header, number),
+    arrangement.scales[letter] = {step, letter == 'T' ? axis.unit : Geometry(header, {number}).unit,
                                   axis.min - (axis.centering == Centering::Node ? step / 2 : 0)};
   }
   return arrangement;

@@ -20,7 +20,7 @@ class Convolution : public Node {
     derivation.values = std::ranges::any_of(axes_, &AxisFilter::blends)
                             ? Derivation::Values::Blended
                             : Derivation::Values::Kept;
-    derivation.withoutBlending = request.withoutBlending;
+
     for (size_t axis = 0; axis < axes_.size(); ++axis) {
       const AxisFilter& filter = axes_[axis];
       derivation.axes.push_back({axis, filter.sampling().position(0), 1 / filter.sampling().ratio(),

@@ -11,9 +11,6 @@ struct Convolving {
   std::vector<AxisFilter> axes;
   Edges edges;
   SampleType work;  // float or double
-
-  // What to type so that a label map keeps its labels.
-  std::string withoutBlending;
 };
 
 // A separable convolution, or a resampling.

@@ -9,8 +9,7 @@ Array filter(Graph& graph, Array input, std::vector<AxisFilter> axes, const Edge
   output.type = type;
   output.recordOperation("filter");
   return convolve(graph, input, std::move(output),
-                  {std::move(axes), edges, isNarrow ? SampleType::Float : SampleType::Double,
-                   "give -k median:3 to smooth it"},
+                  {std::move(axes), edges, isNarrow ? SampleType::Float : SampleType::Double},
                   nonFinite);
 }
 

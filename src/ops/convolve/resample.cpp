@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/value_kind.h"
 
 namespace gput::ops {
 namespace {
@@ -43,8 +44,7 @@ Array resample(Graph& graph, Array input, const Resampling& request) {
   output.recordOperation("resample");
   // Floats are summed as doubles here, to stay within 1 in their last place.
   const bool isNarrow = sizeOf(header.type) <= 2 && sizeOf(output.type) <= 2;
-  Convolving convolving{
-      {}, request.edges, isNarrow ? SampleType::Float : SampleType::Double, "give -k nearest"};
+  Convolving convolving{{}, request.edges, isNarrow ? SampleType::Float : SampleType::Double};
   for (const std::optional<Sampling>& sampling : request.axes) {
     const size_t axis = convolving.axes.size();
     if (!sampling) {

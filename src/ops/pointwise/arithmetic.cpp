@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/axis_kinds.h"
+#include "core/axes.h"
 #include "core/error.h"
 #include "core/keys/keys.h"
 #include "core/text.h"
+#include "core/value_kind.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"
 
@@ -45,7 +46,7 @@ Derivation deriveFrom(const Header& model, std::span<const Header> inputs, const
   derivation.values = Derivation::Values::Kept;
   // Only a product is sure to leave the background alone.
   if (inputs.size() > 1 && operation.name != "x") {
-    for (const size_t axis : declaredAxes(model, false)) derivation.axes[axis].reach = INFINITY;
+    for (const size_t axis : Axes(model).space) derivation.axes[axis].reach = INFINITY;
   }
   return derivation;
 }
@@ -72,7 +73,7 @@ Operands operandsOf(Graph& graph, std::span<const Array> arrays, const Formula& 
     if (formula.repeats && input.shapeText() != model.shapeText()) {
       array = repeatToFill(graph, array, model);
     }
-    values.push_back(operandFor(graph, array, model, formula.roles, channelAxis));
+    values.push_back(operandFor(graph, array, model, formula.hints, channelAxis));
     contents.push_back(input.contentAsOperand());
     if (!formula.type || input.type == cast.type) continue;
     contents.back() = fmt::format("({})({})", nrrdName(cast.type), contents.back());

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "engine/graph.h"
 #include "ops/pointwise/operators.h"
 
@@ -21,7 +21,7 @@ struct Formula {
   // The operand that gives the result its header.
   std::optional<size_t> model;
 
-  AxisRoles roles{2};
+  AxisHints hints{2};
 
   // Set for unu's rule: the first array is the model, and the others repeat to fill its shape.
   bool repeats = false;

@@ -13,8 +13,8 @@ bool isTruth(const Syntax& syntax) {
 
 class Calculator {
  public:
-  Calculator(Graph& graph, std::span<const Array> inputs, const AxisRoles& roles)
-      : graph_(graph), inputs_(inputs), roles_(roles) {}
+  Calculator(Graph& graph, std::span<const Array> inputs, const AxisHints& hints)
+      : graph_(graph), inputs_(inputs), hints_(hints) {}
 
   Pointwise request(const Syntax& syntax, SampleType type) {
     const Array largest = largestIn(syntax);
@@ -66,7 +66,7 @@ class Calculator {
     if (syntax.opcode == OP_LOAD) {
       if (!operands.known.contains(syntax.input)) {
         operands.known.emplace(syntax.input,
-                               operandFor(graph_, inputs_[syntax.input], operands.model, roles_,
+                               operandFor(graph_, inputs_[syntax.input], operands.model, hints_,
                                           operands.channelAxis));
       }
       return operands.known.at(syntax.input);
@@ -79,7 +79,7 @@ class Calculator {
 
   Graph& graph_;
   std::span<const Array> inputs_;
-  const AxisRoles& roles_;
+  const AxisHints& hints_;
   std::map<Array, Statistics> statistics_;
 };
 
@@ -88,7 +88,7 @@ class Calculator {
 Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request) {
   const SampleType type =
       request.type.value_or(isTruth(request.syntax) ? SampleType::UChar : SampleType::Float);
-  Pointwise result = Calculator(graph, inputs, request.roles).request(request.syntax, type);
+  Pointwise result = Calculator(graph, inputs, request.hints).request(request.syntax, type);
   result.output.oldMin = result.output.oldMax = kUnset;
   result.output.sampleUnits.clear();
   result.output.recordOperation("calc", request.text);

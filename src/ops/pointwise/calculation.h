@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "kernels/pointwise/evaluate.h"
 #include "ops/reduce/statistics.h"
 
@@ -23,7 +23,7 @@ struct Calculation {
   std::string text;
   Syntax syntax;
   std::optional<SampleType> type;
-  AxisRoles roles;
+  AxisHints hints;
 };
 
 // The result is float, or uchar for a truth. An integer type rounds and clamps.

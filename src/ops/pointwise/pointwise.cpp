@@ -1,7 +1,7 @@
 #include "ops/pointwise/pointwise.h"
 
 #include "core/error.h"
-#include "core/world_grid.h"
+#include "core/geometry.h"
 #include "ops/programs.h"
 
 namespace gput::ops {
@@ -162,11 +162,11 @@ Array addPointwise(Graph& graph, Pointwise request) {
   return graph.add(std::make_shared<Evaluation>(std::move(request)), inputs);
 }
 
-Expression operandFor(Graph& graph, Array array, const Header& model, const AxisRoles& roles,
+Expression operandFor(Graph& graph, Array array, const Header& model, const AxisHints& hints,
                       std::optional<size_t>& channelAxis) {
   const Header& input = array->header();
   if (input.shapeText() == model.shapeText()) {
-    if (gridsDiffer(model, input)) {
+    if (!Geometry(input).coincidesWith(Geometry(model))) {
       graph.note(
           "the operands' grids differ in the world, but samples are paired by position in the "
           "file, as in unu; `reslice --like` puts one on the grid of the other");
@@ -177,7 +177,7 @@ Expression operandFor(Graph& graph, Array array, const Header& model, const Axis
   const bool isList = std::ranges::count(input.axes, count, &Axis::size) > 0;
   for (size_t axis = 0; axis < model.axes.size() && isList; ++axis) {
     const bool suitsOthers = channelAxis.value_or(axis) == axis;
-    if (roles.isChannel(model, axis) && model.axes[axis].size == count && suitsOthers) {
+    if (!Axes(model, hints).isSpace(axis) && model.axes[axis].size == count && suitsOthers) {
       channelAxis = axis;
       Pointwise doubles(array, Expression(array), {SampleType::Double});
       doubles.derivation.values = Derivation::Values::Kept;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "ops/pointwise/expression.h"
 
 namespace gput::ops {
@@ -24,7 +24,7 @@ Array addPointwise(Graph& graph, Pointwise request);
 
 // An array as an operand: it has the model's shape, or one value for each channel. Sets or keeps to
 // `channelAxis`. Throws Error when it has another shape.
-Expression operandFor(Graph& graph, Array array, const Header& model, const AxisRoles& roles,
+Expression operandFor(Graph& graph, Array array, const Header& model, const AxisHints& hints,
                       std::optional<size_t>& channelAxis);
 
 }  // namespace gput::ops

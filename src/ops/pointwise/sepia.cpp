@@ -66,21 +66,21 @@ class Toning : public Node {
 
 }  // namespace
 
-Array sepia(Graph& graph, Array picture, double amount, const AxisRoles& roles) {
+Array sepia(Graph& graph, Array picture, double amount, const AxisHints& hints) {
   const Header& input = picture->header();
   if (input.type != SampleType::UChar && input.type != SampleType::UShort &&
       !isFloating(input.type)) {
     throw Error("sepia takes uchar, ushort, float or double samples, not {}; quantize them first",
                 shortName(input.type));
   }
-  for (size_t axis = 0; axis < input.axes.size(); ++axis) {
+  const Axes axes(input, hints);
+  if (!axes.channels.empty()) {
+    const size_t axis = axes.channels[0];
     const Axis& channels = input.axes[axis];
-    const bool isSeries = axis >= 2 && (channels.kind == "time" || channels.kind == "list");
-    if (!roles.isChannel(input, axis) || isSeries) continue;
     if (channels.size > 4) throw Error("sepia takes 1 to 4 channels, not {}", channels.size);
     return graph.add(std::make_shared<Toning>(input, axis, amount), picture);
   }
-  if (roles.spatialAxes(input).size() > 2) {
+  if (axes.space.size() > 2) {
     throw Error("sepia takes a picture, not a {} volume; make one with mip, project or slice",
                 input.shapeText());
   }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "engine/graph.h"
 
 namespace gput::ops {
 
 // `amount` is from 0, for no change, to 1.
-Array sepia(Graph& graph, Array picture, double amount, const AxisRoles& roles);
+Array sepia(Graph& graph, Array picture, double amount, const AxisHints& hints);
 
 }  // namespace gput::ops

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/error.h"
+#include "core/geometry.h"
 #include "core/text.h"
 #include "ops/rearrange/rearrangement.h"
 #include "ops/rearrange/reshape.h"
@@ -144,13 +145,12 @@ Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
 Array reorient(Graph& graph, Array input, const std::vector<size_t>& spatial,
                const std::vector<Side>& sides) {
   const Header& header = input->header();
-  if (isGuessedOrientation(header) || !namesSides(header) || spatial.empty() ||
-      header.axes[spatial[0]].direction.empty()) {
-    throw Error(
-        "{}; say which way its axes run with `geometry --axes`",
-        isGuessedOrientation(header) ? "its orientation is only a guess" : "it has no orientation");
+  const Geometry geometry(header, spatial);
+  if (!geometry.namesSides()) {
+    throw Error("it has no orientation; say which way its axes run with `geometry --axes`");
   }
-  const std::vector<Side> own = nearestSides(indexToLps(header, spatial), spatial.size());
+  geometry.checkInvertible();
+  const std::vector<Side> own = nearestSides(geometry.toLps, spatial.size());
   Header output = header;
   output.recordOperation("reorient");
   std::vector<AxisOrigin> origins = originsOf(Box::whole(header));

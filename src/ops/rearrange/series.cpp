@@ -1,6 +1,6 @@
 #include "ops/rearrange/series.h"
 
-#include "core/axis_kinds.h"
+#include "core/axes.h"
 #include "core/error.h"
 #include "ops/rearrange/rearrange.h"
 
@@ -26,7 +26,7 @@ Series frames(Graph& graph, Array input) {
     throw Error("{{frame}} needs a series of pictures, as mip --turntable makes, not one of {}",
                 array.shapeText());
   }
-  return {withAxisLast(graph, input, frameAxis(array)), [](Header& header, int64_t frame) {
+  return {withAxisLast(graph, input, Axes(array).frameAxis()), [](Header& header, int64_t frame) {
             header.origin.clear();
             return dropAxis(header, header.axes.size() - 1, frame);
           }};

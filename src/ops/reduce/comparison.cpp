@@ -1,6 +1,6 @@
 #include "ops/reduce/comparison.h"
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "kernels/reduce/diff.h"
 #include "ops/partials.h"
 #include "ops/programs.h"
@@ -71,7 +71,7 @@ class DifferencePicture : public Node {
  public:
   DifferencePicture(const Header& shape, Comparison comparison)
       : comparison_(std::move(comparison)) {
-    const std::vector<size_t> spatial = AxisRoles().spatialAxes(shape);
+    const std::vector<size_t> spatial = Axes(shape).space;
     output = makeHeader(SampleType::UChar, {1, 1});
     for (size_t i = 0; i < std::min<size_t>(2, spatial.size()); ++i) {
       output.axes[i].size = shape.axes[spatial[i]].size;

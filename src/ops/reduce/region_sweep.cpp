@@ -4,8 +4,9 @@
 #include <numeric>
 
 #include "core/error.h"
+#include "core/geometry.h"
 #include "core/tiling.h"
-#include "core/world_grid.h"
+#include "core/value_kind.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/reduce/project.h"
 
@@ -28,12 +29,12 @@ std::vector<size_t> spatialAxesLike(const Header& header, const Header& model,
                                     const std::vector<size_t>& ofModel) {
   if (header.shapeText() == model.shapeText()) return ofModel;
   if (header.axes.size() == ofModel.size()) return axesInOrder(ofModel.size());
-  return AxisRoles().spatialAxes(header);
+  return Axes(header).space;
 }
 
 void checkOnGrid(const Header& own, const Header& grid, Array array, Array model) {
   const bool hasSizes = own.shapeText() == grid.shapeText();
-  if (hasSizes && !gridsDiffer(grid, own)) return;
+  if (hasSizes && Geometry(own).coincidesWith(Geometry(grid))) return;
   throw Error("{} is on another grid ({}); resample it with `gput reslice --like {} -k nearest`",
               array->name,
               hasSizes ? "its origin, directions or spacings differ"
@@ -46,9 +47,9 @@ void checkOnGrid(const Header& own, const Header& grid, Array array, Array model
 RegionInputs::RegionInputs(Graph& graph, const RegionRequest& request)
     : findsPlaces_(request.labels != nullptr || !request.measuresValues) {
   const Header& model = request.array->header();
-  const std::vector<size_t> spatial = request.roles.spatialAxes(model);
+  const std::vector<size_t> spatial = Axes(model, request.hints).space;
   if (spatial.empty()) throw Error("it has no spatial axis; try --channel-axis none");
-  grid_ = gridAlong(model, spatial);
+  grid_ = Geometry(model, spatial).header;
   const int64_t longest = std::ranges::max(grid_.axes, {}, &Axis::size).size;
   if (findsPlaces_ && (longest > INT32_MAX || longest > INT64_MAX / grid_.sampleCount())) {
     throw Error("an axis of {} samples is too long to find places along", longest);
@@ -61,7 +62,7 @@ RegionInputs::RegionInputs(Graph& graph, const RegionRequest& request)
   const auto onGrid = [&](Array array) {
     if (array == request.array && request.measuresValues) return arrays_[0];
     const std::vector<size_t> own = spatialAxesLike(array->header(), model, spatial);
-    checkOnGrid(gridAlong(array->header(), own), grid_, array, request.array);
+    checkOnGrid(Geometry(array->header(), own).header, grid_, array, request.array);
     return withAxesFirst(graph, array, own);
   };
   // A segmentation's layers are not channels, even if there are as many.

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "engine/graph.h"
 #include "kernels/reduce/regions.h"
 
@@ -12,7 +12,7 @@ namespace gput::ops {
 struct RegionRequest {
   // The others must lie on its grid.
   Array array;
-  AxisRoles roles;
+  AxisHints hints;
 
   // Without them, all samples have the label 1.
   Array labels = nullptr;

@@ -39,13 +39,13 @@ Region Regions::operator[](int64_t number) const {
   return region;
 }
 
-std::optional<Box> findBounds(Graph& graph, Array array, Array mask, const AxisRoles& roles) {
+std::optional<Box> findBounds(Graph& graph, Array array, Array mask, const AxisHints& hints) {
   const Regions layers(graph,
-                       {.array = array, .roles = roles, .mask = mask, .measuresValues = false});
+                       {.array = array, .hints = hints, .mask = mask, .measuresValues = false});
   if (!layers.isKnown()) return std::nullopt;
   if (layers.size() == 0) throw Error("the mask is 0 everywhere, so it has no bounds");
   Box box = Box::whole(array->header());
-  const std::vector<size_t> spatial = roles.spatialAxes(array->header());
+  const std::vector<size_t> spatial = Axes(array->header(), hints).space;
   for (int64_t layer = 0; layer < layers.size(); ++layer) {
     for (size_t i = 0; i < spatial.size(); ++i) {
       const Range own = layers[layer].box[i];

@@ -51,7 +51,7 @@ class Regions {
 
 // The least box of an array that holds a mask's non-zero samples, and all channels. Unset until its
 // pass has run. Throws Error when there are none.
-std::optional<Box> findBounds(Graph& graph, Array array, Array mask, const AxisRoles& roles);
+std::optional<Box> findBounds(Graph& graph, Array array, Array mask, const AxisHints& hints);
 
 // How many samples have a label in the first array, in the second, and in both.
 struct Overlap {

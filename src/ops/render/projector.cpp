@@ -28,7 +28,7 @@ class Projector : public RayCaster {
         tallyFields_(sums(measure_) ? 3 : (findsDepth_ ? 2 : 1)) {
     const Header& input = volume.array->header();
     derivation.values = valuesUnder(request, sampler_);
-    derivation.withoutBlending = "give -k nearest";
+
     const std::vector<Axis> channels = takeChannels(volume);
     describeOutput(input, SampleType::Float, findsDepth_ ? std::vector<Axis>{{2}} : channels);
     output.sampleUnits = input.sampleUnits;

@@ -3,6 +3,7 @@
 #include "core/environment.h"
 #include "core/error.h"
 #include "core/length.h"
+#include "core/value_kind.h"
 #include "ops/pointwise/copy.h"
 #include "ops/programs.h"
 
@@ -16,9 +17,9 @@ bool skippingIsOff() { return environment("GPUT_MIP_SKIP") == "0"; }
 
 }  // namespace
 
-std::vector<size_t> volumeAxes(const Header& header, const AxisRoles& roles,
+std::vector<size_t> volumeAxes(const Header& header, const AxisHints& hints,
                                std::string_view verb) {
-  std::vector<size_t> spatial = roles.spatialAxes(header);
+  std::vector<size_t> spatial = Axes(header, hints).space;
   if (spatial.size() < 3) {
     throw Error(
         "{} needs a 3-D volume, but this {} array is {}-D{}", verb, header.shapeText(),
@@ -34,13 +35,12 @@ std::vector<size_t> volumeAxes(const Header& header, const AxisRoles& roles,
 
 RayVolume::RayVolume(Graph& graph, Array input, const RayRequest& request, std::string_view verb)
     : array(input),
-      spatial(volumeAxes(input->header(), request.roles, verb)),
+      spatial(volumeAxes(input->header(), request.hints, verb)),
       sampler(request.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest
                                                                    : Sampler::Tent)) {
   const Header& header = input->header();
-  for (size_t axis = header.axes.size() - 1; axis > spatial[2]; --axis, ++seriesAxes) {
-    if (header.axes[axis].kind != "time" && request.roles.isChannel(header, axis)) break;
-  }
+  const Axes axes(header, request.hints);
+  while (axes.isSeries(header.axes.size() - 1 - seriesAxes)) ++seriesAxes;
   // Rays blend floats in any case.
   if (!isScanType(header.type)) array = cast(graph, input, SampleType::Float, false);
 }

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "engine/graph.h"
 #include "kernels/render/volume.h"
 #include "ops/measure.h"
@@ -15,11 +15,11 @@ namespace gput::ops {
 struct RayRequest {
   CameraRequest camera;
   std::optional<Sampler> sampler;  // by default the nearest for a label map, else a tent
-  AxisRoles roles{3};
+  AxisHints hints{3};
 };
 
 // The spatial ones. Throws Error when it is no volume.
-std::vector<size_t> volumeAxes(const Header& header, const AxisRoles& roles, std::string_view verb);
+std::vector<size_t> volumeAxes(const Header& header, const AxisHints& hints, std::string_view verb);
 
 // An array as rays take it. Any axes that are neither spatial nor of the series are channels.
 struct RayVolume {

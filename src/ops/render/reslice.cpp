@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/orientation.h"
+#include "core/value_kind.h"
 #include "kernels/render/reslice.h"
 #include "kernels/render/volume.h"
 #include "ops/programs.h"
@@ -59,8 +60,7 @@ class Reslicer : public Node {
     derivation = {
         .axes = std::vector(input.axes.size(), AxisChange{.reach = INFINITY, .combines = true}),
         .values =
-            sampler == Sampler::Nearest ? Derivation::Values::Kept : Derivation::Values::Blended,
-        .withoutBlending = "give -k nearest"};
+            sampler == Sampler::Nearest ? Derivation::Values::Kept : Derivation::Values::Blended};
     for (size_t i = 0; i < from_.layers.size(); ++i)
       derivation.axes[from_.layers[i]] = {to_.layers[i]};
     for (size_t i = 0; i < std::min(from_.spatial.size(), to_.spatial.size()); ++i) {
@@ -186,13 +186,9 @@ class Reslicer : public Node {
 };
 
 bool holdsDirections(const Header& header) {
-  const auto isOfDirections = [](const Axis& axis) {
-    return axis.kind.starts_with("3D-") ||
-           (axis.size == 3 && (axis.kind.ends_with("vector") || axis.kind.ends_with("normal") ||
-                               axis.kind == "3-gradient"));
-  };
-  return valueOfKey(header, "modality") == "DWMRI" ||
-         std::ranges::any_of(header.axes, isOfDirections);
+  const ValueKind kind = valueKindOf(header);
+  return valueOfKey(header, "modality") == "DWMRI" || kind == ValueKind::Vector ||
+         kind == ValueKind::Tensor;
 }
 
 // Vectors and gradients keep their numbers, so their frame must turn with the volume.
@@ -250,10 +246,10 @@ Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, Resli
 
 Array reslice(Graph& graph, Array input, const Reslicing& request) {
   const Header& header = input->header();
-  ReslicedAxes from{request.roles.spatialAxes(header)};
+  ReslicedAxes from{Axes(header, request.hints).space};
   ReslicedAxes to;
-  const Grid own(header, from.spatial);
-  const Grid& grid = request.grid;
+  const Geometry own = gridOf(header, from.spatial);
+  const Geometry& grid = request.grid;
   Header output = onGrid(header, from, grid.header, to);
   output.checkSampleCount();
   if (own.isOriented()) {

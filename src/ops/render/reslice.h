@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "engine/graph.h"
 #include "ops/render/grid.h"
 #include "ops/render/sampler.h"
@@ -11,14 +11,14 @@ namespace gput::ops {
 
 struct Reslicing {
   // One that came from another array is `seenFrom` the input's. With two axes it makes a picture.
-  Grid grid;
+  Geometry grid;
 
   // Takes points of the grid to points of the input, in LPS.
   AffineMap transform;
 
   std::optional<Sampler> sampler;  // by default the nearest for a label map, else a tent
   double background = 0;
-  AxisRoles roles;
+  AxisHints hints;
 
   // Set when it is no surprise that the grid misses the input.
   bool mayMiss = false;

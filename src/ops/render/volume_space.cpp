@@ -3,40 +3,21 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "core/world_grid.h"
+#include "core/geometry.h"
+#include "core/orientation.h"
 
 namespace gput::ops {
-// A TIFF often gives only the size of its pixels, and slices a whole centimetre apart would be
-// absurd.
-double stepWhereUnstated(const Header& header, const std::vector<size_t>& axes) {
-  double finest = kUnset;
-  for (const size_t number : axes) {
-    const Axis& axis = header.axes[number];
-    if (!axis.unit.empty() && axis.worldStep() > 0) finest = std::fmin(finest, axis.worldStep());
-  }
-  return std::isnan(finest) ? 1 : finest;
-}
-
 VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) {
-  const bool hasDirections = std::ranges::all_of(
-      axes, [&](size_t axis) { return header.axes[axis].direction.size() >= 3; });
+  const Geometry geometry = Geometry(header, axes).withAssumedSpacings();
+  directions_ = geometry.toSpace.columns;
   for (size_t i = 0; i < 3; ++i) {
     const Axis& axis = header.axes[axes[i]];
-    if (hasDirections) {
-      directions_[i] = firstThree(axis.direction);
-    } else {
-      const double step = axis.worldStep() > 0 ? axis.worldStep() : stepWhereUnstated(header, axes);
-      directions_[i][i] = axis.isReversed() ? -step : step;
-    }
     const double margin = axis.centering == Centering::Node && axis.size > 1 ? 0 : 0.5;
     low[i] = -margin;
     high[i] = static_cast<double>(axis.size - 1) + margin;
   }
-  if (hasDirections && header.origin.size() >= 3 && std::isfinite(header.origin[0])) {
-    origin_ = firstThree(header.origin);
-  }
-  for (size_t i = 0; i < 3; ++i) signs_[i] = signInLps(header, i);
-
+  if (geometry.isOriented()) origin_ = geometry.toSpace.shift;
+  signs_ = spaceToLps(header).ofVector({1, 1, 1});
   const auto& [x, y, z] = directions_;
   if (!(std::abs(dot(unit(x), cross(unit(y), unit(z)))) > 1e-9)) {
     throw Error("the space directions lie in one plane, so there is no volume to render");

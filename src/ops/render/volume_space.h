@@ -7,9 +7,6 @@
 
 namespace gput::ops {
 
-// The spacing that is assumed for one of these axes that has none.
-double stepWhereUnstated(const Header& header, const std::vector<size_t>& axes);
-
 // Where three axes of an array lie in the world: by their space directions, else their spacings,
 // else as unit voxels.
 class VolumeSpace {

@@ -183,7 +183,7 @@ class ComponentPainter : public Node {
 
 Array paintComponents(Graph& graph, Array input, const Labelling& request, bool findsHoles) {
   Header header = input->header();
-  const std::vector<size_t> axes = spatialAxesOf(header, request.roles);
+  const std::vector<size_t> axes = spatialAxesOf(header, request.hints);
   const auto sizeAt = [&](size_t i) { return header.axes[axes[i]].size; };
   const std::vector<int64_t> sizes{sizeAt(0), axes.size() > 2 ? sizeAt(1) : 1,
                                    axes.size() > 1 ? sizeAt(axes.size() - 1) : 1};
@@ -209,15 +209,15 @@ Array labelComponents(Graph& graph, Array input, const Labelling& request) {
   return paintComponents(graph, input, request, false);
 }
 
-Array fillHoles(Graph& graph, Array input, const AxisRoles& roles) {
-  for (const size_t axis : roles.spatialAxes(input->header())) {
+Array fillHoles(Graph& graph, Array input, const AxisHints& hints) {
+  for (const size_t axis : Axes(input->header(), hints).space) {
     if (input->header().axes[axis].size > 1) continue;
     graph.note(
         fmt::format("axis {0} has one sample, so nothing is enclosed; to fill within the "
                     "slice, `axdelete -a {0}` first",
                     axis));
   }
-  return paintComponents(graph, input, {.leastSamples = 1, .roles = roles}, true);
+  return paintComponents(graph, input, {.leastSamples = 1, .hints = hints}, true);
 }
 
 }  // namespace gput::ops

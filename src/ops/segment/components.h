@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "engine/graph.h"
 
 namespace gput::ops {
@@ -14,13 +14,13 @@ struct Labelling {
   // If set, only so many, numbered by size.
   int64_t largest = 0;
 
-  AxisRoles roles{3};
+  AxisHints hints{3};
 };
 
 // The connected components of the non-zero samples, as uint. Each channel counts from 1.
 Array labelComponents(Graph& graph, Array input, const Labelling& request);
 
 // 1 for all but the zeros that are joined to the border by their faces.
-Array fillHoles(Graph& graph, Array input, const AxisRoles& roles);
+Array fillHoles(Graph& graph, Array input, const AxisHints& hints);
 
 }  // namespace gput::ops

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/axis_kinds.h"
+#include "core/axes.h"
 #include "core/error.h"
 #include "kernels/pointwise/evaluate.h"
 #include "ops/pointwise/pointwise.h"
@@ -53,7 +53,7 @@ std::vector<size_t> measuredAxes(const Header& header) {
   if (std::ranges::none_of(header.axes, statesSpacing)) return axes;
   std::erase_if(axes, [&](size_t axis) {
     if (statesSpacing(header.axes[axis])) return false;
-    if (header.axes[axis].size == 1 || isDeclaredChannel(header, axis)) return true;
+    if (header.axes[axis].size == 1 || !Axes(header).isSpace(axis)) return true;
     throw Error("axis {} has no spacing, though others have; give it one with `geometry --spacing`",
                 axis);
   });
@@ -96,12 +96,12 @@ Array distanceTransform(Graph& graph, Array input, const Distancing& request) {
 }
 
 Array applyBall(Graph& graph, Array input, const std::vector<BallStep>& steps, const Length& radius,
-                const AxisRoles& roles) {
+                const AxisHints& hints) {
   // A centre that lies at just the radius is within it, though spacings are often rounded to
   // floats.
   constexpr double kLeeway = 1e-6;
   Header header = input->header();
-  const std::vector<size_t> axes = spatialAxesOf(header, roles);
+  const std::vector<size_t> axes = spatialAxesOf(header, hints);
   NearestQuery query{.spacings = std::vector<double>(axes.size(), 1),
                      .farthest = std::min<double>(radius.amount * radius.amount, FLT_MAX),
                      .type = SampleType::UChar};

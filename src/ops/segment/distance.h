@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "core/length.h"
 #include "engine/graph.h"
 
@@ -28,6 +28,6 @@ enum class BallStep { Dilate, Erode };
 
 // Of the non-zero samples, as uchar 0 or 1. Nothing outside the array counts.
 Array applyBall(Graph& graph, Array input, const std::vector<BallStep>& steps, const Length& radius,
-                const AxisRoles& roles);
+                const AxisHints& hints);
 
 }  // namespace gput::ops

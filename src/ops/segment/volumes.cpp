@@ -51,8 +51,8 @@ Array Volumes::withSizes(Array array, const std::vector<size_t>& axes) const {
   return withHeader(graph_, array, std::move(bare));
 }
 
-std::vector<size_t> spatialAxesOf(const Header& header, const AxisRoles& roles) {
-  std::vector<size_t> axes = roles.spatialAxes(header);
+std::vector<size_t> spatialAxesOf(const Header& header, const AxisHints& hints) {
+  std::vector<size_t> axes = Axes(header, hints).space;
   if (axes.empty()) throw Error("no axis is spatial; give --channel-axis none");
   return axes;
 }

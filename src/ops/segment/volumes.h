@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/axis_roles.h"
+#include "core/axes.h"
 #include "engine/graph.h"
 
 namespace gput::ops {
@@ -29,6 +29,6 @@ class Volumes {
 };
 
 // Throws Error when the array has none.
-std::vector<size_t> spatialAxesOf(const Header& header, const AxisRoles& roles);
+std::vector<size_t> spatialAxesOf(const Header& header, const AxisHints& hints);
 
 }  // namespace gput::ops

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/header.h"
+
+namespace gput {
+
+// Leaves only geometry, kinds and ranges. A figure is passed round, and the free text of a scan may
+// hold its patient's name, or a path with that name in it.
+Header anonymous(Header header);
+
+}  // namespace gput

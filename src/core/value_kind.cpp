@@ -1,0 +1,50 @@
+#include "core/value_kind.h"
+
+#include <algorithm>
+
+#include "core/keys/keys.h"
+#include "core/words.h"
+
+namespace gput {
+
+bool isLabelMark(std::string_view key, std::string_view value) {
+  value = trimmed(value);
+  return (key == kValueKindKey && (value == "mask" || value == "labels")) ||
+         (key == "modality" && value == "org.mitk.image.multilabel") ||
+         (key == "intent_code" && (value == "1002" || value == "1003"));
+}
+
+ValueKind valueKindOf(const Header& header) {
+  for (const char* key :
+       {"Segmentation_SourceRepresentation", "Segmentation_MasterRepresentation"}) {
+    if (const auto kind = valueOfKey(header, key)) {
+      return *kind == "Fractional labelmap" ? ValueKind::Intensity : ValueKind::Labels;
+    }
+  }
+  if (valueOfKey(header, "Segment0_ID") || valueOfKey(header, "Segment0_LabelValue")) {
+    return ValueKind::Labels;
+  }
+  if (valueOfKey(header, kValueKindKey) == "mask") return ValueKind::Mask;
+  for (const auto& [key, value] : header.keyValues) {
+    if (isLabelMark(key, value)) return ValueKind::Labels;
+  }
+  for (const Axis& axis : header.axes) {
+    const std::string& kind = axis.kind;
+    if (kind.starts_with("3D-")) return ValueKind::Tensor;
+    if (axis.size == 3 &&
+        (kind.ends_with("vector") || kind.ends_with("normal") || kind == "3-gradient")) {
+      return ValueKind::Vector;
+    }
+  }
+  return ValueKind::Intensity;
+}
+
+void markValues(Header& header, ValueKind kind) {
+  if (valueKindOf(header) == kind) return;
+  std::erase_if(header.keyValues,
+                [](const auto& entry) { return isLabelMark(entry.first, entry.second); });
+  if (isLabelMap(header)) return;
+  header.keyValues.emplace_back(kValueKindKey, kind == ValueKind::Mask ? "mask" : "labels");
+}
+
+}  // namespace gput
