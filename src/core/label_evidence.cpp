@@ -9,77 +9,151 @@
 namespace gput {
 namespace {
 
-// The share of changes that are repeated is up to 0.52 in real scans, and from 0.81 in real atlases
+// The share of changes that are repeated is up to 0.57 in real scans, and from 0.81 in real atlases
 // and segmentations.
 constexpr double kLeastShareOfLabels = 0.7;
 constexpr double kMostShareOfScans = 0.6;
 
-// A map of a few tissues may be speckled, but less so than a few counted photons are.
+// A coarse atlas or a map of a few tissues is speckled, but less so than counted photons are.
+constexpr double kLeastShareOfSpeckles = 0.42;
 constexpr size_t kMostTissues = 5;
-constexpr double kLeastShareOfTissues = 0.42;
 
 // With fewer, nested labels cannot be told from the steps of a smooth picture.
 constexpr size_t kLeastLevelsOfScans = 10;
 
 constexpr int64_t kEnoughChanges = 2000;
-constexpr size_t kMostBorders = 1 << 15;
+constexpr int64_t kMostChanges = 1 << 14;
 
 // Labels that were stored with a scale factor are whole only to within this.
 constexpr double kScalingError = 0.05;
+
+// Whether each sample has the bits of the one `stride` before it.
+bool repeats(std::span<const std::byte> bytes, size_t stride) {
+  return bytes.size() <= stride ||
+         std::memcmp(bytes.data(), &bytes[stride], bytes.size() - stride) == 0;
+}
+
+// NaN is background.
+template <class Sample>
+std::vector<Sample> typed(std::span<const std::byte> bytes) {
+  std::vector<Sample> samples(bytes.size() / sizeof(Sample));
+  std::memcpy(samples.data(), bytes.data(), bytes.size());
+  if constexpr (std::is_floating_point_v<Sample>) {
+    for (Sample& sample : samples) sample = std::isnan(sample) ? 0 : sample;
+  }
+  return samples;
+}
+
+// Where the changes lead, among the levels that occur.
+struct Steps {
+  // Shares of all changes.
+  double byOne = 0;
+  double toNext = 0;
+  double toNear = 0;
+
+  // Means: the levels that one level meets, and how often it meets each.
+  double neighbours = 0;
+  double borderLength = 0;
+};
+
+Steps measureSteps(const std::map<std::pair<double, double>, int64_t>& borders) {
+  std::vector<double> levels;
+  double total = 0;
+  for (const auto& [sides, count] : borders) {
+    levels.insert(levels.end(), {sides.first, sides.second});
+    total += static_cast<double>(count);
+  }
+  std::ranges::sort(levels);
+  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
+  const auto pairs = static_cast<double>(borders.size());
+  Steps steps{.neighbours = 2 * pairs / static_cast<double>(levels.size()),
+              .borderLength = total / pairs};
+  for (const auto& [sides, count] : borders) {
+    const auto [low, high] = sides;
+    const double share = static_cast<double>(count) / total;
+    const int64_t step =
+        std::ranges::lower_bound(levels, high) - std::ranges::lower_bound(levels, low);
+    steps.byOne += high - low == 1 ? share : 0;
+    steps.toNext += step == 1 ? share : 0;
+    steps.toNear += 8 * step < std::ssize(levels) ? share : 0;
+  }
+  return steps;
+}
 
 }  // namespace
 
 LabelEvidence::LabelEvidence(const Header& header) : type_(header.type) {
   for (const size_t axis : Axes(header).space) {
     if (header.axes[axis].size > 2 && directions_.size() < 2) {
-      directions_.push_back({header.stride(axis)});
+      directions_.push_back({header.stride(axis), header.axes[axis].size});
     }
   }
 }
 
-void LabelEvidence::add(std::span<const std::byte> samples) {
+void LabelEvidence::add(int64_t first, std::span<const std::byte> samples) {
   visitType(type_, [&]<class Sample>(Sample) {
-    const size_t count = samples.size() / sizeof(Sample);
-    const bool isFlat = std::memcmp(samples.data(), &samples[0] + sizeof(Sample),
-                                    (count - 1) * sizeof(Sample)) == 0;
-    std::vector<Sample> typed(isFlat ? 1 : count);
-    std::memcpy(typed.data(), samples.data(), typed.size() * sizeof(Sample));
-    // NaN is background.
-    if constexpr (std::is_floating_point_v<Sample>) {
-      std::ranges::replace_if(
-          typed, [](Sample sample) { return std::isnan(sample); }, 0);
+    const std::vector<Sample> values =
+        typed<Sample>(repeats(samples, sizeof(Sample)) ? samples.first(sizeof(Sample)) : samples);
+    addLevels<Sample>(values);
+    if (cannotBeLabels_ || changeCount() >= kMostChanges) return;
+    samplesSeen_ += std::ssize(samples) / int64_t{sizeof(Sample)};
+    for (Direction& direction : directions_) {
+      const int64_t period = direction.stride * direction.size;
+      for (int64_t begin = 0; begin < std::ssize(values);) {
+        const int64_t count =
+            std::min(period - (first + begin) % period, std::ssize(values) - begin);
+        addChanges(direction, std::span(values).subspan(begin, count));
+        begin += count;
+      }
     }
-    addSamples<Sample>(typed);
   });
+  if (cannotBeLabels_ || !isEnough() || changeCount() < 2 * changesAtReview_) return;
+  changesAtReview_ = changeCount();
+  showedScan_ = showedScan_ || showsScan();
 }
 
 template <class Sample>
-void LabelEvidence::addSamples(std::span<const Sample> samples) {
-  for (size_t i = 0; i < samples.size() && !cannotBeLabels_; ++i) {
-    if (i == 0 || samples[i] != samples[i - 1]) addLevel(static_cast<double>(samples[i]));
-  }
-  if (cannotBeLabels_) return;
-  for (auto& [stride, all, intoLabels] : directions_) {
-    for (int64_t i = stride; i + stride < std::ssize(samples); ++i) {
-      if (samples[i] == samples[i - stride]) continue;
-      const int64_t isRepeated = samples[i + stride] == samples[i] ? 1 : 0;
-      ++all.count;
-      all.repeated += isRepeated;
-      if (samples[i] != 0) {
-        ++intoLabels.count;
-        intoLabels.repeated += isRepeated;
-      }
-      if (borders_.size() < kMostBorders) {
-        borders_.emplace_back(std::minmax(samples[i], samples[i - stride]));
-      }
+void LabelEvidence::addLevels(std::span<const Sample> samples) {
+  if (levels_.size() == 2 && !cannotBeLabels_) {
+    const auto one = static_cast<Sample>(*levels_.begin());
+    const auto other = static_cast<Sample>(*levels_.rbegin());
+    // A mask is read to its end, so this loop has no branch.
+    uint8_t hasThird = 0;
+    for (const Sample sample : samples) {
+      hasThird |= static_cast<uint8_t>(sample != one) & static_cast<uint8_t>(sample != other);
     }
+    if (hasThird == 0) return;
+  }
+  for (size_t i = 0; i < samples.size() && !cannotBeLabels_; ++i) {
+    if (i == 0 || samples[i] != samples[i - 1]) addLevel(samples[i]);
+  }
+}
+
+template <class Sample>
+void LabelEvidence::addChanges(Direction& direction, std::span<const Sample> line) {
+  const int64_t stride = direction.stride;
+  if (repeats(std::as_bytes(line), stride * sizeof(Sample))) return;
+  for (int64_t i = stride; i + stride < std::ssize(line); ++i) {
+    if (line[i] == line[i - stride]) continue;
+    const int64_t isRepeated = line[i + stride] == line[i] ? 1 : 0;
+    ++direction.all.count;
+    direction.all.repeated += isRepeated;
+    if (line[i] != 0) {
+      ++direction.intoLabels.count;
+      direction.intoLabels.repeated += isRepeated;
+    }
+    ++borders_[std::minmax(line[i], line[i - stride])];
   }
 }
 
 // Some programs mark what is to be ignored with -1.
-void LabelEvidence::addLevel(double value) {
-  const double whole = std::round(value);
-  cannotBeLabels_ |= whole < -1 || !(std::abs(value - whole) <= (whole == 0 ? 0 : kScalingError));
+void LabelEvidence::addLevel(long double value) {
+  cannotBeLabels_ |= value < -1;
+  if (isFloating(type_)) {
+    const auto stored = static_cast<double>(value);
+    const double whole = std::round(stored);
+    cannotBeLabels_ |= !(std::abs(stored - whole) <= (whole == 0 ? 0 : kScalingError));
+  }
   if (levels_.size() < kLeastLevelsOfScans) levels_.insert(value);
 }
 
@@ -103,47 +177,38 @@ double LabelEvidence::bestShare(Changes Direction::*changes) const {
   return best;
 }
 
-bool LabelEvidence::isPlainlyScan() const {
-  return cannotBeLabels_ || (isEnough() && levels_.size() >= kLeastLevelsOfScans &&
-                             bestShare(&Direction::all) < kMostShareOfScans);
-}
-
 bool LabelEvidence::isEnough() const {
   return cannotBeLabels_ || (changeCount() >= kEnoughChanges && !hasOnlyTwoValues());
 }
 
 bool LabelEvidence::showsLabels() const {
-  if (cannotBeLabels_ || hasOnlyTwoValues()) return false;
-  if (levels_.size() <= kMostTissues && changeCount() >= kEnoughChanges &&
-      bestShare(&Direction::intoLabels) >= kLeastShareOfTissues &&
-      bestShare(&Direction::all) >= kLeastShareOfTissues) {
-    return true;
+  if (cannotBeLabels_ || hasOnlyTwoValues() || borders_.empty()) return false;
+  const double share = bestShare(&Direction::all);
+  const bool isSpeckled = share < kLeastShareOfLabels;
+  if (isSpeckled && (changeCount() < kEnoughChanges ||
+                     std::min(share, bestShare(&Direction::intoLabels)) < kLeastShareOfSpeckles)) {
+    return false;
   }
-  return bestShare(&Direction::all) >= kLeastShareOfLabels && !changesSmoothly();
+  const Steps steps = measureSteps(borders_);
+  if (levels_.size() < kLeastLevelsOfScans) {
+    // A faint scan wavers by one about its camera's offset. Labels count from 0, or a few from 1.
+    const bool hasOffset = *levels_.begin() > (levels_.size() <= kMostTissues ? 1 : 0);
+    if (hasOffset && steps.byOne > 0.8) return false;
+    return !isSpeckled || (levels_.size() <= kMostTissues && 4 * changeCount() < samplesSeen_);
+  }
+  // A blurred picture has plateaus too, but steps from each level to the next. So does a scan that
+  // was enlarged by repeating samples, where each level meets many others, most of them near.
+  const bool meetsMany = steps.neighbours > (steps.borderLength < 8 ? 8 : 16);
+  if (isSpeckled) return steps.toNear < 0.4 && steps.toNext < 0.3 && !meetsMany;
+  return steps.toNext < 0.7 && !(steps.toNear > 0.5 && (meetsMany || steps.toNext > 0.55));
 }
 
-// A blurred picture has plateaus too, but steps from each level to the next. So does a scan that
-// was enlarged by repeating samples, where each level meets many others, most of them near.
-bool LabelEvidence::changesSmoothly() const {
-  std::vector<double> levels;
-  for (const auto& [low, high] : borders_) levels.insert(levels.end(), {low, high});
-  std::ranges::sort(levels);
-  levels.erase(std::unique(levels.begin(), levels.end()), levels.end());
-  if (levels.size() < kLeastLevelsOfScans) return false;
-  const auto rankOf = [&](double value) {
-    return std::ranges::lower_bound(levels, value) - levels.begin();
-  };
-  size_t toNextLevel = 0;
-  size_t toNearLevel = 0;
-  for (const auto& [low, high] : borders_) {
-    const int64_t step = rankOf(high) - rankOf(low);
-    toNextLevel += step == 1 ? 1 : 0;
-    toNearLevel += 8 * step < std::ssize(levels) ? 1 : 0;
-  }
-  // In space, a region has about 16 neighbours at most, and each pair is counted once.
-  const size_t pairs = std::set(borders_.begin(), borders_.end()).size();
-  return 10 * toNextLevel > 7 * borders_.size() ||
-         (pairs > 8 * levels.size() && 2 * toNearLevel > borders_.size());
+// The start of a label map may be untypical, so this asks for more than that it shows no labels.
+bool LabelEvidence::showsScan() const {
+  if (bestShare(&Direction::intoLabels) < kLeastShareOfSpeckles / 2) return true;
+  return levels_.size() >= kLeastLevelsOfScans &&
+         (bestShare(&Direction::all) < kMostShareOfScans ? !showsLabels()
+                                                         : measureSteps(borders_).toNext > 0.85);
 }
 
 }  // namespace gput

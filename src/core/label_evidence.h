@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <span>
 
@@ -14,11 +15,11 @@ class LabelEvidence {
  public:
   explicit LabelEvidence(const Header& header);
 
-  // Takes samples that follow each other in the file.
-  void add(std::span<const std::byte> samples);
+  // Takes samples that follow each other in the file, from the one with the number `first`.
+  void add(int64_t first, std::span<const std::byte> samples);
 
-  // Whether no further sample could make it a label map.
-  [[nodiscard]] bool isPlainlyScan() const;
+  // Whether further samples are not worth a look.
+  [[nodiscard]] bool isPlainlyScan() const { return cannotBeLabels_ || showedScan_; }
 
   // Whether a part of an array has shown enough to stand for the whole.
   [[nodiscard]] bool isEnough() const;
@@ -36,24 +37,29 @@ class LabelEvidence {
   };
 
   struct Direction {
-    int64_t stride;
+    int64_t stride, size;
     Changes all, intoLabels;
   };
 
   template <class Sample>
-  void addSamples(std::span<const Sample> samples);
-  void addLevel(double value);
+  void addLevels(std::span<const Sample> samples);
+  template <class Sample>
+  void addChanges(Direction& direction, std::span<const Sample> line);
+  void addLevel(long double value);
   [[nodiscard]] int64_t changeCount() const;
   [[nodiscard]] double bestShare(Changes Direction::*changes) const;
-  [[nodiscard]] bool changesSmoothly() const;
+  [[nodiscard]] bool showsScan() const;
 
   SampleType type_;
   std::vector<Direction> directions_;
   bool cannotBeLabels_ = false;
-  std::set<double> levels_;
+  bool showedScan_ = false;
+  int64_t samplesSeen_ = 0;
+  int64_t changesAtReview_ = 0;
+  std::set<long double> levels_;  // the first few
 
-  // The values on either side of each change, up to a limit.
-  std::vector<std::pair<double, double>> borders_;
+  // How often each two values meet, the lesser first.
+  std::map<std::pair<double, double>, int64_t> borders_;
 };
 
 }  // namespace gput

@@ -98,14 +98,32 @@ SharedBytes FileSource::nextChunk() {
       if (const auto later = follower.lock()) later->prefetch();
     }
   }
-  std::optional<SharedBytes> chunk = arrived_->pop();
+  std::optional<SharedBytes> chunk = takeChunk();
   if (!chunk) throw std::logic_error("a stream was read past its end");
   return *std::move(chunk);
 }
 
+std::vector<std::byte> FileSource::peek(int64_t bytes) {
+  std::vector<std::byte> first;
+  if (!isWanted_ || !arrived_ || hasGivenChunk_) return first;
+  for (size_t number = 0; std::ssize(first) < bytes; ++number) {
+    try {
+      if (number == peeked_.size()) peeked_.push_back(arrived_->pop().value_or(SharedBytes()));
+    } catch (const Error&) {
+      // Whoever reads on gets the same error.
+      return {};
+    }
+    const std::span chunk = peeked_[number].bytes;
+    if (chunk.empty()) throw std::logic_error("a stream was peeked at past its end");
+    const std::span part = chunk.first(std::min(std::ssize(chunk), bytes - std::ssize(first)));
+    first.insert(first.end(), part.begin(), part.end());
+  }
+  return first;
+}
+
 void FileSource::finish() {
   verify();
-  while (isWanted_ && arrived_ && arrived_->pop()) {
+  while (isWanted_ && arrived_ && takeChunk()) {
   }
 }
 
@@ -120,7 +138,7 @@ void FileSource::prefetch() {
 void FileSource::spill() {
   const std::shared_ptr<SpillFile> file = io::openSpillFile();
   int64_t at = 0;
-  while (const auto chunk = arrived_->pop()) {
+  while (const auto chunk = takeChunk()) {
     const Timed timed("spill");
     file->write(at, chunk->bytes);
     at += std::ssize(chunk->bytes);
@@ -130,6 +148,14 @@ void FileSource::spill() {
 
 void FileSource::verify() const {
   if (mapped_) inContext(name_, [&] { mapped_->verify(); });
+}
+
+std::optional<SharedBytes> FileSource::takeChunk() {
+  hasGivenChunk_ = true;
+  if (peeked_.empty()) return arrived_->pop();
+  SharedBytes chunk = std::move(peeked_.front());
+  peeked_.pop_front();
+  return chunk;
 }
 
 // With no reader, the thread opens one.

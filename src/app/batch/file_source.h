@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <string>
 
@@ -31,6 +32,7 @@ class FileSource : public Source {
   [[nodiscard]] const MappedFile* file() const override { return mapped_.get(); }
   [[nodiscard]] Tiling chunks() const override;
   SharedBytes nextChunk() override;
+  std::vector<std::byte> peek(int64_t bytes) override;
 
   // Reads a stream to its end, so that its checksum is verified and its producer is not cut off.
   void finish() override;
@@ -55,6 +57,7 @@ class FileSource : public Source {
   void verify() const;
 
  private:
+  std::optional<SharedBytes> takeChunk();
   void startReading(std::shared_ptr<io::Reader> reader);
 
   std::string path_;
@@ -66,6 +69,8 @@ class FileSource : public Source {
   bool isWanted_;
   std::shared_ptr<MappedFile> mapped_;
   std::shared_ptr<Handoff<SharedBytes>> arrived_;
+  std::deque<SharedBytes> peeked_;
+  bool hasGivenChunk_ = false;
   std::vector<std::weak_ptr<FileSource>> followers_;
 };
 

@@ -1,0 +1,219 @@
+#include "ops/segment/recognition.h"
+
+#include <cmath>
+#include <map>
+#include <numbers>
+
+#include "core/axes.h"
+#include "core/error.h"
+#include "core/label_evidence.h"
+#include "ops/rearrange/reshape.h"
+
+namespace gput::ops {
+namespace {
+
+constexpr int64_t kBlockSamples = 4096;
+constexpr int64_t kFirstBlocks = 64;
+constexpr int64_t kSpreadBlocks = 128;
+constexpr int64_t kMappedAtOnce = 4 * kMiB;
+
+enum class Extent { Start, Spread, Whole };
+
+struct Verdict {
+  bool isAwaited = false;
+  std::optional<ValueKind> kind;
+};
+
+// A look at some blocks of an array, in file order.
+class Survey {
+ public:
+  Survey(const Header& header, Extent extent)
+      : blocks_(Tiling::slabs(Box::whole(header), kBlockSamples)),
+        sampleBytes_(sizeOf(header.type)),
+        extent_(blocks_.count() <= kFirstBlocks ? Extent::Whole : extent),
+        count_(extent_ == Extent::Start ? kFirstBlocks : blocks_.count()),
+        evidence_(header) {
+    if (extent_ != Extent::Spread) return;
+    if (count_ <= 2 * kSpreadBlocks) {
+      extent_ = Extent::Whole;
+      return;
+    }
+    // Steps of the golden ratio cannot keep time with the array's planes.
+    std::set<int64_t> numbers;
+    for (int64_t step = 1; step <= kSpreadBlocks; ++step) {
+      const double share = std::fmod(static_cast<double>(step) * std::numbers::phi, 1);
+      numbers.insert(static_cast<int64_t>(share * static_cast<double>(count_)));
+    }
+    spread_.assign(numbers.begin(), numbers.end());
+    count_ = std::ssize(spread_);
+  }
+
+  [[nodiscard]] bool isWhole() const { return extent_ == Extent::Whole; }
+  [[nodiscard]] int64_t count() const { return count_; }
+  [[nodiscard]] Box block(int64_t number) const {
+    return blocks_.tile(spread_.empty() ? number : spread_[number]);
+  }
+
+  // Where a block lies among the array's bytes.
+  [[nodiscard]] Range bytesOf(int64_t number) const {
+    const Box box = block(number);
+    return Range{0, box.count() * sampleBytes_} + blocks_.region.offsetOf(box) * sampleBytes_;
+  }
+
+  [[nodiscard]] bool isDone() const { return taken_ == count_ || isScan(); }
+  [[nodiscard]] Range wanted() const { return bytesOf(taken_); }
+
+  // Takes the blocks that lie in these bytes, which start where the wanted one does. Returns how
+  // many bytes those were.
+  int64_t take(std::span<const std::byte> bytes) {
+    const int64_t start = wanted().begin;
+    int64_t used = 0;
+    for (; !isDone(); ++taken_) {
+      const Range next = wanted() - start;
+      if (next.end > std::ssize(bytes)) break;
+      evidence_.add((start + next.begin) / sampleBytes_, bytes.subspan(next.begin, next.size()));
+      used = next.end;
+    }
+    return used;
+  }
+
+  [[nodiscard]] Verdict verdict() const {
+    if (isScan()) return {.kind = ValueKind::Intensity};
+    if (!isWhole() && (extent_ == Extent::Start || !evidence_.isEnough())) return {};
+    if (evidence_.hasOnlyTwoValues()) return {.kind = ValueKind::Mask};
+    return {.kind = evidence_.showsLabels() ? ValueKind::Labels : ValueKind::Intensity};
+  }
+
+ private:
+  [[nodiscard]] bool isScan() const { return evidence_.isPlainlyScan(); }
+
+  Tiling blocks_;
+  int64_t sampleBytes_;
+  Extent extent_;
+  int64_t count_;
+  std::vector<int64_t> spread_;
+  int64_t taken_ = 0;
+  LabelEvidence evidence_;
+};
+
+// For an array that the host cannot read by itself.
+class SurveyPass : public Reduction<Verdict> {
+ public:
+  SurveyPass(const Header& input, Extent extent)
+      : Reduction(input), survey_(input, extent), sampleBytes_(sizeOf(input.type)) {}
+
+  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
+    if (survey_.isWhole()) return Sweep::parts(made, size);
+    return {survey_.count(), [this](int64_t number) {
+              const Box block = survey_.block(number);
+              return Part{{{0, block}}, block};
+            }};
+  }
+
+  void run(gpu::Device& device, const Work& work) override {
+    if (survey_.isDone()) return;
+    const Tile& slab = work.inputs[0];
+    device.download(slab.buffer, slab.count() * sampleBytes_)(
+        [&](std::span<const std::byte> bytes) { receive(bytes); });
+  }
+
+  Verdict value() override { return survey_.isDone() ? survey_.verdict() : Verdict{true}; }
+
+ private:
+  // A block may come in pieces.
+  void receive(std::span<const std::byte> bytes) {
+    while (!bytes.empty() && !survey_.isDone()) {
+      if (begun_.empty()) bytes = bytes.subspan(survey_.take(bytes));
+      if (survey_.isDone()) return;
+      const size_t more = std::min(bytes.size(), survey_.wanted().size() - begun_.size());
+      std::ranges::copy(bytes.first(more), std::back_inserter(begun_));
+      bytes = bytes.subspan(more);
+      if (survey_.take(begun_) > 0) begun_.clear();
+    }
+  }
+
+  Survey survey_;
+  int64_t sampleBytes_;
+  std::vector<std::byte> begun_;
+};
+
+// The source that has the array's samples, on the same axes of space.
+Source* sourceOf(const Graph& graph, Array input) {
+  Array origin = input;
+  while (origin->node && origin->node->keepsBytes) origin = &graph[origin->inputs[0]];
+  const Header& stored = origin->header();
+  const Header& header = input->header();
+  const bool isAlike = stored.type == header.type && Box::whole(stored) == Box::whole(header) &&
+                       Axes(stored).space == Axes(header).space;
+  return isAlike ? origin->source.get() : nullptr;
+}
+
+// Unset when it is a stream that cannot show these blocks.
+std::optional<Verdict> surveyOnHost(Source& source, Extent extent) {
+  Survey survey(source.header(), extent);
+  const int64_t end = survey.bytesOf(survey.count() - 1).end;
+  if (const MappedFile* const file = source.file()) {
+    while (!survey.isDone()) {
+      const Range block = survey.wanted();
+      const int64_t bytes =
+          survey.isWhole() ? std::min(kMappedAtOnce, end - block.begin) : block.size();
+      survey.take(file->map(block.begin, bytes).bytes);
+    }
+  } else if (extent == Extent::Start) {
+    survey.take(source.peek(end));
+  }
+  return survey.isDone() ? std::optional(survey.verdict()) : std::nullopt;
+}
+
+Verdict surveyOf(Graph& graph, Array input, Extent extent) {
+  if (Source* const source = sourceOf(graph, input)) {
+    using Looks = std::map<Extent, std::optional<Verdict>>;
+    if (!source->firstLook.has_value()) source->firstLook = Looks();
+    auto& looks = std::any_cast<Looks&>(source->firstLook);
+    if (!looks.contains(extent)) looks.emplace(extent, surveyOnHost(*source, extent));
+    if (const std::optional<Verdict>& known = looks[extent]) return *known;
+  }
+  return graph.reduce(std::make_shared<SurveyPass>(input->header(), extent), {&input, 1});
+}
+
+// Colours, and levels that `quantize` has made.
+bool isPicture(const Header& header) {
+  const Axes axes(header);
+  const bool isBarePhotograph = axes.guessesChannels && header.type == SampleType::UChar &&
+                                header.axes.size() == 3 && header.axes[0].size >= 3;
+  return std::ranges::count(axes.roles, AxisRole::Colour) > 0 || isBarePhotograph ||
+         !std::isnan(header.oldMin);
+}
+
+std::optional<ValueKind> judge(Graph& graph, Array input, Extent last) {
+  const ValueKind declared = valueKindOf(input->header());
+  if (declared != ValueKind::Intensity || isPicture(input->header())) return declared;
+  for (const Extent extent : {Extent::Start, Extent::Spread, Extent::Whole}) {
+    const Verdict verdict = surveyOf(graph, input, extent);
+    if (verdict.isAwaited) graph.keepForLater(input);
+    if (verdict.isAwaited || verdict.kind || extent == last) return verdict.kind;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<ValueKind> recogniseValues(Graph& graph, Array input) {
+  return judge(graph, input, Extent::Whole);
+}
+
+std::optional<ValueKind> glanceAtValues(Graph& graph, Array input) {
+  return judge(graph, input, Extent::Spread);
+}
+
+Array recogniseLabels(Graph& graph, Array input, std::string_view overrule) {
+  Header header = input->header();
+  if (isMaskOrLabels(header) || recogniseValues(graph, input) != ValueKind::Labels) return input;
+  graph.note(fmt::format(
+      "its samples look like labels, so it is taken for a label map; if it is none, give {}",
+      overrule));
+  markValues(header, ValueKind::Labels);
+  return withHeader(graph, input, std::move(header));
+}
+
+}  // namespace gput::ops
