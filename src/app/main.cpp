@@ -10,8 +10,8 @@
 #include "core/fatal_signals.h"
 #include "core/host_limits.h"
 #include "core/time_log.h"
+#include "io/as_unu.h"
 #include "io/file/standard_output.h"
-#include "io/png/png.h"
 #include "io/teem/teem_process.h"
 
 namespace gput::app {
@@ -45,7 +45,7 @@ void printTimes(const Stopwatch& whole) {
 
 bool execute(const Request& request) {
   if (request.memory) io::limitTeemMemory(*request.memory);
-  if (request.asUnu()) io::leavePngKindsUnset();
+  io::setAsUnu(request.asUnu());
   if (request.lastCommand().role() != cmds::Role::Tool) return runBatch(request);
   const Drivers drivers;
   drivers.choose(false);

@@ -12,11 +12,13 @@ Header anonymous(Header header) {
   header.comments.clear();
   header.sampleUnits.clear();
   std::erase_if(header.keyValues, [](const auto& entry) {
-    return entry.first != kFormCodeKey || entry.second != "0";
+    return entry.first != kFormCodeKey || entry.second.size() != 1;
   });
   if (kind == ValueKind::Mask || kind == ValueKind::Labels) markValues(header, kind);
   for (Axis& axis : header.axes) {
-    if (axis.label != kChannelLabel && axis.label != kTimeLabel) axis.label.clear();
+    if (axis.label != kChannelLabel && axis.label != kTimeLabel && axis.label != kVolumeLabel) {
+      axis.label.clear();
+    }
   }
   return header;
 }

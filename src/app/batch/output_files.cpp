@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/error.h"
+#include "io/as_unu.h"
 #include "ops/pointwise/quantize.h"
 #include "ops/rearrange/rearrange.h"
 
@@ -25,7 +26,7 @@ OutputFiles::OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Reque
   whole_ = array_->header();
   if (describeFile_) count_ = whole_.axes.back().size;
   chooseFormat(!ending_ || outcome.endingHasSuffix, request);
-  if (options_.format->isPicture && !options_.asUnu) gatherColours(graph);
+  if (options_.format->isPicture && !io::isAsUnu()) gatherColours(graph);
   if (const std::string objection = options_.format->objectToShape(header(0)); !objection.empty()) {
     throw Error("{}: {}", path(0), objection);
   }
@@ -119,7 +120,7 @@ DroppedKeys OutputFiles::describe(Header& header, int64_t file) const {
   DroppedKeys dropped = describeFile_ ? describeFile_(header, file) : DroppedKeys();
   // Grey is read as WxH, and a NIfTI's channels come after a series of one.
   while (options_.format->isPicture && header.axes[0].size == 1 &&
-         (header.axes.size() == 3 || (header.axes.size() > 3 && !options_.asUnu))) {
+         (header.axes.size() == 3 || (header.axes.size() > 3 && !io::isAsUnu()))) {
     dropped.merge(ops::dropAxis(header, 0, 0));
   }
   return dropped;

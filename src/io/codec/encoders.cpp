@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/as_unu.h"
 #include "io/codec/byte_order.h"
 
 namespace gput::io {
@@ -54,7 +55,7 @@ std::unique_ptr<Encoder> encodeBytes(OutputFile& output, const Compression& comp
 std::unique_ptr<Encoder> openEncoder(OutputFile& output, const Header& header,
                                      const WriteOptions& options, ConstBytes prefix) {
   if (options.compression.encoding == Encoding::Ascii) {
-    return encodeAscii(output, header, options.asUnu);
+    return encodeAscii(output, header, isAsUnu());
   }
   std::unique_ptr<Encoder> encoder = encodeBytes(output, options.compression);
   if (!prefix.empty()) encoder->write(prefix);

@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 #include "core/words.h"
+#include "io/as_unu.h"
 #include "io/codec/encoders.h"
 #include "io/messages.h"
 #include "io/nrrd/header_format.h"
@@ -50,7 +51,7 @@ std::vector<Field> storageFields(const Header& header, const WriteOptions& optio
   if (dataPath.empty()) return fields;
   const std::string beside = std::filesystem::path(dataPath).filename();
   const std::string name = nameInHeader(options.dataFile.empty() ? beside : options.dataFile);
-  const bool isMarked = options.asUnu && formatHeader(header, {}) < "NRRD0004" &&
+  const bool isMarked = isAsUnu() && formatHeader(header, {}) < "NRRD0004" &&
                         !name.starts_with('/') && !name.starts_with("./");
   fields.emplace_back("data file", (isMarked ? "./" : "") + name);
   return fields;

@@ -12,9 +12,6 @@ std::unique_ptr<Reader> openPngReader(std::unique_ptr<InputFile> file, const std
 Description describePng(InputFile& input, const std::string& path);
 std::unique_ptr<Writer> openPngWriter(const std::string& path, const Header& header,
                                       const WriteOptions& options);
-// As unu does. Otherwise a colour picture that states no kinds is given them. Call it before any
-// thread starts.
-void leavePngKindsUnset();
 
 bool pngHoldsType(SampleType type);
 std::string objectToPngShape(const Header& header);

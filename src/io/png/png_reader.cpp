@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/text.h"
+#include "io/as_unu.h"
 #include "io/codec/byte_order.h"
 #include "io/limits.h"
 #include "io/messages.h"
@@ -15,8 +16,6 @@
 
 namespace gput::io {
 namespace {
-
-bool suppliesKinds = true;
 
 // libpng's state. Its errors unwind through it as exceptions.
 struct ReadState {
@@ -77,7 +76,7 @@ class ExpandedRows : public PngRows {
 };
 
 void nameColourAxes(Header& header) {
-  if (!suppliesKinds) return;
+  if (isAsUnu()) return;
   const auto hasKind = [](const Axis& axis) { return !axis.kind.empty(); };
   if (header.axes.size() == 2 || std::ranges::any_of(header.axes, hasKind)) return;
   constexpr std::array kKinds{"2-vector", "RGB-color", "RGBA-color"};
@@ -220,8 +219,6 @@ class PngReader : public Reader {
 };
 
 }  // namespace
-
-void leavePngKindsUnset() { suppliesKinds = false; }
 
 bool startsLikePng(BufferedSource& input) { return input.peekText(4).starts_with("\x89PNG"); }
 
