@@ -24,10 +24,25 @@ INLINE void storeFloating(V(WORK) value, global void* array, int type, int at, i
   STORE_AS(float, CONVERT(float, withOneNan(value)), array, at, count);
 }
 
-// Whether each value is finite, and its whole part is outside an integer type.
+// Whether each value's whole part is outside an integer type.
 INLINE V(int) overflows(V(WORK) value, int type) {
   const WORK lowest = lowestOf(type), beyond = 2 * (WORK)(highestOf(type) / 2 + 1);
-  return CONVERT(int, IS_FINITE(value) & ((value - lowest <= -1) | (value >= beyond)));
+  return CONVERT(int, (value - lowest <= -1) | (value >= beyond));
+}
+
+// Whether each value is finite, but infinite as a float.
+INLINE V(int) overflowsFloat(V(WORK) value) {
+  const V(float) narrow = CONVERT(float, value);
+  return ((AS(int, narrow) & INT_MAX) == 0x7f800000) & CONVERT(int, IS_FINITE(value));
+}
+
+// Halves go upward. Adding a half first would be inexact for the largest values.
+INLINE V(WORK) nearestWhole(V(WORK) value) {
+  const WORK allWhole = WORK_BITS == 32 ? 0x1p23f : 0x1p52f;
+  const V(WORK) shift = value < 0 ? SPLAT(WORK, -allWhole) : SPLAT(WORK, allWhole);
+  const V(WORK) even = value + shift - shift;
+  const V(WORK) nearest = value - even == (WORK)0.5f ? even + 1 : even;
+  return (value > -allWhole) & (value < allWhole) ? nearest : value;
 }
 
 // The bits of a cast toward zero to an integer type. Wrapping round, it is a C cast as unu's
@@ -54,7 +69,7 @@ INLINE V(int) roundedSmall(V(WORK) value, int type) {
 }
 
 SELDOM void storeRoundedLarge(V(WORK) value, global void* array, int type, int at, int count) {
-  storeInteger(castToInteger(floor(value + (WORK)0.5f), type, CLAMPS), array, type, at, count);
+  storeInteger(castToInteger(nearestWhole(value), type, CLAMPS), array, type, at, count);
 }
 
 // Rounds as roundedSmall does, for any type that WORK holds.
@@ -68,17 +83,22 @@ INLINE void storeRounded(V(WORK) value, global void* array, int type, int at, in
   }
 }
 
-// Stores a cast toward zero. Sets lanes of `wrapped` where that wraps round.
-INLINE void storeCast(V(WORK) value, global void* array, int type, int at, int count, int overflow,
-                      V(int) * wrapped) {
-  if (isFloating(type)) return storeFloating(value, array, type, at, count);
-  if (overflow == WRAPS) *wrapped |= overflows(value, type);
+// Stores a cast in a mode of convert.h. Sets lanes of `misfits` where that refuses a value.
+INLINE void storeCast(V(WORK) value, global void* array, int type, int at, int count, int mode,
+                      V(int) * misfits) {
+  const int overflow = mode & ~ROUNDS;
+  if (isFloating(type)) {
+    if (WORK_BITS == 64 && type == FLOATS && overflow == REFUSES) *misfits |= overflowsFloat(value);
+    return storeFloating(value, array, type, at, count);
+  }
+  if (mode & ROUNDS) value = nearestWhole(value);
+  if (overflow == REFUSES) *misfits |= overflows(value, type) | CONVERT(int, value != value);
   storeInteger(castToInteger(value, type, overflow), array, type, at, count);
 }
 
 // The same for integers of the type `from`, of which it keeps every digit.
 INLINE void storeCastInteger(V(long) bits, int from, global void* array, int type, int at,
-                             int count, int overflow, V(int) * wrapped) {
+                             int count, int mode, V(int) * misfits) {
 #define STORE_FLOATING(T) \
   STORE_AS(T, from == ULONGS ? CONVERT(T, AS(ulong, bits)) : CONVERT(T, bits), array, at, count)
   if (type == FLOATS) return STORE_FLOATING(float);
@@ -86,11 +106,11 @@ INLINE void storeCastInteger(V(long) bits, int from, global void* array, int typ
   const V(long) isNegative = from == ULONGS ? SPLAT(long, 0) : bits >> 63;
   const V(long) isLow = isNegative & (bits < lowestOf(type));
   const V(long) isHigh = ~isNegative & (AS(ulong, bits) > highestOf(type));
-  if (overflow == CLAMPS) {
+  if ((mode & ~ROUNDS) == CLAMPS) {
     bits = isLow != 0 ? SPLAT(long, lowestOf(type)) : bits;
     bits = isHigh != 0 ? SPLAT(long, highestOf(type)) : bits;
   } else {
-    *wrapped |= CONVERT(int, isLow | isHigh);
+    *misfits |= CONVERT(int, isLow | isHigh);
   }
   storeInteger(bits, array, type, at, count);
 }

@@ -1,17 +1,17 @@
 // The casts that cannot go by way of double: of 64-bit integers, and on a device that has none.
-kernel void cast(global const void* in, int from, global void* out, int to, int count, int overflow,
+kernel void cast(global const void* in, int from, global void* out, int to, int count, int mode,
                  global CastFlags* flags) {
-  V(int) wrapped = 0, nans = 0;
+  V(int) misfits = 0, nans = 0;
   FOR_EACH_VECTOR(i, count) {
     if (from == FLOATS) {
       const V(float) value = LOAD_AS(float, in, i, count - i);
       nans |= value != value;
-      storeCast(value, out, to, i, count - i, overflow, &wrapped);
+      storeCast(value, out, to, i, count - i, mode, &misfits);
     } else {
-      storeCastInteger(loadInteger(in, from, i, count - i), from, out, to, i, count - i, overflow,
-                       &wrapped);
+      storeCastInteger(loadInteger(in, from, i, count - i), from, out, to, i, count - i, mode,
+                       &misfits);
     }
   }
-  if (ANY(wrapped != 0)) flags->wrapped = 1;
+  if (ANY(misfits != 0)) flags->overflowed = 1;
   if (ANY(nans != 0)) flags->metNan = 1;
 }

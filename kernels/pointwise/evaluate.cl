@@ -16,7 +16,7 @@
 #define FOR_EACH_IN_BATCH(j) ROLLED for (int j = 0; j < (CPU ? vectors : 1); ++j)
 
 // Two bits for each watch, in the order of CastFlags.
-#define WRAPPED_BIT(watch) (1U << 2 * (watch))
+#define OVERFLOW_BIT(watch) (1U << 2 * (watch))
 #define NAN_BIT(watch) (2U << 2 * (watch))
 
 INLINE void loadChannels(global const double* values, Channels channels, int at, int vectors,
@@ -44,21 +44,27 @@ INLINE bool allFit(const Real* values, int vectors, int type) {
 
 // With `out` it stores them, from sample `at` of `count`. Returns what it met.
 INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, int at, int count) {
-  const int type = step.type;
+  const int type = step.type, overflow = step.mode & ~ROUNDS;
+  V(int) misfits = 0, nans = 0;
+  if (overflow == REFUSES_HUGE) {
+    FOR_EACH_IN_BATCH(j) misfits |= CONVERT(int, magnitudeOf(values[j]) >= 0x1p53);
+  }
   if (isFloating(type)) {
     FOR_EACH_IN_BATCH(j) {
+      if (type == FLOATS && overflow == REFUSES) misfits |= overflowsFloat(values[j]);
       if (out) PREFETCH((global char*)out + (long)(at + (j + 2 * BATCH) * LANES) * bytesOf(type));
       if (out) storeFloating(values[j], out, type, at + j * LANES, count - at - j * LANES);
       if (!out && type == FLOATS) values[j] = CONVERT(double, CONVERT(float, values[j]));
     }
-    return 0;
+    return IS_ANY_SET(misfits != 0) ? OVERFLOW_BIT(step.watch) : 0;
   }
-  if (step.overflow == CLAMPS && type < LONGS) {
+  if (step.mode & ROUNDS) FOR_EACH_IN_BATCH(j) values[j] = nearestWhole(values[j]);
+  if (overflow == CLAMPS && type < LONGS) {
     const Real lowest = (double)lowestOf(type), highest = (double)highestOf(type);
     FOR_EACH_IN_BATCH(j) values[j] = LESSER(highest, GREATER(lowest, values[j]));
   }
   // Many CPUs have no vector conversion to long.
-  if (type < LONGS && (step.overflow == NEVER_OVERFLOWS || allFit(values, vectors, type))) {
+  if (type < LONGS && (overflow == NEVER_OVERFLOWS || allFit(values, vectors, type))) {
     FOR_EACH_IN_BATCH(j) {
       const V(int) whole = CONVERT(int, values[j]);
       if (out) storeLowBits(whole, out, type, at + j * LANES, count - at - j * LANES);
@@ -66,12 +72,12 @@ INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, in
     }
     return 0;
   }
-  V(int) wrapped = 0, nans = 0;
+
   FOR_EACH_IN_BATCH(j) {
     const Real value = values[j];
-    wrapped |= overflows(value, type);
+    misfits |= overflows(value, type);
     nans |= CONVERT(int, value != value);
-    const V(long) bits = castToInteger(value, type, step.overflow);
+    const V(long) bits = castToInteger(value, type, overflow);
     if (out) {
       storeInteger(bits, out, type, at + j * LANES, count - at - j * LANES);
       continue;
@@ -80,7 +86,7 @@ INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, in
     values[j] = isSigned(type) ? CONVERT(double, bits << spare >> spare)
                                : CONVERT(double, AS(ulong, bits) << spare >> spare);
   }
-  return (step.overflow == WRAPS && ANY(wrapped != 0) ? WRAPPED_BIT(step.watch) : 0) |
+  return (overflow == REFUSES && ANY(misfits != 0) ? OVERFLOW_BIT(step.watch) : 0) |
          (ANY(nans != 0) ? NAN_BIT(step.watch) : 0);
 }
 

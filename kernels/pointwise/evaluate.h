@@ -101,7 +101,7 @@ typedef struct {
   int from[3];
   int array;  // of a load
   int type;   // of a load or a cast
-  short overflow, watch;
+  short mode, watch;
 } Step;
 
 // A tile has `count` channels, from number `first`. Each has `step` samples at a time.

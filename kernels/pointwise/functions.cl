@@ -4,7 +4,6 @@
 
 SELDOM Real errorFunction(Real a) { return erf(a); }
 SELDOM Real exponent(Real a) { return exp(a); }
-SELDOM Real exactRemainder(Real a, Real b) { return fmod(a, b); }
 
 INLINE Real withSignOf(Real magnitude, Real a) {
   return AS(double, AS(long, magnitude) | (AS(long, a) & LONG_MIN));
@@ -20,10 +19,27 @@ INLINE Real wholePart(Real a) {
 INLINE Real roundedDown(Real a) { return wholePart(a) > a ? wholePart(a) - 1 : wholePart(a); }
 INLINE Real roundedUp(Real a) { return -roundedDown(-a); }
 
+// Of two magnitudes, by long division. In PoCL's fmod, one lane can spoil or stall the others.
+SELDOM Real exactRemainder(Real x, Real y) {
+  double rests[LANES], divisors[LANES];
+  STORE(x, rests);
+  STORE(y, divisors);
+  ROLLED FOR_EACH_LANE(lane) {
+    const double divisor = divisors[lane];
+    double rest = rests[lane] < INFINITY && divisor > 0 ? rests[lane] : QUIET_NAN;
+    double multiple = divisor;
+    while (2 * multiple <= rest) multiple *= 2;
+    for (; rest >= divisor; multiple /= 2) rest -= rest >= multiple ? multiple : 0;
+    rests[lane] = rest;
+  }
+  return LOAD(rests);
+}
+
 // fmod. Short of a huge quotient, one fma finds it exactly.
 INLINE Real remainderOf(Real a, Real b) {
   const Real x = magnitudeOf(a), y = magnitudeOf(b), quotient = wholePart(x / y);
-  if (IS_ANY_SET(!((quotient < 0x1p52) & (y < INFINITY)))) return exactRemainder(a, b);
+  if (IS_ANY_SET(!((quotient < 0x1p52) & (y < INFINITY))))
+    return withSignOf(exactRemainder(x, y), a);
   return withSignOf(fma(fma(-quotient, y, x) < 0 ? 1 - quotient : -quotient, y, x), a);
 }
 

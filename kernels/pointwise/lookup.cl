@@ -16,10 +16,10 @@ INLINE V(double) placeOf(V(double) value, Mapping map) {
 }
 
 kernel void mapValues(global const void* in, int from, int count, Mapping map,
-                      global const double* table, global void* out, int to,
+                      global const double* table, global void* out, int to, int mode,
                       global CastFlags* flags) {
   const int channels = map.channels;
-  V(int) wrapped = 0;
+  V(int) misfits = 0;
   FOR_EACH_VECTOR(at, count) {
     V(double) place = placeOf(loadWork(in, from, at, count - at), map);
     const V(double) last = (double)(map.length - 1 - map.blends);
@@ -46,11 +46,12 @@ kernel void mapValues(global const void* in, int from, int count, Mapping map,
       const V(double) share = LOAD(shares);
       const V(double) value =
           map.blends ? (1 - share) * LOAD(firsts) + share * LOAD(seconds) : LOAD(firsts);
-      storeCast(IS_FINITE(share) ? value : share, out, to, at * channels + done, end - done, WRAPS,
-                &wrapped);
+      const V(double) otherwise = isFloating(to) ? share : SPLAT(double, 0);
+      storeCast(IS_FINITE(share) ? value : otherwise, out, to, at * channels + done, end - done,
+                mode, &misfits);
     }
   }
-  if (flags && ANY(wrapped != 0)) flags->wrapped = 1;
+  if (flags && ANY(misfits != 0)) flags->overflowed = 1;
 }
 
 #define PICK(INDEX, ENTRY)                                                         \

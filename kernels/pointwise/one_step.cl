@@ -12,7 +12,7 @@
   }
 
 INLINE void takeStep(bool isLevel, global const void* in, int from, Step step, global void* out,
-                     int to, int count) {
+                     int to, int count, global CastFlags* flags) {
   FOR_EACH_VECTOR(at, count) {
     Real sample;
 #define TAKE(T) sample = CONVERT(double, LOAD_AS(T, in, at, count - at))
@@ -25,6 +25,7 @@ INLINE void takeStep(bool isLevel, global const void* in, int from, Step step, g
       switch (step.opcode) { FOR_EACH_SIMPLE_OPERATION(APPLY) }
     }
     if (to == FLOATS) {
+      if (!isLevel && ANY(overflowsFloat(value) != 0)) flags->overflowed = 1;
       storeFloating(value, out, FLOATS, at, count - at);
     } else {
       storeLowBits(CONVERT(int, value), out, to, at, count - at);
@@ -33,12 +34,12 @@ INLINE void takeStep(bool isLevel, global const void* in, int from, Step step, g
 }
 
 kernel void evaluateOne(global const void* restrict in, int from, Step step,
-                        global void* restrict out, int to, int count) {
-  takeStep(false, in, from, step, out, to, count);
+                        global void* restrict out, int to, int count, global CastFlags* flags) {
+  takeStep(false, in, from, step, out, to, count, flags);
 }
 
 // This takes fewer registers.
 kernel void quantize(global const void* restrict in, int from, Step step, global void* restrict out,
-                     int to, int count) {
-  takeStep(true, in, from, step, out, to, count);
+                     int to, int count, global CastFlags* flags) {
+  takeStep(true, in, from, step, out, to, count, flags);
 }

@@ -198,19 +198,19 @@ kernel void projectAlong(global const void* in, Projecting job, TALLY_PARAMETERS
 }
 
 SELDOM void storeResult(V(TOTAL) result, Projecting job, global void* out, int type, int at,
-                        int count, V(int) * wrapped) {
+                        int count, int mode, V(int) * misfits) {
 #if TOTAL_FLOATING
-  storeCast(result, out, type, at, count, WRAPS, wrapped);
+  storeCast(result, out, type, at, count, mode, misfits);
 #else
-  storeCastInteger(result, job.type, out, type, at, count, WRAPS, wrapped);
+  storeCastInteger(result, job.type, out, type, at, count, mode, misfits);
 #endif
 }
 
 // Writes every `measures`th sample of the output, from number `place`.
 kernel void finishProjection(Projecting job, TALLY_PARAMETERS, int count, long length,
-                             global void* out, int type, int measures, int place,
+                             global void* out, int type, int measures, int place, int mode,
                              global CastFlags* flags) {
-  V(int) wrapped = 0;
+  V(int) misfits = 0;
   FOR_EACH_VECTOR(i, count) {
     const Tally tally = loadTally(job, totals, counts, squares, i, count - i);
     V(TOTAL) result = ORDERED(tally.total, job);
@@ -228,14 +228,14 @@ kernel void finishProjection(Projecting job, TALLY_PARAMETERS, int count, long l
     result = IS_FINITE(result) ? result + 0 : SPLAT(TOTAL, QUIET_NAN);
 #endif
     if (measures == 1) {
-      storeResult(result, job, out, type, i, count - i, &wrapped);
+      storeResult(result, job, out, type, i, count - i, mode, &misfits);
       continue;
     }
     TOTAL lanes[LANES];
     STORE(result, lanes);
     for (int lane = 0; lane < min(LANES, count - i); ++lane) {
-      storeResult(lanes[lane], job, out, type, (i + lane) * measures + place, 1, &wrapped);
+      storeResult(lanes[lane], job, out, type, (i + lane) * measures + place, 1, mode, &misfits);
     }
   }
-  if (ANY(wrapped != 0)) flags->wrapped = 1;
+  if (ANY(misfits != 0)) flags->overflowed = 1;
 }

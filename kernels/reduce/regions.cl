@@ -23,7 +23,7 @@ INLINE V(long) loadWhole(global const void* array, int type, int at, int count, 
     const V(T) value = LOAD_AS(T, array, at, count);                                        \
     const V(long) whole =                                                                   \
         CONVERT(long, (value >= (T)-0x1p63f) & (value < (T)0x1p63f) ? value : SPLAT(T, 0)); \
-    *isFraction |= IS_ANY_SET(CONVERT(T, whole) != value);                                  \
+    *isFraction |= IS_ANY_SET((CONVERT(T, whole) != value) & (value == value));             \
     return whole;                                                                           \
   }
   IF_DOUBLES(if (type == DOUBLES) RETURN_WHOLE(double))
@@ -62,7 +62,7 @@ INLINE V(uint) loadKeys(global const void* values, int type, int at, int count, 
 }
 #endif
 
-// They are 1 where there is no array of them, and 0 outside the mask and from `end` on.
+// They are 1 where there is no array of them, and 0 outside the mask, for NaN and from `end` on.
 INLINE V(LABEL) loadLabels(SLAB_PARAMETERS, int at, int end, bool* isFraction) {
   const int count = end - at;
   V(LABEL) found = 1;
@@ -70,7 +70,11 @@ INLINE V(LABEL) loadLabels(SLAB_PARAMETERS, int at, int end, bool* isFraction) {
   if (slab.maskHoldsLabels) {
     found &= found == loadWhole(mask, slab.maskType, at, count, isFraction);
   } else if (slab.maskType != ABSENT) {
-#define KEEP_INSIDE(T) found &= CONVERT(LABEL, LOAD_AS(T, mask, at, count) != (T)0)
+#define KEEP_INSIDE(T)                                              \
+  {                                                                 \
+    const V(T) inside = LOAD_AS(T, mask, at, count);                \
+    found &= CONVERT(LABEL, (inside != (T)0) & (inside == inside)); \
+  }
     WITH_TYPE(slab.maskType, KEEP_INSIDE)
   }
   return count < LANES ? found & CONVERT(LABEL, laneNumbers() < count) : found;

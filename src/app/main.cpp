@@ -39,11 +39,12 @@ std::optional<std::string> information(const Words& words) {
 void printTimes(const Stopwatch& whole) {
   timeLog().add("total", whole.milliseconds());
   for (const auto& [activity, milliseconds, calls] : timeLog().take()) {
-    printNote(fmt::format("{:<24}{:10.2f} ms{:8} x", activity, milliseconds, calls));
+    printMessage(fmt::format("{:<24}{:10.2f} ms{:8} x", activity, milliseconds, calls));
   }
 }
 
 bool execute(const Request& request) {
+  if (request.isQuiet) silenceNotes();
   if (request.memory) io::limitTeemMemory(*request.memory);
   io::setAsUnu(request.asUnu());
   if (request.lastCommand().role() != cmds::Role::Tool) return runBatch(request);
@@ -63,7 +64,7 @@ int runChain(const Words& words, bool asUnu) {
   } catch (const UsageError&) {
     throw;
   } catch (const Error& error) {
-    printNote(error.what());
+    printMessage(error.what());
   }
   if (request.timing) printTimes(whole);
   const cmds::Closing closing = request.lastCommand().close(succeeded);
@@ -90,14 +91,14 @@ int run(const Words& words, bool asUnu) {
     io::printText(*text);
     return 0;
   } catch (const UsageError& error) {
-    printNote(error.what());
+    printMessage(error.what());
     return kWrongUsage;
   } catch (const Error& error) {
-    printNote(error.what());
+    printMessage(error.what());
   } catch (const std::bad_alloc&) {
-    printNote("out of memory; give a smaller --memory" + limitsAdvice());
+    printMessage("out of memory; give a smaller --memory" + limitsAdvice());
   } catch (const std::exception& error) {
-    printNote(error.what() + limitsAdvice());
+    printMessage(error.what() + limitsAdvice());
   }
   return kFailure;
 }

@@ -13,8 +13,9 @@ class AxInfo : public HeaderCommand {
     return {"axinfo",
             "Set what the header says of axes",
             {"As `unu axinfo`. What is not given stays as it is. It starts no device."},
-            {required({"-a,--axes", "AXIS...", "The axes to change; the fastest is 0.",
-                       storeEach(axes_, parseAxis)}),
+            {required({"-a,--axes", "AXIS...",
+                       "The axes to change: numbers from 0, the fastest, or x, y or z.",
+                       storeEach(axes_, parseAxisName)}),
              {"-l,--label", "TEXT", "Their label.", storeText(given_.label)},
              {"-u,--units", "TEXT", "Their unit.", storeText(given_.unit)},
              extentOption(given_, "Their extent."),
@@ -34,7 +35,8 @@ class AxInfo : public HeaderCommand {
   Outcome build(Graph& graph, Arrays inputs) override {
     Header output = inputs[0]->header();
     if (direction_) checkInSpace(*direction_, output);
-    for (const size_t axis : axes_) output.axes[axis] = changed(output.axisAt(axis));
+    for (const size_t axis : numbersOf(axes_, output))
+      output.axes[axis] = changed(output.axisAt(axis));
     teem::checkConsistency(output);
     return ops::withHeader(graph, inputs[0], std::move(output));
   }
@@ -53,7 +55,7 @@ class AxInfo : public HeaderCommand {
     return axis;
   }
 
-  std::vector<size_t> axes_;
+  std::vector<AxisName> axes_;
   Axis given_;
   std::optional<Centering> centering_;
   std::optional<std::vector<double>> direction_;

@@ -50,7 +50,8 @@ class AxInsert : public Command {
     if (axis_.size > 1) {
       Box box = Box::whole(array->header());
       box[place_].end = axis_.size;
-      array = ops::pad(graph, array, box, edges_);
+      array = ops::pad(graph, array, box,
+                       setting.asUnu ? edges_ : edges_.roundedTo(array->header().type));
     }
     Header output = array->header();
     const std::string kind = kind_.value_or(output.axes[place_].kind);

@@ -11,7 +11,7 @@ class AxSplit : public HeaderCommand {
         "axsplit",
         "Make two axes of one",
         {"As `unu axsplit`. All that was known of the axis is dropped. It starts no device."},
-        {axisOption(axis_, "The axis to split; the fastest is 0."),
+        {axisOption(axis_, "The axis to split"),
          required({"-s,--size", "FAST SLOW", "The two sizes, whose product is that of the axis.",
                    storeEach(sizes_, parseSize)})},
         {{"Take slices that alternate between two channels apart:",
@@ -20,11 +20,11 @@ class AxSplit : public HeaderCommand {
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::splitAxis(graph, inputs[0], axis_, {sizes_[0], sizes_[1]});
+    return ops::splitAxis(graph, inputs[0], axis_.in(inputs[0]->header()), {sizes_[0], sizes_[1]});
   }
 
  private:
-  size_t axis_ = 0;
+  AxisName axis_;
   std::vector<int64_t> sizes_;
 };
 

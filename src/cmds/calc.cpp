@@ -26,13 +26,14 @@ class Calc : public Command {
          "1op, such as sqrt(a). Over all the finite samples of an array or an expression there are "
          "min(a), max(a), mean(a), std(a), percentile(a, P) and otsu(a), which are those of NumPy "
          "and scikit-image.",
-         "It computes in double precision. The result is float, or uchar when the outermost "
-         "operation is a comparison or logical.",
+         "It computes in double precision. The result is float, or double for an input that a "
+         "float cannot hold. A comparison or logical operation gives a mask of uchar, and a choice "
+         "among labels keeps their type and names. As a condition, NaN is false.",
          fmt::format("An expression may have {} characters and {} arrays, and nest {} deep.",
                      kLongestExpression, int{MOST_ARRAYS}, kDeepestNesting)},
         {expression,
          {"", "NAME=FILE...",
-          "Other arrays. They must have one shape, or one value for each channel. In a batch, a "
+          "Other arrays. They lie on one grid, or have one value for each channel. In a batch, a "
           "name may hold {stem}, {dir} or {index}.",
           [this](const Words& words) { bindings_ = words; }},
          typeOption(request_.type,

@@ -42,6 +42,9 @@ struct Option {
   Words choices;
   bool required = false;
 
+  // Set when each use adds to a list. Any other option may be given once.
+  bool mayRepeat = false;
+
   // For an operand such as -x, which would pass for an option.
   bool mayBeginWithDash = false;
 
@@ -99,6 +102,12 @@ struct TeemCall {
   // Set when its text names the input, as `cksum` does.
   bool namesInput = false;
   bool isInputAFile = false;
+
+  // In the graph that was built last.
+  std::vector<Array> inputs;
+
+  // Set when Teem makes doubles in place of this type, to which it would cut them off.
+  std::optional<SampleType> roundsTo;
 };
 
 // What a command makes of one job.

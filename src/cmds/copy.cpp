@@ -4,6 +4,10 @@
 namespace gput::cmds {
 namespace {
 
+constexpr const char* kCasting =
+    "A cast rounds to the nearest value, halves upward. One that the type cannot hold is an error, "
+    "unless -clamp is given. NaN cannot become an integer.";
+
 class Copy : public Command {
  public:
   explicit Copy(bool isConvert) : isConvert_(isConvert) {}
@@ -14,16 +18,14 @@ class Copy : public Command {
     if (isConvert_) {
       return {"convert",
               "Cast the samples to another type",
-              {"As `unu convert` and `copy -t`: toward zero, and wrapping round unless -clamp is "
-               "given. NaN cannot become an integer."},
+              {std::string("As `copy -t`. ") + kCasting},
               {required(type), clamp},
               {{"Make a float copy:", "gput convert -t float -i data/txs.nrrd -o float.nrrd"}}};
     }
     return {
         "copy",
         "Change the format, encoding, byte order or type",
-        {"Writes the same samples, bit for bit. With -t it casts them as `unu convert` does: "
-         "toward zero, and wrapping round unless -clamp is given. NaN cannot become an integer."},
+        {std::string("Writes the same samples, bit for bit, unless -t casts them. ") + kCasting},
         {type, clamp},
         {{"Unpack a volume into a header and raw data:", "gput copy -i data/txs.nrrd -o txs.nhdr"},
          {"Make a compressed float copy:",
@@ -31,7 +33,8 @@ class Copy : public Command {
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::cast(graph, inputs[0], type_.value_or(inputs[0]->header().type), clamps_);
+    return ops::cast(graph, inputs[0], type_.value_or(inputs[0]->header().type), clamps_,
+                     setting.asUnu);
   }
 
  private:

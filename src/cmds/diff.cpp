@@ -4,6 +4,8 @@
 #include "cmds/parsing/options.h"
 #include "cmds/table.h"
 #include "core/error.h"
+#include "core/value_kind.h"
+#include "ops/rearrange/alignment.h"
 #include "ops/reduce/header_differences.h"
 #include "ops/reduce/regions.h"
 
@@ -62,6 +64,19 @@ std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const Segmen
   return text;
 }
 
+// Without what gput adds to a file unasked.
+Description toCompare(Description description) {
+  uniteExtents(description.header);
+  std::erase_if(description.fields, [](const Field& field) {
+    return field.first == kValueKindKey + std::string(":=");
+  });
+  for (auto& [name, value] : description.fields) {
+    if (!name.ends_with("_Extent:=")) continue;
+    value = valueOfKey(description.header, name.substr(0, name.size() - 2)).value_or(value);
+  }
+  return description;
+}
+
 class Diff : public Command {
  public:
   Usage usage() override {
@@ -70,7 +85,9 @@ class Diff : public Command {
         "Compare two arrays, for golden tests",
         {"Prints how many samples differ, the largest error and where it is, and the header fields "
          "that differ. Samples agree when |A - B| is at most --abs plus --rel times |B|. NaN "
-         "equals NaN. Encoding, byte order, comments and `content` never count.",
+         "equals NaN. Encoding, byte order, comments, `content` and gput's mark of a mask or label "
+         "map never count. Where B has A's grid with the axes flipped or permuted, samples are "
+         "paired by their places in the world, unless --data-only is given.",
          "The tolerances apply to the geometry too, with |B| the length of a vector. There --abs "
          "never excuses a shift of half a voxel.",
          "--labels adds a line for each label but 0 of either array: its Dice coefficient, which "
@@ -86,8 +103,13 @@ class Diff : public Command {
           store(tolerance_.relative, parseTolerance)},
          {"--data-only,-od,--onlydata", "", "Compare only sizes and values.", raise(dataOnly_)},
          {"--labels", "", "Add the Dice coefficient of each label.", raise(comparesLabels_)},
-         {"--ignore", "KEY...", "Fields or keys to pass over, as 'space origin' or 'ITK_*'.",
-          [this](const Words& words) { std::ranges::copy(words, std::back_inserter(ignored_)); }},
+         {"--ignore",
+          "KEY...",
+          "Fields or keys to pass over, as 'space origin' or 'ITK_*'.",
+          [this](const Words& words) { std::ranges::copy(words, std::back_inserter(ignored_)); },
+          {},
+          false,
+          true},
          {"-q,--quiet", "", "Print nothing when they are the same.", raise(isQuiet_)},
          {"-x,--exit", "", "Exit with 1 when they differ, even when called as `unu`.",
           raise(exits_)},
@@ -103,13 +125,18 @@ class Diff : public Command {
   [[nodiscard]] Words operands() const override { return operands_; }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    const std::optional<ops::Differences> found = ops::compare(graph, inputs, tolerance_);
-    Outcome outcome(ops::markDifferences(graph, inputs, tolerance_));
+    std::array pair{inputs[0], inputs[1]};
+    if (!dataOnly_ && !setting.asUnu) {
+      const ops::Aligned aligned = ops::alignTo(graph, inputs[1], inputs[0]);
+      if (aligned.coincides) pair[1] = aligned.array;
+    }
+    const std::optional<ops::Differences> found = ops::compare(graph, pair, tolerance_);
+    Outcome outcome(ops::markDifferences(graph, pair, tolerance_));
     outcome.report = [this, a = inputs[0], b = inputs[1], found,
                       overlaps = comparesLabels_
                                      ? ops::findOverlaps(graph, inputs)
                                      : std::vector<ops::Overlap>()](const Occasion& job) {
-      return report(job, job.describe(a), job.describe(b), found, overlaps);
+      return report(job, toCompare(job.describe(a)), toCompare(job.describe(b)), found, overlaps);
     };
     return outcome;
   }

@@ -12,15 +12,17 @@ class Flip : public Command {
             {"As `unu flip`. The direction or spacing is reversed too and the origin moves, so no "
              "sample "
              "changes its place in the world."},
-            {axisOption(axis_, "The axis to reverse; the fastest is 0.")},
+            {axisOption(axis_, "The axis to reverse")},
             {{"Store the slices from the other end:",
               "gput flip -a 2 -i data/txs.nrrd -o flipped.nrrd"}}};
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override { return ops::flip(graph, inputs[0], axis_); }
+  Outcome build(Graph& graph, Arrays inputs) override {
+    return ops::flip(graph, inputs[0], axis_.in(inputs[0]->header()));
+  }
 
  private:
-  size_t axis_ = 0;
+  AxisName axis_;
 };
 
 }  // namespace

@@ -5,6 +5,11 @@
 
 namespace gput::cmds {
 
+inline constexpr const char* kFormulaRules =
+    "It works in double precision. The result has the array's type, but integers become float "
+    "where there may be fractions. A value is rounded to fit the type, and one outside its range "
+    "is an error.";
+
 // A command whose operands are arrays or numbers.
 class FormulaCommand : public Command {
  public:
@@ -25,7 +30,7 @@ class FormulaCommand : public Command {
 
   // After parsing. Returns whether any is an array.
   bool sortOperands() {
-    formula.repeats = setting.asUnu;
+    formula.asUnu = setting.asUnu;
     for (const std::string& word : words_) {
       formula.constants.push_back(constantOf(word));
       if (!formula.constants.back()) arrays_.push_back(word);

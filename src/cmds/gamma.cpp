@@ -9,21 +9,24 @@ class GammaCommand : public Command {
     Usage usage{
         "gamma",
         "Brighten or darken by a power",
-        {"As `unu gamma`. The samples keep their type, and the ends of the range stay where "
-         "they are. A value below the range gives NaN, or 0 in an integer type; `quantize -g` "
-         "clamps it instead."},
-        {required(gammaOption(gamma_))},
+        {"The ends of the range stay where they are, and a value below it becomes its low end."},
+        {required(gammaOption(gamma_)),
+         typeOption(type_,
+                    "Type of the result. Default: float for integers, which a picture format "
+                    "rounds again.")},
         {{"Brighten a picture:", "gput gamma -g 1.6 -i data/colors.png -o bright.png"}}};
-    std::ranges::copy(rangeOptions(range_, "counts as black"), std::back_inserter(usage.options));
+    std::ranges::copy(rangeOptions(range_, "counts as black", setting.asUnu),
+                      std::back_inserter(usage.options));
     return usage;
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::applyGamma(graph, inputs[0], range_, gamma_);
+    return ops::applyGamma(graph, inputs[0], range_, gamma_, type_, setting.asUnu);
   }
 
  private:
   ops::Gamma gamma_;
+  std::optional<SampleType> type_;
   ops::RangeRequest range_;
 };
 

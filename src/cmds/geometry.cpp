@@ -67,6 +67,27 @@ void growSpace(Header& header, size_t dimension) {
   }
 }
 
+void takeGrid(Header& header, const Header& reference, AxisHints hints) {
+  const Header grid = Geometry(reference).header;
+  hints.leastSpatialAxes = std::max(hints.leastSpatialAxes, grid.axes.size());
+  const std::vector<size_t> spatial = Axes(header, hints).space;
+  if (const std::string own = Geometry(header, spatial).header.shapeText();
+      own != grid.shapeText()) {
+    throw Error(
+        "the sizes are {}, and the reference's {}; `reslice --like` samples it on another grid",
+        own, grid.shapeText());
+  }
+  for (Axis& axis : header.axes) axis.direction.clear();
+  for (size_t i = 0; i < spatial.size(); ++i) header.axes[spatial[i]] = grid.axes[i];
+  if (header.spaceDimension != grid.spaceDimension) header.measurementFrame.clear();
+  header.space = grid.space;
+  header.spaceDimension = grid.spaceDimension;
+  header.origin = grid.origin;
+  header.spaceUnits = grid.spaceUnits;
+  std::erase_if(header.keyValues, [](const auto& entry) { return entry.first == kFormCodeKey; });
+  std::ranges::copy(grid.keyValues, std::back_inserter(header.keyValues));
+}
+
 class SetGeometry : public HeaderCommand {
  public:
   Usage usage() override {
@@ -77,7 +98,11 @@ class SetGeometry : public HeaderCommand {
          "keep them in place. It starts no device.",
          "Whatever is not given stays as it is. A file with no space gets one from --axes: RAS or "
          "LAS if that is the code, else LPS."},
-        {spacingOption(spacings_, "The distance between samples."),
+        {{"--like", "FILE",
+          "Take this file's grid, which has the same sizes: for a mask that was saved without one. "
+          "The other options then change it.",
+          storeText(like_)},
+         spacingOption(spacings_, "The distance between samples."),
          {"--origin", "COORDINATE...", "Where the first sample's centre lies, in the file's space.",
           storeEach(origin_, parseFinite)},
          {"--axes",
@@ -98,15 +123,21 @@ class SetGeometry : public HeaderCommand {
   }
 
   void check() override {
-    if (spacings_.empty() && origin_.empty() && sides_.empty() && unit_.empty()) {
-      throw UsageError("give --spacing, --origin, --axes or --units");
+    if (!like_ && spacings_.empty() && origin_.empty() && sides_.empty() && unit_.empty()) {
+      throw UsageError("give --like, --spacing, --origin, --axes or --units");
     }
   }
+
+  [[nodiscard]] Words operands() const override {
+    return like_ ? Words{std::string(kMainInput), *like_} : Words{"-"};
+  }
+  [[nodiscard]] bool ignoresSamplesOf(size_t operand) const override { return operand == 1; }
 
   Outcome build(Graph& graph, Arrays inputs) override {
     Header output = inputs[0]->header();
     AxisHints hints = hints_;
     if (sides_.size() == 3 || spacings_.size() == 3) hints.leastSpatialAxes = 3;
+    if (like_) takeGrid(output, inputs[1]->header(), hints);
     const std::vector<size_t> spatial = axesFor("--axes", sides_.size(), output, hints);
     if (spatial.empty()) throw Error("this {} array has no spatial axis", output.shapeText());
     const Spacings spacings = onEachAxis("--spacing", spacings_, output, hints);
@@ -162,6 +193,7 @@ class SetGeometry : public HeaderCommand {
     header.origin = origin_;
   }
 
+  std::optional<std::string> like_;
   Spacings spacings_;
   std::vector<double> origin_;
   std::string code_;

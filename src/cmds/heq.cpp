@@ -34,7 +34,7 @@ class Heq : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     // unu holds the amount in a float.
-    return ops::equalize(graph, inputs[0], bins_, static_cast<float>(amount_));
+    return ops::equalize(graph, inputs[0], bins_, static_cast<float>(amount_), setting.asUnu);
   }
 
  private:

@@ -16,11 +16,11 @@ class Histo : public Command {
         {required({"-b,--bins", "N",
                    "The number of bins. Teem runs the command for more than 2^20.",
                    store(bins_, parseSize)}),
-         typeOption(type_, "Type of the counts, which stop at its greatest value. Default: uint."),
+         typeOption(type_, "Type of the counts. Default: uint."),
          teemOption(teemInput("-w,--weight", "How much each sample counts."))},
         {{"Print a histogram:", "gput histo -b 16 -i data/txs.nrrd -f text"},
          {"Draw one:", "gput histo -b 256 -i data/txs.nrrd then dhisto -h 200 -o histogram.png"}}};
-    std::ranges::copy(rangeOptions(range_, "the first bin begins at"),
+    std::ranges::copy(rangeOptions(range_, "the first bin begins at", setting.asUnu),
                       std::inserter(usage.options, usage.options.begin() + 1));
     return usage;
   }
@@ -32,7 +32,8 @@ class Histo : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const auto [low, high] = ops::findRange(graph, inputs[0], range_);
-    return ops::histogram(graph, inputs[0], low, high, bins_, type_.value_or(SampleType::UInt));
+    return ops::histogram(graph, inputs[0], low, high, bins_, type_.value_or(SampleType::UInt),
+                          setting.asUnu);
   }
 
  private:

@@ -1,9 +1,22 @@
 #include "ops/rearrange/inset.h"
 #include "cmds/parsing/position.h"
 #include "core/error.h"
+#include "core/keys/keys.h"
+#include "core/value_kind.h"
+#include "ops/rearrange/alignment.h"
+#include "ops/rearrange/reshape.h"
 
 namespace gput::cmds {
 namespace {
+
+// A mask is none once it holds other values.
+Array withSegmentsOf(Graph& graph, Array input, const Header& patch) {
+  Header header = input->header();
+  if (!isMaskOrLabels(header)) return input;
+  if (!isMaskOrLabels(patch) && !isLabelMap(header)) forgetLabels(header);
+  if (const auto conflict = mergeSegments(header, patch)) throw Error("{}", *conflict);
+  return ops::withHeader(graph, input, std::move(header));
+}
 
 class Inset : public Command {
  public:
@@ -11,7 +24,8 @@ class Inset : public Command {
     return {
         "inset",
         "Replace a box by another array",
-        {"As `unu inset`. The patch has the array's type and number of axes."},
+        {"As `unu inset`. The patch has the array's type and number of axes. If it is stored in "
+         "another orientation, it is turned to the array's first."},
         {required(
              {"-min,--minimum", "POSITION...",
               "Where the patch begins on each axis. M is the last position, and M-2 two before it.",
@@ -35,7 +49,9 @@ class Inset : public Command {
     std::vector<int64_t> corner;
     corner.reserve(corner_.size());
     for (const Position& position : corner_) corner.push_back(position.on(input, corner.size()));
-    return ops::inset(graph, inputs[0], inputs[1], corner);
+    if (setting.asUnu) return ops::inset(graph, inputs[0], inputs[1], corner);
+    const Array patch = ops::alignTo(graph, inputs[1], inputs[0]).array;
+    return ops::inset(graph, withSegmentsOf(graph, inputs[0], patch->header()), patch, corner);
   }
 
  private:

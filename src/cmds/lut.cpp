@@ -41,7 +41,7 @@ class LookupCommand : public Command {
         {"-r,--rescale", "", "Stretch the input's range over the map, even if that has an extent.",
          raise(rescales_)},
         typeOption(type_, "Type of the result. Default: the map's.")};
-    std::ranges::copy(rangeOptions(range_, "meets the start of a stretched map"),
+    std::ranges::copy(rangeOptions(range_, "meets the start of a stretched map", setting.asUnu),
                       std::back_inserter(usage.options));
     return usage;
   }
@@ -51,6 +51,7 @@ class LookupCommand : public Command {
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& map = inputs[1]->header();
     ops::Table table = ops::readTable(graph, inputs[1], blends_);
+    table.asUnu = setting.asUnu;
     std::optional<ops::ValueRange> range;
     if (rescales_ || std::isnan(map.axes.back().min + map.axes.back().max)) {
       range = ops::findRange(graph, inputs[0], range_);

@@ -15,7 +15,8 @@ const ops::Operator& parseOperator(const std::string& word, size_t arity, const 
     if (known.name == lowercase(word) || (name && name == teem::find(among, known.name)))
       return known;
   }
-  if (name) throw LeftToTeem();
+  if (name)
+    throw LeftToTeem(false, {}, [](const Header& input) { return floatingFor(input.type); });
   throwUnknown("operator", word, names);
 }
 
@@ -30,17 +31,17 @@ Usage describe(size_t arity) {
         {{"Square roots, as floats:", "gput 1op sqrt -t float -i data/txs.nrrd -o root.nrrd"}}};
   }
   if (arity == 2) {
-    return {
-        "2op",
-        "Combine two arrays, or an array and a number",
-        {"x multiplies, ^ raises to a power, and % is the integer remainder. Comparisons give 0 "
-         "or 1. `if` and `exists` give A when it is non-zero or finite, and otherwise B. Teem runs "
-         "the command for nrand and rrand, which add normal or Rician noise of deviation B."},
-        {},
-        {{"Make a mask:", "gput 2op gt data/txs.nrrd 500 -o mask.nrrd"},
-         {"Subtract a volume from its blur:",
-          "gput filter -k gauss:3 -i data/txs.nrrd then 2op - - data/txs.nrrd -t float -o "
-          "dip.nrrd"}}};
+    return {"2op",
+            "Combine two arrays, or an array and a number",
+            {"x multiplies, ^ raises to a power, and % is the integer remainder. Comparisons give "
+             "a mask of 0 and 1. `if` and `exists` give A when it is neither 0 nor NaN, or is "
+             "finite, and otherwise B. Teem runs "
+             "the command for nrand and rrand, which add normal or Rician noise of deviation B."},
+            {},
+            {{"Make a mask:", "gput 2op gt data/txs.nrrd 500 -o mask.nrrd"},
+             {"Subtract a volume from its blur:",
+              "gput filter -k gauss:3 -i data/txs.nrrd then 2op - - data/txs.nrrd -t float -o "
+              "dip.nrrd"}}};
   }
   return {
       "3op",
@@ -63,26 +64,20 @@ class OperatorCommand : public FormulaCommand {
     for (const ops::Operator& known : ops::operatorsOfArity(arity)) names.emplace_back(known.name);
 
     Usage usage = describe(arity);
-    usage.paragraphs.insert(
-        usage.paragraphs.begin(),
-        fmt::format(
-            "As `unu {}op`: works in double precision, then casts to the array's type, toward "
-            "zero and wrapping round. An integer result that is not finite, as from "
-            "division by zero, is 0.",
-            arity));
+    usage.paragraphs.insert(usage.paragraphs.begin(), kFormulaRules);
     usage.options = {required({"", "OPERATOR", "One of: " + join(names, " "),
                                [=, this](const Words& words) {
                                  formula.applies = &parseOperator(words[0], arity, names);
                                },
                                names})};
     for (size_t slot = 0; slot < arity && arity > 1; ++slot) {
-      usage.options.push_back(operandOption(
-          slot, std::string(1, "ABC"[slot]),
-          slot > 0 ? "Likewise."
-                   : "A file, a number, or - for the incoming array. Arrays must have one shape, "
-                     "or one value for each channel."));
+      usage.options.push_back(
+          operandOption(slot, std::string(1, "ABC"[slot]),
+                        slot > 0 ? "Likewise."
+                                 : "A file, a number, or - for the incoming array. Arrays lie on "
+                                   "one grid, or have one value for each channel."));
     }
-    usage.options.push_back(typeOption(formula.type, "Cast the arrays to this type first."));
+    usage.options.push_back(typeOption(formula.type, "Type of the result."));
     if (arity < 3) {
       usage.options.push_back({"-s,--seed", "N", "For a random operator. Default: from the clock.",
                                [](const Words&) {}});

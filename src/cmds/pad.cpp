@@ -51,7 +51,8 @@ class Pad : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
-    return ops::pad(graph, inputs[0], sizes_.empty() ? byCorners(input) : bySizes(input), edges_);
+    return ops::pad(graph, inputs[0], sizes_.empty() ? byCorners(input) : bySizes(input),
+                    setting.asUnu ? edges_ : edges_.roundedTo(input.type));
   }
 
  private:

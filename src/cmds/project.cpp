@@ -9,61 +9,77 @@ namespace {
 const Words kOwnMeasures{"max", "min", "mean", "sum",      "product",
                          "l1",  "l2",  "linf", "variance", "sd"};
 
+// Teem gives a mean, and the median of an even number of samples, the input's type.
+std::optional<SampleType> typeForTeem(const Header& input, const std::vector<AxisName>& axes,
+                                      const Words& measures) {
+  const auto isEven = [&](const AxisName& axis) {
+    return input.axisAt(axis.in(input)).size % 2 == 0;
+  };
+  const bool hasFractions =
+      std::ranges::count(measures, "mean") > 0 ||
+      (std::ranges::count(measures, "median") > 0 && std::ranges::any_of(axes, isEven));
+  return hasFractions ? std::optional(floatingFor(input.type)) : std::nullopt;
+}
+
 class Project : public Command {
  public:
   Usage usage() override {
     return {
         "project",
         "Collapse an axis to its maximum, mean, sum, norm or spread",
-        {"As `unu project`. Non-finite samples are left out; a line with no other gives NaN. "
-         "Sums are taken in double precision and then cast. variance and sd divide by the "
+        {"Non-finite samples are left out; a line with no other gives NaN. "
+         "Sums are taken in double precision and then rounded. variance and sd divide by the "
          "number of samples."},
         {required({"-a,--axis", "AXIS...",
-                   "The axis to collapse; the fastest is 0. Teem runs the command for several, "
+                   "The axis to collapse: a number from 0, or x, y or z. Teem runs the command for "
+                   "several, "
                    "each with a file after -o.",
-                   [this](const Words& words) { parseAxes(words); }}),
+                   storeEach(axes_, parseAxisName)}),
          required({"-m,--measure", "MEASURE...",
-                   "max, min, mean, sum, product, l1, l2, linf, variance or sd. Several are "
+                   "max, min, mean, sum, product, l1, l2, linf, variance or sd (std). Several are "
                    "joined on a new first axis. Teem runs the command for its others, such as "
                    "median, mode, skew, slope and intc.",
                    [this](const Words& words) { parseMeasures(words); }, kOwnMeasures}),
          typeOption(type_,
-                    "Type of the result. Default: the input's for max, min and mean, else float.")},
+                    "Type of the result. Default: the input's for max and min, else float, or "
+                    "double for an input that a float cannot hold.")},
         {{"The maximum through the slices:",
           "gput project -a 2 -m max -i data/txs.nrrd -o top.png"}}};
   }
 
   void check() override {
-    if (isTeemsMeasure_) throw LeftToTeem();
+    if (!isTeemsMeasure_ && axes_.size() == 1) return;
+    std::vector<Option> more;
+    if (axes_.size() > 1)
+      more.push_back(teemOutput("-o,--output", "One for each axis.", "FILE..."));
+    throw LeftToTeem(false, std::move(more), [axes = axes_, names = names_](const Header& input) {
+      return typeForTeem(input, axes, names);
+    });
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    const bool keepsType = std::ranges::max(measures_) <= ops::Measure::Mean;
-    return ops::project(graph, inputs[0], axis_, measures_,
-                        type_.value_or(keepsType ? inputs[0]->header().type : SampleType::Float));
+    return ops::project(graph, inputs[0], axes_[0].in(inputs[0]->header()), measures_, type_,
+                        setting.asUnu);
   }
 
  private:
-  void parseAxes(const Words& words) {
-    if (words.size() > 1) {
-      throw LeftToTeem(false, {teemOutput("-o,--output", "One for each axis.", "FILE...")});
-    }
-    axis_ = parseAxis(words[0]);
-  }
-
   void parseMeasures(const Words& words) {
     measures_.clear();
+    names_.clear();
     isTeemsMeasure_ = false;
     for (const std::string& word : words) {
-      const std::optional<std::string> name = teem::find(teem::Names::Measure, word);
+      const std::optional<std::string> name =
+          teem::find(teem::Names::Measure, lowercase(word) == "std" ? "sd" : word);
       if (!name) throwUnknown("measure", word, kOwnMeasures);
+      names_.push_back(*name);
       const auto own = std::ranges::find(ops::kMeasureNames, *name);
       isTeemsMeasure_ |= own == ops::kMeasureNames.end();
       measures_.push_back(static_cast<ops::Measure>(own - ops::kMeasureNames.begin()));
     }
   }
 
-  size_t axis_ = 0;
+  std::vector<AxisName> axes_;
+  Words names_;
   std::vector<ops::Measure> measures_;
   bool isTeemsMeasure_ = false;
   std::optional<SampleType> type_;

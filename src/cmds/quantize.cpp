@@ -1,6 +1,7 @@
 #include "ops/pointwise/quantize.h"
 #include "cmds/parsing/range_options.h"
 #include "core/error.h"
+#include "core/value_kind.h"
 #include "ops/reduce/histogram.h"
 
 namespace gput::cmds {
@@ -14,7 +15,8 @@ class Quantize : public Command {
         "quantize",
         "Map a range of values to 8, 16 or 32 bits",
         {"Gives the samples of `unu quantize`, and records the range as `old min` and `old max`. "
-         "NaN becomes 0 and infinities clamp; neither counts towards the range."},
+         "NaN becomes 0 and infinities clamp; neither counts towards the range. A mask or a label "
+         "map spans its own range, even in 8 bits."},
         {{"-b,--bits", "BITS", "8, 16 or 32. Default: 8.",
           [=, this](const Words& words) {
             request_.bits =
@@ -30,7 +32,7 @@ class Quantize : public Command {
         {{"Clip the brightest 0.1% of a projection:",
           "gput mip -i data/txs.nrrd | gput quantize -max 0.1% -o mip.png"},
          {"Apply a window:", "gput quantize --window 400 800 -i data/txs.nrrd -o windowed.nrrd"}}};
-    std::ranges::copy(rangeOptions(request_.range, "becomes 0"),
+    std::ranges::copy(rangeOptions(request_.range, "becomes 0", setting.asUnu),
                       std::inserter(usage.options, usage.options.begin() + 1));
     return usage;
   }
@@ -43,20 +45,19 @@ class Quantize : public Command {
       request_.range.low = {window_->low, false};
       request_.range.high = {window_->high, false};
     }
-    const auto clipped = [](const ops::RangeEnd& end) {
-      return end.isPercent ? std::max(0.0, end.amount) : 0;
-    };
-    if (const double percent = clipped(request_.range.low) + clipped(request_.range.high);
-        percent > 50) {
-      printWarning(fmt::format(
-          "this clips {:g}% of the samples; for the 99th percentile, write -max 1%", percent));
-    }
   }
 
   [[nodiscard]] bool spansBatch() const override { return request_.range.scope == Scope::Batch; }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::quantize(graph, inputs[0], request_);
+    ops::Quantizing request = request_;
+    if (const Header& input = inputs[0]->header(); isMaskOrLabels(input) && !setting.asUnu) {
+      request.range.blind8 = false;
+      // A mask that is 1 everywhere is still white.
+      if (!isLabelMap(input) && request.range.low == ops::RangeEnd{})
+        request.range.low = {0, false};
+    }
+    return ops::quantize(graph, inputs[0], request);
   }
 
  private:

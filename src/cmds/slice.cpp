@@ -12,8 +12,9 @@ class Slice : public Command {
             "Take one position of an axis",
             {"As `unu slice`. The axis is dropped, and the origin moves to the slice. Of a raw "
              "file, only the part that is needed is read."},
-            {required({"-a,--axis", "AXIS...", "The axis, or several; the fastest is 0.",
-                       storeEach(axes_, parseAxis)}),
+            {required({"-a,--axis", "AXIS...",
+                       "The axis, or several: numbers from 0, the fastest, or x, y or z.",
+                       storeEach(axes_, parseAxisName)}),
              required({"-p,--position", "POSITION...",
                        "One for each axis. M is the last, and M-2 two before it.",
                        storeEach(positions_,
@@ -23,21 +24,22 @@ class Slice : public Command {
 
   void check() override {
     if (axes_.size() != positions_.size()) throw UsageError("-a and -p need as many values each");
-    checkDistinctAxes(axes_);
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
+    const std::vector<size_t> axes = numbersOf(axes_, input);
+    checkDistinctAxes(axes);
     Box box = Box::whole(input);
     for (size_t i = 0; i < axes_.size(); ++i) {
-      const int64_t position = positions_[i].on(input, axes_[i]);
-      box[axes_[i]] = {position, position + 1};
+      const int64_t position = positions_[i].on(input, axes[i]);
+      box[axes[i]] = {position, position + 1};
     }
-    return ops::slice(graph, inputs[0], box, axes_);
+    return ops::slice(graph, inputs[0], box, axes);
   }
 
  private:
-  std::vector<size_t> axes_;
+  std::vector<AxisName> axes_;
   std::vector<Position> positions_;
 };
 

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/geometry.h"
 #include "core/length.h"
+#include "ops/rearrange/rearrange.h"
 #include "ops/reduce/regions.h"
 
 namespace gput::cmds {
@@ -25,12 +26,15 @@ class StatsRows {
   StatsRows(const ops::Regions& regions, size_t percentCount, Array labels)
       : regions_(regions),
         grid_(regions.inputs().grid()),
-        toSpace_(Geometry(grid_).toSpace),
-        voxelVolume_(Geometry(grid_).voxelVolume()),
+        geometry_(grid_, ops::axesInOrder(grid_.axes.size())),
+        voxelVolume_(geometry_.voxelVolume()),
         unit_(unitOf(grid_, 0)),
         hasLabels_(labels != nullptr),
         noPercentiles_(percentCount, kUnset) {
     if (hasLabels_) names_ = segmentNames(labels->header());
+    if (!geometry_.namesSides()) return;
+    for (const std::string& side : split(grid_.space, '-')) space_ += side[0];
+    space_ = uppercase(space_.substr(0, 3));
   }
 
   // Without labels, even a channel with nothing inside its mask has a row.
@@ -63,7 +67,7 @@ class StatsRows {
  private:
   void writePlace(const ops::Region& region, CellWriter& cells) const {
     cells.whole(region.layer);
-    const Vector3 centroid = toSpace_.ofPoint(region.centroid);
+    const Vector3 centroid = geometry_.toSpace.ofPoint(region.centroid);
     const size_t dimension =
         grid_.axes[0].direction.empty() ? grid_.axes.size() : grid_.spaceDimension;
     for (size_t i = 0; i < 3; ++i) cells.real(i < dimension ? centroid[i] : kUnset);
@@ -73,13 +77,15 @@ class StatsRows {
         axis < grid_.axes.size() ? cells.whole(isLast ? range.end - 1 : range.begin) : cells.none();
       }
     }
+    cells.text(space_);
   }
 
   const ops::Regions& regions_;
   const Header& grid_;
-  AffineMap toSpace_;
+  Geometry geometry_;
   double voxelVolume_;
   std::string_view unit_;
+  std::string space_;
   bool hasLabels_;
   std::vector<double> noPercentiles_;
   SegmentNames names_;
@@ -97,14 +103,17 @@ class Stats : public Command {
          "`count` is the number of finite samples, and `non_finite` of the others. `min`, `max`, "
          "`mean`, `std` and each percentile `pP` are of the finite ones. `std` divides by N. "
          "Percentiles are exact, and lie linearly between two samples, as NumPy's do. `volume` is "
-         "that of both kinds, in the file's `unit` cubed, or squared in 2-D; a missing spacing "
-         "counts as 1. `channel` counts from 0 through every axis that is not spatial.",
+         "that of both kinds, in the file's `unit` cubed, or squared in 2-D; with no spacings it "
+         "counts samples, and with only some it is left out. `channel` counts from 0 through every "
+         "axis that is not spatial.",
          "Labels add `centroid_x`, `centroid_y` and `centroid_z`, unweighted and in the file's own "
-         "world coordinates, and the first and last position along each spatial axis, `min_i` to "
+         "world coordinates, which `space` names as RAS, LAS or LPS, and the first and last "
+         "position along each spatial axis, `min_i` to "
          "`max_k`, as `crop` takes them. A .seg.nrrd gives each `name`, and the `layer` that keeps "
          "overlapping segments apart. In CSV, text that begins with =, +, - or @ gets an "
          "apostrophe first, so that a spreadsheet keeps it as text.",
-         fmt::format("Masks and labels lie on the array's grid, or have its sizes and no geometry. "
+         fmt::format("Masks and labels lie on the array's grid, in any order of axes, or have its "
+                     "sizes and no geometry. "
                      "They serve every channel, unless they have the same channels themselves. "
                      "Labels are whole numbers of any type. A file may have {} rows, whose memory "
                      "--memory does not count.",
@@ -112,15 +121,22 @@ class Stats : public Command {
         {{"", "FILE...", "The files. Default: -, standard input or the chain's array.",
           [this](const Words& words) { files_ = words; }},
          {"--mask", "FILE",
-          "Measure only where this is not 0, in any layer. - is the incoming array.",
+          "Measure only where this is neither 0 nor NaN, in any layer. - is the incoming array.",
           storeText(mask_)},
          {"--labels", "FILE", "Measure each label of this apart. - is the incoming array.",
           storeText(labels_)},
          {"--values", "FILE",
           "Measure this in place of the incoming array, which is then the labels or the mask.",
           storeText(values_)},
-         {"-p,--percentiles", "P...", "Percentiles to add, from 0 to 100. 50 is the median.",
-          storeEach(percents_, parsePercent)},
+         {"-p,--percentiles",
+          "P...",
+          "Percentiles to add, from 0 to 100. 50 is the median.",
+          [this](const Words& words) {
+            std::ranges::transform(words, std::back_inserter(percents_), parsePercent);
+          },
+          {},
+          false,
+          true},
          {"--csv", "", "Print CSV.", raise(csv_)},
          jsonOption(json_),
          channelAxisOption(hints_)},
@@ -161,7 +177,8 @@ class Stats : public Command {
                                      {"min_k"},
                                      {"max_i"},
                                      {"max_j"},
-                                     {"max_k"}});
+                                     {"max_k"},
+                                     {"space", true, true}});
     }
     using enum TableFormat;
     table_.emplace(csv_ ? Csv : (json_ ? JsonRows : Aligned), std::move(columns));

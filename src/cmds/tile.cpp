@@ -12,7 +12,7 @@ class Mosaic : public Command {
             {"As `unu tile`. `untile` undoes it."},
             {required({"-a,--axis", "SLICES ACROSS DOWN",
                        "The axis that counts the slices, and the two to lay them along.",
-                       storeEach(axes_, parseAxis)}),
+                       storeEach(axes_, parseAxisName)}),
              required({"-s,--size", "COLUMNS ROWS", "Their product is the number of slices.",
                        storeEach(sizes_, parseSize)})},
             {{"Twelve slices in one picture:",
@@ -20,14 +20,14 @@ class Mosaic : public Command {
               "mosaic.png"}}};
   }
 
-  void check() override { checkDistinctAxes(axes_); }
-
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::tile(graph, inputs[0], {axes_[0], axes_[1], axes_[2]}, {sizes_[0], sizes_[1]});
+    const std::vector<size_t> axes = numbersOf(axes_, inputs[0]->header());
+    checkDistinctAxes(axes);
+    return ops::tile(graph, inputs[0], {axes[0], axes[1], axes[2]}, {sizes_[0], sizes_[1]});
   }
 
  private:
-  std::vector<size_t> axes_;
+  std::vector<AxisName> axes_;
   std::vector<int64_t> sizes_;
 };
 

@@ -28,7 +28,7 @@ struct Derivation {
     Other,
     Kept,     // each is one of the input's, or background
     Blended,  // weighted means of the input's
-    Tested,   // 1 where `test` holds, else 0
+    Mapped,   // what `mapping` makes of each of the input's
   };
 
   // Every axis stays as it is, until the functions below say otherwise.
@@ -43,7 +43,7 @@ struct Derivation {
   size_t input = 0;              // the one that the header came from
   std::vector<AxisChange> axes;  // for each of its axes; may be empty if none changed
   Values values = Values::Other;
-  std::function<bool(double)> test;
+  std::function<double(double)> mapping;
 
   // Set when the result is a mask or a label map, whatever the input was.
   std::optional<ValueKind> makes;

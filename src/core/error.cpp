@@ -1,11 +1,14 @@
 #include "core/error.h"
 
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 #include <string>
 
 namespace gput {
 namespace {
+
+std::atomic<bool> areNotesSilent = false;
 
 void replaceStatus(std::string text) {
   static std::mutex mutex;
@@ -19,9 +22,15 @@ void replaceStatus(std::string text) {
 
 }  // namespace
 
-void printNote(std::string_view message) { replaceStatus(fmt::format("gput: {}\n", message)); }
+void silenceNotes() { areNotesSilent = true; }
 
-void printWarning(std::string_view message) { printNote(fmt::format("warning: {}", message)); }
+void printNote(std::string_view message) {
+  if (!areNotesSilent) printMessage(message);
+}
+
+void printMessage(std::string_view message) { replaceStatus(fmt::format("gput: {}\n", message)); }
+
+void printWarning(std::string_view message) { printMessage(fmt::format("warning: {}", message)); }
 
 void printStatus(std::string_view text) { replaceStatus(std::string(text)); }
 

@@ -35,8 +35,12 @@ decltype(auto) inContext(std::string_view context, Action&& action) {
 }
 
 // Each writes one line to standard error, from any thread.
+void printMessage(std::string_view message);
 void printNote(std::string_view message);
 void printWarning(std::string_view message);
+
+// For --quiet.
+void silenceNotes();
 
 // Shows a line that the next message or status replaces. Empty text clears it.
 void printStatus(std::string_view text);

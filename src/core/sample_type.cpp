@@ -1,9 +1,11 @@
 #include "core/sample_type.h"
 
+#include <cmath>
 #include <limits>
 #include <string>
 #include <vector>
 
+#include "core/error.h"
 #include "core/teem.h"
 #include "core/text.h"
 
@@ -39,6 +41,17 @@ double highestValue(SampleType type) {
   return visitType(type, [](auto sample) {
     return static_cast<double>(std::numeric_limits<decltype(sample)>::max());
   });
+}
+
+double nearestSample(double value, SampleType type, std::string_view what) {
+  const double nearest = isFloating(type) ? value : std::floor(value + 0.5);
+  // The highest of 64 bits is rounded up as a double.
+  if (isFloating(type) ? std::isfinite(value) && std::abs(value) > highestValue(type)
+                       : !(nearest >= lowestValue(type) && nearest < highestValue(type) + 1)) {
+    throw Error("{} cannot hold the {} {:g}; `copy -t {}` first", shortName(type), what, value,
+                isFloating(type) ? "double" : "float");
+  }
+  return nearest;
 }
 
 SampleType unsignedOfSize(int64_t bytes) {

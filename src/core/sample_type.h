@@ -41,6 +41,14 @@ constexpr bool isFloating(SampleType type) {
 // Whether a float holds every value of the type.
 constexpr bool fitsFloat(SampleType type) { return sizeOf(type) <= 2 || type == SampleType::Float; }
 
+// For fractions of values of this type.
+constexpr SampleType floatingFor(SampleType type) {
+  return fitsFloat(type) ? SampleType::Float : SampleType::Double;
+}
+
+// The nearest value of the type. Throws Error, which names `what`, when that cannot hold it.
+double nearestSample(double value, SampleType type, std::string_view what);
+
 double lowestValue(SampleType type);
 double highestValue(SampleType type);
 SampleType unsignedOfSize(int64_t bytes);

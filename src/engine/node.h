@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -106,6 +107,9 @@ class Node {
   Derivation derivation;
 
   Demand demand;
+
+  // The input's type, when the output is floating only to hold fractions of it.
+  std::optional<SampleType> widenedFrom;
 
   // Set when each tile is its one need under another name. The node is then never run.
   bool movesNothing = false;

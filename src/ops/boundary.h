@@ -22,6 +22,11 @@ struct Edges {
   Boundary boundary = Boundary::Bleed;
   double pad = 0;
 
+  // For padding that becomes samples. Throws Error when the type cannot hold it.
+  [[nodiscard]] Edges roundedTo(SampleType type) const {
+    return {boundary, boundary == Boundary::Pad ? nearestSample(pad, type, "padding") : pad};
+  }
+
   // How far a sample can have an effect under a kernel that reaches this far.
   [[nodiscard]] double effectOf(double reach) const {
     const bool spreads = boundary == Boundary::Wrap || (boundary == Boundary::Pad && pad != 0);

@@ -15,9 +15,8 @@ const gpu::Buffer& CastWatch::buffer(gpu::Device& device) {
   return buffer_;
 }
 
-std::vector<std::string> CastWatch::conclude(gpu::Device& device) const {
-  std::vector<std::string> notes;
-  if (!buffer_) return notes;
+void CastWatch::check(gpu::Device& device) const {
+  if (!buffer_) return;
   const auto found = gpu::receive<CastFlags>(
       device.download(buffer_, std::ssize(casts_) * int64_t{sizeof(CastFlags)}));
   for (size_t i = 0; i < casts_.size(); ++i) {
@@ -26,11 +25,16 @@ std::vector<std::string> CastWatch::conclude(gpu::Device& device) const {
       throw Error("a sample is NaN, which {} cannot hold; `2op exists - 0` replaces it",
                   shortName(cast.type));
     }
-    if (found[i].wrapped == 0 || cast.remedy.empty()) continue;
-    notes.push_back(fmt::format("values that {} cannot hold wrapped round, as in unu; {}",
-                                shortName(cast.type), cast.remedy));
+    if (found[i].overflowed == 0) continue;
+    if (cast.overflow == Overflow::HugeRefused) {
+      throw Error(
+          "a sample is 2^53 or more, so arithmetic would lose its last digits; `copy -t double` "
+          "first, if that does no harm");
+    }
+    if (cast.overflow != Overflow::Refused) continue;
+    throw Error("a value is outside the range of {}, {:.10g} to {:.10g}; {}", shortName(cast.type),
+                lowestValue(cast.type), highestValue(cast.type), cast.remedy);
   }
-  return notes;
 }
 
 }  // namespace gput::ops

@@ -5,16 +5,36 @@
 
 namespace gput::ops {
 
-enum class Overflow : int16_t { Wraps = WRAPS, Clamps = CLAMPS, Never = NEVER_OVERFLOWS };
+enum class Overflow : int16_t {
+  Wraps = WRAPS,
+  Clamps = CLAMPS,
+  Never = NEVER_OVERFLOWS,
+  Refused = REFUSES,
+  HugeRefused = REFUSES_HUGE
+};
 
-// A cast toward zero, and what the user is told of values that the type cannot hold.
+// A change of type, toward zero unless it rounds.
 struct Cast {
-  SampleType type{};
-  Overflow overflow = Overflow::Wraps;
-  std::string_view remedy = "give -t float";  // empty when wrapping round is meant
-  bool refusesNan = false;
+  // To the nearest value, and an error for one that the type cannot hold.
+  static Cast checked(SampleType type, std::string_view remedy = "give a wider type with -t") {
+    return {type, Overflow::Refused, remedy, true, !isFloating(type)};
+  }
+
+  // That, or else the cast of C, as in unu.
+  static Cast to(SampleType type, bool asUnu) { return asUnu ? Cast{type} : checked(type); }
+
+  // As kernels take it.
+  [[nodiscard]] int32_t mode() const {
+    return static_cast<int32_t>(overflow) | (rounds ? ROUNDS : 0);
+  }
 
   bool operator==(const Cast&) const = default;
+
+  SampleType type{};
+  Overflow overflow = Overflow::Wraps;
+  std::string_view remedy;
+  bool refusesNan = false;
+  bool rounds = false;
 };
 
 // Finds out what a node's casts could not hold.
@@ -25,8 +45,8 @@ class CastWatch {
 
   const gpu::Buffer& buffer(gpu::Device& device);
 
-  // Throws Error, or returns notes.
-  std::vector<std::string> conclude(gpu::Device& device) const;
+  // Throws Error for a value that a cast has refused.
+  void check(gpu::Device& device) const;
 
  private:
   std::vector<Cast> casts_;

@@ -102,8 +102,8 @@ class Batch {
     request_.lastCommand().noteFailure(job.input, error.what());
     if (!isolatesFailures_) throw;
     const std::string_view message = error.what();
-    printNote(message.starts_with(job.input) ? std::string(message)
-                                             : fmt::format("{}: {}", job.input, message));
+    printMessage(message.starts_with(job.input) ? std::string(message)
+                                                : fmt::format("{}: {}", job.input, message));
     ++failures_;
   }
 
@@ -188,7 +188,7 @@ bool runBatch(const Request& request) {
       std::ranges::count(pending, "-", &Job::input) > 0) {
     io::InputFile("-").skip(std::numeric_limits<int64_t>::max());
   }
-  if (failures > 0) printNote(fmt::format("{} of {} files failed", failures, pending.size()));
+  if (failures > 0) printMessage(fmt::format("{} of {} files failed", failures, pending.size()));
   return failures == 0;
 }
 

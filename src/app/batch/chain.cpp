@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "ops/pointwise/copy.h"
 #include "ops/rearrange/rearrange.h"
 
 namespace gput::app {
@@ -63,11 +64,13 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
       }
       TeemStep& teem = teemSteps_[nextTeem++];
       if (!teem.hasRun()) {
-        teem.askFor(graph, inputs);
+        teem.askFor(graph, outcome.teem->inputs);
         break;
       }
       if (teem.result().array) outcome.array = addFile(graph, files_[nextFile++]);
       graph.noteDropped(teem.result().droppedKeys);
+      if (const auto type = outcome.teem->roundsTo)
+        outcome.array = ops::cast(graph, outcome.array, *type, false);
     }
     if (stopsForBatch && graph.awaitsBatch()) break;
   }

@@ -57,7 +57,7 @@ void DeviceChoice::start(bool sparesGpu) {
       if (drivers) drivers->choose(sparesGpu);
     }
     auto device = std::make_unique<gpu::Device>(request.device, request.timing);
-    if (request.timing) printNote("device: " + device->info().name);
+    if (request.timing) printMessage("device: " + device->info().name);
     return device;
   });
 }

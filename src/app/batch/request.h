@@ -42,6 +42,7 @@ struct Request {
   std::string device;
   std::optional<int64_t> memory;
   bool timing = false;
+  bool isQuiet = false;
 
   // Whether the program was called as `unu`.
   [[nodiscard]] bool asUnu() const { return writeOptions.asUnu; }

@@ -18,8 +18,8 @@ class TeemStep {
   };
 
   // `context` begins its errors.
-  TeemStep(const cmds::TeemCall& call, std::string context)
-      : call_(call), context_(std::move(context)) {}
+  TeemStep(cmds::TeemCall call, std::string context)
+      : call_(std::move(call)), context_(std::move(context)) {}
 
   // Adds a pass for each array that Teem does not have yet. Throws Error when they cannot fit.
   void askFor(Graph& graph, cmds::Arrays inputs);
@@ -51,7 +51,7 @@ class TeemStep {
   static void beginWriting(Input& input, size_t id);
   [[nodiscard]] Result takeBack(const io::TeemFile& file) const;
 
-  const cmds::TeemCall& call_;
+  cmds::TeemCall call_;
   std::string context_;
 
   // An array that is given twice is written once. They are known by their ids in the graph.

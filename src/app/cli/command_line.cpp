@@ -14,7 +14,8 @@ void parseInto(cmds::Command& command, CommonOptions& common, const Words& argum
   const cmds::Usage usage = command.usage();
   std::vector<cmds::Option> options = usage.options;
   std::ranges::copy(common.optionsFor(command), std::back_inserter(options));
-  parseOptions(options, usage.takesWordFiles ? expandWordFiles(arguments) : arguments);
+  parseOptions(options, usage.takesWordFiles ? expandWordFiles(arguments) : arguments,
+               command.setting.asUnu);
   command.check();
 }
 

@@ -35,6 +35,7 @@ std::vector<Option> CommonOptions::optionsFor(Role role, bool gathersInputs) {
        [this](const Words& files) {
          std::ranges::copy(files, std::back_inserter(inputsJustGiven_));
        }}};
+  options[0].mayRepeat = true;
   Option list{"--files-from", "FILE",
               "Read input names from this file, one a line; - is standard input.",
               cmds::storeText(request_.filesFrom)};
@@ -61,6 +62,7 @@ std::vector<Option> CommonOptions::optionsFor(Role role, bool gathersInputs) {
         "Budget for sample buffers, as 64M or 2G. Default: $GPUT_MEMORY, else a quarter of the "
         "memory that the job may use, or all of a GPU's.",
         cmds::store(request_.memory, parseByteSize)},
+       {"--quiet", "", "Print no notes, only warnings and errors.", cmds::raise(request_.isQuiet)},
        {"--timing", "", "Print the device and where the time went, on standard error.",
         cmds::raise(request_.timing)}});
   return options;

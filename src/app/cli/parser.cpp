@@ -78,13 +78,19 @@ void apply(const Option& option, Words values) {
   inContext(shownName(option), [&] { option.set(values); });
 }
 
-CLI::Option* declare(CLI::App& app, const Option& option) {
+CLI::Option* declare(CLI::App& app, const Option& option, bool lastUseWins) {
   Words names = namesOf(option);
   std::ranges::transform(names, names.begin(), withTwoDashes);
   if (option.values.empty()) {
     return app.add_flag_callback(join(names, ","), [&option] { apply(option, {}); });
   }
-  const auto take = [&option](const CLI::results_t& values) {
+  const auto take = [&option, lastUseWins,
+                     first = std::optional<Words>()](const CLI::results_t& values) mutable {
+    if (first && first != values && !lastUseWins && !option.mayRepeat) {
+      throw UsageError("{} is given twice; give it once{}", shownName(option),
+                       isList(option) ? ", with all its values" : "");
+    }
+    first = values;
     apply(option, values);
     return true;
   };
@@ -100,19 +106,19 @@ CLI::Option* declare(CLI::App& app, const Option& option) {
   } else {
     declared->expected(valueCount(option));
   }
-  // Each use is taken as it comes, so that the last one wins, as in unu.
+  // Each use is taken as it comes.
   return isOperand(option) ? declared : declared->trigger_on_parse();
 }
 
 }  // namespace
 
-void parseOptions(const std::vector<Option>& options, const Words& words) {
+void parseOptions(const std::vector<Option>& options, const Words& words, bool lastUseWins) {
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
   std::vector<const CLI::Option*> declared;
   declared.reserve(options.size());
-  for (const Option& option : options) declared.push_back(declare(app, option));
+  for (const Option& option : options) declared.push_back(declare(app, option, lastUseWins));
 
   Words reversed = respell(options, words);
   std::ranges::reverse(reversed);

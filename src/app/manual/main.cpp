@@ -50,6 +50,6 @@ int main(int argc, char** argv) try {
   if (argc != 2) throw gput::Error("usage: gput-manual FOLDER");
   gput::manual::writeManual(argv[1]);
 } catch (const std::exception& error) {
-  gput::printNote(error.what());
+  gput::printMessage(error.what());
   return 1;
 }

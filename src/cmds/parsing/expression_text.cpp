@@ -53,6 +53,7 @@ std::vector<Function> makeFunctions() {
                                   {"max", 1, OP_NUMBER, Statistic::Max},
                                   {"mean", 1, OP_NUMBER, Statistic::Mean},
                                   {"std", 1, OP_NUMBER, Statistic::Deviation},
+                                  {"sd", 1, OP_NUMBER, Statistic::Deviation},
                                   {"percentile", 2, OP_NUMBER, Statistic::Percentile},
                                   {"otsu", 1, OP_NUMBER, Statistic::Otsu},
                                   {"min", 2, OP_MINIMUM},
@@ -120,7 +121,8 @@ class Parser {
 
   Syntax prefixed() {
     if (take("+")) return nested(&Parser::prefixed);
-    if (take("!")) return operation(OP_EQUAL, nested(&Parser::prefixed), Syntax{});
+    if (take("!"))
+      return operation(OP_EQUAL, operation(OP_IS_SET, nested(&Parser::prefixed)), Syntax{});
     if (take("-")) {
       Syntax operand = nested(&Parser::prefixed);
       return isNumber(operand) ? Syntax{.number = -operand.number}

@@ -43,6 +43,24 @@ Option axisOption(size_t& axis, std::string help) {
 
 size_t parseAxis(const std::string& word) { return parseInteger(word, 0, kMaxAxes - 1); }
 
+AxisName parseAxisName(const std::string& word) {
+  const size_t letter =
+      word.size() == 1 ? std::string_view("xyz").find(lowercase(word)) : std::string_view::npos;
+  return letter == std::string_view::npos ? AxisName{parseAxis(word)} : AxisName{letter, true};
+}
+
+std::vector<size_t> numbersOf(const std::vector<AxisName>& axes, const Header& header) {
+  std::vector<size_t> numbers(axes.size());
+  std::ranges::transform(axes, numbers.begin(),
+                         [&](const AxisName& axis) { return axis.in(header); });
+  return numbers;
+}
+
+Option axisOption(AxisName& axis, const std::string& purpose) {
+  return required({"-a,--axis", "AXIS", purpose + ": a number from 0, the fastest, or x, y or z.",
+                   store(axis, parseAxisName)});
+}
+
 void checkDistinctAxes(std::vector<size_t> axes) {
   std::ranges::sort(axes);
   if (std::ranges::adjacent_find(axes) != axes.end()) throw UsageError("-a names an axis twice");

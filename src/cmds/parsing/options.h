@@ -77,6 +77,11 @@ inline Option jsonOption(bool& json) { return {"--json", "", "Print JSON.", rais
 
 size_t parseAxis(const std::string& word);
 
+// A number, or x, y or z.
+AxisName parseAxisName(const std::string& word);
+
+std::vector<size_t> numbersOf(const std::vector<AxisName>& axes, const Header& header);
+
 // Throws UsageError when those of -a are not all different.
 void checkDistinctAxes(std::vector<size_t> axes);
 
@@ -93,6 +98,7 @@ Option extentOption(Axis& axis, std::string help);
 
 // The required -a.
 Option axisOption(size_t& axis, std::string help);
+Option axisOption(AxisName& axis, const std::string& purpose);
 
 Option channelAxisOption(AxisHints& hints);
 

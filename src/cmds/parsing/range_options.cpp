@@ -16,15 +16,24 @@ ops::RangeEnd parseRangeEnd(const std::string& word) {
   return {percent};
 }
 
-std::vector<Option> rangeOptions(ops::RangeRequest& range, std::string_view purpose) {
+ops::RangeEnd parseRangeTop(const std::string& word) {
+  const ops::RangeEnd end = parseRangeEnd(word);
+  // So that 99.9% clips just what 0.1% does.
+  constexpr double kDigits = 1e10;
+  return end.isPercent && end.amount > 50
+             ? ops::RangeEnd{std::round((100 - end.amount) * kDigits) / kDigits}
+             : end;
+}
+
+std::vector<Option> rangeOptions(ops::RangeRequest& range, std::string_view purpose, bool asUnu) {
   return {{"-min,--minimum", "V|P%",
            fmt::format("The value that {}, or the share of samples to clip at the bottom. Default: "
                        "the least sample.",
                        purpose),
            store(range.low, parseRangeEnd)},
           {"-max,--maximum", "V|P%",
-           "Likewise at the top: 1% clips the top 1%. Default: the greatest sample.",
-           store(range.high, parseRangeEnd)},
+           "Likewise at the top: 1% and 99% both clip the top 1%. Default: the greatest sample.",
+           store(range.high, asUnu ? parseRangeEnd : parseRangeTop)},
           blindOption(range.blind8)};
 }
 

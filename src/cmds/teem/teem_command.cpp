@@ -1,6 +1,11 @@
 #include "cmds/teem/teem_command.h"
 
 #include "cmds/parsing/options.h"
+#include "cmds/parsing/range_options.h"
+#include "core/error.h"
+#include "core/geometry.h"
+#include "core/value_kind.h"
+#include "ops/rearrange/alignment.h"
 
 namespace gput::cmds {
 namespace {
@@ -49,13 +54,68 @@ class TeemCommand : public Command {
   [[nodiscard]] bool computes() const override { return false; }
   [[nodiscard]] bool isTeems() const override { return true; }
 
-  Outcome build(Graph&, Arrays) override {
+  Outcome build(Graph& graph, Arrays inputs) override {
+    built_ = call_;
+    built_.inputs.assign(inputs.begin(), inputs.end());
+    if (!inputs.empty() && !setting.asUnu) adaptTo(graph, inputs[0]);
     Outcome outcome;
-    outcome.teem = &call_;
+    outcome.teem = &built_;
     return outcome;
   }
 
  private:
+  // Teem knows nothing of what arrays mean.
+  void adaptTo(Graph& graph, Array model) {
+    const Header& header = model->header();
+    if (verb_.blends && isLabelMap(header) && !picksLabels(header)) {
+      throw Error(
+          "{} would make labels that are not there; `filter -k median:3` smooths a label map",
+          verb_.usage.name);
+    }
+    const Geometry grid(header);
+    for (Array& other : std::span(built_.inputs).subspan(1)) {
+      const Geometry own(other->header());
+      if (grid.isOriented() && own.isOriented() &&
+          own.header.axes.size() == grid.header.axes.size()) {
+        other = ops::onGridOf(graph, other, model).array;
+      }
+    }
+    for (const auto& [place, axis] : namedAxes_)
+      built_.words[place] = std::to_string(axis.in(header));
+    if (!built_.makesArray) return;
+    if (typePlace_ && verb_.castsResult && !isFloating(*type_) && outputs_.empty()) {
+      built_.words[*typePlace_] = "double";
+      built_.roundsTo = type_;
+    } else if (const auto type =
+                   verb_.typeFor && !typePlace_ ? verb_.typeFor(header) : std::nullopt) {
+      built_.words.insert(built_.words.end(), {"-t", std::string(nrrdName(*type))});
+    }
+  }
+
+  // cmedian has a bin for each value of 8 bits.
+  [[nodiscard]] bool picksLabels(const Header& input) const {
+    const bool hasOwnBins =
+        std::ranges::count(call_.words, decltype(call_.words)::value_type("-b")) > 0;
+    return verb_.usage.name == "cmedian" && sizeOf(input.type) == 1 && !hasOwnBins;
+  }
+
+  // As Teem spells it.
+  void addWord(const Option& option, const std::string& value) {
+    std::string word = value;
+    if (const auto type = option.values == "TYPE" ? parseType(value) : std::nullopt) {
+      type_ = type;
+      typePlace_ = call_.words.size();
+      word = nrrdName(*type);
+    } else if (option.names.starts_with("-a,--ax") && matchesPattern(value, "[xyzXYZ]")) {
+      namedAxes_.emplace_back(call_.words.size(), parseAxisName(value));
+    } else if (option.values.starts_with("MEASURE") && value == "std") {
+      word = "sd";
+    } else if (option.names.starts_with("-max") && value.ends_with('%') && !setting.asUnu) {
+      word = fmt::format("{}%", parseRangeTop(value).amount);
+    }
+    call_.words.emplace_back(std::move(word));
+  }
+
   void addOptions(bool operands) {
     for (size_t i = 0; i < given_.size(); ++i) {
       const Option& option = verb_.usage.options[i];
@@ -87,10 +147,8 @@ class TeemCommand : public Command {
       } else if (option.forTeem == ForTeem::Outputs && value != verb_.noOutput) {
         outputs_.push_back(value);
         call_.words.emplace_back(TeemCall::Place::Output);
-      } else if (const auto type = option.values == "TYPE" ? parseType(value) : std::nullopt) {
-        call_.words.emplace_back(std::string(nrrdName(*type)));
       } else {
-        call_.words.emplace_back(value);
+        addWord(option, value);
       }
     }
   }
@@ -109,6 +167,13 @@ class TeemCommand : public Command {
   TeemVerb verb_;
   std::vector<std::optional<Words>> given_;
   TeemCall call_;
+  TeemCall built_;
+
+  // Places among the words.
+  std::optional<size_t> typePlace_;
+  std::vector<std::pair<size_t, AxisName>> namedAxes_;
+
+  std::optional<SampleType> type_;
   Words inputs_;
   Words outputs_;
   Words batch_;
@@ -122,7 +187,10 @@ std::unique_ptr<Command> makeTeemCommand(TeemVerb verb) {
 }
 
 std::unique_ptr<Command> leaveToTeem(Command& own, const LeftToTeem& left) {
-  TeemVerb verb{.usage = own.usage(), .movesSamples = left.movesSamples};
+  TeemVerb verb{.usage = own.usage(),
+                .movesSamples = left.movesSamples,
+                .castsResult = left.typeFor != nullptr,
+                .typeFor = left.typeFor};
   std::ranges::copy(left.moreOptions, std::back_inserter(verb.usage.options));
   if (takesNumbers(verb.usage)) verb.takes = TeemVerb::Takes::OwnFiles;
   std::unique_ptr<Command> command = makeTeemCommand(std::move(verb));

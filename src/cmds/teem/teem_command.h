@@ -4,6 +4,9 @@
 
 namespace gput::cmds {
 
+// The type for the result of an input, where Teem's default would lose fractions or counts.
+using TypeChoice = std::function<std::optional<SampleType>(const Header& input)>;
+
 // What gput must know of a verb to have Teem run it. Its options need no `set`.
 struct TeemVerb {
   enum class Takes { Incoming, OwnFiles };
@@ -15,6 +18,13 @@ struct TeemVerb {
   Takes takes = Takes::Incoming;
 
   bool movesSamples = false;
+
+  // Set when it mixes neighbours, and so would make labels that are not there.
+  bool blends = false;
+
+  // Set when Teem casts its values to the type of -t as in C.
+  bool castsResult = false;
+  TypeChoice typeFor;
 
   // What it takes for an output that is not wanted.
   std::string noOutput;
@@ -31,13 +41,16 @@ std::vector<std::unique_ptr<Command>> makeTeemCommands();
 // Thrown while one of gput's own verbs is parsed, for a use that it has no kernel for. The words
 // are then parsed again, for Teem.
 struct LeftToTeem : std::exception {
-  explicit LeftToTeem(bool moves = false, std::vector<Option> more = {})
-      : movesSamples(moves), moreOptions(std::move(more)) {}
+  explicit LeftToTeem(bool moves = false, std::vector<Option> more = {}, TypeChoice type = {})
+      : movesSamples(moves), moreOptions(std::move(more)), typeFor(std::move(type)) {}
 
   bool movesSamples;
 
   // Those that Teem's verb has beyond the Usage.
   std::vector<Option> moreOptions;
+
+  // Set for a verb that casts its result.
+  TypeChoice typeFor;
 };
 
 // A command with the same options, for Teem to run.

@@ -44,7 +44,9 @@ Option as(ForTeem kind, Option option) {
   return option;
 }
 
-Option axis() { return required({"-a,--axis", "AXIS", "The axis; the fastest is 0."}); }
+Option axis() {
+  return required({"-a,--axis", "AXIS", "The axis: a number from 0, the fastest, or x, y or z."});
+}
 Option type(std::string help) { return {"-t,--type", "TYPE", std::move(help)}; }
 Option blind() {
   return {"-blind8", "BOOL", "Whether 8-bit input is taken to span its whole type. Default: true."};
@@ -116,7 +118,7 @@ std::vector<TeemVerb> rearrangingVerbs() {
 }
 
 std::vector<TeemVerb> filteringVerbs() {
-  return {
+  std::vector<TeemVerb> verbs{
       verb("cmedian", "Median or mode filter, by histogram",
            "`filter -k median:3` is exact, and much faster.",
            {required({"-r,--radius", "R", "The window has 2R+1 samples on each axis."}),
@@ -163,10 +165,12 @@ std::vector<TeemVerb> filteringVerbs() {
                 {"Age a projection:",
                  "gput mip -s 200 200 -i data/txs.nrrd then vidicon -vs 110 105 -o video.nrrd"})),
   };
+  for (TeemVerb& each : verbs) each.blends = true;
+  return verbs;
 }
 
 std::vector<TeemVerb> mappingVerbs() {
-  return {
+  std::vector<TeemVerb> verbs{
       verb("imap", "Map values through unevenly spaced points",
            "Each row of the map is a value, and then what it becomes.",
            mapOptions(teemInput("-m,--map", "The map."),
@@ -202,6 +206,14 @@ std::vector<TeemVerb> mappingVerbs() {
             "gput crop -min 0 0 0 -max 1 M M -i data/colors.png then lut2 -m data/colors.png -o "
             "mapped.png"}),
   };
+  for (TeemVerb& each : verbs) each.castsResult = true;
+  return verbs;
+}
+
+// Teem's counts stop at the greatest value of their type.
+std::optional<SampleType> typeOfCounts(const Header& input) {
+  const bool fitsBytes = std::ranges::max(input.axes, {}, &Axis::size).size <= UINT8_MAX;
+  return fitsBytes ? std::nullopt : std::optional(SampleType::UInt);
 }
 
 std::vector<TeemVerb> measuringVerbs() {
@@ -250,16 +262,17 @@ std::vector<TeemVerb> measuringVerbs() {
            type("Type of the counts. Default: uint.")},
           {"Compare a volume with its blur:",
            "gput filter -i data/txs.nrrd then jhisto -b 64 64 -i data/txs.nrrd - -o joint.nrrd"})),
-      verb("histax", "Replace each line along an axis by its histogram",
-           "Teem fails on an array with a space, so use `unorient` first.",
-           {axis(),
-            required({"-b,--bin", "N", "The number of bins."}),
-            type("Type of the counts. Default: uchar."),
-            {"-min,--minimum", "V|P%", "The low end of the range, as in `histo`."},
-            {"-max,--maximum", "V|P%", "Its high end."},
-            blind()},
-           {"Histograms through the slices:",
-            "gput unorient -i data/txs.nrrd then histax -a 2 -b 8 -o histograms.nrrd"}),
+      with(&TeemVerb::typeFor, typeOfCounts,
+           verb("histax", "Replace each line along an axis by its histogram",
+                "Teem fails on an array with a space, so use `unorient` first.",
+                {axis(),
+                 required({"-b,--bin", "N", "The number of bins."}),
+                 type("Type of the counts. Default: uchar, or uint if an axis is longer than 255."),
+                 {"-min,--minimum", "V|P%", "The low end of the range, as in `histo`."},
+                 {"-max,--maximum", "V|P%", "Its high end."},
+                 blind()},
+                {"Histograms through the slices:",
+                 "gput unorient -i data/txs.nrrd then histax -a 2 -b 8 -o histograms.nrrd"})),
       withOwnFiles(
           verb("cksum", "Print a checksum of the samples",
                "It is what `cksum` gives for their raw bytes.",

@@ -43,21 +43,24 @@ bool followLayers(Revision& revision, size_t axis) {
   return true;
 }
 
-// The segments of a layer that pass the test become one, with the value 1.
-void followTest(Revision& revision) {
+// The segments of a layer that get the same value become one.
+void followMapping(Revision& revision) {
   Segments kept;
-  std::map<int64_t, Segment*> ofLayer;
+  BySegment<Segment*> placed;
   for (auto& segment : segmentsOf(revision.output)) {
     Segment& own = segment.second;
-    if (!revision.derivation.test(static_cast<double>(integerIn(own, "_LabelValue", 1)))) continue;
+    const double label =
+        revision.derivation.mapping(static_cast<double>(integerIn(own, "_LabelValue", 1)));
+    if (label == 0) continue;
     const int64_t layer = layerOf(segment);
-    if (!ofLayer.contains(layer)) {
-      own["_LabelValue"] = std::to_string(1);
+    Segment*& first = placed[{layer, label}];
+    if (first == nullptr) {
+      own["_LabelValue"] = fmt::format("{:.0f}", label);
       own["_Layer"] = std::to_string(layer);
-      ofLayer[layer] = &kept.insert(segment).first->second;
+      first = &kept.insert(segment).first->second;
       continue;
     }
-    Segment& merged = *ofLayer[layer];
+    Segment& merged = *first;
     merged["_Name"] = join({merged["_Name"], own["_Name"]}, ", ");
     merged.erase("_Tags");
     if (merged.contains("_Extent") && merged["_Extent"] != own["_Extent"]) {
@@ -124,9 +127,9 @@ bool followValues(Revision& revision) {
         return false;
       }
       break;
-    case Derivation::Values::Tested:
-      if (revision.derivation.test(0)) return false;
-      followTest(revision);
+    case Derivation::Values::Mapped:
+      if (revision.derivation.mapping(0) != 0) return false;
+      followMapping(revision);
       break;
     case Derivation::Values::Other: return false;
   }

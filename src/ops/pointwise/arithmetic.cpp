@@ -5,62 +5,42 @@
 
 #include "core/axes.h"
 #include "core/error.h"
-#include "core/keys/keys.h"
 #include "core/text.h"
-#include "core/value_kind.h"
+#include "ops/pointwise/label_flow.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"
 
 namespace gput::ops {
 namespace {
 
-const Header& modelAmong(std::span<const Header> inputs, const Formula& formula) {
-  if (!formula.model && formula.repeats) return inputs[0];
-  if (!formula.model) return *std::ranges::max_element(inputs, {}, &Header::sampleCount);
+Array modelAmong(std::span<const Array> arrays, const Formula& formula) {
+  if (!formula.model && formula.asUnu) return arrays[0];
+  if (!formula.model)
+    return std::ranges::max(arrays, {}, [](Array array) { return array->header().sampleCount(); });
   const auto before = std::span(formula.constants).first(*formula.model);
-  return inputs[std::count(before.begin(), before.end(), std::nullopt)];
-}
-
-// What becomes of any labels in the input that gives the header.
-Derivation deriveFrom(const Header& model, std::span<const Header> inputs, const Formula& formula) {
-  Derivation derivation = Derivation::of(model, Derivation::Values::Other);
-  const Operator& operation = *formula.applies;
-  if (operation.holds != nullptr && inputs.size() == 1) {
-    derivation.values = Derivation::Values::Tested;
-    derivation.test = [holds = operation.holds, constants = formula.constants](double label) {
-      return holds(constants[0].value_or(label), constants[1].value_or(label));
-    };
-    return derivation;
-  }
-  // Its labels survive if all else that can reach the result is background, a mask or more labels.
-  const Header* next = inputs.data();
-  for (size_t slot = 0; slot < formula.constants.size(); ++slot) {
-    const std::optional<double>& constant = formula.constants[slot];
-    const Header* const array = constant ? nullptr : next++;
-    const bool passes = operation.passes.find("abc"[slot]) != std::string_view::npos;
-    const bool isHarmless = array == &model ? passes
-                            : constant      ? !passes || *constant == 0
-                                       : !passes || sizeOf(array->type) == 1 || isLabelMap(*array);
-    if (!isHarmless) return derivation;
-  }
-  derivation.values = Derivation::Values::Kept;
-  // Only a product is sure to leave the background alone.
-  if (inputs.size() > 1 && operation.name != "x") {
-    for (const size_t axis : Axes(model).space) derivation.axes[axis].reach = INFINITY;
-  }
-  return derivation;
+  return arrays[std::count(before.begin(), before.end(), std::nullopt)];
 }
 
 struct Operands {
+  Array model;
   std::vector<Expression> values;
   Words contents;
   std::optional<size_t> channelAxis;
 };
 
-Operands operandsOf(Graph& graph, std::span<const Array> arrays, const Formula& formula,
-                    const Header& model, const Cast& cast) {
-  Operands operands;
-  auto& [values, contents, channelAxis] = operands;
+Expression operandAsInUnu(Graph& graph, Array array, const Header& model,
+                          std::optional<SampleType> type) {
+  const Header& input = array->header();
+  const Expression value(
+      input.shapeText() == model.shapeText() ? array : repeatToFill(graph, array, model));
+  const bool isExact =
+      !type || type == input.type || type == SampleType::Double || type == floatingFor(input.type);
+  return isExact ? value : Expression(value, Cast{*type});
+}
+
+Operands operandsOf(Graph& graph, std::span<const Array> arrays, const Formula& formula) {
+  Operands operands{modelAmong(arrays, formula)};
+  auto& [model, values, contents, channelAxis] = operands;
   const Array* next = arrays.data();
   for (const std::optional<double>& constant : formula.constants) {
     if (constant) {
@@ -68,34 +48,40 @@ Operands operandsOf(Graph& graph, std::span<const Array> arrays, const Formula& 
       contents.push_back(fmt::format("{:g}", *constant));
       continue;
     }
-    Array array = *next++;
-    const Header& input = array->header();
-    if (formula.repeats && input.shapeText() != model.shapeText()) {
-      array = repeatToFill(graph, array, model);
-    }
-    values.push_back(operandFor(graph, array, model, formula.hints, channelAxis));
-    contents.push_back(input.contentAsOperand());
-    if (!formula.type || input.type == cast.type) continue;
-    contents.back() = fmt::format("({})({})", nrrdName(cast.type), contents.back());
-    const bool isExact = cast.type == SampleType::Double ||
-                         (cast.type == SampleType::Float && fitsFloat(input.type));
-    if (!isExact) values.back() = {values.back(), cast};
+    const Array array = *next++;
+    values.push_back(formula.asUnu ? operandAsInUnu(graph, array, model->header(), formula.type)
+                                   : operandFor(graph, array, model, formula.hints, channelAxis));
+    contents.push_back(array->header().contentAsOperand());
+    if (!formula.type || array->header().type == formula.type) continue;
+    contents.back() = fmt::format("({})({})", nrrdName(*formula.type), contents.back());
   }
   return operands;
+}
+
+// Integers become floating where the value may have a fraction.
+Pointwise resultOf(Expression value, const Operands& operands, const Formula& formula) {
+  const LabelFlow labels(value, operands.model);
+  const SampleType own = operands.model->header().type;
+  const bool choosesType = !formula.type && !formula.asUnu;
+  const bool widens = choosesType && !value.isWhole && !isFloating(own);
+  SampleType type = formula.type.value_or(widens ? floatingTypeFor(value) : own);
+  if (choosesType && !formula.model) type = labels.type().value_or(type);
+  if (!formula.asUnu && !isFloating(type)) guardDigits(value);
+  Pointwise result(operands.model, std::move(value), Cast::to(type, formula.asUnu));
+  result.channelAxis = operands.channelAxis;
+  if (widens) result.widenedFrom = own;
+  labels.describe(result, formula.asUnu);
+  return result;
 }
 
 }  // namespace
 
 Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formula) {
-  std::vector<Header> inputs;
-  for (const Array array : arrays) inputs.push_back(array->header());
-  const Header& model = modelAmong(inputs, formula);
-  const Cast cast{formula.type.value_or(model.type)};
-  Operands operands = operandsOf(graph, arrays, formula, model, cast);
-  Pointwise result(arrays[&model - inputs.data()],
-                   {formula.applies->opcode, std::move(operands.values)}, cast);
-  result.channelAxis = operands.channelAxis;
-  result.derivation = deriveFrom(model, inputs, formula);
+  const Operands operands = operandsOf(graph, arrays, formula);
+  const Opcode opcode = formula.applies->opcode;
+  Pointwise result = resultOf(
+      formula.asUnu ? Expression(opcode, operands.values) : withNanAsFalse(opcode, operands.values),
+      operands, formula);
   result.output.oldMin = result.output.oldMax = kUnset;
   result.output.sampleUnits.clear();
   result.output.content =
@@ -104,19 +90,15 @@ Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formu
 }
 
 Array affine(Graph& graph, std::span<const Array> arrays, Formula formula, bool clamps) {
-  std::vector<Header> inputs;
-  for (const Array array : arrays) inputs.push_back(array->header());
   if (!formula.constants[1]) formula.model = 1;
-  const Header& model = modelAmong(inputs, formula);
-  const Cast cast{formula.type.value_or(model.type)};
-  const auto [values, contents, channelAxis] = operandsOf(graph, arrays, formula, model, cast);
+  const Operands operands = operandsOf(graph, arrays, formula);
+  const auto& [model, values, contents, channelAxis] = operands;
   Expression value = mapLinearly(values[1], values[0], values[2], values[3], values[4]);
   if (clamps) {
     value = {OP_CLAMP,
              {{OP_MINIMUM, {values[3], values[4]}}, value, {OP_MAXIMUM, {values[3], values[4]}}}};
   }
-  Pointwise result(arrays[&model - inputs.data()], std::move(value), cast);
-  result.channelAxis = channelAxis;
+  Pointwise result = resultOf(std::move(value), operands, formula);
   result.output.content = fmt::format("affine({},{},{},{},{})", contents[1], contents[0],
                                       contents[2], contents[3], contents[4]);
   return addPointwise(graph, std::move(result));

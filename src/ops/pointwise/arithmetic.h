@@ -15,7 +15,7 @@ struct Formula {
   // For each operand, its value, or nothing when it is the next of the input arrays.
   std::vector<std::optional<double>> constants;
 
-  // What the arrays are cast to first.
+  // That of the result. unu casts the arrays to it first.
   std::optional<SampleType> type;
 
   // The operand that gives the result its header.
@@ -23,8 +23,9 @@ struct Formula {
 
   AxisHints hints{2};
 
-  // Set for unu's rule: the first array is the model, and the others repeat to fill its shape.
-  bool repeats = false;
+  // Set for unu's rules: the first array is the model, the others repeat to fill its shape, and the
+  // result is cast as in C.
+  bool asUnu = false;
 };
 
 // Throws Error when the shapes do not go together.

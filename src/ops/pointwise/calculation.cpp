@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "ops/pointwise/label_flow.h"
 #include "ops/pointwise/pointwise.h"
 
 namespace gput::ops {
@@ -16,23 +17,28 @@ class Calculator {
   Calculator(Graph& graph, std::span<const Array> inputs, const AxisHints& hints)
       : graph_(graph), inputs_(inputs), hints_(hints) {}
 
-  Pointwise request(const Syntax& syntax, SampleType type) {
+  Pointwise request(const Syntax& syntax, std::optional<SampleType> wanted) {
     const Array largest = largestIn(syntax);
-    const Array model = largest != nullptr ? largest : inputs_[0];
-    Operands operands{model->header()};
+    Operands operands{largest != nullptr ? largest : inputs_[0]};
     Expression value = expressionOf(syntax, operands);
-    if (!isFloating(type) && !isTruth(syntax)) value = {OP_ROUND_HALVES_UP, {std::move(value)}};
-    const bool cannotOverflow = isTruth(syntax) || isFloating(type);
-    Pointwise result(model, std::move(value),
-                     {type, cannotOverflow ? Overflow::Never : Overflow::Clamps});
+    const LabelFlow labels(value, operands.model);
+    const SampleType usual = isTruth(syntax) ? SampleType::UChar : floatingTypeFor(value);
+    Cast cast = Cast::checked(wanted.value_or(labels.type().value_or(usual)));
+    if (!isFloating(cast.type)) {
+      cast = {.type = cast.type,
+              .overflow = isTruth(syntax) ? Overflow::Never : Overflow::Clamps,
+              .rounds = true};
+    }
+    if (!isFloating(cast.type) || (!wanted && value.isWhole)) guardDigits(value);
+    Pointwise result(operands.model, std::move(value), cast);
     result.channelAxis = operands.channelAxis;
-    result.derivation = Derivation::of(model->header(), Derivation::Values::Other);
+    labels.describe(result, false);
     return result;
   }
 
  private:
   struct Operands {
-    const Header& model;
+    Array model;
     std::optional<size_t> channelAxis;
     std::map<size_t, Expression> known;
   };
@@ -74,7 +80,7 @@ class Calculator {
     std::vector<Expression> values;
     values.reserve(syntax.operands.size());
     for (const Syntax& operand : syntax.operands) values.push_back(expressionOf(operand, operands));
-    return {syntax.opcode, std::move(values)};
+    return withNanAsFalse(syntax.opcode, std::move(values));
   }
 
   Graph& graph_;
@@ -86,9 +92,7 @@ class Calculator {
 }  // namespace
 
 Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request) {
-  const SampleType type =
-      request.type.value_or(isTruth(request.syntax) ? SampleType::UChar : SampleType::Float);
-  Pointwise result = Calculator(graph, inputs, request.hints).request(request.syntax, type);
+  Pointwise result = Calculator(graph, inputs, request.hints).request(request.syntax, request.type);
   result.output.oldMin = result.output.oldMax = kUnset;
   result.output.sampleUnits.clear();
   result.output.recordOperation("calc", request.text);

@@ -26,7 +26,8 @@ struct Calculation {
   AxisHints hints;
 };
 
-// The result is float, or uchar for a truth. An integer type rounds and clamps.
+// The result is floating, uchar for a truth, or has the type of the labels that it chooses. An
+// integer type rounds and clamps.
 Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request);
 
 }  // namespace gput::ops

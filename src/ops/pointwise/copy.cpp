@@ -25,16 +25,17 @@ class Duplicate : public Node {
 
 }  // namespace
 
-Array cast(Graph& graph, Array input, SampleType type, bool clamps) {
+Array cast(Graph& graph, Array input, SampleType type, bool clamps, bool asUnu) {
   const Header& header = input->header();
   if (type == header.type) return graph.add(std::make_shared<Duplicate>(header), input);
   Expression value(input);
   if (clamps && header.type == SampleType::Double && type == SampleType::Float) {
     value = {OP_CLAMP, {lowestValue(type), value, highestValue(type)}};
   }
-  Pointwise request(
-      input, value,
-      {type, clamps ? Overflow::Clamps : Overflow::Wraps, "give -clamp, or a wider type", true});
+  Cast to = asUnu ? Cast{.type = type, .refusesNan = true}
+                  : Cast::checked(type, "give -clamp, or a wider type with -t");
+  if (clamps) to.overflow = Overflow::Clamps;
+  Pointwise request(input, value, to);
   request.derivation.values = Derivation::Values::Kept;
   request.output.content =
       fmt::format("({})({})", nrrdName(type), header.content.empty() ? "???" : header.content);

@@ -4,7 +4,8 @@
 
 namespace gput::ops {
 
-// Toward zero, and wrapping round unless it clamps. To the same type it copies bits.
-Array cast(Graph& graph, Array input, SampleType type, bool clamps);
+// Rounds, and unless it clamps refuses what the type cannot hold. As unu, it cuts toward zero and
+// wraps round. To the same type it copies bits.
+Array cast(Graph& graph, Array input, SampleType type, bool clamps, bool asUnu = false);
 
 }  // namespace gput::ops

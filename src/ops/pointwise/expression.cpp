@@ -15,6 +15,50 @@ int32_t depthOf(const Expression& expression) {
   return deepest;
 }
 
+bool isAmong(Opcode opcode, std::initializer_list<Opcode> some) {
+  return std::ranges::count(some, opcode) > 0;
+}
+
+bool givesWhole(Opcode opcode, std::span<const Expression> operands) {
+  if (isAmong(opcode, {OP_CEIL, OP_FLOOR, OP_ROUND_HALVES_UP, OP_ROUND_HALVES_DOWN, OP_SIGN,
+                       OP_ALWAYS_0, OP_ALWAYS_1, OP_MODULO, OP_COMPARE}))
+    return true;
+  if (isAmong(opcode, {OP_CHOOSE, OP_CHOOSE_IF_EXISTS})) operands = operands.subspan(1);
+  if (!std::ranges::all_of(operands, &Expression::isWhole)) return false;
+  if (isAmong(opcode, {OP_POWER, OP_SIGNED_POWER}))
+    return operands[1].opcode == OP_NUMBER && operands[1].numbers[0] >= 0;
+  return isAmong(opcode, {OP_CAST,
+                          OP_NEGATE,
+                          OP_ABS,
+                          OP_SQUARE,
+                          OP_ADD,
+                          OP_SUBTRACT,
+                          OP_MULTIPLY,
+                          OP_MINIMUM,
+                          OP_MAXIMUM,
+                          OP_CLAMP,
+                          OP_CHOOSE,
+                          OP_REMAINDER,
+                          OP_FLOORED_REMAINDER,
+                          OP_UNLESS_0,
+                          OP_IF_EXISTS,
+                          OP_ADD_3,
+                          OP_MULTIPLY_3,
+                          OP_MINIMUM_3,
+                          OP_MAXIMUM_3,
+                          OP_CHOOSE_IF_EXISTS});
+}
+
+bool mayBeNan(const Expression& value) {
+  return !value.isTruth() && !(value.array != nullptr && value.isWhole);
+}
+
+Expression truthOf(Expression value) {
+  if (value.isTruth()) return value;
+  if (!mayBeNan(value)) return {OP_UNEQUAL, {std::move(value), 0.0}};
+  return {OP_ABOVE, {{OP_ABS, {std::move(value)}}, 0.0}};
+}
+
 }  // namespace
 
 Expression::Expression(Opcode operation, std::vector<Expression> of)
@@ -22,6 +66,51 @@ Expression::Expression(Opcode operation, std::vector<Expression> of)
   if (opcode == OP_POWER && operands[1].opcode == OP_NUMBER && operands[1].numbers[0] == 2) {
     opcode = OP_SQUARE;
     operands.pop_back();
+  }
+  isWhole = isTruth() || givesWhole(opcode, operands);
+}
+
+bool Expression::isTruth() const {
+  return (opcode >= OP_BELOW && opcode <= OP_EITHER) ||
+         isAmong(opcode, {OP_EXISTS, OP_IS_SET, OP_IN_OPEN, OP_IN_CLOSED});
+}
+
+Expression withNanAsFalse(Opcode operation, std::vector<Expression> operands) {
+  if (operation == OP_IS_SET) return truthOf(std::move(operands[0]));
+  if (operation == OP_UNLESS_0 && mayBeNan(operands[0]))
+    return {OP_CHOOSE, {truthOf(operands[0]), operands[0], operands[1]}};
+  const size_t conditions =
+      isAmong(operation, {OP_BOTH, OP_EITHER}) ? 2 : size_t{operation == OP_CHOOSE};
+  for (Expression& condition : std::span(operands).first(conditions)) {
+    if (mayBeNan(condition)) condition = truthOf(std::move(condition));
+  }
+  return {operation, std::move(operands)};
+}
+
+SampleType floatingTypeFor(const Expression& expression) {
+  if (expression.opcode == OP_LOAD) return floatingFor(expression.array->header().type);
+  SampleType type = SampleType::Float;
+  if (expression.isTruth()) return type;
+  for (const Expression& operand :
+       std::span(expression.operands).subspan(expression.opcode == OP_CHOOSE ? 1 : 0)) {
+    type = std::max(type, floatingTypeFor(operand));
+  }
+  return type;
+}
+
+void guardDigits(Expression& expression) {
+  if (expression.opcode == OP_LOAD && expression.isWhole &&
+      sizeOf(expression.array->header().type) == 8) {
+    expression = {Expression(expression.array), {SampleType::Double, Overflow::HugeRefused}};
+    return;
+  }
+  const auto isSmallNumber = [](const Expression& operand) {
+    return operand.opcode == OP_NUMBER && std::abs(operand.numbers[0]) < 0x1p53;
+  };
+  const bool isSafeTest =
+      expression.isTruth() && std::ranges::any_of(expression.operands, isSmallNumber);
+  for (Expression& operand : expression.operands) {
+    if (!isSafeTest || operand.opcode != OP_LOAD) guardDigits(operand);
   }
 }
 
@@ -41,13 +130,19 @@ Expression mapLinearly(const Expression& value, const Expression& low, const Exp
     const bool areNumbers = a.opcode == OP_NUMBER && b.opcode == OP_NUMBER;
     return areNumbers ? Expression(a.numbers[0] - b.numbers[0]) : Expression(OP_SUBTRACT, {a, b});
   };
+  // A whole factor makes no fractions.
+  const Expression from = difference(high, low);
+  const Expression to = difference(newHigh, newLow);
+  const bool isWholeFactor = from.opcode == OP_NUMBER && to.opcode == OP_NUMBER &&
+                             std::fmod(to.numbers[0], from.numbers[0]) == 0;
   // Multiplying and dividing by 1 change nothing, and take time.
   const auto scaled = [](Opcode operation, const Expression& a, const Expression& b) {
     return b.opcode == OP_NUMBER && b.numbers[0] == 1 ? a : Expression(operation, {a, b});
   };
-  const Expression product =
-      scaled(OP_MULTIPLY, difference(value, low), difference(newHigh, newLow));
-  return {OP_ADD, {scaled(OP_DIVIDE, product, difference(high, low)), newLow}};
+  const Expression product = scaled(OP_MULTIPLY, difference(value, low), to);
+  Expression quotient = scaled(OP_DIVIDE, product, from);
+  quotient.isWhole |= product.isWhole && isWholeFactor;
+  return {OP_ADD, {std::move(quotient), newLow}};
 }
 
 Code::Code(const Expression& expression) : arrays(expression.arrays()) { emit(expression, 0); }
@@ -80,7 +175,7 @@ void Code::emit(const Expression& expression, int32_t slot) {
     step.type = static_cast<int32_t>(expression.array->header().type);
   } else if (expression.opcode == OP_CAST) {
     step.type = static_cast<int32_t>(expression.cast.type);
-    step.overflow = static_cast<int16_t>(expression.cast.overflow);
+    step.mode = static_cast<int16_t>(expression.cast.mode());
     step.watch = static_cast<int16_t>(watch.add(expression.cast));
   }
   steps.push_back(step);

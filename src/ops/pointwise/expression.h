@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <vector>
 
 #include "engine/graph.h"
@@ -12,11 +13,14 @@ namespace gput::ops {
 
 // A value for each sample, in double precision.
 struct Expression {
-  Expression(double number) : numbers{number} {}
-  explicit Expression(Array samples, Opcode load = OP_LOAD) : opcode(load), array(samples) {}
+  Expression(double number) : numbers{number}, isWhole(std::trunc(number) == number) {}
+  explicit Expression(Array samples, Opcode load = OP_LOAD)
+      : opcode(load), array(samples), isWhole(!isFloating(samples->header().type)) {}
   Expression(Opcode operation, std::vector<Expression> of);
   Expression(Expression value, const Cast& to) : Expression(OP_CAST, {std::move(value)}) {
     cast = to;
+    cast.rounds &= !isWhole;
+    isWhole |= !isFloating(to.type);
   }
   Expression(Expression value, const Levels& levels) : Expression(OP_LEVEL, {std::move(value)}) {
     numbers = {levels.low, levels.high, levels.count, levels.reciprocal};
@@ -29,6 +33,9 @@ struct Expression {
     visit(*this);
   }
 
+  // Whether it is 0 or 1, as the result of a test.
+  [[nodiscard]] bool isTruth() const;
+
   // Those that it reads, each once.
   [[nodiscard]] std::vector<Array> arrays() const;
 
@@ -37,7 +44,19 @@ struct Expression {
   std::array<double, 4> numbers{};
   Array array = nullptr;
   Cast cast;
+
+  // Set when it can have no fraction.
+  bool isWhole = false;
 };
+
+// An operation whose conditions take NaN for false, as a mask does.
+Expression withNanAsFalse(Opcode operation, std::vector<Expression> operands);
+
+// Float, or double where that is needed to hold the samples that it takes one by one.
+SampleType floatingTypeFor(const Expression& expression);
+
+// Makes it an error that a double lacks digits of a 64-bit sample, where that could matter.
+void guardDigits(Expression& expression);
 
 // From [low, high] to [newLow, newHigh], in unu's order of operations.
 Expression mapLinearly(const Expression& value, const Expression& low, const Expression& high,

@@ -24,13 +24,20 @@ void Gamma::record(Header& header, ValueRange range) const {
                                      isSrgb ? "srgb" : fmt::format("{:g}", 1 / std::abs(value))));
 }
 
-Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gamma& gamma) {
+Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gamma& gamma,
+                 std::optional<SampleType> type, bool asUnu) {
   auto [low, high] = findRange(graph, input, range);
   if (low == high) ++high;
-  const Expression curved = gamma.curve(mapLinearly(Expression(input), low, high, 0.0, 1.0));
+  Expression position = mapLinearly(Expression(input), low, high, 0.0, 1.0);
+  const bool isPower = !gamma.isSrgb && std::abs(gamma.value) != 1;
+  if (isPower && range.low != RangeEnd{} && !asUnu) position = {OP_MAXIMUM, {0.0, position}};
+  const Expression curved = gamma.curve(position);
+  const SampleType own = input->header().type;
+  const bool widens = !type && !asUnu && !isFloating(own) && (isPower || gamma.isSrgb);
   const double start = gamma.value < 0 ? 1 : 0;
   Pointwise result(input, mapLinearly(curved, start, 1 - start, low, high),
-                   {input->header().type, Overflow::Wraps, "`convert -t float` first"});
+                   Cast::to(type.value_or(widens ? floatingFor(own) : own), asUnu));
+  if (widens) result.widenedFrom = own;
   gamma.record(result.output, {low, high});
   return addPointwise(graph, std::move(result));
 }

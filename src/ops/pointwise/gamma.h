@@ -20,7 +20,9 @@ struct Gamma {
   void record(Header& header, ValueRange range) const;
 };
 
-// As unu gamma.
-Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gamma& gamma);
+// Integers become floating, unless a type is given. As unu, they are cast back as in C, and a value
+// below the range gives NaN.
+Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gamma& gamma,
+                 std::optional<SampleType> type, bool asUnu);
 
 }  // namespace gput::ops

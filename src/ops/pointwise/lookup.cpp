@@ -39,14 +39,15 @@ class Lookup : public Node {
                 channels,
                 range ? 1 : 0,
                 table.blends ? 1 : 0};
-    watch_.add({output.type});
+    cast_ = Cast::to(output.type, table.asUnu);
+    watch_.add(cast_);
 
-    // Results for values that the input lacks must not count as having wrapped round.
-    const bool mayWrap = std::ranges::any_of(numbers_, [type = output.type](double number) {
+    // Results for values that the input lacks must not count as overflow.
+    const bool mayOverflow = std::ranges::any_of(numbers_, [type = output.type](double number) {
       return number < lowestValue(type) || number > highestValue(type);
     });
     const int64_t patterns = sizeOf(from_) <= 2 ? int64_t{1} << 8 * sizeOf(from_) : kMaxSamples;
-    if (!mayWrap && input.sampleCount() >= 4 * patterns &&
+    if (!mayOverflow && input.sampleCount() >= 4 * patterns &&
         patterns * channels * sizeOf(output.type) <= kMostResultBytes) {
       patterns_ = static_cast<int32_t>(patterns);
     }
@@ -79,7 +80,7 @@ class Lookup : public Node {
         {in.buffer, from_, in.count(), mapping_.channels, results_, work.made.buffer, output.type});
   }
 
-  Words conclude(gpu::Device& device) override { return watch_.conclude(device); }
+  void check(gpu::Device& device) override { watch_.check(device); }
 
  private:
   [[nodiscard]] int64_t resultBytes() const {
@@ -95,7 +96,8 @@ class Lookup : public Node {
 
   void map(gpu::Device& device, const gpu::Buffer& in, int32_t count, const gpu::Buffer& out) {
     device.launch(lookupProgram(), "mapValues", gpu::Samples{count},
-                  {in, from_, count, mapping_, table_, out, output.type, watch_.buffer(device)});
+                  {in, from_, count, mapping_, table_, out, output.type, cast_.mode(),
+                   watch_.buffer(device)});
   }
 
   SampleType from_;
@@ -107,6 +109,7 @@ class Lookup : public Node {
   int32_t patterns_ = 0;
 
   gpu::Buffer table_, results_;
+  Cast cast_;
   CastWatch watch_;
 };
 

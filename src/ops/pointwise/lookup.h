@@ -12,6 +12,9 @@ struct Table {
 
   // Set to blend the two nearest entries, as unu rmap does. Otherwise it is unu's lut.
   bool blends = false;
+
+  // Set to cast the result as in C.
+  bool asUnu = false;
 };
 
 // From an array of one axis, or two with the channels first. Throws Error when it makes no table.

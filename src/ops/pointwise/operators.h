@@ -10,12 +10,6 @@ namespace gput::ops {
 struct Operator {
   std::string_view name;
   Opcode opcode;
-
-  // For one that can mask or merge label maps: the operands whose whole numbers it passes on.
-  std::string_view passes{};
-
-  // For a comparison: the same on the host.
-  bool (*holds)(double a, double b) = nullptr;
 };
 
 // Those of unu 1op, 2op or 3op that gput has a kernel for.

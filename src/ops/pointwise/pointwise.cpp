@@ -1,8 +1,8 @@
 #include "ops/pointwise/pointwise.h"
 
 #include "core/error.h"
-#include "core/geometry.h"
 #include "ops/programs.h"
+#include "ops/rearrange/alignment.h"
 
 namespace gput::ops {
 namespace {
@@ -25,6 +25,7 @@ class Evaluation : public Node {
     if (!code_.fits()) throw Error("the expression is too intricate; split it in two");
     output = std::move(request.output);
     derivation = std::move(request.derivation);
+    widenedFrom = request.widenedFrom;
     expression_.forEachPart([&](const Expression& part) {
       if (part.opcode == OP_LOAD_CHANNEL) perChannel_.push_back(part.array);
     });
@@ -56,14 +57,15 @@ class Evaluation : public Node {
     if (needsAllDigits() || (isPlainCast(expression_) && !device.info().fp64)) {
       return device.launch(castProgram(), "cast", gpu::Samples{made.count()},
                            {work.inputs[0].buffer, code_.steps[0].type, made.buffer, output.type,
-                            made.count(), int32_t{code_.steps[1].overflow}, flags});
+                            made.count(), int32_t{code_.steps[1].mode}, flags});
     }
     const std::vector<Step>& steps = code_.steps;
     if (!device.traits().cpuTraversal && isOneSimpleStep()) {
-      return device.launch(
-          oneStepProgram(), steps[1].opcode == OP_LEVEL ? "quantize" : "evaluateOne",
-          gpu::Samples{made.count()},
-          {work.inputs[0].buffer, steps[0].type, steps[1], made.buffer, output.type, made.count()});
+      return device.launch(oneStepProgram(),
+                           steps[1].opcode == OP_LEVEL ? "quantize" : "evaluateOne",
+                           gpu::Samples{made.count()},
+                           {work.inputs[0].buffer, steps[0].type, steps[1], made.buffer,
+                            output.type, made.count(), flags});
     }
     Channels channels{0, 1, 1};
     if (channelAxis_) {
@@ -83,9 +85,7 @@ class Evaluation : public Node {
                   gpu::Samples{made.count()}, arguments);
   }
 
-  std::vector<std::string> conclude(gpu::Device& device) override {
-    return code_.watch.conclude(device);
-  }
+  void check(gpu::Device& device) override { code_.watch.check(device); }
 
  private:
   [[nodiscard]] bool needsAllDigits() const {
@@ -98,7 +98,7 @@ class Evaluation : public Node {
     const std::vector<Step>& steps = code_.steps;
     const bool cannotOverflow =
         output.type == SampleType::Float ||
-        (sizeOf(output.type) <= 2 && expression_.cast.overflow == Overflow::Never);
+        (sizeOf(output.type) <= 2 && expression_.cast.mode() == NEVER_OVERFLOWS);
     return cannotOverflow && steps[0].opcode == OP_LOAD &&
            fitsFloat(code_.arrays[0]->header().type) &&
            (steps.size() == 2 ||
@@ -162,32 +162,25 @@ Array addPointwise(Graph& graph, Pointwise request) {
   return graph.add(std::make_shared<Evaluation>(std::move(request)), inputs);
 }
 
-Expression operandFor(Graph& graph, Array array, const Header& model, const AxisHints& hints,
+Expression operandFor(Graph& graph, Array array, Array model, const AxisHints& hints,
                       std::optional<size_t>& channelAxis) {
   const Header& input = array->header();
-  if (input.shapeText() == model.shapeText()) {
-    if (!Geometry(input).coincidesWith(Geometry(model))) {
-      graph.note(
-          "the operands' grids differ in the world, but samples are paired by position in the "
-          "file, as in unu; `reslice --like` puts one on the grid of the other");
-    }
-    return Expression(array);
-  }
   const int64_t count = input.sampleCount();
-  const bool isList = std::ranges::count(input.axes, count, &Axis::size) > 0;
-  for (size_t axis = 0; axis < model.axes.size() && isList; ++axis) {
+  const Axes axes(model->header(), hints);
+  const bool isList = count < model->header().sampleCount() &&
+                      std::ranges::count(input.axes, count, &Axis::size) > 0;
+  for (size_t axis = 0; axis < axes.roles.size() && isList; ++axis) {
     const bool suitsOthers = channelAxis.value_or(axis) == axis;
-    if (!Axes(model, hints).isSpace(axis) && model.axes[axis].size == count && suitsOthers) {
+    if (!axes.isSpace(axis) && model->header().axes[axis].size == count && suitsOthers) {
       channelAxis = axis;
       Pointwise doubles(array, Expression(array), {SampleType::Double});
       doubles.derivation.values = Derivation::Values::Kept;
-      return Expression(addPointwise(graph, std::move(doubles)), OP_LOAD_CHANNEL);
+      Expression values(addPointwise(graph, std::move(doubles)), OP_LOAD_CHANNEL);
+      values.isWhole = !isFloating(input.type);
+      return values;
     }
   }
-  throw Error(
-      "the shapes {} and {} differ; an operand must match, or be a number or one value for each "
-      "channel",
-      model.shapeText(), input.shapeText());
+  return Expression(repeatLike(graph, array, model, hints));
 }
 
 }  // namespace gput::ops

@@ -17,14 +17,17 @@ struct Pointwise {
 
   // Of the operands that have one value for each channel.
   std::optional<size_t> channelAxis;
+
+  // As in Node.
+  std::optional<SampleType> widenedFrom;
 };
 
 // An operand that is itself pointwise, and that nothing else needs, is made in the same pass.
 Array addPointwise(Graph& graph, Pointwise request);
 
-// An array as an operand: it has the model's shape, or one value for each channel. Sets or keeps to
-// `channelAxis`. Throws Error when it has another shape.
-Expression operandFor(Graph& graph, Array array, const Header& model, const AxisHints& hints,
+// An array as an operand: it lies on the model's grid, or has one value for each channel. Sets or
+// keeps to `channelAxis`. Throws Error for any other.
+Expression operandFor(Graph& graph, Array array, Array model, const AxisHints& hints,
                       std::optional<size_t>& channelAxis);
 
 }  // namespace gput::ops

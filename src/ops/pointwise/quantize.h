@@ -12,7 +12,7 @@ struct Quantizing {
 
 Array quantize(Graph& graph, Array input, const Quantizing& request);
 
-// As unu unquantize. An end that is unset is taken from the header.
-Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type);
+// An end that is unset is taken from the header.
+Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type, bool asUnu);
 
 }  // namespace gput::ops

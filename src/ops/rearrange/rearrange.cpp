@@ -7,7 +7,6 @@
 #include <set>
 
 #include "core/error.h"
-#include "core/geometry.h"
 #include "core/text.h"
 #include "ops/rearrange/rearrangement.h"
 #include "ops/rearrange/reshape.h"
@@ -95,13 +94,8 @@ Array pad(Graph& graph, Array input, const Box& box, const Edges& edges) {
     if (addsValues && box[axis].size() > header.axes[axis].size)
       node->derivation.axes[axis].reach = INFINITY;
   }
-  const double whole = std::trunc(edges.pad);
-  if (hasValue && !isFloating(header.type) &&
-      !(whole >= lowestValue(header.type) && whole <= highestValue(header.type))) {
-    graph.note(
-        fmt::format("{} cannot hold {:g}, so the padding is another value, as in unu; "
-                    "`copy -t float` first",
-                    shortName(header.type), edges.pad));
+  if (hasValue && edges.pad != 0 && edges.pad != 1 && valueKindOf(header) == ValueKind::Mask) {
+    node->derivation.makes = ValueKind::Labels;
   }
   return graph.add(node, input);
 }
@@ -151,19 +145,27 @@ Array reorient(Graph& graph, Array input, const std::vector<size_t>& spatial,
   }
   geometry.checkInvertible();
   const std::vector<Side> own = nearestSides(geometry.toLps, spatial.size());
-  Header output = header;
-  output.recordOperation("reorient");
-  std::vector<AxisOrigin> origins = originsOf(Box::whole(header));
-  auto place = spatial.begin();
+  std::vector<AxisMatch> matches;
   for (const Side& side : sides) {
     const auto found = std::ranges::find(own, side.coordinate, &Side::coordinate);
     if (found == own.end()) continue;
-    const size_t axis = spatial[found - own.begin()];
-    output.axes[*place] = header.axes[axis];
-    origins[axis] = found->sign == side.sign ? AxisOrigin{*place} : flipAxis(output, *place);
-    ++place;
+    matches.push_back({static_cast<size_t>(found - own.begin()), found->sign != side.sign});
   }
-  if (place != spatial.end()) throw Error("the code has no letter for one of its axes");
+  if (matches.size() != spatial.size()) throw Error("the code has no letter for one of its axes");
+  return reorder(graph, input, spatial, matches, "reorient");
+}
+
+Array reorder(Graph& graph, Array input, const std::vector<size_t>& spatial,
+              const std::vector<AxisMatch>& matches, std::string_view operation) {
+  const Header& header = input->header();
+  Header output = header;
+  if (!operation.empty()) output.recordOperation(operation);
+  std::vector<AxisOrigin> origins = originsOf(Box::whole(header));
+  for (size_t i = 0; i < spatial.size(); ++i) {
+    const size_t axis = spatial[matches[i].axis];
+    output.axes[spatial[i]] = header.axes[axis];
+    origins[axis] = matches[i].isReversed ? flipAxis(output, spatial[i]) : AxisOrigin{spatial[i]};
+  }
   return graph.add(std::make_shared<Rearrangement>(header, output, origins), input);
 }
 

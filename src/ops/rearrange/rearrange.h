@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "core/geometry.h"
 #include "core/orientation.h"
 #include "engine/graph.h"
 #include "ops/boundary.h"
@@ -30,6 +31,10 @@ Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
 // the side that it does not extend toward is passed over.
 Array reorient(Graph& graph, Array input, const std::vector<size_t>& spatial,
                const std::vector<Side>& sides);
+
+// Each of `spatial` in turn takes the one of them that its match names.
+Array reorder(Graph& graph, Array input, const std::vector<size_t>& spatial,
+              const std::vector<AxisMatch>& matches, std::string_view operation = {});
 
 // Splits the first of `axes`, and merges its fast and slow part into the other two.
 Array tile(Graph& graph, Array input, std::array<size_t, 3> axes, std::array<int64_t, 2> sizes);

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "core/error.h"
 #include "kernels/reduce/histogram.h"
 #include "ops/levels.h"
 #include "ops/partials.h"
@@ -108,8 +109,13 @@ Histogram findHistogram(Graph& graph, Array input, double low, double high, int6
                       scope);
 }
 
-Array histogram(Graph& graph, Array input, double low, double high, int64_t bins, SampleType type) {
+Array histogram(Graph& graph, Array input, double low, double high, int64_t bins, SampleType type,
+                bool saturates) {
   const Histogram found = findHistogram(graph, input, low, high, bins);
+  if (const uint64_t most = std::ranges::max(found.counts);
+      !saturates && static_cast<double>(most) > highestValue(type)) {
+    throw Error("{} cannot hold the count {}; give a wider type with -t", shortName(type), most);
+  }
   Header output{.type = type, .content = input->header().content};
   output.recordOperation("histo", std::to_string(bins));
   output.axes = {{.size = bins,

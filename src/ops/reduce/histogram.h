@@ -19,7 +19,8 @@ Histogram findHistogram(Graph& graph, Array input, double low, double high, int6
                         Scope scope = Scope::Job);
 
 // The same as an array, as unu histo makes it. Counts stop at the greatest that the type holds.
-Array histogram(Graph& graph, Array input, double low, double high, int64_t bins, SampleType type);
+Array histogram(Graph& graph, Array input, double low, double high, int64_t bins, SampleType type,
+                bool saturates);
 
 // Takes the finite samples as doubles, and those as unsigned keys of the same order. Counts them in
 // bins of 2^shift keys, from `first`.

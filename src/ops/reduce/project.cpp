@@ -29,14 +29,15 @@ int workFor(Measure measure) {
 class Projection : public Node {
  public:
   Projection(const Header& input, size_t axis, const std::vector<Measure>& measures,
-             SampleType type)
+             const Cast& cast)
       : axis_(axis),
         inputAxes_(input.axes.size()),
         length_(input.axisAt(axis).size),
-        isAlongRows_(input.stride(axis) == 1 && length_ <= kLongestRow) {
+        isAlongRows_(input.stride(axis) == 1 && length_ <= kLongestRow),
+        mode_(cast.mode()) {
     output = input;
-    output.type = type;
-    watch_.add({type});
+    output.type = cast.type;
+    watch_.add(cast);
     output.dropAxis(axis);
     const bool picks = measures.size() == 1 && !sums(measures[0]);
     derivation =
@@ -94,7 +95,7 @@ class Projection : public Node {
     if (work.isLast) finish(device, work.made);
   }
 
-  Words conclude(Device& device) override { return watch_.conclude(device); }
+  void check(Device& device) override { watch_.check(device); }
 
  private:
   struct Tally {
@@ -127,7 +128,7 @@ class Projection : public Node {
       Tally& tally = tallies_[measure];
       device.launch(tally.program, "finishProjection", gpu::Samples{count},
                     {tally.job, tally.totals, tally.counts, tally.squares, count, length_,
-                     made.buffer, output.type, measures, measure, watch_.buffer(device)});
+                     made.buffer, output.type, measures, measure, mode_, watch_.buffer(device)});
       tally.totals = tally.counts = tally.squares = nullptr;
     }
   }
@@ -178,6 +179,7 @@ class Projection : public Node {
   size_t inputAxes_;
   int64_t length_;
   bool isAlongRows_;
+  int32_t mode_;
   std::vector<Tally> tallies_;
   CastWatch watch_;
 };
@@ -185,8 +187,15 @@ class Projection : public Node {
 }  // namespace
 
 Array project(Graph& graph, Array input, size_t axis, const std::vector<Measure>& measures,
-              SampleType type) {
-  return graph.add(std::make_shared<Projection>(input->header(), axis, measures, type), input);
+              std::optional<SampleType> type, bool asUnu) {
+  const SampleType own = input->header().type;
+  const Measure last = std::ranges::max(measures);
+  SampleType usual = asUnu ? SampleType::Float : floatingFor(own);
+  if (last < Measure::Mean || (last == Measure::Mean && asUnu)) usual = own;
+  const auto node = std::make_shared<Projection>(input->header(), axis, measures,
+                                                 Cast::to(type.value_or(usual), asUnu));
+  if (last == Measure::Mean && !type && usual != own) node->widenedFrom = own;
+  return graph.add(node, input);
 }
 
 }  // namespace gput::ops

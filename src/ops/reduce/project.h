@@ -5,8 +5,9 @@
 
 namespace gput::ops {
 
-// Several measures are joined on a new first axis.
+// Several measures are joined on a new first axis. With no type, extremes keep the input's, and the
+// rest are floating. As unu, a mean keeps it too, and the cast is that of C.
 Array project(Graph& graph, Array input, size_t axis, const std::vector<Measure>& measures,
-              SampleType type);
+              std::optional<SampleType> type, bool asUnu = false);
 
 }  // namespace gput::ops

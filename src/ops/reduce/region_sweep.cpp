@@ -7,7 +7,9 @@
 #include "core/geometry.h"
 #include "core/tiling.h"
 #include "core/value_kind.h"
+#include "ops/rearrange/alignment.h"
 #include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
 #include "ops/reduce/project.h"
 
 namespace gput::ops {
@@ -22,24 +24,6 @@ Array withAxesFirst(Graph& graph, Array array, std::vector<size_t> order) {
   const std::vector<size_t> all = axesInOrder(array->header().axes.size());
   std::ranges::set_difference(all, std::vector(order), std::back_inserter(order));
   return order == all ? array : permute(graph, array, order);
-}
-
-// A header may say nothing of its axes, so they are taken to be like the model's where they can be.
-std::vector<size_t> spatialAxesLike(const Header& header, const Header& model,
-                                    const std::vector<size_t>& ofModel) {
-  if (header.shapeText() == model.shapeText()) return ofModel;
-  if (header.axes.size() == ofModel.size()) return axesInOrder(ofModel.size());
-  return Axes(header).space;
-}
-
-void checkOnGrid(const Header& own, const Header& grid, Array array, Array model) {
-  const bool hasSizes = own.shapeText() == grid.shapeText();
-  if (hasSizes && Geometry(own).coincidesWith(Geometry(grid))) return;
-  throw Error("{} is on another grid ({}); resample it with `gput reslice --like {} -k nearest`",
-              array->name,
-              hasSizes ? "its origin, directions or spacings differ"
-                       : own.shapeText() + ", not " + grid.shapeText(),
-              model->name);
 }
 
 }  // namespace
@@ -61,9 +45,17 @@ RegionInputs::RegionInputs(Graph& graph, const RegionRequest& request)
   }
   const auto onGrid = [&](Array array) {
     if (array == request.array && request.measuresValues) return arrays_[0];
-    const std::vector<size_t> own = spatialAxesLike(array->header(), model, spatial);
-    checkOnGrid(Geometry(array->header(), own).header, grid_, array, request.array);
-    return withAxesFirst(graph, array, own);
+    const Aligned aligned = onGridOf(graph, array, request.array, request.hints);
+    const Array ordered = withAxesFirst(graph, aligned.array, aligned.space);
+    if (aligned.space.size() == spatial.size()) return ordered;
+    // The grid has axes of size 1 that it lacks.
+
+    Header thick = ordered->header();
+    for (size_t i = 0; i < spatial.size(); ++i) {
+      const bool isLacking = thick.axes.size() <= i || thick.axes[i].size != grid_.axes[i].size;
+      if (isLacking) thick.axes.insert(thick.axes.begin() + static_cast<std::ptrdiff_t>(i), Axis{});
+    }
+    return withHeader(graph, ordered, std::move(thick));
   };
   // A segmentation's layers are not channels, even if there are as many.
   const auto followsChannels = [&](Array array) {
