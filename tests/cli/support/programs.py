@@ -64,6 +64,12 @@ def report(line, stdin=b"", *, status=0, **options):
     return json.loads(result.stdout)
 
 
+def stats(line, stdin=b"", **options):
+    """The rows of `gput stats` for one file."""
+    [entry] = report(f"stats {line}", stdin, **options)["files"]
+    return entry["rows"]
+
+
 def refusal(status, line, stdin=b"", **options):
     """The short message of a command that must fail with this status and write no data."""
     result = run(line, stdin, **options)
