@@ -19,6 +19,23 @@ kernel void markStarts(global const ulong* mask, MaskShape shape, global ulong* 
   }
 }
 
+kernel void markLabelStarts(global const ulong* mask, global const void* labels, MaskShape shape,
+                            global ulong* starts) {
+  FOR_EACH_IN_ROWS(at, row, column, shape.words, shape.words * shape.rows * shape.planes) {
+    ulong changes = 0;
+    if (mask[at] != 0) {
+      const int x = column * WORD_BITS, first = row * shape.width + x;
+      long last = labelAt(labels, shape.labelType, first - (x > 0));
+      for (int bit = 0; bit < min((int)WORD_BITS, shape.width - x); ++bit) {
+        const long label = labelAt(labels, shape.labelType, first + bit);
+        changes |= (ulong)(label != last) << bit;
+        last = label;
+      }
+    }
+    starts[at] = mask[at] & (changes | ~precededIn(mask, at, column));
+  }
+}
+
 // With no `before`, leaves each stretch's count in `sums`. Otherwise `sums` has the marks before
 // each stretch, and it finds those before each word. No stretch spans two planes.
 kernel void countMarks(global const ulong* marks, int planeWords, int planes, global uint* sums,
@@ -124,6 +141,44 @@ kernel void joinRuns(global const ulong* mask, MaskShape shape, global const uin
   }
 }
 
+// For each sample, the bit of the one that is `shift` further along: -1, 0 or 1.
+INLINE ulong shiftedIn(global const ulong* bits, int at, int column, int shift, MaskShape shape) {
+  if (shift <= 0) return shift == 0 ? bits[at] : precededIn(bits, at, column);
+  return bits[at] >> 1 | (column + 1 < shape.words ? bits[at + 1] << (WORD_BITS - 1) : 0);
+}
+
+INLINE uint runAt(int row, int x, MaskShape shape, global const ulong* starts,
+                  global const uint* before) {
+  const int word = row * shape.words + x / WORD_BITS;
+  return before[word] + marksThrough(starts[word], 1UL << x % WORD_BITS) - 1;
+}
+
+// Tries the twelve earlier neighbours in other rows, wherever a run starts on either side.
+kernel void joinLabelRuns(global const ulong* mask, global const void* labels, MaskShape shape,
+                          global const ulong* starts, global const uint* before, int connectivity,
+                          global uint* parents) {
+  FOR_EACH_IN_ROWS(at, row, column, shape.words, shape.words * shape.rows * shape.planes) {
+    if (mask[at] == 0) continue;
+    const int y = row % shape.rows;
+    ROLLED for (int neighbour = 0; neighbour < 12; ++neighbour) {
+      const int dx = neighbour % 3 - 1, dy = neighbour / 3 % 3 - 1, dz = neighbour / 9 - 1;
+      const int otherRow = row + dy + dz * shape.rows, other = otherRow * shape.words + column;
+      const bool exists = y + dy >= 0 && y + dy < shape.rows && otherRow >= 0;
+      if (!exists || (dx != 0) + (dy != 0) + (dz != 0) > connectivity) continue;
+      ulong contacts = mask[at] & shiftedIn(mask, other, column, dx, shape) &
+                       (starts[at] | shiftedIn(starts, other, column, dx, shape));
+      for (; contacts != 0; contacts &= contacts - 1) {
+        const int x = column * WORD_BITS + popcount(lowestBit(contacts) - 1);
+        if (labelAt(labels, shape.labelType, row * shape.width + x) ==
+            labelAt(labels, shape.labelType, otherRow * shape.width + x + dx)) {
+          unite(parents, runAt(row, x, shape, starts, before),
+                runAt(otherRow, x + dx, shape, starts, before));
+        }
+      }
+    }
+  }
+}
+
 kernel void markRoots(global const uint* parents, int runs, global ulong* roots) {
   FOR_EACH_OWN(word, (runs + WORD_BITS - 1) / WORD_BITS) {
     const int first = word * WORD_BITS;
@@ -171,7 +226,8 @@ kernel void weigh(global const ulong* mask, MaskShape shape, global const ulong*
       ulong rest = mask[word];
       if (rest != 0) rest &= weighedIn(word, shape, weighing);
       while (rest != 0) {
-        const ulong bit = lowestBit(rest), run = rest & ~(rest + bit);
+        const ulong bit = lowestBit(rest), unbroken = rest & ~(rest + bit);
+        const ulong run = unbroken & (lowestBit(starts[word] & (unbroken ^ bit)) - 1);
         const uint next = entries[before[word] + marksThrough(starts[word], bit) - 1] - NUMBERED;
         if (next != component && weight != 0) atomic_add(weights + component, weight);
         weight = (next == component ? weight : 0) + popcount(run);
@@ -181,6 +237,20 @@ kernel void weigh(global const ulong* mask, MaskShape shape, global const ulong*
     }
   }
   if (weight != 0) atomic_add(weights + component, weight);
+}
+
+// Each component takes the label of its first run.
+kernel void findLabels(global const void* labels, MaskShape shape, global const ulong* starts,
+                       global const uint* before, global const ulong* roots,
+                       global const uint* entries, global long* found) {
+  FOR_EACH_IN_ROWS(at, row, column, shape.words, shape.words * shape.rows * shape.planes) {
+    uint run = before[at];
+    for (ulong rest = starts[at]; rest != 0; rest &= rest - 1, ++run) {
+      if ((roots[run / WORD_BITS] >> run % WORD_BITS & 1) == 0) continue;
+      const int x = column * WORD_BITS + popcount(lowestBit(rest) - 1);
+      found[entries[run] - NUMBERED] = labelAt(labels, shape.labelType, row * shape.width + x);
+    }
+  }
 }
 
 kernel void renumber(global uint* entries, int runs, global const uint* table) {

@@ -1,8 +1,9 @@
 #pragma once
 
-// Some planes of a mask.
+// Some planes of a mask. Where it has labels, a run ends with its label.
 typedef struct {
   int width, words, rows, planes;
+  int hasLabels, labelType;
 } MaskShape;
 
 // Which samples add to the weight of their component.

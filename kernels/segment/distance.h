@@ -18,7 +18,7 @@ typedef struct {
   int firstPlane, planes, layers;
 } Gaps;
 
-enum { GIVES_SQUARES, GIVES_DISTANCES, GIVES_WITHIN, GIVES_BEYOND };
+enum { GIVES_SQUARES, GIVES_DISTANCES, GIVES_WITHIN, GIVES_BEYOND, GIVES_LABELS };
 
 // Lines whose samples lie `stride` apart. In the result, each line's samples lie together.
 typedef struct {
@@ -30,3 +30,12 @@ typedef struct {
 
 // A CPU's work item takes this many vectors of lines, and has room for one, with its positions.
 enum { CPU_LINE_VECTORS = 4 };
+
+// Lines through a label map, with `stride` of them side by side. The result has `made` of each
+// line's positions, from `first`.
+typedef struct {
+  int lines, length, stride;
+  int first, made;
+  int reach;
+  int type, skipsNegatives;
+} LabelLines;

@@ -155,8 +155,9 @@ INLINE void storeHeights(V(WORK) square, Envelope job, global void* out, int at,
   if (job.gives == GIVES_SQUARES) {
     storeOut(unlessFarther(square, farthest), (global WORK*)out + at, count);
   } else if (job.gives == GIVES_DISTANCES) {
-    const V(WORK) distance = shortenedRoot(LESSER(square, SPLAT(WORK, farthest)), job.shortening);
-    storeFloating(GREATER(distance, SPLAT(WORK, 0)), out, job.type, at, count);
+    const V(WORK) capped = LESSER(square, SPLAT(WORK, farthest));
+    const V(WORK) distance = GREATER(shortenedRoot(capped, job.shortening), SPLAT(WORK, 0));
+    storeFloating(capped < INFINITY ? distance : capped, out, job.type, at, count);
   } else {
     const V(int) isWithin = CONVERT(int, square <= farthest) & 1;
     STORE_AS(uchar, CONVERT(uchar, isWithin ^ (job.gives == GIVES_BEYOND)), out, at, count);

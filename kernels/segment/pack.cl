@@ -23,3 +23,50 @@ kernel void pack(global const void* in, int type, global LaneBits* mask, int wid
     mask[at] = bits;
   }
 }
+
+// Leaves the bits that are set in any sample but 0 and NaN, and then those that are clear in any.
+kernel void surveyBits(global const void* in, int type, int count, global uint* found) {
+  const int bytes = bytesOf(type);
+  const ulong magnitudes = isFloating(type) ? ULONG_MAX >> (65 - 8 * bytes) : ULONG_MAX;
+  const ulong greatest = !isFloating(type) ? ULONG_MAX
+                         : type == FLOATS  ? as_uint(INFINITY)
+                                           : as_ulong((double)INFINITY);
+  ulong set[LANES], clear[LANES];
+#define SURVEY(T)                                                                    \
+  {                                                                                  \
+    V(T) ones = 0, zeros = 0;                                                        \
+    FOR_EACH_SHARED(i, count) {                                                      \
+      const V(T) bits = LOAD_AS(T, in, i, count - i);                                \
+      const V(T) counts = AS(T, (bits & (T)magnitudes) - (T)1 < SPLAT(T, greatest)); \
+      ones |= bits & counts;                                                         \
+      zeros |= ~bits & counts;                                                       \
+    }                                                                                \
+    STORE(CONVERT(ulong, ones), set);                                                \
+    STORE(CONVERT(ulong, zeros), clear);                                             \
+  }
+  if (bytes == 1) SURVEY(uchar)
+  if (bytes == 2) SURVEY(ushort)
+  if (bytes == 4) SURVEY(uint)
+  if (bytes == 8) SURVEY(ulong)
+  ulong both[2] = {0, 0};
+  FOR_EACH_LANE(lane) {
+    both[0] |= set[lane];
+    both[1] |= clear[lane];
+  }
+  UNROLLED for (int i = 0; i < 4; ++i) {
+    const uint part = both[i / 2] >> i % 2 * 32;
+    if (part != 0) atomic_or(found + i, part);
+  }
+}
+
+// A label map that is absent is all background.
+kernel void chooseLabels(global const uchar* mask, global const void* inside,
+                         global const void* outside, int type, int count, global void* out) {
+  FOR_EACH_VECTOR(i, count) {
+    const V(long) isSet = CONVERT(long, LOAD_AS(uchar, mask, i, count - i)) != 0;
+    V(long) labels = 0;
+    if (inside) labels |= loadLabels(inside, type, i, count - i) & isSet;
+    if (outside) labels |= loadLabels(outside, type, i, count - i) & ~isSet;
+    storeLabels(labels, out, type, i, count - i);
+  }
+}

@@ -13,13 +13,13 @@ class Dist : public Command {
         "Distance to the nearest sample above a threshold",
         {"As `unu dist`: the exact Euclidean distance, in the file's units, less half the mean "
          "spacing so that it reaches 0 at the object's surface. Inside it is 0. With no object at "
-         "all, it is 1.8e19.",
-         "It runs over the axes that have a spacing, and takes each channel by itself. Where no "
-         "axis has a spacing, it runs over all of them. scipy.ndimage.distance_transform_edt is "
-         "`dist -inv --centers`."},
+         "all, it is infinite. scipy.ndimage.distance_transform_edt is `dist -inv --centers`.",
+         "Each channel, and each volume of a series, is taken by itself. In a label map, -inv and "
+         "-sgn measure the depth within each label, to the background or to another label; -th "
+         "makes it one object."},
         {{"-th,--thresh", "T", "Samples above this are inside. Default: 0.",
           store(request_.threshold, parseNumber)},
-         {"-inv", "", "Take the samples up to the threshold as inside.", raise(request_.inverts)},
+         {"-inv", "", "Take the other samples as inside.", raise(request_.inverts)},
          {"-sgn", "", "Give negative distances inside.", raise(request_.isSigned)},
          {"--centers", "", "Measure between the centres of voxels, as SciPy does.",
           raise(request_.isBetweenCentres)},
@@ -28,6 +28,7 @@ class Dist : public Command {
           "float or double. Default: float.",
           store(request_.type, parseSampleType),
           {"float", "double"}},
+         channelAxisOption(request_.hints),
          teemOption(
              {"-b,--bias", "B", "Add this times a sample's difference from the threshold."})},
         {{"The distance to the nearest bright voxel:",
@@ -37,6 +38,7 @@ class Dist : public Command {
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
+    request_.asUnu = setting.asUnu;
     return ops::distanceTransform(graph, inputs[0], request_);
   }
 

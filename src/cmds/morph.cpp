@@ -1,7 +1,7 @@
 #include "cmds/parsing/options.h"
 #include "core/error.h"
 #include "ops/segment/components.h"
-#include "ops/segment/distance.h"
+#include "ops/segment/morphology.h"
 
 namespace gput::cmds {
 namespace {
@@ -11,14 +11,18 @@ class Morph : public Command {
   Usage usage() override {
     return {
         "morph",
-        "Dilate, erode, open, close or fill a mask",
+        "Dilate, erode, open, close or fill a mask or a label map",
         {"Takes the non-zero samples as a mask, and gives a uchar of 0 or 1. NaN counts as zero. "
          "The ball holds the voxels whose centres lie within the radius, and a large one costs "
          "about as much as a small one. The array's edge erodes nothing.",
          "`open` erodes and then dilates, which removes specks and thin bridges. `close` does the "
          "reverse, which seals cracks. `fill` sets the zeros that no path through their faces "
          "joins to the array's edge. Each channel, and each volume of a series, is taken by "
-         "itself."},
+         "itself.",
+         "The labels of a label map keep their numbers, type and names. They grow only into the "
+         "background, where the nearest wins and then the least, and they erode from each other. "
+         "`close` takes no voxel from a label, and `fill` gives a hole the nearest. Here a large "
+         "ball takes longer."},
         {required(choiceOption("", "OPERATION", "dilate, erode, open, close or fill.", operation_,
                                {"dilate", "erode", "open", "close", "fill"})),
          {"-r,--radius", "LENGTH", "Of the ball: in voxels, or in world units as 2mm.",
@@ -38,19 +42,17 @@ class Morph : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     if (!radius_) return ops::fillHoles(graph, inputs[0], hints_);
-    using enum ops::BallStep;
-    const std::vector<std::vector<ops::BallStep>> steps{
-        {Dilate}, {Erode}, {Erode, Dilate}, {Dilate, Erode}};
-    return ops::applyBall(graph, inputs[0], steps[static_cast<size_t>(operation_)], *radius_,
+    return ops::applyBall(graph, inputs[0], static_cast<ops::BallOperation>(operation_), *radius_,
                           hints_);
   }
 
  private:
+  // Those of BallOperation, and one more.
   enum class Operation { Dilate, Erode, Open, Close, Fill };
 
   Operation operation_{};
   std::optional<Length> radius_;
-  AxisHints hints_{3};
+  AxisHints hints_;
 };
 
 }  // namespace

@@ -169,13 +169,20 @@ Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths) {
 }
 
 Program componentsProgram() {
-  return Program{"samples", "work", "segment/mask", "segment/pack", "segment/components"}
+  return Program{"samples",        "work",         "segment/mask",
+                 "segment/labels", "segment/pack", "segment/components"}
       .type("WORK", Double)
       .gpuLanes(8);
 }
 
 Program distanceProgram(SampleType squares) {
-  return Program{"samples", "work", "segment/mask", "segment/columns", "segment/envelope"}
+  return Program{"samples",
+                 "work",
+                 "segment/mask",
+                 "segment/labels",
+                 "segment/columns",
+                 "segment/envelope",
+                 "segment/label_search"}
       .type("OUT", squares)
       .type("WORK", squares)
       .gpuLanes(8);

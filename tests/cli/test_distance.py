@@ -20,7 +20,7 @@ def spaced(data, spacings):
 
 
 @pytest.mark.parametrize("share", [0.01, 0.4])
-@pytest.mark.parametrize("shape", [*SHAPES, (9, 7, 6, 5)])
+@pytest.mark.parametrize("shape", SHAPES)
 def test_distances_are_exactly_scipys(shape, share, other_traversal):
     mask = random_mask(shape, share)
     result = everywhere("dist --centers", with_kinds(mask), other_traversal)
@@ -48,9 +48,15 @@ def test_dist_is_unus(words, threshold):
     source = spaced(blobs((23, 17, 12)).astype("int16"), SPACINGS)
     source.fields["content"] = "scan"
     line = f"dist -th {threshold} {words}"
-    result, expected = apply(line, source), unu(line, source)
+    result, expected = apply(f"unu {line}", source), unu(line, source)
     assert_samples(result.data, expected.data, relative=1e-6, absolute=1e-6)
     assert_fields(result, expected, ("spacings", "kinds", "content"))
+
+
+def test_as_unu_it_runs_over_four_axes(other_traversal):
+    mask = random_mask((9, 7, 6, 5), 0.01)
+    result = everywhere("unu dist --centers", with_kinds(mask), other_traversal)
+    assert_samples(result.data, distances(mask))
 
 
 def test_each_channel_has_its_own_distances(other_traversal):
@@ -62,9 +68,9 @@ def test_each_channel_has_its_own_distances(other_traversal):
 
 
 @pytest.mark.parametrize("line", ["dist", "morph dilate -r 2mm"])
-def test_a_sheared_grid_gets_a_note(line):
+def test_a_sheared_grid_is_refused(line):
     mask = random_mask((9, 8, 7), 0.1)
-    assert "reslice --upright" in run(line, in_space(mask)).stderr
+    assert "reslice --upright" in refusal(FAILURE, line, in_space(mask))
     assert run(line, in_space(mask, [[3, 4, 0], [-4, 3, 0], [0, 0, 1]])).stderr == ""
 
 
@@ -104,6 +110,7 @@ def test_an_empty_or_full_mask_stays_so(words, value):
         (USAGE, "morph grow -r 2", "dilate"),
         (USAGE, "morph open -r -1", "negative"),
         (FAILURE, "morph open -r 2mm", "spacing"),
+        (FAILURE, "morph close -r 1e30", "smaller -r"),
         (FAILURE, "dist -t short", "float or double"),
         (FAILURE, "dist -th nan", "threshold"),
     ],

@@ -7,7 +7,7 @@ from scipy import ndimage
 from support.arrays import TYPES, Nrrd
 from support.compare import assert_fields, assert_samples
 from support.masks import SHAPES, everywhere, random_mask, serpent
-from support.programs import FAILURE, USAGE, apply, refusal, run
+from support.programs import FAILURE, USAGE, apply, refusal
 from support.reference_masks import labelled, selected
 from support.samples import in_space, with_kinds
 
@@ -88,11 +88,8 @@ def test_geometry_is_kept():
 def test_fill_is_scipys(shape, other_traversal):
     mask = random_mask(shape, 0.7 if len(shape) == 3 else 0.45)
     result = everywhere("morph fill", with_kinds(mask), other_traversal)
-    assert_samples(result.data, ndimage.binary_fill_holes(mask).astype("uint8"))
-
-
-def test_fill_says_why_one_slice_stays_as_it_is():
-    assert "axdelete -a 2" in run("morph fill", Nrrd(random_mask((9, 8, 1), 0.7))).stderr
+    expected = ndimage.binary_fill_holes(mask.squeeze()).reshape(shape)
+    assert_samples(result.data, expected.astype("uint8"))
 
 
 @pytest.mark.parametrize("words", ["-c 0", "-c 26", "--largest 0", "--min-size -1"])

@@ -28,6 +28,7 @@ ARRAYS = {
     "bytes": Nrrd(noise((37, 29), "int8")),
     "many": Nrrd(noise((521, 505), "int8")),
     "mask": Nrrd(random_mask((70, 5, 3), 0.3)),
+    "specks": Nrrd(random_mask((2112, 257), 0.0001)),
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
@@ -102,6 +103,9 @@ LINES = [
     ("mask", "morph fill"),
     ("mask", "morph dilate -r 1.5"),
     ("mask", "dist -t double"),
+    ("specks", "label then crop -min 0 0 -max M 0"),
+    ("mask", "label then label --each --largest 1 -c 3"),
+    ("mask", "label then morph close -r 1.5"),
     ("deep", RESLICE),
     ("float", f"{RESLICE} -k cubic"),
     ("long", RESLICE),

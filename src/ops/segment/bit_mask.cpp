@@ -1,9 +1,14 @@
 #include "ops/segment/bit_mask.h"
 
+#include <cmath>
+#include "ops/partials.h"
 #include "ops/programs.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::ops {
 namespace {
+
+constexpr int64_t kSurveyBytes = 2 * sizeof(uint64_t);
 
 class MaskPacker : public Node {
  public:
@@ -30,7 +35,16 @@ class MaskPacker : public Node {
                   {work.inputs[0].buffer, type_, work.made.buffer,
                    static_cast<int32_t>(work.inputs[0].box[0].size()), words,
                    work.made.count() / words, test_});
+    if (!surveys) return;
+    if (!bitsSeen) bitsSeen = device.filled(kSurveyBytes, 0);
+    const Tile& samples = work.inputs[0];
+    device.launch(program, "surveyBits", sharedGrid(device, samples.count()),
+                  {samples.buffer, type_, samples.count(), bitsSeen});
   }
+
+  // Set to have it note the bits of the samples, while it has them at hand.
+  bool surveys = false;
+  gpu::Buffer bitsSeen;
 
  private:
   SampleType type_;
@@ -38,15 +52,52 @@ class MaskPacker : public Node {
   MaskTest test_;
 };
 
+// Whether the samples that a mask is packed from have several values besides 0.
+class ValueCounter : public Reduction<std::optional<bool>> {
+ public:
+  explicit ValueCounter(std::shared_ptr<MaskPacker> packer)
+      : Reduction(packer->output), packer_(std::move(packer)) {}
+
+  void run(gpu::Device& device, const Work& work) override {
+    if (!work.isLast) return;
+    const auto bits = gpu::receive<uint64_t>(device.download(packer_->bitsSeen, kSurveyBytes));
+    hasSeveral_ = (bits[0] & bits[1]) != 0;
+    packer_->bitsSeen.reset();
+  }
+
+  std::optional<bool> value() override { return hasSeveral_; }
+
+ private:
+  std::shared_ptr<MaskPacker> packer_;
+  std::optional<bool> hasSeveral_;
+};
+
 }  // namespace
 
 MaskTest samplesAbove(double threshold) { return {threshold, kUnset, 0}; }
 MaskTest samplesAtMost(double threshold) { return {kUnset, threshold, 0}; }
 MaskTest nonZeroSamples() { return {0, -std::numeric_limits<double>::denorm_min(), 0}; }
-MaskTest zeroSamples() { return {0, nonZeroSamples().atMost, 1}; }
+MaskTest labelledSamples() { return {0.5, std::nextafter(-0.5, -1), 0}; }
+MaskTest inverseOf(MaskTest test) { return {test.above, test.atMost, 1 - test.inverts}; }
 
 Array packMask(Graph& graph, Array input, const MaskTest& test) {
   return graph.add(std::make_shared<MaskPacker>(input->header(), test), input);
+}
+
+Array packUnlessLabels(Graph& graph, Array input, Array volumes, const MaskTest& test,
+                       std::string_view overrule) {
+  const bool isPlain = glanceAtValues(graph, input).has_value();
+  const auto packer = std::make_shared<MaskPacker>(volumes->header(), test);
+  const Array mask = graph.add(packer, volumes);
+  if (!isPlain) {
+    // The bits stay for the next pass, so a mask is still read only once.
+    const std::optional<bool> hasSeveral =
+        graph.reduce(std::make_shared<ValueCounter>(packer), {&mask, 1});
+    packer->surveys = !hasSeveral.has_value();
+    if (packer->surveys) graph.keepForLater(input);
+    if (!hasSeveral.value_or(false)) return mask;
+  }
+  return isLabelMap(recogniseLabels(graph, input, overrule)->header()) ? nullptr : mask;
 }
 
 gpu::Grid gridOver(const gpu::Device& device, int64_t count) {

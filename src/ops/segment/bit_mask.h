@@ -9,10 +9,19 @@ namespace gput::ops {
 MaskTest samplesAbove(double threshold);
 MaskTest samplesAtMost(double threshold);
 MaskTest nonZeroSamples();
-MaskTest zeroSamples();
+
+// Those that round to a label.
+MaskTest labelledSamples();
+
+MaskTest inverseOf(MaskTest test);
 
 // The first axis of the result counts words. It is small enough to stay for a later pass.
 Array packMask(Graph& graph, Array input, const MaskTest& test);
+
+// Likewise for the `volumes` of `input`, or else null when that is a label map. `overrule` tells
+// the user how to have it taken for a mask.
+Array packUnlessLabels(Graph& graph, Array input, Array volumes, const MaskTest& test,
+                       std::string_view overrule = "it to `calc 'x != 0'` first");
 
 // A grid for FOR_EACH_OWN and FOR_EACH_IN_ROWS.
 gpu::Grid gridOver(const gpu::Device& device, int64_t count);

@@ -4,7 +4,9 @@
 #include "ops/segment/components.h"
 
 #include "core/error.h"
+#include "core/length.h"
 #include "ops/segment/bit_mask.h"
+#include "ops/segment/label_search.h"
 #include "ops/segment/numbering.h"
 #include "ops/segment/runs.h"
 #include "ops/segment/volumes.h"
@@ -23,10 +25,19 @@ struct ComponentSearch {
   Selection selection;
   bool findsHoles;
 
+  // Set to paint a uchar, which is 1 wherever there is no number.
+  bool marksRest;
+
+  // Of the second input, if there is one.
+  std::optional<SampleType> labelType;
+
   [[nodiscard]] MaskShape shapeOf(int64_t planes) const {
     return {static_cast<int32_t>(whole[kAlongRow].size()),
             static_cast<int32_t>(ceilDiv(whole[kAlongRow].size(), WORD_BITS)),
-            static_cast<int32_t>(whole[kRows].size()), static_cast<int32_t>(planes)};
+            static_cast<int32_t>(whole[kRows].size()),
+            static_cast<int32_t>(planes),
+            int32_t{labelType.has_value()},
+            static_cast<int32_t>(labelType.value_or(SampleType::UChar))};
   }
 
   // A part for each block that the box touches. It shares a plane with the block before.
@@ -37,9 +48,11 @@ struct ComponentSearch {
               Part part{.share = whole};
               part.share[kPlanes] = (Range{block, block + 1} * depth).within(whole[kPlanes]);
               part.share[kVolumes] = Range{0, 1} + box[kVolumes].begin + number / touched.size();
-              Box& need = part.needs.emplace_back(Need{0, part.share}).box;
-              need[kAlongRow].end = shapeOf(1).words;
+              Box need = part.share;
               if (block > 0) --need[kPlanes].begin;
+              part.needs.push_back({0, need});
+              part.needs[0].box[kAlongRow].end = shapeOf(1).words;
+              if (labelType) part.needs.push_back({1, need});
               return part;
             }};
   }
@@ -59,8 +72,13 @@ struct ComponentSearch {
     return buffers;
   }
 
-  [[nodiscard]] Runs label(gpu::Device& device, const Tile& block, int64_t depth) const {
-    return {device, block.buffer, shapeOf(block.box[kPlanes].size()), mostPlanes(depth),
+  [[nodiscard]] Runs label(gpu::Device& device, const Work& work, int64_t depth) const {
+    const Tile& block = work.inputs[0];
+    return {device,
+            block.buffer,
+            labelType ? work.inputs[1].buffer : gpu::Buffer(),
+            shapeOf(block.box[kPlanes].size()),
+            mostPlanes(depth),
             connectivity};
   }
 
@@ -93,7 +111,12 @@ class SeamJoiner : public Reduction<std::shared_ptr<SeamFindings>> {
   [[nodiscard]] Parts parts(const Box&, PartSize size) const override {
     constexpr int64_t kMostBytes = 512 * kMiB;
     const int64_t bytes = std::min(kMostBytes, size.most * int64_t{sizeof(uint64_t)});
-    const int64_t planeBytes = std::ranges::max(Runs::scratch(search_.shapeOf(1), 1));
+    const int64_t labelBytes =
+        search_.labelType
+            ? sizeOf(search_.selection.isByLabel ? SampleType::Long : *search_.labelType)
+            : 0;
+    const int64_t planeBytes = std::max(std::ranges::max(Runs::scratch(search_.shapeOf(1), 1)),
+                                        search_.whole.stride(kPlanes) * labelBytes);
     return search_.blocksIn(search_.whole, std::max<int64_t>(1, bytes / planeBytes - 1));
   }
 
@@ -103,6 +126,8 @@ class SeamJoiner : public Reduction<std::shared_ptr<SeamFindings>> {
     const int64_t depth = part.share[kPlanes].size();
     std::vector<int64_t> buffers = search_.scratch(depth);
     buffers.push_back(search_.tableBytes(depth));
+    if (search_.selection.isByLabel)
+      buffers.push_back(2 * search_.tableBytes(search_.mostPlanes(depth)));
     return buffers;
   }
 
@@ -111,8 +136,9 @@ class SeamJoiner : public Reduction<std::shared_ptr<SeamFindings>> {
     const bool endsVolume = planes.end == search_.whole[kPlanes].end;
     if (work.isFirst) found_->depth = planes.size();
     if (planes.begin == 0) found_->volumes.emplace_back(search_.selection);
-    Runs runs = search_.label(device, work.inputs[0], found_->depth);
+    Runs runs = search_.label(device, work, found_->depth);
     Census census{.count = runs.componentCount(), .weights = search_.weigh(runs, work)};
+    if (search_.selection.isByLabel) census.labels = runs.labelsIn(work.inputs[1].buffer);
     if (planes.begin > 0) census.inFirstPlane = runs.componentsIn(0);
     if (!endsVolume) census.inLastPlane = runs.componentsIn(work.inputs[0].box[kPlanes].size() - 1);
     found_->volumes.back().add(census);
@@ -132,7 +158,7 @@ class ComponentPainter : public Node {
   ComponentPainter(Header shape, ComponentSearch search, std::shared_ptr<SeamFindings> found)
       : search_(std::move(search)), found_(std::move(found)) {
     output = std::move(shape);
-    output.type = search_.findsHoles ? SampleType::UChar : SampleType::UInt;
+    output.type = search_.marksRest ? SampleType::UChar : SampleType::UInt;
     demand.wholeAxes = {kAlongRow};
     demand.isInOrder = true;
   }
@@ -153,7 +179,7 @@ class ComponentPainter : public Node {
     runs_->paint({narrow(box[kRows].begin), narrow(box[kRows].size()),
                   narrow(box[kPlanes].begin - work.inputs[0].box[kPlanes].begin),
                   narrow(box[kPlanes].size()), narrow(work.made.box.offsetOf(box)),
-                  int32_t{search_.findsHoles}},
+                  int32_t{search_.marksRest}},
                  work.made.buffer);
   }
 
@@ -167,9 +193,8 @@ class ComponentPainter : public Node {
   void takeUp(gpu::Device& device, const Work& work) {
     block_ = work.part.share;
     runs_.reset();
-    runs_ = std::make_unique<Runs>(found_->onlyBlock
-                                       ? *std::move(found_->onlyBlock)
-                                       : search_.label(device, work.inputs[0], found_->depth));
+    runs_ = std::make_unique<Runs>(found_->onlyBlock ? *std::move(found_->onlyBlock)
+                                                     : search_.label(device, work, found_->depth));
     found_->onlyBlock.reset();
     const Numbering& numbering = found_->volumes[block_[kVolumes].begin];
     runs_->renumber(numbering.tableFor(block_[kPlanes].begin / found_->depth));
@@ -181,43 +206,112 @@ class ComponentPainter : public Node {
   std::unique_ptr<Runs> runs_;
 };
 
-Array paintComponents(Graph& graph, Array input, const Labelling& request, bool findsHoles) {
-  Header header = input->header();
-  const std::vector<size_t> axes = spatialAxesOf(header, request.hints);
-  const auto sizeAt = [&](size_t i) { return header.axes[axes[i]].size; };
-  const std::vector<int64_t> sizes{sizeAt(0), axes.size() > 2 ? sizeAt(1) : 1,
-                                   axes.size() > 1 ? sizeAt(axes.size() - 1) : 1};
-  const Volumes volumes(graph, input, axes, sizes);
-  const Header& shape = volumes.array()->header();
-  const Array mask =
-      packMask(graph, volumes.array(), findsHoles ? zeroSamples() : nonZeroSamples());
-  const ComponentSearch search{Box::whole(shape),
-                               axes.size(),
-                               request.connectivity,
-                               {request.leastSamples, request.largest},
-                               findsHoles};
-  auto found = graph.reduce(std::make_shared<SeamJoiner>(mask->header(), search), {&mask, 1});
-  header.recordOperation(findsHoles ? "fill" : "label");
-  return volumes.restore(
-      graph.add(std::make_shared<ComponentPainter>(shape, search, std::move(found)), mask),
-      header.content);
+Volumes withRowsAndPlanes(Graph& graph, Array input, const std::vector<size_t>& axes) {
+  const auto sizeAt = [&](size_t i) { return input->header().axes[axes[i]].size; };
+  return {
+      graph,
+      input,
+      axes,
+      {sizeAt(0), axes.size() > 2 ? sizeAt(1) : 1, axes.size() > 1 ? sizeAt(axes.size() - 1) : 1}};
+}
+
+// Without those of one sample, unless all are so.
+std::vector<size_t> extendedAxes(const Header& header, std::vector<size_t> axes) {
+  const size_t first = axes[0];
+  std::erase_if(axes, [&](size_t axis) { return header.axes[axis].size == 1; });
+  return axes.empty() ? std::vector{first} : axes;
+}
+
+Array paintComponents(Graph& graph, const Volumes& volumes, Array mask,
+                      const ComponentSearch& search) {
+  std::vector<Array> inputs{mask};
+  if (search.labelType) inputs.push_back(volumes.array());
+  auto found = graph.reduce(std::make_shared<SeamJoiner>(mask->header(), search), inputs);
+  return graph.add(std::make_shared<ComponentPainter>(volumes.shape(), search, std::move(found)),
+                   inputs);
+}
+
+bool isWhollySpaced(const Geometry& grid) {
+  return std::ranges::all_of(grid.header.axes,
+                             [](const Axis& axis) { return axis.worldStep() > 0; });
+}
+
+int64_t samplesIn(const ObjectSize& size, const Header& header, const std::vector<size_t>& axes) {
+  if (size.unit.empty()) return static_cast<int64_t>(size.amount);
+  const Geometry grid(header, size.power < std::ssize(axes) ? extendedAxes(header, axes) : axes);
+  if (const int64_t count = std::ssize(grid.header.axes); count != size.power) {
+    throw Error(
+        "this array extends along {0} axes of space, so give --min-size in samples or in {1}{0}",
+        count, size.unit);
+  }
+  if (!isWhollySpaced(grid)) {
+    throw Error(
+        "a voxel has no size in the world; give --min-size in samples, or `geometry --spacing` "
+        "first");
+  }
+  const double unit = Length{1, size.unit}.inUnitOf(grid.header, 0);
+  const double samples = size.amount * std::pow(unit, size.power) / grid.voxelVolume();
+  const double least = std::ceil(samples - std::min(samples * kSpacingLeeway, 0.5));
+  return static_cast<int64_t>(std::fmin(least, static_cast<double>(kMaxSamples)));
 }
 
 }  // namespace
 
 Array labelComponents(Graph& graph, Array input, const Labelling& request) {
-  return paintComponents(graph, input, request, false);
+  Header header = input->header();
+  const std::vector<size_t> axes = spatialAxesOf(graph, header, request.hints);
+  const Volumes volumes = withRowsAndPlanes(graph, input, axes);
+  const bool keepsLabels = request.objects == Objects::EachLabel;
+  ComponentSearch search{.whole = Box::whole(volumes.shape()),
+                         .spatialAxes = axes.size(),
+                         .connectivity = request.connectivity,
+                         .selection = {samplesIn(request.leastSize, header, axes), request.largest,
+                                       keepsLabels && request.largest > 0},
+                         .marksRest = keepsLabels};
+  Array mask = nullptr;
+  if (request.objects == Objects::NonZero)
+    mask = packMask(graph, volumes.array(), nonZeroSamples());
+  if (request.objects == Objects::Separate)
+    mask = packUnlessLabels(graph, input, volumes.array(), nonZeroSamples());
+  if (mask == nullptr) {
+    mask = packMask(graph, volumes.array(), labelledSamples());
+    search.labelType = header.type;
+  }
+  const Array painted = paintComponents(graph, volumes, mask, search);
+  header.recordOperation("label");
+  if (!keepsLabels) return volumes.restore(painted, header.content, {.makes = ValueKind::Labels});
+  return volumes.restore(chooseLabels(graph, painted, nullptr, volumes.array()), header.content,
+                         keepingLabels(header));
 }
 
 Array fillHoles(Graph& graph, Array input, const AxisHints& hints) {
-  for (const size_t axis : Axes(input->header(), hints).space) {
-    if (input->header().axes[axis].size > 1) continue;
-    graph.note(
-        fmt::format("axis {0} has one sample, so nothing is enclosed; to fill within the "
-                    "slice, `axdelete -a {0}` first",
-                    axis));
+  Header header = input->header();
+  const std::vector<size_t> axes = extendedAxes(header, spatialAxesOf(graph, header, hints));
+  const Volumes volumes = withRowsAndPlanes(graph, input, axes);
+  const ComponentSearch search{.whole = Box::whole(volumes.shape()),
+                               .spatialAxes = axes.size(),
+                               .connectivity = 1,
+                               .selection = {.leastWeight = 1},
+                               .findsHoles = true,
+                               .marksRest = true};
+  header.recordOperation("fill");
+  if (const Array zeros =
+          packUnlessLabels(graph, input, volumes.array(), inverseOf(nonZeroSamples()))) {
+    return volumes.restore(paintComponents(graph, volumes, zeros, search), header.content,
+                           {.makes = ValueKind::Mask});
   }
-  return paintComponents(graph, input, {.leastSamples = 1, .hints = hints}, true);
+  const Array background = packMask(graph, volumes.array(), inverseOf(labelledSamples()));
+  NearestQuery query{.spacings = {1, 1, 1}};
+  if (const Geometry grid(header, axes); isWhollySpaced(grid)) {
+    const auto stepOf = [&](size_t i) {
+      return grid.header.axes[std::min(i, axes.size() - 1)].worldStep();
+    };
+    query.spacings = {stepOf(kAlongRow), stepOf(kRows), stepOf(kPlanes)};
+  }
+  const Array filled = spreadLabels(graph, volumes.array(),
+                                    paintComponents(graph, volumes, background, search), query);
+  return volumes.restore(filled, header.content,
+                         keepingLabels(header, axes, std::vector<double>(axes.size(), INFINITY)));
 }
 
 }  // namespace gput::ops

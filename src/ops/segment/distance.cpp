@@ -1,63 +1,91 @@
 #include "ops/segment/distance.h"
 
+#include <cfloat>
 #include <cmath>
-#include <numeric>
 
-#include "core/axes.h"
 #include "core/error.h"
+#include "core/length.h"
 #include "kernels/pointwise/evaluate.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/segment/bit_mask.h"
-#include "ops/segment/nearest.h"
+#include "ops/segment/label_search.h"
 #include "ops/segment/volumes.h"
 
 namespace gput::ops {
 namespace {
 
-// Each sample of a line is a plane.
-Volumes withPlanes(Graph& graph, Array input, const std::vector<size_t>& axes,
-                   std::vector<double>& spacings) {
-  std::vector<int64_t> sizes(axes.size() == 1 ? 1 : 0, 1);
-  spacings.insert(spacings.begin(), sizes.size(), 1);
-  for (const size_t axis : axes) sizes.push_back(input->header().axes[axis].size);
-  return {graph, input, axes, sizes};
-}
+// The axes that distances run over.
+struct Metric {
+  std::vector<size_t> axes;
+  std::vector<double> spacings;
+};
 
-void noteShear(Graph& graph, const Header& header, const std::vector<size_t>& axes) {
-  constexpr double kNegligibleCosine = 1e-3;
-  for (const size_t first : axes) {
-    for (const size_t second : axes) {
-      const Axis& a = header.axes[first];
-      const Axis& b = header.axes[second];
-      if (first >= second || a.direction.size() != b.direction.size()) continue;
-      const double product =
-          std::inner_product(a.direction.begin(), a.direction.end(), b.direction.begin(), 0.0);
-      if (std::abs(product) > kNegligibleCosine * a.worldStep() * b.worldStep()) {
-        return graph.note(fmt::format(
-            "axes {} and {} are not at right angles, but distances are measured as if they were; "
-            "`reslice --upright` first",
-            first, second));
-      }
+// Where no spacing is set, each is 1.
+Metric settled(const Header& header, const Metric& stated) {
+  const bool isSpaced =
+      std::ranges::any_of(stated.spacings, [](double spacing) { return spacing > 0; });
+  Metric metric;
+  for (size_t i = 0; i < stated.axes.size(); ++i) {
+    if (!isSpaced || stated.spacings[i] > 0) {
+      metric.axes.push_back(stated.axes[i]);
+      metric.spacings.push_back(isSpaced ? stated.spacings[i] : 1);
+    } else if (header.axes[stated.axes[i]].size > 1) {
+      throw Error(
+          "axis {} has no spacing, though others have; give it one with `geometry --spacing`",
+          stated.axes[i]);
     }
   }
+  return metric;
 }
 
-// As in unu, an axis's extent gives no spacing.
-bool statesSpacing(const Axis& axis) {
-  return !axis.direction.empty() || !std::isnan(axis.spacing);
+Metric metricOfSpace(Graph& graph, const Header& header, const AxisHints& hints) {
+  Metric stated{spatialAxesOf(graph, header, hints)};
+  const Geometry grid(header, stated.axes);
+  checkUnsheared(grid);
+  for (const Axis& axis : grid.header.axes) stated.spacings.push_back(axis.worldStep());
+  return settled(header, stated);
 }
 
-std::vector<size_t> measuredAxes(const Header& header) {
-  std::vector<size_t> axes = axesInOrder(header.axes.size());
-  if (std::ranges::none_of(header.axes, statesSpacing)) return axes;
-  std::erase_if(axes, [&](size_t axis) {
-    if (statesSpacing(header.axes[axis])) return false;
-    if (header.axes[axis].size == 1 || !Axes(header).isSpace(axis)) return true;
-    throw Error("axis {} has no spacing, though others have; give it one with `geometry --spacing`",
-                axis);
-  });
-  return axes;
+// To unu, an axis's extent gives no spacing.
+Metric metricOfUnu(const Header& header) {
+  const auto statesSpacing = [](const Axis& axis) {
+    return !axis.direction.empty() || !std::isnan(axis.spacing);
+  };
+  const bool isSpaced = std::ranges::any_of(header.axes, statesSpacing);
+  const Axes axes(header, {3});
+  Metric stated;
+  for (const size_t axis : axesInOrder(header.axes.size())) {
+    const bool states = statesSpacing(header.axes[axis]);
+    if (isSpaced && !states && !axes.isSpace(axis)) continue;
+    stated.axes.push_back(axis);
+    stated.spacings.push_back(states ? spacingOf(header, axis) : kUnset);
+  }
+  return settled(header, stated);
+}
+
+NearestQuery queryFor(const Metric& metric, const Distancing& request) {
+  NearestQuery query{.spacings = metric.spacings, .type = request.type};
+  if (request.asUnu) query.farthest = FLT_MAX;
+  if (!request.isBetweenCentres) {
+    for (const double spacing : metric.spacings) query.shortening += spacing;
+    query.shortening /= 2 * static_cast<double>(metric.axes.size());
+  }
+  if (metric.axes.size() == 1) query.spacings.insert(query.spacings.begin(), 1);
+  return query;
+}
+
+// From within the object to the nearest sample outside it.
+Array findDepth(Graph& graph, Array input, const Volumes& volumes, const NearestQuery& query,
+                const Distancing& request) {
+  const double threshold = request.threshold.value_or(0);
+  const MaskTest outside =
+      request.asUnu ? samplesAtMost(threshold) : inverseOf(samplesAbove(threshold));
+  const Array mask = request.asUnu || request.threshold
+                         ? packMask(graph, volumes.array(), outside)
+                         : packUnlessLabels(graph, input, volumes.array(), outside, "-th 0");
+  return mask != nullptr ? findNearest(graph, mask, volumes.shape(), query)
+                         : findOtherLabel(graph, volumes.array(), query, true);
 }
 
 }  // namespace
@@ -67,64 +95,29 @@ Array distanceTransform(Graph& graph, Array input, const Distancing& request) {
   if (!isFloating(request.type)) {
     throw Error("distances are float or double, not {}", shortName(request.type));
   }
-  if (!std::isfinite(request.threshold)) throw Error("the threshold is not a finite number");
-  const std::vector<size_t> axes = measuredAxes(header);
-  noteShear(graph, header, axes);
-  NearestQuery query{.type = request.type};
-  for (const size_t axis : axes) {
-    query.spacings.push_back(statesSpacing(header.axes[axis]) ? spacingOf(header, axis) : 1);
-    if (!request.isBetweenCentres) query.shortening += query.spacings.back();
-  }
-  query.shortening /= 2 * static_cast<double>(axes.size());
-  const Volumes volumes = withPlanes(graph, input, axes, query.spacings);
-  const auto distanceTo = [&](bool isLower) {
-    query.test = isLower ? samplesAtMost(request.threshold) : samplesAbove(request.threshold);
-    return findNearest(graph, volumes.array(), query);
+  const double threshold = request.threshold.value_or(0);
+  if (!std::isfinite(threshold)) throw Error("the threshold is not a finite number");
+  const Metric metric =
+      request.asUnu ? metricOfUnu(header) : metricOfSpace(graph, header, request.hints);
+  const NearestQuery query = queryFor(metric, request);
+  const Volumes volumes(graph, input, metric.axes);
+  const auto measure = [&](bool isDepth) {
+    if (isDepth) return findDepth(graph, input, volumes, query, request);
+    return findNearest(graph, packMask(graph, volumes.array(), samplesAbove(threshold)),
+                       volumes.shape(), query);
   };
-  Array result = distanceTo(request.inverts);
+  Array result = measure(request.inverts);
   std::string content =
       request.type == header.type
           ? header.content
           : fmt::format("({})({})", nrrdName(request.type), header.contentAsOperand());
   if (request.isSigned) {
-    const Expression depth(distanceTo(!request.inverts));
+    const Expression depth(measure(!request.inverts));
     result =
         addPointwise(graph, {result, {OP_SUBTRACT, {Expression(result), depth}}, {request.type}});
     content = fmt::format("+({0},-({0}))", content.empty() ? "???" : content);
   }
   return volumes.restore(result, std::move(content));
-}
-
-Array applyBall(Graph& graph, Array input, const std::vector<BallStep>& steps, const Length& radius,
-                const AxisHints& hints) {
-  // A centre that lies at just the radius is within it, though spacings are often rounded to
-  // floats.
-  constexpr double kLeeway = 1e-6;
-  Header header = input->header();
-  const std::vector<size_t> axes = spatialAxesOf(header, hints);
-  NearestQuery query{.spacings = std::vector<double>(axes.size(), 1),
-                     .farthest = std::min<double>(radius.amount * radius.amount, FLT_MAX),
-                     .type = SampleType::UChar};
-  if (!radius.unit.empty()) {
-    noteShear(graph, header, axes);
-    // In radii, since each axis may have a unit of its own.
-    query.farthest = 1 + kLeeway;
-    for (size_t i = 0; i < axes.size(); ++i) {
-      if (header.axes[axes[i]].size == 1) continue;
-      query.spacings[i] = std::clamp(1 / radius.inSamples(header, axes[i]), 1e-12, 2.0);
-    }
-  }
-  const Volumes volumes = withPlanes(graph, input, axes, query.spacings);
-  Array result = volumes.array();
-  for (const BallStep step : steps) {
-    const bool dilates = step == BallStep::Dilate;
-    query.test = dilates ? nonZeroSamples() : zeroSamples();
-    query.gives = dilates ? GIVES_WITHIN : GIVES_BEYOND;
-    result = findNearest(graph, result, query);
-    header.recordOperation(dilates ? "dilate" : "erode",
-                           fmt::format("{}{}", radius.amount, radius.unit));
-  }
-  return volumes.restore(result, header.content);
 }
 
 }  // namespace gput::ops

@@ -1,15 +1,15 @@
 #pragma once
 
 #include "core/axes.h"
-#include "core/length.h"
 #include "engine/graph.h"
 
 namespace gput::ops {
 
 struct Distancing {
-  double threshold = 0;
+  // Without one it is 0, and the labels of a label map lie outside each other.
+  std::optional<double> threshold;
 
-  // Whether the samples at most the threshold are the inside, and not those above it.
+  // Whether the other samples are the inside, and not those above the threshold.
   bool inverts = false;
 
   bool isSigned = false;
@@ -18,16 +18,13 @@ struct Distancing {
   bool isBetweenCentres = false;
 
   SampleType type = SampleType::Float;
+  AxisHints hints;
+
+  // Measures over all the axes that have a spacing, whatever they mean, and never gives infinity.
+  bool asUnu = false;
 };
 
-// The Euclidean distance to the nearest sample inside, over the axes that have a spacing, or over
-// all where none has.
+// The Euclidean distance to the nearest sample inside, within each volume.
 Array distanceTransform(Graph& graph, Array input, const Distancing& request);
-
-enum class BallStep { Dilate, Erode };
-
-// Of the non-zero samples, as uchar 0 or 1. Nothing outside the array counts.
-Array applyBall(Graph& graph, Array input, const std::vector<BallStep>& steps, const Length& radius,
-                const AxisHints& hints);
 
 }  // namespace gput::ops

@@ -137,25 +137,35 @@ class EnvelopeFinder : public Node {
 
 }  // namespace
 
-Array findNearest(Graph& graph, Array volumes, const NearestQuery& query) {
-  const Header& shape = volumes->header();
+double NearestQuery::reachAlong(size_t axis) const {
+  // Squares may have been rounded to floats.
+  return std::floor(std::sqrt(farthest) / spacings[axis] * (1 + 1e-6));
+}
+
+SampleType NearestQuery::squaresFor(const Header& shape) const {
   // The square of an offset along a line has to be exact.
   constexpr int64_t kLongestForFloats = 4096;
   const bool isLong =
-      std::ranges::any_of(std::span(shape.axes).first(query.spacings.size() - 1),
+      std::ranges::any_of(std::span(shape.axes).first(spacings.size() - 1),
                           [](const Axis& axis) { return axis.size > kLongestForFloats; });
-  const SampleType squares =
-      isLong || query.type == SampleType::Double ? SampleType::Double : SampleType::Float;
-  Array array = packMask(graph, volumes, query.test);
-  array = graph.add(std::make_shared<LayerMaker>(shape, squares), array);
+  return isLong || type == SampleType::Double ? SampleType::Double : SampleType::Float;
+}
+
+Envelope NearestQuery::stepAlong(size_t axis, bool isLast) const {
+  return {.weight = spacings[axis] * spacings[axis],
+          .farthest = farthest,
+          .shortening = shortening,
+          .gives = isLast ? gives : int32_t{GIVES_SQUARES}};
+}
+
+Array findNearest(Graph& graph, Array mask, const Header& shape, const NearestQuery& query) {
+  const SampleType squares = query.squaresFor(shape);
+  Array array = graph.add(std::make_shared<LayerMaker>(shape, squares), mask);
   array = graph.add(std::make_shared<GapSquarer>(shape, query, squares), array);
   for (size_t axis = query.spacings.size() - 1; axis-- > 0;) {
-    const Envelope job{.weight = query.spacings[axis] * query.spacings[axis],
-                       .farthest = query.farthest,
-                       .shortening = query.shortening,
-                       .gives = axis == 0 ? query.gives : int32_t{GIVES_SQUARES}};
     array = graph.add(
-        std::make_shared<EnvelopeFinder>(array->header(), job, axis == 0 ? query.type : squares),
+        std::make_shared<EnvelopeFinder>(array->header(), query.stepAlong(axis, axis == 0),
+                                         axis == 0 ? query.type : squares),
         array);
   }
   return array;

@@ -4,6 +4,7 @@
 #include <bit>
 #include <limits>
 #include <numeric>
+#include <tuple>
 #include <utility>
 
 #include "core/error.h"
@@ -28,7 +29,8 @@ void Numbering::add(const Census& census) {
       Block{std::vector<Id>(continued), firstNew, firstNew + census.count - continued});
   numbered_.resize(ceilDiv(block.endNew, WORD_BITS));
   const auto componentAt = [&](int64_t i) {
-    return Component{firstNew + i - continued, census.weights.empty() ? 0 : census.weights[i]};
+    return Component{firstNew + i - continued, census.weights.empty() ? 0 : census.weights[i],
+                     census.labels.empty() ? 0 : census.labels[i]};
   };
   for (int64_t i = 0; i < continued; ++i) {
     open_[places[i]].weight += componentAt(i).weight;
@@ -118,16 +120,24 @@ void Numbering::close(const Component& component) {
   if (selection_.heaviest == 0) return markNumbered(component.id);
   heaviest_.push_back(component);
   constexpr int64_t kWorthSorting = 4096;
-  if (std::ssize(heaviest_) / 2 > std::max(kWorthSorting, selection_.heaviest)) keepHeaviest();
+  if (std::ssize(heaviest_) / 2 > std::max(kWorthSorting, lastKept_)) keepHeaviest();
 }
 
 // Of two that weigh the same, the earlier comes first.
 void Numbering::keepHeaviest() {
-  const auto end = heaviest_.begin() + std::min(selection_.heaviest, std::ssize(heaviest_));
-  std::ranges::partial_sort(heaviest_, end, {}, [](const Component& component) {
-    return std::pair(-component.weight, component.id);
-  });
-  heaviest_.erase(end, heaviest_.end());
+  const int64_t count = std::ssize(heaviest_);
+  const int64_t sorted = selection_.isByLabel ? count : std::min(selection_.heaviest, count);
+  std::ranges::partial_sort(heaviest_, heaviest_.begin() + sorted, {},
+                            [](const Component& component) {
+                              return std::tuple(component.label, -component.weight, component.id);
+                            });
+  lastKept_ = 0;
+  for (int64_t i = 0; i < sorted; ++i) {
+    const int64_t rival = lastKept_ - selection_.heaviest;
+    if (rival < 0 || heaviest_[rival].label != heaviest_[i].label)
+      heaviest_[lastKept_++] = heaviest_[i];
+  }
+  heaviest_.resize(lastKept_);
 }
 
 void Numbering::markNumbered(Id id) { numbered_[id / WORD_BITS] |= bitOfId(id); }

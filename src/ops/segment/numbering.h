@@ -14,6 +14,9 @@ struct Selection {
   // If set, only so many, and they are numbered by weight.
   int64_t heaviest = 0;
 
+  // Set when it is so many of each label.
+  bool isByLabel = false;
+
   [[nodiscard]] bool weighs() const { return leastWeight > 0 || heaviest > 0; }
 };
 
@@ -26,6 +29,9 @@ struct Census {
 
   // Without that first plane. Empty unless the selection weighs.
   std::vector<uint32_t> weights;
+
+  // Empty unless the selection is by label.
+  std::vector<int64_t> labels;
 };
 
 // Gives the components of a volume their numbers, from blocks that were labelled one at a time.
@@ -54,6 +60,7 @@ class Numbering {
   struct Component {
     Id id;
     int64_t weight;
+    int64_t label;
   };
 
   struct Merger {
@@ -83,6 +90,7 @@ class Numbering {
   std::vector<uint32_t> numberedBefore_;  // each word of that
 
   std::vector<Component> heaviest_;
+  int64_t lastKept_ = 0;
   std::vector<uint32_t> numberByRank_;  // of those
 };
 

@@ -11,33 +11,43 @@ constexpr int64_t kWordBytes = sizeof(uint64_t);
 
 }  // namespace
 
-Runs::Runs(gpu::Device& device, gpu::Buffer mask, const MaskShape& shape, int64_t mostPlanes,
-           int connectivity)
+Runs::Runs(gpu::Device& device, gpu::Buffer mask, const gpu::Buffer& labels, const MaskShape& shape,
+           int64_t mostPlanes, int connectivity)
     : device_(device), shape_(shape), mask_(std::move(mask)) {
   std::vector<gpu::Buffer> buffers;
   for (const int64_t bytes : scratch(shape, mostPlanes)) buffers.push_back(device.allocate(bytes));
   starts_ = buffers[0];
   runsBeforeWord_ = buffers[1];
   entries_ = buffers[2];
-  const gpu::Buffer& roots = buffers[3];
+  roots_ = buffers[3];
   const gpu::Buffer& rootsBeforeWord = buffers[4];
 
   const int32_t planeWords = shape.words * shape.rows;
   const int32_t words = planeWords * shape.planes;
-  launch("markStarts", words, {mask_, shape, starts_});
+  if (shape.hasLabels != 0) {
+    launch("markLabelStarts", words, {mask_, labels, shape, starts_});
+  } else {
+    launch("markStarts", words, {mask_, shape, starts_});
+  }
   runsBeforePlane_ = count(starts_, planeWords, shape.planes, runsBeforeWord_);
   const auto runs = static_cast<int32_t>(runsBeforePlane_.back());
   if (runs == 0) return;
   launch("makeRoots", runs, {entries_, runs});
-  launch("joinRuns", words, {mask_, shape, runsBeforeWord_, connectivity, entries_});
+  if (shape.hasLabels != 0) {
+    launch("joinLabelRuns", words,
+           {mask_, labels, shape, starts_, runsBeforeWord_, connectivity, entries_});
+  } else {
+    launch("joinRuns", words, {mask_, shape, runsBeforeWord_, connectivity, entries_});
+  }
   const auto rootWords = static_cast<int32_t>(ceilDiv(runs, WORD_BITS));
-  launch("markRoots", rootWords, {entries_, runs, roots});
-  componentCount_ = count(roots, rootWords, 1, rootsBeforeWord).back();
-  launch("numberRuns", runs, {entries_, runs, roots, rootsBeforeWord});
+  launch("markRoots", rootWords, {entries_, runs, roots_});
+  componentCount_ = count(roots_, rootWords, 1, rootsBeforeWord).back();
+  launch("numberRuns", runs, {entries_, runs, roots_, rootsBeforeWord});
+  if (shape.hasLabels == 0) roots_.reset();
 }
 
 int64_t Runs::mostRuns(const MaskShape& shape, int64_t planes) {
-  return ceilDiv(shape.width, 2) * shape.rows * planes;
+  return ceilDiv(shape.width, shape.hasLabels != 0 ? 1 : 2) * shape.rows * planes;
 }
 
 std::vector<int64_t> Runs::scratch(const MaskShape& shape, int64_t planes) {
@@ -65,6 +75,14 @@ std::vector<uint32_t> Runs::weights(const Weighing& weighing) const {
   launch("weigh", ceilDiv(words, WEIGHED_TOGETHER),
          {mask_, shape_, starts_, runsBeforeWord_, entries_, weighing, sums});
   return gpu::receive<uint32_t>(device_.download(sums, componentCount_ * kEntryBytes));
+}
+
+std::vector<int64_t> Runs::labelsIn(const gpu::Buffer& labels) const {
+  if (componentCount_ == 0) return {};
+  const gpu::Buffer found = device_.allocate(componentCount_ * kWordBytes);
+  launch("findLabels", int64_t{shape_.planes} * shape_.rows * shape_.words,
+         {labels, shape_, starts_, runsBeforeWord_, roots_, entries_, found});
+  return gpu::receive<int64_t>(device_.download(found, componentCount_ * kWordBytes));
 }
 
 void Runs::renumber(const std::vector<uint32_t>& table) {

@@ -10,10 +10,11 @@ namespace gput::ops {
 class Runs {
  public:
   // Its buffers have room for `mostPlanes`, so that the pool can lend the same ones again.
-  Runs(gpu::Device& device, gpu::Buffer mask, const MaskShape& shape, int64_t mostPlanes,
-       int connectivity);
+  // `labels` has the same planes, if the shape has any.
+  Runs(gpu::Device& device, gpu::Buffer mask, const gpu::Buffer& labels, const MaskShape& shape,
+       int64_t mostPlanes, int connectivity);
 
-  // At worst every other sample is a run, and a component.
+  // At worst every other sample is a run and a component, and with labels every one.
   static int64_t mostRuns(const MaskShape& shape, int64_t planes);
   static std::vector<int64_t> scratch(const MaskShape& shape, int64_t planes);
 
@@ -23,6 +24,9 @@ class Runs {
   [[nodiscard]] std::vector<uint32_t> componentsIn(int64_t plane) const;
 
   [[nodiscard]] std::vector<uint32_t> weights(const Weighing& weighing) const;
+
+  // The label of each component.
+  [[nodiscard]] std::vector<int64_t> labelsIn(const gpu::Buffer& labels) const;
 
   // After this it can only paint.
   void renumber(const std::vector<uint32_t>& table);
@@ -39,7 +43,7 @@ class Runs {
 
   gpu::Device& device_;
   MaskShape shape_;
-  gpu::Buffer mask_, starts_, runsBeforeWord_, entries_;
+  gpu::Buffer mask_, starts_, runsBeforeWord_, entries_, roots_;
   std::vector<int64_t> runsBeforePlane_;
   int64_t componentCount_ = 0;
 };

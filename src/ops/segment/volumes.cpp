@@ -5,11 +5,18 @@
 #include "ops/rearrange/reshape.h"
 
 namespace gput::ops {
+namespace {
+
+std::vector<int64_t> sizesWithPlanes(const Header& header, const std::vector<size_t>& axes) {
+  std::vector<int64_t> sizes(axes.size() == 1 ? 1 : 0, 1);
+  for (const size_t axis : axes) sizes.push_back(header.axes[axis].size);
+  return sizes;
+}
+
+}  // namespace
 
 Volumes::Volumes(Graph& graph, Array input, std::vector<size_t> axes, std::vector<int64_t> sizes)
     : graph_(graph), header_(input->header()), order_(std::move(axes)), array_(input) {
-  // Stated in docs/formats.md.
-  constexpr int64_t kLongestMaskAxis = 50'000'000;
   if (const int64_t longest = std::ranges::max(sizes); longest > kLongestMaskAxis) {
     throw Error("an axis of {} samples is over the limit of {}", longest, kLongestMaskAxis);
   }
@@ -28,7 +35,10 @@ Volumes::Volumes(Graph& graph, Array input, std::vector<size_t> axes, std::vecto
   array_ = withHeader(graph, array_, makeHeader(header_.type, sizes));
 }
 
-Array Volumes::restore(Array result, std::string content) const {
+Volumes::Volumes(Graph& graph, Array input, const std::vector<size_t>& axes)
+    : Volumes(graph, input, axes, sizesWithPlanes(input->header(), axes)) {}
+
+Array Volumes::restore(Array result, std::string content, const Derivation& derivation) const {
   if (isReordered_) {
     std::vector<size_t> back(order_.size());
     for (size_t place = 0; place < order_.size(); ++place) back[order_[place]] = place;
@@ -41,7 +51,7 @@ Array Volumes::restore(Array result, std::string content) const {
   output.content = std::move(content);
   output.sampleUnits.clear();
   output.oldMin = output.oldMax = kUnset;
-  graph_.noteDropped(reviseKeys(header_, {}, output));
+  graph_.noteDropped(reviseKeys(header_, derivation, output));
   return withHeader(graph_, result, std::move(output));
 }
 
@@ -51,10 +61,28 @@ Array Volumes::withSizes(Array array, const std::vector<size_t>& axes) const {
   return withHeader(graph_, array, std::move(bare));
 }
 
-std::vector<size_t> spatialAxesOf(const Header& header, const AxisHints& hints) {
-  std::vector<size_t> axes = Axes(header, hints).space;
-  if (axes.empty()) throw Error("no axis is spatial; give --channel-axis none");
-  return axes;
+std::vector<size_t> spatialAxesOf(Graph& graph, const Header& header, const AxisHints& hints) {
+  const Axes axes(header, hints);
+  if (axes.space.empty()) throw Error("no axis is spatial; give --channel-axis none");
+  if (axes.guessesChannels) {
+    graph.note("axis 0 is taken for channels; if it is space, give --channel-axis none");
+  }
+  return axes.space;
+}
+
+Derivation keepingLabels(const Header& header, const std::vector<size_t>& axes,
+                         const std::vector<double>& reaches) {
+  Derivation derivation = Derivation::of(header, Derivation::Values::Kept);
+  for (size_t i = 0; i < axes.size(); ++i) derivation.axes[axes[i]].reach = reaches[i];
+  if (!isMaskOrLabels(header)) derivation.makes = ValueKind::Labels;
+  return derivation;
+}
+
+void checkUnsheared(const Geometry& grid) {
+  if (grid.isSheared()) {
+    throw Error(
+        "the axes are not at right angles, so distances would be wrong; `reslice --upright` first");
+  }
 }
 
 }  // namespace gput::ops

@@ -1,9 +1,16 @@
 #pragma once
 
 #include "core/axes.h"
+#include "core/geometry.h"
 #include "engine/graph.h"
 
 namespace gput::ops {
+
+// Stated in docs/formats.md.
+inline constexpr int64_t kLongestMaskAxis = 50'000'000;
+
+// Scanners and other programs round their spacings by up to this share.
+inline constexpr double kSpacingLeeway = 1e-4;
 
 // An array as the volumes that it holds, one after another and with nothing but sizes in the
 // header.
@@ -13,10 +20,16 @@ class Volumes {
   // axis that counts volumes.
   Volumes(Graph& graph, Array input, std::vector<size_t> axes, std::vector<int64_t> sizes);
 
+  // With the sizes of `axes`. A line gets a first size of 1, so that each of its samples is a
+  // plane.
+  Volumes(Graph& graph, Array input, const std::vector<size_t>& axes);
+
   [[nodiscard]] Array array() const { return array_; }
+  [[nodiscard]] const Header& shape() const { return array_->header(); }
 
   // Gives new values, in the shape of `array()`, the input's axes and header.
-  [[nodiscard]] Array restore(Array result, std::string content) const;
+  [[nodiscard]] Array restore(Array result, std::string content,
+                              const Derivation& derivation = {}) const;
 
  private:
   [[nodiscard]] Array withSizes(Array array, const std::vector<size_t>& axes) const;
@@ -29,6 +42,13 @@ class Volumes {
 };
 
 // Throws Error when the array has none.
-std::vector<size_t> spatialAxesOf(const Header& header, const AxisHints& hints);
+std::vector<size_t> spatialAxesOf(Graph& graph, const Header& header, const AxisHints& hints);
+
+// Labels that keep their names, and may spread so far along each of `axes`.
+Derivation keepingLabels(const Header& header, const std::vector<size_t>& axes = {},
+                         const std::vector<double>& reaches = {});
+
+// Throws Error unless the axes are at right angles.
+void checkUnsheared(const Geometry& grid);
 
 }  // namespace gput::ops

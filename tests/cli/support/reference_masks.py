@@ -39,6 +39,8 @@ def morphed(mask, operation, structure):
         "open": [erode, dilate],
         "close": [dilate, erode],
     }
+    margin = max(structure.shape) if operation == "close" else 0
+    padded = np.pad(mask, margin)
     for step in steps[operation]:
-        mask = step(mask, structure, border_value=step is erode)
-    return mask.astype("uint8")
+        padded = step(padded, structure, border_value=step is erode)
+    return padded[tuple(slice(margin, margin + size) for size in mask.shape)].astype("uint8")
