@@ -392,8 +392,9 @@ def build() -> Phantom:
 
 def segment_keys(labels: NDArray[np.uint8]) -> str:
     keys = ""
+    # Slicer clips a whole layer to the extent of its first segment.
+    indices = np.nonzero(labels)
     for number, (name, colour) in enumerate(SEGMENTS.items()):
-        indices = np.nonzero(labels == number + 1)
         fields = {
             "Color": " ".join(map(str, colour)),
             "Extent": " ".join(f"{axis.min()} {axis.max()}" for axis in indices),

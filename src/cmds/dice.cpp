@@ -30,10 +30,10 @@ class Dice : public Command {
     return {"dice",
             "Write each slice along an axis to its own file",
             {"As `unu dice`. Each file is what `slice` gives. Its name is that of -o, its number, "
-             "and .png if a PNG holds it "
-             "as it is, else .nrrd; -f or -ff chooses otherwise. No file appears until all are "
-             "complete."},
-            {axisOption(axis_, "The axis to slice along; the fastest is 0."),
+             "and .png if a PNG holds its samples and it has no names of segments, else .nrrd; -f "
+             "or -ff chooses otherwise. No file appears until all are complete. `join` puts them "
+             "together again."},
+            {axisOption(axis_, "The axis to slice along"),
              {"-s,--start", "N", "The number of the first file. Default: 0.",
               storeInteger(start_, 0, kMaxSamples)},
              {setting.asUnu ? "-ff,--format" : "-ff", "FORM",
@@ -49,12 +49,13 @@ class Dice : public Command {
   [[nodiscard]] Role role() const override { return Role::Split; }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    const int64_t files = inputs[0]->header().axisAt(axis_).size;
+    const size_t axis = axis_.in(inputs[0]->header());
+    const int64_t files = inputs[0]->header().axisAt(axis).size;
     if (files > limit_) {
-      throw Error("axis {} has {} slices, over the limit of {}; raise it with -l", axis_, files,
+      throw Error("axis {} has {} slices, over the limit of {}; raise it with -l", axis, files,
                   limit_);
     }
-    const ops::Series series = ops::dice(graph, inputs[0], axis_);
+    const ops::Series series = ops::dice(graph, inputs[0], axis);
     const Form form =
         form_.value_or(Form{.width = std::to_string(start_ + files - 1).size(), .fill = '0'});
     Outcome outcome(series.array);
@@ -70,7 +71,7 @@ class Dice : public Command {
   }
 
  private:
-  size_t axis_ = 0;
+  AxisName axis_;
   int64_t start_ = 0;
   int64_t limit_ = 9999;
   std::optional<Form> form_;

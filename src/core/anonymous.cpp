@@ -16,9 +16,7 @@ Header anonymous(Header header) {
   });
   if (kind == ValueKind::Mask || kind == ValueKind::Labels) markValues(header, kind);
   for (Axis& axis : header.axes) {
-    if (axis.label != kChannelLabel && axis.label != kTimeLabel && axis.label != kVolumeLabel) {
-      axis.label.clear();
-    }
+    if (axis.label != kChannelLabel && axis.label != kTimeLabel) axis.label.clear();
   }
   return header;
 }

@@ -42,10 +42,10 @@ bool looksLikeChannelsFirst(const std::vector<Axis>& axes, size_t leastSpatialAx
          !isSpacedAsSeries;
 }
 
-// By its label, or the key/values of diffusion scans and of Slicer's sequences and multi-volumes.
+// By the key/values of diffusion scans, and of Slicer's sequences and multi-volumes.
 bool isDeclaredSeries(const Header& header, size_t axis) {
   const std::string sequenceKey = fmt::format("axis {} index ", axis);
-  return header.axes[axis].label == kVolumeLabel || valueOfKey(header, "modality") == "DWMRI" ||
+  return valueOfKey(header, "modality") == "DWMRI" ||
          std::ranges::any_of(header.keyValues, [&](const auto& entry) {
            return entry.first.starts_with(sequenceKey) || entry.first.starts_with("MultiVolume.");
          });

@@ -12,9 +12,6 @@ namespace gput {
 inline constexpr const char* kChannelLabel = "channel";
 inline constexpr const char* kTimeLabel = "time";
 
-// Of a series that need not be time, and is never channels, wherever an operation moves it.
-inline constexpr const char* kVolumeLabel = "volume";
-
 enum class AxisRole {
   Space,
   Colour,   // red, green, blue and perhaps alpha

@@ -7,14 +7,8 @@
 
 namespace gput::io {
 
-// What a format has room for, besides the samples.
-struct Holdings {
-  bool spacings = false;
-  bool axisMins = false;
-  bool space = false;  // directions and the origin
-};
-
-// A note that names what else the array has and would be missed, or none.
-Words noteLosses(std::string_view format, const Header& header, Holdings held);
+// For a format without key/values: a note if the array has gradients or names of segments, without
+// which its samples lose their meaning. Whatever else the format can never hold gets no note.
+Words noteLosses(std::string_view format, const Header& header, bool holdsNames = false);
 
 }  // namespace gput::io

@@ -11,6 +11,7 @@
 #include "io/bytes.h"
 #include "io/file/standard_output.h"
 #include "io/messages.h"
+#include "io/picture.h"
 
 namespace gput::io {
 namespace {
@@ -101,8 +102,9 @@ std::unique_ptr<Writer> openWriter(const std::string& path, const Header& header
   if (const std::string objection = options.format->objectToShape(header); !objection.empty()) {
     throw Error("{}: {}", name, objection);
   }
+  const Header stored = options.format->isPicture ? headerOfPicture(header) : header;
   return std::make_unique<NamedWriter>(
-      inContext(name, [&] { return options.format->openWriter(path, header, options); }), name,
+      inContext(name, [&] { return options.format->openWriter(path, stored, options); }), name,
       header.byteCount());
 }
 

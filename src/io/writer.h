@@ -42,9 +42,6 @@ struct WriteOptions {
   // For a .nhdr: its data file, from the header's folder. Empty for one named after the header.
   std::string dataFile;
 
-  // Set to write text as unu does. Its ascii does not keep every float.
-  bool asUnu = false;
-
   // For a PNG: the rendering intent of an sRGB chunk, as PNG numbers it.
   std::optional<int> srgbIntent;
 

@@ -111,7 +111,7 @@ def test_crop_moves_extents_and_the_offset():
     assert result.key_values[OFFSET] == "1 2 1"
     part = quietly("crop -min 8 1 1 -max 11 M M", segmentation(BOXES))
     extents = [segment["Extent"] for segment in segments_of(part)]
-    assert extents == ["0 -1 0 -1 0 -1", "1 3 4 8 3 5", "0 -1 0 -1 0 -1"]
+    assert extents == ["1 3 4 8 3 5"] * 3
     assert part.key_values[OFFSET] == "12 1 -1"
 
 

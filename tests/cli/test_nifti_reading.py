@@ -156,15 +156,19 @@ def test_sform_of_zeros_gives_way_to_the_qform():
     assert "qform is used" in result.stderr
 
 
-@pytest.mark.parametrize("pixdim", [[1, 2, 3, 4], [0, -2, 0, 4]])
-def test_no_orientation_is_guessed_with_a_warning_and_stays_unstated(pixdim):
+@pytest.mark.parametrize(
+    ("pixdim", "spacings"), [([1, 2, 3, 4], "2 3 4"), ([0, -2, 0, 4], "2 nan 4")]
+)
+def test_no_form_gives_spacings_and_stays_unstated(pixdim, spacings):
     save_with("a.nii", sform_code=0, qform_code=0, pixdim=[*pixdim, 1, 1, 1, 1])
-    assert "no orientation" in read("a.nii")[1]
+    array = apply("save -i a.nii")
+    assert (array.fields["spacings"], "space" in array.fields) == (spacings, False)
     gput("save -i a.nii -o same.nii")
-    assert nibabel.load("same.nii").header["sform_code"] == 0
     assert_close(nibabel.load("same.nii").affine, nibabel.load("a.nii").affine)
     gput("crop -min 2 0 1 -max M M M -i a.nii -o part.nii")
-    assert_close(nibabel.load("part.nii").affine, nibabel.load("a.nii").slicer[2:, :, 1:].affine)
+    header = nibabel.load("part.nii").header
+    assert (header["sform_code"], header["qform_code"]) == (0, 0)
+    assert header.get_zooms() == nibabel.load("a.nii").header.get_zooms()
 
 
 @pytest.mark.parametrize("order", "<>")
@@ -174,7 +178,11 @@ def test_analyze_with_the_scale_and_origin_of_spm(order):
     header["origin"][:3] = 2, 3, 1
     nibabel.Spm2AnalyzeImage(noise((7, 6, 5), "float32"), None, header).to_filename("a.hdr")
     Path("a.mat").unlink(missing_ok=True)
-    assert "no orientation" in read("a.hdr")[1]
+    array, image = apply("save -i a.hdr"), nibabel.load("a.hdr")
+    assert_samples(array.data, image.get_fdata().astype(array.data.dtype))
+    assert "space" not in array.fields
+    # nibabel guesses that the first axis runs to the left.
+    assert_close(numbers(array.fields["axis mins"]) + 0.5, image.affine[:3, 3] * [-1, 1, 1])
 
 
 def test_units_time_and_keys():

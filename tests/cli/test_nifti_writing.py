@@ -155,7 +155,7 @@ def test_note_names_what_is_lost():
     array = in_space(noise((2, 7, 6, 5), "uint8"), np.eye(3), kind="list")
     array.fields["measurement frame"] = "(0,1,0) (1,0,0) (0,0,1)"
     array.key_values |= {"DWMRI_gradient_0000": "0 0 0", "DWMRI_gradient_0001": "1 0 0"}
-    assert "measurement frame and diffusion gradients" in run("save -o a.nii", array).stderr
+    assert "cannot hold the diffusion gradients" in run("save -o a.nii", array).stderr
 
 
 def test_intent_of_vectors_goes_with_them():

@@ -117,14 +117,10 @@ def test_picture_that_can_be_seen_gets_no_note(line):
     assert notes(line, Nrrd(noise((9, 7), "uint16") >> 4)) == []
 
 
-@pytest.mark.parametrize(("size", "word"), [(2, "alpha"), (3, "colours")])
-def test_list_that_becomes_colour(size, word):
+@pytest.mark.parametrize(("size", "kind"), [(2, "2-vector"), (3, "RGB-color"), (3, "list")])
+def test_channels_become_colours_with_no_note(size, kind):
     data = noise((size, 6, 5, 4), "uint8")
-    line = "mip -s 8 8 then quantize -o a.png"
-    (note,) = notes(line, in_space(data, kind="list"))
-    assert word in note
-    assert "{frame}" in note
-    assert notes(line, in_space(data, kind="RGB-color" if size == 3 else "2-vector")) == []
+    assert notes("mip -s 8 8 then quantize -o a.png", in_space(data, kind=kind)) == []
 
 
 @pytest.mark.parametrize(

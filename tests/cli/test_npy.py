@@ -85,8 +85,7 @@ def test_numpy_reads_what_gput_writes(shape, options):
         assert np.array_equal(data, noise(shape, dtype).T)
 
 
-def test_note_names_the_geometry_that_is_lost():
-    assert "spacing, orientation and origin" in run("save -o a.npy", small_volume()).stderr
+def test_encodings_are_refused():
     assert "-e raw" in refusal(USAGE, "save -e gzip -o b.npy", small_volume())
 
 

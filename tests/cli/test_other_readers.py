@@ -86,7 +86,7 @@ def test_png_of_every_layout(dtype):
 
 def test_png_carries_header_fields_to_and_from_unu():
     array = Nrrd(noise((6, 5), "uint8"), {"spacings": "0.5 2.25"}, {"scanner": "bench 2"})
-    gput("copy -o ours.png", array)
+    gput("unu save -f png -o ours.png", array)
     assert tool("pngcheck ours.png").startswith(b"OK")
     for result in (unu_read("ours.png"), apply("copy", tool("teem-unu save -f png", array))):
         assert numbers(result.fields["spacings"]).tolist() == [0.5, 2.25]
@@ -102,7 +102,7 @@ def test_text_from_other_png_writers_gives_a_header_that_all_read():
     gput("copy -i in.png -o out.nrrd")
     lines = b"date_create:=1\ndate_modify:=2\nNote_ a:=b\nAuthor:=M\xfcller\nunit:=\xc2\xb5m\n"
     assert lines in tool("teem-unu save -f nrrd -i out.nrrd")
-    assert lines in gput("copy", gput("copy -i in.png -f png"))
+    assert lines in gput("copy", gput("unu save -i in.png -f png"))
     assert nrrd.read("out.nrrd")[1]["date_modify"] == "2"
     assert SimpleITK.ReadImage("out.nrrd").GetMetaData("unit") == "µm"
 

@@ -102,11 +102,14 @@ def test_dice_writes_the_files_of_unu(dtype, shape, options):
     Path("theirs").mkdir()
     tool(f"teem-unu dice {options} -i in.nrrd -o theirs/s")
     gput(f"dice {options} -i in.nrrd -o ours/s")
-    assert files_in("ours").keys() == files_in("theirs").keys()
+    gput(f"unu dice {options} -i in.nrrd -o unu/s")
+    assert files_in("ours").keys() == files_in("unu").keys() == files_in("theirs").keys()
     for name in sorted(name for name in files_in("ours") if not name.endswith(".raw"))[::3]:
         ours, theirs = unu_read(f"ours/{name}"), unu_read(f"theirs/{name}")
         assert_samples(ours.data, theirs.data)
-        assert_fields(ours, theirs, (*GEOMETRY, "kinds", "content"))
+        assert_fields(ours, theirs, (*GEOMETRY, "kinds"))
+        with_text = unu_read(f"unu/{name}") if name.endswith(".png") else ours
+        assert_fields(with_text, theirs, (*GEOMETRY, "kinds", "content"))
 
 
 def test_dice_takes_a_format_a_pattern_and_a_pipe(volume):
@@ -162,9 +165,9 @@ def test_damaged_slice_is_named_and_nothing_is_written():
     assert files_in() == before
 
 
-def test_join_keeps_shared_keys_and_says_that_it_drops_the_space(volume):
+def test_join_keeps_shared_keys(volume):
     for name in "ab":
         Nrrd(volume.data, volume.fields, {"site": "north", "visit": name}).save(f"{name}.nrrd")
     result = run("join -a 3 -i a.nrrd b.nrrd")
     assert decode(output_of(result)).key_values == {"site": "north"}
-    assert "drops the space" in result.stderr
+    assert result.stderr == ""

@@ -125,9 +125,9 @@ def test_round_spacings_and_axis_mins_come_back_as_they_were():
         assert list(numbers(back.fields[name])) == list(numbers(value))
 
 
-def test_oriented_scan_keeps_its_spacing_with_a_note():
+def test_oriented_scan_keeps_its_spacing():
     result = run("save -o a.tif", in_space(noise((7, 6, 5), "uint8")))
-    assert "TIFF cannot hold the orientation and origin" in result.stderr
+    assert (result.returncode, result.stderr) == (0, "")
     with tifffile.TiffFile("a.tif") as tiff:
         assert tiff.imagej_metadata["unit"] == "mm"
         assert tiff.imagej_metadata["spacing"] == pytest.approx(np.linalg.norm(OBLIQUE[2]))

@@ -67,11 +67,11 @@ def test_reorient_keeps_key_values_true():
     assert_fields(result, scan, ["space", "measurement frame"])
 
 
-def test_a_guessed_orientation_must_be_stated_first():
+def test_a_missing_orientation_must_be_stated_first():
     data = noise((5, 4, 3), "int16")
     nibabel.Nifti1Image(data, None).to_filename("a.nii")
     assert "geometry --axes" in refusal(FAILURE, "reorient --to RAS -i a.nii")
-    assert apply("geometry --spacing 2 -i a.nii").key_values == {"sform_code": "0"}
+    assert apply("geometry --spacing 2 -i a.nii").fields["spacings"] == "2 2 2"
     gput("geometry --axes LPS -i a.nii then reorient --to RAS -o b.nii")
     image = nibabel.load("b.nii")
     assert (image.header["sform_code"], nibabel.aff2axcodes(image.affine)) == (1, ("R", "A", "S"))

@@ -135,23 +135,24 @@ class Batch {
   bool admit(const Job& job, const Chain& chain, const OutputFiles& files) {
     claims_.addOpened(job, chain, files);
     std::error_code absent;
-    if (request_.skipExisting && writesSeries(request_, job) &&
-        std::filesystem::exists(files.path(files.count() - 1), absent)) {
-      return false;
-    }
+    return !(request_.skipExisting && writesSeries(request_, job) &&
+             std::filesystem::exists(files.path(files.count() - 1), absent));
+  }
+
+  // Once for a batch. Whether it happens may depend on the samples.
+  void noteQuantizing(const OutputFiles& files) {
     if (const auto type = files.quantizedFrom(); type && !std::exchange(notedQuantizing_, true)) {
       printNote(fmt::format("{} cannot hold {} samples, so they are quantized to 8 bits",
                             uppercase(files.options().format->name), shortName(*type)));
     }
-    return true;
   }
 
   void runJob(const Job& job, Chain& chain) {
     JobRun run(request_, job, chain, device_, progress_, shared_);
-    if (const OutputFiles* const files = run.prepare();
-        files != nullptr && !admit(job, chain, *files))
-      return;
+    const OutputFiles* const files = run.prepare();
+    if (files != nullptr && !admit(job, chain, *files)) return;
     if (std::unique_ptr<Output> output = run.finish()) commit(job, std::move(output));
+    if (files != nullptr) noteQuantizing(*files);
     for (const std::string& note : run.notes()) {
       printNote(isolatesFailures_ ? fmt::format("{}: {}", job.input, note) : note);
     }

@@ -53,8 +53,7 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
                         [&] { return command.build(graph, inputs); });
     awaitsShape_ = command.role() == cmds::Role::Transform && !outcome.array && !outcome.teem;
     if (awaitsShape_) {
-      // It never runs, but has the plan keep a stream for the passes to come.
-      graph.drain(inputs[0], nullptr);
+      graph.keepForLater(inputs[0]);
       break;
     }
     if (outcome.teem != nullptr) {

@@ -123,7 +123,7 @@ std::optional<OutputFiles> FileClaims::foreseeSeries(const Job& job) const {
     Chain chain(request_, job, headers, job.input.empty() ? nullptr : headers.open(job.input));
     Graph graph;
     const cmds::Outcome outcome = chain.build(graph);
-    if (chain.awaitsTeem()) return std::nullopt;
+    if (chain.awaitsTeem() || chain.awaitsShape()) return std::nullopt;
     return OutputFiles(graph, outcome, request_, job);
   } catch (const Error&) {
     // The job fails in its own turn.

@@ -1,5 +1,6 @@
 #include "app/batch/job_list.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -49,6 +50,43 @@ Words withListed(Words names, const std::optional<std::string>& list) {
   return names;
 }
 
+// Where names differ only in a whole number, and are sorted as text, as a shell gives them (s1 s10
+// s2), sorts them by that number.
+void sortByNumber(Words& names) {
+  constexpr std::string_view kDigits = "0123456789";
+  if (names.size() < 2) return;
+  const std::string model = names[0];
+  size_t start = model.size();
+  for (const std::string& name : names) {
+    start = std::min<size_t>(start, std::ranges::mismatch(model, name).in1 - model.begin());
+  }
+  start = model.substr(0, start).find_last_not_of(kDigits) + 1;
+  const std::string prefix = model.substr(0, start);
+  const std::string suffix =
+      model.substr(std::min(model.size(), model.find_first_not_of(kDigits, start)));
+  // The digits of a fraction are in order as text.
+  if (matchesPattern(prefix, "*[0-9].")) return;
+  const auto digitsOf = [&](const std::string& name) {
+    return name.substr(start, name.find_first_not_of(kDigits, start) - start);
+  };
+  const auto numberOf = [&](const std::string& name) { return toInteger(digitsOf(name)); };
+  const auto fits = [&](const std::string& name) {
+    return numberOf(name) && name == prefix + digitsOf(name) + suffix;
+  };
+  // Whether s1 comes before or after s10 depends on the locale, and on what follows the number.
+  const auto isSortedWith = [&](char end) {
+    return std::ranges::is_sorted(names, {},
+                                  [&](const std::string& name) { return digitsOf(name) + end; });
+  };
+  if (!std::ranges::all_of(names, fits) || std::ranges::is_sorted(names, {}, numberOf) ||
+      !(isSortedWith(' ') || isSortedWith('~'))) {
+    return;
+  }
+  std::ranges::stable_sort(names, {}, numberOf);
+  printNote(fmt::format("the files are taken in the order of their numbers, from {} to {}",
+                        names.front(), names.back()));
+}
+
 // A file that has the braces in its name is taken as it is.
 std::string operandOf(const Job& job, const std::string& pattern) {
   std::error_code absent;
@@ -73,7 +111,8 @@ std::vector<Job> listJobs(const Request& request) {
   if (inputs.empty() && !request.filesFrom) inputs.emplace_back();
   std::vector<Words> operands;
   for (const Step& step : request.steps) {
-    const Words& own = operands.emplace_back(withListed(step.operands, step.operandList));
+    Words& own = operands.emplace_back(withListed(step.operands, step.operandList));
+    if (step.command->gathersInputs() && !request.asUnu()) sortByNumber(own);
     if (own.empty() && step.operandList)
       throw Error("{}: the list names no file", *step.operandList);
     if (std::ranges::count(own, "-") > std::ranges::count(step.operands, "-")) {

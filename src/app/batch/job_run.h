@@ -19,7 +19,8 @@ class JobRun {
   bool contribute(std::any& total);
 
   // Or else these two, in turn. The first checks every header, and returns the files that the job
-  // will write, if any. The second returns them written, but not committed.
+  // will write, if any. The second brings those up to date, and returns them written, but not
+  // committed.
   const OutputFiles* prepare();
   std::unique_ptr<Output> finish();
 

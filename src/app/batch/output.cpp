@@ -5,6 +5,7 @@
 
 #include "core/error.h"
 #include "core/time_log.h"
+#include "core/value_kind.h"
 #include "io/file/output_file.h"
 
 namespace gput::app {
@@ -13,7 +14,7 @@ Output::Output(OutputFiles files, Files companions)
     : files_(std::move(files)), companions_(std::move(companions)) {
   const Header& array = files_.array()->header();
   looksBlack_ = files_.options().format->isPicture && array.type == SampleType::UShort &&
-                std::isnan(array.oldMax);
+                std::isnan(array.oldMax) && !isLabelMap(array);
   open();
   thread_ = std::thread([this] {
     try {

@@ -4,12 +4,67 @@
 
 #include <filesystem>
 
+#include "core/axes.h"
 #include "core/error.h"
+#include "core/value_kind.h"
 #include "io/as_unu.h"
+#include "io/losses.h"
+#include "ops/pointwise/pointwise.h"
 #include "ops/pointwise/quantize.h"
 #include "ops/rearrange/rearrange.h"
+#include "ops/reduce/extremes.h"
 
 namespace gput::app {
+
+namespace {
+
+Words lossesOfPicture(const io::Format& format, const Header& file) {
+  return format.isPicture && !io::isAsUnu() ? io::noteLosses(uppercase(format.name), file)
+                                            : Words();
+}
+
+// Labels keep their numbers in a file that can be read again. In any other they are quantized,
+// which keeps up to 256 of them apart.
+std::optional<SampleType> typeForLabels(Graph& graph, Array map, const io::Format& format) {
+  const ops::Extremes labels = ops::findExtremes(graph, map);
+  const bool isWide =
+      labels.greatest > highestValue(SampleType::UChar) && format.holdsType(SampleType::UShort);
+  const SampleType type = isWide ? SampleType::UShort : SampleType::UChar;
+  if (labels.least < 0 || labels.greatest > highestValue(type)) {
+    throw Error(
+        "{} cannot hold labels from {:.0f} to {:.0f}; write a .nrrd, .nii.gz or .tif, or draw them "
+        "with `color`",
+        uppercase(format.name), labels.least, labels.greatest);
+  }
+  return format.openReader != nullptr ? std::optional(type) : std::nullopt;
+}
+
+// A picture that became floating only to hold fractions keeps its brightness, unless its values
+// have left the type's range, or are shares of 1.
+std::optional<SampleType> typeBeforeFractions(Graph& graph, Array picture,
+                                              const io::Format& format) {
+  std::optional<SampleType> type;
+  for (const Vertex& vertex : graph.vertices()) {
+    if (vertex.node && vertex.node->widenedFrom) type = vertex.node->widenedFrom;
+  }
+  if (!type || !format.holdsType(*type) || !isFloating(picture->header().type)) return std::nullopt;
+  const ops::Extremes values = ops::findExtremes(graph, picture);
+  const bool fits = values.least > -0.5 && values.greatest < highestValue(*type) + 0.5;
+  return fits && (values.greatest > 1 || !values.foundFinite()) ? type : std::nullopt;
+}
+
+// Grey is read as WxH, and a NIfTI may have a series of one.
+std::optional<size_t> spareAxisOfPicture(const Header& header) {
+  const size_t count = header.axes.size();
+  if (header.axes[0].size == 1 && (count == 3 || (count > 3 && !io::isAsUnu()))) return 0;
+  if (count < 3 || io::isAsUnu()) return std::nullopt;
+  for (const size_t axis : Axes(header).others) {
+    if (header.axes[axis].size == 1) return axis;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 OutputFiles::OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Request& request,
                          const Job& job)
@@ -30,11 +85,7 @@ OutputFiles::OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Reque
   if (const std::string objection = options_.format->objectToShape(header(0)); !objection.empty()) {
     throw Error("{}: {}", path(0), objection);
   }
-  if (!options_.format->holdsType(whole_.type)) {
-    quantizedFrom_ = whole_.type;
-    array_ = ops::quantize(graph, array_, {});
-    whole_ = array_->header();
-  }
+  if (!options_.format->holdsType(whole_.type)) narrowType(graph);
   if (const Header file = header(0); options_.format->reorders(file)) {
     std::vector<size_t> order = options_.format->axisOrder(file);
     if (describeFile_) order.push_back(order.size());
@@ -49,6 +100,7 @@ std::string OutputFiles::path(int64_t file) const {
 Header OutputFiles::header(int64_t file) const {
   Header header = whole_;
   describe(header, file);
+  if (!io::isAsUnu()) uniteExtents(header);
   return header;
 }
 
@@ -59,7 +111,11 @@ Words OutputFiles::notes(DroppedKeys dropped) const {
     std::erase_if(dropped,
                   [](auto& name) { return name.starts_with("Segment") && !name.ends_with('*'); });
   }
-  Words notes;
+  // Other formats would not have held them anyway.
+  if (options_.format != io::formats().data()) {
+    std::erase_if(dropped, [](auto& name) { return name != "SegmentN_*" && name != "DWMRI_*"; });
+  }
+  Words notes = lossesOfPicture(*options_.format, file);
   if (!dropped.empty()) {
     notes.push_back(fmt::format("dropped key/values that are not true of the result: {}",
                                 fmt::join(dropped, ", ")));
@@ -70,22 +126,10 @@ Words OutputFiles::notes(DroppedKeys dropped) const {
                                 path(0)));
   }
   std::ranges::move(options_.format->notes(file), std::back_inserter(notes));
-  const Axis& first = file.axes[0];
-  if (options_.format->isPicture && file.axes.size() == 3 &&
-      (first.kind == "list" || first.kind == "time")) {
-    notes.push_back(
-        fmt::format("the {} positions of a {} axis became the picture's {}; for a picture of each, "
-                    "put {{frame}} "
-                    "in -o or use `slice -a 0`",
-                    first.size, first.kind,
-                    first.size == 3   ? "colours"
-                    : first.size == 2 ? "grey and alpha"
-                                      : "colours and alpha"));
-  }
   return notes;
 }
 
-// Left to choose, it takes a picture's format if that holds a file as it is.
+// Left to choose, it takes a picture's format if that holds a file's samples and their meaning.
 void OutputFiles::chooseFormat(bool hasSuffix, const Request& request) {
   if (hasSuffix) {
     options_.format = formatFor(path(0), options_.format, request);
@@ -98,7 +142,7 @@ void OutputFiles::chooseFormat(bool hasSuffix, const Request& request) {
     options_.format = io::formats().data();
     const Header file = header(0);
     for (const io::Format& format : io::formats()) {
-      if (format.isPicture && format.holds(file)) {
+      if (format.isPicture && format.holds(file) && lossesOfPicture(format, file).empty()) {
         options_.format = &format;
         break;
       }
@@ -107,21 +151,40 @@ void OutputFiles::chooseFormat(bool hasSuffix, const Request& request) {
   suffix_ = options_.format->suffixes[0];
 }
 
+void OutputFiles::narrowType(Graph& graph) {
+  std::optional<SampleType> type;
+  if (!io::isAsUnu()) {
+    type = isLabelMap(whole_)
+               ? inContext(path(0), [&] { return typeForLabels(graph, array_, *options_.format); })
+               : typeBeforeFractions(graph, array_, *options_.format);
+  }
+  if (type) {
+    ops::Pointwise narrowed(array_, ops::Expression(array_),
+                            {.type = *type, .overflow = ops::Overflow::Clamps, .rounds = true});
+    narrowed.derivation.values = Derivation::Values::Kept;
+    array_ = ops::addPointwise(graph, std::move(narrowed));
+  } else {
+    quantizedFrom_ = whole_.type;
+    array_ = ops::quantize(graph, array_, {});
+  }
+  whole_ = array_->header();
+}
+
 // A TIFF may have a plane for each colour.
 void OutputFiles::gatherColours(Graph& graph) {
   const Header file = header(0);
-  const bool isPlanar = file.axes.size() == 3 && whole_.axes[2].kind.ends_with("color");
+  const size_t last = whole_.axes.size() - (describeFile_ ? 2 : 1);
+  const bool isPlanar = file.axes.size() == 3 && Axes(file).roles[2] == AxisRole::Colour &&
+                        whole_.axes[last].size > 1;
   if (!isPlanar || options_.format->objectToShape(file).empty()) return;
-  array_ = ops::permute(graph, array_, ops::orderMoving(whole_.axes.size(), 2, 0));
+  array_ = ops::permute(graph, array_, ops::orderMoving(whole_.axes.size(), last, 0));
   whole_ = array_->header();
 }
 
 DroppedKeys OutputFiles::describe(Header& header, int64_t file) const {
   DroppedKeys dropped = describeFile_ ? describeFile_(header, file) : DroppedKeys();
-  // Grey is read as WxH, and a NIfTI's channels come after a series of one.
-  while (options_.format->isPicture && header.axes[0].size == 1 &&
-         (header.axes.size() == 3 || (header.axes.size() > 3 && !io::isAsUnu()))) {
-    dropped.merge(ops::dropAxis(header, 0, 0));
+  while (const auto axis = options_.format->isPicture ? spareAxisOfPicture(header) : std::nullopt) {
+    dropped.merge(ops::dropAxis(header, *axis, 0));
   }
   return dropped;
 }

@@ -7,7 +7,7 @@ namespace gput::app {
 // The files that one job writes. They hold equal parts of an array, one after another.
 class OutputFiles {
  public:
-  // Adds to the graph what the files need: the order of a series, 8 bits for a picture, and the
+  // Adds to the graph what the files need: the order of a series, a type for a picture, and the
   // order of axes that the format has.
   OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Request& request, const Job& job);
 
@@ -28,6 +28,7 @@ class OutputFiles {
 
  private:
   void chooseFormat(bool hasSuffix, const Request& request);
+  void narrowType(Graph& graph);
   void gatherColours(Graph& graph);
   DroppedKeys describe(Header& header, int64_t file) const;
 

@@ -43,9 +43,9 @@ struct Request {
   std::optional<int64_t> memory;
   bool timing = false;
   bool isQuiet = false;
+  bool isCalledUnu = false;
 
-  // Whether the program was called as `unu`.
-  [[nodiscard]] bool asUnu() const { return writeOptions.asUnu; }
+  [[nodiscard]] bool asUnu() const { return isCalledUnu; }
 
   [[nodiscard]] cmds::Command& lastCommand() const { return *steps.back().command; }
   [[nodiscard]] bool gathers() const { return lastCommand().role() == cmds::Role::Gather; }

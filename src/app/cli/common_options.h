@@ -12,7 +12,7 @@ namespace gput::app {
 // The options that belong to the whole command line, whichever command of a chain they follow.
 class CommonOptions {
  public:
-  explicit CommonOptions(bool asUnu = false) { request_.writeOptions.asUnu = asUnu; }
+  explicit CommonOptions(bool asUnu = false) { request_.isCalledUnu = asUnu; }
 
   std::vector<cmds::Option> optionsFor(cmds::Role role, bool gathersInputs = false);
 

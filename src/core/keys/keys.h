@@ -32,7 +32,7 @@ BySegment<SegmentStyle> segmentStyles(const Header& header);
 using SegmentNames = BySegment<std::string>;
 SegmentNames segmentNames(const Header& header);
 
-// Declares a label map with these segments in its one layer.
+// Declares a label map with these segments.
 void setSegments(Header& header, const BySegment<SegmentStyle>& styles);
 
 // Removes all that declares a mask or a label map, and its table of segments.
@@ -41,6 +41,11 @@ void forgetLabels(Header& header);
 // For a label map that takes in the labels of another on its grid: adds the segments that it lacks.
 // Returns what to tell the user if the two give one label different names, and then adds none.
 std::optional<std::string> mergeSegments(Header& header, const Header& other);
+
+// The same for an array that is a part of `joined`, where its layers may begin at `firstLayer`.
+// Extents are left out, which stands for the whole grid.
+std::optional<std::string> joinSegments(const Header& input, std::optional<int64_t> firstLayer,
+                                        Header& joined);
 
 // Slicer clips a whole layer to the extent of its first segment, so each gets that of its layer.
 void uniteExtents(Header& header);

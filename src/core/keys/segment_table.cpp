@@ -82,7 +82,10 @@ void setSegments(Header& header, const BySegment<SegmentStyle>& styles) {
   keys::Segments segments;
   for (const auto& [place, style] : styles) {
     const std::string label = fmt::format("{:.0f}", place.second);
-    keys::Segment segment{{"_ID", "Segment_" + label}, {"_LabelValue", label}, {"_Layer", "0"}};
+    const std::string layer = place.first == 0 ? "" : fmt::format("_{}", place.first);
+    keys::Segment segment{{"_ID", "Segment_" + label + layer},
+                          {"_LabelValue", label},
+                          {"_Layer", std::to_string(place.first)}};
     if (style.name) segment["_Name"] = *style.name;
     if (style.colour) segment["_Color"] = fmt::format("{}", fmt::join(*style.colour, " "));
     segments.emplace(segments.size(), std::move(segment));
@@ -132,12 +135,36 @@ std::optional<std::string> mergeSegments(Header& header, const Header& other) {
   return std::nullopt;
 }
 
+std::optional<std::string> joinSegments(const Header& input, std::optional<int64_t> firstLayer,
+                                        Header& joined) {
+  keys::Segments segments = keys::segmentsOf(input);
+  for (auto& segment : segments) {
+    const int64_t layer = keys::placeOf(segment, input).first;
+    keys::Segment& own = segment.second;
+    own["_Layer"] = std::to_string(firstLayer.value_or(0) + layer);
+    if (firstLayer > 0 && own.contains("_ID")) own["_ID"] += fmt::format("_{}", *firstLayer);
+    own.erase("_Extent");
+  }
+  Header placed{.axes = joined.axes, .keyValues = input.keyValues};
+  keys::writeSegments(placed, segments);
+  std::erase_if(placed.keyValues, [](const keys::Entry& entry) {
+    return matchesPattern(entry.first, "Segmentation_*Extent*");
+  });
+  return mergeSegments(joined, placed);
+}
+
 void uniteExtents(Header& header) {
   const keys::Segments segments = keys::segmentsOf(header);
+  if (segments.empty()) return;
+  std::vector<double> whole;
+  for (const size_t axis : Axes(header, {3}).space) {
+    whole.insert(whole.end(), {0, static_cast<double>(header.axes[axis].size - 1)});
+  }
   std::map<int64_t, std::vector<double>> ofLayer;
   for (const auto& segment : segments) {
-    if (!segment.second.contains("_Extent")) continue;
-    const std::vector<double> ends = toFiniteNumbers(segment.second.at("_Extent"));
+    const keys::Segment& own = segment.second;
+    const std::vector<double> ends =
+        own.contains("_Extent") ? toFiniteNumbers(own.at("_Extent")) : whole;
     if (ends.size() != 6 || ends[1] < ends[0] || ends[3] < ends[2] || ends[5] < ends[4]) continue;
     auto& all = ofLayer.try_emplace(keys::placeOf(segment, header).first, ends).first->second;
     for (size_t i = 0; i < 6; ++i) {

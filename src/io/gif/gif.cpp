@@ -24,8 +24,8 @@ std::string objectToGifShape(const Header& header) {
   if (std::count(roles.begin() + 1, roles.end(), AxisRole::Colour) > 0) {
     return "a GIF has its colours on the first axis; move them there with `permute`";
   }
-  if (channels > 1 && roles[0] == AxisRole::Time) {
-    return "a GIF has its frames on the last axis; move time there with `permute`";
+  if (channels > 1 && Axes(header).isSeries(0)) {
+    return "a GIF has its frames on the last axis; move the series there with `permute`";
   }
   if (channels != 1 && channels != 3) {
     return fmt::format(

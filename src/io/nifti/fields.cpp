@@ -96,10 +96,35 @@ void decodeVersion2(ConstBytes bytes, NiftiStart& start) {
   }
 }
 
-template <class Stored>
-std::string withoutExtensions(const Stored& stored) {
-  return std::string(reinterpret_cast<const char*>(&stored), sizeof stored) +
-         std::string(kBytesAfterHeader, '\0');
+// An extension begins with its size and its code, and fills whole blocks.
+using ExtensionStart = std::array<int32_t, 2>;
+constexpr size_t kExtensionBlock = 16;
+
+template <class Value>
+std::string storedText(const Value& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+ExtensionStart inOrder(ExtensionStart start, std::endian byteOrder) {
+  if (byteOrder != std::endian::native) {
+    swapByteOrder(std::as_writable_bytes(std::span(start)), sizeof(int32_t));
+  }
+  return start;
+}
+
+// All that lies between the header and the samples. TotalSegmentator reads a table only as the
+// first extension and with no code, and Connectome Workbench only with Caret's.
+std::string encodeExtensions(std::string text, std::endian byteOrder) {
+  std::string stored(kBytesAfterHeader, '\0');
+  if (text.empty()) return stored;
+  stored[0] = 1;
+  const size_t size =
+      ((sizeof(ExtensionStart) + text.size()) / kExtensionBlock + 1) * kExtensionBlock;
+  text.resize(size - sizeof(ExtensionStart));
+  for (const int32_t code : {NIFTI_ECODE_IGNORE, NIFTI_ECODE_CARET}) {
+    stored += storedText(inOrder({static_cast<int32_t>(size), code}, byteOrder)) + text;
+  }
+  return stored;
 }
 
 }  // namespace
@@ -119,26 +144,41 @@ NiftiStart decodeNiftiStart(ConstBytes bytes) {
   }
   if (bytes.size() < size) throw Error("the file ends within its NIfTI header; it is truncated");
   (size == kVersion1Size ? decodeVersion1 : decodeVersion2)(bytes, start);
+  start.hasExtensions = bytes.size() > size && bytes[size] != std::byte{};
   start.fields.vox_offset =
       std::max<int64_t>(start.fields.vox_offset, start.isPair ? 0 : size + kBytesAfterHeader);
   return start;
 }
 
-std::string encodeNiftiStart(NiftiFields fields, std::endian byteOrder) {
+std::vector<std::string_view> niftiExtensions(const NiftiStart& start, ConstBytes bytes) {
+  std::vector<std::string_view> contents;
+  size_t at = start.fields.sizeof_hdr + kBytesAfterHeader;
+  while (at + sizeof(ExtensionStart) <= bytes.size()) {
+    const int32_t size = inOrder(loadAs<ExtensionStart>(bytes.subspan(at)), start.byteOrder)[0];
+    if (size < int32_t{sizeof(ExtensionStart)} || at + size > bytes.size()) break;
+    contents.push_back(textOf(bytes.subspan(at, size).subspan(sizeof(ExtensionStart))));
+    at += size;
+  }
+  return contents;
+}
+
+std::string encodeNiftiStart(NiftiFields fields, const std::string& caretXml,
+                             std::endian byteOrder) {
+  const std::string extension = encodeExtensions(caretXml, byteOrder);
   if (std::ranges::max(fields.dim) > std::numeric_limits<int16_t>::max()) {
     fields.sizeof_hdr = kVersion2Size;
-    fields.vox_offset = kVersion2Size + kBytesAfterHeader;
+    fields.vox_offset = kVersion2Size + std::ssize(extension);
     std::ranges::copy(kVersion2Magic, fields.magic);
     if (byteOrder != std::endian::native) nifti_swap_as_nifti2(&fields);
-    return withoutExtensions<nifti_2_header>(fields);
+    return storedText<nifti_2_header>(fields) + extension;
   }
   nifti_1_header stored{.sizeof_hdr = kVersion1Size,
                         .regular = 'r',
-                        .vox_offset = kVersion1Size + kBytesAfterHeader,
+                        .vox_offset = static_cast<float>(kVersion1Size + extension.size()),
                         .magic = "n+1"};
   copyFields(fields, stored);
   if (byteOrder != std::endian::native) nifti_swap_as_nifti1(&stored);
-  return withoutExtensions(stored);
+  return storedText(stored) + extension;
 }
 
 }  // namespace gput::io

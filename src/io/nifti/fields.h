@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <string>
+#include <vector>
 
 #include "io/bytes.h"
 
@@ -18,12 +19,13 @@ struct NiftiStart {
   NiftiFields fields{};
   std::endian byteOrder = std::endian::native;
   bool isPair = false;
+  bool hasExtensions = false;
 
   // Where SPM puts the origin of an Analyze file, in voxels from 1. Otherwise zeros.
   std::array<int16_t, 3> spmOrigin{};
 };
 
-inline constexpr size_t kLongestNiftiStart = sizeof(nifti_2_header);
+inline constexpr size_t kLongestNiftiStart = sizeof(nifti_2_header) + sizeof(nifti1_extender);
 
 // Whether they begin with the size of a header, which is all that a truncated file may show.
 bool statesNiftiSize(ConstBytes bytes);
@@ -31,7 +33,12 @@ bool statesNiftiSize(ConstBytes bytes);
 // Throws Error when the bytes are no whole header.
 NiftiStart decodeNiftiStart(ConstBytes bytes);
 
+// The contents of the extensions that lie whole within these first bytes of the file.
+std::vector<std::string_view> niftiExtensions(const NiftiStart& start, ConstBytes bytes);
+
 // All of a single file that comes before its samples: version 1, unless a size is too large for it.
-std::string encodeNiftiStart(NiftiFields fields, std::endian byteOrder);
+// `caretXml` becomes an extension, unless it is empty.
+std::string encodeNiftiStart(NiftiFields fields, const std::string& caretXml,
+                             std::endian byteOrder);
 
 }  // namespace gput::io

@@ -3,11 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/axes.h"
-#include "core/geometry.h"
 #include "core/keys/keys.h"
 #include "core/length.h"
-#include "core/orientation.h"
 #include "core/vector3.h"
 
 namespace gput::io {
@@ -21,6 +18,11 @@ constexpr std::array<const char*, 4> kLengthUnits{"", "m", "mm", "um"};
 
 bool isFormCode(int64_t code) {
   return code >= NIFTI_XFORM_SCANNER_ANAT && code <= NIFTI_XFORM_TEMPLATE_OTHER;
+}
+
+std::string lengthUnitOf(const NiftiFields& fields) {
+  const size_t code = XYZT_TO_SPACE(fields.xyzt_units);
+  return code < kLengthUnits.size() ? kLengthUnits[code] : "";
 }
 
 double pixdimOf(const NiftiFields& fields, size_t axis) {
@@ -52,21 +54,25 @@ VoxelToWorld qformOf(const NiftiFields& fields) {
   return form;
 }
 
-// For a file with neither form: LAS, about its middle or SPM's origin.
-VoxelToWorld guessedForm(const NiftiFields& fields, const std::array<int16_t, 3>& spmOrigin = {}) {
-  const auto sizeOfAxis = [&](size_t i) {
-    return static_cast<int64_t>(i) < fields.dim[0] ? static_cast<double>(fields.dim[i + 1]) : 1;
-  };
-  bool hasOrigin = spmOrigin != std::array<int16_t, 3>{};
-  for (size_t i = 0; i < 3; ++i) {
-    hasOrigin &= spmOrigin[i] > -sizeOfAxis(i) && spmOrigin[i] < 2 * sizeOfAxis(i);
+// For a file with neither form. Writers that know no spacing put 1 there, with no unit.
+void readSpacings(const NiftiStart& start, std::span<Axis> spatial) {
+  const std::string unit = lengthUnitOf(start.fields);
+  bool hasOrigin = start.spmOrigin != std::array<int16_t, 3>{};
+  bool isSpaced = !unit.empty();
+  for (size_t i = 0; i < spatial.size(); ++i) {
+    hasOrigin &= start.spmOrigin[i] > -spatial[i].size && start.spmOrigin[i] < 2 * spatial[i].size;
+    isSpaced |= pixdimOf(start.fields, i) != 1;
   }
-  VoxelToWorld form{};
-  for (size_t i = 0; i < 3; ++i) {
-    form[i][i] = (i == 0 ? -1 : 1) * pixdimOf(fields, i);
-    form[3][i] = -form[i][i] * (hasOrigin ? spmOrigin[i] - 1 : (sizeOfAxis(i) - 1) / 2);
+  for (size_t i = 0; i < spatial.size() && (isSpaced || hasOrigin); ++i) {
+    if (start.fields.pixdim[i + 1] == 0) continue;
+    Axis& axis = spatial[i];
+    axis.spacing = pixdimOf(start.fields, i);
+    axis.unit = unit;
+    if (!hasOrigin) continue;
+    axis.centering = Centering::Cell;
+    axis.min = (0.5 - start.spmOrigin[i]) * axis.spacing;
+    axis.max = axis.min + static_cast<double>(axis.size) * axis.spacing;
   }
-  return form;
 }
 
 bool isUsable(const VoxelToWorld& form, size_t axes) {
@@ -84,21 +90,19 @@ bool agree(const VoxelToWorld& a, const VoxelToWorld& b, size_t axes, double tol
 }
 
 // The axes that an array lacks get unit steps at right angles to the others.
-VoxelToWorld formOf(const Header& header, const std::vector<size_t>& spatial, double scale) {
-  const auto inRas = [&](const std::vector<double>& vector) {
-    Vector3 result{};
-    for (size_t i = 0; i < std::min<size_t>(3, vector.size()); ++i) {
-      result[i] = (i < 2 ? -scale : scale) * spaceToLps(header).columns[i][i] * vector[i] + 0.0;
-    }
-    return result;
+VoxelToWorld formOf(const Geometry& grid, double scale) {
+  // Adding zero clears the sign of a zero.
+  const auto inRas = [&](const Vector3& lps) {
+    return Vector3{-scale * lps[0] + 0, -scale * lps[1] + 0, scale * lps[2] + 0};
   };
+  const size_t axes = grid.header.axes.size();
   VoxelToWorld form{};
-  for (size_t i = 0; i < spatial.size(); ++i) form[i] = inRas(header.axes[spatial[i]].direction);
-  if (spatial.size() < 2) {
+  for (size_t i = 0; i < axes; ++i) form[i] = inRas(grid.toLps.columns[i]);
+  if (axes < 2) {
     form[1] = unit(cross(form[0][2] == 0 ? Vector3{0, 0, 1} : Vector3{1, 0, 0}, form[0]));
   }
-  if (spatial.size() < 3) form[2] = unit(cross(form[0], form[1]));
-  form[3] = inRas(header.origin);
+  if (axes < 3) form[2] = unit(cross(form[0], form[1]));
+  form[3] = inRas(grid.toLps.shift);
   return form;
 }
 
@@ -143,25 +147,24 @@ Words readNiftiGeometry(const NiftiStart& start, std::span<Axis> spatial, Header
   const VoxelToWorld qform = qformOf(fields);
   const bool hasSform = isFormCode(fields.sform_code) && isUsable(sform, axes);
   const bool hasQform = isFormCode(fields.qform_code) && isUsable(qform, axes);
-  const VoxelToWorld form = hasSform   ? sform
-                            : hasQform ? qform
-                                       : guessedForm(fields, start.spmOrigin);
+  if (!hasSform && !hasQform) {
+    readSpacings(start, spatial);
+    if (!isFormCode(fields.sform_code) && !isFormCode(fields.qform_code)) return {};
+    return {"the orientation has a step of zero or a number that is not finite, so it is ignored"};
+  }
+  const VoxelToWorld& form = hasSform ? sform : qform;
   // Adding zero clears the sign of a zero.
   const auto listOf = [](const Vector3& v) { return std::vector{v[0] + 0, v[1] + 0, v[2] + 0}; };
   header.space = "right-anterior-superior";
   header.spaceDimension = 3;
   for (size_t i = 0; i < axes; ++i) spatial[i].direction = listOf(form[i]);
   header.origin = listOf(form[3]);
-  if (const size_t code = XYZT_TO_SPACE(fields.xyzt_units);
-      code > 0 && code < kLengthUnits.size()) {
-    header.spaceUnits.assign(3, kLengthUnits[code]);
-  }
-  const int code = hasSform ? fields.sform_code : hasQform ? fields.qform_code : 0;
+  if (!lengthUnitOf(fields).empty()) header.spaceUnits.assign(3, lengthUnitOf(fields));
+  const int code = hasSform ? fields.sform_code : fields.qform_code;
   if (code != NIFTI_XFORM_SCANNER_ANAT) {
     header.keyValues.emplace_back(kFormCodeKey, std::to_string(code));
   }
 
-  if (code == 0) return {"the file states no orientation, so left and right are a guess (LAS)"};
   if (isFormCode(fields.sform_code) && !hasSform) {
     return {"the sform has a step of zero or a number that is not finite, so the qform is used"};
   }
@@ -173,34 +176,29 @@ Words readNiftiGeometry(const NiftiStart& start, std::span<Axis> spatial, Header
   return {};
 }
 
-void writeNiftiGeometry(const Header& header, const std::vector<size_t>& spatial,
-                        NiftiFields& fields) {
-  if (spatial.empty()) return;
-  const int unitCode = unitCodeFor(Geometry(header, spatial).unit);
+void writeNiftiGeometry(const Geometry& grid, NiftiFields& fields) {
+  const std::vector<Axis>& axes = grid.header.axes;
+  const int unitCode = unitCodeFor(grid.unit);
   fields.xyzt_units |= unitCode;
-  const auto scaleOf = [&](size_t axis) {
-    const double own = inNanometres(Geometry(header, {axis}).unit);
-    return own > 0 && unitCode != 0 ? own / inNanometres(kLengthUnits.at(unitCode)) : 1;
-  };
-  for (size_t i = 0; i < spatial.size(); ++i) {
-    const double step = header.axes[spatial[i]].worldStep() * scaleOf(spatial[i]);
-    if (step > 0) fields.pixdim[i + 1] = step;
+  const double scale =
+      unitCode != 0 ? inNanometres(grid.unit) / inNanometres(kLengthUnits.at(unitCode)) : 1;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    if (grid.isSpaced(i)) {
+      fields.pixdim[i + 1] = axes[i].worldStep() * scale;
+    } else if (std::isnan(grid.voxelVolume())) {
+      // Beside true spacings, 1 would pass for another.
+      fields.pixdim[i + 1] = 0;
+    }
   }
-  const VoxelToWorld form = formOf(header, spatial, scaleOf(spatial[0]));
-  if (!isUsable(form, 3)) return;
+  const VoxelToWorld form = formOf(grid, scale);
+  if (!grid.isOriented() || !isUsable(form, 3)) return;
 
   // ITK reads only the first two coordinates of a picture, so any other slice is a thin volume.
-  if (spatial.size() == 2 && fields.dim[0] == 2 &&
+  if (axes.size() == 2 && fields.dim[0] == 2 &&
       (form[0][2] != 0 || form[1][2] != 0 || form[3][2] != 0)) {
     fields.dim[0] = 3;
   }
-  if (valueOfKey(header, kFormCodeKey) == "0") {
-    // It stays a guess until an operation moves the voxels, which only a form can record.
-    constexpr double kRounding = 1e-6;
-    if (agree(form, guessedForm(fields), spatial.size(), kRounding)) return;
-    return writeForms(form, NIFTI_XFORM_ALIGNED_ANAT, fields);
-  }
-  const int64_t code = toInteger(valueOfKey(header, kFormCodeKey).value_or("")).value_or(0);
+  const int64_t code = toInteger(valueOfKey(grid.header, kFormCodeKey).value_or("")).value_or(0);
   writeForms(form, isFormCode(code) ? static_cast<int>(code) : NIFTI_XFORM_SCANNER_ANAT, fields);
 }
 

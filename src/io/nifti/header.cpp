@@ -27,6 +27,10 @@ constexpr std::array<std::string_view, 7> kSeriesUnits{"", "s", "ms", "us", "Hz"
 constexpr int kSeriesUnitStep = NIFTI_UNITS_SEC;
 
 constexpr const char* kIntentKey = "intent_code";
+constexpr const char* kIntentNameKey = "intent_name";
+
+// The intent's name carries gput's mark, as "gput labels".
+constexpr std::string_view kMarkPrefix = "gput ";
 
 // They say what the fifth axis holds.
 bool isIntentOfChannels(int64_t intent) {
@@ -40,7 +44,7 @@ void visitKeyFields(Fields& fields, OnNumber onNumber, OnText onText) {
   onNumber("intent_p1", fields.intent_p1);
   onNumber("intent_p2", fields.intent_p2);
   onNumber("intent_p3", fields.intent_p3);
-  onText("intent_name", std::span(fields.intent_name));
+  onText(kIntentNameKey, std::span(fields.intent_name));
   onText("descrip", std::span(fields.descrip));
 }
 
@@ -111,11 +115,41 @@ void readKeys(const NiftiFields& fields, Header& header) {
       });
 }
 
+void readMark(const NiftiFields& fields, Header& header) {
+  const std::string name = valueOfKey(header, kIntentNameKey).value_or("");
+  if (!name.starts_with(kMarkPrefix)) return;
+  const std::string mark = name.substr(kMarkPrefix.size());
+  // Another program may have kept the name for other values.
+  const bool hasChannels = fields.dim[0] > int64_t{kChannelPlace};
+  if (!isLabelMark(kValueKindKey, mark) ||
+      (fields.intent_code != NIFTI_INTENT_LABEL && !hasChannels))
+    return;
+  forgetLabels(header);
+  std::erase(header.keyValues, std::pair<std::string, std::string>(kIntentNameKey, name));
+  header.keyValues.emplace_back(kValueKindKey, mark);
+}
+
+// ITK reads channels only by their own intent.
+void writeMark(const Header& header, NiftiFields& fields) {
+  if (!isMaskOrLabels(header)) return;
+  const std::string mark = valueOfKey(header, kValueKindKey).value_or("");
+  const bool isOwn = isLabelMark(kValueKindKey, mark);
+  if (fields.intent_code != NIFTI_INTENT_NEURONAME &&
+      !(isOwn && isIntentOfChannels(fields.intent_code))) {
+    fields.intent_code = NIFTI_INTENT_LABEL;
+  }
+  if (!isOwn) return;
+  fields.intent_p1 = fields.intent_p2 = fields.intent_p3 = 0;
+  std::ranges::fill(fields.intent_name, '\0');
+  fmt::format("{}{}", kMarkPrefix, mark).copy(fields.intent_name, sizeof fields.intent_name - 1);
+}
+
 void writeKeys(const Header& header, NiftiFields& fields) {
   const auto valueOf = [&](const char* key) { return valueOfKey(header, key).value_or(""); };
   const bool hasChannels = fields.dim[0] > int64_t{kChannelPlace};
-  int64_t intent = toInteger(valueOf(kIntentKey)).value_or(hasChannels ? NIFTI_INTENT_VECTOR : 0);
-  if (isLabelMap(header)) intent = NIFTI_INTENT_LABEL;
+  const int64_t intent =
+      toInteger(valueOf(kIntentKey)).value_or(hasChannels ? NIFTI_INTENT_VECTOR : 0);
+
   const bool isStale = isIntentOfChannels(intent) && !hasChannels;
   if (intent > 0 && intent <= NIFTI_INTENT_FSL_TOPUP_FIELD && !isStale) {
     fields.intent_code = static_cast<int32_t>(intent);
@@ -167,6 +201,7 @@ SampleBlock blockOfNifti(const NiftiStart& start) {
   block.warnings =
       readNiftiGeometry(start, std::span(axes).first(std::min(axes.size(), kSeriesPlace)), header);
   readKeys(fields, header);
+  readMark(fields, header);
   if (fields.datatype == DT_RGB24) axes.insert(axes.begin(), {.size = 3, .kind = "RGB-color"});
   if (fields.datatype == DT_RGBA32) axes.insert(axes.begin(), {.size = 4, .kind = "RGBA-color"});
   header.checkSampleCount();
@@ -196,8 +231,9 @@ NiftiFields niftiFieldsOf(const Header& header) {
       fields.xyzt_units = static_cast<int32_t>(unit - kSeriesUnits.begin()) * kSeriesUnitStep;
     }
   }
-  writeNiftiGeometry(header, places.parts.space, fields);
+  writeNiftiGeometry(Geometry(header, places.parts.space), fields);
   writeKeys(header, fields);
+  writeMark(header, fields);
   return fields;
 }
 

@@ -1,15 +1,16 @@
 #include "io/nifti/nifti.h"
-#include "core/orientation.h"
 
 #include <algorithm>
 #include <filesystem>
 
-#include "core/geometry.h"
+#include "core/value_kind.h"
 #include "io/codec/decoders.h"
+#include "io/limits.h"
 #include "io/losses.h"
 #include "io/messages.h"
 #include "io/nifti/geometry.h"
 #include "io/nifti/header.h"
+#include "io/nifti/label_table.h"
 
 namespace gput::io {
 namespace {
@@ -33,7 +34,7 @@ class Preview : public BufferedSource {
 // Up to `count` bytes, decompressed if need be.
 std::vector<std::byte> peekDecoded(BufferedSource& input, size_t count) {
   if (!startsLikeGzip(input)) {
-    const ConstBytes bytes = input.peek(count);
+    const ConstBytes bytes = input.peek(std::min(count, BufferedSource::kCapacity));
     return {bytes.begin(), bytes.begin() + static_cast<int64_t>(std::min(count, bytes.size()))};
   }
   Preview compressed(input);
@@ -67,9 +68,39 @@ std::optional<std::string> firstFileAmong(const Words& names) {
   return std::nullopt;
 }
 
-SampleBlock parseNifti(BufferedSource& input, const std::string& path) {
+// Up to `count` bytes, however many the input can show of itself, if it is a file with a name.
+std::vector<std::byte> bytesBeforeSamples(InputFile& input, const std::string& path, size_t count) {
+  if (path == "-" || !input.remaining() || count <= InputFile::kCapacity / 4) {
+    return peekDecoded(input, count);
+  }
+  InputFile again(path);
+  std::vector<std::byte> bytes(count);
+  bytes.resize(startsLikeGzip(again) ? decodeGzip(again)->read(bytes) : again.read(bytes));
+  return bytes;
+}
+
+void readExtensions(const NiftiStart& start, InputFile& input, const std::string& path,
+                    SampleBlock& block) {
+  const size_t count =
+      std::min<size_t>(start.isPair ? kMaxHeaderBytes : block.offset, kMaxHeaderBytes);
+  try {
+    const std::vector<std::byte> bytes = bytesBeforeSamples(input, path, count);
+    for (const std::string_view extension : niftiExtensions(start, bytes)) {
+      if (readLabelTables(extension, block.header)) return;
+    }
+    if (!start.isPair && !input.remaining() && bytes.size() < count) throw CutShort();
+  } catch (const CutShort&) {
+    block.warnings.emplace_back(
+        "the extensions are cut short or too long for a pipe, so any label table is ignored");
+  } catch (const Error& error) {
+    block.warnings.push_back(fmt::format("ignored the label table: {}", error.what()));
+  }
+}
+
+SampleBlock parseNifti(InputFile& input, const std::string& path) {
   const NiftiStart start = decodeNiftiStart(peekDecoded(input, kLongestNiftiStart));
   SampleBlock block = blockOfNifti(start);
+  if (start.hasExtensions) readExtensions(start, input, path, block);
   block.encoding = startsLikeGzip(input) ? Encoding::Gzip : Encoding::Raw;
   if (!start.isPair) return block;
   const Words names = namesOfOtherHalf(path, ".hdr", ".img");
@@ -100,15 +131,14 @@ std::unique_ptr<Writer> openNiftiWriter(const std::string& path, const Header& h
   if (lowercase(path).ends_with(".nii") && encoding == Encoding::Gzip) {
     throw UsageError("a compressed NIfTI must be named .nii.gz");
   }
-  return openBlockWriter(path, bytesOf(encodeNiftiStart(niftiFieldsOf(header), options.byteOrder)),
-                         header, options);
+  const std::string start =
+      encodeNiftiStart(niftiFieldsOf(header), formatLabelTables(header), options.byteOrder);
+  return openBlockWriter(path, bytesOf(start), header, options);
 }
 
 Words niftiNotes(const Header& header) {
   const NiftiFields fields = niftiFieldsOf(header);
-  // A guess at the orientation is made again by whoever reads the file.
-  const bool holdsSpace = fields.sform_code != 0 || valueOfKey(header, kFormCodeKey) == "0";
-  Words notes = noteLosses("NIfTI", header, {.spacings = true, .space = holdsSpace});
+  Words notes = noteLosses("NIfTI", header, isLabelMap(header));
   if (fields.sform_code != fields.qform_code) {
     notes.emplace_back(
         "the axes are sheared, which only NIfTI's sform can hold; nibabel reads it, but ITK "

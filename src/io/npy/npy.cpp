@@ -148,7 +148,7 @@ Format npyFormat() {
                 return openBlockWriter(path, bytesOf(formatNpyHeader(header, options.byteOrder)),
                                        header, options);
               },
-          .notes = [](const Header& header) { return noteLosses(".npy", header, {}); }};
+          .notes = [](const Header& header) { return noteLosses(".npy", header); }};
 }
 
 }  // namespace gput::io

@@ -8,6 +8,7 @@
 #include "io/file/output_file.h"
 #include "io/limits.h"
 #include "io/messages.h"
+#include "io/picture.h"
 #include "io/png/png.h"
 #include "io/png/png_filter.h"
 #include "io/png/png_text.h"
@@ -136,7 +137,7 @@ std::string objectToPngShape(const Header& header) {
     return fmt::format("{} is over the limit of {}x{} pixels for a PNG; write a .nrrd",
                        header.shapeText(), kMaxPngWidth, kMaxPngHeight);
   }
-  return {};
+  return objectToColours(header);
 }
 
 std::unique_ptr<Writer> openPngWriter(const std::string& path, const Header& header,

@@ -4,6 +4,8 @@
 
 #include "core/error.h"
 #include "core/words.h"
+#include "io/as_unu.h"
+#include "io/picture.h"
 #include "io/teem/teem_process.h"
 #include "io/teem/text_table.h"
 #include "io/writer.h"
@@ -30,18 +32,31 @@ void copyPnm(BufferedSource& input, const TeemFile& copy) {
   copyAsItIs(input, copy);
 }
 
-using Copier = void (*)(BufferedSource&, const TeemFile&);
-
-template <Copier Copy>
-std::unique_ptr<Reader> readThroughTeem(BufferedSource& input) {
-  const TeemFile copy;
-  Copy(input, copy);
+std::unique_ptr<Reader> readByTeem(const TeemFile& copy) {
   try {
     return convert(copy, "nrrd", "raw").readArray();
   } catch (const UsageError& error) {
     // Teem reads a file as it parses the arguments.
     throw Error("{}", error.what());
   }
+}
+
+template <void (*Copy)(BufferedSource&, const TeemFile&)>
+std::unique_ptr<Reader> readThroughTeem(BufferedSource& input) {
+  const TeemFile copy;
+  Copy(input, copy);
+  return readByTeem(copy);
+}
+
+// Teem reads floats, so of a table that needs more it gives only the header.
+std::unique_ptr<Reader> readTextTable(BufferedSource& input) {
+  const TeemFile copy;
+  const SampleType type = copyTextTable(input, copy);
+  std::unique_ptr<Reader> floats = readByTeem(copy);
+  if (type == SampleType::Float || isAsUnu()) return floats;
+  Header header = floats->header();
+  header.type = type;
+  return readCopiedTable(copy, header);
 }
 
 class TeemWriter : public Writer {
@@ -77,13 +92,13 @@ Format writtenByTeem(Format format) {
   return format;
 }
 
-template <Copier Copy>
+template <std::unique_ptr<Reader> (*Read)(BufferedSource&)>
 Format readAndWrittenByTeem(Format format) {
   format.openReader = [](std::unique_ptr<InputFile> file, const std::string&) {
-    return readThroughTeem<Copy>(*file);
+    return Read(*file);
   };
   format.describe = [](InputFile& input, const std::string&) {
-    return describeArray(readThroughTeem<Copy>(input)->header());
+    return describeArray(Read(input)->header());
   };
   return writtenByTeem(std::move(format));
 }
@@ -100,12 +115,18 @@ std::string objectUnless(bool fits, std::string_view holds, const Header& header
                      shortName(header.type));
 }
 
+std::string objectToPicture(const Header& header, std::initializer_list<int64_t> channels,
+                            std::string_view holds) {
+  return hasShape(header, 2, channels) ? objectToColours(header)
+                                       : objectUnless(false, holds, header);
+}
+
 bool isByte(SampleType type) { return type == SampleType::UChar; }
 
 }  // namespace
 
 Format pnmFormat() {
-  return readAndWrittenByTeem<copyPnm>(
+  return readAndWrittenByTeem<readThroughTeem<copyPnm>>(
       {.name = "pnm",
        .suffixes = {".pgm", ".ppm"},
        .isPicture = true,
@@ -118,13 +139,12 @@ Format pnmFormat() {
        .holdsType = isByte,
        .objectToShape =
            [](const Header& header) {
-             return objectUnless(hasShape(header, 2, {1, 3}), "a PGM or PPM is WxH or 3xWxH",
-                                 header);
+             return objectToPicture(header, {1, 3}, "a PGM or PPM is WxH or 3xWxH");
            }});
 }
 
 Format vtkFormat() {
-  return readAndWrittenByTeem<copyAsItIs>(
+  return readAndWrittenByTeem<readThroughTeem<copyAsItIs>>(
       {.name = "vtk",
        .suffixes = {".vtk"},
        .recognizes =
@@ -142,19 +162,19 @@ Format vtkFormat() {
 }
 
 Format epsFormat() {
-  return writtenByTeem({.name = "eps",
-                        .suffixes = {".eps"},
-                        .isPicture = true,
-                        .isText = true,
-                        .holdsType = isByte,
-                        .objectToShape = [](const Header& header) {
-                          return objectUnless(hasShape(header, 2, {1, 3, 4}),
-                                              "an EPS picture is WxH, 3xWxH or 4xWxH", header);
-                        }});
+  return writtenByTeem(
+      {.name = "eps",
+       .suffixes = {".eps"},
+       .isPicture = true,
+       .isText = true,
+       .holdsType = isByte,
+       .objectToShape = [](const Header& header) {
+         return objectToPicture(header, {1, 3, 4}, "an EPS picture is WxH, 3xWxH or 4xWxH");
+       }});
 }
 
 Format textFormat() {
-  return readAndWrittenByTeem<copyTextTable>(
+  Format format = readAndWrittenByTeem<readTextTable>(
       {.name = "text",
        .suffixes = {".txt", ".text", ".ascii"},
        .isText = true,
@@ -162,6 +182,12 @@ Format textFormat() {
        .objectToShape = [](const Header& header) {
          return objectUnless(header.axes.size() <= 2, "a text table has one or two axes", header);
        }});
+  format.openWriter = [](const std::string& path, const Header& header,
+                         const WriteOptions& options) -> std::unique_ptr<Writer> {
+    if (!isAsUnu()) return openTableWriter(path, header);
+    return std::make_unique<TeemWriter>(path, header, options);
+  };
+  return format;
 }
 
 }  // namespace gput::io

@@ -1,14 +1,69 @@
 #include "io/teem/text_table.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <limits>
 
 #include "core/text.h"
 #include "core/words.h"
 #include "io/limits.h"
 #include "io/messages.h"
+#include "io/nrrd/header_format.h"
 
 namespace gput::io {
 namespace {
+
+constexpr std::string_view kFloatForm = "{:.8g}";
+
+// A float that was itself written with few digits, as 1.2345679e+08, loses nothing.
+bool needsDouble(std::string_view word, double number) {
+  if (!std::isfinite(number)) return false;
+  if (std::abs(number) > std::numeric_limits<float>::max()) return true;
+  const auto rounded = static_cast<float>(number);
+  if (rounded == number) return false;
+  if (number != std::trunc(number)) return rounded == 0;
+  return toInteger(word) || (toNumber(fmt::format(kFloatForm, rounded)) != number &&
+                             toNumber(fmt::format("{}", rounded)) != number);
+}
+
+class TableWriter : public Writer {
+ public:
+  TableWriter(const std::string& path, const Header& header)
+      : file_(std::make_shared<OutputFile>(path)),
+        type_(header.type),
+        columns_(header.axes.size() > 1 ? header.axes[0].size : 1) {}
+
+  void write(ConstBytes samples) override {
+    visitType(type_, [&](auto sample) {
+      for (size_t at = 0; at < samples.size(); at += sizeof sample) {
+        std::memcpy(&sample, &samples[at], sizeof sample);
+        file_->write(bytesOf(textOfSample(sample) + (++written_ % columns_ == 0 ? '\n' : ' ')));
+      }
+    });
+  }
+
+  std::vector<std::shared_ptr<OutputFile>> complete() override {
+    file_->complete();
+    return {file_};
+  }
+
+ private:
+  template <class Sample>
+  static std::string textOfSample(Sample sample) {
+    if (std::isnan(sample)) return "nan";
+    if constexpr (std::is_same_v<Sample, float>) {
+      return fmt::format(kFloatForm, sample);
+    } else {
+      return fmt::format("{}", +sample);
+    }
+  }
+
+  std::shared_ptr<OutputFile> file_;
+  SampleType type_;
+  int64_t columns_;
+  int64_t written_ = 0;
+};
 
 class TableCopier {
  public:
@@ -23,10 +78,12 @@ class TableCopier {
     }
   }
 
-  void finish() {
+  SampleType finish() {
     endLine();
     if (columns_ == 0) throw Error("it has comments, but no numbers");
     copy_.write(bytesOf(clean_));
+    if (areIntegers_ && exceedsDouble_) return SampleType::Long;
+    return exceedsFloat_ ? SampleType::Double : SampleType::Float;
   }
 
  private:
@@ -48,10 +105,14 @@ class TableCopier {
     int64_t count = 0;
     for (std::string_view rest = trimmed(spaced); !rest.empty(); ++count) {
       const std::string_view word = takeWord(rest);
-      if (!toStoredNumber(word)) {
+      const std::optional<double> number = toStoredNumber(word);
+      if (!number) {
         throw Error("{} is not a number; a table has numbers with blanks or commas between them",
                     excerpt(word));
       }
+      areIntegers_ = areIntegers_ && toInteger(word);
+      exceedsFloat_ |= needsDouble(word, *number);
+      exceedsDouble_ |= std::abs(*number) >= 0x1p53;
       if (count == kMaxTableColumns) {
         throw Error("a row is over the limit of {} numbers; give one a line", kMaxTableColumns);
       }
@@ -70,6 +131,9 @@ class TableCopier {
   char last_ = '\n';
   int64_t number_ = 1;
   int64_t columns_ = 0;
+  bool areIntegers_ = true;
+  bool exceedsFloat_ = false;
+  bool exceedsDouble_ = false;
 };
 
 }  // namespace
@@ -81,12 +145,26 @@ bool startsLikeTextTable(BufferedSource& input) {
          toStoredNumber(start.substr(0, start.find_first_of(" ,;\t\r\n")));
 }
 
-void copyTextTable(BufferedSource& input, const TeemFile& copy) {
+SampleType copyTextTable(BufferedSource& input, const TeemFile& copy) {
   TableCopier copier(copy);
   input.drainInto([&](ConstBytes piece) {
     for (const char letter : textOf(piece)) copier.take(letter);
   });
-  copier.finish();
+  return copier.finish();
+}
+
+std::unique_ptr<Reader> readCopiedTable(const TeemFile& copy, const Header& header) {
+  const std::string text = copy.text();
+  std::string_view rows = text;
+  while (rows.starts_with('#')) rows.remove_prefix(rows.find('\n') + 1);
+  const TeemFile array;
+  array.write(bytesOf(formatHeader(header, {{"encoding", "ascii"}}) + '\n'));
+  array.write(bytesOf(rows));
+  return array.readArray();
+}
+
+std::unique_ptr<Writer> openTableWriter(const std::string& path, const Header& header) {
+  return std::make_unique<TableWriter>(path, header);
 }
 
 }  // namespace gput::io

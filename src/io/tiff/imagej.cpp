@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/value_kind.h"
 #include "core/words.h"
 #include "io/messages.h"
 #include "io/tiff/descriptions.h"
@@ -131,6 +132,7 @@ std::optional<Stack> readImageJStack(const PageList& list) {
     stack = statesCount ? plainStackDespite(kImageJSource, list) : plainStack(list);
   }
   stack->scales = scalesOf(properties, list.tags);
+  stack->mark = properties.text(kValueKindKey);
   readCalibration(properties, *stack);
   return stack;
 }
@@ -160,6 +162,7 @@ std::string formatImageJDescription(const Arrangement& arrangement) {
     }
     if (letter != 'T' && std::abs(scale.start) > 0) add(name + "origin", -scale.start / scale.step);
   }
+  if (!arrangement.mark.empty()) add(kValueKindKey, arrangement.mark);
   return text;
 }
 

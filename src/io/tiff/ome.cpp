@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "core/value_kind.h"
 #include "core/words.h"
 #include "io/limits.h"
 #include "io/messages.h"
@@ -215,6 +216,12 @@ std::vector<Page> gatherPlanes(OmeSet& set, pugi::xml_node pixels,
   return pages;
 }
 
+// The description of a mask or a label map is gput's mark, as NAME=VALUE.
+std::string markOf(pugi::xml_node image) {
+  const Words parts = split(trimmed(childNamed(image, "Description").child_value()), '=');
+  return parts.size() == 2 && parts[0] == kValueKindKey ? parts[1] : "";
+}
+
 bool usesEveryPage(const Stack& stack, const PageList& list) {
   std::set<uint64_t> used;
   for (const Page& page : stack.pages) {
@@ -251,6 +258,7 @@ std::optional<Stack> readOmeStack(const PageList& list, const std::string& path)
     if (scale.step > 0) stack.scales[letter] = scale;
   }
   stack.scales['T'] = scaleOfAttribute(pixels, "TimeIncrement", "s");
+  stack.mark = markOf(pixels.parent());
   return stack;
 }
 
@@ -270,6 +278,10 @@ std::string formatOmeDescription(const Arrangement& arrangement, SampleType type
   add("xmlns", "http://www.openmicroscopy.org/Schemas/OME/2016-06");
   node = node.append_child("Image");
   add("ID", "Image:0");
+  if (!arrangement.mark.empty()) {
+    node.append_child("Description").text() =
+        fmt::format("{}={}", kValueKindKey, arrangement.mark).c_str();
+  }
   pugi::xml_node pixels = node = node.append_child("Pixels");
   add("ID", "Pixels:0");
   add("DimensionOrder", "XYCZT");

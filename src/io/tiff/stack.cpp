@@ -5,6 +5,7 @@
 
 #include "core/axes.h"
 #include "core/length.h"
+#include "core/value_kind.h"
 #include "io/limits.h"
 #include "io/messages.h"
 
@@ -167,6 +168,8 @@ Header headerOfStack(const Stack& stack, const FirstTags& tags) {
       applyScale(scale->second, commonUnit, axis);
     }
   }
+  if (isLabelMark(kValueKindKey, stack.mark))
+    header.keyValues.emplace_back(kValueKindKey, stack.mark);
   header.checkSampleCount();
   return header;
 }

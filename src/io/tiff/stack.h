@@ -25,6 +25,7 @@ struct Scale {
 struct Arrangement {
   std::vector<Dimension> dimensions;  // fastest first
   std::map<char, Scale> scales;
+  std::string mark;  // the value of kValueKindKey, or empty
 
   // 1 for one that it lacks.
   [[nodiscard]] int64_t sizeOf(char letter) const;

@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/geometry.h"
 #include "core/length.h"
+#include "core/value_kind.h"
 #include "io/codec/encoders.h"
 #include "io/codec/parallel_deflate.h"
 #include "io/limits.h"
@@ -21,8 +22,7 @@ constexpr std::string_view kTiffPlaces = "SXYCZT";
 
 // Which of an array's axes has each place.
 struct TiffPlaces {
-  explicit TiffPlaces(const Header& header) {
-    const Axes parts(header, {.listsMayBeChannels = false});
+  explicit TiffPlaces(const Header& header) : parts(header, {.listsMayBeChannels = false}) {
     const bool isPlain = !parts.declaresOthers;
     // Where nothing says what five axes are, they stay in their order.
     const bool keepsOrder = isPlain && parts.series.size() == 2 && parts.channels.empty();
@@ -50,21 +50,29 @@ struct TiffPlaces {
     if (free != letters.end()) axes[*free] = axis;
   }
 
+  Axes parts;
   std::map<char, size_t> axes;
   bool isCrowded = false;
 };
 
 Arrangement arrangementOf(const Header& header) {
   const TiffPlaces places(header);
+  const std::vector<size_t>& space = places.parts.space;
+  const Geometry grid(header, space);
+  std::vector<Axis> axes = header.axes;
+  for (size_t i = 0; i < space.size(); ++i) {
+    Axis& axis = axes[space[i]] = grid.header.axes[i];
+    axis.unit = grid.isOriented() ? grid.unit : shortUnit(axis.unit);
+  }
   Arrangement arrangement;
+  if (isMaskOrLabels(header)) arrangement.mark = isLabelMap(header) ? "labels" : "mask";
   for (const char letter : kTiffPlaces) {
     if (!places.axes.contains(letter)) continue;
-    const size_t number = places.axes.at(letter);
-    const Axis& axis = header.axes[number];
+    const Axis& axis = axes[places.axes.at(letter)];
     arrangement.dimensions.push_back({letter, axis.size});
     const double step = axis.worldStep();
     if (letter == 'S' || letter == 'C' || !std::isnormal(step)) continue;
-    arrangement.scales[letter] = {step, letter == 'T' ? axis.unit : Geometry(header, {number}).unit,
+    arrangement.scales[letter] = {step, axis.unit,
                                   axis.min - (axis.centering == Centering::Node ? step / 2 : 0)};
   }
   return arrangement;
@@ -231,8 +239,6 @@ std::vector<size_t> tiffAxisOrder(const Header& header) {
   return order;
 }
 
-Words tiffNotes(const Header& header) {
-  return noteLosses("TIFF", header, {.spacings = true, .axisMins = true});
-}
+Words tiffNotes(const Header& header) { return noteLosses("TIFF", header); }
 
 }  // namespace gput::io

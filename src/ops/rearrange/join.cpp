@@ -3,9 +3,14 @@
 #include <cmath>
 #include <set>
 
+#include "core/axes.h"
 #include "core/error.h"
+#include "core/geometry.h"
+#include "core/value_kind.h"
+#include "ops/rearrange/joined_grid.h"
 #include "ops/rearrange/move.h"
 #include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
 
 namespace gput::ops {
 namespace {
@@ -99,9 +104,8 @@ std::vector<Axis> axesOf(const Header& header, size_t count, size_t axis, const 
   return axes;
 }
 
-}  // namespace
-
-Array joinArrays(Graph& graph, std::span<const Array> inputs, const Joining& request) {
+// With no space, and the key/values that all share. Throws Error unless the arrays fit together.
+Header sharedHeader(std::span<const Array> inputs, const Joining& request) {
   const size_t count = axisCountOf(inputs, request);
   const Header& first = inputs[0]->header();
   Header output{.type = first.type,
@@ -123,16 +127,112 @@ Array joinArrays(Graph& graph, std::span<const Array> inputs, const Joining& req
     std::erase_if(output.keyValues, [&](const auto& entry) { return !others.contains(entry); });
   }
   for (Axis& axis : output.axes) axis.direction.clear();
-  if (first.spaceDimension > 0) {
-    graph.note("join drops the space, with its directions and origin, as in unu");
-  }
   output.recordOperation("join", std::to_string(request.axis));
+  return output;
+}
 
-  const size_t place = inputs.size() > kMostSideBySide ? count - 1 : request.axis;
+Array concatenate(Graph& graph, std::span<const Array> inputs, const Header& output, size_t axis) {
+  const size_t count = output.axes.size();
+  const size_t place = inputs.size() > kMostSideBySide ? count - 1 : axis;
   const Array joined =
-      graph.add(std::make_shared<Concatenation>(inputs, output, request.axis, place), inputs);
-  return place == request.axis ? joined
-                               : permute(graph, joined, orderMoving(count, place, request.axis));
+      graph.add(std::make_shared<Concatenation>(inputs, output, axis, place), inputs);
+  return place == axis ? joined : permute(graph, joined, orderMoving(count, place, axis));
+}
+
+template <class Field>
+void keepIfShared(std::span<const Array> inputs, Field Header::*field, Header& output) {
+  const Field& first = inputs[0]->header().*field;
+  const auto agrees = [&](Array input) { return input->header().*field == first; };
+  if (std::ranges::all_of(inputs, agrees)) output.*field = first;
+}
+
+bool isOfGradients(const std::pair<std::string, std::string>& entry) {
+  return entry.first.starts_with("DWMRI_") ||
+         (entry.first == "modality" && entry.second == "DWMRI");
+}
+
+// Whether the joined axis is the one that counts layers or diffusion volumes.
+bool joinsVolumes(const Header& joined, size_t axis) {
+  return Axes(joined, {3}).others == std::vector{axis};
+}
+
+void addLabels(Graph& graph, const JoinedGrid& grid, const Header& shared, size_t axis,
+               Header& joined) {
+  const std::vector<Array>& inputs = grid.inputs();
+  const auto isMarked = [](Array input) { return isMaskOrLabels(input->header()); };
+  if (!std::ranges::all_of(inputs, isMarked)) {
+    const auto hasNames = [](Array input) { return !segmentNames(input->header()).empty(); };
+    if (std::ranges::any_of(inputs, hasNames)) graph.noteDropped({"SegmentN_*"});
+    return;
+  }
+  std::ranges::copy_if(shared.keyValues, std::back_inserter(joined.keyValues),
+                       [](const auto& entry) { return isLabelMark(entry.first, entry.second); });
+  const bool addsLayers = joinsVolumes(joined, axis);
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const auto firstLayer = addsLayers ? std::optional(grid.shareOf(i).begin) : std::nullopt;
+    if (const auto conflict = joinSegments(inputs[i]->header(), firstLayer, joined)) {
+      throw Error("with {}, {}", inputs[i]->name, *conflict);
+    }
+  }
+}
+
+// Gradients are given in the space, and go with it.
+void addGradients(Graph& graph, const JoinedGrid& grid, const Header& shared, size_t axis,
+                  Header& joined) {
+  std::vector<const Header*> scans;
+  std::vector<int64_t> volumes;
+  bool hasAny = false;
+  bool areShared = true;
+  bool keepsSpace = true;
+  for (const Array input : grid.inputs()) {
+    const Header& scan = input->header();
+    volumes.push_back(grid.shareOf(scans.size()).size());
+    scans.push_back(&scan);
+    const auto count = std::ranges::count_if(scan.keyValues, isOfGradients);
+    hasAny |= count > 0;
+    areShared &= count == std::ranges::count_if(shared.keyValues, isOfGradients);
+    keepsSpace &= scan.space == joined.space && scan.measurementFrame == joined.measurementFrame;
+  }
+  if (!hasAny) return;
+  const bool addsVolumes = !Axes(joined, {3}).isSpace(axis);
+  if (keepsSpace && areShared && !addsVolumes) {
+    std::ranges::copy_if(shared.keyValues, std::back_inserter(joined.keyValues), isOfGradients);
+  } else if (!(keepsSpace && joinsVolumes(joined, axis) && joinGradients(scans, volumes, joined))) {
+    graph.noteDropped({"DWMRI_*"});
+  }
+}
+
+}  // namespace
+
+Array joinArrays(Graph& graph, std::span<const Array> inputs, const Joining& request) {
+  return concatenate(graph, inputs, sharedHeader(inputs, request), request.axis);
+}
+
+Array joinInWorld(Graph& graph, std::span<const Array> inputs, const Joining& request) {
+  const JoinedGrid grid(graph, inputs, request, axisCountOf(inputs, request));
+  const Header shared = sharedHeader(grid.inputs(), request);
+  Header output = grid.describe();
+  output.type = shared.type;
+  output.content = shared.content;
+  output.comments = shared.comments;
+  keepIfShared(inputs, &Header::sampleUnits, output);
+  keepIfShared(inputs, &Header::oldMin, output);
+  keepIfShared(inputs, &Header::oldMax, output);
+  if (output.spaceDimension > 0) keepIfShared(inputs, &Header::measurementFrame, output);
+
+  // Labels and gradients come from all the inputs, which a Derivation cannot describe.
+  output.keyValues = shared.keyValues;
+  if (isMaskOrLabels(inputs[0]->header())) forgetLabels(output);
+  std::erase_if(output.keyValues, [&](const auto& entry) {
+    return isOfGradients(entry) || (entry.first == kFormCodeKey && output.spaceDimension == 0);
+  });
+  const Array joined = concatenate(graph, grid.inputs(), output, request.axis);
+  output = joined->header();
+  addLabels(graph, grid, shared, request.axis, output);
+  addGradients(graph, grid, shared, request.axis, output);
+  return output.keyValues == joined->header().keyValues
+             ? joined
+             : withHeader(graph, joined, std::move(output));
 }
 
 }  // namespace gput::ops

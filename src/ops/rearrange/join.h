@@ -17,4 +17,8 @@ struct Joining {
 // As unu join. An array that has one axis fewer than the result is one position of the joined axis.
 Array joinArrays(Graph& graph, std::span<const Array> inputs, const Joining& request);
 
+// The same, but it matches the arrays' axes in the world, and keeps what is true of the result: its
+// space or spacings, its labels and its gradients. Throws Error for a label with two names.
+Array joinInWorld(Graph& graph, std::span<const Array> inputs, const Joining& request);
+
 }  // namespace gput::ops

@@ -22,12 +22,13 @@ Array withAxisLast(Graph& graph, Array input, size_t axis) {
 
 Series frames(Graph& graph, Array input) {
   const Header& array = input->header();
-  if (array.axes.size() < 3 || (array.axes.size() == 3 && array.axes[0].kind.ends_with("color"))) {
+  if (array.axes.size() < 3 ||
+      (array.axes.size() == 3 && Axes(array).roles[0] == AxisRole::Colour)) {
     throw Error("{{frame}} needs a series of pictures, as mip --turntable makes, not one of {}",
                 array.shapeText());
   }
   return {withAxisLast(graph, input, Axes(array).frameAxis()), [](Header& header, int64_t frame) {
-            header.origin.clear();
+            header.shiftOrigin(header.axes.size() - 1, static_cast<double>(frame));
             return dropAxis(header, header.axes.size() - 1, frame);
           }};
 }

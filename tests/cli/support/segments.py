@@ -12,10 +12,12 @@ def segments_of(array):
 
 
 def assert_extents_cover(array, slack):
-    """Slicer, which clips each segment to its extent, would lose no voxel."""
+    """Slicer, which clips a layer to the extent of its first segment, would lose no voxel."""
     layers = array.data.reshape(-1, *array.data.shape[-3:])
-    for segment in segments_of(array):
-        places = np.argwhere(layers[int(segment["Layer"])] == int(segment["LabelValue"]))
+    segments = segments_of(array)
+    for segment in segments:
+        labels = [int(own["LabelValue"]) for own in segments if own["Layer"] == segment["Layer"]]
+        places = np.argwhere(np.isin(layers[int(segment["Layer"])], labels))
         low, high = numbers(segment["Extent"]).reshape(3, 2).T
         if len(places):
             spare = np.array([places.min(axis=0) - low, high - places.max(axis=0)])
