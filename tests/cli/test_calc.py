@@ -225,7 +225,7 @@ def test_power_is_within_one_place_of_the_host():
     "chain",
     [
         "2op x - 1.7 then 2op - - 900 then calc 'sqrt(x)' then quantize -min 0 -max 200",
-        "calc 'x / 7' then copy -t char then 1op abs then 2op / 1000 - -t float",
+        "calc 'x / 7' then copy -t char -clamp then 1op abs then 2op / 1000 - -t float",
         "calc 'x - 500' -t uchar then 3op clamp 9 - 200 then copy -t double",
     ],
 )

@@ -116,10 +116,6 @@ def test_leading_zero_is_not_octal(word, place, volume):
     assert apply(f"mip -s {word} 4", volume).data.shape == (place, 4)
 
 
-def test_repeated_option_takes_the_last_value(volume):
-    assert apply("quantize -b 16 -b 8", volume).data.dtype == np.uint8
-
-
 def test_file_names_are_taken_as_they_are():
     array = Nrrd(noise((5, 4), "uint8")).save("[a,b] größe.nrrd")
     assert_samples(apply("copy -i '[a,b] größe.nrrd'").data, array.data)

@@ -1,4 +1,4 @@
-"""Generated command lines give the same samples and geometry from gput and from teem-unu."""
+"""Generated command lines give the same samples and geometry from `gput unu` and from teem-unu."""
 
 import pytest
 
@@ -15,8 +15,8 @@ def test_line_agrees_with_unu(name):
     case = trial(name)
     for path, array in {"in.nrrd": case.array, **case.files}.items():
         array.save(path)
-    print(f"gput {case.line} < in.nrrd")
-    timed = run(f"{case.line} --timing", case.array)
+    print(f"gput unu {case.line} < in.nrrd")
+    timed = run(f"unu {case.line} --timing", case.array)
     assert "gput: Teem" not in timed.stderr
     result, expected = decode(output_of(timed)), unu(case.unu_line, case.array)
     assert_samples(result.data, expected.data, **case.tolerance)

@@ -157,7 +157,9 @@ def test_mask_is_named_after_what_it_holds(line, name):
     assert_extents_cover(result, slack=19)
 
 
-@pytest.mark.parametrize("line", ["2op x - other.nrrd", "2op max - other.nrrd", "quantize", "copy"])
+@pytest.mark.parametrize(
+    "line", ["2op x - other.nrrd", "2op max - other.nrrd", "unu quantize", "copy"]
+)
 def test_labels_survive_masking_and_merging(line):
     labels = segmentation(BOXES)
     labels.with_data(noise(labels.data.shape, "uint8") % 2).save("other.nrrd")
@@ -173,7 +175,7 @@ def test_result_that_holds_no_labels_does_not_claim_to(line):
     Nrrd(noise(TWO.data.shape, "int16") // 64, TWO.fields).save("ct.nrrd")
     result, note = noted(line, with_keys(TWO, TWO.key_values | {"patient": "7"}))
     assert "SegmentN_*" in note
-    assert result.key_values == {"patient": "7"}
+    assert result.key_values == {"patient": "7"} | ({"gput_values": "mask"} if "eq" in line else {})
 
 
 @pytest.mark.parametrize("line", ["slice -a 1 -p 3", "project -a 2 -m max", "mip -s 8 8"])

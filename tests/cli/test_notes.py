@@ -1,14 +1,12 @@
-"""A surprising result that is kept for the sake of scripts gets one line; ordinary use, none."""
+"""A guess gets one line, a wrong result an error, and ordinary use neither."""
 
 import numpy as np
 import pytest
 
 from support.arrays import Nrrd, decode, load, type_name
 from support.compare import assert_samples
-from support.programs import ROOT, output_of, run, unu
+from support.programs import FAILURE, output_of, refusal, run
 from support.samples import OBLIQUE, in_space, noise
-
-REPORTS = ROOT / "tests/fixtures/reports"
 
 
 def notes(line, stdin=b"", **options):
@@ -24,60 +22,51 @@ def one_odd_sample(value, dtype):
 
 
 @pytest.mark.parametrize(
-    ("line", "fitting", "wrapping", "dtype"),
+    ("line", "fitting", "beyond", "dtype"),
     [
-        ("2op x - 1.5", 170, 171, "uint8"),
+        ("2op x - 1.5 -t uchar", 170, 171, "uint8"),
         ("2op - - 1", 1, 0, "uint16"),
         ("copy -t uint", 4e9, 5e9, "float32"),
-        ("copy -t uint", -0.9, -1, "float32"),
+        ("copy -t uint", -0.5, -0.6, "float32"),
         ("1op -", -32767, -32768, "int16"),
-        ("2op x - 0 -t uchar", 255, 256, "uint16"),
-        ("copy -t uchar", 255.9, 256, "float32"),
-        ("copy -t uchar", -0.9, -1, "float32"),
+        ("2op x - 1 -t uchar", 255, 256, "uint16"),
+        ("copy -t uchar", 255.4, 255.5, "float32"),
+        ("copy -t uchar", -0.5, -0.6, "float32"),
         ("project -a 2 -m sum -t uchar", 253, 254, "uint16"),
         ("project -a 2 -m max -t uchar", 255, 256, "uint16"),
     ],
 )
-def test_wrapping_round(line, fitting, wrapping, dtype):
+def test_overflow_of_one_sample(line, fitting, beyond, dtype):
     assert notes(line, one_odd_sample(fitting, dtype)) == []
-    (note,) = notes(line, one_odd_sample(wrapping, dtype))
-    assert "wrapped" in note
-    assert "-t float" in note or "-clamp" in note
+    assert "with -t" in refusal(FAILURE, f"{line} -o a.nrrd", one_odd_sample(beyond, dtype))
 
 
 @pytest.mark.parametrize(
     ("source", "target"), [("int16", "int8"), ("int16", "uint16"), ("uint64", "int64")]
 )
-def test_integer_cast_wraps_just_where_the_value_does_not_fit(source, target):
+def test_integer_cast_fails_just_where_the_value_does_not_fit(source, target):
     own, other = np.iinfo(source), np.iinfo(target)
     for value in {own.min, own.max, other.min, other.min - 1, other.max, other.max + 1}:
         if own.min <= value <= own.max:
-            found = notes(f"copy -t {type_name(target)}", one_odd_sample(value, source))
-            assert len(found) == (not other.min <= value <= other.max), value
+            result = run(f"copy -t {type_name(target)}", one_odd_sample(value, source))
+            assert result.returncode == (not other.min <= value <= other.max), value
 
 
-def test_masked_scan_stays_as_in_unu_and_the_remedy_works():
+def test_masked_scan_does_not_wrap_and_the_remedy_works():
     scan = Nrrd(noise((9, 7, 5), "int16") // 16).save("ct.nrrd")
     labels = Nrrd(noise((9, 7, 5), "uint8") % 6)
     line = "2op eq - 5 then 2op x - ct.nrrd"
-    result = run(line, labels)
-    assert_samples(decode(output_of(result)).data, unu(line, labels).data)
-    assert result.stderr.count("\n") == 1
+    assert "with -t" in refusal(FAILURE, f"{line} -o a.nrrd", labels)
     mended = run(f"{line} -t float", labels)
     assert mended.stderr == ""
     assert (decode(mended.stdout).data == scan.data * (labels.data == 5)).all()
 
 
 def test_note_in_a_batch_names_its_file():
-    one_odd_sample(1, "uint8").save("a.nrrd")
-    one_odd_sample(200, "uint8").save("b.nrrd")
-    (note,) = notes("2op x - 1.5 -i a.nrrd b.nrrd -o 'out/{stem}.nrrd'")
+    Nrrd(noise((9, 7), "uint16")).save("a.nrrd")
+    Nrrd(noise((9, 7), "uint16") >> 4).save("b.nrrd")
+    (note,) = notes("copy -i a.nrrd b.nrrd -o 'out/{stem}.png'")
     assert note.startswith("gput: b.nrrd: ")
-
-
-def test_operands_on_mirrored_grids():
-    (note,) = notes("2op x 28-lps.nrrd 28-ras.nrrd", cwd=REPORTS)
-    assert "grids differ" in note
 
 
 DATA = np.ones((9, 7, 5), "int16")
@@ -100,7 +89,8 @@ HERE = in_space(DATA, origin=(1, 2, 3))
 )
 def test_grids_are_compared_in_the_world(first, second, differ):
     second.save("second.nrrd")
-    assert len(notes("2op x - second.nrrd", first)) == differ
+    result = run("2op x - second.nrrd", first)
+    assert (result.returncode, "another grid" in result.stderr) == (differ, differ)
 
 
 def test_twelve_bits_in_a_png_of_sixteen():

@@ -54,7 +54,8 @@ def test_as_unu_they_are_paired_by_position():
 
 
 @pytest.mark.parametrize(
-    "line", [*MASKING, "stats --mask m.nrrd", "crop --bounds-of m.nrrd", "jhisto -b 2 2 -i - m.nrrd"]
+    "line",
+    [*MASKING, "stats --mask m.nrrd", "crop --bounds-of m.nrrd", "jhisto -b 2 2 -i - m.nrrd"],
 )
 @pytest.mark.parametrize("fault", ["shifted", "microns"])
 def test_other_grids_are_refused(line, fault):
@@ -140,7 +141,12 @@ def test_masked_scan_is_no_label_map():
     gput("calc 'x == 2' -o named.nrrd", ORGANS)
     gput("calc 'x > 500' -o marked.nrrd", SCAN)
     small = placed((SCAN.data / 20).astype("uint8")).save("small.nrrd")
-    for line in ("2op x - named.nrrd", "2op x marked.nrrd -", "calc 'm ? x : 0' m=named.nrrd"):
+    for line in (
+        "2op x - named.nrrd",
+        "2op x named.nrrd -",
+        "2op x marked.nrrd -",
+        "calc 'm ? x : 0' m=named.nrrd",
+    ):
         assert apply(line, small).key_values == {}
 
 

@@ -62,7 +62,8 @@ def test_unary_operator_matches_the_host(operator):
     data = np.concatenate([wide, wide / 900, wide * 1e-9, np.arange(-6, 7) / 2], dtype="float32")
     with np.errstate(all="ignore"):
         expected = UNARY[operator](data.astype(float)).astype("float32")
-    result = apply(f"1op {operator}", Nrrd(data)).data
+    # Under its own name, gput refuses what a float cannot hold.
+    result = apply(f"unu 1op {operator}", Nrrd(data)).data
     assert_samples(result, expected, absolute=5e-7, relative=5e-7)
 
 
@@ -93,13 +94,13 @@ def test_non_finite_operands_follow_unu(line):
     assert_samples(apply(line, array).data, unu(line, array).data)
 
 
-def test_integer_division_by_zero_is_zero():
-    assert values("2op / 7 -", [0, 2, -2], "int32") == [0, 3, -3]
+def test_as_unu_integer_division_by_zero_is_zero():
+    assert values("unu 2op / 7 -", [0, 2, -2], "int32") == [0, 3, -3]
     assert values("2op % 7 -", [0, 2, 4], "int32") == [0, 1, 3]
 
 
-def test_integer_results_truncate_and_wrap():
-    assert values("2op x - 1.5", [200, 3], "uint8") == [44, 4]
+def test_as_unu_integer_results_truncate_and_wrap():
+    assert values("unu 2op x - 1.5", [200, 3], "uint8") == [44, 4]
 
 
 def test_type_option_converts_the_inputs_first():
@@ -120,10 +121,10 @@ def test_incoming_array_may_be_used_twice_and_come_from_a_file():
     assert_samples(apply("2op x - - -i in.nrrd").data, array.data * array.data)
 
 
-def test_first_array_operand_gives_type_and_header(volume):
+def test_first_array_operand_gives_the_header(volume):
     other = Nrrd(np.full(volume.data.shape, 0.5, "float32"))
     result = apply("2op x in.nrrd -", other)
-    assert_samples(result.data, volume.data // 2)
+    assert_samples(result.data, (volume.data / 2).astype("float32"))
     assert_fields(result, volume)
 
 

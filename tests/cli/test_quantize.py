@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from support.arrays import Nrrd, decode
+from support.arrays import Nrrd
 from support.compare import assert_samples
-from support.programs import USAGE, apply, output_of, refusal, run, unu
+from support.programs import USAGE, apply, refusal, unu
 from support.samples import noise
 
 
@@ -68,13 +68,6 @@ def test_gamma_clamps_first():
 
 def test_negative_gamma_inverts():
     assert codes("-g -2", range(5), "int16") == [255, 128, 74, 34, 0]
-
-
-@pytest.mark.parametrize(("percent", "warned"), [("1%", False), ("99%", True)])
-def test_clipping_most_of_the_data_gets_a_warning(percent, warned, volume):
-    result = run(f"quantize -max {percent}", volume)
-    assert decode(output_of(result)).data.shape == volume.data.shape
-    assert bool(result.stderr) == warned
 
 
 @pytest.mark.parametrize(

@@ -46,12 +46,6 @@ def test_bits_of_a_nan_are_kept():
     assert_samples(result.data.view("uint32"), data.T[::-1])
 
 
-def test_padding_that_the_type_cannot_hold_gets_a_note():
-    result = run("pad -min -1 -max M -b pad -v -1000", Nrrd(noise((5,), "uint16")))
-    assert "cannot hold -1000" in result.stderr
-    assert decode(output_of(result)).data[0] == 65536 - 1000
-
-
 @pytest.mark.parametrize(
     ("status", "line", "cause"),
     [

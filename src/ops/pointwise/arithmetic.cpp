@@ -59,8 +59,9 @@ Operands operandsOf(Graph& graph, std::span<const Array> arrays, const Formula& 
 }
 
 // Integers become floating where the value may have a fraction.
-Pointwise resultOf(Expression value, const Operands& operands, const Formula& formula) {
-  const LabelFlow labels(value, operands.model);
+Pointwise resultOf(Graph& graph, Expression value, const Operands& operands,
+                   const Formula& formula) {
+  const LabelFlow labels(graph, value, operands.model, formula.asUnu);
   const SampleType own = operands.model->header().type;
   const bool choosesType = !formula.type && !formula.asUnu;
   const bool widens = choosesType && !value.isWhole && !isFloating(own);
@@ -70,7 +71,7 @@ Pointwise resultOf(Expression value, const Operands& operands, const Formula& fo
   Pointwise result(operands.model, std::move(value), Cast::to(type, formula.asUnu));
   result.channelAxis = operands.channelAxis;
   if (widens) result.widenedFrom = own;
-  labels.describe(result, formula.asUnu);
+  labels.describe(result);
   return result;
 }
 
@@ -80,6 +81,7 @@ Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formu
   const Operands operands = operandsOf(graph, arrays, formula);
   const Opcode opcode = formula.applies->opcode;
   Pointwise result = resultOf(
+      graph,
       formula.asUnu ? Expression(opcode, operands.values) : withNanAsFalse(opcode, operands.values),
       operands, formula);
   result.output.oldMin = result.output.oldMax = kUnset;
@@ -98,7 +100,7 @@ Array affine(Graph& graph, std::span<const Array> arrays, Formula formula, bool 
     value = {OP_CLAMP,
              {{OP_MINIMUM, {values[3], values[4]}}, value, {OP_MAXIMUM, {values[3], values[4]}}}};
   }
-  Pointwise result = resultOf(std::move(value), operands, formula);
+  Pointwise result = resultOf(graph, std::move(value), operands, formula);
   result.output.content = fmt::format("affine({},{},{},{},{})", contents[1], contents[0],
                                       contents[2], contents[3], contents[4]);
   return addPointwise(graph, std::move(result));

@@ -21,7 +21,7 @@ class Calculator {
     const Array largest = largestIn(syntax);
     Operands operands{largest != nullptr ? largest : inputs_[0]};
     Expression value = expressionOf(syntax, operands);
-    const LabelFlow labels(value, operands.model);
+    const LabelFlow labels(graph_, value, operands.model, false);
     const SampleType usual = isTruth(syntax) ? SampleType::UChar : floatingTypeFor(value);
     Cast cast = Cast::checked(wanted.value_or(labels.type().value_or(usual)));
     if (!isFloating(cast.type)) {
@@ -32,7 +32,7 @@ class Calculator {
     if (!isFloating(cast.type) || (!wanted && value.isWhole)) guardDigits(value);
     Pointwise result(operands.model, std::move(value), cast);
     result.channelAxis = operands.channelAxis;
-    labels.describe(result, false);
+    labels.describe(result);
     return result;
   }
 

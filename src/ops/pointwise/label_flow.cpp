@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/keys/keys.h"
 #include "core/value_kind.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::ops {
 namespace {
@@ -61,10 +62,24 @@ bool holdsLabels(Array array) { return isLabelMap(array->header()); }
 // Most masks do not say that they are one.
 bool mayHoldMask(Array array) { return !holdsLabels(array) && sizeOf(array->header().type) == 1; }
 
+const Expression& uncast(const Expression& value) {
+  return value.opcode == OP_CAST ? value.operands[0] : value;
+}
+
+// Whether a factor is sure to be 0 or 1.
+bool isGate(const Expression& factor) {
+  if (factor.opcode == OP_NUMBER) return isZeroOrOne(factor.numbers[0]);
+  return factor.opcode == OP_LOAD ? holdsMask(factor.array) : factor.isTruth();
+}
+
 }  // namespace
 
-LabelFlow::LabelFlow(const Expression& value, Array model)
-    : value_(value), model_(model), chooses_(value.opcode != OP_NUMBER && gather(value)) {}
+LabelFlow::LabelFlow(Graph& graph, const Expression& value, Array model, bool asUnu)
+    : graph_(graph),
+      value_(value),
+      model_(model),
+      asUnu_(asUnu),
+      chooses_(value.opcode != OP_NUMBER && gather(value)) {}
 
 bool LabelFlow::gather(const Expression& part) {
   const auto gatherAll = [&](std::span<const Expression> parts) {
@@ -74,9 +89,7 @@ bool LabelFlow::gather(const Expression& part) {
   switch (part.opcode) {
     case OP_NUMBER: numbers_.push_back(part.numbers[0]); return part.isWhole;
     case OP_LOAD: chosen_.push_back(part.array); return true;
-    case OP_MULTIPLY:
-      if (isGate(operands[1], operands[0])) return gather(operands[0]);
-      return isGate(operands[0], operands[1]) && gather(operands[1]);
+    case OP_MULTIPLY: return gatherProduct(operands[0], operands[1]);
     case OP_CHOOSE:
     case OP_CHOOSE_IF_EXISTS: return gatherAll(operands.subspan(1));
     case OP_CAST:
@@ -96,13 +109,21 @@ bool LabelFlow::gather(const Expression& part) {
   }
 }
 
-// Whether a factor is 0 or 1.
-bool LabelFlow::isGate(const Expression& factor, const Expression& other) const {
-  if (factor.opcode == OP_CAST) return isGate(factor.operands[0], other);
-  if (factor.opcode == OP_NUMBER) return isZeroOrOne(factor.numbers[0]);
-  if (factor.opcode != OP_LOAD) return factor.isTruth();
-  return holdsMask(factor.array) || (mayHoldMask(factor.array) && holdsLabels(model_) &&
-                                     other.arrays() == std::vector{model_});
+bool LabelFlow::gatherProduct(const Expression& a, const Expression& b) {
+  const bool isSecondModel = b.arrays() == std::vector{model_};
+  const Expression& own = uncast(isSecondModel ? b : a);
+  const Expression& factor = uncast(isSecondModel ? a : b);
+  if (isGate(factor)) return gather(own);
+  const bool masksLabels =
+      holdsLabels(model_) && own.arrays() == std::vector{model_} && factor.opcode == OP_LOAD;
+  // Only its samples can tell a mask from a scan of 8 bits.
+  if (masksLabels && mayHoldMask(factor.array)) {
+    return (asUnu_ ||
+            recogniseValues(graph_, factor.array).value_or(ValueKind::Mask) == ValueKind::Mask) &&
+           gather(own);
+  }
+  if (isGate(own)) return gather(factor);
+  return masksLabels && holdsLabels(factor.array) && gather(own);
 }
 
 bool LabelFlow::isMask() const {
@@ -141,10 +162,10 @@ std::optional<SampleType> LabelFlow::type() const {
   return std::nullopt;
 }
 
-void LabelFlow::describe(Pointwise& result, bool asUnu) const {
+void LabelFlow::describe(Pointwise& result) const {
   const Header& model = model_->header();
   Derivation& derivation = result.derivation = Derivation::of(model, Derivation::Values::Other);
-  if (!asUnu && isMask() && !isLabels()) derivation.makes = ValueKind::Mask;
+  if (!asUnu_ && isMask() && !isLabels()) derivation.makes = ValueKind::Mask;
   if (renumbers()) {
     derivation.mapping = [value = value_](double label) { return valueAt(value, label); };
     const bool changesNone = std::ranges::all_of(segmentStyles(model), [&](const auto& segment) {
@@ -155,13 +176,13 @@ void LabelFlow::describe(Pointwise& result, bool asUnu) const {
     return;
   }
   const bool isModelChosen = std::ranges::count(chosen_, model_) > 0;
-  if (!isLabels() || (asUnu && !isModelChosen)) return;
+  if (!isLabels() || (asUnu_ && !isModelChosen)) return;
   derivation.values = Derivation::Values::Kept;
   if (!isModelChosen) forgetLabels(result.output);
   bool spreads = std::ranges::any_of(numbers_, [](double number) { return number != 0; });
   for (const Array other : chosen_) {
     spreads |= other != model_;
-    if (other == model_ || asUnu) continue;
+    if (other == model_ || asUnu_) continue;
     if (const auto conflict = mergeSegments(result.output, other->header()))
       throw Error("{}", *conflict);
   }
