@@ -44,7 +44,8 @@ INLINE void locate(int line, int first, int size, int inner, int boundary, int a
 
 // Work items are numbered by column of a strip, then by output, strip and slower axes.
 kernel void convolveUniform(global const void* restrict in, global void* restrict out,
-                            ConvolutionPass pass, Strips strips, AXIS_PARAMETERS(y)) {
+                            ConvolutionPass pass, global int* flag, Strips strips,
+                            AXIS_PARAMETERS(y)) {
   const uint item = get_global_id(0), runs = (y.made - 1) / LANES + 1;
   const uint run = item / strips.width, strip = run / runs;
   const int j = run % runs * LANES, outer = strip / strips.strips;
@@ -66,12 +67,14 @@ kernel void convolveUniform(global const void* restrict in, global void* restric
       FOR_ALL_LANES(lane) sums[lane] = fma(weight, window[k + lane], sums[lane]);
     }
   }
+  if (pass.watches && isAnyMissing(LOAD(sums), y.made - j)) *flag = 1;
   scatterRounded(LOAD(sums), out, pass.to, (outer * y.made + j) * strips.inner + column,
                  strips.inner, y.made - j);
 }
 
 kernel void convolveVarying(global const void* restrict in, global void* restrict out,
-                            ConvolutionPass pass, Strips strips, AXIS_PARAMETERS(y)) {
+                            ConvolutionPass pass, global int* flag, Strips strips,
+                            AXIS_PARAMETERS(y)) {
   const bool across = strips.spreadsAcross;
   const uint item = get_global_id(0), run = item / strips.width, strip = run / y.made;
   const int j = run % y.made, outer = strip / strips.strips * (across ? 1 : LANES);
@@ -99,6 +102,7 @@ kernel void convolveVarying(global const void* restrict in, global void* restric
     }                                                                              \
   }
   WITH_WORK_TYPE(pass.from, WEIGH_LINES)
+  if (pass.watches && isAnyMissing(LOAD(sums), lines)) *flag = 1;
   scatterRounded(LOAD(sums), out, pass.to, (outer * y.made + j) * strips.inner + column,
                  across ? strips.width : y.made * strips.inner, lines);
 }

@@ -15,6 +15,7 @@ typedef struct {
   int from, to;
   int count;
   int boundary;
+  int watches;  // set to have a result that is not finite raise the flag
 } ConvolutionPass;
 
 // A CPU works on this many bytes of sums at once, and takes up to this many planes together.

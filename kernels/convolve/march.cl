@@ -39,8 +39,8 @@ INLINE WORK advance(WORK sums[TAPS], WORK value, const Weights* weights) {
 
 // Work groups are numbered by patch, then by run of `depth` planes, then by volume of a series.
 kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
-    global const IN* restrict in, global IN* restrict out, int depth, int runs, int boundary,
-    MarchShape shape, Weights weights) {
+    global const IN* restrict in, global IN* restrict out, global int* flag, int depth, int runs,
+    int boundary, MarchShape shape, Weights weights) {
   // Cells that make nothing read past the patch.
   local WORK afterZ[PATCH + (TAPS - 1) * PITCH], afterY[PATCH + TAPS - 1];
   const int area = shape.size[2] * shape.size[1];
@@ -77,6 +77,8 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
     FETCH_NEXT_PLANE();
   }
 
+  // It becomes NaN with the first result that is not finite.
+  WORK probe = 0;
   out += (volume * shape.made[0] + begin) * madeArea;
   for (int plane = 0; plane < planes; ++plane, out += madeArea) {
     FOR_EACH_CELL(cell) {
@@ -104,6 +106,8 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
         result = fma(weights.x[tap], afterY[firstCell + cell * PITCH + tap], result);
       }
       storeRounded(result, out, IN_TYPE, cells[cell].to, 1);
+      if (IN_FLOATING) probe = fma(result, 0, probe);
     }
   }
+  if (probe != 0) *flag = 1;
 }

@@ -55,6 +55,13 @@ OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to)
   if (x < count) readCarefully(planes, from + x, count - x, to + x);
 }
 
+// Returns `probe`, with NaN in each lane where a sample is not finite.
+INLINE V(WORK) probeRow(local const WORK* row, int count, V(WORK) probe) {
+  int x = 0;
+  for (; x + LANES <= count; x += LANES) probe = fma(LOAD(row + x), SPLAT(WORK, 0), probe);
+  return x < count && isAnyMissing(LOAD(row + x), count - x) ? SPLAT(WORK, QUIET_NAN) : probe;
+}
+
 OUTLINED void writeRow(local const WORK* row, int count, global void* out, int type, int at) {
   int x = 0;
   // The commonest types go without a branch.
@@ -169,9 +176,9 @@ OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, in
 }
 
 // Columns count samples, not pixels. The grid is planes (or groups of lines), columns and rows.
-kernel void convolve(global const void* in, global void* out, ConvolutionPass pass, Patching patch,
-                     local WORK* afterZ, local WORK* afterY, local WORK* flat, AXIS_PARAMETERS(z),
-                     AXIS_PARAMETERS(y), AXIS_PARAMETERS(x)) {
+kernel void convolve(global const void* in, global void* out, ConvolutionPass pass,
+                     global int* flag, Patching patch, local WORK* afterZ, local WORK* afterY,
+                     local WORK* flat, AXIS_PARAMETERS(z), AXIS_PARAMETERS(y), AXIS_PARAMETERS(x)) {
   const int channels = patch.channels, pitch = patch.pitch;
   const int width = x.size * channels, madeWidth = x.made * channels;
   const int plane = get_global_id(0) * (patch.turnsLines ? BLOCK / channels : 1);
@@ -225,6 +232,7 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
   if (patch.turnsLines) {
     const int together = rows == y.made ? lines : 1;
     turn(flat, afterY, lines, rows, channels, pitch, false);
+    if (pass.watches && isAnyMissing(probeRow(flat, lines * rows * channels, 0), LANES)) *flag = 1;
     for (int line = 0; line < lines; line += together) {
       writeRow(flat + line * rows * channels, together * rows * channels, out, pass.to,
                ((plane + line) * y.made + top) * channels);
@@ -250,21 +258,25 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
     }
   }
 
+  V(WORK) probe = 0;
   ROLLED for (int row = 0; row < rows; ++row) {
     local const WORK* samples = afterY + row * pitch + readLeft;
     const int at = (plane * y.made + top + row) * madeWidth + left;
+    if (!patch.weighsX && pass.watches) probe = probeRow(samples, columns, probe);
     if (!patch.weighsX) writeRow(samples, columns, out, pass.to, at);
     // Block by block, so that the stores drain while the next is weighed.
     FOR_EACH_BLOCK(column, patch.weighsX ? columns : 0) {
       weighBlock(samples + column, channels, xWeights, x.taps, true, flat);
+      if (pass.watches) probe = probeRow(flat, min(BLOCK, columns - column), probe);
       writeRow(flat, min(BLOCK, columns - column), out, pass.to, at + column);
     }
   }
+  if (isAnyMissing(probe, LANES)) *flag = 1;
 }
 
 // One sample at a time along one axis, for so few lines that most of a block would be idle.
-kernel void convolveSingly(global const void* in, global void* out, ConvolutionPass pass, int count,
-                           int inner, AXIS_PARAMETERS(y)) {
+kernel void convolveSingly(global const void* in, global void* out, ConvolutionPass pass,
+                           global int* flag, int count, int inner, AXIS_PARAMETERS(y)) {
   FOR_EACH_VECTOR(i, count) {
     WORK sums[LANES] = {0};
     int column = i % inner, j = i / inner % y.made, line = i / inner / y.made;
@@ -283,6 +295,7 @@ kernel void convolveSingly(global const void* in, global void* out, ConvolutionP
       column = 0;
       if (++j == y.made) j = 0, ++line;
     }
+    if (pass.watches && isAnyMissing(LOAD(sums), count - i)) *flag = 1;
     storeRounded(LOAD(sums), out, pass.to, i, count - i);
   }
 }

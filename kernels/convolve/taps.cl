@@ -3,6 +3,11 @@
 
 #include "kernels/convolve/convolve.h"
 
+// Of the first `count` lanes.
+INLINE bool isAnyMissing(V(WORK) values, int count) {
+  return IS_ANY_SET(CONVERT(int, !IS_FINITE(values)) & (laneNumbers() < count));
+}
+
 #define AXIS_PARAMETERS(axis)                                                                      \
   TapLine axis, global const int *restrict axis##First, global const WORK *restrict axis##Weights, \
       WORK axis##Pad

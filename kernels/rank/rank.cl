@@ -19,7 +19,7 @@ int insideOf(int made, PaddedLine line) {
 
 #define TOP_BIT ((KEY)((KEY)1 << (KEY_BITS - 1)))
 
-// What a maximum or a minimum passes over, and a median ranks last: NaN, and what is outside.
+// What the filters pass over: NaN, and what is outside.
 #define IGNORED_KEY KEY_HIGHEST
 
 #define INFINITE_BITS ((KEY)(KEY_BITS == 32 ? 0x7f800000UL : 0x7ff0000000000000UL))
@@ -54,8 +54,9 @@ DEFINE_STORE(storeKeys, KEY)
 #define FOR_EACH_PLANE(plane, count) \
   for (int plane = get_global_id(2); plane < (count); plane += get_global_size(2))
 
+// NaN raises the flag.
 kernel void padKeys(global const KEY* restrict in, int inRows, KEY pad, global KEY* restrict keys,
-                    Padded shape) {
+                    Padded shape, global int* flag) {
   const int inWidth = shape.x.size * shape.x.step;
   // Padded columns from `before`, `inside` of them, are the input's as they are.
   const int shift = (shape.x.radius - shape.x.first) * shape.x.step;
@@ -63,6 +64,7 @@ kernel void padKeys(global const KEY* restrict in, int inRows, KEY pad, global K
   KEY padKey[LANES];
   STORE(shape.boundary == PAD ? keyOf(SPLAT(KEY, pad), shape.keying) : SPLAT(KEY, IGNORED_KEY),
         padKey);
+  V(KEY) greatest = 0;
   FOR_EACH_PLANE(plane, shape.planes) {
     const int z = unpadded(plane, shape.z, shape.boundary);
     FOR_EACH_ROW(row, shape.rows) {
@@ -71,9 +73,11 @@ kernel void padKeys(global const KEY* restrict in, int inRows, KEY pad, global K
       global const KEY* from = in + (isOutside ? 0 : (z * inRows + y) * inWidth);
       global KEY* to = keys + (plane * shape.rows + row) * shape.width;
       FOR_EACH_SHARED(x, inside) {
-        storeKeys(isOutside ? LOAD(padKey)
-                            : keyOf(loadKeys(from + before - shift + x, inside - x), shape.keying),
-                  to + before + x, inside - x);
+        const V(KEY) key =
+            isOutside ? LOAD(padKey)
+                      : keyOf(loadKeys(from + before - shift + x, inside - x), shape.keying);
+        storeKeys(key, to + before + x, inside - x);
+        if (KEY_BITS >= 32) greatest = GREATER(key, greatest);
       }
       for (int i = get_global_id(0); i < shape.width - inside; i += get_global_size(0)) {
         const int at = i < before ? i : i + inside;
@@ -81,9 +85,11 @@ kernel void padKeys(global const KEY* restrict in, int inRows, KEY pad, global K
         KEY lanes[LANES];
         STORE(x < 0 ? LOAD(padKey) : keyOf(SPLAT(KEY, from[x]), shape.keying), lanes);
         to[at] = lanes[0];
+        if (KEY_BITS >= 32) greatest = GREATER(SPLAT(KEY, lanes[0]), greatest);
       }
     }
   }
+  if (FLOATS(shape.keying) && ANY(greatest == IGNORED_KEY)) *flag = 1;
 }
 
 typedef struct {
@@ -118,7 +124,8 @@ kernel void leastAlong(global const KEY* keys, global KEY* out, int count, int r
   }
 }
 
-// The key of any rank in any window, by halving the range of values that it may have.
+// The median of any window, by halving the range of values that it may have. Among floats, the
+// rank is found here, and NaN in the centre stays.
 V(KEY) pickByBisection(global const KEY* corner, Steps steps, Padded shape, V(COUNT) rank) {
 #define FOR_EACH_KEY(at)                                                           \
   for (int dz = 0; dz <= 2 * shape.z.radius; ++dz)                                 \
@@ -126,11 +133,21 @@ V(KEY) pickByBisection(global const KEY* corner, Steps steps, Padded shape, V(CO
       for (int dx = 0, at = dz * steps.z + dy * steps.y; dx <= 2 * shape.x.radius; \
            ++dx, at += steps.x)
 
-  V(KEY) low = KEY_HIGHEST, high = 0;
+  V(KEY) low = KEY_HIGHEST, high = 0, present = 0;
   FOR_EACH_KEY(at) {
     const V(KEY) key = LOAD(corner + at);
+    const V(KEY) isAbsent =
+        FLOATS(shape.keying) ? (key == IGNORED_KEY ? SPLAT(KEY, 1) : SPLAT(KEY, 0)) : SPLAT(KEY, 0);
     low = LESSER(key, low);
-    high = GREATER(key, high);
+    high = isAbsent != (KEY)0 ? high : GREATER(key, high);
+    present += (KEY)1 - isAbsent;
+  }
+  if (FLOATS(shape.keying)) {
+    const V(KEY) centre = LOAD(corner + shape.x.radius * steps.x + shape.y.radius * steps.y +
+                               shape.z.radius * steps.z);
+    rank = CONVERT(COUNT, (present - (KEY)1) / (KEY)2);
+    low = centre == IGNORED_KEY ? centre : low;
+    high = centre == IGNORED_KEY ? centre : high;
   }
   while (ANY(low < high)) {
     const V(KEY) middle = low + (V(KEY))(high - low) / (KEY)2;
@@ -140,7 +157,7 @@ V(KEY) pickByBisection(global const KEY* corner, Steps steps, Padded shape, V(CO
           CONVERT(COUNT, LOAD(corner + at)) <= CONVERT(COUNT, middle) ? atMost + (COUNT)1 : atMost;
     }
     const V(KEY) isLower = CONVERT(KEY, atMost > rank ? SPLAT(COUNT, 1) : SPLAT(COUNT, 0));
-    low = isLower != (KEY)0 ? low : middle + (KEY)1;
+    low = (isLower != (KEY)0) | (low == high) ? low : middle + (KEY)1;
     high = isLower != (KEY)0 ? middle : high;
   }
   return low;

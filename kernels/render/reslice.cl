@@ -1,6 +1,7 @@
 // Samples a volume on another grid. Neighbouring work makes a block of the result, so that what it
 // reads stays in the cache whichever way the grid is turned.
 
+#include "kernels/missing.h"
 #include "kernels/render/reslice.h"
 
 // A little under a half, so that rounding in the steps does not decide which way a tie goes.
@@ -64,6 +65,41 @@ INLINE V(WORK) cubicRound(Samples in, Volume volume, const Place at[3]) {
     }
   }
   return cubicOf(in, weight, offset);
+}
+
+// The weight of a sample at this distance, which is within the kernel's reach.
+INLINE V(WORK) weightAt(V(WORK) distance, int sampler) {
+  const V(WORK) d = GREATER(distance, -distance);
+  if (sampler == TENT) return 1 - d;
+  return d < 1 ? (1.5f * d - 2.5f) * d * d + 1 : ((-0.5f * d + 2.5f) * d - 4) * d + 2;
+}
+
+// For a blend that is not finite: the weights are renormalised over the finite samples, unless the
+// nearest is not one of them.
+SELDOM V(WORK) finiteRound(Samples in, Volume volume, Place x, Place y, Place z, int sampler) {
+  const int taps = sampler == TENT ? 2 : 4;
+  V(WORK) sum = 0, share = 0;
+  ROLLED for (int tap = 0; tap < taps * taps * taps; ++tap) {
+    const int first = 1 - taps / 2;
+    const int i = first + tap % taps, j = first + tap / taps % taps, k = first + tap / taps / taps;
+    const V(WORK) value =
+        fetch(in, offsetOf(x.whole + i, 0, volume) + offsetOf(y.whole + j, 1, volume) +
+                      offsetOf(z.whole + k, 2, volume));
+    const V(WORK) weight = weightAt(x.t - (WORK)i, sampler) * weightAt(y.t - (WORK)j, sampler) *
+                           weightAt(z.t - (WORK)k, sampler);
+    sum = IS_FINITE(value) ? fma(weight, value, sum) : sum;
+    share = IS_FINITE(value) ? share + weight : share;
+  }
+  const V(WORK) own = fetch(in, offsetOf(x.nearest, 0, volume) + offsetOf(y.nearest, 1, volume) +
+                                    offsetOf(z.nearest, 2, volume));
+  const WORK leastShare = sampler == TENT ? 0 : LEAST_LOBED_SHARE;
+  return IS_FINITE(own) ? (share > leastShare ? sum / share : fma(1 - share, own, sum)) : own;
+}
+
+INLINE V(WORK) mended(V(WORK) blended, Samples in, Volume volume, const Place at[3], int sampler) {
+  if (!ARE_FLOATS || !IS_ANY_SET(!IS_FINITE(blended))) return blended;
+  const V(WORK) ofFinite = finiteRound(in, volume, at[0], at[1], at[2], sampler);
+  return IS_FINITE(blended) ? blended : ofFinite;
 }
 
 // Up to LANES samples of the result, `stride` apart from number `at` on.
@@ -144,11 +180,13 @@ INLINE void makeSamples(global const void* first, Volume volume, const Slices* s
 #endif
   V(BITS) bits = (BITS)slices->background;
   if (sampler == TENT && isDense && areWellInside(at, volume)) {
-    bits = bitsOfBlend(tentRound(in, volume, at, isDense, false), slices->type);
+    const V(WORK) blended = tentRound(in, volume, at, isDense, false);
+    bits = bitsOfBlend(mended(blended, in, volume, at, sampler), slices->type);
   } else if (IS_ANY_SET(isInside)) {
     const V(WORK) blended =
         sampler == TENT ? tentRound(in, volume, at, isDense, true) : cubicRound(in, volume, at);
-    bits = CONVERT(BITS, isInside) ? bitsOfBlend(blended, slices->type) : bits;
+    const V(BITS) inside = bitsOfBlend(mended(blended, in, volume, at, sampler), slices->type);
+    bits = CONVERT(BITS, isInside) ? inside : bits;
   }
   put(bits, to, slices->type);
 }

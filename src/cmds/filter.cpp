@@ -3,13 +3,35 @@
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
 #include "core/error.h"
+#include "core/value_kind.h"
 #include "ops/convolve/filter.h"
 #include "ops/rank/rank_filter.h"
+#include "ops/reduce/extremes.h"
 
 namespace gput::cmds {
 namespace {
 
 constexpr double kWidestWindow = 65535;
+
+// Other programs round their spacings to floats.
+constexpr double kRounding = 2e-7;
+
+// A kernel that was meant to end on a sample, or
+// half way between two, must still do so.
+double snapToHalves(double reach) {
+  const double snapped = std::round(2 * reach) / 2;
+  return std::abs(reach - snapped) < kRounding * reach ? snapped : reach;
+}
+
+// In samples.
+double scaleOf(const ops::Curve& curve, const Header& input, size_t axis) {
+  if (curve.scale().unit.empty()) return curve.scale().amount;
+  const double scale = snapToHalves(curve.scale().inSamples(input, axis));
+
+  // A Gaussian is cut just before its reach.
+  const double reach = curve.support(scale);
+  return snapToHalves(reach) < reach ? scale * (1 - 2 * kRounding) : scale;
+}
 
 // One value of -k. With no member set, it is "=".
 struct AxisKernel {
@@ -63,11 +85,16 @@ class Filter : public Command {
          "box:W, tent:W, gauss:SIGMA[,CUT] and cubic:B,C are as in `unu resample -s x1`, as are "
          "all its other kernels; "
          "CUT is 3 unless given. weights:A,B,C is any convolution of odd length, not normalised. "
-         "NaN spreads to every sample whose kernel covers it, unless -ne is given.",
-         "median:W, min:W and max:W are exact, over an odd window. min and max pass over NaN, and "
-         "median ranks it above every number. A median's window holds up to 65535 samples.",
+         "linear and gaussian are other names for tent and gauss.",
+         "median:W, min:W and max:W are exact, over an odd window. A median's window holds up to "
+         "65535 samples.",
+         "NaN is missing: it stays where it is, and the other samples share its weight. min and "
+         "max pass over it.",
+         "A label map takes median, min and max. Any other kernel needs -t float, unless there is "
+         "only the label 1.",
          "A width or sigma may be in world units, as gauss:1.5mm (nm, um, mm, cm or m). A file "
-         "that names no unit is taken to be in the one you type."},
+         "that names no unit is in mm if it names the patient's sides, and else in the one you "
+         "type."},
         {{"-k,--kernel", "KERNEL...",
           "One kernel for all spatial axes, or one for each axis, with = to leave an axis alone. "
           "Default: box:3.",
@@ -93,7 +120,7 @@ class Filter : public Command {
       }
       rank_ = kernel.rank;
     }
-    if (rank_ && nonFinite_ != ops::NonFinite::Spreads)
+    if (rank_ && nonFinite_.value_or(ops::NonFinite::Spreads) != ops::NonFinite::Spreads)
       throw UsageError("-ne does not go with median, min or max");
   }
 
@@ -101,11 +128,26 @@ class Filter : public Command {
     const Header& input = inputs[0]->header();
     const std::vector<AxisKernel> kernels = kernelForEachAxis(input);
     const SampleType type = type_.value_or(input.type);
-    return rank_ ? ops::rankFilter(graph, inputs[0], *rank_, windows(input, kernels), edges_, type)
-                 : ops::filter(graph, inputs[0], filters(input, kernels), edges_, type, nonFinite_);
+    if (rank_)
+      return ops::rankFilter(graph, inputs[0], *rank_, windows(input, kernels), edges_, type);
+    std::vector<ops::AxisFilter> axes = filters(input, kernels);
+    const bool roundsLabels = isLabelMap(input) && !(type_ && isFloating(*type_)) &&
+                              std::ranges::any_of(axes, &ops::AxisFilter::blends);
+    if (roundsLabels) checkOneLabel(graph, inputs[0]);
+    return ops::filter(graph, inputs[0], std::move(axes), edges_, type,
+                       nonFinite_.value_or(ops::NonFinite::Stays), roundsLabels);
   }
 
  private:
+  static void checkOneLabel(Graph& graph, Array map) {
+    const ops::Extremes labels = ops::findExtremes(graph, map);
+    if (labels.least < 0 || labels.greatest > 1) {
+      throw Error(
+          "this kernel would blend the labels; give -k median:3 to keep them, or -t float for a "
+          "result that is no label map");
+    }
+  }
+
   [[nodiscard]] std::vector<AxisKernel> kernelForEachAxis(const Header& input) const {
     const std::vector<size_t> spatial = Axes(input, hints_).space;
     if (spatial.empty())
@@ -131,7 +173,7 @@ class Filter : public Command {
   static std::vector<int64_t> windows(const Header& input, const std::vector<AxisKernel>& kernels) {
     std::vector<int64_t> widths;
     for (const AxisKernel& kernel : kernels) {
-      const double width = kernel.window.inSamples(input, widths.size());
+      const double width = snapToHalves(kernel.window.inSamples(input, widths.size()));
       if (width > kWidestWindow)
         throw Error("a window may be up to {} samples wide", kWidestWindow);
       widths.push_back(2 * static_cast<int64_t>(width / 2) + 1);
@@ -145,7 +187,7 @@ class Filter : public Command {
     for (const AxisKernel& kernel : kernels) {
       const int64_t size = input.axes[axes.size()].size;
       if (kernel.curve) {
-        const double scale = kernel.curve->scale().inSamples(input, axes.size());
+        const double scale = scaleOf(*kernel.curve, input, axes.size());
         axes.emplace_back(*kernel.curve, scale, ops::Sampling::whole(size, size, true), true);
       } else {
         axes.push_back(kernel.filters() ? ops::AxisFilter(size, kernel.weights)
@@ -158,7 +200,7 @@ class Filter : public Command {
   std::vector<AxisKernel> kernels_{parseKernel("box:3")};
   std::optional<ops::Rank> rank_;
   ops::Edges edges_;
-  ops::NonFinite nonFinite_ = ops::NonFinite::Spreads;
+  std::optional<ops::NonFinite> nonFinite_;
   std::optional<SampleType> type_;
   AxisHints hints_;
 };

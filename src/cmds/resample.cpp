@@ -4,6 +4,10 @@
 #include "cmds/parsing/spatial_options.h"
 #include "cmds/teem/teem_command.h"
 #include "core/error.h"
+#include "core/geometry.h"
+#include "core/value_kind.h"
+#include "ops/convolve/rounding.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::cmds {
 namespace {
@@ -37,16 +41,19 @@ class Resample : public Command {
         "resample",
         "Change the number of samples along any axes",
         {"As `unu resample`, within 1 in the last place. The kernel widens when an axis shrinks, "
-         "and the origin and spacing follow the new samples."},
+         "and the origin and spacing follow the new samples.",
+         "A label map keeps its labels, and is known by its header or by its samples. NaN stays "
+         "where it is the nearest sample, and elsewhere the other samples share its weight."},
         {{"-s,--size", "SIZE...",
           "For each axis: = to leave it alone, a count, xFACTOR, /DIVISOR, +=N, -=N, or a to keep "
           "the aspect ratio.",
           storeEach(sizes_, parseSizeRule)},
          spacingOption(spacings_, "In place of -s: the new spacing."),
          {"-k,--kernel", "KERNEL",
-          "box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest (unu's "
+          "box, tent (or linear), cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest "
+          "(unu's "
           "cheap), or any other of Teem's, such as bspln3, c4hexic or dgauss:SIGMA,CUT. Default: "
-          "nearest for a label map, such as a .seg.nrrd, else cubic:0,0.5.",
+          "nearest for a label map, else cubic:0,0.5.",
           store(curve_, [](const std::string& text) { return parseCurve(text); }), curveNames()},
          choiceOption("-c,--center", "CENTERING",
                       "cell or node, for axes whose header does not say. Default: cell.", nodes_,
@@ -56,13 +63,14 @@ class Resample : public Command {
          nonFiniteOption(nonFinite_),
          typeOption(type_, "Type of the result. Default: the input's."),
          channelAxisOption(hints_),
-         teemOption(
-             {"-off,--offset", "SHIFT...", "Shift the new samples along each axis, in old ones."}),
-         teemOption({"-min,--minimum", "POSITION...", "Where the new samples begin on each axis."}),
-         teemOption({"-max,--maximum", "POSITION...", "Where they end."}),
+         positionOption("-off,--offset", "Shift the new samples along each axis, in old ones.",
+                        offsets_),
+         positionOption("-min,--minimum", "Where the new samples begin on each axis, in old ones.",
+                        lows_),
+         positionOption("-max,--maximum", "Where they end.", highs_),
          teemOption({"-old", "", "Use Teem's older resampler."}),
          teemOption({"-cheap", "", "With -old, do not widen the kernel."}),
-         teemOption({"-verbose", "LEVEL", "Has no effect on the result."})},
+         unlessUnu({"-verbose", "LEVEL", "Has no effect on the result.", [](const Words&) {}})},
         {{"Halve a volume:", "gput resample -s x0.5 x0.5 x0.5 -i data/txs.nrrd -o half.nrrd"},
          {"Make its voxels 1 mm cubes:",
           "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd"},
@@ -74,19 +82,72 @@ class Resample : public Command {
 
   void check() override {
     if (sizes_.empty() == spacings_.empty()) throw UsageError("give either -s or --spacing");
+    if (lows_.size() != highs_.size())
+      throw UsageError("-min and -max need as many values as each other");
+    if (!lows_.empty() && !(offsets_.empty() && spacings_.empty()))
+      throw UsageError("-min and -max go with neither -off nor --spacing");
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
-    const Spacings spacings = onEachAxis("--spacing", spacings_, input, hints_);
-    const Samplings samplings = sizes_.empty() ? bySpacings(input, spacings) : bySizes(input);
-    return ops::resample(graph, inputs[0],
-                         {samplings, curve_, !unnormalised_, edges_, type_.value_or(input.type),
-                          spacings, nonFinite_});
+    const Spacings spacings = onEachAxis("--spacing", spacingsInOneUnit(input), input, hints_);
+    Samplings samplings = sizes_.empty() ? bySpacings(input, spacings) : bySizes(input);
+    place(samplings);
+
+    const bool choosesKernel = !curve_ && !setting.asUnu;
+    const Array source =
+        choosesKernel ? ops::recogniseLabels(graph, inputs[0], "-k cubic:0,0.5") : inputs[0];
+    const bool picksLabels =
+        !setting.asUnu && isLabelMap(source->header()) && (!curve_ || curve_->picksNearest());
+    const SampleType type = type_.value_or(input.type);
+    const Array result = ops::resample(
+        graph, source,
+        {samplings, curve_.value_or(ops::Curve(picksLabels ? "cheap" : "cubic:0,0.5")),
+         !unnormalised_, edges_, picksLabels ? input.type : type, spacings,
+         nonFinite_.value_or(setting.asUnu ? ops::NonFinite::Spreads : ops::NonFinite::Stays)});
+    return ops::roundedTo(graph, result, type);
   }
 
  private:
   using Samplings = std::vector<std::optional<ops::Sampling>>;
+
+  [[nodiscard]] Option unlessUnu(Option option) const {
+    return setting.asUnu ? teemOption(std::move(option)) : option;
+  }
+
+  Option positionOption(std::string names, std::string help, std::vector<double>& positions) const {
+    return unlessUnu(
+        {std::move(names), "POSITION...", std::move(help), storeEach(positions, parseFinite)});
+  }
+
+  // One number is one length, even where the axes have different units.
+  [[nodiscard]] Spacings spacingsInOneUnit(const Header& input) const {
+    Spacings spacings = spacings_;
+    if (spacings.size() != 1 || !spacings[0] || !spacings[0]->unit.empty()) return spacings;
+    const std::string unit = Geometry(input, Axes(input, hints_).space).unit;
+    if (inNanometres(unit) > 0) spacings[0]->unit = unit;
+    return spacings;
+  }
+
+  // By -off, or by -min and -max.
+  void place(Samplings& samplings) const {
+    const size_t count = std::max(offsets_.size(), lows_.size());
+    if (count > 0 && count != samplings.size()) {
+      throw Error("{} has {} values, but this array has {} axes", lows_.empty() ? "-off" : "-min",
+                  count, samplings.size());
+    }
+    for (size_t axis = 0; axis < count; ++axis) {
+      std::optional<ops::Sampling>& sampling = samplings[axis];
+      if (!sampling) continue;
+      sampling->low = lows_.empty() ? sampling->low + offsets_[axis] : lows_[axis];
+      sampling->high = lows_.empty() ? sampling->high + offsets_[axis] : highs_[axis];
+      if (sampling->high < sampling->low)
+        throw Error("-max is below -min on axis {}; `flip` reverses an axis", axis);
+      if (std::max(-sampling->low, sampling->high) > 0x1p29 + static_cast<double>(sampling->size)) {
+        throw Error("the new samples lie over 2^29 from the input on axis {}", axis);
+      }
+    }
+  }
 
   [[nodiscard]] bool hasCells(const Axis& axis) const {
     return overrides_ || axis.centering == Centering::Unknown ? !nodes_
@@ -134,9 +195,10 @@ class Resample : public Command {
 
   std::vector<SizeRule> sizes_;
   Spacings spacings_;
+  std::vector<double> offsets_, lows_, highs_;
   std::optional<ops::Curve> curve_;
   ops::Edges edges_;
-  ops::NonFinite nonFinite_ = ops::NonFinite::Spreads;
+  std::optional<ops::NonFinite> nonFinite_;
   bool nodes_ = false;
   bool overrides_ = false;
   bool unnormalised_ = false;

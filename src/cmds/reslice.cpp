@@ -3,6 +3,7 @@
 #include "cmds/parsing/transform_file.h"
 #include "core/error.h"
 #include "core/orientation.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::cmds {
 namespace {
@@ -27,8 +28,9 @@ class Reslice : public Command {
          "the transform sends that place. LPS and RAS files mix. The grid is the input's or that "
          "of --like, and --upright and --spacing then change it.",
          "A point is inside up to half a voxel past the outer centres. The result has the input's "
-         "type, rounded, and its channels and series. Nothing is smoothed first: to shrink a "
-         "volume much, use `resample`."},
+         "channels and series. Nothing is smoothed first: to shrink a volume much, use `resample`.",
+         "A label map keeps its labels, and is known by its header or by its samples. NaN stays "
+         "where it is the nearest sample, and elsewhere the other samples share its weight."},
         {{"--like", "FILE", "Take this file's grid. Only its header is read.", storeText(like_)},
          spacingOption(spacings_, "The new spacing, about the same centre."),
          {"--upright", "",
@@ -36,13 +38,16 @@ class Reslice : public Command {
           "gantry tilt.",
           raise(isUpright_)},
          {"--transform", "FILE",
-          "Takes points of the result to points of the input, in LPS: a linear transform of ITK or "
-          "Slicer (.tfm), or a 4x4 matrix as text.",
-          storeText(transformName_)},
+          "A linear transform of ITK or Slicer (.tfm), which takes points of the result to points "
+          "of the input, in mm. Name a 4x4 matrix in text as lps:FILE, ras:FILE (NiftyReg, greedy, "
+          "c3d) or fsl:FILE (FLIRT's, from the input to --like).",
+          store(transformName_, [](const std::string& word) { return TransformName(word); })},
          {"--invert", "", "Use the inverse of the transform.", raise(inverts_)},
          samplerOption(sampler_),
          {"--background", "V", "For points outside the input. Default: 0.",
           store(background_, parseNumber)},
+         typeOption(type_,
+                    "Type of the result, which is rounded and clamped. Default: the input's."),
          channelAxisOption(hints_)},
         {{"Make the voxels 1 mm cubes along the world's axes:",
           "gput reslice --upright --spacing 1 -i data/txs.nrrd -o cubes.nrrd"},
@@ -55,6 +60,9 @@ class Reslice : public Command {
 
   void check() override {
     if (inverts_ && !transformName_) throw UsageError("--invert needs a --transform");
+    if (transformName_ && transformName_->convention == Convention::Fsl && !like_) {
+      throw UsageError("FLIRT's matrices need both grids; give the other file as --like");
+    }
     if (!like_ && spacings_.empty() && !isUpright_ && !transformName_) {
       throw UsageError("give --like, --spacing, --upright or --transform");
     }
@@ -67,13 +75,14 @@ class Reslice : public Command {
   [[nodiscard]] bool ignoresSamplesOf(size_t operand) const override { return operand == 1; }
 
   [[nodiscard]] Words rawInputs() const override {
-    return transformName_ ? Words{*transformName_} : Words();
+    return transformName_ ? Words{transformName_->path} : Words();
   }
 
   // It is not read again, since it may be a pipe.
   void nameRawInputs(const Words& files) override {
     if (files == transformRead_) return;
-    transform_ = inverts_ ? readTransform(files[0]).inverse() : readTransform(files[0]);
+    transform_ = readTransform(files[0], transformName_->convention);
+    if (inverts_) transform_ = transform_.inverse();
     transformRead_ = files;
   }
 
@@ -83,14 +92,24 @@ class Reslice : public Command {
     if (spacings_.size() == 3) hints.leastSpatialAxes = 3;
     const Geometry own = ops::gridOf(input, Axes(input, hints).space);
     const Geometry base = like_ ? gridLike(graph, inputs[1]->header(), own) : own;
+    const AffineMap transform =
+        transformName_ ? inWorld(transform_, transformName_->convention, own, base) : AffineMap{};
     Geometry grid = base;
-    if (isUpright_) grid = ops::upright(grid, like_ ? AffineMap{} : transform_.inverse());
+    if (isUpright_) grid = ops::upright(grid, like_ ? AffineMap{} : transform.inverse());
     if (!spacings_.empty()) {
       grid = ops::respaced(grid,
                            onEachAxis("--spacing", spacings_, grid.header, {3, AxisHints::kNone}));
     }
     checkGrowth(base, grid);
-    return ops::reslice(graph, inputs[0], {grid, transform_, sampler_, background_, hints});
+    const bool choosesKernel = !sampler_ && !setting.asUnu;
+    return ops::reslice(
+        graph, choosesKernel ? ops::recogniseLabels(graph, inputs[0], "-k linear") : inputs[0],
+        {.grid = grid,
+         .transform = transform,
+         .sampler = sampler_,
+         .background = background_,
+         .hints = hints,
+         .type = type_});
   }
 
  private:
@@ -113,10 +132,11 @@ class Reslice : public Command {
   std::optional<std::string> like_;
   Spacings spacings_;
   bool isUpright_ = false;
-  std::optional<std::string> transformName_;
+  std::optional<TransformName> transformName_;
   bool inverts_ = false;
   std::optional<ops::Sampler> sampler_;
   double background_ = 0;
+  std::optional<SampleType> type_;
   AxisHints hints_;
 
   Words transformRead_;

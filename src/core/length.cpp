@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/error.h"
+#include "core/orientation.h"
 #include "core/text.h"
 
 namespace gput {
@@ -33,7 +34,8 @@ double Length::inSamples(const Header& header, size_t axis) const {
 }
 
 double Length::inUnitOf(const Header& header, size_t axis) const {
-  const std::string& fileUnit = unitOf(header, axis);
+  std::string fileUnit = unitOf(header, axis);
+  if (fileUnit.empty() && isAnatomical(header.space)) fileUnit = "mm";
   if (unit.empty() || fileUnit.empty()) return amount;
   if (inNanometres(fileUnit) == 0) {
     throw Error("axis {} is measured in \"{}\", which cannot be compared with {}", axis, fileUnit,

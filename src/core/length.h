@@ -12,7 +12,8 @@ struct Length {
   double amount = 1;
   std::string unit;
 
-  // A file that names no unit is taken to be in this one. Throws Error when it has no spacing.
+  // A file that names no unit is taken to be in this one, or in millimetres if its space is
+  // anatomical. Throws Error when it has no spacing.
   [[nodiscard]] double inSamples(const Header& header, size_t axis) const;
 
   // As a number in the axis's own unit, even if it has none itself.

@@ -136,8 +136,9 @@ Program projectProgram(SampleType total, int work) {
 }
 
 Program convolveProgram(SampleType work, const gpu::Traits& traits) {
-  return Program{"samples", "work", "boundary", "convolve/taps",
-                 traits.cpuTraversal ? "convolve/patches" : "convolve/axis"}
+  return Program{"samples",          "work",
+                 "boundary",         "convolve/taps",
+                 "convolve/missing", traits.cpuTraversal ? "convolve/patches" : "convolve/axis"}
       .type("WORK", work)
       .gpuLanes(8);
 }

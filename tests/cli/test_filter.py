@@ -222,10 +222,10 @@ def test_output_type_can_keep_the_fraction():
     assert_samples(apply("filter -t float", Nrrd(data)).data, expected, relative=1e-6)
 
 
-def test_nan_spreads_through_the_taps_of_a_convolution():
+def test_nan_spreads_through_the_taps_of_a_convolution_if_asked():
     data = np.ones((15, 13), "float32")
     data[7, 6] = np.nan
-    result = apply("filter", Nrrd(data)).data
+    result = apply("filter -ne noop", Nrrd(data)).data
     assert np.isnan(result[6:9, 5:8]).all()
     result[5:10, 4:9] = 1
     assert_close(result, np.ones(data.shape), absolute=1e-6)

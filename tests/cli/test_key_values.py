@@ -95,14 +95,12 @@ def test_fractional_label_map_is_interpolated():
     assert_samples(quietly("resample -s 13 11 7", shares).data, expected.data, absolute=1)
 
 
-@pytest.mark.parametrize(
-    ("line", "remedy"), [("resample -s x2 x2 x2 -k tent", "-k nearest"), ("filter", "median")]
-)
-def test_blending_that_was_asked_for_gets_a_note(line, remedy):
+@pytest.mark.parametrize("line", ["resample -s x2 x2 x2 -k tent", "filter -t float"])
+def test_blending_that_was_asked_for_drops_the_segments(line):
     result, note = noted(line, TWO)
-    assert remedy in note
+    assert "SegmentN_*" in note
     assert_samples(result.data, apply(line, with_keys(TWO, {})).data)
-    assert_extents_cover(result, slack=9)
+    assert not segments_of(result)
 
 
 def test_crop_moves_extents_and_the_offset():

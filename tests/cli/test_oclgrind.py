@@ -21,6 +21,7 @@ ARRAYS = {
     "grey": Nrrd(noise((19, 3), "uint8")),
     "square": Nrrd(noise((70, 19), "uint16")),
     "block": in_space(noise((70, 33, 3), "uint8"), np.eye(3)),
+    "holes": in_space(np.where(noise((19, 3, 3), "int8") > 80, np.float32("nan"), np.float32(3))),
     "upright": in_space(noise((19, 3, 3), "float32"), np.eye(3)),
     "deep": in_space(noise((19, 7, 11), "uint16")),
     "signal": Nrrd(noise((90,), "float32")),
@@ -32,7 +33,7 @@ ARRAYS = {
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
-RESLICE = "reslice --transform turn.txt"
+RESLICE = "reslice --transform lps:turn.txt"
 BISECTION = "filter -k median:7 -b weight"
 LINES = [
     ("ushort", "copy"),
@@ -60,6 +61,9 @@ LINES = [
     ("rgba", "filter -k median:5 -b wrap"),
     ("grey", BISECTION),
     ("float", "filter -k min:3"),
+    ("holes", "filter"),
+    ("holes", "filter -k median:3"),
+    ("holes", "resample -s x0.5 5 x2"),
     ("ushort", "project -a 0 -m max"),
     ("float", "project -a 1 -m min"),
     ("float", "project -a 2 -m sum"),
@@ -108,6 +112,7 @@ LINES = [
     ("mask", "label then morph close -r 1.5"),
     ("deep", RESLICE),
     ("float", f"{RESLICE} -k cubic"),
+    ("holes", RESLICE),
     ("long", RESLICE),
     ("rgba", "reslice --spacing 0.7"),
     ("long", "reslice --spacing 0.7 -k nearest"),

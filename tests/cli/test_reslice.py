@@ -149,7 +149,7 @@ def test_a_matrix_as_windows_writes_it_and_its_inverse(volume):
     rows = "".join("\t".join(map(str, row)) + " \r\n" for row in matrix)
     Path("m.txt").write_bytes(f"\ufeff# moving to fixed\r\n{rows}\r\n".encode())
     for words, wanted in (("", transform), ("--invert", transform.GetInverse())):
-        result = apply(f"reslice -i in.nrrd --transform m.txt {words}")
+        result = apply(f"reslice -i in.nrrd --transform lps:m.txt {words}")
         assert_blended(result.data, as_simpleitk("in.nrrd", "in.nrrd", wanted), 3000)
 
 
@@ -332,7 +332,7 @@ def test_a_label_map_keeps_its_labels_and_extents():
     for segment in segments_of(labels):
         low, high = numbers(segment["Extent"]).reshape(3, 2).T
         assert (high - low + 1 < labels.data.shape).all()
-    assert "give -k nearest" in run(f"{line} -k tent").stderr
+    assert not segments_of(apply(f"{line} -k tent"))
 
 
 @pytest.mark.parametrize("has_frame", [True, False])
@@ -349,13 +349,17 @@ def test_gradients_turn_with_the_volume(has_frame):
     assert_close(turned, np.diag([-1, -1, 1]) @ turn.T @ frame, absolute=1e-12)
 
 
-@pytest.mark.parametrize(("own", "theirs"), [("0", None), (None, "0"), ("0", "4"), ("4", None)])
+@pytest.mark.parametrize(
+    ("own", "theirs"), [("0", None), (None, "0"), ("0", "0"), (None, "4"), ("4", None)]
+)
 def test_the_form_code_is_that_of_the_grid(volume, own, theirs):
     for name, code in (("in.nrrd", own), ("like.nrrd", theirs)):
         Nrrd(volume.data, volume.fields, {"sform_code": code} if code else {}).save(name)
-    result = run("reslice -i in.nrrd --like like.nrrd")
-    assert decode(result.stdout).key_values.get("sform_code") == theirs
-    assert ("only a guess" in result.stderr) == ("0" in (own, theirs))
+    line = "reslice -i in.nrrd --like like.nrrd"
+    if (own == "0") != (theirs == "0"):
+        assert "geometry --axes" in refusal(FAILURE, line)
+    else:
+        assert apply(line).key_values.get("sform_code") == (None if theirs == "0" else theirs)
 
 
 def test_a_grid_that_misses_the_volume_gets_a_note():
@@ -389,7 +393,7 @@ ITK = "#Insight Transform File V1.0\nTransform: "
 )
 def test_bad_transforms_are_refused(volume, text, cause):
     Path("t.txt").write_text(text)
-    assert cause in refusal(FAILURE, "reslice -i in.nrrd --transform t.txt")
+    assert cause in refusal(FAILURE, "reslice -i in.nrrd --transform lps:t.txt")
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,9 @@ const std::map<std::string, std::string> kForms{{"gauss", "SIGMA or gauss:SIGMA,
                                                 {"hann", "RADIUS"},
                                                 {"black", "RADIUS"}};
 
+const std::map<std::string, std::string> kOtherNames{
+    {"nearest", "cheap"}, {"linear", "tent"}, {"gaussian", "gauss"}};
+
 }  // namespace
 
 const Words& curveNames() {
@@ -33,7 +36,7 @@ std::pair<std::string, Words> splitKernel(const std::string& text) {
 
 ops::Curve parseCurve(const std::string& text, const Words& offered) {
   auto [name, parameters] = splitKernel(text);
-  if (name == "nearest") name = "cheap";
+  if (kOtherNames.contains(name)) name = kOtherNames.at(name);
   if (name == "gauss" && parameters.size() == 1) parameters.emplace_back("3");
   std::string unit;
   for (std::string& parameter : parameters) {
@@ -57,11 +60,12 @@ ops::Curve parseCurve(const std::string& text, const Words& offered) {
   }
 }
 
-Option nonFiniteOption(ops::NonFinite& nonFinite) {
+Option nonFiniteOption(std::optional<ops::NonFinite>& nonFinite) {
   const Words names{"noop", "renormalize", "weight"};
   return {"-ne,--nonexistent", "RULE",
-          "What NaN and infinity do: noop spreads them, renormalize leaves them out, and weight "
-          "counts them as 0. Default: noop.",
+          "One of unu's rules for NaN and infinity: noop spreads them, renormalize fills them in, "
+          "and weight counts them as 0. By default they stay where they are the nearest sample, "
+          "and spread no further.",
           [&nonFinite, names](const Words& words) {
             const std::string name =
                 teem::find(teem::Names::NonFinite, words[0]).value_or(words[0]);

@@ -11,14 +11,14 @@ namespace gput::cmds {
 // The kernels that are offered by name. Teem knows many more.
 const Words& curveNames();
 
-// Any kernel of Teem's, and also nearest, gauss with no cut, and a scale with a unit. An unknown
-// name is answered with the nearest of `offered`. Throws UsageError.
+// Any kernel of Teem's, and also nearest, linear, gauss with no cut, and a scale with a unit. An
+// unknown name is answered with the nearest of `offered`. Throws UsageError.
 ops::Curve parseCurve(const std::string& text, const Words& offered = curveNames());
 
 // "gauss:2,3" as "gauss" and its parameters.
 std::pair<std::string, Words> splitKernel(const std::string& text);
 
 // -ne.
-Option nonFiniteOption(ops::NonFinite& nonFinite);
+Option nonFiniteOption(std::optional<ops::NonFinite>& nonFinite);
 
 }  // namespace gput::cmds

@@ -18,10 +18,10 @@ Option spacingOption(Spacings& spacings, const std::string& purpose) {
 }
 
 Option samplerOption(std::optional<ops::Sampler>& sampler) {
-  // In the order of ops::Sampler, and then unu's name for the first.
-  const Words names{"nearest", "tent", "cubic", "cheap"};
+  // In the order of ops::Sampler, and then their other names.
+  const Words names{"nearest", "tent", "cubic", "cheap", "linear"};
   return {"-k,--kernel", "KERNEL",
-          "nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom). Default: nearest for a "
+          "nearest (or cheap), tent (or linear) or cubic (Catmull-Rom). Default: nearest for a "
           "label map, else tent.",
           store(sampler,
                 [=](const std::string& word) {

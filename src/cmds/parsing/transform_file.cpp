@@ -7,6 +7,7 @@
 #include <span>
 
 #include "core/error.h"
+#include "core/length.h"
 #include "core/range.h"
 #include "core/text.h"
 #include "core/words.h"
@@ -187,16 +188,59 @@ Words linesOfTransform(const std::string& path) {
   return lines;
 }
 
+// From the world to FLIRT's coordinates: voxels scaled by their spacings, and counted from the
+// other end of x where the axes are right-handed.
+AffineMap toScaledVoxels(const Geometry& grid) {
+  const auto& [x, y, z] = grid.toLps.columns;
+  AffineMap scaled = AffineMap::scaling({length(x), length(y), length(z)});
+  if (grid.isOriented() && dot(cross(x, y), z) > 0) {
+    scaled.columns[0][0] = -length(x);
+    scaled.shift[0] = (grid.sizes()[0] - 1) * length(x);
+  }
+  return scaled * grid.toLps.inverse();
+}
+
 }  // namespace
 
-AffineMap readTransform(const std::string& path) {
+TransformName::TransformName(const std::string& word) : path(word) {
+  const std::map<std::string, Convention> prefixes{
+      {"lps:", Convention::Lps}, {"ras:", Convention::Ras}, {"fsl:", Convention::Fsl}};
+  const auto found = prefixes.find(lowercase(word.substr(0, 4)));
+  if (found == prefixes.end()) return;
+  convention = found->second;
+  path = word.substr(found->first.size());
+  if (path.empty()) throw UsageError("a file must follow {}", word);
+}
+
+AffineMap readTransform(const std::string& path, Convention convention) {
   return inContext(path, [&] {
     const Words lines = linesOfTransform(path);
     const bool isItks = !lines.empty() && lines[0].starts_with("Transform:");
     const AffineMap transform = isItks ? parseItkLines(lines) : parseMatrixLines(lines);
     if (!transform.isInvertible()) throw Error("the transform is singular: it flattens the volume");
+    if (isItks && convention > Convention::Lps) {
+      throw Error("ITK's transforms are always in LPS; give this one without a prefix");
+    }
+    if (!isItks && convention == Convention::Unnamed) {
+      throw Error(
+          "a bare matrix does not say what it means; give fsl:FILE for FSL's FLIRT, ras:FILE for "
+          "NiftyReg, greedy or c3d, or lps:FILE");
+    }
     return transform;
   });
+}
+
+AffineMap inWorld(const AffineMap& transform, Convention convention, const Geometry& input,
+                  const Geometry& reference) {
+  // Files hold millimetres.
+  const double unit = inNanometres(inNanometres(input.unit) > 0 ? input.unit : reference.unit);
+  AffineMap scaled = transform;
+  if (unit > 0) scaled.shift = inNanometres("mm") / unit * transform.shift;
+  if (convention == Convention::Fsl) {
+    return toScaledVoxels(input).inverse() * scaled.inverse() * toScaledVoxels(reference);
+  }
+  const AffineMap toRas = AffineMap::scaling({-1, -1, 1});
+  return convention == Convention::Ras ? toRas * scaled * toRas : scaled;
 }
 
 }  // namespace gput::cmds

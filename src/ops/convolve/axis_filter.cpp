@@ -18,6 +18,9 @@ constexpr int64_t kMostWeightsSurveyed = int64_t{1} << 26;
 // Nor are more rows than these, once all taps are in use.
 constexpr int64_t kRowsThatSettleIt = 16384;
 
+// Weights are often typed with few digits.
+constexpr double kNegligibleGain = 2e-3;
+
 // Outside taps become 0, and the others may make up for them.
 void leaveOutside(std::span<double> row, Range inside, bool makesUp) {
   const auto sumOver = [&](Range taps) {
@@ -46,6 +49,10 @@ double Sampling::position(int64_t j) const {
          low;
 }
 
+int64_t Sampling::nearest(int64_t j) const {
+  return static_cast<int64_t>(std::ceil(position(j) - 0.5 - slack));
+}
+
 double Sampling::ratio() const {
   const int64_t intervals = std::max<int64_t>(1, cells ? made : made - 1);
   return high == low ? 1 : 1 / ((high - low) / static_cast<double>(intervals));
@@ -61,7 +68,8 @@ AxisFilter::AxisFilter(int64_t size, const std::vector<double>& weights)
 
 AxisFilter::AxisFilter(const Curve& curve, double scale, const Sampling& sampling, bool normalises)
     : sampling_(sampling),
-      isUniform_(sampling.made == sampling.size && sampling.ratio() == 1),
+      isUniform_(sampling.made == sampling.size && sampling.ratio() == 1 &&
+                 std::abs(sampling.position(0)) < 1e-9),
       hasArea_(curve.hasArea()),
       normalises_(normalises && hasArea_) {
   if (curve.picksNearest()) {
@@ -100,6 +108,16 @@ Taps AxisFilter::taps(Range made, Range given, Boundary boundary) const {
   return taps;
 }
 
+Taps AxisFilter::nearestTaps(Range made, Range given) const {
+  const int64_t rows = isUniform_ ? 1 : made.size();
+  Taps taps{given.size(), made.size(), 1, isUniform_, {}, std::vector(rows, 1.0)};
+  for (int64_t j = made.begin; j < made.begin + rows; ++j) {
+    const Range read = reach({j, j + 1});
+    taps.first.push_back(std::clamp(sampling_.nearest(j), read.begin, read.end - 1) - given.begin);
+  }
+  return taps;
+}
+
 Range AxisFilter::reach(Range made) const {
   return {firstOf(made.begin) + used_.begin, firstOf(made.end - 1) + used_.end};
 }
@@ -110,10 +128,21 @@ double AxisFilter::gain() const {
   return std::accumulate(row.begin(), row.end(), 0.0);
 }
 
+bool AxisFilter::isDerivative() const {
+  double magnitude = 0;
+  for (const double weight : weights_) magnitude += std::abs(weight);
+  return curve_ ? !hasArea_ : std::abs(gain()) <= kNegligibleGain * magnitude;
+}
+
+bool AxisFilter::averages() const {
+  return std::abs(gain() - 1) < kNegligibleGain && (curve_ ? hasArea_ : !hasNegativeWeights_);
+}
+
 int64_t AxisFilter::firstOf(int64_t j) const {
-  const double position = sampling_.position(isUniform_ ? 0 : j);
-  const double centre = curve_ ? std::floor(position) + 1 : std::ceil(position - 0.5);
-  return static_cast<int64_t>(centre) - rowLength_ / 2 + (isUniform_ ? j : 0);
+  const int64_t weighed = isUniform_ ? 0 : j;
+  const int64_t centre = curve_ ? static_cast<int64_t>(std::floor(sampling_.position(weighed))) + 1
+                                : sampling_.nearest(weighed);
+  return centre - rowLength_ / 2 + (isUniform_ ? j : 0);
 }
 
 void AxisFilter::weigh(int64_t j, std::vector<double>& row) const {
@@ -146,7 +175,7 @@ void AxisFilter::survey() {
   const int64_t rows = isUniform_ ? 1 : sampling_.made;
   if (rows > kMostWeightsSurveyed / rowLength_) {
     used_ = {0, rowLength_};
-    blends_ = curve_.has_value();
+    blends_ = hasNegativeWeights_ = curve_.has_value();
     radius_ = static_cast<double>(rowLength_) / 2;
     return;
   }
@@ -156,6 +185,7 @@ void AxisFilter::survey() {
   for (int64_t j = 0; j < rows; ++j) {
     weighUnlessKnown(j, row, phase);
     blends_ |= std::ranges::count(row, 1.0) != 1 || std::ranges::count(row, 0.0) != rowLength_ - 1;
+    hasNegativeWeights_ |= std::ranges::min(row) < 0;
     if (j >= kRowsThatSettleIt && blends_ && used_.size() == rowLength_) {
       radius_ = static_cast<double>(rowLength_) / 2;
       return;

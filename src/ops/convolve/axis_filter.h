@@ -16,10 +16,15 @@ struct Sampling {
   double low = 0;
   double high = 0;
 
+  // A position this little past half way between two samples still counts as a tie.
+  double slack = 0;
+
   // The outputs cover what the input does.
   static Sampling whole(int64_t size, int64_t made, bool cells);
 
   [[nodiscard]] double position(int64_t j) const;
+
+  [[nodiscard]] int64_t nearest(int64_t j) const;
 
   // Outputs for each input.
   [[nodiscard]] double ratio() const;
@@ -40,6 +45,9 @@ class AxisFilter {
 
   // For the outputs in `made`, from an input that has the positions in `given`.
   [[nodiscard]] Taps taps(Range made, Range given, Boundary boundary) const;
+
+  // Likewise, to copy the one of those inputs that is nearest to each output.
+  [[nodiscard]] Taps nearestTaps(Range made, Range given) const;
 
   // The positions that these outputs read, which may lie past the ends of the axis.
   [[nodiscard]] Range reach(Range made) const;
@@ -64,6 +72,14 @@ class AxisFilter {
   // What a flat input is multiplied by.
   [[nodiscard]] double gain() const;
 
+  [[nodiscard]] bool hasNegativeWeights() const { return hasNegativeWeights_; }
+
+  // Whether its weights add up to 0.
+  [[nodiscard]] bool isDerivative() const;
+
+  // Whether it smooths or interpolates, and so keeps what the values mean.
+  [[nodiscard]] bool averages() const;
+
  private:
   [[nodiscard]] double shrink() const { return std::min(sampling_.ratio(), 1.0); }
 
@@ -86,6 +102,7 @@ class AxisFilter {
   int64_t rowLength_ = 1;
   Range used_;
   bool blends_ = false;
+  bool hasNegativeWeights_ = false;
   double radius_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "ops/convolve/convolution.h"
 
 #include "ops/convolve/marching_convolution.h"
+#include "ops/convolve/normalised_convolution.h"
 #include "ops/convolve/passes.h"
 
 namespace gput::ops {
@@ -9,17 +10,27 @@ namespace {
 // Channels up to this many are never cut apart.
 constexpr int64_t kMostChannels = 16;
 
+Derivation::Values valuesOf(const Header& input, const Header& output, const Convolving& request) {
+  const auto [boundary, pad] = request.edges;
+  const bool isMask = request.isBinary || valueKindOf(input) == ValueKind::Mask;
+  if (!std::ranges::all_of(request.axes, &AxisFilter::averages) ||
+      (isMask && boundary == Boundary::Pad && pad != 0 && pad != 1)) {
+    return Derivation::Values::Other;
+  }
+  const bool picks = std::ranges::none_of(request.axes, &AxisFilter::blends);
+  return picks || (request.isBinary && !isFloating(output.type)) ? Derivation::Values::Kept
+                                                                 : Derivation::Values::Blended;
+}
+
 class Convolution : public Node {
  public:
-  Convolution(const Header& input, Header result, Convolving request)
+  Convolution(const Header& input, Header result, const Convolving& request)
       : type_(input.type),
-        axes_(std::move(request.axes)),
+        axes_(request.axes),
         boundary_(request.edges.boundary),
         work_(request.work) {
     output = std::move(result);
-    derivation.values = std::ranges::any_of(axes_, &AxisFilter::blends)
-                            ? Derivation::Values::Blended
-                            : Derivation::Values::Kept;
+    derivation.values = valuesOf(input, output, request);
 
     for (size_t axis = 0; axis < axes_.size(); ++axis) {
       const AxisFilter& filter = axes_[axis];
@@ -38,6 +49,11 @@ class Convolution : public Node {
     // Each pass meets the padding as the earlier passes would have left it.
     pads_.assign(z_ + 1, boundary_ == Boundary::Pad ? request.edges.pad : 0);
     for (size_t axis = z_; axis > 0; --axis) pads_[axis - 1] = pads_[axis] * axes_[axis].gain();
+
+    const auto spreads = [](const AxisFilter& filter) { return filter.tapCount() > 1; };
+    if (request.skipsNonFinite && std::ranges::any_of(axes_, spreads)) {
+      normalised_.emplace(axes_, boundary_, type_, work_, output.type);
+    }
   }
 
   [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
@@ -67,7 +83,10 @@ class Convolution : public Node {
     // Both the host and the device have the weights.
     const int64_t table =
         std::max<int64_t>(0, weights * int64_t{sizeof(double)} - kNegligibleTable);
-    return {largest, largest, table, table};
+    std::vector<int64_t> buffers{largest, largest, table, table};
+    if (normalised_)
+      std::ranges::copy(normalised_->scratch(part.needs[0].box, made), std::back_inserter(buffers));
+    return buffers;
   }
 
   // Each pass works on the halo of those that follow it. The first brings its own into the cache.
@@ -92,7 +111,19 @@ class Convolution : public Node {
         marching_ = MarchingConvolution::choose(device, output, axes_, boundary_);
       }
     }
-    if (marching_) return marching_->run(device, in, made);
+    if (marching_) {
+      marching_->run(device, in, made, passes_->flag());
+    } else {
+      passes_->run(in, type_, made, output.type, tapsFor(device, in, made),
+                   normalised_.has_value());
+    }
+    if (normalised_ && passes_->flag().wasRaised()) {
+      normalised_->run(device, *passes_, in, made, tapsFor(device, in, made));
+    }
+  }
+
+ private:
+  std::span<const AxisTaps> tapsFor(gpu::Device& device, const Tile& in, const Tile& made) {
     for (size_t i = 0; i < filtered_.size(); ++i) {
       const size_t axis = filtered_[i];
       if (i < taps_.size() && made.box[axis] == lastMade_[axis]) continue;
@@ -105,10 +136,9 @@ class Convolution : public Node {
       }
     }
     lastMade_ = made.box;
-    passes_->run(in, type_, made, output.type, taps_);
+    return taps_;
   }
 
- private:
   SampleType type_;
   std::vector<AxisFilter> axes_;
   Boundary boundary_;
@@ -119,6 +149,7 @@ class Convolution : public Node {
 
   std::optional<Passes> passes_;
   std::optional<MarchingConvolution> marching_;
+  std::optional<NormalisedConvolution> normalised_;
 
   // Neighbouring tiles have most of their taps in common.
   Box lastMade_;
@@ -160,8 +191,7 @@ Array convolve(Graph& graph, Array input, Header output, Convolving request) {
   const Array thinner = convolveOneAxis(graph, input, *z, request);
   request.edges.pad *= request.axes[*z].gain();
   request.axes[*z] = AxisFilter(output.axes[*z].size);
-  const auto rest =
-      std::make_shared<Convolution>(thinner->header(), std::move(output), std::move(request));
+  const auto rest = std::make_shared<Convolution>(thinner->header(), std::move(output), request);
   // It needs no sample of the second input, which its key/values come from.
   rest->derivation = whole->derivation;
   rest->derivation.input = 1;

@@ -11,6 +11,12 @@ struct Convolving {
   std::vector<AxisFilter> axes;
   Edges edges;
   SampleType work;  // float or double
+
+  // Set to renormalise the weights over the finite samples.
+  bool skipsNonFinite = false;
+
+  // Set when the input has only 0 and 1, so that a mean which is rounded is one of its values.
+  bool isBinary = false;
 };
 
 // A separable convolution, or a resampling.

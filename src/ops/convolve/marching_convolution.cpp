@@ -26,7 +26,8 @@ std::optional<MarchingConvolution> MarchingConvolution::choose(gpu::Device& devi
   return MarchingConvolution(*std::move(program), axes, boundary);
 }
 
-void MarchingConvolution::run(gpu::Device& device, const Tile& in, const Tile& made) const {
+void MarchingConvolution::run(gpu::Device& device, const Tile& in, const Tile& made,
+                              const Flag& flag) const {
   MarchShape shape{};
   std::vector<double> weights;
   for (size_t place = 0; place < 3; ++place) {
@@ -48,7 +49,7 @@ void MarchingConvolution::run(gpu::Device& device, const Tile& in, const Tile& m
   device.launch(
       program_, "convolveMarching",
       gpu::Grid{{patches * runs * volumes * TEAM, 1, 1}, {TEAM, 1, 1}},
-      {in.buffer, made.buffer, static_cast<int32_t>(ceilDiv(planes, runs)),
+      {in.buffer, made.buffer, flag.buffer(), static_cast<int32_t>(ceilDiv(planes, runs)),
        static_cast<int32_t>(runs), boundary_, shape, gpu::scalars(SampleType::Float, weights)});
 }
 

@@ -2,6 +2,7 @@
 
 #include "engine/node.h"
 #include "ops/convolve/axis_filter.h"
+#include "ops/flag.h"
 
 namespace gput::ops {
 
@@ -13,7 +14,8 @@ class MarchingConvolution {
                                                    std::span<const AxisFilter> axes,
                                                    Boundary boundary);
 
-  void run(gpu::Device& device, const Tile& in, const Tile& made) const;
+  // A result that is not finite raises the flag.
+  void run(gpu::Device& device, const Tile& in, const Tile& made, const Flag& flag) const;
 
  private:
   MarchingConvolution(gpu::Program program, std::span<const AxisFilter> axes, Boundary boundary)

@@ -42,7 +42,8 @@ Array convolveFinite(Graph& graph, Array input, size_t axis, Convolving request,
 
 // Axis by axis from the fastest, as in unu, since here the order shows in the result.
 Array convolve(Graph& graph, Array input, Header output, Convolving request, NonFinite nonFinite) {
-  if (nonFinite == NonFinite::Spreads)
+  request.skipsNonFinite = nonFinite == NonFinite::Stays && isFloating(input->header().type);
+  if (nonFinite == NonFinite::Spreads || nonFinite == NonFinite::Stays)
     return convolve(graph, input, std::move(output), std::move(request));
   for (size_t axis = 0; axis < request.axes.size(); ++axis) {
     if (!request.axes[axis].isIdentity())

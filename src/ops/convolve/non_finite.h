@@ -4,9 +4,16 @@
 
 namespace gput::ops {
 
-// What NaN and infinity do in a convolution. Where they are left out, the other weights may be
-// scaled to add up to 1.
-enum class NonFinite { Spreads, Renormalised, LeftOut };
+// What NaN and infinity do in a convolution.
+enum class NonFinite {
+  // Those of unu. Axis by axis, the other weights may be scaled to add up to 1.
+  Spreads,
+  Renormalised,
+  LeftOut,
+
+  // Each stays where it is the nearest sample. Elsewhere the finite ones share its weight.
+  Stays,
+};
 
 Array convolve(Graph& graph, Array input, Header output, Convolving request, NonFinite nonFinite);
 

@@ -64,10 +64,11 @@ Passes::Passes(gpu::Device& device, SampleType work, Boundary boundary)
       boundary_(boundary),
       program_(convolveProgram(work, device.traits())),
       identity_(device, 0, {}, work, 0),
-      block_(BLOCK_BYTES / sizeOf(work)) {}
+      block_(BLOCK_BYTES / sizeOf(work)),
+      flag_(device) {}
 
 void Passes::run(Tile from, SampleType fromType, const Tile& made, SampleType madeType,
-                 std::span<const AxisTaps> axes) const {
+                 std::span<const AxisTaps> axes, bool watches) const {
   const bool takesRuns = device_.traits().cpuTraversal;
   while (!axes.empty()) {
     const Roles roles = takesRuns ? chooseRoles(from.box, axes) : Roles{.y = axes.data()};
@@ -80,7 +81,7 @@ void Passes::run(Tile from, SampleType fromType, const Tile& made, SampleType ma
     if (!axes.empty()) to.buffer = device_.allocate(to.count() * sizeOf(work_));
     const ConvolutionPass pass{static_cast<int32_t>(fromType),
                                static_cast<int32_t>(axes.empty() ? madeType : work_), from.count(),
-                               static_cast<int32_t>(boundary_)};
+                               static_cast<int32_t>(boundary_), watches && axes.empty()};
     if (roles.goesSingly) {
       runSingly(from, to, pass, *roles.y);
     } else if (takesRuns) {
@@ -203,6 +204,7 @@ void Passes::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
       from.buffer,
       to.buffer,
       pass,
+      flag_.buffer(),
       patch,
       local(patch.weighsY != 0 ? int64_t{patch.rowsAtOnce} * patch.pitch : 0),
       local(int64_t{patch.height} * patch.pitch),
@@ -220,8 +222,9 @@ void Passes::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
 
 void Passes::runSingly(const Tile& from, const Tile& to, ConvolutionPass pass,
                        const AxisTaps& taps) const {
-  std::vector<gpu::Argument> arguments{
-      from.buffer, to.buffer, pass, to.count(), narrow(to.box.stride(taps.axis)), taps.line};
+  std::vector<gpu::Argument> arguments{from.buffer,    to.buffer,  pass,
+                                       flag_.buffer(), to.count(), narrow(to.box.stride(taps.axis)),
+                                       taps.line};
   std::ranges::copy(taps.tables, std::back_inserter(arguments));
   device_.launch(program_, "convolveSingly", gpu::Samples{to.count()}, arguments);
 }
@@ -241,7 +244,8 @@ void Passes::runOnGpu(const Tile& from, const Tile& to, ConvolutionPass pass,
                       spreadsAcross};
   const int64_t items = width * strips.strips * ceilDiv(taps.line.made, isUniform ? lanes : 1) *
                         ceilDiv(outer, isUniform || spreadsAcross ? 1 : lanes);
-  std::vector<gpu::Argument> arguments{from.buffer, to.buffer, pass, strips, taps.line};
+  std::vector<gpu::Argument> arguments{from.buffer,    to.buffer, pass,
+                                       flag_.buffer(), strips,    taps.line};
   std::ranges::copy(taps.tables, std::back_inserter(arguments));
   device_.launch(program_, isUniform ? "convolveUniform" : "convolveVarying",
                  gpu::Grid{{items, 1, 1}, {kGroup, 1, 1}}, arguments);

@@ -6,6 +6,7 @@
 #include "kernels/convolve/convolve.h"
 #include "ops/boundary.h"
 #include "ops/convolve/taps.h"
+#include "ops/flag.h"
 
 namespace gput::ops {
 
@@ -28,9 +29,12 @@ class Passes {
  public:
   Passes(gpu::Device& device, SampleType work, Boundary boundary);
 
-  // The axes come slowest first.
+  // The axes come slowest first. With `watches`, a result that is not finite raises the flag.
   void run(Tile from, SampleType fromType, const Tile& made, SampleType madeType,
-           std::span<const AxisTaps> axes) const;
+           std::span<const AxisTaps> axes, bool watches = false) const;
+
+  [[nodiscard]] const gpu::Program& program() const { return program_; }
+  Flag& flag() { return flag_; }
 
  private:
   // Which axes a CPU's pass takes as those of its kernel.
@@ -54,6 +58,7 @@ class Passes {
   gpu::Program program_;
   AxisTaps identity_;
   int64_t block_;
+  Flag flag_;
 };
 
 }  // namespace gput::ops

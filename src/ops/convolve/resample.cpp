@@ -3,20 +3,24 @@
 #include <cmath>
 
 #include "core/error.h"
-#include "core/value_kind.h"
 
 namespace gput::ops {
 namespace {
+
+// In samples. Other programs round their spacings to floats, which must not settle a tie.
+constexpr double kSlack = 1e-4;
 
 void describeAxis(Header& header, size_t index, const Sampling& sampling) {
   header.shiftOrigin(index, sampling.position(0));
   Axis& axis = header.axes[index];
   const Sampling whole = Sampling::whole(sampling.size, sampling.made, sampling.cells);
-  if (sampling.low != whole.low) {
-    const double trimmed =
-        (sampling.low - whole.low) / (whole.high - whole.low) * (axis.max - axis.min);
+  if (sampling.low != whole.low || sampling.high != whole.high) {
+    const auto inWorld = [&](double samples) {
+      return samples / (whole.high - whole.low) * (axis.max - axis.min);
+    };
+    const double trimmed = inWorld(sampling.low - whole.low);
+    axis.max += inWorld(sampling.high - whole.high);
     axis.min += trimmed;
-    axis.max -= trimmed;
   }
   axis.size = sampling.made;
   axis.spacing /= sampling.ratio();
@@ -38,7 +42,7 @@ void setSpacing(Axis& axis, const Axis& before, double spacing) {
 
 Array resample(Graph& graph, Array input, const Resampling& request) {
   const Header& header = input->header();
-  const Curve curve = request.curve.value_or(Curve(isLabelMap(header) ? "cheap" : "cubic:0,0.5"));
+  const Curve& curve = request.curve;
   Header output = header;
   output.type = request.type;
   output.recordOperation("resample");
@@ -70,11 +74,11 @@ Sampling samplingAt(const Length& spacing, const Header& header, size_t axis, bo
   const double step = spacing.inUnitOf(header, axis) / spacingOf(header, axis);
   const int64_t size = header.axes[axis].size;
   cells |= size == 1;
-  const int64_t intervals =
-      roundedSize(std::max(1.0, static_cast<double>(cells ? size : size - 1) / step), axis);
+  const int64_t intervals = roundedSize(
+      std::max(1.0, static_cast<double>(cells ? size : size - 1) / step + kSlack), axis);
   const double centre = static_cast<double>(size - 1) / 2;
   const double half = static_cast<double>(intervals) * step / 2;
-  return {size, cells ? intervals : intervals + 1, cells, centre - half, centre + half};
+  return {size, cells ? intervals : intervals + 1, cells, centre - half, centre + half, kSlack};
 }
 
 void describeSampling(Header& header, size_t axis, const Sampling& sampling,

@@ -12,8 +12,7 @@ struct Resampling {
   // Unset for an axis that is left alone.
   std::vector<std::optional<Sampling>> axes;
 
-  // By default the nearest sample of a label map, else Catmull-Rom.
-  std::optional<Curve> curve;
+  Curve curve;
 
   bool normalises = true;
   Edges edges;

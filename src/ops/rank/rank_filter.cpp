@@ -4,7 +4,8 @@
 
 #include "core/error.h"
 #include "kernels/rank/rank.h"
-#include "ops/pointwise/pointwise.h"
+#include "ops/convolve/rounding.h"
+#include "ops/flag.h"
 #include "ops/programs.h"
 
 namespace gput::ops {
@@ -78,7 +79,11 @@ class RankFilter : public Node {
   }
 
   void run(Device& device, const Work& work) override {
-    if (!program_) program_ = chooseProgram(device);
+    if (!program_) {
+      network_ = chooseNetwork(device);
+      program_ = network_.value_or(rankProgram(sizeOf(type_)));
+      hasNan_.emplace(device);
+    }
     const Tile& in = work.inputs[0];
     const Box& made = work.made.box;
     const Padded shape = layOut(in.box, made);
@@ -95,15 +100,17 @@ class RankFilter : public Node {
     };
     Buffer keys = device.allocate(keyBytes(made));
     device.launch(*program_, "padKeys", grid(shape.rows, shape.planes),
-                  {in.buffer, inRows, padAs(type_, edges_.pad), keys, shape});
+                  {in.buffer, inRows, padAs(type_, edges_.pad), keys, shape, hasNan_->buffer()});
     if (rank_ != Rank::Median) keys = takeExtremes(device, keys, keyBytes(made), shape);
-    device.launch(*program_, "pickRank",
+    // A network picks one fixed rank.
+    const bool mustCount = network_ && isFloating(type_) && hasNan_->wasRaised();
+    device.launch(mustCount ? rankProgram(sizeOf(type_)) : *program_, "pickRank",
                   grid(outRows, ceilDiv(shape.planes - 2 * shape.z.radius, 2)),
                   {keys, shape, work.made.buffer, outRows, int32_t{rank_ != Rank::Median}});
   }
 
  private:
-  [[nodiscard]] gpu::Program chooseProgram(Device& device) const {
+  [[nodiscard]] std::optional<gpu::Program> chooseNetwork(Device& device) const {
     if (rank_ == Rank::Median && window_ <= kLargestNetwork &&
         edges_.boundary != Boundary::Weight) {
       const auto width = [&](size_t i) {
@@ -116,7 +123,7 @@ class RankFilter : public Node {
           static_cast<double>(output.sampleCount()) * static_cast<double>(window_ * sizeOf(type_));
       if (device.repays(network, bytes / 4)) return network;
     }
-    return rankProgram(sizeOf(type_));
+    return std::nullopt;
   }
 
   [[nodiscard]] Box padded(Box box) const {
@@ -189,19 +196,9 @@ class RankFilter : public Node {
   std::vector<int64_t> widths_;
   int64_t window_ = 1;
   std::vector<size_t> filtered_;  // but for the slab axis
-  std::optional<gpu::Program> program_;
+  std::optional<gpu::Program> network_, program_;
+  std::optional<Flag> hasNan_;
 };
-
-// To the nearest, and clamped.
-Array roundedTo(Graph& graph, Array input, SampleType type) {
-  const bool isWhole = !isFloating(input->header().type);
-  Expression value(input);
-  if (!isWhole && !isFloating(type)) value = {OP_ROUND_HALVES_UP, {value}};
-  Pointwise result(input, value,
-                   {.type = type, .overflow = Overflow::Clamps, .refusesNan = isWhole});
-  result.derivation.values = Derivation::Values::Kept;
-  return addPointwise(graph, std::move(result));
-}
 
 }  // namespace
 
@@ -226,7 +223,7 @@ Array rankFilter(Graph& graph, Array input, Rank rank, std::vector<int64_t> widt
   output.recordOperation("filter");
   input =
       graph.add(std::make_shared<RankFilter>(input->header(), output, rank, widths, edges), input);
-  return type == output.type ? input : roundedTo(graph, input, type);
+  return roundedTo(graph, input, type);
 }
 
 }  // namespace gput::ops

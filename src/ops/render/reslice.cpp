@@ -7,6 +7,7 @@
 #include "core/value_kind.h"
 #include "kernels/render/reslice.h"
 #include "kernels/render/volume.h"
+#include "ops/convolve/rounding.h"
 #include "ops/programs.h"
 #include "ops/render/lattice.h"
 
@@ -37,8 +38,7 @@ int64_t backgroundBits(double value, SampleType type) {
   // The highest of 64 bits is rounded up as a double.
   if (isFloating(type) ? std::isfinite(value) && std::abs(value) > highestValue(type)
                        : !(rounded >= lowestValue(type) && rounded < highestValue(type) + 1)) {
-    throw Error("{} cannot hold the background {:g}; `copy -t float` first", shortName(type),
-                value);
+    throw Error("{} cannot hold the background {:g}; give -t float", shortName(type), value);
   }
   const std::string sample = gpu::scalar(type, rounded).value;
   int64_t bits = 0;
@@ -242,9 +242,7 @@ Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, Resli
   return output;
 }
 
-}  // namespace
-
-Array reslice(Graph& graph, Array input, const Reslicing& request) {
+Array resliceInOwnType(Graph& graph, Array input, const Reslicing& request, Sampler sampler) {
   const Header& header = input->header();
   ReslicedAxes from{Axes(header, request.hints).space};
   ReslicedAxes to;
@@ -257,7 +255,6 @@ Array reslice(Graph& graph, Array input, const Reslicing& request) {
   }
 
   const AffineMap toInput = own.toLps.inverse() * request.transform * grid.toLps;
-  Sampler sampler = request.sampler.value_or(isLabelMap(header) ? Sampler::Nearest : Sampler::Tent);
   // Picking is then quicker, and keeps every bit.
   if (Lattice(toInput, grid.sizes(), false).isWhole()) sampler = Sampler::Nearest;
   const bool blendsDoubles = sampler != Sampler::Nearest && !isScanType(header.type);
@@ -273,12 +270,35 @@ Array reslice(Graph& graph, Array input, const Reslicing& request) {
 
   const auto node = std::make_shared<Reslicer>(header, from, std::move(output), to, lattice,
                                                sampler, request.background);
+  const bool staysMask = valueKindOf(header) == ValueKind::Mask &&
+                         (sampler == Sampler::Nearest || !isFloating(header.type));
+  if (staysMask && std::isfinite(request.background) && request.background != 0 &&
+      request.background != 1) {
+    node->derivation.makes = ValueKind::Labels;
+  }
   const Array result = graph.add(node, input);
   constexpr std::array kReaches{0.501, 1.0, 2.0};
   narrowSegments(header, toInput.inverse(),
                  request.background == 0 ? kReaches[static_cast<size_t>(sampler)] : INFINITY,
                  node->output);
   return result;
+}
+
+}  // namespace
+
+Array reslice(Graph& graph, Array input, const Reslicing& request) {
+  const SampleType from = input->header().type;
+  const SampleType to = request.type.value_or(from);
+  const Sampler sampler =
+      request.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest : Sampler::Tent);
+  SampleType between = to;
+  if (from != to && sampler != Sampler::Nearest) {
+    // It throws unless the result can hold it.
+    backgroundBits(request.background, to);
+    between = fitsFloat(from) && fitsFloat(to) ? SampleType::Float : SampleType::Double;
+  }
+  return roundedTo(graph,
+                   resliceInOwnType(graph, roundedTo(graph, input, between), request, sampler), to);
 }
 
 }  // namespace gput::ops

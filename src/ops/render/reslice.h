@@ -22,6 +22,8 @@ struct Reslicing {
 
   // Set when it is no surprise that the grid misses the input.
   bool mayMiss = false;
+
+  std::optional<SampleType> type;  // by default the input's
 };
 
 // The grid's axes take the place of the input's spatial ones, and the others stay.

@@ -91,15 +91,14 @@ def rank(data, kernels, boundary="bleed", pad=0):
     counted = np.ones(windows.shape, bool)
     if boundary == "weight":
         counted = _windows(np.ones(data.shape, bool), widths, "pad", False)
-    if name != "median":
-        counted &= ~np.isnan(windows)
-    # Counted samples sort first, with NaN last among them.
+    counted &= ~np.isnan(windows)
+    # Counted samples sort first.
     ordered = np.take_along_axis(windows, np.lexsort((windows, ~counted), axis=-1), axis=-1)
     last = counted.sum(axis=-1, keepdims=True) - 1
     place = {"min": 0 * last, "median": last // 2, "max": last}[name]
     result = np.take_along_axis(ordered, place, axis=-1)[..., 0]
     if data.dtype.kind == "f":
-        result[last[..., 0] < 0] = np.nan
+        result[np.isnan(data) if name == "median" else last[..., 0] < 0] = np.nan
     return result
 
 

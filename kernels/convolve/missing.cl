@@ -1,0 +1,25 @@
+// The steps before and after a normalised convolution, which takes NaN and infinity for missing.
+
+// The finite samples, or with `isMask` a 1 for each. The others become 0.
+kernel void keepFinite(global const void* in, int type, global WORK* out, int count, int isMask) {
+  FOR_EACH_VECTOR(i, count) {
+    const V(WORK) value = loadWork(in, type, i, count - i);
+    const V(WORK) kept = isMask ? SPLAT(WORK, 1) : value;
+    storeFloating(IS_FINITE(value) ? kept : SPLAT(WORK, 0), out, WORK_TYPE, i, count - i);
+  }
+}
+
+// `sums` and `weights` are those of the finite samples. Where these have no more than `leastShare`
+// of the kernel's gain, the nearest sample stands in for the missing ones.
+kernel void renormalise(global const WORK* plain, global const WORK* sums,
+                        global const WORK* weights, global const WORK* nearest, WORK gain,
+                        WORK leastShare, global void* out, int type, int count) {
+  FOR_EACH_VECTOR(i, count) {
+#define LOAD_FROM(array) loadWork(array, WORK_TYPE, i, count - i)
+    const V(WORK) whole = LOAD_FROM(plain), sum = LOAD_FROM(sums), weight = LOAD_FROM(weights);
+    const V(WORK) own = LOAD_FROM(nearest), share = weight / gain;
+    const V(WORK) mended = share > leastShare ? sum / share : fma(gain - weight, own, sum);
+    storeRounded(IS_FINITE(whole) ? whole : (IS_FINITE(own) ? mended : own), out, type, i,
+                 count - i);
+  }
+}

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+
+#include "ops/convolve/axis_filter.h"
+#include "ops/convolve/passes.h"
+
+namespace gput::ops {
+
+// Makes a tile whose input has NaN or infinity. Weights are renormalised over the finite samples,
+// and a result is missing only where its nearest input is. Those that no missing sample reaches
+// keep their bytes.
+class NormalisedConvolution {
+ public:
+  NormalisedConvolution(std::span<const AxisFilter> axes, Boundary boundary, SampleType from,
+                        SampleType work, SampleType to);
+
+  // The buffers that it needs besides those of the passes.
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& in, const Box& made) const;
+
+  // `taps` are those of the plain convolution.
+  void run(gpu::Device& device, const Passes& passes, const Tile& in, const Tile& made,
+           std::span<const AxisTaps> taps) const;
+
+ private:
+  std::span<const AxisFilter> axes_;
+  Boundary boundary_;
+  SampleType from_, work_, to_;
+  double gain_ = 1;
+  double leastShare_ = 0;
+};
+
+}  // namespace gput::ops
