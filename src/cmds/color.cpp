@@ -1,6 +1,7 @@
 #include "cmds/parsing/colour_options.h"
 #include "core/error.h"
 #include "core/value_kind.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::cmds {
 namespace {
@@ -28,7 +29,7 @@ class Color : public Command {
         usage.options.end(),
         {{"--labels", "",
           "Give each label its colour in a .seg.nrrd, or else a distinct one. The default for a "
-          "file that says it is a label map.",
+          "label map, whether its header says so or its samples show it.",
           raise(holdsLabels_)},
          {"--bar", "", "Draw the scale, or the labels' legend, on the right.", raise(hasKey_)}});
     return usage;
@@ -43,10 +44,13 @@ class Color : public Command {
     if (holdsLabels_ && !colouring.isDefault()) {
       throw UsageError("--labels has its own colours, and takes no map, window or channels");
     }
-    if (holdsLabels_ || (colouring.isDefault() && isLabelMap(inputs[0]->header()))) {
-      return figure::colourLabels(graph, inputs[0], colouring.hints, hasKey_);
+    Array input = inputs[0];
+    if (!holdsLabels_ && colouring.isDefault())
+      input = ops::recogniseLabels(graph, input, "--map gray or a --window");
+    if (holdsLabels_ || (colouring.isDefault() && isLabelMap(input->header()))) {
+      return figure::colourLabels(graph, input, colouring.hints, hasKey_);
     }
-    return figure::colourValues(graph, inputs[0], colouring, hasKey_);
+    return figure::colourValues(graph, input, colouring, hasKey_);
   }
 
  private:

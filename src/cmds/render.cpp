@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "core/value_kind.h"
 #include "figure/rendering.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::cmds {
 namespace {
@@ -48,7 +49,7 @@ class Render : public Command {
          "clear."},
         {choiceOption("--preset", "PRESET",
                       "bone, skin, vessels or lung, for a CT; or auto, which chooses from the "
-                      "histogram. Default: auto.",
+                      "histogram. Default: auto, unless it is a label map.",
                       request_.preset, {"auto", "bone", "skin", "vessels", "lung"}),
          {"--opacity", "V:A...",
           "At value V, one world unit stops the share A of the light. Straight lines join the "
@@ -59,8 +60,8 @@ class Render : public Command {
          {"--iso", "V", "Show the surface of the values from V up.",
           store(request_.surface, parseFinite)},
          {"--labels", "",
-          "Show each label as a smooth surface in its colour. The default for a file that says it "
-          "is a label map.",
+          "Show each label as a smooth surface in its colour. The default for a label map, whether "
+          "its header says so or its samples show it.",
           raise(holdsLabels_)},
          channelsOption(request_.channels),
          {"--background", "COLOR", "Default: black.",
@@ -72,6 +73,11 @@ class Render : public Command {
          {"Colours of your own, as a film:",
           "gput render -i data/txs.nrrd --opacity 250:0 600:0.9 --colors 250:red 900:yellow "
           "--turntable 12 -s 256 256 --fps 6 -o turn.gif"}}};
+    Option& preset = usage.options[0];
+    preset.set = [this, set = preset.set](const Words& words) {
+      set(words);
+      namesPreset_ = true;
+    };
     std::ranges::move(cameraOptions(request_.rays.camera), std::back_inserter(usage.options));
     usage.options.push_back(samplerOption(request_.rays.sampler));
     usage.options.back().help =
@@ -91,9 +97,14 @@ class Render : public Command {
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    return holdsLabels_ || (!describesLook() && isLabelMap(inputs[0]->header()))
-               ? figure::renderLabels(graph, inputs[0], request_)
-               : figure::renderValues(graph, inputs[0], request_);
+    const bool mayHoldLabels = !namesPreset_ && !describesLook();
+    Array input = inputs[0];
+    if (mayHoldLabels && !holdsLabels_ && !request_.rays.sampler) {
+      input = ops::recogniseLabels(graph, input, "--preset auto");
+    }
+    return holdsLabels_ || (mayHoldLabels && isLabelMap(input->header()))
+               ? figure::renderLabels(graph, input, request_)
+               : figure::renderValues(graph, input, request_);
   }
 
  private:
@@ -103,6 +114,7 @@ class Render : public Command {
   }
 
   figure::Rendering request_;
+  bool namesPreset_ = false;
   bool holdsLabels_ = false;
 };
 

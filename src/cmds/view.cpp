@@ -22,7 +22,8 @@ class ViewCommand : public Command {
          "and "
          "gives 8-bit RGB. The patient's left is on the right, and a sagittal slice faces left.",
          "Side letters appear if the file states its orientation, and a scale bar if it states a "
-         "spacing. A file with no orientation is taken as LPS."},
+         "spacing. A file with no orientation is taken as LPS. A label map is drawn in its labels' "
+         "colours, unless a map or a window is given."},
         {{"--planes", "PLANE...",
           "Up to 8 of axial, coronal, sagittal, and mip or render, which look from where `render` "
           "does. "
@@ -32,7 +33,9 @@ class ViewCommand : public Command {
           "The point to cut through, in the file's space. Default: the overlay's centre, else the "
           "volume's.",
           storeFinite(request_.at)},
-         {"--overlay", "FILE", "A label map to draw on the slices. It may be on another grid.",
+         {"--overlay", "FILE",
+          "A label map or mask to draw on the slices, or probabilities from a half up. It may be "
+          "on another grid.",
           storeText(overlay_)},
          {"--outline", "", "Draw only the labels' edges.", raise(request_.isOutline)},
          {"-s,--size", "HEIGHT", "In pixels, from 32 to 4096. Default: 512.",

@@ -24,9 +24,6 @@ constexpr size_t kLeastLevelsOfScans = 10;
 constexpr int64_t kEnoughChanges = 2000;
 constexpr int64_t kMostChanges = 1 << 14;
 
-// Labels that were stored with a scale factor are whole only to within this.
-constexpr double kScalingError = 0.05;
-
 // Whether each sample has the bits of the one `stride` before it.
 bool repeats(std::span<const std::byte> bytes, size_t stride) {
   return bytes.size() <= stride ||

@@ -8,6 +8,9 @@
 
 namespace gput {
 
+// Labels that were stored with a scale factor are whole only to within this.
+inline constexpr double kScalingError = 0.05;
+
 // Tells a label map from a scan by its samples. Labels form plateaus: where the value changes, the
 // next sample mostly repeats the new one. A scan's values change again at once, or else move by
 // small steps through many levels. docs/headers.md states the rule for users.

@@ -121,7 +121,7 @@ Array colourValues(Graph& graph, Array input, const Colouring& request, bool has
   for (size_t i = 0; hasKey && i < ramps.size(); ++i) {
     picture = drawColourBar(ramps[i].map, ramps[i].range, height).rightOf(graph, picture);
   }
-  return titled(graph, picture, "color", input->header());
+  return asFigure(graph, picture);
 }
 
 Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasKey) {
@@ -132,8 +132,7 @@ Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasKe
       hasKey ? labels.legend(Labels::foundIn(graph, layers), keyHeightFor(layers[0]->header(), 0))
              : std::nullopt;
   const Array picture = labels.paint(graph, layers);
-  return titled(graph, legend ? legend->rightOf(graph, picture) : picture, "color",
-                input->header());
+  return asFigure(graph, legend ? legend->rightOf(graph, picture) : picture);
 }
 
 Array colourDepths(Graph& graph, Array volume, ops::Projecting request, const Window& window) {
@@ -158,7 +157,7 @@ Array colourDepths(Graph& graph, Array volume, ops::Projecting request, const Wi
       ops::addPointwise(graph, {bright,
                                 {OP_ADD, {{OP_MULTIPLY, {product, 1.0 / 255}}, 0.5}},
                                 {SampleType::UChar, ops::Overflow::Never}});
-  return titled(graph, picture, "mip", volume->header());
+  return asFigure(graph, picture);
 }
 
 }  // namespace gput::figure

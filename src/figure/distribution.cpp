@@ -3,7 +3,10 @@
 #include <numeric>
 
 #include "ops/convolve/resample.h"
-#include "ops/reduce/collect.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/reduce/extremes.h"
+#include "ops/reduce/histogram.h"
 
 namespace gput::figure {
 namespace {
@@ -12,6 +15,11 @@ constexpr int64_t kMostValues = 1 << 16;
 constexpr double kClippedBelow = 0.005;
 constexpr double kClippedAbove = 0.002;
 constexpr double kLowestAir = -1024;
+
+// Neighbours in a picture agree more than this, and those in mere noise less than that.
+constexpr double kLeastCoherenceOfPictures = 0.5;
+constexpr double kMostCoherenceOfNoise = 0.05;
+constexpr uint64_t kLeastLoneSpots = 8;
 
 Array thinnedOut(Graph& graph, Array array) {
   const Header& header = array->header();
@@ -65,11 +73,30 @@ double otsuThreshold(std::span<const double> values) {
   return found;
 }
 
+// The greatest of two neighbours that both exceed `level`, or else `level`.
+double greatestOfPairs(Graph& graph, Array array, double level) {
+  const Box whole = Box::whole(array->header());
+  const size_t axis = whole[0].size() > 1 ? 0 : 1;
+  if (whole[axis].size() < 2) return level;
+  const auto shifted = [&](int64_t by) {
+    Box box = whole;
+    box[axis] = Range{0, whole[axis].size() - 1} + by;
+    return ops::crop(graph, array, box);
+  };
+  using ops::Expression;
+  const Array first = shifted(0);
+  const Expression one(first);
+  const Expression other(shifted(1));
+  const Expression both(OP_MULTIPLY, {{OP_BELOW, {level, one}}, {OP_BELOW, {level, other}}});
+  const Array pairs = ops::addPointwise(
+      graph, {first, {OP_CHOOSE, {both, {OP_MAXIMUM, {one, other}}, level}}, {SampleType::Double}});
+  return std::max(level, static_cast<double>(ops::findExtremes(graph, pairs).greatest));
+}
+
 }  // namespace
 
 Distribution::Distribution(Graph& graph, Array array)
-    : all_(ops::collect(graph, thinnedOut(graph, array), ops::Collecting::FiniteAndSorted)),
-      values_(*all_) {
+    : all_(ops::collect(graph, thinnedOut(graph, array))), values_(all_->finiteAndSorted()) {
   if (isEmpty()) return;
   dropStrays();
   // Padding that was resampled has every value up to that of air.
@@ -94,6 +121,26 @@ bool Distribution::isNoise() const {
   const double middle = (quantile(values_, 0.5) - low) / (high - low);
   const double half = (quantile(values_, 0.75) - quantile(values_, 0.25)) / (high - low);
   return middle > 0.3 && middle < 0.6 && half > 0.18 && half < 0.32;
+}
+
+double Distribution::farAbove() const {
+  const auto [low, high] = bulk();
+  return high + 1.5 * (high - low);
+}
+
+std::optional<double> Distribution::sparseSignal(Graph& graph, Array array) const {
+  if (isEmpty() || isSparse() || !noiseWouldShow()) return std::nullopt;
+  const double agreement = coherence();
+  if (agreement >= kLeastCoherenceOfPictures) return std::nullopt;
+  const double far = farAbove();
+  const auto greatest = static_cast<double>(ops::findExtremes(graph, array).greatest);
+  if (greatest <= far) return std::nullopt;
+  if (const double paired = greatestOfPairs(graph, array, far); paired > far) return paired;
+
+  // Lone samples may be hot pixels, so they count only where there is nothing else to see.
+  if (agreement >= kMostCoherenceOfNoise) return std::nullopt;
+  const std::vector<uint64_t> counts = ops::findHistogram(graph, array, far, greatest, 1).counts;
+  return counts.empty() || counts[0] < kLeastLoneSpots ? std::nullopt : std::optional(greatest);
 }
 
 // A CT has a peak for air, and one for fat and soft tissue, with little between them but lung.
@@ -135,6 +182,36 @@ Distribution::Values Distribution::aboveLeast() const {
   return {std::ranges::upper_bound(values_, values_.front()), values_.end()};
 }
 
+// Whether the scatter about the commonest values is over an eighth of the bulk above them.
+bool Distribution::noiseWouldShow() const {
+  const double median = quantile(values_, 0.5);
+  const auto next = std::ranges::upper_bound(values_, median);
+  const double above = std::max(quantile(values_, 0.84), next == values_.end() ? median : *next);
+  return bulk().high - median < 8 * (above - median);
+}
+
+// The correlation of each value with the next, in which the extremes have little say.
+double Distribution::coherence() const {
+  const double low = quantile(values_, 0.01);
+  const double high = quantile(values_, 0.99);
+  if (high <= low) return 0;
+  double count = 0;
+  double sum = 0;
+  double squares = 0;
+  double squaredSteps = 0;
+  double last = kUnset;
+  for (const double sample : all_->inFileOrder()) {
+    if (!std::isfinite(sample)) continue;
+    const double share = std::clamp((sample - low) / (high - low), 0.0, 1.0);
+    count += 1;
+    sum += share;
+    squares += share * share;
+    if (!std::isnan(last)) squaredSteps += (share - last) * (share - last);
+    last = share;
+  }
+  return 1 - squaredSteps / (2 * (squares - sum * sum / count));
+}
+
 void Distribution::dropStrays() {
   const Values rest(values_.begin(), std::ranges::lower_bound(values_, values_.back()));
   if (hasManyLevels(rest) && values_.back() - rest.back() > 2 * (rest.back() - rest.front())) {
@@ -156,6 +233,7 @@ ops::ValueRange findWindow(Graph& graph, Array array, const Window& window, bool
   if (!(window.low && window.high) && !isWindowed) {
     const Distribution distribution(graph, array);
     range = distribution.bulk();
+    if (!window.high) range.high = distribution.sparseSignal(graph, array).value_or(range.high);
     if (distribution.isSparse()) range = ops::findRange(graph, array, {.blind8 = false});
   }
   auto [low, high] = ops::findRange(graph, array,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/reduce/collect.h"
 #include "ops/reduce/value_range.h"
 
 namespace gput::figure {
@@ -21,6 +22,13 @@ class Distribution {
   // Whether they are one background and its noise. Anything else is too rare to be among them.
   [[nodiscard]] bool isNoise() const;
 
+  // Above this, a sample is far out of the bulk.
+  [[nodiscard]] double farAbove() const;
+
+  // Where the bulk is only a background and its noise, the greatest value of what lies far above
+  // it. Unset when nothing does but hot pixels. `array` is the one that the values came from.
+  [[nodiscard]] std::optional<double> sparseSignal(Graph& graph, Array array) const;
+
   // For a CT, the value of water: 0 in Hounsfield units, or 1024 as many scanners store them.
   [[nodiscard]] std::optional<double> water() const;
 
@@ -33,9 +41,11 @@ class Distribution {
   [[nodiscard]] Values between(double low, double high) const;
   [[nodiscard]] double shareOf(double low, double high) const;
   [[nodiscard]] Values aboveLeast() const;
+  [[nodiscard]] bool noiseWouldShow() const;
+  [[nodiscard]] double coherence() const;
   void dropStrays();
 
-  std::shared_ptr<const std::vector<double>> all_;
+  std::shared_ptr<const ops::Collected> all_;
   Values values_;
 };
 
@@ -44,7 +54,8 @@ struct Window {
   std::optional<ops::RangeEnd> low, high;
 };
 
-// An end that is not given is the bulk's. With `centresZero` it mirrors the other.
+// An end that is not given is the bulk's, or a sparse signal's. With `centresZero` it mirrors the
+// other.
 ops::ValueRange findWindow(Graph& graph, Array array, const Window& window, bool centresZero);
 
 }  // namespace gput::figure

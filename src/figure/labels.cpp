@@ -64,9 +64,10 @@ Array withFewerBits(Graph& graph, Array layer) {
 // The labels next to another, and 0 elsewhere.
 Array rimOf(Graph& graph, Array layer, int64_t rim) {
   const Header& header = layer->header();
+  std::vector<int64_t> widths(header.axes.size(), 1);
+  widths[0] = widths[1] = 2 * rim + 1;
   const auto nearby = [&](ops::Rank rank) {
-    return Expression(
-        ops::rankFilter(graph, layer, rank, {2 * rim + 1, 2 * rim + 1}, {}, header.type));
+    return Expression(ops::rankFilter(graph, layer, rank, widths, {}, header.type));
   };
   const Expression differs(OP_UNEQUAL, {nearby(ops::Rank::Min), nearby(ops::Rank::Max)});
   return ops::addPointwise(graph, {layer,
@@ -117,7 +118,7 @@ Array Labels::overlay(Graph& graph, Array picture, std::span<const Array> layers
   covers[0] = kBlack;
   const Expression ofRim(OP_ADD, {onRim, static_cast<double>(colours.size())});
   Array entries = asWhole(graph, inside, {OP_CHOOSE, {onRim, ofRim, Expression(inside)}});
-  if (Header series = picture->header(); series.axes.size() > 3) {
+  if (Header series = picture->header(); series.axes.size() > 1 + entries->header().axes.size()) {
     series.dropAxis(0);
     entries = ops::repeatToFill(graph, entries, series);
   }

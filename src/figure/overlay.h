@@ -8,8 +8,12 @@ namespace gput::figure {
 // A label map in the world of a scan.
 class Overlay {
  public:
-  // Throws Error when it is a series, or cannot be placed.
+  // Throws Error when it holds intensities, is a series, or cannot be placed.
   Overlay(Graph& graph, Array input, const Scene& scan, const Placement& scanPlacement);
+
+  // Of a label map on itself. A series is cut where its first volume is.
+  Overlay(Labels labels, Placement placement)
+      : labels_(std::move(labels)), placement_(std::move(placement)) {}
 
   [[nodiscard]] const Labels& labels() const { return labels_; }
   [[nodiscard]] const Placement& placement() const { return placement_; }

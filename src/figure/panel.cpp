@@ -17,6 +17,15 @@ Geometry gridOf(const Scene& scene) {
   return ops::gridOf(header, Axes(header, scene.hints()).space).withAssumedSpacings();
 }
 
+// What programs write for an array whose place they were not told: in RAS or in LPS.
+bool hasIdentityAffine(const Geometry& grid) {
+  const AffineMap& map = grid.toSpace;
+  for (size_t i = 0; i < grid.header.axes.size(); ++i) {
+    if (length(map.columns[i]) != 1 || std::abs(map.columns[i][i]) != 1) return false;
+  }
+  return grid.isOriented() && length(map.shift) == 0;
+}
+
 }  // namespace
 
 std::array<Vector3, 2> directionsOf(Plane plane) {
@@ -53,6 +62,12 @@ Placement Placement::of(const Scene& overlay) const {
         grid_.isOriented() ? "scan" : "overlay");
   }
   placed.toLps_ = turn_ * placed.grid_.seenFrom(grid_, true).toLps;
+  if (placed.grid_.sizes() == grid_.sizes() && hasIdentityAffine(placed.grid_) &&
+      !fillsBoxOf(placed)) {
+    throw Error(
+        "the overlay has the scan's sizes but an identity affine, which would misplace it; "
+        "`geometry --like SCAN` gives it the scan's grid");
+  }
   return placed;
 }
 
@@ -63,6 +78,15 @@ double Placement::extentAlong(const Vector3& direction) const {
   for (size_t i = 0; i < 3; ++i)
     extent += grid_.sizes()[i] * std::abs(dot(toLps_.columns[i], direction));
   return extent;
+}
+
+bool Placement::fillsBoxOf(const Placement& other) const {
+  const AffineMap toIndex = toLps_.inverse();
+  const auto reachesAsFar = [&](const Vector3& step) {
+    return std::abs(other.extentAlong(step) - extentAlong(step)) < dot(step, step) / 2;
+  };
+  return length(toIndex.ofVector(other.centre() - centre())) < 0.5 &&
+         std::ranges::all_of(toLps_.columns, reachesAsFar);
 }
 
 bool Placement::contains(const Vector3& point) const {

@@ -51,6 +51,9 @@ class Placement {
   [[nodiscard]] Array sliceLabels(Graph& graph, Array layer, const Panel& panel) const;
 
  private:
+  // To within half a voxel.
+  [[nodiscard]] bool fillsBoxOf(const Placement& other) const;
+
   [[nodiscard]] Array slice(Graph& graph, Array channel, const Panel& panel, ops::Sampler sampler,
                             double background) const;
 

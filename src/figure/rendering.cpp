@@ -34,6 +34,12 @@ Look lookOfCt(Preset preset) {
   }
 }
 
+Look lookOfRamp(double start, double middle, double top, const std::optional<Colour>& colour) {
+  const Colour dim = colour ? 0.7 * *colour : Colour{0.85, 0.5, 0.35};
+  return {.opacity = {{start, 0}, {middle, 0.5}, {top, 0.9}},
+          .colours = {{start, dim}, {middle, colour.value_or(kIvory)}}};
+}
+
 // What stands out of the background is solid.
 Look lookOfBrightParts(Graph& graph, Array channel, const Distribution& distribution,
                        const std::optional<Colour>& colour) {
@@ -46,13 +52,13 @@ Look lookOfBrightParts(Graph& graph, Array channel, const Distribution& distribu
     if (high < aboveNoise && !colour)
       graph.note(
           "little stands out of the noise; choose the values to show with --opacity or --iso");
+  } else if (const std::optional<double> top = distribution.sparseSignal(graph, channel)) {
+    const double far = distribution.farAbove();
+    return lookOfRamp(far, low + std::sqrt((far - low) * (*top - low)), *top, colour);
   }
   const double start = low + 0.7 * (threshold - low);
   const double top = high > start ? high : start + std::max(1.0, std::abs(start));
-  const double middle = start + 0.4 * (top - start);
-  const Colour dim = colour ? 0.7 * *colour : Colour{0.85, 0.5, 0.35};
-  return {.opacity = {{start, 0}, {middle, 0.5}, {top, 0.9}},
-          .colours = {{start, dim}, {middle, colour.value_or(kIvory)}}};
+  return lookOfRamp(start, start + 0.4 * (top - start), top, colour);
 }
 
 Look presetLook(Graph& graph, Array channel, Preset preset, const std::optional<Colour>& colour) {
@@ -154,7 +160,7 @@ Array renderValues(Graph& graph, Array input, const Rendering& request) {
     pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, request.rays), look,
                             request.background));
   }
-  return titled(graph, addLight(graph, pictures), "render", input->header());
+  return asFigure(graph, addLight(graph, pictures));
 }
 
 Array renderLabels(Graph& graph, Array input, const Rendering& request) {
@@ -164,7 +170,7 @@ Array renderLabels(Graph& graph, Array input, const Rendering& request) {
       smoothed(graph, labels.paintWithAlpha(graph, labels.scene().channels(graph)));
   const Array picture = draw(graph, colours, raysFor(labels.scene(), request.rays),
                              {.surface = 100, .isTinted = true}, request.background);
-  return titled(graph, picture, "render", input->header());
+  return asFigure(graph, picture);
 }
 
 }  // namespace gput::figure

@@ -1,5 +1,6 @@
 #include "figure/scene.h"
 
+#include "core/anonymous.h"
 #include "core/axes.h"
 #include "core/error.h"
 #include "core/geometry.h"
@@ -43,16 +44,17 @@ std::optional<size_t> findChannelAxis(const Header& header, const AxisHints& hin
   return found ? found : fitting;
 }
 
-// Axes with no direction may each have a unit. Where one is no length, as in a kymograph, its
-// spacing says nothing about the shape of a pixel.
-void takeUnitOf(const Axis& model, Axis& axis) {
-  if (model.unit.empty() || axis.unit.empty() || axis.unit == model.unit || !axis.direction.empty())
-    return;
-  const double ratio = inNanometres(axis.unit) / inNanometres(model.unit);
-  for (double* const length : {&axis.spacing, &axis.min, &axis.max}) {
-    *length *= std::isnormal(ratio) ? ratio : kUnset;
+// The axes of space, in one unit. Where that of one is no length, as in a kymograph, its spacing
+// says nothing about the shape of a pixel.
+Header gridOf(const Header& header, const std::vector<size_t>& spatial) {
+  Header grid = Geometry(header, spatial).header;
+  const std::string unit = grid.axes[0].unit;
+  for (Axis& axis : grid.axes) {
+    if (unit.empty() || axis.unit.empty() || axis.unit == unit) continue;
+    if (inNanometres(axis.unit) != inNanometres(unit)) axis.spacing = axis.min = axis.max = kUnset;
+    axis.unit = unit;
   }
-  axis.unit = model.unit;
+  return grid;
 }
 
 }  // namespace
@@ -70,21 +72,18 @@ Scene::Scene(Graph& graph, Array input, AxisHints hints, size_t expected) {
   isRgb_ = channels &&
            (Axes(header, hints).roles[*channels] == AxisRole::Colour || isBarePhotograph(header));
 
-  const bool isOriented = std::ranges::none_of(
-      spatial, [&](size_t axis) { return header.axes[axis].direction.empty(); });
-  Header plain = header;
-  std::erase_if(plain.keyValues, [](const auto& entry) { return entry.first != kFormCodeKey; });
-  plain.measurementFrame.clear();
-  plain.axes.clear();
+  Header plain = gridOf(header, spatial);
+  plain.oldMin = header.oldMin;
+  plain.oldMax = header.oldMax;
+  const std::vector<Axis> grid = std::exchange(plain.axes, {});
   std::vector<size_t> order;
   std::vector<size_t> series;
   for (size_t number = 0; number < header.axes.size(); ++number) {
-    Axis axis = header.axes[number];
-    const bool isSpatial = std::ranges::count(spatial, number) > 0;
+    const size_t place = std::ranges::find(spatial, number) - spatial.begin();
+    const bool isSpatial = place < spatial.size();
+    Axis axis = isSpatial ? grid[place] : header.axes[number];
     if (!isSpatial && axis.size == 1) continue;
-    if (!isOriented && !axis.direction.empty())
-      axis = {.size = axis.size, .spacing = axis.worldStep()};
-    if (isSpatial) takeUnitOf(header.axes[spatial[0]], axis);
+    if (!isSpatial) axis.direction.clear();
     if (number == channels) channelAxis_ = order.size();
     (isSpatial || number == channels ? order : series).push_back(plain.axes.size());
     if (axis.kind != (isSpatial ? "space" : "time")) axis.kind = isSpatial ? "domain" : "list";
@@ -103,9 +102,7 @@ int64_t Scene::channelCount() const {
   return channelAxis_ ? array_->header().axes[*channelAxis_].size : 1;
 }
 
-bool Scene::isSeries() const {
-  return array_->header().axes.size() > dimension_ + (channelAxis_ ? 1 : 0);
-}
+bool Scene::isSeries() const { return array_->header().axes.size() > ownAxes(); }
 
 bool Scene::isFlatStack() const {
   const Header& header = array_->header();
@@ -126,6 +123,16 @@ std::vector<Array> Scene::channels(Graph& graph) const {
   std::vector<Array> each(channelCount());
   for (int64_t number = 0; number < channelCount(); ++number) each[number] = channel(graph, number);
   return each;
+}
+
+Array firstOfSeries(Graph& graph, Array series, size_t ownAxes) {
+  Box box = Box::whole(series->header());
+  std::vector<size_t> dropped;
+  for (size_t axis = ownAxes; axis < box.axes.size(); ++axis) {
+    box[axis] = {0, 1};
+    dropped.push_back(axis);
+  }
+  return dropped.empty() ? series : ops::slice(graph, series, box, dropped);
 }
 
 Array setUpright(Graph& graph, Array channel, bool holdsLabels) {
@@ -174,12 +181,8 @@ Array addLight(Graph& graph, std::span<const Array> pictures) {
   return sum;
 }
 
-Array titled(Graph& graph, Array picture, std::string_view verb, const Header& input) {
-  Header header = picture->header();
-  header.content = input.content;
-  header.recordOperation(verb);
-  header.comments = input.comments;
-  return ops::withHeader(graph, picture, std::move(header));
+Array asFigure(Graph& graph, Array picture) {
+  return ops::withHeader(graph, picture, anonymous(picture->header()));
 }
 
 }  // namespace gput::figure

@@ -21,6 +21,10 @@ class Scene {
 
   [[nodiscard]] int64_t channelCount() const;
   [[nodiscard]] bool isSeries() const;
+
+  // How many come before those of the series.
+  [[nodiscard]] size_t ownAxes() const { return dimension_ + (channelAxis_ ? 1 : 0); }
+
   [[nodiscard]] bool isRgb() const { return isRgb_; }
 
   // Whether it is a microscope's stack, with no orientation and best seen along its last axis.
@@ -37,6 +41,9 @@ class Scene {
   bool isRgb_ = false;
 };
 
+// The first volume of an array whose axes after these many are a series.
+Array firstOfSeries(Graph& graph, Array series, size_t ownAxes);
+
 // For an array that has no channels, whatever its header suggests.
 inline const AxisHints kNoChannels{.channelAxis = AxisHints::kNone};
 
@@ -50,7 +57,7 @@ Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> si
 // The sum of 8-bit pictures, up to white.
 Array addLight(Graph& graph, std::span<const Array> pictures);
 
-// The picture with the content that `verb` makes of its input's.
-Array titled(Graph& graph, Array picture, std::string_view verb, const Header& input);
+// The picture with a header that says nothing of whose scan it shows.
+Array asFigure(Graph& graph, Array picture);
 
 }  // namespace gput::figure

@@ -4,6 +4,7 @@
 #include "core/value_kind.h"
 #include "figure/canvas.h"
 #include "figure/colouring.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::figure {
 namespace {
@@ -35,6 +36,7 @@ class Storing : public Reduction<bool> {
 };
 
 Array asPicture(Graph& graph, Array input) {
+  input = ops::recogniseLabels(graph, input, "`color --map gray then sheet`");
   return isLabelMap(input->header()) ? colourLabels(graph, input, {}, false)
                                      : colourValues(graph, input, {}, false);
 }

@@ -5,7 +5,6 @@
 #include "core/axes.h"
 #include "core/error.h"
 #include "core/geometry.h"
-#include "core/orientation.h"
 #include "core/value_kind.h"
 #include "figure/annotations.h"
 #include "figure/overlay.h"
@@ -15,6 +14,7 @@
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
 #include "ops/render/projector.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::figure {
 namespace {
@@ -52,7 +52,11 @@ class Figure {
   Array draw(Array overlayInput) {
     isLabelMap_ = overlayInput == input_;
     std::optional<Overlay> overlay;
-    if (overlayInput != nullptr) overlay.emplace(graph_, overlayInput, scene_, placement_);
+    if (isLabelMap_) {
+      overlay.emplace(Labels(graph_, input_, request_.colouring.hints), placement_);
+    } else if (overlayInput != nullptr) {
+      overlay.emplace(graph_, overlayInput, scene_, placement_);
+    }
     layOut(request_.at ? pointInside(*request_.at) : placement_.snapped(placement_.centre()));
     std::vector<Array> layers;
     std::optional<Canvas> legend;
@@ -68,7 +72,7 @@ class Figure {
     }
     if (!request_.isBare) picture = annotations().over(graph_, picture);
     if (legend) picture = legend->rightOf(graph_, picture);
-    return titled(graph_, describe(picture), "view", input_->header());
+    return asFigure(graph_, describe(picture));
   }
 
  private:
@@ -99,8 +103,7 @@ class Figure {
     ops::Regions shown = cutAt(centre);
     if (!centre || shown.size() > 0) return shown;
     if (!shown.isKnown()) {
-      // It never runs, but has the plan keep a stream for what may follow.
-      graph_.drain(overlay.labels().scene().array(), nullptr);
+      graph_.keepForLater(overlay.labels().scene().array());
       return shown;
     }
     // The centre of scattered lesions may lie between them.
@@ -271,9 +274,12 @@ class Figure {
 }  // namespace
 
 Array view(Graph& graph, Array input, Array overlay, const Viewing& request) {
-  if (overlay == nullptr && request.colouring.isDefault() && isLabelMap(input->header())) {
-    const Scene layers = Labels(graph, input, request.colouring.hints).scene();
-    if (!layers.isSeries()) return Figure(graph, input, onBlack(request, layers)).draw(input);
+  if (overlay == nullptr && request.colouring.isDefault()) {
+    input = ops::recogniseLabels(graph, input, "--map gray or a --window");
+    if (isLabelMap(input->header())) {
+      const Scene layers = Labels(graph, input, request.colouring.hints).scene();
+      return Figure(graph, input, onBlack(request, layers)).draw(input);
+    }
   }
   return Figure(graph, input, request).draw(overlay);
 }

@@ -16,7 +16,7 @@ SEQUENCE = load(ROOT / "tests/fixtures/reports/26-xyzt.seq.nrrd")
 def test_each_volume_of_a_sequence_gets_its_picture():
     gput("mip -s 8 8 -o 'f/{frame}.png'", SEQUENCE)
     assert [load(f"f/{name}").data.shape for name in files_in("f")] == [(8, 8)] * 3
-    assert apply("mip -s 8 8", SEQUENCE).data.shape == (3, 8, 8)
+    assert apply("mip -s 8 8", SEQUENCE).data.shape == (8, 8, 3)
 
 
 @pytest.mark.parametrize("kinds", ["domain domain domain list", "list domain domain domain"])

@@ -265,7 +265,7 @@ def test_frame_labels_of_a_multi_volume():
 
 
 @pytest.mark.parametrize(
-    ("line", "axis"), [("slice -a 1 -p 0", 2), ("project -a 0 -m min max", 3), ("mip -s 8 8", 0)]
+    ("line", "axis"), [("slice -a 1 -p 0", 2), ("project -a 0 -m min max", 3), ("mip -s 8 8", 2)]
 )
 def test_keys_follow_their_axis_to_its_new_number(line, axis):
     result = quietly(line, SEQUENCE)

@@ -155,7 +155,7 @@ def test_fourth_axis_is_rendered_volume_by_volume(kind, axis):
     series = Nrrd(np.stack(volumes, axis), {"kinds": " ".join(kinds)} if kind else {})
     line = "mip -s 20 16 --azimuth 30 --background 0"
     pictures = [apply(line, Nrrd(volume)).data for volume in volumes]
-    assert_samples(apply(line, series).data, np.stack(pictures, 0 if kind == "list" else 2))
+    assert_samples(apply(line, series).data, np.stack(pictures, 0 if axis == 0 else 2))
 
 
 def test_sample_volume_goes_through_unu_quantize():

@@ -21,9 +21,10 @@ std::vector<Option> ColourOptions::options() {
     mapFile_ = isFile ? std::optional(words[0]) : std::nullopt;
     colouring_.map = isFile ? std::nullopt : std::optional(figure::namedMap(words[0]));
   };
-  Option window = windowOption(window_,
-                               "The values to show. Default: all but the darkest 0.5% and the "
-                               "brightest 0.2%, and no padding.");
+  Option window =
+      windowOption(window_,
+                   "The values to show. Default: all but the darkest 0.5% and the "
+                   "brightest 0.2%, and no padding. Sparse spots on a noisy ground are kept.");
   window.set = [this, set = window.set](const Words& words) {
     set(words);
     colouring_.expectsHounsfield = words.size() == 1;

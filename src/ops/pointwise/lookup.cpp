@@ -133,7 +133,7 @@ Table readTable(Graph& graph, Array array, bool blends) {
   if (span.low >= span.high) {
     throw Error("the map runs from {:g} to {:g}, but must run upward", span.low, span.high);
   }
-  Table table{*collect(graph, array, Collecting::InFileOrder),
+  Table table{collect(graph, array)->inFileOrder(),
               header.axes.size() == 2 ? std::optional(header.axes[0]) : std::nullopt, span, blends};
   if (!std::ranges::all_of(table.numbers, [](double number) { return std::isfinite(number); })) {
     throw Error("the map holds NaN or infinity");

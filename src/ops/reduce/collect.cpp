@@ -5,9 +5,9 @@
 namespace gput::ops {
 namespace {
 
-class Collector : public Reduction<std::shared_ptr<const std::vector<double>>> {
+class Collector : public Reduction<std::shared_ptr<const Collected>> {
  public:
-  Collector(const Header& input, Collecting how) : Reduction(input), type_(input.type), how_(how) {}
+  explicit Collector(const Header& input) : Reduction(input), type_(input.type) {}
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& slab = work.inputs[0];
@@ -17,24 +17,29 @@ class Collector : public Reduction<std::shared_ptr<const std::vector<double>>> {
     });
   }
 
-  std::shared_ptr<const std::vector<double>> value() override {
-    if (how_ == Collecting::FiniteAndSorted) {
-      std::erase_if(numbers_, [](double number) { return !std::isfinite(number); });
-      std::ranges::sort(numbers_);
-    }
-    return std::make_shared<std::vector<double>>(numbers_);
+  std::shared_ptr<const Collected> value() override {
+    return std::make_shared<Collected>(numbers_);
   }
 
  private:
   SampleType type_;
-  Collecting how_;
+
   std::vector<double> numbers_;
 };
 
 }  // namespace
 
-std::shared_ptr<const std::vector<double>> collect(Graph& graph, Array array, Collecting how) {
-  return graph.reduce(std::make_shared<Collector>(array->header(), how), {&array, 1});
+const std::vector<double>& Collected::finiteAndSorted() const {
+  if (sorted_.empty()) {
+    std::ranges::copy_if(samples_, std::back_inserter(sorted_),
+                         [](double number) { return std::isfinite(number); });
+    std::ranges::sort(sorted_);
+  }
+  return sorted_;
+}
+
+std::shared_ptr<const Collected> collect(Graph& graph, Array array) {
+  return graph.reduce(std::make_shared<Collector>(array->header()), {&array, 1});
 }
 
 }  // namespace gput::ops
