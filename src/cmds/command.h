@@ -91,7 +91,8 @@ struct Occasion {
 struct TeemCall {
   // The nth Input stands for the command's nth array, and the nth Output for its nth side output.
   enum class Place { Input, Output };
-  std::vector<std::variant<std::string, Place>> words;
+  using Word = std::variant<std::string, Place>;
+  std::vector<Word> words;
 
   // Otherwise what it prints is text.
   bool makesArray = true;

@@ -4,6 +4,7 @@
 #include "cmds/teem/teem_command.h"
 #include "core/error.h"
 #include "core/length.h"
+#include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/reduce/regions.h"
 
@@ -59,6 +60,7 @@ class Crop : public Command {
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& header = inputs[0]->header();
     if (!mask_) return ops::crop(graph, inputs[0], corners_.of(header, true));
+    ops::noteGuessedChannels(graph, header, hints_);
     std::optional<Box> box = ops::findBounds(graph, inputs[0], inputs.back(), hints_);
     for (const size_t axis : Axes(header, hints_).space) {
       const int64_t margin = marginAlong(header, axis);

@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/orientation.h"
 #include "core/teem.h"
+#include "ops/guessed_axes.h"
 #include "ops/rearrange/reshape.h"
 
 namespace gput::cmds {
@@ -138,6 +139,8 @@ class SetGeometry : public HeaderCommand {
     AxisHints hints = hints_;
     if (sides_.size() == 3 || spacings_.size() == 3) hints.leastSpatialAxes = 3;
     if (like_) takeGrid(output, inputs[1]->header(), hints);
+    if (!like_ && spacings_.size() < 2 && sides_.empty())
+      ops::noteGuessedChannels(graph, output, hints);
     const std::vector<size_t> spatial = axesFor("--axes", sides_.size(), output, hints);
     if (spatial.empty()) throw Error("this {} array has no spatial axis", output.shapeText());
     const Spacings spacings = onEachAxis("--spacing", spacings_, output, hints);

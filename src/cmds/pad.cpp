@@ -1,6 +1,7 @@
 #include "cmds/parsing/position.h"
 #include "cmds/parsing/spatial_options.h"
 #include "core/error.h"
+#include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 
 namespace gput::cmds {
@@ -51,6 +52,7 @@ class Pad : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
+    if (sizes_.size() == 1) ops::noteGuessedChannels(graph, input, hints_);
     return ops::pad(graph, inputs[0], sizes_.empty() ? byCorners(input) : bySizes(input),
                     setting.asUnu ? edges_ : edges_.roundedTo(input.type));
   }

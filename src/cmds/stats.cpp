@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/geometry.h"
 #include "core/length.h"
+#include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/reduce/regions.h"
 
@@ -197,6 +198,7 @@ class Stats : public Command {
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
+    ops::noteGuessedChannels(graph, inputs[0]->header(), hints_);
     const Words names = operands();
     const auto named = [&](const std::optional<std::string>& name) {
       return name ? inputs[std::ranges::find(names, *name) - names.begin()] : nullptr;

@@ -62,10 +62,21 @@ def test_masked_scan_does_not_wrap_and_the_remedy_works():
     assert (decode(mended.stdout).data == scan.data * (labels.data == 5)).all()
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["filter", "stats", "pad --size 9", "geometry --spacing 2", "reslice --spacing 2", "label"],
+)
+def test_guess_at_channels_gets_one_line(line):
+    picture = Nrrd(noise((4, 9, 7), "uint16"))
+    (note,) = notes(line, picture)
+    assert "--channel-axis none" in note
+    assert notes(f"{line} --channel-axis 0", picture) == []
+
+
 def test_note_in_a_batch_names_its_file():
-    Nrrd(noise((9, 7), "uint16")).save("a.nrrd")
-    Nrrd(noise((9, 7), "uint16") >> 4).save("b.nrrd")
-    (note,) = notes("copy -i a.nrrd b.nrrd -o 'out/{stem}.png'")
+    Nrrd(noise((9, 7, 5), "uint8")).save("a.nrrd")
+    Nrrd(noise((3, 7, 5), "uint8")).save("b.nrrd")
+    (note,) = notes("filter -i a.nrrd b.nrrd -o 'out/{stem}.nrrd'")
     assert note.startswith("gput: b.nrrd: ")
 
 

@@ -234,7 +234,7 @@ def test_text_stays_text():
     assert {row["file"] for row in rows} == {"'" + file}
     table = gput(line).decode().splitlines()
     assert len(table) == 7
-    assert len({len(line.removesuffix("  ")) for line in table}) == 1
+    assert len({line.rindex("  ") for line in table}) == 1
 
 
 def test_the_table_is_aligned_and_brief():

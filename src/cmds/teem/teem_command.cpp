@@ -67,11 +67,7 @@ class TeemCommand : public Command {
   // Teem knows nothing of what arrays mean.
   void adaptTo(Graph& graph, Array model) {
     const Header& header = model->header();
-    if (verb_.blends && isLabelMap(header) && !picksLabels(header)) {
-      throw Error(
-          "{} would make labels that are not there; `filter -k median:3` smooths a label map",
-          verb_.usage.name);
-    }
+    checkMeaning(header);
     const Geometry grid(header);
     for (Array& other : std::span(built_.inputs).subspan(1)) {
       const Geometry own(other->header());
@@ -92,11 +88,26 @@ class TeemCommand : public Command {
     }
   }
 
-  // cmedian has a bin for each value of 8 bits.
-  [[nodiscard]] bool picksLabels(const Header& input) const {
-    const bool hasOwnBins =
-        std::ranges::count(call_.words, decltype(call_.words)::value_type("-b")) > 0;
-    return verb_.usage.name == "cmedian" && sizeOf(input.type) == 1 && !hasOwnBins;
+  void checkMeaning(const Header& input) const {
+    const std::string& name = verb_.usage.name;
+    const auto hasOption = [&](const char* option) {
+      return name == "cmedian" && std::ranges::count(call_.words, TeemCall::Word(option)) > 0;
+    };
+    // cmedian has a bin for each value of 8 bits.
+    const bool picks = name == "cmedian" && sizeOf(input.type) == 1 && !hasOption("-b");
+    if (verb_.blends && isLabelMap(input) && !picks) {
+      throw Error(
+          "{} would make labels that are not there; `filter -k median:3` smooths a label map",
+          name);
+    }
+    const Axes axes(input);
+    for (const size_t axis : axes.others) {
+      if (!verb_.isSpatial || !axes.declaresOthers || input.axes[axis].size == 1 ||
+          (axis == 0 && hasOption("-c")))
+        continue;
+      throw Error("{0} would take axis {1} for space; take one position with `slice -a {1}`", name,
+                  axis);
+    }
   }
 
   // As Teem spells it.
@@ -192,6 +203,7 @@ std::unique_ptr<Command> leaveToTeem(Command& own, const LeftToTeem& left) {
                 .castsResult = left.typeFor != nullptr,
                 .typeFor = left.typeFor};
   std::ranges::copy(left.moreOptions, std::back_inserter(verb.usage.options));
+  verb.isSpatial = verb.usage.name == "dist";
   if (takesNumbers(verb.usage)) verb.takes = TeemVerb::Takes::OwnFiles;
   std::unique_ptr<Command> command = makeTeemCommand(std::move(verb));
   command->setting = own.setting;

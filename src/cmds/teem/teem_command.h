@@ -22,6 +22,9 @@ struct TeemVerb {
   // Set when it mixes neighbours, and so would make labels that are not there.
   bool blends = false;
 
+  // Set when it takes every axis for space.
+  bool isSpatial = false;
+
   // Set when Teem casts its values to the type of -t as in C.
   bool castsResult = false;
   TypeChoice typeFor;

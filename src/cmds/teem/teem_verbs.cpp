@@ -27,6 +27,8 @@ TeemVerb with(Value TeemVerb::*trait, std::type_identity_t<Value> value, TeemVer
 
 TeemVerb moving(TeemVerb verb) { return with(&TeemVerb::movesSamples, true, std::move(verb)); }
 
+TeemVerb inSpace(TeemVerb verb) { return with(&TeemVerb::isSpatial, true, std::move(verb)); }
+
 TeemVerb withOwnFiles(TeemVerb verb, Role role = Role::Transform) {
   verb.takes = OwnFiles;
   verb.role = role;
@@ -119,16 +121,17 @@ std::vector<TeemVerb> rearrangingVerbs() {
 
 std::vector<TeemVerb> filteringVerbs() {
   std::vector<TeemVerb> verbs{
-      verb("cmedian", "Median or mode filter, by histogram",
-           "`filter -k median:3` is exact, and much faster.",
-           {required({"-r,--radius", "R", "The window has 2R+1 samples on each axis."}),
-            {"-mode", "", "Take the commonest value."},
-            {"-b,--bins", "N", "Bins for the values. Default: 256."},
-            {"-w,--weight", "W", "How much more the centre counts than the rim. Default: 1."},
-            {"-p,--pad", "", "Filter the border too."},
-            {"-c,--channel", "", "Filter each position of axis 0 by itself."}},
-           {"Flatten the colours of a picture:",
-            "gput cmedian -r 2 -mode -c -p -i data/colors.png -o flat.png"}),
+      inSpace(
+          verb("cmedian", "Median or mode filter, by histogram",
+               "`filter -k median:3` is exact, and much faster.",
+               {required({"-r,--radius", "R", "The window has 2R+1 samples on each axis."}),
+                {"-mode", "", "Take the commonest value."},
+                {"-b,--bins", "N", "Bins for the values. Default: 256."},
+                {"-w,--weight", "W", "How much more the centre counts than the rim. Default: 1."},
+                {"-p,--pad", "", "Filter the border too."},
+                {"-c,--channel", "", "Filter each position of axis 0 by itself."}},
+               {"Flatten the colours of a picture:",
+                "gput cmedian -r 2 -mode -c -p -i data/colors.png -o flat.png"})),
       verb("dering", "Remove ring artefacts from CT slices", "Teem calls it unfinished.",
            {required({"-c,--center", "X Y", "The centre of the rings, in samples."}),
             {"-li,--linterp", "BOOL",
@@ -218,28 +221,31 @@ std::optional<SampleType> typeOfCounts(const Header& input) {
 
 std::vector<TeemVerb> measuringVerbs() {
   return {
-      verb("ccfind", "Number the connected regions of equal value", "The samples are integers.",
-           {connectivity(), teemOutput("-v,--values", "Also save the value of each region."),
-            type("Type of the numbers. Default: the least that holds them.")},
-           {"Number the bright regions and the dark:",
-            "gput 2op gt data/txs.nrrd 500 then ccfind -c 1 -o regions.nrrd"}),
-      verb("ccadj", "Tell which regions touch", "It makes a matrix from the result of `ccfind`.",
-           {connectivity()},
-           {"The matrix for a slice:",
-            "gput slice -a 2 -p 30 -i data/txs.nrrd then 2op gt - 500 then ccfind -c 1 then ccadj "
-            "-c 1 -o touching.nrrd"}),
-      verb("ccmerge", "Merge regions into their largest neighbour",
-           "It works on the result of `ccfind`.",
-           {connectivity(),
-            {"-s,--size", "N", "Merge only regions up to this size. Default: any."},
-            {"-n,--neighbor", "N",
-             "Merge only those with up to this many neighbours, or 0 for any. Default: 1."},
-            {"-d,--directed", "SIGN", "1 merges only dark into bright, and -1 the reverse."},
-            teemInput("-v,--values", "The file of `ccfind -v`."),
-            {"-revalue", "", "Write those values in place of the numbers."}},
-           {"Remove specks from a slice:",
-            "gput slice -a 2 -p 30 -i data/txs.nrrd then 2op gt - 500 then ccfind -c 1 then "
-            "ccmerge -c 1 -s 20 -o merged.nrrd"}),
+      inSpace(
+          verb("ccfind", "Number the connected regions of equal value", "The samples are integers.",
+               {connectivity(), teemOutput("-v,--values", "Also save the value of each region."),
+                type("Type of the numbers. Default: the least that holds them.")},
+               {"Number the bright regions and the dark:",
+                "gput 2op gt data/txs.nrrd 500 then ccfind -c 1 -o regions.nrrd"})),
+      inSpace(verb(
+          "ccadj", "Tell which regions touch", "It makes a matrix from the result of `ccfind`.",
+          {connectivity()},
+          {"The matrix for a slice:",
+           "gput slice -a 2 -p 30 -i data/txs.nrrd then 2op gt - 500 then ccfind -c 1 then ccadj "
+           "-c 1 -o touching.nrrd"})),
+      inSpace(
+          verb("ccmerge", "Merge regions into their largest neighbour",
+               "It works on the result of `ccfind`.",
+               {connectivity(),
+                {"-s,--size", "N", "Merge only regions up to this size. Default: any."},
+                {"-n,--neighbor", "N",
+                 "Merge only those with up to this many neighbours, or 0 for any. Default: 1."},
+                {"-d,--directed", "SIGN", "1 merges only dark into bright, and -1 the reverse."},
+                teemInput("-v,--values", "The file of `ccfind -v`."),
+                {"-revalue", "", "Write those values in place of the numbers."}},
+               {"Remove specks from a slice:",
+                "gput slice -a 2 -p 30 -i data/txs.nrrd then 2op gt - 500 then ccfind -c 1 then "
+                "ccmerge -c 1 -s 20 -o merged.nrrd"})),
       verb("ccsettle", "Renumber regions from 0, with no gaps", "It keeps their order.",
            {teemOutput("-v,--values", "Also save the old number of each.")},
            {"Number the values that occur:", "gput ccsettle -i data/txs.nrrd -o ranks.nrrd"}),

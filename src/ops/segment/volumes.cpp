@@ -1,6 +1,7 @@
 #include "ops/segment/volumes.h"
 
 #include "core/error.h"
+#include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
 
@@ -64,9 +65,7 @@ Array Volumes::withSizes(Array array, const std::vector<size_t>& axes) const {
 std::vector<size_t> spatialAxesOf(Graph& graph, const Header& header, const AxisHints& hints) {
   const Axes axes(header, hints);
   if (axes.space.empty()) throw Error("no axis is spatial; give --channel-axis none");
-  if (axes.guessesChannels) {
-    graph.note("axis 0 is taken for channels; if it is space, give --channel-axis none");
-  }
+  noteGuessedChannels(graph, header, hints);
   return axes.space;
 }
 
