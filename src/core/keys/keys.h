@@ -43,7 +43,7 @@ void forgetLabels(Header& header);
 std::optional<std::string> mergeSegments(Header& header, const Header& other);
 
 // The same for an array that is a part of `joined`, where its layers may begin at `firstLayer`.
-// Extents are left out, which stands for the whole grid.
+// Otherwise it may lie anywhere, and its extents are left out, which stands for the whole grid.
 std::optional<std::string> joinSegments(const Header& input, std::optional<int64_t> firstLayer,
                                         Header& joined);
 

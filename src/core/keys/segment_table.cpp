@@ -137,18 +137,19 @@ std::optional<std::string> mergeSegments(Header& header, const Header& other) {
 
 std::optional<std::string> joinSegments(const Header& input, std::optional<int64_t> firstLayer,
                                         Header& joined) {
+  const int64_t offset = firstLayer.value_or(0);
   keys::Segments segments = keys::segmentsOf(input);
   for (auto& segment : segments) {
     const int64_t layer = keys::placeOf(segment, input).first;
     keys::Segment& own = segment.second;
-    own["_Layer"] = std::to_string(firstLayer.value_or(0) + layer);
-    if (firstLayer > 0 && own.contains("_ID")) own["_ID"] += fmt::format("_{}", *firstLayer);
-    own.erase("_Extent");
+    own["_Layer"] = std::to_string(offset + layer);
+    if (offset > 0 && own.contains("_ID")) own["_ID"] += fmt::format("_{}", offset);
+    if (!firstLayer) own.erase("_Extent");
   }
   Header placed{.axes = joined.axes, .keyValues = input.keyValues};
   keys::writeSegments(placed, segments);
-  std::erase_if(placed.keyValues, [](const keys::Entry& entry) {
-    return matchesPattern(entry.first, "Segmentation_*Extent*");
+  std::erase_if(placed.keyValues, [&](const keys::Entry& entry) {
+    return !firstLayer && matchesPattern(entry.first, "Segmentation_*Extent*");
   });
   return mergeSegments(joined, placed);
 }

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "io/as_unu.h"
 #include "io/nrrd/header_format.h"
 #include "support.h"
 
@@ -118,7 +119,9 @@ TEST_F(RoundTrip, NrrdLargerThanEveryBuffer) {
   }
 }
 
-TEST_F(RoundTrip, PngOfAnyLayout) {
+// Otherwise a picture holds no free text.
+TEST_F(RoundTrip, PngOfAnyLayoutAsUnu) {
+  setAsUnu(true);
   for (int seed = 0; seed < 200; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
@@ -130,6 +133,7 @@ TEST_F(RoundTrip, PngOfAnyLayout) {
         described(makeHeader(unsignedOfSize(random.between(1, 2)), sizes), random);
     expectRoundTrip("a.png", header, {.format = parseFormat("png")}, random);
   }
+  setAsUnu(false);
 }
 
 TEST_F(RoundTrip, MappedWindowsHoldTheSamples) {
