@@ -117,6 +117,7 @@ def test_space_with_no_name_is_lps_as_in_itk():
     gput("save -i a.nrrd -o a.nii")
     before, after = SimpleITK.ReadImage("a.nrrd"), SimpleITK.ReadImage("a.nii")
     assert (after.GetDirection(), after.GetOrigin()) == (before.GetDirection(), before.GetOrigin())
+    assert_samples(apply("reslice -i a.nii --like a.nrrd").data, LABELS)
 
 
 def test_mixed_units_become_one():
