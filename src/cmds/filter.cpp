@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/value_kind.h"
 #include "ops/convolve/filter.h"
+#include "ops/guessed_axes.h"
 #include "ops/rank/rank_filter.h"
 #include "ops/reduce/extremes.h"
 
@@ -127,6 +128,7 @@ class Filter : public Command {
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& input = inputs[0]->header();
     const std::vector<AxisKernel> kernels = kernelForEachAxis(input);
+    if (kernels_.size() < 2) ops::noteGuessedChannels(graph, input, hints_);
     const SampleType type = type_.value_or(input.type);
     if (rank_)
       return ops::rankFilter(graph, inputs[0], *rank_, windows(input, kernels), edges_, type);

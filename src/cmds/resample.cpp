@@ -7,6 +7,7 @@
 #include "core/geometry.h"
 #include "core/value_kind.h"
 #include "ops/convolve/rounding.h"
+#include "ops/guessed_axes.h"
 #include "ops/segment/recognition.h"
 
 namespace gput::cmds {
@@ -93,6 +94,7 @@ class Resample : public Command {
     const Spacings spacings = onEachAxis("--spacing", spacingsInOneUnit(input), input, hints_);
     Samplings samplings = sizes_.empty() ? bySpacings(input, spacings) : bySizes(input);
     place(samplings);
+    if (spacings_.size() == 1) ops::noteGuessedChannels(graph, input, hints_);
 
     const bool choosesKernel = !curve_ && !setting.asUnu;
     const Array source =

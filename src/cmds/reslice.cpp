@@ -3,6 +3,7 @@
 #include "cmds/parsing/transform_file.h"
 #include "core/error.h"
 #include "core/orientation.h"
+#include "ops/guessed_axes.h"
 #include "ops/segment/recognition.h"
 
 namespace gput::cmds {
@@ -90,6 +91,7 @@ class Reslice : public Command {
     const Header& input = inputs[0]->header();
     AxisHints hints = hints_;
     if (spacings_.size() == 3) hints.leastSpatialAxes = 3;
+    if (spacings_.size() < 2) ops::noteGuessedChannels(graph, input, hints);
     const Geometry own = ops::gridOf(input, Axes(input, hints).space);
     const Geometry base = like_ ? gridLike(graph, inputs[1]->header(), own) : own;
     const AffineMap transform =

@@ -6,6 +6,7 @@
 #include "core/geometry.h"
 #include "core/orientation.h"
 #include "ops/convolve/resample.h"
+#include "ops/guessed_axes.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
@@ -68,6 +69,7 @@ Scene::Scene(Graph& graph, Array input, AxisHints hints, size_t expected) {
                 spatial.size());
   }
   dimension_ = spatial.size();
+  ops::noteGuessedChannels(graph, header, hints);
   const std::optional<size_t> channels = findChannelAxis(header, hints, expected);
   isRgb_ = channels &&
            (Axes(header, hints).roles[*channels] == AxisRole::Colour || isBarePhotograph(header));

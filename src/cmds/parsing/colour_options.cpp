@@ -40,7 +40,7 @@ std::vector<Option> ColourOptions::options() {
        "or one for all.",
        storeEach(colouring_.lows, parseRangeEnd)},
       {"-max,--maximum", "V|P%...", "Likewise at the top: 0% shows the greatest sample.",
-       storeEach(colouring_.highs, parseRangeEnd)},
+       storeEach(colouring_.highs, parseRangeTop)},
       channelsOption(colouring_.channels),
       channelAxisOption(colouring_.hints)};
 }

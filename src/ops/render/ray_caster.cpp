@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/length.h"
 #include "core/value_kind.h"
+#include "ops/guessed_axes.h"
 #include "ops/pointwise/copy.h"
 #include "ops/programs.h"
 
@@ -40,6 +41,7 @@ RayVolume::RayVolume(Graph& graph, Array input, const RayRequest& request, std::
                                                                    : Sampler::Tent)) {
   const Header& header = input->header();
   const Axes axes(header, request.hints);
+  noteGuessedChannels(graph, header, request.hints);
   while (axes.isSeries(header.axes.size() - 1 - seriesAxes)) ++seriesAxes;
   // Rays blend floats in any case.
   if (!isScanType(header.type)) array = cast(graph, input, SampleType::Float, false);
