@@ -16,7 +16,8 @@ const ops::Operator& parseOperator(const std::string& word, size_t arity, const 
       return known;
   }
   if (name)
-    throw LeftToTeem(false, {}, [](const Header& input) { return floatingFor(input.type); });
+    throw LeftToTeem(false, {},
+                     [](const Header& input, const Words&) { return floatingFor(input.type); });
   throwUnknown("operator", word, names);
 }
 

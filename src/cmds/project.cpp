@@ -10,14 +10,16 @@ const Words kOwnMeasures{"max", "min", "mean", "sum",      "product",
                          "l1",  "l2",  "linf", "variance", "sd"};
 
 // Teem gives a mean, and the median of an even number of samples, the input's type.
-std::optional<SampleType> typeForTeem(const Header& input, const std::vector<AxisName>& axes,
-                                      const Words& measures) {
-  const auto isEven = [&](const AxisName& axis) {
-    return input.axisAt(axis.in(input)).size % 2 == 0;
-  };
-  const bool hasFractions =
-      std::ranges::count(measures, "mean") > 0 ||
-      (std::ranges::count(measures, "median") > 0 && std::ranges::any_of(axes, isEven));
+std::optional<SampleType> typeForTeem(const Header& input, const Words& words) {
+  bool hasEvenAxis = false;
+  for (auto word = std::ranges::find(words, "-a") + 1; word != words.end() && toInteger(*word);
+       ++word) {
+    hasEvenAxis |= input.axisAt(parseAxis(*word)).size % 2 == 0;
+  }
+  const bool hasFractions = std::ranges::any_of(words, [&](const std::string& word) {
+    const std::optional<std::string> measure = teem::find(teem::Names::Measure, word);
+    return measure == "mean" || (measure == "median" && hasEvenAxis);
+  });
   return hasFractions ? std::optional(floatingFor(input.type)) : std::nullopt;
 }
 
@@ -34,7 +36,7 @@ class Project : public Command {
                    "The axis to collapse: a number from 0, or x, y or z. Teem runs the command for "
                    "several, "
                    "each with a file after -o.",
-                   storeEach(axes_, parseAxisName)}),
+                   [this](const Words& words) { parseAxes(words); }}),
          required({"-m,--measure", "MEASURE...",
                    "max, min, mean, sum, product, l1, l2, linf, variance or sd (std). Several are "
                    "joined on a new first axis. Teem runs the command for its others, such as "
@@ -48,38 +50,39 @@ class Project : public Command {
   }
 
   void check() override {
-    if (!isTeemsMeasure_ && axes_.size() == 1) return;
-    std::vector<Option> more;
-    if (axes_.size() > 1)
-      more.push_back(teemOutput("-o,--output", "One for each axis.", "FILE..."));
-    throw LeftToTeem(false, std::move(more), [axes = axes_, names = names_](const Header& input) {
-      return typeForTeem(input, axes, names);
-    });
+    if (isTeemsMeasure_) throw LeftToTeem(false, {}, typeForTeem);
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::project(graph, inputs[0], axes_[0].in(inputs[0]->header()), measures_, type_,
+    return ops::project(graph, inputs[0], axis_.in(inputs[0]->header()), measures_, type_,
                         setting.asUnu);
   }
 
  private:
+  void parseAxes(const Words& words) {
+    if (words.size() > 1) {
+      throw LeftToTeem(false, {teemOutput("-o,--output", "One for each axis.", "FILE...")},
+                       typeForTeem);
+    }
+    axis_ = parseAxisName(words[0]);
+  }
+
   void parseMeasures(const Words& words) {
     measures_.clear();
-    names_.clear();
+
     isTeemsMeasure_ = false;
     for (const std::string& word : words) {
       const std::optional<std::string> name =
           teem::find(teem::Names::Measure, lowercase(word) == "std" ? "sd" : word);
       if (!name) throwUnknown("measure", word, kOwnMeasures);
-      names_.push_back(*name);
+
       const auto own = std::ranges::find(ops::kMeasureNames, *name);
       isTeemsMeasure_ |= own == ops::kMeasureNames.end();
       measures_.push_back(static_cast<ops::Measure>(own - ops::kMeasureNames.begin()));
     }
   }
 
-  std::vector<AxisName> axes_;
-  Words names_;
+  AxisName axis_;
   std::vector<ops::Measure> measures_;
   bool isTeemsMeasure_ = false;
   std::optional<SampleType> type_;

@@ -78,20 +78,28 @@ class TeemCommand : public Command {
     }
     for (const auto& [place, axis] : namedAxes_)
       built_.words[place] = std::to_string(axis.in(header));
-    if (!built_.makesArray) return;
+    if (!built_.makesArray && outputs_.empty()) return;
     if (typePlace_ && verb_.castsResult && !isFloating(*type_) && outputs_.empty()) {
       built_.words[*typePlace_] = "double";
       built_.roundsTo = type_;
-    } else if (const auto type =
-                   verb_.typeFor && !typePlace_ ? verb_.typeFor(header) : std::nullopt) {
+    } else if (const auto type = verb_.typeFor && !typePlace_ ? verb_.typeFor(header, textWords())
+                                                              : std::nullopt) {
       built_.words.insert(built_.words.end(), {"-t", std::string(nrrdName(*type))});
     }
+  }
+
+  [[nodiscard]] Words textWords() const {
+    Words words;
+    for (const TeemCall::Word& word : built_.words) {
+      if (const auto* const text = std::get_if<std::string>(&word)) words.push_back(*text);
+    }
+    return words;
   }
 
   void checkMeaning(const Header& input) const {
     const std::string& name = verb_.usage.name;
     const auto hasOption = [&](const char* option) {
-      return name == "cmedian" && std::ranges::count(call_.words, TeemCall::Word(option)) > 0;
+      return name == "cmedian" && std::ranges::count(textWords(), option) > 0;
     };
     // cmedian has a bin for each value of 8 bits.
     const bool picks = name == "cmedian" && sizeOf(input.type) == 1 && !hasOption("-b");

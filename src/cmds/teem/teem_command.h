@@ -4,8 +4,10 @@
 
 namespace gput::cmds {
 
-// The type for the result of an input, where Teem's default would lose fractions or counts.
-using TypeChoice = std::function<std::optional<SampleType>(const Header& input)>;
+// The type for the result of an input and the verb's words, where Teem's default would lose
+// fractions or counts.
+using TypeChoice =
+    std::function<std::optional<SampleType>(const Header& input, const Words& words)>;
 
 // What gput must know of a verb to have Teem run it. Its options need no `set`.
 struct TeemVerb {

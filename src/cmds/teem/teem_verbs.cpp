@@ -214,7 +214,7 @@ std::vector<TeemVerb> mappingVerbs() {
 }
 
 // Teem's counts stop at the greatest value of their type.
-std::optional<SampleType> typeOfCounts(const Header& input) {
+std::optional<SampleType> typeOfCounts(const Header& input, const Words& /*words*/) {
   const bool fitsBytes = std::ranges::max(input.axes, {}, &Axis::size).size <= UINT8_MAX;
   return fitsBytes ? std::nullopt : std::optional(SampleType::UInt);
 }
