@@ -6,6 +6,14 @@
 #include "core/words.h"
 
 namespace gput {
+namespace {
+
+std::optional<std::string> representationOf(const Header& header) {
+  const auto source = valueOfKey(header, "Segmentation_SourceRepresentation");
+  return source ? source : valueOfKey(header, "Segmentation_MasterRepresentation");
+}
+
+}  // namespace
 
 bool isLabelMark(std::string_view key, std::string_view value) {
   value = trimmed(value);
@@ -14,13 +22,13 @@ bool isLabelMark(std::string_view key, std::string_view value) {
          (key == "intent_code" && (value == "1002" || value == "1003"));
 }
 
+bool isFractionalLabelMap(const Header& header) {
+  return representationOf(header) == "Fractional labelmap";
+}
+
 ValueKind valueKindOf(const Header& header) {
-  for (const char* key :
-       {"Segmentation_SourceRepresentation", "Segmentation_MasterRepresentation"}) {
-    if (const auto kind = valueOfKey(header, key)) {
-      return *kind == "Fractional labelmap" ? ValueKind::Intensity : ValueKind::Labels;
-    }
-  }
+  if (representationOf(header))
+    return isFractionalLabelMap(header) ? ValueKind::Intensity : ValueKind::Labels;
   if (valueOfKey(header, "Segment0_ID") || valueOfKey(header, "Segment0_LabelValue")) {
     return ValueKind::Labels;
   }

@@ -23,6 +23,9 @@ inline constexpr const char* kValueKindKey = "gput_values";
 // As the header declares it: by that mark, by the keys of Slicer, MITK or NIfTI, or by its axes.
 ValueKind valueKindOf(const Header& header);
 
+// One of Slicer's, whose samples are shares of a voxel.
+bool isFractionalLabelMap(const Header& header);
+
 inline bool isLabelMap(const Header& header) { return valueKindOf(header) == ValueKind::Labels; }
 
 inline bool isMaskOrLabels(const Header& header) {

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 
 from support.arrays import Nrrd, load, numbers
 from support.compare import assert_close, assert_fields, assert_samples
-from support.programs import FAILURE, USAGE, apply, gput, refusal, unu
+from support.programs import FAILURE, USAGE, apply, gput, refusal, run, unu
 from support.samples import OBLIQUE, in_space, noise
 
 NAMED = {"Segment0_ID": "a", "Segment0_Name": "liver", "Segment0_LabelValue": "1"}
@@ -212,6 +212,12 @@ def test_storage_does_not_change_the_result_in_the_world(line, seed):
     other, restore = stored_otherwise(scan, rng)
     itk.WriteTransform(itk.Euler3DTransform((1, 2, 3), 0.1, 0.2, -0.1, (1, -2, 0.5)), "t.tfm")
     assert_close(restore(apply(line, other).data), apply(line, scan).data, absolute=0.02)
+
+
+@pytest.mark.parametrize("line", ["filter", "resample --spacing 2", "reslice --spacing 2"])
+def test_a_guess_of_channels_is_told(line):
+    planes = Nrrd(noise((3, 8, 8), "float32"), {"spacings": "nan 1 1"})
+    assert "--channel-axis" in run(line, planes).stderr
 
 
 def test_one_spacing_is_one_length_on_axes_with_different_units():

@@ -187,7 +187,9 @@ bool isPicture(const Header& header) {
 
 std::optional<ValueKind> judge(Graph& graph, Array input, Extent last) {
   const ValueKind declared = valueKindOf(input->header());
-  if (declared != ValueKind::Intensity || isPicture(input->header())) return declared;
+  if (declared != ValueKind::Intensity || isPicture(input->header()) ||
+      isFractionalLabelMap(input->header()))
+    return declared;
   for (const Extent extent : {Extent::Start, Extent::Spread, Extent::Whole}) {
     const Verdict verdict = surveyOf(graph, input, extent);
     if (verdict.isAwaited) graph.keepForLater(input);
