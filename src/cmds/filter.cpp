@@ -26,12 +26,14 @@ double snapToHalves(double reach) {
 
 // In samples.
 double scaleOf(const ops::Curve& curve, const Header& input, size_t axis) {
-  if (curve.scale().unit.empty()) return curve.scale().amount;
-  const double scale = snapToHalves(curve.scale().inSamples(input, axis));
+  const double scale = curve.scale().inSamples(input, axis);
+  if (curve.scale().unit.empty()) return scale;
+  if (curve.isBox()) return snapToHalves(scale);
 
   // A Gaussian is cut just before its reach.
   const double reach = curve.support(scale);
-  return snapToHalves(reach) < reach ? scale * (1 - 2 * kRounding) : scale;
+  const double past = reach - std::floor(reach);
+  return past > 0 && past < kRounding * reach ? scale * (1 - 2 * kRounding) : scale;
 }
 
 // One value of -k. With no member set, it is "=".

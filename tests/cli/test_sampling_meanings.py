@@ -200,6 +200,7 @@ def stored_otherwise(scan, rng):
     "line",
     [
         "filter -k gauss:1.6mm",
+        "filter -k box:4.8mm",
         "filter -k median:2400um",
         "resample --spacing 1.6mm",
         "reslice --spacing 700um --transform t.tfm",

@@ -46,6 +46,8 @@ Curve::Curve(const std::string& text, const std::string& unit) {
 
 bool Curve::picksNearest() const { return kernel_ == nrrdKernelCheap; }
 
+bool Curve::isBox() const { return kernel_ == nrrdKernelBox; }
+
 bool Curve::hasArea() const {
   // Finding this one's takes time.
   return kernel_ == nrrdKernelDiscreteGaussian ||

@@ -19,6 +19,8 @@ class Curve {
   // Set for the one that takes the nearest sample, and has no weights.
   [[nodiscard]] bool picksNearest() const;
 
+  [[nodiscard]] bool isBox() const;
+
   // Unset for a derivative, whose weights add up to 0.
   [[nodiscard]] bool hasArea() const;
 
