@@ -179,7 +179,7 @@ def test_a_grid_that_was_rounded_to_floats_changes_no_sample(dtype):
 
 def test_lps_and_ras_mix():
     lps, ras = REPORTS / "28-lps.nrrd", REPORTS / "28-ras.nrrd"
-    assert "grids differ" in run(f"2op x {lps} {ras}").stderr
+    assert_samples(apply(f"2op max {lps} {ras}").data, load(lps).data)
     for source, like in ((lps, ras), (ras, lps)):
         assert_samples(apply(f"reslice -i {source} --like {like}").data, load(like).data)
         assert not run(f"reslice -i {source} --like {like} then 2op max - {like}").stderr
