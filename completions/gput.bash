@@ -50,8 +50,8 @@ _gput_offer_commands() {
     'minmax:Print the least and greatest sample of each file'
     'stats:Measure an array, or each label of a segmentation'
     'diff:Compare two arrays, for golden tests'
-    'label:Number the connected components of a mask'
-    'morph:Dilate, erode, open, close or fill a mask'
+    'label:Number the connected components of a mask or a label map'
+    'morph:Dilate, erode, open, close or fill a mask or a label map'
     'dist:Distance to the nearest sample above a threshold'
     'devices:List the OpenCL devices'
     'warm:Compile the kernels ahead of time'
@@ -110,7 +110,7 @@ _gput_load_specs() {
     '-df;1;;Far plane, relative to -at'
     '-step;1;;Distance between samples'
     '--turntable;1;;N views round the up axis, with one framing'
-    '-k --kernel;1;nearest tent cubic cheap;nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom)'
+    '-k --kernel;1;nearest tent cubic cheap linear;nearest (or cheap), tent (or linear) or cubic (Catmull-Rom)'
     '-m --measure;1;max min mean sum;max, min, mean or sum'
     '--background;1;;For rays that miss'
     '--depth;0;;Give 8-bit RGB'
@@ -139,13 +139,13 @@ _gput_load_specs() {
     '-df;1;;Far plane, relative to -at'
     '-step;1;;Distance between samples'
     '--turntable;1;;N views round the up axis, with one framing'
-    '-k --kernel;1;nearest tent cubic cheap;nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom)'
+    '-k --kernel;1;nearest tent cubic cheap linear;nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom)'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   view) specs+=(
     '--planes;list;axial coronal sagittal mip render;Up to 8 of axial, coronal, sagittal, and mip or render, which look from where render does'
     '-at;3;;The point to cut through, in the file'\''s space'
-    '--overlay;1;FILE;A label map to draw on the slices'
+    '--overlay;1;FILE;A label map or mask to draw on the slices, or probabilities from a half up'
     '--outline;0;;Draw only the labels'\'' edges'
     '-s --size;1;;In pixels, from 32 to 4096'
     '--bare;0;;Leave out the letters, the scale bar and the legend'
@@ -175,7 +175,7 @@ _gput_load_specs() {
     '-k --kernel;list;median min max weights box tent gauss cubic;One kernel for all spatial axes, or one for each axis, with = to leave an axis alone'
     '-b --boundary;1;bleed wrap mirror pad weight;What lies past the edge: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v; weight leaves it out'
     '-v --value;1;;The value for -b pad'
-    '-ne --nonexistent;1;noop renormalize weight;What NaN and infinity do: noop spreads them, renormalize leaves them out, and weight counts them as 0'
+    '-ne --nonexistent;1;noop renormalize weight;One of unu'\''s rules for NaN and infinity: noop spreads them, renormalize fills them in, and weight counts them as 0'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
@@ -196,7 +196,7 @@ _gput_load_specs() {
   quantize) specs+=(
     '-b --bits;1;8 16 32;8, 16 or 32'
     '-min --minimum;1;;The value that becomes 0, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
     '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
     '--window;2;lung soft bone brain angio;The CT spelling of -min and -max'
     '-hb --bins;1;;Histogram bins for percentiles'
@@ -210,8 +210,9 @@ _gput_load_specs() {
     ) ;;
   gamma) specs+=(
     '-g --gamma;1;;Above 1 brightens, below 1 darkens, and below 0 also inverts'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-min --minimum;1;;The value that counts as black, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
     '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
     ) ;;
   heq) specs+=(
@@ -225,7 +226,7 @@ _gput_load_specs() {
     '-r --rescale;0;;Stretch the input'\''s range over the map, even if that has an extent'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-min --minimum;1;;The value that meets the start of a stretched map, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
     '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
     ) ;;
   rmap) specs+=(
@@ -233,36 +234,36 @@ _gput_load_specs() {
     '-r --rescale;0;;Stretch the input'\''s range over the map, even if that has an extent'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-min --minimum;1;;The value that meets the start of a stretched map, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
     '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
     ) ;;
   histo) specs+=(
     '-b --bins;1;;The number of bins'
     '-min --minimum;1;;The value that the first bin begins at, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% clips the top 1%'
+    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
     '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the counts, which stop at its greatest value'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the counts'
     '-w --weight;1;FILE;How much each sample counts'
     ) ;;
   project) specs+=(
-    '-a --axis;list;;The axis to collapse; the fastest is 0'
-    '-m --measure;list;max min mean sum product l1 l2 linf variance sd;max, min, mean, sum, product, l1, l2, linf, variance or sd'
+    '-a --axis;list;;The axis to collapse: a number from 0, or x, y or z'
+    '-m --measure;list;max min mean sum product l1 l2 linf variance sd;max, min, mean, sum, product, l1, l2, linf, variance or sd (std)'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     ) ;;
   resample) specs+=(
     '-s --size;list;;For each axis: = to leave it alone, a count, xFACTOR, /DIVISOR, +=N, -=N, or a to keep the aspect ratio'
     '--spacing;list;;In place of -s: the new spacing'
-    '-k --kernel;1;box tent gauss cubic cheap hann black nearest ctmr bspln3 c4hexic dgauss;box, tent, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest (unu'\''s cheap), or any other of Teem'\''s, such as bspln3, c4hexic or dgauss:SIGMA,CUT'
+    '-k --kernel;1;box tent gauss cubic cheap hann black nearest ctmr bspln3 c4hexic dgauss;box, tent (or linear), cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest (unu'\''s cheap), or any other of Teem'\''s, such as bspln3, c4hexic or dgauss:SIGMA,CUT'
     '-b --boundary;1;bleed wrap mirror pad weight;What lies past the edge: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v; weight leaves it out'
     '-v --value;1;;The value for -b pad'
     '-c --center;1;cell node;cell or node, for axes whose header does not say'
     '-co --center-override;0;;Use -c even where the header says'
     '-nrn;0;;Do not normalise the weights'
-    '-ne --nonexistent;1;noop renormalize weight;What NaN and infinity do: noop spreads them, renormalize leaves them out, and weight counts them as 0'
+    '-ne --nonexistent;1;noop renormalize weight;One of unu'\''s rules for NaN and infinity: noop spreads them, renormalize fills them in, and weight counts them as 0'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '--channel-axis;1;none;The axis that holds channels, or none'
     '-off --offset;list;;Shift the new samples along each axis, in old ones'
-    '-min --minimum;list;;Where the new samples begin on each axis'
+    '-min --minimum;list;;Where the new samples begin on each axis, in old ones'
     '-max --maximum;list;;Where they end'
     '-old;0;;Use Teem'\''s older resampler'
     '-cheap;0;;With -old, do not widen the kernel'
@@ -272,16 +273,18 @@ _gput_load_specs() {
     '--like;1;FILE;Take this file'\''s grid'
     '--spacing;list;;The new spacing, about the same centre'
     '--upright;0;;Turn each axis to the nearest of the world'\''s, and cover the whole volume'
-    '--transform;1;FILE;Takes points of the result to points of the input, in LPS: a linear transform of ITK or Slicer (.tfm), or a 4x4 matrix as text'
+    '--transform;1;FILE;A linear transform of ITK or Slicer (.tfm), which takes points of the result to points of the input, in mm'
     '--invert;0;;Use the inverse of the transform'
-    '-k --kernel;1;nearest tent cubic cheap;nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom)'
+    '-k --kernel;1;nearest tent cubic cheap linear;nearest (or cheap), tent (or linear) or cubic (Catmull-Rom)'
     '--background;1;;For points outside the input'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result, which is rounded and clamped'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   reorient) specs+=(
     '--to;1;RAS LPS LAS;The side that each axis is to run toward: L or R, P or A, and S or I, in any order'
     ) ;;
   geometry) specs+=(
+    '--like;1;FILE;Take this file'\''s grid, which has the same sizes: for a mask that was saved without one'
     '--spacing;list;;The distance between samples'
     '--origin;list;;Where the first sample'\''s centre lies, in the file'\''s space'
     '--axes;1;RAS LPS LAS;The side that each axis runs toward, as RAS or LPS'
@@ -309,17 +312,17 @@ _gput_load_specs() {
     '-s --subset;1;FILE;The patch'
     ) ;;
   slice) specs+=(
-    '-a --axis;list;;The axis, or several; the fastest is 0'
+    '-a --axis;list;;The axis, or several: numbers from 0, the fastest, or x, y or z'
     '-p --position;list;;One for each axis'
     ) ;;
   dice) specs+=(
-    '-a --axis;1;;The axis to slice along; the fastest is 0'
+    '-a --axis;1;;The axis to slice along: a number from 0, the fastest, or x, y or z'
     '-s --start;1;;The number of the first file'
     '-ff;1;;The end of each name, with %d or %03d for the number, as %03d.png'
     '-l --limit;1;;Refuse to write more files than this'
     ) ;;
   join) specs+=(
-    '-a --axis;1;;The axis to join along; the fastest is 0'
+    '-a --axis;1;;The axis to join along, or the one after the last to stack the arrays: a number from 0, the fastest, or x, y or z'
     '-incr;0;;Make it a new axis, before the one of that number'
     '-l --label;1;;A label for the axis'
     '-mm --minmax;2;;Its extent'
@@ -330,13 +333,13 @@ _gput_load_specs() {
     '-s --size;2;;Their product is the number of slices'
     ) ;;
   flip) specs+=(
-    '-a --axis;1;;The axis to reverse; the fastest is 0'
+    '-a --axis;1;;The axis to reverse: a number from 0, the fastest, or x, y or z'
     ) ;;
   permute) specs+=(
     '-p --permute;list;;Every axis of the input, in the result'\''s order; the fastest is 0'
     ) ;;
   swap) specs+=(
-    '-a --axis;2;;The two axes; the fastest is 0'
+    '-a --axis;2;;The two axes: numbers from 0, the fastest, or x, y or z'
     ) ;;
   reshape) specs+=(
     '-s --size;list;;The new sizes, fastest first'
@@ -357,11 +360,11 @@ _gput_load_specs() {
     '-a --axis;list;;The first axis of each pair, as the input numbers it'
     ) ;;
   axsplit) specs+=(
-    '-a --axis;1;;The axis to split; the fastest is 0'
+    '-a --axis;1;;The axis to split: a number from 0, the fastest, or x, y or z'
     '-s --size;2;;The two sizes, whose product is that of the axis'
     ) ;;
   axinfo) specs+=(
-    '-a --axes;list;;The axes to change; the fastest is 0'
+    '-a --axes;list;;The axes to change: numbers from 0, the fastest, or x, y or z'
     '-l --label;1;;Their label'
     '-u --units;1;;Their unit'
     '-mm --minmax;2;;Their extent'
@@ -377,14 +380,14 @@ _gput_load_specs() {
     ) ;;
   1op) specs+=(
     '#1;1;- r sin cos tan asin acos atan exp expm1 log log1p log2 log10 sqrt cbrt erf ceil floor rup rdn abs sgn exists if 0 1;'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Cast the arrays to this type first'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-s --seed;1;;For a random operator'
     ) ;;
   2op) specs+=(
     '#1;1;+ - x / ^ spow fpow % fmod atan2 min max lt lte gt gte eq neq comp if exists;'
     '#2;1;FILE;'
     '#3;1;FILE;'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Cast the arrays to this type first'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-s --seed;1;;For a random operator'
     '-w --which;1;;The operand, from 0, that gives the result its header and type'
     '--channel-axis;1;none;The axis that holds channels, or none'
@@ -394,7 +397,7 @@ _gput_load_specs() {
     '#2;1;FILE;'
     '#3;1;FILE;'
     '#4;1;FILE;'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Cast the arrays to this type first'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-w --which;1;;The operand, from 0, that gives the result its header and type'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
@@ -404,7 +407,7 @@ _gput_load_specs() {
     '#3;1;FILE;'
     '#4;1;FILE;'
     '#5;1;FILE;'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Cast the arrays to this type first'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-clamp;1;true false;Whether to clamp to the new range'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
@@ -425,7 +428,7 @@ _gput_load_specs() {
     ) ;;
   stats) specs+=(
     '#1;list;FILE;'
-    '--mask;1;FILE;Measure only where this is not 0, in any layer'
+    '--mask;1;FILE;Measure only where this is neither 0 nor NaN, in any layer'
     '--labels;1;FILE;Measure each label of this apart'
     '--values;1;FILE;Measure this in place of the incoming array, which is then the labels or the mask'
     '-p --percentiles;list;;Percentiles to add, from 0 to 100'
@@ -448,7 +451,8 @@ _gput_load_specs() {
   label) specs+=(
     '-c --connectivity;1;1 2 3;1 joins samples that share a face, 2 also an edge, and 3 also a corner'
     '--largest;1;;Keep only this many, and number them by size: 1 is the largest'
-    '--min-size;1;;Drop those with fewer samples'
+    '--min-size;1;;Drop those that are smaller: in samples, or as a volume or area such as 5mm3 or 20um2'
+    '--each;0;;Take the input for a label map, and apply --largest and --min-size within each label'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   morph) specs+=(
@@ -458,10 +462,11 @@ _gput_load_specs() {
     ) ;;
   dist) specs+=(
     '-th --thresh;1;;Samples above this are inside'
-    '-inv;0;;Take the samples up to the threshold as inside'
+    '-inv;0;;Take the other samples as inside'
     '-sgn;0;;Give negative distances inside'
     '--centers;0;;Measure between the centres of voxels, as SciPy does'
     '-t --type;1;float double;float or double'
+    '--channel-axis;1;none;The axis that holds channels, or none'
     '-b --bias;1;;Add this times a sample'\''s difference from the threshold'
     ) ;;
   devices) specs+=(
@@ -482,18 +487,18 @@ _gput_load_specs() {
     '-b --bounds;1;FILE;Also save the box, for crop -b'
     ) ;;
   sselect) specs+=(
-    '-a --axis;1;;The axis; the fastest is 0'
+    '-a --axis;1;;The axis: a number from 0, the fastest, or x, y or z'
     '-s --selector;1;FILE;The numbers, in one axis'
     '-th;1;;The threshold'
     '-o --output;2;FILE;Files for the slices at or above it, and for the others; x for none'
     ) ;;
   splice) specs+=(
-    '-a --axis;1;;The axis; the fastest is 0'
+    '-a --axis;1;;The axis: a number from 0, the fastest, or x, y or z'
     '-p --position;1;;The position'
     '-s --slice;1;FILE;The new slice'
     ) ;;
   shuffle) specs+=(
-    '-a --axis;1;;The axis; the fastest is 0'
+    '-a --axis;1;;The axis: a number from 0, the fastest, or x, y or z'
     '-p --permute;list;;Where each slice of the result comes from'
     '-inv --inverse;0;;Where each slice of the input goes, instead'
     ) ;;
@@ -610,7 +615,7 @@ _gput_load_specs() {
     '-t --type;1;;Type of the counts'
     ) ;;
   histax) specs+=(
-    '-a --axis;1;;The axis; the fastest is 0'
+    '-a --axis;1;;The axis: a number from 0, the fastest, or x, y or z'
     '-b --bin;1;;The number of bins'
     '-t --type;1;;Type of the counts'
     '-min --minimum;1;;The low end of the range, as in histo'
@@ -708,6 +713,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
@@ -724,6 +730,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
@@ -742,6 +749,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
@@ -759,6 +767,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
@@ -794,6 +803,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
@@ -811,6 +821,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
@@ -829,6 +840,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
@@ -846,6 +858,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
@@ -861,6 +874,7 @@ _gput_load_specs() {
     '--shard;1;;Take every Nth input, starting at number K'
     '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
     '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'

@@ -21,9 +21,10 @@ foreach(name broken_driver limited_mmap)
 endforeach()
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
-set(plain_build_only cache examples install layers manual oclgrind warm)
+# The table of meanings would take too long.
+set(plain_build_only cache examples install layers manual meanings oclgrind warm)
 set(longest differential filter golden unu_scripts)
-set(long any_chain cache calc convolution_paths examples key_values large_jobs notes oclgrind operators released)
+set(long any_chain cache calc convolution_paths examples key_values large_jobs meanings notes oclgrind operators released)
 
 # The kernels are compiled once, before the tests that run them.
 set(kernel_set GPUT_SYSTEM_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/kernel-set)

@@ -35,13 +35,22 @@ double Length::inSamples(const Header& header, size_t axis) const {
 
 double Length::inUnitOf(const Header& header, size_t axis) const {
   std::string fileUnit = unitOf(header, axis);
-  if (fileUnit.empty() && isAnatomical(header.space)) fileUnit = "mm";
+  const bool isAssumed = fileUnit.empty() && isAnatomical(header.space);
+  if (isAssumed) fileUnit = "mm";
   if (unit.empty() || fileUnit.empty()) return amount;
   if (inNanometres(fileUnit) == 0) {
     throw Error("axis {} is measured in \"{}\", which cannot be compared with {}", axis, fileUnit,
                 unit);
   }
-  return amount * (inNanometres(unit) / inNanometres(fileUnit));
+  const double converted = amount * (inNanometres(unit) / inNanometres(fileUnit));
+  // ITK gives a microscope's stack such a space too.
+  if (isAssumed && converted < amount && 50 * converted < header.axes[axis].worldStep()) {
+    throw Error(
+        "the file names no unit, and in mm {}{} is far below a voxel; state one with `geometry "
+        "--units {}`",
+        amount, unit, unit);
+  }
+  return converted;
 }
 
 Length parseLength(std::string_view text) {

@@ -20,6 +20,7 @@ from support.meanings import (
     with_spacings,
 )
 from support.programs import FAILURE, USAGE, apply, gput, piped, refusal, report, run, stats, unu
+from support.samples import in_space
 
 SCAN, ORGANS = scan(), organs()
 MASK = placed((ORGANS.data == 2).astype("uint8"))
@@ -157,6 +158,12 @@ def test_tables_are_merged_unless_they_conflict(line):
     assert '"liver" in one and "tumour"' in refusal(FAILURE, line, first)
     gput("calc 'x == 1 ? 100 : x' -i b.nrrd -o b.nrrd")
     assert names_in(apply(line, first)) == {1: "liver", 100: "tumour"}
+
+
+def test_length_that_shows_the_unit_to_be_no_millimetres_is_refused():
+    unitless = in_space(SCAN.data)
+    assert "geometry --units um" in refusal(FAILURE, "filter -k gauss:2um", unitless)
+    assert gput("filter -k gauss:2000um", unitless) == gput("filter -k gauss:2mm", unitless)
 
 
 def test_comparison_makes_a_mask_that_spans_the_picture():

@@ -78,7 +78,9 @@ Page overviewPage() {
        "fast NRRD and PNG processing with OpenCL, in the style of unu",
        {"A command reads a NRRD, NIfTI, TIFF, .npy or PNG, runs an OpenCL kernel on a GPU or the "
         "CPU, and writes any of those. Results are the same on every device and at every --memory.",
-        "It takes every verb of Teem's unu, and so does a link to it named `unu`. Teem itself runs "
+        "It takes every verb of Teem's unu, and gives the right result or refuses. As `gput unu "
+        "VERB`, or through a link named `unu`, it gives unu's result, surprises included. Teem "
+        "itself runs "
         "the verbs that gput has no kernel for, and reads and writes text, PGM, PPM and VTK.",
         "`then` joins commands in one process, with the data staying on the device. Several "
         "inputs make a batch: a bad file is reported, and the rest go on."},
@@ -131,6 +133,7 @@ std::string overviewHelp() {
   }
   return text +
          "\n* Teem runs these, in memory and on one core.\n"
+         "`gput unu VERB` gives unu's result, surprises included.\n"
          "`gput COMMAND --help` describes one. `gput --version` prints the version.\n";
 }
 

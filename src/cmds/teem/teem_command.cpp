@@ -108,6 +108,10 @@ class TeemCommand : public Command {
           "{} would make labels that are not there; `filter -k median:3` smooths a label map",
           name);
     }
+    if (name == "resample" && isLabelMap(input) && std::ranges::count(textWords(), "-k") == 0) {
+      throw Error(
+          "Teem's resampler would make labels that are not there; leave out -old and -cheap");
+    }
     const Axes axes(input);
     for (const size_t axis : axes.others) {
       if (!verb_.isSpatial || !axes.declaresOthers || input.axes[axis].size == 1 ||
