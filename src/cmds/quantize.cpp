@@ -1,7 +1,9 @@
 #include "ops/pointwise/quantize.h"
 #include "cmds/parsing/range_options.h"
+#include "core/anonymous.h"
 #include "core/error.h"
 #include "core/value_kind.h"
+#include "ops/rearrange/reshape.h"
 #include "ops/reduce/histogram.h"
 
 namespace gput::cmds {
@@ -57,7 +59,10 @@ class Quantize : public Command {
       if (!isLabelMap(input) && request.range.low == ops::RangeEnd{})
         request.range.low = {0, false};
     }
-    return ops::quantize(graph, inputs[0], request);
+    const Array levels = ops::quantize(graph, inputs[0], request);
+    const bool isFigure =
+        request.bits == 8 && Axes(levels->header()).space.size() == 2 && !setting.asUnu;
+    return isFigure ? ops::withHeader(graph, levels, anonymous(levels->header())) : levels;
   }
 
  private:

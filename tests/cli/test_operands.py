@@ -174,6 +174,12 @@ def test_comparison_makes_a_mask_that_spans_the_picture():
     assert apply("quantize", ORGANS).data.max() == 255
 
 
+def test_quantized_picture_holds_no_free_text():
+    private = Nrrd(SCAN.data, SCAN.fields | {"content": "Doe"}, {"name": "Doe"}, ["Doe"])
+    assert b"Doe" not in gput("mip -s 8 8 then quantize", private)
+    assert gput("quantize", private).count(b"Doe") == 3
+
+
 def test_mark_is_no_difference():
     placed((SCAN.data > 500).astype("uint8")).save("plain.nrrd")
     gput("calc 'x > 500' -o marked.nrrd", SCAN)
