@@ -36,13 +36,17 @@ INLINE V(int) overflowsFloat(V(WORK) value) {
   return ((AS(int, narrow) & INT_MAX) == 0x7f800000) & CONVERT(int, IS_FINITE(value));
 }
 
-// Halves go upward. Adding a half first would be inexact for the largest values.
+// Halves go upward. Adding a half first would be inexact for the largest values, which are whole.
+// The shift comes from bits, since LLVM 15 can crash on a choice between two constants here.
 INLINE V(WORK) nearestWhole(V(WORK) value) {
-  const WORK allWhole = WORK_BITS == 32 ? 0x1p23f : 0x1p52f;
-  const V(WORK) shift = value < 0 ? SPLAT(WORK, -allWhole) : SPLAT(WORK, allWhole);
+#if WORK_BITS == 32
+  const V(WORK) shift = AS(float, (AS(int, value) & INT_MIN) | as_int(0x1p23f));
+#else
+  const V(WORK) shift = AS(double, (AS(long, value) & LONG_MIN) | as_long(0x1p52));
+#endif
   const V(WORK) even = value + shift - shift;
   const V(WORK) nearest = value - even == (WORK)0.5f ? even + 1 : even;
-  return (value > -allWhole) & (value < allWhole) ? nearest : value;
+  return value * value < shift * shift ? nearest : value;
 }
 
 // The bits of a cast toward zero to an integer type. Wrapping round, it is a C cast as unu's

@@ -73,10 +73,10 @@ STEPS = [
     some_axis("flip -a {}"),
     some_axis("slice -a {} -p M"),
     some_axis("project -a {} -m max"),
-    some_axis("project -a {} -m mean"),
+    some_axis("project -a {} -m mean -t ushort"),
     some_axis("join -a {} -i - {{same}}"),
     some_axis("join -a {} -incr -i - {{same}} - {{same}} {{same}}"),
-    lambda rng, shape: "2op x - {same}",
+    lambda rng, shape: "2op max - {same}",
     lambda rng, shape: "quantize -b 16 -min 2% -max 1%",
 ]
 

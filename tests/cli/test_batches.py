@@ -199,7 +199,7 @@ def test_each_input_is_compared_with_its_own_golden_file(scans):
 
 def test_output_may_replace_its_own_operand_but_not_that_of_another_job():
     gput(f"copy -i {INPUTS} -o 'masks/{{index}}.nrrd'")
-    line = "2op x - 'masks/{index}.nrrd' -i scans/s0.nrrd scans/s1.nrrd"
+    line = "2op max - 'masks/{index}.nrrd' -i scans/s0.nrrd scans/s1.nrrd"
     gput(f"{line} -o 'masks/{{index}}.nrrd'")
     Path("scans/1.nrrd").symlink_to("s0.nrrd")
     line = line.replace("scans/s0", "scans/1")

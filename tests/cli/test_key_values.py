@@ -155,9 +155,7 @@ def test_mask_is_named_after_what_it_holds(line, name):
     assert_extents_cover(result, slack=19)
 
 
-@pytest.mark.parametrize(
-    "line", ["2op x - other.nrrd", "2op max - other.nrrd", "unu quantize", "copy"]
-)
+@pytest.mark.parametrize("line", ["2op x - other.nrrd", "2op max - other.nrrd", "1op abs", "copy"])
 def test_labels_survive_masking_and_merging(line):
     labels = segmentation(BOXES)
     labels.with_data(noise(labels.data.shape, "uint8") % 2).save("other.nrrd")

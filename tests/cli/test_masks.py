@@ -67,7 +67,7 @@ def test_bounds_hold_every_layer_and_channel():
 
 def test_later_commands_see_the_cropped_shape():
     Nrrd(noise((38, 6, 3), "uint8")).save("small.nrrd")
-    line = "1op abs then crop {} then 2op + - small.nrrd then quantize -b 8"
+    line = "1op abs then crop {} then 2op + - small.nrrd -t short then quantize -b 8"
     mask = Nrrd(speckled_box()).encode("gzip")
     expected = gput(line.format("-min 3 2 4 -max 40 7 6"), mask)
     assert gput(line.format("--bounds-of -"), mask) == expected
@@ -88,7 +88,11 @@ def test_an_empty_mask():
 @pytest.mark.parametrize(("status", "line"), USES)
 def test_another_grid_is_refused(status, line):
     mask = speckled_box()
-    for other in (in_space(mask[1:]), in_space(mask, origin=(0, 0, 0)), in_space(mask, -OBLIQUE)):
+    for other in (
+        in_space(mask[1:]),
+        in_space(mask, origin=(0, 0, 0)),
+        in_space(mask, 2 * OBLIQUE),
+    ):
         other.save("mask.nrrd")
         assert "reslice --like" in refusal(status, line, in_space(mask))
 

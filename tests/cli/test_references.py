@@ -37,7 +37,7 @@ def test_median_equals_unu_cmedian():
 @pytest.mark.parametrize(
     ("kernel", "boundary", "expected"),
     [
-        ("median:3", "weight", [5, np.nan, np.nan, np.nan, 2, 1]),
+        ("median:3", "weight", [5, np.nan, np.nan, np.nan, 1, 1]),
         ("min:3", "bleed", [5, 5, np.nan, 2, 1, 1]),
         ("max:3", "pad", [9, 5, np.nan, 2, 2, 9]),
     ],

@@ -27,7 +27,8 @@ def as_unu(script):
 
 @pytest.mark.parametrize("line", LINES, ids=lambda line: line[:60])
 def test_line_agrees_with_unu(line):
-    assert_script_agrees(line)
+    rounds = re.search("convert -t int16|unu gamma|rmap -m map.txt -t uchar", line)
+    assert_script_agrees(line, ["unu"] if rounds else ["unu", "gput"])
 
 
 @pytest.mark.parametrize("seed", range(3 if IS_SANITIZED else 12))

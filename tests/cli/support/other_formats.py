@@ -55,6 +55,11 @@ def assert_as_nibabel(array, path):
     else:
         assert array.data.dtype.kind == "f"
         assert_samples(array.data, image.get_fdata().astype(array.data.dtype))
+    if not any(image.header.get(f"{form}form_code", 0) for form in "sq"):
+        assert "space" not in array.fields
+        steps = np.nan_to_num(numbers(array.fields.get("spacings", "1 1 1")), nan=1)[:3]
+        assert np.allclose(steps, image.header.get_zooms()[: len(steps)])
+        return
     assert array.fields["space"] == "right-anterior-superior"
     columns = [*range(min(3, image.ndim)), 3]
     assert_close(affine_of(array), image.affine[:3, columns], absolute=1e-5)
