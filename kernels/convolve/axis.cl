@@ -25,7 +25,7 @@ INLINE
   if (type <= USHORTS) SCATTER(ushort, roundedSmall(values, type))
   if (WORK_BITS == 32 || type == FLOATS) SCATTER(float, withOneNan(values))
   if (type == DOUBLES) SCATTER(WORK, withOneNan(values))
-  const V(long) bits = castToInteger(floor(values + (WORK)0.5f), type, CLAMPS);
+  const V(long) bits = castToInteger(nearestWhole(values), type, CLAMPS);
   if (type <= UINTS) SCATTER(int, bits)
   SCATTER(long, bits)
 }

@@ -136,7 +136,7 @@ INLINE V(long) bitsOfBlend(V(WORK) value, int type) {
 #if WORK_BITS == 64
   if (type == DOUBLES) return AS(long, withOneNan(value));
 #endif
-  return castToInteger(floor(value + 0.5f), type, CLAMPS);
+  return castToInteger(nearestWhole(value), type, CLAMPS);
 }
 #endif
 
