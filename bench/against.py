@@ -63,7 +63,8 @@ def main() -> int:
         with tempfile.TemporaryDirectory(dir=data) as scratch:
             os.chdir(scratch)
             Path(job.input).symlink_to(inputs.provide(data / job.input))
-            os.environ.update(IN=job.input, OUT=job.output)
+            labels = str(inputs.provide(data / job.labels)) if job.labels else ""
+            os.environ.update(IN=job.input, OUT=job.output, LABELS=labels)
             try:
                 (ours, other), ratio, agree = time_job(job, folders, options.seconds)
             except RuntimeError as error:

@@ -61,9 +61,10 @@ def time_peer(command: str, ours: float) -> Run | None:
 
 def measure(case: Case, machine: str, has_peers: bool) -> list[Result]:
     os.environ["IN"] = provide_input(case)
-    timed = [run_once(line_of("gput", case.words, "--timing"), OUTPUT) for _ in range(3)]
+    program = "gput unu" if case.words == case.unu else "gput"
+    timed = [run_once(line_of(program, case.words, "--timing"), OUTPUT) for _ in range(3)]
     kernels = min(run.kernel_seconds or 0 for run in timed) or None
-    ours = quickest(line_of("gput", case.words), RUNS) if has_peers else timed[-1]
+    ours = quickest(line_of(program, case.words), RUNS) if has_peers else timed[-1]
     found = [
         Result(machine, "sweep", case.name, "gput", ours.seconds, kernels, ours.peak_megabytes)
     ]

@@ -50,12 +50,19 @@ INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, in
     FOR_EACH_IN_BATCH(j) misfits |= CONVERT(int, magnitudeOf(values[j]) >= 0x1p53);
   }
   if (isFloating(type)) {
+    // A CPU first looks for any float that is not finite, which costs less.
+    V(int) greatest = CPU ? 0 : INT_MAX;
     FOR_EACH_IN_BATCH(j) {
-      if (type == FLOATS && overflow == REFUSES) misfits |= overflowsFloat(values[j]);
+      if (CPU && type == FLOATS)
+        greatest = GREATER(AS(int, CONVERT(float, withOneNan(values[j]))) & INT_MAX, greatest);
       if (out) PREFETCH((global char*)out + (long)(at + (j + 2 * BATCH) * LANES) * bytesOf(type));
       if (out) storeFloating(values[j], out, type, at + j * LANES, count - at - j * LANES);
-      if (!out && type == FLOATS) values[j] = CONVERT(double, CONVERT(float, values[j]));
     }
+    if (type == FLOATS && overflow == REFUSES && IS_ANY_SET(greatest >= as_int(INFINITY))) {
+      FOR_EACH_IN_BATCH(j) misfits |= overflowsFloat(values[j]);
+    }
+    if (!out && type == FLOATS)
+      FOR_EACH_IN_BATCH(j) values[j] = CONVERT(double, CONVERT(float, values[j]));
     return IS_ANY_SET(misfits != 0) ? OVERFLOW_BIT(step.watch) : 0;
   }
   if (step.mode & ROUNDS) FOR_EACH_IN_BATCH(j) values[j] = nearestWhole(values[j]);

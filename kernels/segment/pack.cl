@@ -9,8 +9,23 @@ typedef uchar LaneBits;
 #define BITS_OF(flags) bitsOfBytes(as_ulong(flags))
 #endif
 
+// For whole words of the usual mask, with no rows to count and no doubles to compare.
+INLINE void packBytes(global const uchar* in, global LaneBits* mask, int vectors, MaskTest test) {
+  // No sample passes a limit that is NaN.
+  const short above = floor(clamp(isnan(test.above) ? 256 : test.above, -256.0, 256.0));
+  const short atMost = floor(clamp(isnan(test.atMost) ? -256 : test.atMost, -256.0, 256.0));
+  FOR_EACH_OWN(at, vectors) {
+    PREFETCH(in + (at + 64) * LANES);
+    const V(short) value = CONVERT(short, LOAD(in + at * LANES));
+    const V(char) passes = CONVERT(char, (value > above) | (value <= atMost)) & (char)1;
+    mask[at] = BITS_OF(passes) ^ -test.inverts;
+  }
+}
+
 kernel void pack(global const void* in, int type, global LaneBits* mask, int width, int words,
                  int rows, MaskTest test) {
+  if (type == UCHARS && width % WORD_BITS == 0)
+    return packBytes(in, mask, rows * (width / LANES), test);
   const int columns = words * (WORD_BITS / LANES);
   FOR_EACH_IN_ROWS(at, row, column, columns, rows * columns) {
     const int x = column * LANES, count = min(width - x, LANES);
