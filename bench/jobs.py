@@ -312,7 +312,7 @@ JOBS = [
     label_statistics("512³, a million cubes", "cubes512.nrrd"),
     label_statistics("512³, noise of a million labels", "static512.nrrd"),
     as_in_unu("histo -b 1000", "`histo`, 512³", "ct512.nrrd"),
-    as_in_unu("heq -b 3000", "`heq`, 512³", "ct512.nrrd"),
+    as_in_unu("heq -b 3000", "`heq`, 512³", "ct512.nrrd", 1),
     *(
         as_in_unu(f"project -a {axis} -m sd", f"`project -a {axis} -m sd`, 512³", "ct512.nrrd")
         for axis in range(3)

@@ -92,9 +92,8 @@ class Filter : public Command {
          "median:W, min:W and max:W are exact, over an odd window. A median's window holds up to "
          "65535 samples.",
          "NaN is missing: it stays where it is, and the other samples share its weight. min and "
-         "max pass over it.",
-         "A label map takes median, min and max. Any other kernel needs -t float, unless there is "
-         "only the label 1.",
+         "max pass over it. A label map takes median, min and max; any other kernel needs -t "
+         "float, unless there is only the label 1.",
          "A width or sigma may be in world units, as gauss:1.5mm (nm, um, mm, cm or m). A file "
          "that names no unit is in mm if it names the patient's sides, and else in the one you "
          "type."},

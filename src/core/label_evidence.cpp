@@ -178,8 +178,18 @@ bool LabelEvidence::isEnough() const {
   return cannotBeLabels_ || (changeCount() >= kEnoughChanges && !hasOnlyTwoValues());
 }
 
+// A picture in black and white stays one, though a single sample is grey.
+bool LabelEvidence::isBinaryPicture() const {
+  if (levels_.size() != 3 || *levels_.begin() != 0 || *levels_.rbegin() != UINT8_MAX) return false;
+  int64_t greyBorders = 0;
+  for (const auto& [values, count] : borders_) {
+    if (values != std::pair<double, double>(0, UINT8_MAX)) greyBorders += count;
+  }
+  return greyBorders <= 2 * std::ssize(directions_);
+}
+
 bool LabelEvidence::showsLabels() const {
-  if (cannotBeLabels_ || hasOnlyTwoValues() || borders_.empty()) return false;
+  if (cannotBeLabels_ || hasOnlyTwoValues() || borders_.empty() || isBinaryPicture()) return false;
   const double share = bestShare(&Direction::all);
   const bool isSpeckled = share < kLeastShareOfLabels;
   if (isSpeckled && (changeCount() < kEnoughChanges ||

@@ -52,6 +52,7 @@ class LabelEvidence {
   [[nodiscard]] int64_t changeCount() const;
   [[nodiscard]] double bestShare(Changes Direction::*changes) const;
   [[nodiscard]] bool showsScan() const;
+  [[nodiscard]] bool isBinaryPicture() const;
 
   SampleType type_;
   std::vector<Direction> directions_;

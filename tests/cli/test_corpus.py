@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -22,6 +23,13 @@ REFUSED = {
     "nibabel/row_major.dconn.nii": "CIFTI",
     "nifti-rs/complex/complex32.nii": "complex",
     "exampletiffs/shapes_multi_size.tif": "mixed sizes",
+}
+LABEL_MAPS = {
+    "Platynereis_tp7_channel1_rescaled_256x256x103_gt.tif",
+    "Segmentation.seg.nrrd",
+    "SegmentationOverlapping.seg.nrrd",
+    "example_seg.nii.gz",
+    "mask3d.tif",
 }
 
 pytestmark = pytest.mark.skipif(not os.environ.get("GPUT_CORPUS"), reason="GPUT_CORPUS is not set")
@@ -103,6 +111,17 @@ def test_all_corrupt_pngsuite_files_are_refused():
     result, arrays = copy_all(paths)
     assert (result.returncode, len(paths), list(arrays)) == (FAILURE, 14, [])
     assert all(path.name in result.stderr for path in paths)
+
+
+def test_label_maps_and_nothing_else_are_recognised_without_their_headers():
+    patterns = ("*.nrrd", "*.nhdr", "*.nii", "*.nii.gz", "*.tif", "*.tiff")
+    paths = [path for pattern in patterns for path in sorted(CORPUS.rglob(pattern))]
+    run("copy --files-from - -o 'bare/{index}.npy'", "\n".join(map(str, paths)).encode())
+    bare = [str(path) for path in Path("bare").iterdir()]
+    assert len(bare) > 60
+    result = run("resample --spacing = --files-from - then minmax", "\n".join(bare).encode())
+    numbers_noted = re.findall(r"bare/(\d+).npy: .* taken for a label map", result.stderr)
+    assert {paths[int(number)].name for number in numbers_noted} == LABEL_MAPS
 
 
 def test_invalid_byte_skip_is_refused():

@@ -83,7 +83,7 @@ void setSegments(Header& header, const BySegment<SegmentStyle>& styles) {
   for (const auto& [place, style] : styles) {
     const std::string label = fmt::format("{:.0f}", place.second);
     const std::string layer = place.first == 0 ? "" : fmt::format("_{}", place.first);
-    keys::Segment segment{{"_ID", "Segment_" + label + layer},
+    keys::Segment segment{{"_ID", fmt::format("Segment_{}{}", label, layer)},
                           {"_LabelValue", label},
                           {"_Layer", std::to_string(place.first)}};
     if (style.name) segment["_Name"] = *style.name;

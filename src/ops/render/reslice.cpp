@@ -34,13 +34,7 @@ struct ReslicedAxes {
 };
 
 int64_t backgroundBits(double value, SampleType type) {
-  const double rounded = isFloating(type) ? value : std::floor(value + 0.5);
-  // The highest of 64 bits is rounded up as a double.
-  if (isFloating(type) ? std::isfinite(value) && std::abs(value) > highestValue(type)
-                       : !(rounded >= lowestValue(type) && rounded < highestValue(type) + 1)) {
-    throw Error("{} cannot hold the background {:g}; give -t float", shortName(type), value);
-  }
-  const std::string sample = gpu::scalar(type, rounded).value;
+  const std::string sample = gpu::scalar(type, nearestSample(value, type, "background")).value;
   int64_t bits = 0;
   std::memcpy(&bits, sample.data(), sample.size());
   return bits;
