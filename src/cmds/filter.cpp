@@ -84,16 +84,15 @@ class Filter : public Command {
         "filter",
         "Smooth or denoise: Gaussian, box, median and more",
         {"Filters along up to three spatial axes, and keeps the size. Channels are never mixed, "
-         "and a series is filtered volume by volume. Integer results are rounded and clamped.",
+         "and a series is filtered volume by volume. Integer results are rounded and clamped. NaN "
+         "is missing: it stays where it is, and the other samples share its weight.",
          "box:W, tent:W, gauss:SIGMA[,CUT] and cubic:B,C are as in `unu resample -s x1`, as are "
          "all its other kernels; "
          "CUT is 3 unless given. weights:A,B,C is any convolution of odd length, not normalised. "
          "linear and gaussian are other names for tent and gauss.",
          "median:W, min:W and max:W are exact, over an odd window. A median's window holds up to "
-         "65535 samples.",
-         "NaN is missing: it stays where it is, and the other samples share its weight. min and "
-         "max pass over it. A label map takes median, min and max; any other kernel needs -t "
-         "float, unless there is only the label 1.",
+         "65535 samples. A label map takes these; any other kernel needs -t float, unless there is "
+         "only the label 1.",
          "A width or sigma may be in world units, as gauss:1.5mm (nm, um, mm, cm or m). A file "
          "that names no unit is in mm if it names the patient's sides, and else in the one you "
          "type."},

@@ -91,14 +91,16 @@ Aligned onGridOf(Graph& graph, Array array, Array model, const AxisHints& hints)
   const std::string own = Geometry(aligned.array->header(), aligned.space).header.shapeText();
   const std::string wanted =
       Geometry(model->header(), Axes(model->header(), hints).space).header.shapeText();
+  // A pipe has no name that could be typed.
+  const std::string like = model->name == "standard input" ? "FILE" : model->name;
   if (own != wanted) {
     throw Error("{} is on another grid ({}, not {}); resample it with `gput reslice --like {}`",
-                array->name, own, wanted, model->name);
+                array->name, own, wanted, like);
   }
   throw Error(
       "{0} is on another grid (its origin, directions or spacings differ); resample it with `gput "
       "reslice --like {1}`, or if its header is wrong, mend that with `gput geometry --like {1}`",
-      array->name, model->name);
+      array->name, like);
 }
 
 Array repeatLike(Graph& graph, Array array, Array model, const AxisHints& hints) {
