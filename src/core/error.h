@@ -22,6 +22,9 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+// What messages call "-".
+inline constexpr const char* kStandardInputName = "standard input";
+
 // Runs `action`, and puts "context: " before the message of any error, which keeps its kind.
 template <class Action>
 decltype(auto) inContext(std::string_view context, Action&& action) {

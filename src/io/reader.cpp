@@ -115,6 +115,6 @@ std::vector<std::string> dataFilesOf(const std::string& path) {
   }
 }
 
-std::string inputName(const std::string& path) { return path == "-" ? "standard input" : path; }
+std::string inputName(const std::string& path) { return path == "-" ? kStandardInputName : path; }
 
 }  // namespace gput::io

@@ -92,7 +92,7 @@ Aligned onGridOf(Graph& graph, Array array, Array model, const AxisHints& hints)
   const std::string wanted =
       Geometry(model->header(), Axes(model->header(), hints).space).header.shapeText();
   // A pipe has no name that could be typed.
-  const std::string like = model->name == "standard input" ? "FILE" : model->name;
+  const std::string like = model->name == kStandardInputName ? "FILE" : model->name;
   if (own != wanted) {
     throw Error("{} is on another grid ({}, not {}); resample it with `gput reslice --like {}`",
                 array->name, own, wanted, like);

@@ -124,22 +124,19 @@ Array JoinedGrid::aligned(Array input) const {
   std::vector<size_t> modelSpace = Axes(model()).space;
   if (hasAxis(inputs_[model_]) && !hasAxis(input)) std::erase(modelSpace, request_.axis);
   const std::vector<size_t> space = Axes(input->header()).space;
-  const auto matches = matchSides(Geometry(input->header(), space), Geometry(model(), modelSpace));
+  auto matches = matchSides(Geometry(input->header(), space), Geometry(model(), modelSpace));
   if (!matches) return input;
-  std::vector<size_t> order = axesInOrder(input->header().axes.size());
-  for (size_t i = 0; i < space.size(); ++i) order[space[i]] = space[(*matches)[i].axis];
-  Array turned = std::ranges::is_sorted(order) ? input : permute(graph_, input, order);
+  bool isTurned = false;
   for (size_t i = 0; i < space.size(); ++i) {
-    if ((*matches)[i].isReversed && turned->header().axes[space[i]].size > 1) {
-      turned = flip(graph_, turned, space[i]);
-    }
+    AxisMatch& match = (*matches)[i];
+    match.isReversed &= input->header().axes[space[match.axis]].size > 1;
+    isTurned |= match != AxisMatch{i};
   }
-  if (turned != input) {
-    graph_.note(
-        "the arrays run different ways, so they are turned to match; `gput unu join` takes them as "
-        "they are stored");
-  }
-  return turned;
+  if (!isTurned) return input;
+  graph_.note(
+      "the arrays run different ways, so they are turned to match; `gput unu join` takes them as "
+      "they are stored");
+  return reorder(graph_, input, space, *matches);
 }
 
 // The model's grid, carried on along the joined axis.
