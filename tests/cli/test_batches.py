@@ -139,7 +139,9 @@ def test_killed_batch_resumes_to_the_same_files():
     os.mkfifo("out/s3.nrrd")
     with start(f"{line} {TO_OUT}") as process:
         deadline = time.monotonic() + HANG_SECONDS
-        while not stems() and process.poll() is None and time.monotonic() < deadline:
+        # A kill before then could fall between a file's temporary name and its own.
+        last = Path("out/s2.nrrd")
+        while not last.exists() and process.poll() is None and time.monotonic() < deadline:
             time.sleep(0.005)
         process.kill()
     Path("out/s3.nrrd").unlink()
