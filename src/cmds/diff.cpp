@@ -68,7 +68,8 @@ std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const Segmen
 Description toCompare(Description description) {
   uniteExtents(description.header);
   std::erase_if(description.fields, [](const Field& field) {
-    return field.first == kValueKindKey + std::string(":=");
+    return field.first == kValueKindKey + std::string(":=") ||
+           field.first == kWidenedKey + std::string(":=");
   });
   for (auto& [name, value] : description.fields) {
     if (!name.ends_with("_Extent:=")) continue;

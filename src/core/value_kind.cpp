@@ -1,12 +1,15 @@
 #include "core/value_kind.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/keys/keys.h"
 #include "core/words.h"
 
 namespace gput {
 namespace {
+
+constexpr std::array kPictureTypes{SampleType::UChar, SampleType::UShort};
 
 std::optional<std::string> representationOf(const Header& header) {
   const auto source = valueOfKey(header, "Segmentation_SourceRepresentation");
@@ -53,6 +56,19 @@ void markValues(Header& header, ValueKind kind) {
                 [](const auto& entry) { return isLabelMark(entry.first, entry.second); });
   if (isLabelMap(header)) return;
   header.keyValues.emplace_back(kValueKindKey, kind == ValueKind::Mask ? "mask" : "labels");
+}
+
+void markWidened(Header& header, SampleType from) {
+  std::erase_if(header.keyValues, [](const auto& entry) { return entry.first == kWidenedKey; });
+  if (std::ranges::count(kPictureTypes, from) > 0)
+    header.keyValues.emplace_back(kWidenedKey, shortName(from));
+}
+
+std::optional<SampleType> widenedFrom(const Header& header) {
+  for (const SampleType type : kPictureTypes) {
+    if (valueOfKey(header, kWidenedKey) == shortName(type)) return type;
+  }
+  return std::nullopt;
 }
 
 }  // namespace gput

@@ -20,6 +20,9 @@ enum class ValueKind {
 // gput's own mark, "mask" or "labels". It travels as a key/value, and so survives pipes.
 inline constexpr const char* kValueKindKey = "gput_values";
 
+// Its mark on floats that hold fractions of a picture's type, "uchar" or "ushort".
+inline constexpr const char* kWidenedKey = "gput_widened_from";
+
 // As the header declares it: by that mark, by the keys of Slicer, MITK or NIfTI, or by its axes.
 ValueKind valueKindOf(const Header& header);
 
@@ -34,6 +37,10 @@ inline bool isMaskOrLabels(const Header& header) {
 
 // Declares a mask or a label map, unless the header does so already.
 void markValues(Header& header, ValueKind kind);
+
+// Does nothing for a type that no picture has.
+void markWidened(Header& header, SampleType from);
+std::optional<SampleType> widenedFrom(const Header& header);
 
 // Whether a key/value is a mark of a mask or a label map: gput's, MITK's or NIfTI's.
 bool isLabelMark(std::string_view key, std::string_view value);

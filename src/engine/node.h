@@ -108,9 +108,6 @@ class Node {
 
   Demand demand;
 
-  // The input's type, when the output is floating only to hold fractions of it.
-  std::optional<SampleType> widenedFrom;
-
   // Set when each tile is its one need under another name. The node is then never run.
   bool movesNothing = false;
 

@@ -8,7 +8,7 @@ import pytest
 from support.arrays import Nrrd, load, save_png
 from support.compare import assert_close, assert_samples
 from support.meanings import placed
-from support.programs import FAILURE, apply, gput, refusal, run, stats, unu
+from support.programs import FAILURE, apply, gput, piped, refusal, run, stats, unu
 from support.samples import noise
 
 BYTES = np.array([0, 1, 100, 254, 255], "uint8")
@@ -60,6 +60,29 @@ def test_picture_is_rounded_and_not_stretched(line, scale):
     gput(f"{line} -i in.png -o out.png")
     expected = picture * scale if scale else 255 * np.sqrt(picture / 255)
     assert_samples(load("out.png").data, np.floor(expected + 0.5).astype("uint8"))
+    assert piped(f"{line} -i in.png then flip -a 0 then flip -a 0 -f png") == gput(
+        "copy -i out.png -f png"
+    )
+
+
+@pytest.mark.parametrize("levels", [(0, 100), (150, 255)])
+def test_ringing_does_not_stretch_a_picture(levels):
+    edge = np.repeat(np.array(levels, "uint8"), 8)[:, None].repeat(4, axis=1)
+    line = "2op x - 0.999 then resample -s x3 = -k cubic:0,0.5"
+    floats = apply(line, Nrrd(edge)).data
+    assert floats.min() < -1 or floats.max() > 256
+    expected = np.floor(floats + 0.5).clip(0, 255).astype("uint8")
+    assert_samples(apply(f"{line} -f png", Nrrd(edge)).data, expected)
+
+
+def test_mark_of_a_widened_picture_lasts_while_it_is_floating():
+    picture = Nrrd(noise((9, 7), "uint8"))
+    halved = apply("2op x - 0.5", picture)
+    assert halved.key_values == {"gput_widened_from": "uchar"}
+    assert apply("copy -t short", halved).key_values == {}
+    assert apply("2op x - 0.5 -t float", picture).key_values == {}
+    Nrrd(halved.data, halved.fields).save("unmarked.nrrd")
+    gput("diff - unmarked.nrrd", halved)
 
 
 @pytest.mark.parametrize(

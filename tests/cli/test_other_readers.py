@@ -113,7 +113,8 @@ def test_descriptive_fields_carry_through(line, volume):
     volume.key_values = {"note": r"two\nsizes: 1 1 1", "unit": "µm"}
     result = apply(line, volume)
     assert_fields(result, volume, volume.fields)
-    assert result.key_values == volume.key_values
+    mark = {"gput_widened_from": "ushort"} if line == "1op sqrt" else {}
+    assert result.key_values == volume.key_values | mark
 
 
 def read_by_all(path):

@@ -40,16 +40,15 @@ std::optional<SampleType> typeForLabels(Graph& graph, Array map, const io::Forma
 }
 
 // A picture that became floating only to hold fractions keeps its brightness, unless its values
-// have left the type's range, or are shares of 1.
+// have left the type's range by more than a kernel rings, or are shares of 1.
 std::optional<SampleType> typeBeforeFractions(Graph& graph, Array picture,
                                               const io::Format& format) {
-  std::optional<SampleType> type;
-  for (const Vertex& vertex : graph.vertices()) {
-    if (vertex.node && vertex.node->widenedFrom) type = vertex.node->widenedFrom;
-  }
+  const std::optional<SampleType> type = widenedFrom(picture->header());
   if (!type || !format.holdsType(*type) || !isFloating(picture->header().type)) return std::nullopt;
   const ops::Extremes values = ops::findExtremes(graph, picture);
-  const bool fits = values.least > -0.5 && values.greatest < highestValue(*type) + 0.5;
+  constexpr double kMostRinging = 0.2;
+  const bool fits = values.least > -0.5 - kMostRinging * values.greatest &&
+                    values.greatest < (1 + kMostRinging) * highestValue(*type);
   return fits && (values.greatest > 1 || !values.foundFinite()) ? type : std::nullopt;
 }
 

@@ -5,6 +5,7 @@
 
 #include "core/axes.h"
 #include "core/text.h"
+#include "core/value_kind.h"
 #include "core/words.h"
 
 namespace gput {
@@ -80,6 +81,8 @@ DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header
   keys::reviseSegments(revision);
   keys::reviseGradients(revision);
   keys::reviseSequence(revision);
+  if (!isFloating(output.type))
+    revision.editEach([](const keys::Entry& entry) { return entry.first != kWidenedKey; });
   if (derivation.makes) markValues(output, *derivation.makes);
   return revision.dropped;
 }

@@ -6,6 +6,7 @@
 #include "core/axes.h"
 #include "core/error.h"
 #include "core/text.h"
+#include "core/value_kind.h"
 #include "ops/pointwise/label_flow.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"
@@ -70,8 +71,8 @@ Pointwise resultOf(Graph& graph, Expression value, const Operands& operands,
   if (!formula.asUnu && !isFloating(type)) guardDigits(value);
   Pointwise result(operands.model, std::move(value), Cast::to(type, formula.asUnu));
   result.channelAxis = operands.channelAxis;
-  if (widens) result.widenedFrom = own;
   labels.describe(result);
+  if (widens) markWidened(result.output, own);
   return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "core/value_kind.h"
 #include "ops/pointwise/pointwise.h"
 
 namespace gput::ops {
@@ -37,7 +38,7 @@ Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gam
   const double start = gamma.value < 0 ? 1 : 0;
   Pointwise result(input, mapLinearly(curved, start, 1 - start, low, high),
                    Cast::to(type.value_or(widens ? floatingFor(own) : own), asUnu));
-  if (widens) result.widenedFrom = own;
+  if (widens) markWidened(result.output, own);
   gamma.record(result.output, {low, high});
   return addPointwise(graph, std::move(result));
 }

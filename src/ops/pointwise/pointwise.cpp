@@ -25,7 +25,6 @@ class Evaluation : public Node {
     if (!code_.fits()) throw Error("the expression is too intricate; split it in two");
     output = std::move(request.output);
     derivation = std::move(request.derivation);
-    widenedFrom = request.widenedFrom;
     expression_.forEachPart([&](const Expression& part) {
       if (part.opcode == OP_LOAD_CHANNEL) perChannel_.push_back(part.array);
     });

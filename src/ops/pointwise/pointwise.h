@@ -17,9 +17,6 @@ struct Pointwise {
 
   // Of the operands that have one value for each channel.
   std::optional<size_t> channelAxis;
-
-  // As in Node.
-  std::optional<SampleType> widenedFrom;
 };
 
 // An operand that is itself pointwise, and that nothing else needs, is made in the same pass.

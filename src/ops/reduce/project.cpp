@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.h"
+#include "core/value_kind.h"
 #include "kernels/reduce/project.h"
 #include "ops/cast_watch.h"
 #include "ops/programs.h"
@@ -194,7 +195,7 @@ Array project(Graph& graph, Array input, size_t axis, const std::vector<Measure>
   if (last < Measure::Mean || (last == Measure::Mean && asUnu)) usual = own;
   const auto node = std::make_shared<Projection>(input->header(), axis, measures,
                                                  Cast::to(type.value_or(usual), asUnu));
-  if (last == Measure::Mean && !type && usual != own) node->widenedFrom = own;
+  if (last == Measure::Mean && !type && usual != own) markWidened(node->output, own);
   return graph.add(node, input);
 }
 
