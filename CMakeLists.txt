@@ -43,16 +43,24 @@ find_package(nlohmann_json REQUIRED)
 # Debian's TeemConfig.cmake points into the folder where the package was built.
 find_library(TEEM_LIBRARY teem REQUIRED)
 
-# One static library for each folder of src, holding every source file but those of programs.
+# What the kernel compiler needs of src/gpu and src/ops.
+set(program_sources gpu/program.cpp ops/programs.cpp ops/rank/median_network.cpp)
+list(TRANSFORM program_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
+
+# One static library for each folder of src, holding every source file but those of executables.
 function(add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/src/app/(main.cpp|manual/)")
+  list(FILTER sources EXCLUDE REGEX "/src/app/(main.cpp|manual/|kernel_compiler/)")
+  list(REMOVE_ITEM sources ${program_sources})
   add_library(gput_${name} STATIC ${sources})
   target_include_directories(gput_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
 add_layer(core)
-target_link_libraries(gput_core PUBLIC fmt::fmt Threads::Threads ${TEEM_LIBRARY})
+target_include_directories(gput_core SYSTEM PUBLIC
+  $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(gput_core PUBLIC Threads::Threads ${TEEM_LIBRARY} ${CMAKE_DL_LIBS})
+set_source_files_properties(src/core/fmt_compiled.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_subdirectory(src/io)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS kernels/*)
@@ -60,16 +68,24 @@ add_custom_command(OUTPUT embedded_kernels.cpp
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=embedded_kernels.cpp
     -P ${PROJECT_SOURCE_DIR}/cmake/EmbedKernels.cmake
   DEPENDS ${kernels} cmake/EmbedKernels.cmake)
+# A target of its own, so that no other waits for it or is compiled again when a kernel changes.
+add_library(gput_kernel_text STATIC embedded_kernels.cpp)
+target_include_directories(gput_kernel_text PRIVATE src)
+
+add_library(gput_programs STATIC ${program_sources})
+# For the headers that the host shares with the kernels.
+target_include_directories(gput_programs PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(gput_programs PUBLIC gput_core INTERFACE gput_kernel_text)
+
 add_layer(gpu)
-target_sources(gput_gpu PRIVATE embedded_kernels.cpp)
-target_link_libraries(gput_gpu PUBLIC gput_core PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_include_directories(gput_gpu SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(gput_gpu PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gput_gpu PUBLIC gput_programs)
 
 add_layer(engine)
 target_link_libraries(gput_engine PUBLIC gput_gpu)
 
 add_layer(ops)
-# For the headers that it shares with the kernels.
-target_include_directories(gput_ops PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(gput_ops PUBLIC gput_engine)
 
 add_subdirectory(src/figure)
@@ -80,12 +96,24 @@ target_link_libraries(gput_cmds PUBLIC gput_figure nlohmann_json::nlohmann_json)
 add_layer(app)
 target_link_libraries(gput_app PUBLIC gput_cmds gput_io PRIVATE CLI11::CLI11)
 
+include(cmake/BuiltInKernels.cmake)
+include(cmake/LazyLibraries.cmake)
+
+# What an executable links. No layer depends on the kernels or the stubs, so none waits for them.
+add_library(gput_whole INTERFACE)
+target_link_libraries(gput_whole INTERFACE gput_app $<TARGET_OBJECTS:gput_kernels>
+  $<TARGET_OBJECTS:gput_stubs> ${GPUT_KERNEL_ARCHIVE})
+add_dependencies(gput_whole gput_kernels gput_stubs)
+
 add_executable(gput src/app/main.cpp)
 target_compile_definitions(gput PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(gput PRIVATE gput_app)
+target_link_libraries(gput PRIVATE gput_whole)
 if(GPUT_SANITIZE)
   # Relocating the sanitizers' tables would take an eighth of each test's short run.
   target_link_options(gput PRIVATE -no-pie)
+else()
+  # Loading the shared one would take a fifth of a small job's time.
+  target_link_options(gput PRIVATE -static-libstdc++)
 endif()
 
 include(cmake/Manual.cmake)

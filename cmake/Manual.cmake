@@ -6,7 +6,7 @@ target_compile_definitions(gput-manual PRIVATE
   GPUT_VERSION="${PROJECT_VERSION}"
   GPUT_RELEASE_DATE="${GPUT_RELEASE_DATE}"
   GPUT_SHELL_PARTS="${PROJECT_SOURCE_DIR}/src/app/manual")
-target_link_libraries(gput-manual PRIVATE gput_app)
+target_link_libraries(gput-manual PRIVATE gput_whole)
 if(NOT BUILD_TESTING)
   set_target_properties(gput-manual PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

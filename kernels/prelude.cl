@@ -10,6 +10,11 @@
 // NVIDIA's compiler ignores -w, and counts its warnings on standard error.
 #pragma clang diagnostic ignored "-Weverything"
 
+// Clang, compiling for a CPU: for the built-in device, or within PoCL.
+#if defined(BUILT_IN) || defined(POCL_DEVICE_ADDRESS_BITS)
+#define NATIVE_CLANG
+#endif
+
 #define JOIN_EXPANDED(a, b) a##b
 #define JOIN(a, b) JOIN_EXPANDED(a, b)
 
@@ -21,7 +26,7 @@
 #define STORE(value, pointer) (*(pointer) = (value))
 #define CONVERT(type, value) JOIN(convert_, type)(value)
 #define ANY(mask) (mask)
-#elif defined(POCL_DEVICE_ADDRESS_BITS)
+#elif defined(NATIVE_CLANG)
 // PoCL's own built-ins move a vector in pieces of two lanes.
 #define V(type) JOIN(type, LANES)
 #define LOAD(pointer)                                  \
@@ -83,7 +88,7 @@
 #endif
 
 // PoCL's own prefetch does nothing. Any address is safe.
-#if CPU && defined(POCL_DEVICE_ADDRESS_BITS)
+#if CPU && defined(NATIVE_CLANG)
 #define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer))
 #else
 #define PREFETCH(pointer)

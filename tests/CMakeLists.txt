@@ -5,7 +5,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE gput_app GTest::gmock GTest::gtest_main PNG::PNG)
+target_link_libraries(unit_tests PRIVATE gput_whole GTest::gmock GTest::gtest_main PNG::PNG)
 # Optimising the tests would take longer than they run.
 target_compile_options(unit_tests PRIVATE -O0)
 gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST TEST_FILTER -Executing.*)

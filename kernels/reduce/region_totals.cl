@@ -30,7 +30,7 @@ INLINE RegionTotals totalsOfSample(uint4 at, ulong key, ulong term, bool isFinit
                          .squares = term * term,
                          .keys = {isFinite ? ~key : 0, isFinite ? key : 0},
                          .box = {~at.x, at.x, ~at.y, at.y, ~at.z, at.z}};
-#if WIDE && CPU && defined(POCL_DEVICE_ADDRESS_BITS)
+#if WIDE && CPU && defined(NATIVE_CLANG)
   totals.squaresCarry[0] = (unsigned __int128)term * term >> 64;
 #elif WIDE
   totals.squaresCarry[0] = mul_hi(term, term);

@@ -59,8 +59,9 @@ kernel void widenCells(global const float* best, Volume volume, global float* bo
         global const float* row = best + (clamp(z + dz, 0, volume.cells[2] - 1) * volume.cells[1] +
                                           clamp(y + dy, 0, volume.cells[1] - 1)) *
                                              width;
-        const float sides = GREATER(row[max(x - 1, 0)], row[min(x + 1, width - 1)]);
-        const float three = GREATER(row[x], sides);
+        // Loads within GREATER would become branches.
+        const float left = row[max(x - 1, 0)], middle = row[x], right = row[min(x + 1, width - 1)];
+        const float sides = GREATER(left, right), three = GREATER(middle, sides);
         bound = GREATER(three, bound);
       }
     }

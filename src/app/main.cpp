@@ -5,7 +5,6 @@
 #include "app/batch/batch.h"
 #include "app/cli/command_line.h"
 #include "app/cli/help.h"
-#include "app/drivers.h"
 #include "core/error.h"
 #include "core/fatal_signals.h"
 #include "core/host_limits.h"
@@ -48,8 +47,6 @@ bool execute(const Request& request) {
   if (request.memory) io::limitTeemMemory(*request.memory);
   io::setAsUnu(request.asUnu());
   if (request.lastCommand().role() != cmds::Role::Tool) return runBatch(request);
-  const Drivers drivers;
-  drivers.choose(false);
   io::printText(request.lastCommand().runTool(request.device));
   return true;
 }

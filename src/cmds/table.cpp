@@ -5,11 +5,11 @@
 #include <charconv>
 #include <cmath>
 #include <deque>
-#include <future>
 #include <numeric>
 
 #include "cmds/json.h"
 #include "core/host_limits.h"
+#include "core/thread_pool.h"
 
 namespace gput::cmds {
 namespace {
@@ -22,11 +22,11 @@ constexpr size_t kColumnGap = 2;
 template <class Maker, class Taker>
 void forEachChunk(int64_t count, const Maker& make, const Taker& take) {
   const int64_t lead = count > 1 ? 2 * usableCpus() : 0;
-  const auto policy = lead > 0 ? std::launch::async : std::launch::deferred;
-  std::deque<std::future<decltype(make(0))>> coming;
+  std::deque<Task<decltype(make(0))>> coming;
   for (int64_t number = 0, next = 0; number < count; ++number, coming.pop_front()) {
-    while (next < std::min(count, number + lead + 1))
-      coming.push_back(std::async(policy, make, next++));
+    for (; next < std::min(count, number + lead + 1); ++next) {
+      coming.push_back(threadPool().submit([&make, next] { return make(next); }, count == 1));
+    }
     take(coming.front().get());
   }
 }

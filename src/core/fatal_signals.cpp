@@ -20,7 +20,7 @@ namespace gput {
 namespace {
 
 constexpr std::array kInterrupts{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU};
-constexpr std::array kCrashes{SIGABRT, SIGBUS, SIGILL, SIGSEGV};
+constexpr std::array kCrashes{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV};
 
 // A signal handler cannot take a mutex.
 std::atomic_flag busy;
@@ -94,7 +94,7 @@ bool prepareHandlers() {
   for (const int number : kCrashes) {
     sigaction(number, nullptr, &actionsAtStart[number]);
     fmt::format_to_n(crashMessages[number].data(), crashMessages[number].size() - 1,
-                     "gput: crashed with SIG{}, in gput or in the OpenCL driver; try another "
+                     "gput: crashed with SIG{}, in gput or in an OpenCL driver; try another "
                      "--device{}\n",
                      sigabbrev_np(number), limitsAdvice());
   }

@@ -10,13 +10,14 @@
 
 #include "core/bytes.h"
 #include "core/range.h"
-#include "gpu/device_list.h"
+#include "gpu/device_info.h"
 #include "gpu/program.h"
 #include "gpu/traits.h"
 
 namespace gput::gpu {
 
-struct Memory;
+// Each back end has its own kind.
+struct Memory {};
 
 // A handle may be dropped while queued commands still use its memory.
 using Buffer = std::shared_ptr<const Memory>;
@@ -82,54 +83,57 @@ inline Argument scalars(SampleType type, std::span<const double> numbers) {
   return packed;
 }
 
-// One device and its queue. Commands run in order, and calls return without waiting for them.
+// One device and its queue. Commands run in order, and a call may return before its command ends.
+// The back ends are in builtin/ and opencl/, and devices.h chooses between them.
 class Device {
  public:
-  // Takes the best that starts of the devices which `request` means.
-  Device(std::string_view request, bool timed);
-  ~Device();
+  virtual ~Device() = default;
 
-  [[nodiscard]] const DeviceInfo& info() const;
-  [[nodiscard]] const Traits& traits() const;
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  [[nodiscard]] const Traits& traits() const { return traits_; }
 
   // A power of two. A launch splits larger groups, so a kernel whose work depends on the size of
-  // its group must be given no more.
-  int64_t largestGroup(const Program& program, const std::string& kernel);
+  // its group must be given no more. In the CPU traversal every group is one work item.
+  virtual int64_t largestGroup(const Program& program, const std::string& kernel) = 0;
 
-  // Whether to use a program that another could stand in for, when it saves one CPU core this long.
-  // The savings of a batch add up.
-  bool repays(const Program& program, double nanoseconds);
+  // Whether to use a specialised program in place of a general one, given the time that it would
+  // save one CPU core. A program outside the set must first repay its compiling.
+  bool shouldSpecialize(const Program& program, double savedNanoseconds = 0);
 
-  // Builds it, unless it is cached. Returns whether it had to.
-  bool prepare(const Program& program);
+  // Compiles a program of the set into the cache, unless it is ready. Returns whether it had to.
+  virtual bool prepare(const Program& program) = 0;
 
-  Buffer allocate(int64_t bytes);
-  Buffer filled(int64_t bytes, uint32_t pattern);
+  virtual Buffer allocate(int64_t bytes) = 0;
+  virtual Buffer filled(int64_t bytes, uint32_t pattern) = 0;
 
   // Waits when the queue is far ahead of the device, which bounds the memory in use.
-  Buffer upload(const SharedBytes& host);
+  virtual Buffer upload(const SharedBytes& host) = 0;
 
   template <class Value>
   Buffer table(const std::vector<Value>& values) {
     return copyOf(std::as_bytes(std::span(values)));
   }
 
-  void copy(const Buffer& from, const Buffer& to, const Block& block);
-  Download download(const Buffer& buffer, int64_t bytes);
+  virtual void copy(const Buffer& from, const Buffer& to, const Block& block) = 0;
+  virtual Download download(const Buffer& buffer, int64_t bytes) = 0;
 
-  void launch(const Program& program, const std::string& kernel, const Grid& grid,
-              const std::vector<Argument>& arguments);
+  virtual void launch(const Program& program, const std::string& kernel, const Grid& grid,
+                      const std::vector<Argument>& arguments) = 0;
   void launch(const Program& program, const std::string& kernel, const Samples& samples,
               const std::vector<Argument>& arguments);
 
-  // Waits for all commands. A timed device then adds them to the time log.
-  void finish();
+  // Waits for all commands. A timed device has then added them to the time log.
+  virtual void finish() = 0;
+
+ protected:
+  explicit Device(DeviceInfo info);
 
  private:
-  Buffer copyOf(std::span<const std::byte> bytes);
+  virtual bool shouldCompile(const Program& program, double savedNanoseconds) = 0;
+  virtual Buffer copyOf(std::span<const std::byte> bytes) = 0;
 
-  struct State;
-  std::unique_ptr<State> state_;
+  DeviceInfo info_;
+  Traits traits_;
 };
 
 // Waits for a download, and gives it as values.

@@ -33,9 +33,10 @@ class Program {
 
   // Tells programs apart at less cost than their source.
   [[nodiscard]] std::string identity() const;
+  [[nodiscard]] size_t hash() const { return std::hash<std::string>()(identity()); }
   [[nodiscard]] std::string source(bool cpuTraversal) const;
 
-  // Whether `gput warm` builds it.
+  // Whether ops::programSet has it, so that it is built in and `gput warm` compiles it.
   bool isInSet = true;
 
   static constexpr int kCpuLanes = 16;

@@ -4,6 +4,9 @@
 
 namespace gput::gpu {
 
+// "cpu" or "gpu": for tests, the traversal to take whatever the device is.
+inline constexpr const char* kTraversalVariable = "GPUT_TRAVERSAL";
+
 // What plans and kernels adapt to.
 struct Traits {
   // Whether a work item takes long runs of wide vectors, not one short one.

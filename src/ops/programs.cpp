@@ -17,8 +17,17 @@ using enum SampleType;
 // A box of 3, and Gaussians with a sigma of 1 and 2.
 constexpr std::array<int64_t, 3> kMarchedTaps{3, 5, 11};
 
-constexpr std::array<std::array<int, 3>, 5> kCommonWindows{
-    {{3, 1, 3}, {3, 3, 3}, {5, 1, 5}, {7, 1, 7}, {5, 5, 5}}};
+// Median windows of pictures or slices, of volumes, of thick slices, and along time.
+constexpr auto kCommonWindows = std::to_array<std::array<int, 3>>({{3, 1, 3},
+                                                                   {5, 1, 5},
+                                                                   {7, 1, 7},
+                                                                   {9, 1, 9},
+                                                                   {11, 1, 11},
+                                                                   {3, 3, 3},
+                                                                   {5, 5, 5},
+                                                                   {5, 5, 3},
+                                                                   {1, 1, 3},
+                                                                   {1, 1, 5}});
 
 // A large network of 64-bit keys takes long to compile, and is seldom wanted.
 bool isCommon(int64_t sampleBytes, const std::array<int, 3>& widths) {

@@ -10,10 +10,11 @@
 
 namespace gput::ops {
 
-// Every program that an operation runs comes from here, so that `gput warm` can build them all.
+// Every program that an operation runs comes from here, so that the build can compile them all for
+// the built-in device, and `gput warm` for a driver.
 std::vector<gpu::Program> programSet(const gpu::Traits& traits);
 
-// It runs every operation up to this one. With fewer it loads sooner, and a GPU has room for more
+// It runs every operation up to this one. With fewer it needs no SLEEF, and a GPU has room for more
 // work items.
 gpu::Program pointwiseProgram(int highestOpcode);
 gpu::Program oneStepProgram();

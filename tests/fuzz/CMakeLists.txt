@@ -1,13 +1,13 @@
 find_package(ZLIB REQUIRED)
 
 add_executable(input_fuzzer input_fuzzer.cpp)
-target_link_libraries(input_fuzzer PRIVATE gput_io ZLIB::ZLIB -fsanitize=fuzzer)
+target_link_libraries(input_fuzzer PRIVATE gput_whole ZLIB::ZLIB -fsanitize=fuzzer)
 
 add_executable(tiff_description_fuzzer tiff_description_fuzzer.cpp)
-target_link_libraries(tiff_description_fuzzer PRIVATE gput_io -fsanitize=fuzzer)
+target_link_libraries(tiff_description_fuzzer PRIVATE gput_whole -fsanitize=fuzzer)
 
 add_executable(command_line_fuzzer command_line_fuzzer.cpp)
-target_link_libraries(command_line_fuzzer PRIVATE gput_app -fsanitize=fuzzer)
+target_link_libraries(command_line_fuzzer PRIVATE gput_whole -fsanitize=fuzzer)
 
 add_executable(expression_fuzzer expression_fuzzer.cpp)
-target_link_libraries(expression_fuzzer PRIVATE gput_cmds -fsanitize=fuzzer)
+target_link_libraries(expression_fuzzer PRIVATE gput_whole -fsanitize=fuzzer)

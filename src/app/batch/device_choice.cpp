@@ -2,8 +2,6 @@
 
 #include "core/error.h"
 #include "core/host_limits.h"
-#include "core/text.h"
-#include "core/time_log.h"
 
 namespace gput::app {
 namespace {
@@ -27,37 +25,31 @@ double cpuNanoseconds(const Graph& graph) {
   return total / static_cast<double>(usableCpus());
 }
 
-bool namesCpu(const Request& request) { return lowercase(request.device) == "cpu"; }
-
 }  // namespace
 
-DeviceChoice::DeviceChoice(const Request& request, size_t jobs) : request_(request), jobs_(jobs) {
-  if (!request.readsSamples()) return;
-  const Drivers& drivers = drivers_.emplace();
-  if (request.computes() && (!request.device.empty() || !drivers.canSpareGpu())) {
-    start(namesCpu(request));
-  }
+DeviceChoice::DeviceChoice(const Request& request, size_t jobs)
+    : request_(request), devices_(request.device), jobs_(jobs) {
+  if (request.computes() && !devices_.leavesChoice()) start();
 }
 
 void DeviceChoice::chooseFor(const Graph& graph) {
   if (device_.valid()) return;
-  start(request_.device.empty()
-            ? static_cast<double>(jobs_) * cpuNanoseconds(graph) < kGpuOverheadNanoseconds
-            : namesCpu(request_));
+  if (devices_.leavesChoice() &&
+      static_cast<double>(jobs_) * cpuNanoseconds(graph) < kGpuOverheadNanoseconds) {
+    devices_.stayOnCpu();
+  }
+  start();
 }
 
 void DeviceChoice::check() const {
   if (device_.valid()) device_.get();
 }
 
-void DeviceChoice::start(bool sparesGpu) {
-  device_ = std::async(std::launch::async, [&request = request_, &drivers = drivers_, sparesGpu] {
-    {
-      const Timed timed("start-up");
-      if (drivers) drivers->choose(sparesGpu);
-    }
-    auto device = std::make_unique<gpu::Device>(request.device, request.timing);
-    if (request.timing) printMessage("device: " + device->info().name);
+void DeviceChoice::start() {
+  const auto policy = devices_.needsDrivers() ? std::launch::async : std::launch::deferred;
+  device_ = std::async(policy, [this] {
+    std::unique_ptr<gpu::Device> device = devices_.open(request_.timing);
+    if (request_.timing) printMessage("device: " + device->info().name);
     return device;
   });
 }

@@ -3,14 +3,14 @@
 #include <future>
 
 #include "app/batch/request.h"
-#include "app/drivers.h"
 #include "engine/graph.h"
-#include "gpu/device.h"
+#include "gpu/devices.h"
 
 namespace gput::app {
 
-// The device of a batch. It starts at once, while the first input is read, unless which device is
-// best depends on the work, or no command runs a kernel. Make it before any thread starts.
+// The device of a batch. One that needs a driver starts at once, while the first input is read,
+// unless which device is best depends on the work, or no command runs a kernel. Make it before any
+// thread starts.
 class DeviceChoice {
  public:
   DeviceChoice(const Request& request, size_t jobs);
@@ -24,10 +24,10 @@ class DeviceChoice {
   void check() const;
 
  private:
-  void start(bool sparesGpu);
+  void start();
 
   const Request& request_;
-  std::optional<Drivers> drivers_;
+  gpu::Devices devices_;
   size_t jobs_;
   std::shared_future<std::unique_ptr<gpu::Device>> device_;
 };

@@ -8,6 +8,7 @@
 #include "core/time_log.h"
 #include "engine/executor.h"
 #include "engine/memory_source.h"
+#include "gpu/devices.h"
 #include "io/file/file_windows.h"
 
 namespace gput::app {
@@ -167,7 +168,9 @@ class Bench : public Tool {
   }
 
   std::string runTool(const std::string& request) override {
-    gpu::Device device(request, true);
+    gpu::Devices devices(request);
+    const std::unique_ptr<gpu::Device> opened = devices.open(true);
+    gpu::Device& device = *opened;
     const int64_t scale = device.traits().cpuTraversal ? 1 : 2;
     std::vector<Result> results;
     double copyRate = 0;

@@ -1,8 +1,8 @@
+#include "gpu/devices.h"
 #include "app/commands.h"
 #include "cmds/json.h"
 #include "cmds/parsing/options.h"
 #include "core/error.h"
-#include "gpu/device_list.h"
 
 namespace gput::app {
 namespace {
@@ -11,16 +11,18 @@ class Devices : public Tool {
  public:
   cmds::Usage usage() override {
     return {"devices",
-            "List the OpenCL devices",
-            {"A star marks the device that commands will use, except for jobs too short to repay "
-             "the start of an NVIDIA GPU."},
+            "List the devices that can run the kernels",
+            {"The last is the built-in CPU device, and the others come from OpenCL drivers. A star "
+             "marks the device that commands will use, except that a job too short to repay the "
+             "start of a GPU stays on the built-in one."},
             {cmds::jsonOption(json_)},
             {{"See what there is:", "gput devices"}}};
   }
 
   std::string runTool(const std::string& request) override {
-    const std::vector<gpu::DeviceInfo> devices = gpu::listDevices();
-    const size_t chosen = gpu::rankDevices(devices, request).front().index;
+    gpu::Devices machine(request, gpu::Devices::Purpose::List);
+    const std::vector<gpu::DeviceInfo> devices = machine.list();
+    const size_t chosen = machine.rank().front().index;
     cmds::Json entries = cmds::Json::array();
     std::string text;
     for (const gpu::DeviceInfo& device : devices) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/lazy_library.h"
 #include "io/codec/decoders.h"
 
 namespace gput::io {
@@ -13,6 +14,7 @@ constexpr std::string_view kGzipMagic = "\x1f\x8b";
 class Inflater : public ByteSource {
  public:
   Inflater(BufferedSource& input, uint32_t wrapper) : input_(input), wrapper_(wrapper) {
+    lazy::isal.load();
     isal_inflate_init(&state_);
     state_.crc_flag = wrapper_;
     if (wrapper_ == ISAL_GZIP && !atGzipMember() && !input_.peek().empty()) {

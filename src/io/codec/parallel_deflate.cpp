@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "core/host_limits.h"
+#include "core/lazy_library.h"
 #include "io/codec/byte_order.h"
 #include "io/codec/encoders.h"
 
@@ -98,13 +99,14 @@ ParallelDeflate::ParallelDeflate(Options options, std::function<void(ConstBytes)
       context_(options_.contextBytes),
       ring_(options_.threadCount + 1),
       checksum_(options_.wrapper == Wrapper::Gzip ? 0 : 1) {
+  lazy::isal.load();
   if (!options_.separatesBlocks) emit_(bytesOf(headerOf(options_.wrapper)));
 }
 
 void ParallelDeflate::write(ConstBytes bytes) {
   while (!bytes.empty()) {
     if (std::exchange(endsBlock_, false) || ring_[filling_].inputBytes == options_.blockBytes) {
-      submit(std::launch::async);
+      submit(false);
     }
     Block& block = ring_[filling_];
     const Bytes room = inputOf(block).subspan(context_.size() + block.inputBytes);
@@ -116,8 +118,7 @@ void ParallelDeflate::write(ConstBytes bytes) {
 }
 
 void ParallelDeflate::finish() {
-  // This thread compresses the last block, so a small file starts no other.
-  if (ring_[filling_].inputBytes > 0) submit(std::launch::deferred);
+  if (ring_[filling_].inputBytes > 0) submit(true);
   for (size_t i = 0; i < ring_.size(); ++i) collect(ring_[(filling_ + i) % ring_.size()]);
   if (!options_.separatesBlocks) {
     emit_(bytesOf(trailerOf(options_.wrapper, checksum_, plainBytes_)));
@@ -128,13 +129,14 @@ Bytes ParallelDeflate::inputOf(Block& block) const {
   return block.input.reserve(options_.contextBytes + options_.blockBytes);
 }
 
-void ParallelDeflate::submit(std::launch policy) {
+void ParallelDeflate::submit(bool isLast) {
   Block& block = ring_[filling_];
   const Bytes input = inputOf(block);
   std::ranges::copy(context_, input.begin());
   std::ranges::copy(input.subspan(block.inputBytes, context_.size()), context_.begin());
-  block.compressed = std::async(policy, [this, &block] { return compress(block); });
-  if (policy == std::launch::deferred) block.compressed.wait();
+  // A file of one block starts no thread.
+  const bool isOnly = std::exchange(isFirstBlock_, false) && isLast;
+  block.compressed = threadPool().submit([this, &block] { return compress(block); }, isOnly);
   filling_ = (filling_ + 1) % ring_.size();
   collect(ring_[filling_]);
 }
@@ -152,7 +154,7 @@ ConstBytes ParallelDeflate::compress(Block& block) const {
 }
 
 void ParallelDeflate::collect(Block& block) {
-  if (!block.compressed.valid()) return;
+  if (!block.compressed.isPending()) return;
   const ConstBytes compressed = block.compressed.get();
   if (options_.separatesBlocks) {
     emit_(bytesOf(std::string(headerOf(options_.wrapper))

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <functional>
-#include <future>
 #include <optional>
 #include <vector>
 
+#include "core/thread_pool.h"
 #include "io/bytes.h"
 
 namespace gput::io {
@@ -49,11 +49,11 @@ class ParallelDeflate {
     size_t inputBytes = 0;
     size_t plainBytes = 0;
     uint32_t checksum = 0;
-    std::future<ConstBytes> compressed;  // last, so that it waits before the buffers go
+    Task<ConstBytes> compressed;  // last, so that it waits before the buffers go
   };
 
   Bytes inputOf(Block& block) const;
-  void submit(std::launch policy);
+  void submit(bool isLast);
   ConstBytes compress(Block& block) const;
   void collect(Block& block);
 
@@ -62,6 +62,7 @@ class ParallelDeflate {
   std::vector<std::byte> context_;
   std::vector<Block> ring_;
   size_t filling_ = 0;
+  bool isFirstBlock_ = true;
   bool endsBlock_ = false;
   uint32_t checksum_;
   uint64_t plainBytes_ = 0;

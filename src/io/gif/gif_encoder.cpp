@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/error.h"
+#include "core/lazy_library.h"
 #include "io/bytes.h"
 #include "io/file/output_file.h"
 
@@ -30,7 +31,9 @@ int delayOfFrame(int64_t frame, double framesPerSecond) {
 void GifEncoder::Closer::operator()(GifFileType* gif) const { EGifCloseFile(gif, nullptr); }
 
 GifEncoder::GifEncoder(OutputFile& output, const Film& film, const Palette& palette)
-    : output_(output), film_(film), gif_(EGifOpen(&encoded_, appendGifBytes, nullptr)) {
+    : output_(output), film_(film) {
+  lazy::gif.load();
+  gif_.reset(EGifOpen(&encoded_, appendGifBytes, nullptr));
   if (!gif_) throw std::bad_alloc();
   EGifSetGifVersion(gif_.get(), true);
   putScreen(palette);

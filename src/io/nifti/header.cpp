@@ -6,6 +6,7 @@
 #include "core/axes.h"
 #include "core/error.h"
 #include "core/keys/keys.h"
+#include "core/lazy_library.h"
 #include "core/value_kind.h"
 #include "core/words.h"
 #include "io/nifti/geometry.h"
@@ -209,6 +210,7 @@ SampleBlock blockOfNifti(const NiftiStart& start) {
 }
 
 NiftiFields niftiFieldsOf(const Header& header) {
+  lazy::nifti.load();
   const NiftiPlaces places(header);
   NiftiFields fields{};
   fields.datatype = kDatatypes.at(static_cast<size_t>(header.type));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/lazy_library.h"
 #include "core/value_kind.h"
 #include "io/codec/decoders.h"
 #include "io/limits.h"
@@ -98,6 +99,7 @@ void readExtensions(const NiftiStart& start, InputFile& input, const std::string
 }
 
 SampleBlock parseNifti(InputFile& input, const std::string& path) {
+  lazy::nifti.load();
   const NiftiStart start = decodeNiftiStart(peekDecoded(input, kLongestNiftiStart));
   SampleBlock block = blockOfNifti(start);
   if (start.hasExtensions) readExtensions(start, input, path, block);

@@ -8,6 +8,7 @@
 #include <limits>
 #include <vector>
 
+#include "core/lazy_library.h"
 #include "io/codec/decoders.h"
 #include "io/messages.h"
 #include "io/png/png_filter.h"
@@ -43,6 +44,7 @@ class ImageData : public BufferedSource {
   void begin(ConstBytes chunkHeader) {
     unread_ = png_get_uint_32(cPointer(chunkHeader));
     type_ = textOf(chunkHeader.last(4));
+    lazy::isal.load();
     checksum_ = crc32_gzip_refl(0, cPointer(chunkHeader.last(4)), 4);
   }
 

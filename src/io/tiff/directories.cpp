@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/lazy_library.h"
 #include "core/range.h"
 #include "io/codec/byte_order.h"
 
@@ -89,6 +90,7 @@ std::string encodeDirectory(const Directories& tiff, int64_t page, int64_t place
   const auto word = [&](int64_t value, int64_t bytes) {
     return wordOf(value, bytes, tiff.byteOrder);
   };
+  lazy::tiff.load();
   const std::vector<TiffTag> tags = tagsOfPage(tiff, page, isBig);
   const int64_t offsetBytes = isBig ? 8 : 4;
   std::string entries = word(std::ssize(tags), isBig ? 8 : 2);

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "core/error.h"
+#include "core/lazy_library.h"
 #include "io/file/file_windows.h"
 #include "io/messages.h"
 
@@ -54,6 +55,7 @@ TiffBytes TiffBytes::at(const std::string& path) {
 }
 
 TiffFile::TiffFile(TiffBytes bytes) : bytes_(std::move(bytes)) {
+  lazy::tiff.load();
   const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
       TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);
   constexpr int64_t kRoomForCodecs = int64_t{256} << 20;

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <deque>
-#include <future>
 
 #include "core/host_limits.h"
 #include "core/range.h"
+#include "core/thread_pool.h"
 #include "io/messages.h"
 #include "io/tiff/band_decoder.h"
 #include "io/tiff/descriptions.h"
@@ -70,7 +70,7 @@ class TiffReader : public Reader {
   struct Worker {
     BandDecoder decoder;
     Scratch samples;
-    std::future<ConstBytes> decoded;  // last, so that it waits before the buffers go
+    Task<ConstBytes> decoded;  // last, so that it waits before the buffers go
   };
 
   [[nodiscard]] const std::vector<Page>& pages() const { return array_.stack.pages; }
@@ -127,12 +127,13 @@ class TiffReader : public Reader {
     }
     if (bands.empty()) return;
     const bool isWhole = bytes == array_.header.byteCount();
-    worker.decoded = std::async(isWhole ? std::launch::deferred : std::launch::async,
-                                [this, &worker, bands = std::move(bands), bytes] {
-                                  const Bytes samples = worker.samples.reserve(bytes);
-                                  decodeAll(worker.decoder, bands, samples);
-                                  return ConstBytes(samples);
-                                });
+    worker.decoded = threadPool().submit(
+        [this, &worker, bands = std::move(bands), bytes] {
+          const Bytes samples = worker.samples.reserve(bytes);
+          decodeAll(worker.decoder, bands, samples);
+          return ConstBytes(samples);
+        },
+        isWhole);
   }
 
   void decodeAll(BandDecoder& decoder, const std::vector<Band>& bands, Bytes samples) const {

@@ -19,7 +19,7 @@ std::optional<MarchingConvolution> MarchingConvolution::choose(gpu::Device& devi
       !std::ranges::all_of(axes.subspan(3), &AxisFilter::isIdentity) ||
       std::min(output.axes[0].size, output.axes[1].size) < PITCH / 2 ||
       device.info().localMemoryBytes < 3 * int64_t{sizeof(float[PATCH])} ||
-      !device.repays(*program, static_cast<double>(output.sampleCount())) ||
+      !device.shouldSpecialize(*program) ||
       device.largestGroup(*program, "convolveMarching") < TEAM) {
     return std::nullopt;
   }

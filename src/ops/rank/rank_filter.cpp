@@ -121,7 +121,7 @@ class RankFilter : public Node {
       // Bisection takes about a nanosecond for every four bytes of a window.
       const double bytes =
           static_cast<double>(output.sampleCount()) * static_cast<double>(window_ * sizeOf(type_));
-      if (device.repays(network, bytes / 4)) return network;
+      if (device.shouldSpecialize(network, bytes / 4)) return network;
     }
     return std::nullopt;
   }

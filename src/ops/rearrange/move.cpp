@@ -78,34 +78,10 @@ void findPlainPart(Move& move) {
   move.plainShift = x.first * move.channels;
 }
 
-// The same, with each sample as a row of bytes.
-Moving inBytes(Moving moving) {
-  const int64_t bytes = sizeOf(std::exchange(moving.type, SampleType::UChar));
-  moving.toStart *= bytes;
-  for (AxisMove& axis : moving.axes) {
-    axis.fromStride *= bytes;
-    axis.toStride *= bytes;
-  }
-  moving.axes.insert(moving.axes.begin(),
-                     {.count = bytes, .size = bytes, .fromStride = 1, .toStride = 1});
-  return moving;
-}
-
-// So that small jobs of every type share one program.
-bool goesInBytes(gpu::Device& device, const Moving& moving) {
-  constexpr double kMostNanosecondsForByte = 20;
-  const int64_t bytes = sizeOf(moving.type);
-  if (bytes == 1 || moving.padBits != 0 || moving.axes.size() == kMaxAxes) return false;
-  double nanoseconds = kMostNanosecondsForByte * static_cast<double>(bytes);
-  for (const AxisMove& axis : moving.axes) nanoseconds *= static_cast<double>(axis.count);
-  return !device.repays(moveProgram(bytes), nanoseconds);
-}
-
 }  // namespace
 
 void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer& to,
                  const Moving& moving) {
-  if (goesInBytes(device, moving)) return moveSamples(device, from, to, inBytes(moving));
   Move move{.to = static_cast<int32_t>(moving.toStart),
             .boundary = static_cast<int32_t>(moving.boundary),
             .rows = 1};

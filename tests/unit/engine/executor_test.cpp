@@ -5,9 +5,9 @@
 #include <numeric>
 #include <random>
 
-#include "app/drivers.h"
 #include "core/environment.h"
 #include "engine/memory_source.h"
+#include "gpu/devices.h"
 #include "io/file/file_windows.h"
 #include "ops/rearrange/rearrange.h"
 
@@ -95,11 +95,7 @@ class Total : public Reduction<int64_t> {
 
 class Executing : public testing::Test {
  protected:
-  void SetUp() override {
-    std::iota(samples.begin(), samples.end(), 0);
-    drivers_.choose(false);
-    device_.emplace(environment("GPUT_DEVICE").value_or("cpu"), false);
-  }
+  void SetUp() override { std::iota(samples.begin(), samples.end(), 0); }
 
   Samples run(int64_t memory, int64_t chunkSamples,
               const std::function<Array(Graph&, Array)>& build, int64_t slabBytes = 2048) {
@@ -131,7 +127,7 @@ class Executing : public testing::Test {
                      std::array{first, second});
   }
 
-  gpu::Device& device() { return device_.value(); }  // NOLINT(bugprone-unchecked-optional-access)
+  gpu::Device& device() { return *device_; }
 
   Header header = makeHeader(SampleType::Int, {13, 11, 17});
   Box whole = Box::whole(header);
@@ -140,8 +136,8 @@ class Executing : public testing::Test {
   int spills = 0;
 
  private:
-  app::Drivers drivers_;
-  std::optional<gpu::Device> device_;
+  gpu::Devices devices_{environment("GPUT_DEVICE").value_or("cpu")};
+  std::unique_ptr<gpu::Device> device_ = devices_.open(false);
 };
 
 TEST_F(Executing, ArrayWithTwoUsersIsMadeOnceInAnyMemory) {

@@ -1,4 +1,4 @@
-#include "gpu/cache_pruning.h"
+#include "gpu/opencl/cache_pruning.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>
@@ -29,15 +29,6 @@ bool startsWithDigest(const path& file) {
   return file.filename().string().find_first_not_of("0123456789abcdef") == 16;
 }
 
-// The first release kept PoCL's own files here.
-void removePoclFiles(const path& folder) {
-  std::error_code ignored;
-  for (const path& file : entriesOf(folder)) {
-    if (isNamed(file, "@([A-P][A-P]|tempfile_*)")) remove_all(file, ignored);
-  }
-  remove(folder, ignored);
-}
-
 }  // namespace
 
 void markAsUsed(const path& entry) {
@@ -50,16 +41,8 @@ void pruneCache(const path& folder, uintmax_t room) {
   for (const path& file : entriesOf(folder)) {
     if (startsWithDigest(file) && isNamed(file, "+([0-9a-f]).bin")) {
       newestFirst.emplace(last_write_time(file, ignored), file);
-    } else if (startsWithDigest(file) && isNamed(file, "+([0-9a-f]).@(lock|bin.+([0-9a-f]))")) {
+    } else if (startsWithDigest(file) && isNamed(file, "+([0-9a-f]).bin.+([0-9a-f])")) {
       if (isOlderThanAnHour(file)) remove(file, ignored);
-    } else if (isNamed(file, "drivers-????????????*([0-9a-f])") && is_directory(file, ignored)) {
-      for (const path& link : entriesOf(file)) {
-        if (is_symlink(link, ignored)) remove(link, ignored);
-      }
-      remove(file, ignored);
-    } else if (file.filename() == "pocl" && !is_symlink(file, ignored) &&
-               is_directory(file, ignored)) {
-      removePoclFiles(file);
     }
   }
   uintmax_t kept = room;

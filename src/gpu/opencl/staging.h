@@ -7,7 +7,7 @@
 #include "core/bytes.h"
 #include "core/pool.h"
 #include "core/range.h"
-#include "gpu/opencl.h"
+#include "gpu/opencl/opencl.h"
 
 namespace gput::gpu {
 

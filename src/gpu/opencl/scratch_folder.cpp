@@ -1,4 +1,4 @@
-#include "gpu/scratch_folder.h"
+#include "gpu/opencl/scratch_folder.h"
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -14,7 +14,7 @@
 #include "core/fatal_signals.h"
 #include "core/folder.h"
 #include "core/range.h"
-#include "gpu/binary_cache.h"
+#include "gpu/opencl/binary_cache.h"
 
 namespace gput::gpu {
 namespace {

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "gpu/device_list.h"
-#include "gpu/opencl.h"
+#include "gpu/device_info.h"
+#include "gpu/opencl/opencl.h"
 #include "gpu/program.h"
 
 namespace gput::gpu {

@@ -1,11 +1,11 @@
-#include "gpu/compiler.h"
+#include "gpu/opencl/compiler.h"
 
 #include <unistd.h>
 
 #include "core/fatal_signals.h"
 #include "core/text.h"
 #include "core/time_log.h"
-#include "gpu/binary_cache.h"
+#include "gpu/opencl/binary_cache.h"
 
 namespace gput::gpu {
 namespace {
@@ -75,10 +75,8 @@ std::string Compiler::keyOf(const Program& program) const {
 
 cl::Program Compiler::load(const Program& program) const {
   if (program.needsDouble() && !info_.fp64) {
-    throw Error(
-        "{} has no double precision (fp64), which this command needs; use --device cpu, "
-        "with pocl-opencl-icd installed",
-        info_.name);
+    throw Error("{} has no double precision (fp64), which this command needs; use --device cpu",
+                info_.name);
   }
   const Binary binary = loadBinary(keyOf(program));
   if (binary.empty()) return {};

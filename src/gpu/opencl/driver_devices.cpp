@@ -1,11 +1,9 @@
-#include "gpu/device_list.h"
-
-#include <algorithm>
-#include <tuple>
-
+#include "core/fatal_signals.h"
+#include "core/lazy_library.h"
 #include "core/text.h"
-#include "gpu/opencl.h"
-#include "gpu/registry.h"
+#include "gpu/opencl/opencl.h"
+#include "gpu/opencl/opencl_device.h"
+#include "gpu/opencl/registry.h"
 
 namespace gput::gpu {
 namespace {
@@ -23,10 +21,12 @@ bool hasDoubles(const cl::Device& device) {
 DeviceInfo describe(const cl::Device& device, size_t index) {
   const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
   const char* const otherKind = (type & CL_DEVICE_TYPE_GPU) != 0 ? "gpu" : "other";
+  const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
   return {
       .index = index,
       .name = device.getInfo<CL_DEVICE_NAME>(),
-      .platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>(),
+      .platform = platform.getInfo<CL_PLATFORM_NAME>(),
+      .vendor = platform.getInfo<CL_PLATFORM_VENDOR>(),
       .driver = device.getInfo<CL_DRIVER_VERSION>(),
       .kind = (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu" : otherKind,
       .computeUnits = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
@@ -45,36 +45,14 @@ DeviceInfo describe(const cl::Device& device, size_t index) {
   };
 }
 
-// A GPU without doubles cannot run every command, so a CPU that has them comes first.
-auto merit(const DeviceInfo& device) {
-  return std::tuple(device.usable, device.fp64, device.kind == "gpu", device.computeUnits);
-}
-
-bool matches(const DeviceInfo& device, const std::string& request) {
-  if (const auto index = toInteger(request)) return std::cmp_equal(*index, device.index);
-  if (request == "gpu" || request == "cpu") return device.kind == request;
-  return lowercase(device.name + '\n' + device.platform).find(request) != std::string::npos;
-}
-
-[[noreturn]] void explainNoDevice() {
-  // The folder's listing fails too when the process may open no more files.
-  const std::vector<Registration> drivers = registeredDrivers();
-  if (drivers.empty() && limitsAdvice().empty()) {
-    throw Error("no OpenCL driver is installed; install pocl-opencl-icd, or your GPU's driver");
+// Empty when it loads.
+std::string loaderFailure() {
+  try {
+    lazy::opencl.load();
+    return "";
+  } catch (const Error& error) {
+    return error.what();
   }
-  std::vector<std::string> causes;
-  for (const Registration& driver : drivers) {
-    std::string cause = driver.loadFailure();
-    if (cause.empty() && driver.isFrom("pocl") && limitsAdvice().empty()) {
-      cause = "no device; it needs a TMPDIR with 16M free that is writable and not noexec";
-    }
-    causes.push_back(fmt::format("{}: {}", driver.file.filename().string(),
-                                 cause.empty() ? "no device" : cause));
-  }
-  const std::string limits = limitsAdvice();
-  throw Error("no OpenCL driver works{}\n{}",
-              limits.empty() ? "; install pocl-opencl-icd, or mend your GPU's driver" : limits,
-              causes.empty() ? "none was found; install pocl-opencl-icd" : join(causes, "; "));
 }
 
 }  // namespace
@@ -103,27 +81,39 @@ std::vector<cl::Device> allDevices() {
   return devices;
 }
 
-std::vector<DeviceInfo> listDevices() {
+std::vector<DeviceInfo> listOpenClDevices() {
   std::vector<DeviceInfo> list;
+  if (!loaderFailure().empty()) return list;
   for (const cl::Device& device : allDevices()) {
     list.push_back(explained([&] { return describe(device, list.size()); }));
   }
-  if (list.empty()) explainNoDevice();
+  // A driver may have put in handlers of its own.
+  handleFatalSignals();
   return list;
 }
 
-std::vector<DeviceInfo> rankDevices(std::vector<DeviceInfo> devices, std::string_view request) {
-  std::vector<std::string> names;
-  names.reserve(devices.size());
-  for (const DeviceInfo& device : devices) {
-    names.push_back(fmt::format("{} ({}, {})", device.index, device.kind, device.name));
+std::string explainNoOpenClDevice(std::string_view wanted) {
+  if (const std::string failure = loaderFailure(); !failure.empty()) {
+    return "there is no OpenCL loader; " + failure;
   }
-  std::erase_if(devices, [&](auto& device) { return !matches(device, lowercase(request)); });
-  if (devices.empty()) {
-    throw Error("no device matches \"{}\"; `gput devices` lists {}", request, join(names, ", "));
+  // The folder's listing fails too when the process may open no more files.
+  const std::string limits = limitsAdvice();
+  const std::vector<Registration> drivers = registeredDrivers();
+  if (drivers.empty() && limits.empty()) {
+    return fmt::format("no OpenCL driver is installed; install {}", wanted);
   }
-  std::ranges::stable_sort(devices, std::greater(), merit);
-  return devices;
+  std::vector<std::string> causes;
+  for (const Registration& driver : drivers) {
+    std::string cause = driver.loadFailure();
+    if (cause.empty() && driver.isFrom("pocl") && limits.empty()) {
+      cause = "no device; it needs a TMPDIR with 16M free that is writable and not noexec";
+    }
+    causes.push_back(fmt::format("{}: {}", driver.file.filename().string(),
+                                 cause.empty() ? "no device" : cause));
+  }
+  return fmt::format("no OpenCL driver works{}\n{}",
+                     limits.empty() ? fmt::format("; install or mend {}", wanted) : limits,
+                     causes.empty() ? "none was found" : join(causes, "; "));
 }
 
 }  // namespace gput::gpu

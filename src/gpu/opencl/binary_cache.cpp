@@ -1,4 +1,4 @@
-#include "gpu/binary_cache.h"
+#include "gpu/opencl/binary_cache.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@
 #include "core/environment.h"
 #include "core/error.h"
 #include "core/fatal_signals.h"
-#include "gpu/cache_pruning.h"
+#include "gpu/opencl/cache_pruning.h"
 
 namespace gput::gpu {
 namespace {

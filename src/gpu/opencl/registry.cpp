@@ -1,4 +1,4 @@
-#include "gpu/registry.h"
+#include "gpu/opencl/registry.h"
 
 #include <dlfcn.h>
 
@@ -8,10 +8,6 @@
 #include "core/environment.h"
 #include "core/folder.h"
 #include "core/text.h"
-#include "gpu/opencl.h"
-
-// After the bindings, which choose the version.
-#include <CL/cl_icd.h>
 
 namespace gput::gpu {
 
@@ -41,25 +37,6 @@ bool Registration::isBlank() const { return library.empty() && std::ifstream(fil
 std::string Registration::loadFailure() const {
   if (library.empty()) return "it cannot be read";
   return dlopen(library.c_str(), RTLD_LAZY) == nullptr ? dlerror() : "";
-}
-
-bool Registration::offersDevice() const {
-  void* const driver = dlopen(library.c_str(), RTLD_LAZY);
-  if (library.empty() || driver == nullptr) return false;
-  const auto find =
-      reinterpret_cast<void* (*)(const char*)>(dlsym(driver, "clGetExtensionFunctionAddress"));
-  if (find == nullptr) return false;
-  const auto getPlatforms =
-      reinterpret_cast<decltype(&clGetPlatformIDs)>(find("clIcdGetPlatformIDsKHR"));
-  cl_platform_id platform = nullptr;
-  cl_uint count = 0;
-  if (getPlatforms == nullptr || getPlatforms(1, &platform, &count) != CL_SUCCESS || count == 0) {
-    return false;
-  }
-  // Each of a driver's objects begins with its table of functions.
-  const cl_icd_dispatch& calls = **reinterpret_cast<cl_icd_dispatch**>(platform);
-  return calls.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count) == CL_SUCCESS &&
-         count > 0;
 }
 
 std::vector<Registration> registeredDrivers() {

@@ -1,4 +1,4 @@
-#include "app/drivers.h"
+#include "gpu/opencl/drivers.h"
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -12,14 +12,10 @@
 
 #include "core/error.h"
 #include "core/host_limits.h"
-#include "gpu/binary_cache.h"
+#include "gpu/opencl/binary_cache.h"
 
-namespace gput::app {
+namespace gput::gpu {
 namespace {
-
-using gpu::kLibrariesVariable;
-using gpu::kVendorsVariable;
-using gpu::Registration;
 
 // The CUDA toolkit's loader puts a file's name straight after the folder's.
 std::string withSlash(const std::filesystem::path& folder) { return folder / ""; }
@@ -35,8 +31,9 @@ bool listingCrashes(const std::string& vendors) {
   std::vector<char*> variables{folder.data(), libraries.data()};
   for (char** variable = environ; *variable != nullptr; ++variable) variables.push_back(*variable);
   variables.push_back(nullptr);
-  std::array<std::string, 2> words{"gput", "devices"};
-  const std::array<char*, 3> arguments{words[0].data(), words[1].data()};
+  // A device that is named has no fallback, so the child starts no trial of its own.
+  std::array<std::string, 3> words{"gput", "devices", "--device=0"};
+  const std::array<char*, 4> arguments{words[0].data(), words[1].data(), words[2].data()};
 
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);
@@ -55,9 +52,10 @@ bool listingCrashes(const std::string& vendors) {
 
 }  // namespace
 
-Drivers::Drivers() {
-  // Given no folder that it can use, PoCL lists no device.
-  setenv("POCL_CACHE_DIR", scratch_.path().empty() ? "/dev/null/none" : scratch_.path().c_str(), 1);
+// Beside other threads it is safe to change a variable, but not to add one. So all are set here.
+Drivers::Drivers(std::vector<Registration> registered, bool hasFallback)
+    : registered_(std::move(registered)), hasFallback_(hasFallback) {
+  setenv("POCL_CACHE_DIR", "", 0);
   // Otherwise PoCL compiles a cached binary once more for each shape of launch.
   setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
   // PoCL would start a thread for each of the machine's CPUs. Version 4 renamed the variable.
@@ -66,28 +64,21 @@ Drivers::Drivers() {
   }
   // NVIDIA's driver would open eight channels to the GPU, at 15 ms each. One queue needs one.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
-  // Beside other threads it is safe to change a variable, but not to add one.
   if (hasChoice() || (!registered_.empty() && getenv(kVendorsVariable) != nullptr)) {
-    setenv(kVendorsVariable, withSlash(gpu::vendorsFolder()).c_str(), 1);
+    setenv(kVendorsVariable, withSlash(vendorsFolder()).c_str(), 1);
   }
 }
 
-bool Drivers::canSpareGpu() const {
-  const auto has = [&](std::string_view vendor) {
-    return std::ranges::any_of(registered_, [&](auto& driver) { return driver.isFrom(vendor); });
-  };
-  return has("nvidia") && has("pocl");
-}
-
-void Drivers::choose(bool sparesGpu) const {
+void Drivers::prepare(bool leavesOutPocl) {
+  if (scratch_) return;
+  // Given no folder that it can use, PoCL lists no device.
+  const std::filesystem::path& scratch = scratch_.emplace().path();
+  setenv("POCL_CACHE_DIR", scratch.empty() ? "/dev/null/none" : scratch.c_str(), 1);
   if (!hasChoice()) return;
   std::vector<Registration> wanted = registered_;
   std::erase_if(wanted, std::mem_fn(&Registration::isBlank));
-  sparesGpu = sparesGpu && std::ranges::any_of(wanted, [&](const Registration& driver) {
-                return driver.isFrom("pocl") && !crashes(driver) && driver.offersDevice();
-              });
   std::erase_if(wanted, [&](const Registration& driver) {
-    if (sparesGpu && driver.isFrom("nvidia")) return true;
+    if (leavesOutPocl && driver.isFrom("pocl")) return true;
     if (!crashes(driver)) return false;
     printWarning(fmt::format("passed over {}, named in {}, which crashes; update or remove it",
                              driver.library, driver.file.string()));
@@ -102,23 +93,24 @@ void Drivers::choose(bool sparesGpu) const {
 }
 
 bool Drivers::hasChoice() const {
-  return registered_.size() > 1 || std::ranges::any_of(registered_, &Registration::isBlank);
+  return registered_.size() > (hasFallback_ ? 0 : 1) ||
+         std::ranges::any_of(registered_, &Registration::isBlank);
 }
 
 std::string Drivers::folderWith(std::span<const Registration> drivers) const {
-  std::string folder = scratch_.path() / "vendors-XXXXXX";
-  if (scratch_.path().empty() || mkdtemp(folder.data()) == nullptr) return "";
+  std::string folder = scratch_->path() / "vendors-XXXXXX";
+  if (scratch_->path().empty() || mkdtemp(folder.data()) == nullptr) return "";
   const auto copy = [&](const Registration& driver) { return driver.copyTo(folder); };
   return std::ranges::all_of(drivers, copy) ? withSlash(folder) : "";
 }
 
 bool Drivers::crashes(const Registration& driver) const {
-  if (!gpu::loadBinary(trialKey(driver)).empty()) return false;
+  if (!loadBinary(trialKey(driver)).empty()) return false;
   const std::string folder = folderWith({&driver, 1});
   if (folder.empty()) return false;
   if (listingCrashes(folder)) return true;
-  gpu::storeBinary(trialKey(driver), {1});
+  storeBinary(trialKey(driver), {1});
   return false;
 }
 
-}  // namespace gput::app
+}  // namespace gput::gpu

@@ -11,17 +11,21 @@
 #include "core/bytes.h"
 #include "core/error.h"
 #include "core/host_limits.h"
+#include "gpu/device.h"
 
 namespace gput::gpu {
 
-struct Memory {
+struct DriverMemory : Memory {
+  explicit DriverMemory(cl::Buffer handle, SharedBytes host = {})
+      : buffer(std::move(handle)), supplied(std::move(host)) {}
+
   cl::Buffer buffer;
 
   // Set when it is the device's view of bytes that the host supplied.
   SharedBytes supplied;
 };
 
-// Those of every driver that answers, in the order of listDevices.
+// Those of every driver that answers, in the order of listOpenClDevices.
 std::vector<cl::Device> allDevices();
 
 // Runs OpenCL calls, and turns a failure's code into a cause and a remedy.

@@ -28,9 +28,6 @@ struct Registration {
 
   // Why the library does not load. Empty when it does.
   [[nodiscard]] std::string loadFailure() const;
-
-  // Asks the driver itself, since the loader settles on its drivers at the first call.
-  [[nodiscard]] bool offersDevice() const;
 };
 
 // Those in vendorsFolder, by name, and then those of the list.

@@ -11,7 +11,7 @@ inline constexpr uintmax_t kCacheBytes = uintmax_t{256} << 20;
 void markAsUsed(const std::filesystem::path& entry);
 
 // Removes the entries that were used longest ago until there is `room`, and what killed processes
-// and earlier releases left. The folder may be the user's own, so other files stay.
+// left. The folder may be the user's own, so other files stay.
 void pruneCache(const std::filesystem::path& folder, uintmax_t room);
 
 }  // namespace gput::gpu

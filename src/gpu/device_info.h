@@ -2,8 +2,6 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
-#include <vector>
 
 namespace gput::gpu {
 
@@ -11,6 +9,7 @@ struct DeviceInfo {
   size_t index = 0;
   std::string name;
   std::string platform;
+  std::string vendor;  // of the platform
   std::string driver;
   std::string kind;  // "cpu", "gpu" or "other"
   int64_t computeUnits = 1;
@@ -18,16 +17,10 @@ struct DeviceInfo {
   int64_t maxAllocationBytes = 0;
   int64_t localMemoryBytes = 0;
   int64_t largestGroup = 1;
-  bool usable = false;  // it is available, and can compile OpenCL C 1.2
+  bool isBuiltIn = false;
+  bool usable = false;  // it is available, and can run OpenCL C 1.2
   bool fp64 = false;
   bool roundsDivision = false;
 };
-
-// Throws Error, with the remedy, when there is none.
-std::vector<DeviceInfo> listDevices();
-
-// The devices that `request` means, best first: it is an index, "gpu", "cpu", part of a name, or
-// empty for all. Throws Error when there is none.
-std::vector<DeviceInfo> rankDevices(std::vector<DeviceInfo> devices, std::string_view request);
 
 }  // namespace gput::gpu

@@ -1,9 +1,9 @@
-#include "gpu/staging.h"
+#include "gpu/opencl/staging.h"
 
 #include <cstring>
-#include <future>
 
 #include "core/host_limits.h"
+#include "core/thread_pool.h"
 
 namespace gput::gpu {
 namespace {
@@ -38,12 +38,12 @@ void Staging::send(std::span<const std::byte> bytes, const cl::Buffer& to) {
       sendThrough(block, bytes.subspan(at, std::min(kBlockBytes, end - at)), to, at);
     }
   };
-  std::vector<std::future<void>> helpers;
+  std::vector<Task<void>> helpers;
   for (size_t lane = 1; lane < lanes; ++lane) {
-    helpers.push_back(std::async(std::launch::async, sendShare, lane));
+    helpers.push_back(threadPool().submit([&sendShare, lane] { sendShare(lane); }));
   }
   sendShare(0);
-  for (std::future<void>& helper : helpers) helper.get();
+  for (Task<void>& helper : helpers) helper.get();
 }
 
 Arrival Staging::fetch(const cl::Buffer& from, Range bytes) {
