@@ -139,7 +139,7 @@ def main() -> int:
     device = results.default_device()
     kind = device["kind"]
     bandwidth = max(entry["gb_per_second"] for entry in bench["results"] if "copy" in entry["name"])
-    os.environ.update(DEVICE_NAME=device["name"], GPUT_DEVICE=str(device["index"]))
+    os.environ.update(DEVICE_NAME=device["name"], GPUT_DEVICE=results.option_for(device))
     print(f"{bench['device']}, {os.cpu_count()} CPU cores, copy at {bandwidth:.0f} GB/s\n")
     print("| Job | Program | Whole, s | ÷ gput | Kernels, ms | ÷ floor | Peak MB |")
     print("|---|---|--:|--:|--:|--:|--:|")

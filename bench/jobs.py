@@ -406,6 +406,7 @@ JOBS = [
         'export GPUT_{SYSTEM_,}CACHE_DIR=$(mktemp -dp "$PWD" cold.XXXX); '
         f"CUDA_CACHE_DISABLE=1 {gput(gput_mip(256))}",
         mip("", "", 256).peers,
+        devices=("gpu",),
     ),
     project("`project`, 512³ uchar", "uchar512.nrrd", 2),
     project("`project`, 512³ float", "float512.nrrd", 2),

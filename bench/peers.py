@@ -121,7 +121,9 @@ def with_pyclesperanto(name: str, source: Path, target: Path) -> None:
         "box": lambda image: cle.mean_filter(image, None, 1, 1, 1),
         "median": lambda image: cle.median(image, None, 1, 1, 1),
     }
-    cle.select_device(os.environ["DEVICE_NAME"])
+    # It cannot use gput's built-in device, and takes PoCL for the CPU.
+    device = os.environ["DEVICE_NAME"]
+    cle.select_device("", "cpu") if device.startswith("built-in") else cle.select_device(device)
     cle.wait_for_kernel_to_finish()
     image = cle.push(np.asarray(arrays.read(source)))
     arrays.write(target, cle.pull(timed(lambda: operations[name](image))))

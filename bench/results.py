@@ -30,6 +30,11 @@ def default_device() -> dict[str, Any]:
     return next(dict(device) for device in devices if device["default"])
 
 
+def option_for(device: dict[str, Any]) -> str:
+    """For GPUT_DEVICE. A number would load every driver to count them."""
+    return "cpu" if device["name"].startswith("built-in") else str(device["index"])
+
+
 def machine_of(device: dict[str, Any]) -> str:
     return f"{device['name']}, {os.cpu_count()} cores"
 

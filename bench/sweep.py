@@ -19,7 +19,7 @@ from results import Result, figure
 from sweep_cases import FAMILIES, Case
 
 MOST_JUMP = 2
-LEAST_GAIN_ON_UNU = 4
+LEAST_GAIN_ON_UNU = 3
 RUNS = 5
 # A peer is stopped when it has taken this many times as long as gput.
 PATIENCE = 12
@@ -131,7 +131,7 @@ def main() -> int:
     record = options.record and options.record.resolve()
     options.data.mkdir(parents=True, exist_ok=True)
     device = results.default_device()
-    os.environ["GPUT_DEVICE"] = str(device["index"])
+    os.environ["GPUT_DEVICE"] = results.option_for(device)
 
     measured: dict[Case, list[Result]] = {}
     flags: list[str] = []

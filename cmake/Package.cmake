@@ -10,10 +10,12 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Drivers are loaded at run time, so dpkg-shlibdeps cannot see that one is needed. No other
-# will do in PoCL's place, since a GPU may lack double precision. Fonts are opened by their paths.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd, fonts-dejavu-core, fonts-unifont")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "teem-apps, parallel")
+# dpkg-shlibdeps sees neither the fonts nor the libraries that are loaded on first use.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "fonts-dejavu-core, fonts-unifont, ocl-icd-libopencl1 | libopencl1")
+set(CPACK_GPUT_LAZY_LIBRARIES ${GPUT_LAZY_LIBRARIES})
+list(REMOVE_ITEM CPACK_GPUT_LAZY_LIBRARIES ${GPUT_LIBRARY_opencl})
+set(CPACK_PROJECT_CONFIG_FILE ${PROJECT_SOURCE_DIR}/cmake/LazyDepends.cmake)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "opencl-icd, teem-apps, parallel")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA postinst postrm triggers)
 list(TRANSFORM CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA PREPEND ${PROJECT_SOURCE_DIR}/cmake/debian/)
 include(CPack)

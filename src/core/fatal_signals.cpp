@@ -91,12 +91,13 @@ void onCrash(int number, siginfo_t* cause, void*) {
 
 bool prepareHandlers() {
   for (const int number : kInterrupts) sigaction(number, nullptr, &actionsAtStart[number]);
+  const std::string advice = limitsAdvice();
   for (const int number : kCrashes) {
     sigaction(number, nullptr, &actionsAtStart[number]);
     fmt::format_to_n(crashMessages[number].data(), crashMessages[number].size() - 1,
                      "gput: crashed with SIG{}, in gput or in an OpenCL driver; try another "
                      "--device{}\n",
-                     sigabbrev_np(number), limitsAdvice());
+                     sigabbrev_np(number), advice);
   }
   // A stack that has overflowed has no room for the handler.
   static std::array<char, 256 << 10> spareStack;

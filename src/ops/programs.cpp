@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <span>
 
 #include "kernels/pointwise/evaluate.h"
 #include "kernels/reduce/project.h"
@@ -17,21 +18,17 @@ using enum SampleType;
 // A box of 3, and Gaussians with a sigma of 1 and 2.
 constexpr std::array<int64_t, 3> kMarchedTaps{3, 5, 11};
 
-// Median windows of pictures or slices, of volumes, of thick slices, and along time.
-constexpr auto kCommonWindows = std::to_array<std::array<int, 3>>({{3, 1, 3},
-                                                                   {5, 1, 5},
-                                                                   {7, 1, 7},
-                                                                   {9, 1, 9},
-                                                                   {11, 1, 11},
-                                                                   {3, 3, 3},
-                                                                   {5, 5, 5},
-                                                                   {5, 5, 3},
-                                                                   {1, 1, 3},
-                                                                   {1, 1, 5}});
+// Windows of medians. The built-in device cannot compile for a long job, so it has more: wide ones
+// in slices, one for thick slices, and some along time.
+using Window = std::array<int, 3>;
+constexpr auto kWindows = std::to_array<Window>(
+    {{3, 1, 3}, {3, 3, 3}, {5, 1, 5}, {7, 1, 7}, {5, 5, 5}, {9, 1, 9}, {11, 1, 11}, {5, 5, 3}, {1, 1, 3}, {1, 1, 5}});
+constexpr size_t kWindowsOnGpu = 5;
 
 // A large network of 64-bit keys takes long to compile, and is seldom wanted.
-bool isCommon(int64_t sampleBytes, const std::array<int, 3>& widths) {
-  return std::ranges::count(kCommonWindows, widths) > 0 && (sampleBytes < 8 || widths[0] == 3);
+bool isCommon(int64_t sampleBytes, const Window& widths, const gpu::Traits& traits) {
+  const auto common = std::span(kWindows).first(traits.cpuTraversal ? kWindows.size() : kWindowsOnGpu);
+  return std::ranges::count(common, widths) > 0 && (sampleBytes < 8 || widths[0] == 3);
 }
 
 }  // namespace
@@ -71,8 +68,8 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
   }
   for (const int64_t bytes : {1, 2, 4, 8}) {
     set.insert(set.end(), {moveProgram(bytes), rankProgram(bytes)});
-    for (const auto& widths : kCommonWindows) {
-      if (isCommon(bytes, widths)) set.push_back(medianProgram(bytes, widths));
+    for (const auto& widths : kWindows) {
+      if (isCommon(bytes, widths, traits)) set.push_back(medianProgram(bytes, widths, traits));
     }
   }
   return set;
@@ -170,11 +167,11 @@ Program rankProgram(int64_t sampleBytes) {
       .gpuLanes(1);
 }
 
-Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths) {
+Program medianProgram(int64_t sampleBytes, const Window& widths, const gpu::Traits& traits) {
   Program program = rankProgram(sampleBytes)
                         .define("NETWORK", medianNetwork(widths))
                         .define("WINDOW", int64_t{widths[0]} * widths[1] * widths[2]);
-  program.isInSet = isCommon(sampleBytes, widths);
+  program.isInSet = isCommon(sampleBytes, widths, traits);
   return program;
 }
 

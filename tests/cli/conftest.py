@@ -25,7 +25,8 @@ def _empty_working_folder(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def warmed():
-    gput("warm --system")
+    """The system's cache has a GPU's programs, for the device under test or else for PoCL."""
+    gput("warm --system", env={"GPUT_TRAVERSAL": "gpu"})
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The kernel cache heals, stays within its limit and leaves no litter, wherever it is."""
+"""A driver's kernel cache heals, stays within its limit and leaves no litter, wherever it is."""
 
 import os
 import shutil
@@ -17,7 +17,8 @@ from support.programs import BINARY, FAILURE, HANG_SECONDS, gput, output_of, ref
 from support.samples import noise
 
 ARRAY = Nrrd(noise((9, 7, 5), "uint8"))
-LINE = "copy --device cpu"
+LARGE = Nrrd(noise((256, 128, 128), "uint8"))
+LINE = "copy --device pocl"
 PIPE = subprocess.PIPE
 NO_SETTINGS = {
     "XDG_CACHE_HOME": None,
@@ -52,7 +53,7 @@ def entry(filled_once):
 
 def start_and_hold(env):
     """A process that has begun to write, and waits for its output to be read."""
-    Nrrd(noise((256, 128, 128), "uint8")).save("large.nrrd")
+    LARGE.save("large.nrrd")
     process = start(f"{LINE} -i large.nrrd", env, stdout=PIPE)
     assert process.stdout.read(4) == b"NRRD"
     return process
@@ -70,16 +71,17 @@ def test_processes_share_a_cold_cache():
 
 
 def test_process_that_is_stopped_while_it_compiles_holds_up_no_other():
-    ARRAY.save("in.nrrd")
+    LARGE.save("large.nrrd")
     Path("pocl").mkdir()
     env = CACHE | {"POCL_CACHE_DIR": Path("pocl").resolve()}
-    with start(f"{LINE} -i in.nrrd", env, stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None and not any(
-            "program.bc" in names for _, _, names in os.walk("pocl")
-        ):
+    # Its output is never read, so it cannot end and remove its files before they are seen.
+    with start(f"{LINE} -i large.nrrd", env, stdout=PIPE) as process:
+        while not any("program.bc" in names for _, _, names in os.walk("pocl")):
+            assert process.poll() is None
             time.sleep(0.005)
         process.send_signal(signal.SIGSTOP)
         try:
+            assert os.WIFSTOPPED(os.waitpid(process.pid, os.WUNTRACED)[1])
             copies()
         finally:
             process.kill()
@@ -142,17 +144,16 @@ def test_crash_discards_the_entries_that_were_in_use(entry):
 def test_oldest_entries_and_old_litter_go_but_other_files_stay(entry):
     entry.unlink()
     entries = [f"{number:016x}.bin" for number in range(5)]
-    litter = [f"{7:016x}.lock", f"{7:016x}.bin.0badf00d", "pocl/tempfile_a", "pocl/AB/CD/copy.so"]
+    litter = [f"{7:016x}.bin.0badf00d"]
     others = ["notes.txt", "volume.bin", "abc.lock"]
     for age, name in enumerate([*entries, *litter, *others]):
         path = Path("cache", name)
-        path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
         os.truncate(path, LIMIT // 4)
         os.utime(path, (1e9 - age, 1e9 - age))
     copies()
     left = {path.name for path in Path("cache").iterdir()}
-    assert left & {*entries, *litter, "pocl", *others} == {*entries[:3], *others}
+    assert left & {*entries, *litter, *others} == {*entries[:3], *others}
     assert entry.name in left
 
 
@@ -207,7 +208,7 @@ def test_no_place_to_run_kernels_from_is_explained():
         | register(pocl=pocl_library())
         | {"TMPDIR": None, "GPUT_CACHE_DIR": Path("cache").resolve()}
     )
-    message = refusal(FAILURE, "devices --device cpu", env=env, under=after(script, mounts=True))
+    message = refusal(FAILURE, "devices --device pocl", env=env, under=after(script, mounts=True))
     assert "noexec" in message
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from support.compare import assert_samples
-from support.programs import FAILURE, apply, gput, refusal
+from support.machine import register
+from support.programs import FAILURE, apply, gput, refusal, report
 
 LINE = "copy -i in.nrrd"
 
@@ -27,8 +28,11 @@ def test_unknown_device_gets_a_remedy(choice):
 
 
 @pytest.mark.usefixtures("volume")
-def test_missing_driver_gets_a_remedy_and_head_needs_none(tmp_path):
-    Path("vendors").mkdir()
-    env = {"OCL_ICD_VENDORS": tmp_path / "vendors", "OCL_ICD_FILENAMES": None}
-    assert "pocl" in refusal(FAILURE, LINE, env=env).lower()
-    assert b"sizes: 21 18 14" in gput("head in.nrrd", env=env)
+def test_machine_without_a_driver_runs_kernels_and_writes_no_cache():
+    env = register() | {"HOME": Path.cwd(), "GPUT_CACHE_DIR": None, "XDG_CACHE_HOME": None}
+    assert gput("mip -s 24 20 -i in.nrrd", env=env) == gput("mip -s 24 20 -i in.nrrd")
+    assert b"0 had to be compiled" in gput("warm", env=env)
+    assert sorted(path.name for path in Path().rglob("*")) == ["in.nrrd", "vendors"]
+    assert [entry["name"][:8] for entry in report("devices", env=env)["devices"]] == ["built-in"]
+    assert "no OpenCL driver is installed" in refusal(FAILURE, f"{LINE} --device gpu", env=env)
+    assert "install pocl-opencl-icd" in refusal(FAILURE, f"{LINE} --device pocl", env=env)

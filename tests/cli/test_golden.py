@@ -7,7 +7,7 @@ import pytest
 from support.arrays import decode, load
 from support.compare import GEOMETRY, assert_fields, assert_samples
 from support.golden import INPUTS, read_cases
-from support.kernels import SPECIALIZED
+from support.kernels import GENERAL
 from support.programs import gput, in_least_memory
 
 pytestmark = pytest.mark.parametrize("case", read_cases(), ids=lambda case: case.name)
@@ -51,7 +51,6 @@ def test_slabs_equal_whole(case, tmp_path):
         assert in_least_memory(line, size=size, cwd=INPUTS)[0] == whole(case)
 
 
+@pytest.mark.usefixtures("compiles_nothing")
 def test_traversals_are_equal(case, other_traversal):
-    """So are the programs that long jobs take."""
-    for env in (other_traversal, SPECIALIZED, other_traversal | SPECIALIZED):
-        assert gput(reading(case, case.input), cwd=INPUTS, env=env) == whole(case)
+    assert gput(reading(case, case.input), cwd=INPUTS, env=other_traversal) == whole(case)

@@ -9,6 +9,7 @@ import pytest
 from support.programs import BINARY, ROOT, gput, tool
 
 BUILD = BINARY.parent
+LAZY_LIBRARIES = [f"lib{name}" for name in ("gif", "isal", "nifti", "raqm", "sleef", "tiff")]
 MIP = "mip -s 40 30 -i prefix/share/gput/data/txs.nrrd"
 
 pytestmark = pytest.mark.skipif(
@@ -58,9 +59,9 @@ def test_debian_package():
     (package,) = Path().glob("gput_*.deb")
     assert tool(f"dpkg-deb --field {package} Version").split() == gput("--version").split()[1:]
     depends = tool(f"dpkg-deb --field {package} Depends").decode()
-    for name in ("libopencl", "libteem", "libpng", "libisal"):
+    for name in ("libopencl", "libteem", "libpng", *LAZY_LIBRARIES):
         assert name in depends
-    assert "pocl-opencl-icd" in depends.strip().split(", ")
+    assert "pocl" not in depends
     assert "-dev" not in depends
     tool(f"dpkg-deb --extract {package} root")
     assert_scripts_warm_and_never_fail(package)

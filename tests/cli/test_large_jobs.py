@@ -58,9 +58,10 @@ def test_failed_job_leaves_none_of_its_files_and_all_older_ones(outputs):
 
 
 def test_sums_that_outgrow_the_largest_allocation_together_are_rendered(volume):
-    line, limited = "mip -m sum -s 4800 4800 -step 9 -i in.nrrd", {"POCL_MEMORY_LIMIT": "1"}
+    line = "mip -m sum -s 4800 4800 -step 9 -i in.nrrd"
+    limited = {"GPUT_DEVICE": "pocl", "POCL_MEMORY_LIMIT": "1"}
     assert gput(f"{line} --memory 1G", env=limited) == gput(line)
-    message = refusal(FAILURE, "mip -m sum -s 9000 9000 -i in.nrrd --device cpu", env=limited)
+    message = refusal(FAILURE, "mip -m sum -s 9000 9000 -i in.nrrd", env=limited)
     assert "holds at most 256M" in message
 
 

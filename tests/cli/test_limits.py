@@ -12,20 +12,23 @@ from support.arrays import Nrrd
 from support.compare import files_in
 from support.machine import after, mock_cgroup, pocl_library, register
 from support.programs import FAILURE, HANG_SECONDS, IS_SANITIZED, gput, refusal, report, run, start
+from support.samples import noise
 
 MIB = 1 << 20
 PIPE = subprocess.PIPE
 several_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="there is one CPU")
 
 
-def threads_of_pocl(env=None, **options):
-    env = register(pocl=pocl_library()) | (env or {})
-    return report("devices", env=env, **options)["devices"][0]["compute_units"]
+def threads_of_each(env=None, **options):
+    """Of PoCL and of the built-in device, which must agree."""
+    devices = report("devices", env=register(pocl=pocl_library()) | (env or {}), **options)
+    [count] = {device["compute_units"] for device in devices["devices"]}
+    return count
 
 
 @several_cpus
 def test_threads_follow_the_affinity_mask():
-    assert threads_of_pocl(under=["taskset", "-c", str(min(os.sched_getaffinity(0)))]) == 1
+    assert threads_of_each(under=["taskset", "-c", str(min(os.sched_getaffinity(0)))]) == 1
 
 
 @several_cpus
@@ -37,13 +40,25 @@ def test_threads_follow_the_affinity_mask():
     ],
 )
 def test_threads_follow_the_cgroup(version, files):
-    assert threads_of_pocl(mock_cgroup(files, version)) == 1
+    assert threads_of_each(mock_cgroup(files, version)) == 1
 
 
 @several_cpus
 def test_cgroup_without_a_quota_leaves_every_cpu():
     env = mock_cgroup({"slurm/job/cpu.max": "max 100000"}, 2)
-    assert threads_of_pocl(env) == len(os.sched_getaffinity(0))
+    assert threads_of_each(env) == len(os.sched_getaffinity(0))
+
+
+@pytest.mark.parametrize("cpus", [1, 2])
+def test_kernels_compression_and_tiff_share_the_jobs_cpus(cpus):
+    Nrrd(noise((256, 256, 128), "uint16")).save("in.nrrd")
+    gput("copy -i in.nrrd -e gzip -o in.tif")
+    env = mock_cgroup({"slurm/job/cpu.max": f"{cpus}00000 100000"}, 2)
+    tracer = ["strace", "-f", "-o", "calls.txt", "-e", "trace=clone,clone3"]
+    gput("filter -i in.tif -e gzip -o out.nrrd --device cpu", env=env, under=tracer)
+    # The main thread is one of the pool. The reader and the writer have one each.
+    pooled = min(cpus, len(os.sched_getaffinity(0))) - 1
+    assert Path("calls.txt").read_text().count("CLONE_THREAD") == pooled + 2
 
 
 @pytest.mark.parametrize(
@@ -69,12 +84,12 @@ def test_slice_may_take_more_than_the_default_share_but_not_more_than_the_limit(
 def test_low_ulimit_is_named(limit):
     if IS_SANITIZED:
         pytest.skip("the sanitizers need more themselves")
-    message = refusal(FAILURE, "devices", under=after(f"ulimit {limit}"))
+    message = refusal(FAILURE, "devices --device pocl", under=after(f"ulimit {limit}"))
     assert f"ulimit {limit}" in message
     assert "is installed" not in message
 
 
-@pytest.mark.parametrize("number", [signal.SIGABRT, signal.SIGILL])
+@pytest.mark.parametrize("number", [signal.SIGABRT, signal.SIGFPE, signal.SIGILL])
 def test_crash_says_so_and_leaves_no_litter(number, tmp_path):
     stream = Nrrd(np.zeros((256, 128, 64), "uint16")).encode()
     line, env = "copy -o out.nhdr --memory 512K", {"POCL_CACHE_DIR": tmp_path}

@@ -14,7 +14,12 @@ from support.programs import FAILURE, gput, refusal, start
 from support.samples import noise
 
 COLD = {"GPUT_CACHE_DIR": "cache", "GPUT_SYSTEM_CACHE_DIR": "system"}
-pytestmark = pytest.mark.usefixtures("warmed")
+
+
+@pytest.fixture(autouse=True)
+def _through_a_driver(warmed, monkeypatch):
+    """PoCL stands in for a GPU where there is none."""
+    monkeypatch.setenv("GPUT_TRAVERSAL", "gpu")
 
 
 def on_a_terminal(line, env):
@@ -41,10 +46,11 @@ def system_cache_without(name):
 
 def test_warm_compiles_what_is_missing_into_the_users_cache():
     system_cache_without(b"markDifferences")
-    devices = re.findall(rb"(\d+) kernels are ready; (\d+) had", gput("warm", env=COLD))
-    assert [int(compiled) for _, compiled in devices] == [1] * len(compiled_in("cache"))
-    assert all(30 < int(ready) < 80 for ready, _ in devices)
-    assert re.findall(rb"(\d+) had", gput("warm", env=COLD)) == [b"0"] * len(devices)
+    [(ready, compiled)] = re.findall(rb"(\d+) kernels are ready; (\d+) had", gput("warm", env=COLD))
+    assert (int(compiled), len(compiled_in("cache"))) == (1, 1)
+    assert b" 0 had" in gput("warm", env=COLD)
+    # They are the set that the golden cases find complete, and each has an entry of its own.
+    assert int(ready) == 88 <= len(compiled_in("system")) + 1
 
 
 def test_system_cache_is_for_all_to_read_and_only_its_owner_to_write():
@@ -96,9 +102,8 @@ def test_pictures_of_mixed_sizes_take_one_program():
 
 
 def test_odd_median_gets_a_program_only_for_a_long_job():
-    line, env = "filter -k median:3 median:5 --device cpu", {"GPUT_CACHE_DIR": "cache"}
+    line, env = "filter -k median:3 median:5", {"GPUT_CACHE_DIR": "cache"}
     array = Nrrd(noise((1000, 900), "uint32"))
-    gput("warm --system --device cpu")
     general = gput(line, array, env=env)
     assert not compiled_in("cache")
     assert gput(line, array, env=env | {"GPUT_SPECIALIZE": "1"}) == general

@@ -23,8 +23,8 @@ std::vector<Option> CommonOptions::optionsFor(Role role, bool gathersInputs) {
   const Option device{"--device",
                       "DEVICE",
                       "A number from `gput devices`, gpu, cpu, or part of a name. Default: "
-                      "$GPUT_DEVICE, else the best GPU, else the CPU. A job that would end before "
-                      "NVIDIA's driver has started stays on the CPU.",
+                      "$GPUT_DEVICE, else the best GPU, else the CPU, which needs no driver. A job "
+"too short to repay the start of a GPU stays on the CPU.",
                       cmds::storeText(request_.device),
                       {"gpu", "cpu"}};
   if (role == Role::Tool) return {device};

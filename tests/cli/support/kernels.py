@@ -6,6 +6,7 @@ from pathlib import Path
 from support.programs import ROOT
 
 SYSTEM_CACHE = Path(os.environ.get("GPUT_SYSTEM_CACHE_DIR", ROOT / "build/kernel-set")).resolve()
+GENERAL = {"GPUT_SPECIALIZE": "0"}
 SPECIALIZED = {"GPUT_SPECIALIZE": "1"}
 
 

@@ -1,6 +1,7 @@
 """Stand-ins for other machines: their drivers, mounts and limits."""
 
 import os
+import platform
 import shlex
 import subprocess
 from pathlib import Path
@@ -12,10 +13,15 @@ from support.programs import BINARY
 STAND_INS = Path(os.environ.get("GPUT_STAND_INS", BINARY.parent / "tests"))
 UNSHARE = ["unshare", "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
 
+# glibc hides these features, and gput asks glibc.
+NO_AVX512 = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F"}
+OLD_CPU = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX2"}
+
 needs_mounts = pytest.mark.skipif(
     subprocess.run([*UNSHARE, "true"], capture_output=True).returncode != 0,
     reason="this user may not make mounts",
 )
+on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="the CPU is not an x86-64")
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
 
 
