@@ -7,7 +7,7 @@ import pytest
 
 from support.arrays import Nrrd, load
 from support.compare import assert_samples, files_in
-from support.programs import ROOT, apply, gput, in_least_memory
+from support.programs import ROOT, apply, counted, gput, in_least_memory
 from support.samples import in_space, noise, with_kinds
 
 SEQUENCE = load(ROOT / "tests/fixtures/reports/26-xyzt.seq.nrrd")
@@ -25,7 +25,8 @@ def test_frames_hold_the_volumes_in_order(kinds, piped):
     volumes = noise((7, 9, 6, 5), "uint16")
     series = Nrrd(volumes if kinds[0] == "l" else np.moveaxis(volumes, 0, 3), {"kinds": kinds})
     if piped:
-        in_least_memory("copy -o '{frame}.nrrd'", gput("mip -s 24 20", series))
+        frames = gput("mip -s 24 20", series)
+        in_least_memory("copy -o '{frame}.nrrd'", frames, ample=counted("copy", frames))
     else:
         gput("mip -s 24 20 -o '{frame}.nrrd'", series)
     assert len(list(Path().iterdir())) == 7

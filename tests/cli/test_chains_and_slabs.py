@@ -44,9 +44,10 @@ def test_whole_chain_is_checked_before_any_sample_is_read(volume):
 
 @pytest.mark.parametrize("line", ["filter -k gauss:1.5", "mip -s 40 30 --azimuth 30 -m mean"])
 def test_every_budget_gives_the_same_bytes(line, other_traversal):
-    Nrrd(noise((40, 30, 61), "uint16")).save("in.nrrd")
+    Nrrd(noise((40, 30, 131), "uint16")).save("in.nrrd")
     expected = gput(f"{line} -i in.nrrd")
-    for size, env in (("150K", None), ("0.3M", None), ("200K", other_traversal), ("1G", None)):
+    assert gput(f"{line} -i in.nrrd --memory 1G") == expected
+    for size, env in (("150K", None), ("0.3M", None), ("200K", other_traversal)):
         assert in_least_memory(f"{line} -i in.nrrd", size=size, env=env)[0] == expected
 
 

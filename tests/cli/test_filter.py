@@ -7,7 +7,7 @@ from support import reference_filter
 from support.arrays import TYPES, Nrrd, load, save_png
 from support.compare import GEOMETRY, assert_close, assert_fields, assert_samples, files_in
 from support.kernels import SPECIALIZED
-from support.programs import FAILURE, USAGE, apply, gput, in_least_memory, refusal
+from support.programs import FAILURE, USAGE, apply, counted, gput, in_least_memory, refusal
 from support.samples import in_space, noise, with_kinds
 
 BOUNDARIES = ["bleed", "wrap", "mirror", "pad", "weight"]
@@ -93,7 +93,7 @@ def test_random_kernels_for_each_axis_match_the_reference_in_slabs(seed):
     kernels, boundary = [*rng.choice(choices, 2), rng.choice(choices[1:])], BOUNDARIES[seed % 5]
     array = with_kinds(noise(rng.integers(5, 24, 3), "float32", seed))
     line = f"filter -k {' '.join(kernels)} -b {boundary}"
-    in_least_memory(f"{line} -o out.nrrd", array)
+    in_least_memory(f"{line} -o out.nrrd", array, ample=counted(line, array))
     assert_filtered(load("out.nrrd").data, array.data, kernels, boundary)
 
 

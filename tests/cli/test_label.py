@@ -87,7 +87,7 @@ def test_geometry_is_kept():
 @pytest.mark.parametrize("shape", SHAPES)
 def test_fill_is_scipys(shape, other_traversal):
     mask = random_mask(shape, 0.7 if len(shape) == 3 else 0.45)
-    result = everywhere("morph fill", with_kinds(mask), other_traversal)
+    result = everywhere("morph fill", with_kinds(mask), other_traversal, one_piece=len(shape) == 1)
     expected = ndimage.binary_fill_holes(mask.squeeze()).reshape(shape)
     assert_samples(result.data, expected.astype("uint8"))
 

@@ -5,7 +5,18 @@ import pytest
 
 from support.arrays import Nrrd, load, numbers
 from support.compare import assert_close, assert_samples, files_in
-from support.programs import FAILURE, ROOT, USAGE, apply, gput, in_least_memory, refusal, run, unu
+from support.programs import (
+    FAILURE,
+    ROOT,
+    USAGE,
+    Counted,
+    apply,
+    gput,
+    in_least_memory,
+    refusal,
+    run,
+    unu,
+)
 from support.reference_mip import mip
 from support.reference_pointwise import quantize
 from support.samples import blobs, in_space, noise
@@ -143,7 +154,7 @@ def test_named_view_has_the_bytes_of_any_other_ray(dtype, spacings, options, vie
     result = run(f"{line} --timing", scan)
     assert "mipAligned" in result.stderr
     assert result.stdout == gput(line, scan, env={"GPUT_MIP_SKIP": "0"})
-    assert result.stdout == in_least_memory(line, scan)[0]
+    assert result.stdout == in_least_memory(line, scan, ample=Counted.of(result))[0]
     assert result.stdout == gput(line, scan, env=other_traversal)
 
 

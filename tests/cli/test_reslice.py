@@ -86,7 +86,7 @@ def test_random_grids_match_simpleitk_in_any_memory(dtype, kernel):
         source.with_data(np.arange(source.data.size).reshape(source.data.shape)).save("n.nrrd")
         picks = as_simpleitk("n.nrrd", "like.nrrd", transform, kernel, -1).astype(int)
         assert_samples(result.data, np.append(source.data, np.array(7, dtype))[picks])
-    assert in_least_memory(line, size="24K")[0] == content
+    assert in_least_memory(line, size="12K")[0] == content
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 from support.arrays import TYPES, Nrrd
-from support.programs import FAILURE, USAGE, gput, in_least_memory, refusal, report, run
+from support.programs import FAILURE, USAGE, counted, gput, in_least_memory, refusal, report, run
 from support.samples import OBLIQUE, in_space, noise, with_kinds
 
 SHAPE = (53, 9, 5)
@@ -74,11 +74,11 @@ def rows_everywhere(other_traversal):
 
     def rows(line, stdin=b"", memory="4K"):
         line += " --json"
-        usual = gput(line, stdin)
-        assert gput(line, stdin, env=other_traversal) == usual
-        for env in (None, other_traversal):
-            assert in_least_memory(line, stdin, memory, env=env)[0] == usual
-        return json.loads(usual)["files"][0]["rows"]
+        usual, other = counted(line, stdin), counted(line, stdin, env=other_traversal)
+        assert other.output == usual.output
+        for ample, env in ((usual, None), (other, other_traversal)):
+            assert in_least_memory(line, stdin, memory, ample=ample, env=env)[0] == usual.output
+        return json.loads(usual.output)["files"][0]["rows"]
 
     return rows
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 from support.arrays import decode
-from support.programs import IS_SANITIZED, gput, in_least_memory
+from support.programs import IS_SANITIZED, counted, in_least_memory
 
 # Rows that end within, at and past a word of 64 bits, and stacks past a layer of 32 planes.
 SHAPES = [(37, 11, 9), (64, 5, 33), (131, 9, 70), (1, 12, 40), (30, 14, 1), (129, 75), (300,)]
@@ -28,14 +28,17 @@ def serpent(shape):
     return mask
 
 
-def everywhere(line, source, other_traversal):
+def everywhere(line, source, other_traversal, one_piece=False):
     """The result, which is the same with ample and with least memory, in both traversals."""
-    ample = gput(line, source)
-    assert gput(line, source, env=other_traversal) == ample
+    usual, other = counted(line, source), counted(line, source, env=other_traversal)
+    assert other.output == usual.output
+    samples = source.data.size
     # Thousands of slabs are slow in the sanitized build, so there a large mask takes a few.
-    if IS_SANITIZED and source.data.size > 12_000:
-        assert in_least_memory(line, source, str(8 * source.data.size))[0] == ample
+    if IS_SANITIZED and samples > 12_000:
+        runs = [(4 * samples, usual, None)]
     else:
-        assert in_least_memory(line, source)[0] == ample
-        assert in_least_memory(line, source, "96K", env=other_traversal)[0] == ample
-    return decode(ample)
+        runs = [(1, usual, None), (min(4 * samples, 96 << 10), other, other_traversal)]
+    for size, ample, env in runs:
+        output, _ = in_least_memory(line, source, size, ample=ample, one_piece=one_piece, env=env)
+        assert output == usual.output
+    return decode(usual.output)

@@ -5,6 +5,8 @@ import os
 import re
 import shlex
 import subprocess
+from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 from support.arrays import Nrrd, decode
@@ -86,14 +88,54 @@ def piped(chain, stdin=b""):
     return stdin
 
 
-def in_least_memory(line, stdin=b"", size="1", **options):
-    """Run within `size`, or else within what gput says will do; return the output and the size."""
-    result = run(f"{line} --memory {size}", stdin, **options)
+@dataclass
+class Counted:
+    """A command's output, and how often `--timing` says that it did each thing."""
+
+    output: bytes
+    counts: Counter
+
+    @classmethod
+    def of(cls, result):
+        rows = re.findall(r"^gput: (.+?) +[\d.]+ ms +(\d+) x$", result.stderr, re.MULTILINE)
+        return cls(output_of(result), Counter({name: int(count) for name, count in rows}))
+
+    def has_more_tiles_than(self, other):
+        """Whether it launched kernels more often, or moved more pieces if the job has none.
+
+        Recomputing a whole array adds launches too, but none to the reduction that takes it, and no
+        pieces. A `finish` kernel runs once however many parts its tile takes.
+        """
+        more = self.counts - other.counts
+        has_more_pieces = "write" in more or "join tiles" in more
+        grown = [name in more for name in other.counts if re.match("kernel (?!finish)", name)]
+        return (any(grown) and (all(grown) or has_more_pieces)) if grown else has_more_pieces
+
+
+def counted(line, stdin=b"", **options):
+    return Counted.of(run(f"{line} --timing", stdin, **options))
+
+
+def counted_within(line, stdin=b"", size="1", **options):
+    """Run within `size`, or else within what gput says will do; return the run and the size."""
+    result = run(f"{line} --timing --memory {size}", stdin, **options)
     advice = re.search(r"--memory (\S+) or more", result.stderr)
     if result.returncode == FAILURE and advice:
-        size = advice[1]
-        result = run(f"{line} --memory {size}", stdin, **options)
-    return output_of(result), size
+        return counted(f"{line} --memory {advice[1]}", stdin, **options), advice[1]
+    return Counted.of(result), size
+
+
+def in_least_memory(line, stdin=b"", size="1", *, ample=None, one_piece=False, **options):
+    """The output and size of `counted_within`, which must take more tiles than ample memory does.
+
+    `ample` is that run in the same traversal, if the caller has `counted` it. `one_piece` says that
+    the job cannot be cut.
+    """
+    ample = ample or counted(line, stdin, **options)
+    tight, size = counted_within(line, stdin, size, **options)
+    is_cut = tight.has_more_tiles_than(ample)
+    assert is_cut != one_piece, f"{line} is {'cut' if is_cut else 'in one piece'} within {size}"
+    return tight.output, size
 
 
 def tool(line, stdin=b"", **options):
