@@ -96,6 +96,12 @@ target_link_libraries(gput_cmds PUBLIC gput_figure nlohmann_json::nlohmann_json)
 add_layer(app)
 target_link_libraries(gput_app PUBLIC gput_cmds gput_io PRIVATE CLI11::CLI11)
 
+# These run once in a job. Optimised for size they compile in half the time, and load sooner.
+foreach(layer gput_cmds gput_app)
+  target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
+endforeach()
+set_source_files_properties(src/cmds/table.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+
 include(cmake/BuiltInKernels.cmake)
 include(cmake/LazyLibraries.cmake)
 

@@ -51,11 +51,15 @@ def main() -> int:
             peaks[name] = run_once(line, Path(name, "out.nrrd")).peak_megabytes
         tiny = {name: min(times) for name, times in in_turn(["./unu", *TINY], 500).items()}
         script = {
-            name: statistics.median(times) for name, times in in_turn(["sh", str(SCRIPT)], 9).items()
+            name: statistics.median(times)
+            for name, times in in_turn(["sh", str(SCRIPT)], 9).items()
         }
     found = []
     print("| Job | gput, ms | unu, ms | gput, MB | unu, MB |\n|---|--:|--:|--:|--:|")
-    for job, times, sizes in (("`quantize` of 10 KB", tiny, peaks), ("A typical script", script, {})):
+    for job, times, sizes in (
+        ("`quantize` of 10 KB", tiny, peaks),
+        ("A typical script", script, {}),
+    ):
         cells = [figure(times[name], 1e3) for name in PROGRAMS]
         print(f"| {job} | {' | '.join(cells + [figure(sizes.get(name)) for name in PROGRAMS])} |")
         found += [

@@ -4,14 +4,26 @@ find_package(PNG REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
-add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE gput_whole GTest::gmock GTest::gtest_main PNG::PNG)
+# Objects first, so that they need not wait for the kernels.
+add_library(unit_test_objects OBJECT ${sources})
+target_link_libraries(unit_test_objects PUBLIC gput_app GTest::gmock GTest::gtest_main PNG::PNG)
 # Optimising the tests would take longer than they run.
-target_compile_options(unit_tests PRIVATE -O0)
-gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST TEST_FILTER -Executing.*)
-# A device leaves its buffers for the end of the process to free.
-gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST TEST_FILTER Executing.*
-  PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+target_compile_options(unit_test_objects PRIVATE -O0)
+add_executable(unit_tests)
+target_link_libraries(unit_tests PRIVATE unit_test_objects gput_whole)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
+
+if(GPUT_SANITIZE)
+  # ThreadSanitizer cannot share a program with AddressSanitizer.
+  add_executable(thread_pool_tests unit/thread_pool_test.cpp ../src/core/thread_pool.cpp)
+  set_target_properties(thread_pool_tests PROPERTIES
+    COMPILE_OPTIONS "-fsanitize=thread;-g1;-O1;-ffunction-sections"
+    LINK_OPTIONS "-fsanitize=thread;-Wl,--gc-sections")
+  target_include_directories(thread_pool_tests PRIVATE ../src)
+  target_link_libraries(thread_pool_tests PRIVATE GTest::gtest_main)
+  # Its shadow memory has no room for the widest randomisation of addresses.
+  add_test(NAME thread_sanitizer COMMAND setarch -R $<TARGET_FILE:thread_pool_tests>)
+endif()
 
 # Loaded into gput by the tests, and into any program that it starts.
 foreach(name broken_driver limited_mmap)
@@ -23,14 +35,15 @@ endforeach()
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
 # The table of meanings would take too long.
 set(plain_build_only cache examples install layers manual meanings oclgrind warm)
-set(longest differential filter golden unu_scripts)
-set(long any_chain cache calc convolution_paths examples key_values large_jobs meanings notes oclgrind operators released)
+set(of_drivers cache devices_agree drivers oclgrind warm)
+set(longest devices_agree differential golden oclgrind)
+set(long any_chain cache convolution_paths distance examples label large_jobs meanings unu_scripts)
 
-# The kernels are compiled once, before the tests that run them.
+# A GPU's programs are compiled once, by PoCL if there is no GPU, before the tests that run them.
 set(kernel_set GPUT_SYSTEM_CACHE_DIR=${PROJECT_SOURCE_DIR}/build/kernel-set)
 add_test(NAME warm COMMAND gput warm --system)
-set_tests_properties(warm PROPERTIES FIXTURES_SETUP kernels RUN_SERIAL ON
-  ENVIRONMENT "${kernel_set};ASAN_OPTIONS=use_sigaltstack=0")
+set_tests_properties(warm PROPERTIES FIXTURES_SETUP kernels RUN_SERIAL ON LABELS drivers
+  ENVIRONMENT "${kernel_set};GPUT_TRAVERSAL=gpu;ASAN_OPTIONS=use_sigaltstack=0")
 
 file(GLOB files CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS files)
@@ -51,4 +64,7 @@ foreach(file IN LISTS files)
     FIXTURES_REQUIRED kernels
     ENVIRONMENT "${kernel_set};GPUT_BINARY=$<TARGET_FILE:gput>"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+  if(topic IN_LIST of_drivers)
+    set_tests_properties(cli.${topic} PROPERTIES LABELS drivers)
+  endif()
 endforeach()

@@ -21,13 +21,22 @@ constexpr std::array<int64_t, 3> kMarchedTaps{3, 5, 11};
 // Windows of medians. The built-in device cannot compile for a long job, so it has more: wide ones
 // in slices, one for thick slices, and some along time.
 using Window = std::array<int, 3>;
-constexpr auto kWindows = std::to_array<Window>(
-    {{3, 1, 3}, {3, 3, 3}, {5, 1, 5}, {7, 1, 7}, {5, 5, 5}, {9, 1, 9}, {11, 1, 11}, {5, 5, 3}, {1, 1, 3}, {1, 1, 5}});
+constexpr auto kWindows = std::to_array<Window>({{3, 1, 3},
+                                                 {3, 3, 3},
+                                                 {5, 1, 5},
+                                                 {7, 1, 7},
+                                                 {5, 5, 5},
+                                                 {9, 1, 9},
+                                                 {11, 1, 11},
+                                                 {5, 5, 3},
+                                                 {1, 1, 3},
+                                                 {1, 1, 5}});
 constexpr size_t kWindowsOnGpu = 5;
 
 // A large network of 64-bit keys takes long to compile, and is seldom wanted.
 bool isCommon(int64_t sampleBytes, const Window& widths, const gpu::Traits& traits) {
-  const auto common = std::span(kWindows).first(traits.cpuTraversal ? kWindows.size() : kWindowsOnGpu);
+  const auto common =
+      std::span(kWindows).first(traits.cpuTraversal ? kWindows.size() : kWindowsOnGpu);
   return std::ranges::count(common, widths) > 0 && (sampleBytes < 8 || widths[0] == 3);
 }
 

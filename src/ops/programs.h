@@ -39,7 +39,8 @@ std::optional<gpu::Program> marchProgram(SampleType type, int64_t taps);
 gpu::Program rankProgram(int64_t sampleBytes);
 
 // With a sorting network for one window. Only the commonest are in the set.
-gpu::Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths, const gpu::Traits& traits);
+gpu::Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths,
+                           const gpu::Traits& traits);
 
 // Also packs masks.
 gpu::Program componentsProgram();

@@ -4,7 +4,8 @@ import pytest
 
 pytest.register_assert_rewrite("support")
 
-from support.kernels import SYSTEM_CACHE, compiled_in  # noqa: E402
+from support.kernels import GENERAL, SYSTEM_CACHE, TESTS_DRIVERS, compiled_in  # noqa: E402
+from support.machine import NO_AVX512  # noqa: E402
 from support.programs import gput, report  # noqa: E402
 from support.samples import small_volume  # noqa: E402
 
@@ -30,8 +31,10 @@ def warmed():
 
 
 @pytest.fixture
-def compiles_nothing(warmed, tmp_path_factory, monkeypatch):
+def compiles_nothing(request, tmp_path_factory, monkeypatch):
     """Fails the test if it needs a program that `gput warm` did not build."""
+    if TESTS_DRIVERS:
+        request.getfixturevalue("warmed")
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("GPUT_CACHE_DIR", str(folder))
     yield
@@ -59,5 +62,8 @@ def device():
 
 @pytest.fixture(scope="session")
 def other_traversal(device):
-    """The environment that gives this device the traversal of the other kind of device."""
+    """The environment that gives the traversal of the other kind of device. That takes a driver,
+    so where those are not tested it gives the built-in device's other programs."""
+    if not TESTS_DRIVERS:
+        return NO_AVX512 | GENERAL
     return {"GPUT_TRAVERSAL": "gpu" if device["kind"] == "cpu" else "cpu"}

@@ -6,7 +6,7 @@ import pytest
 from support import reference_filter
 from support.arrays import load
 from support.compare import assert_close, assert_samples, files_in
-from support.kernels import SPECIALIZED
+from support.kernels import TESTS_DRIVERS
 from support.programs import apply, gput, in_least_memory, unu
 from support.samples import noise, with_kinds
 
@@ -97,8 +97,9 @@ def test_thousands_of_taps(axis, other_traversal):
     ("dtype", "options"),
     [("uint16", "-k gauss:2 -b wrap"), ("float32", "-k box:3"), ("uint8", "-k gauss:1 -b mirror")],
 )
+@pytest.mark.skipif(not TESTS_DRIVERS, reason="only a driver marches")
 def test_marching_changes_no_byte(dtype, options):
-    array, env = with_kinds(noise((67, 35, 60), dtype)), SPECIALIZED | {"GPUT_TRAVERSAL": "gpu"}
+    array, env = with_kinds(noise((67, 35, 60), dtype)), {"GPUT_TRAVERSAL": "gpu"}
     assert in_least_memory(f"filter {options}", array, "600K", env=env)[0] == gput(
         f"filter {options}", array
     )

@@ -1,29 +1,41 @@
-"""Each golden case gives the same bytes on the device under test and on every other."""
+"""Each golden case gives the same bytes on every device, and in both traversals."""
+
+import functools
 
 import pytest
 
 from support.golden import INPUTS, read_cases
-from support.programs import gput, report
+from support.kernels import GENERAL
+from support.programs import IS_SANITIZED, gput, report
 
+pytestmark = pytest.mark.parametrize("case", read_cases(), ids=lambda case: case.name)
 TRANSCENDENTAL = ("1op-sin",)
+
+
+@functools.cache
+def result_of(case, **env):
+    return gput(case.command, case.input_path.read_bytes(), cwd=INPUTS, env=env)
 
 
 @pytest.fixture(scope="module")
 def others(device):
     listed = report("devices")["devices"]
-    indices = [other["index"] for other in listed if other["fp64"] and other != device]
-    if not indices:
-        pytest.skip("there is only one device")
-    return indices
+    others = [other for other in listed if other["fp64"] and other["index"] != device["index"]]
+    assert others, "there is only one device; install PoCL"
+    return others
 
 
-@pytest.mark.parametrize(
-    "case",
-    [case for case in read_cases() if case.name not in TRANSCENDENTAL],
-    ids=lambda case: case.name,
-)
-def test_same_bytes(case, others):
-    source = case.input_path.read_bytes()
-    expected = gput(case.command, source, cwd=INPUTS)
-    for index in others:
-        assert gput(f"{case.command} --device {index}", source, cwd=INPUTS) == expected
+@pytest.mark.skipif(IS_SANITIZED, reason="the sanitizers cannot see a driver's kernels")
+def test_same_bytes_on_every_device(case, device, others):
+    for other in others:
+        if case.name not in TRANSCENDENTAL or "gpu" not in (device["kind"], other["kind"]):
+            assert result_of(case, GPUT_DEVICE=other["index"]) == result_of(case)
+
+
+def test_same_bytes_in_the_other_traversal(case, device, request):
+    other = {"GPUT_TRAVERSAL": "gpu" if device["kind"] == "cpu" else "cpu"}
+    if device["kind"] == "cpu" and not IS_SANITIZED:
+        request.getfixturevalue("compiles_nothing")
+    assert result_of(case, **other) == result_of(case)
+    if case.has_specialised_programs:
+        assert result_of(case, **other, **GENERAL) == result_of(case)

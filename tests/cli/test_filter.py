@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 from support import reference_filter
 from support.arrays import TYPES, Nrrd, load, save_png
 from support.compare import GEOMETRY, assert_close, assert_fields, assert_samples, files_in
-from support.kernels import SPECIALIZED
+from support.kernels import GENERAL
 from support.programs import FAILURE, USAGE, apply, counted, gput, in_least_memory, refusal
 from support.samples import in_space, noise, with_kinds
 
@@ -46,7 +47,7 @@ def check(data, kernel, boundary="bleed"):
     assert_filtered(result, data, [kernel] * data.ndim, boundary)
     if kernel.startswith("median"):
         line = f"filter -k {kernel} -b {boundary}"
-        assert_samples(apply(line, with_kinds(data), env=SPECIALIZED).data, result)
+        assert_samples(apply(line, with_kinds(data), env=GENERAL).data, result)
 
 
 def random_array(rng, dtype):
@@ -73,9 +74,9 @@ def test_random_shapes_match_the_reference(dtype, kernel, boundary):
     inputs = " ".join(f"{index}.nrrd" for index in range(len(arrays)))
     gput(f"filter -k {kernel} -b {boundary} -v {pad} -i {inputs} -o 'out/{{stem}}.nrrd'")
     if kernel.startswith("median"):
-        line = f"filter -k {kernel} -b {boundary} -v {pad} -i {inputs} -o 'networks/{{stem}}.nrrd'"
-        gput(line, env=SPECIALIZED)
-        assert files_in("networks") == files_in("out")
+        line = f"filter -k {kernel} -b {boundary} -v {pad} -i {inputs} -o 'bisected/{{stem}}.nrrd'"
+        gput(line, env=GENERAL)
+        assert files_in("bisected") == files_in("out")
     for index, (array, spatial) in enumerate(arrays):
         kernels = [kernel if is_spatial else "=" for is_spatial in spatial]
         assert_filtered(load(f"out/{index}.nrrd").data, array.data, kernels, boundary, pad)
@@ -156,6 +157,17 @@ def test_median_is_exact_for_every_type(dtype):
     check(noise((19, 5, 4), dtype), "median:3")
 
 
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32"])
+@pytest.mark.parametrize(
+    "widths", [(7, 7, 1), (9, 9, 1), (11, 11, 1), (5, 5, 3), (1, 1, 3), (1, 1, 5)]
+)
+def test_likely_median_windows_are_exact(widths, dtype):
+    data = noise((37, 14, 7), dtype)
+    kernels = " ".join(f"median:{width}" if width > 1 else "=" for width in widths)
+    expected = ndimage.median_filter(data, widths, mode="nearest")
+    assert_samples(apply(f"filter -k {kernels}", with_kinds(data)).data, expected)
+
+
 @pytest.mark.parametrize(("shape", "kernel"), [((33, 21), "median:15"), ((17, 7, 6), "median:5")])
 def test_wide_median_is_exact(shape, kernel):
     check(noise(shape, "uint16"), kernel)
@@ -184,7 +196,7 @@ def test_sizes_need_not_be_multiples_of_a_work_group(shape, kernel, other_traver
     array = with_kinds(noise(shape, "uint16"))
     result = apply(f"filter -k {kernel}", array).data
     assert_filtered(result, array.data, [kernel] * len(shape))
-    for env in (other_traversal, other_traversal | SPECIALIZED):
+    for env in (other_traversal, other_traversal | GENERAL):
         assert_samples(apply(f"filter -k {kernel}", array, env=env).data, result)
 
 

@@ -143,8 +143,7 @@ def test_the_median_is_that_of_the_other_samples(specialises):
 )
 def test_tiles_and_traversals_give_the_same_bytes(line, other_traversal):
     source = upright(masked_map((37, 35, 24)))
-    special = {"GPUT_SPECIALIZE": "1"}
-    content = gput(line, source, env=special)
+    content = gput(line, source)
     assert 0 < np.isnan(decode(content).data).mean() < 0.2
-    assert gput(line, source, env=other_traversal | special) == content
-    assert in_least_memory(line, source, size="200K", env=special)[0] == content
+    assert gput(line, source, env=other_traversal) == content
+    assert in_least_memory(line, source, size="200K")[0] == content

@@ -124,24 +124,31 @@ LINES = [
 ]
 
 
-def under_oclgrind(traversal, line=""):
-    options = "--check-api --data-races --log oclgrind.log"
-    # Oclgrind 21.10 miscounts when the optimiser widens a vector of booleans.
-    options += f" --build-options {'-cl-opt-disable' if line == BISECTION else '-DDETECTS_RACES'}"
-    return {
-        "under": ["oclgrind", *options.split()],
-        "env": {
-            "GPUT_TRAVERSAL": traversal,
-            "GPUT_DEVICE": "oclgrind",
-            "GPUT_CACHE_DIR": "cache",
-            "GPUT_SPECIALIZE": "1",
-        },
-    }
+@pytest.fixture(scope="module")
+def under_oclgrind(tmp_path_factory):
+    caches = tmp_path_factory.mktemp("oclgrind")
+
+    def options_for(traversal, line=""):
+        # Oclgrind 21.10 miscounts when the optimiser widens a vector of booleans.
+        building = "-cl-opt-disable" if line == BISECTION else "-DDETECTS_RACES"
+        options = f"--check-api --data-races --log oclgrind.log --build-options {building}"
+        return {
+            "under": ["oclgrind", *options.split()],
+            "env": {
+                "GPUT_TRAVERSAL": traversal,
+                "GPUT_DEVICE": "oclgrind",
+                # gput does not know of Oclgrind's options, so each has a cache of its own.
+                "GPUT_CACHE_DIR": caches / building,
+                "GPUT_SPECIALIZE": "1",
+            },
+        }
+
+    return options_for
 
 
 @pytest.mark.parametrize("traversal", ["cpu", "gpu"])
 @pytest.mark.parametrize(("name", "line"), LINES)
-def test_command_is_clean(name, line, traversal):
+def test_command_is_clean(name, line, traversal, under_oclgrind):
     Path("map.txt").write_text("0 9 200\n255 30 1\n7 7 7\n")
     Path("turn.txt").write_text("1 -0.1 0 0.3\n0.1 1 0.2 0\n0 0 0.8 0\n0 0 0 1\n")
     checked = run(line, ARRAYS[name], **under_oclgrind(traversal, line))
@@ -156,7 +163,7 @@ def test_command_is_clean(name, line, traversal):
 
 
 @pytest.mark.parametrize("traversal", ["cpu", "gpu"])
-def test_diff_is_clean(traversal):
+def test_diff_is_clean(traversal, under_oclgrind):
     in_space(-ARRAYS["float"].data).save("other.nrrd")
     result = run("diff - other.nrrd -o where.nrrd", ARRAYS["float"], **under_oclgrind(traversal))
     assert result.returncode == 1
@@ -175,7 +182,7 @@ def test_diff_is_clean(traversal):
         ("long", "stats -p 30"),
     ],
 )
-def test_regions_are_clean(name, line, traversal):
+def test_regions_are_clean(name, line, traversal, under_oclgrind):
     Nrrd((np.arange(70 * 19, dtype="int32") // 50 % 4).reshape(19, 70).T).save("runs.nrrd")
     checked = run(f"{line} --json", ARRAYS[name], **under_oclgrind(traversal))
     assert Path("oclgrind.log").read_text() == ""

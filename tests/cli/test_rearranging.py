@@ -13,12 +13,6 @@ from support.programs import FAILURE, USAGE, apply, gput, output_of, refusal, ru
 from support.samples import in_space, noise
 
 
-@pytest.fixture(autouse=True)
-def _with_the_programs_of_long_jobs(monkeypatch):
-    """Small arrays would otherwise be moved as bytes, which the differential lines cover."""
-    monkeypatch.setenv("GPUT_SPECIALIZE", "1")
-
-
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64"])
 def test_every_order_of_long_axes(dtype, other_traversal):
     array = Nrrd(noise((131, 17, 70), dtype))

@@ -24,7 +24,7 @@ std::vector<Option> CommonOptions::optionsFor(Role role, bool gathersInputs) {
                       "DEVICE",
                       "A number from `gput devices`, gpu, cpu, or part of a name. Default: "
                       "$GPUT_DEVICE, else the best GPU, else the CPU, which needs no driver. A job "
-"too short to repay the start of a GPU stays on the CPU.",
+                      "too short to repay the start of a GPU stays on the CPU.",
                       cmds::storeText(request_.device),
                       {"gpu", "cpu"}};
   if (role == Role::Tool) return {device};

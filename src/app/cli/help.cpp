@@ -77,7 +77,8 @@ Page overviewPage() {
       {"",
        "fast NRRD and PNG processing with OpenCL, in the style of unu",
        {"A command reads a NRRD, NIfTI, TIFF, .npy or PNG, runs an OpenCL kernel on a GPU or the "
-        "CPU, and writes any of those. The CPU needs no driver. Results are the same at every --memory and, but for the last bits of functions such as sin, on every device.",
+        "CPU, and writes any of those. The CPU needs no driver. Results are the same at every "
+        "--memory and, but for the last bits of functions such as sin, on every device.",
         "It takes every verb of Teem's unu, and gives the right result or refuses. As `gput unu "
         "VERB`, or through a link named `unu`, it gives unu's result, surprises included. Teem "
         "itself runs "

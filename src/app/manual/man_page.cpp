@@ -51,11 +51,11 @@ std::string exitStatuses(cmds::Role role) {
 }
 
 std::string variables(cmds::Role role) {
-  std::string text =
-      entry(bold("GPUT_DEVICE"), "The default for `--device`.") +
-      entry(bold("GPUT_CACHE_DIR"),
-            "Where the kernels that a driver compiles are kept; it is safe to delete. Default: $XDG_CACHE_HOME/gput, "
-            "else ~/.cache/gput, else a private temporary folder.");
+  std::string text = entry(bold("GPUT_DEVICE"), "The default for `--device`.") +
+                     entry(bold("GPUT_CACHE_DIR"),
+                           "Where the kernels that a driver compiles are kept; it is safe to "
+                           "delete. Default: $XDG_CACHE_HOME/gput, "
+                           "else ~/.cache/gput, else a private temporary folder.");
   if (role != cmds::Role::Tool) {
     text += entry(bold("GPUT_MEMORY"), "The default for `--memory`.") +
             entry(bold("TMPDIR"),

@@ -117,7 +117,8 @@ class RankFilter : public Node {
         return static_cast<int>(i < filtered_.size() ? widths_[filtered_[i]] : 1);
       };
       gpu::Program network = medianProgram(
-          sizeOf(type_), {width(0), width(1), static_cast<int>(widths_[demand.slabAxis])}, device.traits());
+          sizeOf(type_), {width(0), width(1), static_cast<int>(widths_[demand.slabAxis])},
+          device.traits());
       // Bisection takes about a nanosecond for every four bytes of a window.
       const double bytes =
           static_cast<double>(output.sampleCount()) * static_cast<double>(window_ * sizeOf(type_));

@@ -18,6 +18,11 @@ class Case:
     source: str
 
     @property
+    def has_specialised_programs(self):
+        """Only convolutions and medians have, so only they read GPUT_SPECIALIZE."""
+        return "filter" in self.command or "resample" in self.command
+
+    @property
     def input_path(self):
         return INPUTS / self.input
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from support.programs import ROOT
 
 SYSTEM_CACHE = Path(os.environ.get("GPUT_SYSTEM_CACHE_DIR", ROOT / "build/kernel-set")).resolve()
+TESTS_DRIVERS = bool(os.environ.get("GPUT_TEST_DRIVERS") or os.environ.get("GPUT_DEVICE"))
 GENERAL = {"GPUT_SPECIALIZE": "0"}
 SPECIALIZED = {"GPUT_SPECIALIZE": "1"}
 
