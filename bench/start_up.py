@@ -25,7 +25,7 @@ def seconds_of(words: list[str], folder: str) -> float:
     """With the folder's link as `unu`, and a home in which no earlier run has left anything."""
     env = {"PATH": f"{Path(folder).resolve()}:{os.defpath}", "HOME": tempfile.mkdtemp(dir=".")}
     start = time.perf_counter()
-    subprocess.run(words, cwd=folder, env=env, check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(words, cwd=folder, env=env, check=True, capture_output=True)
     return time.perf_counter() - start
 
 

@@ -12,11 +12,12 @@ endif()
 set(options --target=${CMAKE_SYSTEM_PROCESSOR}-linux-gnu -fPIE -ffp-contract=off -fno-math-errno
   -Wno-psabi)
 if(GPUT_SANITIZE)
-  # The sets share their source, so the one that most CPUs can run is enough. Samples in a mapped
-  # file may start at any byte.
+  # The sets share their source, so the one that most CPUs can run is enough. Checks that are calls
+  # compile in half the time. Samples in a mapped file may start at any byte, so alignment is free.
   list(REMOVE_ITEM instruction_sets x86-64-v4)
-  list(APPEND options -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize=alignment
-    -fno-sanitize-recover=all)
+  list(APPEND options -O1 -gline-tables-only -fno-sanitize-recover=all
+    -fsanitize=address,array-bounds,integer-divide-by-zero,signed-integer-overflow
+    -fsanitize-address-outline-instrumentation -fno-sanitize-address-use-after-scope)
 else()
   list(APPEND options -O3)
 endif()

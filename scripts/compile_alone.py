@@ -34,11 +34,7 @@ def sources_in(folder: Path) -> dict[Path, list[str]]:
     for entry in json.loads((folder / "compile_commands.json").read_text()):
         words, unit = shlex.split(entry["command"]), Path(entry["file"])
         kept = [word for word in words if word.startswith(("-D", "-I"))]
-        kept += [
-            f"-isystem{path}"
-            for flag, path in zip(words, words[1:], strict=False)
-            if flag == "-isystem"
-        ]
+        kept += [f"-isystem{path}" for flag, path in pairwise(words) if flag == "-isystem"]
         if "Unity" in unit.parts:
             files = map(Path, re.findall(r'#include "(.*)"', unit.read_text()))
         else:

@@ -34,9 +34,10 @@ DeviceChoice::DeviceChoice(const Request& request, size_t jobs)
 
 void DeviceChoice::chooseFor(const Graph& graph) {
   if (device_.valid()) return;
-  if (devices_.leavesChoice() &&
-      static_cast<double>(jobs_) * cpuNanoseconds(graph) < kGpuOverheadNanoseconds) {
-    devices_.stayOnCpu();
+  if (devices_.leavesChoice()) {
+    const double estimate = static_cast<double>(jobs_) * cpuNanoseconds(graph);
+    if (request_.timing) printMessage(fmt::format("estimate for the CPU: {:.0f} ms", estimate / 1e6));
+    if (estimate < kGpuOverheadNanoseconds) devices_.stayOnCpu();
   }
   start();
 }
