@@ -7,7 +7,7 @@ namespace gput::app {
 namespace {
 
 // What NVIDIA's driver adds to a process, in starting and in exiting.
-constexpr double kGpuOverheadNanoseconds = 0.25e9;
+constexpr double kGpuOverheadNanoseconds = 0.3e9;
 
 // A rough guess will do: near the limit, either choice costs a fraction of a second.
 double cpuNanoseconds(const Graph& graph) {
