@@ -119,5 +119,12 @@ FROM_LLVM(floor, ONE_OF) FROM_LLVM(ceil, ONE_OF)
 FROM_SLEEF(sin, ONE_OF) FROM_SLEEF(cos, ONE_OF) FROM_SLEEF(tan, ONE_OF)
 FROM_SLEEF(asin, ONE_OF) FROM_SLEEF(acos, ONE_OF) FROM_SLEEF(atan, ONE_OF) FROM_SLEEF(atan2, TWO_OF)
 FROM_SLEEF(exp, ONE_OF) FROM_SLEEF(expm1, ONE_OF) FROM_SLEEF(cbrt, ONE_OF) FROM_SLEEF(erf, ONE_OF)
-FROM_SLEEF(log, ONE_OF) FROM_SLEEF(log1p, ONE_OF) FROM_SLEEF(log2, ONE_OF) FROM_SLEEF(log10, ONE_OF)
+FROM_SLEEF(log, ONE_OF) FROM_SLEEF(log2, ONE_OF) FROM_SLEEF(log10, ONE_OF)
     // clang-format on
+
+    // SLEEF's own overflows from 1e307, where adding 1 changes nothing.
+    OF_DOUBLES(modestLog1p, ONE_OF, "Sleef_finz_log1p" SLEEF_DOUBLES) BUILTIN double16
+    log1p(double16 a) {
+  const double16 modest = modestLog1p(a);
+  return any(a > 1e300) ? (a > 1e300 ? log(a) : modest) : modest;
+}

@@ -10,7 +10,7 @@
 #define EACH(type) V(type)
 #define CONVERT_EACH CONVERT
 #define LEAST LESSER
-enum { CUTS = 1, SEARCHED_AT_ONCE = 1, TRIED_AT_ONCE = 1 };
+enum { CUTS = 1, SEARCHED_AT_ONCE = 1, TRIED_AT_ONCE = 1, MANY_SITES = 192 };
 #else
 // A GPU takes one, and waits for memory. So it makes fewer passes, and asks for several sites at
 // once.
@@ -143,6 +143,42 @@ INLINE void findLowest(int start, int step, Sites sites, int first, int last, WO
   }
 }
 
+#if CPU
+// The first site from `first` on whose position is past `position`, or last + 1.
+INLINE int siteAfter(Sites sites, int first, int last, WORK position) {
+  while (first <= last) {
+    const int middle = first + (last - first) / 2;
+    if (positionOf(sites, middle) > position) {
+      last = middle - 1;
+    } else {
+      first = middle + 1;
+    }
+  }
+  return first;
+}
+
+// Those of many sites that can be lowest at a cut. Its neighbours bound the least height, and so
+// how far away the lowest can be. This spares a long line most of its passes.
+OUTLINED int2 sitesNear(int cut, Sites sites, int first, int last, WORK weight) {
+  enum { NEIGHBOURS = 16 };
+  const int after = siteAfter(sites, first, last, cut);
+  V(WORK) least = INFINITY;
+  for (int site = max(first, after - NEIGHBOURS); site <= min(last, after + NEIGHBOURS); ++site) {
+    const WORK offset = cut - positionOf(sites, site);
+    const V(WORK) height = heightOf(squareOf(sites, site), offset * offset, weight);
+    least = LESSER(height, least);
+  }
+  WORK heights[LANES], bound = 0;
+  STORE(least, heights);
+  FOR_EACH_LANE(lane) bound = GREATER(heights[lane], bound);
+  // With ample room for rounding.
+  const WORK reach = 1.01f * sqrt(bound / weight) + 2;
+  if (!(reach < INFINITY)) return (int2)(first, last);
+  return (int2)(siteAfter(sites, first, last, cut - reach),
+                siteAfter(sites, first, last, cut + reach) - 1);
+}
+#endif
+
 INLINE V(WORK) shortenedRoot(V(WORK) square, WORK shortening) {
   const V(WORK) root = sqrt(square);
   if (WORK_BITS == 64 || shortening == 0) return root - shortening;
@@ -205,7 +241,13 @@ INLINE void makeLines(Sites sites, Envelope job, int line, global void* out) {
     if (end > stretch + 1) {
       const int step = (end - stretch + CUTS) / (CUTS + 1);
       int2 found[CUTS];
-      findLowest(stretch * LANES, step * LANES, sites, first, last, job.weight, found);
+      int2 tried = (int2)(first, last);
+#if CPU
+      if (last - first > MANY_SITES) {
+        tried = sitesNear((stretch + step) * LANES, sites, first, last, job.weight);
+      }
+#endif
+      findLowest(stretch * LANES, step * LANES, sites, tried.x, tried.y, job.weight, found);
       UNROLLED for (int cut = CUTS; cut > 0; --cut) {
         if (stretch + cut * step >= end) continue;
         ahead[++top] = stretch + cut * step;

@@ -22,10 +22,23 @@ INLINE void packBytes(global const uchar* in, global LaneBits* mask, int vectors
   }
 }
 
+// For a signal, whose rows are one sample each: a vector takes that many rows.
+INLINE void packColumn(global const void* in, int type, global ulong* mask, int rows,
+                       MaskTest test) {
+  const int vectorsInWord = WORD_BITS / LANES;
+  const int first = get_global_id(0) * RUN / vectorsInWord;
+  for (int row = first; row < min(rows, first + RUN / vectorsInWord); row += LANES) {
+    const V(double) value = loadWork(in, type, row, rows - row);
+    const V(long) passes = (value > test.above) | (value <= test.atMost);
+    STORE_AS(long, (passes ^ -(long)test.inverts) & 1, mask, row, rows - row);
+  }
+}
+
 kernel void pack(global const void* in, int type, global LaneBits* mask, int width, int words,
                  int rows, MaskTest test) {
   if (type == UCHARS && width % WORD_BITS == 0)
     return packBytes(in, mask, rows * (width / LANES), test);
+  if (CPU && width == 1) return packColumn(in, type, (global ulong*)mask, rows, test);
   const int columns = words * (WORD_BITS / LANES);
   FOR_EACH_IN_ROWS(at, row, column, columns, rows * columns) {
     const int x = column * LANES, count = min(width - x, LANES);

@@ -124,6 +124,15 @@ def test_a_missing_spacing_is_not_guessed():
     assert "axis 1 has no spacing" in refusal(FAILURE, "dist", source)
 
 
+@pytest.mark.parametrize("share", [0.003, 0.05, 0.6])
+@pytest.mark.parametrize("shape", [(3000, 19), (9000, 2)])
+def test_long_lines_with_many_sites_are_exactly_scipys(shape, share, other_traversal):
+    mask = random_mask(shape, share)
+    mask[1000:1700] = 0
+    for env in (None, other_traversal):
+        assert_samples(apply("dist --centers", Nrrd(mask), env=env).data, distances(mask))
+
+
 @pytest.mark.parametrize("length", [4096, 9000])
 def test_long_lines_have_the_same_bytes_everywhere(length, other_traversal):
     mask = np.zeros((length, 21), "uint8")

@@ -1,9 +1,11 @@
 """Fractions are kept, casts round, and what a type cannot hold is refused."""
 
 import math
+import re
 
 import numpy as np
 import pytest
+from scipy import special
 
 from support.arrays import Nrrd, load, save_png
 from support.compare import assert_close, assert_samples
@@ -183,6 +185,18 @@ def test_no_sample_depends_on_its_neighbours(line):
     results = apply(line, Nrrd(mixed.ravel())).data.reshape(-1, 16)
     untouched = np.arange(16) % 3 != 1
     assert_close(results[:, untouched], np.tile(results[0, untouched], (len(results), 1)))
+
+
+@pytest.mark.parametrize("name", FUNCTIONS.split())
+def test_functions_are_right_over_all_doubles(name):
+    rng = np.random.default_rng(7)
+    wide = rng.normal(size=3000) * 10.0 ** rng.uniform(-320, 307, 3000)
+    data = np.concatenate([ODD, [1.7e308, 709.78, -745, 1, -1], rng.normal(size=1000), wide])
+    function = special.erf if name == "erf" else getattr(np, re.sub("^a", "arc", name))
+    with np.errstate(all="ignore"):
+        expected = function(data)
+    result = apply(f"unu 1op {name} --device cpu", Nrrd(data)).data
+    assert_samples(result, expected, absolute=1e-323, relative=1e-15)
 
 
 def test_remainders_are_exact(other_traversal):

@@ -86,7 +86,7 @@ std::vector<const void*> addressesOf(const std::vector<Argument>& arguments) {
     if (roomFor(argument) == 0) {
       addresses.push_back(argument.memory ? bytesIn(*argument.memory).data() : nullptr);
     } else {
-      std::ranges::copy(std::as_bytes(std::span(argument.value)), room);
+      argument.value.copy(reinterpret_cast<char*>(room), argument.value.size());
       addresses.push_back(std::exchange(room, room + roomFor(argument)));
     }
   }
@@ -168,9 +168,9 @@ class BuiltInDevice : public Device {
   bool shouldCompile(const Program&, double) override { return false; }
 
   Buffer copyOf(std::span<const std::byte> bytes) override {
-    const std::shared_ptr<std::byte> block = allocateHost(std::ssize(bytes));
-    std::ranges::copy(bytes, block.get());
-    return upload({{block.get(), bytes.size()}, block});
+    Buffer buffer = allocate(std::ssize(bytes));
+    std::copy_n(bytes.data(), bytes.size(), bytesIn(*buffer).data());
+    return buffer;
   }
 
   [[nodiscard]] const CompiledKernel& find(const Program& program, std::string_view name) const {
