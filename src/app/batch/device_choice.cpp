@@ -36,7 +36,8 @@ void DeviceChoice::chooseFor(const Graph& graph) {
   if (device_.valid()) return;
   if (devices_.leavesChoice()) {
     const double estimate = static_cast<double>(jobs_) * cpuNanoseconds(graph);
-    if (request_.timing) printMessage(fmt::format("estimate for the CPU: {:.0f} ms", estimate / 1e6));
+    if (request_.timing)
+      printMessage(fmt::format("estimate for the CPU: {:.0f} ms", estimate / 1e6));
     if (estimate < kGpuOverheadNanoseconds) devices_.stayOnCpu();
   }
   start();

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/host_memory.h"
 #include "ops/programs.h"
 
 namespace gput::ops {
@@ -45,13 +46,17 @@ AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleT
   const int64_t rows = std::ssize(given.first);
   const bool takesRuns = device.traits().cpuTraversal;
   const auto weightsAs = [&]<class Real>(Real) {
-    std::vector<Real> laidOut(given.weights.begin(), given.weights.end());
+    // A long signal has more weights than samples, so they are written just once.
+    const int64_t bytes = std::ssize(given.weights) * int64_t{sizeof(Real)};
+    const std::shared_ptr<std::byte> block = allocateHost(bytes);
+    auto* const laidOut = reinterpret_cast<Real*>(block.get());
+    if (takesRuns) std::copy(given.weights.begin(), given.weights.end(), laidOut);
     for (int64_t j = 0; j < rows && !takesRuns; ++j) {
       for (int64_t tap = 0; tap < given.count; ++tap) {
         laidOut[tap * rows + j] = static_cast<Real>(given.weight(j, tap));
       }
     }
-    return device.table(laidOut);
+    return device.upload({{block.get(), static_cast<size_t>(bytes)}, block});
   };
   first = device.table(std::vector<int32_t>(given.first.begin(), given.first.end()));
   weights = work == SampleType::Double ? weightsAs(0.0) : weightsAs(0.0F);

@@ -110,7 +110,12 @@ class EnvelopeFinder : public Node {
     return {itemsFor(made.count() / job_.length, traits) * room};
   }
 
-  [[nodiscard]] double effort(const Box&) const override { return 2; }
+  // A few lines take as long as a whole vector of them.
+  [[nodiscard]] double effort(const Box& made) const override {
+    const int64_t lines = made.count() / job_.length;
+    return 2.0 * gpu::Program::kCpuLanes /
+           static_cast<double>(std::min<int64_t>(lines, gpu::Program::kCpuLanes));
+  }
 
   void run(gpu::Device& device, const Work& work) override {
     const gpu::Traits& traits = device.traits();
