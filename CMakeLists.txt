@@ -104,6 +104,8 @@ set_source_files_properties(src/cmds/table.cpp PROPERTIES COMPILE_OPTIONS $<$<CO
 
 include(cmake/BuiltInKernels.cmake)
 include(cmake/LazyLibraries.cmake)
+# One generated file each, which the linters leave alone.
+set_target_properties(gput_kernel_text gput_kernels gput_stubs PROPERTIES UNITY_BUILD OFF)
 
 # What an executable links. No layer depends on the kernels or the stubs, so none waits for them.
 add_library(gput_whole INTERFACE)

@@ -1,16 +1,19 @@
 # gput_kernels: the CPU traversal of every program, compiled by Clang for the built-in device.
 find_program(GPUT_CLANG clang REQUIRED DOC "Clang 14 or later, which compiles the OpenCL C kernels")
 
+set(options --target=${CMAKE_SYSTEM_PROCESSOR}-linux-gnu -fPIE -ffp-contract=off -fno-math-errno
+  -Wno-psabi)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   set(instruction_sets x86-64-v4 x86-64-v3)
+  # Without this, LLVM picks a register width for each function, and a caller and its callee can
+  # disagree on where a vector of 16 doubles is passed.
+  list(APPEND options -mprefer-vector-width=512)
 elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
   set(instruction_sets armv8-a)
 else()
   message(FATAL_ERROR "gput runs on x86-64 and AArch64, not on ${CMAKE_SYSTEM_PROCESSOR}")
 endif()
 
-set(options --target=${CMAKE_SYSTEM_PROCESSOR}-linux-gnu -fPIE -ffp-contract=off -fno-math-errno
-  -Wno-psabi)
 if(GPUT_SANITIZE)
   # The sets share their source, so the one that most CPUs can run is enough. Checks that are calls
   # compile in half the time. Samples in a mapped file may start at any byte, so alignment is free.

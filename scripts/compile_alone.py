@@ -30,15 +30,14 @@ Headers = frozenset[str]
 
 def sources_in(folder: Path) -> dict[Path, list[str]]:
     """Each file of the project, with its compiler, macros and include paths."""
-    sources = {}
+    sources: dict[Path, list[str]] = {}
     for entry in json.loads((folder / "compile_commands.json").read_text()):
         words, unit = shlex.split(entry["command"]), Path(entry["file"])
         kept = [word for word in words if word.startswith(("-D", "-I"))]
         kept += [f"-isystem{path}" for flag, path in pairwise(words) if flag == "-isystem"]
+        files = [unit]
         if "Unity" in unit.parts:
-            files = map(Path, re.findall(r'#include "(.*)"', unit.read_text()))
-        else:
-            files = iter([unit])
+            files = [Path(name) for name in re.findall(r'#include "(.*)"', unit.read_text())]
         sources |= {file: [words[0], *kept] for file in files if not file.is_relative_to(folder)}
     return sources
 

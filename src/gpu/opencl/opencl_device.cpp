@@ -79,7 +79,8 @@ class OpenClDevice : public Device {
   ~OpenClDevice() override {
     clFinish(queue_());
     clRetainCommandQueue(queue_());
-    std::ignore = new std::tuple(std::move(compiler_), std::move(buffers_), std::move(staging_));
+    std::ignore = new (std::nothrow)
+        std::tuple(std::move(compiler_), std::move(buffers_), std::move(staging_));
   }
 
   void tryCompiler() { compiler_.kernel({"probe"}, "probe"); }
