@@ -48,8 +48,8 @@ def test_job_that_stays_on_the_cpu_loads_no_driver(line):
 
 
 def test_long_job_loads_the_gpus_driver_alone():
-    assert drivers_loaded(LONG) == {"loader", "nvidia"}
     assert drivers_loaded(LONG, drivers={"pocl": pocl_library()}) == set()
+    assert drivers_loaded(LONG) == {"loader", "nvidia"}
 
 
 @pytest.mark.parametrize("line", [f"{SHORT} --device 0", f"{SHORT} --device pocl", "devices"])

@@ -26,7 +26,7 @@ NEEDS = [
 def loaded_by(line):
     result = run(line, env={"LD_DEBUG": "libs", "GPUT_DEVICE": "cpu"})
     output_of(result)
-    return set(re.findall(r"calling init: .*/(lib.*\.so.*)", result.stderr))
+    return set(re.findall(r"calling init: .*/(lib[^/\n]*\.so.*)", result.stderr))
 
 
 def without(library):

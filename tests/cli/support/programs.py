@@ -104,11 +104,13 @@ class Counted:
         """Whether it launched kernels more often, or moved more pieces if the job has none.
 
         Recomputing a whole array adds launches too, but none to the reduction that takes it, and no
-        pieces. A `finish` kernel runs once however many parts its tile takes.
+        pieces. A `finish` kernel runs once however many parts its tile takes. Small tiles may take
+        other kernels than the whole.
         """
         more = self.counts - other.counts
         has_more_pieces = "write" in more or "join tiles" in more
-        grown = [name in more for name in other.counts if re.match("kernel (?!finish)", name)]
+        shared = self.counts & other.counts
+        grown = [name in more for name in shared if re.match("kernel (?!finish)", name)]
         return (any(grown) and (all(grown) or has_more_pieces)) if grown else has_more_pieces
 
 
