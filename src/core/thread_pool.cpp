@@ -49,18 +49,26 @@ void ThreadPool::parallelFor(int64_t count, bool isLong,
   if (threads == 1 || done + 1 == count) return body(done, count);
 
   std::atomic<int64_t> next = done;
+  std::exception_ptr failure;
   const auto job = std::make_shared<Job>([&] {
     // Ranges shrink toward the end, so that the threads finish together.
     for (int64_t begin = next; begin < count;) {
       const int64_t end = begin + 1 + (count - begin - 1) / (4 * threads);
       if (!next.compare_exchange_weak(begin, end)) continue;
-      body(begin, end);
+      try {
+        body(begin, end);
+      } catch (...) {
+        const Lock lock(mutex_);
+        failure = std::current_exception();
+        next = count;
+      }
       begin = next;
     }
   });
   post(job, std::min(threads, count - done) - 1, true);
   job->work();
   withdraw(job);
+  if (failure) std::rethrow_exception(failure);
 }
 
 void ThreadPool::post(const std::shared_ptr<Job>& job, int64_t threads, bool isUrgent) {

@@ -26,8 +26,8 @@ class ThreadPool {
   ~ThreadPool();
 
   // Calls body(begin, end) on ranges that cover 0 to `count`, and returns when all are done. The
-  // caller begins alone, unless the loop `isLong`, and wakes others if it lasts. `body` must not
-  // throw.
+  // caller begins alone, unless the loop `isLong`, and wakes others if it lasts. If `body` throws,
+  // the loop ends early and throws that.
   void parallelFor(int64_t count, bool isLong, const std::function<void(int64_t, int64_t)>& body);
 
   // With `isDeferred` no other thread is woken for it, which suits the only task of a small job.

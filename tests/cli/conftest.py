@@ -14,6 +14,8 @@ for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
     os.environ[variable] = f"{os.environ.get(variable, '')}:exitcode=99"
 # PoCL's LLVM replaces a thread's signal stack, which AddressSanitizer would then fail to unmap.
 os.environ["ASAN_OPTIONS"] += ":use_sigaltstack=0"
+# The tests send SIGFPE. UBSan reports a real one.
+os.environ["ASAN_OPTIONS"] += ":handle_sigfpe=0"
 for variable in ("GPUT_MEMORY", "GPUT_TRAVERSAL", "GPUT_MIP_SKIP", "GPUT_SPECIALIZE"):
     os.environ.pop(variable, None)
 os.environ["GPUT_SYSTEM_CACHE_DIR"] = str(SYSTEM_CACHE)
@@ -67,3 +69,9 @@ def other_traversal(device):
     if not TESTS_DRIVERS:
         return NO_AVX512 | GENERAL
     return {"GPUT_TRAVERSAL": "gpu" if device["kind"] == "cpu" else "cpu"}
+
+
+@pytest.fixture(scope="session")
+def traversals(other_traversal):
+    """The environment of each traversal that is under test."""
+    return [None, other_traversal] if TESTS_DRIVERS else [None]

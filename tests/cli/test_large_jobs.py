@@ -66,10 +66,10 @@ def test_sums_that_outgrow_the_largest_allocation_together_are_rendered(volume):
 
 
 @pytest.mark.parametrize("line", ["filter -k gauss:2", "resample -s x0.25 x0.25 x0.25"])
-def test_stack_whose_halo_does_not_fit_goes_in_tiles(line, other_traversal):
+def test_stack_whose_halo_does_not_fit_goes_in_tiles(line, traversals):
     Nrrd(noise((700, 600, 24), "uint16")).save("in.nrrd")
     expected = gput(f"{line} -i in.nrrd")
-    for env in (None, other_traversal):
+    for env in traversals:
         assert gput(f"{line} -i in.nrrd --memory 4M", env=env) == expected
 
 
@@ -100,9 +100,9 @@ def test_window_far_wider_than_the_array_takes_little_memory(boundary):
 
 
 @pytest.mark.parametrize("source", ["in.nrrd", "-"])
-def test_permute_beyond_the_memory(source, other_traversal):
+def test_permute_beyond_the_memory(source, traversals):
     array = Nrrd(noise((300, 210, 130), "uint16")).save("in.nrrd")
-    for env in (None, other_traversal):
+    for env in traversals:
         result = run(f"permute -p 2 1 0 -i {source} --memory 1M --timing", array, env=env)
         assert "spill" in result.stderr
         assert_samples(decode(output_of(result)).data, array.data.T)

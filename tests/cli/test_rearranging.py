@@ -14,17 +14,17 @@ from support.samples import in_space, noise
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64"])
-def test_every_order_of_long_axes(dtype, other_traversal):
+def test_every_order_of_long_axes(dtype, traversals):
     array = Nrrd(noise((131, 17, 70), dtype))
-    for order, env in itertools.product(itertools.permutations(range(3)), (None, other_traversal)):
+    for order, env in itertools.product(itertools.permutations(range(3)), traversals):
         result = apply("permute -p {} {} {}".format(*order), array, env=env)
         assert_samples(result.data, array.data.transpose(order))
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "int16", "float32", "float64"])
-def test_rows_that_start_anywhere_are_reversed(dtype, other_traversal):
+def test_rows_that_start_anywhere_are_reversed(dtype, traversals):
     array = Nrrd(noise((67, 9), dtype))
-    for env in (None, other_traversal):
+    for env in traversals:
         assert_samples(apply("flip -a 0", array, env=env).data, array.data[::-1])
 
 

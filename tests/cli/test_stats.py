@@ -69,7 +69,7 @@ def assert_rows(rows, values, labels):
 
 
 @pytest.fixture
-def rows_everywhere(other_traversal):
+def rows_everywhere(traversals):
     """The rows of a command, which prints the same in both traversals and in little memory."""
 
     def rows(line, stdin=b"", memory="4K"):

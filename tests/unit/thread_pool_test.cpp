@@ -70,6 +70,16 @@ TEST(Pooling, TasksAndLoopsOfSeveralThreadsShareIt) {
   }
 }
 
+TEST(Pooling, LoopThrowsWhatAnyThreadThrew) {
+  ThreadPool pool(3);
+  std::latch together(3);
+  const auto failElsewhere = [&, caller = std::this_thread::get_id()](int64_t, int64_t) {
+    together.arrive_and_wait();
+    if (std::this_thread::get_id() != caller) throw std::range_error("far");
+  };
+  EXPECT_THROW(pool.parallelFor(3, true, failElsewhere), std::range_error);
+}
+
 TEST(Pooling, TaskThrowsWhatItsWorkThrew) {
   ThreadPool pool(2);
   EXPECT_THROW(pool.submit([] { throw std::range_error("far"); }).get(), std::range_error);

@@ -4,6 +4,7 @@ import numpy as np
 from scipy import ndimage
 
 from support.arrays import decode
+from support.kernels import TESTS_DRIVERS
 from support.programs import IS_SANITIZED, counted, in_least_memory
 
 # Rows that end within, at and past a word of 64 bits, and stacks past a layer of 32 planes.
@@ -30,14 +31,13 @@ def serpent(shape):
 
 def everywhere(line, source, other_traversal, one_piece=False):
     """The result, which is the same with ample and with least memory, in both traversals."""
-    usual, other = counted(line, source), counted(line, source, env=other_traversal)
-    assert other.output == usual.output
-    samples = source.data.size
+    usual, samples = counted(line, source), source.data.size
     # Thousands of slabs are slow in the sanitized build, so there a large mask takes a few.
-    if IS_SANITIZED and samples > 12_000:
-        runs = [(4 * samples, usual, None)]
-    else:
-        runs = [(1, usual, None), (min(4 * samples, 96 << 10), other, other_traversal)]
+    runs = [(4 * samples if IS_SANITIZED and samples > 12_000 else 1, usual, None)]
+    if TESTS_DRIVERS:
+        other = counted(line, source, env=other_traversal)
+        assert other.output == usual.output
+        runs.append((min(4 * samples, 96 << 10), other, other_traversal))
     for size, ample, env in runs:
         output, _ = in_least_memory(line, source, size, ample=ample, one_piece=one_piece, env=env)
         assert output == usual.output

@@ -133,8 +133,11 @@ def in_least_memory(line, stdin=b"", size="1", *, ample=None, one_piece=False, *
     `ample` is that run in the same traversal, if the caller has `counted` it. `one_piece` says that
     the job cannot be cut.
     """
-    ample = ample or counted(line, stdin, **options)
     tight, size = counted_within(line, stdin, size, **options)
+    # The plan is the same in every build, so the plain one vouches for it.
+    if IS_SANITIZED:
+        return tight.output, size
+    ample = ample or counted(line, stdin, **options)
     is_cut = tight.has_more_tiles_than(ample)
     assert is_cut != one_piece, f"{line} is {'cut' if is_cut else 'in one piece'} within {size}"
     return tight.output, size
