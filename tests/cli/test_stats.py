@@ -74,9 +74,9 @@ def rows_everywhere(traversals):
 
     def rows(line, stdin=b"", memory="4K"):
         line += " --json"
-        usual, other = counted(line, stdin), counted(line, stdin, env=other_traversal)
-        assert other.output == usual.output
-        for ample, env in ((usual, None), (other, other_traversal)):
+        usual, *others = runs = [counted(line, stdin, env=env) for env in traversals]
+        assert all(other.output == usual.output for other in others)
+        for ample, env in zip(runs, traversals, strict=True):
             assert in_least_memory(line, stdin, memory, ample=ample, env=env)[0] == usual.output
         return json.loads(usual.output)["files"][0]["rows"]
 
