@@ -16,6 +16,8 @@ for variable in ("ASAN_OPTIONS", "UBSAN_OPTIONS"):
 os.environ["ASAN_OPTIONS"] += ":use_sigaltstack=0"
 # The tests send SIGFPE. UBSan reports a real one.
 os.environ["ASAN_OPTIONS"] += ":handle_sigfpe=0"
+# Recording each allocation's whole stack is slow. With fewer than two frames, leaks go unreported.
+os.environ["ASAN_OPTIONS"] = "malloc_context_size=2:" + os.environ["ASAN_OPTIONS"]
 for variable in ("GPUT_MEMORY", "GPUT_TRAVERSAL", "GPUT_MIP_SKIP", "GPUT_SPECIALIZE"):
     os.environ.pop(variable, None)
 os.environ["GPUT_SYSTEM_CACHE_DIR"] = str(SYSTEM_CACHE)
