@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "core/host_memory.h"
 
 namespace gput::ops {
 namespace {
@@ -87,12 +88,13 @@ AxisFilter::AxisFilter(const Curve& curve, double scale, const Sampling& samplin
 Taps AxisFilter::taps(Range made, Range given, Boundary boundary) const {
   const bool sharesWeights = isUniform(boundary);
   const int64_t rows = sharesWeights ? 1 : made.size();
+  // For a long signal, small pages would take longer to fault in than to fill.
   Taps taps{given.size(),
             made.size(),
             tapCount(),
             sharesWeights,
-            std::vector<int64_t>(rows),
-            std::vector<double>(tapCount() * rows)};
+            std::pmr::vector<int64_t>(rows, hostMemory()),
+            std::pmr::vector<double>(tapCount() * rows, hostMemory())};
   std::vector<double> row;
   double phase = kUnset;
   for (int64_t j = 0; j < rows; ++j) {
@@ -110,7 +112,7 @@ Taps AxisFilter::taps(Range made, Range given, Boundary boundary) const {
 
 Taps AxisFilter::nearestTaps(Range made, Range given) const {
   const int64_t rows = isUniform_ ? 1 : made.size();
-  Taps taps{given.size(), made.size(), 1, isUniform_, {}, std::vector(rows, 1.0)};
+  Taps taps{given.size(), made.size(), 1, isUniform_, {}, std::pmr::vector<double>(rows, 1.0)};
   for (int64_t j = made.begin; j < made.begin + rows; ++j) {
     const Range read = reach({j, j + 1});
     taps.first.push_back(std::clamp(sampling_.nearest(j), read.begin, read.end - 1) - given.begin);

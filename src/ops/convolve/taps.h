@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory_resource>
 #include <vector>
 
 #include "core/range.h"
@@ -13,8 +14,8 @@ struct Taps {
   int64_t made = 1;
   int64_t count = 1;
   bool isUniform = true;
-  std::vector<int64_t> first{0};
-  std::vector<double> weights{1};
+  std::pmr::vector<int64_t> first{0};
+  std::pmr::vector<double> weights{1};
 
   [[nodiscard]] Range reach(int64_t j) const {
     const int64_t begin = isUniform ? j + first[0] : first[j];
