@@ -23,7 +23,7 @@ def row_of(job: str, found: list[Result]) -> str:
     on_gpu = {each.program: each.kernel_seconds for each in found if "H100" in each.machine}
     cells = ["", "", "", ""]
     if ours := on_cpu.get("gput"):
-        cells[0] = figure(ours.seconds) + ("" if ours.machine.startswith("built-in") else " †")
+        cells[0] = figure(ours.seconds)
         peers = [each for name, each in on_cpu.items() if not name.startswith(("gput", "`cat`"))]
         if peers and ours.seconds:
             best = min(peers, key=work_seconds)
