@@ -24,8 +24,10 @@ std::vector<Header> smallArrays() {
 }
 
 void tryGraph(const app::Step& step, const Header& header) {
+  // Commands look at the samples, to recognise labels. These are enough for each small array.
+  static const std::vector<std::byte> zeros(1024);
   Graph graph;
-  const Array input = graph.add(std::make_shared<engine::MemorySource>(header, SharedBytes{}));
+  const Array input = graph.add(std::make_shared<engine::MemorySource>(header, SharedBytes{zeros}));
   try {
     const std::vector inputs(std::max<size_t>(1, step.operands.size()), input);
     const Array result = step.command->build(graph, inputs).array;
