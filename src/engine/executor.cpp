@@ -179,6 +179,9 @@ std::vector<std::string> Executor::runPass(const Graph& graph, Findings& finding
   const Plan plan = planner_.next(graph);
   const std::vector<Supply>& arrays = plan.layout.arrays;
   std::erase_if(stores_, [&](const auto& entry) { return !planner_.stillKeeps(entry.first); });
+  for (auto& [id, store] : stores_) {
+    if (!planner_.stillHolds(id)) store.moveTo(spill_);
+  }
   for (size_t id = 0; id < arrays.size(); ++id) {
     if (arrays[id].way != Supply::Way::Tiled) continue;
     stores_.erase(id);

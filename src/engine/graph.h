@@ -91,7 +91,11 @@ class Graph {
 
   // Has the plan keep an array, or the stream that it comes from, for passes that are not known
   // yet. Some reduction must be waiting.
-  void keepForLater(Array array) { drain(array, nullptr); }
+  void keepForLater(Array array) {
+    drain(array, nullptr);
+    hasUnknownPasses_ = true;
+  }
+  [[nodiscard]] bool hasUnknownPasses() const { return hasUnknownPasses_; }
 
   // A guess that the user is told of once the job has succeeded, with what to type instead.
   void note(std::string text) { notes_.push_back(std::move(text)); }
@@ -117,6 +121,7 @@ class Graph {
   Findings unasked_;
   std::deque<Vertex> vertices_;
   std::vector<Pass> passes_;
+  bool hasUnknownPasses_ = false;
   std::vector<std::string> notes_;
   DroppedKeys droppedKeys_;
 };

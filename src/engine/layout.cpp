@@ -80,13 +80,28 @@ Layout layOut(const Graph& graph, size_t root, const Sizing& sizing,
       if (!tiled.contains(id)) supply.way = Way::Direct;
     } else {
       supply.partSize = partSizeFor(graph, array, layout, sizing);
-      const TileChoice choice = chooseTiles(graph, layout, id, sizing);
+      TileChoice choice = chooseTiles(graph, layout, id, sizing);
+      while (array.node->demand.settlesParts && choice.totalBytes > sizing.settledBytes &&
+             supply.partSize.most > 1) {
+        supply.partSize.most = supply.partSize.most * 3 / 4;
+        choice = chooseTiles(graph, layout, id, sizing);
+      }
       supply.tiling = choice.tiling;
       layout.leastBytes = std::max(layout.leastBytes, choice.totalBytes);
       layout.largestBuffer = std::max(layout.largestBuffer, choice.largestBuffer);
     }
   }
   return layout;
+}
+
+std::map<size_t, Box> regionsNeeded(const Graph& graph, size_t root) {
+  Layout layout{.root = root, .arrays = std::vector<Supply>(root + 1)};
+  findRegions(graph, {}, layout);
+  std::map<size_t, Box> regions;
+  for (size_t id = 0; id <= root; ++id) {
+    if (layout.arrays[id].way != Way::Unused) regions[id] = layout.arrays[id].tiling.region;
+  }
+  return regions;
 }
 
 Box requestFor(const Graph& graph, const Layout& layout, size_t node, const Need& need) {

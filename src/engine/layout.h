@@ -11,6 +11,12 @@ namespace gput::engine {
 // An array is cut into about this many tiles or parts at most, so that planning is quick.
 inline constexpr int64_t kMostTiles = int64_t{1} << 18;
 
+// The least bytes in a tile of an array. Tiles that are both smaller and more would save next to
+// nothing, and be slow.
+constexpr int64_t leastWorthwhile(int64_t arrayBytes) {
+  return std::min<int64_t>(4 << 10, arrayBytes / 256);
+}
+
 struct Sizing {
   gpu::Traits traits;
 
@@ -20,7 +26,10 @@ struct Sizing {
   // No buffer is larger, unless a node can make nothing smaller.
   int64_t limitBytes = 0;
 
-  // Slabs may be as thin as one sample, but other tiles are cut no smaller than this.
+  // All that a part may take, unless it is the least, where a node settles its parts.
+  int64_t settledBytes = 0;
+
+  // Where no slab fits, other tiles are cut no smaller than this.
   int64_t leastTileBytes = 64 << 10;
 
   [[nodiscard]] int64_t preferredBytes() const { return std::min(limitBytes, suitableBytes); }
@@ -57,6 +66,9 @@ struct Layout {
 // `present` has the tilings that earlier passes left. The files in `tiled` are not read directly.
 Layout layOut(const Graph& graph, size_t root, const Sizing& sizing,
               const std::map<size_t, Tiling>& present, const std::set<size_t>& tiled);
+
+// The part of each array, by its id, that a pass depends on.
+std::map<size_t, Box> regionsNeeded(const Graph& graph, size_t root);
 
 // What a node is given for a need: a slab round it, where it takes more and that fits.
 Box requestFor(const Graph& graph, const Layout& layout, size_t node, const Need& need);

@@ -71,6 +71,10 @@ struct Demand {
 
   // Set when it can pick what it needs out of a larger box, which saves gathering that first.
   bool takesMore = false;
+
+  // For a reduction: set when later passes must take parts as large as its own, and so need room
+  // beside them.
+  bool settlesParts = false;
 };
 
 // Makes an array from others, a tile at a time. Building one is cheap and needs no device.

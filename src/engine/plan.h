@@ -32,15 +32,27 @@ class Planner {
   // Whether an array is kept for the pass that was planned last, or for one after it.
   [[nodiscard]] bool stillKeeps(size_t array) const { return present_.contains(array); }
 
+  // Whether that is on the device. An array that was may have had to make room.
+  [[nodiscard]] bool stillHolds(size_t array) const { return held_.contains(array); }
+
  private:
   struct Keeping {
     std::set<size_t> kept, spilled;
     int64_t heldBytes = 0;
   };
 
+  // The first pass within some memory, and what the job needs as far as it can be foreseen.
+  struct Outlook {
+    Plan first;
+    int64_t needed = 0;
+    int64_t settledBytes = 0;
+  };
+
+  [[nodiscard]] Outlook lookAhead(const Graph& graph, int64_t bytes) const;
+
   // With the largest tiles that fit in `bytes`, or else the least.
   [[nodiscard]] Plan fit(const Graph& graph, size_t root, int64_t bytes,
-                         const std::set<size_t>& kept) const;
+                         const std::set<size_t>& kept = {}, int64_t settledBytes = 0) const;
   void forgetUnwanted(const Graph& graph);
   [[nodiscard]] Keeping chooseKept(const Graph& graph, const Layout& layout, int64_t room) const;
   [[nodiscard]] int64_t heldBytes() const;
@@ -52,6 +64,7 @@ class Planner {
 
   // The most that any pass takes.
   int64_t reserve_ = 0;
+  bool hasSeenEveryPass_ = false;
 };
 
 }  // namespace gput::engine

@@ -17,8 +17,10 @@ constexpr double kFarRunCost = 400;
 // Tiles larger than the device prefers must save this share of the cost with each doubling.
 constexpr double kWorthwhile = 0.1;
 
-// Slabs need no reordering afterwards, so they may cost this many times more than other tiles.
+// Slabs need no reordering afterwards, so they may cost this many times more than other tiles,
+// unless they are so many times as many.
 constexpr double kSlabBonus = 4;
+constexpr int64_t kMostSlabsForTile = 8;
 
 // Beyond this many times the cost of one tile for all, a job had better ask for more memory.
 constexpr double kMostWaste = 32;
@@ -44,10 +46,12 @@ class Chooser {
     if (node_.demand.isInOrder || (!fits && slabs.largestBuffer <= sizing_.leastTileBytes)) {
       return slabs;
     }
-    const TileChoice tiles = bestTiles();
+    const TileChoice tiles =
+        bestTiles(std::max(sizing_.limitBytes, fits ? 0 : sizing_.leastTileBytes));
     if (!fits) return tiles.largestBuffer < slabs.largestBuffer ? tiles : slabs;
     const bool tilesFit = tiles.largestBuffer <= sizing_.limitBytes;
-    return tilesFit && tiles.cost * kSlabBonus < slabs.cost ? tiles : slabs;
+    const bool areSlivers = slabs.tiling.count() > kMostSlabsForTile * tiles.tiling.count();
+    return tilesFit && tiles.cost * (areSlivers ? 1 : kSlabBonus) < slabs.cost ? tiles : slabs;
   }
 
  private:
@@ -87,21 +91,30 @@ class Chooser {
   }
 
   [[nodiscard]] TileChoice bestSlabs() const {
-    int64_t samples = std::max(region_.stride(slabAxis_), region_.count() / kMostTiles);
-    TileChoice best = probe(Tiling::slabs(region_, samples, slabAxis_));
+    int64_t samples = std::max(
+        {region_.stride(slabAxis_), region_.count() / kMostTiles,
+         leastWorthwhile(region_.count() * sizeOf(node_.output.type)) / sizeOf(node_.output.type)});
+    const TileChoice least = probe(Tiling::slabs(region_, samples, slabAxis_));
+    // What even the least slab takes, as a halo or a table, need not keep the rest from growing.
+    const int64_t largest = std::max(sizing_.traits.largestBuffer, least.largestBuffer);
+    const auto isAllowed = [&](const TileChoice& choice) {
+      return choice.largestBuffer <= sizing_.limitBytes ||
+             (choice.largestBuffer <= largest &&
+              choice.totalBytes - least.totalBytes <= sizing_.limitBytes);
+    };
+    TileChoice best = least;
     while (samples < region_.count()) {
       samples *= 2;
       TileChoice larger = probe(Tiling::slabs(region_, samples, slabAxis_));
       if (larger.tiling == best.tiling) continue;
-      if (larger.largestBuffer > sizing_.limitBytes || !isWorthIt(larger, best)) break;
+      if (!isAllowed(larger) || !isWorthIt(larger, best)) break;
       best = std::move(larger);
       samples = best.tiling.tileSamples();
     }
     return best;
   }
 
-  [[nodiscard]] TileChoice bestTiles() const {
-    const int64_t limit = std::max(sizing_.limitBytes, sizing_.leastTileBytes);
+  [[nodiscard]] TileChoice bestTiles(int64_t limit) const {
     TileChoice best = probe(Tiling::slabs(region_, region_.count()));
     const double mostCost = kMostWaste * best.cost;
     while (true) {
@@ -143,7 +156,8 @@ class Chooser {
     for (const int64_t number : std::set{int64_t{0}, tiling.middle(), tiling.count() - 1}) {
       const Box made = tiling.tile(number);
       const Parts parts = node_.parts(made, supply_.partSize);
-      const Part part = parts.at((parts.count - 1) / 2);
+      // Of settled parts, only the first is sure to have the full size.
+      const Part part = parts.at(node_.demand.settlesParts ? 0 : (parts.count - 1) / 2);
       std::vector<int64_t> buffers = node_.scratch(made, part, sizing_.traits);
       buffers.push_back(made.count() * sizeOf(node_.output.type));
       for (const Need& need : part.needs) {

@@ -21,6 +21,11 @@ void TileStore::drop(int64_t number) {
   if (const auto entry = starts_.extract(number)) vacant_.push_back(entry.mapped());
 }
 
+void TileStore::moveTo(Spill& spill) {
+  spill_ = &spill;
+  for (const auto& [number, buffer] : std::exchange(buffers_, {})) put(number, buffer);
+}
+
 void TileStore::read(int64_t number, const Piece& piece, std::byte* to) const {
   const Timed timed("spill");
   const Box stored = tiling_.tile(number);

@@ -39,6 +39,9 @@ class TileStore {
   void put(int64_t number, const SharedBytes& host);
   void drop(int64_t number);
 
+  // Spills any tiles that are on the device, and all later ones.
+  void moveTo(Spill& spill);
+
   // From the device.
   [[nodiscard]] Tile get(int64_t number) const {
     return {buffers_.at(number), tiling_.tile(number)};

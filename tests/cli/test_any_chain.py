@@ -137,10 +137,8 @@ STEPS = [
     one_of("2op max - {same}"),
     one_of("quantize -b 16 -min 2% -max 1%"),
 ]
-# In small budgets the plan cuts these into tiles of a few samples, which takes up to minutes.
-SLOW_SEEDS = {30, 37, 53}
 TRIALS = int(os.environ.get("GPUT_CHAIN_TRIALS", 0))
-SEEDS = range(TRIALS) or sorted(set(range(10 if IS_SANITIZED else 68)) - SLOW_SEEDS)
+SEEDS = range(TRIALS or (10 if IS_SANITIZED else 68))
 
 
 def type_and_first_step(seed):
@@ -186,6 +184,12 @@ def may_be_one_piece(array, chain):
     return array.data.nbytes < 30_000 or takes_whole_line or needs_part or verbs == {"reshape"}
 
 
+def parts_in(run):
+    """Of each projection, on average. What follows one may be too small to cut."""
+    parts = sum(count for name, count in run.counts.items() if name.startswith("kernel project"))
+    return parts / max(1, run.counts["kernel finishProjection"])
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_chain_equals_its_commands_one_by_one(seed):
     rng = random.Random(seed)
@@ -213,5 +217,5 @@ def test_chain_equals_its_commands_one_by_one(seed):
         print(name, "within", memory)
         tight, _ = counted_within(reading(chain, name), array if name == "-" else b"", memory)
         assert tight.output == expected
-        are_cut.append(tight.has_more_tiles_than(whole))
+        are_cut.append(tight.has_more_tiles_than(whole) or parts_in(tight) > parts_in(whole))
     assert any(are_cut) or may_be_one_piece(array, chain)

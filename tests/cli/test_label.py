@@ -17,7 +17,8 @@ from support.samples import in_space, with_kinds
 def test_components_are_scipys(shape, connectivity, other_traversal):
     # Near these shares, components begin to span the volume.
     mask = random_mask(shape, [0.33, 0.15, 0.11][connectivity - 1] * 3 / max(len(shape), 2))
-    result = everywhere(f"label -c {connectivity}", with_kinds(mask), other_traversal)
+    line, is_one_row = f"label -c {connectivity}", len(shape) == 1
+    result = everywhere(line, with_kinds(mask), other_traversal, one_piece=is_one_row)
     assert_samples(result.data, labelled(mask, connectivity))
 
 

@@ -57,6 +57,14 @@ struct ComponentSearch {
             }};
   }
 
+  // A picture may have millions of short rows, and each block takes a dozen launches.
+  [[nodiscard]] int64_t leastDepth() const {
+    constexpr int64_t kSmallBlockBytes = 64 << 10;
+    constexpr int64_t kFewBlocks = 256;
+    return std::max<int64_t>(
+        1, std::min(kSmallBlockBytes / tableBytes(1), whole[kPlanes].size() / kFewBlocks));
+  }
+
   [[nodiscard]] int64_t mostPlanes(int64_t depth) const {
     return std::min(depth + 1, whole[kPlanes].size());
   }
@@ -105,7 +113,10 @@ struct SeamFindings {
 class SeamJoiner : public Reduction<std::shared_ptr<SeamFindings>> {
  public:
   SeamJoiner(const Header& mask, ComponentSearch search)
-      : Reduction(mask), search_(std::move(search)) {}
+      : Reduction(mask), search_(std::move(search)) {
+    demand.settlesParts = true;
+    found_->depth = search_.leastDepth();
+  }
 
   // Seams cost memory that no plan counts, so blocks are as deep as will fit.
   [[nodiscard]] Parts parts(const Box&, PartSize size) const override {
@@ -117,15 +128,13 @@ class SeamJoiner : public Reduction<std::shared_ptr<SeamFindings>> {
             : 0;
     const int64_t planeBytes = std::max(std::ranges::max(Runs::scratch(search_.shapeOf(1), 1)),
                                         search_.whole.stride(kPlanes) * labelBytes);
-    return search_.blocksIn(search_.whole, std::max<int64_t>(1, bytes / planeBytes - 1));
+    return search_.blocksIn(search_.whole, std::max(search_.leastDepth(), bytes / planeBytes - 1));
   }
 
-  // With room for the tiles of the next pass, whose blocks cannot shrink.
   [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part& part,
                                              const gpu::Traits&) const override {
     const int64_t depth = part.share[kPlanes].size();
     std::vector<int64_t> buffers = search_.scratch(depth);
-    buffers.push_back(search_.tableBytes(depth));
     if (search_.selection.isByLabel)
       buffers.push_back(2 * search_.tableBytes(search_.mostPlanes(depth)));
     return buffers;

@@ -189,6 +189,27 @@ TEST_F(Executing, ReductionSettlesALaterShape) {
   EXPECT_EQ(result, Samples(samples.begin(), samples.begin() + planes * whole.stride(2)));
 }
 
+TEST_F(Executing, HeldArrayMakesRoomForAPassThatWasNotForeseen) {
+  struct Greedy : Mixer {
+    using Mixer::Mixer;
+    [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&,
+                                               const gpu::Traits&) const override {
+      return std::vector<int64_t>(300, 1000);
+    }
+  };
+  // Three quarters of this is the scratch and 6000 bytes, and the array has 9724.
+  const Samples result = run(408'000, 0, [&](Graph& graph, Array input) {
+    const Array mixed = mix(graph, input, input, {});
+    if (graph.reduce(std::make_shared<Total>(header), {&mixed, 1}) == 0) return mixed;
+    return graph.add(std::make_shared<Greedy>(header, Point{}, samplesMade),
+                     std::array{mixed, input});
+  });
+  const Samples held = Mixer::expected(whole, samples, samples, {});
+  EXPECT_EQ(result, Mixer::expected(whole, held, samples, {}));
+  EXPECT_EQ(samplesMade, 2 * header.sampleCount());
+  EXPECT_EQ(spills, 1);
+}
+
 TEST_F(Executing, NothingIsSpilledInAmpleMemory) {
   run(kMiB, 40, [&](Graph& graph, Array input) { return mix(graph, input, input, {1, 2, -3}); });
   EXPECT_EQ(spills, 0);

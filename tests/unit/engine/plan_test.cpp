@@ -10,7 +10,10 @@
 #include "ops/pointwise/quantize.h"
 #include "ops/rearrange/join.h"
 #include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
+#include "ops/reduce/project.h"
 #include "ops/render/projector.h"
+#include "ops/segment/components.h"
 
 namespace gput::engine {
 namespace {
@@ -129,6 +132,27 @@ TEST_F(Planning, StreamThatIsNeededTwiceIsSpilled) {
   const Plan made = plan(ops::quantize(graph, blur(input, 3), {}), 128 * kMiB);
   EXPECT_THAT(made.kept, ElementsAre(input->id));
   EXPECT_THAT(made.spilled, ElementsAre(input->id));
+}
+
+TEST_F(Planning, SummaryThatIsNeededTwiceIsSpilledRatherThanMadeAgain) {
+  const Array smaller = ops::project(graph, file({64, 4096, 4096}), 0, {ops::Measure::Max}, {});
+  EXPECT_THAT(plan(ops::quantize(graph, smaller, {}), 16 * kMiB).spilled, ElementsAre(smaller->id));
+}
+
+TEST_F(Planning, ReshapeNeedsNoWholePlanesWhereATileCrossesThem) {
+  const Array reshaped = ops::reshape(graph, file({5000, 5000, 7}), {7, 2500, 10000});
+  const Plan made = plan(ops::cast(graph, reshaped, SampleType::Float, false), 16 * kMiB);
+  EXPECT_LT(made.tally.duration, 10'000);
+}
+
+TEST_F(Planning, LabelOfAMillionRowsIsPlannedInFewSteps) {
+  const Header mask = makeHeader(SampleType::UChar, {8, 1'000'000});
+  const Array input = graph.add(std::make_shared<MemorySource>(mask, SharedBytes{}));
+  const Array labels = ops::labelComponents(graph, input, {.hints = {2, AxisHints::kNone}});
+  // The painter's blocks before the first pass has settled them, as the plan looks ahead to them.
+  const Vertex& painter = graph[graph.passes()[0].root + 1];
+  EXPECT_LT(painter.node->parts(Box::whole(painter.header()), {}).count, 1000);
+  EXPECT_LT(plan(labels, 64 * kMiB).tally.duration, 1000);
 }
 
 TEST_F(Planning, OnlyAGpuHoldsAFile) {
