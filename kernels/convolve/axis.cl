@@ -55,7 +55,7 @@ kernel void convolveUniform(global const void* restrict in, global void* restric
   const int line = outer * y.size * strips.inner + column, first = j + yFirst[0];
   int at[LANES];
   WORK window[2 * LANES], sums[LANES];
-  FOR_ALL_LANES(lane) sums[lane] = -0.0f, window[LANES + lane] = 0;
+  FOR_ALL_LANES(lane) sums[lane] = EMPTY_SUM, window[LANES + lane] = 0;
   ROLLED for (int tap = -LANES; tap < y.taps; tap += LANES) {
     FOR_ALL_LANES(lane) window[lane] = window[LANES + lane];
     locate(line, first + tap + LANES, y.size, strips.inner, pass.boundary, at);
@@ -64,7 +64,7 @@ kernel void convolveUniform(global const void* restrict in, global void* restric
     FOR_ALL_LANES(k) {
       if (tap + k >= y.taps) continue;
       const WORK weight = yWeights[tap + k];
-      FOR_ALL_LANES(lane) sums[lane] = fma(weight, window[k + lane], sums[lane]);
+      FOR_ALL_LANES(lane) sums[lane] = ADD_PRODUCT(weight, window[k + lane], sums[lane]);
     }
   }
   if (pass.watches && isAnyMissing(LOAD(sums), y.made - j)) *flag = 1;
@@ -89,7 +89,7 @@ kernel void convolveVarying(global const void* restrict in, global void* restric
   FOR_ALL_LANES(lane) {
     starts[lane] = outer * y.size * strips.inner + column +
                    min(lane, lines - 1) * (across ? strips.width : y.size * strips.inner);
-    sums[lane] = -0.0f;
+    sums[lane] = EMPTY_SUM;
   }
 #define WEIGH_LINES(T)                                                             \
   ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                  \
@@ -98,7 +98,7 @@ kernel void convolveVarying(global const void* restrict in, global void* restric
     global const T* samples = (global const T*)in + max(source, 0) * strips.inner; \
     FOR_ALL_LANES(lane) {                                                          \
       const WORK value = samples[starts[lane]];                                    \
-      sums[lane] = fma(weight, source < 0 ? yPad : value, sums[lane]);             \
+      sums[lane] = ADD_PRODUCT(weight, source < 0 ? yPad : value, sums[lane]);     \
     }                                                                              \
   }
   WITH_WORK_TYPE(pass.from, WEIGH_LINES)

@@ -19,13 +19,13 @@ typedef struct {
 
 SELDOM void readCarefully(const Planes* planes, int from, int count, local WORK* to) {
   ROLLED for (int x = 0; x < (count + BLOCK - 1) / BLOCK * BLOCK; x += LANES) {
-    V(WORK) sum = -0.0f;
+    V(WORK) sum = EMPTY_SUM;
     ROLLED for (int tap = 0; tap < (x < count ? planes->taps : 0); ++tap) {
       V(WORK) value = planes->pad;
       if (planes->at[tap] >= 0) {
         value = loadWork(planes->samples, planes->type, planes->at[tap] + from + x, count - x);
       }
-      sum = fma(SPLAT(WORK, planes->weights[tap]), value, sum);
+      sum = ADD_PRODUCT(SPLAT(WORK, planes->weights[tap]), value, sum);
     }
     STORE(sum, to + x);
   }
@@ -37,16 +37,16 @@ OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to)
 #define READ_BLOCKS(T)                                                                         \
   ROLLED for (; x < count && from + x + BLOCK <= planes->safe; x += BLOCK) {                   \
     V(WORK) sums[BLOCK / LANES];                                                               \
-    FOR_EACH_IN_BLOCK(k) sums[k] = -0.0f;                                                      \
+    FOR_EACH_IN_BLOCK(k) sums[k] = EMPTY_SUM;                                                  \
     ROLLED for (int tap = 0; tap < planes->taps; ++tap) {                                      \
       const V(WORK) weight = planes->weights[tap];                                             \
       global const T* samples = (global const T*)planes->samples + planes->at[tap] + from + x; \
       if (planes->at[tap] < 0) {                                                               \
-        FOR_EACH_IN_BLOCK(k) sums[k] = fma(weight, SPLAT(WORK, planes->pad), sums[k]);         \
+        FOR_EACH_IN_BLOCK(k) sums[k] = ADD_PRODUCT(weight, SPLAT(WORK, planes->pad), sums[k]); \
         continue;                                                                              \
       }                                                                                        \
       FOR_EACH_IN_BLOCK(k) {                                                                   \
-        sums[k] = fma(weight, CONVERT(WORK, LOAD(samples + k * LANES)), sums[k]);              \
+        sums[k] = ADD_PRODUCT(weight, CONVERT(WORK, LOAD(samples + k * LANES)), sums[k]);      \
       }                                                                                        \
     }                                                                                          \
     FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + x + k * LANES);                                   \
@@ -86,10 +86,11 @@ OUTLINED void fillRow(WORK value, int count, local WORK* to) {
 INLINE void weighBlock(local const WORK* from, int step, global const WORK* weights, int taps,
                        bool starts, local WORK* to) {
   V(WORK) sums[BLOCK / LANES];
-  FOR_EACH_IN_BLOCK(k) sums[k] = -0.0f;
+  FOR_EACH_IN_BLOCK(k) sums[k] = EMPTY_SUM;
   if (!starts) FOR_EACH_IN_BLOCK(k) sums[k] = LOAD(to + k * LANES);
   ROLLED for (int tap = 0; tap < taps; ++tap, from += step) {
-    FOR_EACH_IN_BLOCK(k) sums[k] = fma(SPLAT(WORK, weights[tap]), LOAD(from + k * LANES), sums[k]);
+    FOR_EACH_IN_BLOCK(k)
+    sums[k] = ADD_PRODUCT(SPLAT(WORK, weights[tap]), LOAD(from + k * LANES), sums[k]);
   }
   FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + k * LANES);
 }
@@ -284,11 +285,11 @@ kernel void convolveSingly(global const void* in, global void* out, ConvolutionP
   ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                         \
     const int source = sourceOf(first + tap, y.size, pass.boundary);                      \
     const WORK value = source < 0 ? yPad : ((global const T*)in)[start + source * inner]; \
-    sum = fma(WEIGHTS_OF(y, j)[tap], value, sum);                                         \
+    sum = ADD_PRODUCT(WEIGHTS_OF(y, j)[tap], value, sum);                                 \
   }
     ROLLED for (int lane = 0; lane < min(LANES, count - i); ++lane) {
       const int first = FIRST_TAP(y, j), start = line * y.size * inner + column;
-      WORK sum = -0.0f;
+      WORK sum = EMPTY_SUM;
       WITH_WORK_TYPE(pass.from, WEIGH_SINGLY)
       sums[lane] = sum;
       if (++column < inner) continue;

@@ -1,7 +1,16 @@
-// Every convolution kernel takes the axes slowest first and the taps in order, from a sum of -0,
+// Every convolution kernel takes the axes slowest first and the taps in order, from an empty sum,
 // and keeps what lies between two axes in WORK. So all give the same bytes.
 
 #include "kernels/convolve/convolve.h"
+
+// unu rounds each product, so that opposite ones cancel exactly.
+#if SUMS_AS_UNU
+#define ADD_PRODUCT(weight, value, sum) ((weight) * (value) + (sum))
+#define EMPTY_SUM 0.0f
+#else
+#define ADD_PRODUCT fma
+#define EMPTY_SUM (-0.0f)
+#endif
 
 // Of the first `count` lanes.
 INLINE bool isAnyMissing(V(WORK) values, int count) {

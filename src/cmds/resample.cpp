@@ -106,7 +106,8 @@ class Resample : public Command {
         graph, source,
         {samplings, curve_.value_or(ops::Curve(picksLabels ? "cheap" : "cubic:0,0.5")),
          !unnormalised_, edges_, picksLabels ? input.type : type, spacings,
-         nonFinite_.value_or(setting.asUnu ? ops::NonFinite::Spreads : ops::NonFinite::Stays)});
+         nonFinite_.value_or(setting.asUnu ? ops::NonFinite::Spreads : ops::NonFinite::Stays),
+         setting.asUnu});
     return ops::roundedTo(graph, result, type);
   }
 

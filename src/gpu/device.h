@@ -32,6 +32,10 @@ using Download = std::function<void(const Receiver&)>;
 struct Grid {
   std::array<int64_t, 3> items{1, 1, 1};
   std::array<int64_t, 3> group{1, 1, 1};
+
+  // A device may split a group that is too large for it. Set when each row of a group works as a
+  // team, so that a device which cannot hold one must refuse.
+  bool hasTeams = false;
 };
 
 // A grid for FOR_EACH_VECTOR along each of `rows` rows in `planes` planes.

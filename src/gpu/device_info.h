@@ -20,6 +20,7 @@ struct DeviceInfo {
   bool isBuiltIn = false;
   bool usable = false;  // it is available, and can run OpenCL C 1.2
   bool fp64 = false;
+  bool longAtomics = false;
   bool roundsDivision = false;
 };
 

@@ -33,6 +33,16 @@ Program& Program::gpuLanes(int lanes) {
   return *this;
 }
 
+Program& Program::withLongAtomics(bool hasThem) {
+  needsLongAtomics_ = hasThem;
+  return *this;
+}
+
+std::string_view Program::lackOn(const DeviceInfo& device) const {
+  if (needsDouble_ && !device.fp64) return "double precision (fp64)";
+  return needsLongAtomics_ && !device.longAtomics ? "64-bit atomics" : "";
+}
+
 std::string Program::identity() const {
   return fmt::format("{} {}\n{}", fmt::join(files_, " "), gpuLanes_, defines_);
 }

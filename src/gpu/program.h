@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/sample_type.h"
+#include "gpu/device_info.h"
 
 namespace gput::gpu {
 
@@ -23,8 +24,14 @@ class Program {
   // The vector width where a GPU runs it. A CPU always takes kCpuLanes.
   Program& gpuLanes(int lanes);
 
+  // Whether it has atomic operations on 64 bits, which OpenCL 1.2 leaves optional.
+  Program& withLongAtomics(bool hasThem);
+
   [[nodiscard]] int lanes(bool cpuTraversal) const { return cpuTraversal ? kCpuLanes : gpuLanes_; }
   [[nodiscard]] bool needsDouble() const { return needsDouble_; }
+
+  // What it needs that the device does not have. Empty when it can run there.
+  [[nodiscard]] std::string_view lackOn(const DeviceInfo& device) const;
 
   // For people: its family.
   [[nodiscard]] std::string_view name() const {
@@ -49,6 +56,7 @@ class Program {
   std::string defines_;
   int gpuLanes_ = 4;
   bool needsDouble_ = false;
+  bool needsLongAtomics_ = false;
 };
 
 // The text of kernels/NAME.cl, which the build puts into the binary.

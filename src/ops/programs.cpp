@@ -53,10 +53,11 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
                            diffProgram(),
                            regionTotalsProgram(false, traits),
                            regionTotalsProgram(true, traits),
-                           regionRanksProgram(),
+                           regionRanksProgram(traits),
                            lookupProgram(),
-                           convolveProgram(Float, traits),
-                           convolveProgram(Double, traits),
+                           convolveProgram(Float, false, traits),
+                           convolveProgram(Double, false, traits),
+                           convolveProgram(Double, true, traits),
                            componentsProgram(),
                            distanceProgram(Float),
                            distanceProgram(Double),
@@ -136,11 +137,14 @@ Program regionTotalsProgram(bool isWide, const gpu::Traits& traits) {
   return Program{"samples", "reduce/regions", "reduce/region_totals",
                  traits.cpuTraversal ? "reduce/region_totals_cpu" : "reduce/region_totals_gpu"}
       .define("WIDE", isWide)
+      .withLongAtomics(!traits.cpuTraversal)
       .gpuLanes(8);
 }
 
-Program regionRanksProgram() {
-  return Program{"samples", "reduce/regions", "reduce/region_ranks"}.define("WIDE", 1);
+Program regionRanksProgram(const gpu::Traits& traits) {
+  return Program{"samples", "reduce/regions", "reduce/region_ranks"}
+      .define("WIDE", 1)
+      .withLongAtomics(!traits.cpuTraversal);
 }
 
 Program projectProgram(SampleType total, int work) {
@@ -150,11 +154,12 @@ Program projectProgram(SampleType total, int work) {
       .define("WORKS_BY", work);
 }
 
-Program convolveProgram(SampleType work, const gpu::Traits& traits) {
+Program convolveProgram(SampleType work, bool sumsAsUnu, const gpu::Traits& traits) {
   return Program{"samples",          "work",
                  "boundary",         "convolve/taps",
                  "convolve/missing", traits.cpuTraversal ? "convolve/patches" : "convolve/axis"}
       .type("WORK", work)
+      .define("SUMS_AS_UNU", sumsAsUnu)
       .gpuLanes(8);
 }
 

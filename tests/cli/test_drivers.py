@@ -7,6 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from support.compare import assert_samples
@@ -191,9 +192,23 @@ def test_driver_that_does_not_load_is_named():
         "resample -s x0.5 x0.5 x0.5",
         "project -a 0 -m max",
         "mip -s 24 20",
+        "mip -s 24 20 --view superior",
     ],
 )
 def test_device_with_small_work_groups(line):
     array = in_space(noise((150, 40, 24), "uint16"))
     env = register(pocl=pocl_library()) | {"GPUT_TRAVERSAL": "gpu", "POCL_MAX_WORK_GROUP_SIZE": 16}
     assert_samples(apply(line, array, env=env).data, apply(line, array).data)
+
+
+@pytest.mark.parametrize(
+    ("line", "size"), [("mip -s 12 12 --view left", 16), ("project -a 0 -m max", 2)]
+)
+def test_work_groups_that_are_too_small_are_refused(line, size):
+    env = register(pocl=pocl_library()) | {
+        "GPUT_TRAVERSAL": "gpu",
+        "POCL_MAX_WORK_GROUP_SIZE": size,
+    }
+    array = in_space(noise((40, 12, 12), "int16"), np.eye(3))
+    message = refusal(FAILURE, f"{line} -o out.nrrd", array, env=env)
+    assert f"work groups of at most {size}" in message

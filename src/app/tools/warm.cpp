@@ -33,7 +33,7 @@ void copyText(std::string_view text, std::array<char, Size>& to) {
 
 void prepareShare(gpu::Device& device, Ledger& ledger) {
   std::vector<gpu::Program> set = ops::programSet(device.traits());
-  if (!device.info().fp64) std::erase_if(set, std::mem_fn(&gpu::Program::needsDouble));
+  std::erase_if(set, [&](const gpu::Program& one) { return !one.lackOn(device.info()).empty(); });
   copyText(device.info().name, ledger.device);
   ledger.programs = static_cast<int>(set.size());
   for (int next = ledger.taken++; next < ledger.programs && !ledger.failed; next = ledger.taken++) {

@@ -74,9 +74,8 @@ std::string Compiler::keyOf(const Program& program) const {
 }
 
 cl::Program Compiler::load(const Program& program) const {
-  if (program.needsDouble() && !info_.fp64) {
-    throw Error("{} has no double precision (fp64), which this command needs; use --device cpu",
-                info_.name);
+  if (const std::string_view lack = program.lackOn(info_); !lack.empty()) {
+    throw Error("{} has no {}, which this command needs; use --device cpu", info_.name, lack);
   }
   const Binary binary = loadBinary(keyOf(program));
   if (binary.empty()) return {};

@@ -18,6 +18,12 @@ bool hasDoubles(const cl::Device& device) {
   return config != 0;
 }
 
+bool hasLongAtomics(const cl::Device& device) {
+  const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  return extensions.find("cl_khr_int64_base_atomics") != std::string::npos &&
+         extensions.find("cl_khr_int64_extended_atomics") != std::string::npos;
+}
+
 DeviceInfo describe(const cl::Device& device, size_t index) {
   const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
   const char* const otherKind = (type & CL_DEVICE_TYPE_GPU) != 0 ? "gpu" : "other";
@@ -40,6 +46,7 @@ DeviceInfo describe(const cl::Device& device, size_t index) {
                 ((type & CL_DEVICE_TYPE_CPU) != 0 ||
                  device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() >= kSmallestTeam),
       .fp64 = hasDoubles(device),
+      .longAtomics = hasLongAtomics(device),
       .roundsDivision =
           (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
   };

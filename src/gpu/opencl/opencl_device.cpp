@@ -185,7 +185,12 @@ class OpenClDevice : public Device {
       }
       std::array<int64_t, 3> items{};
       std::ranges::transform(grid.items, grid.group, items.begin(), roundUp);
-      const cl::NDRange group = toRange(fitted(grid.group, largestGroup(program, kernel)));
+      const int64_t most = largestGroup(program, kernel);
+      if (grid.hasTeams && most < grid.group[0]) {
+        throw Error("{} has work groups of at most {}, but this command needs {}; use --device cpu",
+                    info().name, most, grid.group[0]);
+      }
+      const cl::NDRange group = toRange(fitted(grid.group, most));
       queue_.enqueueNDRangeKernel(built, cl::NullRange, toRange(items), group, nullptr,
                                   record("kernel " + kernel));
     });

@@ -28,7 +28,8 @@ class Convolution : public Node {
       : type_(input.type),
         axes_(request.axes),
         boundary_(request.edges.boundary),
-        work_(request.work) {
+        work_(request.work),
+        sumsAsUnu_(request.sumsAsUnu) {
     output = std::move(result);
     derivation.values = valuesOf(input, output, request);
 
@@ -106,7 +107,7 @@ class Convolution : public Node {
     const Tile& in = work.inputs[0];
     const Tile& made = work.made;
     if (!passes_) {
-      passes_.emplace(device, work_, boundary_);
+      passes_.emplace(device, work_, boundary_, sumsAsUnu_);
       if (type_ == output.type && work_ == SampleType::Float) {
         marching_ = MarchingConvolution::choose(device, output, axes_, boundary_);
       }
@@ -143,6 +144,7 @@ class Convolution : public Node {
   std::vector<AxisFilter> axes_;
   Boundary boundary_;
   SampleType work_;
+  bool sumsAsUnu_;
   std::vector<size_t> filtered_;  // slowest first
   size_t z_;                      // the slab axis
   std::vector<double> pads_;
@@ -168,6 +170,20 @@ std::optional<size_t> axisToShrinkFirst(const Header& input, const std::vector<A
   return z;
 }
 
+// Those that get a node each, before the one for the rest.
+std::vector<size_t> axesToTakeFirst(const Header& input, const Convolving& request) {
+  std::vector<size_t> axes;
+  if (!request.sumsAsUnu) {
+    if (const std::optional<size_t> z = axisToShrinkFirst(input, request.axes)) axes.push_back(*z);
+    return axes;
+  }
+  for (size_t axis = 0; axis < request.axes.size(); ++axis) {
+    if (!request.axes[axis].isIdentity()) axes.push_back(axis);
+  }
+  if (!axes.empty()) axes.pop_back();
+  return axes;
+}
+
 // Alone, an axis needs no halo on the others. Its sums stay in the work type, so no byte changes.
 Array convolveOneAxis(Graph& graph, Array input, size_t axis, Convolving request) {
   std::vector<int64_t> sizes;
@@ -185,17 +201,18 @@ Array convolveOneAxis(Graph& graph, Array input, size_t axis, Convolving request
 
 Array convolve(Graph& graph, Array input, Header output, Convolving request) {
   const auto whole = std::make_shared<Convolution>(input->header(), output, request);
-  const std::optional<size_t> z = axisToShrinkFirst(input->header(), request.axes);
-  if (!z) return graph.add(whole, input);
-
-  const Array thinner = convolveOneAxis(graph, input, *z, request);
-  request.edges.pad *= request.axes[*z].gain();
-  request.axes[*z] = AxisFilter(output.axes[*z].size);
-  const auto rest = std::make_shared<Convolution>(thinner->header(), std::move(output), request);
+  Array begun = input;
+  for (const size_t axis : axesToTakeFirst(input->header(), request)) {
+    begun = convolveOneAxis(graph, begun, axis, request);
+    if (!request.sumsAsUnu) request.edges.pad *= request.axes[axis].gain();
+    request.axes[axis] = AxisFilter(output.axes[axis].size);
+  }
+  if (begun == input) return graph.add(whole, input);
+  const auto rest = std::make_shared<Convolution>(begun->header(), std::move(output), request);
   // It needs no sample of the second input, which its key/values come from.
   rest->derivation = whole->derivation;
   rest->derivation.input = 1;
-  return graph.add(rest, std::array{thinner, input});
+  return graph.add(rest, std::array{begun, input});
 }
 
 }  // namespace gput::ops

@@ -17,6 +17,10 @@ struct Convolving {
 
   // Set when the input has only 0 and 1, so that a mean which is rounded is one of its values.
   bool isBinary = false;
+
+  // Set for the last bits of unu, at some cost: the axes go fastest first, each with padding of its
+  // own, and each product is rounded. The work must be in double.
+  bool sumsAsUnu = false;
 };
 
 // A separable convolution, or a resampling.

@@ -63,11 +63,11 @@ AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleT
   tables = {first, weights, gpu::scalar(work, pad)};
 }
 
-Passes::Passes(gpu::Device& device, SampleType work, Boundary boundary)
+Passes::Passes(gpu::Device& device, SampleType work, Boundary boundary, bool sumsAsUnu)
     : device_(device),
       work_(work),
       boundary_(boundary),
-      program_(convolveProgram(work, device.traits())),
+      program_(convolveProgram(work, sumsAsUnu, device.traits())),
       identity_(device, 0, {}, work, 0),
       block_(BLOCK_BYTES / sizeOf(work)),
       flag_(device) {}

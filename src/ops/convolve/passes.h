@@ -27,7 +27,7 @@ struct AxisTaps {
 // Convolves a tile along several axes, in as few passes as suit the device.
 class Passes {
  public:
-  Passes(gpu::Device& device, SampleType work, Boundary boundary);
+  Passes(gpu::Device& device, SampleType work, Boundary boundary, bool sumsAsUnu);
 
   // The axes come slowest first. With `watches`, a result that is not finite raises the flag.
   void run(Tile from, SampleType fromType, const Tile& made, SampleType madeType,

@@ -49,6 +49,7 @@ Array resample(Graph& graph, Array input, const Resampling& request) {
   // Floats are summed as doubles here, to stay within 1 in their last place.
   const bool isNarrow = sizeOf(header.type) <= 2 && sizeOf(output.type) <= 2;
   Convolving convolving{{}, request.edges, isNarrow ? SampleType::Float : SampleType::Double};
+  convolving.sumsAsUnu = request.sumsAsUnu && isFloating(output.type);
   for (const std::optional<Sampling>& sampling : request.axes) {
     const size_t axis = convolving.axes.size();
     if (!sampling) {

@@ -22,6 +22,9 @@ struct Resampling {
   std::vector<std::optional<Length>> spacings;
 
   NonFinite nonFinite = NonFinite::Spreads;
+
+  // Set to give a floating result the last bits of unu, and so its exact zeros.
+  bool sumsAsUnu = false;
 };
 
 Array resample(Graph& graph, Array input, const Resampling& request);

@@ -30,6 +30,18 @@ void reframeAxis(Axis& axis, Range kept) {
   if (kind == "4-color") axis.kind = "3-color";
 }
 
+// unu takes any part of a vector for a shorter one, and a masked matrix without its mask for a
+// matrix. Empty for other kinds.
+std::string kindOfPartInUnu(const Axis& axis, Range kept) {
+  constexpr std::string_view kMasked = "masked-";
+  if (matchesPattern(axis.kind, "[34]-vector") && kept.size() > 1) {
+    return fmt::format("{}-vector", kept.size());
+  }
+  const size_t masked = axis.kind.find(kMasked);
+  if (masked == std::string::npos || kept != Range{1, axis.size}) return {};
+  return std::string(axis.kind).erase(masked, kMasked.size());
+}
+
 Header reframed(Header header, const Box& box) {
   for (size_t axis = 0; axis < header.axes.size(); ++axis) {
     header.shiftOrigin(axis, static_cast<double>(box[axis].begin));
@@ -73,8 +85,12 @@ uint64_t bitsOf(double value, SampleType type) {
 
 }  // namespace
 
-Array crop(Graph& graph, Array input, const Box& box) {
+Array crop(Graph& graph, Array input, const Box& box, bool asUnu) {
   Header output = reframed(input->header(), box);
+  for (size_t axis = 0; axis < output.axes.size() && asUnu; ++axis) {
+    std::string& kind = output.axes[axis].kind;
+    if (kind.empty()) kind = kindOfPartInUnu(input->header().axes[axis], box[axis]);
+  }
   output.recordOperation("crop", boundsText(box));
   return graph.add(std::make_shared<Rearrangement>(input->header(), output, originsOf(box)), input);
 }

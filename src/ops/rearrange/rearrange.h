@@ -12,7 +12,7 @@ namespace gput::ops {
 
 // These give unu's samples and geometry. They throw Error for an axis that the array lacks.
 
-Array crop(Graph& graph, Array input, const Box& box);
+Array crop(Graph& graph, Array input, const Box& box, bool asUnu = false);
 
 // `box` may also leave some of the array out.
 Array pad(Graph& graph, Array input, const Box& box, const Edges& edges);

@@ -152,7 +152,8 @@ class Projection : public Node {
                   device.traits().cpuTraversal
                       ? gpu::Grid{{ceilDiv(rows, CPU_ROWS_IN_GROUP), 1, 1}}
                       : gpu::Grid{{ceilDiv(rows, ROWS_IN_GROUP) * team, ROWS_IN_GROUP, 1},
-                                  {team, ROWS_IN_GROUP, 1}},
+                                  {team, ROWS_IN_GROUP, 1},
+                                  true},
                   arguments);
   }
 

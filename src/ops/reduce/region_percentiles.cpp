@@ -134,7 +134,7 @@ class KeyCounter : public RegionSweep {
 
   void add(gpu::Device& device, const Slab& slab) override {
     if (windows_.empty()) return;
-    device.launch(regionRanksProgram(), "countRegionKeys",
+    device.launch(regionRanksProgram(device.traits()), "countRegionKeys",
                   device.traits().cpuTraversal ? gpu::Grid{{copyCount_, 1, 1}}
                                                : sharedGrid(device, slab.shape.count),
                   slab.arguments({indexOnDevice_, static_cast<uint32_t>(index_.slots().size()),

@@ -90,7 +90,7 @@ gpu::Grid gridFor(const AlignedRays& rays, bool takesRuns) {
              ceilDiv(stops[2], STOPS_ACROSS)}};
   }
   if (rays.along == 1) std::swap(stops[1], stops[2]);
-  return {stops, {GROUP_WIDTH, GROUP_HEIGHT, 1}};
+  return {stops, {GROUP_WIDTH, GROUP_HEIGHT, 1}, rays.along == 0};
 }
 
 }  // namespace
