@@ -43,7 +43,7 @@ void printTimes(const Stopwatch& whole) {
 }
 
 bool execute(const Request& request) {
-  if (request.isQuiet) silenceNotes();
+  if (request.isQuiet || request.asUnu()) silenceNotes();
   if (request.memory) io::limitTeemMemory(*request.memory);
   io::setAsUnu(request.asUnu());
   if (request.lastCommand().role() != cmds::Role::Tool) return runBatch(request);

@@ -58,15 +58,15 @@ const Axis& Header::axisAt(size_t axis) const {
   return axes[axis];
 }
 
-// Each step that takes an array twice doubles its content, which a long chain could not hold.
+// Each step lengthens the content, and one that takes an array twice doubles it.
 std::string Header::contentAsOperand() const {
   constexpr size_t kLongest = 65536;
   return content.empty() || content.size() > kLongest ? "???" : content;
 }
 
 void Header::recordOperation(std::string_view operation, std::string_view arguments) {
-  content = fmt::format("{}({}{}{})", operation, content.empty() ? "???" : content,
-                        arguments.empty() ? "" : ",", arguments);
+  content = fmt::format("{}({}{}{})", operation, contentAsOperand(), arguments.empty() ? "" : ",",
+                        arguments);
 }
 
 void Header::shiftOrigin(size_t axis, double samples) {

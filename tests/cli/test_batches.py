@@ -85,6 +85,31 @@ def test_files_from_reads_one_name_a_line(source, scans):
     assert stems() == ["s1", "s4", "with space"]
 
 
+def test_files_from_has_comments_but_keeps_names_that_look_like_them(scans):
+    for name in ("#1.nrrd", "scan #2.nrrd", "a # b.nrrd"):
+        scans[0].save(name)
+    listing = (
+        b"# The cohort\n  #scans/s0.nrrd\nscans/s1.nrrd # moved\nscans/s2.nrrd\t#again\n"
+        b"#1.nrrd\nscan #2.nrrd # late\na # b.nrrd\n"
+    )
+    gput(f"copy --files-from - {TO_OUT}", listing)
+    assert stems() == ["#1", "a # b", "s1", "s2", "scan #2"]
+
+
+@pytest.mark.parametrize("name", ["absent #2.nrrd", "scans #2.nrrd", "absent.tif#1"])
+def test_missing_file_in_a_list_is_not_taken_for_a_comment(name):
+    message = refusal(FAILURE, f"copy --files-from - {TO_OUT}", f"{name} # lost\n".encode())
+    assert name.removesuffix("#1") in message
+
+
+def test_folder_that_cannot_be_made_gives_the_cause():
+    Path("locked").mkdir(0o555)
+    # Without this capability, root too must keep to the permissions.
+    under = ["setpriv", "--bounding-set", "-dac_override"] if os.geteuid() == 0 else []
+    message = refusal(FAILURE, f"copy -i {NAMES[0]} -o 'locked/out/{{stem}}.nrrd'", under=under)
+    assert "cannot make the folder locked/out: Permission denied" in message
+
+
 def test_shards_split_the_list_and_keep_its_indices():
     for shard in range(3):
         gput(f"copy -i {INPUTS} --shard {shard}/3 -o '{shard}/{{index}}.nrrd'")
@@ -124,10 +149,9 @@ def test_bad_files_are_reported_and_the_rest_go_on(scans):
 
 
 def test_skip_existing_leaves_finished_files_alone():
-    Path("out").mkdir()
-    Path("out/s1.nrrd").write_text("finished")
+    finished = Nrrd(np.arange(3, dtype="uint8")).save("out/s1.nrrd")
     gput(f"copy -i {INPUTS} {TO_OUT} --skip-existing")
-    assert Path("out/s1.nrrd").read_text() == "finished"
+    assert Path("out/s1.nrrd").read_bytes() == finished.encode()
     assert len(stems()) == len(NAMES)
 
 

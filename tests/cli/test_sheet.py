@@ -133,9 +133,10 @@ def test_a_pattern_makes_a_sheet_for_each_name():
     gput(line)
     assert load("a/sheet.png").data[0, ::16, 0].tolist() == [10, 30]
     assert load("b/sheet.png").data[0, ::16, 0].tolist() == [20]
-    Path("a/sheet.png").write_text("kept")
+    kept = Path("b/sheet.png").read_bytes()
+    Path("a/sheet.png").write_bytes(kept)
     gput(f"{line} --skip-existing")
-    assert Path("a/sheet.png").read_text() == "kept"
+    assert Path("a/sheet.png").read_bytes() == kept
 
 
 @pytest.mark.parametrize("inputs", ["a.nrrd", "a.nrrd b.nrrd", "b.nrrd a.nrrd"])

@@ -172,10 +172,40 @@ def test_make_cannot_replace_its_raw_data():
     assert apply("save -i scan.nhdr").data.tolist() == list(range(10, 40))
 
 
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        (b"1,,3\n", "line 1: field 2"),
+        (b"1,2,\n3, ,4\n", "line 2: field 2"),
+        (b",1,2\n3,4,5\n", "line 1: field 1"),
+    ],
+)
+def test_empty_field_of_a_table_is_refused(text, place):
+    assert f"{place} is empty" in one_line_failure(FAILURE, "copy", text)
+
+
+def test_spreadsheets_error_is_no_comment():
+    assert 'line 2: "#N/A" is not a number' in one_line_failure(FAILURE, "copy", b"1,2\n#N/A,4\n")
+
+
+def test_commas_that_end_a_row_shift_nothing():
+    assert apply("copy", b"1, 2,,\n,,,\n3 ,4,\n").data.T.tolist() == [[1, 2], [3, 4]]
+
+
 def test_teems_warning_is_passed_on():
     result = run("make -t uchar -s 2", b"abc")
     assert decode(output_of(result)).data.tolist() == [97, 98]
     assert result.stderr == "gput: warning: finished reading raw data, but file not at EOF\n"
+
+
+@pytest.mark.parametrize(("suffix", "surplus"), [("tif", b""), ("nii", b"ab"), ("npy", b"ab")])
+def test_teem_does_not_warn_of_what_follows_the_samples(suffix, surplus, volume):
+    gput(f"copy -i in.nrrd -o in.{suffix}")
+    with Path(f"in.{suffix}").open("ab") as file:
+        file.write(surplus)
+    result = run(f"cksum in.{suffix}")
+    assert output_of(result).split()[:2] == gput("cksum in.nrrd").split()[:2]
+    assert result.stderr == run(f"minmax in.{suffix}").stderr
 
 
 def test_array_that_cannot_fit_is_refused_before_it_is_read():

@@ -34,7 +34,7 @@ TEST(JobList, ShardsTakeEachInputOnce) {
   request.shardCount = 3;
   std::map<int64_t, std::string> taken;
   for (request.shard = 0; request.shard < request.shardCount; ++request.shard) {
-    for (const Job& job : pendingJobs(listJobs(request), request))
+    for (const Job& job : jobsOfShard(listJobs(request), request))
       taken[request.shard] += job.input;
   }
   EXPECT_EQ(taken, (std::map<int64_t, std::string>{{0, "adg"}, {1, "be"}, {2, "cf"}}));

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <deque>
-#include <filesystem>
 #include <future>
 
+#include "app/batch/earlier_runs.h"
 #include "app/batch/file_claims.h"
 #include "app/batch/gathering.h"
 #include "app/batch/job_run.h"
@@ -18,12 +18,14 @@ namespace {
 
 class Batch {
  public:
-  Batch(const Request& request, const std::vector<Job>& jobs, FileClaims& claims, size_t pending)
+  Batch(const Request& request, const std::vector<Job>& jobs, FileClaims& claims,
+        EarlierRuns& earlier, size_t pending)
       : request_(request),
         isolatesFailures_(jobs.size() > 1),
         claims_(claims),
-        opener_(request, jobs),
-        device_(request, pending) {}
+        earlier_(earlier),
+        device_(request, pending),
+        opener_(request, jobs) {}
 
   // Runs each reduction over the batch. Every job counts, in any shard and done or not, so that all
   // runs find the same answer. A bad file is passed over here, and reported in its own turn.
@@ -60,12 +62,14 @@ class Batch {
     closing.steps = {request_.steps.back()};
     for (const std::vector<Job>& group : groupByOutput(jobs)) {
       request_.lastCommand().beginGathering(inputNames(group), io::openSpillFile());
-      runAll(group);
+      const size_t before = failures_;
+      const size_t failed = runAll(group) - before;
+      if (failed == group.size()) continue;
       const Job job{.output = group[0].output, .operands = {{}}, .rawInputs = {{}}};
       Chain chain(closing, job, opener_, nullptr);
       JobRun run(closing, job, chain, device_, progress_, {});
       run.prepare();
-      run.finish()->commit();
+      run.finish()->commit(failed > 0);
     }
     return failures_;
   }
@@ -100,10 +104,16 @@ class Batch {
   // Call it while the error is being handled.
   void fail(const Job& job, const Error& error) {
     request_.lastCommand().noteFailure(job.input, error.what());
-    if (!isolatesFailures_) throw;
+    // unu's reports exit with 0, so scripts look for this word.
+    const bool saysTrouble =
+        request_.asUnu() && request_.lastCommand().role() == cmds::Role::Report;
     const std::string_view message = error.what();
-    printMessage(message.starts_with(job.input) ? std::string(message)
-                                                : fmt::format("{}: {}", job.input, message));
+    if (!isolatesFailures_) {
+      if (!saysTrouble || dynamic_cast<const UsageError*>(&error) != nullptr) throw;
+      throw Error("trouble with {}", message);
+    }
+    printMessage(fmt::format("{}{}{}", saysTrouble ? "trouble with " : "",
+                             message.starts_with(job.input) ? "" : job.input + ": ", message));
     ++failures_;
   }
 
@@ -130,13 +140,10 @@ class Batch {
     return input;
   }
 
-  // Returns whether the files are still to be written. Those of a series get their names in order,
-  // so the last stands for all.
+  // Returns whether the files are still to be written.
   bool admit(const Job& job, const Chain& chain, const OutputFiles& files) {
     claims_.addOpened(job, chain, files);
-    std::error_code absent;
-    return !(request_.skipExisting && writesSeries(request_, job) &&
-             std::filesystem::exists(files.path(files.count() - 1), absent));
+    return !earlier_.haveDoneSeries(job, files);
   }
 
   // Once for a batch. Whether it happens may depend on the samples.
@@ -153,17 +160,18 @@ class Batch {
     if (files != nullptr && !admit(job, chain, *files)) return;
     if (std::unique_ptr<Output> output = run.finish()) commit(job, std::move(output));
     if (files != nullptr) noteQuantizing(*files);
-    for (const std::string& note : run.notes()) {
-      printNote(isolatesFailures_ ? fmt::format("{}: {}", job.input, note) : note);
-    }
+    const std::string context = isolatesFailures_ ? job.input + ": " : "";
+    for (const std::string& warning : run.warnings()) printWarning(context + warning);
+    for (const std::string& note : run.notes()) printNote(context + note);
     io::printText(run.report());
   }
 
   const Request& request_;
   bool isolatesFailures_;
   FileClaims& claims_;
+  EarlierRuns& earlier_;
+  DeviceChoice device_;  // first, so that a driver starts while the opener waits for a pipe
   InputOpener opener_;
-  DeviceChoice device_;
   engine::Progress progress_;
   Findings shared_;
   bool notedQuantizing_ = false;
@@ -177,11 +185,12 @@ class Batch {
 bool runBatch(const Request& request) {
   const std::vector<Job> jobs = listJobs(request);
   FileClaims claims(request, jobs);
-  const std::vector<Job> pending = pendingJobs(jobs, request);
+  EarlierRuns earlier(request);
+  const std::vector<Job> pending = earlier.pending(jobsOfShard(jobs, request));
   if (jobs.empty()) printNote("the list names no file");
   if (pending.empty()) return true;
 
-  Batch batch(request, jobs, claims, pending.size());
+  Batch batch(request, jobs, claims, earlier, pending.size());
   if (jobs.size() > 1 && request.spansBatch()) batch.reduceTogether(jobs);
   const size_t failures = request.gathers() ? batch.gatherAll(pending) : batch.runAll(pending);
   // Or else the command before this one would fail on a broken pipe.

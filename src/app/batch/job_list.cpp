@@ -19,8 +19,35 @@ namespace fs = std::filesystem;
 constexpr size_t kLongestListedName = 4096;
 constexpr size_t kMostListedNames = 10'000'000;
 
+// With or without a #N after it.
+bool namesFile(std::string_view name) {
+  std::error_code absent;
+  const size_t mark = name.rfind('#');
+  return fs::exists(name, absent) ||
+         (mark != std::string_view::npos && toInteger(name.substr(mark + 1)) &&
+          fs::is_regular_file(name.substr(0, mark), absent));
+}
+
+// A # begins a comment at the start of a line, as a word by itself, or after a file's name and a
+// blank. The line of a file that has such a name stays whole.
+std::string_view withoutComment(std::string_view line) {
+  if (line.find('#') == std::string_view::npos || namesFile(line) || namesFile(trimmed(line))) {
+    return line;
+  }
+  std::optional<std::string_view> likeliest;
+  for (size_t at = line.find('#'); at != std::string_view::npos; at = line.find('#', at + 1)) {
+    if (at > 0 && !isBlank(line[at - 1])) continue;
+    const std::string_view name = trimmed(line.substr(0, at));
+    std::error_code absent;
+    if (namesFile(name) && !fs::is_directory(name, absent)) return name;
+    const bool standsAlone = at + 1 == line.size() || isBlank(line[at + 1]);
+    if (!likeliest && (name.empty() || standsAlone)) likeliest = name;
+  }
+  return likeliest.value_or(line);
+}
+
 void appendName(std::string_view line, std::vector<std::string>& inputs) {
-  line = withoutByteOrderMark(line);
+  line = withoutComment(withoutByteOrderMark(line));
   if (trimmed(line).empty()) return;
   if (inputs.size() >= kMostListedNames) {
     throw Error("the list is over the limit of {} names", kMostListedNames);
@@ -147,16 +174,12 @@ bool writesSeries(const Request& request, const Job& job) {
   return job.output.hasFrames() || request.lastCommand().role() == cmds::Role::Split;
 }
 
-std::vector<Job> pendingJobs(const std::vector<Job>& jobs, const Request& request) {
-  std::vector<Job> pending;
+std::vector<Job> jobsOfShard(const std::vector<Job>& jobs, const Request& request) {
+  std::vector<Job> own;
   for (int64_t index = request.shard; index < std::ssize(jobs); index += request.shardCount) {
-    const FileName& output = jobs[index].output;
-    std::error_code absent;
-    const bool done = request.skipExisting && !writesSeries(request, jobs[index]) &&
-                      fs::is_regular_file(output.path(), absent);
-    if (!done) pending.push_back(jobs[index]);
+    own.push_back(jobs[index]);
   }
-  return pending;
+  return own;
 }
 
 }  // namespace gput::app

@@ -32,7 +32,6 @@ std::vector<Job> listJobs(const Request& request);
 // Whether the names of its outputs depend on its arrays.
 bool writesSeries(const Request& request, const Job& job);
 
-// Those of this shard, without the ones that --skip-existing finds done.
-std::vector<Job> pendingJobs(const std::vector<Job>& jobs, const Request& request);
+std::vector<Job> jobsOfShard(const std::vector<Job>& jobs, const Request& request);
 
 }  // namespace gput::app

@@ -1,5 +1,6 @@
 #include "app/batch/job_run.h"
 
+#include "app/batch/growth.h"
 #include "app/batch/side_files.h"
 #include "core/error.h"
 #include "engine/relay.h"
@@ -64,16 +65,33 @@ std::unique_ptr<Output> JobRun::finish() {
     runPass();
     prepare();
   }
-  Output::Files sideFiles = writeSideFiles(request_, job_, chain_);
-  if (files_) {
-    runPass(
-        [&, &files = *files_] { output_ = std::make_unique<Output>(files, std::move(sideFiles)); });
-  } else {
-    io::OutputFile::publish(sideFiles);
-  }
+  // Whoever reads a pipe may open the job's files as soon as its first byte has come.
+  const SideFiles side(request_, job_, chain_);
+  Output::Files sideFiles = side.writeFiles();
+  const bool sendsSideFirst = !files_ || io::OutputFile::isPipe(files_->path(0));
+  const auto beforeWork = [&] {
+    if (sendsSideFirst) {
+      io::OutputFile::publish(std::exchange(sideFiles, {}));
+      side.writePipes();
+    }
+    if (files_) output_ = std::make_unique<Output>(*files_, std::move(sideFiles));
+  };
+  files_ ? runPass(beforeWork) : beforeWork();
   chain_.finishFiles();
   if (executor_) device_.get().finish();
+  if (!sendsSideFirst && side.hasPipes()) {
+    std::exchange(output_, nullptr)->commit();
+    side.writePipes();
+  }
   return std::move(output_);
+}
+
+Words JobRun::warnings() const {
+  Words warnings = files_ ? files_->warnings() : Words();
+  for (const TeemStep& step : chain_.teemSteps()) {
+    std::ranges::copy(step.warnings(), std::back_inserter(warnings));
+  }
+  return warnings;
 }
 
 Words JobRun::notes() const {
@@ -105,12 +123,12 @@ void JobRun::build(bool stopsForBatch) {
       continue;
     }
     chain_.runTeem();
-    std::ranges::move(chain_.teemSteps().back().warnings(), std::back_inserter(notes_));
   }
 }
 
 // A job that only passes bytes on starts no device.
 void JobRun::runPass(const std::function<void()>& beforeWork) {
+  checkGrowth(graph_, request_, job_);
   if (engine::relay(graph_, engine::Budget(request_.memory), progress_, beforeWork)) return;
   if (!executor_) {
     device_.chooseFor(graph_);

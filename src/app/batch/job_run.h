@@ -20,12 +20,13 @@ class JobRun {
 
   // Or else these two, in turn. The first checks every header, and returns the files that the job
   // will write, if any. The second brings those up to date, and returns them written, but not
-  // committed.
+  // committed, unless a pipe had to wait for that.
   const OutputFiles* prepare();
   std::unique_ptr<Output> finish();
 
   // What the user is told of a job that succeeded.
   [[nodiscard]] Words notes() const;
+  [[nodiscard]] Words warnings() const;
   [[nodiscard]] std::string report() const;
 
  private:

@@ -11,7 +11,7 @@
 namespace gput::app {
 
 Output::Output(OutputFiles files, Files companions)
-    : files_(std::move(files)), companions_(std::move(companions)) {
+    : files_(std::move(files)), complete_(std::move(companions)) {
   const Header& array = files_.array()->header();
   looksBlack_ = files_.options().format->isPicture && array.type == SampleType::UShort &&
                 std::isnan(array.oldMax) && !isLabelMap(array);
@@ -32,14 +32,13 @@ Output::~Output() {
 
 void Output::add(gpu::Download slab) { slabs_.push(std::move(slab)); }
 
-void Output::commit() {
+void Output::commit(bool withGaps) {
   slabs_.close();
   thread_.join();
   slabs_.pop();  // throws if the thread failed
   const Timed timed("write");
   completeFile();
-  std::ranges::move(companions_, std::back_inserter(complete_));
-  io::OutputFile::publish(complete_);
+  io::OutputFile::publish(complete_, withGaps);
   if (looksBlack_ && brightest_ > 0) {
     printNote(fmt::format(
         "{}: the samples reach only {} of 65535, so the PNG looks nearly black; to view it, add "

@@ -15,15 +15,16 @@ class Output {
  public:
   using Files = std::vector<std::shared_ptr<io::OutputFile>>;
 
-  // `companions` are complete, and get their names when these do.
+  // `companions` are complete, and get their names just before these do.
   Output(OutputFiles files, Files companions);
   ~Output();
 
   // Throws the error of an earlier write.
   void add(gpu::Download slab);
 
-  // Gives all the files their names. Without this call none appears.
-  void commit();
+  // Gives all the files their names. Without this call none appears. `withGaps` says that parts of
+  // the result failed.
+  void commit(bool withGaps = false);
 
  private:
   void open();
@@ -32,7 +33,6 @@ class Output {
   void write(std::span<const std::byte> bytes);
 
   OutputFiles files_;
-  Files companions_;
   bool looksBlack_;  // a 16-bit PNG whose range nobody chose, with no bright sample so far
   uint16_t brightest_ = 0;
   int64_t opened_ = 0;

@@ -119,13 +119,14 @@ Words OutputFiles::notes(DroppedKeys dropped) const {
     notes.push_back(fmt::format("dropped key/values that are not true of the result: {}",
                                 fmt::join(dropped, ", ")));
   }
-  if (unfitFormat_ != nullptr) {
-    notes.push_back(fmt::format("{} cannot hold {} of {}, so {} is a NRRD, as in unu",
-                                unfitFormat_->name, file.shapeText(), shortName(file.type),
-                                path(0)));
-  }
   std::ranges::move(options_.format->notes(file), std::back_inserter(notes));
   return notes;
+}
+
+Words OutputFiles::warnings() const {
+  if (unfitFormat_ == nullptr) return {};
+  return {fmt::format("{} cannot hold {} of {}, so {} is a NRRD, as in unu", unfitFormat_->name,
+                      header(0).shapeText(), shortName(whole_.type), path(0))};
 }
 
 // Left to choose, it takes a picture's format if that holds a file's samples and their meaning.
@@ -189,8 +190,11 @@ DroppedKeys OutputFiles::describe(Header& header, int64_t file) const {
 }
 
 void makeFolderFor(const std::string& path) {
-  std::error_code ignored;
-  std::filesystem::create_directories(std::filesystem::path(path).parent_path(), ignored);
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  std::error_code failure;
+  if (!folder.empty()) std::filesystem::create_directories(folder, failure);
+  if (failure)
+    throw Error("{}: cannot make the folder {}: {}", path, folder.string(), failure.message());
 }
 
 const io::Format* formatFor(const std::string& path, const io::Format* named,

@@ -25,6 +25,7 @@ class OutputFiles {
 
   // What the user should be told of them, given what the graph's nodes dropped.
   [[nodiscard]] Words notes(DroppedKeys dropped) const;
+  [[nodiscard]] Words warnings() const;
 
  private:
   void chooseFormat(bool hasSuffix, const Request& request);
@@ -44,7 +45,7 @@ class OutputFiles {
   const io::Format* unfitFormat_ = nullptr;
 };
 
-// If this fails, so does the writer, with the better message.
+// Throws Error.
 void makeFolderFor(const std::string& path);
 
 // `named` is the format of -f, or null. Throws UsageError when neither that nor the name says.

@@ -27,9 +27,8 @@ std::vector<std::shared_ptr<io::OutputFile>> writeArray(const FileSource& array,
   return writer->complete();
 }
 
-std::shared_ptr<io::OutputFile> writeText(const TeemStep& step, const Request& request,
+std::shared_ptr<io::OutputFile> writeText(const TeemStep& step, const std::string& path,
                                           const Job& job) {
-  const std::string path = request.output ? job.output.path() : "-";
   if (job.output.isPattern()) makeFolderFor(path);
   return inContext(path == "-" ? io::kStandardOutput : path, [&] {
     auto file = std::make_shared<io::OutputFile>(path);
@@ -41,17 +40,31 @@ std::shared_ptr<io::OutputFile> writeText(const TeemStep& step, const Request& r
 
 }  // namespace
 
-std::vector<std::shared_ptr<io::OutputFile>> writeSideFiles(const Request& request, const Job& job,
-                                                            const Chain& chain) {
-  std::vector<std::shared_ptr<io::OutputFile>> files;
+SideFiles::SideFiles(const Request& request, const Job& job, const Chain& chain) {
   auto name = job.sideOutputs.begin();
   for (const TeemStep& step : chain.teemSteps()) {
     for (const TeemStep::Result& output : step.sideOutputs()) {
-      std::ranges::move(writeArray(*output.array, *name++, request), std::back_inserter(files));
+      add(name->path(), [&, name] { return writeArray(*output.array, *name, request); });
+      ++name;
     }
-    if (!step.result().array) files.push_back(writeText(step, request, job));
+    if (step.result().array) continue;
+    const std::string path = request.output ? job.output.path() : "-";
+    add(path, [&, path] { return std::vector{writeText(step, path, job)}; });
   }
-  return files;
+}
+
+std::vector<std::shared_ptr<io::OutputFile>> SideFiles::writeFiles() const {
+  std::vector<std::shared_ptr<io::OutputFile>> written;
+  for (const Writing& write : files_) std::ranges::move(write(), std::back_inserter(written));
+  return written;
+}
+
+void SideFiles::writePipes() const {
+  for (const Writing& write : pipes_) io::OutputFile::publish(write());
+}
+
+void SideFiles::add(const std::string& path, Writing writing) {
+  (io::OutputFile::isPipe(path) ? pipes_ : files_).push_back(std::move(writing));
 }
 
 }  // namespace gput::app

@@ -70,10 +70,22 @@ void TeemStep::run() {
   }
   inContext(context_, [&] {
     const io::TeemOutcome& outcome = outcome_.emplace(io::runTeem(words, files));
+    warnings_ = warningsOf(outcome);
     if (call_.makesArray) result_ = takeBack(outcome.printed);
     for (const io::TeemFile& file : outputs) sideOutputs_.push_back(takeBack(file));
   });
   if (!call_.namesInput) inputs_.clear();
+}
+
+// More than the samples may follow in a file that Teem reads in place, as a TIFF's directories do.
+// Its own reader has warned of any that should not.
+Words TeemStep::warningsOf(const io::TeemOutcome& outcome) const {
+  Words warnings = outcome.warnings;
+  if (std::ranges::any_of(inputs_,
+                          [](const auto& entry) { return entry.second.place.has_value(); })) {
+    std::erase_if(warnings, [](const std::string& line) { return line.ends_with("not at EOF"); });
+  }
+  return warnings;
 }
 
 void TeemStep::printTo(io::OutputFile& output) const {
@@ -90,6 +102,7 @@ void TeemStep::printTo(io::OutputFile& output) const {
 TeemStep::Result TeemStep::takeBack(const io::TeemFile& file) const {
   const std::unique_ptr<io::Reader> reader = file.readArray();
   Header header = reader->header();
+  if (!header.content.empty()) header.content = header.contentAsOperand();
   Result result;
   const auto mark = std::ranges::find(header.keyValues, kOriginKey, &Field::first);
   if (mark != header.keyValues.end() && !inputs_.empty()) {

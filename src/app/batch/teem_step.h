@@ -32,7 +32,7 @@ class TeemStep {
   // Its array is null when the verb prints text.
   [[nodiscard]] const Result& result() const { return result_; }
   [[nodiscard]] const std::vector<Result>& sideOutputs() const { return sideOutputs_; }
-  [[nodiscard]] Words warnings() const { return outcome_ ? outcome_->warnings : Words(); }
+  [[nodiscard]] const Words& warnings() const { return warnings_; }
 
   // Only for a step whose result is text.
   void printTo(io::OutputFile& output) const;
@@ -49,6 +49,7 @@ class TeemStep {
   };
 
   static void beginWriting(Input& input, size_t id);
+  [[nodiscard]] Words warningsOf(const io::TeemOutcome& outcome) const;
   [[nodiscard]] Result takeBack(const io::TeemFile& file) const;
 
   cmds::TeemCall call_;
@@ -59,6 +60,7 @@ class TeemStep {
   std::map<size_t, Input> inputs_;
 
   std::optional<io::TeemOutcome> outcome_;
+  Words warnings_;
   Result result_;
   std::vector<Result> sideOutputs_;
 };

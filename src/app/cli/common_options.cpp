@@ -36,9 +36,10 @@ std::vector<Option> CommonOptions::optionsFor(Role role, bool gathersInputs) {
          std::ranges::copy(files, std::back_inserter(inputsJustGiven_));
        }}};
   options[0].mayRepeat = true;
-  Option list{"--files-from", "FILE",
-              "Read input names from this file, one a line; - is standard input.",
-              cmds::storeText(request_.filesFrom)};
+  Option list{
+      "--files-from", "FILE",
+      "Read input names from this file, one a line; - is standard input. # begins a comment.",
+      cmds::storeText(request_.filesFrom)};
   if (gathersInputs) {
     options[0].help = "The arrays to take, in order; - is the incoming one.";
     options[0].set = [this](const Words& files) {
@@ -121,7 +122,9 @@ std::vector<Option> CommonOptions::outputOptions(Role role) {
        intents},
       {"--fps", "N", "Frames a second in a GIF, up to 50. Default: 25.",
        cmds::store(request_.writeOptions.framesPerSecond, io::parseFrameRate)},
-      {"--skip-existing", "", "Pass over inputs whose output is already there.",
+      {"--skip-existing", "",
+       "Pass over inputs whose output is already there and whole, and remove the hidden files of "
+       "killed runs. A comparison is always made again.",
        cmds::raise(request_.skipExisting)}};
   if (role == Role::Split) {
     options[0].values = "PREFIX";

@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
-#include <random>
 
 #include "core/fatal_signals.h"
 #include "io/file/file_access.h"
@@ -18,6 +18,14 @@ namespace {
 
 constexpr size_t kPendingBytes = size_t{64} << 10;
 constexpr mode_t kNewFileMode = 0666;
+
+// 2 January 1980, which FAT and ZIP can hold too.
+constexpr timespec kTimeOfGaps{.tv_sec = 315'619'200};
+
+void dateAsHavingGaps(const std::string& path) {
+  const std::array times{kTimeOfGaps, kTimeOfGaps};
+  if (utimensat(AT_FDCWD, path.c_str(), times.data(), 0) != 0) throwSystemError("set the date");
+}
 
 }  // namespace
 
@@ -31,24 +39,6 @@ OutputFile::OutputFile(const std::string& path) {
                       : Descriptor(open(path.c_str(), O_WRONLY | O_TRUNC | O_CLOEXEC | O_NOCTTY));
   if (!file_.isOpen()) throwSystemError("create");
   file_.widenPipe();
-}
-
-OutputFile::~OutputFile() {
-  if (temporaryPath_.empty()) return;
-  UnfinishedFiles unfinished;
-  unlink(temporaryPath_.c_str());
-  unfinished.forget(temporaryPath_);
-}
-
-template <class Create>
-void OutputFile::takeTemporaryName(Create create) {
-  std::random_device random;
-  const std::string path =
-      folderOf(target_) / fmt::format(".gput-{:08x}{:08x}", random(), random());
-  UnfinishedFiles unfinished;
-  if (!create(path.c_str())) throwSystemError("create");
-  temporaryPath_ = path;
-  unfinished.add(path);
 }
 
 void OutputFile::createBesideTarget() {
@@ -65,10 +55,7 @@ void OutputFile::createBesideTarget() {
   file_ = Descriptor(open(folderOf(target_).c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
   if (!file_.isOpen()) {
     if (errno == ENOENT) throw Error("the folder {} does not exist", folderOf(target_).string());
-    takeTemporaryName([&](const char* path) {
-      file_ = Descriptor(open(path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
-      return file_.isOpen();
-    });
+    file_ = hidden_.create(folderOf(target_), mode);
   }
   if (replaces) copyAccess(target_, file_);
 }
@@ -99,18 +86,15 @@ void OutputFile::rewriteStart(ConstBytes bytes) {
 
 void OutputFile::complete() {
   writeThrough(std::exchange(pending_, {}));
-  if (!target_.empty() && temporaryPath_.empty() && isBesideTarget_) {
-    const std::string self = pathOfDescriptor(file_.number());
-    takeTemporaryName([&](const char* path) {
-      return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
-    });
+  if (!target_.empty() && hidden_.path().empty() && isBesideTarget_) {
+    hidden_.link(folderOf(target_), file_);
   }
   if (isBesideTarget_) file_.close();
 }
 
 // Nothing can be renamed over a mount point.
 void OutputFile::copyIntoTarget() {
-  if (isBesideTarget_) file_ = Descriptor(open(temporaryPath_.c_str(), O_RDONLY | O_CLOEXEC));
+  if (isBesideTarget_) file_ = Descriptor(open(hidden_.path().c_str(), O_RDONLY | O_CLOEXEC));
   Descriptor target(open(target_.c_str(), O_WRONLY | O_CLOEXEC));
   if (!file_.isOpen() || !target.isOpen()) throwSystemError("replace");
   // A full disk then leaves the older contents whole.
@@ -124,21 +108,32 @@ void OutputFile::copyIntoTarget() {
   target.close();
 }
 
-void OutputFile::publish(std::span<const std::shared_ptr<OutputFile>> files) {
-  UnfinishedFiles unfinished;
+void OutputFile::publish(std::span<const std::shared_ptr<OutputFile>> files, bool withGaps) {
+  const UnfinishedFiles uninterrupted;
   for (const auto& file : files) {
     if (file->target_.empty()) continue;
     inContext(file->target_.string(), [&] {
-      if (file->isBesideTarget_ &&
-          rename(file->temporaryPath_.c_str(), file->target_.c_str()) == 0) {
-        unfinished.forget(std::exchange(file->temporaryPath_, ""));
-      } else if (!file->isBesideTarget_ || errno == EBUSY) {
-        file->copyIntoTarget();
-      } else {
-        throwSystemError("create");
+      if (file->isBesideTarget_) {
+        if (withGaps) dateAsHavingGaps(file->hidden_.path());
+        if (file->hidden_.renameTo(file->target_)) return;
+        if (errno != EBUSY) throwSystemError("create");
       }
+      file->copyIntoTarget();
+      if (withGaps) dateAsHavingGaps(file->target_);
     });
   }
+}
+
+bool OutputFile::hasGaps(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && status.st_mtim.tv_sec == kTimeOfGaps.tv_sec;
+}
+
+bool OutputFile::isPipe(const std::string& path) {
+  struct stat status {};
+  if (path == "-" ? fstat(STDOUT_FILENO, &status) != 0 : stat(path.c_str(), &status) != 0)
+    return false;
+  return S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
 }
 
 }  // namespace gput::io

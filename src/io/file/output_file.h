@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "io/file/descriptor.h"
+#include "io/file/hidden_file.h"
 
 namespace gput::io {
 
@@ -18,7 +18,6 @@ class OutputFile {
   explicit OutputFile(const std::string& path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
-  ~OutputFile();
 
   void write(ConstBytes bytes);
 
@@ -31,19 +30,24 @@ class OutputFile {
   // Closes it. It then waits under a hidden name, so that a job may have any number.
   void complete();
 
-  // Gives complete files their names, with no signal between the renames. Errors name the file.
-  static void publish(std::span<const std::shared_ptr<OutputFile>> files);
+  // Gives complete files their names in order, with no signal between the renames. Errors name the
+  // file. Those `withGaps`, as a sheet with failed cells, get a date long past, so that neither a
+  // rerun nor make takes them for done.
+  static void publish(std::span<const std::shared_ptr<OutputFile>> files, bool withGaps = false);
+
+  [[nodiscard]] static bool hasGaps(const std::string& path);
+
+  // Whether another process gets the bytes as they are written.
+  [[nodiscard]] static bool isPipe(const std::string& path);
 
  private:
   void createBesideTarget();
   void writeThrough(ConstBytes bytes);
   void copyIntoTarget();
-  template <class Create>
-  void takeTemporaryName(Create create);
 
   Descriptor file_;
   std::filesystem::path target_;  // empty when written directly
-  std::string temporaryPath_;     // empty while the file has no name
+  HiddenFile hidden_;
   std::vector<std::byte> pending_;
   int64_t size_ = 0;
   bool isBesideTarget_ = true;

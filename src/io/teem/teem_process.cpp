@@ -114,8 +114,7 @@ TeemOutcome runTeem(const Words& words, const std::vector<int>& files) {
   for (const std::string& line : split(said, '\n')) {
     constexpr std::string_view kMark = "WARNING: ";
     const size_t mark = line.find(kMark);
-    if (mark != std::string::npos)
-      outcome.warnings.push_back("warning: " + line.substr(mark + kMark.size()));
+    if (mark != std::string::npos) outcome.warnings.push_back(line.substr(mark + kMark.size()));
   }
   return outcome;
 }

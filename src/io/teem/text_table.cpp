@@ -1,6 +1,7 @@
 #include "io/teem/text_table.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -25,6 +26,28 @@ bool needsDouble(std::string_view word, double number) {
   if (number != std::trunc(number)) return rounded == 0;
   return toInteger(word) || (toNumber(fmt::format(kFloatForm, rounded)) != number &&
                              toNumber(fmt::format("{}", rounded)) != number);
+}
+
+// A spreadsheet's error, such as #N/A, is a cell without a number. As a comment it would hide a
+// row.
+size_t startOfComment(std::string_view line) {
+  constexpr std::array kErrors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+  const size_t start = line.find('#');
+  const auto isThere = [&](const char* error) { return line.substr(start).starts_with(error); };
+  return start == std::string_view::npos || std::ranges::any_of(kErrors, isThere) ? line.size()
+                                                                                  : start;
+}
+
+// The numbers after an empty field would move into its column. Spreadsheets end rows with such.
+void checkFields(std::string_view row) {
+  row = row.substr(0, row.find_last_not_of(", \t") + 1);
+  for (int64_t field = 1; !row.empty(); ++field) {
+    const size_t end = std::min(row.find(','), row.size() - 1);
+    if (trimmed(row.substr(0, end + 1)) == ",") {
+      throw Error("field {} is empty; write nan for a missing value", field);
+    }
+    row.remove_prefix(end + 1);
+  }
 }
 
 class TableWriter : public Writer {
@@ -89,10 +112,11 @@ class TableCopier {
  private:
   void endLine() {
     const std::string_view line = trimmed(withoutByteOrderMark(line_));
-    if (columns_ == 0 && line.starts_with('#')) {
+    const size_t comment = startOfComment(line);
+    if (columns_ == 0 && comment == 0 && !line.empty()) {
       clean_.append(line) += '\n';
     } else {
-      inContext(fmt::format("line {}", number_), [&] { addRow(line.substr(0, line.find('#'))); });
+      inContext(fmt::format("line {}", number_), [&] { addRow(line.substr(0, comment)); });
     }
     line_.clear();
     ++number_;
@@ -100,6 +124,7 @@ class TableCopier {
   }
 
   void addRow(std::string_view row) {
+    checkFields(row);
     std::string spaced(row);
     std::ranges::replace(spaced, ',', ' ');
     int64_t count = 0;
@@ -141,7 +166,7 @@ class TableCopier {
 bool startsLikeTextTable(BufferedSource& input) {
   constexpr size_t kEnoughForANumber = 64;
   const std::string_view start = trimmed(withoutByteOrderMark(input.peekText(kEnoughForANumber)));
-  return start.starts_with('#') ||
+  return start.starts_with('#') || start.starts_with(',') ||
          toStoredNumber(start.substr(0, start.find_first_of(" ,;\t\r\n")));
 }
 

@@ -115,7 +115,7 @@ Array distanceTransform(Graph& graph, Array input, const Distancing& request) {
     const Expression depth(measure(!request.inverts));
     result =
         addPointwise(graph, {result, {OP_SUBTRACT, {Expression(result), depth}}, {request.type}});
-    content = fmt::format("+({0},-({0}))", content.empty() ? "???" : content);
+    content = fmt::format("+({0},-({0}))", Header{.content = content}.contentAsOperand());
   }
   return volumes.restore(result, std::move(content));
 }
