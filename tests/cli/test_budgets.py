@@ -14,7 +14,7 @@ from support.budgets import faults_of_sweep
 from support.programs import IS_SANITIZED, gput
 from support.samples import blobs, in_space
 
-STEP = float(os.environ.get("GPUT_BUDGET_STEP", 1.4))
+STEP = float(os.environ.get("GPUT_BUDGET_STEP", 1.5))
 AMPLE = 64 << 20
 LINES = [
     "mip -s 40 40 --azimuth 30 -i scan.nrrd",

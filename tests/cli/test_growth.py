@@ -49,10 +49,7 @@ def test_large_job_begins(line):
         assert process.wait(HANG_SECONDS) == -signal.SIGPIPE
 
 
-@pytest.mark.parametrize(
-    ("step", "count"), [("dist -sgn -t float", 18), ("2op + - -", 18), ("flip -a 0", 3)]
-)
-def test_content_has_a_bound(step, count):
-    array = Nrrd(np.eye(3, dtype="float32"), {"content": "x" * (65530 if count == 3 else 1)})
-    content = apply(" then ".join([step] * count), array).fields["content"]
-    assert len(content) < (65550 if count == 3 else 140_000)
+@pytest.mark.parametrize("step", ["dist -sgn -t float", "flip -a 0"])
+def test_long_content_grows_no_further(step):
+    array = Nrrd(np.eye(3, dtype="float32"), {"content": "x" * 70_000})
+    assert len(apply(step, array).fields["content"]) < 100
