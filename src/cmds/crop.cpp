@@ -59,7 +59,7 @@ class Crop : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& header = inputs[0]->header();
-    if (!mask_) return ops::crop(graph, inputs[0], corners_.of(header, true));
+    if (!mask_) return ops::crop(graph, inputs[0], corners_.of(header, true), setting.asUnu);
     ops::noteGuessedChannels(graph, header, hints_);
     std::optional<Box> box = ops::findBounds(graph, inputs[0], inputs.back(), hints_);
     for (const size_t axis : Axes(header, hints_).space) {

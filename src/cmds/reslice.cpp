@@ -9,16 +9,6 @@
 namespace gput::cmds {
 namespace {
 
-// A slip of the decimal point or of the unit would otherwise fill the disk.
-void checkGrowth(const Geometry& before, const Geometry& after) {
-  const auto countOf = [](const Vector3& sizes) { return sizes[0] * sizes[1] * sizes[2]; };
-  const double count = countOf(after.sizes());
-  if (count > 0x1p32 && count > 1000 * countOf(before.sizes())) {
-    throw Error("the result would be {}, over 1000 times as many samples; check the spacing",
-                after.header.shapeText());
-  }
-}
-
 class Reslice : public Command {
  public:
   Usage usage() override {
@@ -102,7 +92,6 @@ class Reslice : public Command {
       grid = ops::respaced(grid,
                            onEachAxis("--spacing", spacings_, grid.header, {3, AxisHints::kNone}));
     }
-    checkGrowth(base, grid);
     const bool choosesKernel = !sampler_ && !setting.asUnu;
     return ops::reslice(
         graph, choosesKernel ? ops::recogniseLabels(graph, inputs[0], "-k linear") : inputs[0],

@@ -26,6 +26,18 @@ InputOpener::InputOpener(const Request& request, const std::vector<Job>& jobs)
       return source;
     });
   }
+  // The command before a pipe may be writing one of the other files, until it sends the header.
+  if (jobs.size() != 1 || uses.size() < 2) return;
+  Words paths = jobs[0].reads();
+  std::stable_partition(paths.begin(), paths.end(),
+                        [&](const auto& path) { return path == jobs[0].input; });
+  for (const std::string& path : paths) {
+    if (!io::isReadOnce(path)) continue;
+    const auto open = [=, this] {
+      return std::make_shared<FileSource>(path, allowance_, opening_);
+    };
+    kept_.try_emplace(path, std::async(std::launch::deferred, open)).first->second.wait();
+  }
 }
 
 std::shared_ptr<FileSource> InputOpener::open(const std::string& path) const {

@@ -75,12 +75,28 @@ class Reshaping : public Node {
     return {box};
   }
 
+  // A short run that crosses from one plane of the input into the next would need both whole.
+  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
+    std::vector<Part> parts;
+    for (std::vector<Box> left{made}; !left.empty();) {
+      const Box share = std::move(left.back());
+      left.pop_back();
+      const Box need = needs(share)[0];
+      if (need.count() > size.most && spanOf(share) <= size.most) {
+        cutAtCrossing(share, need, left);
+      } else {
+        parts.push_back({{{0, need}}, share});
+      }
+    }
+    return {std::ssize(parts), [parts](int64_t number) { return parts[number]; }};
+  }
+
   [[nodiscard]] double effort(const Box&) const override { return 0.5; }
 
   void run(gpu::Device& device, const Work& work) override {
     const Box& in = work.inputs[0].box;
-    const Box& made = work.made.box;
-    Moving moving{.type = output.type};
+    const Box& made = work.part.share;
+    Moving moving{.type = output.type, .toStart = work.made.box.offsetOf(made)};
     int64_t start = 0;
     for (const auto& [from, to] : groups_) {
       const int64_t step = in.stride(from.begin);
@@ -89,7 +105,7 @@ class Reshaping : public Node {
         moving.axes.push_back({.count = made[axis].size(),
                                .size = made[axis].size(),
                                .fromStride = output_.stride(axis) / output_.stride(to.begin) * step,
-                               .toStride = made.stride(axis)});
+                               .toStride = work.made.box.stride(axis)});
       }
     }
     moving.axes.push_back({.first = start, .size = start + 1, .fromStride = 1});
@@ -97,6 +113,36 @@ class Reshaping : public Node {
   }
 
  private:
+  // The samples in its runs, gaps included.
+  [[nodiscard]] int64_t spanOf(const Box& share) const {
+    int64_t samples = 1;
+    for (const AxisGroup& group : groups_) samples *= runOf(share, output_, group.to).size();
+    return samples;
+  }
+
+  // In the first group whose need is more than its run. Adds the pieces, last first.
+  void cutAtCrossing(const Box& share, const Box& need, std::vector<Box>& pieces) const {
+    for (const auto& [from, to] : groups_) {
+      const Range run = runOf(share, output_, to);
+      if (runOf(need, input_, from).size() == run.size()) continue;
+      int64_t crossed = from.end - 1;
+      while (need[crossed].size() == 1) --crossed;
+      int64_t axis = to.end - 1;
+      while (share[axis].size() == 1) --axis;
+      const int64_t plane = input_.stride(crossed) / input_.stride(from.begin);
+      const int64_t step = output_.stride(axis) / output_.stride(to.begin);
+      const int64_t crossing =
+          run.begin % plane != 0 ? roundUp(run.begin, plane) : run.end / plane * plane;
+      const auto [begin, end] = share[axis];
+      const int64_t before = begin + (crossing - run.begin) / step;
+      const int64_t after = begin + ceilDiv(crossing - run.begin, step);
+      for (const Range piece : {Range{after, end}, Range{before, after}, Range{begin, before}}) {
+        if (!piece.empty()) pieces.emplace_back(share)[axis] = piece;
+      }
+      return;
+    }
+  }
+
   Box input_;
   Box output_;
   std::vector<AxisGroup> groups_;
