@@ -28,12 +28,22 @@ class Reslice : public Command {
           "Turn each axis to the nearest of the world's, and cover the whole volume. This removes "
           "gantry tilt.",
           raise(isUpright_)},
-         {"--transform", "FILE",
-          "A linear transform of ITK or Slicer (.tfm), which takes points of the result to points "
-          "of the input, in mm. Name a 4x4 matrix in text as lps:FILE, ras:FILE (NiftyReg, greedy, "
-          "c3d) or fsl:FILE (FLIRT's, from the input to --like).",
-          store(transformName_, [](const std::string& word) { return TransformName(word); })},
-         {"--invert", "", "Use the inverse of the transform.", raise(inverts_)},
+         {.names = "--transform",
+          .values = "FILE...",
+          .help =
+              "Linear transforms of ITK, Slicer or ANTs (.tfm, .txt, .mat), which take points of "
+              "the result to points of the input, in mm. A list is in ANTs' order: a point goes "
+              "through "
+              "the first one first. Name a 4x4 matrix in text as lps:FILE, ras:FILE (NiftyReg, "
+              "greedy, "
+              "c3d) or fsl:FILE (FLIRT's, from the input to --like). inverse:FILE inverts one of "
+              "them.",
+          .set =
+              [this](const Words& words) {
+                for (const std::string& word : words) transformNames_.emplace_back(word);
+              },
+          .mayRepeat = true},
+         {"--invert", "", "Use the inverse of the whole list.", raise(inverts_)},
          samplerOption(sampler_),
          {"--background", "V", "For points outside the input. Default: 0.",
           store(background_, parseNumber)},
@@ -46,15 +56,26 @@ class Reslice : public Command {
           "gput resample --spacing 2 -i data/txs.nrrd then reslice --like data/txs.nrrd -o "
           "back.nrrd"},
          {"Apply a registration:",
-          "gput reslice --transform data/turn.tfm -i data/txs.nrrd -o turned.nrrd"}}};
+          "gput reslice --transform data/turn.tfm -i data/txs.nrrd -o turned.nrrd"},
+         {"Apply one registration and undo another, with one interpolation:",
+          "gput reslice --transform data/turn.tfm inverse:data/turn.tfm -i data/txs.nrrd -o "
+          "same.nrrd"}}};
   }
 
   void check() override {
-    if (inverts_ && !transformName_) throw UsageError("--invert needs a --transform");
-    if (transformName_ && transformName_->convention == Convention::Fsl && !like_) {
+    if (inverts_ && transformNames_.empty()) throw UsageError("--invert needs a --transform");
+    const auto flirts =
+        std::ranges::count(transformNames_, Convention::Fsl, &TransformName::convention);
+    if (flirts > 0 && flirts < std::ssize(transformNames_)) {
+      throw UsageError(
+          "FLIRT's matrices cannot be listed with others, since the grids between them are "
+          "unknown; "
+          "c3d_affine_tool -fsl2ras converts one");
+    }
+    if (flirts > 0 && !like_) {
       throw UsageError("FLIRT's matrices need both grids; give the other file as --like");
     }
-    if (!like_ && spacings_.empty() && !isUpright_ && !transformName_) {
+    if (!like_ && spacings_.empty() && !isUpright_ && transformNames_.empty()) {
       throw UsageError("give --like, --spacing, --upright or --transform");
     }
   }
@@ -66,14 +87,15 @@ class Reslice : public Command {
   [[nodiscard]] bool ignoresSamplesOf(size_t operand) const override { return operand == 1; }
 
   [[nodiscard]] Words rawInputs() const override {
-    return transformName_ ? Words{transformName_->path} : Words();
+    Words paths;
+    for (const TransformName& name : transformNames_) paths.push_back(name.path);
+    return paths;
   }
 
-  // It is not read again, since it may be a pipe.
+  // They are not read again, since they may be pipes.
   void nameRawInputs(const Words& files) override {
     if (files == transformRead_) return;
-    transform_ = readTransform(files[0], transformName_->convention);
-    if (inverts_) transform_ = transform_.inverse();
+    transform_ = LinearTransform(transformNames_, files, inverts_);
     transformRead_ = files;
   }
 
@@ -84,8 +106,7 @@ class Reslice : public Command {
     if (spacings_.size() < 2) ops::noteGuessedChannels(graph, input, hints);
     const Geometry own = ops::gridOf(input, Axes(input, hints).space);
     const Geometry base = like_ ? gridLike(graph, inputs[1]->header(), own) : own;
-    const AffineMap transform =
-        transformName_ ? inWorld(transform_, transformName_->convention, own, base) : AffineMap{};
+    const AffineMap transform = transform_ ? transform_->inWorld(own, base) : AffineMap{};
     Geometry grid = base;
     if (isUpright_) grid = ops::upright(grid, like_ ? AffineMap{} : transform.inverse());
     if (!spacings_.empty()) {
@@ -110,8 +131,8 @@ class Reslice : public Command {
     const Geometry theirs = inContext(
         "the reference", [&] { return ops::gridOf(reference, Axes(reference, hints).space); });
     // A transform from ITK counts from the first sample of each.
-    Geometry grid = theirs.seenFrom(own, !transformName_);
-    if (transformName_) return grid;
+    Geometry grid = theirs.seenFrom(own, !transform_);
+    if (transform_) return grid;
     const auto isSpaced = [](const Geometry& any) { return any.header.axes[0].worldStep() > 0; };
     if (!isSpaced(own) && !isSpaced(grid) && own.sizes() != grid.sizes()) {
       graph.note(
@@ -123,7 +144,7 @@ class Reslice : public Command {
   std::optional<std::string> like_;
   Spacings spacings_;
   bool isUpright_ = false;
-  std::optional<TransformName> transformName_;
+  std::vector<TransformName> transformNames_;
   bool inverts_ = false;
   std::optional<ops::Sampler> sampler_;
   double background_ = 0;
@@ -131,7 +152,7 @@ class Reslice : public Command {
   AxisHints hints_;
 
   Words transformRead_;
-  AffineMap transform_;
+  std::optional<LinearTransform> transform_;
 };
 
 }  // namespace

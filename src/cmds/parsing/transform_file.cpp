@@ -4,188 +4,119 @@
 #include <cstring>
 #include <fstream>
 #include <map>
-#include <span>
 
+#include "cmds/parsing/itk_transform.h"
 #include "core/error.h"
 #include "core/length.h"
+#include "core/number_rows.h"
 #include "core/range.h"
-#include "core/text.h"
 #include "core/words.h"
 
 namespace gput::cmds {
 namespace {
 
-using Numbers = std::vector<double>;
-
 constexpr int64_t kLongestTransform = kMiB;
 
-Numbers numbersIn(std::string_view text) {
-  Numbers numbers = toFiniteNumbers(text);
-  if (numbers.empty() && !trimmed(text).empty()) {
-    throw Error("it has something other than a finite number where one belongs");
+AffineMap parseMatrix(std::string_view text) {
+  constexpr const char* kExpected =
+      "it is neither a linear transform of ITK's (.tfm, .mat) nor the 16 numbers of a 4x4 matrix";
+  const std::vector<NumberRow> rows = inContext(kExpected, [&] { return parseNumberRows(text); });
+  std::vector<double> entries;
+  for (const auto& [line, numbers] : rows) {
+    if (!std::ranges::all_of(numbers, [](double entry) { return std::isfinite(entry); })) {
+      throw Error("line {} has a number that is not finite", line);
+    }
+    if (numbers.size() != 4 && (numbers.size() != 16 || rows.size() > 1)) {
+      throw Error("{}: line {} has {}, not 4", kExpected, line, numbers.size());
+    }
+    if (entries.size() == 16) throw Error("{}: line {} is a fifth row", kExpected, line);
+    entries.insert(entries.end(), numbers.begin(), numbers.end());
   }
-  return numbers;
-}
-
-// The first `size` numbers of each of as many rows.
-AffineMap fromRows(const Numbers& numbers, size_t size, size_t rowLength) {
+  if (entries.size() != 16) throw Error("{}: it has only {} rows", kExpected, rows.size());
+  if (length({entries[12], entries[13], entries[14]}) + std::abs(entries[15] - 1) > 1e-6) {
+    throw Error("line {}: the matrix is not affine: its last row must be 0 0 0 1",
+                rows.back().line);
+  }
   AffineMap matrix;
-  for (size_t i = 0; i < size * size; ++i) {
-    matrix.columns[i % size][i / size] = numbers[i / size * rowLength + i % size];
-  }
+  for (size_t i = 0; i < 12; ++i)
+    (i % 4 < 3 ? matrix.columns[i % 4] : matrix.shift)[i / 4] = entries[i];
   return matrix;
 }
 
-AffineMap turning(const Vector3& axis, double radians) {
-  AffineMap turn;
-  for (Vector3& column : turn.columns) column = rotated(column, axis, radians);
-  return turn;
+// Those that gput does not read, each with a way to convert it.
+void refuseOtherTransforms(std::string_view bytes) {
+  const auto has = [&](std::string_view text) { return bytes.find(text) != kNowhere; };
+  if (bytes.starts_with("\x89HDF")) {
+    throw Error(
+        "it is HDF5 (.h5); ANTs' `CompositeTransformUtil --disassemble` takes out its parts, "
+        "and Slicer saves a linear one as .tfm");
+  }
+  if (bytes.starts_with("MATLAB ")) {
+    throw Error(
+        "it is a file of MATLAB 5, as SPM writes; save the matrix as text, and give ras:FILE");
+  }
+  const std::string_view start = bytes.substr(0, 4);
+  if (start == "NRRD" || start.starts_with("\x1f\x8b") || bytes.find("n+1") == 344 ||
+      bytes.find("n+2") == 4) {
+    throw Error(
+        "it is a volume, such as a displacement field, and only linear transforms are read; "
+        "antsApplyTransforms applies a field");
+  }
+  if (has("(TransformParameters ")) {
+    throw Error(
+        "it holds elastix's parameters; with (ITKTransformOutputFileNameExtension \"tfm\"), "
+        "elastix writes a .tfm too");
+  }
+  if (has("src volume info")) {
+    throw Error("it is FreeSurfer's .lta; `lta_convert --inlta FILE --outitk t.txt` converts it");
+  }
+  for (const char* const kind :
+       {"BSplineTransform", "BSplineDeformableTransform", "DisplacementFieldTransform"}) {
+    if (!has(kind)) continue;
+    throw Error(
+        "it holds a {}, and only linear transforms are read; Slicer or antsApplyTransforms applies "
+        "it",
+        kind);
+  }
 }
 
-// ITK's versor is the vector part of a unit quaternion.
-AffineMap turningBy(const Vector3& versor) {
-  const double sine = length(versor);
-  return sine == 0 ? AffineMap{} : turning(unit(versor), 2 * std::asin(std::min(1.0, sine)));
-}
-
-// One transform of an ITK file.
-struct ItkTransform {
-  std::string name;  // as AffineTransform_double_3_3
-  Numbers parameters;
-  Numbers fixed;
-
-  [[nodiscard]] std::string kind() const { return name.substr(0, name.find('_')); }
-  [[nodiscard]] size_t dimension() const { return name.ends_with("_2_2") ? 2 : 3; }
-
-  [[nodiscard]] Vector3 vectorAt(const Numbers& numbers, size_t first, double rest = 0) const {
-    return {numbers[first], numbers[first + 1], dimension() == 3 ? numbers[first + 2] : rest};
-  }
-
-  void checkKind() const {
-    const size_t n = dimension();
-    const std::map<std::string, size_t> counts{{"IdentityTransform", 0},
-                                               {"TranslationTransform", n},
-                                               {"ScaleTransform", n},
-                                               {"AffineTransform", n * n + n},
-                                               {"Rigid3DTransform", 12},
-                                               {"MatrixOffsetTransformBase", n * n + n},
-                                               {"Rigid2DTransform", 3},
-                                               {"Euler2DTransform", 3},
-                                               {"Similarity2DTransform", 4},
-                                               {"Euler3DTransform", 6},
-                                               {"VersorTransform", 3},
-                                               {"VersorRigid3DTransform", 6},
-                                               {"Similarity3DTransform", 7},
-                                               {"ScaleVersor3DTransform", 9},
-                                               {"ScaleSkewVersor3DTransform", 15}};
-    const bool isOfOtherDimension = kind().find(n == 2 ? "3D" : "2D") != std::string::npos ||
-                                    (n == 2 && kind() == "VersorTransform");
-    if (!counts.contains(kind()) || isOfOtherDimension ||
-        !name.ends_with(fmt::format("_{0}_{0}", n))) {
-      throw Error("{:.60} is not an affine transform of 2 or 3 dimensions that gput knows", name);
-    }
-    if (parameters.size() != counts.at(kind()) || (!fixed.empty() && fixed.size() < n)) {
-      throw Error("{} takes {} parameters and a centre of {}, but has {} and {}", kind(),
-                  counts.at(kind()), n, parameters.size(), fixed.size());
-    }
-  }
-
-  // As if its centre were zero.
-  [[nodiscard]] AffineMap aboutZero() const {
-    const Numbers& p = parameters;
-    const auto is = [&](std::string_view start) { return name.starts_with(start); };
-    const auto thenMoved = [&](const AffineMap& linear, size_t first) {
-      return AffineMap{linear.columns, vectorAt(p, first)};
-    };
-    const auto [x, y, z] = AffineMap{}.columns;
-    if (is("Identity")) return {};
-    if (is("Translation")) return thenMoved({}, 0);
-    if (is("ScaleTransform")) return AffineMap::scaling(vectorAt(p, 0, 1));
-    if (is("VersorTransform")) return turningBy(vectorAt(p, 0));
-    if (is("Euler2D") || is("Rigid2D")) return thenMoved(turning(z, p[0]), 1);
-    if (is("Similarity2D"))
-      return thenMoved(AffineMap::scaling({p[0], p[0], 1}) * turning(z, p[1]), 2);
-    if (is("Euler3D")) {
-      const bool isZyx = fixed.size() > 3 && fixed[3] != 0;
-      const AffineMap aboutX = turning(x, p[0]);
-      const AffineMap aboutY = turning(y, p[1]);
-      return thenMoved(turning(z, p[2]) * (isZyx ? aboutY * aboutX : aboutX * aboutY), 3);
-    }
-    if (is("Affine") || is("Matrix") || is("Rigid3D")) {
-      return thenMoved(fromRows(p, dimension(), dimension()), p.size() - dimension());
-    }
-    AffineMap turn = turningBy(vectorAt(p, 0));
-    if (is("Similarity3D")) turn = AffineMap::scaling({p[6], p[6], p[6]}) * turn;
-    // ITK adds these to the rotation, and does not multiply by them.
-    for (size_t row = 0, skew = 9; row < 3 && is("Scale"); ++row) {
-      for (size_t column = 0; column < 3; ++column) {
-        if (row == column) turn.columns[row][row] += p[6 + row] - 1;
-        if (row != column && skew < p.size()) turn.columns[column][row] += p[skew++];
-      }
-    }
-    return thenMoved(turn, 3);
-  }
-
-  [[nodiscard]] AffineMap affine() const {
-    checkKind();
-    const Vector3 centre = fixed.empty() ? Vector3{} : vectorAt(fixed, 0);
-    return AffineMap::translation(centre) * aboutZero() * AffineMap::translation(-1 * centre);
-  }
-};
-
-AffineMap parseItkLines(const Words& lines) {
-  std::vector<ItkTransform> listed;
-  for (const std::string& line : lines) {
-    const size_t colon = line.find(':');
-    const std::string_view field = trimmed(std::string_view(line).substr(0, colon));
-    const std::string_view value = colon == kNowhere ? "" : trimmed(line.c_str() + colon + 1);
-    if (field == "Transform") {
-      listed.push_back({std::string(value)});
-    } else if (field == "Parameters" || field == "FixedParameters") {
-      (field == "Parameters" ? listed.back().parameters : listed.back().fixed) = numbersIn(value);
-    } else {
-      throw Error("\"{:.40}\" is not a line of an ITK transform", line);
-    }
-  }
-  const bool isComposite = listed[0].kind() == "CompositeTransform";
-  if (!isComposite && listed.size() > 1) {
-    throw Error("it lists {} transforms, and does not compose them", listed.size());
-  }
-  // The last of a composite acts first.
-  AffineMap all;
-  for (const ItkTransform& one : std::span(listed).subspan(isComposite ? 1 : 0)) {
-    all = all * one.affine();
-  }
-  return all;
-}
-
-AffineMap parseMatrixLines(const Words& lines) {
-  std::string text = join(lines, " ");
-  std::ranges::replace(text, ',', ' ');
-  const Numbers numbers = toFiniteNumbers(text);
-  if (numbers.size() != 16) {
-    throw Error("it is neither an ITK transform in text (.tfm) nor the 16 numbers of a 4x4 matrix");
-  }
-  const double stray = length({numbers[12], numbers[13], numbers[14]}) + std::abs(numbers[15] - 1);
-  if (stray > 1e-6) throw Error("the matrix is not affine: its last row must be 0 0 0 1");
-  return {fromRows(numbers, 3, 4).columns, {numbers[3], numbers[7], numbers[11]}};
-}
-
-// Without comments and blank lines.
-Words linesOfTransform(const std::string& path) {
+std::string bytesOfTransform(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
-  std::string text(kLongestTransform, '\0');
-  file.read(text.data(), kLongestTransform);
-  if (file.good()) throw Error("it is over 1 MiB, and so is not an affine transform");
-  if (!file.eof()) throw Error("cannot read the transform: {}", std::strerror(errno));
-  text.resize(file.gcount());
-  std::ranges::replace(text, '\r', '\n');
-  Words lines;
-  for (const std::string& line : split(withoutByteOrderMark(text), '\n')) {
-    const std::string_view kept = trimmed(std::string_view(line).substr(0, line.find('#')));
-    if (!kept.empty()) lines.emplace_back(kept);
+  std::string bytes(kLongestTransform, '\0');
+  file.read(bytes.data(), kLongestTransform);
+  if (!file.good() && !file.eof())
+    throw Error("cannot read the transform: {}", std::strerror(errno));
+  bytes.resize(file.gcount());
+  if (file.good()) {
+    refuseOtherTransforms(bytes);
+    throw Error("it is over 1 MiB, and so is not an affine transform");
   }
-  return lines;
+  return bytes;
+}
+
+// As it takes points of the result to those of the input: in LPS, or in FLIRT's coordinates.
+AffineMap parseTransform(std::string_view bytes, Convention convention) {
+  const bool isBinary = startsLikeMatlab4(bytes);
+  const bool isItks = isBinary || startsLikeItkText(bytes);
+  AffineMap transform;
+  try {
+    transform = isItks ? (isBinary ? parseItkMatlab : parseItkText)(bytes) : parseMatrix(bytes);
+  } catch (const Error&) {
+    refuseOtherTransforms(bytes);
+    throw;
+  }
+  if (!transform.isInvertible()) throw Error("the transform is singular: it flattens the volume");
+  if (isItks && convention > Convention::Lps) {
+    throw Error("ITK's transforms are always in LPS; give this one without a prefix");
+  }
+  if (!isItks && convention == Convention::Unnamed) {
+    throw Error(
+        "a bare matrix does not say what it means; give fsl:FILE for FSL's FLIRT, ras:FILE for "
+        "NiftyReg, greedy or c3d, or lps:FILE");
+  }
+  if (convention == Convention::Fsl) return transform.inverse();
+  const AffineMap toRas = AffineMap::scaling({-1, -1, 1});
+  return convention == Convention::Ras ? toRas * transform * toRas : transform;
 }
 
 // From the world to FLIRT's coordinates: voxels scaled by their spacings, and counted from the
@@ -203,44 +134,44 @@ AffineMap toScaledVoxels(const Geometry& grid) {
 }  // namespace
 
 TransformName::TransformName(const std::string& word) : path(word) {
-  const std::map<std::string, Convention> prefixes{
+  const auto takes = [&](std::string_view prefix) {
+    const bool has = lowercase(path).starts_with(prefix);
+    if (has) path.erase(0, prefix.size());
+    return has;
+  };
+  if (matchesPattern(word, "[[]*,*[01]]") && word.find(',') > 1) {
+    throw UsageError("for ANTs' {}, give {}{}", word, word.ends_with("1]") ? "inverse:" : "",
+                     trimmed(word.substr(1, word.rfind(',') - 1)));
+  }
+  isInverted = takes("inverse:");
+  const std::map<std::string_view, Convention> prefixes{
       {"lps:", Convention::Lps}, {"ras:", Convention::Ras}, {"fsl:", Convention::Fsl}};
-  const auto found = prefixes.find(lowercase(word.substr(0, 4)));
-  if (found == prefixes.end()) return;
-  convention = found->second;
-  path = word.substr(found->first.size());
+  for (const auto& [prefix, named] : prefixes) {
+    if (convention == Convention::Unnamed && takes(prefix)) convention = named;
+  }
+  isInverted = isInverted || takes("inverse:");
   if (path.empty()) throw UsageError("a file must follow {}", word);
 }
 
-AffineMap readTransform(const std::string& path, Convention convention) {
-  return inContext(path, [&] {
-    const Words lines = linesOfTransform(path);
-    const bool isItks = !lines.empty() && lines[0].starts_with("Transform:");
-    const AffineMap transform = isItks ? parseItkLines(lines) : parseMatrixLines(lines);
-    if (!transform.isInvertible()) throw Error("the transform is singular: it flattens the volume");
-    if (isItks && convention > Convention::Lps) {
-      throw Error("ITK's transforms are always in LPS; give this one without a prefix");
-    }
-    if (!isItks && convention == Convention::Unnamed) {
-      throw Error(
-          "a bare matrix does not say what it means; give fsl:FILE for FSL's FLIRT, ras:FILE for "
-          "NiftyReg, greedy or c3d, or lps:FILE");
-    }
-    return transform;
-  });
+LinearTransform::LinearTransform(std::span<const TransformName> names, const Words& files,
+                                 bool isInverted)
+    : isFlirts_(names[0].convention == Convention::Fsl) {
+  for (size_t i = 0; i < names.size(); ++i) {
+    const AffineMap member = inContext(
+        files[i], [&] { return parseTransform(bytesOfTransform(files[i]), names[i].convention); });
+    const AffineMap step = names[i].isInverted ? member.inverse() : member;
+    map_ = i == 0 ? step : step * map_;
+  }
+  if (!map_.isInvertible()) throw Error("together the transforms flatten the volume");
+  if (isInverted) map_ = map_.inverse();
 }
 
-AffineMap inWorld(const AffineMap& transform, Convention convention, const Geometry& input,
-                  const Geometry& reference) {
+AffineMap LinearTransform::inWorld(const Geometry& input, const Geometry& reference) const {
   // Files hold millimetres.
   const double unit = inNanometres(inNanometres(input.unit) > 0 ? input.unit : reference.unit);
-  AffineMap scaled = transform;
-  if (unit > 0) scaled.shift = inNanometres("mm") / unit * transform.shift;
-  if (convention == Convention::Fsl) {
-    return toScaledVoxels(input).inverse() * scaled.inverse() * toScaledVoxels(reference);
-  }
-  const AffineMap toRas = AffineMap::scaling({-1, -1, 1});
-  return convention == Convention::Ras ? toRas * scaled * toRas : scaled;
+  AffineMap scaled = map_;
+  if (unit > 0) scaled.shift = inNanometres("mm") / unit * map_.shift;
+  return isFlirts_ ? toScaledVoxels(input).inverse() * scaled * toScaledVoxels(reference) : scaled;
 }
 
 }  // namespace gput::cmds
