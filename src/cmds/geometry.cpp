@@ -1,6 +1,8 @@
 #include "core/geometry.h"
 #include "cmds/parsing/spatial_options.h"
 #include "core/error.h"
+#include "core/keys/nifti_keys.h"
+#include "core/measurement_frame.h"
 #include "core/orientation.h"
 #include "core/teem.h"
 #include "ops/guessed_axes.h"
@@ -85,8 +87,21 @@ void takeGrid(Header& header, const Header& reference, AxisHints hints) {
   header.spaceDimension = grid.spaceDimension;
   header.origin = grid.origin;
   header.spaceUnits = grid.spaceUnits;
-  std::erase_if(header.keyValues, [](const auto& entry) { return entry.first == kFormCodeKey; });
-  std::ranges::copy(grid.keyValues, std::back_inserter(header.keyValues));
+  takeFormKeys(grid, header);
+}
+
+// Gradients and tensors were measured along the axes of the array, wherever those now point.
+void turnFrameWithAxes(const Header& input, const std::vector<size_t>& spatial, Header& output) {
+  const Geometry before(input, spatial);
+  const Geometry after(output, spatial);
+  if (!after.isOriented()) return;
+  const auto inOwnSpace = [](const Geometry& grid) {
+    return grid.fromSpace.inverse() * voxelFrameOf(grid);
+  };
+  const AffineMap turn = inOwnSpace(after) * inOwnSpace(before).transposed();
+  constexpr double kNoTurn = 1e-9;
+  const double trace = turn.columns[0][0] + turn.columns[1][1] + turn.columns[2][2];
+  turnMeasurementFrame(input, trace > 3 - kNoTurn ? AffineMap{} : turn, output);
 }
 
 class SetGeometry : public HeaderCommand {
@@ -154,6 +169,7 @@ class SetGeometry : public HeaderCommand {
       }
     }
     if (!origin_.empty()) place(output, spatial);
+    if (like_ || !sides_.empty()) turnFrameWithAxes(inputs[0]->header(), spatial, output);
     teem::checkConsistency(output);
     return ops::withHeader(graph, inputs[0], std::move(output));
   }

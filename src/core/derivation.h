@@ -19,6 +19,9 @@ struct AxisChange {
 
   // Unset when each result comes from the nearest position alone.
   bool combines = false;
+
+  // For a shuffle, in place of `first` and `step`: the position that each result comes from.
+  std::vector<int64_t> order;
 };
 
 // What an operation did to an array. reviseKeys keeps the result's key/values true by it, and

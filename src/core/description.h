@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "core/component_map.h"
 #include "core/header.h"
 
 namespace gput {
@@ -19,6 +21,9 @@ struct Description {
   std::string text;           // the lines as a NRRD has them, or would
   std::vector<Field> fields;  // with the comments and key/values, but none of storage
   bool isTransposed = false;  // the samples lie with the last axis fastest
+
+  // Takes the components of the stored vectors or tensors to those that the header describes.
+  std::optional<ComponentMap> components;
 };
 
 }  // namespace gput

@@ -6,6 +6,7 @@
 #include "core/axes.h"
 #include "core/error.h"
 #include "core/keys/keys.h"
+#include "core/keys/nifti_keys.h"
 #include "core/length.h"
 #include "core/orientation.h"
 
@@ -84,11 +85,12 @@ Geometry::Geometry(const Header& array, const std::vector<size_t>& axes)
              .origin = array.origin,
              .spaceUnits = array.spaceUnits} {
   for (const size_t axis : axes) header.axes.push_back(array.axes[axis]);
-  const std::optional<std::string> formCode = valueOfKey(array, kFormCodeKey);
-  if (formCode) header.keyValues.emplace_back(kFormCodeKey, *formCode);
+  takeFormKeys(array, header);
+  const bool isGuessed = valueOfKey(header, kFormCodeKey) == "0" &&
+                         valueOfKey(header, kQformCodeKey).value_or("0") == "0";
   convertToFirstUnit(header);
   const auto undirected = std::ranges::count(header.axes, std::vector<double>(), &Axis::direction);
-  if (formCode == "0" || (undirected > 0 && undirected < std::ssize(axes))) {
+  if (isGuessed || (undirected > 0 && undirected < std::ssize(axes))) {
     replaceDirectionsBySpacings(header);
     convertToFirstUnit(header);
   }

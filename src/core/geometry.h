@@ -8,7 +8,7 @@
 namespace gput {
 
 // As ITK names NIfTI's field. It tells a template's space from the scanner's, and 0 marks
-// directions that are only a guess.
+// directions that are only a guess, unless there is a qform_code too.
 inline constexpr const char* kFormCodeKey = "sform_code";
 
 // One axis of a grid, and whether it runs against the axis that it is matched to.

@@ -27,6 +27,9 @@ class BlockReader : public Reader {
   [[nodiscard]] const Header& header() const override { return block_.header; }
   [[nodiscard]] std::shared_ptr<MappedFile> mappable() const override { return mapped_; }
   [[nodiscard]] bool isTransposed() const override { return block_.isTransposed; }
+  [[nodiscard]] std::optional<ComponentMap> components() const override {
+    return block_.components;
+  }
   [[nodiscard]] Words dataFiles() const override { return block_.dataFiles; }
 
   void read(Bytes samples) override {
@@ -92,6 +95,7 @@ Description describeBlock(const SampleBlock& block) {
   Description description = describeArray(block.header);
   description.encoding = encodingName(block.encoding);
   description.isTransposed = block.isTransposed;
+  description.components = block.components;
   return description;
 }
 

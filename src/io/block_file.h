@@ -15,6 +15,7 @@ struct SampleBlock {
   Encoding encoding = Encoding::Raw;
   int64_t offset = 0;  // counted after decompression
   bool isTransposed = false;
+  std::optional<ComponentMap> components;  // as in Description
   Words dataFiles;
   Words warnings;  // for a reader to print
 };

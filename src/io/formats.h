@@ -43,6 +43,11 @@ struct Format {
   // For a format with fixed places for channels and series: the array's axes as the file has them.
   std::vector<size_t> (*axisOrder)(const Header& header) = nullptr;
 
+  // For a format with its own order or frame for vectors and tensors: what makes them so.
+  std::optional<ComponentMap> (*componentMap)(const Header& header) = [](const Header&) {
+    return std::optional<ComponentMap>();
+  };
+
   // What the user should know of such a file, such as the geometry that it cannot hold.
   Words (*notes)(const Header& header) = [](const Header&) { return Words(); };
 

@@ -9,6 +9,8 @@ namespace gput::io {
 inline constexpr size_t kMaxHeaderBytes = size_t{16} << 20;
 inline constexpr size_t kMaxHeaderLines = 250'000;
 inline constexpr size_t kMaxNamedLabels = 40'000;
+inline constexpr size_t kMaxExtensions = 10'000;
+inline constexpr int64_t kMaxExtensionBytes = int64_t{4} << 20;
 inline constexpr int64_t kMaxPngWidth = int64_t{1} << 24;
 inline constexpr int64_t kMaxPngHeight = (int64_t{1} << 31) - 1;
 inline constexpr size_t kMaxInterlacedBytes = size_t{4} << 30;

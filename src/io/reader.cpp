@@ -52,6 +52,9 @@ class NamedReader : public Reader {
   [[nodiscard]] std::shared_ptr<MappedFile> mappable() const final { return reader_->mappable(); }
 
   [[nodiscard]] bool isTransposed() const final { return reader_->isTransposed(); }
+  [[nodiscard]] std::optional<ComponentMap> components() const final {
+    return reader_->components();
+  }
   [[nodiscard]] std::vector<std::string> dataFiles() const final { return reader_->dataFiles(); }
 
   void allowMemory(int64_t bytes) final { reader_->allowMemory(bytes); }

@@ -25,6 +25,7 @@ class Reader {
 
   // As in Description.
   [[nodiscard]] virtual bool isTransposed() const { return false; }
+  [[nodiscard]] virtual std::optional<ComponentMap> components() const { return std::nullopt; }
 
   // The paths of any detached data.
   [[nodiscard]] virtual std::vector<std::string> dataFiles() const { return {}; }

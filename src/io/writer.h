@@ -67,7 +67,7 @@ class Writer {
 };
 
 // "-" is standard output. A NRRD named .nhdr gets a data file beside it. The writer takes the
-// samples with their axes in the format's axisOrder.
+// samples with their axes in the format's axisOrder, after its componentMap.
 std::unique_ptr<Writer> openWriter(const std::string& path, const Header& header,
                                    const WriteOptions& options);
 

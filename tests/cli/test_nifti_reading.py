@@ -83,7 +83,9 @@ def test_pair_is_found_by_either_name_and_guarded():
 def test_every_number_of_axes(shape):
     image_of(noise(shape, "uint8")).to_filename("a.nii")
     kinds = ["domain", "domain", "domain", "list", "vector", "list", "list"]
-    assert read("a.nii")[0].fields["kinds"].split() == kinds[: len(shape)]
+    has_filler = len(shape) == 5 and shape[3] == 1
+    expected = [*kinds[:3], "vector"] if has_filler else kinds[: len(shape)]
+    assert read("a.nii")[0].fields["kinds"].split() == expected
 
 
 @pytest.mark.parametrize("shape", [(9, 8, 7, 1), (9, 8, 7, 1, 3)])

@@ -162,7 +162,7 @@ def test_intent_of_vectors_goes_with_them():
     array = in_space(noise((3, 7, 6, 5), "float32"), kind="vector")
     array.key_values["intent_code"] = "1006"
     gput("save -o field.nii", array)
-    gput("project -a 4 -m l2 -i field.nii -o lengths.nii")
+    gput("project -a 3 -m l2 -i field.nii -o lengths.nii")
     assert [nibabel.load(name).header["intent_code"] for name in ("field.nii", "lengths.nii")] == [
         1006,
         0,

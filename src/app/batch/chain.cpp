@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "ops/pointwise/copy.h"
+#include "ops/pointwise/map_components.h"
 #include "ops/rearrange/rearrange.h"
 
 namespace gput::app {
@@ -19,6 +20,8 @@ std::string contextOf(const cmds::Command& command, cmds::Arrays inputs) {
 
 Array addFile(Graph& graph, const std::shared_ptr<FileSource>& file) {
   const Array stored = graph.add(file);
+  if (const auto& map = file->description().components)
+    return ops::mapComponents(graph, stored, *map);
   if (!file->description().isTransposed) return stored;
   std::vector<size_t> order = ops::axesInOrder(file->header().axes.size());
   std::ranges::reverse(order);

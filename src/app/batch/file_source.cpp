@@ -65,7 +65,9 @@ FileSource::FileSource(const std::string& path, int64_t allowance, Opening openi
     throw UsageError("standard input is a terminal; give -i FILE, or pipe an array in");
   }
   std::shared_ptr<io::Reader> reader = io::openReader(path);
-  description_ = {.header = reader->header(), .isTransposed = reader->isTransposed()};
+  description_ = {.header = reader->header(),
+                  .isTransposed = reader->isTransposed(),
+                  .components = reader->components()};
   stored_ = asStored(description_.header, description_.isTransposed);
   dataFiles_ = reader->dataFiles();
   mapped_ = reader->mappable();

@@ -9,6 +9,7 @@
 #include "core/value_kind.h"
 #include "io/as_unu.h"
 #include "io/losses.h"
+#include "ops/pointwise/map_components.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/pointwise/quantize.h"
 #include "ops/rearrange/rearrange.h"
@@ -85,6 +86,10 @@ OutputFiles::OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Reque
     throw Error("{}: {}", path(0), objection);
   }
   if (!options_.format->holdsType(whole_.type)) narrowType(graph);
+  if (const auto map = options_.format->componentMap(header(0))) {
+    array_ = ops::mapComponents(graph, array_, *map);
+    whole_ = array_->header();
+  }
   if (const Header file = header(0); options_.format->reorders(file)) {
     std::vector<size_t> order = options_.format->axisOrder(file);
     if (describeFile_) order.push_back(order.size());

@@ -1,153 +1,127 @@
-// Diffusion scans. Each position of the list axis has a gradient or a B-matrix, which repeats the
-// one before where it is left out. The b-value is that of the strongest.
+#include "core/keys/gradients.h"
 
 #include <fmt/ranges.h>
 
-#include <algorithm>
-#include <cmath>
-#include <map>
 #include <numeric>
 
+#include "core/axes.h"
+#include "core/keys/gradient_keys.h"
 #include "core/keys/revision.h"
+#include "core/measurement_frame.h"
 #include "core/text.h"
 
-namespace gput::keys {
-namespace {
+namespace gput {
+namespace keys {
 
-constexpr const char* kBValueKey = "DWMRI_b-value";
-constexpr std::string_view kGradientPrefix = "DWMRI_gradient_";
-constexpr std::string_view kMatrixPrefix = "DWMRI_B-matrix_";
-constexpr std::string_view kSkipPrefix = "DWMRI_skip_";
-
-std::map<int64_t, std::string> numberedValues(const Header& header, std::string_view prefix) {
-  std::map<int64_t, std::string> values;
+VolumeValues numberedValues(const Header& header, std::string_view prefix) {
+  VolumeValues values;
   for (const auto& [key, value] : header.keyValues) {
     if (const auto parts = parseNumberedKey(key, prefix)) values[parts->number] = value;
   }
   return values;
 }
 
-// In proportion to the b-value. A B-matrix is given as xx, xy, xz, yy, yz and zz.
+void addNumbered(Header& header, std::string_view prefix, int64_t volume,
+                 const std::string& value) {
+  header.keyValues.emplace_back(fmt::format("{}{:04}", prefix, volume), value);
+}
+
+std::string_view weightingPrefixOf(const Header& header) {
+  return numberedValues(header, kGradientPrefix).empty() ? kMatrixPrefix : kGradientPrefix;
+}
+
 double weightingOf(const std::string& text) {
   const std::vector<double> v = toFiniteNumbers(text);
   const double squares = std::inner_product(v.begin(), v.end(), v.begin(), 0.0);
   return v.size() == 6 ? std::sqrt(squares + v[1] * v[1] + v[2] * v[2] + v[4] * v[4]) : squares;
 }
 
-std::string scaledText(const std::string& text, double factor) {
-  std::vector<double> numbers = toFiniteNumbers(text);
-  for (double& number : numbers) number *= factor;
-  return fmt::format("{}", fmt::join(numbers, " "));
-}
+}  // namespace keys
 
-// Returns whether it could.
-bool followVolumes(Revision& revision, std::string_view prefix,
-                   const std::map<int64_t, std::string>& given) {
-  const std::optional<size_t> axis = revision.listAxis();
-  if (!axis) {
-    const size_t count = revision.input.axes.size();
-    for (size_t any = 0; any < count && given.size() > 1; ++any) {
-      if (!revision.isUntouched(any)) return false;
-    }
-    return true;
-  }
-  if (revision.isUntouched(*axis)) return true;
-  const std::optional<std::vector<int64_t>> picks = revision.picks(*axis);
-  if (!picks || !given.contains(0) || given.rbegin()->first >= revision.input.axes[*axis].size) {
-    return false;
-  }
-  const auto valueAt = [&](int64_t volume) { return std::prev(given.upper_bound(volume))->second; };
+namespace {
 
-  // When the strongest are gone, the rest are scaled up and the b-value down, which holds both for
-  // readers that divide by the strongest and for those that do not.
-  double strongest = 0;
-  double strongestKept = 0;
-  for (const auto& [volume, value] : given) strongest = std::max(strongest, weightingOf(value));
-  for (const int64_t volume : *picks) {
-    strongestKept = std::max(strongestKept, weightingOf(valueAt(volume)));
-  }
-  constexpr double kSameShell = 0.995;
-  const double share = strongestKept / strongest;
-  const bool scales = share > 0 && share < kSameShell;
-  const double factor = 1 / (prefix == kMatrixPrefix ? share : std::sqrt(share));
-
-  const std::map<int64_t, std::string> skips = numberedValues(revision.output, kSkipPrefix);
-  revision.editEach([&](Entry& entry) {
-    if (scales && entry.first == kBValueKey) entry.second = scaledText(entry.second, share);
-    return !parseNumberedKey(entry.first, prefix) && !parseNumberedKey(entry.first, kSkipPrefix) &&
-           !parseNumberedKey(entry.first, "DWMRI_NEX_");
-  });
-  for (size_t number = 0; number < picks->size(); ++number) {
-    const auto add = [&](std::string_view start, const std::string& value) {
-      revision.output.keyValues.emplace_back(fmt::format("{}{:04}", start, number), value);
-    };
-    const int64_t volume = (*picks)[number];
-    add(prefix, scales ? scaledText(valueAt(volume), factor) : valueAt(volume));
-    if (skips.contains(volume)) add(kSkipPrefix, skips.at(volume));
-  }
-  return true;
+// That of a B-matrix is its principal eigenvector, which far outweighs the other two.
+Vector3 directionOfWeighting(const std::vector<double>& v) {
+  if (v.size() == 3) return firstThree(v);
+  const AffineMap matrix{{{{v[0], v[1], v[2]}, {v[1], v[3], v[4]}, {v[2], v[4], v[5]}}}};
+  Vector3 direction = std::ranges::max(matrix.columns, {}, length);
+  for (int turn = 0; turn < 16; ++turn) direction = unit(matrix.ofVector(direction));
+  return direction;
 }
 
 }  // namespace
 
-void reviseGradients(Revision& revision) {
-  const auto gradients = numberedValues(revision.output, kGradientPrefix);
-  const auto matrices = numberedValues(revision.output, kMatrixPrefix);
-  if (gradients.empty() && matrices.empty()) return;
-  const bool isKept = gradients.empty() ? followVolumes(revision, kMatrixPrefix, matrices)
-                                        : followVolumes(revision, kGradientPrefix, gradients);
-  const std::optional<size_t> axis = revision.listAxis();
-  // The convention allows only one of the two.
-  if (!gradients.empty() && axis && !revision.isUntouched(*axis)) revision.drop("DWMRI_B-matrix_*");
-  if (isKept) return;
-  revision.drop("DWMRI_*");
-  if (valueOfKey(revision.output, "modality") == "DWMRI") revision.drop("modality");
+std::optional<int64_t> volumeCountOf(const Header& header) {
+  int64_t count = 1;
+  for (const size_t axis : Axes(header, {3}).others) {
+    if (count > 1 && header.axes[axis].size > 1) return std::nullopt;
+    count *= header.axes[axis].size;
+  }
+  return count;
 }
 
-}  // namespace gput::keys
-
-namespace gput {
-
-// Each scan's gradients are relative to its own b-value, and become relative to the greatest.
-bool joinGradients(std::span<const Header* const> inputs, std::span<const int64_t> volumes,
-                   Header& joined) {
+std::optional<std::vector<Gradient>> gradientsOf(const Header& header) {
   using namespace keys;
-  const std::string_view prefix =
-      numberedValues(*inputs[0], kGradientPrefix).empty() ? kMatrixPrefix : kGradientPrefix;
-  std::vector<std::map<int64_t, std::string>> given;
-  std::vector<double> strongest;
-  std::vector<double> bValues;
-  for (const Header* const input : inputs) {
-    const auto& own = given.emplace_back(numberedValues(*input, prefix));
-    const std::optional<double> stated = toNumber(valueOfKey(*input, kBValueKey).value_or(""));
-    if (!own.contains(0) || !stated || input->measurementFrame != inputs[0]->measurementFrame ||
-        input->space != inputs[0]->space) {
-      return false;
-    }
-    double& most = strongest.emplace_back(0);
-    for (const auto& [volume, value] : own) most = std::max(most, weightingOf(value));
-    bValues.push_back(most > 0 ? *stated : 0);
+  const std::optional<double> nominal = toNumber(valueOfKey(header, kBValueKey).value_or(""));
+  if (!(nominal >= 0)) return std::nullopt;
+  const std::string_view prefix = weightingPrefixOf(header);
+  const VolumeValues given = numberedValues(header, prefix);
+  const int64_t count = volumeCountOf(header).value_or(0);
+  if (!given.contains(0) || given.rbegin()->first >= count || count > kMostGradients)
+    return std::nullopt;
+  double strongest = 0;
+  for (const auto& [volume, text] : given) {
+    if (toFiniteNumbers(text).size() != (prefix == kMatrixPrefix ? 6 : 3)) return std::nullopt;
+    strongest = std::max(strongest, weightingOf(text));
   }
-  const size_t top = std::ranges::max_element(bValues) - bValues.begin();
-  std::erase_if(joined.keyValues, [](const Entry& entry) {
-    return entry.first.starts_with("DWMRI_") || entry.first == "modality";
+  const VolumeValues skips = numberedValues(header, kSkipPrefix);
+  const VolumeValues isotropic = numberedValues(header, kIsotropicPrefix);
+  const AffineMap toLps = componentsToLps(header);
+  std::vector<Gradient> gradients(count);
+  for (int64_t volume = 0; Gradient & gradient : gradients) {
+    const std::string& text = std::prev(given.upper_bound(volume))->second;
+    if (const double weighting = weightingOf(text); weighting > 0) {
+      gradient = {nominal.value_or(0) * weighting / strongest,
+                  unit(toLps.ofVector(directionOfWeighting(toFiniteNumbers(text))))};
+    } else if (isotropic.contains(volume)) {
+      gradient.bValue = toNumber(isotropic.at(volume)).value_or(0);
+    }
+    if (!std::isfinite(gradient.bValue + length(gradient.direction))) return std::nullopt;
+    gradient.isSkipped = skips.contains(volume) && skips.at(volume) == "true";
+    ++volume;
+  }
+  return gradients;
+}
+
+void setGradients(Header& header, std::span<const Gradient> gradients) {
+  using namespace keys;
+  forgetGradients(header);
+  if (header.spaceDimension > 0) setMeasurementFrame(header, {});
+  double nominal = 0;
+  for (const Gradient& gradient : gradients) {
+    if (gradient.direction != Vector3{}) nominal = std::max(nominal, gradient.bValue);
+  }
+  header.keyValues.emplace_back("modality", "DWMRI");
+  header.keyValues.emplace_back(kBValueKey, fmt::format("{}", nominal));
+  const AffineMap fromLps = componentsToLps(header).inverse();
+  for (int64_t volume = 0; const auto& [bValue, direction, isSkipped] : gradients) {
+    const double scale = nominal > 0 ? std::sqrt(bValue / nominal) : 0;
+    const Vector3 stated = scale * fromLps.ofVector(direction) + Vector3{};
+    addNumbered(header, kGradientPrefix, volume, fmt::format("{:.10g}", fmt::join(stated, " ")));
+    const bool isIsotropic = direction == Vector3{} && bValue > 0;
+    if (isIsotropic) addNumbered(header, kIsotropicPrefix, volume, fmt::format("{}", bValue));
+    // Other programs would take it for unweighted. Up to this, it is.
+    constexpr double kUnweighted = 50;
+    if (isSkipped || (isIsotropic && bValue > kUnweighted))
+      addNumbered(header, kSkipPrefix, volume, "true");
+    ++volume;
+  }
+}
+
+void forgetGradients(Header& header) {
+  std::erase_if(header.keyValues, [](const keys::Entry& entry) {
+    return entry.first.starts_with("DWMRI_") || entry == keys::Entry("modality", "DWMRI");
   });
-  joined.keyValues.emplace_back("modality", "DWMRI");
-  joined.keyValues.emplace_back(kBValueKey, valueOfKey(*inputs[top], kBValueKey).value_or(""));
-  for (size_t i = 0, number = 0; i < inputs.size(); ++i) {
-    const double share = bValues[i] / bValues[top] * strongest[top] / strongest[i];
-    const bool scales = bValues[i] > 0 && bValues[i] != bValues[top];
-    const double factor = prefix == kMatrixPrefix ? share : std::sqrt(share);
-    const std::map<int64_t, std::string> skips = numberedValues(*inputs[i], kSkipPrefix);
-    for (int64_t volume = 0; volume < volumes[i]; ++volume, ++number) {
-      const std::string& value = std::prev(given[i].upper_bound(volume))->second;
-      joined.keyValues.emplace_back(fmt::format("{}{:04}", prefix, number),
-                                    scales ? scaledText(value, factor) : value);
-      if (!skips.contains(volume)) continue;
-      joined.keyValues.emplace_back(fmt::format("{}{:04}", kSkipPrefix, number), skips.at(volume));
-    }
-  }
-  return true;
 }
 
 }  // namespace gput

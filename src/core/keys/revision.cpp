@@ -22,7 +22,7 @@ std::optional<NumberedKey> parseNumberedKey(std::string_view key, std::string_vi
 
 bool Revision::staysInPlace(size_t axis) const {
   const AxisChange& change = derivation.axes[axis];
-  return change.becomes && change.first == 0 && change.step == 1 &&
+  return change.becomes && change.first == 0 && change.step == 1 && change.order.empty() &&
          output.axes[*change.becomes].size == input.axes[axis].size;
 }
 
@@ -36,6 +36,7 @@ std::optional<std::vector<int64_t>> Revision::picks(size_t axis) const {
   const int64_t size = input.axes[axis].size;
   const int64_t made = change.becomes ? output.axes[*change.becomes].size : 1;
   if (change.combines || std::max(size, made) > kMostListed) return std::nullopt;
+  if (!change.order.empty()) return change.order;
   std::vector<int64_t> positions;
   for (int64_t j = 0; j < made; ++j) {
     const double position = change.first + static_cast<double>(j) * change.step;
@@ -81,6 +82,7 @@ DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header
   keys::reviseSegments(revision);
   keys::reviseGradients(revision);
   keys::reviseSequence(revision);
+  keys::reviseNiftiFields(revision);
   if (!isFloating(output.type))
     revision.editEach([](const keys::Entry& entry) { return entry.first != kWidenedKey; });
   if (derivation.makes) markValues(output, *derivation.makes);

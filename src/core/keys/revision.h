@@ -48,5 +48,6 @@ struct Revision {
 void reviseSegments(Revision& revision);
 void reviseGradients(Revision& revision);
 void reviseSequence(Revision& revision);
+void reviseNiftiFields(Revision& revision);
 
 }  // namespace gput::keys

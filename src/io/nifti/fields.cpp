@@ -43,6 +43,15 @@ void copyFields(const From& from, To& to) {
   copy(from.intent_p3, to.intent_p3);
   copyAll(from.intent_name, to.intent_name);
   copyAll(from.descrip, to.descrip);
+  copyAll(from.aux_file, to.aux_file);
+  copy(from.cal_min, to.cal_min);
+  copy(from.cal_max, to.cal_max);
+  copy(from.dim_info, to.dim_info);
+  copy(static_cast<uint8_t>(from.slice_code), to.slice_code);
+  copy(from.slice_start, to.slice_start);
+  copy(from.slice_end, to.slice_end);
+  copy(from.slice_duration, to.slice_duration);
+  copy(from.toffset, to.toffset);
   copy(from.qform_code, to.qform_code);
   copy(from.quatern_b, to.quatern_b);
   copy(from.quatern_c, to.quatern_c);
@@ -61,11 +70,13 @@ int64_t checkedOffset(double offset) {
   return static_cast<int64_t>(offset);
 }
 
-// Analyze has other things where NIfTI has its orientation, units and intent.
+// Analyze has other things where NIfTI has its orientation, units, intent and timing.
 void keepOnlyAnalyze(ConstBytes bytes, NiftiStart& start) {
   NiftiFields& fields = start.fields;
   fields.qform_code = fields.sform_code = fields.xyzt_units = fields.intent_code = 0;
-  fields.intent_name[0] = 0;
+  fields.intent_name[0] = fields.dim_info = 0;
+  fields.slice_start = fields.slice_end = fields.slice_code = 0;
+  fields.slice_duration = fields.toffset = 0;
   constexpr size_t kOriginatorAt = 253;
   start.spmOrigin = loadAs<decltype(start.spmOrigin)>(bytes.subspan(kOriginatorAt));
   if (start.byteOrder != std::endian::native) {
@@ -96,9 +107,8 @@ void decodeVersion2(ConstBytes bytes, NiftiStart& start) {
   }
 }
 
-// An extension begins with its size and its code, and fills whole blocks.
+// An extension begins with its size and its code.
 using ExtensionStart = std::array<int32_t, 2>;
-constexpr size_t kExtensionBlock = 16;
 
 template <class Value>
 std::string storedText(const Value& value) {
@@ -112,17 +122,15 @@ ExtensionStart inOrder(ExtensionStart start, std::endian byteOrder) {
   return start;
 }
 
-// All that lies between the header and the samples. TotalSegmentator reads a table only as the
-// first extension and with no code, and Connectome Workbench only with Caret's.
-std::string encodeExtensions(std::string text, std::endian byteOrder) {
+// All that lies between the header and the samples.
+std::string encodeExtensions(const std::vector<NiftiExtension>& extensions, std::endian byteOrder) {
   std::string stored(kBytesAfterHeader, '\0');
-  if (text.empty()) return stored;
-  stored[0] = 1;
-  const size_t size =
-      ((sizeof(ExtensionStart) + text.size()) / kExtensionBlock + 1) * kExtensionBlock;
-  text.resize(size - sizeof(ExtensionStart));
-  for (const int32_t code : {NIFTI_ECODE_IGNORE, NIFTI_ECODE_CARET}) {
-    stored += storedText(inOrder({static_cast<int32_t>(size), code}, byteOrder)) + text;
+  stored[0] = extensions.empty() ? 0 : 1;
+  for (const auto& [code, content] : extensions) {
+    const size_t unpadded = sizeof(ExtensionStart) + content.size();
+    const size_t padding = (kExtensionBlock - unpadded % kExtensionBlock) % kExtensionBlock;
+    stored += storedText(inOrder({static_cast<int32_t>(unpadded + padding), code}, byteOrder));
+    stored.append(content).append(padding, '\0');
   }
   return stored;
 }
@@ -150,21 +158,22 @@ NiftiStart decodeNiftiStart(ConstBytes bytes) {
   return start;
 }
 
-std::vector<std::string_view> niftiExtensions(const NiftiStart& start, ConstBytes bytes) {
-  std::vector<std::string_view> contents;
+std::vector<NiftiExtension> niftiExtensions(const NiftiStart& start, ConstBytes bytes) {
+  std::vector<NiftiExtension> extensions;
   size_t at = start.fields.sizeof_hdr + kBytesAfterHeader;
   while (at + sizeof(ExtensionStart) <= bytes.size()) {
-    const int32_t size = inOrder(loadAs<ExtensionStart>(bytes.subspan(at)), start.byteOrder)[0];
+    const auto [size, code] = inOrder(loadAs<ExtensionStart>(bytes.subspan(at)), start.byteOrder);
     if (size < int32_t{sizeof(ExtensionStart)} || at + size > bytes.size()) break;
-    contents.push_back(textOf(bytes.subspan(at, size).subspan(sizeof(ExtensionStart))));
+    const ConstBytes content = bytes.subspan(at, size).subspan(sizeof(ExtensionStart));
+    extensions.push_back({code, std::string(textOf(content))});
     at += size;
   }
-  return contents;
+  return extensions;
 }
 
-std::string encodeNiftiStart(NiftiFields fields, const std::string& caretXml,
+std::string encodeNiftiStart(NiftiFields fields, const std::vector<NiftiExtension>& extensions,
                              std::endian byteOrder) {
-  const std::string extension = encodeExtensions(caretXml, byteOrder);
+  const std::string extension = encodeExtensions(extensions, byteOrder);
   if (std::ranges::max(fields.dim) > std::numeric_limits<int16_t>::max()) {
     fields.sizeof_hdr = kVersion2Size;
     fields.vox_offset = kVersion2Size + std::ssize(extension);

@@ -1,9 +1,12 @@
 #include "io/nifti/geometry.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "core/keys/keys.h"
+#include "core/keys/nifti_keys.h"
 #include "core/length.h"
 #include "core/vector3.h"
 
@@ -90,6 +93,14 @@ bool agree(const VoxelToWorld& a, const VoxelToWorld& b, size_t axes, double tol
 }
 
 // The axes that an array lacks get unit steps at right angles to the others.
+VoxelToWorld completed(VoxelToWorld form, size_t axes) {
+  if (axes < 2) {
+    form[1] = unit(cross(form[0][2] == 0 ? Vector3{0, 0, 1} : Vector3{1, 0, 0}, form[0]));
+  }
+  if (axes < 3) form[2] = unit(cross(form[0], form[1]));
+  return form;
+}
+
 VoxelToWorld formOf(const Geometry& grid, double scale) {
   // Adding zero clears the sign of a zero.
   const auto inRas = [&](const Vector3& lps) {
@@ -98,36 +109,96 @@ VoxelToWorld formOf(const Geometry& grid, double scale) {
   const size_t axes = grid.header.axes.size();
   VoxelToWorld form{};
   for (size_t i = 0; i < axes; ++i) form[i] = inRas(grid.toLps.columns[i]);
-  if (axes < 2) {
-    form[1] = unit(cross(form[0][2] == 0 ? Vector3{0, 0, 1} : Vector3{1, 0, 0}, form[0]));
-  }
-  if (axes < 3) form[2] = unit(cross(form[0], form[1]));
   form[3] = inRas(grid.toLps.shift);
-  return form;
+  return completed(form, axes);
 }
 
-// A scanner's directions are square only to within their rounding.
+AffineMap mapOf(const VoxelToWorld& form) { return {{form[0], form[1], form[2]}, form[3]}; }
+
+// Directions are square only to within their rounding. Past this, a qform would misplace the far
+// corner of a large volume by a part of a voxel that can be seen.
 bool isSheared(const VoxelToWorld& form) {
-  constexpr double kLargestCosine = 1e-4;
+  constexpr double kLargestCosine = 1e-3;
   for (size_t i = 0; i < 3; ++i) {
     if (!(std::abs(dot(unit(form[i]), unit(form[(i + 1) % 3]))) < kLargestCosine)) return true;
   }
   return false;
 }
 
-void writeForms(const VoxelToWorld& form, int code, NiftiFields& fields) {
+void writeSform(const VoxelToWorld& form, int code, NiftiFields& fields) {
+  fields.sform_code = code;
+  for (size_t i = 0; i < form.size(); ++i) {
+    fields.srow_x[i] = form[i][0];
+    fields.srow_y[i] = form[i][1];
+    fields.srow_z[i] = form[i][2];
+  }
+}
+
+// Its steps are those of pixdim.
+void writeQform(const VoxelToWorld& form, int code, NiftiFields& fields) {
   nifti_dmat44 matrix{};
   for (size_t i = 0; i < form.size(); ++i) {
-    matrix.m[0][i] = fields.srow_x[i] = form[i][0];
-    matrix.m[1][i] = fields.srow_y[i] = form[i][1];
-    matrix.m[2][i] = fields.srow_z[i] = form[i][2];
+    for (size_t row = 0; row < 3; ++row) matrix.m[row][i] = form[i][row];
   }
-  fields.sform_code = code;
-  if (isSheared(form)) return;
   fields.qform_code = code;
   nifti_dmat44_to_quatern(matrix, &fields.quatern_b, &fields.quatern_c, &fields.quatern_d,
                           &fields.qoffset_x, &fields.qoffset_y, &fields.qoffset_z, nullptr, nullptr,
                           nullptr, &fields.pixdim[0]);
+}
+
+// Whether the qform is the one that would be written for the sform, to a hundredth of a voxel.
+bool followsFromSform(const NiftiFields& fields, std::span<const Axis> spatial) {
+  const VoxelToWorld sform = completed(sformOf(fields), spatial.size());
+  if (isSheared(sform)) return false;
+  NiftiFields own = fields;
+  writeQform(sform, fields.qform_code, own);
+  for (double* const part : {&own.quatern_b, &own.quatern_c, &own.quatern_d}) {
+    if (fields.sizeof_hdr != sizeof(nifti_2_header)) *part = static_cast<float>(*part);
+  }
+  for (size_t i = 0; i < 3; ++i) own.pixdim[i + 1] = length(sform[i]);
+  const VoxelToWorld stated = qformOf(fields);
+  const auto isNear = [&](const VoxelToWorld& other) {
+    double gap = length(stated[3] - other[3]);
+    double voxel = INFINITY;
+    for (size_t i = 0; i < spatial.size(); ++i) {
+      gap += length(stated[i] - other[i]) * static_cast<double>(spatial[i].size - 1);
+      voxel = std::min(voxel, length(sform[i]));
+    }
+    return gap < 0.01 * voxel;
+  };
+  return isNear(sform) || isNear(qformOf(own));
+}
+
+// For a file with both forms.
+void carryQform(const NiftiFields& fields, std::span<const Axis> spatial, Header& header) {
+  if (fields.qform_code != fields.sform_code) {
+    header.keyValues.emplace_back(kQformCodeKey, std::to_string(fields.qform_code));
+  }
+  const AffineMap sform = mapOf(completed(sformOf(fields), spatial.size()));
+  if (followsFromSform(fields, spatial) || !sform.isInvertible()) return;
+  const AffineMap map = mapOf(completed(qformOf(fields), spatial.size())) * sform.inverse();
+  std::vector<double> rows;
+  for (size_t row = 0; row < 3; ++row) {
+    for (const Vector3& column : map.columns) rows.push_back(column[row] + 0);
+    rows.push_back(map.shift[row] + 0);
+  }
+  header.keyValues.emplace_back(kQformKey, fmt::format("{}", fmt::join(rows, " ")));
+}
+
+// Unset when the grid carries none.
+std::optional<VoxelToWorld> carriedQform(const Geometry& grid, VoxelToWorld sform) {
+  const std::vector<double> rows = toFiniteNumbers(valueOfKey(grid.header, kQformKey).value_or(""));
+  if (rows.size() != 12) return std::nullopt;
+  VoxelToWorld stated;
+  for (size_t i = 0; i < rows.size(); ++i) stated[i % 4][i / 4] = rows[i];
+  const AffineMap qform = mapOf(stated) * mapOf(sform);
+  const auto& [x, y, z] = qform.columns;
+  return completed({x, y, z, qform.shift}, grid.header.axes.size());
+}
+
+int formCodeOf(const Geometry& grid, const char* key, int otherwise) {
+  const int64_t code = toInteger(valueOfKey(grid.header, key).value_or("")).value_or(0);
+  return isFormCode(code) ? static_cast<int>(code) : otherwise;
 }
 
 // NIfTI's unit for lengths that are in `unit`.
@@ -164,6 +235,7 @@ Words readNiftiGeometry(const NiftiStart& start, std::span<Axis> spatial, Header
   if (code != NIFTI_XFORM_SCANNER_ANAT) {
     header.keyValues.emplace_back(kFormCodeKey, std::to_string(code));
   }
+  if (hasSform && hasQform) carryQform(fields, spatial, header);
 
   if (isFormCode(fields.sform_code) && !hasSform) {
     return {"the sform has a step of zero or a number that is not finite, so the qform is used"};
@@ -198,8 +270,15 @@ void writeNiftiGeometry(const Geometry& grid, NiftiFields& fields) {
       (form[0][2] != 0 || form[1][2] != 0 || form[3][2] != 0)) {
     fields.dim[0] = 3;
   }
-  const int64_t code = toInteger(valueOfKey(grid.header, kFormCodeKey).value_or("")).value_or(0);
-  writeForms(form, isFormCode(code) ? static_cast<int>(code) : NIFTI_XFORM_SCANNER_ANAT, fields);
+  const int code = formCodeOf(grid, kFormCodeKey, NIFTI_XFORM_SCANNER_ANAT);
+  writeSform(form, code, fields);
+  const std::optional<VoxelToWorld> carried = carriedQform(grid, form);
+  if (carried && isUsable(*carried, 3) && !isSheared(*carried)) {
+    writeQform(*carried, formCodeOf(grid, kQformCodeKey, code), fields);
+    for (size_t i = 0; i < axes.size(); ++i) fields.pixdim[i + 1] = length((*carried)[i]);
+  } else if (!isSheared(form)) {
+    writeQform(form, carried ? code : formCodeOf(grid, kQformCodeKey, code), fields);
+  }
 }
 
 }  // namespace gput::io

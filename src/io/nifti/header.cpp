@@ -7,16 +7,14 @@
 #include "core/error.h"
 #include "core/keys/keys.h"
 #include "core/lazy_library.h"
-#include "core/value_kind.h"
-#include "core/words.h"
+#include "io/nifti/components.h"
 #include "io/nifti/geometry.h"
+#include "io/nifti/key_fields.h"
 
 namespace gput::io {
 namespace {
 
 constexpr size_t kMostNiftiAxes = 7;
-constexpr size_t kSeriesPlace = 3;
-constexpr size_t kChannelPlace = 4;
 
 // In the order of SampleType.
 constexpr std::array<int16_t, kSampleTypes.size()> kDatatypes{
@@ -26,28 +24,6 @@ constexpr std::array<int16_t, kSampleTypes.size()> kDatatypes{
 // By NIfTI's code, which counts in eights. The first three are times.
 constexpr std::array<std::string_view, 7> kSeriesUnits{"", "s", "ms", "us", "Hz", "ppm", "rad/s"};
 constexpr int kSeriesUnitStep = NIFTI_UNITS_SEC;
-
-constexpr const char* kIntentKey = "intent_code";
-constexpr const char* kIntentNameKey = "intent_name";
-
-// The intent's name carries gput's mark, as "gput labels".
-constexpr std::string_view kMarkPrefix = "gput ";
-
-// They say what the fifth axis holds.
-bool isIntentOfChannels(int64_t intent) {
-  return (intent >= NIFTI_INTENT_GENMATRIX && intent <= NIFTI_INTENT_QUATERNION) ||
-         intent == NIFTI_INTENT_RGB_VECTOR || intent == NIFTI_INTENT_RGBA_VECTOR;
-}
-
-// The fields that travel as key/values, under the names that ITK gives them.
-template <class Fields, class OnNumber, class OnText>
-void visitKeyFields(Fields& fields, OnNumber onNumber, OnText onText) {
-  onNumber("intent_p1", fields.intent_p1);
-  onNumber("intent_p2", fields.intent_p2);
-  onNumber("intent_p3", fields.intent_p3);
-  onText(kIntentNameKey, std::span(fields.intent_name));
-  onText("descrip", std::span(fields.descrip));
-}
 
 void checkIsVolume(const NiftiFields& fields) {
   constexpr int kCiftiIntents = 3000;
@@ -97,69 +73,17 @@ void describeSeries(const NiftiFields& fields, Axis& axis) {
   if (code > 0 && code <= NIFTI_UNITS_USEC / kSeriesUnitStep) axis.label = kTimeLabel;
 }
 
-void readKeys(const NiftiFields& fields, Header& header) {
-  // The writer's own choice for an array with channels, or without, needs no key.
-  const int usualIntent = fields.dim[0] > int64_t{kChannelPlace} ? NIFTI_INTENT_VECTOR : 0;
-  if (fields.intent_code != usualIntent) {
-    header.keyValues.emplace_back(kIntentKey, std::to_string(fields.intent_code));
+// A series with a unit and no step has 0 there, since 1 would pass for one.
+void writeSeries(const Axis& series, NiftiFields& fields) {
+  const auto* const unit = std::ranges::find(kSeriesUnits, series.unit);
+  if (unit != kSeriesUnits.end()) {
+    fields.xyzt_units = static_cast<int32_t>(unit - kSeriesUnits.begin()) * kSeriesUnitStep;
   }
-  visitKeyFields(
-      fields,
-      [&](const char* key, double number) {
-        if (fields.intent_code != 0 && number != 0) {
-          header.keyValues.emplace_back(key, fmt::format("{}", number));
-        }
-      },
-      [&](const char* key, std::span<const char> field) {
-        const std::string_view text = trimmed({field.begin(), std::ranges::find(field, '\0')});
-        if (!text.empty()) header.keyValues.emplace_back(key, text);
-      });
-}
-
-void readMark(const NiftiFields& fields, Header& header) {
-  const std::string name = valueOfKey(header, kIntentNameKey).value_or("");
-  if (!name.starts_with(kMarkPrefix)) return;
-  const std::string mark = name.substr(kMarkPrefix.size());
-  // Another program may have kept the name for other values.
-  const bool hasChannels = fields.dim[0] > int64_t{kChannelPlace};
-  if (!isLabelMark(kValueKindKey, mark) ||
-      (fields.intent_code != NIFTI_INTENT_LABEL && !hasChannels))
-    return;
-  forgetLabels(header);
-  std::erase(header.keyValues, std::pair<std::string, std::string>(kIntentNameKey, name));
-  header.keyValues.emplace_back(kValueKindKey, mark);
-}
-
-// ITK reads channels only by their own intent.
-void writeMark(const Header& header, NiftiFields& fields) {
-  if (!isMaskOrLabels(header)) return;
-  const std::string mark = valueOfKey(header, kValueKindKey).value_or("");
-  const bool isOwn = isLabelMark(kValueKindKey, mark);
-  if (fields.intent_code != NIFTI_INTENT_NEURONAME &&
-      !(isOwn && isIntentOfChannels(fields.intent_code))) {
-    fields.intent_code = NIFTI_INTENT_LABEL;
+  if (series.worldStep() > 0) {
+    fields.pixdim[kSeriesPlace + 1] = series.worldStep();
+  } else if (fields.xyzt_units != 0) {
+    fields.pixdim[kSeriesPlace + 1] = 0;
   }
-  if (!isOwn) return;
-  fields.intent_p1 = fields.intent_p2 = fields.intent_p3 = 0;
-  std::ranges::fill(fields.intent_name, '\0');
-  fmt::format("{}{}", kMarkPrefix, mark).copy(fields.intent_name, sizeof fields.intent_name - 1);
-}
-
-void writeKeys(const Header& header, NiftiFields& fields) {
-  const auto valueOf = [&](const char* key) { return valueOfKey(header, key).value_or(""); };
-  const bool hasChannels = fields.dim[0] > int64_t{kChannelPlace};
-  const int64_t intent =
-      toInteger(valueOf(kIntentKey)).value_or(hasChannels ? NIFTI_INTENT_VECTOR : 0);
-
-  const bool isStale = isIntentOfChannels(intent) && !hasChannels;
-  if (intent > 0 && intent <= NIFTI_INTENT_FSL_TOPUP_FIELD && !isStale) {
-    fields.intent_code = static_cast<int32_t>(intent);
-  }
-  visitKeyFields(
-      fields, [&](const char* key, double& number) { number = toNumber(valueOf(key)).value_or(0); },
-      [&](const char* key, std::span<char> field) {
-        valueOf(key).copy(field.data(), field.size() - 1);
-      });
 }
 
 // Which of an array's axes has each of NIfTI's places.
@@ -172,6 +96,9 @@ struct NiftiPlaces {
       colour = channels[0];
       channels.erase(channels.begin());
     }
+    // ITK calls the volumes of a diffusion scan a vector.
+    if (parts.series.empty() && valueOfKey(header, "modality") == "DWMRI")
+      channels.swap(parts.series);
     axes.assign(parts.space.begin(), parts.space.end());
     if (!parts.series.empty() || !channels.empty()) axes.resize(kChannelPlace);
     if (!parts.series.empty()) axes[kSeriesPlace] = parts.series[0];
@@ -201,8 +128,13 @@ SampleBlock blockOfNifti(const NiftiStart& start) {
   if (axes.size() > kChannelPlace) axes[kChannelPlace].kind = "vector";
   block.warnings =
       readNiftiGeometry(start, std::span(axes).first(std::min(axes.size(), kSeriesPlace)), header);
-  readKeys(fields, header);
-  readMark(fields, header);
+  // Vectors have the fifth place even where there is no series to fill the fourth.
+  const bool hasFiller = axes.size() == kChannelPlace + 1 && axes[kSeriesPlace].size == 1;
+  if (hasFiller) header.dropAxis(kSeriesPlace);
+  readNiftiKeys(fields, !hasFiller && axes.size() > kSeriesPlace, header);
+  if (fields.dim[0] > int64_t{kChannelPlace}) {
+    readComponents(fields, hasFiller ? kSeriesPlace : kChannelPlace, block);
+  }
   if (fields.datatype == DT_RGB24) axes.insert(axes.begin(), {.size = 3, .kind = "RGB-color"});
   if (fields.datatype == DT_RGBA32) axes.insert(axes.begin(), {.size = 4, .kind = "RGBA-color"});
   header.checkSampleCount();
@@ -225,17 +157,11 @@ NiftiFields niftiFieldsOf(const Header& header) {
     if (const std::optional<size_t> axis = places.axes[i])
       fields.dim[i + 1] = header.axes[*axis].size;
   }
-  if (!places.parts.series.empty()) {
-    const Axis& series = header.axes[places.parts.series[0]];
-    if (series.worldStep() > 0) fields.pixdim[kSeriesPlace + 1] = series.worldStep();
-    if (const auto* const unit = std::ranges::find(kSeriesUnits, series.unit);
-        unit != kSeriesUnits.end()) {
-      fields.xyzt_units = static_cast<int32_t>(unit - kSeriesUnits.begin()) * kSeriesUnitStep;
-    }
-  }
+  const bool hasSeries = !places.parts.series.empty();
+  if (hasSeries) writeSeries(header.axes[places.parts.series[0]], fields);
   writeNiftiGeometry(Geometry(header, places.parts.space), fields);
-  writeKeys(header, fields);
-  writeMark(header, fields);
+  writeNiftiKeys(header, hasSeries, fields);
+  writeIntentOfComponents(header, fields);
   return fields;
 }
 

@@ -3,15 +3,18 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/keys/gradients.h"
 #include "core/lazy_library.h"
 #include "core/value_kind.h"
 #include "io/codec/decoders.h"
 #include "io/limits.h"
 #include "io/losses.h"
 #include "io/messages.h"
+#include "io/nifti/components.h"
+#include "io/nifti/extensions.h"
+#include "io/nifti/fsl_gradients.h"
 #include "io/nifti/geometry.h"
 #include "io/nifti/header.h"
-#include "io/nifti/label_table.h"
 
 namespace gput::io {
 namespace {
@@ -86,15 +89,12 @@ void readExtensions(const NiftiStart& start, InputFile& input, const std::string
       std::min<size_t>(start.isPair ? kMaxHeaderBytes : block.offset, kMaxHeaderBytes);
   try {
     const std::vector<std::byte> bytes = bytesBeforeSamples(input, path, count);
-    for (const std::string_view extension : niftiExtensions(start, bytes)) {
-      if (readLabelTables(extension, block.header)) return;
-    }
+    readNiftiExtensions(niftiExtensions(start, bytes), block.header, block.warnings);
     if (!start.isPair && !input.remaining() && bytes.size() < count) throw CutShort();
   } catch (const CutShort&) {
     block.warnings.emplace_back(
-        "the extensions are cut short or too long for a pipe, so any label table is ignored");
-  } catch (const Error& error) {
-    block.warnings.push_back(fmt::format("ignored the label table: {}", error.what()));
+        "the extensions are cut short or too long for a pipe, so any label table or comment is "
+        "ignored");
   }
 }
 
@@ -103,6 +103,7 @@ SampleBlock parseNifti(InputFile& input, const std::string& path) {
   const NiftiStart start = decodeNiftiStart(peekDecoded(input, kLongestNiftiStart));
   SampleBlock block = blockOfNifti(start);
   if (start.hasExtensions) readExtensions(start, input, path, block);
+  if (path != "-") readFslGradients(path, block.header, block.warnings);
   block.encoding = startsLikeGzip(input) ? Encoding::Gzip : Encoding::Raw;
   if (!start.isPair) return block;
   const Words names = namesOfOtherHalf(path, ".hdr", ".img");
@@ -134,14 +135,16 @@ std::unique_ptr<Writer> openNiftiWriter(const std::string& path, const Header& h
     throw UsageError("a compressed NIfTI must be named .nii.gz");
   }
   const std::string start =
-      encodeNiftiStart(niftiFieldsOf(header), formatLabelTables(header), options.byteOrder);
-  return openBlockWriter(path, bytesOf(start), header, options);
+      encodeNiftiStart(niftiFieldsOf(header), extensionsOf(header), options.byteOrder);
+  return withFslGradients(openBlockWriter(path, bytesOf(start), header, options), path, header);
 }
 
 Words niftiNotes(const Header& header) {
   const NiftiFields fields = niftiFieldsOf(header);
-  Words notes = noteLosses("NIfTI", header, isLabelMap(header));
-  if (fields.sform_code != fields.qform_code) {
+  Header beyond = header;
+  if (hasFslGradients(header)) forgetGradients(beyond);
+  Words notes = noteLosses("NIfTI", beyond, isLabelMap(header));
+  if (fields.sform_code != 0 && fields.qform_code == 0) {
     notes.emplace_back(
         "the axes are sheared, which only NIfTI's sform can hold; nibabel reads it, but ITK "
         "refuses such a file");
@@ -162,6 +165,7 @@ Format niftiFormat() {
       .openWriter = openNiftiWriter,
       .objectToShape = objectToNiftiShape,
       .axisOrder = niftiAxisOrder,
+      .componentMap = niftiComponentMap,
       .notes = niftiNotes,
       .dataFilesRead = [](InputFile& input,
                           const std::string& path) { return parseNifti(input, path).dataFiles; }};

@@ -197,7 +197,7 @@ void addGradients(Graph& graph, const JoinedGrid& grid, const Header& shared, si
   const bool addsVolumes = !Axes(joined, {3}).isSpace(axis);
   if (keepsSpace && areShared && !addsVolumes) {
     std::ranges::copy_if(shared.keyValues, std::back_inserter(joined.keyValues), isOfGradients);
-  } else if (!(keepsSpace && joinsVolumes(joined, axis) && joinGradients(scans, volumes, joined))) {
+  } else if (!joinsVolumes(joined, axis) || !joinGradients(scans, volumes, joined)) {
     graph.noteDropped({"DWMRI_*"});
   }
 }

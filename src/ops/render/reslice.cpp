@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/keys/nifti_keys.h"
+#include "core/measurement_frame.h"
 #include "core/orientation.h"
 #include "core/value_kind.h"
 #include "kernels/render/reslice.h"
@@ -179,27 +181,6 @@ class Reslicer : public Node {
   bool isSteep_;
 };
 
-bool holdsDirections(const Header& header) {
-  const ValueKind kind = valueKindOf(header);
-  return valueOfKey(header, "modality") == "DWMRI" || kind == ValueKind::Vector ||
-         kind == ValueKind::Tensor;
-}
-
-// Vectors and gradients keep their numbers, so their frame must turn with the volume.
-void turnFrame(const Header& input, const AffineMap& toResult, Header& output) {
-  const size_t dimension = output.spaceDimension;
-  if (dimension == input.spaceDimension && toResult.columns == AffineMap{}.columns) return;
-  output.measurementFrame.clear();
-  if (input.measurementFrame.empty() && !holdsDirections(input)) return;
-  const AffineMap turn = toResult.withoutStretch();
-  for (size_t i = 0; i < dimension; ++i) {
-    std::vector<double>& vector = output.measurementFrame.emplace_back(dimension);
-    vector[i] = 1;
-    const bool isStated = i < input.measurementFrame.size();
-    setFirstThree(vector, turn.ofVector(firstThree(isStated ? input.measurementFrame[i] : vector)));
-  }
-}
-
 // The input's header with the grid's axes and space. Lists the layers of both, and the result's
 // spatial axes.
 Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, ReslicedAxes& to) {
@@ -209,10 +190,7 @@ Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, Resli
   output.spaceDimension = grid.spaceDimension;
   output.origin = grid.origin;
   output.spaceUnits = grid.spaceUnits;
-  if (valueOfKey(input, kFormCodeKey) != valueOfKey(grid, kFormCodeKey)) {
-    std::erase_if(output.keyValues, [](const auto& entry) { return entry.first == kFormCodeKey; });
-    std::ranges::copy(grid.keyValues, std::back_inserter(output.keyValues));
-  }
+  takeFormKeys(grid, output);
   output.axes.clear();
   for (size_t axis = 0; axis < input.axes.size(); ++axis) {
     if (std::ranges::count(from.spatial, axis) == 0) {
@@ -245,7 +223,8 @@ Array resliceInOwnType(Graph& graph, Array input, const Reslicing& request, Samp
   Header output = onGrid(header, from, grid.header, to);
   output.checkSampleCount();
   if (own.isOriented()) {
-    turnFrame(header, (request.transform * grid.fromSpace).inverse() * own.fromSpace, output);
+    turnMeasurementFrame(header, (request.transform * grid.fromSpace).inverse() * own.fromSpace,
+                         output);
   }
 
   const AffineMap toInput = own.toLps.inverse() * request.transform * grid.toLps;

@@ -50,7 +50,10 @@ def samples_of_nifti(image):
 
 def assert_as_nibabel(array, path):
     image = nibabel.load(path)
-    if (image.dataobj.slope, image.dataobj.inter) == (1, 0):
+    if image.ndim == 5 and image.shape[3] == 1:
+        # That axis only fills the place of a series.
+        assert_samples(array.data, samples_of_nifti(image)[:, :, :, 0])
+    elif (image.dataobj.slope, image.dataobj.inter) == (1, 0):
         assert_samples(array.data, samples_of_nifti(image))
     else:
         assert array.data.dtype.kind == "f"
