@@ -29,13 +29,13 @@ need_packages() {
 need_build_tools() {
   need_packages g++ clang cmake ninja-build pkgconf libteem-dev ocl-icd-opencl-dev opencl-clhpp-headers \
     libcli11-dev libpng-dev libisal-dev libbz2-dev zlib1g-dev libfmt-dev nlohmann-json3-dev \
-    libtiff-dev libnifti2-dev libpugixml-dev libgif-dev libraqm-dev fonts-dejavu-core \
-    fonts-unifont libsleef-dev "$@"
+    libtiff-dev libdeflate-dev libzstd-dev libnifti2-dev libpugixml-dev libgif-dev libraqm-dev \
+    fonts-dejavu-core fonts-unifont libsleef-dev "$@"
 }
 
 need_test_tools() {
   need_build_tools libgtest-dev libgmock-dev teem-apps pngcheck mandoc parallel zsh dpkg-dev file \
-    pocl-opencl-icd strace time dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-pil python3-venv
+    pocl-opencl-icd strace time zstd dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-pil python3-venv
   need_packages oclgrind || echo "Going on without Oclgrind, which Debian 13 lacks." >&2
   need_python_packages tests/requirements.txt
 }

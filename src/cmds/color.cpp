@@ -39,14 +39,20 @@ class Color : public Command {
 
   [[nodiscard]] Words operands() const override { return colours_.operands(); }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t) const override {
+    return holdsLabels_ ? PaletteUse::Labels : PaletteUse::Colours;
+  }
+
   Outcome build(Graph& graph, Arrays inputs) override {
     const figure::Colouring colouring = colours_.colouring(graph, inputs);
     if (holdsLabels_ && !colouring.isDefault()) {
       throw UsageError("--labels has its own colours, and takes no map, window or channels");
     }
     Array input = inputs[0];
-    if (!holdsLabels_ && colouring.isDefault())
-      input = ops::recogniseLabels(graph, input, "--map gray or a --window");
+    if (!holdsLabels_ && colouring.isDefault()) {
+      input = ops::recogniseLabels(graph, figure::asShown(graph, input, colouring),
+                                   "--map gray or a --window");
+    }
     if (holdsLabels_ || (colouring.isDefault() && isLabelMap(input->header()))) {
       return figure::colourLabels(graph, input, colouring.hints, hasKey_);
     }

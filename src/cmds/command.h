@@ -146,6 +146,14 @@ struct Setting {
   bool followsThen = false;
 };
 
+// What a command makes of a file whose samples are indices into a palette.
+enum class PaletteUse {
+  Colours,  // a PNG is a picture in colour
+  Labels,   // the indices are a label map
+  Copied,   // the indices, if they go straight to a format that holds a palette
+  Chosen,   // the indices, to which the command applies the palette if they are no labels
+};
+
 // As an operand: the incoming array, or the file of -i where another operand is -.
 inline constexpr std::string_view kMainInput = "-i";
 
@@ -200,6 +208,10 @@ class Command {
 
   // Set for an operand that only lends its header.
   [[nodiscard]] virtual bool ignoresSamplesOf(size_t /*operand*/) const { return false; }
+
+  [[nodiscard]] virtual PaletteUse paletteUse(size_t /*operand*/) const {
+    return PaletteUse::Colours;
+  }
 
   // Before each `build`: this job's names for the rawInputs, which may be patterns.
   virtual void nameRawInputs(const Words& /*files*/) {}

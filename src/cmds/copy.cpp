@@ -32,6 +32,10 @@ class Copy : public Command {
           "gput copy -t float -e gzip -i data/txs.nrrd -o float.nrrd"}}};
   }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t) const override {
+    return !type_ ? PaletteUse::Copied : PaletteUse::Colours;
+  }
+
   Outcome build(Graph& graph, Arrays inputs) override {
     return ops::cast(graph, inputs[0], type_.value_or(inputs[0]->header().type), clamps_,
                      setting.asUnu);

@@ -57,6 +57,10 @@ class Crop : public Command {
     return mask_ && mask_ != "-" ? Words{"-", *mask_} : Words{"-"};
   }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t operand) const override {
+    return mask_ && operand + 1 == operands().size() ? PaletteUse::Labels : PaletteUse::Colours;
+  }
+
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& header = inputs[0]->header();
     if (!mask_) return ops::crop(graph, inputs[0], corners_.of(header, true), setting.asUnu);

@@ -4,10 +4,12 @@
 #include "cmds/parsing/options.h"
 #include "cmds/table.h"
 #include "core/error.h"
+#include "core/keys/picture_keys.h"
 #include "core/value_kind.h"
 #include "ops/rearrange/alignment.h"
 #include "ops/reduce/header_differences.h"
 #include "ops/reduce/regions.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::cmds {
 namespace {
@@ -64,13 +66,15 @@ std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const Segmen
   return text;
 }
 
-// Without what gput adds to a file unasked.
+// Without what gput adds to a file unasked, nor the colours that a palette gives to labels.
 Description toCompare(Description description) {
   uniteExtents(description.header);
-  std::erase_if(description.fields, [](const Field& field) {
-    return field.first == kValueKindKey + std::string(":=") ||
-           field.first == kWidenedKey + std::string(":=");
-  });
+  Words ignored{kValueKindKey, kWidenedKey, kResolutionKey};
+  if (isLabelMap(description.header)) ignored.emplace_back(kPaletteKey);
+  for (const std::string& key : ignored) {
+    std::erase_if(description.fields,
+                  [&](const Field& field) { return field.first == key + ":="; });
+  }
   for (auto& [name, value] : description.fields) {
     if (!name.ends_with("_Extent:=")) continue;
     value = valueOfKey(description.header, name.substr(0, name.size() - 2)).value_or(value);
@@ -125,7 +129,12 @@ class Diff : public Command {
   [[nodiscard]] Role role() const override { return Role::Compare; }
   [[nodiscard]] Words operands() const override { return operands_; }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t) const override {
+    return comparesLabels_ ? PaletteUse::Labels : PaletteUse::Colours;
+  }
+
   Outcome build(Graph& graph, Arrays inputs) override {
+    if (comparesLabels_) std::ranges::for_each(inputs, ops::refuseColoursAsLabels);
     std::array pair{inputs[0], inputs[1]};
     if (!dataOnly_ && !setting.asUnu) {
       const ops::Aligned aligned = ops::alignTo(graph, inputs[1], inputs[0]);

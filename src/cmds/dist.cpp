@@ -37,6 +37,8 @@ class Dist : public Command {
           "gput dist -th 500 -inv --centers -i data/txs.nrrd -o depth.nrrd"}}};
   }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t) const override { return PaletteUse::Labels; }
+
   Outcome build(Graph& graph, Arrays inputs) override {
     request_.asUnu = setting.asUnu;
     return ops::distanceTransform(graph, inputs[0], request_);

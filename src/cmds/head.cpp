@@ -1,15 +1,23 @@
+#include <fmt/core.h>
+
 #include "cmds/file_report.h"
+#include "cmds/table.h"
 
 namespace gput::cmds {
 namespace {
 
+Json sizesOf(const Header& header) {
+  Json sizes = Json::array();
+  for (const Axis& axis : header.axes) sizes.push_back(axis.size);
+  return sizes;
+}
+
 Json factsOf(const Description& description) {
   const Header& header = description.header;
   Json facts{{"format", description.format},   {"encoding", description.encoding},
-             {"type", shortName(header.type)}, {"sizes", Json::array()},
+             {"type", shortName(header.type)}, {"sizes", sizesOf(header)},
              {"fields", Json::object()},       {"key_values", Json::object()},
              {"comments", header.comments}};
-  for (const Axis& axis : header.axes) facts["sizes"].push_back(axis.size);
   for (const auto& [name, value] : description.fields) {
     if (name != "#" && !name.ends_with(":=")) facts["fields"][name] = value;
   }
@@ -17,16 +25,40 @@ Json factsOf(const Description& description) {
   return facts;
 }
 
+// For a file that holds several: the name by which to pick each, and what it is.
+std::string listImages(const std::string& file, const Description& description, Json& facts) {
+  std::string text;
+  facts = {{"format", description.format}, {"images", Json::array()}};
+  for (const auto& [name, header, trouble] : description.images) {
+    const std::string picked = fmt::format("{}#{}", file, facts["images"].size());
+    Json entry{{"file", picked}, {"name", name.empty() ? Json() : Json(name)}};
+    if (trouble.empty()) {
+      entry.update({{"type", shortName(header.type)}, {"sizes", sizesOf(header)}});
+    } else {
+      entry["error"] = trouble;
+    }
+    facts["images"].push_back(std::move(entry));
+    text += fmt::format("{}: {}{}\n", picked,
+                        trouble.empty()
+                            ? fmt::format("{} of {}", header.shapeText(), shortName(header.type))
+                            : trouble,
+                        name.empty() ? "" : ", " + printable(name));
+  }
+  return text;
+}
+
 class Head : public FileReport {
  public:
   Usage usage() override {
-    return {"head",
-            "Print the header of each file",
-            {"Reads no samples and starts no device. Any other format is described as a NRRD would "
-             "be. At the "
-             "end of a chain it describes the chain's result."},
-            reportOptions(),
-            {{"Show a header:", "gput head data/txs.nrrd"}}};
+    return {
+        "head",
+        "Print the header of each file",
+        {"Reads no samples and starts no device. Any other format is described as a NRRD would "
+         "be. At the "
+         "end of a chain it describes the chain's result. Of a file that holds several images it "
+         "prints the list, and FILE#N picks one, here and in any other command."},
+        reportOptions(),
+        {{"Show a header:", "gput head data/txs.nrrd"}}};
   }
 
   [[nodiscard]] bool readsSamples() const override { return false; }
@@ -35,7 +67,10 @@ class Head : public FileReport {
     Outcome outcome;
     outcome.report = [this, array = inputs[0]](const Occasion& job) {
       const Description description = job.describe(array);
-      return addEntry(job, description.text, factsOf(description));
+      if (description.images.empty()) return addEntry(job, description.text, factsOf(description));
+      Json facts;
+      const std::string text = listImages(job.file, description, facts);
+      return addEntry(job, text, facts);
     };
     return outcome;
   }

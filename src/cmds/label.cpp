@@ -54,6 +54,8 @@ class Label : public Command {
           "gput label --each --largest 1 -i data/organs.seg.nrrd -o whole.seg.nrrd"}}};
   }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t) const override { return PaletteUse::Labels; }
+
   Outcome build(Graph& graph, Arrays inputs) override {
     return ops::labelComponents(graph, inputs[0], request_);
   }

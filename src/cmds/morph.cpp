@@ -40,6 +40,8 @@ class Morph : public Command {
     if (operation_ != Operation::Fill && !radius_) throw UsageError("give the radius with -r");
   }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t) const override { return PaletteUse::Labels; }
+
   Outcome build(Graph& graph, Arrays inputs) override {
     if (!radius_) return ops::fillHoles(graph, inputs[0], hints_);
     return ops::applyBall(graph, inputs[0], static_cast<ops::BallOperation>(operation_), *radius_,

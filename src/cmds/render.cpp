@@ -96,6 +96,10 @@ class Render : public Command {
     }
   }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t) const override {
+    return holdsLabels_ ? PaletteUse::Labels : PaletteUse::Colours;
+  }
+
   Outcome build(Graph& graph, Arrays inputs) override {
     const bool mayHoldLabels = !namesPreset_ && !describesLook();
     Array input = inputs[0];

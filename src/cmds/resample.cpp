@@ -89,7 +89,14 @@ class Resample : public Command {
       throw UsageError("-min and -max go with neither -off nor --spacing");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
+  [[nodiscard]] PaletteUse paletteUse(size_t) const override {
+    const bool sparesColours = sizes_.size() != 3 || sizes_[0].kind == SizeRule::Kind::Untouched;
+    const bool mayPick = !type_ && (!curve_ || curve_->picksNearest());
+    return sparesColours && mayPick ? PaletteUse::Chosen : PaletteUse::Colours;
+  }
+
+  Outcome build(Graph& graph, Arrays operands) override {
+    const std::array inputs{ops::labelsOrColours(graph, operands[0], sizes_.size(), "-k linear")};
     const Header& input = inputs[0]->header();
     const Spacings spacings = onEachAxis("--spacing", spacingsInOneUnit(input), input, hints_);
     Samplings samplings = sizes_.empty() ? bySpacings(input, spacings) : bySizes(input);

@@ -19,6 +19,8 @@ class Save : public HeaderCommand {
           "text"}}};
   }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t) const override { return PaletteUse::Copied; }
+
   Outcome build(Graph&, Arrays inputs) override { return inputs[0]; }
 };
 

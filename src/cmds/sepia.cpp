@@ -1,6 +1,7 @@
 #include "ops/pointwise/sepia.h"
 #include "cmds/parsing/options.h"
 #include "core/error.h"
+#include "ops/pointwise/appearance.h"
 
 namespace gput::cmds {
 namespace {
@@ -19,7 +20,8 @@ class Sepia : public Command {
         {{"Tone a PNG:", "gput sepia -i data/colors.png -o sepia.png"}}};
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
+  Outcome build(Graph& graph, Arrays stored) override {
+    const std::array inputs{ops::convertToRgb(graph, ops::applyPalette(graph, stored[0]))};
     return ops::sepia(graph, inputs[0], amount_, hints_);
   }
 

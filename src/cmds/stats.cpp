@@ -4,10 +4,12 @@
 #include "cmds/table.h"
 #include "core/error.h"
 #include "core/geometry.h"
+#include "core/keys/channels.h"
 #include "core/length.h"
 #include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/reduce/regions.h"
+#include "ops/segment/recognition.h"
 
 namespace gput::cmds {
 namespace {
@@ -23,16 +25,18 @@ double parsePercent(const std::string& word) {
 // Turns the regions of one job into rows.
 class StatsRows {
  public:
-  // `labels` may be null.
-  StatsRows(const ops::Regions& regions, size_t percentCount, Array labels)
+  StatsRows(const ops::Regions& regions, size_t percentCount, const ops::RegionRequest& request,
+            bool namesChannelFirst)
       : regions_(regions),
         grid_(regions.inputs().grid()),
         geometry_(grid_, ops::axesInOrder(grid_.axes.size())),
         voxelVolume_(geometry_.voxelVolume()),
         unit_(unitOf(grid_, 0)),
-        hasLabels_(labels != nullptr),
+        hasLabels_(request.labels != nullptr),
+        namesChannelFirst_(namesChannelFirst),
         noPercentiles_(percentCount, kUnset) {
-    if (hasLabels_) names_ = segmentNames(labels->header());
+    if (hasLabels_) names_ = segmentNames(request.labels->header());
+    nameChannels(request.array->header(), request.hints);
     if (!geometry_.namesSides()) return;
     for (const std::string& side : split(grid_.space, '-')) space_ += side[0];
     space_ = uppercase(space_.substr(0, 3));
@@ -49,7 +53,10 @@ class StatsRows {
                                    ? ops::Region{.channel = row, .percentiles = noPercentiles_}
                                    : regions_[own.begin];
     const auto name = names_.find({region.layer, region.label});
+    const std::string& channel =
+        channelNames_[region.channel / channelStride_ % channelNames_.size()];
     cells.whole(region.channel);
+    if (namesChannelFirst_) cells.text(channel);
     hasLabels_ ? cells.huge(region.label) : cells.none();
     name == names_.end() ? cells.none() : cells.text(name->second);
     cells.whole(region.count);
@@ -63,9 +70,23 @@ class StatsRows {
     cells.whole(region.nonFinite);
     cells.text(unit_);
     if (hasLabels_) writePlace(region, cells);
+    if (!namesChannelFirst_) cells.text(channel);
   }
 
  private:
+  // A row's channel counts through every axis that is not spatial.
+  void nameChannels(const Header& header, const AxisHints& hints) {
+    const std::optional<size_t> named = namedChannelAxis(header);
+    const Axes axes(header, hints);
+    if (!named || !axes.isSpace(*named)) {
+      for (const Channel& channel : channelsOf(header)) channelNames_.push_back(channel.name());
+    }
+    if (channelNames_.empty()) channelNames_.emplace_back();
+    for (const size_t axis : axes.others) {
+      if (axis < named) channelStride_ *= header.axes[axis].size;
+    }
+  }
+
   void writePlace(const ops::Region& region, CellWriter& cells) const {
     cells.whole(region.layer);
     const Vector3 centroid = geometry_.toSpace.ofPoint(region.centroid);
@@ -88,6 +109,9 @@ class StatsRows {
   std::string_view unit_;
   std::string space_;
   bool hasLabels_;
+  bool namesChannelFirst_;
+  Words channelNames_;
+  int64_t channelStride_ = 1;
   std::vector<double> noPercentiles_;
   SegmentNames names_;
 };
@@ -106,7 +130,7 @@ class Stats : public Command {
          "Percentiles are exact, and lie linearly between two samples, as NumPy's do. `volume` is "
          "that of both kinds, in the file's `unit` cubed, or squared in 2-D; with no spacings it "
          "counts samples, and with only some it is left out. `channel` counts from 0 through every "
-         "axis that is not spatial.",
+         "axis that is not spatial, and `channel_name` is its name in the file.",
          "Labels add `centroid_x`, `centroid_y` and `centroid_z`, unweighted and in the file's own "
          "world coordinates, which `space` names as RAS, LAS or LPS, and the first and last "
          "position along each spatial axis, `min_i` to "
@@ -181,6 +205,8 @@ class Stats : public Command {
                                      {"max_k"},
                                      {"space", true, true}});
     }
+    // A program may count the columns of CSV, so there it comes last.
+    columns.insert(isAligned() ? columns.begin() + 2 : columns.end(), {"channel_name", true, true});
     using enum TableFormat;
     table_.emplace(csv_ ? Csv : (json_ ? JsonRows : Aligned), std::move(columns));
   }
@@ -197,6 +223,11 @@ class Stats : public Command {
     return names;
   }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t operand) const override {
+    const std::string name = operands().at(operand);
+    return name == labels_ || name == mask_ ? PaletteUse::Labels : PaletteUse::Colours;
+  }
+
   Outcome build(Graph& graph, Arrays inputs) override {
     ops::noteGuessedChannels(graph, inputs[0]->header(), hints_);
     const Words names = operands();
@@ -204,10 +235,11 @@ class Stats : public Command {
       return name ? inputs[std::ranges::find(names, *name) - names.begin()] : nullptr;
     };
     const ops::RegionRequest request{inputs[0], hints_, named(labels_), named(mask_)};
+    if (labels_) ops::refuseColoursAsLabels(request.labels);
     Outcome outcome;
     outcome.report = [this, request,
                       regions = ops::Regions(graph, request, percents_)](const Occasion& job) {
-      const StatsRows rows(regions, percents_.size(), request.labels);
+      const StatsRows rows(regions, percents_.size(), request, isAligned());
       table_->addRows(job, job.file.empty() ? request.array->name : job.file, rows.count(),
                       std::cref(rows));
       return std::string();
@@ -222,6 +254,8 @@ class Stats : public Command {
   Closing close(bool succeeded) override { return {succeeded ? 0 : 1, table_->close()}; }
 
  private:
+  [[nodiscard]] bool isAligned() const { return !csv_ && !json_; }
+
   Words files_;
   std::string values_ = "-";
   std::optional<std::string> labels_;

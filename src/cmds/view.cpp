@@ -67,6 +67,10 @@ class ViewCommand : public Command {
     return colours_.operands(overlay_ ? Words{*overlay_} : Words());
   }
 
+  [[nodiscard]] PaletteUse paletteUse(size_t operand) const override {
+    return overlay_ && operand == 1 ? PaletteUse::Labels : PaletteUse::Colours;
+  }
+
   Outcome build(Graph& graph, Arrays inputs) override {
     request_.colouring = colours_.colouring(graph, inputs);
     return figure::view(graph, inputs[0], overlay_ ? inputs[1] : nullptr, request_);

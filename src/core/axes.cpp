@@ -42,8 +42,9 @@ bool looksLikeChannelsFirst(const std::vector<Axis>& axes, size_t leastSpatialAx
          !isSpacedAsSeries;
 }
 
-// By the key/values of diffusion scans, and of Slicer's sequences and multi-volumes.
+// By its label, or the key/values of diffusion scans and of Slicer's sequences and multi-volumes.
 bool isDeclaredSeries(const Header& header, size_t axis) {
+  if (std::ranges::count(kSeriesLabels, header.axes[axis].label) > 0) return true;
   const std::string sequenceKey = fmt::format("axis {} index ", axis);
   return valueOfKey(header, "modality") == "DWMRI" ||
          std::ranges::any_of(header.keyValues, [&](const auto& entry) {
@@ -95,6 +96,12 @@ size_t Axes::frameAxis() const {
     if (roles[axis] != AxisRole::Colour) found = axis;
   }
   return found;
+}
+
+bool isGreyWithAlpha(const Header& header) {
+  return header.axes.size() == 3 && header.axes[0].size == 2 &&
+         header.axes[0].kind == kGreyAlphaKind &&
+         (header.type == SampleType::UChar || header.type == SampleType::UShort);
 }
 
 size_t AxisName::in(const Header& header, bool mayBeNew) const {

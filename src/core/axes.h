@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "core/header.h"
@@ -11,6 +13,11 @@ namespace gput {
 // A list axis with one of these labels is known for what it is by a format that tells them apart.
 inline constexpr const char* kChannelLabel = "channel";
 inline constexpr const char* kTimeLabel = "time";
+
+// A list with one of these labels is a series however short it is. They are the types of OME's
+// Modulo axes.
+inline constexpr std::array<std::string_view, 6> kSeriesLabels{"angle",    "phase",  "tile",
+                                                               "lifetime", "lambda", "other"};
 
 enum class AxisRole {
   Space,
@@ -56,6 +63,12 @@ struct Axes {
   // Set when the header, by a kind or a missing direction, says that some axis is not space.
   bool declaresOthers = false;
 };
+
+// The kind of the axis of a picture's grey and alpha.
+inline constexpr const char* kGreyAlphaKind = "2-vector";
+
+// Whether it is a picture of 8 or 16 bits with such an axis first.
+bool isGreyWithAlpha(const Header& header);
 
 // An axis as the user names it: by its number, or as x, y or z among the axes of space.
 struct AxisName {

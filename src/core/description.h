@@ -13,6 +13,24 @@ namespace gput {
 // Name and value. A comment's name is "#", and a key's ends in ":=".
 using Field = std::pair<std::string, std::string>;
 
+// One image of a source that holds several.
+struct ImageSummary {
+  std::string name;
+  Header header;
+  std::string trouble;  // why it cannot be read; it then has no header
+};
+
+// How a picture lies in its file, if not by rows from the top left. To set it upright, its two axes
+// are swapped, and then flipped.
+struct PictureTurn {
+  size_t xAxis = 0;
+  bool swapsAxes = false;
+  bool flipsX = false;
+  bool flipsY = false;
+
+  [[nodiscard]] bool isUpright() const { return !swapsAxes && !flipsX && !flipsY; }
+};
+
 // A header as a file shows it.
 struct Description {
   Header header;
@@ -24,6 +42,11 @@ struct Description {
 
   // Takes the components of the stored vectors or tensors to those that the header describes.
   std::optional<ComponentMap> components;
+  PictureTurn turn;
+
+  // Set in place of all else but the format, for a source of several images of which none is
+  // picked.
+  std::vector<ImageSummary> images;
 };
 
 }  // namespace gput

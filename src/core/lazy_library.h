@@ -20,7 +20,7 @@ struct LazyLibrary {
 
 namespace lazy {
 
-extern LazyLibrary freetype, gif, harfbuzz, isal, nifti, opencl, raqm, sleef, tiff;
+extern LazyLibrary deflate, freetype, gif, harfbuzz, isal, nifti, opencl, raqm, sleef, tiff, zstd;
 
 }  // namespace lazy
 }  // namespace gput

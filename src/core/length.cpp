@@ -12,7 +12,9 @@ double inNanometres(const std::string& unit) {
   static const std::map<std::string, double> known{
       {"nm", 1},       {"nanometer", 1},    {"um", 1e3},         {"µm", 1e3},      {"μm", 1e3},
       {"micron", 1e3}, {"micrometer", 1e3}, {"mm", 1e6},         {"cm", 1e7},      {"m", 1e9},
-      {"meter", 1e9},  {"centimeter", 1e7}, {"millimeter", 1e6}, {"inch", 25.4e6}, {"in", 25.4e6}};
+      {"meter", 1e9},  {"centimeter", 1e7}, {"millimeter", 1e6}, {"inch", 25.4e6}, {"in", 25.4e6},
+      {"pm", 1e-3},    {"picometer", 1e-3}, {"angstrom", 0.1},   {"\u00c5", 0.1},  {"\u212b", 0.1},
+      {"km", 1e12}};
   std::string name = lowercase(unit);
   if (name.size() > 3 && name.ends_with('s')) name.pop_back();
   if (name.ends_with("tre")) name.replace(name.size() - 2, 2, "er");
@@ -21,10 +23,29 @@ double inNanometres(const std::string& unit) {
 }
 
 std::string shortUnit(const std::string& unit) {
-  for (const char* const name : {"nm", "um", "mm", "cm", "m", "inch"}) {
+  for (const char* const name : {"pm", "angstrom", "nm", "um", "mm", "cm", "m", "km", "inch"}) {
     if (inNanometres(name) == inNanometres(unit)) return name;
   }
   return unit;
+}
+
+std::string shortTimeUnit(const std::string& unit) {
+  static const std::map<std::string, std::string> respelt{
+      {"nsec", "ns"},        {"nanosecond", "ns"}, {"µs", "us"},          {"μs", "us"},
+      {"usec", "us"},        {"µsec", "us"},       {"microsecond", "us"}, {"msec", "ms"},
+      {"millisecond", "ms"}, {"sec", "s"},         {"second", "s"},       {"min", "min"},
+      {"minute", "min"},     {"hr", "h"},          {"hour", "h"},         {"day", "d"}};
+  std::string name = lowercase(unit);
+  if (!respelt.contains(name) && name.ends_with('s')) name.pop_back();
+  return respelt.contains(name) ? respelt.at(name) : unit;
+}
+
+double inSeconds(const std::string& unit) {
+  static const std::map<std::string, double> known{{"fs", 1e-15}, {"ps", 1e-12}, {"ns", 1e-9},
+                                                   {"us", 1e-6},  {"ms", 1e-3},  {"s", 1},
+                                                   {"min", 60},   {"h", 3600},   {"d", 86400}};
+  const auto found = known.find(shortTimeUnit(unit));
+  return found == known.end() ? 0 : found->second;
 }
 
 double Length::inSamples(const Header& header, size_t axis) const {

@@ -26,6 +26,12 @@ double inNanometres(const std::string& unit);
 // "um" for "microns", and so on. An unknown unit stays as it is.
 std::string shortUnit(const std::string& unit);
 
+// Likewise ns, us, ms, s, min, h or d.
+std::string shortTimeUnit(const std::string& unit);
+
+// Zero for an unknown unit.
+double inSeconds(const std::string& unit);
+
 // Throws UsageError, also for a negative length.
 Length parseLength(std::string_view text);
 

@@ -76,17 +76,23 @@ void drawScaleBar(Canvas& canvas, const Rectangle& panel, double pixelSize,
                    bar.y.begin - label.height - 2);
 }
 
-Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, int64_t height) {
+Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, int64_t height,
+                     const std::string& title) {
   height = std::max(height, kLowestKey);
   const int64_t size = textSizeFor(height);
-  const Rectangle bar{{size, 2 * size}, {size, height - size}};
+  const Rectangle bar{{size, 2 * size}, {title.empty() ? size : 5 * size / 2, height - size}};
   const std::vector<double> ticks =
       ticksIn(range, std::min<int64_t>(10, bar.y.size() / size / 2 + 1));
   std::vector<Lettering> labels;
   labels.reserve(ticks.size());
   for (const double tick : ticks) labels.emplace_back(numberText(tick), size);
   const int64_t left = bar.x.end + 2 * size / 3;
-  Canvas canvas(left + std::ranges::max(labels, {}, &Lettering::width).width + size / 2, height);
+  const std::optional<Lettering> heading =
+      title.empty() ? std::nullopt : std::optional(Lettering(title, size, 10 * size));
+  const int64_t right = std::max(left + std::ranges::max(labels, {}, &Lettering::width).width,
+                                 heading ? bar.x.begin + heading->width : 0);
+  Canvas canvas(right + size / 2, height);
+  if (heading) canvas.write(*heading, bar.x.begin, size / 3, kWhite);
   const int64_t line = 1 + size / 24;
   const auto last = static_cast<double>(bar.y.size() - 1);
   canvas.fill(bar.grown(line), 0.6 * kWhite);

@@ -15,7 +15,8 @@ void drawScaleBar(Canvas& canvas, const Rectangle& panel, double pixelSize,
                   const std::string& unit);
 
 // Keys to stand beside a picture of `height`.
-Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, int64_t height);
+Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, int64_t height,
+                     const std::string& title = {});
 
 struct LegendEntry {
   std::string name;

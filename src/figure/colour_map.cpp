@@ -81,6 +81,16 @@ ColourMap readMap(Graph& graph, Array colours) {
                        : brightest <= 1                 ? 1
                        : brightest <= 255               ? 255
                                                         : 65535;
+  // One number just past the end of its scale would make all the others nearly black.
+  constexpr double kDimmest = 1.0 / 16;
+  const bool isPastItsScale = header.type != SampleType::UChar && brightest > 1 &&
+                              (brightest < kDimmest * white || brightest > white);
+  if (isPastItsScale || std::ranges::min(numbers) < 0) {
+    const auto fault =
+        isPastItsScale ? std::ranges::max_element(numbers) : std::ranges::min_element(numbers);
+    throw Error("{}: line {} of the colours has {:g}, but they run from 0 to 1, to 255 or to 65535",
+                colours->name, (fault - numbers.begin()) / 3 + 1, *fault);
+  }
   std::vector<Colour> entries;
   for (size_t i = 0; i < numbers.size(); i += 3) {
     entries.push_back(1 / white * Colour{numbers[i], numbers[i + 1], numbers[i + 2]});

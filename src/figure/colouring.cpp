@@ -1,10 +1,13 @@
 #include "figure/colouring.h"
 
 #include "core/error.h"
+#include "core/keys/picture_keys.h"
 #include "figure/annotations.h"
 #include "figure/labels.h"
 #include "ops/levels.h"
+#include "ops/pointwise/appearance.h"
 #include "ops/pointwise/pointwise.h"
+#include "ops/rearrange/rearrange.h"
 
 namespace gput::figure {
 namespace {
@@ -53,7 +56,54 @@ Array applyRamp(Graph& graph, Array channel, const Ramp& ramp) {
       colours);
 }
 
+// Empty where the file's colours would not tell the channels apart, as when all are white.
+std::vector<std::optional<Colour>> statedColours(const Scene& scene) {
+  std::vector<std::optional<Colour>> colours;
+  for (const Channel& channel : scene.channelStyles()) {
+    std::optional<TableColour> colour = channel.colour();
+    if (const ColourTable lut = channel.lut(); !colour && !lut.empty() && lut[0] == TableColour{}) {
+      colour = lut.back();
+    }
+    const bool isVisible = colour && colour->shares() != kBlack;
+    colours.push_back(isVisible ? std::optional(colour->shares()) : std::nullopt);
+  }
+  const bool areAlike =
+      colours.size() > 1 && std::ranges::count(colours, colours[0]) == std::ssize(colours);
+  const auto hasOneLut = [&](const Channel& each) {
+    return each.lut() == scene.channelStyles()[0].lut();
+  };
+  if (areAlike && std::ranges::all_of(scene.channelStyles(), hasOneLut)) colours.clear();
+  return colours;
+}
+
+// Channels add up, so among several a LUT must begin with black.
+std::optional<ColourMap> statedMap(const Scene& scene, size_t channel) {
+  if (statedColours(scene).empty()) return std::nullopt;
+  const ColourTable lut = scene.channelStyles()[channel].lut();
+  if (lut.size() < 2 || tintOf(lut) || (scene.channelCount() > 1 && lut[0] != TableColour{})) {
+    return std::nullopt;
+  }
+  std::vector<Colour> colours;
+  for (const TableColour& colour : lut) colours.push_back(colour.shares());
+  return evenMap(colours);
+}
+
 }  // namespace
+
+Array asShown(Graph& graph, Array input, const Colouring& request) {
+  const Header& header = input->header();
+  if (isMaskOrLabels(header) || request.hints.channelAxis) return input;
+  if (isGreyWithAlpha(header) && request.channels.size() != 2) {
+    Box grey = Box::whole(header);
+    grey[0] = {0, 1};
+    return ops::slice(graph, input, grey, {0});
+  }
+  // A figure's background is black, on which premultiplied colours are right as they are.
+  if (request.channels.empty() && colourModelOf(header) != kPremultipliedModel) {
+    input = ops::convertToRgb(graph, input);
+  }
+  return request.isDefault() ? ops::applyPalette(graph, input) : input;
+}
 
 std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>& wanted) {
   const int64_t count = scene.channelCount();
@@ -62,18 +112,26 @@ std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>
     throw Error("--channels has {} colours, for {} channel{}; --channel-axis says where they are",
                 wanted.size(), count, count == 1 ? "" : "s");
   }
-  if (count == 1) return {kWhite};
-  if (count == 2) return {{0, 1, 0}, {1, 0, 1}};
   // Fiji's order.
   std::vector<Colour> usual{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, kWhite,
                             {0, 1, 1}, {1, 0, 1}, {1, 1, 0}};
-  if (count > std::ssize(usual)) {
-    throw Error(
-        "it has {} channels; give a colour for each with --channels, or take one with `slice`",
-        count);
+  if (count == 1) usual = {kWhite};
+  if (count == 2) usual = {{0, 1, 0}, {1, 0, 1}};
+  std::vector<std::optional<Colour>> stated = statedColours(scene);
+  stated.resize(count);
+  std::erase_if(usual,
+                [&](const Colour& colour) { return std::ranges::count(stated, colour) > 0; });
+  std::vector<Colour> colours;
+  auto next = usual.begin();
+  for (const std::optional<Colour>& colour : stated) {
+    if (!colour && next == usual.end()) {
+      throw Error(
+          "it has {} channels; give a colour for each with --channels, or take one with `slice`",
+          count);
+    }
+    colours.push_back(colour ? *colour : *next++);
   }
-  usual.resize(count);
-  return usual;
+  return colours;
 }
 
 std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const Array> channels,
@@ -91,6 +149,9 @@ std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const 
                         endOf("-max", request.highs, number, channels.size())};
     Ramp& ramp =
         ramps.emplace_back(Ramp{{0, 255}, request.map.value_or(evenMap({kBlack, colour}))});
+    if (!request.map && request.channels.empty())
+      ramp.map = statedMap(scene, number).value_or(ramp.map);
+    if (scene.channelStyles().size() > 1) ramp.name = scene.channelStyles()[number].name();
     if (keepsHues && scene.array()->header().type == SampleType::UChar) continue;
     ramp.range = findWindow(graph, channels[number], window, ramp.map.diverges);
   }
@@ -112,14 +173,15 @@ Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vecto
 }
 
 Array colourValues(Graph& graph, Array input, const Colouring& request, bool hasKey) {
-  const Scene scene(graph, input, request.hints, request.channels.size());
+  const Scene scene(graph, asShown(graph, input, request), request.hints, request.channels.size());
   std::vector<Array> channels = scene.channels(graph);
   const std::vector<Ramp> ramps = chooseRamps(graph, scene, channels, request);
   for (Array& channel : channels) channel = setUpright(graph, channel, false);
   Array picture = applyRamps(graph, channels, ramps);
   const int64_t height = keyHeightFor(picture->header(), 1);
   for (size_t i = 0; hasKey && i < ramps.size(); ++i) {
-    picture = drawColourBar(ramps[i].map, ramps[i].range, height).rightOf(graph, picture);
+    picture =
+        drawColourBar(ramps[i].map, ramps[i].range, height, ramps[i].name).rightOf(graph, picture);
   }
   return asFigure(graph, picture);
 }

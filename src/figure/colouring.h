@@ -27,9 +27,15 @@ struct Colouring {
 struct Ramp {
   ops::ValueRange range;
   ColourMap map;
+  std::string name;
 };
 
-// Those that `wanted` lists, or the usual ones. Throws Error when the counts differ.
+// The array whose channels are drawn: the colours of a palette or of CMYK, and grey without its
+// alpha. Options that are for the stored samples leave it as it is, and so does a label map.
+Array asShown(Graph& graph, Array input, const Colouring& request);
+
+// Those that `wanted` lists, else the file's, else the usual ones. Throws Error when the counts
+// differ.
 std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>& wanted);
 
 // From the values of `channels`, which are the scene's or made from those.

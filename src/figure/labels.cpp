@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/error.h"
+#include "core/keys/picture_keys.h"
 #include "figure/annotations.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rank/rank_filter.h"
@@ -31,6 +32,17 @@ Colour distinctColour(int64_t number) {
     colour[c] = brightness * (1 - saturation * std::clamp(away - 1, 0.0, 1.0));
   }
   return colour;
+}
+
+// A palette colours the labels that have no segment. Black would not show.
+BySegment<SegmentStyle> stylesOfLabels(const Header& header) {
+  BySegment<SegmentStyle> styles = segmentStyles(header);
+  const ColourTable palette = paletteOf(header);
+  for (size_t label = 1; label < palette.size(); ++label) {
+    if (palette[label].shares() == kBlack) continue;
+    styles.try_emplace({0, label}, SegmentStyle{.colour = palette[label].shares()});
+  }
+  return styles;
 }
 
 size_t layerCount(const BySegment<SegmentStyle>& styles) {
@@ -78,7 +90,7 @@ Array rimOf(Graph& graph, Array layer, int64_t rim) {
 }  // namespace
 
 Labels::Labels(Graph& graph, Array input, const AxisHints& hints)
-    : styles_(segmentStyles(input->header())),
+    : styles_(stylesOfLabels(input->header())),
       scene_(graph, rounded(graph, input), hints, layerCount(styles_)) {
   if (scene_.isRgb()) throw Error("a label map holds numbers, and this one holds colours");
   if (scene_.channelCount() > kMostLayers) {

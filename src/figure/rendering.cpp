@@ -4,6 +4,7 @@
 #include "figure/colouring.h"
 #include "figure/labels.h"
 #include "ops/convolve/filter.h"
+#include "ops/pointwise/appearance.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/render/compositor.h"
 
@@ -138,6 +139,7 @@ Array smoothed(Graph& graph, Array colours) {
 
 Array renderValues(Graph& graph, Array input, const Rendering& request) {
   ops::volumeAxes(input->header(), request.rays.hints, "render");
+  if (request.channels.empty()) input = ops::convertToRgb(graph, input);
   const Scene scene(graph, input, request.rays.hints, request.channels.size());
   const std::vector<Colour> colours = channelColours(scene, request.channels);
   if (colours.size() > 1 && (request.background != kBlack || !request.colours.empty())) {
@@ -146,7 +148,8 @@ Array renderValues(Graph& graph, Array input, const Rendering& request) {
         "give --channels, or take one with `slice`",
         colours.size());
   }
-  const bool hasOwnColours = colours.size() > 1 || !request.channels.empty();
+  const bool hasOwnColours = colours.size() > 1 || !request.channels.empty() ||
+                             std::ranges::min(colours[0]) < std::ranges::max(colours[0]);
   const std::vector<Array> channels = scene.channels(graph);
   std::vector<Look> looks;
   looks.reserve(colours.size());

@@ -73,6 +73,8 @@ Scene::Scene(Graph& graph, Array input, AxisHints hints, size_t expected) {
   const std::optional<size_t> channels = findChannelAxis(header, hints, expected);
   isRgb_ = channels &&
            (Axes(header, hints).roles[*channels] == AxisRole::Colour || isBarePhotograph(header));
+  if (!isRgb_ && (!channels || channels == namedChannelAxis(header))) styles_ = channelsOf(header);
+  if (!channels && styles_.size() > 1) styles_.clear();
 
   Header plain = gridOf(header, spatial);
   plain.oldMin = header.oldMin;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/axes.h"
+#include "core/keys/channels.h"
 #include "engine/graph.h"
 
 namespace gput::figure {
@@ -27,6 +28,9 @@ class Scene {
 
   [[nodiscard]] bool isRgb() const { return isRgb_; }
 
+  // What its header says of each channel. Empty when it says nothing.
+  [[nodiscard]] const std::vector<Channel>& channelStyles() const { return styles_; }
+
   // Whether it is a microscope's stack, with no orientation and best seen along its last axis.
   [[nodiscard]] bool isFlatStack() const;
 
@@ -39,6 +43,7 @@ class Scene {
   std::optional<size_t> channelAxis_;
   size_t dimension_;
   bool isRgb_ = false;
+  std::vector<Channel> styles_;
 };
 
 // The first volume of an array whose axes after these many are a series.

@@ -36,7 +36,7 @@ class Storing : public Reduction<bool> {
 };
 
 Array asPicture(Graph& graph, Array input) {
-  input = ops::recogniseLabels(graph, input, "`color --map gray then sheet`");
+  input = ops::recogniseLabels(graph, asShown(graph, input, {}), "`color --map gray then sheet`");
   return isLabelMap(input->header()) ? colourLabels(graph, input, {}, false)
                                      : colourValues(graph, input, {}, false);
 }

@@ -5,6 +5,7 @@
 #include "core/axes.h"
 #include "core/error.h"
 #include "core/geometry.h"
+#include "core/keys/picture_keys.h"
 #include "core/value_kind.h"
 #include "figure/annotations.h"
 #include "figure/overlay.h"
@@ -72,10 +73,26 @@ class Figure {
     }
     if (!request_.isBare) picture = annotations().over(graph_, picture);
     if (legend) picture = legend->rightOf(graph_, picture);
+    if (const auto names = channelLegend()) picture = names->rightOf(graph_, picture);
     return asFigure(graph_, describe(picture));
   }
 
  private:
+  // Where the file names several channels. Those that are hidden are left out.
+  [[nodiscard]] std::optional<Canvas> channelLegend() const {
+    const std::vector<Channel>& channels = scene_.channelStyles();
+    if (request_.isBare || channels.size() < 2) return std::nullopt;
+    const std::vector<Colour> colours = channelColours(scene_, request_.colouring.channels);
+    std::vector<LegendEntry> entries;
+    for (size_t i = 0; i < channels.size(); ++i) {
+      if (channels[i].name().empty() || colours[i] == kBlack) continue;
+      entries.push_back({channels[i].name(), colours[i]});
+    }
+    if (entries.empty()) return std::nullopt;
+    return drawLegend(
+        std::ssize(entries), [&](int64_t i) { return entries[i]; }, request_.height);
+  }
+
   [[nodiscard]] Plane planeOf(PanelKind kind) const {
     if (isSlice(kind)) return static_cast<Plane>(kind);
     return scene_.isFlatStack() ? Plane::Axial : Plane::Coronal;
@@ -275,13 +292,17 @@ class Figure {
 
 Array view(Graph& graph, Array input, Array overlay, const Viewing& request) {
   if (overlay == nullptr && request.colouring.isDefault()) {
+    if (!paletteOf(input->header()).empty() &&
+        ops::recogniseValues(graph, input) != ValueKind::Labels) {
+      input = asShown(graph, input, request.colouring);
+    }
     input = ops::recogniseLabels(graph, input, "--map gray or a --window");
     if (isLabelMap(input->header())) {
       const Scene layers = Labels(graph, input, request.colouring.hints).scene();
       return Figure(graph, input, onBlack(request, layers)).draw(input);
     }
   }
-  return Figure(graph, input, request).draw(overlay);
+  return Figure(graph, asShown(graph, input, request.colouring), request).draw(overlay);
 }
 
 }  // namespace gput::figure

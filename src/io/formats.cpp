@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "core/image_name.h"
 #include "core/teem.h"
 #include "core/text.h"
 #include "io/gif/gif.h"
@@ -42,14 +43,22 @@ const std::vector<Format>& formats() {
        .holdsType = pngHoldsType,
        .objectToShape = objectToPngShape},
       niftiFormat(),
+      // It is read as any TIFF is.
+      {.name = kOmeTiffName,
+       .suffixes = {".ome.tif", ".ome.tiff"},
+       .openWriter = openTiffWriter,
+       .objectToShape = objectToTiffShape<TiffOrder::Ome>,
+       .axisOrder = tiffAxisOrder<TiffOrder::Ome>,
+       .notes = tiffNotes},
       {.name = "tiff",
        .suffixes = {".tif", ".tiff"},
+       .holdsSeveralImages = true,
        .recognizes = startsLikeTiff,
        .openReader = openTiffReader,
        .describe = describeTiff,
        .openWriter = openTiffWriter,
-       .objectToShape = objectToTiffShape,
-       .axisOrder = tiffAxisOrder,
+       .objectToShape = objectToTiffShape<TiffOrder::ImageJ>,
+       .axisOrder = tiffAxisOrder<TiffOrder::ImageJ>,
        .notes = tiffNotes,
        .dataFilesRead = dataFilesOfTiff},
       npyFormat(),
@@ -85,11 +94,13 @@ const Format* formatOfSuffix(std::string_view path) {
 }
 
 std::string stemOf(const std::string& path) {
-  const std::filesystem::path stem = std::filesystem::path(path).stem();
-  const std::string name = lowercase(path);
+  const ImageName source(path);
+  std::filesystem::path stem = std::filesystem::path(source.path).stem();
+  const std::string name = lowercase(source.path);
   const Words doubleSuffixes{".nii.gz", ".hdr.gz", ".img.gz", ".ome.tif", ".ome.tiff", ".ome.btf"};
   const auto endsName = [&](const std::string& suffix) { return name.ends_with(suffix); };
-  return std::ranges::any_of(doubleSuffixes, endsName) ? stem.stem() : stem;
+  if (std::ranges::any_of(doubleSuffixes, endsName)) stem = stem.stem();
+  return stem.string() + (source.image ? "_" + std::to_string(*source.image) : "");
 }
 
 }  // namespace gput::io

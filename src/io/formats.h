@@ -28,6 +28,9 @@ struct Format {
   // Set when it may go to a terminal.
   bool isText = false;
 
+  // Set when its reader picks the image of FILE#N. In any other, a file is image 0.
+  bool holdsSeveralImages = false;
+
   // Null for a format that is only written.
   bool (*recognizes)(BufferedSource& input);
   std::unique_ptr<Reader> (*openReader)(std::unique_ptr<InputFile> file, const std::string& path);

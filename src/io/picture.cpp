@@ -4,7 +4,10 @@
 
 #include "core/anonymous.h"
 #include "core/axes.h"
+#include "core/keys/channels.h"
+#include "core/keys/picture_keys.h"
 #include "io/as_unu.h"
+#include "io/messages.h"
 
 namespace gput::io {
 
@@ -24,11 +27,15 @@ std::string objectToColours(const Header& header) {
         "mip, project, slice or view",
         header.shapeText());
   }
+  if (const std::string model = colourModelOf(header); !model.empty() && model != kIndexedModel) {
+    return fmt::format("its colours are {}; write a .tif, or draw them with `color`",
+                       excerpt(model));
+  }
   if (first.kind == "list" && first.size != 3) {
     return fmt::format(
         "the last of these {} channels would become transparency; draw them with `color`, or say "
         "that it is alpha with `axinfo -a 0 -k {}`",
-        first.size, first.size == 2 ? "2-vector" : "RGBA-color");
+        first.size, first.size == 2 ? kGreyAlphaKind : "RGBA-color");
   }
   return {};
 }
@@ -38,7 +45,11 @@ Header headerOfPicture(Header header) {
   if (header.axes.size() == 3 && header.axes[0].size == 3 && header.axes[0].kind == "list") {
     header.axes[0] = {.size = 3, .kind = "RGB-color"};
   }
-  return anonymous(std::move(header));
+  header = anonymous(std::move(header));
+  // Of its channel's colours, a picture shows only a LUT.
+  const ColourTable lut = lutOf(header);
+  if (lut.empty() || isPlainGrey(lut)) setChannels(header, {});
+  return header;
 }
 
 }  // namespace gput::io

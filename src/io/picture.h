@@ -10,7 +10,8 @@ namespace gput::io {
 // be taken so. Otherwise why not, and what to do.
 std::string objectToColours(const Header& header);
 
-// What the file of one picture says of it: no free text, and three channels as its colours.
+// What the file of one picture says of it: no free text, three channels as its colours, and any
+// palette or LUT.
 Header headerOfPicture(Header header);
 
 }  // namespace gput::io

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "core/image_name.h"
 #include "io/file/input_file.h"
 #include "io/foreign.h"
 #include "io/formats.h"
@@ -31,10 +32,14 @@ const Format& recognize(BufferedSource& input, const std::string& path) {
 
 // The file that has an array's header, and its format.
 struct Opened {
-  explicit Opened(const std::string& named) : path(headerOfNiftiPair(named).value_or(named)) {
+  Opened(const ImageName& name, ReadChoice choice)
+      : path(headerOfNiftiPair(name.path).value_or(name.path)) {
     refuseForeignFolder(path);
     file = std::make_unique<InputFile>(path);
+    choice.image = name.image;
+    file->choice = choice;
     format = &recognize(*file, path);
+    if (!format->holdsSeveralImages) checkImageNumber(choice, 1);
   }
 
   std::string path;
@@ -55,6 +60,7 @@ class NamedReader : public Reader {
   [[nodiscard]] std::optional<ComponentMap> components() const final {
     return reader_->components();
   }
+  [[nodiscard]] PictureTurn turn() const final { return reader_->turn(); }
   [[nodiscard]] std::vector<std::string> dataFiles() const final { return reader_->dataFiles(); }
 
   void allowMemory(int64_t bytes) final { reader_->allowMemory(bytes); }
@@ -81,21 +87,21 @@ class NamedReader : public Reader {
 
 }  // namespace
 
-std::unique_ptr<Reader> openReader(const std::string& path) {
+std::unique_ptr<Reader> openReader(const std::string& path, const ReadChoice& choice) {
   const std::string name = inputName(path);
   return inContext(name, [&] {
-    Opened opened(path);
+    Opened opened(ImageName(path), choice);
     return std::make_unique<NamedReader>(
         opened.format->openReader(std::move(opened.file), opened.path), name);
   });
 }
 
-Description describeFile(const std::string& path) {
+Description describeFile(const std::string& path, const ReadChoice& choice) {
   return inContext(inputName(path), [&] {
-    const Opened opened(path);
+    const Opened opened(ImageName(path), choice);
     Description description = opened.format->describe(*opened.file, opened.path);
     description.format = opened.format->name;
-    description.fields = describeFields(description.header);
+    if (description.images.empty()) description.fields = describeFields(description.header);
     return description;
   });
 }
@@ -108,10 +114,11 @@ Description describeArray(const Header& header) {
 
 std::vector<std::string> dataFilesOf(const std::string& path) {
   try {
-    const Opened opened(path);
+    const ImageName name(path);
+    const Opened opened(name, {});
     const auto list = opened.format->dataFilesRead;
     Words files = list != nullptr ? list(*opened.file, opened.path) : Words();
-    if (opened.path != path) files.push_back(opened.path);
+    if (opened.path != name.path) files.push_back(opened.path);
     return files;
   } catch (const Error&) {
     return {};

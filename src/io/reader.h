@@ -8,6 +8,7 @@
 
 #include "core/description.h"
 #include "core/mapped_file.h"
+#include "io/images.h"
 
 namespace gput::io {
 
@@ -26,6 +27,7 @@ class Reader {
   // As in Description.
   [[nodiscard]] virtual bool isTransposed() const { return false; }
   [[nodiscard]] virtual std::optional<ComponentMap> components() const { return std::nullopt; }
+  [[nodiscard]] virtual PictureTurn turn() const { return {}; }
 
   // The paths of any detached data.
   [[nodiscard]] virtual std::vector<std::string> dataFiles() const { return {}; }
@@ -40,11 +42,12 @@ class Reader {
   virtual void finish() = 0;
 };
 
-// Reads the header, and refuses at once a file too short for it. "-" is standard input.
-std::unique_ptr<Reader> openReader(const std::string& path);
+// Reads the header, and refuses at once a file too short for it. "-" is standard input, and
+// FILE#N is one image of a file.
+std::unique_ptr<Reader> openReader(const std::string& path, const ReadChoice& choice = {});
 
 // Reads the header alone: detached data need not exist.
-Description describeFile(const std::string& path);
+Description describeFile(const std::string& path, const ReadChoice& choice = {});
 
 // For an array that is in no file.
 Description describeArray(const Header& header);

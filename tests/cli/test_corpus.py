@@ -15,6 +15,7 @@ from support.compare import GEOMETRY, assert_close, assert_fields, assert_sample
 from support.other_formats import assert_as_nibabel, assert_as_tifffile, units_of
 from support.programs import FAILURE, apply, gput, output_of, refusal, run, unu, unu_read
 from support.segments import assert_extents_cover
+from support.tiff_facts import assert_same_tiff, pillow_facts, simpleitk_facts, tifffile_facts
 
 CORPUS = Path(os.environ.get("GPUT_CORPUS", "")).resolve()
 INVALID = "pynrrd/BallBinary30x30x30_byteskip_minus_five.nhdr"
@@ -22,7 +23,7 @@ LONGER_THAN_ITS_ARRAY = "pynrrd/BallBinary30x30x30_nifti.nhdr"
 REFUSED = {
     "nibabel/row_major.dconn.nii": "CIFTI",
     "nifti-rs/complex/complex32.nii": "complex",
-    "exampletiffs/shapes_multi_size.tif": "mixed sizes",
+    "exampletiffs/shapes_multi_size.tif": "2 images",
 }
 LABEL_MAPS = {
     "Platynereis_tp7_channel1_rescaled_256x256x103_gt.tif",
@@ -94,6 +95,53 @@ def test_every_tiff_gives_the_samples_and_geometry_of_tifffile():
                 expected = [*(1 / np.array(tiff.pages[0].resolution)), spacing]
                 assert_close(numbers(array.fields["spacings"]), expected, relative=2e-7)
                 assert units_of(array) == ["um"] * 3
+
+
+def test_every_tiff_is_the_same_after_a_copy_and_after_a_round_trip_through_nrrd():
+    paths = files_named("*.tif", "*.tiff")
+    listing = "\n".join(map(str, paths)).encode()
+    gput("copy --files-from - -o 'nrrd/{index}.nrrd'", listing)
+    for suffix in ("tif", "ome.tif"):
+        chosen = [n for n, path in enumerate(paths) if (".ome." in path.name) == ("ome" in suffix)]
+        for folder, names in [
+            ("direct", [str(paths[n]) for n in chosen]),
+            ("back", [f"nrrd/{n}.nrrd" for n in chosen]),
+        ]:
+            gput(f"copy --files-from - -o '{folder}/{{index}}.{suffix}'", "\n".join(names).encode())
+        for place, number in enumerate(chosen):
+            print(path := paths[number])
+            copy = Path(f"direct/{place}.{suffix}")
+            assert Path(f"back/{place}.{suffix}").read_bytes() == copy.read_bytes()
+            if "multiples" in path.parts:
+                assert_has_the_pages_of_its_set(copy, path)
+            else:
+                assert_same_tiff(copy, path)
+
+
+def test_tiff_that_simpleitk_opens_still_opens_after_a_command():
+    paths = [path for path in files_named("*.tif", "*.tiff") if simpleitk_facts(path)]
+    assert len(paths) >= 24
+    listing = "\n".join(map(str, paths)).encode()
+    for chain in ("flip -a x then filter -k median:3", "calc 'x / 2' -t float"):
+        gput(f"copy --files-from - then {chain} -o 'out/{{index}}.tif'", listing)
+        for number, path in enumerate(paths):
+            assert simpleitk_facts(f"out/{number}.tif"), (chain, path)
+
+
+def assert_has_the_pages_of_its_set(copy, path):
+    """The libraries see one file of a set, or tifffile the whole from the one that has its XML."""
+    members = sorted(path.parent.glob("*.tiff"))
+    assert pillow_facts(copy) == [page for member in members for page in pillow_facts(member)]
+    assert simpleitk_facts(copy)[1][:2] == simpleitk_facts(path)[1]
+    if path.parent.name == "master":
+        assert tifffile_facts(copy).items() >= tifffile_facts(members[0]).items()
+
+
+def test_each_image_of_a_tiff_with_two_is_read():
+    path = CORPUS / "exampletiffs/shapes_multi_size.tif"
+    for number in range(2):
+        array = apply(f"copy -i {shlex.quote(str(path))}#{number}")
+        assert_samples(array.data, tifffile.imread(path, key=number).T)
 
 
 @pytest.mark.parametrize(("name", "cause"), REFUSED.items())

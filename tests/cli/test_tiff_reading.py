@@ -74,6 +74,16 @@ def test_samples_of_a_pixel_together_and_in_planes(pieces):
     assert load("3separate.nrrd").fields["kinds"] == "domain domain RGB-color domain"
 
 
+@pytest.mark.parametrize("byte_order", "<>")
+@pytest.mark.parametrize("compression", ["zlib", "lzw"])
+def test_predictors_in_pixels_of_several_samples(compression, byte_order):
+    dtypes = ["uint8", "int16", "uint32", "float32", "float64"]
+    for dtype in dtypes:
+        options = {"compression": compression, "predictor": True, "byteorder": byte_order}
+        tifffile.imwrite(f"{dtype}.tif", noise((21, 19, 3), dtype), photometric="rgb", **options)
+    read_all([f"{dtype}.tif" for dtype in dtypes])
+
+
 def test_planes_of_colour_make_a_png():
     data = noise((3, 21, 19), "uint8")
     tifffile.imwrite("a.tif", data, photometric="rgb", planarconfig="separate")
@@ -246,9 +256,7 @@ def test_imagej_signed_shorts_and_other_calibrations():
     data = with_imagej_lines("images=4 slices=4 cf=0 c0=-32768.0 c1=1.0")
     assert_samples(apply("save -i a.tif").data, (data.T.astype(int) - 32768).astype("int16"))
     with_imagej_lines("images=4 slices=4 cf=0 c0=-1024 c1=2")
-    result = run("save -i a.tif")
-    assert_samples(decode(result.stdout).data, data.T)
-    assert "-1024 + 2 * x" in result.stderr
+    assert_samples(apply("save -i a.tif").data, 2 * data.T.astype("float32") - 1024)
 
 
 def test_imagej_description_of_fewer_planes_cuts_nothing_short():
@@ -295,11 +303,6 @@ def test_metamorph_stack_has_one_directory():
     assert_samples(apply("save -i a.tif").data, data.T)
 
 
-def test_orientation_tag_gets_a_warning():
-    tifffile.imwrite("a.tif", noise((6, 7), "uint8"), extratags=[(274, 3, 1, 3)])
-    assert "Orientation" in run("save -i a.tif").stderr
-
-
 @pytest.mark.parametrize(
     ("dtype", "options", "tags", "cause"),
     [
@@ -322,10 +325,10 @@ def test_refusal_names_its_cause(dtype, options, tags, cause):
 
 
 @pytest.mark.parametrize("second", [np.zeros((6, 8), "uint8"), np.zeros((6, 7), "uint16")])
-def test_mixed_pages_are_refused(second):
+def test_mixed_pages_make_no_stack(second):
     for page in (np.zeros((6, 7), "uint8"), second):
         tifffile.imwrite("a.tif", page, append=True)
-    assert "mixed sizes" in refusal(FAILURE, "save -i a.tif")
+    assert "2 images" in refusal(FAILURE, "save -i a.tif")
 
 
 @pytest.mark.parametrize("compression", ["zlib", "lzw", "zstd"])

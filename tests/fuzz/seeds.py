@@ -39,6 +39,8 @@ def write_nifti(folder):
 def write_tiff(folder, descriptions):
     grey = {"photometric": "minisblack"}
     scales = {"spacing": 2, "unit": "um", "PhysicalSizeX": 0.5, "axes": "ZCYX"}
+    planes, ramp = STACK[..., 0, 0].size, np.tile(np.arange(256, dtype="uint8"), (3, 1))
+    stains = {"axes": "ZCYX", "Labels": ["DAPI"] * planes, "LUTs": [ramp] * STACK.shape[1]}
     kinds = [
         ("uint16", {"imagej": True, "metadata": scales, "resolution": (2, 3)}),
         ("uint8", {"imagej": True, "truncate": True, "byteorder": ">"}),
@@ -56,6 +58,14 @@ def write_tiff(folder, descriptions):
         ),
         ("uint8", grey | {"compression": "jpeg"}),
         ("int32", grey | {"compression": "zstd", "predictor": True}),
+        ("uint8", {"imagej": True, "metadata": stains}),
+        (
+            "uint8",
+            {"imagej": True, "metadata": {"cf": 1, "c0": 1, "c1": 2, "c2": 3, "vunit": "OD"}},
+        ),
+        ("uint8", {"colormap": np.tile(np.arange(256, dtype="uint16") * 257, (3, 1))}),
+        ("uint8", {"photometric": "miniswhite", "extratags": [(274, 3, 1, 6)]}),
+        ("uint8", grey | {"ome": True, "metadata": {"axes": "ZAYX", "Channel": {"Name": "GFP"}}}),
     ]
     for number, (dtype, options) in enumerate(kinds):
         path = folder / f"{number}.tif"

@@ -1,5 +1,5 @@
 // Any text as the description of a TIFF whose pages the first byte chooses: it is refused with an
-// Error, or gives a valid header for at least all those pages.
+// Error, or gives a valid header for one of several images, or for at least all those pages.
 
 #include <unistd.h>
 
@@ -55,11 +55,13 @@ void tryDescription(uint8_t choice, std::string_view text) {
   static const SetFolder folder;
   PageList list = pagesChosenBy(choice);
   list.tags.description = text;
-  const Stack stack = findStack(list, folder.ownFile());
+  const Stacks stacks = findStacks(list, folder.ownFile());
+  const Stack stack = stacks.at(stacks.count - 1);
   const Header header = headerOfStack(stack, list.tags);
   const PixelFormat& format = stack.pages[0].format;
   const int64_t samples = std::ssize(stack.pages) * format.width * format.height * format.samples;
-  if (header.sampleCount() != samples || stack.pages.size() < list.pages.size()) {
+  if (header.sampleCount() != samples ||
+      (stacks.count == 1 && stack.pages.size() < list.pages.size())) {
     throw std::logic_error("the header does not cover the pages");
   }
   try {

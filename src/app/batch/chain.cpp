@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "app/batch/output_colours.h"
 #include "core/error.h"
+#include "ops/pointwise/appearance.h"
 #include "ops/pointwise/copy.h"
 #include "ops/pointwise/map_components.h"
 #include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
 
 namespace gput::app {
 namespace {
@@ -18,10 +21,19 @@ std::string contextOf(const cmds::Command& command, cmds::Arrays inputs) {
   return join(names, " and ");
 }
 
+Array turnUpright(Graph& graph, Array stored, const Description& description) {
+  const PictureTurn& turn = description.turn;
+  const size_t x = turn.swapsAxes ? 1 : 0;
+  const Array upright = ops::reorder(graph, stored, {turn.xAxis, turn.xAxis + 1},
+                                     {{x, turn.flipsX}, {1 - x, turn.flipsY}});
+  return ops::withHeader(graph, upright, description.header);
+}
+
 Array addFile(Graph& graph, const std::shared_ptr<FileSource>& file) {
   const Array stored = graph.add(file);
   if (const auto& map = file->description().components)
     return ops::mapComponents(graph, stored, *map);
+  if (!file->description().turn.isUpright()) return turnUpright(graph, stored, file->description());
   if (!file->description().isTransposed) return stored;
   std::vector<size_t> order = ops::axesInOrder(file->header().axes.size());
   std::ranges::reverse(order);
@@ -49,6 +61,9 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
     std::vector<Array> inputs;
     for (const std::string& operand : operands) {
       inputs.push_back(operand == "-" ? outcome.array : addFile(graph, files_[nextFile++]));
+      if (command.paletteUse(inputs.size() - 1) == cmds::PaletteUse::Labels && !request_.asUnu()) {
+        inputs.back() = ops::takeIndicesAsLabels(graph, inputs.back());
+      }
     }
     command.nameRawInputs(job_.rawInputs[step]);
     const std::string context = contextOf(command, inputs);
@@ -75,6 +90,12 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
         outcome.array = ops::cast(graph, outcome.array, *type, false);
     }
     if (stopsForBatch && graph.awaitsBatch()) break;
+    const bool isWritten = step + 1 == request_.steps.size() && outcome.array != nullptr;
+    if (isWritten && command.role() == cmds::Role::Transform && !request_.asUnu()) {
+      outcome.array = inContext(outcome.array->name, [&] {
+        return withColoursFor(request_.writeOptions.format, graph, outcome.array);
+      });
+    }
   }
   return outcome;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/error.h"
+#include "core/image_name.h"
 #include "io/reader.h"
 
 namespace gput::app {
@@ -105,7 +106,9 @@ void FileClaims::check(const Reading& reading, const Writing& writing) const {
       std::filesystem::is_other(reading.array == "-" ? "/dev/stdin" : reading.array, absent);
   const bool replacesHeader = std::ranges::count(reading.header, writing.header.key) > 0 ||
                               (isPiped && writing.header.exists);
-  const bool isOwn = reading.job == writing.job && !request_.gathers();
+  // A job that reads one image of a file would destroy the others.
+  const bool isOwn =
+      reading.job == writing.job && !request_.gathers() && !ImageName(reading.array).image;
   if (isOwn && replacesHeader && !writing.truncates) return;
   const std::string& input = jobs_[writing.job].input;
   const std::string array = io::inputName(reading.array);
@@ -119,7 +122,7 @@ void FileClaims::check(const Reading& reading, const Writing& writing) const {
 std::optional<OutputFiles> FileClaims::foreseeSeries(const Job& job) const {
   if (std::ranges::any_of(job.reads(), io::isReadOnce)) return std::nullopt;
   try {
-    const InputOpener headers;
+    const InputOpener headers(request_);
     Chain chain(request_, job, headers, job.input.empty() ? nullptr : headers.open(job.input));
     Graph graph;
     const cmds::Outcome outcome = chain.build(graph);

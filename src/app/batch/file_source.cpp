@@ -34,14 +34,27 @@ void readChunks(io::Reader& reader, const Tiling& chunks, Handoff<SharedBytes>& 
   }
 }
 
-Header asStored(Header header, bool isTransposed) {
-  if (isTransposed) std::ranges::reverse(header.axes);
+Description describeReader(const io::Reader& reader) {
+  return {.header = reader.header(),
+          .isTransposed = reader.isTransposed(),
+          .components = reader.components(),
+          .turn = reader.turn()};
+}
+
+Header asStored(const Description& description) {
+  Header header = description.header;
+  if (description.isTransposed) std::ranges::reverse(header.axes);
+  const PictureTurn& turn = description.turn;
+  if (turn.swapsAxes) std::swap(header.axes[turn.xAxis], header.axes[turn.xAxis + 1]);
+  // A list of images has no samples.
+  if (!description.images.empty()) header.axes.resize(1);
   return header;
 }
 
-std::shared_ptr<io::Reader> reopen(const std::string& path, SampleType type, const Box& whole) {
-  std::shared_ptr<io::Reader> reader = io::openReader(path);
-  const Header stored = asStored(reader->header(), reader->isTransposed());
+std::shared_ptr<io::Reader> reopen(const std::string& path, const io::ReadChoice& choice,
+                                   SampleType type, const Box& whole) {
+  std::shared_ptr<io::Reader> reader = io::openReader(path, choice);
+  const Header stored = asStored(describeReader(*reader));
   if (stored.type != type || Box::whole(stored) != whole) {
     throw Error("{}: the file has changed since its header was read", path);
   }
@@ -50,25 +63,25 @@ std::shared_ptr<io::Reader> reopen(const std::string& path, SampleType type, con
 
 }  // namespace
 
-FileSource::FileSource(const std::string& path, int64_t allowance, Opening opening)
+FileSource::FileSource(const std::string& path, int64_t allowance, Opening opening,
+                       const io::ReadChoice& choice)
     : path_(path),
+      choice_(choice),
       name_(io::inputName(path)),
       allowance_(allowance),
       isWanted_(opening == Opening::Now) {
   const Timed timed("read");
   if (opening == Opening::Deferred) {
-    description_ = io::describeFile(path);
-    stored_ = asStored(description_.header, description_.isTransposed);
+    description_ = io::describeFile(path, choice);
+    stored_ = asStored(description_);
     return;
   }
   if (path == "-" && isatty(STDIN_FILENO) != 0) {
     throw UsageError("standard input is a terminal; give -i FILE, or pipe an array in");
   }
-  std::shared_ptr<io::Reader> reader = io::openReader(path);
-  description_ = {.header = reader->header(),
-                  .isTransposed = reader->isTransposed(),
-                  .components = reader->components()};
-  stored_ = asStored(description_.header, description_.isTransposed);
+  std::shared_ptr<io::Reader> reader = io::openReader(path, choice);
+  description_ = describeReader(*reader);
+  stored_ = asStored(description_);
   dataFiles_ = reader->dataFiles();
   mapped_ = reader->mappable();
   if (!mapped_) startReading(std::move(reader));
@@ -166,10 +179,10 @@ void FileSource::startReading(std::shared_ptr<io::Reader> reader) {
   const int64_t chunksAhead = std::min(allowance_, kMostBytesAhead) / chunkBytes - 1;
   arrived_ = std::make_shared<Handoff<SharedBytes>>(std::max<int64_t>(1, chunksAhead));
   // Detached, since a failed job must not wait for a pipe that may never deliver.
-  std::thread([reader = std::move(reader), path = path_, type = header().type, tiling = chunks(),
-               arrived = arrived_, allowance = allowance_]() mutable {
+  std::thread([reader = std::move(reader), path = path_, choice = choice_, type = header().type,
+               tiling = chunks(), arrived = arrived_, allowance = allowance_]() mutable {
     try {
-      if (!reader) reader = reopen(path, type, tiling.region);
+      if (!reader) reader = reopen(path, choice, type, tiling.region);
       reader->allowMemory(allowance);
       readChunks(*std::exchange(reader, nullptr), tiling, *arrived);
       arrived->close();

@@ -18,7 +18,8 @@ class FileSource : public Source {
   enum class Opening { Now, Deferred };
 
   // `allowance` is the memory that reading ahead may take, and so may decoding.
-  FileSource(const std::string& path, int64_t allowance, Opening opening);
+  FileSource(const std::string& path, int64_t allowance, Opening opening,
+             const io::ReadChoice& choice = {});
 
   // Samples that are mapped already.
   FileSource(std::string name, Header header, std::shared_ptr<MappedFile> samples);
@@ -41,7 +42,7 @@ class FileSource : public Source {
   [[nodiscard]] const std::vector<std::string>& dataFiles() const { return dataFiles_; }
 
   // Unless it is deferred, this has just the header and its order. The source itself has the axes
-  // of a transposed file in reverse, as its samples do.
+  // of a transposed or turned file as its samples do.
   [[nodiscard]] const Description& description() const { return description_; }
 
   // Starts to read ahead, or to bring a mapped file into the page cache.
@@ -61,6 +62,7 @@ class FileSource : public Source {
   void startReading(std::shared_ptr<io::Reader> reader);
 
   std::string path_;
+  io::ReadChoice choice_;
   std::string name_;
   std::vector<std::string> dataFiles_;
   Description description_;

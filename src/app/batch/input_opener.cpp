@@ -2,14 +2,48 @@
 
 #include <algorithm>
 
+#include "app/batch/output_colours.h"
 #include "core/host_limits.h"
 #include "engine/budget.h"
 #include "io/file/file_identity.h"
 
 namespace gput::app {
 
+namespace {
+
+io::ReadChoice choiceFor(const cmds::Command& command, size_t operand) {
+  const cmds::PaletteUse use = command.paletteUse(operand);
+  return {.wantsIndices = use == cmds::PaletteUse::Labels || use == cmds::PaletteUse::Chosen};
+}
+
+io::ReadChoice choiceForInput(const Request& request) {
+  const Step& first = request.steps[0];
+  const size_t operand = std::ranges::find(first.operands, "-") - first.operands.begin();
+  if (operand == first.operands.size()) return {};
+  io::ReadChoice choice = choiceFor(*first.command, operand);
+  choice.listsImages = !request.readsSamples();
+  choice.wantsIndices |= first.command->paletteUse(operand) == cmds::PaletteUse::Copied &&
+                         request.steps.size() == 1 && holdsPalette(request.writeOptions.format);
+  return choice;
+}
+
+// That of the first use of a pipe, which is read once for all its uses.
+io::ReadChoice choiceForPipe(const Request& request, const Job& job, const std::string& path) {
+  for (size_t step = 0; step < job.operands.size() && path != job.input; ++step) {
+    const Words& operands = job.operands[step];
+    const size_t operand = std::ranges::find(operands, path) - operands.begin();
+    if (operand < operands.size()) return choiceFor(*request.steps[step].command, operand);
+  }
+  return choiceForInput(request);
+}
+
+}  // namespace
+
+InputOpener::InputOpener(const Request& request) : inputChoice_(choiceForInput(request)) {}
+
 InputOpener::InputOpener(const Request& request, const std::vector<Job>& jobs)
-    : allowance_(engine::Budget(request.memory).readAheadBytes()),
+    : inputChoice_(choiceForInput(request)),
+      allowance_(engine::Budget(request.memory).readAheadBytes()),
       lead_(request.memory ? 1 : std::clamp<size_t>(usableCpus() / 2, 1, 8)) {
   if (!request.readsSamples()) return;
   opening_ = FileSource::Opening::Now;
@@ -20,11 +54,14 @@ InputOpener::InputOpener(const Request& request, const std::vector<Job>& jobs)
   }
   for (const auto& [path, count] : uses) {
     if (count < 2 || !io::isReadOnce(path)) continue;
-    kept_[path] = std::async(std::launch::deferred, [path = path, allowance = allowance_] {
-      auto source = std::make_shared<FileSource>(path, allowance, FileSource::Opening::Now);
-      if (source->file() == nullptr) source->spill();
-      return source;
-    });
+    kept_[path] = std::async(
+        std::launch::deferred,
+        [path = path, allowance = allowance_, choice = choiceForPipe(request, jobs[0], path)] {
+          auto source =
+              std::make_shared<FileSource>(path, allowance, FileSource::Opening::Now, choice);
+          if (source->file() == nullptr) source->spill();
+          return source;
+        });
   }
   // The command before a pipe may be writing one of the other files, until it sends the header.
   if (jobs.size() != 1 || uses.size() < 2) return;
@@ -40,10 +77,11 @@ InputOpener::InputOpener(const Request& request, const std::vector<Job>& jobs)
   }
 }
 
-std::shared_ptr<FileSource> InputOpener::open(const std::string& path) const {
+std::shared_ptr<FileSource> InputOpener::open(const std::string& path,
+                                              const io::ReadChoice& choice) const {
   const auto kept = kept_.find(path);
   return kept != kept_.end() ? kept->second.get()
-                             : std::make_shared<FileSource>(path, allowance_, opening_);
+                             : std::make_shared<FileSource>(path, allowance_, opening_, choice);
 }
 
 std::vector<std::shared_ptr<FileSource>> InputOpener::openAll(const Words& operands,
@@ -56,9 +94,10 @@ std::vector<std::shared_ptr<FileSource>> InputOpener::openAll(const Words& opera
     if (path == "-") continue;
     const bool lendsHeader = command.ignoresSamplesOf(operand);
     const bool defers = (areMany || lendsHeader) && !io::isReadOnce(path);
-    const auto source =
-        defers ? std::make_shared<FileSource>(path, allowance_, FileSource::Opening::Deferred)
-               : open(path);
+    const io::ReadChoice choice = choiceFor(command, operand);
+    const auto source = defers ? std::make_shared<FileSource>(path, allowance_,
+                                                              FileSource::Opening::Deferred, choice)
+                               : open(path, choice);
     for (size_t back = 1; back <= std::min(lead_ + 1, sources.size()) && !lendsHeader; ++back) {
       sources[sources.size() - back]->precede(source);
     }

@@ -16,9 +16,12 @@ class InputOpener {
   InputOpener(const Request& request, const std::vector<Job>& jobs);
 
   // For headers alone.
-  InputOpener() = default;
+  explicit InputOpener(const Request& request);
 
-  [[nodiscard]] std::shared_ptr<FileSource> open(const std::string& path) const;
+  // A job's own input.
+  [[nodiscard]] std::shared_ptr<FileSource> open(const std::string& path) const {
+    return open(path, inputChoice_);
+  }
 
   // The files among the operands of one step. Where there are many, each is open only while it is
   // read.
@@ -29,6 +32,10 @@ class InputOpener {
   [[nodiscard]] size_t lead() const { return lead_; }
 
  private:
+  [[nodiscard]] std::shared_ptr<FileSource> open(const std::string& path,
+                                                 const io::ReadChoice& choice) const;
+
+  io::ReadChoice inputChoice_;
   FileSource::Opening opening_ = FileSource::Opening::Deferred;
   int64_t allowance_ = 0;
   size_t lead_ = 1;

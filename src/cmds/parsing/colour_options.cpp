@@ -68,12 +68,12 @@ figure::Colouring ColourOptions::colouring(Graph& graph, Arrays inputs) const {
 }
 
 Option channelsOption(std::vector<figure::Colour>& colours) {
-  return {
-      "--channels", "COLOR...",
-      "A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black "
-      "to hide it, or RRGGBB. Default: green and magenta for two; red, green, blue, gray, cyan, "
-      "magenta and yellow for more.",
-      storeEach(colours, parseChannelColour)};
+  return {"--channels", "COLOR...",
+          "A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black "
+          "to hide it, or RRGGBB. Default: the file's own, else green and magenta for two; red, "
+          "green, blue, gray, cyan, "
+          "magenta and yellow for more.",
+          storeEach(colours, parseChannelColour)};
 }
 
 }  // namespace gput::cmds

@@ -83,6 +83,8 @@ DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header
   keys::reviseGradients(revision);
   keys::reviseSequence(revision);
   keys::reviseNiftiFields(revision);
+  keys::reviseChannels(revision);
+  keys::revisePictureKeys(revision);
   if (!isFloating(output.type))
     revision.editEach([](const keys::Entry& entry) { return entry.first != kWidenedKey; });
   if (derivation.makes) markValues(output, *derivation.makes);

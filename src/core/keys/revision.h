@@ -49,5 +49,7 @@ void reviseSegments(Revision& revision);
 void reviseGradients(Revision& revision);
 void reviseSequence(Revision& revision);
 void reviseNiftiFields(Revision& revision);
+void reviseChannels(Revision& revision);
+void revisePictureKeys(Revision& revision);
 
 }  // namespace gput::keys

@@ -25,6 +25,15 @@ std::string wordOf(uint64_t value, int64_t bytes, std::endian byteOrder) {
   return word;
 }
 
+uint64_t numberOfWord(std::string_view word, std::endian byteOrder) {
+  uint64_t value = 0;
+  for (size_t i = 0; i < word.size(); ++i) {
+    const size_t at = byteOrder == std::endian::big ? i : word.size() - 1 - i;
+    value = value << 8 | static_cast<uint8_t>(word[at]);
+  }
+  return value;
+}
+
 void swapByteOrder(Bytes samples, int64_t sampleSize) {
   if (sampleSize == 2) swapEach<uint16_t>(samples, [](auto w) { return __builtin_bswap16(w); });
   if (sampleSize == 4) swapEach<uint32_t>(samples, [](auto w) { return __builtin_bswap32(w); });

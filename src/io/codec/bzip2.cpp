@@ -37,7 +37,7 @@ class Bzip2Decoder : public ByteSource {
       const int status = BZ2_bzDecompress(&stream_);
       input_.consume(compressed.size() - stream_.avail_in);
       if (status == BZ_MEM_ERROR) throw std::bad_alloc();
-      if (status < 0) throw Error("the compressed data is damaged");
+      if (status < 0) throw DamagedData();
       streamEnded_ = status == BZ_STREAM_END;
       if (stream_.avail_out < bytes.size()) return bytes.size() - stream_.avail_out;
       if (compressed.empty() && !streamEnded_) throw CutShort();
@@ -46,7 +46,7 @@ class Bzip2Decoder : public ByteSource {
 
  private:
   bool startStream() {
-    if (!input_.peekText(3).starts_with("BZh")) return false;
+    if (!startsAnotherStream(input_, "BZh")) return false;
     BZ2_bzDecompressEnd(&stream_);
     if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
     streamEnded_ = false;

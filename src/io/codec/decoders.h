@@ -14,7 +14,17 @@ class CutShort : public Error {
   CutShort() : Error("the compressed data is cut short; the file is truncated") {}
 };
 
+class DamagedData : public Error {
+ public:
+  explicit DamagedData(std::string_view sign = {})
+      : Error("the compressed data is damaged{}{}", sign.empty() ? "" : ": ", sign) {}
+};
+
 bool startsLikeGzip(BufferedSource& input);
+
+// Whether another stream, which begins with `magic`, follows one that has ended. Any other bytes
+// there are ignored, as gzip ignores them. Throws Error for those that are one bit from the magic.
+bool startsAnotherStream(BufferedSource& input, std::string_view magic);
 
 // Each decoder borrows its input. Reading compressed data to its end verifies its checksums.
 

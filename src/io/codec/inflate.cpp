@@ -1,6 +1,7 @@
 #include <isa-l/igzip_lib.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "core/error.h"
 #include "core/lazy_library.h"
@@ -34,8 +35,7 @@ class Inflater : public ByteSource {
       state_.avail_out = static_cast<uint32_t>(bytes.size());
       const int status = isal_inflate(&state_);
       if (status != ISAL_DECOMP_OK) {
-        throw Error("the compressed data is damaged{}",
-                    status == ISAL_INCORRECT_CHECKSUM ? ": its checksum is wrong" : "");
+        throw DamagedData(status == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong" : "");
       }
       // After an error, avail_in means nothing.
       input_.consume(compressed.size() - state_.avail_in);
@@ -51,9 +51,10 @@ class Inflater : public ByteSource {
     return input_.peekText(BufferedSource::kCapacity / 2).starts_with(kGzipMagic);
   }
 
-  // As with gzip itself, anything else after a member is ignored.
   bool startNextMember() {
-    if (wrapper_ != ISAL_GZIP || !atGzipMember()) return false;
+    if (wrapper_ != ISAL_GZIP || !startsAnotherStream(input_, "\x1f\x8b\x08") || !atGzipMember()) {
+      return false;
+    }
     isal_inflate_reset(&state_);
     state_.crc_flag = wrapper_;
     return true;
@@ -67,6 +68,17 @@ class Inflater : public ByteSource {
 }  // namespace
 
 bool startsLikeGzip(BufferedSource& input) { return input.peekText(3).starts_with("\x1f\x8b\x08"); }
+
+bool startsAnotherStream(BufferedSource& input, std::string_view magic) {
+  const std::string_view start = input.peekText(magic.size());
+  if (start.size() < magic.size()) return false;
+  int wrongBits = 0;
+  for (size_t i = 0; i < magic.size(); ++i) {
+    wrongBits += std::popcount(static_cast<uint8_t>(start[i] ^ magic[i]));
+  }
+  if (wrongBits == 1) throw DamagedData();
+  return wrongBits == 0;
+}
 
 std::unique_ptr<ByteSource> decodeGzip(BufferedSource& input) {
   return std::make_unique<Inflater>(input, ISAL_GZIP);

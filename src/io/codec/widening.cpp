@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <vector>
 
 #include "core/error.h"
 
@@ -77,6 +78,30 @@ Widening fromScaled(SampleType stored, double slope, double intercept) {
     }
     return {8 * sizeOf(stored), SampleType::Double, forEachSample<Stored, double>(scale)};
   });
+}
+
+Widening fromFunction(SampleType stored, const std::function<double(double)>& function) {
+  const int64_t bits = 8 * sizeOf(stored);
+  const auto table = std::make_shared<std::vector<float>>(size_t{1} << bits);
+  const auto count = static_cast<double>(table->size());
+  for (size_t pattern = 0; pattern < table->size(); ++pattern) {
+    const auto value = static_cast<double>(pattern);
+    (*table)[pattern] =
+        static_cast<float>(function(value > highestValue(stored) ? value - count : value));
+  }
+  const auto lookUp = [table](uint16_t pattern) { return (*table)[pattern]; };
+  if (bits == 8) return {bits, SampleType::Float, forEachSample<uint8_t, float>(lookUp)};
+  return {bits, SampleType::Float, forEachSample<uint16_t, float>(lookUp)};
+}
+
+Widening chained(const Widening& first, const Widening& second) {
+  if (!first.apply) return second;
+  return {
+      first.storedBits, second.type, [first, second](ConstBytes stored, Bytes samples) {
+        std::vector<std::byte> between(samples.size() / sizeOf(second.type) * sizeOf(first.type));
+        first.apply(stored, between);
+        second.apply(between, samples);
+      }};
 }
 
 Widening fromShiftedShorts() {

@@ -27,6 +27,12 @@ Widening fromPackedBits(int bits);
 // To float, or to double where float could not tell the stored values apart.
 Widening fromScaled(SampleType stored, double slope, double intercept);
 
+// To float, through a table of the function's values. `stored` is an integer of up to 16 bits.
+Widening fromFunction(SampleType stored, const std::function<double(double)>& function);
+
+// `second` takes the samples that `first` gives.
+Widening chained(const Widening& first, const Widening& second);
+
 // Shorts that are stored as ushort, with 32768 added.
 Widening fromShiftedShorts();
 

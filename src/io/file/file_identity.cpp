@@ -4,6 +4,8 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
+#include "core/image_name.h"
+
 namespace gput::io {
 namespace {
 
@@ -33,7 +35,8 @@ FileKey keyOfName(const fs::path& path) {
 }  // namespace
 
 std::vector<FileKey> keysOfRead(const std::string& path) {
-  const std::string name = path == "-" ? "/dev/stdin" : path;
+  const std::string file = ImageName(path).path;
+  const std::string name = file == "-" ? "/dev/stdin" : file;
   std::vector<FileKey> keys{keyOfName(name)};
   struct stat status {};
   if (stat(name.c_str(), &status) == 0) keys.push_back(keyOfFile(status));
@@ -71,7 +74,8 @@ bool isMountPoint(const fs::path& path) {
 
 bool isReadOnce(const std::string& path) {
   std::error_code absent;
-  return path == "-" || fs::is_other(path, absent);
+  const std::string file = ImageName(path).path;
+  return file == "-" || fs::is_other(file, absent);
 }
 
 }  // namespace gput::io

@@ -8,6 +8,7 @@
 #include "core/mapped_file.h"
 #include "io/file/byte_source.h"
 #include "io/file/descriptor.h"
+#include "io/images.h"
 
 namespace gput::io {
 
@@ -24,6 +25,9 @@ class InputFile : public BufferedSource {
   [[nodiscard]] std::shared_ptr<MappedFile> mapRest(int64_t skipped = 0) const;
 
   int64_t skip(int64_t count) override;
+
+  // For the format that reads it.
+  ReadChoice choice;
 
  private:
   size_t fetch(Bytes bytes) override;

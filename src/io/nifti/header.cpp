@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/keys/keys.h"
 #include "core/lazy_library.h"
+#include "core/length.h"
 #include "io/nifti/components.h"
 #include "io/nifti/geometry.h"
 #include "io/nifti/key_fields.h"
@@ -74,7 +75,10 @@ void describeSeries(const NiftiFields& fields, Axis& axis) {
 }
 
 // A series with a unit and no step has 0 there, since 1 would pass for one.
-void writeSeries(const Axis& series, NiftiFields& fields) {
+void writeSeries(Axis series, NiftiFields& fields) {
+  if (inSeconds(series.unit) > 0 && std::ranges::count(kSeriesUnits, series.unit) == 0) {
+    series = {.spacing = series.worldStep() * inSeconds(series.unit), .unit = "s"};
+  }
   const auto* const unit = std::ranges::find(kSeriesUnits, series.unit);
   if (unit != kSeriesUnits.end()) {
     fields.xyzt_units = static_cast<int32_t>(unit - kSeriesUnits.begin()) * kSeriesUnitStep;

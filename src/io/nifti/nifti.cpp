@@ -106,6 +106,8 @@ SampleBlock parseNifti(InputFile& input, const std::string& path) {
   if (path != "-") readFslGradients(path, block.header, block.warnings);
   block.encoding = startsLikeGzip(input) ? Encoding::Gzip : Encoding::Raw;
   if (!start.isPair) return block;
+  // A compressed header has its checksum at its end.
+  if (startsLikeGzip(input)) decodeGzip(input)->skip(INT64_MAX);
   const Words names = namesOfOtherHalf(path, ".hdr", ".img");
   if (names.empty()) {
     throw Error("this is the header of a pair, so it must be named .hdr, and lie beside its .img");

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "core/axes.h"
 #include "core/text.h"
 #include "io/as_unu.h"
 #include "io/codec/byte_order.h"
@@ -11,6 +12,7 @@
 #include "io/messages.h"
 #include "io/nrrd/header_format.h"
 #include "io/png/png.h"
+#include "io/png/png_palette.h"
 #include "io/png/png_rows.h"
 #include "io/png/png_text.h"
 
@@ -33,11 +35,12 @@ struct ReadState {
   png_infop info;
 };
 
-// Any PNG, with palettes, small depths and transparent colours expanded.
+// Any PNG, with small depths and transparent colours expanded, and a palette unless `givesIndices`.
 class ExpandedRows : public PngRows {
  public:
-  ExpandedRows(ReadState& state, const PngLayout& layout) : png_(state.png), layout_(layout) {
-    png_set_expand(png_);
+  ExpandedRows(ReadState& state, const PngLayout& layout, bool givesIndices)
+      : png_(state.png), layout_(layout) {
+    givesIndices ? png_set_packing(png_) : png_set_expand(png_);
     passes_ = png_set_interlace_handling(png_);
     png_read_update_info(png_, state.info);
     if (png_get_rowbytes(png_, state.info) != layout_.rowBytes) {
@@ -79,7 +82,7 @@ void nameColourAxes(Header& header) {
   if (isAsUnu()) return;
   const auto hasKind = [](const Axis& axis) { return !axis.kind.empty(); };
   if (header.axes.size() == 2 || std::ranges::any_of(header.axes, hasKind)) return;
-  constexpr std::array kKinds{"2-vector", "RGB-color", "RGBA-color"};
+  constexpr std::array kKinds{kGreyAlphaKind, "RGB-color", "RGBA-color"};
   header.axes[0].kind = kKinds.at(static_cast<size_t>(header.axes[0].size - 2));
   header.axes[1].kind = header.axes[2].kind = "domain";
 }
@@ -87,7 +90,7 @@ void nameColourAxes(Header& header) {
 // A PNG that has been read up to its first row.
 class PngStart {
  public:
-  explicit PngStart(BufferedSource& input) : input_(input) {
+  explicit PngStart(InputFile& input) : input_(input) {
     if (state_.info == nullptr) throw std::bad_alloc();
     png_structp png = state_.png;
     png_set_read_fn(png, this, [](png_structp reader, png_bytep bytes, size_t count) {
@@ -106,6 +109,8 @@ class PngStart {
     if (width() > kMaxPngWidth) {
       throw Error("a width of {} is over the limit of {}", width(), kMaxPngWidth);
     }
+    const bool isMarked = std::ranges::count(texts_, kIndicesKeyword, &TextChunk::keyword) > 0;
+    givesIndices_ = hasPalette() && !isAsUnu() && (isMarked || input.choice.wantsIndices);
   }
 
   [[nodiscard]] Header header(const std::string& name) const {
@@ -115,6 +120,7 @@ class PngStart {
     shape.checkSampleCount();
     Header header = withTextChunks(shape, texts_, name);
     nameColourAxes(header);
+    if (givesIndices_) addPngPalette(palette(), header);
     return header;
   }
 
@@ -132,7 +138,7 @@ class PngStart {
                            .rowCount = static_cast<size_t>(height())};
     if (hasPalette() || hasTransparency() || png_get_bit_depth(state_.png, state_.info) < 8 ||
         png_get_interlace_type(state_.png, state_.info) != PNG_INTERLACE_NONE) {
-      return std::make_unique<ExpandedRows>(state_, layout);
+      return std::make_unique<ExpandedRows>(state_, layout, givesIndices_);
     }
     return decodePlainRows(input_, chunkHeader_, layout);
   }
@@ -172,7 +178,22 @@ class PngStart {
   [[nodiscard]] bool hasTransparency() const {
     return png_get_valid(state_.png, state_.info, PNG_INFO_tRNS) != 0;
   }
+  [[nodiscard]] ColourTable palette() const {
+    png_colorp colours = nullptr;
+    png_bytep alphas = nullptr;
+    int count = 0;
+    int alphaCount = 0;
+    png_get_PLTE(state_.png, state_.info, &colours, &count);
+    png_get_tRNS(state_.png, state_.info, &alphas, &alphaCount, nullptr);
+    ColourTable table(count);
+    for (int i = 0; i < count; ++i) {
+      table[i] = TableColour::ofBytes(colours[i].red, colours[i].green, colours[i].blue,
+                                      i < alphaCount ? alphas[i] : 255);
+    }
+    return table;
+  }
   [[nodiscard]] int64_t channels() const {
+    if (givesIndices_) return 1;
     return (hasPalette() ? 3 : png_get_channels(state_.png, state_.info)) +
            (hasTransparency() ? 1 : 0);
   }
@@ -182,6 +203,7 @@ class PngStart {
   std::array<std::byte, kChunkHeaderBytes> chunkHeader_{};
   std::vector<TextChunk> texts_;
   size_t textBytes_ = 0;
+  bool givesIndices_ = false;
 };
 
 class PngReader : public Reader {

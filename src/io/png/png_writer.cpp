@@ -11,6 +11,7 @@
 #include "io/picture.h"
 #include "io/png/png.h"
 #include "io/png/png_filter.h"
+#include "io/png/png_palette.h"
 #include "io/png/png_text.h"
 
 namespace gput::io {
@@ -38,17 +39,20 @@ class ChunkWriter {
   ~ChunkWriter() { png_destroy_write_struct(&png_, &info_); }
 
   // `picture` is WxH or CxWxH.
-  void writeHeader(const Header& picture) {
+  void writeHeader(Header picture) {
     if (info_ == nullptr) throw std::bad_alloc();
     constexpr std::array kColourTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                       PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
     const size_t x = picture.axes.size() - 2;
+    const ColourTable palette = takePngPalette(picture);
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_IHDR(png_, info_, static_cast<png_uint_32>(picture.axes[x].size),
                  static_cast<png_uint_32>(picture.axes[x + 1].size),
                  static_cast<int>(8 * sizeOf(picture.type)),
-                 kColourTypes.at(static_cast<size_t>(picture.stride(x) - 1)), PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+                 palette.empty() ? kColourTypes.at(static_cast<size_t>(picture.stride(x) - 1))
+                                 : PNG_COLOR_TYPE_PALETTE,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (!palette.empty()) setPalette(palette);
     for (TextChunk& chunk : textChunksOf(picture)) {
       // tEXt means Latin-1, and iTXt UTF-8.
       const png_text entry{.compression = isPrintableAscii(chunk.text) ? PNG_TEXT_COMPRESSION_NONE
@@ -66,6 +70,19 @@ class ChunkWriter {
   }
 
  private:
+  void setPalette(const ColourTable& palette) {
+    std::vector<png_color> colours;
+    std::vector<png_byte> alphas;
+    for (const TableColour& colour : palette) {
+      const auto byte = [&](size_t i) { return static_cast<png_byte>(colour.byte(i)); };
+      colours.push_back({byte(0), byte(1), byte(2)});
+      alphas.push_back(byte(3));
+    }
+    const auto count = static_cast<int>(palette.size());
+    png_set_PLTE(png_, info_, colours.data(), count);
+    if (hasTransparency(palette)) png_set_tRNS(png_, info_, alphas.data(), count, nullptr);
+  }
+
   png_structp png_;
   png_infop info_;
 };

@@ -37,6 +37,15 @@ void BandDecoder::readRows(const Page& page, const Band& band, Bytes stored) {
     const int64_t rowsBefore = band.plane * format.height + band.firstRow;
     file_->bytes().file->read(*page.rawStart + rowsBefore * rowBytes, stored);
     if (page.isSwapped && format.bits % 8 == 0) swapByteOrder(stored, format.bits / 8);
+    return;
+  }
+  const uint32_t strip = TIFFComputeStrip(tiff, static_cast<uint32_t>(band.firstRow), plane);
+  if (band.firstRow % page.bandRows == 0) {
+    const int64_t rows = std::min(page.bandRows, format.height - band.firstRow);
+    leavesStripToLibtiff_ = !strips_.begin(*file_, page, strip, format.width, rows);
+  }
+  if (!leavesStripToLibtiff_) {
+    strips_.read(stored);
   } else if (band.isRowByRow) {
     // The file may have changed since it was listed, and libtiff fills a row of its own length.
     file_->checkDecoding(TIFFScanlineSize(tiff) == rowBytes);
@@ -45,7 +54,6 @@ void BandDecoder::readRows(const Page& page, const Band& band, Bytes stored) {
                                             static_cast<uint32_t>(band.firstRow + row), plane) > 0);
     }
   } else {
-    const uint32_t strip = TIFFComputeStrip(tiff, static_cast<uint32_t>(band.firstRow), plane);
     file_->checkDecoding(TIFFReadEncodedStrip(tiff, strip, stored.data(), std::ssize(stored)) ==
                          std::ssize(stored));
   }
@@ -61,8 +69,12 @@ void BandDecoder::decodeTiles(const Page& page, const Band& band, Bytes samples)
     const uint32_t number =
         TIFFComputeTile(tiff, static_cast<uint32_t>(x), static_cast<uint32_t>(band.firstRow), 0,
                         static_cast<uint16_t>(band.plane));
-    file_->checkDecoding(TIFFReadEncodedTile(tiff, number, tile.data(), std::ssize(tile)) ==
-                         std::ssize(tile));
+    if (strips_.begin(*file_, page, number, page.tileWidth, page.bandRows)) {
+      strips_.read(tile);
+    } else {
+      file_->checkDecoding(TIFFReadEncodedTile(tiff, number, tile.data(), std::ssize(tile)) ==
+                           std::ssize(tile));
+    }
     const int64_t pixels = std::min(page.tileWidth, format.width - x);
     for (int64_t row = 0; row < band.rows; ++row) {
       widenRow(tile.subspan(row * storedBytes),

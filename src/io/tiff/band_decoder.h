@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/tiff/stack.h"
+#include "io/tiff/strip_reader.h"
 
 namespace gput::io {
 
@@ -35,6 +36,8 @@ class BandDecoder {
   size_t fileNumber_ = 0;
   std::unique_ptr<TiffFile> file_;
   Scratch stored_;
+  StripReader strips_;
+  bool leavesStripToLibtiff_ = false;
 };
 
 }  // namespace gput::io

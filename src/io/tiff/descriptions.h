@@ -9,18 +9,20 @@
 namespace gput::io {
 
 // By the first reader that applies, or else as plain slices.
-Stack findStack(const PageList& list, const std::string& path);
+Stacks findStacks(const PageList& list, const std::string& path);
 
 std::optional<Stack> readImageJStack(const PageList& list);
 
 // The other files of a set are looked for beside `path`.
-std::optional<Stack> readOmeStack(const PageList& list, const std::string& path);
+std::optional<Stacks> readOmeStacks(const PageList& list, const std::string& path);
 
 // The shape that Python's tifffile records.
-std::optional<Stack> readShapedStack(const PageList& list);
+std::optional<Stacks> readShapedStacks(const PageList& list);
 
-// These take dimensions in the order S, X, Y, C, Z, T.
-std::string formatImageJDescription(const Arrangement& arrangement);
+// Takes dimensions in the order S, X, Y, C, Z, T.
+std::string formatImageJDescription(const Arrangement& arrangement, SampleType type);
+
+// Takes C, Z and T in any order, each after any Modulo axis that it holds.
 std::string formatOmeDescription(const Arrangement& arrangement, SampleType type,
                                  std::endian byteOrder);
 

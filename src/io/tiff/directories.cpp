@@ -10,12 +10,6 @@
 namespace gput::io {
 namespace {
 
-struct TiffTag {
-  uint16_t number;
-  TIFFDataType type;
-  std::vector<int64_t> values;  // two for each rational
-};
-
 // The nearest of its continued fractions that fits.
 std::vector<int64_t> rationalNear(double number) {
   constexpr double kMost = UINT32_MAX;
@@ -59,28 +53,26 @@ std::vector<TiffTag> tagsOfPage(const Directories& tiff, int64_t page, bool isBi
   const auto forEachSample = [&](int64_t value) { return std::vector(format.samples, value); };
   std::vector<int64_t> description;
   if (page == 0) std::ranges::copy(tiff.description + '\0', std::back_inserter(description));
-  const bool hasAlpha = tiff.isRgb && format.samples == 4;
-  std::vector<TiffTag> tags{
-      {TIFFTAG_IMAGEWIDTH, TIFF_LONG, {format.width}},
-      {TIFFTAG_IMAGELENGTH, TIFF_LONG, {format.height}},
-      {TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, forEachSample(format.bits)},
-      {TIFFTAG_COMPRESSION,
-       TIFF_SHORT,
-       {tiff.isDeflated ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE}},
-      {TIFFTAG_PHOTOMETRIC, TIFF_SHORT, {tiff.isRgb ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK}},
-      {TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, description},
-      offsets,
-      {TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, {format.samples}},
-      {TIFFTAG_ROWSPERSTRIP, TIFF_LONG, {tiff.rowsInStrip}},
-      counts,
-      {TIFFTAG_XRESOLUTION, TIFF_RATIONAL, rationalNear(tiff.resolution[0])},
-      {TIFFTAG_YRESOLUTION, TIFF_RATIONAL, rationalNear(tiff.resolution[1])},
-      {TIFFTAG_PLANARCONFIG, TIFF_SHORT, {PLANARCONFIG_CONTIG}},
-      {TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, {tiff.resolutionUnit}},
-      {TIFFTAG_EXTRASAMPLES, TIFF_SHORT,
-       std::vector<int64_t>(format.samples - (tiff.isRgb ? 3 : 1),
-                            hasAlpha ? EXTRASAMPLE_UNASSALPHA : EXTRASAMPLE_UNSPECIFIED)},
-      {TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, forEachSample(format.sampleFormat)}};
+  std::vector<TiffTag> tags{{TIFFTAG_IMAGEWIDTH, TIFF_LONG, {format.width}},
+                            {TIFFTAG_IMAGELENGTH, TIFF_LONG, {format.height}},
+                            {TIFFTAG_BITSPERSAMPLE, TIFF_SHORT, forEachSample(format.bits)},
+                            {TIFFTAG_COMPRESSION,
+                             TIFF_SHORT,
+                             {tiff.isDeflated ? COMPRESSION_ADOBE_DEFLATE : COMPRESSION_NONE}},
+                            {TIFFTAG_PHOTOMETRIC, TIFF_SHORT, {tiff.photometric}},
+                            {TIFFTAG_IMAGEDESCRIPTION, TIFF_ASCII, description},
+                            offsets,
+                            {TIFFTAG_SAMPLESPERPIXEL, TIFF_SHORT, {format.samples}},
+                            {TIFFTAG_ROWSPERSTRIP, TIFF_LONG, {tiff.rowsInStrip}},
+                            counts,
+                            {TIFFTAG_XRESOLUTION, TIFF_RATIONAL, rationalNear(tiff.resolution[0])},
+                            {TIFFTAG_YRESOLUTION, TIFF_RATIONAL, rationalNear(tiff.resolution[1])},
+                            {TIFFTAG_PLANARCONFIG, TIFF_SHORT, {PLANARCONFIG_CONTIG}},
+                            {TIFFTAG_RESOLUTIONUNIT, TIFF_SHORT, {tiff.resolutionUnit}},
+                            {TIFFTAG_SAMPLEFORMAT, TIFF_SHORT, forEachSample(format.sampleFormat)}};
+  std::ranges::copy(tiff.pageTags, std::back_inserter(tags));
+  if (page == 0) std::ranges::copy(tiff.firstPageTags, std::back_inserter(tags));
+  std::ranges::sort(tags, {}, &TiffTag::number);
   std::erase_if(tags, [](const TiffTag& tag) { return tag.values.empty(); });
   return tags;
 }
@@ -125,6 +117,15 @@ bool needsBigTiff(const Directories& tiff) {
 }
 
 }  // namespace
+
+TiffTag rationalTag(uint16_t number, std::span<const double> values) {
+  TiffTag tag{number, TIFF_RATIONAL};
+  for (const double value : values) {
+    std::ranges::copy(value > 0 ? rationalNear(value) : std::vector<int64_t>{0, 1},
+                      std::back_inserter(tag.values));
+  }
+  return tag;
+}
 
 std::string Directories::start() const {
   const auto word = [&](int64_t value, int64_t bytes) { return wordOf(value, bytes, byteOrder); };

@@ -2,51 +2,17 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <pugixml.hpp>
 #include <set>
-#include <sstream>
 
-#include "core/value_kind.h"
 #include "core/words.h"
 #include "io/limits.h"
 #include "io/messages.h"
 #include "io/tiff/descriptions.h"
+#include "io/tiff/ome_schema.h"
 #include "io/tiff/tiff.h"
 
 namespace gput::io {
 namespace {
-
-constexpr std::string_view kOmeSource = "the OME-XML";
-
-// Whatever their namespace's prefix.
-std::vector<pugi::xml_node> childrenNamed(pugi::xml_node parent, std::string_view name) {
-  std::vector<pugi::xml_node> found;
-  for (const pugi::xml_node child : parent.children()) {
-    const std::string_view own = child.name();
-    if (own.substr(own.find(':') + 1) == name) found.push_back(child);
-  }
-  return found;
-}
-
-// Null when there is none.
-pugi::xml_node childNamed(pugi::xml_node parent, std::string_view name) {
-  const std::vector<pugi::xml_node> found = childrenNamed(parent, name);
-  return found.empty() ? pugi::xml_node() : found[0];
-}
-
-std::string_view attributeOf(pugi::xml_node node, const std::string& name) {
-  return trimmed(node.attribute(name.c_str()).value());
-}
-
-int64_t wholeAttribute(pugi::xml_node node, const std::string& name, int64_t otherwise) {
-  const std::string_view text = attributeOf(node, name);
-  if (text.empty()) return otherwise;
-  const int64_t value = toInteger(text).value_or(-1);
-  if (value < 0 || value > kMaxTiffSide) {
-    throw Error("{} has {} for {}", kOmeSource, excerpt(text), name);
-  }
-  return value;
-}
 
 bool looksLikeOme(std::string_view text) {
   text = trimmed(withoutByteOrderMark(text));
@@ -58,14 +24,6 @@ pugi::xml_node parseOme(std::string_view text, pugi::xml_document& document) {
   const pugi::xml_parse_result result = document.load_buffer(text.data(), text.size());
   if (!result) throw Error("{} is damaged: {}", kOmeSource, result.description());
   return childNamed(document, "OME");
-}
-
-Scale scaleOfAttribute(pugi::xml_node pixels, const std::string& name, std::string_view usualUnit) {
-  std::string_view unit = attributeOf(pixels, name + "Unit");
-  if (unit.empty()) unit = usualUnit;
-  if (unit == "\xb5m") unit = "um";
-  if (unit == "pixel" || unit == "reference frame") unit = "";
-  return {toNumber(attributeOf(pixels, name)).value_or(kUnset), std::string(unit)};
 }
 
 // The files of a set, each listed when it is first needed. The one that the user named is number 0.
@@ -134,25 +92,31 @@ class OmeSet {
   std::map<std::string, std::vector<Page>> pages_;
 };
 
+// An image that has planes in the user's file.
+struct OwnImage {
+  pugi::xml_node pixels;
+  size_t firstPage = 0;
+};
+
 // A plate or a run with several positions has an image for each, in one file or in many.
-pugi::xml_node pixelsOfOwnImage(OmeSet& set) {
+std::vector<OwnImage> ownImagesOf(OmeSet& set) {
   const std::vector<pugi::xml_node> images = childrenNamed(set.root(), "Image");
-  if (images.size() == 1) return childNamed(images[0], "Pixels");
   const std::vector<Page>& pages = set.pagesOf("");
-  const auto namesOwnPage = [&](pugi::xml_node data) {
-    const int64_t page = wholeAttribute(data, "IFD", 0);
-    return set.nameOf(data).empty() && (page >= std::ssize(pages) || !pages[page].isAside);
-  };
-  std::vector<pugi::xml_node> own;
+  const size_t firstFull = std::ranges::find(pages, false, &Page::isAside) - pages.begin();
+  if (images.size() == 1) return {{childNamed(images[0], "Pixels"), firstFull}};
+  std::vector<OwnImage> own;
   for (const pugi::xml_node image : images) {
     const pugi::xml_node pixels = childNamed(image, "Pixels");
-    if (std::ranges::any_of(childrenNamed(pixels, "TiffData"), namesOwnPage)) own.push_back(pixels);
+    for (const pugi::xml_node data : childrenNamed(pixels, "TiffData")) {
+      const auto page = static_cast<size_t>(wholeAttribute(data, "IFD", 0));
+      if (!set.nameOf(data).empty() || (page < pages.size() && pages[page].isAside)) continue;
+      own.push_back({pixels, page < pages.size() ? page : firstFull});
+      break;
+    }
   }
-  if (own.size() == 1) return own[0];
-  throw Error(
-      "{} describes {}, of which {} are in this file, and gput reads one; Bio-Formats' `bfconvert "
-      "-series N` takes one out",
-      kOmeSource, counted(std::ssize(images), "image"), own.size());
+  if (!own.empty()) return own;
+  throw Error("{} describes {}, but puts none in this file", kOmeSource,
+              counted(std::ssize(images), "image"));
 }
 
 std::vector<Dimension> outerDimensionsOf(pugi::xml_node pixels, const PixelFormat& format) {
@@ -216,12 +180,6 @@ std::vector<Page> gatherPlanes(OmeSet& set, pugi::xml_node pixels,
   return pages;
 }
 
-// The description of a mask or a label map is gput's mark, as NAME=VALUE.
-std::string markOf(pugi::xml_node image) {
-  const Words parts = split(trimmed(childNamed(image, "Description").child_value()), '=');
-  return parts.size() == 2 && parts[0] == kValueKindKey ? parts[1] : "";
-}
-
 bool usesEveryPage(const Stack& stack, const PageList& list) {
   std::set<uint64_t> used;
   for (const Page& page : stack.pages) {
@@ -231,87 +189,36 @@ bool usesEveryPage(const Stack& stack, const PageList& list) {
       list.pages, [&](const Page& page) { return page.isAside || used.contains(page.directory); });
 }
 
-}  // namespace
-
-std::optional<Stack> readOmeStack(const PageList& list, const std::string& path) {
-  if (!looksLikeOme(list.tags.description)) return std::nullopt;
-  OmeSet set(list, path);
-  const pugi::xml_node pixels = pixelsOfOwnImage(set);
-  Stack stack = plainStack(list);
+Stack stackOfOmeImage(OmeSet& set, const OwnImage& image, const PageList& list, bool isOnlyImage) {
+  Stack stack = plainStack(list.part({list.pages[image.firstPage]}));
   const PixelFormat format = stack.pages[0].format;
   // A program that crops or scales a file may copy its description.
-  if (wholeAttribute(pixels, "SizeX", 0) != format.width ||
-      wholeAttribute(pixels, "SizeY", 0) != format.height) {
-    return plainStackDespite(kOmeSource, list);
+  if (wholeAttribute(image.pixels, "SizeX", 0) != format.width ||
+      wholeAttribute(image.pixels, "SizeY", 0) != format.height) {
+    if (isOnlyImage) return plainStackDespite(kOmeSource, list);
+    throw Error("{} gives this image another size than its pages have", kOmeSource);
   }
-  const std::vector<Dimension> outer = outerDimensionsOf(pixels, format);
-  stack.pages = gatherPlanes(set, pixels, outer);
+  const std::vector<Dimension> outer = outerDimensionsOf(image.pixels, format);
+  stack.pages = gatherPlanes(set, image.pixels, outer);
   stack.otherFiles = set.otherFiles();
-  if (!usesEveryPage(stack, list)) {
+  if (isOnlyImage && !usesEveryPage(stack, list)) {
     if (stack.otherFiles.empty()) return plainStackDespite(kOmeSource, list);
     throw Error("this is part of an OME set in several files, but has pages that {} leaves out",
                 kOmeSource);
   }
-  stack.dimensions = dimensionsOfPages(format, outer);
-  for (const char letter : {'X', 'Y', 'Z'}) {
-    const Scale scale = scaleOfAttribute(pixels, fmt::format("PhysicalSize{}", letter), "um");
-    if (scale.step > 0) stack.scales[letter] = scale;
-  }
-  stack.scales['T'] = scaleOfAttribute(pixels, "TimeIncrement", "s");
-  stack.mark = markOf(pixels.parent());
+  readOmeMetadata(image.pixels, outer, stack);
   return stack;
 }
 
-std::string formatOmeDescription(const Arrangement& arrangement, SampleType type,
-                                 std::endian byteOrder) {
-  constexpr std::array<std::string_view, kSampleTypes.size()> kPixelTypes{
-      "int8", "uint8", "int16", "uint16", "int32", "uint32", "", "", "float", "double"};
-  const std::string_view pixelType = kPixelTypes.at(static_cast<size_t>(type));
-  if (pixelType.empty())
-    throw Error("OME-TIFF has no 64-bit integers; name it .tif, or use `copy -t`");
+}  // namespace
 
-  pugi::xml_document document;
-  pugi::xml_node node = document.append_child("OME");
-  const auto add = [&](const std::string& name, const auto& value) {
-    node.append_attribute(name.c_str()) = fmt::format("{}", value).c_str();
-  };
-  add("xmlns", "http://www.openmicroscopy.org/Schemas/OME/2016-06");
-  node = node.append_child("Image");
-  add("ID", "Image:0");
-  if (!arrangement.mark.empty()) {
-    node.append_child("Description").text() =
-        fmt::format("{}={}", kValueKindKey, arrangement.mark).c_str();
-  }
-  pugi::xml_node pixels = node = node.append_child("Pixels");
-  add("ID", "Pixels:0");
-  add("DimensionOrder", "XYCZT");
-  add("Type", pixelType);
-  add("BigEndian", byteOrder == std::endian::big);
-  const int64_t samples = arrangement.sizeOf('S');
-  add("Interleaved", samples > 1);
-  for (const char letter : std::string_view("XYCZT")) {
-    add(fmt::format("Size{}", letter), arrangement.sizeOf(letter) * (letter == 'C' ? samples : 1));
-  }
-  for (const auto& [letter, scale] : arrangement.scales) {
-    const Words units =
-        letter == 'T' ? Words{"s", "ms", "min", "h"} : Words{"um", "nm", "mm", "cm", "m"};
-    const bool isKnown = std::ranges::count(units, scale.unit) > 0;
-    if (letter == 'T' && !isKnown) continue;
-    const std::string name =
-        letter == 'T' ? "TimeIncrement" : fmt::format("PhysicalSize{}", letter);
-    add(name, scale.step);
-    // The first is the default, which spares an ASCII tag the letter mu.
-    if (scale.unit != units[0]) add(name + "Unit", isKnown ? scale.unit : "reference frame");
-  }
-  for (int64_t channel = 0; channel < arrangement.sizeOf('C'); ++channel) {
-    node = pixels.append_child("Channel");
-    add("ID", fmt::format("Channel:0:{}", channel));
-    add("SamplesPerPixel", samples);
-  }
-  pixels.append_child("TiffData");
-  std::ostringstream text;
-  document.save(text, "", pugi::format_raw);
-  return text.str();
+std::optional<Stacks> readOmeStacks(const PageList& list, const std::string& path) {
+  if (!looksLikeOme(list.tags.description)) return std::nullopt;
+  const auto set = std::make_shared<OmeSet>(list, path);
+  const std::vector<OwnImage> images = ownImagesOf(*set);
+  return Stacks{std::ssize(images), [set, images, &list](int64_t number) {
+                  return stackOfOmeImage(*set, images[number], list, images.size() == 1);
+                }};
 }
 
 }  // namespace gput::io

@@ -4,14 +4,12 @@
 
 #include "core/range.h"
 #include "core/text.h"
+#include "core/words.h"
 #include "io/limits.h"
 #include "io/messages.h"
 
 namespace gput::io {
 namespace {
-
-constexpr uint32_t kMetamorphPlanesTag = 33629;
-constexpr uint32_t kZeissLsmTag = 34412;
 
 PixelFormat pixelFormatOf(const TiffFile& file) {
   PixelFormat format{.width = file.field<uint32_t>(TIFFTAG_IMAGEWIDTH),
@@ -92,7 +90,8 @@ Page pageOf(const TiffFile& file) {
   Page page{.format = pixelFormatOf(file),
             .directory = TIFFCurrentDirOffset(tiff),
             .isSwapped = TIFFIsByteSwapped(tiff) != 0,
-            .isAside = isMarkedAside(file)};
+            .isAside = isMarkedAside(file),
+            .appearance = hashOfAppearance(file)};
   if (TIFFIsTiled(tiff) != 0) {
     page.tileWidth = file.field<uint32_t>(TIFFTAG_TILEWIDTH);
     page.bandRows = file.field<uint32_t>(TIFFTAG_TILELENGTH);
@@ -109,41 +108,6 @@ Page pageOf(const TiffFile& file) {
     page.trouble = error.what();
   }
   return page;
-}
-
-std::string compressionName(uint16_t compression) {
-  if (compression == COMPRESSION_NONE) return "raw";
-  if (compression == COMPRESSION_ADOBE_DEFLATE || compression == COMPRESSION_DEFLATE) return "gzip";
-  const TIFFCodec* const codec = TIFFFindCODEC(compression);
-  return codec != nullptr ? lowercase(codec->name) : "";
-}
-
-FirstTags firstTagsOf(const TiffFile& file) {
-  // Its own tag has the order of its pages, and mends offsets that wrap round at 4 GiB.
-  if (file.countOfPrivateTag(kZeissLsmTag) > 0) {
-    throw Error(
-        "this is Zeiss LSM, which gput does not read; Bio-Formats' `bfconvert IN OUT.ome.tif` "
-        "converts it");
-  }
-  const std::string_view description = file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
-  if (description.size() > kMaxTiffDescriptionBytes) {
-    throw Error("the description is over the limit of {}",
-                formatByteSize(kMaxTiffDescriptionBytes));
-  }
-  const auto compression = file.field<uint16_t>(TIFFTAG_COMPRESSION, COMPRESSION_NONE);
-  const auto photometric = file.field<uint16_t>(TIFFTAG_PHOTOMETRIC);
-  const auto unit = file.field<uint16_t>(TIFFTAG_RESOLUTIONUNIT, RESUNIT_INCH);
-  return {.description = std::string(description),
-          .compression = compressionName(compression),
-          .isRgb = photometric == PHOTOMETRIC_RGB ||
-                   (photometric == PHOTOMETRIC_YCBCR && compression == COMPRESSION_JPEG),
-          .isTurned = file.field<uint16_t>(TIFFTAG_ORIENTATION) > ORIENTATION_TOPLEFT,
-          .resolution = {file.field<float>(TIFFTAG_XRESOLUTION),
-                         file.field<float>(TIFFTAG_YRESOLUTION)},
-          .resolutionUnit = unit == RESUNIT_INCH         ? "inch"
-                            : unit == RESUNIT_CENTIMETER ? "cm"
-                                                         : "",
-          .metamorphPlanes = file.countOfPrivateTag(kMetamorphPlanesTag)};
 }
 
 // A pyramid has only its smaller levels there.
@@ -196,14 +160,35 @@ std::string PixelFormat::text() const {
                      counted(samples, fmt::format("{}-bit sample", bits)));
 }
 
+PageList PageList::part(std::vector<Page> some) const {
+  FirstTags own = tagsOf(some[0]);
+  return {.bytes = bytes, .tags = std::move(own), .pages = std::move(some)};
+}
+
+FirstTags PageList::tagsOf(const Page& page) const {
+  if (page.file != 0 || page.directory == pages[0].directory || !bytes.file) return tags;
+  TiffFile file(bytes);
+  file.seekDirectory(page.directory);
+  return firstTagsOf(file);
+}
+
 PageList listPages(const TiffBytes& bytes) {
   PageList list{bytes};
+  size_t shapeBytes = 0;
   TiffFile file(bytes);
   while (file.nextDirectory()) {
     if (std::ssize(list.pages) == kMaxTiffPages) {
       throw Error("the TIFF is over the limit of {} pages", kMaxTiffPages);
     }
     Page& page = list.pages.emplace_back(pageOf(file));
+    const std::string_view text = file.field<const char*>(TIFFTAG_IMAGEDESCRIPTION, "");
+    if (list.pages.size() > 1 && text.starts_with('{') && text.find("\"shape\"") != kNowhere) {
+      if ((shapeBytes += text.size()) > kMaxTiffDescriptionBytes) {
+        throw Error("the descriptions are over the limit of {}",
+                    formatByteSize(kMaxTiffDescriptionBytes));
+      }
+      list.laterShapes[list.pages.size() - 1] = text;
+    }
     if (list.pages.size() > 1) continue;
     list.tags = firstTagsOf(file);
     if (hasFullPicturesBelow(file, page)) {

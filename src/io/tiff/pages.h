@@ -1,12 +1,12 @@
 #pragma once
 
-#include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "io/codec/widening.h"
-#include "io/tiff/tiff_file.h"
+#include "io/tiff/tags.h"
 
 namespace gput::io {
 
@@ -56,25 +56,23 @@ struct Page {
   // A thumbnail, a level of a pyramid or a mask.
   bool isAside = false;
 
+  size_t appearance = 0;  // its hashOfAppearance
+
   // Why it cannot be read. Empty when it can.
   std::string trouble;
 };
 
-// What the first page says of the whole file.
-struct FirstTags {
-  std::string description;
-  std::string compression;
-  bool isRgb = false;
-  bool isTurned = false;
-  std::array<double, 2> resolution{};  // pixels in a unit, or 0
-  std::string resolutionUnit;
-  int64_t metamorphPlanes = 0;
-};
-
 struct PageList {
+  // Some of its pages, with the tags of the first of them.
+  [[nodiscard]] PageList part(std::vector<Page> some) const;
+  [[nodiscard]] FirstTags tagsOf(const Page& page) const;
+
   TiffBytes bytes;
   FirstTags tags;
   std::vector<Page> pages;
+
+  // By page: the descriptions with which tifffile begins each array after the first.
+  std::map<size_t, std::string> laterShapes;
 };
 
 // Reads every directory, and no samples.

@@ -4,10 +4,12 @@
 #include <cmath>
 
 #include "core/axes.h"
+#include "core/keys/picture_keys.h"
 #include "core/length.h"
 #include "core/value_kind.h"
 #include "io/limits.h"
 #include "io/messages.h"
+#include "io/tiff/appearance.h"
 
 namespace gput::io {
 namespace {
@@ -44,7 +46,7 @@ void checkPages(const std::vector<Page>& pages) {
     if (page.format != pages[0].format) {
       throw Error(
           "the pages are of mixed sizes or types, so they make no stack: the first is {}, and page "
-          "{} is {}; libtiff's `tiffsplit` makes a file of each",
+          "{} is {}",
           pages[0].format.text(), i + 1, page.format.text());
     }
   }
@@ -61,26 +63,80 @@ Axis axisOfDimension(const Dimension& dimension, bool isRgb) {
     axis.kind = axis.size == 3 ? "RGB-color" : "RGBA-color";
   } else if (letter == 'C' || letter == 'S') {
     axis.label = kChannelLabel;
+  } else if (const size_t type = kModuloLetters.find(letter); type != std::string_view::npos) {
+    axis.label = kSeriesLabels.at(type);
   }
   return axis;
 }
 
 // Lengths are brought to one unit, since commands compare them as numbers.
-void applyScale(const Scale& scale, const std::string& commonUnit, Axis& axis) {
-  const bool converts = inNanometres(scale.unit) > 0 && inNanometres(commonUnit) > 0;
-  const double factor = converts ? inNanometres(scale.unit) / inNanometres(commonUnit) : 1;
-  const double step = std::abs(scale.step) * factor;
+void applyScale(Scale scale, const std::string& commonUnit, Axis& axis) {
+  if (axis.kind == "domain") scale = inUnit(scale, commonUnit);
+  const double step = std::abs(scale.step);
   if (!std::isnormal(step)) return;
   axis.spacing = step;
-  axis.unit = shortUnit(converts ? commonUnit : scale.unit);
-  const double end = scale.start * factor + step * static_cast<double>(axis.size);
+  axis.unit = shortUnit(scale.unit);
+  const double end = scale.start + step * static_cast<double>(axis.size);
   if (!std::isfinite(end)) return;
-  axis.min = scale.start * factor;
+  axis.min = scale.start;
   axis.max = end;
   axis.centering = Centering::Cell;
 }
 
+// 72 or 96 if the resolution is so many an inch, as programs write for want of any. Otherwise 0.
+int printersResolution(const FirstTags& tags) {
+  const auto [x, y] = tags.resolution;
+  const double perInch = x * (tags.resolutionUnit == "cm" ? 2.54 : 1);
+  for (const int usual : {72, 96}) {
+    // In centimetres it is rounded, as 28.35.
+    const double slack = tags.resolutionUnit == "cm" ? 0.03 : 0;
+    if (x == y && !tags.resolutionUnit.empty() && std::abs(perInch - usual) <= slack) return usual;
+  }
+  return 0;
+}
+
+// So that a copy has the same tags for programs that read nothing else.
+void noteResolution(const Stack& stack, const FirstTags& tags, Header& header) {
+  if (tags.resolutionUnit.empty() || !(tags.resolution[0] > 0)) return;
+  const Scale scale = stack.scales.contains('X') ? stack.scales.at('X') : Scale{};
+  const double inUnitOfTags = inUnit(scale, tags.resolutionUnit).step;
+  if (inNanometres(scale.unit) > 0 && std::abs(inUnitOfTags * tags.resolution[0] - 1) < 1e-5) {
+    if (scale.unit != "cm" && !stack.isOme) setKey(header, kResolutionKey, tags.resolutionUnit);
+  } else if (std::isnan(scale.step) && printersResolution(tags) > 0) {
+    setKey(header, kResolutionKey,
+           fmt::format("{} {}", static_cast<float>(tags.resolution[0]), tags.resolutionUnit));
+  }
+}
+
 }  // namespace
+
+char moduloLetterOf(std::string_view label) {
+  const size_t type = std::ranges::find(kSeriesLabels, label) - kSeriesLabels.begin();
+  return type < kModuloLetters.size() ? kModuloLetters[type] : '\0';
+}
+
+Scale inUnit(const Scale& scale, const std::string& unit) {
+  const double factor = inNanometres(scale.unit) / inNanometres(unit);
+  if (!std::isnormal(factor)) return scale;
+  // Without the last digits, which only the conversion would have made.
+  const auto converted = [&](double length) {
+    return factor == 1 ? length
+                       : toNumber(fmt::format("{:.14g}", length * factor)).value_or(kUnset);
+  };
+  return {converted(scale.step), unit, converted(scale.start)};
+}
+
+Stacks Stacks::of(Stack only) {
+  return {1, [stack = std::move(only)](int64_t) { return stack; }};
+}
+
+int64_t Arrangement::pageCount() const {
+  int64_t count = 1;
+  for (const auto& [letter, size] : dimensions) {
+    if (letter != 'S' && letter != 'X' && letter != 'Y') count *= size;
+  }
+  return count;
+}
 
 int64_t Arrangement::sizeOf(char letter) const {
   const auto found = std::ranges::find(dimensions, letter, &Dimension::letter);
@@ -102,8 +158,8 @@ std::vector<Dimension> dimensionsOfPages(const PixelFormat& format,
 std::map<char, Scale> scalesOfResolution(const FirstTags& tags, bool isCalibrated) {
   const auto [x, y] = tags.resolution;
   const bool isInches = tags.resolutionUnit == "inch";
-  const bool isDefault = x == y && (x == 1 ? isInches || tags.resolutionUnit.empty()
-                                           : isInches && (x == 72 || x == 96));
+  const bool isDefault =
+      (x == 1 && y == 1 && tags.resolutionUnit != "cm") || printersResolution(tags) > 0;
   if (!(x > 0) || (isDefault && !isCalibrated)) return {};
   // ITK writes millimetres as inches.
   const bool converts = isInches && !isCalibrated;
@@ -162,8 +218,8 @@ Header headerOfStack(const Stack& stack, const FirstTags& tags) {
   header.type = stack.widening().type;
   const std::string commonUnit = stack.scales.contains('X') ? stack.scales.at('X').unit : "";
   for (const Dimension& dimension : stack.dimensions) {
-    Axis& axis =
-        header.axes.emplace_back(axisOfDimension(dimension, tags.isRgb && dimension.letter == 'S'));
+    Axis& axis = header.axes.emplace_back(
+        axisOfDimension(dimension, tags.photometric == PHOTOMETRIC_RGB && dimension.letter == 'S'));
     if (const auto scale = stack.scales.find(dimension.letter); scale != stack.scales.end()) {
       applyScale(scale->second, commonUnit, axis);
     }
@@ -171,6 +227,14 @@ Header headerOfStack(const Stack& stack, const FirstTags& tags) {
   if (isLabelMark(kValueKindKey, stack.mark))
     header.keyValues.emplace_back(kValueKindKey, stack.mark);
   header.checkSampleCount();
+  header.sampleUnits = stack.valueUnit;
+  std::ranges::copy(stack.keyValues, std::back_inserter(header.keyValues));
+  const std::optional<size_t> channelAxis = namedChannelAxis(header);
+  if (std::ssize(stack.channels) == (channelAxis ? header.axes[*channelAxis].size : 1)) {
+    setChannels(header, stack.channels);
+  }
+  noteResolution(stack, tags, header);
+  readAppearance(stack, tags, header);
   return header;
 }
 

@@ -7,7 +7,9 @@
 
 #include "core/error.h"
 #include "core/lazy_library.h"
+#include "io/codec/byte_order.h"
 #include "io/file/file_windows.h"
+#include "io/limits.h"
 #include "io/messages.h"
 
 namespace gput::io {
@@ -99,6 +101,52 @@ int64_t TiffFile::countOfPrivateTag(uint32_t tag) const {
   void* values = nullptr;
   TIFFGetField(handle(), tag, &count, &values);
   return count;
+}
+
+TiffFile::StoredValues TiffFile::storedValues(uint16_t tag) const {
+  const bool isBig = TIFFIsBigTIFF(handle()) != 0;
+  const size_t countBytes = isBig ? 8 : 2;
+  const size_t wordBytes = isBig ? 8 : 4;
+  const size_t entryBytes = 4 + 2 * wordBytes;
+  const uint64_t start = TIFFCurrentDirOffset(handle());
+  const std::string entries = bytesAt(
+      start + countBytes, numberOfWord(bytesAt(start, countBytes), byteOrder()) * entryBytes);
+  for (size_t at = 0; at + entryBytes <= entries.size(); at += entryBytes) {
+    const auto number = [&](size_t first, size_t bytes) {
+      return numberOfWord(std::string_view(entries).substr(at + first, bytes), byteOrder());
+    };
+    if (number(0, 2) != tag) continue;
+    const uint64_t type = number(2, 2);
+    const size_t width = type == TIFF_SHORT ? 2 : (type == TIFF_LONG ? 4 : 1);
+    const uint64_t count = number(4, wordBytes);
+    if (count > kMaxTiffDescriptionBytes / width) break;
+    return {count * width <= wordBytes ? entries.substr(at + 4 + wordBytes, count * width)
+                                       : bytesAt(number(4 + wordBytes, wordBytes), count * width),
+            width};
+  }
+  return {};
+}
+
+std::vector<int64_t> TiffFile::storedNumbers(uint16_t tag) const {
+  const auto [bytes, width] = storedValues(tag);
+  std::vector<int64_t> numbers;
+  for (size_t at = 0; width > 1 && at < bytes.size(); at += width) {
+    numbers.push_back(static_cast<int64_t>(numberOfWord(bytes.substr(at, width), byteOrder())));
+  }
+  return numbers;
+}
+
+std::endian TiffFile::byteOrder() const {
+  return TIFFIsBigEndian(handle()) != 0 ? std::endian::big : std::endian::little;
+}
+
+// Empty unless they all lie in the file.
+std::string TiffFile::bytesAt(uint64_t offset, uint64_t count) const {
+  const auto size = static_cast<uint64_t>(bytes_.size);
+  if (offset > size || count > size - offset) return {};
+  std::string text(count, '\0');
+  bytes_.file->read(static_cast<int64_t>(offset), std::as_writable_bytes(std::span(text)));
+  return text;
 }
 
 void TiffFile::checkDecoding(bool succeeded) { check(succeeded && complaint_.empty()); }

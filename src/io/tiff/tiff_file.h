@@ -2,9 +2,11 @@
 
 #include <tiffio.h>
 
+#include <bit>
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "io/file/input_file.h"
 
@@ -46,10 +48,21 @@ class TiffFile {
   // The number of values in a tag that libtiff does not know. 0 when it is absent.
   [[nodiscard]] int64_t countOfPrivateTag(uint32_t tag) const;
 
+  // A tag of whole numbers or bytes as the file has it, whatever libtiff makes of it. Empty when it
+  // is absent, or does not lie in the file.
+  struct StoredValues {
+    std::string bytes;
+    size_t width = 1;
+  };
+  [[nodiscard]] StoredValues storedValues(uint16_t tag) const;
+  [[nodiscard]] std::vector<int64_t> storedNumbers(uint16_t tag) const;
+
   // After a call that decodes: some codecs report damage, and success too.
   void checkDecoding(bool succeeded);
 
  private:
+  [[nodiscard]] std::endian byteOrder() const;
+  [[nodiscard]] std::string bytesAt(uint64_t offset, uint64_t count) const;
   void check(bool succeeded);
   void prepareDirectory(bool wasRead);
   tmsize_t read(Bytes bytes);

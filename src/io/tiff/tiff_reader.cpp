@@ -5,6 +5,7 @@
 #include "core/range.h"
 #include "core/thread_pool.h"
 #include "io/messages.h"
+#include "io/tiff/appearance.h"
 #include "io/tiff/band_decoder.h"
 #include "io/tiff/descriptions.h"
 #include "io/tiff/tiff.h"
@@ -18,22 +19,46 @@ constexpr size_t kMostBandsInBatch = 256;
 constexpr int64_t kLeastAllowance = 3 * kBatchBytes;
 
 struct TiffArray {
-  TiffArray(InputFile& input, const std::string& path) {
-    const PageList list = listPages(TiffBytes::of(input));
-    bytes = list.bytes;
-    compression = list.tags.compression;
-    stack = findStack(list, path);
-    header = headerOfStack(stack, list.tags);
-    if (list.tags.isTurned) {
-      stack.warnings.emplace_back("the Orientation tag is not applied; rows are read as they lie");
-    }
+  TiffArray(const PageList& list, Stack image) : bytes(list.bytes), stack(std::move(image)) {
+    const FirstTags tags = list.tagsOf(stack.pages[0]);
+    compression = tags.compression;
+    header = headerOfStack(stack, tags);
+    turn = applyOrientation(stack, tags, header);
   }
 
   TiffBytes bytes;
   std::string compression;
   Stack stack;
   Header header;
+  PictureTurn turn;
 };
+
+// The images of one file.
+class TiffImages {
+ public:
+  TiffImages(InputFile& input, const std::string& path)
+      : pages_(listPages(TiffBytes::of(input))), stacks_(findStacks(pages_, path)) {}
+  TiffImages(const TiffImages&) = delete;
+  TiffImages& operator=(const TiffImages&) = delete;
+
+  [[nodiscard]] TiffArray at(int64_t image) const { return {pages_, stacks_.at(image)}; }
+
+  [[nodiscard]] ImageList list() const {
+    return {stacks_.count, [this](int64_t image) {
+              const TiffArray array = at(image);
+              return ImageSummary{array.stack.name, array.header};
+            }};
+  }
+
+ private:
+  PageList pages_;
+  Stacks stacks_;
+};
+
+TiffArray chosenArray(InputFile& input, const std::string& path) {
+  const TiffImages images(input, path);
+  return images.at(images.list().pick(input.choice, path));
+}
 
 // Decodes batches of bands on several threads, ahead of the reads that take them in order.
 class TiffReader : public Reader {
@@ -50,6 +75,7 @@ class TiffReader : public Reader {
 
   [[nodiscard]] const Header& header() const override { return array_.header; }
   [[nodiscard]] std::shared_ptr<MappedFile> mappable() const override { return mapped_; }
+  [[nodiscard]] PictureTurn turn() const override { return array_.turn; }
   [[nodiscard]] Words dataFiles() const override { return array_.stack.otherFiles; }
 
   void allowMemory(int64_t bytes) override { allowance_ = std::max(bytes, kLeastAllowance); }
@@ -175,20 +201,26 @@ bool startsLikeTiff(BufferedSource& input) {
 }
 
 std::unique_ptr<Reader> openTiffReader(std::unique_ptr<InputFile> file, const std::string& path) {
-  TiffArray array(*file, path);
+  TiffArray array = chosenArray(*file, path);
   printWarnings(inputName(path), array.stack.warnings);
   return std::make_unique<TiffReader>(std::move(array), *file);
 }
 
 Description describeTiff(InputFile& input, const std::string& path) {
-  const TiffArray array(input, path);
+  const TiffImages images(input, path);
+  const ImageList list = images.list();
+  if (list.count > 1 && input.choice.listsImages && !input.choice.image) {
+    return {.images = list.summaries(list.count)};
+  }
+  const TiffArray array = images.at(list.pick(input.choice, path));
   Description description = describeArray(array.header);
+  description.turn = array.turn;
   description.encoding = array.compression;
   return description;
 }
 
 Words dataFilesOfTiff(InputFile& input, const std::string& path) {
-  return TiffArray(input, path).stack.otherFiles;
+  return chosenArray(input, path).stack.otherFiles;
 }
 
 }  // namespace gput::io

@@ -4,59 +4,23 @@
 #include "core/axes.h"
 #include "core/error.h"
 #include "core/geometry.h"
+#include "core/keys/picture_keys.h"
 #include "core/length.h"
 #include "core/value_kind.h"
 #include "io/codec/encoders.h"
 #include "io/codec/parallel_deflate.h"
-#include "io/limits.h"
 #include "io/losses.h"
+#include "io/tiff/appearance.h"
 #include "io/tiff/descriptions.h"
 #include "io/tiff/directories.h"
+#include "io/tiff/imagej_metadata.h"
 #include "io/tiff/tiff.h"
 
 namespace gput::io {
 namespace {
 
-// The order of ImageJ's hyperstacks.
-constexpr std::string_view kTiffPlaces = "SXYCZT";
-
-// Which of an array's axes has each place.
-struct TiffPlaces {
-  explicit TiffPlaces(const Header& header) : parts(header, {.listsMayBeChannels = false}) {
-    const bool isPlain = !parts.declaresOthers;
-    // Where nothing says what five axes are, they stay in their order.
-    const bool keepsOrder = isPlain && parts.series.size() == 2 && parts.channels.empty();
-    for (const size_t axis : parts.space) place(axis, keepsOrder ? "XYC" : "XYZ");
-    const auto hasLength = [&](size_t axis) { return header.axes[axis].size > 1; };
-    for (const size_t axis : parts.channels) {
-      // ImageJ opens no stack of other pixels than RGB of 8 bits.
-      const bool suitsImageJ = header.axes.size() <= 3 ||
-                               (header.type == SampleType::UChar && header.axes[axis].size >= 3);
-      const bool isPixel = (isPlain || parts.roles[axis] == AxisRole::Colour) && suitsImageJ;
-      if (hasLength(axis)) place(axis, isPixel ? "SCTZ" : "CTZ");
-    }
-    for (const size_t axis : parts.series) {
-      const bool isInVolume = !parts.space.empty() && axis < parts.space.back();
-      const bool isLikeChannels = isInVolume && parts.roles[axis] != AxisRole::Time;
-      if (hasLength(axis)) place(axis, keepsOrder ? "ZT" : isLikeChannels ? "CTZ" : "TCZ");
-    }
-  }
-
-  // In the first of those that is free.
-  void place(size_t axis, std::string_view letters) {
-    const auto* const free =
-        std::ranges::find_if(letters, [&](char letter) { return !axes.contains(letter); });
-    isCrowded |= free == letters.end();
-    if (free != letters.end()) axes[*free] = axis;
-  }
-
-  Axes parts;
-  std::map<char, size_t> axes;
-  bool isCrowded = false;
-};
-
-Arrangement arrangementOf(const Header& header) {
-  const TiffPlaces places(header);
+Arrangement arrangementOf(const Header& header, TiffOrder order) {
+  const TiffPlaces places(header, order);
   const std::vector<size_t>& space = places.parts.space;
   const Geometry grid(header, space);
   std::vector<Axis> axes = header.axes;
@@ -66,14 +30,20 @@ Arrangement arrangementOf(const Header& header) {
   }
   Arrangement arrangement;
   if (isMaskOrLabels(header)) arrangement.mark = isLabelMap(header) ? "labels" : "mask";
-  for (const char letter : kTiffPlaces) {
-    if (!places.axes.contains(letter)) continue;
-    const Axis& axis = axes[places.axes.at(letter)];
-    arrangement.dimensions.push_back({letter, axis.size});
+  arrangement.valueUnit = header.sampleUnits;
+  arrangement.keyValues = {header.keyValues.begin(), header.keyValues.end()};
+  arrangement.dimensions = places.dimensions;
+  for (const auto& [letter, number] : places.axes) {
+    const Axis& axis = axes[number];
     const double step = axis.worldStep();
     if (letter == 'S' || letter == 'C' || !std::isnormal(step)) continue;
     arrangement.scales[letter] = {step, axis.unit,
                                   axis.min - (axis.centering == Centering::Node ? step / 2 : 0)};
+  }
+  const std::optional<size_t> named = namedChannelAxis(header);
+  const bool isOneChannel = !named || header.axes[*named].size == 1;
+  if (places.axes.contains('C') ? named == places.axes.at('C') : isOneChannel) {
+    arrangement.channels = channelsOf(header);
   }
   return arrangement;
 }
@@ -82,40 +52,61 @@ bool isNamedOme(const std::string& path) {
   return lowercase(path).ends_with(".ome.tif") || lowercase(path).ends_with(".ome.tiff");
 }
 
-// ImageJ takes the unit from its description. Other programs know only the tag's inch and cm.
-void setResolution(const Arrangement& arrangement, bool isOme, Directories& tiff) {
-  for (const char letter : {'X', 'Y'}) {
-    if (!arrangement.scales.contains(letter)) continue;
-    const Scale& scale = arrangement.scales.at(letter);
-    const double centimetres = isOme ? inNanometres(scale.unit) / inNanometres("cm") : 0;
-    if (centimetres > 0) tiff.resolutionUnit = RESUNIT_CENTIMETER;
-    tiff.resolution.at(letter - 'X') = 1 / (scale.step * (centimetres > 0 ? centimetres : 1));
+// Other programs than ImageJ and Bio-Formats know only the tags' inch and cm. ImageJ takes its unit
+// from the description, but heeds tags in cm if that is um.
+void setResolution(Arrangement& arrangement, bool isOme, Directories& tiff) {
+  const Words stated = split(arrangement.keyValues[kResolutionKey], ' ');
+  const std::string before = stated.empty() ? "" : stated.back();
+  std::map<char, Scale>& scales = arrangement.scales;
+  const std::string own = scales.contains('X') ? scales.at('X').unit : "";
+  std::string unit;
+  if (!scales.contains('X') && !scales.contains('Y') && stated.size() == 2) {
+    tiff.resolution.fill(toNumber(stated[0]).value_or(1));
+    unit = before;
+  } else if (isOme ? inNanometres(own) > 0 : own == "cm" || (own == "um" && before == "cm")) {
+    unit = "cm";
+  } else if (own == "mm" && before == "inch" && stated.size() == 1) {
+    unit = before;
   }
+  if (!unit.empty()) tiff.resolutionUnit = unit == "cm" ? RESUNIT_CENTIMETER : RESUNIT_INCH;
+  for (const char letter : {'X', 'Y'}) {
+    if (!scales.contains(letter)) continue;
+    const Scale scale = inUnit(scales.at(letter), unit);
+    tiff.resolution.at(letter - 'X') = 1 / scale.step;
+    if (unit == "inch") scales.at(letter) = scale;
+  }
+}
+
+void addImageJMetadata(const Arrangement& arrangement, Directories& tiff) {
+  const auto [byteCounts, contents] = formatImageJMetadata(arrangement, tiff.byteOrder);
+  tiff.firstPageTags = {{ImageJTags::kByteCountsTag, TIFF_LONG, byteCounts},
+                        {ImageJTags::kContentsTag, TIFF_BYTE, {contents.begin(), contents.end()}}};
 }
 
 Directories directoriesOf(const std::string& path, const Header& header,
                           const WriteOptions& options) {
-  const Arrangement arrangement = arrangementOf(header);
-  const bool isOme = isNamedOme(path);
-  Directories tiff{
-      .format = {.width = arrangement.sizeOf('X'),
-                 .height = arrangement.sizeOf('Y'),
-                 .samples = static_cast<uint16_t>(arrangement.sizeOf('S')),
-                 .bits = static_cast<uint16_t>(8 * sizeOf(header.type)),
-                 .sampleFormat = sampleFormatOf(header.type)},
-      .isRgb = arrangement.sizeOf('S') >= 3,
-      .isDeflated = options.compression.encoding == Encoding::Gzip,
-      .pageCount = arrangement.sizeOf('C') * arrangement.sizeOf('Z') * arrangement.sizeOf('T'),
-      .rowsInStrip = arrangement.sizeOf('Y'),
-      .description = isOme ? formatOmeDescription(arrangement, header.type, options.byteOrder)
-                           : formatImageJDescription(arrangement),
-      .byteOrder = options.byteOrder};
+  const bool hasOwnOrder = options.format->name == kOmeTiffName;
+  Arrangement arrangement = arrangementOf(header, hasOwnOrder ? TiffOrder::Ome : TiffOrder::ImageJ);
+  const bool isOme = hasOwnOrder || isNamedOme(path);
+  Directories tiff{.format = {.width = arrangement.sizeOf('X'),
+                              .height = arrangement.sizeOf('Y'),
+                              .samples = static_cast<uint16_t>(arrangement.sizeOf('S')),
+                              .bits = static_cast<uint16_t>(8 * sizeOf(header.type)),
+                              .sampleFormat = sampleFormatOf(header.type)},
+                   .isDeflated = options.compression.encoding == Encoding::Gzip,
+                   .pageCount = arrangement.pageCount(),
+                   .rowsInStrip = arrangement.sizeOf('Y'),
+                   .byteOrder = options.byteOrder};
   if (tiff.isDeflated) {
     const int64_t rows =
         int64_t{ParallelDeflate::kUsualBlockBytes} / tiff.format.bytesInRow(tiff.format.width);
     tiff.rowsInStrip = std::clamp<int64_t>(rows, 1, tiff.format.height);
   }
   setResolution(arrangement, isOme, tiff);
+  tiff.description = isOme ? formatOmeDescription(arrangement, header.type, options.byteOrder)
+                           : formatImageJDescription(arrangement, header.type);
+  writeAppearance(header, tiff);
+  if (!isOme) addImageJMetadata(arrangement, tiff);
   return tiff;
 }
 
@@ -208,35 +199,6 @@ std::unique_ptr<Writer> openTiffWriter(const std::string& path, const Header& he
                                        const WriteOptions& options) {
   checkEncoding(options, {Encoding::Raw, Encoding::Gzip});
   return std::make_unique<TiffWriter>(path, header, options);
-}
-
-std::string objectToTiffShape(const Header& header) {
-  if (TiffPlaces(header).isCrowded) {
-    return fmt::format(
-        "a TIFF holds colours, three axes of space, channels and time, not {}; write a .nrrd",
-        header.shapeText());
-  }
-  const Arrangement sizes = arrangementOf(header);
-  const int64_t rowSamples = sizes.sizeOf('S') * sizes.sizeOf('X');
-  if (rowSamples * sizeOf(header.type) > kMaxTiffRowBytes || sizes.sizeOf('Y') > kMaxTiffSide ||
-      header.sampleCount() / rowSamples / sizes.sizeOf('Y') > kMaxTiffPages) {
-    return fmt::format(
-        "{} is over a TIFF's limit of {} in a row, {} rows or {} pages; write a .nrrd",
-        header.shapeText(), formatByteSize(kMaxTiffRowBytes), kMaxTiffSide, kMaxTiffPages);
-  }
-  return {};
-}
-
-std::vector<size_t> tiffAxisOrder(const Header& header) {
-  const TiffPlaces places(header);
-  std::vector<size_t> order;
-  for (const char letter : kTiffPlaces) {
-    if (places.axes.contains(letter)) order.push_back(places.axes.at(letter));
-  }
-  for (size_t axis = 0; axis < header.axes.size(); ++axis) {
-    if (std::ranges::count(order, axis) == 0) order.push_back(axis);
-  }
-  return order;
 }
 
 Words tiffNotes(const Header& header) { return noteLosses("TIFF", header); }

@@ -6,6 +6,7 @@
 #include "core/axes.h"
 #include "core/error.h"
 #include "core/geometry.h"
+#include "core/keys/channels.h"
 #include "core/value_kind.h"
 #include "ops/rearrange/joined_grid.h"
 #include "ops/rearrange/move.h"
@@ -176,6 +177,16 @@ void addLabels(Graph& graph, const JoinedGrid& grid, const Header& shared, size_
   }
 }
 
+void addChannels(const JoinedGrid& grid, size_t axis, Header& joined) {
+  std::vector<const Header*> inputs;
+  std::vector<int64_t> counts;
+  for (const Array input : grid.inputs()) {
+    counts.push_back(grid.shareOf(inputs.size()).size());
+    inputs.push_back(&input->header());
+  }
+  joinChannels(inputs, counts, axis, joined);
+}
+
 // Gradients are given in the space, and go with it.
 void addGradients(Graph& graph, const JoinedGrid& grid, const Header& shared, size_t axis,
                   Header& joined) {
@@ -226,8 +237,10 @@ Array joinInWorld(Graph& graph, std::span<const Array> inputs, const Joining& re
   std::erase_if(output.keyValues, [&](const auto& entry) {
     return isOfGradients(entry) || (entry.first == kFormCodeKey && output.spaceDimension == 0);
   });
+  if (namedChannelAxis(output) == request.axis) setChannels(output, {});
   const Array joined = concatenate(graph, grid.inputs(), output, request.axis);
   output = joined->header();
+  addChannels(grid, request.axis, output);
   addLabels(graph, grid, shared, request.axis, output);
   addGradients(graph, grid, shared, request.axis, output);
   return output.keyValues == joined->header().keyValues

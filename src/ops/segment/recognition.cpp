@@ -6,7 +6,9 @@
 
 #include "core/axes.h"
 #include "core/error.h"
+#include "core/keys/picture_keys.h"
 #include "core/label_evidence.h"
+#include "ops/pointwise/appearance.h"
 #include "ops/rearrange/reshape.h"
 
 namespace gput::ops {
@@ -179,9 +181,11 @@ Verdict surveyOf(Graph& graph, Array input, Extent extent) {
 // Colours, and levels that `quantize` has made.
 bool isPicture(const Header& header) {
   const Axes axes(header);
+  const std::string model = colourModelOf(header);
   const bool isBarePhotograph = axes.guessesChannels && header.type == SampleType::UChar &&
                                 header.axes.size() == 3 && header.axes[0].size >= 3;
   return std::ranges::count(axes.roles, AxisRole::Colour) > 0 || isBarePhotograph ||
+         isGreyWithAlpha(header) || !(model.empty() || model == kIndexedModel) ||
          !std::isnan(header.oldMin);
 }
 
@@ -198,6 +202,12 @@ std::optional<ValueKind> judge(Graph& graph, Array input, Extent last) {
   return std::nullopt;
 }
 
+void noteLabels(Graph& graph, std::string_view overrule) {
+  graph.note(fmt::format(
+      "its samples look like labels, so it is taken for a label map; if it is none, give {}",
+      overrule));
+}
+
 }  // namespace
 
 std::optional<ValueKind> recogniseValues(Graph& graph, Array input) {
@@ -210,12 +220,37 @@ std::optional<ValueKind> glanceAtValues(Graph& graph, Array input) {
 
 Array recogniseLabels(Graph& graph, Array input, std::string_view overrule) {
   Header header = input->header();
+  if (!isMaskOrLabels(header) && valueOfKey(header, kPaletteKey)) {
+    graph.note(
+        fmt::format("its samples are indices into a palette, so it is taken for a label map; if it "
+                    "is none, give {}",
+                    overrule));
+    return takeIndicesAsLabels(graph, input);
+  }
   if (isMaskOrLabels(header) || recogniseValues(graph, input) != ValueKind::Labels) return input;
-  graph.note(fmt::format(
-      "its samples look like labels, so it is taken for a label map; if it is none, give {}",
-      overrule));
+  noteLabels(graph, overrule);
   markValues(header, ValueKind::Labels);
   return withHeader(graph, input, std::move(header));
+}
+
+Array labelsOrColours(Graph& graph, Array input, size_t axes, std::string_view overrule) {
+  if (colourModelOf(input->header()) != kIndexedModel) return input;
+  if (axes != 2) {
+    const std::optional<ValueKind> kind = recogniseValues(graph, input);
+    if (kind != ValueKind::Labels && kind != ValueKind::Mask) return applyPalette(graph, input);
+    noteLabels(graph, overrule);
+  }
+  const Array labels = takeIndicesAsLabels(graph, input);
+  return axes == 3 ? insertAxis(graph, labels, 0, {.kind = "stub"}) : labels;
+}
+
+void refuseColoursAsLabels(Array labels) {
+  const Axes axes(labels->header());
+  if (std::ranges::count(axes.roles, AxisRole::Colour) == 0) return;
+  throw Error(
+      "{} holds colours, not labels; take one of them with `slice`, or the indices of a PNG with a "
+      "palette with `label --each`",
+      labels->name);
 }
 
 }  // namespace gput::ops

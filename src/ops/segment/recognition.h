@@ -22,4 +22,12 @@ std::optional<ValueKind> glanceAtValues(Graph& graph, Array input);
 // `overrule` that, as "-k linear". Any other array is returned as it is.
 Array recogniseLabels(Graph& graph, Array input, std::string_view overrule);
 
+// For the indices of a picture with a palette: a label map, if they look like one or if the command
+// counts two `axes`, and else their colours. Three `axes` give a label map a first one of size 1,
+// where the colours would be. Any other array is returned as it is.
+Array labelsOrColours(Graph& graph, Array input, size_t axes, std::string_view overrule);
+
+// Throws Error for RGB, whose red, green and blue would pass for layers of labels.
+void refuseColoursAsLabels(Array labels);
+
 }  // namespace gput::ops
