@@ -35,7 +35,7 @@ need_build_tools() {
 
 need_test_tools() {
   need_build_tools libgtest-dev libgmock-dev teem-apps pngcheck mandoc parallel zsh dpkg-dev file \
-    pocl-opencl-icd strace time zstd dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-pil python3-venv
+    pocl-opencl-icd strace time zstd dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-pil python3-dipy python3-venv
   need_packages oclgrind || echo "Going on without Oclgrind, which Debian 13 lacks." >&2
   need_python_packages tests/requirements.txt
 }

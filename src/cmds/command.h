@@ -100,6 +100,9 @@ struct TeemCall {
   // Set when the result has the input's values, in other places.
   bool movesSamples = false;
 
+  // Set when it is known where they go.
+  std::optional<Derivation> derivation;
+
   // Set when its text names the input, as `cksum` does.
   bool namesInput = false;
   bool isInputAFile = false;

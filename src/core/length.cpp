@@ -10,11 +10,11 @@ namespace gput {
 
 double inNanometres(const std::string& unit) {
   static const std::map<std::string, double> known{
-      {"nm", 1},       {"nanometer", 1},    {"um", 1e3},         {"µm", 1e3},      {"μm", 1e3},
-      {"micron", 1e3}, {"micrometer", 1e3}, {"mm", 1e6},         {"cm", 1e7},      {"m", 1e9},
-      {"meter", 1e9},  {"centimeter", 1e7}, {"millimeter", 1e6}, {"inch", 25.4e6}, {"in", 25.4e6},
-      {"pm", 1e-3},    {"picometer", 1e-3}, {"angstrom", 0.1},   {"\u00c5", 0.1},  {"\u212b", 0.1},
-      {"km", 1e12}};
+      {"nm", 1},       {"nanometer", 1}, {"um", 1e3},         {"µm", 1e3},         {"μm", 1e3},
+      {"\xb5m", 1e3},  {"micron", 1e3},  {"micrometer", 1e3}, {"mm", 1e6},         {"cm", 1e7},
+      {"m", 1e9},      {"meter", 1e9},   {"centimeter", 1e7}, {"millimeter", 1e6}, {"inch", 25.4e6},
+      {"in", 25.4e6},  {"pm", 1e-3},     {"picometer", 1e-3}, {"angstrom", 0.1},   {"\u00c5", 0.1},
+      {"\u212b", 0.1}, {"km", 1e12}};
   std::string name = lowercase(unit);
   if (name.size() > 3 && name.ends_with('s')) name.pop_back();
   if (name.ends_with("tre")) name.replace(name.size() - 2, 2, "er");

@@ -81,7 +81,7 @@ def test_real_diffusion_scan_gets_the_gradients_that_its_nifti_had():
 def test_dipy_finds_the_same_fibres_in_real_scans(name):
     def fibres(path):
         samples, *table = read_scan(path)
-        return fibres_of(samples[3::5, 3::5, 3::5], *table)
+        return fibres_of(samples[1::3, 1::3, 1::3], *table)
 
     gput(f"reorient --to PIR -i {CORPUS / name} -o turned.nii")
     gput("copy -i turned.nii -o turned.nrrd")

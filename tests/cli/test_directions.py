@@ -122,7 +122,7 @@ def test_b_matrices_and_the_vector_axis_of_itk():
     assert_along(fibre_in("a.nii"), FIBRE)
 
 
-def test_gradients_of_the_fault_list():
+def test_gradients_of_a_right_handed_scan_have_their_first_row_negated():
     gput(f"copy -i {FAULTS}/dwi.nrrd -o dwi.nii.gz")
     assert Path("dwi.bval").read_text() == "0 1000 1000 1000\n"
     assert Path("dwi.bvec").read_text() == "0 -1 0 0\n0 0 1 0\n0 0 0 1\n"
@@ -227,7 +227,7 @@ def test_tensors_of_no_confidence_become_zero_in_any_memory():
     assert_close(
         nibabel.load("a.nii.gz").get_fdata()[:, :, :, 0], expected[..., [0, 1, 3, 2, 4, 5]]
     )
-    assert in_least_memory("copy -i a.nii.gz") == gput("copy -i a.nii.gz")
+    assert in_least_memory("copy -i a.nii.gz")[0] == gput("copy -i a.nii.gz")
 
 
 def field_in_itk(path):

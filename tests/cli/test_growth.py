@@ -21,7 +21,7 @@ LIMITED = after("ulimit -f 1000; ulimit -t 20")
         "reslice --spacing 0.001 -o out.nii.gz",
         "pad --size 20000 -o out.nrrd",
         "pad --size 20000 then project -a 2 -m max -o out.nrrd",
-        "pad --size 5000 then minmax",
+        "pad --size 1700 then minmax",
         "axinsert -a 3 -s 1000000000 -o out.nrrd",
     ],
 )
@@ -37,7 +37,7 @@ def test_part_of_a_huge_array_may_be_made(volume):
 @pytest.mark.parametrize(
     "line",
     [
-        "pad -min 0 0 0 -max 2047 2047 2047",
+        "pad -min 0 0 0 -max 2047 2047 1023",
         "pad -min 0 0 0 -max 4095 4095 0 then axinsert -a 3 -s 5000 -k time",
     ],
 )

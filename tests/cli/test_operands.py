@@ -191,7 +191,7 @@ def test_mark_is_no_difference():
 @pytest.mark.parametrize(
     "line",
     [
-        "reslice --transform a.tfm --transform b.tfm",
+        "reslice --like a.nrrd --like b.nrrd",
         "view --overlay a.nrrd --overlay b.nrrd",
         "mip -at 0 0 0 -at 1 1 1",
         "resample --spacing 1 --spacing 2",

@@ -284,8 +284,8 @@ def test_gradients_are_kept_only_while_they_are_true():
     original = load(path)
     assert apply(f"2op nrand {path} 1 -s 1").key_values == original.key_values
     axis = original.fields["kinds"].split().index("list")
-    order = " ".join(map(str, reversed(range(original.data.shape[axis]))))
-    result = run(f"shuffle -a {axis} -p {order} -i {path}")
+    gput(f"slice -a {axis} -p 0 -i {path} -o first.nrrd")
+    result = run(f"splice -a {axis} -p 1 -s first.nrrd -i {path}")
     assert "DWMRI_*" in result.stderr
     assert not any("gradient" in key for key in decode(output_of(result)).key_values)
 

@@ -93,7 +93,7 @@ def test_others_are_refused_by_name_and_a_bad_matrix_by_its_line():
     binary = (REPORTS / "48-affine.mat").read_bytes()
     for content, cause in [
         (Path("a.h5").read_bytes(), "CompositeTransformUtil"),
-        (Path("spline.tfm").read_bytes(), "B-spline"),
+        (Path("spline.tfm").read_bytes(), "BSplineTransform"),
         ((FAULTS / "disp1006.nii").read_bytes(), "displacement field"),
         (b"type = 1\nnxforms = 1\nsrc volume info\n", "lta_convert"),
         (b'(Transform "EulerTransform")\n(TransformParameters 0 0 0)\n', "elastix"),

@@ -70,8 +70,8 @@ InputOpener::InputOpener(const Request& request, const std::vector<Job>& jobs)
                         [&](const auto& path) { return path == jobs[0].input; });
   for (const std::string& path : paths) {
     if (!io::isReadOnce(path)) continue;
-    const auto open = [=, this] {
-      return std::make_shared<FileSource>(path, allowance_, opening_);
+    const auto open = [this, path, choice = choiceForPipe(request, jobs[0], path)] {
+      return std::make_shared<FileSource>(path, allowance_, opening_, choice);
     };
     kept_.try_emplace(path, std::async(std::launch::deferred, open)).first->second.wait();
   }

@@ -128,7 +128,7 @@ void JobRun::build(bool stopsForBatch) {
 
 // A job that only passes bytes on starts no device.
 void JobRun::runPass(const std::function<void()>& beforeWork) {
-  checkGrowth(graph_, request_, job_);
+  checkGrowth(graph_);
   if (engine::relay(graph_, engine::Budget(request_.memory), progress_, beforeWork)) return;
   if (!executor_) {
     device_.chooseFor(graph_);

@@ -110,8 +110,8 @@ TeemStep::Result TeemStep::takeBack(const io::TeemFile& file) const {
     header.keyValues = origin.keyValues;
     header.comments = origin.comments;
     if (call_.movesSamples) header.sampleUnits = origin.sampleUnits;
-    result.droppedKeys =
-        reviseKeys(origin, call_.movesSamples ? unknownMoves(origin) : Derivation{}, header);
+    const Derivation unknown = call_.movesSamples ? unknownMoves(origin) : Derivation{};
+    result.droppedKeys = reviseKeys(origin, call_.derivation.value_or(unknown), header);
   }
   const std::string name = operands_.empty() ? context_ : inputs_.at(operands_[0]).name;
   result.array = std::make_shared<FileSource>(name, std::move(header), reader->mappable());

@@ -58,6 +58,7 @@ class TeemCommand : public Command {
     built_ = call_;
     built_.inputs.assign(inputs.begin(), inputs.end());
     if (!inputs.empty() && !setting.asUnu) adaptTo(graph, inputs[0]);
+    if (verb_.derive) built_.derivation = verb_.derive(inputs[0]->header(), textWords());
     Outcome outcome;
     outcome.teem = &built_;
     return outcome;

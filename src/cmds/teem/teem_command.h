@@ -21,6 +21,9 @@ struct TeemVerb {
 
   bool movesSamples = false;
 
+  // Where it moves them to, from the input and the verb's words. It may be null, or give nothing.
+  std::function<std::optional<Derivation>(const Header& input, const Words& words)> derive;
+
   // Set when it mixes neighbours, and so would make labels that are not there.
   bool blends = false;
 

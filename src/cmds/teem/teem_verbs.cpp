@@ -70,6 +70,36 @@ Options mapOptions(Option map, Options more = {}) {
   return options;
 }
 
+// Teem refuses the words for which this gives nothing.
+std::optional<Derivation> deriveShuffle(const Header& input, const Words& words) {
+  const auto numbersAfter = [&](const char* option) {
+    std::vector<int64_t> numbers;
+    for (auto word = std::ranges::find(words, option);
+         word != words.end() && ++word != words.end();) {
+      const std::optional<int64_t> number = toInteger(*word);
+      if (!number) break;
+      numbers.push_back(*number);
+    }
+    return numbers;
+  };
+  const std::vector<int64_t> axis = numbersAfter("-a");
+  const std::vector<int64_t> listed = numbersAfter("-p");
+  if (axis.size() != 1 || axis[0] < 0 || axis[0] >= std::ssize(input.axes) ||
+      std::ssize(listed) != input.axes[axis[0]].size) {
+    return std::nullopt;
+  }
+  const bool isInverse = std::ranges::count(words, "-inv") > 0;
+  Derivation derivation = Derivation::of(input, Derivation::Values::Kept);
+  AxisChange& change = derivation.axes[axis[0]];
+  change.reach = INFINITY;
+  change.order = listed;
+  for (int64_t i = 0; const int64_t position : listed) {
+    if (position < 0 || position >= std::ssize(listed)) return std::nullopt;
+    if (isInverse) change.order[position] = i++;
+  }
+  return derivation;
+}
+
 std::vector<TeemVerb> rearrangingVerbs() {
   return {
       moving(
@@ -101,14 +131,16 @@ std::vector<TeemVerb> rearrangingVerbs() {
           {"Mend a slice from its neighbour:",
            "gput slice -a 2 -p 30 -i data/txs.nrrd then splice -a 2 -p 31 -s - -i data/txs.nrrd -o "
            "mended.nrrd"})),
-      moving(withWordFiles(verb(
-          "shuffle", "Put the slices of an axis in another order", "Each is taken once.",
-          {axis(),
-           required({"-p,--permute", "POSITION...", "Where each slice of the result comes from."}),
-           {"-inv,--inverse", "", "Where each slice of the input goes, instead."}},
-          {"Swap red and blue:",
-           "gput crop -min 0 0 0 -max 2 M M -i data/colors.png then shuffle -a 0 -p 2 1 0 -o "
-           "bgr.png"}))),
+      with(&TeemVerb::derive, deriveShuffle,
+           moving(withWordFiles(verb(
+               "shuffle", "Put the slices of an axis in another order", "Each is taken once.",
+               {axis(),
+                required(
+                    {"-p,--permute", "POSITION...", "Where each slice of the result comes from."}),
+                {"-inv,--inverse", "", "Where each slice of the input goes, instead."}},
+               {"Swap red and blue:",
+                "gput crop -min 0 0 0 -max 2 M M -i data/colors.png then shuffle -a 0 -p 2 1 0 -o "
+                "bgr.png"})))),
       moving(verb(
           "untile", "Take a mosaic apart into slices", "It undoes `tile` with the same options.",
           {required({"-a,--axis", "SLICES ACROSS DOWN",

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <cmath>
+#include <utility>
 
 #include "core/length.h"
 #include "core/words.h"
@@ -20,17 +21,23 @@ std::string_view ImageJProperties::text(std::string_view name) const {
 
 std::string ImageJProperties::decoded(std::string_view name) const {
   constexpr size_t kEscapeLength = 6;
-  std::u16string units;
+  std::string plain;
+  // A character may take two escapes in a row.
+  std::u16string escaped;
   for (std::string_view rest = text(name); !rest.empty();) {
     const std::string_view escape = rest.substr(0, kEscapeLength);
     uint16_t code = 0;
     const bool isEscape = escape.size() == kEscapeLength && escape.starts_with("\\u") &&
                           std::from_chars(&escape[2], escape.end(), code, 16).ptr == escape.end();
     const std::string_view part = isEscape ? escape : rest.substr(0, rest.find('\\', 1));
-    units += isEscape ? std::u16string(1, code) : toUtf16(part);
+    if (isEscape) {
+      escaped += code;
+    } else {
+      plain.append(toUtf8(std::exchange(escaped, {}))).append(part);
+    }
     rest.remove_prefix(part.size());
   }
-  return toUtf8(units);
+  return plain + toUtf8(escaped);
 }
 
 int64_t ImageJProperties::count(std::string_view name) const {

@@ -4,7 +4,6 @@
 
 #include "core/length.h"
 #include "core/words.h"
-#include "io/codec/utf16.h"
 #include "io/limits.h"
 #include "io/messages.h"
 
@@ -54,7 +53,7 @@ Scale scaleInOmeUnit(double step, std::string_view symbol) {
       {"Y", 24},  {"Z", 21},  {"E", 18},  {"P", 15},  {"T", 12}, {"G", 9},
       {"M", 6},   {"k", 3},   {"h", 2},   {"da", 1},  {"d", -1}, {"c", -2},
       {"p", -12}, {"f", -15}, {"a", -18}, {"z", -21}, {"y", -24}};
-  const std::string unit = toUtf8(toUtf16(symbol));
+  const std::string unit(symbol);
   if (unit == "pixel" || unit == "reference frame") return {step};
   if (metres.contains(unit)) return inUnit({step * metres.at(unit), "m"}, "mm");
   const std::string prefix = unit.substr(0, unit.size() - 1);

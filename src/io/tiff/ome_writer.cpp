@@ -13,7 +13,7 @@
 namespace gput::io {
 namespace {
 
-// XML holds neither control characters nor bytes that are no UTF-8.
+// XML holds no control characters.
 template <class Value>
 void addAttribute(pugi::xml_node node, const std::string& name, const Value& value) {
   std::u16string text = toUtf16(fmt::format("{}", value));

@@ -5,8 +5,21 @@
 #include <cmath>
 #include <map>
 
+#include "core/keys/nifti_keys.h"
+#include "core/keys/picture_keys.h"
+
 namespace gput::ops {
 namespace {
+
+constexpr const char* kAbsent = "(none)";
+
+// These carry what a NIfTI or a TIFF says besides its samples and grid, and most programs drop
+// that.
+bool isOftenDropped(const std::string& key) {
+  return isIncidentalNiftiKey(key) || key.starts_with(kOmeKeyPrefix) || key == kSliceLabelsKey ||
+         key == kPaletteKey || key == kColourModelKey ||
+         matchesPattern(key, "gput_channel[0-9]*_*");
+}
 
 // For each field of the geometry, whether it agrees within the tolerance.
 std::map<std::string, bool> compareGeometry(const Header& a, const Header& b, Tolerance tolerance) {
@@ -54,7 +67,7 @@ Words headerDifferences(const Description& a, const Description& b, Tolerance to
   for (size_t side = 0; side < 2; ++side) {
     for (const auto& [name, value] : (side == 0 ? a : b).fields) {
       if (name == "#" || name == "content") continue;
-      fields.try_emplace(name, std::array<std::string, 2>{"(none)", "(none)"}).first->second[side] =
+      fields.try_emplace(name, std::array<std::string, 2>{kAbsent, kAbsent}).first->second[side] =
           value;
     }
   }
@@ -64,6 +77,9 @@ Words headerDifferences(const Description& a, const Description& b, Tolerance to
     const bool isKey = field.ends_with(":=");
     const std::string name = field.substr(0, field.size() - (isKey ? 2 : 0));
     if (values[0] == values[1] || agrees[field] || !counts(name, isKey)) continue;
+    // Each program rounds the qform in its own way.
+    const bool isOnOneSide = values[0] == kAbsent || values[1] == kAbsent;
+    if (isKey && (isOnOneSide ? isOftenDropped(name) : name == kQformKey)) continue;
     differences.push_back(
         fmt::format("{}{}: {} vs {}", isKey ? "key " : "", name, values[0], values[1]));
   }

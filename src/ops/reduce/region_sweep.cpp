@@ -29,7 +29,8 @@ Array withAxesFirst(Graph& graph, Array array, std::vector<size_t> order) {
 }  // namespace
 
 RegionInputs::RegionInputs(Graph& graph, const RegionRequest& request)
-    : findsPlaces_(request.labels != nullptr || !request.measuresValues) {
+    : findsPlaces_(request.labels != nullptr || !request.measuresValues),
+      labelsName_((request.labels != nullptr ? request.labels : request.array)->name) {
   const Header& model = request.array->header();
   const std::vector<size_t> spatial = Axes(model, request.hints).space;
   if (spatial.empty()) throw Error("it has no spatial axis; try --channel-axis none");

@@ -43,6 +43,9 @@ class RegionInputs {
   // Unset when centroids and boxes mean nothing.
   [[nodiscard]] bool findsPlaces() const { return findsPlaces_; }
 
+  // The name of the array whose values are labels, for messages.
+  [[nodiscard]] const std::string& labelsName() const { return labelsName_; }
+
   // With every field but the slab's size and place.
   [[nodiscard]] const RegionSlab& types() const { return types_; }
 
@@ -69,6 +72,7 @@ class RegionInputs {
   int64_t channels_ = 1;
   int64_t layers_ = 1;
   bool findsPlaces_;
+  std::string labelsName_;
 };
 
 // Takes in the slabs of each group in turn.

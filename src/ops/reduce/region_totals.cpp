@@ -181,11 +181,13 @@ class RegionAdder : public RegionSweep {
     if (attempt->number == 1) samplesInTables_ += attempt->slab.shape.count;
   }
 
-  static bool isStuck(Attempt& attempt) {
+  bool isStuck(Attempt& attempt) const {
     const int32_t status = gpu::receive<int32_t>(std::exchange(attempt.status, nullptr))[0];
     if (status == FOUND_FRACTION) {
       throw Error(
-          "labels must be whole numbers within 64 bits; round them, or make a mask with `calc`");
+          "{}: labels must be whole numbers within 64 bits; round them with `copy -t int`, or make "
+          "a mask with `calc`",
+          inputs().labelsName());
     }
     return status == attempt.number;
   }
