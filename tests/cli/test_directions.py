@@ -100,6 +100,18 @@ def test_volumes_that_were_turned_apart_are_joined_in_one_frame():
     assert_along(fibre_in("again.nii"), FIBRE)
 
 
+def test_copy_is_the_same_to_diff_until_a_volume_is_replaced():
+    save_scan_as_nifti("a")
+    np.savetxt("a.bvec", np.loadtxt("a.bvec"), "%.5f")
+    gput("copy -i a.nii.gz -o b.nii")
+    gput("diff a.nii.gz b.nii")
+    gput("crop -min 0 0 0 5 -max M M M 6 -i a.nii.gz -o two.nrrd")
+    gput("inset -min 0 0 0 1 -s two.nrrd -i a.nii.gz -o b.nii")
+    assert_close(np.loadtxt("b.bval"), B_VALUES[[0, 5, 6, *range(3, 10)]])
+    assert_along(fibre_in("b.nii"), FIBRE)
+    assert b"key DWMRI_gradient_0001" in run("diff a.nii.gz b.nii").stdout
+
+
 def test_gradients_stay_with_the_voxels_when_the_header_is_corrected_or_has_no_orientation():
     save_scan_as_nifti("a", -1)
     stated = np.loadtxt("a.bvec")
@@ -151,6 +163,7 @@ def test_damaged_gradient_files_are_refused_and_foreign_ones_ignored():
         ("0 0,6\n0 0,8\n0 0", "a.bvec: line 1 has both blanks and commas"),
         ("0 1\n0 0\n0", "a.bvec: line 3 has 1 number"),
         ("0 1\n0 x\n0 0", 'a.bvec: line 2: "x"'),
+        ("0 nan\n0 1\n0 0", "volume 1 is not finite"),
         ("1\n0\n0", "2 b-values, but a.bvec has 1 direction"),
     ]:
         Path("a.bvec").write_text(directions)

@@ -51,6 +51,14 @@ Vector3 directionOfWeighting(const std::vector<double>& v) {
 
 }  // namespace
 
+bool areAlike(std::span<const Gradient> some, std::span<const Gradient> others) {
+  return std::ranges::equal(some, others, [](const Gradient& a, const Gradient& b) {
+    constexpr double kTolerance = 1e-5;
+    return std::abs(a.bValue - b.bValue) <= kTolerance * a.bValue &&
+           (a.bValue == 0 || length(a.direction - b.direction) <= kTolerance);
+  });
+}
+
 std::optional<int64_t> volumeCountOf(const Header& header) {
   int64_t count = 1;
   for (const size_t axis : Axes(header, {3}).others) {

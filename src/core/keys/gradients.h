@@ -24,6 +24,9 @@ struct Gradient {
   bool isSkipped = false;
 };
 
+// To within the rounding of a text file.
+bool areAlike(std::span<const Gradient> some, std::span<const Gradient> others);
+
 // The number of volumes: the size of the only axis that is not spatial, or 1 if there is none.
 // Unset when there are several.
 std::optional<int64_t> volumeCountOf(const Header& header);

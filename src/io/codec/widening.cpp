@@ -89,9 +89,13 @@ Widening fromFunction(SampleType stored, const std::function<double(double)>& fu
     (*table)[pattern] =
         static_cast<float>(function(value > highestValue(stored) ? value - count : value));
   }
-  const auto lookUp = [table](uint16_t pattern) { return (*table)[pattern]; };
-  if (bits == 8) return {bits, SampleType::Float, forEachSample<uint8_t, float>(lookUp)};
-  return {bits, SampleType::Float, forEachSample<uint16_t, float>(lookUp)};
+  const auto lookUp = [values = table->data()](uint16_t pattern) { return values[pattern]; };
+  // It keeps the table alive.
+  const auto apply = [table, lookUp, bits](ConstBytes patterns, Bytes samples) {
+    if (bits == 8) return forEachSample<uint8_t, float>(lookUp)(patterns, samples);
+    forEachSample<uint16_t, float>(lookUp)(patterns, samples);
+  };
+  return {bits, SampleType::Float, apply};
 }
 
 Widening chained(const Widening& first, const Widening& second) {

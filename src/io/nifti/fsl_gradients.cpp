@@ -77,14 +77,19 @@ std::vector<Vector3> readDirections(const std::string& path) {
   for (size_t i = 0; i < rows.size(); ++i) {
     const auto& [line, numbers] = rows[i];
     if (numbers.size() != (isByRows ? directions.size() : 3)) {
-      throw Error("{}: line {} has {}; there must be three rows of equal length, or three columns",
-                  path, line, counted(std::ssize(numbers), "number"));
+      throw Error(
+          "{}: line {} has {}, not {}; there must be three rows of equal length, or three columns",
+          path, line, counted(std::ssize(numbers), "number"), isByRows ? directions.size() : 3);
     }
     for (size_t j = 0; j < numbers.size(); ++j)
       (isByRows ? directions[j][i] : directions[i][j]) = numbers[j];
   }
-  for (Vector3& direction : directions) {
-    if (!std::isfinite(length(direction))) direction = {};
+  for (size_t volume = 0; Vector3 & direction : directions) {
+    if (std::ranges::all_of(direction, [](double part) { return std::isnan(part); }))
+      direction = {};
+    if (!std::isfinite(length(direction)))
+      throw Error("{}: the direction of volume {} is not finite", path, volume);
+    ++volume;
   }
   return directions;
 }
@@ -128,14 +133,6 @@ std::optional<std::vector<Gradient>> fslGradientsOf(const Header& header) {
   const AffineMap toFsl = fslFrameToLps(header).transposed();
   for (Gradient& gradient : *gradients) gradient.direction = toFsl.ofVector(gradient.direction);
   return gradients;
-}
-
-bool holdsAlready(const FslFiles& files, const std::vector<Gradient>& gradients) {
-  return std::ranges::equal(readFslFiles(files), gradients, [](const auto& a, const auto& b) {
-    constexpr double kRounding = 1e-4;
-    return std::abs(a.bValue - b.bValue) <= kRounding * a.bValue &&
-           (a.bValue == 0 || length(a.direction - b.direction) <= kRounding);
-  });
 }
 
 // dwi.nii and dwi.nii.gz share their gradients.
@@ -228,7 +225,7 @@ std::unique_ptr<Writer> withFslGradients(std::unique_ptr<Writer> writer, const s
     return writer;
   }
   if (const std::optional<std::string> other = older ? otherNiftiBeside(path) : std::nullopt) {
-    if (holdsAlready(*older, *gradients)) return writer;
+    if (areAlike(readFslFiles(*older), *gradients)) return writer;
     throw Error("its gradients would replace those of {}, in {}; give another -o", *other,
                 older->directions);
   }

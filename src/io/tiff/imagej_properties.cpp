@@ -31,7 +31,7 @@ std::string ImageJProperties::decoded(std::string_view name) const {
                           std::from_chars(&escape[2], escape.end(), code, 16).ptr == escape.end();
     const std::string_view part = isEscape ? escape : rest.substr(0, rest.find('\\', 1));
     if (isEscape) {
-      escaped += code;
+      escaped += static_cast<char16_t>(code);
     } else {
       plain.append(toUtf8(std::exchange(escaped, {}))).append(part);
     }

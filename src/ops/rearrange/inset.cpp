@@ -4,7 +4,9 @@
 
 #include <cmath>
 
+#include "core/axes.h"
 #include "core/error.h"
+#include "core/keys/gradients.h"
 #include "ops/rearrange/move.h"
 #include "ops/rearrange/rearrange.h"
 
@@ -43,6 +45,21 @@ class Inset : public Node {
   Box place_;
 };
 
+// Whole volumes of a diffusion scan bring their gradients.
+void insetGradients(const Header& patch, const Box& place, Header& output) {
+  const std::optional<std::vector<Gradient>> own = gradientsOf(output);
+  const std::optional<std::vector<Gradient>> brought = gradientsOf(patch);
+  const Axes axes(output, {3});
+  const auto isWhole = [&](size_t axis) { return place[axis].size() == output.axes[axis].size; };
+  if (!own || !brought || !std::ranges::all_of(axes.space, isWhole)) return;
+  int64_t first = 0;
+  for (const size_t axis : axes.others) first += place[axis].begin;
+  std::vector<Gradient> all = *own;
+  if (first + std::ssize(*brought) > std::ssize(all)) return;
+  std::ranges::copy(*brought, all.begin() + first);
+  if (!areAlike(all, *own)) setGradients(output, all);
+}
+
 }  // namespace
 
 Array inset(Graph& graph, Array input, Array patch, const std::vector<int64_t>& corner) {
@@ -62,6 +79,7 @@ Array inset(Graph& graph, Array input, Array patch, const std::vector<int64_t>& 
   }
   output.recordOperation("inset",
                          fmt::format("{},[{}]", small.contentAsOperand(), fmt::join(corner, ",")));
+  insetGradients(small, place, output);
   return graph.add(std::make_shared<Inset>(std::move(output), place), std::array{input, patch});
 }
 

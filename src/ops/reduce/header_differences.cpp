@@ -5,6 +5,8 @@
 #include <cmath>
 #include <map>
 
+#include "core/keys/gradient_keys.h"
+#include "core/keys/gradients.h"
 #include "core/keys/nifti_keys.h"
 #include "core/keys/picture_keys.h"
 
@@ -72,11 +74,16 @@ Words headerDifferences(const Description& a, const Description& b, Tolerance to
     }
   }
   std::map<std::string, bool> agrees = compareGeometry(a.header, b.header, tolerance);
+  const auto gradients = std::array{gradientsOf(a.header), gradientsOf(b.header)};
+  const bool haveSameGradients =
+      gradients[0] && gradients[1] && areAlike(*gradients[0], *gradients[1]);
   Words differences;
   for (const auto& [field, values] : fields) {
     const bool isKey = field.ends_with(":=");
     const std::string name = field.substr(0, field.size() - (isKey ? 2 : 0));
     if (values[0] == values[1] || agrees[field] || !counts(name, isKey)) continue;
+    if (haveSameGradients && (name == keys::kBValueKey || name.starts_with(keys::kGradientPrefix)))
+      continue;
     // Each program rounds the qform in its own way.
     const bool isOnOneSide = values[0] == kAbsent || values[1] == kAbsent;
     if (isKey && (isOnOneSide ? isOftenDropped(name) : name == kQformKey)) continue;

@@ -3,8 +3,8 @@
 import re
 
 import nibabel
-import numpy as np
 import nrrd
+import numpy as np
 from dipy.core.gradients import gradient_table
 from dipy.io.gradients import read_bvals_bvecs
 from dipy.reconst.dti import TensorModel
