@@ -35,6 +35,10 @@ def strongest_from_the_left(picture):
         ("flip -a 2", "mCherry GFP DAPI"),
         ("crop -min 0 0 1 -max M M M", "GFP mCherry"),
         ("shuffle -a 2 -p 1 2 0", "GFP mCherry DAPI"),
+        (
+            f"crop -min 0 0 2 -max M M 2 then inset -min 0 0 0 -s - -i {STAINS}",
+            "mCherry GFP mCherry",
+        ),
         ("slice -a 2 -p 1", "GFP"),
         (f"slice -a 2 -p 2 then join -a 2 -i - {STAINS}", "mCherry DAPI GFP mCherry"),
         ("project -a 2 -m max", "?"),

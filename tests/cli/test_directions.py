@@ -188,6 +188,14 @@ def test_gradients_of_another_file_are_never_replaced():
     assert not Path("mask.bval").exists()
 
 
+def test_older_gradients_never_pass_for_those_of_a_result():
+    save_scan_as_nifti("a")
+    before = files_in()
+    series = in_space(everywhere(SIGNAL), np.eye(3), kind="time")
+    assert "would pass for its own" in refusal(FAILURE, "copy -o a.nii.gz", series)
+    assert files_in() == before
+
+
 def tensor_in_lps(path):
     if path.endswith(".nrrd"):
         array = load(path)

@@ -18,7 +18,7 @@ from support.nifti_meaning import (
     corners_in_itk,
     extensions_of,
 )
-from support.programs import gput, run
+from support.programs import FAILURE, gput, refusal, run
 from support.samples import in_space, noise
 
 FMRI = FAULTS / "fmri.nii"
@@ -116,6 +116,14 @@ def test_extensions_of_any_bytes_survive_a_copy_and_only_comments_a_change(order
     for line in ("flip -a 0", "calc 'x + 1'", "geometry --origin 9 9 9"):
         assert extensions_of(header_after(line, "a.nii")) == [(6, contents[6])], line
     assert b"sure" not in gput("mip -s 4 4 -i a.nii -f png")
+
+
+def test_copy_that_would_lose_an_extension_is_refused():
+    image = nibabel.Nifti1Image(noise((3, 4, 5), "uint8"), np.eye(4))
+    image.header.extensions.append(Nifti1Extension(4, b"x" * (5 << 20)))
+    image.to_filename("a.nii")
+    assert "would lose extensions" in refusal(FAILURE, "copy -i a.nii -o a.nii")
+    assert extensions_of(header_after("flip -a 0", "a.nii")) == []
 
 
 @pytest.mark.parametrize("path", TWO_FORMS, ids=lambda path: path.name)

@@ -12,6 +12,9 @@
 namespace gput::io {
 namespace {
 
+// Stands for the extensions that are too many to carry. Like them, it survives only in a copy.
+constexpr std::string_view kOverLimit = "over the limit";
+
 // The writer pads it again, to the same size.
 std::string_view withoutPadding(std::string_view content) {
   for (size_t left = kExtensionBlock - 1; left > 0 && content.ends_with('\0'); --left) {
@@ -65,9 +68,7 @@ void readNiftiExtensions(const std::vector<NiftiExtension>& extensions, Header& 
     if (isFiller || readFrameComment(content, header)) continue;
     bytes += std::ssize(content);
     if (bytes > kMaxExtensionBytes || count == kMaxExtensions) {
-      warnings.push_back(
-          fmt::format("only the first {} extensions are kept: the limits are {}, and {} in all",
-                      count, kMaxExtensions, formatByteSize(kMaxExtensionBytes)));
+      header.keyValues.emplace_back(fmt::format("{}{}", kExtensionPrefix, count), kOverLimit);
       return;
     }
     header.keyValues.emplace_back(
@@ -85,6 +86,12 @@ std::vector<NiftiExtension> extensionsOf(const Header& header) {
   }
   for (const auto& [key, value] : header.keyValues) {
     if (!key.starts_with(kExtensionPrefix)) continue;
+    if (value == kOverLimit) {
+      throw Error(
+          "a copy would lose extensions, which are over the limit of {}, or {} in all; `nifti_tool "
+          "-rm_ext` removes them",
+          kMaxExtensions, formatByteSize(kMaxExtensionBytes));
+    }
     const size_t gap = std::min(value.find(' '), value.size());
     const std::optional<int64_t> code = toInteger(value.substr(0, gap));
     if (!code) throw Error("the key {:.40} must begin with the code of its extension", key);

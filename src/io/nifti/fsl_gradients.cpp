@@ -217,10 +217,11 @@ std::unique_ptr<Writer> withFslGradients(std::unique_ptr<Writer> writer, const s
   }
   const std::optional<FslFiles> older = fslFilesBeside(path);
   if (!gradients) {
-    if (older) {
-      printWarning(fmt::format(
-          "{}: the result has no diffusion gradients, but {} lies beside it and will pass for them",
-          path, older->directions));
+    if (older && volumeCountOf(header) == std::ssize(readBValues(older->bValues))) {
+      throw Error(
+          "the result has no diffusion gradients, but {} and {} would pass for its own; move them "
+          "away, or give another -o",
+          older->bValues, older->directions);
     }
     return writer;
   }

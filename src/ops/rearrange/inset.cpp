@@ -6,6 +6,7 @@
 
 #include "core/axes.h"
 #include "core/error.h"
+#include "core/keys/channels.h"
 #include "core/keys/gradients.h"
 #include "ops/rearrange/move.h"
 #include "ops/rearrange/rearrange.h"
@@ -60,6 +61,19 @@ void insetGradients(const Header& patch, const Box& place, Header& output) {
   if (!areAlike(all, *own)) setGradients(output, all);
 }
 
+// And whole channels bring their names and colours.
+void insetChannels(const Header& patch, const Box& place, Header& output) {
+  const std::optional<size_t> axis = namedChannelAxis(output);
+  const std::vector<Channel> brought = channelsOf(patch);
+  std::vector<Channel> all = channelsOf(output);
+  if (!axis || all.empty() || std::ssize(brought) != place[*axis].size()) return;
+  Box channels = Box::whole(output);
+  channels[*axis] = place[*axis];
+  if (place != channels) return;
+  std::ranges::copy(brought, all.begin() + place[*axis].begin);
+  setChannels(output, all);
+}
+
 }  // namespace
 
 Array inset(Graph& graph, Array input, Array patch, const std::vector<int64_t>& corner) {
@@ -80,6 +94,7 @@ Array inset(Graph& graph, Array input, Array patch, const std::vector<int64_t>& 
   output.recordOperation("inset",
                          fmt::format("{},[{}]", small.contentAsOperand(), fmt::join(corner, ",")));
   insetGradients(small, place, output);
+  insetChannels(small, place, output);
   return graph.add(std::make_shared<Inset>(std::move(output), place), std::array{input, patch});
 }
 
