@@ -183,8 +183,7 @@ class SetGeometry : public HeaderCommand {
       header.space = teem::findSpace(header.spaceDimension == 4 ? name + "T" : name).value_or("");
     }
     setDirections(header, spatial, sides_);
-    if (valueOfKey(header, kFormCodeKey) != "0") return;
-    std::erase_if(header.keyValues, [](const auto& entry) { return entry.first == kFormCodeKey; });
+    if (valueOfKey(header, kFormCodeKey) == "0") eraseKey(header, kFormCodeKey);
   }
 
   // An axis with no unit takes that of the spacing, or else that of the first axis.

@@ -59,7 +59,7 @@ void markValues(Header& header, ValueKind kind) {
 }
 
 void markWidened(Header& header, SampleType from) {
-  std::erase_if(header.keyValues, [](const auto& entry) { return entry.first == kWidenedKey; });
+  eraseKey(header, kWidenedKey);
   if (std::ranges::count(kPictureTypes, from) > 0)
     header.keyValues.emplace_back(kWidenedKey, shortName(from));
 }

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "core/error.h"
+#include "core/image_name.h"
 #include "core/text.h"
 #include "core/words.h"
 
@@ -22,10 +23,8 @@ constexpr size_t kMostListedNames = 10'000'000;
 // With or without a #N after it.
 bool namesFile(std::string_view name) {
   std::error_code absent;
-  const size_t mark = name.rfind('#');
-  return fs::exists(name, absent) ||
-         (mark != std::string_view::npos && toInteger(name.substr(mark + 1)) &&
-          fs::is_regular_file(name.substr(0, mark), absent));
+  const ImageName source{std::string(name)};
+  return source.image ? fs::is_regular_file(source.path, absent) : fs::exists(name, absent);
 }
 
 // A # begins a comment at the start of a line, as a word by itself, or after a file's name and a

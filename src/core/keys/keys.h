@@ -19,6 +19,9 @@ using DroppedKeys = std::set<std::string>;
 // Without the blanks round it.
 std::optional<std::string> valueOfKey(const Header& header, std::string_view key);
 
+void setKey(Header& header, const std::string& key, std::string value);
+void eraseKey(Header& header, std::string_view key);
+
 // Those of a 3D Slicer segmentation, by layer and label.
 template <class Value>
 using BySegment = std::map<std::pair<int64_t, long double>, Value>;

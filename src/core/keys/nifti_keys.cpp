@@ -62,7 +62,7 @@ int64_t wholeFieldOf(const Header& header, std::string_view key) {
 // Removes the key for 0.
 void setField(Header& header, std::string_view key, double value) {
   if (fieldOf(header, key) == value) return;
-  std::erase_if(header.keyValues, [&](const Entry& entry) { return entry.first == key; });
+  eraseKey(header, key);
   if (value != 0) header.keyValues.emplace_back(key, fmt::format("{}", value));
 }
 
@@ -168,16 +168,9 @@ void reviseTimeOffset(Revision& revision) {
   setField(revision.output, "toffset", holds ? offset + later : 0);
 }
 
-// Whether each sample has the place in the array that it had.
-bool keepsGrid(const Revision& revision) {
-  return std::ranges::all_of(Axes(revision.input, {3}).space, [&](size_t axis) {
-    return revision.isUntouched(axis) && revision.derivation.axes[axis].becomes == axis;
-  });
-}
-
 // A header that was corrected says in both forms where the samples lie.
 bool correctsGeometry(const Revision& revision) {
-  return keepsGrid(revision) && !Geometry(revision.output).coincidesWith(Geometry(revision.input));
+  return revision.keepsGrid() && !Geometry(revision.output).coincidesWith(Geometry(revision.input));
 }
 
 // Any but a comment may describe the grid or the values, as AFNI's does, so only a copy keeps it.
@@ -187,7 +180,7 @@ void reviseExtensions(Revision& revision) {
   };
   if (std::ranges::none_of(revision.output.keyValues, mayBeStale)) return;
   const bool isCopy =
-      revision.derivation.values == Values::Kept && keepsGrid(revision) &&
+      revision.derivation.values == Values::Kept && revision.keepsGrid() &&
       holdsOnEveryAxis(revision, [&](size_t axis) { return revision.isUntouched(axis); }) &&
       !correctsGeometry(revision);
   if (isCopy) return;
@@ -210,7 +203,7 @@ void reviseNiftiFields(Revision& revision) {
   }
   const std::optional<std::string> qform = valueOfKey(output, kQformKey);
   if (qform && qform == valueOfKey(revision.input, kQformKey) && correctsGeometry(revision)) {
-    revision.editEach([](const Entry& entry) { return entry.first != kQformKey; });
+    eraseKey(output, kQformKey);
     setField(output, kQformCodeKey, 0);
   }
 }

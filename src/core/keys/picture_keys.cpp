@@ -22,15 +22,6 @@ std::vector<double> numbersOfColourModel(const Header& header) {
   return toFiniteNumbers(text.substr(colourModelOf(header).size()));
 }
 
-void setKey(Header& header, const std::string& key, std::string value) {
-  eraseKey(header, key);
-  header.keyValues.emplace_back(key, std::move(value));
-}
-
-void eraseKey(Header& header, std::string_view key) {
-  std::erase_if(header.keyValues, [&](const keys::Entry& entry) { return entry.first == key; });
-}
-
 namespace keys {
 namespace {
 

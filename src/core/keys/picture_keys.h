@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/colour_table.h"
-#include "core/header.h"
+#include "core/keys/keys.h"
 
 // The key/values that carry what a TIFF or a PNG says of its samples, apart from its channels.
 namespace gput {
@@ -37,8 +37,5 @@ inline constexpr std::string_view kOmeKeyPrefix = "OME_";
 ColourTable paletteOf(const Header& header);
 std::string colourModelOf(const Header& header);
 std::vector<double> numbersOfColourModel(const Header& header);
-
-void setKey(Header& header, const std::string& key, std::string value);
-void eraseKey(Header& header, std::string_view key);
 
 }  // namespace gput

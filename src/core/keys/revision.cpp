@@ -30,6 +30,12 @@ bool Revision::isUntouched(size_t axis) const {
   return staysInPlace(axis) && derivation.axes[axis].reach < 1;
 }
 
+bool Revision::keepsGrid() const {
+  return std::ranges::all_of(Axes(input, {3}).space, [&](size_t axis) {
+    return isUntouched(axis) && derivation.axes[axis].becomes == axis;
+  });
+}
+
 std::optional<std::vector<int64_t>> Revision::picks(size_t axis) const {
   constexpr int64_t kMostListed = 100'000;
   const AxisChange& change = derivation.axes[axis];
@@ -72,6 +78,15 @@ std::optional<std::string> valueOfKey(const Header& header, std::string_view key
   return std::string(trimmed(found->second));
 }
 
+void setKey(Header& header, const std::string& key, std::string value) {
+  eraseKey(header, key);
+  header.keyValues.emplace_back(key, std::move(value));
+}
+
+void eraseKey(Header& header, std::string_view key) {
+  std::erase_if(header.keyValues, [&](const keys::Entry& entry) { return entry.first == key; });
+}
+
 DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header& output) {
   if (output.keyValues.empty() && !derivation.makes) return {};
   keys::Revision revision{input, derivation, output};
@@ -85,8 +100,7 @@ DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header
   keys::reviseNiftiFields(revision);
   keys::reviseChannels(revision);
   keys::revisePictureKeys(revision);
-  if (!isFloating(output.type))
-    revision.editEach([](const keys::Entry& entry) { return entry.first != kWidenedKey; });
+  if (!isFloating(output.type)) eraseKey(output, kWidenedKey);
   if (derivation.makes) markValues(output, *derivation.makes);
   return revision.dropped;
 }

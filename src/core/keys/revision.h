@@ -30,6 +30,9 @@ struct Revision {
   // And whether each of them comes from itself alone.
   [[nodiscard]] bool isUntouched(size_t axis) const;
 
+  // Whether that holds on every axis of space, and each keeps its number.
+  [[nodiscard]] bool keepsGrid() const;
+
   // The position that each of the result's was taken from. Unset when they were combined, or are
   // too many to list in a header.
   [[nodiscard]] std::optional<std::vector<int64_t>> picks(size_t axis) const;

@@ -142,11 +142,8 @@ bool followValues(Revision& revision) {
 void reviseSegments(Revision& revision) {
   if (!isMaskOrLabels(revision.output) && segmentsOf(revision.output).empty()) return;
   if (!followValues(revision)) return dropSegments(revision);
+  if (revision.keepsGrid()) return;
   const std::vector<size_t> spatial = Axes(revision.input, {3}).space;
-  const auto keepsItsPlace = [&](size_t axis) {
-    return revision.isUntouched(axis) && revision.derivation.axes[axis].becomes == axis;
-  };
-  if (std::ranges::all_of(spatial, keepsItsPlace)) return;
   revision.drop("Segmentation_Extent");
   revision.editEach([&](Entry& entry) {
     const bool isExtent = matchesPattern(entry.first, "Segment[0-9]*_Extent");

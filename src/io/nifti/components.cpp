@@ -68,9 +68,8 @@ void readComponents(const NiftiFields& fields, size_t axis, SampleBlock& block) 
   if (fields.intent_code == NIFTI_INTENT_SYMMATRIX &&
       (components.size == 3 || components.size == 6)) {
     components.kind = components.size == 6 ? kTensorKind : kPlanarTensorKind;
-    std::erase_if(header.keyValues, [](const auto& entry) {
-      return entry.first == kIntentKey || entry.first == "intent_p1";
-    });
+    eraseKey(header, kIntentKey);
+    eraseKey(header, "intent_p1");
     if (components.size == 3) return;
     setFrameInLps(header, voxelFrameOf(Geometry(header)));
     swapTriangle(block.components.emplace(ComponentMap::ofTensors(axis, {})));

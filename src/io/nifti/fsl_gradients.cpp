@@ -165,7 +165,7 @@ class DiffusionWriter : public Writer {
     std::array<std::vector<double>, 4> rows;
     for (const Gradient& gradient : gradients) {
       rows[0].push_back(gradient.bValue);
-      // Rounding spells what should be 0 so.
+      // To seven places, so that what should be 0 is.
       for (size_t i = 0; i < 3; ++i)
         rows[i + 1].push_back(std::round(gradient.direction[i] * 1e7) / 1e7 + 0);
     }
@@ -201,8 +201,6 @@ void readFslGradients(const std::string& path, Header& header, Words& warnings) 
   for (Gradient& gradient : gradients) gradient.direction = toLps.ofVector(gradient.direction);
   setGradients(header, gradients);
 }
-
-bool hasFslGradients(const Header& header) { return gradientsOf(header).has_value(); }
 
 std::unique_ptr<Writer> withFslGradients(std::unique_ptr<Writer> writer, const std::string& path,
                                          const Header& header) {

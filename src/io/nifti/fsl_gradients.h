@@ -11,10 +11,8 @@ namespace gput::io {
 // Throws Error for files that are damaged. Those of some other array only get a warning.
 void readFslGradients(const std::string& path, Header& header, Words& warnings);
 
-// Whether the array has what the two files need.
-bool hasFslGradients(const Header& header);
-
-// Adds the two files to those of `writer`. Throws Error where they belong to another NIfTI.
+// Adds the two files to those of `writer`. Throws Error where they belong to another NIfTI,
+// or where older ones would pass for those of an array that has none.
 std::unique_ptr<Writer> withFslGradients(std::unique_ptr<Writer> writer, const std::string& path,
                                          const Header& header);
 

@@ -144,7 +144,7 @@ std::unique_ptr<Writer> openNiftiWriter(const std::string& path, const Header& h
 Words niftiNotes(const Header& header) {
   const NiftiFields fields = niftiFieldsOf(header);
   Header beyond = header;
-  if (hasFslGradients(header)) forgetGradients(beyond);
+  if (gradientsOf(header)) forgetGradients(beyond);
   Words notes = noteLosses("NIfTI", beyond, isLabelMap(header));
   if (fields.sform_code != 0 && fields.qform_code == 0) {
     notes.emplace_back(
