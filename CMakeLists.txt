@@ -56,11 +56,15 @@ function(add_layer name)
   target_include_directories(gput_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
-add_layer(core)
-target_include_directories(gput_core SYSTEM PUBLIC
+add_layer(base)
+target_include_directories(gput_base SYSTEM PUBLIC
   $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(gput_core PUBLIC Threads::Threads ${TEEM_LIBRARY} ${CMAKE_DL_LIBS})
-set_source_files_properties(src/core/fmt_compiled.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(gput_base PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+set_source_files_properties(src/base/fmt_compiled.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_layer(array)
+target_link_libraries(gput_array PUBLIC gput_base ${TEEM_LIBRARY})
+
 add_subdirectory(src/io)
 
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS kernels/*)
@@ -75,7 +79,7 @@ target_include_directories(gput_kernel_text PRIVATE src)
 add_library(gput_programs STATIC ${program_sources})
 # For the headers that the host shares with the kernels.
 target_include_directories(gput_programs PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(gput_programs PUBLIC gput_core INTERFACE gput_kernel_text)
+target_link_libraries(gput_programs PUBLIC gput_array INTERFACE gput_kernel_text)
 
 add_layer(gpu)
 target_include_directories(gput_gpu SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
@@ -93,11 +97,15 @@ add_subdirectory(src/figure)
 add_layer(cmds)
 target_link_libraries(gput_cmds PUBLIC gput_figure nlohmann_json::nlohmann_json)
 
+add_layer(unu)
+target_link_libraries(gput_unu PUBLIC gput_cmds gput_io)
+target_link_libraries(gput_cmds PUBLIC gput_unu)
+
 add_layer(app)
-target_link_libraries(gput_app PUBLIC gput_cmds gput_io PRIVATE CLI11::CLI11)
+target_link_libraries(gput_app PUBLIC gput_unu PRIVATE CLI11::CLI11)
 
 # These run once in a job. Optimised for size they compile in half the time, and load sooner.
-foreach(layer gput_cmds gput_app)
+foreach(layer gput_cmds gput_unu gput_app)
   target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
 set_source_files_properties(src/cmds/table.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)

@@ -1,5 +1,5 @@
 # gput_stubs: stands in at link time for the libraries that are loaded on first use. To add one,
-# list it here and in src/core/lazy_library.h, and call its `load` before its functions.
+# list it here and in src/base/lazy_library.h, and call its `load` before its functions.
 set(GPUT_LAZY_LIBRARIES "")
 function(add_lazy_library name file purpose)
   find_library(GPUT_LIBRARY_${name} ${CMAKE_SHARED_LIBRARY_PREFIX}${file}.so REQUIRED)

@@ -13,7 +13,7 @@ read_symbols(called --undefined-only ${CALLERS})
 list(FILTER called EXCLUDE REGEX "^(_|$)")
 list(REMOVE_DUPLICATES called)
 
-set(text [[#include "core/lazy_library.h"
+set(text [[#include "base/lazy_library.h"
 
 #ifdef __x86_64__
 #define JUMP(slot) "jmp *" slot "(%rip)"

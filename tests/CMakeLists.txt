@@ -15,7 +15,7 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
 if(GPUT_SANITIZE)
   # ThreadSanitizer cannot share a program with AddressSanitizer.
-  add_executable(thread_pool_tests unit/thread_pool_test.cpp ../src/core/thread_pool.cpp)
+  add_executable(thread_pool_tests unit/thread_pool_test.cpp ../src/base/thread_pool.cpp)
   set_target_properties(thread_pool_tests PROPERTIES
     COMPILE_OPTIONS "-fsanitize=thread;-g1;-O1;-ffunction-sections"
     LINK_OPTIONS "-fsanitize=thread;-Wl,--gc-sections")

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "cmds/teem/teem_command.h"
+#include "unu/teem_command.h"
 
 namespace gput::app {
 

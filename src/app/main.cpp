@@ -5,13 +5,13 @@
 #include "app/batch/batch.h"
 #include "app/cli/command_line.h"
 #include "app/cli/help.h"
-#include "core/error.h"
-#include "core/fatal_signals.h"
-#include "core/host_limits.h"
-#include "core/time_log.h"
+#include "base/error.h"
+#include "base/fatal_signals.h"
+#include "base/host_limits.h"
+#include "base/time_log.h"
 #include "io/as_unu.h"
 #include "io/file/standard_output.h"
-#include "io/teem/teem_process.h"
+#include "io/formats/teem/teem_process.h"
 
 namespace gput::app {
 namespace {

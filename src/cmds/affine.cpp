@@ -1,5 +1,5 @@
 #include "cmds/formula_command.h"
-#include "cmds/teem/teem_command.h"
+#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {

@@ -1,7 +1,7 @@
+#include "array/teem_names.h"
+#include "base/error.h"
 #include "cmds/parsing/header_text.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
-#include "core/teem.h"
 #include "ops/rearrange/reshape.h"
 
 namespace gput::cmds {

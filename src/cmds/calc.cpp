@@ -1,6 +1,6 @@
+#include "base/error.h"
 #include "cmds/parsing/expression_text.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
 
 namespace gput::cmds {
 namespace {

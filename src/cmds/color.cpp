@@ -1,6 +1,6 @@
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "cmds/parsing/colour_options.h"
-#include "core/error.h"
-#include "core/value_kind.h"
 #include "ops/segment/recognition.h"
 
 namespace gput::cmds {

@@ -7,8 +7,8 @@
 #include <variant>
 #include <vector>
 
-#include "core/description.h"
-#include "core/text.h"
+#include "array/description.h"
+#include "base/text.h"
 #include "ops/rearrange/series.h"
 
 namespace gput::cmds {

@@ -1,12 +1,12 @@
 #include <cmath>
 
+#include "array/geometry/length.h"
+#include "base/error.h"
 #include "cmds/parsing/position.h"
-#include "cmds/teem/teem_command.h"
-#include "core/error.h"
-#include "core/length.h"
 #include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/reduce/regions.h"
+#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {

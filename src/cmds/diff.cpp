@@ -1,11 +1,11 @@
 #include <fmt/ranges.h>
 
+#include "array/keys/picture_keys.h"
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "cmds/json.h"
 #include "cmds/parsing/options.h"
 #include "cmds/table.h"
-#include "core/error.h"
-#include "core/keys/picture_keys.h"
-#include "core/value_kind.h"
 #include "ops/rearrange/alignment.h"
 #include "ops/reduce/header_differences.h"
 #include "ops/reduce/regions.h"

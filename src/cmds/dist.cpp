@@ -1,6 +1,6 @@
 #include "cmds/parsing/options.h"
-#include "cmds/teem/teem_command.h"
 #include "ops/segment/distance.h"
+#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {

@@ -1,9 +1,9 @@
 #include <cmath>
 
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
-#include "core/value_kind.h"
 #include "ops/convolve/filter.h"
 #include "ops/guessed_axes.h"
 #include "ops/rank/rank_filter.h"

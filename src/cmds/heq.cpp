@@ -1,7 +1,7 @@
 #include "cmds/parsing/options.h"
-#include "cmds/teem/teem_command.h"
 #include "ops/pointwise/equalize.h"
 #include "ops/reduce/histogram.h"
+#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {

@@ -1,6 +1,6 @@
 #include "cmds/parsing/range_options.h"
-#include "cmds/teem/teem_command.h"
 #include "ops/reduce/histogram.h"
+#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {

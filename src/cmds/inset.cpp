@@ -1,8 +1,8 @@
 #include "ops/rearrange/inset.h"
+#include "array/keys/keys.h"
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "cmds/parsing/position.h"
-#include "core/error.h"
-#include "core/keys/keys.h"
-#include "core/value_kind.h"
 #include "ops/rearrange/alignment.h"
 #include "ops/rearrange/reshape.h"
 

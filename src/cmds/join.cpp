@@ -3,8 +3,8 @@
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
 
+#include "base/error.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
 
 namespace gput::cmds {
 namespace {

@@ -1,6 +1,6 @@
+#include "array/geometry/length.h"
+#include "base/error.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
-#include "core/length.h"
 #include "ops/segment/components.h"
 
 namespace gput::cmds {

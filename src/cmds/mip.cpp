@@ -1,8 +1,8 @@
+#include "base/error.h"
 #include "cmds/parsing/camera_options.h"
 #include "cmds/parsing/range_options.h"
 #include "cmds/parsing/spatial_options.h"
-#include "core/error.h"
-#include "figure/colouring.h"
+#include "figure/colour/colouring.h"
 #include "ops/render/projector.h"
 
 namespace gput::cmds {

@@ -1,5 +1,5 @@
+#include "base/error.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
 #include "ops/segment/components.h"
 #include "ops/segment/morphology.h"
 

@@ -1,7 +1,7 @@
+#include "array/teem_names.h"
+#include "base/error.h"
 #include "cmds/formula_command.h"
-#include "cmds/teem/teem_command.h"
-#include "core/error.h"
-#include "core/teem.h"
+#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {

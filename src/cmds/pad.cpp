@@ -1,6 +1,6 @@
+#include "base/error.h"
 #include "cmds/parsing/position.h"
 #include "cmds/parsing/spatial_options.h"
-#include "core/error.h"
 #include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 

@@ -1,7 +1,7 @@
 #include <fmt/ranges.h>
 
+#include "base/error.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
 #include "ops/rearrange/rearrange.h"
 
 namespace gput::cmds {

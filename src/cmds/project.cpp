@@ -1,7 +1,7 @@
 #include "ops/reduce/project.h"
+#include "array/teem_names.h"
 #include "cmds/parsing/options.h"
-#include "cmds/teem/teem_command.h"
-#include "core/teem.h"
+#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {

@@ -1,8 +1,8 @@
 #include "ops/pointwise/quantize.h"
+#include "array/anonymous.h"
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "cmds/parsing/range_options.h"
-#include "core/anonymous.h"
-#include "core/error.h"
-#include "core/value_kind.h"
 #include "ops/rearrange/reshape.h"
 #include "ops/reduce/histogram.h"
 

@@ -1,11 +1,11 @@
 #include <cfloat>
 
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "cmds/parsing/camera_options.h"
 #include "cmds/parsing/colour_options.h"
 #include "cmds/parsing/spatial_options.h"
-#include "core/error.h"
-#include "core/value_kind.h"
-#include "figure/rendering.h"
+#include "figure/compose/rendering.h"
 #include "ops/segment/recognition.h"
 
 namespace gput::cmds {

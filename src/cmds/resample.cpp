@@ -1,14 +1,14 @@
 #include "ops/convolve/resample.h"
+#include "array/geometry/geometry.h"
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
 #include "cmds/parsing/spatial_options.h"
-#include "cmds/teem/teem_command.h"
-#include "core/error.h"
-#include "core/geometry.h"
-#include "core/value_kind.h"
 #include "ops/convolve/rounding.h"
 #include "ops/guessed_axes.h"
 #include "ops/segment/recognition.h"
+#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {

@@ -1,8 +1,8 @@
-#include "ops/render/reslice.h"
+#include "ops/reslice/reslice.h"
+#include "array/geometry/orientation.h"
+#include "base/error.h"
 #include "cmds/parsing/spatial_options.h"
 #include "cmds/parsing/transform_file.h"
-#include "core/error.h"
-#include "core/orientation.h"
 #include "ops/guessed_axes.h"
 #include "ops/segment/recognition.h"
 

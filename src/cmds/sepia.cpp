@@ -1,6 +1,6 @@
 #include "ops/pointwise/sepia.h"
+#include "base/error.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
 #include "ops/pointwise/appearance.h"
 
 namespace gput::cmds {

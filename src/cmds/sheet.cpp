@@ -1,4 +1,4 @@
-#include "figure/sheet.h"
+#include "figure/compose/sheet.h"
 #include "cmds/parsing/options.h"
 
 namespace gput::cmds {

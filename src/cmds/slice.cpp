@@ -1,5 +1,5 @@
+#include "base/error.h"
 #include "cmds/parsing/position.h"
-#include "core/error.h"
 #include "ops/rearrange/rearrange.h"
 
 namespace gput::cmds {

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
+#include "array/geometry/geometry.h"
+#include "array/geometry/length.h"
+#include "array/keys/channels.h"
+#include "base/error.h"
 #include "cmds/parsing/options.h"
 #include "cmds/table.h"
-#include "core/error.h"
-#include "core/geometry.h"
-#include "core/keys/channels.h"
-#include "core/length.h"
 #include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/reduce/regions.h"

@@ -7,9 +7,9 @@
 #include <deque>
 #include <numeric>
 
+#include "base/host_limits.h"
+#include "base/thread_pool.h"
 #include "cmds/json.h"
-#include "core/host_limits.h"
-#include "core/thread_pool.h"
 
 namespace gput::cmds {
 namespace {

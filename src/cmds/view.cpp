@@ -1,6 +1,6 @@
-#include "figure/view.h"
+#include "figure/compose/view.h"
+#include "base/error.h"
 #include "cmds/parsing/colour_options.h"
-#include "core/error.h"
 
 namespace gput::cmds {
 namespace {

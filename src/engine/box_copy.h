@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/box.h"
-#include "core/mapped_file.h"
+#include "array/box.h"
+#include "base/mapped_file.h"
 #include "engine/node.h"
 
 namespace gput::engine {

@@ -1,9 +1,9 @@
 #include "engine/budget.h"
 
-#include "core/error.h"
-#include "core/host_limits.h"
-#include "core/range.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/host_limits.h"
+#include "base/range.h"
+#include "base/text.h"
 
 namespace gput::engine {
 namespace {

@@ -1,8 +1,8 @@
 #include "engine/executor.h"
 
-#include "core/error.h"
-#include "core/host_memory.h"
-#include "core/pool.h"
+#include "base/error.h"
+#include "base/host_memory.h"
+#include "base/pool.h"
 #include "engine/walk.h"
 
 namespace gput::engine {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/keys/keys.h"
+#include "array/keys/keys.h"
 #include "engine/node.h"
 #include "engine/source.h"
 

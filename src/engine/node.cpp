@@ -1,6 +1,6 @@
 #include "engine/node.h"
 
-#include "core/tiling.h"
+#include "array/tiling.h"
 
 namespace gput {
 

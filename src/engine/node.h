@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/box.h"
-#include "core/derivation.h"
+#include "array/box.h"
+#include "array/derivation.h"
 #include "gpu/device.h"
 
 namespace gput {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/budget.h"
-#include "engine/tally.h"
+#include "engine/memory_profile.h"
 
 namespace gput::engine {
 

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/range.h"
-#include "core/time_log.h"
+#include "base/range.h"
+#include "base/time_log.h"
 
 namespace gput::engine {
 

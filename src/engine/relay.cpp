@@ -1,6 +1,6 @@
 #include "engine/relay.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace gput::engine {
 namespace {

@@ -3,8 +3,8 @@
 #include <any>
 #include <string>
 
-#include "core/mapped_file.h"
-#include "core/tiling.h"
+#include "array/tiling.h"
+#include "base/mapped_file.h"
 
 namespace gput {
 

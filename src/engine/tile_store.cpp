@@ -1,6 +1,6 @@
 #include "engine/tile_store.h"
 
-#include "core/time_log.h"
+#include "base/time_log.h"
 
 namespace gput::engine {
 

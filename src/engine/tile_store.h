@@ -4,7 +4,7 @@
 #include <map>
 #include <memory>
 
-#include "core/tiling.h"
+#include "array/tiling.h"
 #include "engine/box_copy.h"
 
 namespace gput::engine {

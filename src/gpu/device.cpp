@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "core/environment.h"
+#include "base/environment.h"
 
 namespace gput::gpu {
 namespace {

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/bytes.h"
-#include "core/range.h"
+#include "base/bytes.h"
+#include "base/range.h"
 #include "gpu/device_info.h"
 #include "gpu/program.h"
 #include "gpu/traits.h"

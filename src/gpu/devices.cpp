@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/error.h"
-#include "core/text.h"
-#include "core/time_log.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "base/time_log.h"
 #include "gpu/builtin/builtin_device.h"
 #include "gpu/opencl/opencl_device.h"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/sample_type.h"
+#include "array/sample_type.h"
 #include "gpu/device_info.h"
 
 namespace gput::gpu {

@@ -12,9 +12,9 @@ find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
 add_layer(io)
 target_include_directories(gput_io SYSTEM PUBLIC ${TIFF_INCLUDE_DIRS}
   PRIVATE ${GIF_INCLUDE_DIRS} ${NIFTI_INCLUDE_DIR})
-target_link_libraries(gput_io PUBLIC gput_core
+target_link_libraries(gput_io PUBLIC gput_array
   PRIVATE PNG::PNG ZLIB::ZLIB BZip2::BZip2 ${PUGIXML_LIBRARY} nlohmann_json::nlohmann_json)
 
 # g++ vectorizes loops of unknown length only from -O3.
-set_source_files_properties(codec/byte_order.cpp codec/widening.cpp png/png_filter.cpp PROPERTIES
+set_source_files_properties(codec/byte_order.cpp codec/widening.cpp formats/png/png_filter.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)

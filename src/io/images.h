@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "core/description.h"
+#include "array/description.h"
 
 // Sources that hold several images, of which FILE#N picks one.
 namespace gput::io {

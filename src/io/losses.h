@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "core/header.h"
-#include "core/text.h"
+#include "array/header.h"
+#include "base/text.h"
 
 namespace gput::io {
 

@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "core/host_limits.h"
+#include "base/host_limits.h"
 
 namespace gput::io {
 

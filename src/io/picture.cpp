@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "core/anonymous.h"
-#include "core/axes.h"
-#include "core/keys/channels.h"
-#include "core/keys/picture_keys.h"
+#include "array/anonymous.h"
+#include "array/axes/axes.h"
+#include "array/keys/channels.h"
+#include "array/keys/picture_keys.h"
 #include "io/as_unu.h"
 #include "io/messages.h"
 

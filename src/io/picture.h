@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "core/header.h"
+#include "array/header.h"
 
 namespace gput::io {
 

@@ -2,13 +2,13 @@
 
 #include <stdexcept>
 
-#include "core/image_name.h"
+#include "base/image_name.h"
 #include "io/file/input_file.h"
 #include "io/foreign.h"
-#include "io/formats.h"
+#include "io/formats/nifti/nifti.h"
+#include "io/formats/nrrd/header_format.h"
+#include "io/formats/table.h"
 #include "io/messages.h"
-#include "io/nifti/nifti.h"
-#include "io/nrrd/header_format.h"
 
 namespace gput::io {
 namespace {

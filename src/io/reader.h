@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/description.h"
-#include "core/mapped_file.h"
+#include "array/description.h"
+#include "base/mapped_file.h"
 #include "io/images.h"
 
 namespace gput::io {

@@ -6,8 +6,8 @@
 #include <array>
 #include <stdexcept>
 
-#include "core/teem.h"
-#include "core/text.h"
+#include "array/teem_names.h"
+#include "base/text.h"
 #include "io/bytes.h"
 #include "io/file/standard_output.h"
 #include "io/messages.h"

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/header.h"
-#include "io/formats.h"
+#include "array/header.h"
+#include "io/formats/table.h"
 
 namespace gput::io {
 

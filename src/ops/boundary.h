@@ -2,8 +2,8 @@
 
 #include <limits>
 
-#include "core/header.h"
-#include "core/range.h"
+#include "array/header.h"
+#include "base/range.h"
 #include "kernels/boundary.h"
 
 namespace gput::ops {

@@ -1,6 +1,6 @@
 #include "ops/cast_watch.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace gput::ops {
 

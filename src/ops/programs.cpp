@@ -236,7 +236,7 @@ Program cellProgram(SampleType type) {
 }
 
 Program resliceProgram(SampleType type, bool blends) {
-  Program program{"samples", "work", "render/volume", "render/sample", "render/reslice"};
+  Program program{"samples", "work", "render/volume", "render/sample", "reslice/reslice"};
   const bool hasClass = blends && isScanType(type);
   if (hasClass) program.type("IN", type);
   return program.type("WORK", blends && !hasClass ? Double : Float)

@@ -21,8 +21,8 @@ def objections():
         ("src/ops/a.cpp", "io/reader.h"),
         ("src/ops/a.cpp", "engine/plan.h"),
         ("src/cmds/parsing/a.h", "gpu/device.h"),
-        ("src/engine/a.cpp", "core/../io/reader.h"),
-        ("src/other/a.cpp", "core/box.h"),
+        ("src/engine/a.cpp", "base/../io/reader.h"),
+        ("src/other/a.cpp", "array/box.h"),
     ],
 )
 def test_stray_include_is_named(file, header):

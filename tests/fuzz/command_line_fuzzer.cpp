@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "app/cli/command_line.h"
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "engine/memory_source.h"
 
 namespace gput {

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
+#include "base/error.h"
 #include "cmds/parsing/expression_text.h"
-#include "core/error.h"
 #include "engine/memory_source.h"
 
 namespace gput {

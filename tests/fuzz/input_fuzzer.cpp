@@ -7,11 +7,11 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/file/descriptor.h"
 #include "io/file/input_file.h"
-#include "io/nrrd/header_format.h"
-#include "io/nrrd/header_lines.h"
+#include "io/formats/nrrd/header_format.h"
+#include "io/formats/nrrd/header_lines.h"
 #include "io/reader.h"
 #include "io/writer.h"
 

@@ -6,11 +6,11 @@
 #include <filesystem>
 #include <stdexcept>
 
-#include "core/error.h"
-#include "core/teem.h"
+#include "array/teem_names.h"
+#include "base/error.h"
 #include "io/file/descriptor.h"
 #include "io/file/output_file.h"
-#include "io/tiff/descriptions.h"
+#include "io/formats/tiff/descriptions.h"
 #include "io/writer.h"
 
 namespace gput::io {

@@ -1,8 +1,8 @@
-#include "core/axes.h"
+#include "array/axes/axes.h"
 
 #include <gtest/gtest.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace gput {
 namespace {

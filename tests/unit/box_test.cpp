@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "core/tiling.h"
+#include "array/tiling.h"
 
 namespace gput {
 namespace {

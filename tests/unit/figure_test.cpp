@@ -1,11 +1,11 @@
 #include <gtest/gtest.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "engine/memory_source.h"
-#include "figure/annotations.h"
-#include "figure/distribution.h"
-#include "figure/panel.h"
-#include "figure/sheet.h"
+#include "figure/colour/distribution.h"
+#include "figure/compose/panel.h"
+#include "figure/compose/sheet.h"
+#include "figure/draw/annotations.h"
 
 namespace gput::figure {
 namespace {

@@ -1,9 +1,9 @@
-#include "core/geometry.h"
+#include "array/geometry/geometry.h"
 
 #include <gtest/gtest.h>
 
-#include "core/error.h"
-#include "core/length.h"
+#include "array/geometry/length.h"
+#include "base/error.h"
 
 namespace gput {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/host_limits.h"
+#include "base/host_limits.h"
 
 #include "io/support.h"
 

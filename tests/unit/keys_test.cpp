@@ -1,4 +1,4 @@
-#include "core/keys/keys.h"
+#include "array/keys/keys.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "core/label_evidence.h"
+#include "array/values/label_evidence.h"
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,8 @@
-#include "core/text.h"
+#include "base/text.h"
 
 #include <gmock/gmock.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace gput {
 namespace {

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <set>
 
-#include "app/batch/output_files.h"
+#include "app/job/output_files.h"
 
 namespace gput::app {
 

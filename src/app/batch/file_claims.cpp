@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/error.h"
-#include "core/image_name.h"
+#include "base/error.h"
+#include "base/image_name.h"
 #include "io/reader.h"
 
 namespace gput::app {

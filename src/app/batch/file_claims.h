@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "app/batch/chain.h"
-#include "app/batch/output_files.h"
+#include "app/job/chain.h"
+#include "app/job/output_files.h"
 #include "io/file/file_identity.h"
 
 namespace gput::app {

@@ -3,9 +3,9 @@
 #include <filesystem>
 #include <optional>
 
-#include "core/error.h"
-#include "core/text.h"
-#include "io/formats.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "io/formats/table.h"
 
 namespace gput::app {
 namespace {

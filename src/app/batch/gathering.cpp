@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "io/formats.h"
+#include "io/formats/table.h"
 
 namespace gput::app {
 

@@ -6,10 +6,10 @@
 #include <filesystem>
 #include <fstream>
 
-#include "core/error.h"
-#include "core/image_name.h"
-#include "core/text.h"
-#include "core/words.h"
+#include "base/error.h"
+#include "base/image_name.h"
+#include "base/text.h"
+#include "base/words.h"
 
 namespace gput::app {
 namespace {

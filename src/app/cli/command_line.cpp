@@ -4,8 +4,8 @@
 #include "app/cli/parser.h"
 #include "app/cli/word_file.h"
 #include "app/commands.h"
-#include "cmds/teem/teem_command.h"
-#include "core/error.h"
+#include "base/error.h"
+#include "unu/teem_command.h"
 
 namespace gput::app {
 namespace {

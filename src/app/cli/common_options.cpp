@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "app/batch/output_files.h"
 #include "app/cli/spelling.h"
+#include "app/job/output_files.h"
+#include "base/environment.h"
+#include "base/error.h"
 #include "cmds/parsing/options.h"
-#include "core/environment.h"
-#include "core/error.h"
-#include "io/gif/gif.h"
+#include "io/formats/gif/gif.h"
 
 namespace gput::app {
 namespace {

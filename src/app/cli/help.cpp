@@ -5,7 +5,7 @@
 
 #include "app/cli/common_options.h"
 #include "app/cli/spelling.h"
-#include "core/error.h"
+#include "base/error.h"
 
 namespace gput::app {
 namespace {

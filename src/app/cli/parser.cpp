@@ -5,7 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "app/cli/spelling.h"
-#include "core/error.h"
+#include "base/error.h"
 
 namespace gput::app {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "base/text.h"
 #include "cmds/command.h"
-#include "core/text.h"
 
 namespace gput::app {
 

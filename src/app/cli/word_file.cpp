@@ -4,8 +4,8 @@
 #include <iomanip>
 #include <sstream>
 
-#include "core/error.h"
-#include "core/words.h"
+#include "base/error.h"
+#include "base/words.h"
 #include "io/file/input_file.h"
 #include "io/limits.h"
 

@@ -14,10 +14,10 @@
 #include <sstream>
 
 #include "app/kernel_compiler/entries.h"
-#include "core/error.h"
-#include "core/folder.h"
-#include "core/text.h"
-#include "core/thread_pool.h"
+#include "base/error.h"
+#include "base/folder.h"
+#include "base/text.h"
+#include "base/thread_pool.h"
 #include "ops/programs.h"
 
 namespace gput::app {

@@ -8,7 +8,7 @@
 
 #include "app/manual/completion.h"
 #include "app/manual/man_page.h"
-#include "core/error.h"
+#include "base/error.h"
 
 namespace gput::manual {
 namespace {

@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "app/commands.h"
+#include "base/error.h"
+#include "base/time_log.h"
 #include "cmds/json.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
-#include "core/time_log.h"
 #include "engine/executor.h"
 #include "engine/memory_source.h"
 #include "gpu/devices.h"

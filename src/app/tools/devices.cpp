@@ -1,8 +1,8 @@
 #include "gpu/devices.h"
 #include "app/commands.h"
+#include "base/error.h"
 #include "cmds/json.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
 
 namespace gput::app {
 namespace {

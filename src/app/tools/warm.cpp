@@ -5,9 +5,9 @@
 #include <atomic>
 
 #include "app/commands.h"
+#include "base/error.h"
+#include "base/host_limits.h"
 #include "cmds/parsing/options.h"
-#include "core/error.h"
-#include "core/host_limits.h"
 #include "gpu/devices.h"
 #include "gpu/opencl/binary_cache.h"
 #include "ops/programs.h"

@@ -1,7 +1,7 @@
 #include "cmds/parsing/colour_options.h"
 
+#include "base/error.h"
 #include "cmds/parsing/range_options.h"
-#include "core/error.h"
 
 namespace gput::cmds {
 

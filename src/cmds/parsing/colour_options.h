@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cmds/parsing/options.h"
-#include "figure/colouring.h"
+#include "figure/colour/colouring.h"
 
 namespace gput::cmds {
 

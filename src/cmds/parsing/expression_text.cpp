@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/pointwise/operators.h"
 
 namespace gput::cmds {

@@ -1,8 +1,8 @@
 #include "cmds/parsing/header_text.h"
 
-#include "core/error.h"
-#include "core/teem.h"
-#include "core/words.h"
+#include "array/teem_names.h"
+#include "base/error.h"
+#include "base/words.h"
 
 namespace gput::cmds {
 namespace {

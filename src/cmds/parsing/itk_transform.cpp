@@ -4,10 +4,10 @@
 #include <map>
 #include <span>
 
-#include "core/error.h"
-#include "core/number_rows.h"
-#include "core/text.h"
-#include "core/words.h"
+#include "base/error.h"
+#include "base/number_rows.h"
+#include "base/text.h"
+#include "base/words.h"
 
 namespace gput::cmds {
 namespace {

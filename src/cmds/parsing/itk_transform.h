@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/affine_map.h"
+#include "array/geometry/affine_map.h"
 
 // The linear transforms of ITK, and so of Slicer and ANTs. They take points of the fixed image to
 // those of the moving one, in LPS and millimetres. Parsing throws Error.

@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "core/error.h"
-#include "core/teem.h"
+#include "array/teem_names.h"
+#include "base/error.h"
 
 namespace gput::cmds {
 

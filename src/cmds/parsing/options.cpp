@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <numbers>
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace gput::cmds {
 

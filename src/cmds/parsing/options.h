@@ -3,8 +3,8 @@
 #include <array>
 #include <optional>
 
+#include "array/axes/axes.h"
 #include "cmds/command.h"
-#include "core/axes.h"
 #include "ops/boundary.h"
 
 namespace gput::cmds {

@@ -1,7 +1,7 @@
 #include "cmds/parsing/position.h"
 
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace gput::cmds {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "array/box.h"
 #include "cmds/parsing/options.h"
-#include "core/box.h"
 
 namespace gput::cmds {
 

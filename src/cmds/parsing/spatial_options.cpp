@@ -1,6 +1,6 @@
 #include "cmds/parsing/spatial_options.h"
 
-#include "core/error.h"
+#include "base/error.h"
 
 namespace gput::cmds {
 

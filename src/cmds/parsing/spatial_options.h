@@ -1,7 +1,7 @@
 #pragma once
 
+#include "array/geometry/length.h"
 #include "cmds/parsing/options.h"
-#include "core/length.h"
 #include "ops/render/sampler.h"
 
 namespace gput::cmds {

@@ -5,12 +5,12 @@
 #include <fstream>
 #include <map>
 
+#include "array/geometry/length.h"
+#include "base/error.h"
+#include "base/number_rows.h"
+#include "base/range.h"
+#include "base/words.h"
 #include "cmds/parsing/itk_transform.h"
-#include "core/error.h"
-#include "core/length.h"
-#include "core/number_rows.h"
-#include "core/range.h"
-#include "core/words.h"
 
 namespace gput::cmds {
 namespace {

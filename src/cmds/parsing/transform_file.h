@@ -3,9 +3,9 @@
 #include <span>
 #include <string>
 
-#include "core/affine_map.h"
-#include "core/geometry.h"
-#include "core/text.h"
+#include "array/geometry/affine_map.h"
+#include "array/geometry/geometry.h"
+#include "base/text.h"
 
 namespace gput::cmds {
 

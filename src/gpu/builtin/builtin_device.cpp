@@ -6,14 +6,14 @@
 #include <algorithm>
 #include <cwchar>
 
-#include "core/environment.h"
-#include "core/error.h"
-#include "core/host_limits.h"
-#include "core/host_memory.h"
-#include "core/lazy_library.h"
-#include "core/pool.h"
-#include "core/thread_pool.h"
-#include "core/time_log.h"
+#include "base/environment.h"
+#include "base/error.h"
+#include "base/host_limits.h"
+#include "base/host_memory.h"
+#include "base/lazy_library.h"
+#include "base/pool.h"
+#include "base/thread_pool.h"
+#include "base/time_log.h"
 #include "gpu/builtin/catalogue.h"
 #include "gpu/builtin/instruction_set.h"
 

@@ -10,9 +10,9 @@
 #include <sstream>
 #include <string>
 
-#include "core/environment.h"
-#include "core/error.h"
-#include "core/fatal_signals.h"
+#include "base/environment.h"
+#include "base/error.h"
+#include "base/fatal_signals.h"
 #include "gpu/opencl/cache_pruning.h"
 
 namespace gput::gpu {

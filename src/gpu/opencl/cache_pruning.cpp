@@ -7,7 +7,7 @@
 #include <chrono>
 #include <map>
 
-#include "core/folder.h"
+#include "base/folder.h"
 
 namespace gput::gpu {
 namespace {

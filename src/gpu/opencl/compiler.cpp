@@ -2,9 +2,9 @@
 
 #include <unistd.h>
 
-#include "core/fatal_signals.h"
-#include "core/text.h"
-#include "core/time_log.h"
+#include "base/fatal_signals.h"
+#include "base/text.h"
+#include "base/time_log.h"
 #include "gpu/opencl/binary_cache.h"
 
 namespace gput::gpu {

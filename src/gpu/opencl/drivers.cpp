@@ -10,8 +10,8 @@
 #include <cstdlib>
 #include <functional>
 
-#include "core/error.h"
-#include "core/host_limits.h"
+#include "base/error.h"
+#include "base/host_limits.h"
 #include "gpu/opencl/binary_cache.h"
 
 namespace gput::gpu {

@@ -8,9 +8,9 @@
 #include <memory>
 #include <vector>
 
-#include "core/bytes.h"
-#include "core/error.h"
-#include "core/host_limits.h"
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/host_limits.h"
 #include "gpu/device.h"
 
 namespace gput::gpu {

@@ -3,10 +3,10 @@
 #include <bit>
 #include <deque>
 
-#include "core/environment.h"
-#include "core/host_memory.h"
-#include "core/pool.h"
-#include "core/time_log.h"
+#include "base/environment.h"
+#include "base/host_memory.h"
+#include "base/pool.h"
+#include "base/time_log.h"
 #include "gpu/opencl/compiler.h"
 #include "gpu/opencl/opencl.h"
 #include "gpu/opencl/staging.h"

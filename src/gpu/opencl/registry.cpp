@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <fstream>
 
-#include "core/environment.h"
-#include "core/folder.h"
-#include "core/text.h"
+#include "base/environment.h"
+#include "base/folder.h"
+#include "base/text.h"
 
 namespace gput::gpu {
 

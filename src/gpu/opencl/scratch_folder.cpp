@@ -10,10 +10,10 @@
 
 #include <utility>
 
-#include "core/environment.h"
-#include "core/fatal_signals.h"
-#include "core/folder.h"
-#include "core/range.h"
+#include "base/environment.h"
+#include "base/fatal_signals.h"
+#include "base/folder.h"
+#include "base/range.h"
 #include "gpu/opencl/binary_cache.h"
 
 namespace gput::gpu {

@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "core/host_limits.h"
-#include "core/thread_pool.h"
+#include "base/host_limits.h"
+#include "base/thread_pool.h"
 
 namespace gput::gpu {
 namespace {

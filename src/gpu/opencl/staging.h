@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "core/bytes.h"
-#include "core/pool.h"
-#include "core/range.h"
+#include "base/bytes.h"
+#include "base/pool.h"
+#include "base/range.h"
 #include "gpu/opencl/opencl.h"
 
 namespace gput::gpu {

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <limits>
 
-#include "core/text.h"
-#include "core/words.h"
+#include "base/text.h"
+#include "base/words.h"
 #include "io/codec/decoders.h"
 #include "io/codec/encoders.h"
 #include "io/messages.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <new>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/codec/decoders.h"
 #include "io/codec/encoders.h"
 

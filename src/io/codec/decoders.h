@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/error.h"
-#include "core/sample_type.h"
+#include "array/sample_type.h"
+#include "base/error.h"
 #include "io/file/byte_source.h"
 
 namespace gput::io {

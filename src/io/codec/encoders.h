@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/header.h"
+#include "array/header.h"
 #include "io/file/output_file.h"
 #include "io/writer.h"
 

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "core/words.h"
+#include "base/words.h"
 #include "io/codec/decoders.h"
 #include "io/codec/encoders.h"
 #include "io/messages.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "core/error.h"
-#include "core/lazy_library.h"
+#include "base/error.h"
+#include "base/lazy_library.h"
 #include "io/codec/decoders.h"
 
 namespace gput::io {

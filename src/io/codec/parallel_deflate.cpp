@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/error.h"
-#include "core/host_limits.h"
-#include "core/lazy_library.h"
+#include "base/error.h"
+#include "base/host_limits.h"
+#include "base/lazy_library.h"
 #include "io/codec/byte_order.h"
 #include "io/codec/encoders.h"
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/thread_pool.h"
+#include "base/thread_pool.h"
 #include "io/bytes.h"
 
 namespace gput::io {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "core/sample_type.h"
+#include "array/sample_type.h"
 #include "io/bytes.h"
 
 namespace gput::io {

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "core/environment.h"
+#include "base/environment.h"
 #include "io/messages.h"
 
 namespace gput::io {

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <sys/stat.h>
 
-#include "core/image_name.h"
+#include "base/image_name.h"
 
 namespace gput::io {
 namespace {

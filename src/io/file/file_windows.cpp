@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/host_limits.h"
-#include "core/host_memory.h"
+#include "base/host_limits.h"
+#include "base/host_memory.h"
 #include "io/file/mapping_guard.h"
 #include "io/messages.h"
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "core/mapped_file.h"
+#include "base/mapped_file.h"
 #include "io/file/descriptor.h"
 
 namespace gput::io {

@@ -15,8 +15,8 @@
 #include <mutex>
 #include <random>
 
-#include "core/fatal_signals.h"
-#include "core/folder.h"
+#include "base/fatal_signals.h"
+#include "base/folder.h"
 #include "io/messages.h"
 
 namespace gput::io {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "core/mapped_file.h"
+#include "base/mapped_file.h"
 #include "io/file/byte_source.h"
 #include "io/file/descriptor.h"
 #include "io/images.h"

@@ -5,7 +5,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/fatal_signals.h"
+#include "base/fatal_signals.h"
 
 namespace gput::io {
 namespace {

@@ -8,7 +8,7 @@
 #include <array>
 #include <cerrno>
 
-#include "core/fatal_signals.h"
+#include "base/fatal_signals.h"
 #include "io/file/file_access.h"
 #include "io/file/file_identity.h"
 #include "io/messages.h"

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/file/descriptor.h"
 
 namespace gput::io {

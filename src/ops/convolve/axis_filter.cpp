@@ -5,8 +5,8 @@
 #include <span>
 #include <utility>
 
-#include "core/error.h"
-#include "core/host_memory.h"
+#include "base/error.h"
+#include "base/host_memory.h"
 
 namespace gput::ops {
 namespace {

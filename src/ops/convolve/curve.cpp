@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/error.h"
-#include "core/teem.h"
+#include "array/teem_names.h"
+#include "base/error.h"
 
 namespace gput::ops {
 namespace {

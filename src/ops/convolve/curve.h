@@ -3,7 +3,7 @@
 #include <array>
 #include <span>
 
-#include "core/length.h"
+#include "array/geometry/length.h"
 
 namespace gput::ops {
 

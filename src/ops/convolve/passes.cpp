@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/host_memory.h"
+#include "base/host_memory.h"
 #include "ops/programs.h"
 
 namespace gput::ops {

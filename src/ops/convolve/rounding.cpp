@@ -1,6 +1,6 @@
 #include "ops/convolve/rounding.h"
 
-#include "core/value_kind.h"
+#include "array/values/value_kind.h"
 #include "ops/pointwise/pointwise.h"
 
 namespace gput::ops {

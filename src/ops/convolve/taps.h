@@ -3,7 +3,7 @@
 #include <memory_resource>
 #include <vector>
 
-#include "core/range.h"
+#include "base/range.h"
 
 namespace gput::ops {
 

@@ -1,9 +1,9 @@
 #include "ops/pointwise/appearance.h"
 
-#include "core/error.h"
-#include "core/keys/channels.h"
-#include "core/keys/picture_keys.h"
-#include "core/text.h"
+#include "array/keys/channels.h"
+#include "array/keys/picture_keys.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "ops/pointwise/lookup.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/join.h"

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/axes.h"
-#include "core/error.h"
-#include "core/text.h"
-#include "core/value_kind.h"
+#include "array/axes/axes.h"
+#include "array/values/value_kind.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "ops/pointwise/label_flow.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/axes.h"
+#include "array/axes/axes.h"
 #include "engine/graph.h"
 #include "ops/pointwise/operators.h"
 

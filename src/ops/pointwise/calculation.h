@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/axes.h"
+#include "array/axes/axes.h"
 #include "kernels/pointwise/evaluate.h"
 #include "ops/reduce/statistics.h"
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/pointwise/lookup.h"
 #include "ops/reduce/histogram.h"
 

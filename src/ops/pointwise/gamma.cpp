@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "core/value_kind.h"
+#include "array/values/value_kind.h"
 #include "ops/pointwise/pointwise.h"
 
 namespace gput::ops {

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "core/axes.h"
-#include "core/error.h"
-#include "core/keys/keys.h"
-#include "core/value_kind.h"
+#include "array/axes/axes.h"
+#include "array/keys/keys.h"
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "ops/segment/recognition.h"
 
 namespace gput::ops {

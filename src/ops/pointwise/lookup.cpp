@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "kernels/pointwise/lookup.h"
 #include "ops/cast_watch.h"
 #include "ops/programs.h"

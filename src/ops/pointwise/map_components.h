@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/component_map.h"
+#include "array/geometry/component_map.h"
 #include "engine/graph.h"
 
 namespace gput::ops {

@@ -1,6 +1,6 @@
 #include "ops/pointwise/pointwise.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/programs.h"
 #include "ops/rearrange/alignment.h"
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <cmath>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/levels.h"
 #include "ops/pointwise/pointwise.h"
 

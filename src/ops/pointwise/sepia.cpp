@@ -1,6 +1,6 @@
 #include "ops/pointwise/sepia.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/programs.h"
 
 namespace gput::ops {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/axes.h"
+#include "array/axes/axes.h"
 #include "engine/graph.h"
 
 namespace gput::ops {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "kernels/rank/rank.h"
 #include "ops/convolve/rounding.h"
 #include "ops/flag.h"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/error.h"
-#include "core/geometry.h"
-#include "core/text.h"
+#include "array/geometry/geometry.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/axes.h"
+#include "array/axes/axes.h"
 #include "engine/graph.h"
 
 // How every command that takes two arrays pairs their samples: by their places in the world, or by

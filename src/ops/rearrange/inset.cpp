@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "core/axes.h"
-#include "core/error.h"
-#include "core/keys/channels.h"
-#include "core/keys/gradients.h"
+#include "array/axes/axes.h"
+#include "array/keys/channels.h"
+#include "array/keys/gradients.h"
+#include "base/error.h"
 #include "ops/rearrange/move.h"
 #include "ops/rearrange/rearrange.h"
 

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <set>
 
-#include "core/axes.h"
-#include "core/error.h"
-#include "core/geometry.h"
-#include "core/keys/channels.h"
-#include "core/value_kind.h"
+#include "array/axes/axes.h"
+#include "array/geometry/geometry.h"
+#include "array/keys/channels.h"
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "ops/rearrange/joined_grid.h"
 #include "ops/rearrange/move.h"
 #include "ops/rearrange/rearrange.h"

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/axes.h"
-#include "core/geometry.h"
-#include "core/length.h"
-#include "core/orientation.h"
-#include "core/text.h"
-#include "core/value_kind.h"
+#include "array/axes/axes.h"
+#include "array/geometry/geometry.h"
+#include "array/geometry/length.h"
+#include "array/geometry/orientation.h"
+#include "array/values/value_kind.h"
+#include "base/text.h"
 #include "ops/rearrange/rearrange.h"
 
 namespace gput::ops {

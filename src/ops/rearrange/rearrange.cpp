@@ -6,8 +6,8 @@
 #include <numeric>
 #include <set>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "ops/rearrange/rearrangement.h"
 #include "ops/rearrange/reshape.h"
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <vector>
 
-#include "core/geometry.h"
-#include "core/orientation.h"
+#include "array/geometry/geometry.h"
+#include "array/geometry/orientation.h"
 #include "engine/graph.h"
 #include "ops/boundary.h"
 

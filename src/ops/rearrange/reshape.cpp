@@ -1,6 +1,6 @@
 #include "ops/rearrange/reshape.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/rearrange/move.h"
 
 namespace gput::ops {

@@ -1,7 +1,7 @@
 #include "ops/rearrange/series.h"
 
-#include "core/axes.h"
-#include "core/error.h"
+#include "array/axes/axes.h"
+#include "base/error.h"
 #include "ops/rearrange/rearrange.h"
 
 namespace gput::ops {

@@ -1,6 +1,6 @@
 #include "ops/reduce/comparison.h"
 
-#include "core/axes.h"
+#include "array/axes/axes.h"
 #include "kernels/reduce/diff.h"
 #include "ops/partials.h"
 #include "ops/programs.h"

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <map>
 
-#include "core/keys/gradient_keys.h"
-#include "core/keys/gradients.h"
-#include "core/keys/nifti_keys.h"
-#include "core/keys/picture_keys.h"
+#include "array/keys/gradient_keys.h"
+#include "array/keys/gradients.h"
+#include "array/keys/nifti_keys.h"
+#include "array/keys/picture_keys.h"
 
 namespace gput::ops {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/description.h"
-#include "core/text.h"
+#include "array/description.h"
+#include "base/text.h"
 #include "ops/reduce/comparison.h"
 
 namespace gput::ops {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "kernels/reduce/histogram.h"
 #include "ops/levels.h"
 #include "ops/partials.h"

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/text.h"
-#include "core/value_kind.h"
+#include "array/values/value_kind.h"
+#include "base/text.h"
 #include "kernels/reduce/project.h"
 #include "ops/cast_watch.h"
 #include "ops/programs.h"

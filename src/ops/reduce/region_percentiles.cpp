@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/partials.h"
 #include "ops/programs.h"
 #include "ops/reduce/statistics.h"

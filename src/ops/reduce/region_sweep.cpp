@@ -3,10 +3,10 @@
 #include <bit>
 #include <numeric>
 
-#include "core/error.h"
-#include "core/geometry.h"
-#include "core/tiling.h"
-#include "core/value_kind.h"
+#include "array/geometry/geometry.h"
+#include "array/tiling.h"
+#include "array/values/value_kind.h"
+#include "base/error.h"
 #include "ops/rearrange/alignment.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/axes.h"
+#include "array/axes/axes.h"
 #include "engine/graph.h"
 #include "kernels/reduce/regions.h"
 

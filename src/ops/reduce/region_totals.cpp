@@ -3,8 +3,8 @@
 #include <bit>
 #include <cmath>
 
-#include "core/error.h"
-#include "core/host_memory.h"
+#include "base/error.h"
+#include "base/host_memory.h"
 #include "ops/programs.h"
 
 namespace gput::ops {

@@ -1,6 +1,6 @@
 #include "ops/reduce/regions.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/reduce/region_percentiles.h"
 
 namespace gput::ops {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/vector3.h"
+#include "array/geometry/vector3.h"
 #include "ops/reduce/region_totals.h"
 
 namespace gput::ops {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ops/render/look.h"
 #include "ops/render/ray_caster.h"
+#include "ops/render/transfer_function.h"
 
 namespace gput::ops {
 

@@ -1,9 +1,9 @@
 #include "ops/render/ray_caster.h"
 
-#include "core/environment.h"
-#include "core/error.h"
-#include "core/length.h"
-#include "core/value_kind.h"
+#include "array/geometry/length.h"
+#include "array/values/value_kind.h"
+#include "base/environment.h"
+#include "base/error.h"
 #include "ops/guessed_axes.h"
 #include "ops/pointwise/copy.h"
 #include "ops/programs.h"

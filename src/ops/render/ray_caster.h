@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "core/axes.h"
+#include "array/axes/axes.h"
 #include "engine/graph.h"
 #include "kernels/render/volume.h"
 #include "ops/measure.h"

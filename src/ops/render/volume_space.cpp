@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/error.h"
-#include "core/geometry.h"
-#include "core/orientation.h"
+#include "array/geometry/geometry.h"
+#include "array/geometry/orientation.h"
+#include "base/error.h"
 
 namespace gput::ops {
 VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) {

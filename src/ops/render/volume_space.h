@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "core/header.h"
-#include "core/vector3.h"
+#include "array/geometry/vector3.h"
+#include "array/header.h"
 
 namespace gput::ops {
 

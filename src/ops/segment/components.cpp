@@ -3,8 +3,8 @@
 
 #include "ops/segment/components.h"
 
-#include "core/error.h"
-#include "core/length.h"
+#include "array/geometry/length.h"
+#include "base/error.h"
 #include "ops/segment/bit_mask.h"
 #include "ops/segment/label_search.h"
 #include "ops/segment/numbering.h"

@@ -3,8 +3,8 @@
 #include <cfloat>
 #include <cmath>
 
-#include "core/error.h"
-#include "core/length.h"
+#include "array/geometry/length.h"
+#include "base/error.h"
 #include "kernels/pointwise/evaluate.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"

@@ -2,7 +2,7 @@
 
 #include <cfloat>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/segment/bit_mask.h"
 #include "ops/segment/label_search.h"

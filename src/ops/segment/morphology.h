@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/axes.h"
-#include "core/length.h"
+#include "array/axes/axes.h"
+#include "array/geometry/length.h"
 #include "engine/graph.h"
 
 namespace gput::ops {

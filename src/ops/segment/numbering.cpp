@@ -7,8 +7,8 @@
 #include <tuple>
 #include <utility>
 
-#include "core/error.h"
-#include "core/range.h"
+#include "base/error.h"
+#include "base/range.h"
 #include "kernels/segment/mask.h"
 
 namespace gput::ops {

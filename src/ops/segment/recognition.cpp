@@ -4,10 +4,10 @@
 #include <map>
 #include <numbers>
 
-#include "core/axes.h"
-#include "core/error.h"
-#include "core/keys/picture_keys.h"
-#include "core/label_evidence.h"
+#include "array/axes/axes.h"
+#include "array/keys/picture_keys.h"
+#include "array/values/label_evidence.h"
+#include "base/error.h"
 #include "ops/pointwise/appearance.h"
 #include "ops/rearrange/reshape.h"
 

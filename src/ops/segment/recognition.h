@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "core/value_kind.h"
+#include "array/values/value_kind.h"
 #include "engine/graph.h"
 
 namespace gput::ops {

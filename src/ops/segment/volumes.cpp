@@ -1,6 +1,6 @@
 #include "ops/segment/volumes.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"

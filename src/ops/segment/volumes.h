@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/axes.h"
-#include "core/geometry.h"
+#include "array/axes/axes.h"
+#include "array/geometry/geometry.h"
 #include "engine/graph.h"
 
 namespace gput::ops {

@@ -5,7 +5,7 @@
 #include <numeric>
 #include <random>
 
-#include "core/environment.h"
+#include "base/environment.h"
 #include "engine/memory_source.h"
 #include "gpu/devices.h"
 #include "io/file/file_windows.h"

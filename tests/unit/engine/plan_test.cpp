@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "engine/memory_source.h"
 #include "ops/convolve/filter.h"
 #include "ops/pointwise/copy.h"

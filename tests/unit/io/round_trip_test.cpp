@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "io/as_unu.h"
-#include "io/nrrd/header_format.h"
+#include "io/formats/nrrd/header_format.h"
 #include "support.h"
 
 namespace gput::io {

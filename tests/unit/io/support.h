@@ -9,7 +9,7 @@
 #include <sstream>
 #include <string>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/bytes.h"
 #include "io/file/output_file.h"
 #include "io/reader.h"

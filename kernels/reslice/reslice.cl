@@ -1,0 +1,261 @@
+// Samples a volume on another grid. Neighbouring work makes a block of the result, so that what it
+// reads stays in the cache whichever way the grid is turned.
+
+#include "kernels/missing.h"
+#include "kernels/reslice/reslice.h"
+
+// A little under a half, so that rounding in the steps does not decide which way a tie goes.
+#define HALF_WAY (0.5f - 0x1p-20f)
+
+// A position on one axis: `whole` + t.
+typedef struct {
+  V(int) whole, nearest;
+  V(WORK) t;
+} Place;
+
+INLINE Place placeOf(V(long) position, int fractionBits) {
+  Place place;
+#if WORK_BITS == 32
+  place.whole = CONVERT(int, AS(ulong, position) >> USUAL_FRACTION_BITS);
+  // As the digits of a float between 1 and 2, which saves a conversion.
+  place.t = AS(float, CONVERT(uint, position) >> 9 | as_uint(1.0f)) - 1;
+#else
+  place.whole = CONVERT(int, position >> fractionBits);
+  place.t = CONVERT(double, AS(ulong, position) << (64 - fractionBits) >> 11) * 0x1p-53;
+#endif
+  place.nearest = place.whole + (CONVERT(int, place.t >= HALF_WAY) & 1);
+  return place;
+}
+
+INLINE Between betweenAt(Place place, int axis, Volume volume) {
+  const V(int) above = GREATER(place.whole, SPLAT(int, 0));
+  const V(int) lower = LESSER(above, SPLAT(int, lastLowerOn(axis, volume)));
+  // Past either end, that is 0 or 1.
+  const V(WORK) t =
+      clamped(CONVERT(WORK, place.whole - lower) + place.t, 0, countOn(axis, volume) > 1);
+  return between(lower, t, axis, volume);
+}
+
+// Whether no sample round these places is missing, so that nothing need be clamped.
+INLINE bool areWellInside(const Place at[3], Volume volume) {
+  V(int) isAtEdge = 0;
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    isAtEdge |= AS(uint, at[axis].whole) >= volume.size[axis] - 1;
+  }
+  return !IS_ANY_SET(isAtEdge);
+}
+
+INLINE V(WORK) tentRound(Samples in, Volume volume, const Place at[3], bool isDense, bool clamps) {
+  Between on[3];
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    const Between plain = {along(at[axis].whole, axis, volume), at[axis].t, volume.stride[axis]};
+    on[axis] = clamps ? betweenAt(at[axis], axis, volume) : plain;
+  }
+  return tentOf(in, on[0], on[1], on[2], TAKES_PAIRS && isDense);
+}
+
+INLINE V(WORK) cubicRound(Samples in, Volume volume, const Place at[3]) {
+  V(WORK) weight[3][4];
+  V(int) offset[3][4];
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    cubicTaps(at[axis].whole, at[axis].t, axis, volume, weight[axis], offset[axis]);
+    // A neighbour without weight must have no effect, even if it is not finite.
+    UNROLLED for (int tap = 0; tap < 4 && ARE_FLOATS; ++tap) {
+      offset[axis][tap] = CONVERT(int, at[axis].t == 0) ? offset[axis][1] : offset[axis][tap];
+    }
+  }
+  return cubicOf(in, weight, offset);
+}
+
+// The weight of a sample at this distance, which is within the kernel's reach.
+INLINE V(WORK) weightAt(V(WORK) distance, int sampler) {
+  const V(WORK) d = GREATER(distance, -distance);
+  if (sampler == TENT) return 1 - d;
+  return d < 1 ? (1.5f * d - 2.5f) * d * d + 1 : ((-0.5f * d + 2.5f) * d - 4) * d + 2;
+}
+
+// For a blend that is not finite: the weights are renormalised over the finite samples, unless the
+// nearest is not one of them.
+SELDOM V(WORK) finiteRound(Samples in, Volume volume, Place x, Place y, Place z, int sampler) {
+  const int taps = sampler == TENT ? 2 : 4;
+  V(WORK) sum = 0, share = 0;
+  ROLLED for (int tap = 0; tap < taps * taps * taps; ++tap) {
+    const int first = 1 - taps / 2;
+    const int i = first + tap % taps, j = first + tap / taps % taps, k = first + tap / taps / taps;
+    const V(WORK) value =
+        fetch(in, offsetOf(x.whole + i, 0, volume) + offsetOf(y.whole + j, 1, volume) +
+                      offsetOf(z.whole + k, 2, volume));
+    const V(WORK) weight = weightAt(x.t - (WORK)i, sampler) * weightAt(y.t - (WORK)j, sampler) *
+                           weightAt(z.t - (WORK)k, sampler);
+    sum = IS_FINITE(value) ? fma(weight, value, sum) : sum;
+    share = IS_FINITE(value) ? share + weight : share;
+  }
+  const V(WORK) own = fetch(in, offsetOf(x.nearest, 0, volume) + offsetOf(y.nearest, 1, volume) +
+                                    offsetOf(z.nearest, 2, volume));
+  const WORK leastShare = sampler == TENT ? 0 : LEAST_LOBED_SHARE;
+  return IS_FINITE(own) ? (share > leastShare ? sum / share : fma(1 - share, own, sum)) : own;
+}
+
+INLINE V(WORK) mended(V(WORK) blended, Samples in, Volume volume, const Place at[3], int sampler) {
+  if (!ARE_FLOATS || !IS_ANY_SET(!IS_FINITE(blended))) return blended;
+  const V(WORK) ofFinite = finiteRound(in, volume, at[0], at[1], at[2], sampler);
+  return IS_FINITE(blended) ? blended : ofFinite;
+}
+
+// Up to LANES samples of the result, `stride` apart from number `at` on.
+typedef struct {
+  global void* out;
+  int at, stride, count;
+} Target;
+
+// Runs DO(T), where T is an integer type as large as a sample.
+#define WITH_SIZE_OF(type, DO) \
+  switch (bytesOf(type)) {     \
+    case 1: DO(uchar); break;  \
+    case 2: DO(ushort); break; \
+    case 4: DO(uint); break;   \
+    default: DO(ulong);        \
+  }
+
+#define PUT_LANES(T, value)                                     \
+  ROLLED_ON_CPU for (int lane = 0; lane < to.count; ++lane) {   \
+    ((global T*)to.out)[to.at + lane * to.stride] = (T)(value); \
+  }
+
+#ifdef IN
+// The bits of a sample.
+#define BITS int
+
+INLINE V(int) bitsOfBlend(V(float) value, int type) {
+  return IN_FLOATING ? AS(int, withOneNan(value)) : roundedSmall(value, type);
+}
+#else
+#define BITS long
+
+INLINE V(long) bitsOfBlend(V(WORK) value, int type) {
+#if WORK_BITS == 64
+  if (type == DOUBLES) return AS(long, withOneNan(value));
+#endif
+  return castToInteger(nearestWhole(value), type, CLAMPS);
+}
+#endif
+
+SELDOM void putApart(V(BITS) bits, Target to, int type) {
+  BITS lanes[LANES];
+  STORE(bits, lanes);
+#define PUT_BITS(T) PUT_LANES(T, lanes[lane])
+  WITH_SIZE_OF(type, PUT_BITS)
+}
+
+INLINE void put(V(BITS) bits, Target to, int type) {
+#if CPU && defined(IN)
+  if (to.stride == 1) return storeLowBits(bits, to.out, type, to.at, to.count);
+#endif
+  putApart(bits, to, type);
+}
+
+// A negative offset gives the background.
+INLINE void copySamples(global const void* in, V(int) offsets, Target to, const Slices* slices) {
+  int offset[LANES];
+  STORE(offsets, offset);
+#define COPY_AS(T) \
+  PUT_LANES(T, offset[lane] < 0 ? slices->background : ((global const T*)in)[offset[lane]])
+  WITH_SIZE_OF(slices->type, COPY_AS)
+}
+
+INLINE void makeSamples(global const void* first, Volume volume, const Slices* slices,
+                        const V(long) position[3], Target to, int sampler, bool isDense) {
+  Place at[3];
+  V(int) isInside = -1, offsets = 0;
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    at[axis] = placeOf(position[axis], slices->fractionBits);
+    isInside &= AS(uint, at[axis].nearest) < volume.size[axis];
+    offsets += offsetOf(at[axis].nearest, axis, volume);
+  }
+  if (sampler == NEAREST) return copySamples(first, isInside ? offsets : -1, to, slices);
+#ifdef IN
+  const Samples in = first;
+#else
+  const Samples in = {first, slices->type};
+#endif
+  V(BITS) bits = (BITS)slices->background;
+  if (sampler == TENT && isDense && areWellInside(at, volume)) {
+    const V(WORK) blended = tentRound(in, volume, at, isDense, false);
+    bits = bitsOfBlend(mended(blended, in, volume, at, sampler), slices->type);
+  } else if (IS_ANY_SET(isInside)) {
+    const V(WORK) blended =
+        sampler == TENT ? tentRound(in, volume, at, isDense, true) : cubicRound(in, volume, at);
+    const V(BITS) inside = bitsOfBlend(mended(blended, in, volume, at, sampler), slices->type);
+    bits = CONVERT(BITS, isInside) ? inside : bits;
+  }
+  put(bits, to, slices->type);
+}
+
+// On a GPU, the work items of a group take turns along z.
+INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices, global void* out,
+                      int sampler, bool isDense) {
+  if (isDense) volume.stride[0] = 1;
+  const int width = CPU ? slices->block[0] : 1, height = CPU ? slices->block[1] : 1;
+  const int turns = CPU ? 1 : get_local_size(2);
+  const int left = get_global_id(0) * width, top = get_global_id(1) * height;
+  const int front = get_group_id(2) * turns * slices->block[2] + get_local_id(2);
+  const int right = min(left + width, slices->size[0]), bottom = min(top + height, slices->size[1]);
+  const int back = min(front + turns * slices->block[2], slices->size[2]);
+  if (left >= right || top >= bottom) return;
+  V(long) corner[3];
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    corner[axis] =
+        CONVERT(long, left + laneNumbers()) * slices->step[0][axis] +
+        (slices->origin[axis] + top * slices->step[1][axis] + front * slices->step[2][axis]);
+  }
+  for (int z = front; z < back; z += turns) {
+    for (int y = 0; y < (CPU ? bottom - top : 1); ++y) {
+      for (int x = 0; x < (CPU ? right - left : 1); x += LANES) {
+        V(long) position[3];
+        UNROLLED for (int axis = 0; axis < 3; ++axis) {
+          position[axis] = corner[axis] + (x * slices->step[0][axis] + y * slices->step[1][axis]);
+        }
+        const Target to = {
+            out,
+            (left + x) * slices->stride[0] + (top + y) * slices->stride[1] + z * slices->stride[2],
+            slices->stride[0], CPU ? min(LANES, right - left - x) : 1};
+        makeSamples(in, volume, slices, position, to, sampler, isDense);
+      }
+    }
+    UNROLLED for (int axis = 0; axis < 3; ++axis) corner[axis] += turns * slices->step[2][axis];
+  }
+}
+
+INLINE void reslice(global const uchar* in, Volume volume, Slices slices, global uchar* out,
+                    int sampler) {
+#ifdef IN
+  slices.type = IN_TYPE;
+  const bool isDense = IS_DENSE(volume);
+#else
+  const bool isDense = false;
+#endif
+  volume.firstPlane = 0;
+  const int bytes = bytesOf(slices.type);
+  for (int layer = 0; layer < slices.layers.count; ++layer) {
+    global const uchar* const from = in + (volume.start + layer * slices.layers.inStride) * bytes;
+    global uchar* const to = out + (slices.start + layer * slices.layers.outStride) * bytes;
+    if (sampler == TENT && isDense) {
+      makeBlock(from, volume, &slices, to, sampler, true);
+    } else {
+      makeBlock(from, volume, &slices, to, sampler, false);
+    }
+  }
+}
+
+// Each has a kernel of its own, or the cubic's registers would limit the others on a GPU.
+#define DEFINE_RESLICE(name, sampler)                                                         \
+  kernel void name(global const uchar* in, Volume volume, Slices slices, global uchar* out) { \
+    reslice(in, volume, slices, out, sampler);                                                \
+  }
+
+#if BLENDS
+DEFINE_RESLICE(resliceTent, TENT)
+DEFINE_RESLICE(resliceCubic, CUBIC)
+#else
+DEFINE_RESLICE(resliceNearest, NEAREST)
+#endif

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "array/geometry/vector3.h"
+
+namespace gput {
+
+// Takes a point p to p[0] * columns[0] + p[1] * columns[1] + p[2] * columns[2] + shift.
+struct AffineMap {
+  std::array<Vector3, 3> columns{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+  Vector3 shift{};
+
+  static AffineMap scaling(const Vector3& factors);
+  static AffineMap translation(const Vector3& by) { return {.shift = by}; }
+
+  [[nodiscard]] Vector3 ofVector(const Vector3& vector) const;
+  [[nodiscard]] Vector3 ofPoint(const Vector3& point) const { return ofVector(point) + shift; }
+
+  // False too where a number is not finite.
+  [[nodiscard]] bool isInvertible() const;
+  [[nodiscard]] AffineMap inverse() const;
+
+  // These two have no shift. The second is the nearest rotation or reflection.
+  [[nodiscard]] AffineMap transposed() const;
+  [[nodiscard]] AffineMap withoutStretch() const;
+
+  bool operator==(const AffineMap&) const = default;
+};
+
+AffineMap operator*(const AffineMap& second, const AffineMap& first);
+
+}  // namespace gput

@@ -1,0 +1,146 @@
+#include "engine/memory_profile.h"
+
+#include "engine/walk.h"
+
+namespace gput::engine {
+namespace {
+
+// Amounts that each last for a time.
+class Load {
+ public:
+  void add(Range time, int64_t amount) {
+    if (time.empty()) return;
+    changes_.emplace_back(time.begin, amount);
+    changes_.emplace_back(time.end, -amount);
+  }
+
+  int64_t peak() {
+    std::ranges::sort(changes_);
+    int64_t level = 0;
+    int64_t most = 0;
+    for (const auto& [time, change] : changes_) most = std::max(most, level += change);
+    return most;
+  }
+
+ private:
+  std::vector<std::pair<int64_t, int64_t>> changes_;
+};
+
+class DryRun : public Walk {
+ public:
+  DryRun(const Graph& graph, const Layout& layout, const gpu::Traits& traits)
+      : Walk(graph, layout),
+        traits_(traits),
+        tally_{std::vector<Use>(layout.arrays.size())},
+        notes_(layout.arrays.size()) {
+    for (size_t id = 0; id < notes_.size(); ++id) {
+      if (layout.arrays[id].way != Supply::Way::Tiled) continue;
+      notes_[id].madeAt.resize(layout.arrays[id].tiling.count());
+      tally_.arrays[id].lastTake.assign(notes_[id].madeAt.size(), Use::kNever);
+    }
+  }
+
+  Tally result() && {
+    for (size_t id = 0; id < notes_.size(); ++id) {
+      if (layout().arrays[id].way == Supply::Way::Tiled) addUp(id);
+    }
+    tally_.duration = now();
+    return std::move(tally_);
+  }
+
+ private:
+  struct Notes {
+    std::vector<int64_t> madeAt;
+    int64_t largestRequest = 0;  // of this array
+    int64_t scratchBytes = 0;
+    std::vector<int64_t> uploads;  // into each slot
+  };
+
+  [[nodiscard]] int64_t bytesOf(size_t array, int64_t samples) const {
+    return samples * sizeOf(graph()[array].header().type);
+  }
+
+  void touch(size_t array) {
+    Range& active = tally_.arrays[array].active;
+    active = {active.empty() ? now() : active.begin, now() + 1};
+  }
+
+  void ask(Slot slot, const Request& request) override {
+    touch(slot.node);
+    const int64_t bytes = bytesOf(request.array, request.box.count());
+    std::vector<int64_t>& slots = tally_.arrays[slot.node].slotBytes;
+    slots.resize(std::max(slots.size(), slot.number + 1));
+    slots[slot.number] = std::max(slots[slot.number], bytes);
+    notes_[slot.node].uploads.resize(slots.size());
+    if (layout().arrays[request.array].way == Supply::Way::Direct) {
+      ++notes_[slot.node].uploads[slot.number];
+    }
+    notes_[request.array].largestRequest = std::max(notes_[request.array].largestRequest, bytes);
+    tally_.largestBuffer = std::max(tally_.largestBuffer, bytes);
+  }
+
+  void take(Slot, const Request& request, int64_t tile, const Piece&) override {
+    if (layout().arrays[request.array].way != Supply::Way::Tiled) return;
+    touch(request.array);
+    tally_.arrays[request.array].lastTake[tile] = now();
+  }
+
+  void read(size_t source, int64_t tile) override {
+    touch(source);
+    notes_[source].madeAt[tile] = tally_.arrays[source].lastRead = now();
+  }
+
+  void run(size_t node, int64_t tile, const Box& made, const Part& part, bool, bool) override {
+    touch(node);
+    notes_[node].madeAt[tile] = tally_.arrays[node].lastRun = now();
+    int64_t total = 0;
+    for (const int64_t bytes : graph()[node].node->scratch(made, part, traits_)) {
+      total += bytes;
+      tally_.largestBuffer = std::max(tally_.largestBuffer, bytes);
+    }
+    notes_[node].scratchBytes = std::max(notes_[node].scratchBytes, total);
+  }
+
+  void addUp(size_t array) {
+    Use& use = tally_.arrays[array];
+    const Notes& notes = notes_[array];
+    const int64_t tileBytes = bytesOf(array, layout().arrays[array].tiling.tileSamples());
+    tally_.largestBuffer = std::max(tally_.largestBuffer, tileBytes);
+    if (graph()[array].node) use.workingBytes = tileBytes + notes.scratchBytes;
+    for (size_t slot = 0; slot < use.slotBytes.size(); ++slot) {
+      // The host reads one request while the device works on the one before.
+      use.workingBytes += use.slotBytes[slot] * (notes.uploads[slot] > 1 ? 2 : 1);
+    }
+    Load waiting;
+    for (size_t tile = 0; tile < notes.madeAt.size(); ++tile) {
+      waiting.add({notes.madeAt[tile], use.lastTake[tile] + 1}, 1);
+    }
+    // One tile is counted above, or among those that a stream reads ahead.
+    use.waitingBytes = std::max<int64_t>(0, waiting.peak() - 1) * tileBytes;
+    use.waitsLong = use.waitingBytes > notes.largestRequest + tileBytes;
+  }
+
+  const gpu::Traits& traits_;
+  Tally tally_;
+  std::vector<Notes> notes_;
+};
+
+}  // namespace
+
+int64_t Tally::peakBytes(const std::set<size_t>& elsewhere) const {
+  Load load;
+  for (size_t id = 0; id < arrays.size(); ++id) {
+    const Use& use = arrays[id];
+    load.add(use.active, use.workingBytes + (elsewhere.contains(id) ? 0 : use.waitingBytes));
+  }
+  return load.peak();
+}
+
+Tally takeTally(const Graph& graph, const Layout& layout, const gpu::Traits& traits,
+                const std::set<size_t>& complete) {
+  DryRun walk(graph, layout, traits);
+  walk.go(complete);
+  return std::move(walk).result();
+}
+
+}  // namespace gput::engine

@@ -1,0 +1,210 @@
+#include "figure/colour/labels.h"
+
+#include <fmt/core.h>
+
+#include "array/keys/picture_keys.h"
+#include "base/error.h"
+#include "figure/draw/annotations.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/rank/rank_filter.h"
+#include "ops/rearrange/join.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
+
+namespace gput::figure {
+namespace {
+
+using ops::Expression;
+
+// Stated in docs/pictures.md.
+constexpr int64_t kDistinctColours = 255;
+constexpr int64_t kHighestStyledLabel = 65535;
+constexpr int64_t kMostLayers = 256;
+
+// Each turns the hue by the golden angle, so that near numbers are far apart.
+Colour distinctColour(int64_t number) {
+  const double hue = 6 * std::fmod(0.381966 * static_cast<double>(number), 1);
+  const double saturation = std::array{0.8, 0.65, 0.75, 0.45}[number % 4];
+  const double brightness = std::array{1.0, 0.85, 1.0, 0.95, 0.8, 1.0, 0.7}[number % 7];
+  Colour colour;
+  for (size_t c = 0; c < 3; ++c) {
+    const double away = std::abs(std::remainder(hue - 2 * static_cast<double>(c), 6));
+    colour[c] = brightness * (1 - saturation * std::clamp(away - 1, 0.0, 1.0));
+  }
+  return colour;
+}
+
+// A palette colours the labels that have no segment. Black would not show.
+BySegment<SegmentStyle> stylesOfLabels(const Header& header) {
+  BySegment<SegmentStyle> styles = segmentStyles(header);
+  const ColourTable palette = paletteOf(header);
+  for (size_t label = 1; label < palette.size(); ++label) {
+    if (palette[label].shares() == kBlack) continue;
+    styles.try_emplace({0, label}, SegmentStyle{.colour = palette[label].shares()});
+  }
+  return styles;
+}
+
+size_t layerCount(const BySegment<SegmentStyle>& styles) {
+  return styles.empty() ? 0 : styles.rbegin()->first.first + 1;
+}
+
+Array asWhole(Graph& graph, Array model, Expression value) {
+  return ops::addPointwise(graph,
+                           {model, std::move(value), {SampleType::Int, ops::Overflow::Never}});
+}
+
+bool hasManyBits(SampleType type) { return sizeOf(type) == 8 && !isFloating(type); }
+
+Array rounded(Graph& graph, Array input) {
+  const SampleType type = input->header().type;
+  if (!isFloating(type)) return input;
+  ops::Pointwise whole(input, {OP_IF_EXISTS, {{OP_ROUND_HALVES_UP, {Expression(input)}}, 0.0}},
+                       {type});
+  whole.derivation.values = Derivation::Values::Kept;
+  return ops::addPointwise(graph, std::move(whole));
+}
+
+// Expressions work in doubles, which would merge the huge labels of connectomics. Their low bits
+// tell them apart.
+Array withFewerBits(Graph& graph, Array layer) {
+  if (!hasManyBits(layer->header().type)) return layer;
+  return ops::addPointwise(
+      graph, {layer, Expression(layer), {SampleType::Int, ops::Overflow::Wraps, "", true}});
+}
+
+// The labels next to another, and 0 elsewhere.
+Array rimOf(Graph& graph, Array layer, int64_t rim) {
+  const Header& header = layer->header();
+  std::vector<int64_t> widths(header.axes.size(), 1);
+  widths[0] = widths[1] = 2 * rim + 1;
+  const auto nearby = [&](ops::Rank rank) {
+    return Expression(ops::rankFilter(graph, layer, rank, widths, {}, header.type));
+  };
+  const Expression differs(OP_UNEQUAL, {nearby(ops::Rank::Min), nearby(ops::Rank::Max)});
+  return ops::addPointwise(graph, {layer,
+                                   {OP_CHOOSE, {differs, Expression(layer), 0.0}},
+                                   {header.type, ops::Overflow::Clamps}});
+}
+
+}  // namespace
+
+Labels::Labels(Graph& graph, Array input, const AxisHints& hints)
+    : styles_(stylesOfLabels(input->header())),
+      scene_(graph, rounded(graph, input), hints, layerCount(styles_)) {
+  if (scene_.isRgb()) throw Error("a label map holds numbers, and this one holds colours");
+  if (scene_.channelCount() > kMostLayers) {
+    throw Error("a label map may have {} layers, not {}", kMostLayers, scene_.channelCount());
+  }
+  for (const auto& [place, style] : styles_) {
+    if (place.second > 0 && place.second <= kHighestStyledLabel) {
+      highestStyled_ = std::max(highestStyled_, static_cast<int64_t>(place.second));
+    }
+  }
+}
+
+Array Labels::paint(Graph& graph, std::span<const Array> layers) const {
+  return lookUpColours(graph, entriesOf(graph, layers), table());
+}
+
+Array Labels::paintWithAlpha(Graph& graph, std::span<const Array> layers) const {
+  const Array entries = entriesOf(graph, layers);
+  return lookUpColours(graph, entries, table(), true);
+}
+
+Array Labels::overlay(Graph& graph, Array picture, std::span<const Array> layers, int64_t rim,
+                      double tint) const {
+  std::vector<Array> rims;
+  for (const Array layer : layers) rims.push_back(rimOf(graph, withFewerBits(graph, layer), rim));
+  const Expression onRim(entriesOf(graph, rims));
+  const Array inside = entriesOf(graph, layers);
+
+  // The rims' entries follow the insides'.
+  const std::vector<Colour> colours = table();
+  std::vector<Colour> paints;
+  std::vector<Colour> covers;
+  for (const double strength : {tint, 1.0}) {
+    for (const Colour& colour : colours) paints.push_back(strength * colour);
+    covers.resize(paints.size(), strength * kWhite);
+  }
+  covers[0] = kBlack;
+  const Expression ofRim(OP_ADD, {onRim, static_cast<double>(colours.size())});
+  Array entries = asWhole(graph, inside, {OP_CHOOSE, {onRim, ofRim, Expression(inside)}});
+  if (Header series = picture->header(); series.axes.size() > 1 + entries->header().axes.size()) {
+    series.dropAxis(0);
+    entries = ops::repeatToFill(graph, entries, series);
+  }
+  const Array paint = lookUpColours(graph, entries, paints);
+  return layOver(graph, picture, paint, lookUpColours(graph, entries, covers));
+}
+
+ops::Regions Labels::foundIn(Graph& graph, std::span<const Array> layers) {
+  std::vector<Array> lines;
+  for (const Array layer : layers) {
+    const int64_t width = layer->header().axes[0].size;
+    const Header flat =
+        makeHeader(layer->header().type, {width, layer->header().sampleCount() / width});
+    lines.push_back(ops::withHeader(graph, layer, flat));
+  }
+  const Array stack = ops::joinArrays(graph, lines, {2, true, {.kind = "list"}});
+  return {graph,
+          {.array = lines[0], .hints = kNoChannels, .labels = stack, .measuresValues = false}};
+}
+
+std::optional<Canvas> Labels::legend(const ops::Regions& regions, int64_t height) const {
+  const SampleType type = scene_.array()->header().type;
+  if (regions.size() == 0) return std::nullopt;
+  const auto entryAt = [&](int64_t number) {
+    const ops::Region region = regions[number];
+    const auto style = styles_.find({region.layer, region.label});
+    const std::string name = style != styles_.end() ? style->second.name.value_or("") : "";
+    const long double lowBits = std::remainder(region.label, 0x1p32L);
+    return LegendEntry{name.empty() ? fmt::format("{:.0f}", region.label) : name,
+                       colourOf(region.layer, hasManyBits(type) ? lowBits : region.label)};
+  };
+  return drawLegend(regions.size(), entryAt, height);
+}
+
+Colour Labels::colourOf(int64_t layer, long double label) const {
+  if (const auto style = styles_.find({layer, label});
+      style != styles_.end() && label > 0 && label <= highestStyled_) {
+    if (const std::optional<Colour>& colour = style->second.colour) return *colour;
+  }
+  // Layers of masks all have the label 1.
+  const auto number = static_cast<int64_t>(std::fmod(label - 1, kDistinctColours)) + 7 * layer;
+  return distinctColour((number + kDistinctColours) % kDistinctColours);
+}
+
+std::vector<Colour> Labels::table() const {
+  std::vector<Colour> colours{kBlack};
+  for (int64_t layer = 0; layer < scene_.channelCount(); ++layer) {
+    for (int64_t label = 1; label <= entriesInLayer(); ++label) {
+      colours.push_back(colourOf(layer, label));
+    }
+  }
+  return colours;
+}
+
+int64_t Labels::entriesInLayer() const { return highestStyled_ + kDistinctColours; }
+
+Array Labels::entriesOf(Graph& graph, std::span<const Array> layers) const {
+  const auto styled = static_cast<double>(highestStyled_);
+  Array entries = nullptr;
+  double start = 0;
+  for (const Array layer : layers) {
+    const Expression label(withFewerBits(graph, layer));
+    Expression entry = label;
+    if (layer->header().type != SampleType::UChar) {
+      const Expression turns(OP_FLOORED_REMAINDER,
+                             {{OP_SUBTRACT, {label, styled + 1}}, double{kDistinctColours}});
+      entry = {OP_CHOOSE,
+               {{OP_IN_CLOSED, {1.0, label, styled}}, label, {OP_ADD, {turns, styled + 1}}}};
+    }
+    const Expression below = entries != nullptr ? Expression(entries) : 0.0;
+    entries = asWhole(graph, layer, {OP_CHOOSE, {label, {OP_ADD, {entry, start}}, below}});
+    start += static_cast<double>(entriesInLayer());
+  }
+  return entries;
+}
+
+}  // namespace gput::figure

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "figure/colour/labels.h"
+#include "figure/compose/panel.h"
+
+namespace gput::figure {
+
+// A label map in the world of a scan.
+class Overlay {
+ public:
+  // Throws Error when it holds intensities, is a series, or cannot be placed.
+  Overlay(Graph& graph, Array input, const Scene& scan, const Placement& scanPlacement);
+
+  // Of a label map on itself. A series is cut where its first volume is.
+  Overlay(Labels labels, Placement placement)
+      : labels_(std::move(labels)), placement_(std::move(placement)) {}
+
+  [[nodiscard]] const Labels& labels() const { return labels_; }
+  [[nodiscard]] const Placement& placement() const { return placement_; }
+
+  // Unset when it is empty, or until its pass has run.
+  [[nodiscard]] std::optional<Vector3> centre(Graph& graph);
+
+  // Of the fullest layer that `centre` found. Every plane through this point cuts a label.
+  [[nodiscard]] std::optional<Vector3> centreOfLargestPart(Graph& graph) const;
+
+ private:
+  Labels labels_;
+  Placement placement_;
+  int64_t fullestLayer_ = 0;
+};
+
+}  // namespace gput::figure

@@ -1,0 +1,179 @@
+#include "figure/compose/rendering.h"
+
+#include "base/error.h"
+#include "figure/colour/colouring.h"
+#include "figure/colour/labels.h"
+#include "ops/convolve/filter.h"
+#include "ops/pointwise/appearance.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/render/compositor.h"
+
+namespace gput::figure {
+namespace {
+
+using ops::Look;
+
+constexpr Colour kIvory{1, 0.96, 0.86};
+
+// Beyond this, a stepped edge is too fine to see.
+constexpr int64_t kLargestSmoothedSide = 2048;
+
+// In Hounsfield units, with opacities for one voxel.
+Look lookOfCt(Preset preset) {
+  switch (preset) {
+    case Preset::Skin:
+      return {.opacity = {{-500, 0}, {-300, 0.95}}, .colours = {{0, {0.98, 0.78, 0.66}}}};
+    case Preset::Vessels:
+      return {.opacity = {{130, 0}, {260, 0.3}, {420, 0.35}, {650, 0.95}},
+              .colours = {{130, {0.7, 0.05, 0.05}}, {330, {1, 0.22, 0.16}}, {480, kIvory}}};
+    case Preset::Lung:
+      return {.opacity = {{-930, 0}, {-850, 0.012}, {-700, 0.05}, {-550, 0.25}, {-450, 0}},
+              .colours = {{-900, {0.55, 0.75, 1}}, {-700, {0.9, 0.95, 1}}, {-550, {1, 0.8, 0.75}}}};
+    default:
+      return {.opacity = {{150, 0}, {250, 0.5}, {600, 0.95}},
+              .colours = {{150, {0.8, 0.45, 0.3}}, {240, {0.98, 0.82, 0.62}}, {400, kIvory}}};
+  }
+}
+
+Look lookOfRamp(double start, double middle, double top, const std::optional<Colour>& colour) {
+  const Colour dim = colour ? 0.7 * *colour : Colour{0.85, 0.5, 0.35};
+  return {.opacity = {{start, 0}, {middle, 0.5}, {top, 0.9}},
+          .colours = {{start, dim}, {middle, colour.value_or(kIvory)}}};
+}
+
+// What stands out of the background is solid.
+Look lookOfBrightParts(Graph& graph, Array channel, const Distribution& distribution,
+                       const std::optional<Colour>& colour) {
+  auto [low, high] = distribution.bulk();
+  double threshold = distribution.threshold();
+  if (distribution.isSparse() || distribution.isNoise()) {
+    const double aboveNoise = distribution.isNoise() ? 2 * high - low : low;
+    high = ops::findRange(graph, channel, {.blind8 = false}).high;
+    threshold = std::max(aboveNoise, low + 0.3 * (high - low));
+    if (high < aboveNoise && !colour)
+      graph.note(
+          "little stands out of the noise; choose the values to show with --opacity or --iso");
+  } else if (const std::optional<double> top = distribution.sparseSignal(graph, channel)) {
+    const double far = distribution.farAbove();
+    return lookOfRamp(far, low + std::sqrt((far - low) * (*top - low)), *top, colour);
+  }
+  const double start = low + 0.7 * (threshold - low);
+  const double top = high > start ? high : start + std::max(1.0, std::abs(start));
+  return lookOfRamp(start, start + 0.4 * (top - start), top, colour);
+}
+
+Look presetLook(Graph& graph, Array channel, Preset preset, const std::optional<Colour>& colour) {
+  const Distribution distribution(graph, channel);
+  const std::optional<double> water = colour ? std::nullopt : distribution.water();
+  if (preset == Preset::Auto && !water)
+    return lookOfBrightParts(graph, channel, distribution, colour);
+  Look look = lookOfCt(preset);
+  const double shift = water.value_or(0);
+  for (auto& knot : look.opacity) knot.first += shift;
+  for (auto& knot : look.colours) knot.first += shift;
+  if (shift != 0)
+    graph.note(fmt::format("this looks like a CT with water at {:g}, and is shown so", shift));
+  const auto [low, high] = distribution.bulk();
+  if (!distribution.isEmpty() && !water &&
+      (high <= look.opacity[0].first || low >= look.opacity.back().first)) {
+    graph.note(
+        "presets are for Hounsfield units, which these values do not seem to be; try --preset "
+        "auto");
+  }
+  if (colour) look.colours = {{0, *colour}};
+  return look;
+}
+
+Look chooseLook(Graph& graph, Array channel, const Rendering& request,
+                const std::optional<Colour>& colour) {
+  const bool needsPreset =
+      request.preset != Preset::Auto || (request.opacity.empty() && !request.surface);
+  Look look = needsPreset ? presetLook(graph, channel, request.preset, colour)
+                          : Look{.colours = {{0, colour.value_or(kIvory)}}};
+  if (!request.colours.empty()) look.colours = request.colours;
+  look.surface = request.surface;
+  if (request.opacity.empty()) {
+    look.unitLength = ops::VolumeSpace(channel->header(), {0, 1, 2}).smallestVoxel();
+  } else {
+    look.opacity = request.opacity;
+  }
+  // Noise is small beside the range over which the opacity changes. Any slope turns a surface.
+  const double range = look.surface ? 0 : look.opacity.back().first - look.opacity[0].first;
+  look.relief = range > 0 ? range / 16 : 1e-4 * std::max(std::abs(look.surface.value_or(1)), 1e-2);
+  return look;
+}
+
+ops::RayRequest raysFor(const Scene& scene, ops::RayRequest rays) {
+  if (!rays.camera.view && scene.isFlatStack()) rays.camera.view = ops::View::Inferior;
+  return rays;
+}
+
+// A surface has hard edges, so each pixel takes four rays.
+Array draw(Graph& graph, Array volume, ops::RayRequest rays, const Look& look,
+           const Colour& background) {
+  const std::array<int64_t, 2> size = rays.camera.size;
+  rays.hints.channelAxis = look.isTinted ? 0 : AxisHints::kNone;
+  if (look.surface && std::ranges::max(size) <= kLargestSmoothedSide) {
+    rays.camera.size = {2 * size[0], 2 * size[1]};
+  }
+  const Array picture = ops::compositeRays(graph, volume, rays, look, background);
+  return resized(graph, picture, 1, size, "box", SampleType::UChar);
+}
+
+// Blurring takes away the voxels' steps. A floor keeps thin parts, which it would take away too.
+Array smoothed(Graph& graph, Array colours) {
+  std::vector<ops::AxisFilter> filters;
+  for (const Axis& axis : colours->header().axes) {
+    const bool isSpatial = !filters.empty() && filters.size() <= 3;
+    filters.emplace_back(axis.size,
+                         isSpatial ? std::vector{0.05, 0.25, 0.4, 0.25, 0.05} : std::vector{1.0});
+  }
+  const Array blurred = ops::filter(graph, colours, filters, {}, SampleType::UChar);
+  const ops::Expression floor(OP_MULTIPLY, {ops::Expression(colours), 0.45});
+  return ops::addPointwise(graph, {blurred,
+                                   {OP_MAXIMUM, {ops::Expression(blurred), floor}},
+                                   {SampleType::UChar, ops::Overflow::Never}});
+}
+
+}  // namespace
+
+Array renderValues(Graph& graph, Array input, const Rendering& request) {
+  ops::volumeAxes(input->header(), request.rays.hints, "render");
+  if (request.channels.empty()) input = ops::convertToRgb(graph, input);
+  const Scene scene(graph, input, request.rays.hints, request.channels.size());
+  const std::vector<Colour> colours = channelColours(scene, request.channels);
+  if (colours.size() > 1 && (request.background != kBlack || !request.colours.empty())) {
+    throw Error(
+        "its {} channels add up on black, so --background and --colors are not for them; "
+        "give --channels, or take one with `slice`",
+        colours.size());
+  }
+  const bool hasOwnColours = colours.size() > 1 || !request.channels.empty() ||
+                             std::ranges::min(colours[0]) < std::ranges::max(colours[0]);
+  const std::vector<Array> channels = scene.channels(graph);
+  std::vector<Look> looks;
+  looks.reserve(colours.size());
+  for (const Colour& colour : colours) {
+    looks.push_back(chooseLook(graph, channels[looks.size()], request,
+                               hasOwnColours ? std::optional(colour) : std::nullopt));
+  }
+  std::vector<Array> pictures;
+  pictures.reserve(looks.size());
+  for (const Look& look : looks) {
+    pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, request.rays), look,
+                            request.background));
+  }
+  return asFigure(graph, addLight(graph, pictures));
+}
+
+Array renderLabels(Graph& graph, Array input, const Rendering& request) {
+  ops::volumeAxes(input->header(), request.rays.hints, "render");
+  const Labels labels(graph, input, request.rays.hints);
+  const Array colours =
+      smoothed(graph, labels.paintWithAlpha(graph, labels.scene().channels(graph)));
+  const Array picture = draw(graph, colours, raysFor(labels.scene(), request.rays),
+                             {.surface = 100, .isTinted = true}, request.background);
+  return asFigure(graph, picture);
+}
+
+}  // namespace gput::figure

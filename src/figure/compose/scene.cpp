@@ -1,0 +1,192 @@
+#include "figure/compose/scene.h"
+
+#include "array/anonymous.h"
+#include "array/axes/axes.h"
+#include "array/geometry/geometry.h"
+#include "array/geometry/orientation.h"
+#include "base/error.h"
+#include "ops/convolve/resample.h"
+#include "ops/guessed_axes.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
+#include "ops/render/volume_space.h"
+
+namespace gput::figure {
+namespace {
+
+// Stated in docs/pictures.md.
+constexpr double kLongestStretchedSide = 16384;
+constexpr int64_t kMostUsualChannels = 7;
+
+// As NumPy and pynrrd write one.
+bool isBarePhotograph(const Header& header) {
+  return header.type == SampleType::UChar && header.axes.size() == 3 && header.axes[0].size == 3 &&
+         Axes(header).guessesChannels;
+}
+
+std::optional<size_t> findChannelAxis(const Header& header, const AxisHints& hints,
+                                      size_t expected) {
+  const Axes axes(header, hints);
+  std::optional<size_t> found;
+  std::optional<size_t> fitting;
+  for (size_t number = 0; number < header.axes.size(); ++number) {
+    const Axis& axis = header.axes[number];
+    if (axis.size == 1 || axes.isSpace(number)) continue;
+    if (!fitting && axes.roles[number] != AxisRole::Time && std::cmp_equal(axis.size, expected))
+      fitting = number;
+    if (axes.isSeries(number)) continue;
+    if (found) {
+      throw Error("axes {} and {} both hold channels; take one position of either with `slice`",
+                  *found, number);
+    }
+    found = number;
+  }
+  return found ? found : fitting;
+}
+
+// The axes of space, in one unit. Where that of one is no length, as in a kymograph, its spacing
+// says nothing about the shape of a pixel.
+Header gridOf(const Header& header, const std::vector<size_t>& spatial) {
+  Header grid = Geometry(header, spatial).header;
+  const std::string unit = grid.axes[0].unit;
+  for (Axis& axis : grid.axes) {
+    if (unit.empty() || axis.unit.empty() || axis.unit == unit) continue;
+    if (inNanometres(axis.unit) != inNanometres(unit)) axis.spacing = axis.min = axis.max = kUnset;
+    axis.unit = unit;
+  }
+  return grid;
+}
+
+}  // namespace
+
+Scene::Scene(Graph& graph, Array input, AxisHints hints, size_t expected) {
+  const Header& header = input->header();
+
+  std::vector<size_t> spatial = Axes(header, hints).space;
+  if (spatial.size() < 2) {
+    throw Error("a picture needs two axes of space, and this {} array has {}", header.shapeText(),
+                spatial.size());
+  }
+  dimension_ = spatial.size();
+  ops::noteGuessedChannels(graph, header, hints);
+  const std::optional<size_t> channels = findChannelAxis(header, hints, expected);
+  isRgb_ = channels &&
+           (Axes(header, hints).roles[*channels] == AxisRole::Colour || isBarePhotograph(header));
+  if (!isRgb_ && (!channels || channels == namedChannelAxis(header))) styles_ = channelsOf(header);
+  if (!channels && styles_.size() > 1) styles_.clear();
+
+  Header plain = gridOf(header, spatial);
+  plain.oldMin = header.oldMin;
+  plain.oldMax = header.oldMax;
+  const std::vector<Axis> grid = std::exchange(plain.axes, {});
+  std::vector<size_t> order;
+  std::vector<size_t> series;
+  for (size_t number = 0; number < header.axes.size(); ++number) {
+    const size_t place = std::ranges::find(spatial, number) - spatial.begin();
+    const bool isSpatial = place < spatial.size();
+    Axis axis = isSpatial ? grid[place] : header.axes[number];
+    if (!isSpatial && axis.size == 1) continue;
+    if (!isSpatial) axis.direction.clear();
+    if (number == channels) channelAxis_ = order.size();
+    (isSpatial || number == channels ? order : series).push_back(plain.axes.size());
+    if (axis.kind != (isSpatial ? "space" : "time")) axis.kind = isSpatial ? "domain" : "list";
+    plain.axes.push_back(std::move(axis));
+  }
+  array_ = ops::withHeader(graph, input, std::move(plain));
+  order.insert(order.end(), series.begin(), series.end());
+  if (!std::ranges::is_sorted(order)) array_ = ops::permute(graph, array_, order);
+}
+
+AxisHints Scene::hints() const { return {dimension_}; }
+
+// Alpha is left out.
+int64_t Scene::channelCount() const {
+  if (isRgb_) return 3;
+  return channelAxis_ ? array_->header().axes[*channelAxis_].size : 1;
+}
+
+bool Scene::isSeries() const { return array_->header().axes.size() > ownAxes(); }
+
+bool Scene::isFlatStack() const {
+  const Header& header = array_->header();
+  if (dimension_ < 3 || Geometry(header).namesSides()) return false;
+  const auto corners = ops::VolumeSpace(header, Axes(header, hints()).space).corners();
+  const auto extent = [&](size_t axis) { return length(corners[size_t{1} << axis] - corners[0]); };
+  return extent(2) < 0.6 * std::min(extent(0), extent(1));
+}
+
+Array Scene::channel(Graph& graph, int64_t number) const {
+  if (!channelAxis_) return array_;
+  Box box = Box::whole(array_->header());
+  box[*channelAxis_] = {number, number + 1};
+  return ops::slice(graph, array_, box, {*channelAxis_});
+}
+
+std::vector<Array> Scene::channels(Graph& graph) const {
+  std::vector<Array> each(channelCount());
+  for (int64_t number = 0; number < channelCount(); ++number) each[number] = channel(graph, number);
+  return each;
+}
+
+Array firstOfSeries(Graph& graph, Array series, size_t ownAxes) {
+  Box box = Box::whole(series->header());
+  std::vector<size_t> dropped;
+  for (size_t axis = ownAxes; axis < box.axes.size(); ++axis) {
+    box[axis] = {0, 1};
+    dropped.push_back(axis);
+  }
+  return dropped.empty() ? series : ops::slice(graph, series, box, dropped);
+}
+
+Array setUpright(Graph& graph, Array channel, bool holdsLabels) {
+  if (Geometry(channel->header()).namesSides()) {
+    channel = ops::reorient(graph, channel, {0, 1}, parseSides("LPI"));
+  }
+  const Header& header = channel->header();
+  const std::array steps{header.axes[0].worldStep(), header.axes[1].worldStep()};
+  if (!(std::min(steps[0], steps[1]) > 0) || std::isnan(steps[1])) return channel;
+  const std::array extents{steps[0] * static_cast<double>(header.axes[0].size),
+                           steps[1] * static_cast<double>(header.axes[1].size)};
+  const size_t coarse = steps[0] > steps[1] ? 0 : 1;
+  const double longest =
+      std::max(kLongestStretchedSide, static_cast<double>(header.axes[coarse].size));
+  const double pixel = std::max(steps[1 - coarse], extents[coarse] / longest);
+  return resized(graph, channel, 0,
+                 {std::max(1LL, std::llround(extents[0] / pixel)),
+                  std::max(1LL, std::llround(extents[1] / pixel))},
+                 holdsLabels ? "cheap" : "cubic:0,0.5",
+                 holdsLabels || !fitsFloat(header.type) ? header.type : SampleType::Float);
+}
+
+Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> sizes,
+              const std::string& curve, SampleType type) {
+  const std::vector<Axis>& axes = input->header().axes;
+  if (sizes == std::array{axes[first].size, axes[first + 1].size}) return input;
+  ops::Resampling request{.curve = ops::Curve(curve), .type = type};
+  request.axes.resize(axes.size());
+  request.spacings.resize(axes.size());
+  for (size_t i = 0; i < 2; ++i) {
+    const int64_t size = axes[first + i].size;
+    if (size != sizes[i]) request.axes[first + i] = ops::Sampling::whole(size, sizes[i], true);
+  }
+  if (isFloating(input->header().type) && curve != "cheap")
+    request.nonFinite = ops::NonFinite::Renormalised;
+  return ops::resample(graph, input, request);
+}
+
+Array addLight(Graph& graph, std::span<const Array> pictures) {
+  Array sum = pictures[0];
+  for (const Array picture : pictures.subspan(1)) {
+    const ops::Expression both(OP_ADD, {ops::Expression(sum), ops::Expression(picture)});
+    sum = ops::addPointwise(
+        graph, {sum, {OP_MINIMUM, {both, 255.0}}, {SampleType::UChar, ops::Overflow::Never}});
+  }
+  return sum;
+}
+
+Array asFigure(Graph& graph, Array picture) {
+  return ops::withHeader(graph, picture, anonymous(picture->header()));
+}
+
+}  // namespace gput::figure

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "base/text.h"
+#include "engine/graph.h"
+
+namespace gput::figure {
+
+// Stated in docs/pictures.md.
+inline constexpr int64_t kMostCells = 20000;
+
+struct SheetStyle {
+  int64_t cellHeight = 256;
+  std::optional<int64_t> columns;
+  bool isBare = false;
+};
+
+// One picture of many. They wait in a file, and come back one row of cells at a time.
+class Sheet {
+ public:
+  struct Cell {
+    std::string caption;
+    int64_t offset = 0;
+    int64_t width = 0;  // 0 for an input that failed
+    int64_t height = 0;
+  };
+
+  // There is a caption for each input. Throws Error for too many.
+  Sheet(const SheetStyle& style, Words captions, std::shared_ptr<SpillFile> file);
+
+  // Adds the pass that stores the next input's pictures. One of the other two must follow.
+  void offer(Graph& graph, Array input);
+  void accept();
+  void markFailed();
+
+  // In 8-bit RGB. Throws Error when it would be too wide.
+  [[nodiscard]] Array compose(Graph& graph) const;
+
+ private:
+  SheetStyle style_;
+  Words captions_;
+  std::shared_ptr<SpillFile> file_;
+  std::vector<Cell> cells_;
+  size_t inputs_ = 0;
+  int64_t stored_ = 0;
+  Header offered_;
+};
+
+}  // namespace gput::figure

@@ -1,0 +1,183 @@
+#include "io/formats/nifti/nifti.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "array/keys/gradients.h"
+#include "array/values/value_kind.h"
+#include "base/lazy_library.h"
+#include "io/codec/decoders.h"
+#include "io/formats/nifti/components.h"
+#include "io/formats/nifti/extensions.h"
+#include "io/formats/nifti/fsl_gradients.h"
+#include "io/formats/nifti/geometry.h"
+#include "io/formats/nifti/header.h"
+#include "io/limits.h"
+#include "io/losses.h"
+#include "io/messages.h"
+
+namespace gput::io {
+namespace {
+
+// What a source has shown of itself, to be read while it stays unread.
+class Preview : public BufferedSource {
+ public:
+  explicit Preview(BufferedSource& source) : bytes_(source.peek(kCapacity / 2)) {}
+
+ private:
+  size_t fetch(Bytes bytes) override {
+    const size_t count = std::min(bytes.size(), bytes_.size());
+    std::copy_n(bytes_.begin(), count, bytes.begin());
+    bytes_ = bytes_.subspan(count);
+    return count;
+  }
+
+  ConstBytes bytes_;
+};
+
+// Up to `count` bytes, decompressed if need be.
+std::vector<std::byte> peekDecoded(BufferedSource& input, size_t count) {
+  if (!startsLikeGzip(input)) {
+    const ConstBytes bytes = input.peek(std::min(count, BufferedSource::kCapacity));
+    return {bytes.begin(), bytes.begin() + static_cast<int64_t>(std::min(count, bytes.size()))};
+  }
+  Preview compressed(input);
+  std::vector<std::byte> bytes(count);
+  bytes.resize(decodeGzip(compressed)->read(bytes));
+  return bytes;
+}
+
+bool startsLikeNifti(BufferedSource& input) {
+  return statesNiftiSize(peekDecoded(input, sizeof(uint32_t)));
+}
+
+// Either half of a pair may be gzipped. Empty unless `path` has the suffix `own`.
+Words namesOfOtherHalf(const std::string& path, std::string_view own, const std::string& other) {
+  const std::string stem =
+      lowercase(path).ends_with(".gz") ? path.substr(0, path.size() - 3) : path;
+  if (!lowercase(stem).ends_with(own)) return {};
+  const std::string base = stem.substr(0, stem.size() - own.size());
+  Words names{base + other, base + other + ".gz"};
+  if (stem != path) std::ranges::reverse(names);
+  names.push_back(base + uppercase(other));
+  names.push_back(base + uppercase(other + ".gz"));
+  return names;
+}
+
+std::optional<std::string> firstFileAmong(const Words& names) {
+  std::error_code absent;
+  for (const std::string& name : names) {
+    if (std::filesystem::is_regular_file(name, absent)) return name;
+  }
+  return std::nullopt;
+}
+
+// Up to `count` bytes, however many the input can show of itself, if it is a file with a name.
+std::vector<std::byte> bytesBeforeSamples(InputFile& input, const std::string& path, size_t count) {
+  if (path == "-" || !input.remaining() || count <= InputFile::kCapacity / 4) {
+    return peekDecoded(input, count);
+  }
+  InputFile again(path);
+  std::vector<std::byte> bytes(count);
+  bytes.resize(startsLikeGzip(again) ? decodeGzip(again)->read(bytes) : again.read(bytes));
+  return bytes;
+}
+
+void readExtensions(const NiftiStart& start, InputFile& input, const std::string& path,
+                    SampleBlock& block) {
+  const size_t count =
+      std::min<size_t>(start.isPair ? kMaxHeaderBytes : block.offset, kMaxHeaderBytes);
+  try {
+    const std::vector<std::byte> bytes = bytesBeforeSamples(input, path, count);
+    readNiftiExtensions(niftiExtensions(start, bytes), block.header, block.warnings);
+    if (!start.isPair && !input.remaining() && bytes.size() < count) throw CutShort();
+  } catch (const CutShort&) {
+    block.warnings.emplace_back(
+        "the extensions are cut short or too long for a pipe, so any label table or comment is "
+        "ignored");
+  }
+}
+
+SampleBlock parseNifti(InputFile& input, const std::string& path) {
+  lazy::nifti.load();
+  const NiftiStart start = decodeNiftiStart(peekDecoded(input, kLongestNiftiStart));
+  SampleBlock block = blockOfNifti(start);
+  if (start.hasExtensions) readExtensions(start, input, path, block);
+  if (path != "-") readFslGradients(path, block.header, block.warnings);
+  block.encoding = startsLikeGzip(input) ? Encoding::Gzip : Encoding::Raw;
+  if (!start.isPair) return block;
+  // A compressed header has its checksum at its end.
+  if (startsLikeGzip(input)) decodeGzip(input)->skip(INT64_MAX);
+  const Words names = namesOfOtherHalf(path, ".hdr", ".img");
+  if (names.empty()) {
+    throw Error("this is the header of a pair, so it must be named .hdr, and lie beside its .img");
+  }
+  block.dataFiles = {firstFileAmong(names).value_or(names[0])};
+  block.encoding = lowercase(block.dataFiles[0]).ends_with(".gz") ? Encoding::Gzip : Encoding::Raw;
+  return block;
+}
+
+std::unique_ptr<Reader> openNiftiReader(std::unique_ptr<InputFile> file, const std::string& path) {
+  const SampleBlock block = parseNifti(*file, path);
+  const std::string name = inputName(path);
+  if (block.dataFiles.empty()) return openBlockReader(std::move(file), block, name);
+  return inContext("data file " + excerpt(block.dataFiles[0]), [&] {
+    return openBlockReader(std::make_unique<InputFile>(block.dataFiles[0]), block, name);
+  });
+}
+
+// Other programs tell by the name whether a file is compressed.
+std::unique_ptr<Writer> openNiftiWriter(const std::string& path, const Header& header,
+                                        const WriteOptions& asked) {
+  checkEncoding(asked, {Encoding::Raw, Encoding::Gzip});
+  WriteOptions options = asked;
+  Encoding& encoding = options.compression.encoding;
+  if (lowercase(path).ends_with(".gz")) encoding = Encoding::Gzip;
+  if (lowercase(path).ends_with(".nii") && encoding == Encoding::Gzip) {
+    throw UsageError("a compressed NIfTI must be named .nii.gz");
+  }
+  const std::string start =
+      encodeNiftiStart(niftiFieldsOf(header), extensionsOf(header), options.byteOrder);
+  return withFslGradients(openBlockWriter(path, bytesOf(start), header, options), path, header);
+}
+
+Words niftiNotes(const Header& header) {
+  const NiftiFields fields = niftiFieldsOf(header);
+  Header beyond = header;
+  if (gradientsOf(header)) forgetGradients(beyond);
+  Words notes = noteLosses("NIfTI", beyond, isLabelMap(header));
+  if (fields.sform_code != 0 && fields.qform_code == 0) {
+    notes.emplace_back(
+        "the axes are sheared, which only NIfTI's sform can hold; nibabel reads it, but ITK "
+        "refuses such a file");
+  }
+  return notes;
+}
+
+}  // namespace
+
+Format niftiFormat() {
+  return {
+      .name = "nifti",
+      .suffixes = {".nii", ".nii.gz"},
+      .recognizes = startsLikeNifti,
+      .openReader = openNiftiReader,
+      .describe = [](InputFile& input,
+                     const std::string& path) { return describeBlock(parseNifti(input, path)); },
+      .openWriter = openNiftiWriter,
+      .objectToShape = objectToNiftiShape,
+      .axisOrder = niftiAxisOrder,
+      .componentMap = niftiComponentMap,
+      .notes = niftiNotes,
+      .dataFilesRead = [](InputFile& input,
+                          const std::string& path) { return parseNifti(input, path).dataFiles; }};
+}
+
+std::optional<std::string> headerOfNiftiPair(const std::string& path) {
+  std::optional<std::string> header = firstFileAmong(namesOfOtherHalf(path, ".img", ".hdr"));
+  if (!header) return std::nullopt;
+  InputFile file(*header);
+  return startsLikeNifti(file) ? header : std::nullopt;
+}
+
+}  // namespace gput::io

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <bit>
+
+#include "io/formats/tiff/stack.h"
+
+// What programs write in the first page's description to say how the pages make up an array. Each
+// reader gives nothing for a description that is not of its kind.
+namespace gput::io {
+
+// By the first reader that applies, or else as plain slices.
+Stacks findStacks(const PageList& list, const std::string& path);
+
+std::optional<Stack> readImageJStack(const PageList& list);
+
+// The other files of a set are looked for beside `path`.
+std::optional<Stacks> readOmeStacks(const PageList& list, const std::string& path);
+
+// The shape that Python's tifffile records.
+std::optional<Stacks> readShapedStacks(const PageList& list);
+
+// Takes dimensions in the order S, X, Y, C, Z, T.
+std::string formatImageJDescription(const Arrangement& arrangement, SampleType type);
+
+// Takes C, Z and T in any order, each after any Modulo axis that it holds.
+std::string formatOmeDescription(const Arrangement& arrangement, SampleType type,
+                                 std::endian byteOrder);
+
+}  // namespace gput::io

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <pugixml.hpp>
+
+#include "io/formats/tiff/stack.h"
+
+// What the reader and the writer of OME-XML share. The schema is that of 2016-06.
+namespace gput::io {
+
+inline constexpr std::string_view kOmeSource = "the OME-XML";
+inline constexpr const char* kModuloNamespace = "openmicroscopy.org/omero/dimension/modulo";
+
+// The attributes of a Channel and of the first Plane that are carried as they are.
+inline constexpr std::array kOmeChannelAttributes{"Fluor",
+                                                  "ExcitationWavelength",
+                                                  "ExcitationWavelengthUnit",
+                                                  "EmissionWavelength",
+                                                  "EmissionWavelengthUnit",
+                                                  "IlluminationType",
+                                                  "AcquisitionMode",
+                                                  "ContrastMethod",
+                                                  "PinholeSize",
+                                                  "PinholeSizeUnit"};
+inline constexpr std::array kOmePositionAttributes{
+    "PositionX", "PositionXUnit", "PositionY", "PositionYUnit", "PositionZ", "PositionZUnit"};
+
+// Whatever their namespace's prefix.
+std::vector<pugi::xml_node> childrenNamed(pugi::xml_node parent, std::string_view name);
+
+// Null when there is none.
+pugi::xml_node childNamed(pugi::xml_node parent, std::string_view name);
+
+std::string_view attributeOf(pugi::xml_node node, const std::string& name);
+
+// Throws Error for one that is no size.
+int64_t wholeAttribute(pugi::xml_node node, const std::string& name, int64_t otherwise);
+
+// A length or a time in one of OME's units, in one that gput's commands know.
+Scale scaleInOmeUnit(double step, std::string_view symbol);
+
+// OME's symbol for a unit of length, or of time. Empty when it has none.
+std::string omeSymbolOf(const std::string& unit, bool isTime);
+
+// Adds what the XML says of an image besides where its planes are: the spacings, the channels, the
+// Modulo axes and the stage position.
+void readOmeMetadata(pugi::xml_node pixels, std::vector<Dimension> outer, Stack& stack);
+
+}  // namespace gput::io

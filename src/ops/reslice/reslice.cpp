@@ -1,0 +1,277 @@
+#include "ops/reslice/reslice.h"
+
+#include <algorithm>
+
+#include "array/geometry/measurement_frame.h"
+#include "array/geometry/orientation.h"
+#include "array/keys/nifti_keys.h"
+#include "array/values/value_kind.h"
+#include "base/error.h"
+#include "kernels/render/volume.h"
+#include "kernels/reslice/reslice.h"
+#include "ops/convolve/rounding.h"
+#include "ops/programs.h"
+#include "ops/reslice/lattice.h"
+
+namespace gput::ops {
+namespace {
+
+// Which of an array's axes are spatial, and which make layers that are each resliced alone.
+struct ReslicedAxes {
+  std::vector<size_t> spatial, layers;
+
+  // An axis that the array lacks has one position.
+  [[nodiscard]] Ranges3 rangesIn(const Box& box) const {
+    Ranges3 ranges{{{0, 1}, {0, 1}, {0, 1}}};
+    for (size_t i = 0; i < spatial.size(); ++i) ranges[i] = box[spatial[i]];
+    return ranges;
+  }
+
+  void measure(const Box& box, int32_t* sizes, int32_t* strides) const {
+    for (size_t i = 0; i < 3; ++i) {
+      sizes[i] = static_cast<int32_t>(rangesIn(box)[i].size());
+      strides[i] = i < spatial.size() ? static_cast<int32_t>(box.stride(spatial[i])) : 0;
+    }
+  }
+};
+
+int64_t backgroundBits(double value, SampleType type) {
+  const std::string sample = gpu::scalar(type, nearestSample(value, type, "background")).value;
+  int64_t bits = 0;
+  std::memcpy(&bits, sample.data(), sample.size());
+  return bits;
+}
+
+class Reslicer : public Node {
+ public:
+  Reslicer(const Header& input, ReslicedAxes from, Header result, ReslicedAxes to,
+           const Lattice& lattice, Sampler sampler, double background)
+      : whole_(Box::whole(input)),
+        from_(std::move(from)),
+        to_(std::move(to)),
+        lattice_(lattice),
+        sampler_(sampler),
+        background_(backgroundBits(background, input.type)) {
+    output = std::move(result);
+    derivation = {
+        .axes = std::vector(input.axes.size(), AxisChange{.reach = INFINITY, .combines = true}),
+        .values =
+            sampler == Sampler::Nearest ? Derivation::Values::Kept : Derivation::Values::Blended};
+    for (size_t i = 0; i < from_.layers.size(); ++i)
+      derivation.axes[from_.layers[i]] = {to_.layers[i]};
+    for (size_t i = 0; i < std::min(from_.spatial.size(), to_.spatial.size()); ++i) {
+      derivation.axes[from_.spatial[i]].becomes = to_.spatial[i];
+    }
+    Box plane = Box::whole(output);
+    all_ = Reslicer::needs(plane)[0];
+    Range& slowest = plane[to_.spatial.back()];
+    slowest = Range{0, 1} + slowest.size() / 2;
+    constexpr int64_t kFewPlanes = 8;
+    isSteep_ = Reslicer::needs(plane)[0][from_.spatial.back()].size() > kFewPlanes;
+    demand.takesMore = 4 * all_.count() >= all_.slabIn(whole_).count();
+  }
+
+  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+    Box box = whole_;
+    const int64_t more = sampler_ == Sampler::Cubic ? 1 : 0;
+    for (size_t i = 0; i < from_.spatial.size(); ++i) {
+      const Range round = lattice_.samplesRound(to_.rangesIn(made), i);
+      // A tile that misses the input still takes a sample of it.
+      Range& range = box[from_.spatial[i]];
+      range = {std::clamp<int64_t>(round.begin - more, 0, range.end - 1),
+               std::clamp<int64_t>(round.end + more, 1, range.end)};
+    }
+    for (size_t i = 0; i < from_.layers.size(); ++i) box[from_.layers[i]] = made[to_.layers[i]];
+    return {box};
+  }
+
+  // Where each slab cuts through many planes, all share one copy of the volume if that fits.
+  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
+    Box volumes = all_;
+    const auto series = static_cast<int64_t>(volumes.axes.size() - from_.spatial.back() - 1);
+    std::copy_n(made.axes.rbegin(), series, volumes.axes.rbegin());
+    if (!isSteep_ || volumes.count() > size.most) return Node::parts(made, size);
+    return {1, [volumes](int64_t) { return Part{{{0, volumes}}}; }};
+  }
+
+  [[nodiscard]] double effort(const Box&) const override {
+    return sampler_ == Sampler::Cubic ? 25 : 5;
+  }
+
+  // A launch takes the longest of the layers' axes, and one position of each other.
+  void run(gpu::Device& device, const Work& work) override {
+    const Box& in = work.inputs[0].box;
+    const Box& made = work.made.box;
+    Volume volume{};
+    from_.measure(in, volume.size, volume.stride);
+    volume.planes = volume.size[2];
+    Slices slices = slicesOf(in, made);
+    std::vector<Layers> layers{{1}};
+    for (size_t i = 0; i < from_.layers.size(); ++i) {
+      const Range positions = made[to_.layers[i]];
+      const int64_t stride = in.stride(from_.layers[i]);
+      layers.push_back({static_cast<int32_t>(positions.size()), static_cast<int32_t>(stride),
+                        static_cast<int32_t>(made.stride(to_.layers[i]))});
+      volume.start += static_cast<int32_t>((positions.begin - in[from_.layers[i]].begin) * stride);
+    }
+    std::ranges::sort(layers, {}, &Layers::count);
+    slices.layers = layers.back();
+    layers.pop_back();
+    const gpu::Grid grid = shareOut(slices, device.traits());
+    int32_t launches = 1;
+    for (const Layers& other : layers) launches *= other.count;
+    for (int32_t launch = 0; launch < launches; ++launch) {
+      Volume source = volume;
+      slices.start = 0;
+      for (int32_t rest = launch; const auto& [count, inStride, outStride] : layers) {
+        source.start += rest % count * inStride;
+        slices.start += rest % count * outStride;
+        rest /= count;
+      }
+      constexpr std::array kKernels{"resliceNearest", "resliceTent", "resliceCubic"};
+      device.launch(resliceProgram(output.type, sampler_ != Sampler::Nearest),
+                    kKernels[static_cast<size_t>(sampler_)], grid,
+                    {work.inputs[0].buffer, source, slices, work.made.buffer});
+    }
+  }
+
+ private:
+  [[nodiscard]] Slices slicesOf(const Box& in, const Box& made) const {
+    Slices slices{.background = background_,
+                  .fractionBits = lattice_.fractionBits(),
+                  .type = static_cast<int32_t>(output.type)};
+    to_.measure(made, slices.size, slices.stride);
+    for (size_t axis = 0; axis < 3; ++axis) {
+      slices.origin[axis] =
+          lattice_.position(to_.rangesIn(made), axis, from_.rangesIn(in)[axis].begin);
+      for (size_t i = 0; i < 3; ++i) slices.step[i][axis] = lattice_.step(i, axis);
+    }
+    return slices;
+  }
+
+  // Sets the block that a work item makes. Neighbouring work reaches far along whichever axis
+  // follows the input's rows, so that it shares cache lines.
+  static gpu::Grid shareOut(Slices& slices, const gpu::Traits& traits) {
+    const size_t alongRows = std::max({0, 1, 2}, [&](int a, int b) {
+      return std::abs(slices.step[a][0]) < std::abs(slices.step[b][0]);
+    });
+    constexpr std::array<std::array<int64_t, 3>, 3> kGroups{{{16, 8, 1}, {8, 16, 1}, {8, 1, 16}}};
+    gpu::Grid grid;
+    std::array<int32_t, 3> block{alongRows == 0 ? 32 : 16, 16, 16};
+    if (!traits.cpuTraversal) {
+      block = {1, 1, 16};
+      grid.group = kGroups[alongRows];
+    }
+    for (size_t i = 0; i < 3; ++i) {
+      slices.block[i] = block[i];
+      grid.items[i] = ceilDiv(slices.size[i], block[i]);
+    }
+    return grid;
+  }
+
+  Box whole_;
+  ReslicedAxes from_;
+  ReslicedAxes to_;
+  Lattice lattice_;
+  Sampler sampler_;
+  int64_t background_;
+
+  // What the whole result needs.
+  Box all_;
+  bool isSteep_;
+};
+
+// The input's header with the grid's axes and space. Lists the layers of both, and the result's
+// spatial axes.
+Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, ReslicedAxes& to) {
+  Header output = input;
+  output.recordOperation("reslice");
+  output.space = grid.space;
+  output.spaceDimension = grid.spaceDimension;
+  output.origin = grid.origin;
+  output.spaceUnits = grid.spaceUnits;
+  takeFormKeys(grid, output);
+  output.axes.clear();
+  for (size_t axis = 0; axis < input.axes.size(); ++axis) {
+    if (std::ranges::count(from.spatial, axis) == 0) {
+      from.layers.push_back(axis);
+      to.layers.push_back(output.axes.size());
+      Axis& layer = output.axes.emplace_back(input.axes[axis]);
+      if (layer.direction.empty() || layer.direction.size() == grid.spaceDimension) continue;
+      layer.spacing = layer.worldStep();
+      layer.direction.clear();
+      continue;
+    }
+    const size_t wanted = axis == from.spatial.back() ? 3 : to.spatial.size() + 1;
+    while (to.spatial.size() < std::min(wanted, grid.axes.size())) {
+      Axis& added = output.axes.emplace_back(grid.axes[to.spatial.size()]);
+      added.kind = input.axes[axis].kind;
+      added.forgetFixedKind();
+      to.spatial.push_back(output.axes.size() - 1);
+    }
+  }
+  if (output.axes.size() > kMaxAxes) throw Error("the result would have over {} axes", kMaxAxes);
+  return output;
+}
+
+Array resliceInOwnType(Graph& graph, Array input, const Reslicing& request, Sampler sampler) {
+  const Header& header = input->header();
+  ReslicedAxes from{Axes(header, request.hints).space};
+  ReslicedAxes to;
+  const Geometry own = gridOf(header, from.spatial);
+  const Geometry& grid = request.grid;
+  Header output = onGrid(header, from, grid.header, to);
+  output.checkSampleCount();
+  if (own.isOriented()) {
+    turnMeasurementFrame(header, (request.transform * grid.fromSpace).inverse() * own.fromSpace,
+                         output);
+  }
+
+  const AffineMap toInput = own.toLps.inverse() * request.transform * grid.toLps;
+  // Picking is then quicker, and keeps every bit.
+  if (Lattice(toInput, grid.sizes(), false).isWhole()) sampler = Sampler::Nearest;
+  const bool blendsDoubles = sampler != Sampler::Nearest && !isScanType(header.type);
+  const Lattice lattice(toInput, grid.sizes(), blendsDoubles);
+  bool misses = false;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const Range round = lattice.samplesRound(to.rangesIn(Box::whole(output)), axis);
+    misses |= round.within(from.rangesIn(Box::whole(header))[axis]).empty();
+  }
+  if (misses && !request.mayMiss)
+    graph.note(
+        fmt::format("the grid misses the input, so every sample is {:g}", request.background));
+
+  const auto node = std::make_shared<Reslicer>(header, from, std::move(output), to, lattice,
+                                               sampler, request.background);
+  const bool staysMask = valueKindOf(header) == ValueKind::Mask &&
+                         (sampler == Sampler::Nearest || !isFloating(header.type));
+  if (staysMask && std::isfinite(request.background) && request.background != 0 &&
+      request.background != 1) {
+    node->derivation.makes = ValueKind::Labels;
+  }
+  const Array result = graph.add(node, input);
+  constexpr std::array kReaches{0.501, 1.0, 2.0};
+  narrowSegments(header, toInput.inverse(),
+                 request.background == 0 ? kReaches[static_cast<size_t>(sampler)] : INFINITY,
+                 node->output);
+  return result;
+}
+
+}  // namespace
+
+Array reslice(Graph& graph, Array input, const Reslicing& request) {
+  const SampleType from = input->header().type;
+  const SampleType to = request.type.value_or(from);
+  const Sampler sampler =
+      request.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest : Sampler::Tent);
+  SampleType between = to;
+  if (from != to && sampler != Sampler::Nearest) {
+    // It throws unless the result can hold it.
+    backgroundBits(request.background, to);
+    between = fitsFloat(from) && fitsFloat(to) ? SampleType::Float : SampleType::Double;
+  }
+  return roundedTo(graph,
+                   resliceInOwnType(graph, roundedTo(graph, input, between), request, sampler), to);
+}
+
+}  // namespace gput::ops
