@@ -1,6 +1,6 @@
 #include "kernels/levels.h"
 
-SELDOM V(double) dividedBy(V(double) value, double divisor) { return value / divisor; }
+COLD V(double) dividedBy(V(double) value, double divisor) { return value / divisor; }
 
 // unu's rule, in its order of operations: which part holds each value. NaN falls in the first.
 INLINE V(double) levelOf(V(double) value, Levels levels) {

@@ -72,10 +72,10 @@
 // So that a CPU's compiler works on one copy of what seldom runs, or of a long loop. Calls cost a
 // GPU registers.
 #if CPU
-#define SELDOM OUTLINED
+#define COLD OUTLINED
 #define ROLLED_ON_CPU ROLLED
 #else
-#define SELDOM INLINE
+#define COLD INLINE
 #define ROLLED_ON_CPU
 #endif
 
@@ -130,7 +130,7 @@ INLINE V(int) laneNumbers(void) {
     const Block block = *(global const Block*)from;                   \
     return LOAD(block.samples);                                       \
   }                                                                   \
-  SELDOM V(type) name##Few(global const type* from, int count) {      \
+  COLD V(type) name##Few(global const type* from, int count) {        \
     type lanes[LANES];                                                \
     FOR_EACH_LANE(lane) lanes[lane] = from[min(lane, count - 1)];     \
     return LOAD(lanes);                                               \
@@ -141,23 +141,23 @@ INLINE V(int) laneNumbers(void) {
   }
 
 // Defines name(value, pointer, count), which writes no more than `count` samples.
-#define DEFINE_STORE(name, type)                                     \
-  SELDOM void name##Few(V(type) value, global type* to, int count) { \
-    type lanes[LANES];                                               \
-    STORE(value, lanes);                                             \
-    FOR_EACH_LANE(lane) if (lane < count) to[lane] = lanes[lane];    \
-  }                                                                  \
-  INLINE void name(V(type) value, global type* to, int count) {      \
-    typedef BLOCK_OF(type, LANES) Block;                             \
-    Block block;                                                     \
-    STORE(value, block.samples);                                     \
-    if (count < LANES) {                                             \
-      name##Few(value, to, count);                                   \
-    } else if (IS_ALIGNED(type, to)) {                               \
-      *(global Block*)to = block;                                    \
-    } else {                                                         \
-      STORE(value, to);                                              \
-    }                                                                \
+#define DEFINE_STORE(name, type)                                   \
+  COLD void name##Few(V(type) value, global type* to, int count) { \
+    type lanes[LANES];                                             \
+    STORE(value, lanes);                                           \
+    FOR_EACH_LANE(lane) if (lane < count) to[lane] = lanes[lane];  \
+  }                                                                \
+  INLINE void name(V(type) value, global type* to, int count) {    \
+    typedef BLOCK_OF(type, LANES) Block;                           \
+    Block block;                                                   \
+    STORE(value, block.samples);                                   \
+    if (count < LANES) {                                           \
+      name##Few(value, to, count);                                 \
+    } else if (IS_ALIGNED(type, to)) {                             \
+      *(global Block*)to = block;                                  \
+    } else {                                                       \
+      STORE(value, to);                                            \
+    }                                                              \
   }
 
 #ifdef IN

@@ -51,7 +51,7 @@ INLINE V(WORK) nearestWhole(V(WORK) value) {
 
 // The bits of a cast toward zero to an integer type. Wrapping round, it is a C cast as unu's
 // behaves: values past 64 bits give 0. NaN always does.
-SELDOM V(long) castToInteger(V(WORK) value, int type, int overflow) {
+COLD V(long) castToInteger(V(WORK) value, int type, int overflow) {
   const V(WORK) wrapped = value >= (WORK)0x1p63f ? value - (WORK)0x1p64f : value;
   const V(long) bits =
       CONVERT(long, (value >= (WORK)-0x1p63f) & (value < (WORK)0x1p64f) ? wrapped : SPLAT(WORK, 0));
@@ -72,7 +72,7 @@ INLINE V(int) roundedSmall(V(WORK) value, int type) {
   return CONVERT(int, inside < whole ? whole - 1 : whole);
 }
 
-SELDOM void storeRoundedLarge(V(WORK) value, global void* array, int type, int at, int count) {
+COLD void storeRoundedLarge(V(WORK) value, global void* array, int type, int at, int count) {
   storeInteger(castToInteger(nearestWhole(value), type, CLAMPS), array, type, at, count);
 }
 

@@ -46,7 +46,7 @@ INLINE void locate(int line, int first, int size, int inner, int boundary, int a
 kernel void convolveUniform(global const void* restrict in, global void* restrict out,
                             ConvolutionPass pass, global int* flag, Strips strips,
                             AXIS_PARAMETERS(y)) {
-  const uint item = get_global_id(0), runs = (y.made - 1) / LANES + 1;
+  const uint item = get_global_id(0), runs = (y.outputSize - 1) / LANES + 1;
   const uint run = item / strips.width, strip = run / runs;
   const int j = run % runs * LANES, outer = strip / strips.strips;
   const int column = strip % strips.strips * strips.width + item % strips.width;
@@ -67,17 +67,17 @@ kernel void convolveUniform(global const void* restrict in, global void* restric
       FOR_ALL_LANES(lane) sums[lane] = ADD_PRODUCT(weight, window[k + lane], sums[lane]);
     }
   }
-  if (pass.watches && isAnyMissing(LOAD(sums), y.made - j)) *flag = 1;
-  scatterRounded(LOAD(sums), out, pass.to, (outer * y.made + j) * strips.inner + column,
-                 strips.inner, y.made - j);
+  if (pass.watches && isAnyMissing(LOAD(sums), y.outputSize - j)) *flag = 1;
+  scatterRounded(LOAD(sums), out, pass.to, (outer * y.outputSize + j) * strips.inner + column,
+                 strips.inner, y.outputSize - j);
 }
 
 kernel void convolveVarying(global const void* restrict in, global void* restrict out,
                             ConvolutionPass pass, global int* flag, Strips strips,
                             AXIS_PARAMETERS(y)) {
   const bool across = strips.spreadsAcross;
-  const uint item = get_global_id(0), run = item / strips.width, strip = run / y.made;
-  const int j = run % y.made, outer = strip / strips.strips * (across ? 1 : LANES);
+  const uint item = get_global_id(0), run = item / strips.width, strip = run / y.outputSize;
+  const int j = run % y.outputSize, outer = strip / strips.strips * (across ? 1 : LANES);
   const int column =
       strip % strips.strips * strips.width * (across ? LANES : 1) + item % strips.width;
   if (column >= strips.inner || outer >= strips.outer) return;
@@ -94,7 +94,7 @@ kernel void convolveVarying(global const void* restrict in, global void* restric
 #define WEIGH_LINES(T)                                                             \
   ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                  \
     const int source = sourceOf(first + tap, y.size, pass.boundary);               \
-    const WORK weight = yWeights[tap * y.made + j];                                \
+    const WORK weight = yWeights[tap * y.outputSize + j];                          \
     global const T* samples = (global const T*)in + max(source, 0) * strips.inner; \
     FOR_ALL_LANES(lane) {                                                          \
       const WORK value = samples[starts[lane]];                                    \
@@ -103,6 +103,6 @@ kernel void convolveVarying(global const void* restrict in, global void* restric
   }
   WITH_WORK_TYPE(pass.from, WEIGH_LINES)
   if (pass.watches && isAnyMissing(LOAD(sums), lines)) *flag = 1;
-  scatterRounded(LOAD(sums), out, pass.to, (outer * y.made + j) * strips.inner + column,
-                 across ? strips.width : y.made * strips.inner, lines);
+  scatterRounded(LOAD(sums), out, pass.to, (outer * y.outputSize + j) * strips.inner + column,
+                 across ? strips.width : y.outputSize * strips.inner, lines);
 }

@@ -5,7 +5,7 @@
 // a CPU, and at t * made + j on a GPU.
 typedef struct {
   int size;
-  int made;
+  int outputSize;
   int taps;
   int isUniform;
 } TapLine;
@@ -30,7 +30,7 @@ typedef struct {
   int margin;      // room before each of them, for what lies outside
   int weighsY, weighsX;
   int turnsLines;
-} Patching;
+} PatchArgs;
 
 // How a GPU's work items share a pass along the middle axis of inner x size x outer.
 typedef struct {

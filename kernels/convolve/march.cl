@@ -19,12 +19,12 @@ typedef struct {
 } Cell;
 
 INLINE Cell cellAt(int left, int top, int index, MarchShape shape, int boundary) {
-  const int width = shape.size[2], madeWidth = shape.made[2];
+  const int width = shape.size[2], madeWidth = shape.outputSize[2];
   const int x = left + index % PITCH, y = top + index / PITCH;
   const int sourceY = sourceOf(y + shape.first[1], shape.size[1], boundary);
   const int sourceX = sourceOf(x + shape.first[2], shape.size[2], boundary);
   const bool isMade =
-      x < min(left + MADE_WIDTH, madeWidth) && y < min(top + MADE_ROWS, shape.made[1]);
+      x < min(left + MADE_WIDTH, madeWidth) && y < min(top + MADE_ROWS, shape.outputSize[1]);
   const Cell cell = {sourceY * width + sourceX, isMade ? y * madeWidth + x : -1};
   return cell;
 }
@@ -44,12 +44,12 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
   // Cells that make nothing read past the patch.
   local WORK afterZ[PATCH + (TAPS - 1) * PITCH], afterY[PATCH + TAPS - 1];
   const int area = shape.size[2] * shape.size[1];
-  const int madeArea = shape.made[2] * shape.made[1];
-  const int across = (shape.made[2] - 1) / MADE_WIDTH + 1;
-  const int patches = across * ((shape.made[1] - 1) / MADE_ROWS + 1);
+  const int madeArea = shape.outputSize[2] * shape.outputSize[1];
+  const int across = (shape.outputSize[2] - 1) / MADE_WIDTH + 1;
+  const int patches = across * ((shape.outputSize[1] - 1) / MADE_ROWS + 1);
   const int patch = (int)get_group_id(0) % patches, run = (int)get_group_id(0) / patches;
   const int volume = run / runs, begin = run % runs * depth;
-  const int planes = min(depth, shape.made[0] - begin);
+  const int planes = min(depth, shape.outputSize[0] - begin);
   if (planes <= 0) return;
 
   const int member = get_local_id(0);
@@ -79,7 +79,7 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
 
   // It becomes NaN with the first result that is not finite.
   WORK probe = 0;
-  out += (volume * shape.made[0] + begin) * madeArea;
+  out += (volume * shape.outputSize[0] + begin) * madeArea;
   for (int plane = 0; plane < planes; ++plane, out += madeArea) {
     FOR_EACH_CELL(cell) {
       const WORK sum = ADVANCE(cell);

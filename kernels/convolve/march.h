@@ -6,6 +6,6 @@ enum { TEAM = 256, CELLS = 8, PITCH = 64, PATCH = TEAM * CELLS };
 // Each holds z, y and x. Output j reads positions from j + first.
 typedef struct {
   int size[3];
-  int made[3];
+  int outputSize[3];
   int first[3];
 } MarchShape;

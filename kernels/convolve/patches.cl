@@ -17,7 +17,7 @@ typedef struct {
   int safe;  // every plane has this many samples before the end of the buffer
 } Planes;
 
-SELDOM void readCarefully(const Planes* planes, int from, int count, local WORK* to) {
+COLD void readCarefully(const Planes* planes, int from, int count, local WORK* to) {
   ROLLED for (int x = 0; x < (count + BLOCK - 1) / BLOCK * BLOCK; x += LANES) {
     V(WORK) sum = EMPTY_SUM;
     ROLLED for (int tap = 0; tap < (x < count ? planes->taps : 0); ++tap) {
@@ -146,7 +146,7 @@ OUTLINED void turn(local WORK* flat, local WORK* columns, int lines, int length,
 
 // Makes rows of positions `begin` to `end` of some lines, which have `size`.
 OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, int end, int boundary,
-                        WORK pad, const Patching* patch, local WORK* flat, local WORK* rows) {
+                        WORK pad, const PatchArgs* patch, local WORK* flat, local WORK* rows) {
   const int channels = patch->channels, pitch = patch->pitch;
   const int first = clamp(begin, 0, size), last = clamp(end, first, size);
   const int together = last - first == size ? lines : 1;
@@ -178,13 +178,13 @@ OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, in
 
 // Columns count samples, not pixels. The grid is planes (or groups of lines), columns and rows.
 kernel void convolve(global const void* in, global void* out, ConvolutionPass pass,
-                     global int* flag, Patching patch, local WORK* afterZ, local WORK* afterY,
+                     global int* flag, PatchArgs patch, local WORK* afterZ, local WORK* afterY,
                      local WORK* flat, AXIS_PARAMETERS(z), AXIS_PARAMETERS(y), AXIS_PARAMETERS(x)) {
   const int channels = patch.channels, pitch = patch.pitch;
-  const int width = x.size * channels, madeWidth = x.made * channels;
+  const int width = x.size * channels, madeWidth = x.outputSize * channels;
   const int plane = get_global_id(0) * (patch.turnsLines ? BLOCK / channels : 1);
   const int lines = min(BLOCK / channels, pass.count / width / y.size - plane);
-  const int top = get_global_id(2) * patch.height, rows = min(patch.height, y.made - top);
+  const int top = get_global_id(2) * patch.height, rows = min(patch.height, y.outputSize - top);
   const int left = get_global_id(1) * patch.width, columns = min(patch.width, madeWidth - left);
   const int readLeft = left + xFirst[0] * channels;
   const int readRight = readLeft + columns + (x.taps - 1) * channels;
@@ -195,9 +195,9 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
   planes.samples = in, planes.type = pass.from, planes.taps = z.taps, planes.pad = zPad;
   planes.safe = pass.count;
   ROLLED for (int tap = 0; tap < z.taps; ++tap) {
-    const int source = sourceOf(FIRST_TAP(z, plane % z.made) + tap, z.size, pass.boundary);
-    planes.at[tap] = source < 0 ? -1 : (plane / z.made * z.size + source) * y.size * width;
-    planes.weights[tap] = WEIGHTS_OF(z, plane % z.made)[tap];
+    const int source = sourceOf(FIRST_TAP(z, plane % z.outputSize) + tap, z.size, pass.boundary);
+    planes.at[tap] = source < 0 ? -1 : (plane / z.outputSize * z.size + source) * y.size * width;
+    planes.weights[tap] = WEIGHTS_OF(z, plane % z.outputSize)[tap];
     planes.safe = min(planes.safe, pass.count - planes.at[tap]);
   }
 
@@ -231,12 +231,12 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
   }
 
   if (patch.turnsLines) {
-    const int together = rows == y.made ? lines : 1;
+    const int together = rows == y.outputSize ? lines : 1;
     turn(flat, afterY, lines, rows, channels, pitch, false);
     if (pass.watches && isAnyMissing(probeRow(flat, lines * rows * channels, 0), LANES)) *flag = 1;
     for (int line = 0; line < lines; line += together) {
       writeRow(flat + line * rows * channels, together * rows * channels, out, pass.to,
-               ((plane + line) * y.made + top) * channels);
+               ((plane + line) * y.outputSize + top) * channels);
     }
     return;
   }
@@ -262,7 +262,7 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
   V(WORK) probe = 0;
   ROLLED for (int row = 0; row < rows; ++row) {
     local const WORK* samples = afterY + row * pitch + readLeft;
-    const int at = (plane * y.made + top + row) * madeWidth + left;
+    const int at = (plane * y.outputSize + top + row) * madeWidth + left;
     if (!patch.weighsX && pass.watches) probe = probeRow(samples, columns, probe);
     if (!patch.weighsX) writeRow(samples, columns, out, pass.to, at);
     // Block by block, so that the stores drain while the next is weighed.
@@ -280,7 +280,7 @@ kernel void convolveSingly(global const void* in, global void* out, ConvolutionP
                            global int* flag, int count, int inner, AXIS_PARAMETERS(y)) {
   FOR_EACH_VECTOR(i, count) {
     WORK sums[LANES] = {0};
-    int column = i % inner, j = i / inner % y.made, line = i / inner / y.made;
+    int column = i % inner, j = i / inner % y.outputSize, line = i / inner / y.outputSize;
 #define WEIGH_SINGLY(T)                                                                   \
   ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                         \
     const int source = sourceOf(first + tap, y.size, pass.boundary);                      \
@@ -294,7 +294,7 @@ kernel void convolveSingly(global const void* in, global void* out, ConvolutionP
       sums[lane] = sum;
       if (++column < inner) continue;
       column = 0;
-      if (++j == y.made) j = 0, ++line;
+      if (++j == y.outputSize) j = 0, ++line;
     }
     if (pass.watches && isAnyMissing(LOAD(sums), count - i)) *flag = 1;
     storeRounded(LOAD(sums), out, pass.to, i, count - i);

@@ -43,7 +43,8 @@ INLINE bool allFit(const Real* values, int vectors, int type) {
 }
 
 // With `out` it stores them, from sample `at` of `count`. Returns what it met.
-INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, int at, int count) {
+INLINE uint castBatch(Instruction step, Real* values, int vectors, global void* out, int at,
+                      int count) {
   const int type = step.type, overflow = step.mode & ~ROUNDS;
   V(int) misfits = 0, nans = 0;
   if (overflow == REFUSES_HUGE) {
@@ -134,15 +135,15 @@ INLINE uint castBatch(Step step, Real* values, int vectors, global void* out, in
     break;
 
 // No step has an opcode above HIGHEST_OPCODE.
-kernel void evaluate(global const Step* restrict steps, int stepCount, global void* restrict out,
-                     int count, Channels channels,
+kernel void evaluate(global const Instruction* restrict steps, int stepCount,
+                     global void* restrict out, int count, Channels channels,
                      global int* flags FOR_EACH_ARRAY(ARRAY_PARAMETER)) {
   uint met = 0;
   const int first = get_global_id(0) * (RUN * LANES), end = min(first + RUN * LANES, count);
   for (int at = first; at < end; at += BATCH * LANES) {
     const int vectors = min(BATCH, (end - at - 1) / LANES + 1);
     DECLARE_STACK;
-    for (global const Step* step = steps; step < steps + stepCount; ++step) {
+    for (global const Instruction* step = steps; step < steps + stepCount; ++step) {
       TAKE_OPERANDS;
       switch (step->opcode) {
         case OP_NUMBER: FOR_EACH_IN_BATCH(j) result[j] = step->numbers[0]; break;

@@ -102,7 +102,7 @@ typedef struct {
   int array;  // of a load
   int type;   // of a load or a cast
   short mode, watch;
-} Step;
+} Instruction;
 
 // A tile has `count` channels, from number `first`. Each has `step` samples at a time.
 typedef struct {

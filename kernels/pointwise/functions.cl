@@ -2,8 +2,8 @@
 
 #define TRUTH(mask) ((mask) ? ONE : ZERO)
 
-SELDOM Real errorFunction(Real a) { return erf(a); }
-SELDOM Real exponent(Real a) { return exp(a); }
+COLD Real errorFunction(Real a) { return erf(a); }
+COLD Real exponent(Real a) { return exp(a); }
 
 INLINE Real withSignOf(Real magnitude, Real a) {
   return AS(double, AS(long, magnitude) | (AS(long, a) & LONG_MIN));
@@ -20,7 +20,7 @@ INLINE Real roundedDown(Real a) { return wholePart(a) > a ? wholePart(a) - 1 : w
 INLINE Real roundedUp(Real a) { return -roundedDown(-a); }
 
 // Of two magnitudes, by long division. In PoCL's fmod, one lane can spoil or stall the others.
-SELDOM Real exactRemainder(Real x, Real y) {
+COLD Real exactRemainder(Real x, Real y) {
   double rests[LANES], divisors[LANES];
   STORE(x, rests);
   STORE(y, divisors);

@@ -3,7 +3,7 @@
 #include "kernels/pointwise/lookup.h"
 
 // Where each value lies, in entries. One that is not finite stays as it is.
-INLINE V(double) placeOf(V(double) value, Mapping map) {
+INLINE V(double) placeOf(V(double) value, LookupArgs map) {
   const V(double) low = map.low, high = map.high, width = map.high - map.low;
   if (map.rescales) {
     value = map.rangeLow == map.rangeHigh
@@ -15,7 +15,7 @@ INLINE V(double) placeOf(V(double) value, Mapping map) {
   return IS_FINITE(value) ? place : value;
 }
 
-kernel void mapValues(global const void* in, int from, int count, Mapping map,
+kernel void mapValues(global const void* in, int from, int count, LookupArgs map,
                       global const double* table, global void* out, int to, int mode,
                       global CastFlags* flags) {
   const int channels = map.channels;

@@ -8,4 +8,4 @@ typedef struct {
   int channels;  // of an entry
   int rescales;
   int blends;  // between two entries; otherwise each has an equal share
-} Mapping;
+} LookupArgs;

@@ -11,8 +11,8 @@
     break;                                                     \
   }
 
-INLINE void takeStep(bool isLevel, global const void* in, int from, Step step, global void* out,
-                     int to, int count, global CastFlags* flags) {
+INLINE void takeStep(bool isLevel, global const void* in, int from, Instruction step,
+                     global void* out, int to, int count, global CastFlags* flags) {
   FOR_EACH_VECTOR(at, count) {
     Real sample;
 #define TAKE(T) sample = CONVERT(double, LOAD_AS(T, in, at, count - at))
@@ -33,13 +33,13 @@ INLINE void takeStep(bool isLevel, global const void* in, int from, Step step, g
   }
 }
 
-kernel void evaluateOne(global const void* restrict in, int from, Step step,
+kernel void evaluateOne(global const void* restrict in, int from, Instruction step,
                         global void* restrict out, int to, int count, global CastFlags* flags) {
   takeStep(false, in, from, step, out, to, count, flags);
 }
 
 // This takes fewer registers.
-kernel void quantize(global const void* restrict in, int from, Step step, global void* restrict out,
-                     int to, int count, global CastFlags* flags) {
+kernel void quantize(global const void* restrict in, int from, Instruction step,
+                     global void* restrict out, int to, int count, global CastFlags* flags) {
   takeStep(true, in, from, step, out, to, count, flags);
 }

@@ -88,7 +88,7 @@ INLINE Real exponential(Pair y) {
 
 #define IS_WHOLE(magnitude) ((magnitude >= 0x1p52) | (magnitude + 0x1p52 - 0x1p52 == magnitude))
 
-SELDOM Real raised(Real base, Real power) {
+COLD Real raised(Real base, Real power) {
   const Real infinity = INFINITY, nan = QUIET_NAN;
   const Real x = base < 0 ? -base : base, size = power < 0 ? -power : power, halved = size / 2;
   Pair logged = logarithm(x);

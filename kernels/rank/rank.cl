@@ -5,15 +5,15 @@
 
 // The input's index that padded index `i` reads, or -1.
 int unpadded(int i, PaddedLine line, int boundary) {
-  const int length = line.made + 2 * line.radius;
+  const int length = line.outputSize + 2 * line.radius;
   const int position = i / line.step;
   const int source = sourceOf(position % length - line.radius + line.first, line.size, boundary);
   return source < 0 ? -1 : (position / length * line.size + source) * line.step + i % line.step;
 }
 
 // How many of the window's positions round one that is made are inside the axis.
-int insideOf(int made, PaddedLine line) {
-  const int position = made + line.first;
+int insideOf(int outputIndex, PaddedLine line) {
+  const int position = outputIndex + line.first;
   return min(position + line.radius, line.size - 1) - max(position - line.radius, 0) + 1;
 }
 
@@ -27,13 +27,13 @@ int insideOf(int made, PaddedLine line) {
 #define FLOATS(keying) (KEY_BITS >= 32 && keying.isFloating)
 #define REVERSAL(keying) ((KEY)(keying.isReversed ? KEY_HIGHEST : 0))
 
-INLINE V(KEY) keyOf(V(KEY) bits, Keying keying) {
+INLINE V(KEY) keyOf(V(KEY) bits, KeyArgs keying) {
   if (!FLOATS(keying)) return bits ^ (KEY)(REVERSAL(keying) ^ (keying.isSigned ? TOP_BIT : 0));
   const V(KEY) key = (V(KEY))(bits >= TOP_BIT ? ~bits : bits | TOP_BIT) ^ REVERSAL(keying);
   return (V(KEY))(bits & (KEY)~TOP_BIT) > INFINITE_BITS ? SPLAT(KEY, IGNORED_KEY) : key;
 }
 
-INLINE V(KEY) bitsOf(V(KEY) key, Keying keying) {
+INLINE V(KEY) bitsOf(V(KEY) key, KeyArgs keying) {
   if (!FLOATS(keying)) return keyOf(key, keying);
   const V(KEY) rising = key ^ REVERSAL(keying),
                bits = rising >= TOP_BIT ? rising ^ TOP_BIT : ~rising;
@@ -169,7 +169,7 @@ V(COUNT) medianRank(int x, int y, int z, Padded shape) {
                            : (2 * shape.y.radius + 1) * (2 * shape.z.radius + 1);
   COUNT ranks[LANES];
   FOR_EACH_LANE(lane) {
-    const int position = drops ? min((x + lane) / shape.x.step, shape.x.made - 1) : 0;
+    const int position = drops ? min((x + lane) / shape.x.step, shape.x.outputSize - 1) : 0;
     ranks[lane] = (across * (drops ? insideOf(position, shape.x) : 2 * shape.x.radius + 1) - 1) / 2;
   }
   return LOAD(ranks);
@@ -181,9 +181,9 @@ V(COUNT) medianRank(int x, int y, int z, Padded shape) {
 // With `isPicked`, the key at the corner of each window is already its result.
 kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int outRows,
                      int isPicked) {
-  const int width = shape.x.made * shape.x.step;
+  const int width = shape.x.outputSize * shape.x.step;
   const int corners = shape.planes - 2 * shape.z.radius;
-  const int length = shape.z.made + 2 * shape.z.radius;
+  const int length = shape.z.outputSize + 2 * shape.z.radius;
   const Steps steps = {shape.x.step, shape.y.step * shape.width, shape.rows * shape.width};
   FOR_EACH_PLANE(pairNumber, (corners + 1) / 2) {
     // Between two volumes of a series lie planes that are the corner of no window.
@@ -192,11 +192,11 @@ kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int 
     for (int k = 0; k < 2; ++k) {
       const int plane = 2 * pairNumber + k;
       z[k] = plane % length;
-      const bool isMade = 2 * pairNumber + k < corners && z[k] < shape.z.made;
-      madeAt[k] = isMade ? (plane / length * shape.z.made + z[k]) * outRows * width : -1;
+      const bool isMade = 2 * pairNumber + k < corners && z[k] < shape.z.outputSize;
+      madeAt[k] = isMade ? (plane / length * shape.z.outputSize + z[k]) * outRows * width : -1;
     }
     FOR_EACH_ROW(row, outRows) {
-      const int block = shape.y.made * shape.y.step;
+      const int block = shape.y.outputSize * shape.y.step;
       const int paddedRow = row + row / block * 2 * shape.y.radius * shape.y.step;
       FOR_EACH_SHARED(x, width) {
         global const KEY* corner = keys + 2 * pairNumber * steps.z + paddedRow * shape.width + x;

@@ -20,7 +20,7 @@ INLINE bool surelyEqual(PAIR_PARAMETERS, int at) {
 }
 
 // In 64-bit integers, since doubles would lose the last digits.
-SELDOM V(double) integerGaps(PAIR_PARAMETERS, int at) {
+COLD V(double) integerGaps(PAIR_PARAMETERS, int at) {
   const V(long) p = loadInteger(a, aType, at, count - at),
                 q = loadInteger(b, bType, at, count - at);
   const V(long) pSign = isSigned(aType) ? p >> 63 : 0, qSign = isSigned(bType) ? q >> 63 : 0;
@@ -43,8 +43,8 @@ INLINE V(double) gapsAt(PAIR_PARAMETERS, int at, V(int) * differs) {
   return gap;
 }
 
-kernel void compare(PAIR_PARAMETERS, global Finding* partials) {
-  Finding finding = {0, 0, 0};
+kernel void compare(PAIR_PARAMETERS, global GroupDifference* partials) {
+  GroupDifference finding = {0, 0, 0};
   V(int) differing = 0;
   FOR_EACH_SHARED(first, count) {
     if (surelyEqual(PAIR, first)) continue;

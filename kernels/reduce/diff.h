@@ -5,4 +5,4 @@ typedef struct {
   double largestGap;
   int at;
   int differing;
-} Finding;
+} GroupDifference;

@@ -43,25 +43,25 @@ DEFINE_STORE(storeTotal, TOTAL)
 
 typedef struct {
   V(TOTAL) total, counted, squares;
-} Tally;
+} Accumulators;
 
 // Where the tallies of the lines wait. Those that the job does not keep are null.
 #define TALLY_PARAMETERS global TOTAL *totals, global TOTAL *counts, global TOTAL *squares
-#define FRESH_TALLY ((Tally){SPLAT(TOTAL, NOTHING), SPLAT(TOTAL, 0), SPLAT(TOTAL, 0)})
+#define FRESH_TALLY ((Accumulators){SPLAT(TOTAL, NOTHING), SPLAT(TOTAL, 0), SPLAT(TOTAL, 0)})
 
-INLINE Tally loadTally(Projecting job, TALLY_PARAMETERS, int at, int left) {
-  return (Tally){loadTotal(totals + at, left),
-                 COUNTS(job) ? loadTotal(counts + at, left) : SPLAT(TOTAL, 0),
-                 SQUARES ? loadTotal(squares + at, left) : SPLAT(TOTAL, 0)};
+INLINE Accumulators loadTally(ProjectArgs job, TALLY_PARAMETERS, int at, int left) {
+  return (Accumulators){loadTotal(totals + at, left),
+                        COUNTS(job) ? loadTotal(counts + at, left) : SPLAT(TOTAL, 0),
+                        SQUARES ? loadTotal(squares + at, left) : SPLAT(TOTAL, 0)};
 }
 
-INLINE void storeTally(Tally tally, Projecting job, TALLY_PARAMETERS, int at, int left) {
+INLINE void storeTally(Accumulators tally, ProjectArgs job, TALLY_PARAMETERS, int at, int left) {
   storeTotal(tally.total, totals + at, left);
   if (COUNTS(job)) storeTotal(tally.counted, counts + at, left);
   if (SQUARES) storeTotal(tally.squares, squares + at, left);
 }
 
-INLINE void take(V(TOTAL) value, bool mayNotExist, Projecting job, Tally* tally) {
+INLINE void take(V(TOTAL) value, bool mayNotExist, ProjectArgs job, Accumulators* tally) {
   if (mayNotExist) {
     tally->total = IS_FINITE(value) ? COMBINED(tally->total, value) : tally->total;
     if (SUMS) tally->counted = IS_FINITE(value) ? tally->counted + 1 : tally->counted;
@@ -75,8 +75,8 @@ INLINE void take(V(TOTAL) value, bool mayNotExist, Projecting job, Tally* tally)
 
 // Takes `count` vectors that are `step` apart, each with `left` samples or more. With no branch
 // between them, many loads are in flight at once.
-INLINE void takeEach(global const void* in, Projecting job, int at, int step, int count, int left,
-                     Tally* tally) {
+INLINE void takeEach(global const void* in, ProjectArgs job, int at, int step, int count, int left,
+                     Accumulators* tally) {
   // Rows that are close are read one batch ahead, and others a little way along.
   const int ahead = step <= 2048 ? count * step : 16 * LANES;
 #define TAKE(T, samples) take(ORDERED(CONVERT(TOTAL, samples), job), (T)0.5f != 0, job, tally)
@@ -107,7 +107,7 @@ INLINE void takeEach(global const void* in, Projecting job, int at, int step, in
   WITH_TOTAL_TYPE(job.type, TAKE_EACH)
 }
 
-SELDOM V(TOTAL) loadOrdered(global const void* in, Projecting job, int at, int left) {
+COLD V(TOTAL) loadOrdered(global const void* in, ProjectArgs job, int at, int left) {
 #if TOTAL_FLOATING
   return ORDERED(loadWork(in, job.type, at, left), job);
 #else
@@ -116,8 +116,8 @@ SELDOM V(TOTAL) loadOrdered(global const void* in, Projecting job, int at, int l
 }
 
 // Takes `layers` more positions of the axis into the totals, in order. The grid is inner x outer.
-kernel void projectAcross(global const void* in, Projecting job, TALLY_PARAMETERS, int from, int at,
-                          int inner, int layers, int outer, int isFirst) {
+kernel void projectAcross(global const void* in, ProjectArgs job, TALLY_PARAMETERS, int from,
+                          int at, int inner, int layers, int outer, int isFirst) {
   const int block = get_global_id(1);
   if (block >= outer) return;
   from += block * layers * inner;
@@ -128,7 +128,7 @@ kernel void projectAcross(global const void* in, Projecting job, TALLY_PARAMETER
     const bool isFresh = isFirst && first == 0;
     FOR_EACH_VECTOR(i, inner) {
       const int left = inner - i;
-      Tally tally = FRESH_TALLY;
+      Accumulators tally = FRESH_TALLY;
       if (!isFresh) tally = loadTally(job, totals, counts, squares, at + i, left);
       takeEach(in, job, from + first * inner + i, inner, min(batch, layers - first), left, &tally);
       storeTally(tally, job, totals, counts, squares, at + i, left);
@@ -137,7 +137,7 @@ kernel void projectAcross(global const void* in, Projecting job, TALLY_PARAMETER
 }
 
 // For rows that are shorter than STRANDS. Each lane takes one.
-kernel void projectShortRows(global const void* in, Projecting job, TALLY_PARAMETERS, int at,
+kernel void projectShortRows(global const void* in, ProjectArgs job, TALLY_PARAMETERS, int at,
                              int length, int rows) {
   FOR_EACH_VECTOR(row, rows) {
     TOTAL samples[STRANDS * LANES], lanes[LANES];
@@ -145,7 +145,7 @@ kernel void projectShortRows(global const void* in, Projecting job, TALLY_PARAME
       const int from = min(row * length + i, rows * length - 1);
       STORE(loadOrdered(in, job, from, rows * length - from), samples + i);
     }
-    Tally tally = FRESH_TALLY;
+    Accumulators tally = FRESH_TALLY;
     for (int i = 0; i < length; ++i) {
       UNROLLED FOR_EACH_LANE(lane) lanes[lane] = ((SCATTERED TOTAL*)samples)[lane * length + i];
       take(LOAD(lanes), true, job, &tally);
@@ -156,14 +156,14 @@ kernel void projectShortRows(global const void* in, Projecting job, TALLY_PARAME
 
 // Along the fastest axis, every device keeps the same STRANDS partial totals, so that sums agree.
 // They are the lanes of one work item on a CPU, and are spread over several on a GPU.
-kernel void projectAlong(global const void* in, Projecting job, TALLY_PARAMETERS, int at,
+kernel void projectAlong(global const void* in, ProjectArgs job, TALLY_PARAMETERS, int at,
                          int length, int rows) {
   local TOTAL strands[2 + SQUARES][ROWS_IN_GROUP][STRANDS];
   const int member = get_local_id(0);
   for (int turn = 0; turn < (CPU ? CPU_ROWS_IN_GROUP : 1); ++turn) {
     const int slot = get_global_id(1);
     const int row = get_group_id(0) * (CPU ? CPU_ROWS_IN_GROUP : ROWS_IN_GROUP) + slot + turn;
-    Tally tally = FRESH_TALLY;
+    Accumulators tally = FRESH_TALLY;
     if (row < rows) {
       takeEach(in, job, row * length + member * LANES, STRANDS, length / STRANDS, LANES, &tally);
     }
@@ -197,8 +197,8 @@ kernel void projectAlong(global const void* in, Projecting job, TALLY_PARAMETERS
   }
 }
 
-SELDOM void storeResult(V(TOTAL) result, Projecting job, global void* out, int type, int at,
-                        int count, int mode, V(int) * misfits) {
+COLD void storeResult(V(TOTAL) result, ProjectArgs job, global void* out, int type, int at,
+                      int count, int mode, V(int) * misfits) {
 #if TOTAL_FLOATING
   storeCast(result, out, type, at, count, mode, misfits);
 #else
@@ -207,12 +207,12 @@ SELDOM void storeResult(V(TOTAL) result, Projecting job, global void* out, int t
 }
 
 // Writes every `measures`th sample of the output, from number `place`.
-kernel void finishProjection(Projecting job, TALLY_PARAMETERS, int count, long length,
+kernel void finishProjection(ProjectArgs job, TALLY_PARAMETERS, int count, long length,
                              global void* out, int type, int measures, int place, int mode,
                              global CastFlags* flags) {
   V(int) misfits = 0;
   FOR_EACH_VECTOR(i, count) {
-    const Tally tally = loadTally(job, totals, counts, squares, i, count - i);
+    const Accumulators tally = loadTally(job, totals, counts, squares, i, count - i);
     V(TOTAL) result = ORDERED(tally.total, job);
 #if SUMS
     const V(TOTAL) counted = COUNTS(job) ? tally.counted : SPLAT(TOTAL, length);

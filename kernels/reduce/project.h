@@ -12,4 +12,4 @@ enum { STRANDS = 16, ROWS_IN_GROUP = 16, CPU_ROWS_IN_GROUP = 64 };
 typedef struct {
   int type;  // of the input
   int measure;
-} Projecting;
+} ProjectArgs;

@@ -4,7 +4,7 @@
 // its depth.
 typedef struct {
   V(float) value, detail, count;
-} Tally;
+} MemoryProfile;
 
 // Slabs come in order of z, so a sum runs that way too, whether there is one slab or many.
 INLINE Ray runningUpZ(Ray ray) {
@@ -23,17 +23,17 @@ INLINE V(float) depthAt(const Rays* rays, V(float) k) {
 }
 
 // Of equal samples the nearest wins, in whatever order they come.
-INLINE V(int) beats(V(float) value, V(float) depth, const Tally* tally) {
+INLINE V(int) beats(V(float) value, V(float) depth, const MemoryProfile* tally) {
   return (value > tally->value) | ((value == tally->value) & (depth < tally->detail));
 }
 
 // Whether a sample from k on can, if none is above the bound.
-INLINE V(int) mayWin(V(float) bound, V(float) k, const Rays* rays, const Tally* tally) {
+INLINE V(int) mayWin(V(float) bound, V(float) k, const Rays* rays, const MemoryProfile* tally) {
   return rays->findsDepth ? beats(bound, depthAt(rays, k), tally) : bound > tally->value;
 }
 
 INLINE void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray* ray,
-                       V(float) k, Tally* tally) {
+                       V(float) k, MemoryProfile* tally) {
   const Point at = pointAt(ray, k);
   // One number costs a CPU less than seven masks do, and a GPU more.
   V(float) margin = ray->lastK - k;
@@ -64,7 +64,7 @@ INLINE void takeSample(global const IN* in, Volume volume, const Rays* rays, con
 
 // Unless it skips, it takes every sample, in order.
 INLINE void march(global const IN* in, Volume volume, global const float* bounds, const Rays* rays,
-                  const Ray* ray, Tally* tally) {
+                  const Ray* ray, MemoryProfile* tally) {
   // The most promising stretch goes first, since a good value lets more of the others be skipped.
   V(float) k = ray->firstK;
   V(float) topBound = -INFINITY;
@@ -91,7 +91,7 @@ INLINE void march(global const IN* in, Volume volume, global const float* bounds
 kernel void mip(global const IN* in, Volume volume, global const float* bounds, Rays rays,
                 global float* values, global float* details, global float* counts, int talliesAt,
                 int isFirst) {
-#if GREATEST_TENTS
+#if TRILINEAR_MAX
   rays.sampler = TENT;
   rays.measure = MAX;
   rays.skips = true;
@@ -104,7 +104,7 @@ kernel void mip(global const IN* in, Volume volume, global const float* bounds, 
     Ray ray = rayThrough(&rays, LOAD(packet.u), LOAD(packet.v));
     if (sums) ray = runningUpZ(ray);
     const V(float) fresh = sums ? 0 : -INFINITY;
-    Tally tally = {fresh, fresh, fresh};
+    MemoryProfile tally = {fresh, fresh, fresh};
     if (!isFirst) tally.value = loadTally(values, &packet);
     if (!isFirst && hasDetail) tally.detail = loadTally(details, &packet);
     if (!isFirst && sums) tally.count = loadTally(counts, &packet);

@@ -29,7 +29,7 @@ typedef struct {
 DEFINE_GATHER_OF(char) DEFINE_GATHER_OF(int) DEFINE_GATHER_OF(uint) DEFINE_GATHER_OF(long)
 DEFINE_GATHER_OF(ulong) IF_DOUBLES(DEFINE_GATHER_OF(double))
 
-SELDOM V(WORK) fetch(Samples in, V(int) offsets) {
+COLD V(WORK) fetch(Samples in, V(int) offsets) {
 #define FETCH_AS(T) return CONVERT(WORK, T##Gather(in.first, offsets))
   switch (in.type) {
     LARGE_CASES(FETCH_AS)

@@ -76,7 +76,7 @@ INLINE V(WORK) weightAt(V(WORK) distance, int sampler) {
 
 // For a blend that is not finite: the weights are renormalised over the finite samples, unless the
 // nearest is not one of them.
-SELDOM V(WORK) finiteRound(Samples in, Volume volume, Place x, Place y, Place z, int sampler) {
+COLD V(WORK) finiteRound(Samples in, Volume volume, Place x, Place y, Place z, int sampler) {
   const int taps = sampler == TENT ? 2 : 4;
   V(WORK) sum = 0, share = 0;
   ROLLED for (int tap = 0; tap < taps * taps * taps; ++tap) {
@@ -140,7 +140,7 @@ INLINE V(long) bitsOfBlend(V(WORK) value, int type) {
 }
 #endif
 
-SELDOM void putApart(V(BITS) bits, Target to, int type) {
+COLD void putApart(V(BITS) bits, Target to, int type) {
   BITS lanes[LANES];
   STORE(bits, lanes);
 #define PUT_BITS(T) PUT_LANES(T, lanes[lane])

@@ -204,7 +204,7 @@ kernel void numberRuns(global uint* entries, int runs, global const ulong* roots
   }
 }
 
-INLINE ulong weighedIn(int word, MaskShape shape, Weighing weighing) {
+INLINE ulong weighedIn(int word, MaskShape shape, WeighArgs weighing) {
   if (!weighing.onlyBorder) return ULONG_MAX;
   const int column = word % shape.words, row = word / shape.words;
   const int y = row % shape.rows, plane = row / shape.rows;
@@ -215,7 +215,7 @@ INLINE ulong weighedIn(int word, MaskShape shape, Weighing weighing) {
 }
 
 kernel void weigh(global const ulong* mask, MaskShape shape, global const ulong* starts,
-                  global const uint* before, global const uint* entries, Weighing weighing,
+                  global const uint* before, global const uint* entries, WeighArgs weighing,
                   global uint* weights) {
   const int first = weighing.firstPlane * shape.rows * shape.words;
   const int count = shape.planes * shape.rows * shape.words - first;
@@ -258,7 +258,7 @@ kernel void renumber(global uint* entries, int runs, global const uint* table) {
 }
 
 kernel void paint(global const ulong* mask, MaskShape shape, global const ulong* starts,
-                  global const uint* before, global const int* numbers, Painting painting,
+                  global const uint* before, global const int* numbers, PaintArgs painting,
                   global void* out) {
   const int columns = VECTORS_IN(shape.width);
   int firstWord = -1;

@@ -12,14 +12,14 @@ typedef struct {
   int onlyBorder;
   int bordersRows;            // whether the first and last row of each plane are border
   int lowBorder, highBorder;  // planes that are
-} Weighing;
+} WeighArgs;
 
 // Which samples a tile takes from a block, and where they go.
 typedef struct {
   int firstRow, rows, firstPlane, planes;
   int start;
   int marksRest;  // gives a uchar: 1 where the number is 0
-} Painting;
+} PaintArgs;
 
 // Set in a run's entry once that holds its component and no longer its parent.
 #define NUMBERED 0x80000000U

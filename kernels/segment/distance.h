@@ -35,7 +35,7 @@ enum { CPU_LINE_VECTORS = 4 };
 // line's positions, from `first`.
 typedef struct {
   int lines, length, stride;
-  int first, made;
+  int first, outputSize;
   int reach;
   int type, skipsNegatives;
 } LabelLines;

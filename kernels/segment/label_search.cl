@@ -8,18 +8,20 @@ typedef struct {
 } Lookout;
 
 INLINE bool isAlongRows(LabelLines search) { return search.stride == 1; }
-INLINE int widthOf(LabelLines search) { return isAlongRows(search) ? search.made : search.stride; }
+INLINE int widthOf(LabelLines search) {
+  return isAlongRows(search) ? search.outputSize : search.stride;
+}
 
 INLINE int rowsOf(LabelLines search) {
-  return isAlongRows(search) ? search.lines : search.lines * search.made;
+  return isAlongRows(search) ? search.lines : search.lines * search.outputSize;
 }
 
 INLINE Lookout lookoutAt(int row, int x, LabelLines search) {
   const bool isAlong = isAlongRows(search);
-  const int line = isAlong ? row : row / search.made;
+  const int line = isAlong ? row : row / search.outputSize;
   const Lookout lookout = {row * widthOf(search) + x, widthOf(search) - x,
                            line * search.length * search.stride + (isAlong ? 0 : x),
-                           search.first + (isAlong ? x : row % search.made)};
+                           search.first + (isAlong ? x : row % search.outputSize)};
   return lookout;
 }
 

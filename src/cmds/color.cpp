@@ -44,7 +44,7 @@ class Color : public Command {
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    const figure::Colouring colouring = colours_.colouring(graph, inputs);
+    const figure::ColourParams colouring = colours_.colouring(graph, inputs);
     if (holdsLabels_ && !colouring.isDefault()) {
       throw UsageError("--labels has its own colours, and takes no map, window or channels");
     }

@@ -78,7 +78,7 @@ enum class Role {
 };
 
 // What a report knows of its job.
-struct Occasion {
+struct ReportContext {
   std::string file;
   bool isBatch;
   std::function<Description(Array)> describe;
@@ -125,7 +125,7 @@ struct Outcome {
   const TeemCall* teem = nullptr;
 
   // The text to print once the job has succeeded.
-  std::function<std::string(const Occasion&)> report;
+  std::function<std::string(const ReportContext&)> report;
 
   // For Role::Split: the array's last axis counts files, whose names end like this. An ending with
   // no suffix gets one that suits the files.

@@ -145,7 +145,7 @@ class Diff : public Command {
     outcome.report = [this, a = inputs[0], b = inputs[1], found,
                       overlaps = comparesLabels_
                                      ? ops::findOverlaps(graph, inputs)
-                                     : std::vector<ops::Overlap>()](const Occasion& job) {
+                                     : std::vector<ops::Overlap>()](const ReportContext& job) {
       return report(job, toCompare(job.describe(a)), toCompare(job.describe(b)), found, overlaps);
     };
     return outcome;
@@ -157,7 +157,7 @@ class Diff : public Command {
   }
 
  private:
-  std::string report(const Occasion& job, const Description& a, const Description& b,
+  std::string report(const ReportContext& job, const Description& a, const Description& b,
                      const std::optional<ops::Differences>& found,
                      const std::vector<ops::Overlap>& overlaps) {
     const Words fields =

@@ -45,7 +45,7 @@ class Dist : public Command {
   }
 
  private:
-  ops::Distancing request_;
+  ops::DistanceParams request_;
 };
 
 }  // namespace

@@ -28,7 +28,7 @@ class FileReport : public Command {
   }
 
   // Returns what to print now.
-  std::string addEntry(const Occasion& job, const std::string& text, const Json& facts) {
+  std::string addEntry(const ReportContext& job, const std::string& text, const Json& facts) {
     const std::string title =
         job.isBatch ? (entries_.empty() ? "==> " : "\n==> ") + job.file + " <==\n" : "";
     entries_.push_back({{"file", job.file}});

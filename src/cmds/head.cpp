@@ -65,7 +65,7 @@ class Head : public FileReport {
 
   Outcome build(Graph&, Arrays inputs) override {
     Outcome outcome;
-    outcome.report = [this, array = inputs[0]](const Occasion& job) {
+    outcome.report = [this, array = inputs[0]](const ReportContext& job) {
       const Description description = job.describe(array);
       if (description.images.empty()) return addEntry(job, description.text, factsOf(description));
       Json facts;

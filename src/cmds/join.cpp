@@ -63,7 +63,7 @@ class Join : public Command {
 
  private:
   AxisName axis_;
-  ops::Joining request_;
+  ops::JoinParams request_;
 };
 
 }  // namespace

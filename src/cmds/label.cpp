@@ -61,7 +61,7 @@ class Label : public Command {
   }
 
  private:
-  ops::Labelling request_{.objects = ops::Objects::Separate};
+  ops::LabelParams request_{.objects = ops::Objects::Separate};
 };
 
 }  // namespace

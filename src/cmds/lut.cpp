@@ -50,7 +50,7 @@ class LookupCommand : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const Header& map = inputs[1]->header();
-    ops::Table table = ops::readTable(graph, inputs[1], blends_);
+    ops::LookupTable table = ops::readTable(graph, inputs[1], blends_);
     table.asUnu = setting.asUnu;
     std::optional<ops::ValueRange> range;
     if (rescales_ || std::isnan(map.axes.back().min + map.axes.back().max)) {

@@ -32,12 +32,14 @@ class MinMax : public FileReport {
     const ops::Extremes found = isBlind_ && sizeOf(type) == 1
                                     ? ops::Extremes{lowestValue(type), highestValue(type)}
                                     : ops::findExtremes(graph, inputs[0]);
-    outcome.report = [this, type, found](const Occasion& job) { return report(job, type, found); };
+    outcome.report = [this, type, found](const ReportContext& job) {
+      return report(job, type, found);
+    };
     return outcome;
   }
 
  private:
-  std::string report(const Occasion& job, SampleType type, const ops::Extremes& found) {
+  std::string report(const ReportContext& job, SampleType type, const ops::Extremes& found) {
     Json facts{{"min", nullptr}, {"max", nullptr}, {"non_finite", found.foundNonFinite}};
     std::string text = "min: nan\nmax: nan\n";
     visitType(type, [&]<class Sample>(Sample) {

@@ -63,7 +63,7 @@ class Mip : public Command {
   }
 
  private:
-  ops::Projecting request_;
+  ops::ProjectorParams request_;
   std::optional<ops::ValueRange> window_;
 };
 

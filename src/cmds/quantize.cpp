@@ -52,7 +52,7 @@ class Quantize : public Command {
   [[nodiscard]] bool spansBatch() const override { return request_.range.scope == Scope::Batch; }
 
   Outcome build(Graph& graph, Arrays inputs) override {
-    ops::Quantizing request = request_;
+    ops::QuantizeParams request = request_;
     if (const Header& input = inputs[0]->header(); isMaskOrLabels(input) && !setting.asUnu) {
       request.range.blind8 = false;
       // A mask that is 1 everywhere is still white.
@@ -66,7 +66,7 @@ class Quantize : public Command {
   }
 
  private:
-  ops::Quantizing request_;
+  ops::QuantizeParams request_;
   std::optional<ops::ValueRange> window_;
 };
 

@@ -12,7 +12,7 @@ namespace gput::cmds {
 namespace {
 
 template <class Height, class Parser>
-Setter storeKnots(ops::Knots<Height>& knots, std::string_view example, Parser parse) {
+Setter storeKnots(ops::ControlPoints<Height>& knots, std::string_view example, Parser parse) {
   return [&knots, example, parse](const Words& words) {
     if (words.size() > MOST_KNOTS) throw UsageError("it takes up to {} points", int{MOST_KNOTS});
     knots.clear();
@@ -117,7 +117,7 @@ class Render : public Command {
            !request_.opacity.empty() || !request_.colours.empty() || !request_.channels.empty();
   }
 
-  figure::Rendering request_;
+  figure::RenderParams request_;
   bool namesPreset_ = false;
   bool holdsLabels_ = false;
 };

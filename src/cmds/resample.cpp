@@ -182,11 +182,11 @@ class Resample : public Command {
           if (computed == 0) throw Error("-s a needs another axis that is given a size");
           wanted = size * ratioSum / computed;
         }
-        const int64_t made = ops::roundedSize(wanted, axis);
+        const int64_t outputSize = ops::roundedSize(wanted, axis);
         samplings[axis] =
-            ops::Sampling::whole(input.axes[axis].size, made, hasCells(input.axes[axis]));
+            ops::Sampling::whole(input.axes[axis].size, outputSize, hasCells(input.axes[axis]));
         if (kind == SizeRule::Kind::KeepsAspect) continue;
-        ratioSum += static_cast<double>(made) / size;
+        ratioSum += static_cast<double>(outputSize) / size;
         ++computed;
       }
     }

@@ -38,7 +38,7 @@ class SheetCommand : public Command {
     if (inputs.empty()) return sheet_->compose(graph);
     sheet_->offer(graph, inputs[0]);
     Outcome outcome;
-    outcome.report = [&sheet = *sheet_](const Occasion&) {
+    outcome.report = [&sheet = *sheet_](const ReportContext&) {
       sheet.accept();
       return std::string();
     };

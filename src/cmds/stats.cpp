@@ -238,7 +238,7 @@ class Stats : public Command {
     if (labels_) ops::refuseColoursAsLabels(request.labels);
     Outcome outcome;
     outcome.report = [this, request,
-                      regions = ops::Regions(graph, request, percents_)](const Occasion& job) {
+                      regions = ops::Regions(graph, request, percents_)](const ReportContext& job) {
       const StatsRows rows(regions, percents_.size(), request, isAligned());
       table_->addRows(job, job.file.empty() ? request.array->name : job.file, rows.count(),
                       std::cref(rows));

@@ -148,7 +148,7 @@ void CellWriter::text(std::string_view cell) {
 Table::Table(TableFormat format, std::vector<Column> columns)
     : format_(format), columns_(std::move(columns)) {}
 
-void Table::addRows(const Occasion& job, const std::string& file, int64_t count,
+void Table::addRows(const ReportContext& job, const std::string& file, int64_t count,
                     const RowMaker& make) {
   const bool isJson = format_ == TableFormat::JsonRows;
   print_ = job.print;

@@ -63,7 +63,8 @@ class Table {
   Table(TableFormat format, std::vector<Column> columns);
 
   // Prints them, unless they are to be aligned with those to come.
-  void addRows(const Occasion& job, const std::string& file, int64_t count, const RowMaker& make);
+  void addRows(const ReportContext& job, const std::string& file, int64_t count,
+               const RowMaker& make);
   void addFailure(const std::string& file, const std::string& message);
 
   // Returns what is left to print.

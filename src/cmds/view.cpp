@@ -77,7 +77,7 @@ class ViewCommand : public Command {
   }
 
  private:
-  figure::Viewing request_;
+  figure::ViewParams request_;
   ColourOptions colours_;
   std::optional<std::string> overlay_;
 };

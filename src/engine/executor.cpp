@@ -20,9 +20,9 @@ class RealRun : public Walk {
         nodes_(plan.layout.arrays.size()) {}
 
  private:
-  struct Hands {
+  struct NodeBuffers {
     std::vector<Tile> inputs;
-    gpu::Buffer made;
+    gpu::Buffer output;
 
     // A request that is being put together on the host.
     std::shared_ptr<std::byte> gathered;
@@ -34,7 +34,7 @@ class RealRun : public Walk {
 
   // Always the largest that the slot will need, so that the pools can lend the same blocks again.
   [[nodiscard]] int64_t roomFor(Slot slot) const {
-    return plan_.tally.arrays[slot.node].slotBytes[slot.number];
+    return plan_.profile.arrays[slot.node].slotBytes[slot.number];
   }
 
   Tile& tileIn(Slot slot) {
@@ -50,7 +50,8 @@ class RealRun : public Walk {
   }
 
   [[nodiscard]] bool isWanted(size_t array, int64_t tile) const {
-    return plan_.kept.contains(array) || plan_.tally.arrays[array].lastTake[tile] != Use::kNever;
+    return plan_.kept.contains(array) ||
+           plan_.profile.arrays[array].lastTake[tile] != ArrayUsage::kNever;
   }
 
   [[nodiscard]] SharedBytes mapSlab(size_t array, const Box& slab) const {
@@ -61,9 +62,9 @@ class RealRun : public Walk {
     });
   }
 
-  void ask(Slot slot, const Request& request) override {
+  void ask(Slot slot, const BoxRequest& request) override {
     Tile& tile = tileIn(slot) = {nullptr, request.box};
-    if (layout().arrays[request.array].way != Supply::Way::Direct) return;
+    if (layout().arrays[request.array].way != ArrayLayout::Way::Direct) return;
     const Vertex& array = graph()[request.array];
     const Box whole = Box::whole(array.header());
     progress_.addBytesRead(request.box.count() * sampleBytes(array.id));
@@ -79,7 +80,7 @@ class RealRun : public Walk {
     });
   }
 
-  void take(Slot slot, const Request& request, int64_t number, const Piece& piece) override {
+  void take(Slot slot, const BoxRequest& request, int64_t number, const Piece& piece) override {
     TileStore& store = stores_.at(request.array);
     if (store.isSpilled()) {
       store.read(number, piece, hostFor(slot));
@@ -95,13 +96,13 @@ class RealRun : public Walk {
                 {to.buffer, piece.frame});
       }
     }
-    const std::vector<int64_t>& lastTake = plan_.tally.arrays[request.array].lastTake;
+    const std::vector<int64_t>& lastTake = plan_.profile.arrays[request.array].lastTake;
     if (!lastTake.empty() && lastTake[number] == now() && !plan_.kept.contains(request.array)) {
       store.drop(number);
     }
   }
 
-  void arrive(Slot slot, const Request& request) override {
+  void arrive(Slot slot, const BoxRequest& request) override {
     const std::shared_ptr<std::byte> gathered = std::move(nodes_[slot.node].gathered);
     if (!gathered) return;
     const auto bytes = static_cast<size_t>(request.box.count() * sampleBytes(request.array));
@@ -120,7 +121,7 @@ class RealRun : public Walk {
       return stores_.at(array).put(number, mapSlab(array, tiling.tile(number)));
     }
     // A stream is closed as soon as can be, since a job may have thousands.
-    const bool isLast = plan_.tally.arrays[array].lastRead == now();
+    const bool isLast = plan_.profile.arrays[array].lastRead == now();
     const int64_t end = isLast && plan_.kept.contains(array) ? tiling.count() : number + 1;
     for (; number < end; ++number) {
       const SharedBytes chunk = source.nextChunk();
@@ -130,27 +131,27 @@ class RealRun : public Walk {
     if (isLast) source.finish();
   }
 
-  void run(size_t id, int64_t number, const Box& made, const Part& part, bool isFirst,
+  void run(size_t id, int64_t number, const Box& outputBox, const Part& part, bool isFirst,
            bool isLast) override {
-    const Progress::Part step(progress_, {now(), now() + 1}, {0, plan_.tally.duration});
-    Hands& hands = nodes_[id];
+    const Progress::Part step(progress_, {now(), now() + 1}, {0, plan_.profile.duration});
+    NodeBuffers& hands = nodes_[id];
     Node& node = *graph()[id].node;
-    if (node.movesNothing) {
-      hands.made = hands.inputs[0].buffer;
+    if (node.aliasesInput) {
+      hands.output = hands.inputs[0].buffer;
     } else {
       if (isLast && id == layout().root) checkEarlierNodes();
       if (isFirst) {
-        hands.made = device_.allocate(layout().arrays[id].tiling.tileSamples() * sampleBytes(id));
+        hands.output = device_.allocate(layout().arrays[id].tiling.tileSamples() * sampleBytes(id));
       }
       node.run(device_, {part,
                          std::span(hands.inputs).first(part.needs.size()),
-                         {hands.made, made},
+                         {hands.output, outputBox},
                          isFirst,
                          isLast});
     }
-    if (plan_.tally.arrays[id].lastRun == now()) hands.inputs.clear();
+    if (plan_.profile.arrays[id].lastRun == now()) hands.inputs.clear();
     if (!isLast) return;
-    const gpu::Buffer finished = std::move(hands.made);
+    const gpu::Buffer finished = std::move(hands.output);
     if (isWanted(id, number)) stores_.at(id).put(number, finished);
   }
 
@@ -158,7 +159,7 @@ class RealRun : public Walk {
   // that ends early.
   void checkEarlierNodes() {
     for (size_t id = 0; id < layout().root; ++id) {
-      if (graph()[id].node && layout().arrays[id].way == Supply::Way::Tiled) {
+      if (graph()[id].node && layout().arrays[id].way == ArrayLayout::Way::Tiled) {
         graph()[id].node->check(device_);
       }
     }
@@ -168,7 +169,7 @@ class RealRun : public Walk {
   gpu::Device& device_;
   std::map<size_t, TileStore>& stores_;
   Progress& progress_;
-  std::vector<Hands> nodes_;
+  std::vector<NodeBuffers> nodes_;
   Pool<std::byte> hostBlocks_{allocateHost};
 };
 
@@ -177,13 +178,13 @@ class RealRun : public Walk {
 std::vector<std::string> Executor::runPass(const Graph& graph, Findings& findings,
                                            const std::function<void()>& beforeWork) {
   const Plan plan = planner_.next(graph);
-  const std::vector<Supply>& arrays = plan.layout.arrays;
+  const std::vector<ArrayLayout>& arrays = plan.layout.arrays;
   std::erase_if(stores_, [&](const auto& entry) { return !planner_.stillKeeps(entry.first); });
   for (auto& [id, store] : stores_) {
     if (!planner_.stillHolds(id)) store.moveTo(spill_);
   }
   for (size_t id = 0; id < arrays.size(); ++id) {
-    if (arrays[id].way != Supply::Way::Tiled) continue;
+    if (arrays[id].way != ArrayLayout::Way::Tiled) continue;
     stores_.erase(id);
     stores_.try_emplace(id, device_, arrays[id].tiling, sizeOf(graph[id].header().type),
                         plan.spilled.contains(id) ? &spill_ : nullptr);
@@ -196,7 +197,7 @@ std::vector<std::string> Executor::runPass(const Graph& graph, Findings& finding
 
   std::vector<std::string> notes;
   for (size_t id = 0; id < arrays.size(); ++id) {
-    if (!graph[id].node || arrays[id].way != Supply::Way::Tiled) continue;
+    if (!graph[id].node || arrays[id].way != ArrayLayout::Way::Tiled) continue;
     graph[id].node->check(device_);
     std::ranges::copy(graph[id].node->conclude(device_), std::back_inserter(notes));
   }

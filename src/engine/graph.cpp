@@ -7,8 +7,8 @@ namespace gput {
 
 Array Graph::add(std::shared_ptr<Source> source) {
   std::string name = source->name();
-  return &vertices_.emplace_back(
-      Vertex{.id = vertices_.size(), .source = std::move(source), .name = std::move(name)});
+  return vertices_.emplace_back(std::make_shared<Vertex>(
+      Vertex{.id = vertices_.size(), .source = std::move(source), .name = std::move(name)}));
 }
 
 Array Graph::add(std::shared_ptr<Node> node, std::span<const Array> inputs) {
@@ -17,15 +17,15 @@ Array Graph::add(std::shared_ptr<Node> node, std::span<const Array> inputs) {
   const Header& model = inputs[derivation.input]->header();
   droppedKeys_.merge(reviseKeys(model, derivation, node->output));
   Vertex vertex{.id = vertices_.size(), .node = std::move(node), .name = inputs[0]->name};
-  for (const Array input : inputs) vertex.inputs.push_back(input->id);
-  return &vertices_.emplace_back(std::move(vertex));
+  for (const Array& input : inputs) vertex.inputs.push_back(input->id);
+  return vertices_.emplace_back(std::make_shared<Vertex>(std::move(vertex)));
 }
 
 Array Graph::addMade(Header header, std::vector<std::byte> samples, Array origin) {
   const auto owner = std::make_shared<std::vector<std::byte>>(std::move(samples));
   add(std::make_shared<engine::MemorySource>(std::move(header), SharedBytes{*owner, owner}));
-  vertices_.back().name = origin->name;
-  return &vertices_.back();
+  vertices_.back()->name = origin->name;
+  return vertices_.back();
 }
 
 void Graph::drain(Array result, std::function<void(gpu::Download)> take) {
@@ -35,7 +35,7 @@ void Graph::drain(Array result, std::function<void(gpu::Download)> take) {
 
 int64_t Graph::usesOf(size_t id) const {
   int64_t uses = 0;
-  for (const Vertex& vertex : vertices_) uses += std::ranges::count(vertex.inputs, id);
+  for (const Vertex& vertex : vertices()) uses += std::ranges::count(vertex.inputs, id);
   return uses;
 }
 

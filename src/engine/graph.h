@@ -3,6 +3,7 @@
 #include <any>
 #include <deque>
 #include <memory>
+#include <ranges>
 #include <vector>
 
 #include "array/keys/keys.h"
@@ -26,7 +27,7 @@ struct Vertex {
 };
 
 // Valid while its graph lives.
-using Array = const Vertex*;
+using Array = std::shared_ptr<const Vertex>;
 
 // Which arrays a reduction takes in: this job's, or those at the same place in every job of a
 // batch.
@@ -106,8 +107,12 @@ class Graph {
   // How often nodes take the array.
   [[nodiscard]] int64_t usesOf(size_t id) const;
 
-  [[nodiscard]] const Vertex& operator[](size_t id) const { return vertices_[id]; }
-  [[nodiscard]] const std::deque<Vertex>& vertices() const { return vertices_; }
+  [[nodiscard]] const Vertex& operator[](size_t id) const { return *vertices_[id]; }
+  [[nodiscard]] Array at(size_t id) const { return vertices_[id]; }
+  [[nodiscard]] auto vertices() const {
+    return std::views::iota(size_t{0}, vertices_.size()) |
+           std::views::transform([this](size_t id) -> const Vertex& { return *vertices_[id]; });
+  }
   [[nodiscard]] const std::vector<Pass>& passes() const { return passes_; }
   [[nodiscard]] bool awaitsBatch() const {
     return std::ranges::count(passes_, Scope::Batch, &Pass::scope) > 0;
@@ -119,7 +124,7 @@ class Graph {
   std::any takeFinding(Scope scope);
 
   Findings unasked_;
-  std::deque<Vertex> vertices_;
+  std::deque<std::shared_ptr<Vertex>> vertices_;
   std::vector<Pass> passes_;
   bool hasUnknownPasses_ = false;
   std::vector<std::string> notes_;

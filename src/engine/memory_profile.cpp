@@ -26,26 +26,26 @@ class Load {
   std::vector<std::pair<int64_t, int64_t>> changes_;
 };
 
-class DryRun : public Walk {
+class Profiler : public Walk {
  public:
-  DryRun(const Graph& graph, const Layout& layout, const gpu::Traits& traits)
+  Profiler(const Graph& graph, const PassLayout& layout, const gpu::Traits& traits)
       : Walk(graph, layout),
         traits_(traits),
-        tally_{std::vector<Use>(layout.arrays.size())},
+        profile_{std::vector<ArrayUsage>(layout.arrays.size())},
         notes_(layout.arrays.size()) {
     for (size_t id = 0; id < notes_.size(); ++id) {
-      if (layout.arrays[id].way != Supply::Way::Tiled) continue;
+      if (layout.arrays[id].way != ArrayLayout::Way::Tiled) continue;
       notes_[id].madeAt.resize(layout.arrays[id].tiling.count());
-      tally_.arrays[id].lastTake.assign(notes_[id].madeAt.size(), Use::kNever);
+      profile_.arrays[id].lastTake.assign(notes_[id].madeAt.size(), ArrayUsage::kNever);
     }
   }
 
-  Tally result() && {
+  MemoryProfile result() && {
     for (size_t id = 0; id < notes_.size(); ++id) {
-      if (layout().arrays[id].way == Supply::Way::Tiled) addUp(id);
+      if (layout().arrays[id].way == ArrayLayout::Way::Tiled) addUp(id);
     }
-    tally_.duration = now();
-    return std::move(tally_);
+    profile_.duration = now();
+    return std::move(profile_);
   }
 
  private:
@@ -61,51 +61,51 @@ class DryRun : public Walk {
   }
 
   void touch(size_t array) {
-    Range& active = tally_.arrays[array].active;
+    Range& active = profile_.arrays[array].active;
     active = {active.empty() ? now() : active.begin, now() + 1};
   }
 
-  void ask(Slot slot, const Request& request) override {
+  void ask(Slot slot, const BoxRequest& request) override {
     touch(slot.node);
     const int64_t bytes = bytesOf(request.array, request.box.count());
-    std::vector<int64_t>& slots = tally_.arrays[slot.node].slotBytes;
+    std::vector<int64_t>& slots = profile_.arrays[slot.node].slotBytes;
     slots.resize(std::max(slots.size(), slot.number + 1));
     slots[slot.number] = std::max(slots[slot.number], bytes);
     notes_[slot.node].uploads.resize(slots.size());
-    if (layout().arrays[request.array].way == Supply::Way::Direct) {
+    if (layout().arrays[request.array].way == ArrayLayout::Way::Direct) {
       ++notes_[slot.node].uploads[slot.number];
     }
     notes_[request.array].largestRequest = std::max(notes_[request.array].largestRequest, bytes);
-    tally_.largestBuffer = std::max(tally_.largestBuffer, bytes);
+    profile_.largestBuffer = std::max(profile_.largestBuffer, bytes);
   }
 
-  void take(Slot, const Request& request, int64_t tile, const Piece&) override {
-    if (layout().arrays[request.array].way != Supply::Way::Tiled) return;
+  void take(Slot, const BoxRequest& request, int64_t tile, const Piece&) override {
+    if (layout().arrays[request.array].way != ArrayLayout::Way::Tiled) return;
     touch(request.array);
-    tally_.arrays[request.array].lastTake[tile] = now();
+    profile_.arrays[request.array].lastTake[tile] = now();
   }
 
   void read(size_t source, int64_t tile) override {
     touch(source);
-    notes_[source].madeAt[tile] = tally_.arrays[source].lastRead = now();
+    notes_[source].madeAt[tile] = profile_.arrays[source].lastRead = now();
   }
 
-  void run(size_t node, int64_t tile, const Box& made, const Part& part, bool, bool) override {
+  void run(size_t node, int64_t tile, const Box& outputBox, const Part& part, bool, bool) override {
     touch(node);
-    notes_[node].madeAt[tile] = tally_.arrays[node].lastRun = now();
+    notes_[node].madeAt[tile] = profile_.arrays[node].lastRun = now();
     int64_t total = 0;
-    for (const int64_t bytes : graph()[node].node->scratch(made, part, traits_)) {
+    for (const int64_t bytes : graph()[node].node->scratch(outputBox, part, traits_)) {
       total += bytes;
-      tally_.largestBuffer = std::max(tally_.largestBuffer, bytes);
+      profile_.largestBuffer = std::max(profile_.largestBuffer, bytes);
     }
     notes_[node].scratchBytes = std::max(notes_[node].scratchBytes, total);
   }
 
   void addUp(size_t array) {
-    Use& use = tally_.arrays[array];
+    ArrayUsage& use = profile_.arrays[array];
     const Notes& notes = notes_[array];
     const int64_t tileBytes = bytesOf(array, layout().arrays[array].tiling.tileSamples());
-    tally_.largestBuffer = std::max(tally_.largestBuffer, tileBytes);
+    profile_.largestBuffer = std::max(profile_.largestBuffer, tileBytes);
     if (graph()[array].node) use.workingBytes = tileBytes + notes.scratchBytes;
     for (size_t slot = 0; slot < use.slotBytes.size(); ++slot) {
       // The host reads one request while the device works on the one before.
@@ -121,24 +121,24 @@ class DryRun : public Walk {
   }
 
   const gpu::Traits& traits_;
-  Tally tally_;
+  MemoryProfile profile_;
   std::vector<Notes> notes_;
 };
 
 }  // namespace
 
-int64_t Tally::peakBytes(const std::set<size_t>& elsewhere) const {
+int64_t MemoryProfile::peakBytes(const std::set<size_t>& elsewhere) const {
   Load load;
   for (size_t id = 0; id < arrays.size(); ++id) {
-    const Use& use = arrays[id];
+    const ArrayUsage& use = arrays[id];
     load.add(use.active, use.workingBytes + (elsewhere.contains(id) ? 0 : use.waitingBytes));
   }
   return load.peak();
 }
 
-Tally takeTally(const Graph& graph, const Layout& layout, const gpu::Traits& traits,
-                const std::set<size_t>& complete) {
-  DryRun walk(graph, layout, traits);
+MemoryProfile profilePass(const Graph& graph, const PassLayout& layout, const gpu::Traits& traits,
+                          const std::set<size_t>& complete) {
+  Profiler walk(graph, layout, traits);
   walk.go(complete);
   return std::move(walk).result();
 }

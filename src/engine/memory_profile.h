@@ -1,11 +1,11 @@
 #pragma once
 
-#include "engine/layout.h"
+#include "engine/pass_layout.h"
 
 namespace gput::engine {
 
 // What one pass does with an array. Times are those of the walk's clock.
-struct Use {
+struct ArrayUsage {
   static constexpr int64_t kNever = -1;
 
   // When each tile is last taken, and can go.
@@ -30,8 +30,8 @@ struct Use {
   bool waitsLong = false;
 };
 
-struct Tally {
-  std::vector<Use> arrays;
+struct MemoryProfile {
+  std::vector<ArrayUsage> arrays;
   int64_t largestBuffer = 0;
   int64_t duration = 0;
 
@@ -40,7 +40,7 @@ struct Tally {
 };
 
 // Walks a pass without doing it.
-Tally takeTally(const Graph& graph, const Layout& layout, const gpu::Traits& traits,
-                const std::set<size_t>& complete);
+MemoryProfile profilePass(const Graph& graph, const PassLayout& layout, const gpu::Traits& traits,
+                          const std::set<size_t>& complete);
 
 }  // namespace gput::engine

@@ -4,10 +4,11 @@
 
 namespace gput {
 
-Parts Node::parts(const Box& made, PartSize) const {
-  return {1, [this, made](int64_t) {
+Parts Node::parts(const Box& outputBox, PartSize) const {
+  return {1, [this, outputBox](int64_t) {
             Part part;
-            for (Box& box : needs(made)) part.needs.push_back({part.needs.size(), std::move(box)});
+            for (Box& box : needs(outputBox))
+              part.needs.push_back({part.needs.size(), std::move(box)});
             return part;
           }};
 }

@@ -53,13 +53,13 @@ struct PartSize {
 struct Work {
   const Part& part;
   std::span<const Tile> inputs;  // one for each need
-  const Tile& made;
+  const Tile& output;
   bool isFirst;
   bool isLast;
 };
 
 // Which tiles suit a node.
-struct Demand {
+struct TilePreferences {
   // While memory allows, tiles are slabs that leave the axes before this one uncut.
   size_t slabAxis = 0;
 
@@ -83,19 +83,19 @@ class Node {
   virtual ~Node() = default;
 
   // The box of each input that a box of the output depends on.
-  [[nodiscard]] virtual std::vector<Box> needs(const Box& made) const { return {made}; }
+  [[nodiscard]] virtual std::vector<Box> needs(const Box& outputBox) const { return {outputBox}; }
 
   // For a node that takes what it needs a little at a time. The parts are run in order.
-  [[nodiscard]] virtual Parts parts(const Box& made, PartSize size) const;
+  [[nodiscard]] virtual Parts parts(const Box& outputBox, PartSize size) const;
 
   // The bytes of each buffer that it allocates for a part.
-  [[nodiscard]] virtual std::vector<int64_t> scratch(const Box& /*made*/, const Part& /*part*/,
+  [[nodiscard]] virtual std::vector<int64_t> scratch(const Box& /*outputBox*/, const Part& /*part*/,
                                                      const gpu::Traits& /*traits*/) const {
     return {};
   }
 
   // About how many nanoseconds one CPU core takes to make a box, for each of its samples.
-  [[nodiscard]] virtual double effort(const Box& /*made*/) const { return 1; }
+  [[nodiscard]] virtual double effort(const Box& /*outputBox*/) const { return 1; }
 
   virtual void run(gpu::Device& device, const Work& work) = 0;
 
@@ -110,10 +110,10 @@ class Node {
   // What it does to each axis and to the values, by which the output's key/values are kept true.
   Derivation derivation;
 
-  Demand demand;
+  TilePreferences tilePreferences;
 
   // Set when each tile is its one need under another name. The node is then never run.
-  bool movesNothing = false;
+  bool aliasesInput = false;
 
   // Set when the output, in file order, has the bytes of its one input.
   bool keepsBytes = false;
@@ -124,7 +124,7 @@ class Sweep : public Node {
  public:
   explicit Sweep(const Header& input, size_t inputCount = 1);
 
-  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override;
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override;
 
  private:
   Box whole_;

@@ -19,13 +19,13 @@ constexpr int64_t kSummaryShare = 8;
 constexpr int64_t kSmallShare = 8;
 constexpr int64_t kMuchSlower = 4;
 
-int64_t bytesInPass(const Graph& graph, const Layout& layout, size_t id) {
-  const Supply& supply = layout.arrays[id];
-  if (supply.way == Supply::Way::Unused) return 0;
+int64_t bytesInPass(const Graph& graph, const PassLayout& layout, size_t id) {
+  const ArrayLayout& supply = layout.arrays[id];
+  if (supply.way == ArrayLayout::Way::Unused) return 0;
   return supply.tiling.region.count() * sizeOf(graph[id].header().type);
 }
 
-int64_t leastLimitOf(const Graph& graph, const Layout& least) {
+int64_t leastLimitOf(const Graph& graph, const PassLayout& least) {
   int64_t largestArray = 0;
   for (size_t id = 0; id < least.arrays.size(); ++id) {
     largestArray = std::max(largestArray, bytesInPass(graph, least, id));
@@ -35,19 +35,19 @@ int64_t leastLimitOf(const Graph& graph, const Layout& least) {
 
 // Spills the arrays that wait with the most, until the pass fits.
 void spillToFit(Plan& plan, int64_t bytes, bool spillsHalos) {
-  const std::vector<Use>& uses = plan.tally.arrays;
+  const std::vector<ArrayUsage>& uses = plan.profile.arrays;
   std::multimap<int64_t, size_t, std::greater<>> candidates;
   for (size_t id = 0; id < uses.size(); ++id) {
     const bool mayGo = uses[id].waitsLong || (spillsHalos && uses[id].waitingBytes > 0);
     if (mayGo && !plan.kept.contains(id)) candidates.emplace(uses[id].waitingBytes, id);
   }
   std::set<size_t> elsewhere = plan.kept;
-  plan.peakBytes = plan.tally.peakBytes(elsewhere);
+  plan.peakBytes = plan.profile.peakBytes(elsewhere);
   for (const auto& [waiting, id] : candidates) {
     if (plan.peakBytes <= bytes) return;
     plan.spilled.insert(id);
     elsewhere.insert(id);
-    plan.peakBytes = plan.tally.peakBytes(elsewhere);
+    plan.peakBytes = plan.profile.peakBytes(elsewhere);
   }
 }
 
@@ -64,8 +64,10 @@ std::vector<bool> reachedBy(const Graph& graph, std::span<const Pass> passes, co
 }
 
 // Of the arrays that the pass makes or reads in order to make this one.
-int64_t largestBehind(const Graph& graph, const Layout& layout, size_t id) {
-  const auto isMade = [&](size_t array) { return layout.arrays[array].way == Supply::Way::Tiled; };
+int64_t largestBehind(const Graph& graph, const PassLayout& layout, size_t id) {
+  const auto isMade = [&](size_t array) {
+    return layout.arrays[array].way == ArrayLayout::Way::Tiled;
+  };
   const std::vector<bool> reached = reachedBy(graph, std::array{Pass{id}}, std::not_fn(isMade));
   int64_t largest = 0;
   for (size_t array = 0; array < id; ++array) {
@@ -86,7 +88,7 @@ Plan Planner::next(const Graph& graph) {
                          outlook.first.layout.limitBytes < heldBytes() / kNegligibleShare)) {
     Outlook roomier = lookAhead(graph, bytes);
     if (outlook.needed > bytes - heldBytes() ||
-        outlook.first.tally.duration > kMuchSlower * roomier.first.tally.duration) {
+        outlook.first.profile.duration > kMuchSlower * roomier.first.profile.duration) {
       outlook = std::move(roomier);
       held_.clear();
     }
@@ -109,7 +111,7 @@ Plan Planner::next(const Graph& graph) {
     if (keeping.kept.empty()) return std::move(outlook.first);
     const int64_t left = bytes - keeping.heldBytes;
     Plan plan = fit(graph, graph.passes()[0].root, left, keeping.kept, outlook.settledBytes);
-    const bool isMuchSlower = plan.tally.duration > kMuchSlower * outlook.first.tally.duration;
+    const bool isMuchSlower = plan.profile.duration > kMuchSlower * outlook.first.profile.duration;
     if (keeping.heldBytes > spare && room > spare && (plan.peakBytes > left || isMuchSlower))
       continue;
     plan.spilled.insert(keeping.spilled.begin(), keeping.spilled.end());
@@ -123,7 +125,7 @@ Plan Planner::next(const Graph& graph) {
 
 Planner::Outlook Planner::lookAhead(const Graph& graph, int64_t bytes) const {
   const std::vector<Pass>& passes = graph.passes();
-  const bool settlesParts = graph[passes[0].root].node->demand.settlesParts;
+  const bool settlesParts = graph[passes[0].root].node->tilePreferences.settlesParts;
   // Every pass is looked at once it is known, so that a refusal comes before the work.
   int64_t later = 0;
   for (size_t i = 1; i < passes.size() && (!hasSeenEveryPass_ || settlesParts); ++i) {
@@ -139,7 +141,7 @@ Planner::Outlook Planner::lookAhead(const Graph& graph, int64_t bytes) const {
 Plan Planner::fit(const Graph& graph, size_t root, int64_t bytes, const std::set<size_t>& kept,
                   int64_t settledBytes) const {
   const int64_t largest = sizing_.traits.largestBuffer;
-  Sizing sizing = sizing_;
+  TileLimits sizing = sizing_;
   sizing.limitBytes = 0;
   sizing.settledBytes = settledBytes;
   const int64_t leastLimit = leastLimitOf(graph, layOut(graph, root, sizing, present_, kept));
@@ -149,8 +151,8 @@ Plan Planner::fit(const Graph& graph, size_t root, int64_t bytes, const std::set
     Plan plan{.layout = layOut(graph, root, sizing, present_, kept), .kept = kept};
     int64_t buffer = plan.layout.largestBuffer;
     if (buffer <= largest && (plan.layout.leastBytes <= bytes || isLeast)) {
-      plan.tally = takeTally(graph, plan.layout, sizing.traits, kept);
-      buffer = plan.tally.largestBuffer;
+      plan.profile = profilePass(graph, plan.layout, sizing.traits, kept);
+      buffer = plan.profile.largestBuffer;
       // Once a node can make nothing smaller, smaller tiles elsewhere gain little.
       spillToFit(plan, bytes, sizing.limitBytes <= plan.layout.largestBuffer / 2);
       if (buffer <= largest && (plan.peakBytes <= bytes || isLeast)) return plan;
@@ -173,11 +175,13 @@ void Planner::forgetUnwanted(const Graph& graph) {
 
 // An array that a later pass wants is held if it fits. If not, a stream is spilled, as is one that
 // sums up a much larger array, and anything else passes the want on to what it is made from.
-Planner::Keeping Planner::chooseKept(const Graph& graph, const Layout& layout, int64_t room) const {
+Planner::Keeping Planner::chooseKept(const Graph& graph, const PassLayout& layout,
+                                     int64_t room) const {
   Keeping keeping;
   reachedBy(graph, std::span(graph.passes()).subspan(1), [&](size_t id) {
     if (present_.contains(id)) return true;
-    if (id >= layout.arrays.size() || layout.arrays[id].way == Supply::Way::Unused) return false;
+    if (id >= layout.arrays.size() || layout.arrays[id].way == ArrayLayout::Way::Unused)
+      return false;
     const Vertex& array = graph[id];
     const int64_t bytes = array.header().byteCount();
     const bool isAsNearInItsFile = array.source && sizing_.traits.sharesHostMemory;

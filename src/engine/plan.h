@@ -7,8 +7,8 @@ namespace gput::engine {
 
 // How one pass runs within the memory.
 struct Plan {
-  Layout layout;
-  Tally tally;
+  PassLayout layout;
+  MemoryProfile profile;
 
   // The arrays whose tiles wait in a temporary file, not on the device.
   std::set<size_t> spilled;
@@ -24,7 +24,7 @@ struct Plan {
 class Planner {
  public:
   // The limit in `sizing` is not used.
-  Planner(const Budget& budget, const Sizing& sizing) : budget_(budget), sizing_(sizing) {}
+  Planner(const Budget& budget, const TileLimits& sizing) : budget_(budget), sizing_(sizing) {}
 
   // For the graph's first pass. Throws Error when that, or a later one, cannot fit.
   Plan next(const Graph& graph);
@@ -54,11 +54,12 @@ class Planner {
   [[nodiscard]] Plan fit(const Graph& graph, size_t root, int64_t bytes,
                          const std::set<size_t>& kept = {}, int64_t settledBytes = 0) const;
   void forgetUnwanted(const Graph& graph);
-  [[nodiscard]] Keeping chooseKept(const Graph& graph, const Layout& layout, int64_t room) const;
+  [[nodiscard]] Keeping chooseKept(const Graph& graph, const PassLayout& layout,
+                                   int64_t room) const;
   [[nodiscard]] int64_t heldBytes() const;
 
   Budget budget_;
-  Sizing sizing_;
+  TileLimits sizing_;
   std::map<size_t, Tiling> present_;
   std::map<size_t, int64_t> held_;  // the bytes of those that are on the device
 

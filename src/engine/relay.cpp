@@ -7,10 +7,10 @@ namespace {
 
 // Null when the bytes change, or come from a stream that another pass needs too.
 Array sourceOfBytes(const Graph& graph, const Pass& pass) {
-  Array array = &graph[graph[pass.root].inputs[0]];
+  Array array = graph.at(graph[pass.root].inputs[0]);
   bool isShared = graph.usesOf(array->id) > 1;
   while (array->node && array->node->keepsBytes) {
-    array = &graph[array->inputs[0]];
+    array = graph.at(array->inputs[0]);
     isShared |= graph.usesOf(array->id) > 1;
   }
   return array->node || (isShared && array->isStream()) ? nullptr : array;

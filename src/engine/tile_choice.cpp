@@ -27,7 +27,7 @@ constexpr double kMostWaste = 32;
 
 class Chooser {
  public:
-  Chooser(const Graph& graph, const Layout& layout, size_t id, const Sizing& sizing)
+  Chooser(const Graph& graph, const PassLayout& layout, size_t id, const TileLimits& sizing)
       : graph_(graph),
         layout_(layout),
         array_(graph[id]),
@@ -35,15 +35,17 @@ class Chooser {
         supply_(layout.arrays[id]),
         region_(supply_.tiling.region),
         sizing_(sizing),
-        slabAxis_(node_.demand.slabAxis) {
-    for (const size_t axis : node_.demand.wholeAxes) slabAxis_ = std::max(slabAxis_, axis + 1);
+        slabAxis_(node_.tilePreferences.slabAxis) {
+    for (const size_t axis : node_.tilePreferences.wholeAxes)
+      slabAxis_ = std::max(slabAxis_, axis + 1);
   }
 
   [[nodiscard]] TileChoice choose() const {
     if (const std::optional<TileChoice> same = tilesOfInput()) return *same;
     TileChoice slabs = bestSlabs();
     const bool fits = slabs.largestBuffer <= sizing_.limitBytes;
-    if (node_.demand.isInOrder || (!fits && slabs.largestBuffer <= sizing_.leastTileBytes)) {
+    if (node_.tilePreferences.isInOrder ||
+        (!fits && slabs.largestBuffer <= sizing_.leastTileBytes)) {
       return slabs;
     }
     const TileChoice tiles =
@@ -60,17 +62,18 @@ class Chooser {
   }
 
   [[nodiscard]] bool mayCut(size_t axis) const {
-    return std::ranges::count(node_.demand.wholeAxes, axis) == 0;
+    return std::ranges::count(node_.tilePreferences.wholeAxes, axis) == 0;
   }
 
   // A node that needs just what it makes takes its input's tiles as they come.
   [[nodiscard]] std::optional<TileChoice> tilesOfInput() const {
     const auto isTiled = [&](size_t id) {
-      const Supply& input = layout_.arrays[id];
-      return input.way != Supply::Way::Direct && input.tiling.extents.size() == region_.axes.size();
+      const ArrayLayout& input = layout_.arrays[id];
+      return input.way != ArrayLayout::Way::Direct &&
+             input.tiling.extents.size() == region_.axes.size();
     };
     const auto input = std::ranges::find_if(array_.inputs, isTiled);
-    if (input == array_.inputs.end() || node_.demand.isInOrder) return std::nullopt;
+    if (input == array_.inputs.end() || node_.tilePreferences.isInOrder) return std::nullopt;
     const Tiling& theirs = layout_.arrays[*input].tiling;
     const Tiling same{region_, theirs.extents};
     for (size_t axis = 0; axis < region_.axes.size(); ++axis) {
@@ -154,12 +157,12 @@ class Chooser {
   [[nodiscard]] TileChoice probe(const Tiling& tiling) const {
     TileChoice choice{tiling};
     for (const int64_t number : std::set{int64_t{0}, tiling.middle(), tiling.count() - 1}) {
-      const Box made = tiling.tile(number);
-      const Parts parts = node_.parts(made, supply_.partSize);
+      const Box outputBox = tiling.tile(number);
+      const Parts parts = node_.parts(outputBox, supply_.partSize);
       // Of settled parts, only the first is sure to have the full size.
-      const Part part = parts.at(node_.demand.settlesParts ? 0 : (parts.count - 1) / 2);
-      std::vector<int64_t> buffers = node_.scratch(made, part, sizing_.traits);
-      buffers.push_back(made.count() * sizeOf(node_.output.type));
+      const Part part = parts.at(node_.tilePreferences.settlesParts ? 0 : (parts.count - 1) / 2);
+      std::vector<int64_t> buffers = node_.scratch(outputBox, part, sizing_.traits);
+      buffers.push_back(outputBox.count() * sizeOf(node_.output.type));
       for (const Need& need : part.needs) {
         buffers.push_back(need.box.count() * sizeOf(headerOf(need).type));
       }
@@ -167,24 +170,25 @@ class Chooser {
       for (const int64_t bytes : buffers) total += bytes;
       choice.totalBytes = std::max(choice.totalBytes, total);
       choice.largestBuffer = std::max(choice.largestBuffer, std::ranges::max(buffers));
-      if (number == tiling.middle()) addCost(made, part, parts.count, choice);
+      if (number == tiling.middle()) addCost(outputBox, part, parts.count, choice);
     }
     return choice;
   }
 
-  void addCost(const Box& made, const Part& part, int64_t partCount, TileChoice& choice) const {
-    Box least = made;
+  void addCost(const Box& outputBox, const Part& part, int64_t partCount,
+               TileChoice& choice) const {
+    Box least = outputBox;
     for (size_t axis = 0; axis < least.axes.size(); ++axis) {
       if (mayCut(axis)) least[axis].end = least[axis].begin + 1;
     }
     const Part leastPart = node_.parts(least, supply_.partSize).at(0);
     const int64_t sampleBytes = sizeOf(node_.output.type);
-    choice.flowingBytes = made.count() * sampleBytes;
+    choice.flowingBytes = outputBox.count() * sampleBytes;
     double partCost = kPartCost;
     for (const Need& need : part.needs) {
       // What even one sample needs, as a ray does the volume, does not grow, and is fetched once.
       const bool grows = std::ranges::count(leastPart.needs, need.box, &Need::box) == 0;
-      if (partCount == 1 && !grows && made != least) continue;
+      if (partCount == 1 && !grows && outputBox != least) continue;
       const int64_t inputBytes = sizeOf(headerOf(need).type);
       const Box& region = layout_.arrays[array_.inputs[need.input]].tiling.region;
       const bool isWidened = requestFor(graph_, layout_, array_.id, need) != need.box;
@@ -196,9 +200,9 @@ class Chooser {
       }
     }
     // To get as many samples in file order takes a piece of each tile that shares the slab.
-    const auto samples = static_cast<double>(made.count());
-    const double pieces = static_cast<double>(made.slabIn(region_).count()) / samples - 1;
-    choice.cost = node_.effort(made) + runCost(made, region_, sampleBytes, kFarRunCost) +
+    const auto samples = static_cast<double>(outputBox.count());
+    const double pieces = static_cast<double>(outputBox.slabIn(region_).count()) / samples - 1;
+    choice.cost = node_.effort(outputBox) + runCost(outputBox, region_, sampleBytes, kFarRunCost) +
                   (partCost * static_cast<double>(partCount) + pieces * kPieceCost) / samples;
   }
 
@@ -213,19 +217,19 @@ class Chooser {
   }
 
   const Graph& graph_;
-  const Layout& layout_;
+  const PassLayout& layout_;
   const Vertex& array_;
   const Node& node_;
-  const Supply& supply_;
+  const ArrayLayout& supply_;
   const Box& region_;
-  const Sizing& sizing_;
+  const TileLimits& sizing_;
   size_t slabAxis_;
 };
 
 }  // namespace
 
-TileChoice chooseTiles(const Graph& graph, const Layout& layout, size_t node,
-                       const Sizing& sizing) {
+TileChoice chooseTiles(const Graph& graph, const PassLayout& layout, size_t node,
+                       const TileLimits& sizing) {
   return Chooser(graph, layout, node, sizing).choose();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/layout.h"
+#include "engine/pass_layout.h"
 
 namespace gput::engine {
 
@@ -19,6 +19,7 @@ struct TileChoice {
 
 // Slabs, unless they do not fit the limit or other tiles cost much less. When nothing fits, the
 // least. `layout` has the node's region and part size, and all about its inputs.
-TileChoice chooseTiles(const Graph& graph, const Layout& layout, size_t node, const Sizing& sizing);
+TileChoice chooseTiles(const Graph& graph, const PassLayout& layout, size_t node,
+                       const TileLimits& sizing);
 
 }  // namespace gput::engine

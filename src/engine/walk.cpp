@@ -2,11 +2,11 @@
 
 namespace gput::engine {
 
-Walk::Walk(const Graph& graph, const Layout& layout)
+Walk::Walk(const Graph& graph, const PassLayout& layout)
     : graph_(graph), layout_(layout), arrays_(layout.arrays.size()) {
   for (size_t id = 0; id < arrays_.size(); ++id) {
-    const Supply& supply = layout.arrays[id];
-    if (supply.way == Supply::Way::Tiled) arrays_[id].isMade.resize(supply.tiling.count());
+    const ArrayLayout& supply = layout.arrays[id];
+    if (supply.way == ArrayLayout::Way::Tiled) arrays_[id].isMade.resize(supply.tiling.count());
   }
 }
 
@@ -22,7 +22,7 @@ void Walk::go(const std::set<size_t>& complete) {
 void Walk::require(size_t array, int64_t tile) {
   State& state = arrays_[array];
   const Vertex& vertex = graph_[array];
-  const bool isInOrder = vertex.node ? vertex.node->demand.isInOrder : vertex.isStream();
+  const bool isInOrder = vertex.node ? vertex.node->tilePreferences.isInOrder : vertex.isStream();
   if (state.isMade.empty() || state.isMade[tile]) return;
   for (int64_t next = isInOrder ? state.firstUnmade : tile; next <= tile; ++next) {
     state.isMade[next] = true;
@@ -37,30 +37,31 @@ void Walk::require(size_t array, int64_t tile) {
 }
 
 void Walk::make(size_t node, int64_t tile) {
-  const Supply& supply = layout_.arrays[node];
-  const Box made = supply.tiling.tile(tile);
-  const Parts parts = graph_[node].node->parts(made, supply.partSize);
-  std::vector<Request>& requests = arrays_[node].lastRequests;
+  const ArrayLayout& supply = layout_.arrays[node];
+  const Box outputBox = supply.tiling.tile(tile);
+  const Parts parts = graph_[node].node->parts(outputBox, supply.partSize);
+  std::vector<BoxRequest>& requests = arrays_[node].lastRequests;
   for (int64_t number = 0; number < parts.count; ++number) {
     const Part part = parts.at(number);
     requests.resize(part.needs.size());
     for (size_t slot = 0; slot < requests.size(); ++slot) {
       const Need& need = part.needs[slot];
-      Request request{graph_[node].inputs[need.input], requestFor(graph_, layout_, node, need)};
+      BoxRequest request{graph_[node].inputs[need.input], requestFor(graph_, layout_, node, need)};
       // The node still has what it was given last.
       if (request == requests[slot]) continue;
       requests[slot] = std::move(request);
       const size_t earlier = std::ranges::find(requests, requests[slot]) - requests.begin();
       earlier < slot ? share({node, slot}, earlier) : fetch({node, slot}, requests[slot]);
     }
-    run(node, tile, made, part, number == 0, number + 1 == parts.count);
+    run(node, tile, outputBox, part, number == 0, number + 1 == parts.count);
     ++clock_;
   }
 }
 
-void Walk::fetch(Slot slot, const Request& request) {
+void Walk::fetch(Slot slot, const BoxRequest& request) {
   ask(slot, request);
-  if (const Supply& supply = layout_.arrays[request.array]; supply.way != Supply::Way::Direct) {
+  if (const ArrayLayout& supply = layout_.arrays[request.array];
+      supply.way != ArrayLayout::Way::Direct) {
     for (const Piece& piece : piecesOf(request.box, Box::whole(graph_[request.array].header()))) {
       supply.tiling.forEachTouching(piece.box, [&](int64_t tile) {
         require(request.array, tile);

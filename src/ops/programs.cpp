@@ -215,12 +215,12 @@ Program alignedRayProgram(const gpu::Traits& traits) {
       .gpuLanes(1);
 }
 
-Program rayProgram(SampleType type, bool greatestTents, const gpu::Traits& traits) {
+Program rayProgram(SampleType type, bool trilinearMax, const gpu::Traits& traits) {
   Program program = traits.cpuTraversal ? Program{"render/volume", "render/cells", "render/picture",
                                                   "render/sample", "render/rays",  "render/mip"}
                                         : Program{"render/volume", "render/picture",
                                                   "render/sample", "render/rays", "render/mip"};
-  return program.type("IN", type).define("GREATEST_TENTS", greatestTents).gpuLanes(1);
+  return program.type("IN", type).define("TRILINEAR_MAX", trilinearMax).gpuLanes(1);
 }
 
 Program compositeProgram(SampleType type, const gpu::Traits& traits) {

@@ -56,7 +56,7 @@ inline bool isScanType(SampleType type) { return std::ranges::count(kScanTypes, 
 gpu::Program alignedRayProgram(const gpu::Traits& traits);
 
 // These take kScanTypes. The commonest rays, which skip to the greatest tent, have a class.
-gpu::Program rayProgram(SampleType type, bool greatestTents, const gpu::Traits& traits);
+gpu::Program rayProgram(SampleType type, bool trilinearMax, const gpu::Traits& traits);
 gpu::Program compositeProgram(SampleType type, const gpu::Traits& traits);
 
 // For a GPU, which summarises with more lanes than it casts with. A CPU's programs do both.

@@ -6,14 +6,14 @@
 namespace gput::ops {
 namespace {
 
-AxisFilter filterOf(const std::string& kernel, int64_t size, int64_t made) {
+AxisFilter filterOf(const std::string& kernel, int64_t size, int64_t outputSize) {
   const Curve curve = cmds::parseCurve(kernel);
-  return {curve, curve.scale().amount, Sampling::whole(size, made, true), true};
+  return {curve, curve.scale().amount, Sampling::whole(size, outputSize, true), true};
 }
 
-Taps tapsOf(const std::string& kernel, int64_t size, int64_t made,
+Taps tapsOf(const std::string& kernel, int64_t size, int64_t outputSize,
             Boundary boundary = Boundary::Bleed) {
-  return filterOf(kernel, size, made).taps({0, made}, {0, size}, boundary);
+  return filterOf(kernel, size, outputSize).taps({0, outputSize}, {0, size}, boundary);
 }
 
 double gainOf(const Taps& taps, int64_t j) {
@@ -30,12 +30,12 @@ TEST(Taps, EvenBoxHalvesItsEnds) {
 
 TEST(Taps, FlatInputStaysFlat) {
   for (const char* const kernel : {"box:3", "tent:2", "gauss:1.5,3", "cubic:0,0.5"}) {
-    for (const int64_t made : {7, 20, 33}) {
-      const Taps taps = tapsOf(kernel, 20, made);
-      const Taps inside = tapsOf(kernel, 20, made, Boundary::Weight);
-      for (int64_t j = 0; j < made; ++j) {
-        EXPECT_NEAR(gainOf(taps, j), 1, 1e-14) << kernel << " at " << j << " of " << made;
-        EXPECT_NEAR(gainOf(inside, j), 1, 1e-14) << kernel << " at " << j << " of " << made;
+    for (const int64_t outputSize : {7, 20, 33}) {
+      const Taps taps = tapsOf(kernel, 20, outputSize);
+      const Taps inside = tapsOf(kernel, 20, outputSize, Boundary::Weight);
+      for (int64_t j = 0; j < outputSize; ++j) {
+        EXPECT_NEAR(gainOf(taps, j), 1, 1e-14) << kernel << " at " << j << " of " << outputSize;
+        EXPECT_NEAR(gainOf(inside, j), 1, 1e-14) << kernel << " at " << j << " of " << outputSize;
       }
     }
   }
@@ -56,7 +56,7 @@ TEST(Taps, OfATileAreThoseOfTheWholeAxis) {
 TEST(Taps, OfTheSamePhaseAreThoseThatEachWouldHaveAlone) {
   const AxisFilter filter = filterOf("gauss:1,3", 400, 200);
   const Taps whole = filter.taps({0, 200}, {0, 400}, Boundary::Bleed);
-  for (int64_t j = 0; j < whole.made; ++j) {
+  for (int64_t j = 0; j < whole.outputSize; ++j) {
     const Taps alone = filter.taps({j, j + 1}, {0, 400}, Boundary::Bleed);
     for (int64_t tap = 0; tap < whole.count; ++tap) {
       EXPECT_EQ(whole.weight(j, tap), alone.weight(0, tap));

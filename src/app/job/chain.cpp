@@ -17,7 +17,7 @@ namespace {
 std::string contextOf(const cmds::Command& command, cmds::Arrays inputs) {
   if (command.gathersInputs()) return inputs[0]->name + " and the others";
   Words names;
-  for (const Array input : inputs) names.push_back(input->name);
+  for (const Array& input : inputs) names.push_back(input->name);
   return join(names, " and ");
 }
 

@@ -10,7 +10,7 @@
 #include "base/host_memory.h"
 #include "base/pool.h"
 #include "base/time_log.h"
-#include "engine/layout.h"
+#include "engine/pass_layout.h"
 #include "io/file/file_windows.h"
 
 namespace gput::app {
@@ -19,7 +19,7 @@ namespace {
 // More would gain nothing, and fresh pages are costly.
 constexpr int64_t kMostBytesAhead = 32 * kMiB;
 
-void readChunks(io::Reader& reader, const Tiling& chunks, Handoff<SharedBytes>& arrived) {
+void readChunks(io::Reader& reader, const Tiling& chunks, BoundedQueue<SharedBytes>& arrived) {
   Pool<std::byte> pool(allocateHost);
   const int64_t sampleBytes = sizeOf(reader.header().type);
   for (int64_t number = 0; number < chunks.count(); ++number) {
@@ -177,7 +177,7 @@ std::optional<SharedBytes> FileSource::takeChunk() {
 void FileSource::startReading(std::shared_ptr<io::Reader> reader) {
   const int64_t chunkBytes = chunks().tileSamples() * sizeOf(header().type);
   const int64_t chunksAhead = std::min(allowance_, kMostBytesAhead) / chunkBytes - 1;
-  arrived_ = std::make_shared<Handoff<SharedBytes>>(std::max<int64_t>(1, chunksAhead));
+  arrived_ = std::make_shared<BoundedQueue<SharedBytes>>(std::max<int64_t>(1, chunksAhead));
   // Detached, since a failed job must not wait for a pipe that may never deliver.
   std::thread([reader = std::move(reader), path = path_, choice = choice_, type = header().type,
                tiling = chunks(), arrived = arrived_, allowance = allowance_]() mutable {

@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "app/job/handoff.h"
 #include "array/description.h"
+#include "base/bounded_queue.h"
 #include "engine/source.h"
 #include "io/reader.h"
 
@@ -70,7 +70,7 @@ class FileSource : public Source {
   int64_t allowance_;
   bool isWanted_;
   std::shared_ptr<MappedFile> mapped_;
-  std::shared_ptr<Handoff<SharedBytes>> arrived_;
+  std::shared_ptr<BoundedQueue<SharedBytes>> arrived_;
   std::deque<SharedBytes> peeked_;
   bool hasGivenChunk_ = false;
   std::vector<std::weak_ptr<FileSource>> followers_;

@@ -3,7 +3,7 @@
 #include "array/axes/axes.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/layout.h"
+#include "engine/pass_layout.h"
 
 namespace gput::app {
 namespace {

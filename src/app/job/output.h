@@ -3,8 +3,8 @@
 #include <memory>
 #include <thread>
 
-#include "app/job/handoff.h"
 #include "app/job/output_files.h"
+#include "base/bounded_queue.h"
 #include "gpu/device.h"
 #include "io/writer.h"
 
@@ -39,7 +39,7 @@ class Output {
   int64_t room_ = 0;
   std::unique_ptr<io::Writer> writer_;
   Files complete_;
-  Handoff<gpu::Download> slabs_{1};
+  BoundedQueue<gpu::Download> slabs_{1};
   std::thread thread_;
 };
 

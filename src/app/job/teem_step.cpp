@@ -21,10 +21,10 @@ Derivation unknownMoves(const Header& input) {
 
 void TeemStep::askFor(Graph& graph, cmds::Arrays inputs) {
   int64_t bytes = 0;
-  for (const Array array : inputs) bytes += array->header().byteCount();
+  for (const Array& array : inputs) bytes += array->header().byteCount();
   inContext(context_, [&] { io::checkTeemCanHold(bytes); });
   operands_.clear();
-  for (const Array array : inputs) {
+  for (const Array& array : inputs) {
     const bool isRepeated = std::ranges::count(operands_, array->id) > 0;
     operands_.push_back(array->id);
     Input& input = inputs_[array->id];

@@ -40,11 +40,11 @@ std::optional<std::vector<int64_t>> Revision::picks(size_t axis) const {
   constexpr int64_t kMostListed = 100'000;
   const AxisChange& change = derivation.axes[axis];
   const int64_t size = input.axes[axis].size;
-  const int64_t made = change.becomes ? output.axes[*change.becomes].size : 1;
-  if (change.combines || std::max(size, made) > kMostListed) return std::nullopt;
+  const int64_t outputSize = change.becomes ? output.axes[*change.becomes].size : 1;
+  if (change.combines || std::max(size, outputSize) > kMostListed) return std::nullopt;
   if (!change.order.empty()) return change.order;
   std::vector<int64_t> positions;
-  for (int64_t j = 0; j < made; ++j) {
+  for (int64_t j = 0; j < outputSize; ++j) {
     const double position = change.first + static_cast<double>(j) * change.step;
     positions.push_back(std::llround(std::ceil(position - 0.5)));
     if (positions.back() < 0 || positions.back() >= size) return std::nullopt;

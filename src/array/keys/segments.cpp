@@ -75,12 +75,12 @@ void followMapping(Revision& revision) {
 }
 
 // The positions of the result that those from `low` to `high` can have reached.
-Range reachedBy(double low, double high, const AxisChange& change, int64_t made) {
+Range reachedBy(double low, double high, const AxisChange& change, int64_t outputSize) {
   constexpr double kSlack = 1e-6;
   const double from = (low - change.reach - change.first) / change.step;
   const double to = (high + change.reach - change.first) / change.step;
   const auto inside = [&](double position) {
-    return static_cast<int64_t>(std::clamp(position, 0.0, static_cast<double>(made)));
+    return static_cast<int64_t>(std::clamp(position, 0.0, static_cast<double>(outputSize)));
   };
   return {inside(std::ceil(std::min(from, to) - kSlack)),
           inside(std::floor(std::max(from, to) + kSlack) + 1)};

@@ -61,8 +61,8 @@ Words ColourOptions::operands(Words others) const {
   return others;
 }
 
-figure::Colouring ColourOptions::colouring(Graph& graph, Arrays inputs) const {
-  figure::Colouring colouring = colouring_;
+figure::ColourParams ColourOptions::colouring(Graph& graph, Arrays inputs) const {
+  figure::ColourParams colouring = colouring_;
   if (mapFile_) colouring.map = figure::readMap(graph, inputs.back());
   return colouring;
 }

@@ -16,10 +16,10 @@ class ColourOptions {
   // The command's operands: the main input, then `others`, then any file of colours.
   [[nodiscard]] Words operands(Words others = {}) const;
 
-  [[nodiscard]] figure::Colouring colouring(Graph& graph, Arrays inputs) const;
+  [[nodiscard]] figure::ColourParams colouring(Graph& graph, Arrays inputs) const;
 
  private:
-  figure::Colouring colouring_;
+  figure::ColourParams colouring_;
   std::optional<ops::ValueRange> window_;
   std::optional<std::string> mapFile_;
 };

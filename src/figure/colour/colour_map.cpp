@@ -58,8 +58,9 @@ Words colourMapNames() { return {"gray", "bone", "hot", "viridis", "magma", "coo
 
 ColourMap namedMap(std::string_view name) {
   // MATLAB's definitions: bone is seven parts gray, and one of hot with red and blue swapped.
-  const ops::Knots<Colour> hot{{0, kBlack}, {0.375, {1, 0, 0}}, {0.75, {1, 1, 0}}, {1, kWhite}};
-  ops::Knots<Colour> bone = hot;
+  const ops::ControlPoints<Colour> hot{
+      {0, kBlack}, {0.375, {1, 0, 0}}, {0.75, {1, 1, 0}}, {1, kWhite}};
+  ops::ControlPoints<Colour> bone = hot;
   for (auto& [place, colour] : bone) {
     colour = 0.875 * place * kWhite + 0.125 * Colour{colour[2], colour[1], colour[0]};
   }
@@ -100,7 +101,7 @@ ColourMap readMap(Graph& graph, Array colours) {
 
 Array lookUpColours(Graph& graph, Array entries, const std::vector<Colour>& colours,
                     bool hasAlpha) {
-  ops::Table table{
+  ops::LookupTable table{
       .channels = Axis{.size = hasAlpha ? 4 : 3, .kind = hasAlpha ? "RGBA-color" : "RGB-color"},
       .span = {-0.5, static_cast<double>(colours.size()) - 0.5}};
   for (const Colour& colour : colours) {

@@ -21,7 +21,7 @@ struct ColourMap {
   // Between 0 and 1.
   [[nodiscard]] Colour at(double place) const;
 
-  ops::Knots<Colour> knots;
+  ops::ControlPoints<Colour> knots;
 
   // Set when its middle stands for zero.
   bool diverges = false;

@@ -90,7 +90,7 @@ std::optional<ColourMap> statedMap(const Scene& scene, size_t channel) {
 
 }  // namespace
 
-Array asShown(Graph& graph, Array input, const Colouring& request) {
+Array asShown(Graph& graph, Array input, const ColourParams& request) {
   const Header& header = input->header();
   if (isMaskOrLabels(header) || request.hints.channelAxis) return input;
   if (isGreyWithAlpha(header) && request.channels.size() != 2) {
@@ -135,7 +135,7 @@ std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>
 }
 
 std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const Array> channels,
-                              const Colouring& request) {
+                              const ColourParams& request) {
   if (request.map && channels.size() > 1) {
     throw Error(
         "--map is for one channel, and this has {}; give --channels, or take one with `slice`",
@@ -166,13 +166,13 @@ std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const 
 
 Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vector<Ramp>& ramps) {
   std::vector<Array> pictures;
-  for (const Array channel : channels) {
+  for (const Array& channel : channels) {
     pictures.push_back(applyRamp(graph, channel, ramps[pictures.size()]));
   }
   return addLight(graph, pictures);
 }
 
-Array colourValues(Graph& graph, Array input, const Colouring& request, bool hasKey) {
+Array colourValues(Graph& graph, Array input, const ColourParams& request, bool hasKey) {
   const Scene scene(graph, asShown(graph, input, request), request.hints, request.channels.size());
   std::vector<Array> channels = scene.channels(graph);
   const std::vector<Ramp> ramps = chooseRamps(graph, scene, channels, request);
@@ -197,7 +197,7 @@ Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasKe
   return asFigure(graph, legend ? legend->rightOf(graph, picture) : picture);
 }
 
-Array colourDepths(Graph& graph, Array volume, ops::Projecting request, const Window& window) {
+Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams request, const Window& window) {
   using ops::Expression;
   ops::volumeAxes(volume->header(), request.rays.hints, "mip");
   const Scene whole(graph, volume, std::exchange(request.rays.hints, kNoChannels));

@@ -8,7 +8,7 @@
 namespace gput::figure {
 
 // How values become colours. What is unset is chosen to suit the array.
-struct Colouring {
+struct ColourParams {
   // One for each channel, or one for all.
   std::vector<ops::RangeEnd> lows, highs;
 
@@ -32,7 +32,7 @@ struct Ramp {
 
 // The array whose channels are drawn: the colours of a palette or of CMYK, and grey without its
 // alpha. Options that are for the stored samples leave it as it is, and so does a label map.
-Array asShown(Graph& graph, Array input, const Colouring& request);
+Array asShown(Graph& graph, Array input, const ColourParams& request);
 
 // Those that `wanted` lists, else the file's, else the usual ones. Throws Error when the counts
 // differ.
@@ -40,16 +40,16 @@ std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>
 
 // From the values of `channels`, which are the scene's or made from those.
 std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const Array> channels,
-                              const Colouring& request);
+                              const ColourParams& request);
 
 // 8-bit RGB, in which the channels add up. NaN is black.
 Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vector<Ramp>& ramps);
 
 // Upright, with square pixels. `hasKey` adds the scale of each channel, or the labels' legend.
-Array colourValues(Graph& graph, Array input, const Colouring& request, bool hasKey);
+Array colourValues(Graph& graph, Array input, const ColourParams& request, bool hasKey);
 Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasKey);
 
 // A projection in which the maximum is the brightness, and its depth the hue.
-Array colourDepths(Graph& graph, Array volume, ops::Projecting request, const Window& window);
+Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams request, const Window& window);
 
 }  // namespace gput::figure

@@ -29,12 +29,13 @@ Array thinnedOut(Graph& graph, Array array) {
     int64_t& longest = std::ranges::max_element(thin.axes, {}, &Axis::size)->size;
     longest -= ceilDiv(longest, 16);
   }
-  ops::Resampling request{.curve = ops::Curve("cheap"), .type = header.type};
+  ops::ResampleParams request{.curve = ops::Curve("cheap"), .type = header.type};
   for (size_t axis = 0; axis < thin.axes.size(); ++axis) {
     const int64_t size = header.axes[axis].size;
-    const int64_t made = thin.axes[axis].size;
-    request.axes.push_back(made < size ? std::optional(ops::Sampling::whole(size, made, true))
-                                       : std::nullopt);
+    const int64_t outputSize = thin.axes[axis].size;
+    request.axes.push_back(outputSize < size
+                               ? std::optional(ops::Sampling::whole(size, outputSize, true))
+                               : std::nullopt);
     request.spacings.emplace_back();
   }
   return ops::resample(graph, array, request);

@@ -115,7 +115,7 @@ Array Labels::paintWithAlpha(Graph& graph, std::span<const Array> layers) const 
 Array Labels::overlay(Graph& graph, Array picture, std::span<const Array> layers, int64_t rim,
                       double tint) const {
   std::vector<Array> rims;
-  for (const Array layer : layers) rims.push_back(rimOf(graph, withFewerBits(graph, layer), rim));
+  for (const Array& layer : layers) rims.push_back(rimOf(graph, withFewerBits(graph, layer), rim));
   const Expression onRim(entriesOf(graph, rims));
   const Array inside = entriesOf(graph, layers);
 
@@ -140,7 +140,7 @@ Array Labels::overlay(Graph& graph, Array picture, std::span<const Array> layers
 
 ops::Regions Labels::foundIn(Graph& graph, std::span<const Array> layers) {
   std::vector<Array> lines;
-  for (const Array layer : layers) {
+  for (const Array& layer : layers) {
     const int64_t width = layer->header().axes[0].size;
     const Header flat =
         makeHeader(layer->header().type, {width, layer->header().sampleCount() / width});
@@ -191,7 +191,7 @@ Array Labels::entriesOf(Graph& graph, std::span<const Array> layers) const {
   const auto styled = static_cast<double>(highestStyled_);
   Array entries = nullptr;
   double start = 0;
-  for (const Array layer : layers) {
+  for (const Array& layer : layers) {
     const Expression label(withFewerBits(graph, layer));
     Expression entry = label;
     if (layer->header().type != SampleType::UChar) {

@@ -11,7 +11,7 @@
 namespace gput::figure {
 namespace {
 
-using ops::Look;
+using ops::TransferFunction;
 
 constexpr Colour kIvory{1, 0.96, 0.86};
 
@@ -19,7 +19,7 @@ constexpr Colour kIvory{1, 0.96, 0.86};
 constexpr int64_t kLargestSmoothedSide = 2048;
 
 // In Hounsfield units, with opacities for one voxel.
-Look lookOfCt(Preset preset) {
+TransferFunction lookOfCt(Preset preset) {
   switch (preset) {
     case Preset::Skin:
       return {.opacity = {{-500, 0}, {-300, 0.95}}, .colours = {{0, {0.98, 0.78, 0.66}}}};
@@ -35,15 +35,16 @@ Look lookOfCt(Preset preset) {
   }
 }
 
-Look lookOfRamp(double start, double middle, double top, const std::optional<Colour>& colour) {
+TransferFunction lookOfRamp(double start, double middle, double top,
+                            const std::optional<Colour>& colour) {
   const Colour dim = colour ? 0.7 * *colour : Colour{0.85, 0.5, 0.35};
   return {.opacity = {{start, 0}, {middle, 0.5}, {top, 0.9}},
           .colours = {{start, dim}, {middle, colour.value_or(kIvory)}}};
 }
 
 // What stands out of the background is solid.
-Look lookOfBrightParts(Graph& graph, Array channel, const Distribution& distribution,
-                       const std::optional<Colour>& colour) {
+TransferFunction lookOfBrightParts(Graph& graph, Array channel, const Distribution& distribution,
+                                   const std::optional<Colour>& colour) {
   auto [low, high] = distribution.bulk();
   double threshold = distribution.threshold();
   if (distribution.isSparse() || distribution.isNoise()) {
@@ -62,12 +63,13 @@ Look lookOfBrightParts(Graph& graph, Array channel, const Distribution& distribu
   return lookOfRamp(start, start + 0.4 * (top - start), top, colour);
 }
 
-Look presetLook(Graph& graph, Array channel, Preset preset, const std::optional<Colour>& colour) {
+TransferFunction presetLook(Graph& graph, Array channel, Preset preset,
+                            const std::optional<Colour>& colour) {
   const Distribution distribution(graph, channel);
   const std::optional<double> water = colour ? std::nullopt : distribution.water();
   if (preset == Preset::Auto && !water)
     return lookOfBrightParts(graph, channel, distribution, colour);
-  Look look = lookOfCt(preset);
+  TransferFunction look = lookOfCt(preset);
   const double shift = water.value_or(0);
   for (auto& knot : look.opacity) knot.first += shift;
   for (auto& knot : look.colours) knot.first += shift;
@@ -84,12 +86,12 @@ Look presetLook(Graph& graph, Array channel, Preset preset, const std::optional<
   return look;
 }
 
-Look chooseLook(Graph& graph, Array channel, const Rendering& request,
-                const std::optional<Colour>& colour) {
+TransferFunction chooseLook(Graph& graph, Array channel, const RenderParams& request,
+                            const std::optional<Colour>& colour) {
   const bool needsPreset =
       request.preset != Preset::Auto || (request.opacity.empty() && !request.surface);
-  Look look = needsPreset ? presetLook(graph, channel, request.preset, colour)
-                          : Look{.colours = {{0, colour.value_or(kIvory)}}};
+  TransferFunction look = needsPreset ? presetLook(graph, channel, request.preset, colour)
+                                      : TransferFunction{.colours = {{0, colour.value_or(kIvory)}}};
   if (!request.colours.empty()) look.colours = request.colours;
   look.surface = request.surface;
   if (request.opacity.empty()) {
@@ -109,7 +111,7 @@ ops::RayRequest raysFor(const Scene& scene, ops::RayRequest rays) {
 }
 
 // A surface has hard edges, so each pixel takes four rays.
-Array draw(Graph& graph, Array volume, ops::RayRequest rays, const Look& look,
+Array draw(Graph& graph, Array volume, ops::RayRequest rays, const TransferFunction& look,
            const Colour& background) {
   const std::array<int64_t, 2> size = rays.camera.size;
   rays.hints.channelAxis = look.isTinted ? 0 : AxisHints::kNone;
@@ -137,7 +139,7 @@ Array smoothed(Graph& graph, Array colours) {
 
 }  // namespace
 
-Array renderValues(Graph& graph, Array input, const Rendering& request) {
+Array renderValues(Graph& graph, Array input, const RenderParams& request) {
   ops::volumeAxes(input->header(), request.rays.hints, "render");
   if (request.channels.empty()) input = ops::convertToRgb(graph, input);
   const Scene scene(graph, input, request.rays.hints, request.channels.size());
@@ -151,7 +153,7 @@ Array renderValues(Graph& graph, Array input, const Rendering& request) {
   const bool hasOwnColours = colours.size() > 1 || !request.channels.empty() ||
                              std::ranges::min(colours[0]) < std::ranges::max(colours[0]);
   const std::vector<Array> channels = scene.channels(graph);
-  std::vector<Look> looks;
+  std::vector<TransferFunction> looks;
   looks.reserve(colours.size());
   for (const Colour& colour : colours) {
     looks.push_back(chooseLook(graph, channels[looks.size()], request,
@@ -159,14 +161,14 @@ Array renderValues(Graph& graph, Array input, const Rendering& request) {
   }
   std::vector<Array> pictures;
   pictures.reserve(looks.size());
-  for (const Look& look : looks) {
+  for (const TransferFunction& look : looks) {
     pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, request.rays), look,
                             request.background));
   }
   return asFigure(graph, addLight(graph, pictures));
 }
 
-Array renderLabels(Graph& graph, Array input, const Rendering& request) {
+Array renderLabels(Graph& graph, Array input, const RenderParams& request) {
   ops::volumeAxes(input->header(), request.rays.hints, "render");
   const Labels labels(graph, input, request.rays.hints);
   const Array colours =

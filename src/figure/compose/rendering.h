@@ -8,20 +8,20 @@ namespace gput::figure {
 enum class Preset { Auto, Bone, Skin, Vessels, Lung };
 
 // What is unset comes from the preset.
-struct Rendering {
+struct RenderParams {
   ops::RayRequest rays;
   Preset preset = Preset::Auto;
-  ops::Knots<double> opacity;  // for one world unit
-  ops::Knots<Colour> colours;
+  ops::ControlPoints<double> opacity;  // for one world unit
+  ops::ControlPoints<Colour> colours;
   std::optional<double> surface;
   std::vector<Colour> channels;
   Colour background = kBlack;
 };
 
 // Each channel is rendered alone, and they add up.
-Array renderValues(Graph& graph, Array input, const Rendering& request);
+Array renderValues(Graph& graph, Array input, const RenderParams& request);
 
 // As smoothed surfaces, in the labels' colours.
-Array renderLabels(Graph& graph, Array input, const Rendering& request);
+Array renderLabels(Graph& graph, Array input, const RenderParams& request);
 
 }  // namespace gput::figure

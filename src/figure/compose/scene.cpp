@@ -163,7 +163,7 @@ Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> si
               const std::string& curve, SampleType type) {
   const std::vector<Axis>& axes = input->header().axes;
   if (sizes == std::array{axes[first].size, axes[first + 1].size}) return input;
-  ops::Resampling request{.curve = ops::Curve(curve), .type = type};
+  ops::ResampleParams request{.curve = ops::Curve(curve), .type = type};
   request.axes.resize(axes.size());
   request.spacings.resize(axes.size());
   for (size_t i = 0; i < 2; ++i) {
@@ -177,7 +177,7 @@ Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> si
 
 Array addLight(Graph& graph, std::span<const Array> pictures) {
   Array sum = pictures[0];
-  for (const Array picture : pictures.subspan(1)) {
+  for (const Array& picture : pictures.subspan(1)) {
     const ops::Expression both(OP_ADD, {ops::Expression(sum), ops::Expression(picture)});
     sum = ops::addPointwise(
         graph, {sum, {OP_MINIMUM, {both, 255.0}}, {SampleType::UChar, ops::Overflow::Never}});

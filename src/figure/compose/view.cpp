@@ -24,7 +24,7 @@ constexpr double kWidestPanel = 3;
 constexpr double kOverlayTint = 0.3;
 
 // A label map is its own overlay, on black.
-Viewing onBlack(Viewing request, const Scene& layers) {
+ViewParams onBlack(ViewParams request, const Scene& layers) {
   request.colouring = {.lows = {{0, false}},
                        .highs = {{1, false}},
                        .channels = std::vector(layers.channelCount(), kBlack),
@@ -34,7 +34,7 @@ Viewing onBlack(Viewing request, const Scene& layers) {
 
 class Figure {
  public:
-  Figure(Graph& graph, Array input, const Viewing& request)
+  Figure(Graph& graph, Array input, const ViewParams& request)
       : graph_(graph),
         request_(request),
         input_(input),
@@ -221,7 +221,7 @@ class Figure {
   }
 
   Array projectLabels(Array layer, const Panel& panel) {
-    const ops::Projecting nearest{
+    const ops::ProjectorParams nearest{
         {cameraFor(panel), ops::Sampler::Nearest, kNoChannels}, ops::Measure::Max, 0};
     return ops::cast(graph_, ops::projectRays(graph_, layer, nearest), layer->header().type, true);
   }
@@ -278,7 +278,7 @@ class Figure {
   }
 
   Graph& graph_;
-  const Viewing& request_;
+  const ViewParams& request_;
   Array input_;
   Scene scene_;
   Placement placement_;
@@ -290,7 +290,7 @@ class Figure {
 
 }  // namespace
 
-Array view(Graph& graph, Array input, Array overlay, const Viewing& request) {
+Array view(Graph& graph, Array input, Array overlay, const ViewParams& request) {
   if (overlay == nullptr && request.colouring.isDefault()) {
     if (!paletteOf(input->header()).empty() &&
         ops::recogniseValues(graph, input) != ValueKind::Labels) {

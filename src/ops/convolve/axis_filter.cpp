@@ -38,15 +38,15 @@ void leaveOutside(std::span<double> row, Range inside, bool makesUp) {
 
 }  // namespace
 
-Sampling Sampling::whole(int64_t size, int64_t made, bool cells) {
+Sampling Sampling::whole(int64_t size, int64_t outputSize, bool cells) {
   const double margin = cells ? 0.5 : 0;
-  return {size, made, cells, -margin, static_cast<double>(size - 1) + margin};
+  return {size, outputSize, cells, -margin, static_cast<double>(size - 1) + margin};
 }
 
 double Sampling::position(int64_t j) const {
-  if (!cells && made == 1) return (low + high) / 2;
+  if (!cells && outputSize == 1) return (low + high) / 2;
   return (high - low) * (static_cast<double>(j) + (cells ? 0.5 : 0)) /
-             static_cast<double>(cells ? made : made - 1) +
+             static_cast<double>(cells ? outputSize : outputSize - 1) +
          low;
 }
 
@@ -55,7 +55,7 @@ int64_t Sampling::nearest(int64_t j) const {
 }
 
 double Sampling::ratio() const {
-  const int64_t intervals = std::max<int64_t>(1, cells ? made : made - 1);
+  const int64_t intervals = std::max<int64_t>(1, cells ? outputSize : outputSize - 1);
   return high == low ? 1 : 1 / ((high - low) / static_cast<double>(intervals));
 }
 
@@ -69,7 +69,7 @@ AxisFilter::AxisFilter(int64_t size, const std::vector<double>& weights)
 
 AxisFilter::AxisFilter(const Curve& curve, double scale, const Sampling& sampling, bool normalises)
     : sampling_(sampling),
-      isUniform_(sampling.made == sampling.size && sampling.ratio() == 1 &&
+      isUniform_(sampling.outputSize == sampling.size && sampling.ratio() == 1 &&
                  std::abs(sampling.position(0)) < 1e-9),
       hasArea_(curve.hasArea()),
       normalises_(normalises && hasArea_) {
@@ -85,12 +85,12 @@ AxisFilter::AxisFilter(const Curve& curve, double scale, const Sampling& samplin
   survey();
 }
 
-Taps AxisFilter::taps(Range made, Range given, Boundary boundary) const {
+Taps AxisFilter::taps(Range outputRange, Range given, Boundary boundary) const {
   const bool sharesWeights = isUniform(boundary);
-  const int64_t rows = sharesWeights ? 1 : made.size();
+  const int64_t rows = sharesWeights ? 1 : outputRange.size();
   // For a long signal, small pages would take longer to fault in than to fill.
   Taps taps{given.size(),
-            made.size(),
+            outputRange.size(),
             tapCount(),
             sharesWeights,
             std::pmr::vector<int64_t>(rows, hostMemory()),
@@ -98,10 +98,10 @@ Taps AxisFilter::taps(Range made, Range given, Boundary boundary) const {
   std::vector<double> row;
   double phase = kUnset;
   for (int64_t j = 0; j < rows; ++j) {
-    weighUnlessKnown(isUniform_ ? 0 : made.begin + j, row, phase);
+    weighUnlessKnown(isUniform_ ? 0 : outputRange.begin + j, row, phase);
     const std::span used(&taps.weights[j * taps.count], taps.count);
     std::copy_n(&row[used_.begin], used.size(), used.begin());
-    const int64_t first = firstOf(made.begin + j) + used_.begin;
+    const int64_t first = firstOf(outputRange.begin + j) + used_.begin;
     if (boundary == Boundary::Weight) {
       leaveOutside(used, (Range{0, sampling_.size} - first).within({0, tapCount()}), hasArea_);
     }
@@ -110,18 +110,19 @@ Taps AxisFilter::taps(Range made, Range given, Boundary boundary) const {
   return taps;
 }
 
-Taps AxisFilter::nearestTaps(Range made, Range given) const {
-  const int64_t rows = isUniform_ ? 1 : made.size();
-  Taps taps{given.size(), made.size(), 1, isUniform_, {}, std::pmr::vector<double>(rows, 1.0)};
-  for (int64_t j = made.begin; j < made.begin + rows; ++j) {
+Taps AxisFilter::nearestTaps(Range outputRange, Range given) const {
+  const int64_t rows = isUniform_ ? 1 : outputRange.size();
+  Taps taps{
+      given.size(), outputRange.size(), 1, isUniform_, {}, std::pmr::vector<double>(rows, 1.0)};
+  for (int64_t j = outputRange.begin; j < outputRange.begin + rows; ++j) {
     const Range read = reach({j, j + 1});
     taps.first.push_back(std::clamp(sampling_.nearest(j), read.begin, read.end - 1) - given.begin);
   }
   return taps;
 }
 
-Range AxisFilter::reach(Range made) const {
-  return {firstOf(made.begin) + used_.begin, firstOf(made.end - 1) + used_.end};
+Range AxisFilter::reach(Range outputRange) const {
+  return {firstOf(outputRange.begin) + used_.begin, firstOf(outputRange.end - 1) + used_.end};
 }
 
 double AxisFilter::gain() const {
@@ -174,7 +175,7 @@ void AxisFilter::weighUnlessKnown(int64_t j, std::vector<double>& row, double& p
 
 // Finds which taps are ever used, and what they do.
 void AxisFilter::survey() {
-  const int64_t rows = isUniform_ ? 1 : sampling_.made;
+  const int64_t rows = isUniform_ ? 1 : sampling_.outputSize;
   if (rows > kMostWeightsSurveyed / rowLength_) {
     used_ = {0, rowLength_};
     blends_ = hasNegativeWeights_ = curve_.has_value();

@@ -11,7 +11,7 @@ namespace gput::ops {
 // Where the outputs of one axis lie, in the input's index space.
 struct Sampling {
   int64_t size = 1;
-  int64_t made = 1;
+  int64_t outputSize = 1;
   bool cells = true;
   double low = 0;
   double high = 0;
@@ -20,7 +20,7 @@ struct Sampling {
   double slack = 0;
 
   // The outputs cover what the input does.
-  static Sampling whole(int64_t size, int64_t made, bool cells);
+  static Sampling whole(int64_t size, int64_t outputSize, bool cells);
 
   [[nodiscard]] double position(int64_t j) const;
 
@@ -44,13 +44,13 @@ class AxisFilter {
   AxisFilter(const Curve& curve, double scale, const Sampling& sampling, bool normalises);
 
   // For the outputs in `made`, from an input that has the positions in `given`.
-  [[nodiscard]] Taps taps(Range made, Range given, Boundary boundary) const;
+  [[nodiscard]] Taps taps(Range outputRange, Range given, Boundary boundary) const;
 
   // Likewise, to copy the one of those inputs that is nearest to each output.
-  [[nodiscard]] Taps nearestTaps(Range made, Range given) const;
+  [[nodiscard]] Taps nearestTaps(Range outputRange, Range given) const;
 
   // The positions that these outputs read, which may lie past the ends of the axis.
-  [[nodiscard]] Range reach(Range made) const;
+  [[nodiscard]] Range reach(Range outputRange) const;
 
   [[nodiscard]] const Sampling& sampling() const { return sampling_; }
   [[nodiscard]] int64_t tapCount() const { return used_.size(); }

@@ -2,7 +2,7 @@
 
 #include "ops/convolve/marching_convolution.h"
 #include "ops/convolve/normalised_convolution.h"
-#include "ops/convolve/passes.h"
+#include "ops/convolve/separable_convolver.h"
 
 namespace gput::ops {
 namespace {
@@ -10,7 +10,8 @@ namespace {
 // Channels up to this many are never cut apart.
 constexpr int64_t kMostChannels = 16;
 
-Derivation::Values valuesOf(const Header& input, const Header& output, const Convolving& request) {
+Derivation::Values valuesOf(const Header& input, const Header& output,
+                            const ConvolveParams& request) {
   const auto [boundary, pad] = request.edges;
   const bool isMask = request.isBinary || valueKindOf(input) == ValueKind::Mask;
   if (!std::ranges::all_of(request.axes, &AxisFilter::averages) ||
@@ -24,7 +25,7 @@ Derivation::Values valuesOf(const Header& input, const Header& output, const Con
 
 class Convolution : public Node {
  public:
-  Convolution(const Header& input, Header result, const Convolving& request)
+  Convolution(const Header& input, Header result, const ConvolveParams& request)
       : type_(input.type),
         axes_(request.axes),
         boundary_(request.edges.boundary),
@@ -40,9 +41,9 @@ class Convolution : public Node {
                                  filter.blends() || filter.radius() >= 1});
       if (!filter.isIdentity()) filtered_.push_back(axis);
     }
-    z_ = demand.slabAxis = chooseSlabAxis(input, filtered_);
+    z_ = tilePreferences.slabAxis = chooseSlabAxis(input, filtered_);
     if (z_ >= 2 && axes_[0].isIdentity() && input.axes[0].size <= kMostChannels) {
-      demand.wholeAxes = {0};
+      tilePreferences.wholeAxes = {0};
     }
     if (filtered_.empty()) filtered_ = {z_};
     std::ranges::reverse(filtered_);
@@ -57,55 +58,57 @@ class Convolution : public Node {
     }
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    Box box = made;
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box box = outputBox;
     for (size_t axis = 0; axis <= z_; ++axis) {
       const Sampling& sampling = axes_[axis].sampling();
       // Whole rows are read faster than rows without their ends.
-      box[axis] = made[axis].size() == sampling.made
+      box[axis] = outputBox[axis].size() == sampling.outputSize
                       ? Range{0, sampling.size}
-                      : neededFor(axes_[axis].reach(made[axis]), sampling.size, boundary_);
+                      : neededFor(axes_[axis].reach(outputBox[axis]), sampling.size, boundary_);
     }
     return {box};
   }
 
   // For a pass along each axis, which takes the most.
-  [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part& part,
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& outputBox, const Part& part,
                                              const gpu::Traits&) const override {
     Box between = part.needs[0].box;
     int64_t largest = 0;
     int64_t weights = 0;
     for (size_t axis = z_ + 1; axis-- > 0;) {
-      between[axis] = made[axis];
+      between[axis] = outputBox[axis];
       if (axis > 0) largest = std::max(largest, between.count() * sizeOf(work_));
       if (axes_[axis].isUniform(boundary_)) continue;
-      weights += made[axis].size() * (axes_[axis].tapCount() + 1);
+      weights += outputBox[axis].size() * (axes_[axis].tapCount() + 1);
     }
     // Both the host and the device have the weights.
     const int64_t table =
         std::max<int64_t>(0, weights * int64_t{sizeof(double)} - kNegligibleTable);
     std::vector<int64_t> buffers{largest, largest, table, table};
     if (normalised_)
-      std::ranges::copy(normalised_->scratch(part.needs[0].box, made), std::back_inserter(buffers));
+      std::ranges::copy(normalised_->scratch(part.needs[0].box, outputBox),
+                        std::back_inserter(buffers));
     return buffers;
   }
 
   // Each pass works on the halo of those that follow it. The first brings its own into the cache.
-  [[nodiscard]] double effort(const Box& made) const override {
-    Box between = needs(made)[0];
+  [[nodiscard]] double effort(const Box& outputBox) const override {
+    Box between = needs(outputBox)[0];
     const double planesRead = static_cast<double>(between[z_].size()) *
-                              axes_[z_].sampling().ratio() / static_cast<double>(made[z_].size());
+                              axes_[z_].sampling().ratio() /
+                              static_cast<double>(outputBox[z_].size());
     double taps = 0;
     for (size_t axis = z_ + 1; axis-- > 0;) {
-      between[axis] = made[axis];
+      between[axis] = outputBox[axis];
       taps += static_cast<double>(between.count()) * static_cast<double>(axes_[axis].tapCount());
     }
-    return planesRead + taps / 8 / static_cast<double>(made.count());
+    return planesRead + taps / 8 / static_cast<double>(outputBox.count());
   }
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& in = work.inputs[0];
-    const Tile& made = work.made;
+    const Tile& out = work.output;
     if (!passes_) {
       passes_.emplace(device, work_, boundary_, sumsAsUnu_);
       if (type_ == output.type && work_ == SampleType::Float) {
@@ -113,22 +116,21 @@ class Convolution : public Node {
       }
     }
     if (marching_) {
-      marching_->run(device, in, made, passes_->flag());
+      marching_->run(device, in, out, passes_->flag());
     } else {
-      passes_->run(in, type_, made, output.type, tapsFor(device, in, made),
-                   normalised_.has_value());
+      passes_->run(in, type_, out, output.type, tapsFor(device, in, out), normalised_.has_value());
     }
     if (normalised_ && passes_->flag().wasRaised()) {
-      normalised_->run(device, *passes_, in, made, tapsFor(device, in, made));
+      normalised_->run(device, *passes_, in, out, tapsFor(device, in, out));
     }
   }
 
  private:
-  std::span<const AxisTaps> tapsFor(gpu::Device& device, const Tile& in, const Tile& made) {
+  std::span<const AxisTaps> tapsFor(gpu::Device& device, const Tile& in, const Tile& out) {
     for (size_t i = 0; i < filtered_.size(); ++i) {
       const size_t axis = filtered_[i];
-      if (i < taps_.size() && made.box[axis] == lastMade_[axis]) continue;
-      AxisTaps taps(device, axis, axes_[axis].taps(made.box[axis], in.box[axis], boundary_), work_,
+      if (i < taps_.size() && out.box[axis] == lastOutput_[axis]) continue;
+      AxisTaps taps(device, axis, axes_[axis].taps(out.box[axis], in.box[axis], boundary_), work_,
                     pads_[axis]);
       if (i < taps_.size()) {
         taps_[i] = std::move(taps);
@@ -136,7 +138,7 @@ class Convolution : public Node {
         taps_.push_back(std::move(taps));
       }
     }
-    lastMade_ = made.box;
+    lastOutput_ = out.box;
     return taps_;
   }
 
@@ -149,12 +151,12 @@ class Convolution : public Node {
   size_t z_;                      // the slab axis
   std::vector<double> pads_;
 
-  std::optional<Passes> passes_;
+  std::optional<SeparableConvolver> passes_;
   std::optional<MarchingConvolution> marching_;
   std::optional<NormalisedConvolution> normalised_;
 
   // Neighbouring tiles have most of their taps in common.
-  Box lastMade_;
+  Box lastOutput_;
   std::vector<AxisTaps> taps_;
 };
 
@@ -171,7 +173,7 @@ std::optional<size_t> axisToShrinkFirst(const Header& input, const std::vector<A
 }
 
 // Those that get a node each, before the one for the rest.
-std::vector<size_t> axesToTakeFirst(const Header& input, const Convolving& request) {
+std::vector<size_t> axesToTakeFirst(const Header& input, const ConvolveParams& request) {
   std::vector<size_t> axes;
   if (!request.sumsAsUnu) {
     if (const std::optional<size_t> z = axisToShrinkFirst(input, request.axes)) axes.push_back(*z);
@@ -185,11 +187,11 @@ std::vector<size_t> axesToTakeFirst(const Header& input, const Convolving& reque
 }
 
 // Alone, an axis needs no halo on the others. Its sums stay in the work type, so no byte changes.
-Array convolveOneAxis(Graph& graph, Array input, size_t axis, Convolving request) {
+Array convolveOneAxis(Graph& graph, Array input, size_t axis, ConvolveParams request) {
   std::vector<int64_t> sizes;
   for (AxisFilter& filter : request.axes) {
     if (sizes.size() != axis) filter = AxisFilter(filter.sampling().size);
-    sizes.push_back(filter.sampling().made);
+    sizes.push_back(filter.sampling().outputSize);
   }
   const auto node =
       std::make_shared<Convolution>(input->header(), makeHeader(request.work, sizes), request);
@@ -199,7 +201,7 @@ Array convolveOneAxis(Graph& graph, Array input, size_t axis, Convolving request
 
 }  // namespace
 
-Array convolve(Graph& graph, Array input, Header output, Convolving request) {
+Array convolve(Graph& graph, Array input, Header output, ConvolveParams request) {
   const auto whole = std::make_shared<Convolution>(input->header(), output, request);
   Array begun = input;
   for (const size_t axis : axesToTakeFirst(input->header(), request)) {

@@ -7,7 +7,7 @@
 
 namespace gput::ops {
 
-struct Convolving {
+struct ConvolveParams {
   std::vector<AxisFilter> axes;
   Edges edges;
   SampleType work;  // float or double
@@ -24,6 +24,6 @@ struct Convolving {
 };
 
 // A separable convolution, or a resampling.
-Array convolve(Graph& graph, Array input, Header output, Convolving request);
+Array convolve(Graph& graph, Array input, Header output, ConvolveParams request);
 
 }  // namespace gput::ops

@@ -26,30 +26,30 @@ std::optional<MarchingConvolution> MarchingConvolution::choose(gpu::Device& devi
   return MarchingConvolution(*std::move(program), axes, boundary);
 }
 
-void MarchingConvolution::run(gpu::Device& device, const Tile& in, const Tile& made,
+void MarchingConvolution::run(gpu::Device& device, const Tile& in, const Tile& out,
                               const Flag& flag) const {
   MarchShape shape{};
   std::vector<double> weights;
   for (size_t place = 0; place < 3; ++place) {
     const size_t axis = 2 - place;
-    const Taps taps = axes_[axis].taps(made.box[axis], in.box[axis], boundary_);
+    const Taps taps = axes_[axis].taps(out.box[axis], in.box[axis], boundary_);
     shape.size[place] = static_cast<int32_t>(taps.size);
-    shape.made[place] = static_cast<int32_t>(taps.made);
+    shape.outputSize[place] = static_cast<int32_t>(taps.outputSize);
     shape.first[place] = static_cast<int32_t>(taps.first[0]);
     std::ranges::copy(taps.weights, std::back_inserter(weights));
   }
   const int64_t taps = axes_[0].tapCount();
-  const auto [planes, rows, columns] = shape.made;
+  const auto [planes, rows, columns] = shape.outputSize;
   const int64_t patches =
       ceilDiv(rows, PATCH / PITCH - (taps - 1)) * ceilDiv(columns, PITCH - (taps - 1));
-  const int64_t volumes = made.count() / columns / rows / planes;
+  const int64_t volumes = out.count() / columns / rows / planes;
   // Enough groups to fill the device, in runs so long that most planes which they read are theirs.
   const int64_t wanted = ceilDiv(device.info().computeUnits * 16, patches * volumes);
   const int64_t runs = std::clamp<int64_t>(planes / (4 * taps), 1, wanted);
   device.launch(
       program_, "convolveMarching",
       gpu::Grid{{patches * runs * volumes * TEAM, 1, 1}, {TEAM, 1, 1}},
-      {in.buffer, made.buffer, flag.buffer(), static_cast<int32_t>(ceilDiv(planes, runs)),
+      {in.buffer, out.buffer, flag.buffer(), static_cast<int32_t>(ceilDiv(planes, runs)),
        static_cast<int32_t>(runs), boundary_, shape, gpu::scalars(SampleType::Float, weights)});
 }
 

@@ -15,7 +15,7 @@ class MarchingConvolution {
                                                    Boundary boundary);
 
   // A result that is not finite raises the flag.
-  void run(gpu::Device& device, const Tile& in, const Tile& made, const Flag& flag) const;
+  void run(gpu::Device& device, const Tile& in, const Tile& out, const Flag& flag) const;
 
  private:
   MarchingConvolution(gpu::Program program, std::span<const AxisFilter> axes, Boundary boundary)

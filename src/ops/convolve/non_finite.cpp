@@ -8,11 +8,11 @@ namespace gput::ops {
 namespace {
 
 // The sums of the finite samples along one axis, and of their weights, make the result.
-Array convolveFinite(Graph& graph, Array input, size_t axis, Convolving request,
+Array convolveFinite(Graph& graph, Array input, size_t axis, ConvolveParams request,
                      NonFinite nonFinite) {
   Header output = input->header();
   output.type = request.work = SampleType::Double;
-  output.axes[axis].size = request.axes[axis].sampling().made;
+  output.axes[axis].size = request.axes[axis].sampling().outputSize;
   for (size_t other = 0; other < output.axes.size(); ++other) {
     if (other != axis) request.axes[other] = AxisFilter(output.axes[other].size);
   }
@@ -22,7 +22,7 @@ Array convolveFinite(Graph& graph, Array input, size_t axis, Convolving request,
     if (values == Derivation::Values::Other) terms.output.keyValues.clear();
     Header sums = output;
     sums.keyValues = terms.output.keyValues;
-    Convolving summing = request;
+    ConvolveParams summing = request;
     summing.edges.pad = std::isfinite(request.edges.pad) ? pad : 0;
     return convolve(graph, addPointwise(graph, std::move(terms)), sums, summing);
   };
@@ -41,7 +41,8 @@ Array convolveFinite(Graph& graph, Array input, size_t axis, Convolving request,
 }  // namespace
 
 // Axis by axis from the fastest, as in unu, since here the order shows in the result.
-Array convolve(Graph& graph, Array input, Header output, Convolving request, NonFinite nonFinite) {
+Array convolve(Graph& graph, Array input, Header output, ConvolveParams request,
+               NonFinite nonFinite) {
   request.skipsNonFinite = nonFinite == NonFinite::Stays && isFloating(input->header().type);
   if (nonFinite == NonFinite::Spreads || nonFinite == NonFinite::Stays)
     return convolve(graph, input, std::move(output), std::move(request));

@@ -15,6 +15,7 @@ enum class NonFinite {
   Stays,
 };
 
-Array convolve(Graph& graph, Array input, Header output, Convolving request, NonFinite nonFinite);
+Array convolve(Graph& graph, Array input, Header output, ConvolveParams request,
+               NonFinite nonFinite);
 
 }  // namespace gput::ops

@@ -15,13 +15,14 @@ NormalisedConvolution::NormalisedConvolution(std::span<const AxisFilter> axes, B
   if (std::ranges::any_of(axes, &AxisFilter::isDerivative)) leastShare_ = INFINITY;
 }
 
-std::vector<int64_t> NormalisedConvolution::scratch(const Box& in, const Box& made) const {
-  const int64_t result = made.count() * sizeOf(work_);
+std::vector<int64_t> NormalisedConvolution::scratch(const Box& in, const Box& outputBox) const {
+  const int64_t result = outputBox.count() * sizeOf(work_);
   return {in.count() * sizeOf(work_), result, result, result, result};
 }
 
-void NormalisedConvolution::run(gpu::Device& device, const Passes& passes, const Tile& in,
-                                const Tile& made, std::span<const AxisTaps> taps) const {
+void NormalisedConvolution::run(gpu::Device& device, const SeparableConvolver& passes,
+                                const Tile& in, const Tile& out,
+                                std::span<const AxisTaps> taps) const {
   std::vector<AxisTaps> maskTaps;
   std::vector<AxisTaps> nearestTaps;
   double maskPad = boundary_ == Boundary::Pad ? 1 : 0;
@@ -30,12 +31,12 @@ void NormalisedConvolution::run(gpu::Device& device, const Passes& passes, const
     maskTaps.emplace_back(plain).tables.back() = gpu::scalar(work_, maskPad);
     maskPad *= axes_[axis].gain();
     nearestTaps
-        .emplace_back(device, axis, axes_[axis].nearestTaps(made.box[axis], in.box[axis]), work_, 0)
+        .emplace_back(device, axis, axes_[axis].nearestTaps(out.box[axis], in.box[axis]), work_, 0)
         .tables.back() = taps[0].tables.back();
   }
 
   const auto convolved = [&](const Tile& from, SampleType type, std::span<const AxisTaps> with) {
-    const Tile to{device.allocate(made.count() * sizeOf(work_)), made.box};
+    const Tile to{device.allocate(out.count() * sizeOf(work_)), out.box};
     passes.run(from, type, to, work_, with);
     return to.buffer;
   };
@@ -51,9 +52,9 @@ void NormalisedConvolution::run(gpu::Device& device, const Passes& passes, const
   const gpu::Buffer weights = ofFinite(true);
   const gpu::Buffer nearest = convolved(in, from_, nearestTaps);
   device.launch(
-      passes.program(), "renormalise", gpu::Samples{made.count()},
+      passes.program(), "renormalise", gpu::Samples{out.count()},
       {plain, sums, weights, nearest, gpu::scalar(work_, gain_), gpu::scalar(work_, leastShare_),
-       made.buffer, static_cast<int32_t>(to_), made.count()});
+       out.buffer, static_cast<int32_t>(to_), out.count()});
 }
 
 }  // namespace gput::ops

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "ops/convolve/axis_filter.h"
-#include "ops/convolve/passes.h"
+#include "ops/convolve/separable_convolver.h"
 
 namespace gput::ops {
 
@@ -16,10 +16,10 @@ class NormalisedConvolution {
                         SampleType work, SampleType to);
 
   // The buffers that it needs besides those of the passes.
-  [[nodiscard]] std::vector<int64_t> scratch(const Box& in, const Box& made) const;
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& in, const Box& outputBox) const;
 
   // `taps` are those of the plain convolution.
-  void run(gpu::Device& device, const Passes& passes, const Tile& in, const Tile& made,
+  void run(gpu::Device& device, const SeparableConvolver& passes, const Tile& in, const Tile& out,
            std::span<const AxisTaps> taps) const;
 
  private:

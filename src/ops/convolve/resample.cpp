@@ -13,7 +13,7 @@ constexpr double kSlack = 1e-4;
 void describeAxis(Header& header, size_t index, const Sampling& sampling) {
   header.shiftOrigin(index, sampling.position(0));
   Axis& axis = header.axes[index];
-  const Sampling whole = Sampling::whole(sampling.size, sampling.made, sampling.cells);
+  const Sampling whole = Sampling::whole(sampling.size, sampling.outputSize, sampling.cells);
   if (sampling.low != whole.low || sampling.high != whole.high) {
     const auto inWorld = [&](double samples) {
       return samples / (whole.high - whole.low) * (axis.max - axis.min);
@@ -22,7 +22,7 @@ void describeAxis(Header& header, size_t index, const Sampling& sampling) {
     axis.max += inWorld(sampling.high - whole.high);
     axis.min += trimmed;
   }
-  axis.size = sampling.made;
+  axis.size = sampling.outputSize;
   axis.spacing /= sampling.ratio();
   for (double& component : axis.direction) component /= sampling.ratio();
   axis.thickness = kUnset;
@@ -40,7 +40,7 @@ void setSpacing(Axis& axis, const Axis& before, double spacing) {
 
 }  // namespace
 
-Array resample(Graph& graph, Array input, const Resampling& request) {
+Array resample(Graph& graph, Array input, const ResampleParams& request) {
   const Header& header = input->header();
   const Curve& curve = request.curve;
   Header output = header;
@@ -48,7 +48,7 @@ Array resample(Graph& graph, Array input, const Resampling& request) {
   output.recordOperation("resample");
   // Floats are summed as doubles here, to stay within 1 in their last place.
   const bool isNarrow = sizeOf(header.type) <= 2 && sizeOf(output.type) <= 2;
-  Convolving convolving{{}, request.edges, isNarrow ? SampleType::Float : SampleType::Double};
+  ConvolveParams convolving{{}, request.edges, isNarrow ? SampleType::Float : SampleType::Double};
   convolving.sumsAsUnu = request.sumsAsUnu && isFloating(output.type);
   for (const std::optional<Sampling>& sampling : request.axes) {
     const size_t axis = convolving.axes.size();

@@ -8,7 +8,7 @@
 
 namespace gput::ops {
 
-struct Resampling {
+struct ResampleParams {
   // Unset for an axis that is left alone.
   std::vector<std::optional<Sampling>> axes;
 
@@ -27,7 +27,7 @@ struct Resampling {
   bool sumsAsUnu = false;
 };
 
-Array resample(Graph& graph, Array input, const Resampling& request);
+Array resample(Graph& graph, Array input, const ResampleParams& request);
 
 // Throws Error when no axis can have that many samples.
 int64_t roundedSize(double size, size_t axis);

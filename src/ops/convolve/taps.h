@@ -11,7 +11,7 @@ namespace gput::ops {
 // have the same weights. Otherwise weight t of output j is at j * count + t.
 struct Taps {
   int64_t size = 1;
-  int64_t made = 1;
+  int64_t outputSize = 1;
   int64_t count = 1;
   bool isUniform = true;
   std::pmr::vector<int64_t> first{0};

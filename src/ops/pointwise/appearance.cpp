@@ -19,9 +19,9 @@ using Components = std::vector<Expression>;
 Array lookUpTable(Graph& graph, Array input, ColourTable colours) {
   const size_t components = hasTransparency(colours) ? 4 : 3;
   colours.resize(kTableEntries + 1);
-  Table table{.channels = Axis{.size = static_cast<int64_t>(components),
-                               .kind = components == 4 ? "RGBA-color" : "RGB-color"},
-              .span = {-0.5, kTableEntries + 0.5}};
+  LookupTable table{.channels = Axis{.size = static_cast<int64_t>(components),
+                                     .kind = components == 4 ? "RGBA-color" : "RGB-color"},
+                    .span = {-0.5, kTableEntries + 0.5}};
   for (const TableColour& colour : colours) {
     for (size_t i = 0; i < components; ++i) table.numbers.push_back(colour.byte(i));
   }

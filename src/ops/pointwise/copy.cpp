@@ -16,8 +16,8 @@ class Duplicate : public Node {
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    const int64_t count = work.made.count();
-    moveSamples(device, work.inputs[0].buffer, work.made.buffer,
+    const int64_t count = work.output.count();
+    moveSamples(device, work.inputs[0].buffer, work.output.buffer,
                 {.type = output.type,
                  .axes = {{.count = count, .size = count, .fromStride = 1, .toStride = 1}}});
   }

@@ -20,7 +20,7 @@ Array equalize(Graph& graph, Array input, int64_t bins, double amount, bool asUn
     throw Error("the range of the samples is too wide; scale them down first");
   }
   // An array of one value keeps it.
-  Table table{
+  LookupTable table{
       .span = {low, high > low ? high : low + std::abs(low) + 1}, .blends = true, .asUnu = asUnu};
   double below = 0;
   for (int64_t edge = 0; edge <= bins; ++edge) {

@@ -148,13 +148,14 @@ Expression mapLinearly(const Expression& value, const Expression& low, const Exp
 Code::Code(const Expression& expression) : arrays(expression.arrays()) { emit(expression, 0); }
 
 bool Code::fits() const {
-  return arrays.size() <= MOST_ARRAYS && std::ranges::all_of(steps, [](const Step& step) {
+  return arrays.size() <= MOST_ARRAYS && std::ranges::all_of(steps, [](const Instruction& step) {
            return step.to < MOST_SLOTS && step.watch < MOST_WATCHES;
          });
 }
 
 void Code::emit(const Expression& expression, int32_t slot) {
-  Step step{.opcode = expression.opcode, .to = slot, .from = {IS_ABSENT, IS_ABSENT, IS_ABSENT}};
+  Instruction step{
+      .opcode = expression.opcode, .to = slot, .from = {IS_ABSENT, IS_ABSENT, IS_ABSENT}};
   std::ranges::copy(expression.numbers, step.numbers);
   const std::vector<Expression>& operands = expression.operands;
   std::vector<std::pair<int32_t, size_t>> order;

@@ -69,7 +69,7 @@ struct Code {
   // Whether it is within the kernel's limits.
   [[nodiscard]] bool fits() const;
 
-  std::vector<Step> steps;
+  std::vector<Instruction> steps;
   std::vector<Array> arrays;
   CastWatch watch;
 

@@ -150,11 +150,11 @@ bool LabelFlow::renumbers() const {
 std::optional<SampleType> LabelFlow::type() const {
   if (!isLabels()) return std::nullopt;
   std::vector<double> ends = numbers_;
-  for (const Array array : chosen_) {
+  for (const Array& array : chosen_) {
     ends.push_back(holdsMask(array) ? 1 : highestValue(array->header().type));
   }
   const auto [least, greatest] = std::ranges::minmax(ends);
-  for (const Array array : chosen_) {
+  for (const Array& array : chosen_) {
     const SampleType own = array->header().type;
     if (holdsLabels(array) && least >= lowestValue(own) && greatest <= highestValue(own))
       return own;
@@ -180,7 +180,7 @@ void LabelFlow::describe(Pointwise& result) const {
   derivation.values = Derivation::Values::Kept;
   if (!isModelChosen) forgetLabels(result.output);
   bool spreads = std::ranges::any_of(numbers_, [](double number) { return number != 0; });
-  for (const Array other : chosen_) {
+  for (const Array& other : chosen_) {
     spreads |= other != model_;
     if (other == model_ || asUnu_) continue;
     if (const auto conflict = mergeSegments(result.output, other->header()))

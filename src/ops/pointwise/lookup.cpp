@@ -20,14 +20,14 @@ constexpr int64_t kMostResultBytes = 4 * kMiB;
 
 class Lookup : public Node {
  public:
-  Lookup(const Header& input, Table table, std::optional<ValueRange> range, Header result)
+  Lookup(const Header& input, LookupTable table, std::optional<ValueRange> range, Header result)
       : from_(input.type), numbers_(std::move(table.numbers)), addsAxis_(table.channels) {
     output = std::move(result);
     derivation = Derivation::of(input, Derivation::Values::Other);
     if (table.channels) {
       output.axes.insert(output.axes.begin(), *table.channels);
       derivation.insertAxis(0);
-      demand.wholeAxes = {0};
+      tilePreferences.wholeAxes = {0};
     }
     const auto channels = static_cast<int32_t>(table.channels.value_or(Axis{}).size);
     const auto [low, high] = range.value_or(table.span);
@@ -53,8 +53,8 @@ class Lookup : public Node {
     }
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    return {{{made.axes.begin() + (addsAxis_ ? 1 : 0), made.axes.end()}}};
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    return {{{outputBox.axes.begin() + (addsAxis_ ? 1 : 0), outputBox.axes.end()}}};
   }
 
   [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&,
@@ -68,16 +68,16 @@ class Lookup : public Node {
   void run(gpu::Device& device, const Work& work) override {
     const Tile& in = work.inputs[0];
     if (!table_) table_ = device.table(numbers_);
-    if (patterns_ == 0) return map(device, in.buffer, in.count(), work.made.buffer);
+    if (patterns_ == 0) return map(device, in.buffer, in.count(), work.output.buffer);
     if (!results_) {
       results_ = device.allocate(resultBytes());
       map(device,
           sizeOf(from_) == 1 ? everyPattern<uint8_t>(device) : everyPattern<uint16_t>(device),
           patterns_, results_);
     }
-    device.launch(
-        lookupProgram(), "pickResults", gpu::Samples{in.count()},
-        {in.buffer, from_, in.count(), mapping_.channels, results_, work.made.buffer, output.type});
+    device.launch(lookupProgram(), "pickResults", gpu::Samples{in.count()},
+                  {in.buffer, from_, in.count(), mapping_.channels, results_, work.output.buffer,
+                   output.type});
   }
 
   void check(gpu::Device& device) override { watch_.check(device); }
@@ -103,7 +103,7 @@ class Lookup : public Node {
   SampleType from_;
   std::vector<double> numbers_;
   bool addsAxis_;
-  Mapping mapping_{};
+  LookupArgs mapping_{};
 
   // Of the input's bits, when it pays to map each just once. Otherwise 0.
   int32_t patterns_ = 0;
@@ -115,7 +115,7 @@ class Lookup : public Node {
 
 }  // namespace
 
-Table readTable(Graph& graph, Array array, bool blends) {
+LookupTable readTable(Graph& graph, Array array, bool blends) {
   const Header& header = array->header();
   const Axis& entries = header.axes.back();
   if (header.axes.size() > 2 || header.sampleCount() > kMostTableNumbers) {
@@ -133,8 +133,9 @@ Table readTable(Graph& graph, Array array, bool blends) {
   if (span.low >= span.high) {
     throw Error("the map runs from {:g} to {:g}, but must run upward", span.low, span.high);
   }
-  Table table{collect(graph, array)->inFileOrder(),
-              header.axes.size() == 2 ? std::optional(header.axes[0]) : std::nullopt, span, blends};
+  LookupTable table{collect(graph, array)->inFileOrder(),
+                    header.axes.size() == 2 ? std::optional(header.axes[0]) : std::nullopt, span,
+                    blends};
   if (!std::ranges::all_of(table.numbers, [](double number) { return std::isfinite(number); })) {
     throw Error("the map holds NaN or infinity");
   }
@@ -143,7 +144,7 @@ Table readTable(Graph& graph, Array array, bool blends) {
   return table;
 }
 
-Array lookUp(Graph& graph, Array input, Table table, std::optional<ValueRange> range,
+Array lookUp(Graph& graph, Array input, LookupTable table, std::optional<ValueRange> range,
              Header output) {
   if (table.channels && output.axes.size() == kMaxAxes) {
     throw Error("there is no room for an axis of channels");

@@ -5,7 +5,7 @@
 namespace gput::ops {
 
 // Entries that span a range of values. Each has one number, or one for each position of `channels`.
-struct Table {
+struct LookupTable {
   std::vector<double> numbers;
   std::optional<Axis> channels;
   ValueRange span;
@@ -18,10 +18,10 @@ struct Table {
 };
 
 // From an array of one axis, or two with the channels first. Throws Error when it makes no table.
-Table readTable(Graph& graph, Array array, bool blends);
+LookupTable readTable(Graph& graph, Array array, bool blends);
 
 // With `range`, that is stretched onto the table's span first. `output` lacks only any channels.
-Array lookUp(Graph& graph, Array input, Table table, std::optional<ValueRange> range,
+Array lookUp(Graph& graph, Array input, LookupTable table, std::optional<ValueRange> range,
              Header output);
 
 }  // namespace gput::ops

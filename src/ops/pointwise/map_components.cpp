@@ -65,7 +65,7 @@ Array mapComponents(Graph& graph, Array input, const ComponentMap& map) {
     graph.note(
         "the format has no place for the confidence, so tensors with less than 0.5 become 0");
   }
-  const Joining joining{.axis = map.axis, .description = bare.axes[map.axis]};
+  const JoinParams joining{.axis = map.axis, .description = bare.axes[map.axis]};
   return withHeader(graph, joinArrays(graph, results, joining), std::move(output));
 }
 

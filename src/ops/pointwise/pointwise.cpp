@@ -37,11 +37,11 @@ class Evaluation : public Node {
     return fuses ? &expression_ : nullptr;
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
     std::vector<Box> boxes;
-    for (const Array array : code_.arrays) {
+    for (const Array& array : code_.arrays) {
       boxes.push_back(std::ranges::count(perChannel_, array) > 0 ? Box::whole(array->header())
-                                                                 : made);
+                                                                 : outputBox);
     }
     return boxes;
   }
@@ -51,37 +51,36 @@ class Evaluation : public Node {
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    const Tile& made = work.made;
+    const Tile& out = work.output;
     const gpu::Buffer& flags = code_.watch.buffer(device);
     if (needsAllDigits() || (isPlainCast(expression_) && !device.info().fp64)) {
-      return device.launch(castProgram(), "cast", gpu::Samples{made.count()},
-                           {work.inputs[0].buffer, code_.steps[0].type, made.buffer, output.type,
-                            made.count(), int32_t{code_.steps[1].mode}, flags});
+      return device.launch(castProgram(), "cast", gpu::Samples{out.count()},
+                           {work.inputs[0].buffer, code_.steps[0].type, out.buffer, output.type,
+                            out.count(), int32_t{code_.steps[1].mode}, flags});
     }
-    const std::vector<Step>& steps = code_.steps;
+    const std::vector<Instruction>& steps = code_.steps;
     if (!device.traits().cpuTraversal && isOneSimpleStep()) {
       return device.launch(oneStepProgram(),
                            steps[1].opcode == OP_LEVEL ? "quantize" : "evaluateOne",
-                           gpu::Samples{made.count()},
-                           {work.inputs[0].buffer, steps[0].type, steps[1], made.buffer,
-                            output.type, made.count(), flags});
+                           gpu::Samples{out.count()},
+                           {work.inputs[0].buffer, steps[0].type, steps[1], out.buffer, output.type,
+                            out.count(), flags});
     }
     Channels channels{0, 1, 1};
     if (channelAxis_) {
-      const Range range = made.box[*channelAxis_];
+      const Range range = out.box[*channelAxis_];
       channels = {static_cast<int32_t>(range.begin),
-                  static_cast<int32_t>(made.box.stride(*channelAxis_)),
+                  static_cast<int32_t>(out.box.stride(*channelAxis_)),
                   static_cast<int32_t>(range.size())};
     }
     if (!steps_) steps_ = device.table(code_.steps);
-    std::vector<gpu::Argument> arguments{steps_,      static_cast<int32_t>(code_.steps.size()),
-                                         made.buffer, made.count(),
-                                         channels,    flags};
+    std::vector<gpu::Argument> arguments{
+        steps_, static_cast<int32_t>(code_.steps.size()), out.buffer, out.count(), channels, flags};
     for (size_t i = 0; i < MOST_ARRAYS; ++i) {
       arguments.emplace_back(i < work.inputs.size() ? work.inputs[i].buffer : nullptr);
     }
-    device.launch(pointwiseProgram(std::ranges::max(steps, {}, &Step::opcode).opcode), "evaluate",
-                  gpu::Samples{made.count()}, arguments);
+    device.launch(pointwiseProgram(std::ranges::max(steps, {}, &Instruction::opcode).opcode),
+                  "evaluate", gpu::Samples{out.count()}, arguments);
   }
 
   void check(gpu::Device& device) override { code_.watch.check(device); }
@@ -94,7 +93,7 @@ class Evaluation : public Node {
 
   // Between a load and the last cast.
   [[nodiscard]] bool isOneSimpleStep() const {
-    const std::vector<Step>& steps = code_.steps;
+    const std::vector<Instruction>& steps = code_.steps;
     const bool cannotOverflow =
         output.type == SampleType::Float ||
         (sizeOf(output.type) <= 2 && expression_.cast.mode() == NEVER_OVERFLOWS);
@@ -106,7 +105,7 @@ class Evaluation : public Node {
 
   [[nodiscard]] int64_t countOtherSteps() const {
     return std::ranges::count_if(code_.steps,
-                                 [](const Step& step) { return step.opcode >= OP_POWER; });
+                                 [](const Instruction& step) { return step.opcode >= OP_POWER; });
   }
 
   Expression expression_;
@@ -125,7 +124,7 @@ void substitute(Expression& expression, Array array, const Expression& value) {
 }
 
 Expression fuseOperands(const Graph& graph, Expression expression) {
-  for (const Array array : expression.arrays()) {
+  for (const Array& array : expression.arrays()) {
     const auto* const maker = dynamic_cast<const Evaluation*>(array->node.get());
     const Expression* const value = maker != nullptr ? maker->toFuse() : nullptr;
     if (value == nullptr || graph.usesOf(array->id) > 0) continue;

@@ -22,7 +22,7 @@ Expression withGamma(const Expression& value, ValueRange range, const Gamma& gam
 
 }  // namespace
 
-Array quantize(Graph& graph, Array input, const Quantizing& request) {
+Array quantize(Graph& graph, Array input, const QuantizeParams& request) {
   const ValueRange range = findRange(graph, input, request.range);
   const SampleType type = unsignedOfSize(request.bits / 8);
   const bool isLinear = request.gamma.isLinear();

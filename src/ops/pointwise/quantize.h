@@ -4,13 +4,13 @@
 
 namespace gput::ops {
 
-struct Quantizing {
+struct QuantizeParams {
   int64_t bits = 8;
   RangeRequest range;
   Gamma gamma;
 };
 
-Array quantize(Graph& graph, Array input, const Quantizing& request);
+Array quantize(Graph& graph, Array input, const QuantizeParams& request);
 
 // An end that is unset is taken from the header.
 Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type, bool asUnu);

@@ -17,9 +17,9 @@ std::array<Real, 9> sepiaMatrix(double amount) {
   return matrix;
 }
 
-class Toning : public Node {
+class SepiaToner : public Node {
  public:
-  Toning(const Header& input, std::optional<size_t> channelAxis, double amount)
+  SepiaToner(const Header& input, std::optional<size_t> channelAxis, double amount)
       : channels_(channelAxis ? input.axes[*channelAxis].size : 1),
         axis_(channelAxis.value_or(0)),
         addsAxis_(!channelAxis),
@@ -36,23 +36,23 @@ class Toning : public Node {
     Axis& colour = output.axes[axis_];
     colour.size = channels_ % 2 == 0 ? 4 : 3;
     colour.kind = colour.size == 4 ? "RGBA-color" : "RGB-color";
-    demand.wholeAxes = {axis_};
+    tilePreferences.wholeAxes = {axis_};
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    Box box = made;
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box box = outputBox;
     box[axis_] = {0, channels_};
     if (addsAxis_) box.axes.erase(box.axes.begin());
     return {box};
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    const Tile& made = work.made;
+    const Tile& out = work.output;
     const gpu::Program program = sepiaProgram(output.type);
     const auto pixels = static_cast<int32_t>(work.inputs[0].count() / channels_);
     device.launch(
         program, "sepia" + std::to_string(channels_), gpu::Samples{pixels},
-        {work.inputs[0].buffer, made.buffer, pixels, static_cast<int32_t>(made.box.stride(axis_)),
+        {work.inputs[0].buffer, out.buffer, pixels, static_cast<int32_t>(out.box.stride(axis_)),
          program.needsDouble() ? gpu::Argument(sepiaMatrix<double>(amount_))
                                : gpu::Argument(sepiaMatrix<float>(amount_))});
   }
@@ -78,14 +78,14 @@ Array sepia(Graph& graph, Array picture, double amount, const AxisHints& hints) 
     const size_t axis = axes.channels[0];
     const Axis& channels = input.axes[axis];
     if (channels.size > 4) throw Error("sepia takes 1 to 4 channels, not {}", channels.size);
-    return graph.add(std::make_shared<Toning>(input, axis, amount), picture);
+    return graph.add(std::make_shared<SepiaToner>(input, axis, amount), picture);
   }
   if (axes.space.size() > 2) {
     throw Error("sepia takes a picture, not a {} volume; make one with mip, project or slice",
                 input.shapeText());
   }
   if (input.axes.size() == kMaxAxes) throw Error("there is no room for one more axis");
-  return graph.add(std::make_shared<Toning>(input, std::nullopt, amount), picture);
+  return graph.add(std::make_shared<SepiaToner>(input, std::nullopt, amount), picture);
 }
 
 }  // namespace gput::ops

@@ -27,7 +27,7 @@ constexpr int32_t kKeysInPass = 8;
 // A minimum or maximum whose padding would be this many times the array goes one axis at a time.
 constexpr double kMostPadding = 8;
 
-int64_t lengthOf(const PaddedLine& line) { return line.made + 2 * int64_t{line.radius}; }
+int64_t lengthOf(const PaddedLine& line) { return line.outputSize + 2 * int64_t{line.radius}; }
 
 gpu::Argument padAs(SampleType type, double pad) {
   if (isFloating(type)) return gpu::scalar(type, pad);
@@ -55,26 +55,26 @@ class RankFilter : public Node {
     if (rank == Rank::Median && window_ > kLargestMedian) {
       throw Error("a median's window may hold {} samples, not {}", kLargestMedian, window_);
     }
-    demand.slabAxis = chooseSlabAxis(input, filtered_);
-    std::erase(filtered_, demand.slabAxis);
+    tilePreferences.slabAxis = chooseSlabAxis(input, filtered_);
+    std::erase(filtered_, tilePreferences.slabAxis);
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    Box box = padded(made);
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box box = padded(outputBox);
     for (size_t axis = 0; axis < widths_.size(); ++axis) {
       box[axis] = neededFor(box[axis], output.axes[axis].size, edges_.boundary);
     }
     return {box};
   }
 
-  [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part&,
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& outputBox, const Part&,
                                              const gpu::Traits&) const override {
-    return std::vector(rank_ == Rank::Median ? 1 : 2, keyBytes(made));
+    return std::vector(rank_ == Rank::Median ? 1 : 2, keyBytes(outputBox));
   }
 
-  [[nodiscard]] double effort(const Box& made) const override {
+  [[nodiscard]] double effort(const Box& outputBox) const override {
     const double keys =
-        static_cast<double>(padded(made).count()) / static_cast<double>(made.count());
+        static_cast<double>(padded(outputBox).count()) / static_cast<double>(outputBox.count());
     return rank_ == Rank::Median ? keys + static_cast<double>(window_) / 4 : 4 * keys;
   }
 
@@ -85,12 +85,12 @@ class RankFilter : public Node {
       hasNan_.emplace(device);
     }
     const Tile& in = work.inputs[0];
-    const Box& made = work.made.box;
-    const Padded shape = layOut(in.box, made);
-    const int64_t width = int64_t{shape.x.made} * shape.x.step;
+    const Box& outputBox = work.output.box;
+    const Padded shape = layOut(in.box, outputBox);
+    const int64_t width = int64_t{shape.x.outputSize} * shape.x.step;
     const auto inRows =
-        static_cast<int32_t>(in.box.stride(demand.slabAxis) / shape.x.size / shape.x.step);
-    const auto outRows = static_cast<int32_t>(made.stride(demand.slabAxis) / width);
+        static_cast<int32_t>(in.box.stride(tilePreferences.slabAxis) / shape.x.size / shape.x.step);
+    const auto outRows = static_cast<int32_t>(outputBox.stride(tilePreferences.slabAxis) / width);
     const auto grid = [&](int64_t rows, int64_t depth) {
       constexpr int64_t kMostGroups = 65535;
       const bool takesRuns = device.traits().cpuTraversal;
@@ -98,15 +98,15 @@ class RankFilter : public Node {
                           takesRuns ? ceilDiv(rows, ROWS_IN_ITEM) : std::min(rows, kMostGroups),
                           std::min(depth, kMostGroups)};
     };
-    Buffer keys = device.allocate(keyBytes(made));
+    Buffer keys = device.allocate(keyBytes(outputBox));
     device.launch(*program_, "padKeys", grid(shape.rows, shape.planes),
                   {in.buffer, inRows, padAs(type_, edges_.pad), keys, shape, hasNan_->buffer()});
-    if (rank_ != Rank::Median) keys = takeExtremes(device, keys, keyBytes(made), shape);
+    if (rank_ != Rank::Median) keys = takeExtremes(device, keys, keyBytes(outputBox), shape);
     // A network picks one fixed rank.
     const bool mustCount = network_ && isFloating(type_) && hasNan_->wasRaised();
     device.launch(mustCount ? rankProgram(sizeOf(type_)) : *program_, "pickRank",
                   grid(outRows, ceilDiv(shape.planes - 2 * shape.z.radius, 2)),
-                  {keys, shape, work.made.buffer, outRows, int32_t{rank_ != Rank::Median}});
+                  {keys, shape, work.output.buffer, outRows, int32_t{rank_ != Rank::Median}});
   }
 
  private:
@@ -117,7 +117,7 @@ class RankFilter : public Node {
         return static_cast<int>(i < filtered_.size() ? widths_[filtered_[i]] : 1);
       };
       gpu::Program network = medianProgram(
-          sizeOf(type_), {width(0), width(1), static_cast<int>(widths_[demand.slabAxis])},
+          sizeOf(type_), {width(0), width(1), static_cast<int>(widths_[tilePreferences.slabAxis])},
           device.traits());
       // Bisection takes about a nanosecond for every four bytes of a window.
       const double bytes =
@@ -135,37 +135,38 @@ class RankFilter : public Node {
   }
 
   // With room for one more plane and one more vector.
-  [[nodiscard]] int64_t keyBytes(const Box& made) const {
-    const Box keys = padded(made);
-    return (keys.count() + keys.stride(demand.slabAxis) + gpu::Program::kCpuLanes) * sizeOf(type_);
+  [[nodiscard]] int64_t keyBytes(const Box& outputBox) const {
+    const Box keys = padded(outputBox);
+    return (keys.count() + keys.stride(tilePreferences.slabAxis) + gpu::Program::kCpuLanes) *
+           sizeOf(type_);
   }
 
   // Sees a tile as rows along x, in planes along z, with any other axes interleaved.
-  [[nodiscard]] Padded layOut(const Box& in, const Box& made) const {
+  [[nodiscard]] Padded layOut(const Box& in, const Box& outputBox) const {
     const auto narrow = [](int64_t number) { return static_cast<int32_t>(number); };
     const auto unfiltered = [&](int64_t size) {
       return PaddedLine{narrow(size), narrow(size), 0, 0, 1};
     };
     const auto line = [&](size_t axis, int64_t step) {
-      return PaddedLine{narrow(in[axis].size()), narrow(made[axis].size()),
-                        narrow(made[axis].begin - in[axis].begin), narrow(widths_[axis] / 2),
+      return PaddedLine{narrow(in[axis].size()), narrow(outputBox[axis].size()),
+                        narrow(outputBox[axis].begin - in[axis].begin), narrow(widths_[axis] / 2),
                         narrow(step)};
     };
-    const size_t zAxis = demand.slabAxis;
-    const int64_t plane = made.stride(zAxis);
+    const size_t zAxis = tilePreferences.slabAxis;
+    const int64_t plane = outputBox.stride(zAxis);
     const PaddedLine x =
-        filtered_.empty() ? unfiltered(plane) : line(filtered_[0], made.stride(filtered_[0]));
-    const int64_t width = int64_t{x.made} * x.step;
+        filtered_.empty() ? unfiltered(plane) : line(filtered_[0], outputBox.stride(filtered_[0]));
+    const int64_t width = int64_t{x.outputSize} * x.step;
     const PaddedLine y = filtered_.size() < 2
                              ? unfiltered(plane / width)
-                             : line(filtered_[1], made.stride(filtered_[1]) / width);
+                             : line(filtered_[1], outputBox.stride(filtered_[1]) / width);
     const PaddedLine z = line(zAxis, 1);
     return {x,
             y,
             z,
             narrow(lengthOf(x) * x.step),
-            narrow(plane / width / y.made * lengthOf(y)),
-            narrow(made.count() / plane / z.made * lengthOf(z)),
+            narrow(plane / width / y.outputSize * lengthOf(y)),
+            narrow(outputBox.count() / plane / z.outputSize * lengthOf(z)),
             static_cast<int32_t>(edges_.boundary),
             {lowestValue(type_) < 0, isFloating(type_), rank_ == Rank::Max}};
   }

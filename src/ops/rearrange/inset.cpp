@@ -23,11 +23,11 @@ class Inset : public Node {
   }
 
   // The input, and then any of the patch over it.
-  [[nodiscard]] Parts parts(const Box& made, PartSize) const override {
-    const Box covered = made.within(place_);
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize) const override {
+    const Box covered = outputBox.within(place_);
     const bool isClear = std::ranges::any_of(covered.axes, &Range::empty);
-    return {isClear ? 1 : 2, [this, made, covered](int64_t number) {
-              if (number == 0) return Part{{{0, made}}, made};
+    return {isClear ? 1 : 2, [this, outputBox, covered](int64_t number) {
+              if (number == 0) return Part{{{0, outputBox}}, outputBox};
               Box box = covered;
               for (size_t axis = 0; axis < box.axes.size(); ++axis) {
                 box[axis] = box[axis] - place_[axis].begin;

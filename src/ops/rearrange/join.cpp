@@ -26,12 +26,12 @@ class Concatenation : public Node {
       : axis_(axis), place_(place), order_(orderMoving(result.axes.size(), axis, place)) {
     output = result;
     for (size_t i = 0; i < order_.size(); ++i) output.axes[i] = result.axes[order_[i]];
-    for (const Array input : inputs) {
+    for (const Array& input : inputs) {
       hasAxis_.push_back(input->header().axes.size() == order_.size());
       starts_.push_back(starts_.back() + (hasAxis_.back() ? input->header().axes[axis].size : 1));
     }
     output.axes[place].size = starts_.back();
-    demand.isInOrder = place + 1 == order_.size();
+    tilePreferences.isInOrder = place + 1 == order_.size();
     derivation.values = Derivation::Values::Kept;
     for (size_t own = 0; own < order_.size(); ++own) {
       const size_t becomes = std::ranges::find(order_, own) - order_.begin();
@@ -43,15 +43,16 @@ class Concatenation : public Node {
     }
   }
 
-  [[nodiscard]] Parts parts(const Box& made, PartSize) const override {
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize) const override {
     const auto inputAt = [&](int64_t position) {
       return std::ranges::upper_bound(starts_, position) - starts_.begin() - 1;
     };
-    const int64_t first = inputAt(made[place_].begin);
-    return {inputAt(made[place_].end - 1) + 1 - first, [this, made, first](int64_t number) {
+    const int64_t first = inputAt(outputBox[place_].begin);
+    return {inputAt(outputBox[place_].end - 1) + 1 - first,
+            [this, outputBox, first](int64_t number) {
               const size_t input = first + number;
-              Box share = made;
-              share[place_] = made[place_].within({starts_[input], starts_[input + 1]});
+              Box share = outputBox;
+              share[place_] = outputBox[place_].within({starts_[input], starts_[input + 1]});
               Box box = inOwnOrder(share);
               box[axis_] = box[axis_] - starts_[input];
               if (!hasAxis_[input])
@@ -67,9 +68,9 @@ class Concatenation : public Node {
   }
 
  private:
-  [[nodiscard]] Box inOwnOrder(const Box& made) const {
-    Box box = made;
-    for (size_t i = 0; i < order_.size(); ++i) box[order_[i]] = made[i];
+  [[nodiscard]] Box inOwnOrder(const Box& outputBox) const {
+    Box box = outputBox;
+    for (size_t i = 0; i < order_.size(); ++i) box[order_[i]] = outputBox[i];
     return box;
   }
 
@@ -80,7 +81,7 @@ class Concatenation : public Node {
   std::vector<int64_t> starts_{0};
 };
 
-size_t axisCountOf(std::span<const Array> inputs, const Joining& request) {
+size_t axisCountOf(std::span<const Array> inputs, const JoinParams& request) {
   const auto countOf = [](Array input) { return input->header().axes.size(); };
   const auto [fewest, most] = std::ranges::minmax(inputs, {}, countOf);
   if (countOf(most) > countOf(fewest) + 1) {
@@ -106,14 +107,14 @@ std::vector<Axis> axesOf(const Header& header, size_t count, size_t axis, const 
 }
 
 // With no space, and the key/values that all share. Throws Error unless the arrays fit together.
-Header sharedHeader(std::span<const Array> inputs, const Joining& request) {
+Header sharedHeader(std::span<const Array> inputs, const JoinParams& request) {
   const size_t count = axisCountOf(inputs, request);
   const Header& first = inputs[0]->header();
   Header output{.type = first.type,
                 .axes = axesOf(first, count, request.axis, request.description),
                 .comments = first.comments,
                 .keyValues = first.keyValues};
-  for (const Array input : inputs) {
+  for (const Array& input : inputs) {
     const Header& header = input->header();
     if (header.type != first.type) {
       throw Error("{} has {} samples, not {}; give it one type with `copy -t`", input->name,
@@ -180,7 +181,7 @@ void addLabels(Graph& graph, const JoinedGrid& grid, const Header& shared, size_
 void addChannels(const JoinedGrid& grid, size_t axis, Header& joined) {
   std::vector<const Header*> inputs;
   std::vector<int64_t> counts;
-  for (const Array input : grid.inputs()) {
+  for (const Array& input : grid.inputs()) {
     counts.push_back(grid.shareOf(inputs.size()).size());
     inputs.push_back(&input->header());
   }
@@ -195,7 +196,7 @@ void addGradients(Graph& graph, const JoinedGrid& grid, const Header& shared, si
   bool hasAny = false;
   bool areShared = true;
   bool keepsSpace = true;
-  for (const Array input : grid.inputs()) {
+  for (const Array& input : grid.inputs()) {
     const Header& scan = input->header();
     volumes.push_back(grid.shareOf(scans.size()).size());
     scans.push_back(&scan);
@@ -215,11 +216,11 @@ void addGradients(Graph& graph, const JoinedGrid& grid, const Header& shared, si
 
 }  // namespace
 
-Array joinArrays(Graph& graph, std::span<const Array> inputs, const Joining& request) {
+Array joinArrays(Graph& graph, std::span<const Array> inputs, const JoinParams& request) {
   return concatenate(graph, inputs, sharedHeader(inputs, request), request.axis);
 }
 
-Array joinInWorld(Graph& graph, std::span<const Array> inputs, const Joining& request) {
+Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams& request) {
   const JoinedGrid grid(graph, inputs, request, axisCountOf(inputs, request));
   const Header shared = sharedHeader(grid.inputs(), request);
   Header output = grid.describe();

@@ -4,7 +4,7 @@
 
 namespace gput::ops {
 
-struct Joining {
+struct JoinParams {
   size_t axis = 0;
 
   // Whether the axis is a new one, even where the arrays have one of that number.
@@ -15,10 +15,10 @@ struct Joining {
 };
 
 // As unu join. An array that has one axis fewer than the result is one position of the joined axis.
-Array joinArrays(Graph& graph, std::span<const Array> inputs, const Joining& request);
+Array joinArrays(Graph& graph, std::span<const Array> inputs, const JoinParams& request);
 
 // The same, but it matches the arrays' axes in the world, and keeps what is true of the result: its
 // space or spacings, its labels and its gradients. Throws Error for a label with two names.
-Array joinInWorld(Graph& graph, std::span<const Array> inputs, const Joining& request);
+Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams& request);
 
 }  // namespace gput::ops

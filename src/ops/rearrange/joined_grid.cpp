@@ -71,7 +71,7 @@ bool givesScale(const Axis& axis) { return !std::isnan(axis.spacing) || !std::is
 
 }  // namespace
 
-JoinedGrid::JoinedGrid(Graph& graph, std::span<const Array> inputs, const Joining& request,
+JoinedGrid::JoinedGrid(Graph& graph, std::span<const Array> inputs, const JoinParams& request,
                        size_t axisCount)
     : graph_(graph),
       request_(request),

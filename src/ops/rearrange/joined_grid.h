@@ -9,7 +9,8 @@ class JoinedGrid {
  public:
   // The result has `axisCount` axes. Inputs whose axes run another way than the others' are
   // permuted and flipped to match.
-  JoinedGrid(Graph& graph, std::span<const Array> inputs, const Joining& request, size_t axisCount);
+  JoinedGrid(Graph& graph, std::span<const Array> inputs, const JoinParams& request,
+             size_t axisCount);
 
   [[nodiscard]] const std::vector<Array>& inputs() const { return inputs_; }
 
@@ -34,7 +35,7 @@ class JoinedGrid {
   void nameNewAxis(Header& grid) const;
 
   Graph& graph_;
-  Joining request_;
+  JoinParams request_;
   size_t axisCount_;
   std::vector<Array> inputs_;
   std::vector<int64_t> starts_{0};

@@ -81,7 +81,7 @@ void findPlainPart(Move& move) {
 }  // namespace
 
 void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer& to,
-                 const Moving& moving) {
+                 const MoveParams& moving) {
   Move move{.to = static_cast<int32_t>(moving.toStart),
             .boundary = static_cast<int32_t>(moving.boundary),
             .rows = 1};
@@ -115,14 +115,14 @@ void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer
 void placeShare(gpu::Device& device, const Work& work, SampleType type, const Box& in,
                 const std::vector<size_t>& order) {
   const Box& share = work.part.share;
-  Moving moving{.type = type, .toStart = work.made.box.offsetOf(share)};
+  MoveParams moving{.type = type, .toStart = work.output.box.offsetOf(share)};
   for (size_t i = 0; i < order.size(); ++i) {
     moving.axes.push_back({.count = share[i].size(),
                            .size = share[i].size(),
                            .fromStride = in.stride(order[i]),
-                           .toStride = work.made.box.stride(i)});
+                           .toStride = work.output.box.stride(i)});
   }
-  moveSamples(device, work.inputs[0].buffer, work.made.buffer, moving);
+  moveSamples(device, work.inputs[0].buffer, work.output.buffer, moving);
 }
 
 }  // namespace gput::ops

@@ -22,7 +22,7 @@ struct AxisMove {
   int64_t toStride = 0;
 };
 
-struct Moving {
+struct MoveParams {
   SampleType type;
   std::vector<AxisMove> axes;  // in the output's order
   int64_t toStart = 0;
@@ -32,7 +32,7 @@ struct Moving {
 
 // Every operation that rearranges samples comes down to this.
 void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer& to,
-                 const Moving& moving);
+                 const MoveParams& moving);
 
 // Moves a part's one input into its share of the tile. `in` is the input's box, and its axis
 // order[i] is the tile's axis i.

@@ -33,35 +33,35 @@ Rearrangement::Rearrangement(const Header& input, Header result, std::vector<Axi
   const bool keepsOrder = keepsDirections && std::ranges::is_sorted(order);
   // Of a slab that is mostly unwanted, the rest is better not read.
   const int64_t slab = needed.slabIn(whole_).count();
-  demand.takesMore = slab <= 4 * needed.count() && (!keepsOrder || slab > needed.count());
-  movesNothing = keepsOrder && !demand.takesMore;
+  tilePreferences.takesMore = slab <= 4 * needed.count() && (!keepsOrder || slab > needed.count());
+  aliasesInput = keepsOrder && !tilePreferences.takesMore;
 }
 
-std::vector<Box> Rearrangement::needs(const Box& made) const {
+std::vector<Box> Rearrangement::needs(const Box& outputBox) const {
   Box box = whole_;
   for (size_t axis = 0; axis < origins_.size(); ++axis)
-    std::ignore = moveAlong(axis, made, box[axis]);
+    std::ignore = moveAlong(axis, outputBox, box[axis]);
   return {box};
 }
 
 void Rearrangement::run(gpu::Device& device, const Work& work) {
   const Box& in = work.inputs[0].box;
-  const Box& made = work.made.box;
-  Moving moving{.type = output.type, .boundary = boundary_, .padBits = padBits_};
+  const Box& outputBox = work.output.box;
+  MoveParams moving{.type = output.type, .boundary = boundary_, .padBits = padBits_};
   for (size_t axis = 0; axis < origins_.size(); ++axis) {
     Range needed;
-    AxisMove& move = moving.axes.emplace_back(moveAlong(axis, made, needed));
+    AxisMove& move = moving.axes.emplace_back(moveAlong(axis, outputBox, needed));
     move.begin += in[axis].begin;
     move.fromStride = in.stride(axis);
-    move.toStride = made.stride(origins_[axis].becomes.value_or(0));
+    move.toStride = outputBox.stride(origins_[axis].becomes.value_or(0));
   }
   std::ranges::stable_sort(moving.axes, {}, &AxisMove::toStride);
-  moveSamples(device, work.inputs[0].buffer, work.made.buffer, moving);
+  moveSamples(device, work.inputs[0].buffer, work.output.buffer, moving);
 }
 
-AxisMove Rearrangement::moveAlong(size_t axis, const Box& made, Range& needed) const {
+AxisMove Rearrangement::moveAlong(size_t axis, const Box& outputBox, Range& needed) const {
   const AxisOrigin& origin = origins_[axis];
-  const Range positions = origin.becomes ? made[*origin.becomes] : Range{0, 1};
+  const Range positions = origin.becomes ? outputBox[*origin.becomes] : Range{0, 1};
   const int64_t size = whole_[axis].size();
   AxisMove move{positions.size(), origin.first + positions.begin * origin.step, origin.step, size};
   int64_t last = move.first + (move.count - 1) * move.step;

@@ -20,13 +20,13 @@ class Rearrangement : public Node {
   Rearrangement(const Header& input, Header result, std::vector<AxisOrigin> origins,
                 Boundary boundary = Boundary::Bleed, uint64_t padBits = 0);
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override;
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override;
   [[nodiscard]] double effort(const Box&) const override { return 0.5; }
   void run(gpu::Device& device, const Work& work) override;
 
  private:
   // Without its strides. Sets `needed` to the positions that it reads.
-  [[nodiscard]] AxisMove moveAlong(size_t axis, const Box& made, Range& needed) const;
+  [[nodiscard]] AxisMove moveAlong(size_t axis, const Box& outputBox, Range& needed) const;
 
   Box whole_;
   std::vector<AxisOrigin> origins_;

@@ -42,29 +42,29 @@ Range runOf(const Box& box, const Box& whole, Range axes) {
   return run;
 }
 
-class Reshaping : public Node {
+class Reshaper : public Node {
  public:
-  Reshaping(const Header& input, Header result)
+  Reshaper(const Header& input, Header result)
       : input_(Box::whole(input)),
         output_(Box::whole(result)),
         groups_(groupAxes(input_, output_)) {
     output = std::move(result);
-    keepsBytes = movesNothing = true;
+    keepsBytes = aliasesInput = true;
     derivation.values = Derivation::Values::Kept;
     for (const auto& [from, to] : groups_) {
       const bool mixes = from.size() > 1 || to.size() > 1;
       const AxisChange change{mixes || to.empty() ? std::nullopt : std::optional<size_t>(to.begin)};
       derivation.axes.insert(derivation.axes.end(), from.size(),
                              mixes ? AxisChange{.combines = true} : change);
-      movesNothing &= !mixes;
+      aliasesInput &= !mixes;
     }
   }
 
   // In each group, the least slab that holds the run.
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
     Box box = input_;
     for (const auto& [from, to] : groups_) {
-      Range run = runOf(made, output_, to);
+      Range run = runOf(outputBox, output_, to);
       for (int64_t axis = from.end; axis-- > from.begin;) {
         const int64_t stride = input_.stride(axis) / input_.stride(from.begin);
         box[axis] = {run.begin / stride, (run.end - 1) / stride + 1};
@@ -76,9 +76,9 @@ class Reshaping : public Node {
   }
 
   // A short run that crosses from one plane of the input into the next would need both whole.
-  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
     std::vector<Part> parts;
-    for (std::vector<Box> left{made}; !left.empty();) {
+    for (std::vector<Box> left{outputBox}; !left.empty();) {
       const Box share = std::move(left.back());
       left.pop_back();
       const Box need = needs(share)[0];
@@ -95,21 +95,21 @@ class Reshaping : public Node {
 
   void run(gpu::Device& device, const Work& work) override {
     const Box& in = work.inputs[0].box;
-    const Box& made = work.part.share;
-    Moving moving{.type = output.type, .toStart = work.made.box.offsetOf(made)};
+    const Box& outputBox = work.part.share;
+    MoveParams moving{.type = output.type, .toStart = work.output.box.offsetOf(outputBox)};
     int64_t start = 0;
     for (const auto& [from, to] : groups_) {
       const int64_t step = in.stride(from.begin);
-      start += (runOf(made, output_, to).begin - runOf(in, input_, from).begin) * step;
+      start += (runOf(outputBox, output_, to).begin - runOf(in, input_, from).begin) * step;
       for (int64_t axis = to.begin; axis < to.end; ++axis) {
-        moving.axes.push_back({.count = made[axis].size(),
-                               .size = made[axis].size(),
+        moving.axes.push_back({.count = outputBox[axis].size(),
+                               .size = outputBox[axis].size(),
                                .fromStride = output_.stride(axis) / output_.stride(to.begin) * step,
-                               .toStride = work.made.box.stride(axis)});
+                               .toStride = work.output.box.stride(axis)});
       }
     }
     moving.axes.push_back({.first = start, .size = start + 1, .fromStride = 1});
-    moveSamples(device, work.inputs[0].buffer, work.made.buffer, moving);
+    moveSamples(device, work.inputs[0].buffer, work.output.buffer, moving);
   }
 
  private:
@@ -156,7 +156,7 @@ auto axisIn(Header& header, size_t axis) {
 
 Array withHeader(Graph& graph, Array input, Header output) {
   if (output.axes.size() > kMaxAxes) throw Error("an array may have {} axes at most", kMaxAxes);
-  return graph.add(std::make_shared<Reshaping>(input->header(), std::move(output)), input);
+  return graph.add(std::make_shared<Reshaper>(input->header(), std::move(output)), input);
 }
 
 Array reshape(Graph& graph, Array input, const std::vector<int64_t>& sizes) {

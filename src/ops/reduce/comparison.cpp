@@ -41,19 +41,20 @@ class DifferenceFinder : public Reduction<Differences> {
 
   void run(gpu::Device& device, const Work& work) override {
     const gpu::Grid grid = sharedGrid(device, work.inputs[0].count());
-    const gpu::Buffer found = device.allocate(grid.items[0] * int64_t{sizeof(Finding)});
+    const gpu::Buffer found = device.allocate(grid.items[0] * int64_t{sizeof(GroupDifference)});
     comparison_.launch(device, "compare", grid, work, {found});
     const int64_t start = comparison_.whole.offsetOf(work.part.share);
-    partials_.add<Finding>(device, found, grid.items[0], [this, start](const auto& findings) {
-      for (const auto& [gap, at, differing] : findings) {
-        found_.count += differing;
-        if (gap > found_.largestGap ||
-            (gap == found_.largestGap && start + at < found_.firstLargest)) {
-          found_.largestGap = gap;
-          found_.firstLargest = start + at;
-        }
-      }
-    });
+    partials_.add<GroupDifference>(
+        device, found, grid.items[0], [this, start](const auto& findings) {
+          for (const auto& [gap, at, differing] : findings) {
+            found_.count += differing;
+            if (gap > found_.largestGap ||
+                (gap == found_.largestGap && start + at < found_.firstLargest)) {
+              found_.largestGap = gap;
+              found_.firstLargest = start + at;
+            }
+          }
+        });
   }
 
   Differences value() override {
@@ -77,7 +78,7 @@ class DifferencePicture : public Node {
       output.axes[i].size = shape.axes[spatial[i]].size;
       strides_[i] = shape.stride(spatial[i]);
     }
-    demand.wholeAxes = {0, 1};
+    tilePreferences.wholeAxes = {0, 1};
   }
 
   [[nodiscard]] Parts parts(const Box&, PartSize size) const override {
@@ -86,14 +87,14 @@ class DifferencePicture : public Node {
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    const Tile& made = work.made;
+    const Tile& out = work.output;
     if (work.isFirst) {
-      device.copy(device.filled(made.count(), comparison_.isPossible ? 0 : ~0U), made.buffer,
-                  {made.count()});
+      device.copy(device.filled(out.count(), comparison_.isPossible ? 0 : ~0U), out.buffer,
+                  {out.count()});
     }
     if (!comparison_.isPossible) return;
     comparison_.launch(device, "markDifferences", gpu::Samples{work.inputs[0].count()}, work,
-                       {made.buffer, comparison_.whole.offsetOf(work.part.share), strides_[0],
+                       {out.buffer, comparison_.whole.offsetOf(work.part.share), strides_[0],
                         output.axes[0].size, strides_[1], output.axes[1].size});
   }
 

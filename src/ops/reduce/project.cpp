@@ -59,33 +59,33 @@ class Projection : public Node {
       output.axes.insert(output.axes.begin(), {.size = measureCount()});
       derivation.insertAxis(0);
     }
-    demand.slabAxis = axis + (measures.size() > 1 ? 1 : 0);
-    if (measures.size() > 1) demand.wholeAxes = {0};
+    tilePreferences.slabAxis = axis + (measures.size() > 1 ? 1 : 0);
+    if (measures.size() > 1) tilePreferences.wholeAxes = {0};
   }
 
-  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
-    return slabsOf(linesOf(made), size.preferred, axis_ + (isAlongRows_ ? 1 : 0));
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
+    return slabsOf(linesOf(outputBox), size.preferred, axis_ + (isAlongRows_ ? 1 : 0));
   }
 
-  [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part&,
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& outputBox, const Part&,
                                              const gpu::Traits&) const override {
     std::vector<int64_t> buffers;
-    for (const Tally& tally : tallies_) {
+    for (const Accumulators& tally : tallies_) {
       buffers.insert(buffers.end(), 1 + int{tally.isCounted} + int{tally.hasSquares},
-                     bytesOf(tally, made));
+                     bytesOf(tally, outputBox));
     }
     return buffers;
   }
 
   void run(Device& device, const Work& work) override {
-    const Box lines = linesOf(work.made.box);
+    const Box lines = linesOf(work.output.box);
     const Tile& in = work.inputs[0];
     const Range samples = Range{0, in.count()} + lines.offsetOf(in.box);
-    for (Tally& tally : tallies_) {
+    for (Accumulators& tally : tallies_) {
       if (work.isFirst) {
-        tally.totals = device.allocate(bytesOf(tally, work.made.box));
-        if (tally.isCounted) tally.counts = device.allocate(bytesOf(tally, work.made.box));
-        if (tally.hasSquares) tally.squares = device.allocate(bytesOf(tally, work.made.box));
+        tally.totals = device.allocate(bytesOf(tally, work.output.box));
+        if (tally.isCounted) tally.counts = device.allocate(bytesOf(tally, work.output.box));
+        if (tally.hasSquares) tally.squares = device.allocate(bytesOf(tally, work.output.box));
       }
       if (isAlongRows_) {
         addRows(device, tally, in, samples.begin / length_);
@@ -93,15 +93,15 @@ class Projection : public Node {
         addLayers(device, tally, in, samples, lines.stride(axis_));
       }
     }
-    if (work.isLast) finish(device, work.made);
+    if (work.isLast) finish(device, work.output);
   }
 
   void check(Device& device) override { watch_.check(device); }
 
  private:
-  struct Tally {
+  struct Accumulators {
     gpu::Program program;
-    Projecting job;
+    ProjectArgs job;
     int64_t sampleBytes;
     bool isCounted;
     bool hasSquares;
@@ -110,8 +110,8 @@ class Projection : public Node {
 
   [[nodiscard]] int64_t measureCount() const { return std::ssize(tallies_); }
 
-  [[nodiscard]] int64_t bytesOf(const Tally& tally, const Box& made) const {
-    return made.count() / measureCount() * tally.sampleBytes;
+  [[nodiscard]] int64_t bytesOf(const Accumulators& tally, const Box& outputBox) const {
+    return outputBox.count() / measureCount() * tally.sampleBytes;
   }
 
   // The input behind a box of the output.
@@ -122,19 +122,19 @@ class Projection : public Node {
     return box;
   }
 
-  void finish(Device& device, const Tile& made) {
+  void finish(Device& device, const Tile& out) {
     const auto measures = static_cast<int32_t>(measureCount());
-    const int32_t count = made.count() / measures;
+    const int32_t count = out.count() / measures;
     for (int32_t measure = 0; measure < measures; ++measure) {
-      Tally& tally = tallies_[measure];
+      Accumulators& tally = tallies_[measure];
       device.launch(tally.program, "finishProjection", gpu::Samples{count},
                     {tally.job, tally.totals, tally.counts, tally.squares, count, length_,
-                     made.buffer, output.type, measures, measure, mode_, watch_.buffer(device)});
+                     out.buffer, output.type, measures, measure, mode_, watch_.buffer(device)});
       tally.totals = tally.counts = tally.squares = nullptr;
     }
   }
 
-  void addRows(Device& device, const Tally& tally, const Tile& in, int64_t at) const {
+  void addRows(Device& device, const Accumulators& tally, const Tile& in, int64_t at) const {
     const int64_t rows = in.count() / length_;
     const std::vector<gpu::Argument> arguments{in.buffer,
                                                tally.job,
@@ -158,7 +158,7 @@ class Projection : public Node {
   }
 
   // A slab may end one block of `length_` layers, hold whole ones, and begin another.
-  void addLayers(Device& device, const Tally& tally, const Tile& in, Range samples,
+  void addLayers(Device& device, const Accumulators& tally, const Tile& in, Range samples,
                  int64_t inner) const {
     constexpr int64_t kMostRows = 65535;
     const Range layers = samples / inner;
@@ -182,7 +182,7 @@ class Projection : public Node {
   int64_t length_;
   bool isAlongRows_;
   int32_t mode_;
-  std::vector<Tally> tallies_;
+  std::vector<Accumulators> tallies_;
   CastWatch watch_;
 };
 

@@ -80,7 +80,7 @@ class RegionSweep : public Node {
  public:
   explicit RegionSweep(RegionInputs inputs);
 
-  [[nodiscard]] Parts parts(const Box& made, PartSize size) const final;
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const final;
   void run(gpu::Device& device, const Work& work) final;
 
  protected:

@@ -77,7 +77,7 @@ class RegionAdder : public RegionSweep {
                                              const gpu::Traits&) const override {
     std::vector<int64_t> bytes;
     if (part.share.count() == inputs().grid().sampleCount()) return bytes;
-    for (const Array array : inputs().arrays()) {
+    for (const Array& array : inputs().arrays()) {
       bytes.push_back(part.share.count() * sizeOf(array->header().type));
     }
     return bytes;

@@ -11,7 +11,7 @@ namespace {
 // them. Rays that rise through z take them first to last, and then the others last to first.
 class Compositor : public RayCaster {
  public:
-  Compositor(const RayVolume& volume, const CameraRequest& camera, const Look& look,
+  Compositor(const RayVolume& volume, const CameraRequest& camera, const TransferFunction& look,
              const Colour& background)
       : RayCaster(volume, camera, true),
         appearance_(appearanceOf(look)),
@@ -35,8 +35,8 @@ class Compositor : public RayCaster {
     halo_ = std::llround(std::ceil(std::min<double>(farthest, volume_.size[2]))) + 2;
   }
 
-  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
-    Parts slabs = slabsFor(made, size, halo_);
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
+    Parts slabs = slabsFor(outputBox, size, halo_);
     if (slabs.count == 1) return slabs;
     const int64_t rising = rises_ ? slabs.count : 0;
     const int64_t count = rising + (falls_ ? slabs.count : 0);
@@ -47,10 +47,10 @@ class Compositor : public RayCaster {
             }};
   }
 
-  [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part& part,
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& outputBox, const Part& part,
                                              const gpu::Traits& traits) const override {
     std::vector<int64_t> buffers = summaryBytes(part.needs[0].box, traits);
-    buffers.insert(buffers.end(), {3 * fieldBytes(made), fieldBytes(made)});
+    buffers.insert(buffers.end(), {3 * fieldBytes(outputBox), fieldBytes(outputBox)});
     return buffers;
   }
 
@@ -63,23 +63,25 @@ class Compositor : public RayCaster {
     turnTo(work);
     if (!table_) table_ = device.table(std::vector{appearance_});
     if (work.isFirst) {
-      colours_ = device.filled(3 * fieldBytes(work.made.box), 0);
-      clears_ = device.filled(fieldBytes(work.made.box), std::bit_cast<uint32_t>(1.0F));
+      colours_ = device.filled(3 * fieldBytes(work.output.box), 0);
+      clears_ = device.filled(fieldBytes(work.output.box), std::bit_cast<uint32_t>(1.0F));
     }
-    for (const Exposure& exposure : exposuresOf(work.made.box, {appearance_.isTinted ? 3 : 0})) {
+    for (const Exposure& exposure : exposuresOf(work.output.box, {appearance_.isTinted ? 3 : 0})) {
       if (const auto portion = portionOf(work, exposure)) {
         add(device, work, exposure, *portion);
       }
     }
     if (!work.isLast) return;
-    const int32_t pixels = work.made.count() / 3;
+    const int32_t pixels = work.output.count() / 3;
     device.launch(compositeProgram(type_, device.traits()), "finishComposite", gpu::Samples{pixels},
                   {std::exchange(colours_, {}), std::exchange(clears_, {}), pixels, backdrop_,
-                   work.made.buffer});
+                   work.output.buffer});
   }
 
  private:
-  static int64_t fieldBytes(const Box& made) { return made.count() / 3 * int64_t{sizeof(float)}; }
+  static int64_t fieldBytes(const Box& outputBox) {
+    return outputBox.count() / 3 * int64_t{sizeof(float)};
+  }
 
   void add(gpu::Device& device, const Work& work, const Exposure& exposure,
            const Portion& portion) {
@@ -101,7 +103,7 @@ class Compositor : public RayCaster {
         program, "composite", rayGrid(device.traits()),
         {isCpu ? slab.buffer : bricks, tints[0], tints[1], tints[2], portion.volume, bounds,
          portion.rays, viewpointOf(exposure.frame, portion.owned, work.part.stage), table_,
-         colours_, clears_, work.made.count() / 3, exposure.talliesAt});
+         colours_, clears_, work.output.count() / 3, exposure.talliesAt});
   }
 
   [[nodiscard]] Viewpoint viewpointOf(int64_t frame, Range owned, int32_t way) const {
@@ -135,8 +137,8 @@ class Compositor : public RayCaster {
 
 }  // namespace
 
-Array compositeRays(Graph& graph, Array volume, const RayRequest& request, const Look& look,
-                    const Colour& background) {
+Array compositeRays(Graph& graph, Array volume, const RayRequest& request,
+                    const TransferFunction& look, const Colour& background) {
   const RayVolume taken(graph, volume, request, "render");
   return graph.add(std::make_shared<Compositor>(taken, request.camera, look, background),
                    taken.array);

@@ -13,14 +13,14 @@ using gpu::Device;
 constexpr uint32_t kInfinity = 0x7f800000;
 constexpr uint32_t kMinusInfinity = 0xff800000;
 
-Derivation::Values valuesUnder(const Projecting& request, Sampler sampler) {
+Derivation::Values valuesUnder(const ProjectorParams& request, Sampler sampler) {
   if (sums(request.measure) || request.findsDepth) return Derivation::Values::Other;
   return sampler == Sampler::Nearest ? Derivation::Values::Kept : Derivation::Values::Blended;
 }
 
 class Projector : public RayCaster {
  public:
-  Projector(const RayVolume& volume, const Projecting& request)
+  Projector(const RayVolume& volume, const ProjectorParams& request)
       : RayCaster(volume, request.rays.camera, !sums(request.measure)),
         background_(request.background),
         measure_(request.measure),
@@ -43,13 +43,13 @@ class Projector : public RayCaster {
     }
   }
 
-  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
-    return slabsFor(made, size, sampler_ == Sampler::Cubic ? 2 : 1);
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
+    return slabsFor(outputBox, size, sampler_ == Sampler::Cubic ? 2 : 1);
   }
 
-  [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part& part,
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& outputBox, const Part& part,
                                              const gpu::Traits& traits) const override {
-    std::vector<int64_t> buffers(tallyFields_, tallyBytes(made));
+    std::vector<int64_t> buffers(tallyFields_, tallyBytes(outputBox));
     if (isAligned_) return buffers;
     std::ranges::copy(summaryBytes(part.needs[0].box, traits), std::back_inserter(buffers));
     return buffers;
@@ -63,10 +63,10 @@ class Projector : public RayCaster {
   void run(Device& device, const Work& work) override {
     if (turnTo(work)) least_.clear();
     for (size_t field = 0; field < tallyFields_ && work.isFirst; ++field) {
-      const int64_t bytes = tallyBytes(work.made.box);
+      const int64_t bytes = tallyBytes(work.output.box);
       tallies_[field] = isAligned_ ? device.filled(bytes, kMinusInfinity) : device.allocate(bytes);
     }
-    const std::vector<Exposure> exposures = exposuresOf(work.made.box, channelStarts_);
+    const std::vector<Exposure> exposures = exposuresOf(work.output.box, channelStarts_);
     for (const Exposure& exposure : exposures) {
       std::optional<Portion> portion = portionOf(work, exposure);
       if (!portion) continue;
@@ -79,7 +79,7 @@ class Projector : public RayCaster {
       }
     }
     if (!work.isLast) return;
-    for (const Exposure& exposure : exposures) finish(device, work.made, exposure);
+    for (const Exposure& exposure : exposures) finish(device, work.output, exposure);
     tallies_ = {};
   }
 
@@ -103,8 +103,8 @@ class Projector : public RayCaster {
     return skips_ && sampler_ == Sampler::Tent && !findsDepth_;
   }
 
-  [[nodiscard]] int64_t tallyBytes(const Box& made) const {
-    return made.count() / (findsDepth_ ? 2 : 1) * int64_t{sizeof(float)};
+  [[nodiscard]] int64_t tallyBytes(const Box& outputBox) const {
+    return outputBox.count() / (findsDepth_ ? 2 : 1) * int64_t{sizeof(float)};
   }
 
   [[nodiscard]] gpu::Program programFor(const Device& device) const {
@@ -143,11 +143,11 @@ class Projector : public RayCaster {
          tallies_[1], tallies_[2], exposure.talliesAt, int32_t{portion.owned.begin == 0}});
   }
 
-  void finish(Device& device, const Tile& made, const Exposure& exposure) {
+  void finish(Device& device, const Tile& out, const Exposure& exposure) {
     const auto write = [&](const Buffer& tally, const Buffer& least, int32_t at, size_t channels) {
       device.launch(programFor(device), "finishPicture", gpu::Samples{pixels_},
                     {tally, tallies_[2], exposure.talliesAt, pixels_, measure_, least,
-                     static_cast<float>(background_.value_or(0)), made.buffer, at,
+                     static_cast<float>(background_.value_or(0)), out.buffer, at,
                      static_cast<int32_t>(channels)});
     };
     const Buffer least = background_ ? Buffer() : leastOfPicture(device, exposure);
@@ -179,7 +179,7 @@ class Projector : public RayCaster {
 
 }  // namespace
 
-Array projectRays(Graph& graph, Array volume, const Projecting& request) {
+Array projectRays(Graph& graph, Array volume, const ProjectorParams& request) {
   const RayVolume taken(graph, volume, request.rays, "mip");
   return graph.add(std::make_shared<Projector>(taken, request), taken.array);
 }

@@ -4,7 +4,7 @@
 
 namespace gput::ops {
 
-struct Projecting {
+struct ProjectorParams {
   RayRequest rays;
   Measure measure = Measure::Max;
   std::optional<double> background;
@@ -14,6 +14,6 @@ struct Projecting {
 };
 
 // Reduces each ray to a float. Each channel is projected alone.
-Array projectRays(Graph& graph, Array volume, const Projecting& request);
+Array projectRays(Graph& graph, Array volume, const ProjectorParams& request);
 
 }  // namespace gput::ops

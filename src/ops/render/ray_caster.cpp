@@ -79,7 +79,8 @@ void RayCaster::describeOutput(const Header& input, SampleType type, std::vector
                            .kind = "domain",
                            .unit = unitOf(input, spatial_[0])});
   }
-  for (size_t axis = 0; axis < output.axes.size(); ++axis) demand.wholeAxes.push_back(axis);
+  for (size_t axis = 0; axis < output.axes.size(); ++axis)
+    tilePreferences.wholeAxes.push_back(axis);
   if (request_.turntable) output.axes.push_back({.size = *request_.turntable, .kind = "list"});
   for (size_t axis = input.axes.size() - seriesAxes_; axis < input.axes.size(); ++axis) {
     derivation.axes[axis] = {output.axes.size()};
@@ -92,8 +93,8 @@ void RayCaster::describeOutput(const Header& input, SampleType type, std::vector
 }
 
 // Each slab has a high fixed cost, so they are as large as can be.
-Parts RayCaster::slabsFor(const Box& made, PartSize size, int64_t halo) const {
-  const Box volumes = volumesOf(made);
+Parts RayCaster::slabsFor(const Box& outputBox, PartSize size, int64_t halo) const {
+  const Box volumes = volumesOf(outputBox);
   const int64_t samples =
       volumes.count() <= size.most ? size.most : size.most - 2 * halo * planeSamples_;
   const Parts slabs = slabsOf(volumes, samples, spatial_[2]);
@@ -117,19 +118,19 @@ std::vector<int64_t> RayCaster::summaryBytes(const Box& slab, const gpu::Traits&
 }
 
 bool RayCaster::turnTo(const Work& work) {
-  const Box volumes = volumesOf(work.made.box);
+  const Box volumes = volumesOf(work.output.box);
   if (std::exchange(summarized_, work.inputs[0].box) != work.inputs[0].box) summaries_.clear();
   if (std::exchange(volumes_, volumes) == volumes) return false;
   summaries_.clear();
   return true;
 }
 
-std::vector<RayCaster::Exposure> RayCaster::exposuresOf(const Box& made,
+std::vector<RayCaster::Exposure> RayCaster::exposuresOf(const Box& outputBox,
                                                         const std::vector<int64_t>& starts) const {
-  const size_t frameAxis = demand.wholeAxes.size();
-  const Range frames = request_.turntable ? made[frameAxis] : Range{0, 1};
+  const size_t frameAxis = tilePreferences.wholeAxes.size();
+  const Range frames = request_.turntable ? outputBox[frameAxis] : Range{0, 1};
   std::vector<Exposure> exposures;
-  for (int64_t picture = 0; picture < made.count() / made.stride(frameAxis); ++picture) {
+  for (int64_t picture = 0; picture < outputBox.count() / outputBox.stride(frameAxis); ++picture) {
     const int64_t at = picture * pixels_ * std::ssize(starts);
     for (int64_t channel = 0; channel < std::ssize(starts); ++channel) {
       exposures.push_back({frames.begin + picture % frames.size(),
@@ -199,9 +200,9 @@ gpu::Grid RayCaster::rayGrid(const gpu::Traits& traits) const {
                              : gpu::Grid{{width, height, 1}, {8, 8, 1}};
 }
 
-Box RayCaster::volumesOf(const Box& made) const {
+Box RayCaster::volumesOf(const Box& outputBox) const {
   Box volumes = whole_;
-  std::copy_n(made.axes.rbegin(), seriesAxes_, volumes.axes.rbegin());
+  std::copy_n(outputBox.axes.rbegin(), seriesAxes_, volumes.axes.rbegin());
   return volumes;
 }
 

@@ -61,7 +61,7 @@ class RayCaster : public Node {
   void describeOutput(const Header& input, SampleType type, std::vector<Axis> channels);
 
   // In order of z, each with `halo` more planes on either side.
-  [[nodiscard]] Parts slabsFor(const Box& made, PartSize size, int64_t halo) const;
+  [[nodiscard]] Parts slabsFor(const Box& outputBox, PartSize size, int64_t halo) const;
 
   // The bytes of the buffers that summarise a slab.
   [[nodiscard]] std::vector<int64_t> summaryBytes(const Box& slab, const gpu::Traits& traits) const;
@@ -70,7 +70,7 @@ class RayCaster : public Node {
   bool turnTo(const Work& work);
 
   // `starts` has where each channel begins in a volume.
-  [[nodiscard]] std::vector<Exposure> exposuresOf(const Box& made,
+  [[nodiscard]] std::vector<Exposure> exposuresOf(const Box& outputBox,
                                                   const std::vector<int64_t>& starts) const;
 
   // Unset when the slab has no share in it.
@@ -94,7 +94,7 @@ class RayCaster : public Node {
 
  private:
   // The volumes that these pictures show.
-  [[nodiscard]] Box volumesOf(const Box& made) const;
+  [[nodiscard]] Box volumesOf(const Box& outputBox) const;
 
   CameraRequest request_;
   int64_t itemSamples_;

@@ -9,7 +9,7 @@ float asFloat(double value) {
   return static_cast<float>(std::clamp<double>(value, -FLT_MAX, FLT_MAX));
 }
 
-void setOpacity(Appearance& appearance, const Knots<double>& knots) {
+void setOpacity(Appearance& appearance, const ControlPoints<double>& knots) {
   const auto add = [&](double from, double to, const auto& anchor, double slope) {
     if (anchor.second == 0 && slope == 0) return;
     appearance.opacity[appearance.opacityPieces++] = {
@@ -30,7 +30,7 @@ void setOpacity(Appearance& appearance, const Knots<double>& knots) {
   appearance.leastRise = std::max(asFloat(1e-4 * narrowest), 1e-30F);
 }
 
-void setColours(Appearance& appearance, const Knots<Colour>& knots) {
+void setColours(Appearance& appearance, const ControlPoints<Colour>& knots) {
   std::ranges::transform(knots[0].second, appearance.lowestColour, asFloat);
   for (size_t i = 1; i < knots.size(); ++i) {
     const auto& [from, before] = knots[i - 1];
@@ -43,7 +43,7 @@ void setColours(Appearance& appearance, const Knots<Colour>& knots) {
 
 }  // namespace
 
-Appearance appearanceOf(const Look& look) {
+Appearance appearanceOf(const TransferFunction& look) {
   Appearance appearance{.isSurface = look.surface.has_value(), .isTinted = look.isTinted};
   if (look.surface) {
     appearance.clearUpTo = asFloat(*look.surface);

@@ -14,18 +14,18 @@ using Colour = Vector3;
 // Points in order of rising value, up to MOST_KNOTS. Straight lines join them, and the ends go on
 // level.
 template <class Height>
-using Knots = std::vector<std::pair<double, Height>>;
+using ControlPoints = std::vector<std::pair<double, Height>>;
 
 // How a volume's values are drawn.
-struct Look {
+struct TransferFunction {
   // The share of light that is stopped in a stretch of `unitLength`.
-  Knots<double> opacity;
+  ControlPoints<double> opacity;
   double unitLength = 1;
 
   // In place of an opacity: values from this one up are solid.
   std::optional<double> surface;
 
-  Knots<Colour> colours;
+  ControlPoints<Colour> colours;
 
   // In place of colours, for a surface: the volume is RGBA of uchar, multiplied by its alpha.
   bool isTinted = false;
@@ -34,6 +34,6 @@ struct Look {
   double relief = 1;
 };
 
-Appearance appearanceOf(const Look& look);
+Appearance appearanceOf(const TransferFunction& look);
 
 }  // namespace gput::ops

@@ -65,19 +65,19 @@ Geometry respaced(const Geometry& grid, const std::vector<std::optional<Length>>
       if (spacings[i] && spacings[i]->unit.empty()) before.axes[i].spacing = 1;
     }
   }
-  Geometry made = grid;
-  made.header = before;
+  Geometry result = grid;
+  result.header = before;
   AffineMap toBefore;
   for (size_t i = 0; i < spacings.size(); ++i) {
     if (!spacings[i]) continue;
     const bool cells = before.axes[i].centering != Centering::Node;
     const Sampling sampling = samplingAt(*spacings[i], before, i, cells);
-    describeSampling(made.header, i, sampling, spacings[i]);
+    describeSampling(result.header, i, sampling, spacings[i]);
     toBefore.columns[i][i] = 1 / sampling.ratio();
     toBefore.shift[i] = sampling.position(0);
   }
-  made.toLps = grid.toLps * toBefore;
-  return made;
+  result.toLps = grid.toLps * toBefore;
+  return result;
 }
 
 }  // namespace gput::ops

@@ -68,29 +68,30 @@ class Reslicer : public Node {
     slowest = Range{0, 1} + slowest.size() / 2;
     constexpr int64_t kFewPlanes = 8;
     isSteep_ = Reslicer::needs(plane)[0][from_.spatial.back()].size() > kFewPlanes;
-    demand.takesMore = 4 * all_.count() >= all_.slabIn(whole_).count();
+    tilePreferences.takesMore = 4 * all_.count() >= all_.slabIn(whole_).count();
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
     Box box = whole_;
     const int64_t more = sampler_ == Sampler::Cubic ? 1 : 0;
     for (size_t i = 0; i < from_.spatial.size(); ++i) {
-      const Range round = lattice_.samplesRound(to_.rangesIn(made), i);
+      const Range round = lattice_.samplesRound(to_.rangesIn(outputBox), i);
       // A tile that misses the input still takes a sample of it.
       Range& range = box[from_.spatial[i]];
       range = {std::clamp<int64_t>(round.begin - more, 0, range.end - 1),
                std::clamp<int64_t>(round.end + more, 1, range.end)};
     }
-    for (size_t i = 0; i < from_.layers.size(); ++i) box[from_.layers[i]] = made[to_.layers[i]];
+    for (size_t i = 0; i < from_.layers.size(); ++i)
+      box[from_.layers[i]] = outputBox[to_.layers[i]];
     return {box};
   }
 
   // Where each slab cuts through many planes, all share one copy of the volume if that fits.
-  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
     Box volumes = all_;
     const auto series = static_cast<int64_t>(volumes.axes.size() - from_.spatial.back() - 1);
-    std::copy_n(made.axes.rbegin(), series, volumes.axes.rbegin());
-    if (!isSteep_ || volumes.count() > size.most) return Node::parts(made, size);
+    std::copy_n(outputBox.axes.rbegin(), series, volumes.axes.rbegin());
+    if (!isSteep_ || volumes.count() > size.most) return Node::parts(outputBox, size);
     return {1, [volumes](int64_t) { return Part{{{0, volumes}}}; }};
   }
 
@@ -101,17 +102,17 @@ class Reslicer : public Node {
   // A launch takes the longest of the layers' axes, and one position of each other.
   void run(gpu::Device& device, const Work& work) override {
     const Box& in = work.inputs[0].box;
-    const Box& made = work.made.box;
+    const Box& outputBox = work.output.box;
     Volume volume{};
     from_.measure(in, volume.size, volume.stride);
     volume.planes = volume.size[2];
-    Slices slices = slicesOf(in, made);
+    Slices slices = slicesOf(in, outputBox);
     std::vector<Layers> layers{{1}};
     for (size_t i = 0; i < from_.layers.size(); ++i) {
-      const Range positions = made[to_.layers[i]];
+      const Range positions = outputBox[to_.layers[i]];
       const int64_t stride = in.stride(from_.layers[i]);
       layers.push_back({static_cast<int32_t>(positions.size()), static_cast<int32_t>(stride),
-                        static_cast<int32_t>(made.stride(to_.layers[i]))});
+                        static_cast<int32_t>(outputBox.stride(to_.layers[i]))});
       volume.start += static_cast<int32_t>((positions.begin - in[from_.layers[i]].begin) * stride);
     }
     std::ranges::sort(layers, {}, &Layers::count);
@@ -131,19 +132,19 @@ class Reslicer : public Node {
       constexpr std::array kKernels{"resliceNearest", "resliceTent", "resliceCubic"};
       device.launch(resliceProgram(output.type, sampler_ != Sampler::Nearest),
                     kKernels[static_cast<size_t>(sampler_)], grid,
-                    {work.inputs[0].buffer, source, slices, work.made.buffer});
+                    {work.inputs[0].buffer, source, slices, work.output.buffer});
     }
   }
 
  private:
-  [[nodiscard]] Slices slicesOf(const Box& in, const Box& made) const {
+  [[nodiscard]] Slices slicesOf(const Box& in, const Box& outputBox) const {
     Slices slices{.background = background_,
                   .fractionBits = lattice_.fractionBits(),
                   .type = static_cast<int32_t>(output.type)};
-    to_.measure(made, slices.size, slices.stride);
+    to_.measure(outputBox, slices.size, slices.stride);
     for (size_t axis = 0; axis < 3; ++axis) {
       slices.origin[axis] =
-          lattice_.position(to_.rangesIn(made), axis, from_.rangesIn(in)[axis].begin);
+          lattice_.position(to_.rangesIn(outputBox), axis, from_.rangesIn(in)[axis].begin);
       for (size_t i = 0; i < 3; ++i) slices.step[i][axis] = lattice_.step(i, axis);
     }
     return slices;
@@ -214,7 +215,7 @@ Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, Resli
   return output;
 }
 
-Array resliceInOwnType(Graph& graph, Array input, const Reslicing& request, Sampler sampler) {
+Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& request, Sampler sampler) {
   const Header& header = input->header();
   ReslicedAxes from{Axes(header, request.hints).space};
   ReslicedAxes to;
@@ -259,7 +260,7 @@ Array resliceInOwnType(Graph& graph, Array input, const Reslicing& request, Samp
 
 }  // namespace
 
-Array reslice(Graph& graph, Array input, const Reslicing& request) {
+Array reslice(Graph& graph, Array input, const ResliceParams& request) {
   const SampleType from = input->header().type;
   const SampleType to = request.type.value_or(from);
   const Sampler sampler =

@@ -9,7 +9,7 @@
 
 namespace gput::ops {
 
-struct Reslicing {
+struct ResliceParams {
   // One that came from another array is `seenFrom` the input's. With two axes it makes a picture.
   Geometry grid;
 
@@ -27,6 +27,6 @@ struct Reslicing {
 };
 
 // The grid's axes take the place of the input's spatial ones, and the others stay.
-Array reslice(Graph& graph, Array input, const Reslicing& request);
+Array reslice(Graph& graph, Array input, const ResliceParams& request);
 
 }  // namespace gput::ops

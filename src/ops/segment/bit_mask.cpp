@@ -19,22 +19,22 @@ class MaskPacker : public Node {
     output.axes[0].size = ceilDiv(width_, WORD_BITS);
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    Box box = made;
-    box[0] = (made[0] * WORD_BITS).within({0, width_});
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box box = outputBox;
+    box[0] = (outputBox[0] * WORD_BITS).within({0, width_});
     return {box};
   }
 
   [[nodiscard]] double effort(const Box&) const override { return 0.3 * int{WORD_BITS}; }
 
   void run(gpu::Device& device, const Work& work) override {
-    const auto words = static_cast<int32_t>(work.made.box[0].size());
+    const auto words = static_cast<int32_t>(work.output.box[0].size());
     const gpu::Program program = componentsProgram();
     device.launch(program, "pack",
-                  gridOver(device, vectorsIn(device, program, work.made.box.count() * WORD_BITS)),
-                  {work.inputs[0].buffer, type_, work.made.buffer,
+                  gridOver(device, vectorsIn(device, program, work.output.box.count() * WORD_BITS)),
+                  {work.inputs[0].buffer, type_, work.output.buffer,
                    static_cast<int32_t>(work.inputs[0].box[0].size()), words,
-                   work.made.count() / words, test_});
+                   work.output.count() / words, test_});
     if (!surveys) return;
     if (!bitsSeen) bitsSeen = device.filled(kSurveyBytes, 0);
     const Tile& samples = work.inputs[0];

@@ -114,7 +114,7 @@ class SeamJoiner : public Reduction<std::shared_ptr<SeamFindings>> {
  public:
   SeamJoiner(const Header& mask, ComponentSearch search)
       : Reduction(mask), search_(std::move(search)) {
-    demand.settlesParts = true;
+    tilePreferences.settlesParts = true;
     found_->depth = search_.leastDepth();
   }
 
@@ -168,12 +168,12 @@ class ComponentPainter : public Node {
       : search_(std::move(search)), found_(std::move(found)) {
     output = std::move(shape);
     output.type = search_.marksRest ? SampleType::UChar : SampleType::UInt;
-    demand.wholeAxes = {kAlongRow};
-    demand.isInOrder = true;
+    tilePreferences.wholeAxes = {kAlongRow};
+    tilePreferences.isInOrder = true;
   }
 
-  [[nodiscard]] Parts parts(const Box& made, PartSize) const override {
-    return search_.blocksIn(made, found_->depth);
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize) const override {
+    return search_.blocksIn(outputBox, found_->depth);
   }
 
   [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&,
@@ -183,13 +183,13 @@ class ComponentPainter : public Node {
 
   void run(gpu::Device& device, const Work& work) override {
     if (work.part.share != block_) takeUp(device, work);
-    const Box box = work.made.box.within(block_);
+    const Box box = work.output.box.within(block_);
     const auto narrow = [](int64_t number) { return static_cast<int32_t>(number); };
     runs_->paint({narrow(box[kRows].begin), narrow(box[kRows].size()),
                   narrow(box[kPlanes].begin - work.inputs[0].box[kPlanes].begin),
-                  narrow(box[kPlanes].size()), narrow(work.made.box.offsetOf(box)),
+                  narrow(box[kPlanes].size()), narrow(work.output.box.offsetOf(box)),
                   int32_t{search_.marksRest}},
-                 work.made.buffer);
+                 work.output.buffer);
   }
 
   std::vector<std::string> conclude(gpu::Device&) override {
@@ -266,7 +266,7 @@ int64_t samplesIn(const ObjectSize& size, const Header& header, const std::vecto
 
 }  // namespace
 
-Array labelComponents(Graph& graph, Array input, const Labelling& request) {
+Array labelComponents(Graph& graph, Array input, const LabelParams& request) {
   Header header = input->header();
   const std::vector<size_t> axes = spatialAxesOf(graph, header, request.hints);
   const Volumes volumes = withRowsAndPlanes(graph, input, axes);

@@ -18,7 +18,7 @@ enum class Objects {
   EachLabel,  // it is a label map, whose labels are kept where their components are
 };
 
-struct Labelling {
+struct LabelParams {
   // On how many axes at once two neighbours may differ.
   int connectivity = 1;
 
@@ -32,7 +32,7 @@ struct Labelling {
 };
 
 // The connected components, as uint. Each channel counts from 1.
-Array labelComponents(Graph& graph, Array input, const Labelling& request);
+Array labelComponents(Graph& graph, Array input, const LabelParams& request);
 
 // Sets the zeros that are not joined to the border by their faces: in a mask to 1, and in a label
 // map to the nearest label.

@@ -64,7 +64,7 @@ Metric metricOfUnu(const Header& header) {
   return settled(header, stated);
 }
 
-NearestQuery queryFor(const Metric& metric, const Distancing& request) {
+NearestQuery queryFor(const Metric& metric, const DistanceParams& request) {
   NearestQuery query{.spacings = metric.spacings, .type = request.type};
   if (request.asUnu) query.farthest = FLT_MAX;
   if (!request.isBetweenCentres) {
@@ -77,7 +77,7 @@ NearestQuery queryFor(const Metric& metric, const Distancing& request) {
 
 // From within the object to the nearest sample outside it.
 Array findDepth(Graph& graph, Array input, const Volumes& volumes, const NearestQuery& query,
-                const Distancing& request) {
+                const DistanceParams& request) {
   const double threshold = request.threshold.value_or(0);
   const MaskTest outside =
       request.asUnu ? samplesAtMost(threshold) : inverseOf(samplesAbove(threshold));
@@ -90,7 +90,7 @@ Array findDepth(Graph& graph, Array input, const Volumes& volumes, const Nearest
 
 }  // namespace
 
-Array distanceTransform(Graph& graph, Array input, const Distancing& request) {
+Array distanceTransform(Graph& graph, Array input, const DistanceParams& request) {
   const Header& header = input->header();
   if (!isFloating(request.type)) {
     throw Error("distances are float or double, not {}", shortName(request.type));

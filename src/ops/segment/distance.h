@@ -5,7 +5,7 @@
 
 namespace gput::ops {
 
-struct Distancing {
+struct DistanceParams {
   // Without one it is 0, and the labels of a label map lie outside each other.
   std::optional<double> threshold;
 
@@ -25,6 +25,6 @@ struct Distancing {
 };
 
 // The Euclidean distance to the nearest sample inside, within each volume.
-Array distanceTransform(Graph& graph, Array input, const Distancing& request);
+Array distanceTransform(Graph& graph, Array input, const DistanceParams& request);
 
 }  // namespace gput::ops

@@ -45,13 +45,13 @@ class LabelSeeker : public Node {
     job_.type = static_cast<int32_t>(type);
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    Box wider = made;
-    const Range own = made[leg_.axis];
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box wider = outputBox;
+    const Range own = outputBox[leg_.axis];
     wider[leg_.axis] = Range{own.begin - leg_.reach, own.end + leg_.reach}.within(
         {0, output.axes[leg_.axis].size});
     std::vector<Box> boxes(inputs_.squares != nullptr ? 2 : 1, wider);
-    if (inputs_.region != nullptr) boxes.push_back(made);
+    if (inputs_.region != nullptr) boxes.push_back(outputBox);
     return boxes;
   }
 
@@ -62,25 +62,26 @@ class LabelSeeker : public Node {
 
   void run(gpu::Device& device, const Work& work) override {
     const Box& seen = work.inputs[0].box;
-    const Range made = work.made.box[leg_.axis];
+    const Range outputRange = work.output.box[leg_.axis];
     const auto narrow = [](int64_t number) { return static_cast<int32_t>(number); };
     const LabelLines search{narrow(seen.count() / seen.stride(leg_.axis + 1)),
                             narrow(seen[leg_.axis].size()),
                             narrow(seen.stride(leg_.axis)),
-                            narrow(made.begin - seen[leg_.axis].begin),
-                            narrow(made.size()),
+                            narrow(outputRange.begin - seen[leg_.axis].begin),
+                            narrow(outputRange.size()),
                             narrow(std::min(leg_.reach, seen[leg_.axis].size() - 1)),
                             static_cast<int32_t>(inputs_.labels->header().type),
                             int32_t{inputs_.skipsNegatives}};
     std::vector<gpu::Argument> arguments{
         work.inputs[0].buffer, inputs_.squares != nullptr ? work.inputs[1].buffer : gpu::Buffer(),
-        search, job_, work.made.buffer};
+        search, job_, work.output.buffer};
     if (inputs_.region != nullptr) arguments.emplace_back(work.inputs.back().buffer);
     const gpu::Program program = distanceProgram(squares_);
-    const int64_t width = search.stride == 1 ? search.made : search.stride;
-    device.launch(program, inputs_.region != nullptr ? "seekNearestLabel" : "seekOtherLabel",
-                  gridOver(device, vectorsIn(device, program, width) * (work.made.count() / width)),
-                  arguments);
+    const int64_t width = search.stride == 1 ? search.outputSize : search.stride;
+    device.launch(
+        program, inputs_.region != nullptr ? "seekNearestLabel" : "seekOtherLabel",
+        gridOver(device, vectorsIn(device, program, width) * (work.output.count() / width)),
+        arguments);
   }
 
  private:
@@ -103,16 +104,16 @@ class LabelChooser : public Node {
     output = labels;
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    std::vector<Box> boxes(hasInside_ && hasOutside_ ? 3 : 2, made);
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    std::vector<Box> boxes(hasInside_ && hasOutside_ ? 3 : 2, outputBox);
     return boxes;
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    device.launch(componentsProgram(), "chooseLabels", gpu::Samples{work.made.count()},
+    device.launch(componentsProgram(), "chooseLabels", gpu::Samples{work.output.count()},
                   {work.inputs[0].buffer, hasInside_ ? work.inputs[1].buffer : gpu::Buffer(),
                    hasOutside_ ? work.inputs.back().buffer : gpu::Buffer(), output.type,
-                   work.made.count(), work.made.buffer});
+                   work.output.count(), work.output.buffer});
   }
 
  private:

@@ -16,28 +16,28 @@ class LayerMaker : public Node {
     output = shape;
     output.type = SampleType::Int;
     output.axes[planeAxis_].size = ceilDiv(planes_, LAYER) * LAYER_WORDS;
-    demand.wholeAxes = {planeAxis_};
+    tilePreferences.wholeAxes = {planeAxis_};
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    Box box = made;
-    box[0] = {made[0].begin / WORD_BITS, ceilDiv(made[0].end, WORD_BITS)};
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box box = outputBox;
+    box[0] = {outputBox[0].begin / WORD_BITS, ceilDiv(outputBox[0].end, WORD_BITS)};
     box[planeAxis_] = {0, planes_};
     return {box};
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    const Box& made = work.made.box;
-    const Columns box{sizeAlong(made, 0),
-                      static_cast<int32_t>(made.stride(planeAxis_) / made[0].size()),
-                      sizeAlong(made, planeAxis_ + 1),
+    const Box& outputBox = work.output.box;
+    const Columns box{sizeAlong(outputBox, 0),
+                      static_cast<int32_t>(outputBox.stride(planeAxis_) / outputBox[0].size()),
+                      sizeAlong(outputBox, planeAxis_ + 1),
                       sizeAlong(work.inputs[0].box, 0),
-                      static_cast<int32_t>(made[0].begin % WORD_BITS),
+                      static_cast<int32_t>(outputBox[0].begin % WORD_BITS),
                       static_cast<int32_t>(planes_)};
     const gpu::Program program = distanceProgram(squares_);
     device.launch(program, "makeLayers",
                   gridOver(device, vectorsIn(device, program, box.width) * box.rows * box.volumes),
-                  {work.inputs[0].buffer, box, work.made.buffer});
+                  {work.inputs[0].buffer, box, work.output.buffer});
   }
 
  private:
@@ -56,24 +56,24 @@ class GapSquarer : public Node {
     output.type = squares;
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    Box box = made;
-    const Range planes = made[planeAxis_];
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box box = outputBox;
+    const Range planes = outputBox[planeAxis_];
     box[planeAxis_] = Range{planes.begin / LAYER, ceilDiv(planes.end, LAYER)} * LAYER_WORDS;
     return {box};
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    const Box& made = work.made.box;
-    gaps_.planeSamples = static_cast<int32_t>(made.stride(planeAxis_));
-    gaps_.volumes = sizeAlong(made, planeAxis_ + 1);
-    gaps_.firstPlane = static_cast<int32_t>(made[planeAxis_].begin);
-    gaps_.planes = sizeAlong(made, planeAxis_);
+    const Box& outputBox = work.output.box;
+    gaps_.planeSamples = static_cast<int32_t>(outputBox.stride(planeAxis_));
+    gaps_.volumes = sizeAlong(outputBox, planeAxis_ + 1);
+    gaps_.firstPlane = static_cast<int32_t>(outputBox[planeAxis_].begin);
+    gaps_.planes = sizeAlong(outputBox, planeAxis_);
     gaps_.layers = sizeAlong(work.inputs[0].box, planeAxis_) / LAYER_WORDS;
     const gpu::Program program = distanceProgram(output.type);
     const int64_t vectors = vectorsIn(device, program, gaps_.planeSamples);
     device.launch(program, "squareGaps", gridOver(device, vectors * gaps_.layers * gaps_.volumes),
-                  {work.inputs[0].buffer, gaps_, work.made.buffer});
+                  {work.inputs[0].buffer, gaps_, work.output.buffer});
   }
 
  private:
@@ -93,41 +93,41 @@ class EnvelopeFinder : public Node {
     output.type = type;
     job_.type = static_cast<int32_t>(type);
     job_.length = static_cast<int32_t>(output.axes[0].size);
-    demand.wholeAxes = {0};
-    demand.slabAxis = planeAxes_;
+    tilePreferences.wholeAxes = {0};
+    tilePreferences.slabAxis = planeAxes_;
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    Box box = made;
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box box = outputBox;
     std::rotate(box.axes.begin(), box.axes.begin() + 1, box.axes.begin() + planeAxes_);
     return {box};
   }
 
-  [[nodiscard]] std::vector<int64_t> scratch(const Box& made, const Part&,
+  [[nodiscard]] std::vector<int64_t> scratch(const Box& outputBox, const Part&,
                                              const gpu::Traits& traits) const override {
     if (!traits.cpuTraversal) return {};
     const int64_t room = job_.length * (gpu::Program::kCpuLanes + int64_t{1}) * sizeOf(squares_);
-    return {itemsFor(made.count() / job_.length, traits) * room};
+    return {itemsFor(outputBox.count() / job_.length, traits) * room};
   }
 
   // A few lines take as long as a whole vector of them.
-  [[nodiscard]] double effort(const Box& made) const override {
-    const int64_t lines = made.count() / job_.length;
+  [[nodiscard]] double effort(const Box& outputBox) const override {
+    const int64_t lines = outputBox.count() / job_.length;
     return 2.0 * gpu::Program::kCpuLanes /
            static_cast<double>(std::min<int64_t>(lines, gpu::Program::kCpuLanes));
   }
 
   void run(gpu::Device& device, const Work& work) override {
     const gpu::Traits& traits = device.traits();
-    job_.lines = work.made.count() / job_.length;
+    job_.lines = work.output.count() / job_.length;
     job_.stride = static_cast<int32_t>(work.inputs[0].box.stride(planeAxes_ - 1));
     constexpr int64_t kGpuGroup = 128;
     const gpu::Grid grid{{itemsFor(job_.lines, traits), 1, 1},
                          {traits.cpuTraversal ? 1 : kGpuGroup, 1, 1}};
-    const std::vector<int64_t> rooms = scratch(work.made.box, work.part, traits);
+    const std::vector<int64_t> rooms = scratch(work.output.box, work.part, traits);
     device.launch(distanceProgram(squares_), "envelope", grid,
                   {work.inputs[0].buffer, job_,
-                   rooms.empty() ? gpu::Buffer() : device.allocate(rooms[0]), work.made.buffer});
+                   rooms.empty() ? gpu::Buffer() : device.allocate(rooms[0]), work.output.buffer});
   }
 
  private:

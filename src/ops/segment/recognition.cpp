@@ -104,8 +104,8 @@ class SurveyPass : public Reduction<Verdict> {
   SurveyPass(const Header& input, Extent extent)
       : Reduction(input), survey_(input, extent), sampleBytes_(sizeOf(input.type)) {}
 
-  [[nodiscard]] Parts parts(const Box& made, PartSize size) const override {
-    if (survey_.isWhole()) return Sweep::parts(made, size);
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
+    if (survey_.isWhole()) return Sweep::parts(outputBox, size);
     return {survey_.count(), [this](int64_t number) {
               const Box block = survey_.block(number);
               return Part{{{0, block}}, block};
@@ -142,7 +142,7 @@ class SurveyPass : public Reduction<Verdict> {
 // The source that has the array's samples, on the same axes of space.
 Source* sourceOf(const Graph& graph, Array input) {
   Array origin = input;
-  while (origin->node && origin->node->keepsBytes) origin = &graph[origin->inputs[0]];
+  while (origin->node && origin->node->keepsBytes) origin = graph.at(origin->inputs[0]);
   const Header& stored = origin->header();
   const Header& header = input->header();
   const bool isAlike = stored.type == header.type && Box::whole(stored) == Box::whole(header) &&

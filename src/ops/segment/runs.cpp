@@ -68,7 +68,7 @@ std::vector<uint32_t> Runs::componentsIn(int64_t plane) const {
   return components;
 }
 
-std::vector<uint32_t> Runs::weights(const Weighing& weighing) const {
+std::vector<uint32_t> Runs::weights(const WeighArgs& weighing) const {
   if (componentCount_ == 0) return {};
   const gpu::Buffer sums = device_.filled(componentCount_ * kEntryBytes, 0);
   const int64_t words = int64_t{shape_.planes - weighing.firstPlane} * shape_.rows * shape_.words;
@@ -90,7 +90,7 @@ void Runs::renumber(const std::vector<uint32_t>& table) {
   if (runs > 0) launch("renumber", runs, {entries_, runs, device_.table(table)});
 }
 
-void Runs::paint(const Painting& painting, const gpu::Buffer& out) const {
+void Runs::paint(const PaintArgs& painting, const gpu::Buffer& out) const {
   launch("paint",
          vectorsIn(device_, componentsProgram(), shape_.width) * painting.rows * painting.planes,
          {mask_, shape_, starts_, runsBeforeWord_, entries_, painting, out});

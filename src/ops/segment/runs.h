@@ -23,7 +23,7 @@ class Runs {
   // The component of each run.
   [[nodiscard]] std::vector<uint32_t> componentsIn(int64_t plane) const;
 
-  [[nodiscard]] std::vector<uint32_t> weights(const Weighing& weighing) const;
+  [[nodiscard]] std::vector<uint32_t> weights(const WeighArgs& weighing) const;
 
   // The label of each component.
   [[nodiscard]] std::vector<int64_t> labelsIn(const gpu::Buffer& labels) const;
@@ -31,7 +31,7 @@ class Runs {
   // After this it can only paint.
   void renumber(const std::vector<uint32_t>& table);
 
-  void paint(const Painting& painting, const gpu::Buffer& out) const;
+  void paint(const PaintArgs& painting, const gpu::Buffer& out) const;
 
  private:
   void launch(const std::string& kernel, int64_t count,

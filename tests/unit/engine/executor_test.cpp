@@ -45,20 +45,22 @@ class Mixer : public Node {
     output = input;
   }
 
-  [[nodiscard]] std::vector<Box> needs(const Box& made) const override {
-    Box mirrored = made;
-    mirrored[2] = {output.axes[2].size - made[2].end, output.axes[2].size - made[2].begin};
-    return {mirrored, {{made[0] + shift_[0], made[1] + shift_[1], made[2] + shift_[2]}}};
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box mirrored = outputBox;
+    mirrored[2] = {output.axes[2].size - outputBox[2].end,
+                   output.axes[2].size - outputBox[2].begin};
+    return {mirrored,
+            {{outputBox[0] + shift_[0], outputBox[1] + shift_[1], outputBox[2] + shift_[2]}}};
   }
 
   void run(gpu::Device& device, const Work& work) override {
     const Samples first = samplesOf(device, work.inputs[0]);
     Samples sums = samplesOf(device, work.inputs[1]);
-    forEachPoint(work.made.box, [&](const Point& at) {
-      sums[offsetIn(work.made.box, at)] +=
+    forEachPoint(work.output.box, [&](const Point& at) {
+      sums[offsetIn(work.output.box, at)] +=
           first[offsetIn(work.inputs[0].box, {at[0], at[1], output.axes[2].size - 1 - at[2]})];
     });
-    device.copy(device.table(sums), work.made.buffer,
+    device.copy(device.table(sums), work.output.buffer,
                 {std::ssize(sums) * int64_t{sizeof(int32_t)}});
     samplesMade_ += std::ssize(sums);
   }

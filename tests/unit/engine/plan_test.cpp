@@ -43,10 +43,10 @@ class Planning : public testing::Test {
 
   Plan plan(Array result, int64_t memory, const gpu::Traits& traits = kCpu) {
     if (!std::exchange(isDrained_, true)) graph.drain(result, nullptr);
-    Plan made = Planner(Budget(memory), {traits}).next(graph);
-    EXPECT_LE(made.peakBytes, Budget(memory).tileBytes(traits));
-    EXPECT_LE(made.tally.largestBuffer, traits.largestBuffer);
-    return made;
+    Plan planned = Planner(Budget(memory), {traits}).next(graph);
+    EXPECT_LE(planned.peakBytes, Budget(memory).tileBytes(traits));
+    EXPECT_LE(planned.profile.largestBuffer, traits.largestBuffer);
+    return planned;
   }
 
   std::string refusal(Array result, int64_t memory, const gpu::Traits& traits = kCpu) {
@@ -58,12 +58,12 @@ class Planning : public testing::Test {
     return "";
   }
 
-  static const Tiling& tilingOf(const Plan& made, Array array) {
-    return made.layout.arrays[array->id].tiling;
+  static const Tiling& tilingOf(const Plan& planned, Array array) {
+    return planned.layout.arrays[array->id].tiling;
   }
 
-  static bool isInSlabs(const Plan& made, Array array) {
-    return tilingOf(made, array).tile(0).isSlabOf(tilingOf(made, array).region);
+  static bool isInSlabs(const Plan& planned, Array array) {
+    return tilingOf(planned, array).tile(0).isSlabOf(tilingOf(planned, array).region);
   }
 
   Graph graph;
@@ -75,11 +75,11 @@ class Planning : public testing::Test {
 TEST_F(Planning, OrdinaryChainRunsInSlabsThatPassStraightOn) {
   const Array blurred = blur(file({512, 512, 512}), 5);
   const Array result = ops::cast(graph, blurred, SampleType::UChar, true);
-  const Plan made = plan(result, 256 * kMiB);
-  EXPECT_TRUE(isInSlabs(made, blurred));
-  EXPECT_EQ(tilingOf(made, result), tilingOf(made, blurred));
-  EXPECT_EQ(made.tally.arrays[blurred->id].waitingBytes, 0);
-  EXPECT_THAT(made.spilled, IsEmpty());
+  const Plan planned = plan(result, 256 * kMiB);
+  EXPECT_TRUE(isInSlabs(planned, blurred));
+  EXPECT_EQ(tilingOf(planned, result), tilingOf(planned, blurred));
+  EXPECT_EQ(planned.profile.arrays[blurred->id].waitingBytes, 0);
+  EXPECT_THAT(planned.spilled, IsEmpty());
 }
 
 TEST_F(Planning, OnlyWhatACropNeedsIsMade) {
@@ -90,10 +90,10 @@ TEST_F(Planning, OnlyWhatACropNeedsIsMade) {
 
 TEST_F(Planning, WideHaloOnAWideStackGoesInTilesOfLittleWaste) {
   const Array result = blur(file({4096, 4096, 500}), 65);
-  const Plan made = plan(result, 256 * kMiB);
-  EXPECT_FALSE(isInSlabs(made, result));
-  EXPECT_THAT(made.spilled, ElementsAre(result->id));
-  const Box tile = tilingOf(made, result).tile(tilingOf(made, result).middle());
+  const Plan planned = plan(result, 256 * kMiB);
+  EXPECT_FALSE(isInSlabs(planned, result));
+  EXPECT_THAT(planned.spilled, ElementsAre(result->id));
+  const Box tile = tilingOf(planned, result).tile(tilingOf(planned, result).middle());
   const Node& node = *result->node;
   EXPECT_LT(node.effort(tile), 1.5 * node.effort(Box::whole(result->header())));
   EXPECT_LT(node.needs(tile)[0].count(), 6 * tile.count());
@@ -129,9 +129,9 @@ TEST_F(Planning, ArrayThatIsNeededTwiceIsHeldElseMadeAgain) {
 
 TEST_F(Planning, StreamThatIsNeededTwiceIsSpilled) {
   const Array input = stream({512, 512, 512});
-  const Plan made = plan(ops::quantize(graph, blur(input, 3), {}), 128 * kMiB);
-  EXPECT_THAT(made.kept, ElementsAre(input->id));
-  EXPECT_THAT(made.spilled, ElementsAre(input->id));
+  const Plan planned = plan(ops::quantize(graph, blur(input, 3), {}), 128 * kMiB);
+  EXPECT_THAT(planned.kept, ElementsAre(input->id));
+  EXPECT_THAT(planned.spilled, ElementsAre(input->id));
 }
 
 TEST_F(Planning, SummaryThatIsNeededTwiceIsSpilledRatherThanMadeAgain) {
@@ -141,8 +141,8 @@ TEST_F(Planning, SummaryThatIsNeededTwiceIsSpilledRatherThanMadeAgain) {
 
 TEST_F(Planning, ReshapeNeedsNoWholePlanesWhereATileCrossesThem) {
   const Array reshaped = ops::reshape(graph, file({5000, 5000, 7}), {7, 2500, 10000});
-  const Plan made = plan(ops::cast(graph, reshaped, SampleType::Float, false), 16 * kMiB);
-  EXPECT_LT(made.tally.duration, 10'000);
+  const Plan planned = plan(ops::cast(graph, reshaped, SampleType::Float, false), 16 * kMiB);
+  EXPECT_LT(planned.profile.duration, 10'000);
 }
 
 TEST_F(Planning, LabelOfAMillionRowsIsPlannedInFewSteps) {
@@ -152,7 +152,7 @@ TEST_F(Planning, LabelOfAMillionRowsIsPlannedInFewSteps) {
   // The painter's blocks before the first pass has settled them, as the plan looks ahead to them.
   const Vertex& painter = graph[graph.passes()[0].root + 1];
   EXPECT_LT(painter.node->parts(Box::whole(painter.header()), {}).count, 1000);
-  EXPECT_LT(plan(labels, 64 * kMiB).tally.duration, 1000);
+  EXPECT_LT(plan(labels, 64 * kMiB).profile.duration, 1000);
 }
 
 TEST_F(Planning, OnlyAGpuHoldsAFile) {
@@ -165,11 +165,11 @@ TEST_F(Planning, OnlyAGpuHoldsAFile) {
 TEST_F(Planning, JoinedStreamsTakeTheirTurns) {
   std::vector<Array> slices(3000);
   for (Array& slice : slices) slice = stream({2048, 1024});
-  const Plan made = plan(ops::joinArrays(graph, slices, {.axis = 2}), 64 * kMiB);
-  EXPECT_THAT(made.spilled, IsEmpty());
+  const Plan planned = plan(ops::joinArrays(graph, slices, {.axis = 2}), 64 * kMiB);
+  EXPECT_THAT(planned.spilled, IsEmpty());
   for (size_t i = 1; i < slices.size(); ++i) {
-    ASSERT_LE(made.tally.arrays[slices[i - 1]->id].active.end,
-              made.tally.arrays[slices[i]->id].active.begin);
+    ASSERT_LE(planned.profile.arrays[slices[i - 1]->id].active.end,
+              planned.profile.arrays[slices[i]->id].active.begin);
   }
 }
 

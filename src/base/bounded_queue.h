@@ -6,14 +6,14 @@
 #include <mutex>
 #include <optional>
 
-namespace gput::app {
+namespace gput {
 
 // A bounded queue from one thread to another. Either side may close it, with or without an error,
 // which the other side then throws.
 template <class Item>
-class Handoff {
+class BoundedQueue {
  public:
-  explicit Handoff(size_t capacity) : capacity_(capacity) {}
+  explicit BoundedQueue(size_t capacity) : capacity_(capacity) {}
 
   // False once it is closed.
   bool push(Item item) {
@@ -54,4 +54,4 @@ class Handoff {
   bool closed_ = false;
 };
 
-}  // namespace gput::app
+}  // namespace gput

@@ -1,4 +1,4 @@
-#include "ops/convolve/passes.h"
+#include "ops/convolve/separable_convolver.h"
 
 #include <cmath>
 
@@ -41,7 +41,7 @@ int64_t haloOf(const Box& box, const AxisTaps& taps) {
 AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleType work,
                    double pad)
     : axis(along),
-      line{narrow(given.size), narrow(given.made), narrow(given.count), given.isUniform},
+      line{narrow(given.size), narrow(given.outputSize), narrow(given.count), given.isUniform},
       lead(given.first[0]) {
   const int64_t rows = std::ssize(given.first);
   const bool takesRuns = device.traits().cpuTraversal;
@@ -63,7 +63,8 @@ AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleT
   tables = {first, weights, gpu::scalar(work, pad)};
 }
 
-Passes::Passes(gpu::Device& device, SampleType work, Boundary boundary, bool sumsAsUnu)
+SeparableConvolver::SeparableConvolver(gpu::Device& device, SampleType work, Boundary boundary,
+                                       bool sumsAsUnu)
     : device_(device),
       work_(work),
       boundary_(boundary),
@@ -72,20 +73,20 @@ Passes::Passes(gpu::Device& device, SampleType work, Boundary boundary, bool sum
       block_(BLOCK_BYTES / sizeOf(work)),
       flag_(device) {}
 
-void Passes::run(Tile from, SampleType fromType, const Tile& made, SampleType madeType,
-                 std::span<const AxisTaps> axes, bool watches) const {
+void SeparableConvolver::run(Tile from, SampleType fromType, const Tile& out, SampleType outType,
+                             std::span<const AxisTaps> axes, bool watches) const {
   const bool takesRuns = device_.traits().cpuTraversal;
   while (!axes.empty()) {
     const Roles roles = takesRuns ? chooseRoles(from.box, axes) : Roles{.y = axes.data()};
-    Tile to{made.buffer, from.box};
+    Tile to{out.buffer, from.box};
     for (const AxisTaps* taps : {roles.z, roles.y, roles.x}) {
       if (taps == nullptr) continue;
-      to.box[taps->axis] = made.box[taps->axis];
+      to.box[taps->axis] = out.box[taps->axis];
       axes = axes.subspan(1);
     }
     if (!axes.empty()) to.buffer = device_.allocate(to.count() * sizeOf(work_));
     const ConvolutionPass pass{static_cast<int32_t>(fromType),
-                               static_cast<int32_t>(axes.empty() ? madeType : work_), from.count(),
+                               static_cast<int32_t>(axes.empty() ? outType : work_), from.count(),
                                static_cast<int32_t>(boundary_), watches && axes.empty()};
     if (roles.goesSingly) {
       runSingly(from, to, pass, *roles.y);
@@ -100,11 +101,12 @@ void Passes::run(Tile from, SampleType fromType, const Tile& made, SampleType ma
 }
 
 // The cheapest way to fill blocks.
-Passes::Roles Passes::rolesAlone(const Box& box, const AxisTaps& taps) const {
+SeparableConvolver::Roles SeparableConvolver::rolesAlone(const Box& box,
+                                                         const AxisTaps& taps) const {
   const auto real = [](int64_t number) { return static_cast<double>(number); };
   const int64_t inner = box.stride(taps.axis);
-  const int64_t row = inner * taps.line.made;
-  const double reads = real(taps.line.size) / taps.line.made;
+  const int64_t row = inner * taps.line.outputSize;
+  const double reads = real(taps.line.size) / taps.line.outputSize;
   const auto costIn = [&](int64_t columns, double tap) {
     return taps.line.taps * tap * real(roundUp(columns, block_)) / real(columns) +
            kCyclesForRow * (1 + reads) / real(std::min(columns, kPatchWidth));
@@ -125,7 +127,8 @@ Passes::Roles Passes::rolesAlone(const Box& box, const AxisTaps& taps) const {
   return {.y = &taps, .turnsLines = turned < down};
 }
 
-Passes::Roles Passes::chooseRoles(const Box& box, std::span<const AxisTaps> axes) const {
+SeparableConvolver::Roles SeparableConvolver::chooseRoles(const Box& box,
+                                                          std::span<const AxisTaps> axes) const {
   const auto nextTo = [&](size_t i) {
     return i + 1 < axes.size() && axes[i + 1].axis + 1 == axes[i].axis
                ? rolesAlone(box, axes[i + 1])
@@ -145,7 +148,7 @@ Passes::Roles Passes::chooseRoles(const Box& box, std::span<const AxisTaps> axes
     return roles;
   }
   // A patch must hold the columns that the boundary repeats.
-  const bool isWhole = x->line.made == x->line.size && box.stride(x->axis + 1) <= kPatchWidth;
+  const bool isWhole = x->line.outputSize == x->line.size && box.stride(x->axis + 1) <= kPatchWidth;
   const bool isCentred =
       std::abs(2 * x->lead + x->line.taps - 1) <= 1 || boundary_ >= Boundary::Pad;
   const bool repeatsNearby =
@@ -154,13 +157,13 @@ Passes::Roles Passes::chooseRoles(const Box& box, std::span<const AxisTaps> axes
   return {.z = roles.z, .y = &axes[y], .x = x};
 }
 
-Patching Passes::choosePatches(const Box& box, const Roles& roles) const {
+PatchArgs SeparableConvolver::choosePatches(const Box& box, const Roles& roles) const {
   const AxisTaps& fastest = roles.x != nullptr ? *roles.x : *roles.y;
   const int64_t inner = box.stride(fastest.axis);
-  const int64_t row = inner * (roles.x != nullptr ? fastest.line.made : 1);
+  const int64_t row = inner * (roles.x != nullptr ? fastest.line.outputSize : 1);
   const int64_t halo = roles.x != nullptr ? haloOf(box, fastest) : 0;
   const int64_t rows =
-      roles.y != nullptr ? roles.y->line.made : box.count() / box.stride(fastest.axis + 1);
+      roles.y != nullptr ? roles.y->line.outputSize : box.count() / box.stride(fastest.axis + 1);
   const int64_t taps = roles.y != nullptr ? roles.y->line.taps : 1;
   const int64_t room =
       std::min(kPatchSamples * 4, device_.info().localMemoryBytes / 3) / sizeOf(work_);
@@ -189,17 +192,17 @@ Patching Passes::choosePatches(const Box& box, const Roles& roles) const {
           .turnsLines = roles.turnsLines};
 }
 
-void Passes::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
-                      const Roles& roles) const {
-  const Patching patch = choosePatches(from.box, roles);
+void SeparableConvolver::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
+                                  const Roles& roles) const {
+  const PatchArgs patch = choosePatches(from.box, roles);
   const auto lineOr = [](const AxisTaps* taps, int64_t size) {
     return taps != nullptr ? taps->line : TapLine{narrow(size), narrow(size), 1, 1};
   };
   const TapLine x =
       lineOr(roles.x, roles.x != nullptr ? 1 : from.box.stride(roles.y->axis) / patch.channels);
   const TapLine y = lineOr(roles.y, from.count() / x.size / patch.channels);
-  const int64_t row = int64_t{x.made} * patch.channels;
-  const int64_t planes = to.count() / row / y.made;
+  const int64_t row = int64_t{x.outputSize} * patch.channels;
+  const int64_t planes = to.count() / row / y.outputSize;
 
   const auto local = [&](int64_t samples) {
     return gpu::LocalMemory{(samples + block_) * sizeOf(work_)};
@@ -221,12 +224,12 @@ void Passes::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
   }
   device_.launch(program_, "convolve",
                  gpu::Grid{{ceilDiv(planes, roles.turnsLines ? block_ / patch.channels : 1),
-                            ceilDiv(row, patch.width), ceilDiv(y.made, patch.height)}},
+                            ceilDiv(row, patch.width), ceilDiv(y.outputSize, patch.height)}},
                  arguments);
 }
 
-void Passes::runSingly(const Tile& from, const Tile& to, ConvolutionPass pass,
-                       const AxisTaps& taps) const {
+void SeparableConvolver::runSingly(const Tile& from, const Tile& to, ConvolutionPass pass,
+                                   const AxisTaps& taps) const {
   std::vector<gpu::Argument> arguments{from.buffer,    to.buffer,  pass,
                                        flag_.buffer(), to.count(), narrow(to.box.stride(taps.axis)),
                                        taps.line};
@@ -234,8 +237,8 @@ void Passes::runSingly(const Tile& from, const Tile& to, ConvolutionPass pass,
   device_.launch(program_, "convolveSingly", gpu::Samples{to.count()}, arguments);
 }
 
-void Passes::runOnGpu(const Tile& from, const Tile& to, ConvolutionPass pass,
-                      const AxisTaps& taps) const {
+void SeparableConvolver::runOnGpu(const Tile& from, const Tile& to, ConvolutionPass pass,
+                                  const AxisTaps& taps) const {
   constexpr int64_t kGroup = 256;
   constexpr int64_t kWidestStrip = 64;
   const int64_t lanes = program_.lanes(false);
@@ -247,7 +250,8 @@ void Passes::runOnGpu(const Tile& from, const Tile& to, ConvolutionPass pass,
   const int64_t width = std::min(columns, kWidestStrip);
   const Strips strips{narrow(inner), narrow(outer), narrow(width), narrow(ceilDiv(columns, width)),
                       spreadsAcross};
-  const int64_t items = width * strips.strips * ceilDiv(taps.line.made, isUniform ? lanes : 1) *
+  const int64_t items = width * strips.strips *
+                        ceilDiv(taps.line.outputSize, isUniform ? lanes : 1) *
                         ceilDiv(outer, isUniform || spreadsAcross ? 1 : lanes);
   std::vector<gpu::Argument> arguments{from.buffer,    to.buffer, pass,
                                        flag_.buffer(), strips,    taps.line};

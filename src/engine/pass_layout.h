@@ -17,7 +17,7 @@ constexpr int64_t leastWorthwhile(int64_t arrayBytes) {
   return std::min<int64_t>(4 << 10, arrayBytes / 256);
 }
 
-struct Sizing {
+struct TileLimits {
   gpu::Traits traits;
 
   // A CPU's tiles stay in its cache. A GPU's are few.
@@ -36,7 +36,7 @@ struct Sizing {
 };
 
 // How one pass comes by an array.
-struct Supply {
+struct ArrayLayout {
   enum class Way {
     Unused,
     Direct,   // each request is read from the file
@@ -53,10 +53,10 @@ struct Supply {
 };
 
 // The tiles of every array that one pass takes.
-struct Layout {
+struct PassLayout {
   size_t root = 0;
   int64_t limitBytes = 0;
-  std::vector<Supply> arrays;
+  std::vector<ArrayLayout> arrays;
 
   // From a few tiles of each node: no run takes less.
   int64_t leastBytes = 0;
@@ -64,13 +64,13 @@ struct Layout {
 };
 
 // `present` has the tilings that earlier passes left. The files in `tiled` are not read directly.
-Layout layOut(const Graph& graph, size_t root, const Sizing& sizing,
-              const std::map<size_t, Tiling>& present, const std::set<size_t>& tiled);
+PassLayout layOut(const Graph& graph, size_t root, const TileLimits& sizing,
+                  const std::map<size_t, Tiling>& present, const std::set<size_t>& tiled);
 
 // The part of each array, by its id, that a pass depends on.
 std::map<size_t, Box> regionsNeeded(const Graph& graph, size_t root);
 
 // What a node is given for a need: a slab round it, where it takes more and that fits.
-Box requestFor(const Graph& graph, const Layout& layout, size_t node, const Need& need);
+Box requestFor(const Graph& graph, const PassLayout& layout, size_t node, const Need& need);
 
 }  // namespace gput::engine

@@ -1,13 +1,13 @@
-#include "engine/layout.h"
+#include "engine/pass_layout.h"
 
 #include "engine/tile_choice.h"
 
 namespace gput::engine {
 namespace {
 
-using Way = Supply::Way;
+using Way = ArrayLayout::Way;
 
-void addToRegion(Supply& supply, const Box& whole, const Box& wanted) {
+void addToRegion(ArrayLayout& supply, const Box& whole, const Box& wanted) {
   Box& region = supply.tiling.region;
   if (std::exchange(supply.way, Way::Tiled) == Way::Unused) region = wanted;
   for (size_t axis = 0; axis < whole.axes.size(); ++axis) {
@@ -17,10 +17,10 @@ void addToRegion(Supply& supply, const Box& whole, const Box& wanted) {
 }
 
 // From the root back: the part of each array that anything depends on.
-void findRegions(const Graph& graph, const std::map<size_t, Tiling>& present, Layout& layout) {
+void findRegions(const Graph& graph, const std::map<size_t, Tiling>& present, PassLayout& layout) {
   for (size_t id = layout.root + 1; id-- > 0;) {
     const Vertex& array = graph[id];
-    Supply& supply = layout.arrays[id];
+    ArrayLayout& supply = layout.arrays[id];
     if (id != layout.root && supply.way == Way::Unused) continue;
     const Box whole = Box::whole(array.header());
     if (id == layout.root) addToRegion(supply, whole, whole);
@@ -30,7 +30,7 @@ void findRegions(const Graph& graph, const std::map<size_t, Tiling>& present, La
     }
     Box& region = supply.tiling.region;
     if (array.node) {
-      for (const size_t axis : array.node->demand.wholeAxes) region[axis] = whole[axis];
+      for (const size_t axis : array.node->tilePreferences.wholeAxes) region[axis] = whole[axis];
       const Parts parts = array.node->parts(region, {});
       for (int64_t number = 0; number < parts.count; ++number) {
         for (const auto& [input, box] : parts.at(number).needs) {
@@ -44,13 +44,13 @@ void findRegions(const Graph& graph, const std::map<size_t, Tiling>& present, La
 }
 
 // Parts that match an input's tiles need no putting together.
-PartSize partSizeFor(const Graph& graph, const Vertex& array, const Layout& layout,
-                     const Sizing& sizing) {
+PartSize partSizeFor(const Graph& graph, const Vertex& array, const PassLayout& layout,
+                     const TileLimits& sizing) {
   int64_t widest = 1;
   int64_t least = 1;
   std::optional<int64_t> matching;
   for (const size_t input : array.inputs) {
-    const Supply& supply = layout.arrays[input];
+    const ArrayLayout& supply = layout.arrays[input];
     if (supply.way == Way::Unused) continue;
     widest = std::max(widest, sizeOf(graph[input].header().type));
     if (!matching && supply.way != Way::Direct) matching = supply.tiling.tileSamples();
@@ -62,13 +62,13 @@ PartSize partSizeFor(const Graph& graph, const Vertex& array, const Layout& layo
 
 }  // namespace
 
-Layout layOut(const Graph& graph, size_t root, const Sizing& sizing,
-              const std::map<size_t, Tiling>& present, const std::set<size_t>& tiled) {
-  Layout layout{root, sizing.limitBytes, std::vector<Supply>(root + 1)};
+PassLayout layOut(const Graph& graph, size_t root, const TileLimits& sizing,
+                  const std::map<size_t, Tiling>& present, const std::set<size_t>& tiled) {
+  PassLayout layout{root, sizing.limitBytes, std::vector<ArrayLayout>(root + 1)};
   findRegions(graph, present, layout);
   for (size_t id = 0; id <= root; ++id) {
     const Vertex& array = graph[id];
-    Supply& supply = layout.arrays[id];
+    ArrayLayout& supply = layout.arrays[id];
     if (supply.way != Way::Tiled) continue;
     if (array.isStream()) {
       supply.tiling = array.source->chunks();
@@ -81,7 +81,7 @@ Layout layOut(const Graph& graph, size_t root, const Sizing& sizing,
     } else {
       supply.partSize = partSizeFor(graph, array, layout, sizing);
       TileChoice choice = chooseTiles(graph, layout, id, sizing);
-      while (array.node->demand.settlesParts && choice.totalBytes > sizing.settledBytes &&
+      while (array.node->tilePreferences.settlesParts && choice.totalBytes > sizing.settledBytes &&
              supply.partSize.most > 1) {
         supply.partSize.most = supply.partSize.most * 3 / 4;
         choice = chooseTiles(graph, layout, id, sizing);
@@ -95,7 +95,7 @@ Layout layOut(const Graph& graph, size_t root, const Sizing& sizing,
 }
 
 std::map<size_t, Box> regionsNeeded(const Graph& graph, size_t root) {
-  Layout layout{.root = root, .arrays = std::vector<Supply>(root + 1)};
+  PassLayout layout{.root = root, .arrays = std::vector<ArrayLayout>(root + 1)};
   findRegions(graph, {}, layout);
   std::map<size_t, Box> regions;
   for (size_t id = 0; id <= root; ++id) {
@@ -104,10 +104,10 @@ std::map<size_t, Box> regionsNeeded(const Graph& graph, size_t root) {
   return regions;
 }
 
-Box requestFor(const Graph& graph, const Layout& layout, size_t node, const Need& need) {
+Box requestFor(const Graph& graph, const PassLayout& layout, size_t node, const Need& need) {
   const size_t from = graph[node].inputs[need.input];
   const Box& region = layout.arrays[from].tiling.region;
-  if (!graph[node].node->demand.takesMore || !region.contains(need.box)) return need.box;
+  if (!graph[node].node->tilePreferences.takesMore || !region.contains(need.box)) return need.box;
   const Box slab = need.box.slabIn(region);
   return slab.count() * sizeOf(graph[from].header().type) <= layout.limitBytes ? slab : need.box;
 }

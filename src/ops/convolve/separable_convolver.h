@@ -25,12 +25,12 @@ struct AxisTaps {
 };
 
 // Convolves a tile along several axes, in as few passes as suit the device.
-class Passes {
+class SeparableConvolver {
  public:
-  Passes(gpu::Device& device, SampleType work, Boundary boundary, bool sumsAsUnu);
+  SeparableConvolver(gpu::Device& device, SampleType work, Boundary boundary, bool sumsAsUnu);
 
   // The axes come slowest first. With `watches`, a result that is not finite raises the flag.
-  void run(Tile from, SampleType fromType, const Tile& made, SampleType madeType,
+  void run(Tile from, SampleType fromType, const Tile& out, SampleType outType,
            std::span<const AxisTaps> axes, bool watches = false) const;
 
   [[nodiscard]] const gpu::Program& program() const { return program_; }
@@ -46,7 +46,7 @@ class Passes {
 
   [[nodiscard]] Roles chooseRoles(const Box& box, std::span<const AxisTaps> axes) const;
   [[nodiscard]] Roles rolesAlone(const Box& box, const AxisTaps& taps) const;
-  [[nodiscard]] Patching choosePatches(const Box& box, const Roles& roles) const;
+  [[nodiscard]] PatchArgs choosePatches(const Box& box, const Roles& roles) const;
   void runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass, const Roles& roles) const;
   void runSingly(const Tile& from, const Tile& to, ConvolutionPass pass,
                  const AxisTaps& taps) const;
