@@ -121,10 +121,10 @@ class RealRun : public Walk {
       return stores_.at(array).put(number, mapSlab(array, tiling.tile(number)));
     }
     // A stream is closed as soon as can be, since a job may have thousands.
-    const bool isLast = plan_.profile.arrays[array].lastRead == now();
+    const bool isLast = graph()[array].isStream() && plan_.profile.arrays[array].lastRead == now();
     const int64_t end = isLast && plan_.kept.contains(array) ? tiling.count() : number + 1;
     for (; number < end; ++number) {
-      const SharedBytes chunk = source.nextChunk();
+      const SharedBytes chunk = source.read(tiling.tile(number));
       progress_.addBytesRead(std::ssize(chunk.bytes));
       if (isWanted(array, number)) stores_.at(array).put(number, chunk);
     }
@@ -185,6 +185,7 @@ std::vector<std::string> Executor::runPass(const Graph& graph, Findings& finding
   }
   for (size_t id = 0; id < arrays.size(); ++id) {
     if (arrays[id].way != ArrayLayout::Way::Tiled) continue;
+    if (graph[id].source) graph[id].source->expect(plan.profile.arrays[id].reads);
     stores_.erase(id);
     stores_.try_emplace(id, device_, arrays[id].tiling, sizeOf(graph[id].header().type),
                         plan.spilled.contains(id) ? &spill_ : nullptr);

@@ -23,7 +23,9 @@ struct Vertex {
   std::string name;
 
   [[nodiscard]] const Header& header() const { return source ? source->header() : node->output; }
-  [[nodiscard]] bool isStream() const { return source && source->file() == nullptr; }
+  [[nodiscard]] bool isStream() const {
+    return source && source->access() == Source::Access::Stream;
+  }
 };
 
 // Valid while its graph lives.

@@ -87,6 +87,9 @@ class Profiler : public Walk {
 
   void read(size_t source, int64_t tile) override {
     touch(source);
+    if (graph()[source].source->access() == Source::Access::Chunked) {
+      profile_.arrays[source].reads.push_back(layout().arrays[source].tiling.tile(tile));
+    }
     notes_[source].madeAt[tile] = profile_.arrays[source].lastRead = now();
   }
 

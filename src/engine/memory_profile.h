@@ -16,6 +16,9 @@ struct ArrayUsage {
   int64_t lastRun = kNever;
   int64_t lastRead = kNever;
 
+  // For a chunked source: the boxes that are read, in order.
+  std::vector<Box> reads;
+
   // For a node: the largest of what each slot is given.
   std::vector<int64_t> slotBytes;
 

@@ -17,14 +17,16 @@ class MemorySource : public Source, MappedFile {
   [[nodiscard]] const MappedFile* file() const override {
     return chunkSamples_ > 0 ? nullptr : this;
   }
-  [[nodiscard]] Tiling chunks() const override {
+  [[nodiscard]] Access access() const override {
+    return chunkSamples_ > 0 ? Access::Stream : Access::Mapped;
+  }
+  [[nodiscard]] Tiling tiles(const Box&) const override {
     return Tiling::slabs(Box::whole(header_), chunkSamples_);
   }
 
-  SharedBytes nextChunk() override {
-    const Box chunk = chunks().tile(chunksGiven_++);
-    return map(Box::whole(header_).offsetOf(chunk) * sizeOf(header_.type),
-               chunk.count() * sizeOf(header_.type));
+  SharedBytes read(const Box& slab) override {
+    return map(Box::whole(header_).offsetOf(slab) * sizeOf(header_.type),
+               slab.count() * sizeOf(header_.type));
   }
 
   void finish() override {}
@@ -42,7 +44,6 @@ class MemorySource : public Source, MappedFile {
   Header header_;
   SharedBytes samples_;
   int64_t chunkSamples_;
-  int64_t chunksGiven_ = 0;
 };
 
 }  // namespace gput::engine

@@ -70,8 +70,9 @@ PassLayout layOut(const Graph& graph, size_t root, const TileLimits& sizing,
     const Vertex& array = graph[id];
     ArrayLayout& supply = layout.arrays[id];
     if (supply.way != Way::Tiled) continue;
-    if (array.isStream()) {
-      supply.tiling = array.source->chunks();
+    if (array.source && array.source->file() == nullptr) {
+      supply.tiling = array.source->tiles(supply.tiling.region);
+      supply.isPartial = supply.tiling.region != Box::whole(array.header());
     } else if (array.source) {
       const Header& header = array.header();
       supply.tiling =

@@ -23,12 +23,20 @@ bool relay(const Graph& graph, const Budget& budget, Progress& progress,
   const Pass& pass = graph.passes()[0];
   const Array array = pass.take ? sourceOfBytes(graph, pass) : nullptr;
   if (array == nullptr) return false;
-  beforeWork();
   Source& source = *array->source;
   const int64_t total = source.header().byteCount();
   const int64_t window = roundUp(std::clamp<int64_t>(budget.readAheadBytes(), 1, 4 * kMiB), 4096);
+  std::vector<Box> slabs;
+  if (source.file() == nullptr) {
+    const Tiling tiles = source.tiles(Box::whole(source.header()));
+    if (!tiles.tile(0).isSlabOf(tiles.region)) return false;
+    for (int64_t number = 0; number < tiles.count(); ++number) slabs.push_back(tiles.tile(number));
+    source.expect(slabs);
+  }
+  beforeWork();
+  auto slab = slabs.begin();
   for (int64_t done = 0; done < total;) {
-    const SharedBytes piece = array->isStream() ? source.nextChunk() : inContext(array->name, [&] {
+    const SharedBytes piece = !slabs.empty() ? source.read(*slab++) : inContext(array->name, [&] {
       return source.file()->map(done, std::min(window, total - done));
     });
     const Progress::Part part(progress, {done, done + std::ssize(piece.bytes)}, {0, total});

@@ -8,22 +8,35 @@
 
 namespace gput {
 
-// An array that comes from outside: a file that gives any box, or a stream that gives each of its
-// chunks once, in order.
+// An array that comes from outside the graph, usually from a file.
 class Source {
  public:
+  enum class Access {
+    Mapped,   // `file` has the raw samples
+    Chunked,  // `read` decodes any box, any number of times
+    Stream,   // `read` gives each of `tiles` once, in order
+  };
+
   virtual ~Source() = default;
 
-  // As messages show it.
+  // The name that messages show.
   [[nodiscard]] virtual const std::string& name() const = 0;
   [[nodiscard]] virtual const Header& header() const = 0;
+  [[nodiscard]] virtual Access access() const = 0;
 
-  // Null for a stream.
+  // Null unless the access is Mapped.
   [[nodiscard]] virtual const MappedFile* file() const = 0;
 
-  // A stream's chunks are slabs.
-  [[nodiscard]] virtual Tiling chunks() const = 0;
-  virtual SharedBytes nextChunk() = 0;
+  // The boxes in which to read `region`. A stream gives slabs of the whole array. A chunked source
+  // rounds the region out to its chunks, and gives boxes of whole chunks.
+  [[nodiscard]] virtual Tiling tiles(const Box& region) const = 0;
+
+  // Tells a chunked source which boxes the coming pass will read, in order, so that it can decode
+  // ahead.
+  virtual void expect(std::vector<Box> /*boxes*/) {}
+
+  // The samples of a box, in file order. Not for a mapped source.
+  virtual SharedBytes read(const Box& box) = 0;
 
   // The first bytes of a stream, which stay to be read. Empty when it cannot show them.
   virtual std::vector<std::byte> peek(int64_t /*bytes*/) { return {}; }

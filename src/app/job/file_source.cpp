@@ -106,7 +106,7 @@ Tiling FileSource::chunks() const {
                                                       header().sampleCount() / engine::kMostTiles));
 }
 
-SharedBytes FileSource::nextChunk() {
+SharedBytes FileSource::read(const Box&) {
   if (!std::exchange(isWanted_, true)) {
     prefetch();
     for (const auto& follower : followers_) {

@@ -31,8 +31,9 @@ class FileSource : public Source {
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] const Header& header() const override { return stored_; }
   [[nodiscard]] const MappedFile* file() const override { return mapped_.get(); }
-  [[nodiscard]] Tiling chunks() const override;
-  SharedBytes nextChunk() override;
+  [[nodiscard]] Access access() const override { return mapped_ ? Access::Mapped : Access::Stream; }
+  [[nodiscard]] Tiling tiles(const Box&) const override { return chunks(); }
+  SharedBytes read(const Box& box) override;
   std::vector<std::byte> peek(int64_t bytes) override;
 
   // Reads a stream to its end, so that its checksum is verified and its producer is not cut off.
@@ -58,6 +59,7 @@ class FileSource : public Source {
   void verify() const;
 
  private:
+  [[nodiscard]] Tiling chunks() const;
   std::optional<SharedBytes> takeChunk();
   void startReading(std::shared_ptr<io::Reader> reader);
 

@@ -73,12 +73,13 @@ class SheetRows : public Source {
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] const Header& header() const override { return header_; }
   [[nodiscard]] const MappedFile* file() const override { return nullptr; }
-  [[nodiscard]] Tiling chunks() const override {
+  [[nodiscard]] Access access() const override { return Access::Stream; }
+  [[nodiscard]] Tiling tiles(const Box&) const override {
     return Tiling::slabs(Box::whole(header_), kMiB, 2);
   }
 
-  SharedBytes nextChunk() override {
-    const Range rows = chunks().tile(chunksGiven_++)[2];
+  SharedBytes read(const Box& slab) override {
+    const Range rows = slab[2];
     const auto bytes = std::make_shared<std::vector<std::byte>>();
     for (int64_t y = rows.begin; y < rows.end; ++y) {
       if (y % bandHeight() == 0) drawBand(y / bandHeight());
@@ -143,7 +144,6 @@ class SheetRows : public Source {
   int64_t columns_;
   Header header_;
   Canvas band_{0, 0};
-  int64_t chunksGiven_ = 0;
 };
 
 }  // namespace
