@@ -1,4 +1,4 @@
 #pragma once
 
-// What lies past the ends of an axis.
+// Boundary conditions: what is read past the ends of an axis. See src/ops/boundary.h.
 enum { BLEED, WRAP, MIRROR, PAD, WEIGHT };

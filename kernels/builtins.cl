@@ -1,6 +1,7 @@
-// The built-in functions of OpenCL C that the CPU traversal calls, for the built-in device. It
-// comes before the prelude, in place of a driver's library. A function that is missing here fails
-// the build; `barrier` is left out on purpose, since every group is one work item.
+// The OpenCL C built-in functions that the kernels' CPU versions call, for the built-in device.
+// This file comes before the prelude, in place of a driver's library. Calling a function that is
+// missing here fails the build; `barrier` is left out on purpose, since each group is one work
+// item.
 
 #include <opencl-c-base.h>
 

@@ -2,7 +2,7 @@
 
 COLD V(double) dividedBy(V(double) value, double divisor) { return value / divisor; }
 
-// unu's rule, in its order of operations: which part holds each value. NaN falls in the first.
+// Returns the bin that holds each value, with unu's order of operations. NaN falls in the first.
 INLINE V(double) levelOf(V(double) value, Levels levels) {
   const V(double) scaled = levels.count * (value - levels.low), width = levels.high - levels.low;
   V(double) level = QUOTIENT(scaled, width, SPLAT(double, levels.reciprocal));

@@ -1,7 +1,7 @@
 #pragma once
 
-// `count` equal parts of [low, high]. The reciprocal of its width is 0 where that is too wide or
-// too narrow for one to serve.
+// `count` equal bins over [low, high], for histograms and quantizing. `reciprocal` is 1 / (high -
+// low), or 0 if that is too large or too small to use.
 typedef struct {
   double low, high, count, reciprocal;
 } Levels;

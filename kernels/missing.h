@@ -1,5 +1,5 @@
 #pragma once
 
-// Under a kernel with negative lobes, the weights of the finite samples may all but cancel. Unless
-// they have more than this share of its gain, the nearest sample stands in for the missing ones.
+// Under a filter with negative lobes, the weights of the finite samples may nearly cancel. Unless
+// they exceed this fraction of the filter's gain, the nearest sample fills in the missing ones.
 #define LEAST_LOBED_SHARE 0.25f

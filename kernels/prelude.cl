@@ -1,7 +1,9 @@
-// Comes before every kernel. The host defines CPU, LANES and RUN.
+// This file comes before every kernel. Its macros let one source serve CPUs and GPUs. The host
+// defines CPU (1 or 0), LANES (the vector width) and RUN (vectors per work item). On a CPU a work
+// item loops over many 16-lane vectors; on a GPU it takes one short vector. Indices have 32 bits.
 //
-// The same bytes on every device: no contraction, explicit fma, and no built-in whose rounding the
-// standard leaves open, except the transcendental functions.
+// To give the same bytes on every device, kernels use no contraction, explicit fma, a fixed order
+// of summation, and no built-in whose rounding is left open, except the transcendental functions.
 #pragma OPENCL FP_CONTRACT OFF
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -69,8 +71,8 @@
 
 #define OUTLINED static __attribute__((noinline))
 
-// So that a CPU's compiler works on one copy of what seldom runs, or of a long loop. Calls cost a
-// GPU registers.
+// COLD is for functions that seldom run. A CPU keeps one copy out of line, to compile sooner; a GPU
+// inlines them, since calls cost it registers. ROLLED_ON_CPU does the same for a long loop.
 #if CPU
 #define COLD OUTLINED
 #define ROLLED_ON_CPU ROLLED
@@ -94,7 +96,8 @@
 #define PREFETCH(pointer)
 #endif
 
-// Unlike the built-ins, these say what a NaN or a zero of either sign gives: b.
+// A minimum and maximum that, unlike the built-ins, are defined for NaN and for -0 and 0: they give
+// b.
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
@@ -126,8 +129,8 @@ INLINE V(int) laneNumbers(void) {
 // count is a constant, NVIDIA's compiler may merge the two ways into the aligned one.
 #define DEFINE_LOAD(name, type)                                       \
   INLINE V(type) name##Aligned(global const type* from) {             \
-    typedef BLOCK_OF(type, LANES) Block;                              \
-    const Block block = *(global const Block*)from;                   \
+    typedef BLOCK_OF(type, LANES) AlignedRun;                         \
+    const AlignedRun block = *(global const AlignedRun*)from;         \
     return LOAD(block.samples);                                       \
   }                                                                   \
   COLD V(type) name##Few(global const type* from, int count) {        \
@@ -148,13 +151,13 @@ INLINE V(int) laneNumbers(void) {
     FOR_EACH_LANE(lane) if (lane < count) to[lane] = lanes[lane];  \
   }                                                                \
   INLINE void name(V(type) value, global type* to, int count) {    \
-    typedef BLOCK_OF(type, LANES) Block;                           \
-    Block block;                                                   \
+    typedef BLOCK_OF(type, LANES) AlignedRun;                      \
+    AlignedRun block;                                              \
     STORE(value, block.samples);                                   \
     if (count < LANES) {                                           \
       name##Few(value, to, count);                                 \
     } else if (IS_ALIGNED(type, to)) {                             \
-      *(global Block*)to = block;                                  \
+      *(global AlignedRun*)to = block;                             \
     } else {                                                       \
       STORE(value, to);                                            \
     }                                                              \
@@ -167,13 +170,13 @@ DEFINE_LOAD(loadIn, IN)
 DEFINE_STORE(storeOut, OUT)
 #endif
 
-// This work item's vectors of `count` samples, on a grid of gpu::Samples.
+// Loops over this work item's vectors of `count` samples. Launch the kernel with gpu::Samples.
 #define FOR_EACH_VECTOR(i, count)                                                             \
   for (int i = get_global_id(0) * (RUN * LANES), i##End = min(i + RUN * LANES, (int)(count)); \
        i < i##End; i += LANES)
 
-// This work item's share of `count` samples, on a grid of any size: one stretch on a CPU, and
-// interleaved with its neighbours' on a GPU.
+// The same for a launch of any size (see sharedGrid). A work item's share is contiguous on a CPU,
+// and interleaved with its neighbours' on a GPU.
 #if CPU
 #define SHARE(count) ((((count)-1) / (LANES * (int)get_global_size(0)) + 1) * LANES)
 #define FOR_EACH_SHARED(i, count)                                                             \

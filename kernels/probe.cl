@@ -1,2 +1,2 @@
-// Never run: a driver that cannot build even this is passed over.
+// Never run. gput compiles it to test a driver, and skips a driver that fails.
 kernel void probe(global int* out) { *out = 0; }

@@ -1,4 +1,4 @@
-// Between samples of any type and the floating type WORK, defined for every value.
+// Conversions between samples of any type and the floating type WORK, defined for every value.
 
 #include "kernels/convert.h"
 

@@ -1,5 +1,6 @@
-// Where a thread of the built-in device is in its grid. OpenCL C has no thread-local storage, so
-// this is C. Clang links it into each program before optimising, and the calls cost nothing.
+// The position of the current work item, for each thread of the built-in device. OpenCL C has no
+// thread-local storage, so this is C. Clang inlines it into each program, so the calls cost
+// nothing.
 
 #include <stddef.h>
 

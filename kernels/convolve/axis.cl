@@ -1,6 +1,6 @@
-// Convolution on a GPU, along one axis. Where all outputs have the same weights, a work item's
-// lanes are neighbours on that axis, and share what they read. Otherwise they lie in different
-// lines, and share their weights.
+// Separable convolution and resampling on a GPU: one launch for each axis, with eight sums in each
+// work item. If all outputs have the same weights, those sums are neighbours on the axis, and share
+// the samples that they read. Otherwise they lie in different lines, and share their weights.
 
 #define FOR_ALL_LANES(lane) UNROLLED FOR_EACH_LANE(lane)
 
@@ -30,7 +30,7 @@ INLINE
   SCATTER(long, bits)
 }
 
-// Where LANES positions of a line lie, from number `first`.
+// Finds the buffer offsets of LANES positions of a line, from index `first`; -1 for padding.
 INLINE void locate(int line, int first, int size, int inner, int boundary, int at[LANES]) {
   if (first >= 0 && first + LANES <= size) {
     FOR_ALL_LANES(lane) at[lane] = line + (first + lane) * inner;
@@ -67,7 +67,7 @@ kernel void convolveUniform(global const void* restrict in, global void* restric
       FOR_ALL_LANES(lane) sums[lane] = ADD_PRODUCT(weight, window[k + lane], sums[lane]);
     }
   }
-  if (pass.watches && isAnyMissing(LOAD(sums), y.outputSize - j)) *flag = 1;
+  if (pass.flagsNonFinite && isAnyMissing(LOAD(sums), y.outputSize - j)) *flag = 1;
   scatterRounded(LOAD(sums), out, pass.to, (outer * y.outputSize + j) * strips.inner + column,
                  strips.inner, y.outputSize - j);
 }
@@ -102,7 +102,7 @@ kernel void convolveVarying(global const void* restrict in, global void* restric
     }                                                                              \
   }
   WITH_WORK_TYPE(pass.from, WEIGH_LINES)
-  if (pass.watches && isAnyMissing(LOAD(sums), lines)) *flag = 1;
+  if (pass.flagsNonFinite && isAnyMissing(LOAD(sums), lines)) *flag = 1;
   scatterRounded(LOAD(sums), out, pass.to, (outer * y.outputSize + j) * strips.inner + column,
                  across ? strips.width : y.outputSize * strips.inner, lines);
 }

@@ -1,8 +1,9 @@
 #pragma once
 
-// The taps of one axis. Output j reads positions from firstTap(j). When `isUniform`, every output
-// has the same weights and `first` one entry. Otherwise weight t of output j is at j * taps + t on
-// a CPU, and at t * made + j on a GPU.
+// The filter of one axis: `taps` weights for each of `outputSize` outputs, from `size` inputs.
+// Output j reads inputs from FIRST_TAP(axis, j) on. If `isUniform`, all outputs share one row of
+// weights. Otherwise weight t of output j is at j * taps + t on a CPU, and at t * outputSize + j on
+// a GPU.
 typedef struct {
   int size;
   int outputSize;
@@ -10,32 +11,32 @@ typedef struct {
   int isUniform;
 } TapLine;
 
-// One pass over a tile, from `count` samples of the type `from`.
+// The arguments of one launch, which reads `count` samples of type `from`, and writes type `to`.
 typedef struct {
   int from, to;
   int count;
   int boundary;
-  int watches;  // set to have a result that is not finite raise the flag
+  int flagsNonFinite;  // if nonzero, a NaN or infinite result sets the kernel's flag
 } ConvolutionPass;
 
-// A CPU works on this many bytes of sums at once, and takes up to this many planes together.
+// A CPU keeps this many bytes of sums in registers, and fuses z only if it has at most these taps.
 enum { BLOCK_BYTES = 256, MOST_PLANE_TAPS = 16 };
 
-// How a CPU's work items share a pass. Each makes up to `width` samples of `height` rows.
+// How a launch is divided on a CPU. Each work item computes a patch of `width` by `height` samples.
 typedef struct {
-  int channels;  // samples for each position along x; or along y, when lines are turned
+  int channels;  // interleaved samples at each x; or at each y, if lines are transposed
   int width, height;
-  int rowsAtOnce;  // of those that it reads
-  int pitch;       // of rows in local memory
-  int margin;      // room before each of them, for what lies outside
-  int weighsY, weighsX;
-  int turnsLines;
+  int rowsAtOnce;          // how many input rows are in local memory at a time
+  int pitch;               // of rows in local memory
+  int margin;              // room before each of those rows, for the boundary's samples
+  int filtersY, filtersX;  // whether this launch filters along y, and along x
+  int transposesLines;     // whether lines are transposed into columns, and back
 } PatchArgs;
 
-// How a GPU's work items share a pass along the middle axis of inner x size x outer.
+// How a launch is divided on a GPU. It filters the middle axis of an array of inner x size x outer.
 typedef struct {
   int inner, outer;
-  int width;  // this many neighbours take columns that lie side by side
-  int strips;
-  int spreadsAcross;  // an item's lanes are columns, `width` apart
+  int width;          // this many neighbouring work items take adjacent columns: one strip
+  int strips;         // the number of strips across `inner`
+  int spreadsAcross;  // if nonzero, a work item's lanes are columns, `width` apart
 } Strips;

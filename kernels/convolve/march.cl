@@ -1,8 +1,9 @@
-// Convolution on a GPU, with the same TAPS weights for every output on each of three axes. It reads
-// each plane once: a work group marches a patch along z, with the unfinished sums in registers.
+// A GPU's fast path for 3-D filters with TAPS (3, 5 or 11) uniform weights on each axis. It reads
+// each plane once: a work group marches a 2-D patch along z, with the unfinished sums in registers,
+// and filters each finished plane along y and x in local memory.
 
-#define MADE_WIDTH (PITCH - (TAPS - 1))
-#define MADE_ROWS (PATCH / PITCH - (TAPS - 1))
+#define OUTPUT_WIDTH (PITCH - (TAPS - 1))
+#define OUTPUT_ROWS (PATCH / PITCH - (TAPS - 1))
 
 // A work item's cells lie below each other, so that they share most of their taps along y.
 #define FOR_EACH_CELL(cell) UNROLLED for (int cell = 0; cell < CELLS; ++cell)
@@ -19,13 +20,13 @@ typedef struct {
 } Cell;
 
 INLINE Cell cellAt(int left, int top, int index, MarchShape shape, int boundary) {
-  const int width = shape.size[2], madeWidth = shape.outputSize[2];
+  const int width = shape.size[2], outputWidth = shape.outputSize[2];
   const int x = left + index % PITCH, y = top + index / PITCH;
   const int sourceY = sourceOf(y + shape.first[1], shape.size[1], boundary);
   const int sourceX = sourceOf(x + shape.first[2], shape.size[2], boundary);
-  const bool isMade =
-      x < min(left + MADE_WIDTH, madeWidth) && y < min(top + MADE_ROWS, shape.outputSize[1]);
-  const Cell cell = {sourceY * width + sourceX, isMade ? y * madeWidth + x : -1};
+  const bool isOutput =
+      x < min(left + OUTPUT_WIDTH, outputWidth) && y < min(top + OUTPUT_ROWS, shape.outputSize[1]);
+  const Cell cell = {sourceY * width + sourceX, isOutput ? y * outputWidth + x : -1};
   return cell;
 }
 
@@ -38,15 +39,15 @@ INLINE WORK advance(WORK sums[TAPS], WORK value, const Weights* weights) {
 }
 
 // Work groups are numbered by patch, then by run of `depth` planes, then by volume of a series.
-kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
+kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void convolveMarching(
     global const IN* restrict in, global IN* restrict out, global int* flag, int depth, int runs,
     int boundary, MarchShape shape, Weights weights) {
-  // Cells that make nothing read past the patch.
+  // Cells in the halo, which have no output, read past the end of the patch.
   local WORK afterZ[PATCH + (TAPS - 1) * PITCH], afterY[PATCH + TAPS - 1];
   const int area = shape.size[2] * shape.size[1];
-  const int madeArea = shape.outputSize[2] * shape.outputSize[1];
-  const int across = (shape.outputSize[2] - 1) / MADE_WIDTH + 1;
-  const int patches = across * ((shape.outputSize[1] - 1) / MADE_ROWS + 1);
+  const int outputArea = shape.outputSize[2] * shape.outputSize[1];
+  const int across = (shape.outputSize[2] - 1) / OUTPUT_WIDTH + 1;
+  const int patches = across * ((shape.outputSize[1] - 1) / OUTPUT_ROWS + 1);
   const int patch = (int)get_group_id(0) % patches, run = (int)get_group_id(0) / patches;
   const int volume = run / runs, begin = run % runs * depth;
   const int planes = min(depth, shape.outputSize[0] - begin);
@@ -57,7 +58,7 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
   Cell cells[CELLS];
   WORK sums[CELLS][TAPS] = {{0}};
   FOR_EACH_CELL(cell) {
-    cells[cell] = cellAt(patch % across * MADE_WIDTH, patch / across * MADE_ROWS,
+    cells[cell] = cellAt(patch % across * OUTPUT_WIDTH, patch / across * OUTPUT_ROWS,
                          firstCell + cell * PITCH, shape, boundary);
   }
 
@@ -79,8 +80,8 @@ kernel __attribute__((reqd_work_group_size(TEAM, 1, 1))) void convolveMarching(
 
   // It becomes NaN with the first result that is not finite.
   WORK probe = 0;
-  out += (volume * shape.outputSize[0] + begin) * madeArea;
-  for (int plane = 0; plane < planes; ++plane, out += madeArea) {
+  out += (volume * shape.outputSize[0] + begin) * outputArea;
+  for (int plane = 0; plane < planes; ++plane, out += outputArea) {
     FOR_EACH_CELL(cell) {
       const WORK sum = ADVANCE(cell);
       afterZ[firstCell + cell * PITCH] = sum;

@@ -1,9 +1,10 @@
 #pragma once
 
-// A patch has CELLS samples for each of TEAM work items, in rows of PITCH.
-enum { TEAM = 256, CELLS = 8, PITCH = 64, PATCH = TEAM * CELLS };
+// A work group has GROUP_SIZE work items, with CELLS samples each. They form a patch with rows of
+// PITCH.
+enum { GROUP_SIZE = 256, CELLS = 8, PITCH = 64, PATCH = GROUP_SIZE * CELLS };
 
-// Each holds z, y and x. Output j reads positions from j + first.
+// The input and output sizes of a tile, each as z, y, x. Output j reads inputs from j + first on.
 typedef struct {
   int size[3];
   int outputSize[3];

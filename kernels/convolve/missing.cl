@@ -1,6 +1,6 @@
-// The steps before and after a normalised convolution, which takes NaN and infinity for missing.
+// The steps before and after a normalised convolution, which treats NaN and infinity as missing.
 
-// The finite samples, or with `isMask` a 1 for each. The others become 0.
+// Copies the finite samples, or with `isMask` writes 1 for each. The others become 0.
 kernel void keepFinite(global const void* in, int type, global WORK* out, int count, int isMask) {
   FOR_EACH_VECTOR(i, count) {
     const V(WORK) value = loadWork(in, type, i, count - i);
@@ -9,8 +9,9 @@ kernel void keepFinite(global const void* in, int type, global WORK* out, int co
   }
 }
 
-// `sums` and `weights` are those of the finite samples. Where these have no more than `leastShare`
-// of the kernel's gain, the nearest sample stands in for the missing ones.
+// `sums` and `weights` are the convolutions of the finite samples and of their mask. Where the
+// weights are at most `leastShare` of the kernel's gain, the nearest sample fills in the missing
+// ones.
 kernel void renormalise(global const WORK* plain, global const WORK* sums,
                         global const WORK* weights, global const WORK* nearest, WORK gain,
                         WORK leastShare, global void* out, int type, int count) {

@@ -1,14 +1,15 @@
-// Convolution on a CPU, along up to three axes at once. A work item makes one patch of a plane:
-// along z from the input into local memory, along y within that, and along x into the output. All
-// sums run across a block of columns. Where rows are too short for that, or their outputs have
-// different weights, lines are turned into columns on the way in and back on the way out.
+// Separable convolution and resampling on a CPU, along up to three axes in one launch. A work item
+// computes one patch of an output plane: along z from the input into local memory, along y within
+// that, and along x into the output. Sums are vectorised across a block of columns (64 floats). If
+// rows are too short for that, or their outputs have different weights, lines are transposed into
+// columns on the way in and back on the way out. separable_convolver.cpp chooses by estimated cost.
 
 #define BLOCK (BLOCK_BYTES / (int)sizeof(WORK))
 #define FOR_EACH_IN_BLOCK(k) UNROLLED for (int k = 0; k < BLOCK / LANES; ++k)
 #define FOR_EACH_BLOCK(x, count) ROLLED for (int x = 0; x < (count); x += BLOCK)
 #define WEIGHTS_OF(axis, j) (axis##Weights + (axis.isUniform ? 0 : (j)*axis.taps))
 
-// The planes of the input that one of the output is made from.
+// The input planes that one output plane is computed from.
 typedef struct {
   global const void* samples;
   int type, taps;
@@ -31,7 +32,7 @@ COLD void readCarefully(const Planes* planes, int from, int count, local WORK* t
   }
 }
 
-// Weighs `count` samples along z. It writes whole blocks.
+// Filters `count` samples along z. It writes whole blocks.
 OUTLINED void readRow(const Planes* planes, int from, int count, local WORK* to) {
   int x = 0;
 #define READ_BLOCKS(T)                                                                         \
@@ -95,8 +96,8 @@ INLINE void weighBlock(local const WORK* from, int step, global const WORK* weig
   FOR_EACH_IN_BLOCK(k) STORE(sums[k], to + k * LANES);
 }
 
-// Three times, pairs of rows swap blocks: of 4 samples, of 2, and of 1.
-INLINE void turnSquare(local const WORK* from, int fromStep, local WORK* to, int toStep) {
+// Transposes 8 x 8 samples: pairs of rows swap blocks of 4 samples, then of 2, then of 1.
+INLINE void transposeSquare(local const WORK* from, int fromStep, local WORK* to, int toStep) {
   typedef JOIN(WORK, 8) Row;
   typedef struct __attribute__((packed)) {
     Row row;
@@ -118,9 +119,10 @@ INLINE void turnSquare(local const WORK* from, int fromStep, local WORK* to, int
   UNROLLED for (int i = 0; i < 8; ++i)((local Unaligned*)(to + i * toStep))->row = rows[i];
 }
 
-// Between `lines` lines of `length` positions, which lie one after another, and columns.
-OUTLINED void turn(local WORK* flat, local WORK* columns, int lines, int length, int channels,
-                   int pitch, bool isInward) {
+// Transposes `lines` consecutive lines of `length` positions into columns, or back if not
+// `isInward`.
+OUTLINED void transposeLines(local WORK* flat, local WORK* columns, int lines, int length,
+                             int channels, int pitch, bool isInward) {
   local WORK *from = isInward ? flat : columns, *to = isInward ? columns : flat;
   const long lineSteps[2] = {length * channels, channels}, steps[2] = {channels, pitch};
   const long fromLine = lineSteps[!isInward], fromStep = steps[!isInward];
@@ -130,8 +132,8 @@ OUTLINED void turn(local WORK* flat, local WORK* columns, int lines, int length,
   for (int next = 0; next < lines && takesSquares; next += 8) {
     for (int along = 0; along < length; along += 8) {
       const int line = min(next, lines - 8), i = min(along, length - 8);
-      turnSquare(from + line * fromLine + i * fromStep, isInward ? length : pitch,
-                 to + line * toLine + i * toStep, isInward ? pitch : length);
+      transposeSquare(from + line * fromLine + i * fromStep, isInward ? length : pitch,
+                      to + line * toLine + i * toStep, isInward ? pitch : length);
     }
   }
   for (int line = 0; line < lines && !takesSquares; ++line) {
@@ -144,7 +146,7 @@ OUTLINED void turn(local WORK* flat, local WORK* columns, int lines, int length,
   }
 }
 
-// Makes rows of positions `begin` to `end` of some lines, which have `size`.
+// Reads positions `begin` to `end` of some lines of length `size`, transposed into `rows`.
 OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, int end, int boundary,
                         WORK pad, const PatchArgs* patch, local WORK* flat, local WORK* rows) {
   const int channels = patch->channels, pitch = patch->pitch;
@@ -157,7 +159,7 @@ OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, in
     readRow(planes, (line * size + first) * channels, together * (last - first) * channels,
             flat + line * (last - first) * channels);
   }
-  turn(flat, rows + (first - begin) * pitch, lines, last - first, channels, pitch, true);
+  transposeLines(flat, rows + (first - begin) * pitch, lines, last - first, channels, pitch, true);
   for (int at = begin; at < end; ++at) {
     if (at >= first && at < last) continue;
     local WORK* row = rows + (at - begin) * pitch;
@@ -170,7 +172,7 @@ OUTLINED void readLines(const Planes* planes, int lines, int size, int begin, in
     } else {
       for (int line = 0; line < lines; ++line) {
         readRow(planes, (line * size + source) * channels, channels, flat);
-        turn(flat, row + line * channels, 1, 1, channels, pitch, true);
+        transposeLines(flat, row + line * channels, 1, 1, channels, pitch, true);
       }
     }
   }
@@ -181,11 +183,11 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
                      global int* flag, PatchArgs patch, local WORK* afterZ, local WORK* afterY,
                      local WORK* flat, AXIS_PARAMETERS(z), AXIS_PARAMETERS(y), AXIS_PARAMETERS(x)) {
   const int channels = patch.channels, pitch = patch.pitch;
-  const int width = x.size * channels, madeWidth = x.outputSize * channels;
-  const int plane = get_global_id(0) * (patch.turnsLines ? BLOCK / channels : 1);
+  const int width = x.size * channels, outputWidth = x.outputSize * channels;
+  const int plane = get_global_id(0) * (patch.transposesLines ? BLOCK / channels : 1);
   const int lines = min(BLOCK / channels, pass.count / width / y.size - plane);
   const int top = get_global_id(2) * patch.height, rows = min(patch.height, y.outputSize - top);
-  const int left = get_global_id(1) * patch.width, columns = min(patch.width, madeWidth - left);
+  const int left = get_global_id(1) * patch.width, columns = min(patch.width, outputWidth - left);
   const int readLeft = left + xFirst[0] * channels;
   const int readRight = readLeft + columns + (x.taps - 1) * channels;
   const int insideLeft = clamp(readLeft, 0, width);
@@ -201,24 +203,24 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
     planes.safe = min(planes.safe, pass.count - planes.at[tap]);
   }
 
-  // Sums wait in afterY while the rows that they need go by, so any number of taps will fit.
+  // Partial sums wait in afterY while the input rows go by, so any number of taps will fit.
   afterY += patch.margin;
   const int lastRow = FIRST_TAP(y, top + rows - 1) + y.taps;
   for (int begin = FIRST_TAP(y, top), done = 0; begin < lastRow;) {
     const int end = min(begin + patch.rowsAtOnce, lastRow);
-    if (patch.turnsLines) {
+    if (patch.transposesLines) {
       readLines(&planes, lines, y.size, begin, end, pass.boundary, yPad, &patch, flat, afterZ);
     }
-    ROLLED for (int row = begin; row < end && !patch.turnsLines; ++row) {
+    ROLLED for (int row = begin; row < end && !patch.transposesLines; ++row) {
       const int source = sourceOf(row, y.size, pass.boundary);
-      local WORK* to = (patch.weighsY ? afterZ : afterY) + (row - begin) * pitch;
+      local WORK* to = (patch.filtersY ? afterZ : afterY) + (row - begin) * pitch;
       if (source < 0) {
         fillRow(yPad, inside, to);
       } else {
         readRow(&planes, source * width + insideLeft, inside, to);
       }
     }
-    FOR_EACH_BLOCK(column, patch.weighsY ? inside : 0) {
+    FOR_EACH_BLOCK(column, patch.filtersY ? inside : 0) {
       ROLLED for (int row = done; row < rows && FIRST_TAP(y, top + row) < end; ++row) {
         const int first = FIRST_TAP(y, top + row), from = max(first, begin);
         weighBlock(afterZ + (from - begin) * pitch + column, pitch,
@@ -230,10 +232,11 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
     begin = done < rows ? max(end, FIRST_TAP(y, top + done)) : lastRow;
   }
 
-  if (patch.turnsLines) {
+  if (patch.transposesLines) {
     const int together = rows == y.outputSize ? lines : 1;
-    turn(flat, afterY, lines, rows, channels, pitch, false);
-    if (pass.watches && isAnyMissing(probeRow(flat, lines * rows * channels, 0), LANES)) *flag = 1;
+    transposeLines(flat, afterY, lines, rows, channels, pitch, false);
+    if (pass.flagsNonFinite && isAnyMissing(probeRow(flat, lines * rows * channels, 0), LANES))
+      *flag = 1;
     for (int line = 0; line < lines; line += together) {
       writeRow(flat + line * rows * channels, together * rows * channels, out, pass.to,
                ((plane + line) * y.outputSize + top) * channels);
@@ -262,13 +265,13 @@ kernel void convolve(global const void* in, global void* out, ConvolutionPass pa
   V(WORK) probe = 0;
   ROLLED for (int row = 0; row < rows; ++row) {
     local const WORK* samples = afterY + row * pitch + readLeft;
-    const int at = (plane * y.outputSize + top + row) * madeWidth + left;
-    if (!patch.weighsX && pass.watches) probe = probeRow(samples, columns, probe);
-    if (!patch.weighsX) writeRow(samples, columns, out, pass.to, at);
+    const int at = (plane * y.outputSize + top + row) * outputWidth + left;
+    if (!patch.filtersX && pass.flagsNonFinite) probe = probeRow(samples, columns, probe);
+    if (!patch.filtersX) writeRow(samples, columns, out, pass.to, at);
     // Block by block, so that the stores drain while the next is weighed.
-    FOR_EACH_BLOCK(column, patch.weighsX ? columns : 0) {
+    FOR_EACH_BLOCK(column, patch.filtersX ? columns : 0) {
       weighBlock(samples + column, channels, xWeights, x.taps, true, flat);
-      if (pass.watches) probe = probeRow(flat, min(BLOCK, columns - column), probe);
+      if (pass.flagsNonFinite) probe = probeRow(flat, min(BLOCK, columns - column), probe);
       writeRow(flat, min(BLOCK, columns - column), out, pass.to, at + column);
     }
   }
@@ -281,7 +284,7 @@ kernel void convolveSingly(global const void* in, global void* out, ConvolutionP
   FOR_EACH_VECTOR(i, count) {
     WORK sums[LANES] = {0};
     int column = i % inner, j = i / inner % y.outputSize, line = i / inner / y.outputSize;
-#define WEIGH_SINGLY(T)                                                                   \
+#define WEIGH_SCALAR(T)                                                                   \
   ROLLED for (int tap = 0; tap < y.taps; ++tap) {                                         \
     const int source = sourceOf(first + tap, y.size, pass.boundary);                      \
     const WORK value = source < 0 ? yPad : ((global const T*)in)[start + source * inner]; \
@@ -290,13 +293,13 @@ kernel void convolveSingly(global const void* in, global void* out, ConvolutionP
     ROLLED for (int lane = 0; lane < min(LANES, count - i); ++lane) {
       const int first = FIRST_TAP(y, j), start = line * y.size * inner + column;
       WORK sum = EMPTY_SUM;
-      WITH_WORK_TYPE(pass.from, WEIGH_SINGLY)
+      WITH_WORK_TYPE(pass.from, WEIGH_SCALAR)
       sums[lane] = sum;
       if (++column < inner) continue;
       column = 0;
       if (++j == y.outputSize) j = 0, ++line;
     }
-    if (pass.watches && isAnyMissing(LOAD(sums), count - i)) *flag = 1;
+    if (pass.flagsNonFinite && isAnyMissing(LOAD(sums), count - i)) *flag = 1;
     storeRounded(LOAD(sums), out, pass.to, i, count - i);
   }
 }

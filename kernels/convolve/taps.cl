@@ -1,10 +1,11 @@
-// Every convolution kernel takes the axes slowest first and the taps in order, from an empty sum,
-// and keeps what lies between two axes in WORK. So all give the same bytes.
+// Shared by the convolution kernels. Each takes the axes slowest first and the taps in order, from
+// an empty sum, and keeps intermediate results in the type WORK. So all give the same bytes.
 
 #include "kernels/convolve/convolve.h"
 
-// unu rounds each product, so that opposite ones cancel exactly.
-#if SUMS_AS_UNU
+// With ROUNDS_PRODUCTS there is no fused multiply-add, so opposite products cancel exactly, as in
+// unu.
+#if ROUNDS_PRODUCTS
 #define ADD_PRODUCT(weight, value, sum) ((weight) * (value) + (sum))
 #define EMPTY_SUM 0.0f
 #else
@@ -12,7 +13,7 @@
 #define EMPTY_SUM (-0.0f)
 #endif
 
-// Of the first `count` lanes.
+// True if any of the first `count` lanes is NaN or infinite.
 INLINE bool isAnyMissing(V(WORK) values, int count) {
   return IS_ANY_SET(CONVERT(int, !IS_FINITE(values)) & (laneNumbers() < count));
 }

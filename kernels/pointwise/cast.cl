@@ -1,4 +1,5 @@
-// The casts that cannot go by way of double: of 64-bit integers, and on a device that has none.
+// Converts samples between types without going through double: for 64-bit integers, which would
+// lose digits, and for a device that has no doubles.
 kernel void cast(global const void* in, int from, global void* out, int to, int count, int mode,
                  global CastFlags* flags) {
   V(int) misfits = 0, nans = 0;

@@ -1,6 +1,7 @@
-// Runs a list of steps on every sample. A CPU takes each step through a batch of vectors that stays
-// in its nearest cache, so choosing the step costs little. A GPU keeps the top of the stack in
-// registers.
+// Every pointwise operation: a stack machine in double precision, which runs a list of instructions
+// on each sample. The host fuses consecutive pointwise operations, with their casts, into one list.
+// A CPU runs each instruction on a batch of vectors that stays in the L1 cache, so dispatch costs
+// little. A GPU keeps the top of the stack in registers.
 
 #include "kernels/pointwise/evaluate.h"
 
@@ -15,7 +16,7 @@
 
 #define FOR_EACH_IN_BATCH(j) ROLLED for (int j = 0; j < (CPU ? vectors : 1); ++j)
 
-// Two bits for each watch, in the order of CastFlags.
+// Two bits for each checked cast, in the order of CastFlags.
 #define OVERFLOW_BIT(watch) (1U << 2 * (watch))
 #define NAN_BIT(watch) (2U << 2 * (watch))
 
@@ -34,7 +35,7 @@ INLINE void loadChannels(global const double* values, Channels channels, int at,
   }
 }
 
-// Whether a cast by way of int will do for all, and none overflows.
+// True if every value fits both the type and an int, so that a cast by way of int will do.
 INLINE bool allFit(const Real* values, int vectors, int type) {
   const double below = lowestOf(type) - 1.0, beyond = min(highestOf(type), (ulong)INT_MAX) + 1.0;
   Real misfits = 0;
@@ -42,7 +43,7 @@ INLINE bool allFit(const Real* values, int vectors, int type) {
   return !IS_ANY_SET(misfits != 0);
 }
 
-// With `out` it stores them, from sample `at` of `count`. Returns what it met.
+// Casts a batch in place, or with `out` stores it from sample `at` of `count`. Returns those bits.
 INLINE uint castBatch(Instruction step, Real* values, int vectors, global void* out, int at,
                       int count) {
   const int type = step.type, overflow = step.mode & ~ROUNDS;

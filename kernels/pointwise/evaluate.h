@@ -1,6 +1,6 @@
 #pragma once
 
-// Each operation has a name, and its value in the operands a, b and c.
+// The operations of the pointwise stack machine: each has a name, and a formula in a, b and c.
 
 // clang-format off
 #define FOR_EACH_SIMPLE_OPERATION(DO)                       \
@@ -80,7 +80,7 @@ typedef enum {
   OP_NUMBER,
   OP_LOAD,
   OP_LOAD_CHANNEL,  // from an array of doubles, one for each channel
-  OP_LEVEL,         // the numbers are its Levels
+  OP_LEVEL,  // the bin of a value; `numbers` holds its Levels
   OP_CAST,          // to a type and back; the last step instead stores the result
   FOR_EACH_SIMPLE_OPERATION(OPCODE_OF)
   OP_POWER,
@@ -90,21 +90,21 @@ typedef enum {
 
 enum { MOST_ARRAYS = 16, MOST_SLOTS = 16, MOST_WATCHES = 16 };
 
-// In place of a slot.
+// Values of Instruction::from that are no slot: the operand is in `numbers`, or there is none.
 enum { IS_NUMBER = -1, IS_ABSENT = -2 };
 
-// One step of a stack machine. Its result goes to the lowest slot of its operands, or the next.
+// One instruction. It reads its operands from the stack slots `from`, and writes the slot `to`.
 typedef struct {
   double numbers[4];
   int opcode;
   int to;
   int from[3];
-  int array;  // of a load
-  int type;   // of a load or a cast
-  short mode, watch;
+  int array;          // of a load
+  int type;           // of a load or a cast
+  short mode, watch;  // of a cast: its mode from convert.h, and the index of its CastFlags
 } Instruction;
 
-// A tile has `count` channels, from number `first`. Each has `step` samples at a time.
+// A tile holds `count` channels, from number `first`. The channel changes every `step` samples.
 typedef struct {
   int first, step, count;
 } Channels;

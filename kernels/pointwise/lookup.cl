@@ -1,4 +1,5 @@
-// Looks samples up in a table, in unu's order of operations.
+// Lookup tables, for `lut`, `rmap` and `heq`, with unu's order of operations. For a large 8-bit or
+// 16-bit array, mapValues runs once on every possible value, and pickResults indexes its results.
 
 #include "kernels/pointwise/lookup.h"
 

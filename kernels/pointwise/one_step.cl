@@ -1,5 +1,6 @@
-// One simple step on one array, for a GPU, where going through a list would take longer than moving
-// the samples. They have a type that float holds, and the result is float or cannot overflow.
+// A GPU's fast path for one simple operation on one array, where interpreting a list would take
+// longer than moving the samples. The input type fits a float; the result is float or cannot
+// overflow.
 
 #include "kernels/pointwise/evaluate.h"
 

@@ -1,6 +1,7 @@
-// Pixels have `channels` samples, `step` apart: grey or RGB, then alpha if the number is even.
+// Sepia toning, by a 3 x 3 colour matrix. Pixels have `channels` samples, `step` apart: grey or
+// RGB, then alpha if the number is even.
 
-#define MADE_OF(channels) (4 - (channels) % 2)
+#define OUTPUT_CHANNELS(channels) (4 - (channels) % 2)
 
 // In thousandths, so that at full strength the sums of integer samples are exact.
 typedef struct {
@@ -50,13 +51,14 @@ INLINE void tonePixels(global const IN* in, global IN* out, int first, int count
     UNROLLED for (int channel = 0; channel < 4; ++channel) {
       lanes[channel][lane] = in[(block * channels + SOURCE_OF(channel, channels)) * step + place];
     }
-    to[lane] = block * MADE_OF(channels) * step + place;
+    to[lane] = block * OUTPUT_CHANNELS(channels) * step + place;
     if (++place == step) place = 0, ++block;
   }
   toneLanes(lanes, matrix);
   EACH_PIXEL(lane, count) {
     UNROLLED for (int channel = 0; channel < 4; ++channel) {
-      if (channel < MADE_OF(channels)) out[to[lane] + channel * step] = lanes[channel][lane];
+      if (channel < OUTPUT_CHANNELS(channels))
+        out[to[lane] + channel * step] = lanes[channel][lane];
     }
   }
 }
@@ -70,19 +72,19 @@ INLINE void tonePixels(global const IN* in, global IN* out, int first, int count
 #define TONE_TOGETHER(channels, given, toned)                                         \
   {                                                                                   \
     IN lanes[4][LANES];                                                               \
-    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                              \
+    FOR_EACH_SAMPLE(OUTPUT_CHANNELS(channels)) {                                      \
       lanes[channel][lane] = (given)[lane * channels + SOURCE_OF(channel, channels)]; \
     }                                                                                 \
     toneLanes(lanes, matrix);                                                         \
-    FOR_EACH_SAMPLE(MADE_OF(channels)) {                                              \
-      (toned)[lane * MADE_OF(channels) + channel] = lanes[channel][lane];             \
+    FOR_EACH_SAMPLE(OUTPUT_CHANNELS(channels)) {                                      \
+      (toned)[lane * OUTPUT_CHANNELS(channels) + channel] = lanes[channel][lane];     \
     }                                                                                 \
   }
 
 // A GPU moves those as aligned blocks.
 #define DEFINE_SEPIA(channels)                                                              \
   typedef BLOCK_OF(IN, (LANES * channels)) Given##channels;                                 \
-  typedef BLOCK_OF(IN, (LANES * MADE_OF(channels))) Toned##channels;                        \
+  typedef BLOCK_OF(IN, (LANES * OUTPUT_CHANNELS(channels))) Toned##channels;                \
   INLINE Toned##channels toneBlock##channels(Given##channels given, const Matrix* matrix) { \
     Toned##channels toned;                                                                  \
     TONE_TOGETHER(channels, given.samples, toned.samples)                                   \
@@ -95,7 +97,7 @@ INLINE void tonePixels(global const IN* in, global IN* out, int first, int count
       if (pixels - i < LANES || step != 1) {                                                \
         tonePixels(in, out, i, min(LANES, pixels - i), channels, step, matrix);             \
       } else if (CPU) {                                                                     \
-        TONE_TOGETHER(channels, in + i * channels, out + i * MADE_OF(channels))             \
+        TONE_TOGETHER(channels, in + i * channels, out + i * OUTPUT_CHANNELS(channels))     \
       } else {                                                                              \
         ((global Toned##channels*)out)[i / LANES] =                                         \
             toneBlock##channels(((global const Given##channels*)in)[i / LANES], matrix);    \

@@ -1,5 +1,7 @@
 // Median, minimum and maximum filters. Samples first become unsigned KEYs of the same order, in an
-// array padded by the window's radius, so that the filters need no thought of types or borders.
+// array padded by the window's radius, so that the filters need not know of types or boundaries. A
+// median of up to 125 samples uses a sorting network if one is compiled; others bisect the range of
+// values. A minimum or maximum goes axis by axis, and widens its window eightfold in each launch.
 
 #include "kernels/rank/rank.h"
 
@@ -11,7 +13,7 @@ int unpadded(int i, PaddedLine line, int boundary) {
   return source < 0 ? -1 : (position / length * line.size + source) * line.step + i % line.step;
 }
 
-// How many of the window's positions round one that is made are inside the axis.
+// Returns how many of the window's positions around an output are inside the axis.
 int insideOf(int outputIndex, PaddedLine line) {
   const int position = outputIndex + line.first;
   return min(position + line.radius, line.size - 1) - max(position - line.radius, 0) + 1;
@@ -54,7 +56,7 @@ DEFINE_STORE(storeKeys, KEY)
 #define FOR_EACH_PLANE(plane, count) \
   for (int plane = get_global_id(2); plane < (count); plane += get_global_size(2))
 
-// NaN raises the flag.
+// Converts samples to keys and pads them. Sets `flag` if it meets NaN.
 kernel void padKeys(global const KEY* restrict in, int inRows, KEY pad, global KEY* restrict keys,
                     Padded shape, global int* flag) {
   const int inWidth = shape.x.size * shape.x.step;
@@ -177,8 +179,8 @@ V(COUNT) medianRank(int x, int y, int z, Padded shape) {
 
 #endif
 
-// Makes two planes at a time. The keys end with room for one more plane and one more vector.
-// With `isPicked`, the key at the corner of each window is already its result.
+// Computes two output planes at a time. `keys` ends with room for one more plane and one more
+// vector. With `isPicked`, the key at the corner of each window is already its result.
 kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int outRows,
                      int isPicked) {
   const int width = shape.x.outputSize * shape.x.step;
@@ -188,12 +190,12 @@ kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int 
   FOR_EACH_PLANE(pairNumber, (corners + 1) / 2) {
     // Between two volumes of a series lie planes that are the corner of no window.
     int z[2];
-    int madeAt[2];
+    int outputAt[2];
     for (int k = 0; k < 2; ++k) {
       const int plane = 2 * pairNumber + k;
       z[k] = plane % length;
-      const bool isMade = 2 * pairNumber + k < corners && z[k] < shape.z.outputSize;
-      madeAt[k] = isMade ? (plane / length * shape.z.outputSize + z[k]) * outRows * width : -1;
+      const bool isOutput = 2 * pairNumber + k < corners && z[k] < shape.z.outputSize;
+      outputAt[k] = isOutput ? (plane / length * shape.z.outputSize + z[k]) * outRows * width : -1;
     }
     FOR_EACH_ROW(row, outRows) {
       const int block = shape.y.outputSize * shape.y.step;
@@ -210,14 +212,14 @@ kernel void pickRank(global const KEY* keys, Padded shape, global KEY* out, int 
         }
 #endif
         for (int k = 0; k < 2; ++k) {
-          if (madeAt[k] < 0) continue;
+          if (outputAt[k] < 0) continue;
 #ifndef NETWORK
           pair[k] = isPicked
                         ? LOAD(corner + k * steps.z)
                         : pickByBisection(corner + k * steps.z, steps, shape,
                                           medianRank(x, row % block / shape.y.step, z[k], shape));
 #endif
-          storeKeys(bitsOf(pair[k], shape.keying), out + madeAt[k] + row * width + x, width - x);
+          storeKeys(bitsOf(pair[k], shape.keying), out + outputAt[k] + row * width + x, width - x);
         }
       }
     }

@@ -1,4 +1,6 @@
-// Moves samples without looking at them, so IN and OUT are the unsigned type of their size.
+// Every rearrangement (crop, pad, flip, permute, join), as a copy by strides with a boundary
+// condition. Transposes go through squares of local memory. Samples are only moved, so IN and OUT
+// are the unsigned type of their size.
 
 #include "kernels/rearrange/move.h"
 
@@ -24,7 +26,7 @@ INLINE Place stepAlong(Place place, MovedAxis axis, int position, int boundary) 
   return next;
 }
 
-// Where one of the rows or planes starts that the axes from `firstAxis` on count.
+// Returns the offsets of row or plane `number`, as counted by the axes from `firstAxis` on.
 INLINE Place placeOf(uint number, const Move* move, int firstAxis) {
   Place place = {move->from, move->to, false};
   // With constant indices a GPU reads the axes where the launch put them.
@@ -84,7 +86,7 @@ kernel void moveRows(global const IN* restrict in, global OUT* restrict out, Mov
 #if CPU
 
 // Four rounds of unzipping pairs of rows turn 16 rows into columns.
-INLINE void turnSquare(local const IN* from, local IN* to) {
+INLINE void transposeSquare(local const IN* from, local IN* to) {
   V(IN) rows[LANES], next[LANES];
   UNROLLED FOR_EACH_LANE(row) rows[row] = LOAD(from + row * SIDE);
   UNROLLED for (int round = 0; round < 4; ++round) {
@@ -116,7 +118,7 @@ kernel void transpose(global const IN* restrict in, global OUT* restrict out, Mo
     }
     for (int i = 0; i < width; i += LANES) {
       for (int j = 0; j < height; j += LANES)
-        turnSquare(given + i * SIDE + j, turned + j * SIDE + i);
+        transposeSquare(given + i * SIDE + j, turned + j * SIDE + i);
     }
     for (int j = 0; j < height; ++j) {
       global OUT* to = out + place.to + (top + j) * y.toStride + left;

@@ -1,12 +1,12 @@
 #pragma once
 
-// A transpose goes in squares, and a CPU's work item takes those of several planes.
+// A transpose works in squares of this side. A CPU's work item takes one square of several planes.
 #define SIDE_FOR(sampleBytes) ((sampleBytes) == 8 ? 32 : 64)
 enum { PLANES_IN_GROUP = 8 };
 
-// Position p of a move goes to p * toStride. On a plain axis, whose `size` is 0, it comes from
-// p * fromStride. Otherwise the boundary says which of `size` positions first + p reads, and those
-// are `fromStride` apart.
+// One axis of a strided copy. Index p, of `count`, is written at p * toStride. A plain axis, whose
+// `size` is 0, reads at p * fromStride. Otherwise the boundary condition maps first + p to one of
+// `size` indices, which are `fromStride` apart.
 typedef struct {
   long first, size;
   int count, fromStride, toStride;

@@ -1,6 +1,6 @@
 #pragma once
 
-// One work item's share of a comparison.
+// What one work item found in a comparison: the largest difference, its index, and a count.
 typedef struct {
   double largestGap;
   int at;

@@ -1,5 +1,5 @@
-// Each work item writes three values: the least and the greatest finite sample of its share, and
-// whether it met any other kind. With no finite sample, the least is above the greatest.
+// Finds the minimum and maximum. Each work item writes three values: the least and greatest finite
+// sample of its share, and whether it met NaN or infinity. With no finite sample, least > greatest.
 kernel void extremes(global const void* in, int type, int count, global void* partials) {
 #define FIND_EXTREMES(T)                                                      \
   {                                                                           \

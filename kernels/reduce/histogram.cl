@@ -1,5 +1,7 @@
-// Adds the values in a range to `rows` histograms, which the host adds up. Each has one more bin,
-// for what does not count.
+// Histograms. Work items count into `rows` separate histograms, which the host adds up; each has an
+// extra bin for samples out of range. The same kernel finds exact percentiles, by counting one
+// 13-bit digit of the samples in each pass. For 8 or 16 bits, a CPU counts each value and the host
+// bins them.
 
 #include "kernels/reduce/histogram.h"
 
@@ -38,8 +40,8 @@ kernel void countPatterns(global const void* in, int type, int count, global uin
 }
 #endif
 
-// A CPU's work item has two rows to itself, since a bin takes a while to be ready again. A GPU's
-// group counts in local memory, if it is given enough.
+// A CPU's work item alternates between two rows of its own, so that it need not wait on one bin. A
+// GPU's work group counts in local memory, if it is given enough.
 kernel void histogram(global const void* in, int type, int count, global uint* counts, int rows,
                       Levels levels, KeyDigit digit, local uint* nearby, int nearbyBins) {
   const int bins = levels.count;

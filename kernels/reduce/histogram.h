@@ -1,7 +1,7 @@
 #pragma once
 
-// Doubles, as unsigned keys of the same order, are counted by one digit: that of the keys from
-// `first` on, which `shift` brings to the lowest place.
+// For a radix search of percentiles: doubles become unsigned keys of the same order, and a key's
+// bin is (key - first) >> shift. If `isUsed` is 0, bins are equal ranges of values instead.
 typedef struct {
   unsigned long first;
   int shift;

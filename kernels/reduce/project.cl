@@ -1,6 +1,6 @@
-// Reduces the middle axis of an array that is inner x length x outer. Non-finite samples are left
-// out. WORKS_BY says how the others are combined in TOTAL. Picking keeps the greatest, for a
-// minimum after reversing their order.
+// `project`: reduces the middle axis of an array of inner x length x outer, reading along rows
+// whichever axis that is. NaN and infinity are left out. WORKS_BY says how the other samples are
+// combined, in the type TOTAL. Picking keeps the greatest; a minimum first reverses their order.
 
 #include "kernels/measure.h"
 #include "kernels/reduce/project.h"
@@ -45,41 +45,43 @@ typedef struct {
   V(TOTAL) total, counted, squares;
 } Accumulators;
 
-// Where the tallies of the lines wait. Those that the job does not keep are null.
-#define TALLY_PARAMETERS global TOTAL *totals, global TOTAL *counts, global TOTAL *squares
-#define FRESH_TALLY ((Accumulators){SPLAT(TOTAL, NOTHING), SPLAT(TOTAL, 0), SPLAT(TOTAL, 0)})
+// The buffers of running totals, one entry for each line. Those that the measure does not need are
+// null.
+#define TOTAL_BUFFERS global TOTAL *totals, global TOTAL *counts, global TOTAL *squares
+#define EMPTY_ACCUMULATORS ((Accumulators){SPLAT(TOTAL, NOTHING), SPLAT(TOTAL, 0), SPLAT(TOTAL, 0)})
 
-INLINE Accumulators loadTally(ProjectArgs job, TALLY_PARAMETERS, int at, int left) {
+INLINE Accumulators loadAccumulators(ProjectArgs job, TOTAL_BUFFERS, int at, int left) {
   return (Accumulators){loadTotal(totals + at, left),
                         COUNTS(job) ? loadTotal(counts + at, left) : SPLAT(TOTAL, 0),
                         SQUARES ? loadTotal(squares + at, left) : SPLAT(TOTAL, 0)};
 }
 
-INLINE void storeTally(Accumulators tally, ProjectArgs job, TALLY_PARAMETERS, int at, int left) {
-  storeTotal(tally.total, totals + at, left);
-  if (COUNTS(job)) storeTotal(tally.counted, counts + at, left);
-  if (SQUARES) storeTotal(tally.squares, squares + at, left);
+INLINE void storeAccumulators(Accumulators running, ProjectArgs job, TOTAL_BUFFERS, int at,
+                              int left) {
+  storeTotal(running.total, totals + at, left);
+  if (COUNTS(job)) storeTotal(running.counted, counts + at, left);
+  if (SQUARES) storeTotal(running.squares, squares + at, left);
 }
 
-INLINE void take(V(TOTAL) value, bool mayNotExist, ProjectArgs job, Accumulators* tally) {
+INLINE void take(V(TOTAL) value, bool mayNotExist, ProjectArgs job, Accumulators* running) {
   if (mayNotExist) {
-    tally->total = IS_FINITE(value) ? COMBINED(tally->total, value) : tally->total;
-    if (SUMS) tally->counted = IS_FINITE(value) ? tally->counted + 1 : tally->counted;
+    running->total = IS_FINITE(value) ? COMBINED(running->total, value) : running->total;
+    if (SUMS) running->counted = IS_FINITE(value) ? running->counted + 1 : running->counted;
     if (SQUARES)
-      tally->squares = IS_FINITE(value) ? tally->squares + value * value : tally->squares;
+      running->squares = IS_FINITE(value) ? running->squares + value * value : running->squares;
   } else {
-    tally->total = COMBINED(tally->total, value);
-    if (SQUARES) tally->squares += value * value;
+    running->total = COMBINED(running->total, value);
+    if (SQUARES) running->squares += value * value;
   }
 }
 
 // Takes `count` vectors that are `step` apart, each with `left` samples or more. With no branch
 // between them, many loads are in flight at once.
 INLINE void takeEach(global const void* in, ProjectArgs job, int at, int step, int count, int left,
-                     Accumulators* tally) {
+                     Accumulators* running) {
   // Rows that are close are read one batch ahead, and others a little way along.
   const int ahead = step <= 2048 ? count * step : 16 * LANES;
-#define TAKE(T, samples) take(ORDERED(CONVERT(TOTAL, samples), job), (T)0.5f != 0, job, tally)
+#define TAKE(T, samples) take(ORDERED(CONVERT(TOTAL, samples), job), (T)0.5f != 0, job, running)
 // Integers are compared as they are, which takes less than converting each.
 #define IS_PICKED(T) (!SUMS && (T)0.5f == 0)
 #define NOTE(T, loaded)                    \
@@ -116,8 +118,8 @@ COLD V(TOTAL) loadOrdered(global const void* in, ProjectArgs job, int at, int le
 }
 
 // Takes `layers` more positions of the axis into the totals, in order. The grid is inner x outer.
-kernel void projectAcross(global const void* in, ProjectArgs job, TALLY_PARAMETERS, int from,
-                          int at, int inner, int layers, int outer, int isFirst) {
+kernel void projectAcross(global const void* in, ProjectArgs job, TOTAL_BUFFERS, int from, int at,
+                          int inner, int layers, int outer, int isFirst) {
   const int block = get_global_id(1);
   if (block >= outer) return;
   from += block * layers * inner;
@@ -128,16 +130,17 @@ kernel void projectAcross(global const void* in, ProjectArgs job, TALLY_PARAMETE
     const bool isFresh = isFirst && first == 0;
     FOR_EACH_VECTOR(i, inner) {
       const int left = inner - i;
-      Accumulators tally = FRESH_TALLY;
-      if (!isFresh) tally = loadTally(job, totals, counts, squares, at + i, left);
-      takeEach(in, job, from + first * inner + i, inner, min(batch, layers - first), left, &tally);
-      storeTally(tally, job, totals, counts, squares, at + i, left);
+      Accumulators running = EMPTY_ACCUMULATORS;
+      if (!isFresh) running = loadAccumulators(job, totals, counts, squares, at + i, left);
+      takeEach(in, job, from + first * inner + i, inner, min(batch, layers - first), left,
+               &running);
+      storeAccumulators(running, job, totals, counts, squares, at + i, left);
     }
   }
 }
 
 // For rows that are shorter than STRANDS. Each lane takes one.
-kernel void projectShortRows(global const void* in, ProjectArgs job, TALLY_PARAMETERS, int at,
+kernel void projectShortRows(global const void* in, ProjectArgs job, TOTAL_BUFFERS, int at,
                              int length, int rows) {
   FOR_EACH_VECTOR(row, rows) {
     TOTAL samples[STRANDS * LANES], lanes[LANES];
@@ -145,31 +148,31 @@ kernel void projectShortRows(global const void* in, ProjectArgs job, TALLY_PARAM
       const int from = min(row * length + i, rows * length - 1);
       STORE(loadOrdered(in, job, from, rows * length - from), samples + i);
     }
-    Accumulators tally = FRESH_TALLY;
+    Accumulators running = EMPTY_ACCUMULATORS;
     for (int i = 0; i < length; ++i) {
       UNROLLED FOR_EACH_LANE(lane) lanes[lane] = ((SCATTERED TOTAL*)samples)[lane * length + i];
-      take(LOAD(lanes), true, job, &tally);
+      take(LOAD(lanes), true, job, &running);
     }
-    storeTally(tally, job, totals, counts, squares, at + row, rows - row);
+    storeAccumulators(running, job, totals, counts, squares, at + row, rows - row);
   }
 }
 
 // Along the fastest axis, every device keeps the same STRANDS partial totals, so that sums agree.
 // They are the lanes of one work item on a CPU, and are spread over several on a GPU.
-kernel void projectAlong(global const void* in, ProjectArgs job, TALLY_PARAMETERS, int at,
-                         int length, int rows) {
+kernel void projectAlong(global const void* in, ProjectArgs job, TOTAL_BUFFERS, int at, int length,
+                         int rows) {
   local TOTAL strands[2 + SQUARES][ROWS_IN_GROUP][STRANDS];
   const int member = get_local_id(0);
   for (int turn = 0; turn < (CPU ? CPU_ROWS_IN_GROUP : 1); ++turn) {
     const int slot = get_global_id(1);
     const int row = get_group_id(0) * (CPU ? CPU_ROWS_IN_GROUP : ROWS_IN_GROUP) + slot + turn;
-    Accumulators tally = FRESH_TALLY;
+    Accumulators running = EMPTY_ACCUMULATORS;
     if (row < rows) {
-      takeEach(in, job, row * length + member * LANES, STRANDS, length / STRANDS, LANES, &tally);
+      takeEach(in, job, row * length + member * LANES, STRANDS, length / STRANDS, LANES, &running);
     }
-    STORE(tally.total, &strands[0][slot][member * LANES]);
-    if (SUMS) STORE(tally.counted, &strands[1][slot][member * LANES]);
-    if (SQUARES) STORE(tally.squares, &strands[1 + SQUARES][slot][member * LANES]);
+    STORE(running.total, &strands[0][slot][member * LANES]);
+    if (SUMS) STORE(running.counted, &strands[1][slot][member * LANES]);
+    if (SQUARES) STORE(running.squares, &strands[1 + SQUARES][slot][member * LANES]);
 #if !CPU
     barrier(CLK_LOCAL_MEM_FENCE);
 #endif
@@ -207,21 +210,21 @@ COLD void storeResult(V(TOTAL) result, ProjectArgs job, global void* out, int ty
 }
 
 // Writes every `measures`th sample of the output, from number `place`.
-kernel void finishProjection(ProjectArgs job, TALLY_PARAMETERS, int count, long length,
+kernel void finishProjection(ProjectArgs job, TOTAL_BUFFERS, int count, long length,
                              global void* out, int type, int measures, int place, int mode,
                              global CastFlags* flags) {
   V(int) misfits = 0;
   FOR_EACH_VECTOR(i, count) {
-    const Accumulators tally = loadTally(job, totals, counts, squares, i, count - i);
-    V(TOTAL) result = ORDERED(tally.total, job);
+    const Accumulators running = loadAccumulators(job, totals, counts, squares, i, count - i);
+    V(TOTAL) result = ORDERED(running.total, job);
 #if SUMS
-    const V(TOTAL) counted = COUNTS(job) ? tally.counted : SPLAT(TOTAL, length);
+    const V(TOTAL) counted = COUNTS(job) ? running.counted : SPLAT(TOTAL, length);
     if (job.measure == MEAN || SQUARES) result /= counted;
     if (SQUARES) {
-      result = GREATER(SPLAT(TOTAL, 0), tally.squares / counted - result * result);
+      result = GREATER(SPLAT(TOTAL, 0), running.squares / counted - result * result);
       // unu stores the variance before it takes the root.
       if (type == FLOATS) result = CONVERT(TOTAL, CONVERT(float, result));
-      if (job.measure != VARIANCE) result = sqrt(job.measure == L2 ? tally.squares : result);
+      if (job.measure != VARIANCE) result = sqrt(job.measure == L2 ? running.squares : result);
     }
     result = counted > 0 ? result : SPLAT(TOTAL, QUIET_NAN);
 #elif TOTAL_FLOATING

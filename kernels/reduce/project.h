@@ -3,7 +3,8 @@
 // Along the fastest axis, every device keeps STRANDS partial totals, so that sums agree.
 enum { STRANDS = 16, ROWS_IN_GROUP = 16, CPU_ROWS_IN_GROUP = 64 };
 
-// What a program does with samples: the measures from MAX, MEAN, L1 and L2 on.
+// How a program combines samples: for MAX and MIN; MEAN and SUM; L1, LINF and PRODUCT; and the
+// rest.
 #define PICKING 0
 #define SUMMING 1
 #define FOLDING 2

@@ -1,5 +1,6 @@
-// Counts or lists the keys in the windows of each label. A label's windows are in order, and do
-// not overlap. A CPU's work item has a copy of the words to itself.
+// Percentiles for each label. The host keeps a window of keys around each percentile, and narrows
+// it in each pass: this kernel counts the window's keys in bins, or lists them once they are few. A
+// label's windows are sorted and do not overlap. A CPU's work item has its own copy of the counts.
 
 // Up to this many windows, it pays to try whole vectors on each.
 #define FEW_WINDOWS 12
@@ -12,7 +13,7 @@ INLINE ulong addToWord(global ulong* word, ulong count) {
 #endif
 }
 
-// A GPU's work item saves up the counts for one bin, on which all might otherwise wait.
+// A GPU's work item batches its counts for one bin, so that atomic additions seldom collide.
 typedef struct {
   int word;
   int count;

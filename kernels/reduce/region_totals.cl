@@ -1,5 +1,6 @@
-// What both traversals use to add samples to the totals of their labels, in hash tables that the
-// host adds up.
+// Statistics for each label, for `stats`, `diff --labels` and `crop --bounds-of`. All are sums and
+// maxima of integers, so their order cannot matter. They go into hash tables that the host grows
+// when one is full, and adds up at the end. This file has what the CPU and GPU versions share.
 
 // In a table that is four fifths full, a search seldom takes more.
 #define MOST_PROBES 40

@@ -1,5 +1,5 @@
-// Each work item has a table to itself. Vectors of one label are added up lane by lane, and the
-// samples of others go to the table one by one.
+// The CPU version of region_totals.cl. Each work item has its own hash table. Vectors with a single
+// label are summed lane by lane; the samples of other vectors go to the table one by one.
 
 #if WIDE
 typedef RegionTotals Slot;

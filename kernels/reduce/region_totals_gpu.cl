@@ -1,5 +1,5 @@
-// Each work item takes a short share, and adds up runs of one label in its registers. Several
-// tables spread the atomic operations on a large region.
+// The GPU version of region_totals.cl. Each work item takes a short share, and sums runs of one
+// label in registers. Several tables spread out the atomic operations on a large region.
 
 #define ADD_SHARED(place, value) (atom_add(&(place), value) + (value))
 #define RAISE_SHARED_LONG(place, value) atom_max(&(place), value)

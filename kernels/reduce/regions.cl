@@ -1,4 +1,5 @@
-// Reads the label and the key of each sample, for the kernels that measure regions.
+// Reads each sample's label, and its key (an unsigned number in the order of the values), for the
+// kernels that measure regions.
 
 #include "kernels/reduce/regions.h"
 
@@ -62,7 +63,8 @@ INLINE V(uint) loadKeys(global const void* values, int type, int at, int count, 
 }
 #endif
 
-// They are 1 where there is no array of them, and 0 outside the mask, for NaN and from `end` on.
+// Returns the labels: 1 if there is no label array, and 0 outside the mask, for NaN and from `end`
+// on.
 INLINE V(LABEL) loadLabels(SLAB_PARAMETERS, int at, int end, bool* isFraction) {
   const int count = end - at;
   V(LABEL) found = 1;

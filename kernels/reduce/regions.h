@@ -2,7 +2,7 @@
 
 enum { ABSENT = -1 };
 
-// A slab of one channel of values, of labels and of a mask, any of which may be ABSENT.
+// A slab of one channel of values, with its labels and its mask. Any of their types may be ABSENT.
 typedef struct {
   int valueType;
   int labelType;
@@ -14,7 +14,7 @@ typedef struct {
   unsigned int corner[3];
 } RegionSlab;
 
-// An entry of a hash table that leads from a label to `count` things from number `first` on.
+// An entry of a hash table from a label to `count` items of another array, from index `first` on.
 typedef struct {
   long label;
   int first;
@@ -34,9 +34,9 @@ static inline unsigned int slotOf(long label, int probe, unsigned int slots) {
 // A float's term is a multiple of 2^-TERM_BITS of the power of two below its region's largest.
 enum { TERM_BITS = 62 };
 
-// What is known of one label. Each field begins as 0, and is a sum or a maximum of whole numbers,
-// so the order of the samples cannot show. A key is an unsigned number in the order of the values.
-// An integer's key is also its term. Wide numbers have their lowest word first.
+// The statistics of one label. Each field starts at 0, and is a sum or a maximum of integers, so
+// the order of the samples cannot matter. A key is an unsigned number in the order of the values. A
+// term is what is summed; an integer's is its key. Wide numbers have their lowest word first.
 typedef struct {
   long label;
   unsigned long count;

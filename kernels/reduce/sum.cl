@@ -1,6 +1,7 @@
 #include "kernels/reduce/sum.h"
 
-// Adds up sample * scale - offset, or its square, over the finite samples. It must lie in [-1, 1].
+// Sums sample * scale - offset, or its square, over the finite samples, in 93-bit fixed point. Each
+// term must lie in [-1, 1].
 kernel void sum(global const void* in, int type, int count, double scale, double offset,
                 int squares, global FixedSum* partials) {
   V(long) totals[LIMBS + 1] = {0};

@@ -1,5 +1,6 @@
-// The greatest tent-weighted sample of each ray, where rays run along an axis of the volume. It
-// gives the bytes of mip.cl, but no ray works out where it is.
+// `mip` where the rays run along an axis of the volume: the largest trilinear sample of each ray,
+// with the same bytes as mip.cl. The host computes the sample positions (stops) once for each axis.
+// Along z, only the first and last sample between two planes can win, so the others are left out.
 
 #include "kernels/render/aligned.h"
 
@@ -25,11 +26,11 @@ kernel void lowerToSamples(global const void* in, int type, int start, int count
 #define LOWER_TO(value) lowest = LESSER(IF_FINITE(value), lowest)
 #define LOWER(T)                                                                              \
   {                                                                                           \
-    typedef BLOCK_OF(T, 16 / sizeof(T)) Block;                                                \
+    typedef BLOCK_OF(T, 16 / sizeof(T)) AlignedRun;                                           \
     global const T* samples = (global const T*)in + start;                                    \
     const int each = 16 / sizeof(T), blocks = CPU || (size_t)samples % 16 ? 0 : count / each; \
     for (int i = get_global_id(0); i < blocks; i += get_global_size(0)) {                     \
-      const Block block = ((global const Block*)samples)[i];                                  \
+      const AlignedRun block = ((global const AlignedRun*)samples)[i];                        \
       UNROLLED for (int k = 0; k < each; ++k) LOWER_TO(SPLAT(float, block.samples[k]));       \
     }                                                                                         \
     const int rest = count - blocks * each;                                                   \

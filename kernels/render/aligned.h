@@ -1,7 +1,8 @@
 #pragma once
 
-// Where samples lie on one axis of a slab: this far from sample `lower` to the next. Along a GPU's
-// rays it stands for two samples, and otherwise both are the same.
+// A stop is a position on one axis of a slab at which rays sample: the fraction `t` of the way from
+// voxel `lower` to the next. Along a GPU's rays it holds two positions; otherwise both `t` are
+// equal.
 typedef struct {
   int lower;
   float t[2];
@@ -18,7 +19,7 @@ typedef struct {
   int toNextPlane;  // of those that the stops go through
   int along;        // the axis of the rays
   int firstStop[3], stops[3];
-  int firstPixel, pixelStep[3];  // in the tallies
+  int firstPixel, pixelStep[3];  // in the running totals
 } AlignedRays;
 
 // A CPU's work item takes this many stops at a time: along x, and along each other axis.

@@ -1,5 +1,5 @@
-// Lanes run along x. Each row is blended along x once, and each plane along y once, for all the
-// samples that lie next to it.
+// The CPU version of aligned.cl. Lanes run along x. Each row is interpolated along x once, and each
+// plane along y once, for all the samples that lie next to it.
 
 #define VECTORS (STOPS_IN_ROW / LANES)
 #define FOR_EACH_IN_ROW(i) ROLLED for (int i = 0; i < row->vectors; ++i)

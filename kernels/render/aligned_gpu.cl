@@ -1,5 +1,5 @@
-// Neighbouring work items take neighbouring stops along x, so that they read the same rows. Each
-// has a ray of its own, unless the rays run along x too.
+// The GPU version of aligned.cl. Neighbouring work items take neighbouring stops along x, so that
+// they read the same rows. Each has its own ray, unless the rays run along x too.
 
 // A work item asks for the corners of this many stops before it uses any.
 #define AT_ONCE(axis) (axis == 0 ? 1 : 4)

@@ -1,4 +1,5 @@
-// Summarises a volume in cells, whose bounds let rays skip. LANES is a multiple of CELL.
+// Finds the best value in each cell of 4³ voxels, so that rays can skip cells that cannot affect
+// the image. LANES is a multiple of CELL.
 
 INLINE V(IN) loadRow(global const IN* from, int stride, int count) {
   if (stride == 1) return loadIn(from, count);

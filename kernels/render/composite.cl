@@ -1,9 +1,12 @@
-// Shades the segments between the samples of each ray, and lays them over each other from the
-// front. A packet shares its branches, but no ray's result depends on them.
+// `render`: shades the segments between the samples of each ray, and composites them front to back.
+// It uses the rays and cell skipping of mip.cl. Opacity is averaged over the values between two
+// samples (pre-integration), so a steep ramp leaves no bands. Rays that rise in z take the slabs
+// first to last, and then the others take them last to first.
 
 #include "kernels/render/composite.h"
 
-// What lies behind less light than this could not change a pixel by one level.
+// A ray ends when it transmits less than this, since the rest could not change a pixel by one
+// level.
 #define LEAST_LIGHT (1.0f / 256)
 
 typedef struct {
@@ -11,12 +14,12 @@ typedef struct {
   V(float) clear;  // the share of light that still gets through
 } Light;
 
-// What a segment stops of the light, and where along it and at what value that happens on average.
+// A segment's opacity, and the mean position and value at which it absorbs.
 typedef struct {
   V(float) alpha, place, value;
-} Stopping;
+} Absorption;
 
-// Built-ins differ between devices. x is from 0 to 1, and the error is about 1e-6.
+// x to the power y, for x from 0 to 1, within about 1e-6. The built-in differs between devices.
 INLINE V(float) powerOf(V(float) x, V(float) y) {
   const V(int) exponent = (AS(int, x) - 0x3f3504f3) >> 23;
   const V(float) near1 = AS(float, AS(int, x) - exponent * (1 << 23));
@@ -34,14 +37,15 @@ INLINE V(float) powerOf(V(float) x, V(float) y) {
 
 // The value runs evenly from `before` to `after`, and the opacity is averaged over all of that. A
 // steep ramp then leaves no bands.
-INLINE Stopping inMedium(global const Appearance* look, V(float) before, V(float) after,
-                         V(float) length) {
+INLINE Absorption inMedium(global const Appearance* transfer, V(float) before, V(float) after,
+                           V(float) length) {
   const V(float) high = GREATER(before, after);
-  const V(float) low = LESSER(LESSER(before, after), high - (look->leastRise + 1e-6f * fabs(high)));
+  const V(float) low =
+      LESSER(LESSER(before, after), high - (transfer->leastRise + 1e-6f * fabs(high)));
   const V(float) perRise = 1 / (high - low);
   V(float) mean = 0, moment = 0;
-  ROLLED for (int i = 0; i < look->opacityPieces; ++i) {
-    const OpacityPiece piece = look->opacity[i];
+  ROLLED for (int i = 0; i < transfer->opacityPieces; ++i) {
+    const OpacityPiece piece = transfer->opacity[i];
     const V(float) a = clamped(low, piece.from, piece.to), b = clamped(high, piece.from, piece.to);
     const V(float) atA = piece.base + piece.slope * (a - piece.anchor);
     const V(float) atB = piece.base + piece.slope * (b - piece.anchor);
@@ -50,15 +54,15 @@ INLINE Stopping inMedium(global const Appearance* look, V(float) before, V(float
     moment += share * ((a - low) * perRise * middle + share * (middle + 0.5f * atB) * (1.0f / 3));
   }
   const V(float) fromLow = clamped(moment / mean, 0, 1);
-  const Stopping found = {mean > 0 ? 1 - powerOf(1 - mean, length) : SPLAT(float, 0),
-                          before <= after ? fromLow : 1 - fromLow, low + fromLow * (high - low)};
+  const Absorption found = {mean > 0 ? 1 - powerOf(1 - mean, length) : SPLAT(float, 0),
+                            before <= after ? fromLow : 1 - fromLow, low + fromLow * (high - low)};
   return found;
 }
 
-INLINE Stopping atSurface(float level, V(float) before, V(float) after) {
+INLINE Absorption atSurface(float level, V(float) before, V(float) after) {
   const V(float) place = clamped((level - before) / (after - before), 0, 1);
-  const Stopping found = {1, before < level ? place : SPLAT(float, 0),
-                          GREATER(before, SPLAT(float, level))};
+  const Absorption found = {1, before < level ? place : SPLAT(float, 0),
+                            GREATER(before, SPLAT(float, level))};
   return found;
 }
 
@@ -75,8 +79,8 @@ INLINE void findGradient(Samples in, Volume volume, Point at, V(float) gradient[
   }
 }
 
-// One lamp is at the eye, and one above it to the left. Where the volume is level there is no
-// surface to shade, so the light fades to an even one.
+// One light is at the eye, and one above it to the left. Where the gradient is weak there is no
+// surface to shade, so the lighting fades to a constant.
 INLINE void shade(const V(float) gradient[3], const Viewpoint* view, V(float) * matte,
                   V(float) * gloss) {
   V(float) seen[3];
@@ -100,17 +104,17 @@ typedef struct {
   Samples own, tints[3];
 } Channels;
 
-INLINE void findColour(global const Appearance* look, const Channels* in, Volume volume, Point at,
-                       V(float) value, V(float) colour[3]) {
-  if (IN_BITS == 8 && look->isTinted) {
+INLINE void findColour(global const Appearance* transfer, const Channels* in, Volume volume,
+                       Point at, V(float) value, V(float) colour[3]) {
+  if (IN_BITS == 8 && transfer->isTinted) {
     ROLLED_ON_CPU for (int c = 0; c < 3; ++c) {
       colour[c] = clamped(tentAt(in->tints[c], volume, at, false) / value, 0, 1);
     }
     return;
   }
-  UNROLLED for (int c = 0; c < 3; ++c) colour[c] = look->lowestColour[c];
-  ROLLED for (int i = 0; i < look->colourPieces; ++i) {
-    const ColourPiece piece = look->colour[i];
+  UNROLLED for (int c = 0; c < 3; ++c) colour[c] = transfer->lowestColour[c];
+  ROLLED for (int i = 0; i < transfer->colourPieces; ++i) {
+    const ColourPiece piece = transfer->colour[i];
     const V(float) rise = clamped(value, piece.from, piece.to) - piece.from;
     UNROLLED for (int c = 0; c < 3; ++c) colour[c] += piece.slope[c] * rise;
   }
@@ -139,7 +143,7 @@ INLINE Passage passageOf(const Ray* ray, const Rays* rays, const Viewpoint* view
 
 // Takes the segments from sample k on, as far as one bound reaches.
 INLINE void takeStretch(const Channels* in, Volume volume, const Rays* rays, const Viewpoint* view,
-                        global const Appearance* look, const Ray* ray, Passage passage,
+                        global const Appearance* transfer, const Ray* ray, Passage passage,
                         V(float) stepLength, V(float) k, int segments, Light* light) {
   V(float) start = 0, before = 0;
   ROLLED for (int i = 0; i <= segments; ++i) {
@@ -147,20 +151,21 @@ INLINE void takeStretch(const Channels* in, Volume volume, const Rays* rays, con
     const Point at = pointAt(ray, end);
     const V(float) after = sampleAt(in->own, volume, at, rays->sampler);
     V(int)
-    counts = (GREATER(before, after) >= look->clearUpTo) & (end > start) & (k + i <= ray->lastK) &
-             (light->clear >= LEAST_LIGHT) & (at.z >= view->ownedFrom) & (at.z < view->ownedTo);
+    counts = (GREATER(before, after) >= transfer->clearUpTo) & (end > start) &
+             (k + i <= ray->lastK) & (light->clear >= LEAST_LIGHT) & (at.z >= view->ownedFrom) &
+             (at.z < view->ownedTo);
     if (IN_FLOATING) counts &= IS_FINITE(after - before);
     if (i > 0 && IS_ANY_SET(counts)) {
-      const Stopping stop = look->isSurface
-                                ? atSurface(look->clearUpTo, before, after)
-                                : inMedium(look, before, after, (end - start) * stepLength);
+      const Absorption stop = transfer->isSurface
+                                  ? atSurface(transfer->clearUpTo, before, after)
+                                  : inMedium(transfer, before, after, (end - start) * stepLength);
       counts &= stop.alpha > 0;
       if (IS_ANY_SET(counts)) {
         const Point lit = pointAt(ray, start + stop.place * (end - start));
         V(float) gradient[3], colour[3], matte, gloss;
         findGradient(in->own, volume, lit, gradient);
         shade(gradient, view, &matte, &gloss);
-        findColour(look, in, volume, lit, stop.value, colour);
+        findColour(transfer, in, volume, lit, stop.value, colour);
         const V(float) weight = light->clear * stop.alpha;
         UNROLLED for (int c = 0; c < 3; ++c) {
           const V(float) more = light->colour[c] + weight * (colour[c] * matte + gloss);
@@ -175,11 +180,11 @@ INLINE void takeStretch(const Channels* in, Volume volume, const Rays* rays, con
   }
 }
 
-// Takes one slab into the tallies of Light.
+// Composites one slab into each pixel's running colour and transmittance (`clears`).
 kernel void composite(global const IN* in, global const IN* reds, global const IN* greens,
                       global const IN* blues, Volume volume, global const float* bounds, Rays rays,
-                      Viewpoint view, global const Appearance* restrict look, global float* colours,
-                      global float* clears, int pixels, int talliesAt) {
+                      Viewpoint view, global const Appearance* restrict transfer,
+                      global float* colours, global float* clears, int pixels, int totalsAt) {
   if (CPU) in += volume.start;
   const Channels channels = {in,
                              {CPU ? in - 3 : reds, CPU ? in - 2 : greens, CPU ? in - 1 : blues}};
@@ -187,7 +192,7 @@ kernel void composite(global const IN* in, global const IN* reds, global const I
   const bool skips = rays.skips && rays.stretch > 1;
   FOR_EACH_PACKET(number) {
     Packet packet;
-    if (!findPacket(&rays, number, talliesAt, &packet)) continue;
+    if (!findPacket(&rays, number, totalsAt, &packet)) continue;
     const V(float) u = LOAD(packet.u), v = LOAD(packet.v);
     Ray ray = rayThrough(&rays, u, v);
     const Passage passage = passageOf(&ray, &rays, &view);
@@ -200,24 +205,27 @@ kernel void composite(global const IN* in, global const IN* reds, global const I
     const V(float) right = u * view.slant[0], down = v * view.slant[1];
     const V(float) stepLength = view.stepLength * sqrt(1 + right * right + down * down);
     Light light;
-    UNROLLED for (int c = 0; c < 3; ++c) light.colour[c] = loadTally(colours + c * pixels, &packet);
-    light.clear = loadTally(clears, &packet);
+    UNROLLED for (int c = 0; c < 3; ++c) light.colour[c] =
+        loadTotals(colours + c * pixels, &packet);
+    light.clear = loadTotals(clears, &packet);
     for (V(float) k = ray.firstK - 1;; k += segments) {
       // Each ray finds its own next stretch, so that all have work to do in it.
       V(int) goesOn;
       while (true) {
         goesOn = (k < ray.lastK) & (light.clear >= LEAST_LIGHT);
         if (!skips) break;
-        const V(int) isClear = goesOn & (boundOf(bounds, volume, &rays, &ray, k) < look->clearUpTo);
+        const V(int) isClear =
+            goesOn & (boundOf(bounds, volume, &rays, &ray, k) < transfer->clearUpTo);
         if (!IS_ANY_SET(isClear)) break;
         k = isClear ? k + segments : k;
       }
       if (!IS_ANY_SET(goesOn)) break;
-      takeStretch(&channels, volume, &rays, &view, look, &ray, passage, stepLength, k, segments,
+      takeStretch(&channels, volume, &rays, &view, transfer, &ray, passage, stepLength, k, segments,
                   &light);
     }
-    UNROLLED for (int c = 0; c < 3; ++c) storeTally(light.colour[c], colours + c * pixels, &packet);
-    storeTally(light.clear, clears, &packet);
+    UNROLLED for (int c = 0; c < 3; ++c)
+        storeTotals(light.colour[c], colours + c * pixels, &packet);
+    storeTotals(light.clear, clears, &packet);
   }
 }
 

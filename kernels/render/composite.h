@@ -2,34 +2,35 @@
 
 enum { MOST_KNOTS = 32 };
 
-// From one value to another, the opacity is base + slope * (value - anchor).
+// For values between `from` and `to`, the opacity is base + slope * (value - anchor).
 typedef struct {
   float from, to;
   float anchor, base, slope;
 } OpacityPiece;
 
-// From one value to another, red, green and blue rise at these rates.
+// For values between `from` and `to`, red, green and blue change at these slopes.
 typedef struct {
   float from, to;
   float slope[3];
 } ColourPiece;
 
-// What values look like.
+// A transfer function, as linear pieces.
 typedef struct {
   OpacityPiece opacity[MOST_KNOTS + 1];  // only those that are not clear
   ColourPiece colour[MOST_KNOTS];
   int opacityPieces, colourPieces;
   float lowestColour[3];
-  float clearUpTo;  // for a surface, its value
+  float clearUpTo;  // lower values are transparent; for a surface, the iso value
   float leastRise;  // a segment's values span at least this much
   int isSurface;
-  int isTinted;  // colours come from the three channels before the volume's own, divided by it
+  int isTinted;  // nonzero if colours come from the three channels before the volume's own (its
+                 // alpha)
 } Appearance;
 
 // Which rays a slab serves, by the way that they cross the planes.
 enum { ALL_RAYS, RISING_RAYS, FALLING_RAYS };
 
-// What one frame and one slab add to Rays.
+// The constants for shading one frame in one slab, beyond those in Rays.
 typedef struct {
   float toView[3][3];  // takes a gradient to the parts into the picture, to its right and down it
   float stepLength;    // of the middle ray, in the unit of opacity

@@ -1,10 +1,12 @@
-// Reduces the samples of each ray to one number.
+// `mip`: reduces the samples of each ray to their maximum, minimum, mean or sum. A CPU casts 4 x 4
+// packets of rays; a GPU casts single rays through a copy of the volume in 4³ bricks. The best
+// value near each 4³ cell (see cells.cl) bounds a stretch of a ray, and stretches that cannot win
+// are skipped. Positions come from the step's number, never from repeated addition.
 
-// What the samples so far come to. The detail of a sum is its rounding error, and that of a maximum
-// its depth.
+// A ray's running result. `detail` is the rounding error of a sum, or the depth of a maximum.
 typedef struct {
   V(float) value, detail, count;
-} MemoryProfile;
+} RayTotals;
 
 // Slabs come in order of z, so a sum runs that way too, whether there is one slab or many.
 INLINE Ray runningUpZ(Ray ray) {
@@ -23,17 +25,17 @@ INLINE V(float) depthAt(const Rays* rays, V(float) k) {
 }
 
 // Of equal samples the nearest wins, in whatever order they come.
-INLINE V(int) beats(V(float) value, V(float) depth, const MemoryProfile* tally) {
-  return (value > tally->value) | ((value == tally->value) & (depth < tally->detail));
+INLINE V(int) beats(V(float) value, V(float) depth, const RayTotals* running) {
+  return (value > running->value) | ((value == running->value) & (depth < running->detail));
 }
 
-// Whether a sample from k on can, if none is above the bound.
-INLINE V(int) mayWin(V(float) bound, V(float) k, const Rays* rays, const MemoryProfile* tally) {
-  return rays->findsDepth ? beats(bound, depthAt(rays, k), tally) : bound > tally->value;
+// True if a sample from k on could beat the running maximum, given that none exceeds `bound`.
+INLINE V(int) mayWin(V(float) bound, V(float) k, const Rays* rays, const RayTotals* running) {
+  return rays->findsDepth ? beats(bound, depthAt(rays, k), running) : bound > running->value;
 }
 
 INLINE void takeSample(global const IN* in, Volume volume, const Rays* rays, const Ray* ray,
-                       V(float) k, MemoryProfile* tally) {
+                       V(float) k, RayTotals* running) {
   const Point at = pointAt(ray, k);
   // One number costs a CPU less than seven masks do, and a GPU more.
   V(float) margin = ray->lastK - k;
@@ -47,24 +49,24 @@ INLINE void takeSample(global const IN* in, Volume volume, const Rays* rays, con
   V(int) counts = CPU ? margin >= 0 : isInside;
   if (IN_FLOATING) counts &= IS_FINITE(value);
   if (rays->findsDepth) {
-    counts &= beats(value, depthAt(rays, k), tally);
-    tally->value = counts ? value : tally->value;
-    tally->detail = counts ? depthAt(rays, k) : tally->detail;
+    counts &= beats(value, depthAt(rays, k), running);
+    running->value = counts ? value : running->value;
+    running->detail = counts ? depthAt(rays, k) : running->detail;
     return;
   }
   if (!SUMS(rays->measure)) {
-    tally->value = counts & (value > tally->value) ? value : tally->value;
+    running->value = counts & (value > running->value) ? value : running->value;
     return;
   }
-  const V(float) term = value - tally->detail, sum = tally->value + term;
-  tally->detail = counts ? (sum - tally->value) - term : tally->detail;
-  tally->value = counts ? sum : tally->value;
-  tally->count = counts ? tally->count + 1 : tally->count;
+  const V(float) term = value - running->detail, sum = running->value + term;
+  running->detail = counts ? (sum - running->value) - term : running->detail;
+  running->value = counts ? sum : running->value;
+  running->count = counts ? running->count + 1 : running->count;
 }
 
 // Unless it skips, it takes every sample, in order.
 INLINE void march(global const IN* in, Volume volume, global const float* bounds, const Rays* rays,
-                  const Ray* ray, MemoryProfile* tally) {
+                  const Ray* ray, RayTotals* running) {
   // The most promising stretch goes first, since a good value lets more of the others be skipped.
   V(float) k = ray->firstK;
   V(float) topBound = -INFINITY;
@@ -74,22 +76,22 @@ INLINE void march(global const IN* in, Volume volume, global const float* bounds
     topBound = GREATER(bound, topBound);
   }
   V(float) next = ray->firstK + (rays->skips ? 0 : rays->stretch);
-  for (; !rays->skips || IS_ANY_SET(mayWin(topBound, ray->firstK, rays, tally));
+  for (; !rays->skips || IS_ANY_SET(mayWin(topBound, ray->firstK, rays, running));
        next += rays->stretch) {
-    if (IS_ANY_SET(rays->skips ? mayWin(boundOf(bounds, volume, rays, ray, k), k, rays, tally)
+    if (IS_ANY_SET(rays->skips ? mayWin(boundOf(bounds, volume, rays, ray, k), k, rays, running)
                                : k <= ray->lastK)) {
       ROLLED for (int i = 0; i < rays->stretch; ++i)
-          takeSample(in, volume, rays, ray, k + i, tally);
+          takeSample(in, volume, rays, ray, k + i, running);
     }
     if (!IS_ANY_SET(next <= ray->lastK)) break;
     k = next;
   }
 }
 
-// Takes one slab into the tallies, which start at `talliesAt`. Those that it has no use for are
-// null.
+// Adds one slab to each pixel's running totals, which start at `totalsAt`. Buffers that the
+// measure does not need are null.
 kernel void mip(global const IN* in, Volume volume, global const float* bounds, Rays rays,
-                global float* values, global float* details, global float* counts, int talliesAt,
+                global float* values, global float* details, global float* counts, int totalsAt,
                 int isFirst) {
 #if TRILINEAR_MAX
   rays.sampler = TENT;
@@ -100,29 +102,29 @@ kernel void mip(global const IN* in, Volume volume, global const float* bounds, 
   const bool sums = SUMS(rays.measure), hasDetail = sums || rays.findsDepth;
   FOR_EACH_PACKET(number) {
     Packet packet;
-    if (!findPacket(&rays, number, talliesAt, &packet)) continue;
+    if (!findPacket(&rays, number, totalsAt, &packet)) continue;
     Ray ray = rayThrough(&rays, LOAD(packet.u), LOAD(packet.v));
     if (sums) ray = runningUpZ(ray);
     const V(float) fresh = sums ? 0 : -INFINITY;
-    MemoryProfile tally = {fresh, fresh, fresh};
-    if (!isFirst) tally.value = loadTally(values, &packet);
-    if (!isFirst && hasDetail) tally.detail = loadTally(details, &packet);
-    if (!isFirst && sums) tally.count = loadTally(counts, &packet);
-    march(in + (CPU ? volume.start : 0), volume, bounds, &rays, &ray, &tally);
-    storeTally(tally.value, values, &packet);
-    if (hasDetail) storeTally(tally.detail, details, &packet);
-    if (sums) storeTally(tally.count, counts, &packet);
+    RayTotals running = {fresh, fresh, fresh};
+    if (!isFirst) running.value = loadTotals(values, &packet);
+    if (!isFirst && hasDetail) running.detail = loadTotals(details, &packet);
+    if (!isFirst && sums) running.count = loadTotals(counts, &packet);
+    march(in + (CPU ? volume.start : 0), volume, bounds, &rays, &ray, &running);
+    storeTotals(running.value, values, &packet);
+    if (hasDetail) storeTotals(running.detail, details, &packet);
+    if (sums) storeTotals(running.count, counts, &packet);
   }
 }
 
 // Lowers `least` to the least finite sum of a ray that met anything.
-kernel void lowerToSums(global const float* values, global const float* counts, int talliesAt,
+kernel void lowerToSums(global const float* values, global const float* counts, int totalsAt,
                         int pixels, global int* least) {
   float lowest = INFINITY;
   FOR_EACH_SHARED(first, pixels) {
     for (int pixel = first; pixel < min(first + LANES, pixels); ++pixel) {
-      const float total = values[talliesAt + pixel];
-      if (counts[talliesAt + pixel] > 0 && IS_FINITE(total)) {
+      const float total = values[totalsAt + pixel];
+      if (counts[totalsAt + pixel] > 0 && IS_FINITE(total)) {
         lowest = LESSER(total, lowest);
       }
     }

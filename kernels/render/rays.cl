@@ -1,5 +1,5 @@
-// One ray for each pixel. A CPU's lanes are a square packet of rays, which read the same cache
-// lines; a GPU's work item has one ray.
+// Ray set-up for mip.cl and composite.cl, with one ray for each pixel. A CPU's lanes are a square
+// packet of rays, which read the same cache lines; a GPU's work item has one ray.
 
 #define PACKET (CPU ? CPU_PACKET : 1)
 #define PACKETS_A_SIDE (CPU ? CPU_PACKETS_A_SIDE : 1)
@@ -29,7 +29,7 @@ INLINE void clip(Ray* ray, V(float) origin, V(float) step, float low, float high
   ray->lastK = LESSER(leave, ray->lastK);
 }
 
-// One that misses the box ends before it starts.
+// Returns the ray through a pixel. If it misses the box, its lastK is less than its firstK.
 INLINE Ray rayThrough(const Rays* rays, V(float) u, V(float) v) {
   Ray ray = {
       {across(rays->origin[0], u, v), across(rays->origin[1], u, v), across(rays->origin[2], u, v)},
@@ -67,26 +67,26 @@ typedef struct {
   for (int number = 0; number < PACKETS_A_SIDE * PACKETS_A_SIDE; ++number)
 
 // Returns whether any of this work item's packet is in the picture.
-INLINE bool findPacket(const Rays* rays, int number, int talliesAt, Packet* packet) {
+INLINE bool findPacket(const Rays* rays, int number, int totalsAt, Packet* packet) {
   const int left = (get_global_id(0) * PACKETS_A_SIDE + number % PACKETS_A_SIDE) * PACKET;
   const int top = (get_global_id(1) * PACKETS_A_SIDE + number / PACKETS_A_SIDE) * PACKET;
   if (left >= rays->width || top >= rays->height) return false;
   const V(int) x = LESSER(left + laneNumbers() % PACKET, SPLAT(int, rays->width - 1));
   const V(int) y = LESSER(top + laneNumbers() / PACKET, SPLAT(int, rays->height - 1));
-  STORE(talliesAt + y * rays->width + x, packet->pixel);
+  STORE(totalsAt + y * rays->width + x, packet->pixel);
   STORE(CONVERT(float, x) - 0.5f * (rays->width - 1), packet->u);
   STORE(CONVERT(float, y) - 0.5f * (rays->height - 1), packet->v);
   return true;
 }
 
-INLINE V(float) loadTally(global const float* tallies, const Packet* packet) {
+INLINE V(float) loadTotals(global const float* totals, const Packet* packet) {
   float lanes[LANES];
-  ROLLED_ON_CPU FOR_EACH_LANE(lane) lanes[lane] = tallies[packet->pixel[lane]];
+  ROLLED_ON_CPU FOR_EACH_LANE(lane) lanes[lane] = totals[packet->pixel[lane]];
   return LOAD(lanes);
 }
 
-INLINE void storeTally(V(float) tally, global float* tallies, const Packet* packet) {
+INLINE void storeTotals(V(float) running, global float* totals, const Packet* packet) {
   float lanes[LANES];
-  STORE(tally, lanes);
-  ROLLED_ON_CPU FOR_EACH_LANE(lane) tallies[packet->pixel[lane]] = lanes[lane];
+  STORE(running, lanes);
+  ROLLED_ON_CPU FOR_EACH_LANE(lane) totals[packet->pixel[lane]] = lanes[lane];
 }

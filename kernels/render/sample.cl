@@ -1,9 +1,9 @@
-// The value of a volume between its samples. Positions are in samples, and past the outermost ones
-// the edge repeats.
+// Nearest, trilinear (TENT) and cubic interpolation in a volume. Positions are in voxels, and past
+// the outermost ones the edge repeats.
 
 #include "kernels/render/mip.h"
 
-// Set when the samples lie as in a file.
+// 1 if the samples lie in rows, as in a file; 0 if they lie in bricks.
 #ifndef IN_ROWS
 #define IN_ROWS CPU
 #endif
@@ -18,7 +18,7 @@ INLINE V(WORK) fetch(Samples in, V(int) offsets) {
 }
 #define ARE_FLOATS IN_FLOATING
 #else
-// Their type is an argument, and one that has no class of its own.
+// The sample type is an argument here, for the types that have no program of their own.
 typedef struct {
   global const void* first;
   int type;

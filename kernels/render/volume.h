@@ -1,6 +1,6 @@
 #pragma once
 
-// One channel of a volume, as far as a slab holds it.
+// One channel of a volume, of which a slab holds `planes` z planes. Offsets are in samples.
 typedef struct {
   int size[3];
   int stride[3];
@@ -10,5 +10,5 @@ typedef struct {
   int cells[3];
 } Volume;
 
-// The volume is summarised in cubes of this many samples a side.
+// For skipping, the volume is summarised in cells: cubes of this many voxels a side.
 enum { CELL_BITS = 2, CELL = 1 << CELL_BITS };

@@ -1,5 +1,6 @@
-// Samples a volume on another grid. Neighbouring work makes a block of the result, so that what it
-// reads stays in the cache whichever way the grid is turned.
+// `reslice`: samples a volume on another grid, with the interpolation of sample.cl at fixed-point
+// positions. Neighbouring work computes a small block of the output, so that what it reads stays in
+// the cache however the grid is rotated.
 
 #include "kernels/missing.h"
 #include "kernels/reslice/reslice.h"
@@ -45,7 +46,7 @@ INLINE bool areWellInside(const Place at[3], Volume volume) {
   return !IS_ANY_SET(isAtEdge);
 }
 
-INLINE V(WORK) tentRound(Samples in, Volume volume, const Place at[3], bool isDense, bool clamps) {
+INLINE V(WORK) tentAround(Samples in, Volume volume, const Place at[3], bool isDense, bool clamps) {
   Between on[3];
   UNROLLED for (int axis = 0; axis < 3; ++axis) {
     const Between plain = {along(at[axis].whole, axis, volume), at[axis].t, volume.stride[axis]};
@@ -54,7 +55,7 @@ INLINE V(WORK) tentRound(Samples in, Volume volume, const Place at[3], bool isDe
   return tentOf(in, on[0], on[1], on[2], TAKES_PAIRS && isDense);
 }
 
-INLINE V(WORK) cubicRound(Samples in, Volume volume, const Place at[3]) {
+INLINE V(WORK) cubicAround(Samples in, Volume volume, const Place at[3]) {
   V(WORK) weight[3][4];
   V(int) offset[3][4];
   UNROLLED for (int axis = 0; axis < 3; ++axis) {
@@ -76,7 +77,7 @@ INLINE V(WORK) weightAt(V(WORK) distance, int sampler) {
 
 // For a blend that is not finite: the weights are renormalised over the finite samples, unless the
 // nearest is not one of them.
-COLD V(WORK) finiteRound(Samples in, Volume volume, Place x, Place y, Place z, int sampler) {
+COLD V(WORK) finiteAround(Samples in, Volume volume, Place x, Place y, Place z, int sampler) {
   const int taps = sampler == TENT ? 2 : 4;
   V(WORK) sum = 0, share = 0;
   ROLLED for (int tap = 0; tap < taps * taps * taps; ++tap) {
@@ -96,9 +97,10 @@ COLD V(WORK) finiteRound(Samples in, Volume volume, Place x, Place y, Place z, i
   return IS_FINITE(own) ? (share > leastShare ? sum / share : fma(1 - share, own, sum)) : own;
 }
 
-INLINE V(WORK) mended(V(WORK) blended, Samples in, Volume volume, const Place at[3], int sampler) {
+INLINE V(WORK)
+    withMissingFilled(V(WORK) blended, Samples in, Volume volume, const Place at[3], int sampler) {
   if (!ARE_FLOATS || !IS_ANY_SET(!IS_FINITE(blended))) return blended;
-  const V(WORK) ofFinite = finiteRound(in, volume, at[0], at[1], at[2], sampler);
+  const V(WORK) ofFinite = finiteAround(in, volume, at[0], at[1], at[2], sampler);
   return IS_FINITE(blended) ? blended : ofFinite;
 }
 
@@ -180,12 +182,13 @@ INLINE void makeSamples(global const void* first, Volume volume, const Slices* s
 #endif
   V(BITS) bits = (BITS)slices->background;
   if (sampler == TENT && isDense && areWellInside(at, volume)) {
-    const V(WORK) blended = tentRound(in, volume, at, isDense, false);
-    bits = bitsOfBlend(mended(blended, in, volume, at, sampler), slices->type);
+    const V(WORK) blended = tentAround(in, volume, at, isDense, false);
+    bits = bitsOfBlend(withMissingFilled(blended, in, volume, at, sampler), slices->type);
   } else if (IS_ANY_SET(isInside)) {
     const V(WORK) blended =
-        sampler == TENT ? tentRound(in, volume, at, isDense, true) : cubicRound(in, volume, at);
-    const V(BITS) inside = bitsOfBlend(mended(blended, in, volume, at, sampler), slices->type);
+        sampler == TENT ? tentAround(in, volume, at, isDense, true) : cubicAround(in, volume, at);
+    const V(BITS) inside =
+        bitsOfBlend(withMissingFilled(blended, in, volume, at, sampler), slices->type);
     bits = CONVERT(BITS, isInside) ? inside : bits;
   }
   put(bits, to, slices->type);

@@ -1,12 +1,12 @@
 #pragma once
 
-// Positions on an axis that is not spatial.
+// A non-spatial axis, such as channels or time. Each of its `count` layers is resliced alike.
 typedef struct {
   int count, inStride, outStride;
 } Layers;
 
-// Sample (x, y, z) of a tile lies at origin + x * step[0] + y * step[1] + z * step[2] in the volume
-// that it is made from, in fixed point.
+// Output voxel (x, y, z) of a tile lies at origin + x * step[0] + y * step[1] + z * step[2] in the
+// input's index space, in fixed point with `fractionBits`.
 typedef struct {
   long origin[3];
   long step[3][3];
@@ -14,9 +14,9 @@ typedef struct {
   int fractionBits;
   int type;
   int size[3], stride[3], start;  // of the tile
-  int block[3];                   // what one work item makes
+  int block[3];                   // the voxels that one work item computes
   Layers layers;
 } Slices;
 
-// Samples that are blended as doubles get more.
+// Samples that are interpolated as doubles get more bits.
 enum { USUAL_FRACTION_BITS = 32 };

@@ -1,5 +1,6 @@
-// Distances along the last axis, which alone needs the whole array. That takes only the mask, so
-// what waits for its turn is small, and the other axes can go a plane at a time.
+// The first pass of the exact separable distance transform, for `dist` and `morph`: distances along
+// the last axis, the only one that needs the whole array. It works on the bit mask, to save memory,
+// and envelope.cl can then add the other axes one plane at a time.
 
 #include "kernels/segment/distance.h"
 

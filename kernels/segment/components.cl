@@ -1,5 +1,7 @@
-// Connected components, by union-find on the runs of a mask. Runs are counted in file order, and a
-// tree's root is its first run. So the roots are the same in whatever order the work items go.
+// Connected components, for `label` and `morph fill`. The mask is packed into bits, and union-find
+// joins its runs of set voxels. Runs are counted in file order and a tree's root is its first run,
+// so the roots do not depend on the order of the work items. A first pass labels blocks of planes,
+// and the host joins them at their seams; a second pass labels each block again and writes it.
 
 #include "kernels/segment/components.h"
 

@@ -1,24 +1,25 @@
 #pragma once
 
-// Some planes of a mask. Where it has labels, a run ends with its label.
+// Some planes of a bit mask, with `words` in each row. With labels, a run ends where its label
+// does.
 typedef struct {
   int width, words, rows, planes;
   int hasLabels, labelType;
 } MaskShape;
 
-// Which samples add to the weight of their component.
+// Which voxels count toward their component's size (its weight): all, or only those on the border.
 typedef struct {
   int firstPlane;
   int onlyBorder;
-  int bordersRows;            // whether the first and last row of each plane are border
-  int lowBorder, highBorder;  // planes that are
+  int bordersRows;            // nonzero if the first and last row of each plane are border
+  int lowBorder, highBorder;  // the numbers of the planes that are border
 } WeighArgs;
 
-// Which samples a tile takes from a block, and where they go.
+// Which rows and planes of a labelled block are written to a tile, from the offset `start`.
 typedef struct {
   int firstRow, rows, firstPlane, planes;
   int start;
-  int marksRest;  // gives a uchar: 1 where the number is 0
+  int marksRest;  // nonzero to write a uchar mask instead: 1 where the component number is 0
 } PaintArgs;
 
 // Set in a run's entry once that holds its component and no longer its parent.

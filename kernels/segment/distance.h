@@ -1,7 +1,8 @@
 #pragma once
 
-// Along the last axis, a mask is kept in layers of this many planes. Each column of a layer has
-// three words, in a plane each: its bits, and the nearest set planes before and after the layer.
+// Along the last axis, a mask is kept in layers of this many planes. Each (x, y) of a layer has
+// three words, each in its own plane: its bits, and the nearest set planes before and after the
+// layer.
 enum { LAYER = 32, LAYER_WORDS = 3 };
 
 // A box of those layers, and the box of the mask that it comes from.
@@ -10,7 +11,7 @@ typedef struct {
   int words, firstBit, planes;
 } Columns;
 
-// A box of an array, and the layers that it lies in.
+// A box of an array whose squared distances along the last axis are wanted, and its layers.
 typedef struct {
   double weight;    // the square of the spacing
   double farthest;  // greater squares become infinite
@@ -20,10 +21,11 @@ typedef struct {
 
 enum { GIVES_SQUARES, GIVES_DISTANCES, GIVES_WITHIN, GIVES_BEYOND, GIVES_LABELS };
 
-// Lines whose samples lie `stride` apart. In the result, each line's samples lie together.
+// One axis of the distance transform. Input samples lie `stride` apart; output lines are
+// contiguous.
 typedef struct {
   double weight, farthest;
-  double shortening;  // of distances
+  double shortening;  // subtracted from each distance
   int lines, length, stride;
   int gives, type;
 } Envelope;
@@ -31,8 +33,8 @@ typedef struct {
 // A CPU's work item takes this many vectors of lines, and has room for one, with its positions.
 enum { CPU_LINE_VECTORS = 4 };
 
-// Lines through a label map, with `stride` of them side by side. The result has `made` of each
-// line's positions, from `first`.
+// Lines through a label map, with `stride` of them side by side. The output has `outputSize`
+// positions of each line, from `first`. The search goes at most `reach` samples each way.
 typedef struct {
   int lines, length, stride;
   int first, outputSize;

@@ -1,6 +1,8 @@
-// Adds an axis to squared distances: each sample of a line becomes the least of the parabolas that
-// stand on all of them. The lowest parabola never moves back as the position moves on. So a search
-// at each cut of a line narrows the sites for the pieces, down to stretches of LANES positions.
+// One further axis of the exact distance transform, for `dist` and `morph` (a ball is a distance
+// with a cap). Each sample of a line becomes the lower envelope of the parabolas that stand on all
+// its samples (the sites). The lowest parabola never moves back as the position moves on, so a
+// search at each cut of a line narrows the sites for the pieces, down to stretches of LANES
+// positions.
 //
 // A height is rounded just once, so the lowest parabola is among those that tie, and the result is
 // the true least height, rounded. It cannot depend on which other sites were tried.
@@ -75,7 +77,7 @@ INLINE Sites sitesOf(global const WORK* in, Envelope job, int line, global WORK*
 }
 
 // From a vector for each position to one for each line.
-INLINE void turn(V(WORK) heights[LANES]) {
+INLINE void transposeLines(V(WORK) heights[LANES]) {
   UNROLLED for (int round = 0; round < 4; ++round) {
     V(WORK) dealt[LANES];
     UNROLLED for (int i = 0; i < LANES / 2; ++i) {
@@ -219,7 +221,7 @@ INLINE void makeStretch(int start, Sites sites, int first, int last, Envelope jo
     }
   }
 #if CPU
-  turn(least);
+  transposeLines(least);
   V(WORK) lines[LANES];
   UNROLLED FOR_EACH_LANE(i) lines[i] = least[i];
   ROLLED for (int i = 0; i < min(LANES, job.lines - line); ++i) {

@@ -1,6 +1,6 @@
 #include "kernels/segment/mask.h"
 
-// This work item's share of `count` things, on a grid from gridOver.
+// Loops over this work item's share of `count` items. Launch the kernel with gridOver.
 #define FOR_EACH_OWN(at, count) \
   for (int at = get_global_id(0) * RUN, at##End = min(at + RUN, (int)(count)); at < at##End; ++at)
 

@@ -1,3 +1,5 @@
+// Thresholds samples into a bit mask, and has two helpers for label maps.
+
 // Bytes of 0 or 1 become bits.
 INLINE uint bitsOfBytes(ulong bytes) { return bytes * 0x0102040810204080 >> 56; }
 
@@ -52,7 +54,8 @@ kernel void pack(global const void* in, int type, global LaneBits* mask, int wid
   }
 }
 
-// Leaves the bits that are set in any sample but 0 and NaN, and then those that are clear in any.
+// ORs into found[0..1] the bits that are set in any sample but 0 and NaN, and into found[2..3] the
+// bits that are clear in any. They show whether all such samples are equal.
 kernel void surveyBits(global const void* in, int type, int count, global uint* found) {
   const int bytes = bytesOf(type);
   const ulong magnitudes = isFloating(type) ? ULONG_MAX >> (65 - 8 * bytes) : ULONG_MAX;
@@ -87,7 +90,8 @@ kernel void surveyBits(global const void* in, int type, int count, global uint* 
   }
 }
 
-// A label map that is absent is all background.
+// Takes each label from `inside` or `outside`, as the mask says. A null label map is all
+// background.
 kernel void chooseLabels(global const uchar* mask, global const void* inside,
                          global const void* outside, int type, int count, global void* out) {
   FOR_EACH_VECTOR(i, count) {

@@ -14,7 +14,7 @@
 namespace gput {
 namespace {
 
-// They are written anew from their numbers, so that no other text passes with them.
+// Colours are parsed and formatted again, so that no other text can pass with them.
 std::vector<Channel> coloursOfChannels(const Header& header) {
   std::vector<Channel> channels = channelsOf(header);
   for (Channel& channel : channels) {
@@ -27,7 +27,7 @@ std::vector<Channel> coloursOfChannels(const Header& header) {
   return channels;
 }
 
-// With its numbers. Empty for any other text.
+// Returns the colour model and its parameters, or "" if the key holds any other text.
 std::string knownColourModelOf(const Header& header) {
   std::string text = colourModelOf(header);
   const Words known{kCmykModel, kYCbCrModel, kLabModel, kPremultipliedModel, kIndexedModel};

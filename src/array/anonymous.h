@@ -4,8 +4,8 @@
 
 namespace gput {
 
-// Leaves only geometry, kinds, ranges and colours. A figure is passed round, and the free text of a
-// scan may hold its patient's name, or a path with that name in it.
+// Returns the header with only its geometry, kinds, ranges and colours. Figures get shared, and a
+// scan's free text (content, comments, key/values) may hold the patient's name.
 Header anonymous(Header header);
 
 }  // namespace gput

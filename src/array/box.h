@@ -7,8 +7,8 @@
 
 namespace gput {
 
-// A range of positions on each axis, fastest first. In memory its samples lie in that order, with
-// no gaps.
+// An N-D bounding box of sample indices: a range on each axis, fastest axis first. A buffer for a
+// box holds its samples contiguously in that order. Counts and offsets are in samples.
 struct Box {
   std::vector<Range> axes;
 
@@ -23,16 +23,16 @@ struct Box {
   [[nodiscard]] bool contains(const Box& other) const;
   [[nodiscard]] Box within(const Box& bounds) const;
 
-  // Where the first sample of `inner` lies among this box's.
+  // Returns the offset of the first sample of `inner` in this box's buffer.
   [[nodiscard]] int64_t offsetOf(const Box& inner) const;
 
-  // How many samples at a time follow each other in `outer` as they do here.
+  // Returns the length of the runs in which this box's samples are contiguous in `outer`'s buffer.
   [[nodiscard]] int64_t runIn(const Box& outer) const;
 
-  // A slab is a box that is one such run.
+  // True if this box is a slab of `outer`: one contiguous run of its samples.
   [[nodiscard]] bool isSlabOf(const Box& outer) const { return runIn(outer) == count(); }
 
-  // The least slab of `outer` that holds this box.
+  // Returns the smallest slab of `outer` that contains this box.
   [[nodiscard]] Box slabIn(const Box& outer) const;
 };
 

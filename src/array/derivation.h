@@ -8,47 +8,47 @@
 
 namespace gput {
 
-// What an operation did to one axis. Position j of the result lies at first + j * step.
+// What an operation did to one input axis. Output index j lies at input index first + j * step.
 struct AxisChange {
-  std::optional<size_t> becomes;  // unset when the result lacks the axis
+  std::optional<size_t> becomes;  // its number in the output, or nullopt if it is dropped
   double first = 0;
   double step = 1;
 
-  // How far from there a sample can have an effect. It may be infinite.
+  // How far from that index an input sample can affect the output, in samples. May be infinite.
   double reach = 0;
 
-  // Unset when each result comes from the nearest position alone.
+  // True if an output combines several positions on this axis; false if it takes the nearest one.
   bool combines = false;
 
-  // For a shuffle, in place of `first` and `step`: the position that each result comes from.
+  // For a shuffle, in place of `first` and `step`: the input index of each output index.
   std::vector<int64_t> order;
 };
 
-// What an operation did to an array. reviseKeys keeps the result's key/values true by it, and
-// drops those that depend on anything which it does not state.
+// What an operation did to an array's axes and values. reviseKeys uses it to update key/values,
+// such as segment extents and diffusion gradients, and drops those that it cannot keep true.
 struct Derivation {
   enum class Values {
-    Other,
-    Kept,     // each is one of the input's, or background
-    Blended,  // weighted means of the input's
-    Mapped,   // what `mapping` makes of each of the input's
+    Other,    // none of the following
+    Kept,     // each output value is an input value, or background
+    Blended,  // each is a weighted mean of input values
+    Mapped,   // each is `mapping` of an input value
   };
 
-  // Every axis stays as it is, until the functions below say otherwise.
+  // Returns a Derivation in which no axis changes.
   static Derivation of(const Header& input, Values values);
 
-  // `axis` is the input's, and `position` the one that is kept. With none, all are combined.
+  // Records that an input axis is sliced at `position`, or reduced over if that is nullopt.
   void dropAxis(size_t axis, std::optional<int64_t> position);
 
-  // `axis` is the result's.
+  // Records that the output has a new axis with this number.
   void insertAxis(size_t axis);
 
-  size_t input = 0;              // the one that the header came from
-  std::vector<AxisChange> axes;  // for each of its axes; may be empty if none changed
+  size_t input = 0;              // which input the output's header was copied from
+  std::vector<AxisChange> axes;  // for each axis of that input; may be empty if none changed
   Values values = Values::Other;
   std::function<double(double)> mapping;
 
-  // Set when the result is a mask or a label map, whatever the input was.
+  // Mask or Labels if the output is that, whatever the input was. Otherwise nullopt.
   std::optional<ValueKind> makes;
 };
 

@@ -10,18 +10,18 @@
 
 namespace gput {
 
-// Name and value. A comment's name is "#", and a key's ends in ":=".
+// A header line's name and value. A comment's name is "#", and a key/value's name ends in ":=".
 using Field = std::pair<std::string, std::string>;
 
-// One image of a source that holds several.
+// One image of a file that holds several, such as a multi-position OME-TIFF.
 struct ImageSummary {
   std::string name;
   Header header;
-  std::string trouble;  // why it cannot be read; it then has no header
+  std::string trouble;  // why it cannot be read, or "" if it can and `header` is valid
 };
 
-// How a picture lies in its file, if not by rows from the top left. To set it upright, its two axes
-// are swapped, and then flipped.
+// The orientation of a 2-D image that is not stored in rows from the top left, as TIFF's tag gives
+// it. To set it upright, swap axes `xAxis` and `xAxis` + 1 if asked, and then flip them.
 struct PictureTurn {
   size_t xAxis = 0;
   bool swapsAxes = false;
@@ -31,21 +31,20 @@ struct PictureTurn {
   [[nodiscard]] bool isUpright() const { return !swapsAxes && !flipsX && !flipsY; }
 };
 
-// A header as a file shows it.
+// All that a reader learns from a file's header: the array's Header, and how it is stored.
 struct Description {
   Header header;
   std::string format;
   std::string encoding;       // a NRRD's, such as "raw"; "png"; or a TIFF's, such as "lzw"
-  std::string text;           // the lines as a NRRD has them, or would
-  std::vector<Field> fields;  // with the comments and key/values, but none of storage
-  bool isTransposed = false;  // the samples lie with the last axis fastest
+  std::string text;           // the header's lines, as a NRRD has them or would have
+  std::vector<Field> fields;  // those lines parsed, without the ones about storage
+  bool isTransposed = false;  // true if the file stores the last axis fastest
 
-  // Takes the components of the stored vectors or tensors to those that the header describes.
+  // Converts stored vectors or tensors to the order and frame of `header`. nullopt if they agree.
   std::optional<ComponentMap> components;
   PictureTurn turn;
 
-  // Set in place of all else but the format, for a source of several images of which none is
-  // picked.
+  // For a file of several images with none selected, lists them; then only `format` is also set.
   std::vector<ImageSummary> images;
 };
 

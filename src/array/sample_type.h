@@ -6,6 +6,7 @@
 
 namespace gput {
 
+// The type of an array's samples (its voxel values): integers of 8, 16, 32 and 64 bits, and floats.
 enum class SampleType { Char, UChar, Short, UShort, Int, UInt, Long, ULong, Float, Double };
 
 inline constexpr std::array kSampleTypes{
@@ -38,28 +39,28 @@ constexpr bool isFloating(SampleType type) {
   return type == SampleType::Float || type == SampleType::Double;
 }
 
-// Whether a float holds every value of the type.
+// True if a float can hold every value of the type exactly.
 constexpr bool fitsFloat(SampleType type) { return sizeOf(type) <= 2 || type == SampleType::Float; }
 
-// For fractions of values of this type.
+// Returns the smallest floating type that holds every value of this type, or else double.
 constexpr SampleType floatingFor(SampleType type) {
   return fitsFloat(type) ? SampleType::Float : SampleType::Double;
 }
 
-// The nearest value of the type. Throws Error, which names `what`, when that cannot hold it.
+// Rounds a value for this type. Throws Error, calling the value `what`, if it is out of range.
 double nearestSample(double value, SampleType type, std::string_view what);
 
 double lowestValue(SampleType type);
 double highestValue(SampleType type);
 SampleType unsignedOfSize(int64_t bytes);
 
-// "ushort": the name in options, messages and OpenCL C.
+// Returns the name that options, messages and OpenCL C use, such as "ushort".
 std::string_view shortName(SampleType type);
 
-// "unsigned short": the name in a header.
+// Returns the name that a NRRD header uses, such as "unsigned short".
 std::string_view nrrdName(SampleType type);
 
-// Takes both names above and "uint16". Throws UsageError.
+// Parses either name, or one such as "uint16". Throws UsageError.
 SampleType parseSampleType(std::string_view name);
 
 }  // namespace gput

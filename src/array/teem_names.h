@@ -8,15 +8,14 @@
 
 #include "array/header.h"
 
-// What Teem knows: the names of fields, values and operators, and which fields go together. In this
-// process it never sees a whole header, since it misreads numbers and overruns buffers on long
-// text.
+// Calls into the Teem library, for the names of NRRD's fields, values and operators, and to check
+// that fields agree. Teem is never given a header's text here, since it misreads numbers and
+// overruns buffers on long lines.
 namespace gput::teem {
 
 enum class Names { Encoding, Format, Measure, NonFinite, UnaryOp, BinaryOp, TernaryOp };
 
-// Each takes any of Teem's spellings in any letter case, and gives nothing for an unknown name.
-// Text comes back in Teem's own spelling.
+// Each returns the standard form of any of Teem's spellings, or nullopt for an unknown name.
 std::optional<std::string> findField(std::string_view name);
 std::optional<std::string> findKind(std::string_view name);
 std::optional<std::string> findSpace(std::string_view name);
@@ -29,10 +28,10 @@ size_t dimensionOfSpace(std::string_view space);
 // Throws Error when fields contradict each other, as a spacing and a direction on one axis do.
 void checkConsistency(const Header& header);
 
-// Makes a call into Teem's nrrd library. Returns the cause, if its status is not 0.
+// Runs a Teem call under a lock. Returns Teem's error message if its status is not 0.
 std::optional<std::string> failureOf(const std::function<int()>& call);
 
-// The last line of a report that says anything, without the function that it came from.
+// Returns the last non-empty line of a Teem error report, without the function's name.
 std::string rootCause(std::string_view report);
 
 inline constexpr size_t kMaxSpaceDimension = 8;

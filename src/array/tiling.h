@@ -7,17 +7,16 @@
 
 namespace gput {
 
-// A region cut into equal tiles, but for smaller ones at its far ends. They are numbered in file
-// order.
+// A box cut into a grid of tiles, numbered with axis 0 fastest. The last on an axis may be smaller.
 struct Tiling {
   Box region;
-  std::vector<int64_t> extents;
+  std::vector<int64_t> extents;  // a tile's size on each axis
 
-  // The largest slabs of at most `samples`, or else the least that leave the first `wholeAxes`
-  // uncut.
+  // Cuts the region into the largest slabs (contiguous runs) of at most `samples`. The first
+  // `wholeAxes` axes are never cut, even if a slab is then larger.
   static Tiling slabs(const Box& region, int64_t samples, size_t wholeAxes = 0);
 
-  // Cuts an axis into the fewest parts of at most `most`, and evens them out.
+  // Cuts an axis into the fewest parts of at most `most` samples, as even in size as possible.
   void cut(size_t axis, int64_t most);
 
   bool operator==(const Tiling&) const = default;
@@ -26,10 +25,10 @@ struct Tiling {
   [[nodiscard]] int64_t tileSamples() const;
   [[nodiscard]] Box tile(int64_t number) const;
 
-  // The number of the tile in the middle of every axis.
+  // Returns the number of the tile at the centre of the region.
   [[nodiscard]] int64_t middle() const;
 
-  // In order. The box lies in the region.
+  // Calls `visit`, in order, for each tile that overlaps `box`, which must lie in the region.
   void forEachTouching(const Box& box, const std::function<void(int64_t number)>& visit) const;
 };
 

@@ -8,14 +8,14 @@
 
 namespace gput {
 
-// A bounded queue from one thread to another. Either side may close it, with or without an error,
-// which the other side then throws.
+// A blocking queue of at most `capacity` items, from one thread to another. Either side may close
+// it. If it is closed with an error, push() and pop() throw that error.
 template <class Item>
 class BoundedQueue {
  public:
   explicit BoundedQueue(size_t capacity) : capacity_(capacity) {}
 
-  // False once it is closed.
+  // Waits for room. Returns false, and drops the item, if the queue is closed.
   bool push(Item item) {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || items_.size() < capacity_; });
@@ -26,7 +26,7 @@ class BoundedQueue {
     return true;
   }
 
-  // Empty once it is closed and every item is taken.
+  // Waits for an item. Returns nullopt once the queue is closed and empty.
   std::optional<Item> pop() {
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return closed_ || !items_.empty(); });

@@ -22,10 +22,10 @@ class UsageError : public Error {
   using Error::Error;
 };
 
-// What messages call "-".
+// The name that messages give to the input file "-".
 inline constexpr const char* kStandardInputName = "standard input";
 
-// Runs `action`, and puts "context: " before the message of any error, which keeps its kind.
+// Runs `action`. If it throws Error or UsageError, rethrows that with "context: " before its text.
 template <class Action>
 decltype(auto) inContext(std::string_view context, Action&& action) {
   try {
@@ -37,15 +37,15 @@ decltype(auto) inContext(std::string_view context, Action&& action) {
   }
 }
 
-// Each writes one line to standard error, from any thread.
+// Each writes "gput: MESSAGE" as one line to standard error. Any thread may call them.
 void printMessage(std::string_view message);
 void printNote(std::string_view message);
 void printWarning(std::string_view message);
 
-// For --quiet.
+// Makes printNote do nothing from now on, for --quiet.
 void silenceNotes();
 
-// Shows a line that the next message or status replaces. Empty text clears it.
+// Shows a progress line that the next message or status overwrites. Empty text clears it.
 void printStatus(std::string_view text);
 
 }  // namespace gput

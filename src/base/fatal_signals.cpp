@@ -64,7 +64,7 @@ void removeTree(int parent, const char* name) {
   unlinkat(parent, name, AT_REMOVEDIR);
 }
 
-// Keeps the lock, so that no other thread makes a file in the moment that is left.
+// Never releases the lock, so that no other thread creates a file before the process ends.
 void removeUnfinished() {
   acquire();
   for (const std::string& path : paths) removeTree(AT_FDCWD, path.c_str());
@@ -84,7 +84,7 @@ void onCrash(int number, siginfo_t* cause, void*) {
   for (const std::string& path : suspects) unlink(path.c_str());
   const char* const message = crashMessages[number].data();
   std::ignore = write(STDERR_FILENO, message, std::strlen(message));
-  // A fault comes again on return, and then reaches any debugger or sanitizer.
+  // A real fault happens again on return, and then reaches any debugger or sanitizer.
   sigaction(number, &actionsAtStart[number], nullptr);
   if (!isFault) std::raise(number);
 }

@@ -5,8 +5,8 @@
 
 namespace gput {
 
-// Access to the files and folders that a fatal signal removes. While one of these lives such a
-// signal waits, so that what is done meanwhile is done entirely or not at all.
+// A lock on the list of files and folders to delete if a signal kills the process. Signals such as
+// SIGINT wait while the lock is held, so a file can be created and listed in one step.
 class UnfinishedFiles {
  public:
   UnfinishedFiles();
@@ -17,22 +17,22 @@ class UnfinishedFiles {
   void add(const std::string& path);
   void forget(const std::string& path);
 
-  // For a file that can be made again, and that a crash may be due to. Only a crash removes it.
+  // Lists a cache file that may be corrupt: a crash deletes it, but an interrupt does not.
   void addSuspect(const std::string& path);
 
  private:
   sigset_t savedMask_{};
 };
 
-// Makes a fatal signal remove unfinished files before it ends the process, and makes a crash say
-// so. Call it first on the main thread, and again after a library has put in handlers of its own.
+// Installs handlers that delete unfinished files, and report a crash, before the process dies. Call
+// it first on the main thread, and again after a library has installed its own handlers.
 void handleFatalSignals();
 
-// Removes unfinished files and exits with status 1, for when unwinding the stack would hang. It
-// allocates nothing.
+// Deletes unfinished files, prints the message and exits with status 1, without unwinding the stack
+// or allocating memory. Use it where a destructor would hang.
 [[noreturn]] void failAtOnce(const std::string& message);
 
-// `rescue` is given the address of each SIGBUS, and returns whether the access can now go on.
+// Sets a callback for SIGBUS. It gets the faulting address, and returns true to retry the access.
 void rescueBusErrorsWith(bool (*rescue)(void* address));
 
 }  // namespace gput

@@ -5,7 +5,7 @@
 
 namespace gput {
 
-// As much of a folder as can be listed, while other processes may be changing it.
+// Lists a folder. It never throws: after an error it returns the entries that it has found so far.
 inline std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> entries;
   std::error_code failure;

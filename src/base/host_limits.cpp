@@ -54,7 +54,7 @@ void tighten(CgroupLimits& limits, const fs::path& group, const std::string& con
   }
 }
 
-// By controller. Version 2 has one group for all, whose controller is "".
+// Maps each controller to this process's cgroup. In cgroup v2 the only controller is "".
 std::map<std::string, fs::path> ownGroups(const fs::path& root) {
   std::map<std::string, fs::path> groups;
   for (const std::string& line : linesOfFile(root / "proc/self/cgroup")) {

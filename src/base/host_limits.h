@@ -7,11 +7,12 @@
 
 namespace gput {
 
-// What this process may use, which under Slurm or in a container is less than the machine has.
+// The CPUs, and bytes of memory, that this process may use. Under Slurm, in a container or with a
+// `ulimit`, that is less than the machine has.
 int64_t usableCpus();
 int64_t usableMemory();
 
-// For the end of a message whose cause may be a low `ulimit`. Empty when there is none.
+// Returns text such as "; `ulimit -v 9000` may be too low" to end an error, or "" if none is low.
 std::string limitsAdvice();
 
 struct CgroupLimits {
@@ -19,8 +20,8 @@ struct CgroupLimits {
   int64_t memoryBytes = std::numeric_limits<int64_t>::max();
 };
 
-// The tightest of this process's groups and their parents, in version 1 or 2. `root` holds proc
-// and sys.
+// Returns the tightest limits of this process's cgroups (v1 or v2) and their parents. `root` is the
+// folder that holds proc and sys: "/", except in tests.
 CgroupLimits readCgroupLimits(const std::filesystem::path& root);
 
 }  // namespace gput

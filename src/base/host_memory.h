@@ -7,10 +7,10 @@
 
 namespace gput {
 
-// Aligned for any vector type, and in huge pages when it is large. Throws Error.
+// Allocates memory aligned for any vector type, in huge pages if large. Throws Error on failure.
 std::shared_ptr<std::byte> allocateHost(int64_t bytes);
 
-// The same memory, for a std::pmr container.
+// The same allocator, for a std::pmr container.
 std::pmr::memory_resource* hostMemory();
 
 }  // namespace gput

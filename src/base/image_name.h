@@ -6,13 +6,13 @@
 
 namespace gput {
 
-// A file as the user names it. FILE#N picks image N, from 0, of a source that holds several.
+// A file name from the command line. FILE#N selects image N, from 0, of a file with several.
 struct ImageName {
-  // A file that really has the whole name wins.
+  // If a file exists whose name includes the "#N", the name is not split.
   explicit ImageName(const std::string& name);
 
   std::string path;
-  std::optional<int64_t> image;
+  std::optional<int64_t> image;  // N, or nullopt if the name has none
 };
 
 }  // namespace gput

@@ -4,17 +4,17 @@
 
 namespace gput {
 
-// A shared library that few jobs need, and that would slow the start of all. The build gives each
-// function that gput calls a stub, which jumps through a slot; see cmake/LazyLibraries.cmake.
+// A shared library that is loaded on first use, because linking it would slow every start. The
+// build generates a stub for each function that gput calls; see cmake/LazyLibraries.cmake.
 struct LazyLibrary {
-  // Fills the slots. Call it before any function of the library; from then on it costs nothing.
-  // Throws Error, with the library's name, if it is missing.
+  // Loads the library, once. Call it before any of the library's functions. Throws Error, naming
+  // the library, if it is not installed.
   void load();
 
   const char* soname;
-  const char* purpose;
+  const char* purpose;        // what gput needs it for, as the error says it
   const char* functionNames;  // each ends in a zero byte, and an empty one ends the list
-  void** slots;
+  void** slots;               // the address that each function's stub jumps to
   std::atomic<bool> isLoaded = false;
 };
 

@@ -8,33 +8,33 @@
 
 namespace gput {
 
-// Part of an open file. Windows are mapped one at a time, so that resident memory stays small.
-// Offsets count from the first sample.
+// Random access to the raw samples in an open file. Offsets are in bytes from the first sample.
+// Callers map one range at a time, so that resident memory stays small.
 class MappedFile {
  public:
   struct Place {
     int descriptor;
-    int64_t start;
+    int64_t start;  // byte offset of the first sample in the file
   };
 
   virtual ~MappedFile() = default;
 
-  // Pages are read as they are touched.
+  // Memory-maps a range, which stays valid while the result lives. Pages are read when touched.
   [[nodiscard]] virtual SharedBytes map(int64_t offset, int64_t length) const = 0;
 
   virtual void read(int64_t offset, std::span<std::byte> bytes) const = 0;
 
-  // Throws Error when the file has shrunk or failed, so that some bytes were not its own.
+  // Throws Error if the file shrank or a read failed, so that mapped bytes may have been wrong.
   virtual void verify() const = 0;
 
   // Asks the system to start reading these bytes, and returns at once.
   virtual void prefetch(int64_t offset, int64_t length) const = 0;
 
-  // Where a child process can read the samples, if it can.
+  // Returns where a child process can read the samples, or nullopt if it cannot.
   [[nodiscard]] virtual std::optional<Place> place() const { return std::nullopt; }
 };
 
-// A nameless temporary file, for data that must wait and does not fit in memory.
+// An unnamed temporary file, for intermediate results that do not fit in memory.
 class SpillFile : public MappedFile {
  public:
   virtual void write(int64_t offset, std::span<const std::byte> bytes) = 0;

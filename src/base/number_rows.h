@@ -5,15 +5,16 @@
 
 namespace gput {
 
+// One line of a text file of numbers, such as a matrix or a lookup table.
 struct NumberRow {
-  size_t line;  // from 1
+  size_t line;  // line number, from 1
   std::vector<double> numbers;
 };
 
-// The lines of a short text, with any line ends, and without their blanks and # comments.
+// Splits text at LF, CR or CRLF, and strips # comments and outer white space from each line.
 std::vector<std::string_view> linesOf(std::string_view text);
 
-// Those that are not empty. Blanks or commas separate the numbers. Errors name the line.
+// Parses each non-empty line as numbers between blanks or commas. Throws Error, naming the line.
 std::vector<NumberRow> parseNumberRows(std::string_view text);
 
 }  // namespace gput

@@ -9,60 +9,54 @@
 
 namespace gput {
 
-// Lends blocks of memory again and again, because fresh pages cost more than most kernels. A
-// block returns when its last handle goes, on any thread.
-template <class Block>
+// A cache of reusable buffers, because touching fresh pages costs more than most kernels. A buffer
+// returns to the pool when its last shared_ptr is dropped, on any thread.
+template <class Buffer>
 class Pool {
  public:
-  using Maker = std::function<std::shared_ptr<Block>(int64_t bytes)>;
+  using Allocator = std::function<std::shared_ptr<Buffer>(int64_t bytes)>;
+  explicit Pool(Allocator allocate) : allocate_(std::move(allocate)) {}
 
-  explicit Pool(Maker make) : make_(std::move(make)) {}
-
-  std::shared_ptr<Block> take(int64_t bytes) {
-    Loan loan = shelf_->take(bytes);
-    if (!loan.block) loan = {make_(bytes), bytes};
-    return {loan.block.get(), [shelf = shelf_, loan](Block*) { shelf->put(loan); }};
+  // Returns a free buffer of 1 to 1.5 times this size, or else allocates one.
+  std::shared_ptr<Buffer> take(int64_t bytes) {
+    Entry entry = takeFree(bytes);
+    if (!entry.buffer) entry = {allocate_(bytes), bytes};
+    return {entry.buffer.get(), [free = free_, entry](Buffer*) {
+              const std::scoped_lock lock(free->mutex);
+              free->entries.push_front({entry.buffer, entry.bytes, free->takes});
+            }};
   }
 
  private:
-  struct Loan {
-    std::shared_ptr<Block> block;
+  // A buffer that this many calls of take() have passed over is released.
+  static constexpr int64_t kMostIdleTakes = 48;
+
+  struct Entry {
+    std::shared_ptr<Buffer> buffer;
     int64_t bytes = 0;
-    int64_t returnedAt = 0;
+    int64_t freedAt = 0;
+  };
+  struct FreeList {
+    std::mutex mutex;
+    std::list<Entry> entries;
+    int64_t takes = 0;
   };
 
-  class Shelf {
-   public:
-    Loan take(int64_t bytes) {
-      const std::scoped_lock lock(mutex_);
-      ++clock_;
-      loans_.remove_if([&](const Loan& loan) { return clock_ - loan.returnedAt > kShelfLife; });
-      const auto found = std::find_if(loans_.begin(), loans_.end(), [&](const Loan& loan) {
-        return loan.bytes >= bytes && loan.bytes <= bytes + bytes / 2;
-      });
-      if (found == loans_.end()) return {};
-      Loan loan = std::move(*found);
-      loans_.erase(found);
-      return loan;
-    }
+  Entry takeFree(int64_t bytes) {
+    const std::scoped_lock lock(free_->mutex);
+    const int64_t oldest = ++free_->takes - kMostIdleTakes;
+    free_->entries.remove_if([&](const Entry& entry) { return entry.freedAt < oldest; });
+    const auto found = std::ranges::find_if(free_->entries, [&](const Entry& entry) {
+      return entry.bytes >= bytes && entry.bytes <= bytes + bytes / 2;
+    });
+    if (found == free_->entries.end()) return {};
+    Entry entry = std::move(*found);
+    free_->entries.erase(found);
+    return entry;
+  }
 
-    void put(Loan loan) {
-      const std::scoped_lock lock(mutex_);
-      loan.returnedAt = clock_;
-      loans_.push_front(std::move(loan));
-    }
-
-   private:
-    // In requests. Blocks of a size that is no longer asked for are then freed.
-    static constexpr int64_t kShelfLife = 48;
-
-    std::mutex mutex_;
-    std::list<Loan> loans_;
-    int64_t clock_ = 0;
-  };
-
-  Maker make_;
-  std::shared_ptr<Shelf> shelf_ = std::make_shared<Shelf>();
+  Allocator allocate_;
+  std::shared_ptr<FreeList> free_ = std::make_shared<FreeList>();
 };
 
 }  // namespace gput

@@ -5,7 +5,8 @@
 
 namespace gput {
 
-// Positions from `begin` up to, but not including, `end`.
+// The half-open range of indices [begin, end). within() is the intersection of two ranges, and
+// hull() the smallest range that holds both.
 struct Range {
   int64_t begin = 0;
   int64_t end = 0;

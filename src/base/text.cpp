@@ -38,6 +38,15 @@ size_t editDistance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+// Maps the 26 ASCII letters that start at `from` to those that start at `to`, in any locale.
+std::string withLettersMoved(std::string_view text, char from, char to) {
+  std::string result(text);
+  for (char& letter : result) {
+    if (letter >= from && letter < from + 26) letter = static_cast<char>(letter - from + to);
+  }
+  return result;
+}
+
 }  // namespace
 
 std::optional<double> toNumber(std::string_view text) { return fromChars<double>(text); }
@@ -150,20 +159,8 @@ bool matchesPattern(const std::string& text, const std::string& pattern) {
   return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
 }
 
-std::string lowercase(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return result;
-}
-
-std::string uppercase(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result)
-    letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  return result;
-}
+std::string lowercase(std::string_view text) { return withLettersMoved(text, 'A', 'a'); }
+std::string uppercase(std::string_view text) { return withLettersMoved(text, 'a', 'A'); }
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts(1);

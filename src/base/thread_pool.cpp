@@ -14,7 +14,7 @@ using std::chrono::steady_clock;
 // About what it costs to start a thread.
 constexpr auto kTimeAlone = 100us;
 
-// Launches follow each other more closely than a sleeping thread can be woken.
+// Idle workers spin this long, since kernel launches come faster than a thread can be woken.
 constexpr auto kSpinTime = 50us;
 
 template <class Condition>
@@ -75,7 +75,7 @@ void ThreadPool::post(const std::shared_ptr<Job>& job, int64_t threads, bool isU
   {
     const Lock lock(mutex_);
     queue_.insert(isUrgent ? queue_.begin() : queue_.end(), job);
-    vacancies_ += job->vacancies = threads;
+    openSlots_ += job->openSlots = threads;
     addWorker();
   }
   threads > 1 ? posted_.notify_all() : posted_.notify_one();
@@ -96,7 +96,7 @@ void ThreadPool::complete(const std::shared_ptr<Job>& job) {
 void ThreadPool::withdraw(const std::shared_ptr<Job>& job) {
   Lock lock(mutex_);
   std::erase(queue_, job);
-  vacancies_ -= std::exchange(job->vacancies, 0);
+  openSlots_ -= std::exchange(job->openSlots, 0);
   lock.unlock();
   const auto hasEnded = [&] { return job->running == 0; };
   spinUntil(hasEnded);
@@ -108,9 +108,9 @@ void ThreadPool::withdraw(const std::shared_ptr<Job>& job) {
 // The job is taken by value, since it may leave the queue.
 // NOLINTNEXTLINE(performance-unnecessary-value-param)
 void ThreadPool::run(std::shared_ptr<Job> job, Lock& lock) {
-  if (job->vacancies > 0) {
-    --vacancies_;
-    if (--job->vacancies == 0) std::erase(queue_, job);
+  if (job->openSlots > 0) {
+    --openSlots_;
+    if (--job->openSlots == 0) std::erase(queue_, job);
   }
   job->wasStarted = true;
   ++job->running;
@@ -122,12 +122,12 @@ void ThreadPool::run(std::shared_ptr<Job> job, Lock& lock) {
 
 // Call it with the lock held.
 void ThreadPool::addWorker() {
-  if (vacancies_ <= idleWorkers_ || std::ssize(workers_) >= mostWorkers_ || isClosing_) return;
+  if (openSlots_ <= idleWorkers_ || std::ssize(workers_) >= mostWorkers_ || isClosing_) return;
   try {
     workers_.emplace_back([this] { serve(); });
     ++idleWorkers_;
   } catch (const std::system_error&) {
-    // Under a low `ulimit`, the threads that there are do the work.
+    // Under a low `ulimit`, the existing threads do the work.
   }
 }
 
@@ -136,7 +136,7 @@ void ThreadPool::serve() {
   while (true) {
     if (queue_.empty()) {
       lock.unlock();
-      spinUntil([&] { return vacancies_ > 0; });
+      spinUntil([&] { return openSlots_ > 0; });
       lock.lock();
     }
     posted_.wait(lock, [&] { return isClosing_ || !queue_.empty(); });

@@ -17,20 +17,21 @@ namespace gput {
 template <class Result>
 class Task;
 
-// Runs work that keeps a CPU busy. A thread that waits for the pool works for it meanwhile, so a
-// pool for N CPUs starts at most N - 1 threads, and only when there is work for them. Work must not
-// block on a pipe or on other work; reading and writing have threads of their own.
+// Worker threads for CPU-bound work. A thread that waits for a result runs queued work meanwhile,
+// so a pool for N CPUs starts at most N - 1 threads, on demand. Work must not block on a pipe or on
+// other work; reading and writing have threads of their own.
 class ThreadPool {
  public:
   explicit ThreadPool(int64_t cpus) : mostWorkers_(cpus - 1) {}
   ~ThreadPool();
 
-  // Calls body(begin, end) on ranges that cover 0 to `count`, and returns when all are done. The
-  // caller begins alone, unless the loop `isLong`, and wakes others if it lasts. If `body` throws,
-  // the loop ends early and throws that.
+  // Calls body(begin, end) on ranges that cover 0 to `count`, and returns when all are done. Unless
+  // `isLong` is true, the caller runs alone for 100 µs before it wakes workers. If `body` throws,
+  // the loop ends early and rethrows.
   void parallelFor(int64_t count, bool isLong, const std::function<void(int64_t, int64_t)>& body);
 
-  // With `isDeferred` no other thread is woken for it, which suits the only task of a small job.
+  // Queues `work` and returns its Task. With `isDeferred` it runs only in Task::get(), so that a
+  // small job with one task starts no thread.
   template <class Work>
   auto submit(Work work, bool isDeferred = false) {
     std::packaged_task<decltype(work())()> task(std::move(work));
@@ -49,7 +50,7 @@ class ThreadPool {
     explicit Job(std::function<void()> action) : work(std::move(action)) {}
 
     std::function<void()> work;
-    int64_t vacancies = 0;  // how many more threads may start it
+    int64_t openSlots = 0;  // how many more threads may start it
     bool wasStarted = false;
     std::atomic<int64_t> running = 0;
   };
@@ -60,7 +61,7 @@ class ThreadPool {
   // Runs the job if no thread has begun it, and otherwise runs other jobs until it ends.
   void complete(const std::shared_ptr<Job>& job);
 
-  // No thread starts the job after this. Waits for those that have.
+  // Removes the job from the queue, and waits for the threads that are running it.
   void withdraw(const std::shared_ptr<Job>& job);
 
   void run(std::shared_ptr<Job> job, Lock& lock);
@@ -70,15 +71,15 @@ class ThreadPool {
   std::mutex mutex_;
   std::condition_variable posted_, ended_;
   std::deque<std::shared_ptr<Job>> queue_;
-  std::atomic<int64_t> vacancies_ = 0;  // of the whole queue
+  std::atomic<int64_t> openSlots_ = 0;  // the sum over all queued jobs
   std::vector<std::thread> workers_;
   int64_t mostWorkers_;
   int64_t idleWorkers_ = 0;
   bool isClosing_ = false;
 };
 
-// The result of ThreadPool::submit. Dropping it cancels the work, or waits if that has begun, so
-// the work may refer to whatever outlives the task.
+// The future result of ThreadPool::submit. Destroying it cancels the work, or waits if the work has
+// begun, so the work may refer to anything that outlives the Task.
 template <class Result>
 class Task {
  public:
@@ -110,7 +111,7 @@ class Task {
   std::future<Result> result_;
 };
 
-// The pool of the process, for the CPUs that the job may use.
+// Returns the process's one pool, sized for the CPUs that the process may use.
 ThreadPool& threadPool();
 
 }  // namespace gput

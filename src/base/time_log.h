@@ -29,9 +29,10 @@ class TimeLog {
     int64_t calls = 0;
   };
 
+  // Adds one call and its duration to an activity, such as "transfer".
   void add(std::string_view activity, double milliseconds);
 
-  // The entries so far, in order of first appearance. Empties the log.
+  // Returns the totals, in order of first appearance, and empties the log.
   std::vector<Entry> take();
 
  private:
@@ -41,7 +42,7 @@ class TimeLog {
 
 TimeLog& timeLog();
 
-// Adds its own lifetime to the log.
+// A scoped timer: adds the time from its construction to its destruction to timeLog().
 class Timed {
  public:
   explicit Timed(std::string_view activity) : activity_(activity) {}

@@ -11,7 +11,7 @@ constexpr bool isBlank(char letter) { return letter == ' ' || (letter >= '\t' &&
 std::string_view trimmed(std::string_view text);
 std::string_view withoutByteOrderMark(std::string_view text);
 
-// Removes the first word from `text` and returns it. Empty when there is none.
+// Removes the first blank-separated word from `text` and returns it, or "" if there is none.
 std::string_view takeWord(std::string_view& text);
 
 }  // namespace gput

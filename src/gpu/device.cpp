@@ -11,10 +11,13 @@ Traits traitsOf(const DeviceInfo& info) {
   // Kernels index with 32 bits, and may step a little past the end before they test.
   constexpr int64_t kLargestBuffer = 2032 * kMiB;
   const bool actsAsCpu = environment(kTraversalVariable).value_or(info.kind) == "cpu";
+  const std::optional<std::string> specializes = environment("GPUT_SPECIALIZE");
   return {.cpuTraversal = actsAsCpu,
           .sharesHostMemory = actsAsCpu,
           .memoryBytes = info.memoryBytes,
-          .largestBuffer = std::min(info.maxAllocationBytes, kLargestBuffer)};
+          .largestBuffer = std::min(info.maxAllocationBytes, kLargestBuffer),
+          .specializes = specializes ? std::optional(specializes != "0") : std::nullopt,
+          .raysSkip = environment("GPUT_MIP_SKIP") != "0"};
 }
 
 }  // namespace
@@ -22,18 +25,18 @@ Traits traitsOf(const DeviceInfo& info) {
 Device::Device(DeviceInfo info) : info_(std::move(info)), traits_(traitsOf(info_)) {}
 
 bool Device::shouldSpecialize(const Program& program, double savedNanoseconds) {
-  if (environment("GPUT_SPECIALIZE") == "0") return false;
+  if (traits_.specializes) return *traits_.specializes;
   return program.isInSet || shouldCompile(program, savedNanoseconds);
 }
 
 void Device::launch(const Program& program, const std::string& kernel, const Samples& samples,
                     const std::vector<Argument>& arguments) {
   constexpr int64_t kGpuGroup = 256;
-  const bool takesRuns = traits().cpuTraversal;
+  const bool isCpu = traits().cpuTraversal;
   const int64_t along =
-      ceilDiv(samples.count, program.lanes(takesRuns) * (takesRuns ? Program::kCpuRun : 1));
+      ceilDiv(samples.count, program.lanes(isCpu) * (isCpu ? Program::kCpuRun : 1));
   Grid grid{{along, samples.rows, samples.planes}};
-  if (!takesRuns) {
+  if (!isCpu) {
     const auto width = static_cast<int64_t>(std::bit_ceil<uint64_t>(std::min(kGpuGroup, along)));
     grid.group = {width, std::min(kGpuGroup / width, samples.rows), 1};
   }

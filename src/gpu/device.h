@@ -10,35 +10,34 @@
 
 #include "base/bytes.h"
 #include "base/range.h"
-#include "gpu/device_info.h"
 #include "gpu/program.h"
 #include "gpu/traits.h"
 
 namespace gput::gpu {
 
-// Each back end has its own kind.
+// Device memory. Each back end derives its own type from this.
 struct Memory {};
 
-// A handle may be dropped while queued commands still use its memory.
+// A handle to device memory. It is safe to drop while queued commands still use the memory.
 using Buffer = std::shared_ptr<const Memory>;
 
-// Takes bytes that last only until it returns.
+// A callback that gets bytes, which are valid only until it returns.
 using Receiver = std::function<void(std::span<const std::byte>)>;
 
-// Hands over bytes that are on their way to the host, piece by piece. Any thread may call it, once.
+// A pending copy to the host. Call it once, on any thread, to wait for its pieces in order.
 using Download = std::function<void(const Receiver&)>;
 
-// Work items along each dimension; `items` is rounded up to whole groups.
+// The size of a kernel launch: work items in all, rounded up to whole work groups, and per group.
 struct Grid {
   std::array<int64_t, 3> items{1, 1, 1};
   std::array<int64_t, 3> group{1, 1, 1};
 
-  // A device may split a group that is too large for it. Set when each row of a group works as a
-  // team, so that a device which cannot hold one must refuse.
-  bool hasTeams = false;
+  // A device splits a work group that is too large for it. True if the work items along x of a
+  // group cooperate, so that a device which would have to split them must throw Error instead.
+  bool needsWholeRows = false;
 };
 
-// A grid for FOR_EACH_VECTOR along each of `rows` rows in `planes` planes.
+// A launch for a kernel that uses FOR_EACH_VECTOR: `count` samples in each row of each plane.
 struct Samples {
   int64_t count = 1;
   int64_t rows = 1;
@@ -49,7 +48,7 @@ struct LocalMemory {
   int64_t bytes = 0;
 };
 
-// Bytes to copy: `planes` of `rows` of `width`.
+// A strided copy between buffers: `planes` of `rows` of `width` bytes. Offsets are in bytes too.
 struct Block {
   struct Side {
     int64_t start = 0;
@@ -74,21 +73,21 @@ struct Argument {
   std::string value;
 };
 
-// A number as an argument whose type is known only at run time.
+// Converts a number to a kernel argument of a sample type that is known only at run time.
 inline Argument scalar(SampleType type, double number) {
   return visitType(type,
                    [&]<class Sample>(Sample) { return Argument(static_cast<Sample>(number)); });
 }
 
-// Likewise an array, or a structure whose fields all have that type.
+// The same for an array argument, or a struct whose fields all have that type.
 inline Argument scalars(SampleType type, std::span<const double> numbers) {
   Argument packed(Buffer{});
   for (const double number : numbers) packed.value += scalar(type, number).value;
   return packed;
 }
 
-// One device and its queue. Commands run in order, and a call may return before its command ends.
-// The back ends are in builtin/ and opencl/, and devices.h chooses between them.
+// A CPU or GPU that runs kernels. Commands run in order, and a call may return before its command
+// ends. The back ends are in builtin/ and opencl/, and devices.h chooses between them.
 class Device {
  public:
   virtual ~Device() = default;
@@ -96,23 +95,25 @@ class Device {
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
   [[nodiscard]] const Traits& traits() const { return traits_; }
 
-  // A power of two. A launch splits larger groups, so a kernel whose work depends on the size of
-  // its group must be given no more. In the CPU traversal every group is one work item.
+  // Returns the largest work group for this kernel, a power of two. A launch splits larger groups,
+  // so a kernel that depends on its group's size must be given no more. On a CPU groups are of 1.
   virtual int64_t largestGroup(const Program& program, const std::string& kernel) = 0;
 
-  // Whether to use a specialised program in place of a general one, given the time that it would
-  // save one CPU core. A program outside the set must first repay its compiling.
+  // True if a specialised program should replace a general one: it is precompiled, or the time that
+  // it would save one CPU core outweighs compiling it.
   bool shouldSpecialize(const Program& program, double savedNanoseconds = 0);
 
-  // Compiles a program of the set into the cache, unless it is ready. Returns whether it had to.
+  // Compiles a program into the on-disk cache unless it is there. Returns true if it compiled.
   virtual bool prepare(const Program& program) = 0;
 
   virtual Buffer allocate(int64_t bytes) = 0;
+  // Allocates a buffer, and fills it with a repeated 32-bit pattern.
   virtual Buffer filled(int64_t bytes, uint32_t pattern) = 0;
 
-  // Waits when the queue is far ahead of the device, which bounds the memory in use.
+  // Returns a read-only buffer of these bytes. To bound memory, it waits if the queue is far ahead.
   virtual Buffer upload(const SharedBytes& host) = 0;
 
+  // Copies a small vector into a new read-only buffer.
   template <class Value>
   Buffer table(const std::vector<Value>& values) {
     return copyOf(std::as_bytes(std::span(values)));
@@ -126,7 +127,7 @@ class Device {
   void launch(const Program& program, const std::string& kernel, const Samples& samples,
               const std::vector<Argument>& arguments);
 
-  // Waits for all commands. A timed device has then added them to the time log.
+  // Waits for all commands. A device opened for --timing then adds their times to the log.
   virtual void finish() = 0;
 
  protected:
@@ -140,7 +141,7 @@ class Device {
   Traits traits_;
 };
 
-// Waits for a download, and gives it as values.
+// Waits for a download, and returns its bytes as a vector of values.
 template <class Value>
 std::vector<Value> receive(const Download& download) {
   std::vector<Value> values;

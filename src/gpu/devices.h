@@ -10,9 +10,9 @@
 
 namespace gput::gpu {
 
-// The machine's devices, and the one that a request means. A request is an index, "gpu", "cpu",
-// part of a name, or empty for the best. OpenCL drivers are loaded only if it may mean one of
-// theirs. Make this before any thread starts, and keep it while its device works.
+// Finds and opens the device that --device asks for. The `request` is an index, "gpu", "cpu", part
+// of a name, or empty for the best. OpenCL drivers are loaded only if the request may match one of
+// their devices. Construct it before any thread starts, and keep it while the device is in use.
 class Devices {
  public:
   enum class Purpose { Run, List };
@@ -21,22 +21,22 @@ class Devices {
 
   [[nodiscard]] bool needsDrivers() const { return drivers_.has_value(); }
 
-  // Whether the request leaves a choice between the built-in device and a GPU.
+  // True if no device was named, and both the built-in CPU device and a driver could serve.
   [[nodiscard]] bool leavesChoice() const { return request_.empty() && builtIn_ && drivers_; }
 
-  // Takes the built-in device, where there is that choice.
+  // Settles that choice for the built-in device, so that no driver is loaded.
   void stayOnCpu() { drivers_.reset(); }
 
-  // Makes ready to load the drivers, and loads none. A process may fork after this.
+  // Sets up the drivers' environment without loading any. The process may still fork after this.
   void prepareDrivers();
 
-  // The drivers' devices come first, so that their numbers are those of other OpenCL programs.
+  // Lists all devices. OpenCL's come first, so that their numbers match other programs'.
   std::vector<DeviceInfo> list();
 
-  // Those that the request means, best first. Throws Error, with the remedy, when there is none.
+  // Lists the devices that match the request, best first. Throws Error if there is none.
   std::vector<DeviceInfo> rank();
 
-  // The best of those that starts.
+  // Opens the best matching device that starts. With `timed`, it logs its times for --timing.
   std::unique_ptr<Device> open(bool timed);
 
  private:

@@ -2,8 +2,6 @@
 
 #include <fmt/ranges.h>
 
-#include <limits>
-
 namespace gput::gpu {
 
 Program& Program::define(std::string_view name, std::string_view value) {

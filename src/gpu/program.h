@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "array/sample_type.h"
-#include "gpu/device_info.h"
+#include "gpu/traits.h"
 
 namespace gput::gpu {
 
-// Files of the kernels folder, in order, and the defines that specialise them.
+// The recipe for an OpenCL C program: files of kernels/, in order, and the macros defined for them.
 class Program {
  public:
   Program(std::initializer_list<std::string_view> files) : files_(files) {}
@@ -18,37 +18,38 @@ class Program {
   Program& define(std::string_view name, std::string_view value);
   Program& define(std::string_view name, int64_t value);
 
-  // Defines NAME, NAME_TYPE, NAME_BITS, NAME_FLOATING, NAME_SIGNED and, for integers, NAME_HIGHEST.
+  // Defines NAME as a sample type, along with NAME_TYPE, NAME_BITS, NAME_FLOATING, NAME_SIGNED and,
+  // for integers, NAME_HIGHEST.
   Program& type(std::string_view name, SampleType type);
 
-  // The vector width where a GPU runs it. A CPU always takes kCpuLanes.
+  // Sets LANES, the vector width, for a GPU. A CPU always uses kCpuLanes.
   Program& gpuLanes(int lanes);
 
-  // Whether it has atomic operations on 64 bits, which OpenCL 1.2 leaves optional.
+  // Says whether it needs 64-bit atomics, which are optional in OpenCL 1.2.
   Program& withLongAtomics(bool hasThem);
 
   [[nodiscard]] int lanes(bool cpuTraversal) const { return cpuTraversal ? kCpuLanes : gpuLanes_; }
   [[nodiscard]] bool needsDouble() const { return needsDouble_; }
 
-  // What it needs that the device does not have. Empty when it can run there.
+  // Names a feature that the program needs and the device lacks, or returns "" if it can run.
   [[nodiscard]] std::string_view lackOn(const DeviceInfo& device) const;
 
-  // For people: its family.
+  // The name for messages: the folder of its last file, such as "convolve".
   [[nodiscard]] std::string_view name() const {
     return files_.back().substr(0, files_.back().find('/'));
   }
 
-  // Tells programs apart at less cost than their source.
+  // Returns text that identifies the program, and is cheaper to make than its source.
   [[nodiscard]] std::string identity() const;
   [[nodiscard]] size_t hash() const { return std::hash<std::string>()(identity()); }
   [[nodiscard]] std::string source(bool cpuTraversal) const;
 
-  // Whether ops::programSet has it, so that it is built in and `gput warm` compiles it.
+  // True if it is precompiled: ops::programSet lists it for the build and for `gput warm`.
   bool isInSet = true;
 
   static constexpr int kCpuLanes = 16;
 
-  // How many vectors one work item of a CPU takes in FOR_EACH_VECTOR.
+  // The number of vectors that one work item handles in FOR_EACH_VECTOR on a CPU.
   static constexpr int kCpuRun = 1024;
 
  private:
@@ -59,7 +60,7 @@ class Program {
   bool needsLongAtomics_ = false;
 };
 
-// The text of kernels/NAME.cl, which the build puts into the binary.
+// Returns the source of kernels/NAME.cl, which the build embeds in the binary.
 std::string_view embeddedKernel(std::string_view name);
 
 }  // namespace gput::gpu

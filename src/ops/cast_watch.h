@@ -5,6 +5,8 @@
 
 namespace gput::ops {
 
+// What a cast does with a value out of range: wrap as in C, clamp, assume there is none, fail the
+// job, or fail it for a magnitude of 2^53 or more, which a double cannot hold exactly.
 enum class Overflow : int16_t {
   Wraps = WRAPS,
   Clamps = CLAMPS,
@@ -13,9 +15,9 @@ enum class Overflow : int16_t {
   HugeRefused = REFUSES_HUGE
 };
 
-// A change of type, toward zero unless it rounds.
+// A conversion of samples to another type. It truncates toward zero unless `rounds` is true.
 struct Cast {
-  // To the nearest value, and an error for one that the type cannot hold.
+  // Returns a cast that rounds, and fails the job for a value that the type cannot hold.
   static Cast checked(SampleType type, std::string_view remedy = "give a wider type with -t") {
     return {type, Overflow::Refused, remedy, true, !isFloating(type)};
   }
@@ -32,20 +34,20 @@ struct Cast {
 
   SampleType type{};
   Overflow overflow = Overflow::Wraps;
-  std::string_view remedy;
+  std::string_view remedy;  // the advice at the end of the error message
   bool refusesNan = false;
   bool rounds = false;
 };
 
-// Finds out what a node's casts could not hold.
+// Collects the overflow and NaN flags that a node's kernels set when they cast samples.
 class CastWatch {
  public:
-  // Where in the buffer a kernel is to leave this cast's CastFlags.
+  // Registers a cast, and returns the index of its CastFlags in buffer().
   size_t add(const Cast& cast);
 
   const gpu::Buffer& buffer(gpu::Device& device);
 
-  // Throws Error for a value that a cast has refused.
+  // Waits for the kernels. Throws Error if a cast met a value that it refuses.
   void check(gpu::Device& device) const;
 
  private:

@@ -5,7 +5,7 @@
 
 namespace gput::ops {
 
-// For a result that depends on which axes are space: tells the user when that is a guess.
+// Prints a note if axis 0 is only guessed to be channels. Call it where the result depends on that.
 inline void noteGuessedChannels(Graph& graph, const Header& header, const AxisHints& hints) {
   if (!Axes(header, hints).guessesChannels) return;
   graph.note("axis 0 is taken for channels; if it is space, give --channel-axis none");

@@ -8,6 +8,7 @@
 
 namespace gput::ops {
 
+// How a projection reduces a line of samples to one value.
 enum class Measure : int32_t {
   Max = MAX,
   Min = MIN,
@@ -21,11 +22,11 @@ enum class Measure : int32_t {
   Deviation = DEVIATION
 };
 
-// As Teem spells them.
+// Teem's name for each Measure, in order.
 inline const std::vector<std::string> kMeasureNames{"max",  "min",     "mean", "sum",      "L1",
                                                     "Linf", "product", "L2",   "variance", "stdv"};
 
-// Unset for one that picks a sample.
+// True if the measure accumulates samples; false for Max and Min, which pick one.
 constexpr bool sums(Measure measure) { return measure >= Measure::Mean; }
 
 }  // namespace gput::ops

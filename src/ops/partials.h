@@ -6,8 +6,8 @@
 
 namespace gput::ops {
 
-// Partial results that kernels leave for the host to merge. Each is merged one slab late, so that
-// the device is never idle meanwhile.
+// Downloads the partial results of a reduction for the host to merge. add() merges the previous
+// slab's results, so that the device keeps working meanwhile; flush() merges the last.
 class Partials {
  public:
   template <class Value, class Merge>
@@ -25,7 +25,7 @@ class Partials {
   std::function<void()> pending_;
 };
 
-// A grid for FOR_EACH_SHARED: few work items on a CPU, and enough to fill a GPU.
+// Returns a launch for FOR_EACH_SHARED: a few work items on a CPU, and enough to fill a GPU.
 inline gpu::Grid sharedGrid(const gpu::Device& device, int64_t samples, int64_t groupsInUnit = 4) {
   const int64_t group = device.traits().cpuTraversal ? 1 : 256;
   const int64_t groups =

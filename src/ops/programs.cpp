@@ -1,6 +1,5 @@
 #include "ops/programs.h"
 
-#include <algorithm>
 #include <climits>
 #include <span>
 
@@ -159,7 +158,7 @@ Program convolveProgram(SampleType work, bool sumsAsUnu, const gpu::Traits& trai
                  "boundary",         "convolve/taps",
                  "convolve/missing", traits.cpuTraversal ? "convolve/patches" : "convolve/axis"}
       .type("WORK", work)
-      .define("SUMS_AS_UNU", sumsAsUnu)
+      .define("ROUNDS_PRODUCTS", sumsAsUnu)
       .gpuLanes(8);
 }
 

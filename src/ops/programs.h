@@ -10,12 +10,11 @@
 
 namespace gput::ops {
 
-// Every program that an operation runs comes from here, so that the build can compile them all for
-// the built-in device, and `gput warm` for a driver.
+// The recipes of all OpenCL C programs. Operations get theirs from the functions below. programSet
+// lists the ones that are precompiled: into gput for the CPU, and by `gput warm` for a driver.
 std::vector<gpu::Program> programSet(const gpu::Traits& traits);
 
-// It runs every operation up to this one. With fewer it needs no SLEEF, and a GPU has room for more
-// work items.
+// The program for opcodes up to `highestOpcode`. Fewer need no maths library and fewer registers.
 gpu::Program pointwiseProgram(int highestOpcode);
 gpu::Program oneStepProgram();
 gpu::Program castProgram();
@@ -36,18 +35,19 @@ gpu::Program convolveProgram(SampleType work, bool sumsAsUnu, const gpu::Traits&
 // For a GPU, with as many taps on each of three axes. Empty unless the set has it.
 std::optional<gpu::Program> marchProgram(SampleType type, int64_t taps);
 
+// The program of the minimum, maximum and median filters, for samples of this size.
 gpu::Program rankProgram(int64_t sampleBytes);
 
-// With a sorting network for one window. Only the commonest are in the set.
+// A faster median, with a sorting network for one window size. Only common ones are precompiled.
 gpu::Program medianProgram(int64_t sampleBytes, const std::array<int, 3>& widths,
                            const gpu::Traits& traits);
 
-// Also packs masks.
+// Connected components, and the packing of masks into bits.
 gpu::Program componentsProgram();
 
 gpu::Program distanceProgram(SampleType squares);
 
-// The types that scanners and microscopes write, for which some kernels have classes of their own.
+// The sample types that scanners and microscopes write. Some kernels are compiled for each of them.
 inline constexpr std::array kScanTypes{SampleType::UChar, SampleType::Short, SampleType::UShort,
                                        SampleType::Float};
 
@@ -55,14 +55,14 @@ inline bool isScanType(SampleType type) { return std::ranges::count(kScanTypes, 
 
 gpu::Program alignedRayProgram(const gpu::Traits& traits);
 
-// These take kScanTypes. The commonest rays, which skip to the greatest tent, have a class.
+// These take kScanTypes. `trilinearMax` specialises for the default `mip`: a trilinear maximum.
 gpu::Program rayProgram(SampleType type, bool trilinearMax, const gpu::Traits& traits);
 gpu::Program compositeProgram(SampleType type, const gpu::Traits& traits);
 
-// For a GPU, which summarises with more lanes than it casts with. A CPU's programs do both.
+// Builds a GPU's grid of cell maxima for skipping. On a CPU the two programs above include that.
 gpu::Program cellProgram(SampleType type);
 
-// One blends each of kScanTypes, one blends the others as doubles, and one picks from any.
+// With `blends` it interpolates: in float for kScanTypes, else in double. Without, nearest only.
 gpu::Program resliceProgram(SampleType type, bool blends);
 
 }  // namespace gput::ops

@@ -1,6 +1,6 @@
-// Run by the build. Compiles the CPU traversal of the program set with Clang, once for each
-// instruction set, into FOLDER/libkernels.a, and lists the kernels in FOLDER/catalogue.cpp. An
-// object is named by a hash of all that it depends on, so only changed programs are compiled again.
+// Run by the build. Compiles the CPU version of every precompiled program with Clang, once for each
+// instruction set, into FOLDER/libkernels.a, and lists the kernels in FOLDER/catalogue.cpp. Object
+// files are named by a hash of their inputs, so only changed programs are compiled again.
 //
 // Usage: gput-kernel-compiler FOLDER AR SET,SET... WORK_ITEM.c CLANG [OPTION...]
 
@@ -13,11 +13,11 @@
 #include <set>
 #include <sstream>
 
-#include "app/kernel_compiler/entries.h"
 #include "base/error.h"
 #include "base/folder.h"
 #include "base/text.h"
 #include "base/thread_pool.h"
+#include "gpu/builtin/catalogue.h"
 #include "ops/programs.h"
 
 namespace gput::app {
@@ -52,10 +52,60 @@ void runProgram(Words words) {
   }
 }
 
+// A kernel's name, and the OpenCL C type of each of its parameters.
+struct Signature {
+  std::string name;
+  std::vector<std::string> types;
+};
+
+// Returns the signature of every kernel in preprocessed OpenCL C source.
+std::vector<Signature> findKernels(std::string_view source) {
+  constexpr std::string_view kStart = "kernel void ";
+  std::vector<Signature> kernels;
+  for (size_t at = 0; (at = source.find(kStart, at)) != std::string_view::npos;) {
+    at += kStart.size();
+    const size_t open = source.find('(', at), close = source.find(')', open);
+    Signature& kernel = kernels.emplace_back(Signature{std::string(source.substr(at, open - at))});
+    for (const std::string& parameter : split(source.substr(open + 1, close - open - 1), ',')) {
+      const size_t nameEnd = parameter.find_last_not_of(" \n");
+      kernel.types.push_back(' ' +
+                             parameter.substr(0, parameter.find_last_of(" *\n", nameEnd) + 1));
+    }
+  }
+  return kernels;
+}
+
+// Returns OpenCL C that defines the `run` function and `parameters` list of a gpu::CompiledKernel,
+// named ENTRY(NAME_run) and ENTRY(NAME_parameters). The caller defines the macro ENTRY.
+std::string entryFor(const Signature& kernel) {
+  std::string sizes, copies;
+  std::vector<std::string> names;
+  for (const std::string& type : kernel.types) {
+    const size_t number = names.size();
+    names.push_back(fmt::format("argument{}", number));
+    if (type.find('*') == std::string::npos) {
+      sizes += fmt::format("sizeof({}), ", type);
+      copies += fmt::format("  {0} argument{1} = *(const {0}*)arguments[{1}];\n", type, number);
+    } else {
+      const bool isLocal = type.find(" local ") != std::string::npos;
+      sizes +=
+          fmt::format("{}, ", isLocal ? gpu::CompiledKernel::kLocal : gpu::CompiledKernel::kBuffer);
+      copies += fmt::format("  {0} argument{1} = ({0})arguments[{1}];\n", type, number);
+    }
+  }
+  return fmt::format(R"(
+constant int ENTRY({0}_parameters)[] = {{{1}{2}}};
+void ENTRY({0}_run)(const size_t* arguments, const long* sizes, long begin, long end) {{
+{3}  for (enterWorkItem(sizes, begin); begin++ < end; enterNextWorkItem()) {0}({4});
+}}
+)",
+                     kernel.name, sizes, gpu::CompiledKernel::kEnd, copies, join(names, ", "));
+}
+
 // One program, compiled for one instruction set.
 struct Object {
   std::string file;
-  std::string declarations, rows;  // of the catalogue
+  std::string declarations, rows;  // its lines in catalogue.cpp
 };
 
 class SetCompiler {

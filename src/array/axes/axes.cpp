@@ -10,7 +10,7 @@
 namespace gput {
 namespace {
 
-// As many as have a usual colour.
+// The number of channels that have a default colour.
 constexpr int64_t kMostListedChannels = 7;
 
 bool hasDirection(const Axis& axis) { return !axis.direction.empty(); }
@@ -30,7 +30,7 @@ AxisRole declaredRole(const Axis& axis, bool othersHaveDirections) {
   return isList && axis.label != kChannelLabel ? AxisRole::List : AxisRole::Channel;
 }
 
-// NumPy and pynrrd write a photograph so, and `join -a 0 -incr` the pictures of a few stains.
+// NumPy and pynrrd write a photograph this way, and so does `join -a 0 -incr` of a few stains.
 bool looksLikeChannelsFirst(const std::vector<Axis>& axes, size_t leastSpatialAxes) {
   if (axes.size() < 3 || axes[0].size < 2 || axes[0].size > 4 || isDescribed(axes[0])) return false;
   const bool isSpaced = axes[0].worldStep() > 0;
@@ -42,7 +42,7 @@ bool looksLikeChannelsFirst(const std::vector<Axis>& axes, size_t leastSpatialAx
          !isSpacedAsSeries;
 }
 
-// By its label, or the key/values of diffusion scans and of Slicer's sequences and multi-volumes.
+// True if its label says so, or the key/values of a diffusion scan or a 3D Slicer sequence do.
 bool isDeclaredSeries(const Header& header, size_t axis) {
   if (std::ranges::count(kSeriesLabels, header.axes[axis].label) > 0) return true;
   const std::string sequenceKey = fmt::format("axis {} index ", axis);

@@ -10,12 +10,11 @@
 
 namespace gput {
 
-// A list axis with one of these labels is known for what it is by a format that tells them apart.
+// Axis labels that mark a "list" axis as channels or as time.
 inline constexpr const char* kChannelLabel = "channel";
 inline constexpr const char* kTimeLabel = "time";
 
-// A list with one of these labels is a series however short it is. They are the types of OME's
-// Modulo axes.
+// Axis labels that mark a "list" axis as a series, however short. These are OME's Modulo types.
 inline constexpr std::array<std::string_view, 6> kSeriesLabels{"angle",    "phase",  "tile",
                                                                "lifetime", "lambda", "other"};
 
@@ -27,56 +26,56 @@ enum class AxisRole {
   List,  // any other series: diffusion gradients, echoes, views
 };
 
-// What a command or its user knows of the axes, beyond the header.
+// What a command or its user knows about the axes, beyond what the header says.
 struct AxisHints {
   static constexpr int64_t kNone = -1;
 
-  // Where the header does not say, no axis is taken for channels unless this many others remain.
+  // An undescribed axis is guessed to be channels only if at least this many other axes remain.
   size_t leastSpatialAxes = 2;
 
   // From --channel-axis: an axis, or kNone. It overrules the header.
   std::optional<int64_t> channelAxis;
 
-  // Unset for a format that stores a list as a series, however short it is.
+  // If false, a short "list" axis before the spatial ones is a series, and not channels.
   bool listsMayBeChannels = true;
 };
 
-// What each axis of an array means. Every command and format asks this one classifier.
+// Classifies each axis of an array as space, channels or a series, for every command and format.
 struct Axes {
   explicit Axes(const Header& header, const AxisHints& hints = {});
 
   [[nodiscard]] bool isSpace(size_t axis) const { return roles[axis] == AxisRole::Space; }
   [[nodiscard]] bool isSeries(size_t axis) const { return roles[axis] >= AxisRole::Time; }
 
-  // The axis that counts the pictures of a series: the last, unless that is a picture's height.
+  // Returns the axis that counts the frames of a series: the last, unless that is an image's y.
   [[nodiscard]] size_t frameAxis() const;
 
-  std::vector<AxisRole> roles;
-  std::vector<size_t> space;     // up to three
-  std::vector<size_t> others;    // all the rest, in order
-  std::vector<size_t> channels;  // those of them that hold channels or colours
-  std::vector<size_t> series;    // and the others: time first, then lists
+  std::vector<AxisRole> roles;   // for each axis
+  std::vector<size_t> space;     // the numbers of the spatial axes: up to three
+  std::vector<size_t> others;    // the numbers of all other axes, in order
+  std::vector<size_t> channels;  // the others that hold channels or colours
+  std::vector<size_t> series;    // the others that do not: time first, then lists
 
-  // Set when the header says nothing of the first axis, and its size suggests channels.
+  // True if axis 0 is taken for channels only because it is undescribed and has 2 to 4 samples.
   bool guessesChannels = false;
 
-  // Set when the header, by a kind or a missing direction, says that some axis is not space.
+  // True if the header, by a kind or a missing direction, says that some axis is not spatial.
   bool declaresOthers = false;
 };
 
-// The kind of the axis of a picture's grey and alpha.
+// The NRRD kind of an axis that holds grey and alpha.
 inline constexpr const char* kGreyAlphaKind = "2-vector";
 
-// Whether it is a picture of 8 or 16 bits with such an axis first.
+// True for an 8-bit or 16-bit 2-D image whose first axis has that kind.
 bool isGreyWithAlpha(const Header& header);
 
-// An axis as the user names it: by its number, or as x, y or z among the axes of space.
+// An axis as the user names it: by its number, or as x, y or z (`isSpatial`, with number 0 to 2).
 struct AxisName {
   size_t number = 0;
   bool isSpatial = false;
 
-  // Throws Error when the array has no such axis of space. One past the last is allowed with
-  // `mayBeNew`.
+  // Returns the axis's number in this array. Throws Error if there is no such spatial axis; with
+  // `mayBeNew`, the letter after the last spatial axis names the place for a new one.
   [[nodiscard]] size_t in(const Header& header, bool mayBeNew = false) const;
 };
 

@@ -4,7 +4,8 @@
 
 namespace gput {
 
-// Takes a point p to p[0] * columns[0] + p[1] * columns[1] + p[2] * columns[2] + shift.
+// A 3-D affine transform: p maps to p[0] * columns[0] + p[1] * columns[1] + p[2] * columns[2] +
+// shift. The default is the identity.
 struct AffineMap {
   std::array<Vector3, 3> columns{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
   Vector3 shift{};
@@ -15,11 +16,11 @@ struct AffineMap {
   [[nodiscard]] Vector3 ofVector(const Vector3& vector) const;
   [[nodiscard]] Vector3 ofPoint(const Vector3& point) const { return ofVector(point) + shift; }
 
-  // False too where a number is not finite.
+  // False if the columns are nearly coplanar, or any number is not finite.
   [[nodiscard]] bool isInvertible() const;
   [[nodiscard]] AffineMap inverse() const;
 
-  // These two have no shift. The second is the nearest rotation or reflection.
+  // These drop the shift. withoutStretch() returns the nearest rotation or reflection.
   [[nodiscard]] AffineMap transposed() const;
   [[nodiscard]] AffineMap withoutStretch() const;
 

@@ -6,23 +6,23 @@
 
 namespace gput {
 
-// A linear map of the components of each vector or tensor. A format needs one where it stores
-// them in another order or frame than the array has.
+// A matrix that is applied to the components of each vector or tensor in an array. A reader or
+// writer needs one if the file stores them in another order or coordinate frame.
 struct ComponentMap {
-  // The same vectors in the frame that `turn` takes them to.
+  // Returns the map that rotates vectors, whose components lie along `axis`, by `turn`.
   static ComponentMap ofVectors(size_t axis, const AffineMap& turn);
 
-  // Likewise for symmetric tensors, as xx, xy, xz, yy, yz and zz.
+  // The same for symmetric tensors, with components xx, xy, xz, yy, yz and zz.
   static ComponentMap ofTensors(size_t axis, const AffineMap& turn);
 
   [[nodiscard]] bool changesNothing() const;
 
   size_t axis = 0;
 
-  // For each component of the result, the weight of each of the input's.
+  // weights[i][j] is the weight of input component j in output component i.
   std::vector<std::vector<double>> weights;
 
-  // Set when the input has one more, first: Teem's confidence. Below 0.5 it makes the result 0.
+  // True if the input starts with an extra component, Teem's confidence. Below 0.5 it gives zeros.
   bool hasConfidence = false;
 };
 

@@ -5,7 +5,6 @@
 
 #include "array/axes/axes.h"
 #include "array/geometry/length.h"
-#include "array/geometry/orientation.h"
 #include "array/keys/keys.h"
 #include "array/keys/nifti_keys.h"
 #include "base/error.h"
@@ -13,19 +12,12 @@
 namespace gput {
 namespace {
 
-// Of a voxel. Other programs round their headers to floats.
+// In voxels. Other programs round their headers to floats.
 constexpr double kNegligibleShift = 0.01;
 constexpr double kNegligibleCosine = 1e-3;
 
-double ratioOfUnits(const std::string& from, const std::string& to) {
-  const double ratio = inNanometres(from) / inNanometres(to);
-  return std::isnormal(ratio) ? ratio : 1;
-}
-
-// From the edge of an axis to its first sample, in steps.
+// The distance from the edge of an axis to its first sample, in voxels.
 double marginOf(const Axis& axis) { return axis.centering == Centering::Node ? 0 : 0.5; }
-
-bool hasOrigin(const Header& grid) { return !grid.origin.empty() && !std::isnan(grid.origin[0]); }
 
 void replaceDirectionsBySpacings(Header& grid) {
   for (size_t i = 0; i < grid.axes.size(); ++i) {
@@ -59,7 +51,7 @@ void convertToFirstUnit(Header& grid) {
 }
 
 AffineMap indexToSpace(const Header& grid) {
-  AffineMap placed{.shift = hasOrigin(grid) ? firstThree(grid.origin) : Vector3{}};
+  AffineMap placed{.shift = grid.hasOrigin() ? firstThree(grid.origin) : Vector3{}};
   for (size_t i = 0; i < grid.axes.size(); ++i) {
     const Axis& axis = grid.axes[i];
     if (!axis.direction.empty()) {
@@ -229,7 +221,7 @@ bool Geometry::coincidesWith(const Geometry& other) const {
   if (header.shapeText() != other.header.shapeText()) return false;
   const double ratio = unitRatioTo(other);
   const bool areOriented = isOriented() && other.isOriented();
-  double shift = areOriented && hasOrigin(header) && hasOrigin(other.header)
+  double shift = areOriented && header.hasOrigin() && other.header.hasOrigin()
                      ? length(ratio * toLps.shift - other.toLps.shift)
                      : 0;
   double voxel = INFINITY;

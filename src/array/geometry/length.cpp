@@ -22,6 +22,11 @@ double inNanometres(const std::string& unit) {
   return found == known.end() ? 0 : found->second;
 }
 
+double ratioOfUnits(const std::string& from, const std::string& to) {
+  const double ratio = inNanometres(from) / inNanometres(to);
+  return std::isnormal(ratio) ? ratio : 1;
+}
+
 std::string shortUnit(const std::string& unit) {
   for (const char* const name : {"pm", "angstrom", "nm", "um", "mm", "cm", "m", "km", "inch"}) {
     if (inNanometres(name) == inNanometres(unit)) return name;
@@ -64,7 +69,7 @@ double Length::inUnitOf(const Header& header, size_t axis) const {
                 unit);
   }
   const double converted = amount * (inNanometres(unit) / inNanometres(fileUnit));
-  // ITK gives a microscope's stack such a space too.
+  // The unit may not be mm at all: ITK gives a microscope's stack an anatomical space too.
   if (isAssumed && converted < amount && 50 * converted < header.axes[axis].worldStep()) {
     throw Error(
         "the file names no unit, and in mm {}{} is far below a voxel; state one with `geometry "

@@ -48,4 +48,14 @@ std::vector<Side> nearestSides(const AffineMap& toLps, size_t count) {
   return sides;
 }
 
+std::vector<AxisMatch> matchSides(const std::vector<Side>& own, const std::vector<Side>& wanted) {
+  std::vector<AxisMatch> matches;
+  for (const Side& side : wanted) {
+    const auto found = std::ranges::find(own, side.coordinate, &Side::coordinate);
+    if (found == own.end()) continue;
+    matches.push_back({static_cast<size_t>(found - own.begin()), found->sign != side.sign});
+  }
+  return matches;
+}
+
 }  // namespace gput

@@ -31,19 +31,19 @@ inline double length(const Vector3& a) { return std::sqrt(dot(a, a)); }
 
 inline Vector3 unit(const Vector3& a) { return 1 / length(a) * a; }
 
-// A header's vectors may have more components, or fewer.
+// Convert from and to a header's vectors, which may have more or fewer than three components.
 inline Vector3 firstThree(const std::vector<double>& vector) {
   Vector3 three{};
   std::copy_n(vector.begin(), std::min<size_t>(3, vector.size()), three.begin());
   return three;
 }
 
-// Adding zero clears the sign of a zero.
+// Adding 0 turns -0 into 0, which is how a header should print it.
 inline void setFirstThree(std::vector<double>& vector, const Vector3& three) {
   for (size_t i = 0; i < std::min<size_t>(3, vector.size()); ++i) vector[i] = three[i] + 0;
 }
 
-// Anticlockwise about a unit axis.
+// Returns `a` rotated anticlockwise about `axis`, a unit vector.
 inline Vector3 rotated(const Vector3& a, const Vector3& axis, double radians) {
   const Vector3 along = dot(a, axis) * axis;
   return along + std::cos(radians) * (a - along) + std::sin(radians) * cross(axis, a);

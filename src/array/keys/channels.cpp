@@ -29,7 +29,7 @@ std::string propertyOf(const Channel& channel, const std::string& name) {
   return channel.properties.contains(name) ? channel.properties.at(name) : "";
 }
 
-// Where each channel of the result came from. Unset when they are no longer the input's.
+// Returns the input channel of each output channel, or nullopt if channels were mixed.
 std::optional<std::vector<int64_t>> pickedChannels(const keys::Revision& revision) {
   const std::optional<size_t> axis = namedChannelAxis(revision.input);
   const int64_t count = countChannels(revision.output);

@@ -6,8 +6,8 @@
 
 #include "array/header.h"
 
-// How NRRD spells a diffusion scan. Each position of the list axis has a gradient or a B-matrix,
-// which repeats the one before where it is left out. The b-value is that of the strongest.
+// NRRD's key/values for a diffusion scan. Each volume has a gradient or a B-matrix; one that is
+// left out repeats the one before. The b-value belongs to the strongest weighting.
 namespace gput::keys {
 
 inline constexpr const char* kBValueKey = "DWMRI_b-value";
@@ -15,18 +15,18 @@ inline constexpr std::string_view kGradientPrefix = "DWMRI_gradient_";
 inline constexpr std::string_view kMatrixPrefix = "DWMRI_B-matrix_";
 inline constexpr std::string_view kSkipPrefix = "DWMRI_skip_";
 
-// gput's own, for the b-value of a volume with no direction, such as a scanner's trace image.
+// gput's own key, for the b-value of a volume with no direction, such as a scanner's trace image.
 inline constexpr std::string_view kIsotropicPrefix = "DWMRI_isotropic_b-value_";
 
-// By the number of their volume.
+// The values of keys PREFIX0000, PREFIX0001 and so on, by volume number.
 using VolumeValues = std::map<int64_t, std::string>;
 VolumeValues numberedValues(const Header& header, std::string_view prefix);
 void addNumbered(Header& header, std::string_view prefix, int64_t volume, const std::string& value);
 
-// That of the gradients, or else of the B-matrices.
+// Returns kGradientPrefix if the header has gradients, and otherwise kMatrixPrefix.
 std::string_view weightingPrefixOf(const Header& header);
 
-// In proportion to the b-value. A B-matrix is given as xx, xy, xz, yy, yz and zz.
+// Returns a number proportional to the b-value of a gradient or B-matrix (xx xy xz yy yz zz).
 double weightingOf(const std::string& text);
 
 }  // namespace gput::keys

@@ -21,7 +21,7 @@ std::string scaledText(const std::string& text, double factor) {
   return fmt::format("{}", fmt::join(numbers, " "));
 }
 
-// What only some volumes have.
+// The optional keys of single volumes: skip marks and isotropic b-values.
 class VolumeRemarks {
  public:
   explicit VolumeRemarks(const Header& header) {
@@ -40,7 +40,7 @@ class VolumeRemarks {
   std::map<std::string_view, VolumeValues> byPrefix_;
 };
 
-// Returns whether it could.
+// Renumbers the gradients for the volumes that the output has. Returns false if it cannot.
 bool followVolumes(Revision& revision, std::string_view prefix, const VolumeValues& given) {
   const std::optional<size_t> axis = revision.listAxis();
   if (!axis) {
@@ -85,8 +85,8 @@ bool followVolumes(Revision& revision, std::string_view prefix, const VolumeValu
   return true;
 }
 
-// With no orientation, gradients are given along the array's axes, and must follow those. Returns
-// whether it could.
+// With no orientation, gradients are given along the array's axes, so a flip or permutation must
+// change them. Returns false if it cannot.
 bool followUnorientedAxes(Revision& revision) {
   if (Geometry(revision.input).isOriented()) return true;
   const std::vector<size_t> before = Axes(revision.input, {3}).space;

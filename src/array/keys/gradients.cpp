@@ -40,7 +40,7 @@ double weightingOf(const std::string& text) {
 
 namespace {
 
-// That of a B-matrix is its principal eigenvector, which far outweighs the other two.
+// The direction of a B-matrix is its principal eigenvector, found by power iteration.
 Vector3 directionOfWeighting(const std::vector<double>& v) {
   if (v.size() == 3) return firstThree(v);
   const AffineMap matrix{{{{v[0], v[1], v[2]}, {v[1], v[3], v[4]}, {v[2], v[4], v[5]}}}};
@@ -118,7 +118,7 @@ void setGradients(Header& header, std::span<const Gradient> gradients) {
     addNumbered(header, kGradientPrefix, volume, fmt::format("{:.10g}", fmt::join(stated, " ")));
     const bool isIsotropic = direction == Vector3{} && bValue > 0;
     if (isIsotropic) addNumbered(header, kIsotropicPrefix, volume, fmt::format("{}", bValue));
-    // Other programs would take it for unweighted. Up to this, it is.
+    // Other programs would take an isotropic volume for b = 0, which is harmless only up to this.
     constexpr double kUnweighted = 50;
     if (isSkipped || (isIsotropic && bValue > kUnweighted))
       addNumbered(header, kSkipPrefix, volume, "true");
@@ -126,10 +126,8 @@ void setGradients(Header& header, std::span<const Gradient> gradients) {
   }
 }
 
-void forgetGradients(Header& header) {
-  std::erase_if(header.keyValues, [](const keys::Entry& entry) {
-    return entry.first.starts_with("DWMRI_") || entry == keys::Entry("modality", "DWMRI");
-  });
+bool isGradientKey(const keys::Entry& entry) {
+  return entry.first.starts_with("DWMRI_") || entry == keys::Entry("modality", "DWMRI");
 }
 
 }  // namespace gput

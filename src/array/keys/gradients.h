@@ -7,10 +7,10 @@
 #include "array/geometry/vector3.h"
 #include "array/header.h"
 
-// What the key/values of a diffusion scan say, apart from how NRRD's convention spells it.
+// The gradient table of a diffusion scan, independent of how NRRD's DWMRI_ key/values spell it.
 namespace gput {
 
-// Stated in docs/formats.md.
+// The most volumes that a table may have, as docs/formats.md states.
 inline constexpr int64_t kMostGradients = 100'000;
 
 struct Gradient {
@@ -20,23 +20,23 @@ struct Gradient {
   // with no weighting, or with an isotropic one.
   Vector3 direction{};
 
-  // Set when a fit is to leave the volume out.
+  // True if a model fit should leave the volume out.
   bool isSkipped = false;
 };
 
-// To within the rounding of a text file.
+// True if two tables are equal, to within the rounding of a text file.
 bool areAlike(std::span<const Gradient> some, std::span<const Gradient> others);
 
-// The number of volumes: the size of the only axis that is not spatial, or 1 if there is none.
-// Unset when there are several.
+// Returns the size of the only non-spatial axis; 1 if there is none, or nullopt if there are more.
 std::optional<int64_t> volumeCountOf(const Header& header);
 
-// One for each volume. Unset unless the header gives them all.
+// Returns the gradient of each volume, or nullopt unless the header gives them all.
 std::optional<std::vector<Gradient>> gradientsOf(const Header& header);
 
-// States them in the header's own space.
+// Replaces the header's gradients, which it states in the header's own space.
 void setGradients(Header& header, std::span<const Gradient> gradients);
 
-void forgetGradients(Header& header);
+bool isGradientKey(const std::pair<std::string, std::string>& entry);
+inline void forgetGradients(Header& header) { std::erase_if(header.keyValues, isGradientKey); }
 
 }  // namespace gput

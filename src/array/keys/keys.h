@@ -10,19 +10,19 @@
 #include "array/derivation.h"
 #include "array/geometry/affine_map.h"
 
-// The key/values of other programs that depend on an array's axes or values.
+// Access to a header's key/values, and upkeep of those that depend on the array's axes or values.
 namespace gput {
 
-// Names, with N for a number.
+// The names of keys that an operation had to remove, for a note. N stands for a number in them.
 using DroppedKeys = std::set<std::string>;
 
-// Without the blanks round it.
+// Returns the key's value without outer white space, or nullopt if the header lacks the key.
 std::optional<std::string> valueOfKey(const Header& header, std::string_view key);
 
 void setKey(Header& header, const std::string& key, std::string value);
 void eraseKey(Header& header, std::string_view key);
 
-// Those of a 3D Slicer segmentation, by layer and label.
+// A map over the segments of a 3D Slicer segmentation, by layer and label value.
 template <class Value>
 using BySegment = std::map<std::pair<int64_t, long double>, Value>;
 
@@ -35,35 +35,33 @@ BySegment<SegmentStyle> segmentStyles(const Header& header);
 using SegmentNames = BySegment<std::string>;
 SegmentNames segmentNames(const Header& header);
 
-// Declares a label map with these segments.
+// Marks the array as a label map with these segments, in place of any that it had.
 void setSegments(Header& header, const BySegment<SegmentStyle>& styles);
 
-// Removes all that declares a mask or a label map, and its table of segments.
+// Removes the table of segments, and every key that marks the array as a mask or a label map.
 void forgetLabels(Header& header);
 
-// For a label map that takes in the labels of another on its grid: adds the segments that it lacks.
-// Returns what to tell the user if the two give one label different names, and then adds none.
+// Adds to a label map the segments that only `other`, on the same grid, has. If the two name one
+// label differently, it adds none and returns a message for the user.
 std::optional<std::string> mergeSegments(Header& header, const Header& other);
 
-// The same for an array that is a part of `joined`, where its layers may begin at `firstLayer`.
-// Otherwise it may lie anywhere, and its extents are left out, which stands for the whole grid.
+// The same for one input of a join. `firstLayer` is where its layers start if the join is along the
+// layer axis. If it is nullopt, the segments lose their extents, which means the whole grid.
 std::optional<std::string> joinSegments(const Header& input, std::optional<int64_t> firstLayer,
                                         Header& joined);
 
-// Slicer clips a whole layer to the extent of its first segment, so each gets that of its layer.
+// Gives each segment its whole layer's bounding box, since Slicer clips a layer to the first one.
 void uniteExtents(Header& header);
 
-// Gives `joined` the diffusion gradients of all the inputs, each of which has `volumes[i]`. Returns
-// whether it could.
+// Gives `joined` the gradients of all inputs, of `volumes[i]` volumes each, or returns false.
 bool joinGradients(std::span<const Header* const> inputs, std::span<const int64_t> volumes,
                    Header& joined);
 
-// Rewrites the key/values that `output` took from `input`, and removes those that it cannot.
+// Updates the key/values that `output` copied from `input`, and removes those that it cannot.
 DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header& output);
 
-// A Derivation cannot describe a turn, after which reviseKeys leaves each segment the whole grid.
-// This narrows them again. `toOutput` takes positions on the spatial axes, and `reach` is in the
-// input's.
+// Recomputes the segments' bounding boxes after a rotation, which a Derivation cannot describe.
+// `toOutput` maps voxel indices, and `reach` is the interpolation's radius in input voxels.
 void narrowSegments(const Header& input, const AffineMap& toOutput, double reach, Header& output);
 
 }  // namespace gput

@@ -1,5 +1,5 @@
-// Keeps the fields of a NIfTI header true through an operation. Those that no longer hold go
-// without a note, as in every program that writes NIfTI; only an extension gets one.
+// Updates the fields of a NIfTI header after an operation. Fields that are no longer true are
+// dropped silently, as other programs do; only a dropped extension gets a note.
 
 #include "array/keys/nifti_keys.h"
 
@@ -66,7 +66,7 @@ void setField(Header& header, std::string_view key, double value) {
   if (value != 0) header.keyValues.emplace_back(key, fmt::format("{}", value));
 }
 
-// Whether the result has no axis that runs along this one, as after `reslice`.
+// True if no output axis runs along this input axis, as after an oblique `reslice`.
 bool isScrambled(const AxisChange& change) {
   return !change.becomes || (change.combines && std::isinf(change.reach));
 }
@@ -85,7 +85,7 @@ bool intentHolds(const Revision& revision, int64_t intent) {
     return std::ranges::all_of(Axes(revision.input, {3}).channels,
                                [&](size_t axis) { return revision.isUntouched(axis); });
   }
-  // A t map on another grid is still one, but a smoothed one is not.
+  // A resampled t map is still a t map, but a smoothed one is not.
   const auto isAlongItself = [&](size_t axis) {
     return revision.staysInPlace(axis) && !isScrambled(axes[axis]);
   };
@@ -96,7 +96,7 @@ bool intentHolds(const Revision& revision, int64_t intent) {
   return (values == Values::Kept || values == Values::Blended) && !isFiltered;
 }
 
-// The intents of labels go with the segments.
+// A label intent is kept or dropped together with the segments.
 void reviseIntent(Revision& revision) {
   const int64_t intent = wholeFieldOf(revision.input, kIntentKey);
   if (intent == 0) return;
@@ -108,7 +108,7 @@ void reviseIntent(Revision& revision) {
   revision.editEach([](const Entry& entry) { return !entry.first.starts_with("intent_"); });
 }
 
-// The slices that were timed must all be there still, in either direction.
+// Slice timing stays true only if all timed slices remain, in the same or the reverse order.
 void reviseSliceTiming(Revision& revision, size_t axis) {
   Header& output = revision.output;
   const AxisChange& change = revision.derivation.axes[axis];
@@ -168,12 +168,12 @@ void reviseTimeOffset(Revision& revision) {
   setField(revision.output, "toffset", holds ? offset + later : 0);
 }
 
-// A header that was corrected says in both forms where the samples lie.
+// True if only the header's geometry changed. The qform must then give way to the new sform.
 bool correctsGeometry(const Revision& revision) {
   return revision.keepsGrid() && !Geometry(revision.output).coincidesWith(Geometry(revision.input));
 }
 
-// Any but a comment may describe the grid or the values, as AFNI's does, so only a copy keeps it.
+// An extension other than a comment (code 6) may describe the voxels, so only a copy keeps it.
 void reviseExtensions(Revision& revision) {
   const auto mayBeStale = [](const Entry& entry) {
     return entry.first.starts_with(kExtensionPrefix) && !entry.second.starts_with("6 ");

@@ -34,7 +34,7 @@ bool keepsColourModel(const Revision& revision) {
          Axes(revision.output).channels.size() == channels.size();
 }
 
-// Whether each plane is still the one that it was, whatever was done within the planes.
+// True if the output has the same planes in the same order, whatever was done within them.
 bool keepsPlanes(const Revision& revision) {
   const Axes axes(revision.input);
   if (axes.space.size() < 2 || revision.output.axes.size() != axes.roles.size()) return false;
@@ -47,7 +47,7 @@ bool keepsPlanes(const Revision& revision) {
 
 }  // namespace
 
-// These go without a note: they say how a file shows its samples, and the result is another array.
+// These keys are dropped without a note, since they only say how the input file was displayed.
 void revisePictureKeys(Revision& revision) {
   const auto eraseUnless = [&](const char* key, const auto& isTrue) {
     if (valueOfKey(revision.input, key) && !isTrue()) eraseKey(revision.output, key);

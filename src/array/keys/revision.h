@@ -10,44 +10,44 @@ namespace gput::keys {
 
 using Entry = std::pair<std::string, std::string>;
 
-// A key such as Segment12_Name, taken apart after a known prefix.
+// A key such as Segment12_Name, split after a known prefix into 12 and "_Name".
 struct NumberedKey {
   int64_t number;
   std::string rest;
 };
 std::optional<NumberedKey> parseNumberedKey(std::string_view key, std::string_view prefix);
 
-// One array's key/values on their way through one operation.
+// The state of reviseKeys, which updates the key/values of `output` after one operation.
 struct Revision {
-  const Header& input;
+  const Header& input;    // its `axes` are always filled in
   Derivation derivation;  // with every axis stated
   Header& output;
   DroppedKeys dropped;
 
-  // Whether the result has the same positions along an axis of the input.
+  // True if this input axis was not cropped, shifted, flipped, resampled or dropped.
   [[nodiscard]] bool staysInPlace(size_t axis) const;
 
-  // And whether each of them comes from itself alone.
+  // True if it was not filtered either.
   [[nodiscard]] bool isUntouched(size_t axis) const;
 
-  // Whether that holds on every axis of space, and each keeps its number.
+  // True if every spatial axis is untouched and keeps its number.
   [[nodiscard]] bool keepsGrid() const;
 
-  // The position that each of the result's was taken from. Unset when they were combined, or are
-  // too many to list in a header.
+  // Returns the input index of each output index on this axis, or nullopt if positions were
+  // combined or are too many to list in a header.
   [[nodiscard]] std::optional<std::vector<int64_t>> picks(size_t axis) const;
 
-  // The array's only axis that is not spatial.
+  // Returns the input's non-spatial axis, or nullopt unless it has exactly one.
   [[nodiscard]] std::optional<size_t> listAxis() const;
 
-  // `edit` may change an entry, and returns whether to keep it.
+  // Calls `edit` on each output key/value. It may change the entry, and returns false to remove it.
   void editEach(const std::function<bool(Entry&)>& edit);
 
-  // Removes the keys that match a shell pattern, and reports them under `name`.
+  // Removes the keys that match a shell pattern, and lists them in `dropped` as `name`, if given.
   void drop(const std::string& pattern, const std::string& name = {});
 };
 
-// One for each convention.
+// Each updates the key/values of one convention.
 void reviseSegments(Revision& revision);
 void reviseGradients(Revision& revision);
 void reviseSequence(Revision& revision);

@@ -1,4 +1,4 @@
-// Keeps a table of segments true through an operation.
+// Updates a segmentation's table of segments after an operation.
 
 #include <fmt/ranges.h>
 
@@ -11,7 +11,6 @@
 #include "array/values/value_kind.h"
 #include "base/range.h"
 #include "base/text.h"
-#include "base/words.h"
 
 namespace gput {
 namespace keys {
@@ -29,7 +28,7 @@ void dropSegments(Revision& revision) {
   });
 }
 
-// Returns whether it could.
+// Renumbers the layers for those that the output has. Returns false if it cannot.
 bool followLayers(Revision& revision, size_t axis) {
   const std::optional<std::vector<int64_t>> picks = revision.picks(axis);
   if (!picks || std::set(picks->begin(), picks->end()).size() < picks->size()) return false;
@@ -43,7 +42,7 @@ bool followLayers(Revision& revision, size_t axis) {
   return true;
 }
 
-// The segments of a layer that get the same value become one.
+// Applies the derivation's mapping to the labels. Segments that get the same value are merged.
 void followMapping(Revision& revision) {
   Segments kept;
   BySegment<Segment*> placed;
@@ -74,7 +73,7 @@ void followMapping(Revision& revision) {
   writeSegments(revision.output, kept);
 }
 
-// The positions of the result that those from `low` to `high` can have reached.
+// Returns the output indices that input indices `low` to `high` can have affected.
 Range reachedBy(double low, double high, const AxisChange& change, int64_t outputSize) {
   constexpr double kSlack = 1e-6;
   const double from = (low - change.reach - change.first) / change.step;
@@ -86,7 +85,7 @@ Range reachedBy(double low, double high, const AxisChange& change, int64_t outpu
           inside(std::floor(std::max(from, to) + kSlack) + 1)};
 }
 
-// Returns whether it could.
+// Moves a segment's extent, or the reference offset, to the new grid. Returns false if it cannot.
 bool followGrid(Revision& revision, const std::vector<size_t>& spatial, Entry& entry) {
   const bool isExtent = entry.first != kOffsetKey;
   const std::vector<double> numbers = toFiniteNumbers(entry.second);
@@ -116,7 +115,7 @@ bool followGrid(Revision& revision, const std::vector<size_t>& spatial, Entry& e
   return true;
 }
 
-// Returns whether the result's values still name segments.
+// Updates labels and layers. Returns false if the output's values no longer stand for segments.
 bool followValues(Revision& revision) {
   switch (revision.derivation.values) {
     case Derivation::Values::Kept: break;

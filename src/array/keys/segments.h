@@ -2,19 +2,20 @@
 
 #include "array/keys/revision.h"
 
-// 3D Slicer's segmentations. Segments are numbered from 0 without a gap, and each has a value in a
-// layer. On loading, Slicer clips a layer to its first segment's extent.
+// The key/values of a 3D Slicer segmentation. Segments are numbered from 0 without a gap, and each
+// has a label value in one layer (a volume of a 4-D file).
 namespace gput::keys {
 
-// What follows the number in each key, and its value.
+// One segment's values, by the part of the key after its number, such as "_Name".
 using Segment = std::map<std::string, std::string>;
 using Segments = std::map<int64_t, Segment>;
 
 Segments segmentsOf(const Header& header);
 
-// In place of those that it has. They are numbered anew.
+// Replaces the header's segments, and renumbers them from 0.
 void writeSegments(Header& header, const Segments& segments);
 
+// Returns the value of `key` as an integer, or `otherwise` if it is missing or is none.
 int64_t integerIn(const Segment& segment, const std::string& key, int64_t otherwise);
 int64_t layerOf(const Segments::value_type& segment);
 

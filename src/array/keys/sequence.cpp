@@ -11,7 +11,7 @@
 namespace gput::keys {
 namespace {
 
-// Keeps the picked items of a list that has one for each position. Returns whether it could.
+// Keeps the items of a per-frame list whose frames the output has. Returns false if it cannot.
 bool followList(const Revision& revision, size_t axis, char separator, std::string& list) {
   if (revision.staysInPlace(axis)) return true;
   std::vector<std::string> items = split(trimmed(list), separator);
@@ -25,7 +25,7 @@ bool followList(const Revision& revision, size_t axis, char separator, std::stri
 }
 
 void reviseAxisKeys(Revision& revision) {
-  // For each axis, where each position went.
+  // For each axis, the output index of each input index.
   std::map<size_t, std::map<int64_t, size_t>> places;
   const auto followItem = [&](size_t axis, const NumberedKey& item, std::string& rest) {
     if (revision.staysInPlace(axis)) return true;

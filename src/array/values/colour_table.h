@@ -17,10 +17,10 @@ struct TableColour {
 
   static TableColour ofBytes(int red, int green, int blue, int alpha = 255);
 
-  // Red, green, blue or alpha, from 0 to 255.
+  // Returns component 0 to 3 (red, green, blue or alpha), from 0 to 255.
   [[nodiscard]] int byte(size_t component) const { return levels[component] >> 8; }
 
-  // Red, green and blue, from 0 to 1.
+  // Returns red, green and blue, from 0 to 1.
   [[nodiscard]] Vector3 shares() const;
 
   bool operator==(const TableColour&) const = default;
@@ -30,28 +30,27 @@ struct TableColour {
 
 using ColourTable = std::vector<TableColour>;
 
-// One for each value of a uchar.
+// The size of a full table: an entry for each 8-bit value.
 inline constexpr size_t kTableEntries = 256;
 
-// Words of RRGGBB, RRGGBBAA or RRRRGGGGBBBB in hexadecimal. Any other text, or more than
-// kTableEntries words, gives an empty table.
+// Convert to and from hexadecimal words: RRGGBB, RRGGBBAA or RRRRGGGGBBBB. Other text, or more than
+// kTableEntries words, parses as an empty table.
 std::string formatColourTable(const ColourTable& table);
 ColourTable parseColourTable(std::string_view text);
 
 // The LUT of an image in which zero is white.
 ColourTable invertedGreys();
 
-// kTableEntries colours, which run evenly through those of a LUT.
+// Resamples a LUT to kTableEntries colours by linear interpolation.
 ColourTable stretchedLut(const ColourTable& lut);
 
-// Whether neighbouring values have similar colours, as in a LUT for intensities. In the palette of
-// a mask or a photograph they do not.
+// True if neighbouring entries are similar, as in a LUT for intensities, unlike a label palette.
 bool isSmooth(const ColourTable& table);
 
-// The colour to which a LUT rises from black in a straight line, within `tolerance` levels of 255.
+// If a LUT is a linear ramp from black, within `tolerance` of 255 levels, returns its last colour.
 std::optional<TableColour> tintOf(const ColourTable& lut, int tolerance = 2);
 
-// Whether a LUT shows values as any program would without it.
+// True if a LUT is the ordinary ramp from black to white.
 bool isPlainGrey(const ColourTable& lut);
 
 bool hasTransparency(const ColourTable& table);

@@ -41,14 +41,14 @@ std::vector<Sample> typed(std::span<const std::byte> bytes) {
   return samples;
 }
 
-// Where the changes lead, among the levels that occur.
+// Statistics of the changes, with the values that occur ranked in order.
 struct Steps {
-  // Shares of all changes.
+  // Fractions of all changes: by 1, to the next rank, and by under an eighth of all ranks.
   double byOne = 0;
   double toNext = 0;
   double toNear = 0;
 
-  // Means: the levels that one level meets, and how often it meets each.
+  // Means: how many other values each value borders on, and the length of such a border.
   double neighbours = 0;
   double borderLength = 0;
 };
@@ -210,7 +210,7 @@ bool LabelEvidence::showsLabels() const {
   return steps.toNext < 0.7 && !(steps.toNear > 0.5 && (meetsMany || steps.toNext > 0.55));
 }
 
-// The start of a label map may be untypical, so this asks for more than that it shows no labels.
+// The start of a label map may be untypical, so this needs stronger evidence than !showsLabels().
 bool LabelEvidence::showsScan() const {
   if (bestShare(&Direction::intoLabels) < kLeastShareOfSpeckles / 2) return true;
   return levels_.size() >= kLeastLevelsOfScans &&

@@ -8,30 +8,30 @@
 
 namespace gput {
 
-// Labels that were stored with a scale factor are whole only to within this.
+// Labels that were stored with a scale factor may differ from integers by this much.
 inline constexpr double kScalingError = 0.05;
 
-// Tells a label map from a scan by its samples. Labels form plateaus: where the value changes, the
-// next sample mostly repeats the new one. A scan's values change again at once, or else move by
-// small steps through many levels. docs/headers.md states the rule for users.
+// Guesses from the voxels whether an array is a label map or a scan. Labels form plateaus: where
+// the value changes, the next voxel mostly repeats the new value. In a scan it changes again at
+// once, or moves in small steps through many levels. docs/headers.md states the rule for users.
 class LabelEvidence {
  public:
   explicit LabelEvidence(const Header& header);
 
-  // Takes samples that follow each other in the file, from the one with the number `first`.
+  // Adds a run of consecutive samples, which starts at index `first` in file order.
   void add(int64_t first, std::span<const std::byte> samples);
 
-  // Whether further samples are not worth a look.
+  // True if the array is certainly a scan, so that the caller can stop adding samples.
   [[nodiscard]] bool isPlainlyScan() const { return cannotBeLabels_ || showedScan_; }
 
-  // Whether a part of an array has shown enough to stand for the whole.
+  // True if the samples so far are enough to judge the whole array.
   [[nodiscard]] bool isEnough() const;
 
   [[nodiscard]] bool hasOnlyTwoValues() const { return !cannotBeLabels_ && levels_.size() <= 2; }
   [[nodiscard]] bool showsLabels() const;
 
  private:
-  // The places along one axis where the value changes, and those where it then repeats.
+  // Counts of the changes of value along an axis, and of those where the next voxel repeats it.
   struct Changes {
     int64_t count = 0;
     int64_t repeated = 0;
@@ -60,9 +60,9 @@ class LabelEvidence {
   bool showedScan_ = false;
   int64_t samplesSeen_ = 0;
   int64_t changesAtReview_ = 0;
-  std::set<long double> levels_;  // the first few
+  std::set<long double> levels_;  // the first few distinct values
 
-  // How often each two values meet, the lesser first.
+  // How often each pair of values are neighbours, with the smaller value first.
   std::map<std::pair<double, double>, int64_t> borders_;
 };
 

@@ -11,22 +11,22 @@ namespace gput {
 // What the samples of an array stand for.
 enum class ValueKind {
   Intensity,  // also when the header does not say
-  Mask,       // inside or outside
-  Labels,     // each number names a thing, so that none lies between two others
+  Mask,       // two values: inside and outside
+  Labels,     // each number names a region, so values must not be interpolated
   Vector,
   Tensor,
 };
 
-// gput's own mark, "mask" or "labels". It travels as a key/value, and so survives pipes.
+// The key/value with which gput marks an array as "mask" or "labels", also through pipes.
 inline constexpr const char* kValueKindKey = "gput_values";
 
-// Its mark on floats that hold fractions of a picture's type, "uchar" or "ushort".
+// The key/value on a float array that was computed from a "uchar" or "ushort" image, naming that.
 inline constexpr const char* kWidenedKey = "gput_widened_from";
 
-// As the header declares it: by that mark, by the keys of Slicer, MITK or NIfTI, or by its axes.
+// Returns what the header declares: by kValueKindKey, keys of Slicer, MITK or NIfTI, or axis kinds.
 ValueKind valueKindOf(const Header& header);
 
-// One of Slicer's, whose samples are shares of a voxel.
+// True for Slicer's fractional label map, whose values are the fraction of a voxel that is inside.
 bool isFractionalLabelMap(const Header& header);
 
 inline bool isLabelMap(const Header& header) { return valueKindOf(header) == ValueKind::Labels; }
@@ -35,14 +35,14 @@ inline bool isMaskOrLabels(const Header& header) {
   return isLabelMap(header) || valueKindOf(header) == ValueKind::Mask;
 }
 
-// Declares a mask or a label map, unless the header does so already.
+// Marks the array as a mask or a label map, unless the header says so already.
 void markValues(Header& header, ValueKind kind);
 
-// Does nothing for a type that no picture has.
+// Set and get kWidenedKey. For a type other than uchar and ushort, the key is removed.
 void markWidened(Header& header, SampleType from);
 std::optional<SampleType> widenedFrom(const Header& header);
 
-// Whether a key/value is a mark of a mask or a label map: gput's, MITK's or NIfTI's.
+// True if this key/value marks a mask or a label map, in gput's, MITK's or NIfTI's way.
 bool isLabelMark(std::string_view key, std::string_view value);
 
 }  // namespace gput

@@ -15,15 +15,20 @@
 #include "base/thread_pool.h"
 #include "base/time_log.h"
 #include "gpu/builtin/catalogue.h"
-#include "gpu/builtin/instruction_set.h"
+
+#ifdef __x86_64__
+// glibc's header is written for C.
+#define _Bool bool  // NOLINT(bugprone-reserved-identifier)
+#include <sys/platform/x86.h>
+#endif
 
 namespace gput::gpu {
 namespace {
 
-// Work on this much memory repays waking other threads at once.
+// A kernel whose buffers total this many bytes is worth waking other threads for at once.
 constexpr int64_t kLongWorkBytes = kMiB;
 
-// Of local memory and of values: enough for any vector.
+// The alignment of local memory and of arguments passed by value: enough for any vector.
 constexpr int64_t kArgumentAlignment = 128;
 
 struct HostMemory : Memory {
@@ -34,6 +39,23 @@ struct HostMemory : Memory {
 std::span<std::byte> bytesIn(const Memory& memory) {
   const std::span bytes = static_cast<const HostMemory&>(memory).host.bytes;
   return {const_cast<std::byte*>(bytes.data()), bytes.size()};
+}
+
+// True if this CPU and its system can run code for "x86-64-v3", "x86-64-v4" or "armv8-a".
+bool cpuSupports(std::string_view instructionSet) {
+#ifdef __x86_64__
+  // glibc has asked the CPU already, which is slow in a virtual machine, and heeds GLIBC_TUNABLES.
+  const bool hasV3 = CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(FMA) &&
+                     CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2) &&
+                     CPU_FEATURE_ACTIVE(F16C) && CPU_FEATURE_ACTIVE(LZCNT) &&
+                     CPU_FEATURE_ACTIVE(MOVBE);
+  const bool hasV4 = hasV3 && CPU_FEATURE_ACTIVE(AVX512F) && CPU_FEATURE_ACTIVE(AVX512BW) &&
+                     CPU_FEATURE_ACTIVE(AVX512CD) && CPU_FEATURE_ACTIVE(AVX512DQ) &&
+                     CPU_FEATURE_ACTIVE(AVX512VL);
+  return instructionSet == "x86-64-v4" ? hasV4 : hasV3;
+#else
+  return instructionSet == "armv8-a";
+#endif
 }
 
 const CompiledSet* fastestSet() {
@@ -63,7 +85,7 @@ void checkLaunch(const CompiledKernel& kernel, const Grid& grid,
   require(false, fmt::format("argument {} does not fit", misfit.in1 - arguments.begin() + 1));
 }
 
-// Room for each thread's local memory and values, which it keeps from launch to launch.
+// Returns this thread's reusable buffer for local memory and arguments passed by value.
 std::byte* threadArena(int64_t bytes) {
   thread_local std::shared_ptr<std::byte> arena;
   thread_local int64_t capacity = 0;
@@ -71,7 +93,7 @@ std::byte* threadArena(int64_t bytes) {
   return arena.get();
 }
 
-// The addresses that CompiledKernel::run takes, good on this thread until its next call.
+// Returns the addresses that CompiledKernel::run takes. They last until this thread's next call.
 std::vector<const void*> addressesOf(const std::vector<Argument>& arguments) {
   const auto roomFor = [](const Argument& argument) {
     return roundUp(static_cast<int64_t>(argument.localBytes + argument.value.size()),
@@ -105,7 +127,7 @@ class BuiltInDevice : public Device {
 
   Buffer allocate(int64_t bytes) override {
     const std::shared_ptr<std::byte> block = blocks_.take(bytes);
-    // A block that is lent again may be larger, and the rest is not the kernel's to touch.
+    // A reused buffer may be larger than asked, and AddressSanitizer should guard the surplus.
     ASAN_POISON_MEMORY_REGION(block.get(), malloc_usable_size(block.get()));
     ASAN_UNPOISON_MEMORY_REGION(block.get(), bytes);
     return upload({{block.get(), static_cast<size_t>(bytes)}, block});
@@ -181,7 +203,7 @@ class BuiltInDevice : public Device {
     throw std::logic_error(fmt::format("kernel {} is not in the program set", name));
   }
 
-  // Shares out `count` elements in ranges that are long enough to copy at full speed.
+  // Runs `body` in parallel on ranges of `count` elements, each long enough to copy at full speed.
   template <class Body>
   static void inPieces(int64_t count, int64_t elementBytes, const Body& body) {
     const int64_t piece = (64 << 10) / elementBytes;

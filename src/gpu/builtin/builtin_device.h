@@ -5,14 +5,16 @@
 
 #include "gpu/device.h"
 
-// The CPU device whose kernels were compiled with gput, and which needs no driver.
+// The built-in device runs kernels that were compiled into gput on the CPU, with no OpenCL driver.
 namespace gput::gpu {
 
+// The CPU that it needs, as an error message says it.
 inline constexpr const char* kBuiltInNeeds = "an x86-64 CPU with AVX2 and FMA, or AArch64";
 
-// Empty when the CPU lacks the instructions.
+// Returns nullopt if this CPU lacks the instructions, or a test asks for the GPU's kernels.
 std::optional<DeviceInfo> describeBuiltIn();
 
+// With `timed`, the device adds each kernel's time to the log for --timing.
 std::unique_ptr<Device> openBuiltIn(const DeviceInfo& info, bool timed);
 
 }  // namespace gput::gpu

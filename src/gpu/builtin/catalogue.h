@@ -4,20 +4,20 @@
 #include <span>
 #include <string_view>
 
-// What src/app/kernel_compiler makes of the program set when gput is built.
+// The table of kernels that are compiled into gput. The build generates it, in catalogue.cpp.
 namespace gput::gpu {
 
 struct CompiledKernel {
-  // In `parameters`, what is not the size of a value.
+  // `parameters` lists each parameter's size in bytes, or kBuffer or kLocal, and ends with kEnd.
   static constexpr int32_t kBuffer = -1, kLocal = -2, kEnd = 0;
 
-  size_t program;  // Program::hash
+  size_t program;  // Program::hash of the program that holds the kernel
   std::string_view name;
-  bool needsSleef;
+  bool needsSleef;  // true if it calls the SLEEF maths library, which must be loaded first
   const int32_t* parameters;
 
-  // Runs the work items from `begin` to `end`, counted along x first, of a grid of three `sizes`.
-  // An argument is the address of a buffer, of local memory or of a value.
+  // Runs work items `begin` to `end` of a 3-D grid with these `sizes`, numbered with x fastest.
+  // Each argument is the address of a buffer, of local memory or of a value.
   void (*run)(const void* const* arguments, const int64_t* sizes, int64_t begin, int64_t end);
 };
 
@@ -26,7 +26,7 @@ struct CompiledSet {
   std::span<const CompiledKernel> kernels;
 };
 
-// The fastest first.
+// Returns the kernels for each instruction set, the fastest set first.
 std::span<const CompiledSet> compiledSets();
 
 }  // namespace gput::gpu

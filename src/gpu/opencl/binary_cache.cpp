@@ -1,24 +1,28 @@
 #include "gpu/opencl/binary_cache.h"
 
+#include <fcntl.h>
+#include <fnmatch.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <fstream>
+#include <map>
 #include <mutex>
 #include <random>
 #include <sstream>
-#include <string>
 
 #include "base/environment.h"
 #include "base/error.h"
 #include "base/fatal_signals.h"
-#include "gpu/opencl/cache_pruning.h"
+#include "base/folder.h"
 
 namespace gput::gpu {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Stated in docs/devices.md.
+constexpr uintmax_t kCacheBytes = uintmax_t{256} << 20;
 
 fs::path fromEnvironment(const char* variable, const fs::path& below) {
   const std::optional<std::string> value = environment(variable);
@@ -83,7 +87,7 @@ Binary readEntry(const fs::path& path, std::string_view key) {
   return {binary.begin(), binary.end()};
 }
 
-// Returns the cause of any failure.
+// Writes to a temporary name and renames it. Returns the cause of any failure.
 std::error_code writeEntry(const fs::path& entry, const std::string& content) {
   const fs::path draft = fmt::format("{}.{:08x}", entry.string(), std::random_device()());
   UnfinishedFiles().add(draft);
@@ -97,6 +101,38 @@ std::error_code writeEntry(const fs::path& entry, const std::string& content) {
   fs::remove(draft, ignored);
   UnfinishedFiles().forget(draft);
   return failure;
+}
+
+bool isOlderThanAnHour(const fs::path& file) {
+  std::error_code absent;
+  const fs::file_time_type written = last_write_time(file, absent);
+  return !absent && written < fs::file_time_type::clock::now() - std::chrono::hours(1);
+}
+
+// Deletes the least recently used entries until `room` more bytes fit, and the temporary files of
+// killed processes. The folder may be the user's own, so other files stay.
+void pruneCache(const fs::path& folder, uintmax_t room) {
+  std::error_code ignored;
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> newestFirst;
+  for (const fs::path& file : entriesOf(folder)) {
+    const std::string name = file.filename();
+    if (name.find_first_not_of("0123456789abcdef") != digest("").size()) continue;
+    if (fnmatch("+([0-9a-f]).bin", name.c_str(), FNM_EXTMATCH) == 0) {
+      newestFirst.emplace(last_write_time(file, ignored), file);
+    } else if (fnmatch("+([0-9a-f]).bin.+([0-9a-f])", name.c_str(), FNM_EXTMATCH) == 0) {
+      if (isOlderThanAnHour(file)) remove(file, ignored);
+    }
+  }
+  for (uintmax_t kept = room; const auto& [time, entry] : newestFirst) {
+    std::error_code gone;
+    const uintmax_t size = file_size(entry, gone);
+    if (gone) continue;
+    if (kept + size <= kCacheBytes) {
+      kept += size;
+    } else {
+      remove(entry, ignored);
+    }
+  }
 }
 
 void warnOfNoCache(const std::string& cause) {
@@ -126,7 +162,8 @@ Binary loadBinary(std::string_view key) {
   const fs::path path = cacheFolder() / entryName(key);
   binary = readEntry(path, key);
   if (binary.empty()) return binary;
-  markAsUsed(path);
+  // The time of modification marks it as recently used.
+  if (isOlderThanAnHour(path)) utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   UnfinishedFiles().addSuspect(path);
   return binary;
 }

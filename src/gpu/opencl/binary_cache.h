@@ -6,22 +6,21 @@
 
 namespace gput::gpu {
 
+// The on-disk cache of programs that an OpenCL driver has compiled.
 using Binary = std::vector<unsigned char>;
 
-// The first that can be written of GPUT_CACHE_DIR, XDG_CACHE_HOME/gput, ~/.cache/gput and a
-// private folder under TMPDIR. Empty when none can.
+// Returns the first writable one of GPUT_CACHE_DIR, XDG_CACHE_HOME/gput, ~/.cache/gput and a
+// private folder under TMPDIR, or an empty path if there is none.
 const std::filesystem::path& cacheFolder();
 
-// Makes the system's folder, which every user reads first, the only one. Throws Error unless it can
-// be written.
+// Makes this process write to the system-wide cache, which all users read, or throws Error.
 void useOnlySystemCache();
 
-// `key` is all that the entry depends on. Empty when the entry is missing or damaged. If the
-// process goes on to crash, a user's entry is removed.
+// Returns the entry for `key`, the text of all that the binary depends on, or no bytes if it is
+// missing or damaged. If the process later crashes, the user's entry is deleted.
 Binary loadBinary(std::string_view key);
 
-// Safe beside other processes, and keeps the cache within its limit. A failure only costs time, so
-// it is a warning.
+// Writes an entry atomically, evicting old ones to keep within 256 MiB. A failure is a warning.
 void storeBinary(std::string_view key, const Binary& binary);
 
 }  // namespace gput::gpu

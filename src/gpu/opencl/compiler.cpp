@@ -19,7 +19,7 @@ std::string firstError(const cl::BuildError& failure) {
   return "no reason given";
 }
 
-// PoCL lets its compiler throw past locks that it holds, after which no call to it returns.
+// If PoCL's compiler throws, it keeps its locks and every later call hangs. So exit at once.
 template <class Call>
 auto compiling(const Call& call) {
   const std::string outOfMemory = "out of memory while compiling a kernel" + limitsAdvice();

@@ -3,13 +3,13 @@
 #include <map>
 #include <string>
 
-#include "gpu/device_info.h"
 #include "gpu/opencl/opencl.h"
 #include "gpu/program.h"
+#include "gpu/traits.h"
 
 namespace gput::gpu {
 
-// Builds each program once, from the binary cache where it can.
+// Builds OpenCL programs for one device, once each, from the on-disk cache where it can.
 class Compiler {
  public:
   Compiler(cl::Context context, cl::Device device, DeviceInfo info, bool cpuTraversal)
@@ -20,9 +20,10 @@ class Compiler {
 
   cl::Kernel& kernel(const Program& program, const std::string& name);
 
+  // True if the program is built already or is in the cache.
   [[nodiscard]] bool has(const Program& program) const;
 
-  // Makes sure that the cache has it. Returns whether that took compiling.
+  // Compiles the program into the cache unless it is there. Returns true if it compiled.
   bool prepare(const Program& program) const;
 
  private:
@@ -34,7 +35,7 @@ class Compiler {
   [[nodiscard]] const char* options() const;
   [[nodiscard]] std::string keyOf(const Program& program) const;
 
-  // Null unless the cache has it.
+  // Builds the program from the cache. Returns a null program if the cache lacks it.
   [[nodiscard]] cl::Program load(const Program& program) const;
   cl::Program compile(const Program& program) const;
 

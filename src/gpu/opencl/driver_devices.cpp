@@ -8,7 +8,7 @@
 namespace gput::gpu {
 namespace {
 
-// Work items that share a row in projectAlong.
+// The projectAlong kernel needs work groups of this size on a GPU.
 constexpr size_t kSmallestTeam = 4;
 
 // OpenCL 1.1 may refuse the question.
@@ -52,7 +52,7 @@ DeviceInfo describe(const cl::Device& device, size_t index) {
   };
 }
 
-// Empty when it loads.
+// Returns why the OpenCL loader cannot be loaded, or "" if it can.
 std::string loaderFailure() {
   try {
     lazy::opencl.load();

@@ -20,10 +20,10 @@ namespace {
 // The CUDA toolkit's loader puts a file's name straight after the folder's.
 std::string withSlash(const std::filesystem::path& folder) { return folder / ""; }
 
-// The cache remembers which drivers passed their trial, until a crash casts doubt on that.
+// The cache entry that says a driver loaded safely. A later crash deletes it.
 std::string trialKey(const Registration& driver) { return "loads: " + driver.library; }
 
-// Runs `gput devices` in silence, on other drivers.
+// Runs `gput devices` in a child process on another vendors folder. Returns true if it crashes.
 bool listingCrashes(const std::string& vendors) {
   std::string folder = fmt::format("{}={}", kVendorsVariable, vendors);
   std::string libraries = fmt::format("{}=", kLibrariesVariable);

@@ -9,20 +9,20 @@
 
 namespace gput::gpu {
 
-// Which OpenCL drivers the process loads, and what they read from the environment.
+// Chooses which OpenCL drivers the process loads, and sets the environment variables they read.
 class Drivers {
  public:
-  // Make it before any thread starts, and keep it while any device works. `hasFallback` says
-  // that the job can do without them all.
+  // Construct it before any thread starts, and keep it while any device is in use. `hasFallback` is
+  // true if the built-in device can run the job when no driver works.
   Drivers(std::vector<Registration> registered, bool hasFallback);
 
-  // Has the loader take those that do not crash. Call it before devices are listed; only the first
-  // call counts.
+  // Hides from the OpenCL loader the drivers that crash, and PoCL if `leavesOutPocl`. Call it
+  // before devices are listed; only the first call has an effect.
   void prepare(bool leavesOutPocl);
 
  private:
   [[nodiscard]] bool hasChoice() const;
-  // A vendors folder with these alone. Empty when it cannot be made.
+  // Makes a vendors folder that registers only these drivers. Returns "" on failure.
   [[nodiscard]] std::string folderWith(std::span<const Registration> drivers) const;
   [[nodiscard]] bool crashes(const Registration& driver) const;
 

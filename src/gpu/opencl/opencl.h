@@ -1,11 +1,10 @@
 #pragma once
 
-// The OpenCL bindings, for this folder alone.
+// The OpenCL C++ bindings and helpers, for use in this folder only.
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
-#include <memory>
 #include <vector>
 
 #include "base/bytes.h"
@@ -21,14 +20,14 @@ struct DriverMemory : Memory {
 
   cl::Buffer buffer;
 
-  // Set when it is the device's view of bytes that the host supplied.
+  // If the buffer is a read-only view of host memory, that memory. Otherwise empty.
   SharedBytes supplied;
 };
 
-// Those of every driver that answers, in the order of listOpenClDevices.
+// Returns the devices of every working driver, in the order of listOpenClDevices.
 std::vector<cl::Device> allDevices();
 
-// Runs OpenCL calls, and turns a failure's code into a cause and a remedy.
+// Runs OpenCL calls, and turns a cl::Error into an Error that gives the cause and a remedy.
 template <class Calls>
 decltype(auto) explained(Calls&& calls) {
   try {

@@ -3,7 +3,6 @@
 #include <bit>
 #include <deque>
 
-#include "base/environment.h"
 #include "base/host_memory.h"
 #include "base/pool.h"
 #include "base/time_log.h"
@@ -31,7 +30,7 @@ Buffer wrap(const cl::Context& context, const SharedBytes& host, cl_mem_flags ac
   return std::make_shared<DriverMemory>(buffer, access == CL_MEM_READ_ONLY ? host : SharedBytes{});
 }
 
-Arrival map(const cl::CommandQueue& queue, const Buffer& buffer, int64_t bytes) {
+PendingRead map(const cl::CommandQueue& queue, const Buffer& buffer, int64_t bytes) {
   cl::Event event;
   void* const mapped =
       queue.enqueueMapBuffer(handleOf(buffer), CL_FALSE, CL_MAP_READ, 0, bytes, nullptr, &event);
@@ -160,7 +159,7 @@ class OpenClDevice : public Device {
     return [=, timed = timed_, coming = std::deque{fetch(0)}](const Receiver& take) mutable {
       for (int64_t next = step; !coming.empty(); coming.pop_front(), next += step) {
         if (next < bytes) coming.push_back(fetch(next));
-        const Arrival& piece = coming.front();
+        const PendingRead& piece = coming.front();
         explained([&] { piece.event.wait(); });
         if (timed) logTime("transfer", piece.event);
         take(piece.host.bytes);
@@ -186,7 +185,7 @@ class OpenClDevice : public Device {
       std::array<int64_t, 3> items{};
       std::ranges::transform(grid.items, grid.group, items.begin(), roundUp);
       const int64_t most = largestGroup(program, kernel);
-      if (grid.hasTeams && most < grid.group[0]) {
+      if (grid.needsWholeRows && most < grid.group[0]) {
         throw Error("{} has work groups of at most {}, but this command needs {}; use --device cpu",
                     info().name, most, grid.group[0]);
       }
@@ -206,15 +205,14 @@ class OpenClDevice : public Device {
   }
 
  private:
-  // The savings of a batch add up.
+  // Savings add up over the files of a batch. The constants are in nanoseconds.
   bool shouldCompile(const Program& program, double savedNanoseconds) override {
     constexpr double kNoticeable = 10e6;
     constexpr double kCompiling = 1.5e9;
     constexpr int64_t kCoresInGpuUnit = 2;
     const double saved = savings_[program.identity()] += savedNanoseconds;
     const int64_t cores = info().computeUnits * (info().kind == "cpu" ? 1 : kCoresInGpuUnit);
-    return environment("GPUT_SPECIALIZE") == "1" ||
-           saved >= kCompiling * static_cast<double>(cores) ||
+    return saved >= kCompiling * static_cast<double>(cores) ||
            (saved >= kNoticeable && explained([&] { return compiler_.has(program); }));
   }
 

@@ -8,13 +8,14 @@
 
 namespace gput::gpu {
 
-// Loads the ICD loader, and through it the drivers. Empty when none works.
+// Loads the OpenCL drivers and lists their devices. The list is empty if no driver works.
 std::vector<DeviceInfo> listOpenClDevices();
 
-// The end of a message, for when that list is empty. It advises to install `wanted`.
+// Returns text for an error: why that list is empty, and the advice to install `wanted`.
 std::string explainNoOpenClDevice(std::string_view wanted);
 
-// With `triesCompiler`, a device whose driver cannot build a kernel fails now and not later.
+// Opens a listed device. With `triesCompiler` it builds a trivial kernel first, so that a broken
+// driver throws Error while another device can still be chosen.
 std::unique_ptr<Device> openOpenCl(const DeviceInfo& info, bool timed, bool triesCompiler);
 
 }  // namespace gput::gpu

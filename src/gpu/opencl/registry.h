@@ -6,31 +6,32 @@
 
 namespace gput::gpu {
 
-// The loader takes one driver from each .icd file in the folder that this variable names.
+// The OpenCL loader loads one driver for each .icd file in the folder that this variable names.
 inline constexpr const char* kVendorsVariable = "OCL_ICD_VENDORS";
 // The CUDA toolkit's loader also takes the libraries that this one lists.
 inline constexpr const char* kLibrariesVariable = "OCL_ICD_FILENAMES";
 
+// Returns that folder: the variable's value, or by default /etc/OpenCL/vendors.
 std::filesystem::path vendorsFolder();
 
-// One .icd file, or one entry of the list. Removing a driver's package can leave it behind.
+// One registered driver. Its library may be missing, as after its package was removed.
 struct Registration {
-  std::filesystem::path file;  // or the variable's name
+  std::filesystem::path file;  // its .icd file, or kLibrariesVariable if that lists it
   std::string library;
 
   [[nodiscard]] bool isFrom(std::string_view vendor) const;
 
-  // Makes an .icd file for it in another folder.
+  // Registers it in another vendors folder. Returns false on failure.
   [[nodiscard]] bool copyTo(const std::filesystem::path& folder) const;
 
-  // The CUDA toolkit's loader takes a blank line to name itself, and hangs.
+  // True if the .icd file names no library, which hangs the CUDA toolkit's loader.
   [[nodiscard]] bool isBlank() const;
 
-  // Why the library does not load. Empty when it does.
+  // Returns why the library does not load, or "" if it does.
   [[nodiscard]] std::string loadFailure() const;
 };
 
-// Those in vendorsFolder, by name, and then those of the list.
+// Lists the drivers in vendorsFolder(), sorted by file name, and then those of kLibrariesVariable.
 std::vector<Registration> registeredDrivers();
 
 }  // namespace gput::gpu

@@ -24,7 +24,7 @@ namespace fs = std::filesystem;
 // PoCL aborts on a full disk.
 constexpr uintmax_t kLeastRoom = 16 * kMiB;
 
-// A lock may not reach the other machines that share a folder.
+// The prefix has the host's name, since locks may not reach other machines that share the folder.
 std::string scratchPrefix() {
   utsname machine{};
   uname(&machine);

@@ -4,8 +4,8 @@
 
 namespace gput::gpu {
 
-// A folder of this process alone, from which code can be run. PoCL trusts whatever it finds in its
-// own cache and never tidies it, so it gets an empty one in each run.
+// A private temporary folder from which code may be executed, for PoCL's cache. PoCL trusts
+// whatever it finds there and never cleans up, so each run gives it an empty one.
 class ScratchFolder {
  public:
   // Also removes the folders of processes that were killed.
@@ -14,7 +14,7 @@ class ScratchFolder {
   ScratchFolder(const ScratchFolder&) = delete;
   ScratchFolder& operator=(const ScratchFolder&) = delete;
 
-  // Empty when no place would do.
+  // The path is empty if no writable and executable place with enough room was found.
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:

@@ -46,7 +46,7 @@ void Staging::send(std::span<const std::byte> bytes, const cl::Buffer& to) {
   for (Task<void>& helper : helpers) helper.get();
 }
 
-Arrival Staging::fetch(const cl::Buffer& from, Range bytes) {
+PendingRead Staging::fetch(const cl::Buffer& from, Range bytes) {
   const std::shared_ptr<std::byte> block = pinned_.take(bytes.size());
   cl::Event event;
   queue_.enqueueReadBuffer(from, CL_FALSE, bytes.begin, bytes.size(), block.get(), nullptr, &event);

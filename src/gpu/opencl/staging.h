@@ -11,23 +11,23 @@
 
 namespace gput::gpu {
 
-// Bytes that may be read once the event is complete.
-struct Arrival {
+// A read from the device that is in progress. `host` is valid once `event` is complete.
+struct PendingRead {
   SharedBytes host;
   cl::Event event;
 };
 
-// The way to a GPU and back. Transfers from pinned memory are several times faster than from any
-// other, but pinning costs more than a transfer, so a few small blocks are used again and again.
+// Copies between the host and a GPU through a few small, reused blocks of pinned memory. Transfers
+// from pinned memory are several times faster, but pinning costs more than a transfer.
 class Staging {
  public:
   explicit Staging(cl::CommandQueue queue);
 
-  // Queues the transfer, and returns once it has no more need of `bytes`.
+  // Queues an upload. It returns when `bytes` has been copied, so the caller may free that.
   void send(std::span<const std::byte> bytes, const cl::Buffer& to);
 
-  // Queues the transfer of at most kPieceBytes. Any thread may call it.
-  Arrival fetch(const cl::Buffer& from, Range bytes);
+  // Queues a download of at most kPieceBytes. Any thread may call it.
+  PendingRead fetch(const cl::Buffer& from, Range bytes);
 
   static constexpr int64_t kPieceBytes = 2 * kMiB;
 
@@ -37,7 +37,7 @@ class Staging {
     cl::Event sent;
   };
 
-  // One thread's blocks: it fills one while the other travels.
+  // One thread's double buffer: it fills one block while the other is transferred.
   using Lane = std::array<Pinned, 2>;
 
   void sendThrough(Pinned& block, std::span<const std::byte> bytes, const cl::Buffer& to,

@@ -13,24 +13,24 @@ namespace {
 
 constexpr int64_t kMaxTaps = int64_t{1} << 20;
 
-// A larger table is not searched for taps that are 0 throughout.
+// A table with more weights is not searched for taps that are always 0.
 constexpr int64_t kMostWeightsSurveyed = int64_t{1} << 26;
 
-// Nor are more rows than these, once all taps are in use.
-constexpr int64_t kRowsThatSettleIt = 16384;
+// The search stops after this many outputs, once every tap has been used.
+constexpr int64_t kMostRowsSurveyed = 16384;
 
 // Weights are often typed with few digits.
 constexpr double kNegligibleGain = 2e-3;
 
-// Outside taps become 0, and the others may make up for them.
-void leaveOutside(std::span<double> row, Range inside, bool makesUp) {
+// Zeroes the weights outside the axis. With `renormalises`, scales the others to keep their sum.
+void dropOutsideTaps(std::span<double> row, Range inside, bool renormalises) {
   const auto sumOver = [&](Range taps) {
     return taps.empty() ? 0
                         : std::accumulate(&row[taps.begin], &row[taps.begin] + taps.size(), 0.0);
   };
   const double sum = sumOver({0, std::ssize(row)});
   const double insideSum = sumOver(inside);
-  const double factor = makesUp && sum != 0 && insideSum != 0 ? sum / insideSum : 1;
+  const double factor = renormalises && sum != 0 && insideSum != 0 ? sum / insideSum : 1;
   for (int64_t tap = 0; tap < std::ssize(row); ++tap) {
     row[tap] = inside.contains({tap, tap + 1}) ? row[tap] * factor : 0;
   }
@@ -103,7 +103,7 @@ Taps AxisFilter::taps(Range outputRange, Range given, Boundary boundary) const {
     std::copy_n(&row[used_.begin], used.size(), used.begin());
     const int64_t first = firstOf(outputRange.begin + j) + used_.begin;
     if (boundary == Boundary::Weight) {
-      leaveOutside(used, (Range{0, sampling_.size} - first).within({0, tapCount()}), hasArea_);
+      dropOutsideTaps(used, (Range{0, sampling_.size} - first).within({0, tapCount()}), hasArea_);
     }
     taps.first[j] = first - given.begin;
   }
@@ -165,7 +165,7 @@ void AxisFilter::weigh(int64_t j, std::vector<double>& row) const {
   for (double& weight : row) weight *= factor;
 }
 
-// Away from the start of the axis, distances to the taps are exact, so the phase settles them.
+// Away from the start of the axis distances to the taps are exact, so equal phases weigh alike.
 void AxisFilter::weighUnlessKnown(int64_t j, std::vector<double>& row, double& phase) const {
   const double position = sampling_.position(j);
   const bool isExact = isUniform_ || position > static_cast<double>(rowLength_);
@@ -189,7 +189,7 @@ void AxisFilter::survey() {
     weighUnlessKnown(j, row, phase);
     blends_ |= std::ranges::count(row, 1.0) != 1 || std::ranges::count(row, 0.0) != rowLength_ - 1;
     hasNegativeWeights_ |= std::ranges::min(row) < 0;
-    if (j >= kRowsThatSettleIt && blends_ && used_.size() == rowLength_) {
+    if (j >= kMostRowsSurveyed && blends_ && used_.size() == rowLength_) {
       radius_ = static_cast<double>(rowLength_) / 2;
       return;
     }

@@ -1,55 +1,75 @@
 #pragma once
 
+#include <memory_resource>
 #include <optional>
 
 #include "ops/boundary.h"
 #include "ops/convolve/curve.h"
-#include "ops/convolve/taps.h"
 
 namespace gput::ops {
 
-// Where the outputs of one axis lie, in the input's index space.
+// Where the output samples of one resampled axis lie, in the input's index coordinates.
 struct Sampling {
   int64_t size = 1;
   int64_t outputSize = 1;
-  bool cells = true;
-  double low = 0;
+  bool cells = true;  // true for cell-centred samples, false for node-centred
+  double low = 0;     // `low` to `high` is the extent that the output covers
   double high = 0;
 
-  // A position this little past half way between two samples still counts as a tie.
+  // In nearest(), a position this far past half way between two samples still counts as a tie.
   double slack = 0;
 
-  // The outputs cover what the input does.
+  // Returns the sampling whose output covers the same extent as the input.
   static Sampling whole(int64_t size, int64_t outputSize, bool cells);
 
   [[nodiscard]] double position(int64_t j) const;
 
   [[nodiscard]] int64_t nearest(int64_t j) const;
 
-  // Outputs for each input.
+  // Returns the scale factor: output samples per input sample.
   [[nodiscard]] double ratio() const;
 };
 
-// What a convolution does along one axis. Weights are worked out a tile at a time, since those of a
-// long axis can take more memory than its samples.
+// The filter weights for one axis of a tile: `count` for each of `outputSize` outputs, from `size`
+// inputs. If `isUniform`, all outputs share one row of weights, and output j starts at j +
+// first[0].
+struct Taps {
+  int64_t size = 1;
+  int64_t outputSize = 1;
+  int64_t count = 1;
+  bool isUniform = true;
+  std::pmr::vector<int64_t> first{0};
+  std::pmr::vector<double> weights{1};
+
+  [[nodiscard]] Range reach(int64_t j) const {
+    const int64_t begin = isUniform ? j + first[0] : first[j];
+    return {begin, begin + count};
+  }
+  [[nodiscard]] double weight(int64_t j, int64_t tap) const {
+    return weights[isUniform ? tap : j * count + tap];
+  }
+};
+
+// A 1-D filter or resampler for one axis of a separable convolution. A tap is one weight of it.
+// Weights are computed per tile, since those of a long axis can outweigh its samples.
 class AxisFilter {
  public:
-  // It leaves the axis alone.
+  // The identity filter, for an axis of `size` samples.
   explicit AxisFilter(int64_t size) : AxisFilter(size, {1.0}) {}
 
-  // An impulse gives these weights, in this order.
+  // A filter with this impulse response.
   AxisFilter(int64_t size, const std::vector<double>& weights);
 
-  // As unu resample weighs it. `scale` is the curve's, in samples.
+  // A resampler with unu's weights. `scale` is the kernel's width or sigma, in samples.
   AxisFilter(const Curve& curve, double scale, const Sampling& sampling, bool normalises);
 
-  // For the outputs in `made`, from an input that has the positions in `given`.
+  // Returns the weights for these output indices, from an input buffer that holds indices `given`.
   [[nodiscard]] Taps taps(Range outputRange, Range given, Boundary boundary) const;
 
-  // Likewise, to copy the one of those inputs that is nearest to each output.
+  // The same for nearest-neighbour sampling, with a single weight of 1 for each output.
   [[nodiscard]] Taps nearestTaps(Range outputRange, Range given) const;
 
-  // The positions that these outputs read, which may lie past the ends of the axis.
+  // Returns the input indices that these outputs read, which may lie past the ends of the axis.
   [[nodiscard]] Range reach(Range outputRange) const;
 
   [[nodiscard]] const Sampling& sampling() const { return sampling_; }
@@ -58,36 +78,36 @@ class AxisFilter {
     return isUniform_ && !blends_ && tapCount() == 1 && reach({0, 1}).begin == 0;
   }
 
-  // Whether all outputs have the same weights.
+  // True if all outputs have the same weights.
   [[nodiscard]] bool isUniform(Boundary boundary) const {
     return isUniform_ && (boundary != Boundary::Weight || isIdentity());
   }
 
-  // Whether any output is other than a copy of one input.
+  // True unless every output is a copy of one input sample.
   [[nodiscard]] bool blends() const { return blends_; }
 
-  // How far from an output's position a sample can weigh anything.
+  // The largest distance from an output's position to a sample with weight, in input samples.
   [[nodiscard]] double radius() const { return radius_; }
 
-  // What a flat input is multiplied by.
+  // The sum of the weights, by which a constant input is multiplied.
   [[nodiscard]] double gain() const;
 
   [[nodiscard]] bool hasNegativeWeights() const { return hasNegativeWeights_; }
 
-  // Whether its weights add up to 0.
+  // True if the weights add up to 0.
   [[nodiscard]] bool isDerivative() const;
 
-  // Whether it smooths or interpolates, and so keeps what the values mean.
+  // True if it smooths or interpolates with a gain of 1, so that the values keep their meaning.
   [[nodiscard]] bool averages() const;
 
  private:
   [[nodiscard]] double shrink() const { return std::min(sampling_.ratio(), 1.0); }
 
-  // Before the taps that are never used are left out.
+  // The input index of output j's first tap, before taps that are always 0 are trimmed.
   [[nodiscard]] int64_t firstOf(int64_t j) const;
   void weigh(int64_t j, std::vector<double>& row) const;
 
-  // `row` and `phase` are those of the last call.
+  // As weigh(), but keeps `row` if output j has the same sub-sample `phase` as the last call's.
   void weighUnlessKnown(int64_t j, std::vector<double>& row, double& phase) const;
 
   void survey();

@@ -70,7 +70,7 @@ class Convolution : public Node {
     return {box};
   }
 
-  // For a pass along each axis, which takes the most.
+  // Sized for one launch per axis, which needs the most memory.
   [[nodiscard]] std::vector<int64_t> scratch(const Box& outputBox, const Part& part,
                                              const gpu::Traits&) const override {
     Box between = part.needs[0].box;
@@ -92,7 +92,7 @@ class Convolution : public Node {
     return buffers;
   }
 
-  // Each pass works on the halo of those that follow it. The first brings its own into the cache.
+  // Each axis is filtered over the halo of the axes after it. The first also reads its own halo.
   [[nodiscard]] double effort(const Box& outputBox) const override {
     Box between = needs(outputBox)[0];
     const double planesRead = static_cast<double>(between[z_].size()) *
@@ -160,7 +160,7 @@ class Convolution : public Node {
   std::vector<AxisTaps> taps_;
 };
 
-// The slowest filtered axis, if it shrinks so much that wide planes had better wait until it has.
+// Returns the slowest filtered axis if it shrinks 8 times or more and its halo is very large.
 std::optional<size_t> axisToShrinkFirst(const Header& input, const std::vector<AxisFilter>& axes) {
   size_t z = axes.size() - 1;
   while (z > 0 && axes[z].isIdentity()) --z;
@@ -172,7 +172,7 @@ std::optional<size_t> axisToShrinkFirst(const Header& input, const std::vector<A
   return z;
 }
 
-// Those that get a node each, before the one for the rest.
+// Returns the axes that are filtered by a node each, before one node filters the rest.
 std::vector<size_t> axesToTakeFirst(const Header& input, const ConvolveParams& request) {
   std::vector<size_t> axes;
   if (!request.sumsAsUnu) {
@@ -211,7 +211,7 @@ Array convolve(Graph& graph, Array input, Header output, ConvolveParams request)
   }
   if (begun == input) return graph.add(whole, input);
   const auto rest = std::make_shared<Convolution>(begun->header(), std::move(output), request);
-  // It needs no sample of the second input, which its key/values come from.
+  // The second input supplies only its key/values. None of its samples are read.
   rest->derivation = whole->derivation;
   rest->derivation.input = 1;
   return graph.add(rest, std::array{begun, input});

@@ -8,14 +8,14 @@
 namespace gput::ops {
 
 struct ConvolveParams {
-  std::vector<AxisFilter> axes;
+  std::vector<AxisFilter> axes;  // one for each axis of the input
   Edges edges;
-  SampleType work;  // float or double
+  SampleType work;  // the type that sums are computed in: float or double
 
-  // Set to renormalise the weights over the finite samples.
+  // True to treat NaN and infinity as missing, and renormalise the weights of the other samples.
   bool skipsNonFinite = false;
 
-  // Set when the input has only 0 and 1, so that a mean which is rounded is one of its values.
+  // True if the input has only 0 and 1, so that a rounded integer result is still a mask.
   bool isBinary = false;
 
   // Set for the last bits of unu, at some cost: the axes go fastest first, each with padding of its
@@ -23,7 +23,7 @@ struct ConvolveParams {
   bool sumsAsUnu = false;
 };
 
-// A separable convolution, or a resampling.
+// Filters or resamples each axis in turn. `output` is the result's header, with its type and sizes.
 Array convolve(Graph& graph, Array input, Header output, ConvolveParams request);
 
 }  // namespace gput::ops

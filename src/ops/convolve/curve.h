@@ -7,27 +7,26 @@
 
 namespace gput::ops {
 
-// One of Teem's continuous kernels.
+// A continuous filter kernel from Teem, such as "tent", "cubic:0,0.5" or "gauss:2,3".
 class Curve {
  public:
-  // As nrrdKernelParse takes it. With a `unit`, that is the unit of the first number. Throws
-  // UsageError.
+  // Parses Teem's syntax, or throws UsageError. `unit` is that of the first number, the scale.
   explicit Curve(const std::string& text, const std::string& unit = {});
 
   [[nodiscard]] const Length& scale() const { return scale_; }
 
-  // Set for the one that takes the nearest sample, and has no weights.
+  // True for Teem's "cheap" kernel, which takes the nearest sample and has no weights.
   [[nodiscard]] bool picksNearest() const;
 
   [[nodiscard]] bool isBox() const;
 
-  // Unset for a derivative, whose weights add up to 0.
+  // False for a derivative kernel, whose integral is 0.
   [[nodiscard]] bool hasArea() const;
 
-  // `width` is the scale in samples, here and below.
+  // Returns the kernel's radius in samples. Here and below, `width` is its scale in samples.
   [[nodiscard]] double support(double width) const;
 
-  // Replaces each distance by its weight. Where an axis shrinks, `ratio` is below 1.
+  // Replaces each distance with its weight. A `ratio` below 1 widens the kernel, for downsampling.
   void weigh(std::span<double> distances, double width, double ratio) const;
 
  private:
@@ -35,7 +34,7 @@ class Curve {
 
   [[nodiscard]] Parameters parametersAt(double width) const;
 
-  // Teem's type has no name to declare it by.
+  // A NrrdKernel, which is an unnamed struct and so cannot be declared here.
   const void* kernel_ = nullptr;
   Parameters parameters_{};
   Length scale_;

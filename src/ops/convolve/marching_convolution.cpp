@@ -20,7 +20,7 @@ std::optional<MarchingConvolution> MarchingConvolution::choose(gpu::Device& devi
       std::min(output.axes[0].size, output.axes[1].size) < PITCH / 2 ||
       device.info().localMemoryBytes < 3 * int64_t{sizeof(float[PATCH])} ||
       !device.shouldSpecialize(*program) ||
-      device.largestGroup(*program, "convolveMarching") < TEAM) {
+      device.largestGroup(*program, "convolveMarching") < GROUP_SIZE) {
     return std::nullopt;
   }
   return MarchingConvolution(*std::move(program), axes, boundary);
@@ -43,12 +43,12 @@ void MarchingConvolution::run(gpu::Device& device, const Tile& in, const Tile& o
   const int64_t patches =
       ceilDiv(rows, PATCH / PITCH - (taps - 1)) * ceilDiv(columns, PITCH - (taps - 1));
   const int64_t volumes = out.count() / columns / rows / planes;
-  // Enough groups to fill the device, in runs so long that most planes which they read are theirs.
+  // Make enough work groups to fill the device, but keep runs along z long compared with the halo.
   const int64_t wanted = ceilDiv(device.info().computeUnits * 16, patches * volumes);
   const int64_t runs = std::clamp<int64_t>(planes / (4 * taps), 1, wanted);
   device.launch(
       program_, "convolveMarching",
-      gpu::Grid{{patches * runs * volumes * TEAM, 1, 1}, {TEAM, 1, 1}},
+      gpu::Grid{{patches * runs * volumes * GROUP_SIZE, 1, 1}, {GROUP_SIZE, 1, 1}},
       {in.buffer, out.buffer, flag.buffer(), static_cast<int32_t>(ceilDiv(planes, runs)),
        static_cast<int32_t>(runs), boundary_, shape, gpu::scalars(SampleType::Float, weights)});
 }

@@ -6,15 +6,15 @@
 
 namespace gput::ops {
 
-// A GPU's way with the commonest filters of a volume, which reads it once.
+// A GPU's fast path for 3-D filters of 3, 5 or 11 taps per axis. It reads the volume only once.
 class MarchingConvolution {
  public:
-  // Empty unless the set has a program for it, and the job is long enough to load that.
+  // Returns nullopt unless this device, sample type, boundary and these filters allow it.
   static std::optional<MarchingConvolution> choose(gpu::Device& device, const Header& output,
                                                    std::span<const AxisFilter> axes,
                                                    Boundary boundary);
 
-  // A result that is not finite raises the flag.
+  // Filters one tile, and sets `flag` if any result is NaN or infinite.
   void run(gpu::Device& device, const Tile& in, const Tile& out, const Flag& flag) const;
 
  private:

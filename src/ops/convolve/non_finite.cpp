@@ -7,7 +7,7 @@
 namespace gput::ops {
 namespace {
 
-// The sums of the finite samples along one axis, and of their weights, make the result.
+// Filters one axis, from the weighted sum of the finite samples and the sum of their weights.
 Array convolveFinite(Graph& graph, Array input, size_t axis, ConvolveParams request,
                      NonFinite nonFinite) {
   Header output = input->header();

@@ -4,17 +4,15 @@
 
 namespace gput::ops {
 
-// What NaN and infinity do in a convolution.
+// How a convolution treats NaN and infinite samples.
 enum class NonFinite {
-  // Those of unu. Axis by axis, the other weights may be scaled to add up to 1.
-  Spreads,
-  Renormalised,
-  LeftOut,
-
-  // Each stays where it is the nearest sample. Elsewhere the finite ones share its weight.
-  Stays,
+  Spreads,       // they spread to every result that they reach, as in unu's `-ne noop`
+  Renormalised,  // on each axis in turn they are left out, and the other weights scaled to sum to 1
+  LeftOut,       // the same without the scaling
+  Stays,         // a result is missing only if its nearest sample is; elsewhere as Renormalised
 };
 
+// Filters or resamples each axis in turn. `output` is the result's header, with its type and sizes.
 Array convolve(Graph& graph, Array input, Header output, ConvolveParams request,
                NonFinite nonFinite);
 

@@ -7,18 +7,18 @@
 
 namespace gput::ops {
 
-// Makes a tile whose input has NaN or infinity. Weights are renormalised over the finite samples,
-// and a result is missing only where its nearest input is. Those that no missing sample reaches
-// keep their bytes.
+// Normalised convolution, for a tile whose input has NaN or infinity. Weights are renormalised over
+// the finite samples, and a result is missing only if its nearest input is. Results that no missing
+// sample reaches equal those of the plain convolution.
 class NormalisedConvolution {
  public:
   NormalisedConvolution(std::span<const AxisFilter> axes, Boundary boundary, SampleType from,
                         SampleType work, SampleType to);
 
-  // The buffers that it needs besides those of the passes.
+  // Returns the sizes in bytes of the buffers that it needs beyond the plain convolution's.
   [[nodiscard]] std::vector<int64_t> scratch(const Box& in, const Box& outputBox) const;
 
-  // `taps` are those of the plain convolution.
+  // Computes the tile `out`. `taps` are the weights of the plain convolution.
   void run(gpu::Device& device, const SeparableConvolver& passes, const Tile& in, const Tile& out,
            std::span<const AxisTaps> taps) const;
 

@@ -10,34 +10,6 @@ namespace {
 // In samples. Other programs round their spacings to floats, which must not settle a tie.
 constexpr double kSlack = 1e-4;
 
-void describeAxis(Header& header, size_t index, const Sampling& sampling) {
-  header.shiftOrigin(index, sampling.position(0));
-  Axis& axis = header.axes[index];
-  const Sampling whole = Sampling::whole(sampling.size, sampling.outputSize, sampling.cells);
-  if (sampling.low != whole.low || sampling.high != whole.high) {
-    const auto inWorld = [&](double samples) {
-      return samples / (whole.high - whole.low) * (axis.max - axis.min);
-    };
-    const double trimmed = inWorld(sampling.low - whole.low);
-    axis.max += inWorld(sampling.high - whole.high);
-    axis.min += trimmed;
-  }
-  axis.size = sampling.outputSize;
-  axis.spacing /= sampling.ratio();
-  for (double& component : axis.direction) component /= sampling.ratio();
-  axis.thickness = kUnset;
-  axis.centering = sampling.cells ? Centering::Cell : Centering::Node;
-  if (axis.kind != "domain" && axis.kind != "space" && axis.kind != "time") axis.kind.clear();
-}
-
-// Scaling by the ratio would be off in the last place.
-void setSpacing(Axis& axis, const Axis& before, double spacing) {
-  if (!std::isnan(axis.spacing)) axis.spacing = std::copysign(spacing, before.spacing);
-  for (size_t i = 0; i < axis.direction.size(); ++i) {
-    axis.direction[i] = before.direction[i] / before.worldStep() * spacing;
-  }
-}
-
 }  // namespace
 
 Array resample(Graph& graph, Array input, const ResampleParams& request) {
@@ -82,11 +54,33 @@ Sampling samplingAt(const Length& spacing, const Header& header, size_t axis, bo
   return {size, cells ? intervals : intervals + 1, cells, centre - half, centre + half, kSlack};
 }
 
-void describeSampling(Header& header, size_t axis, const Sampling& sampling,
+void describeSampling(Header& header, size_t index, const Sampling& sampling,
                       const std::optional<Length>& spacing) {
-  const Axis before = header.axes[axis];
-  describeAxis(header, axis, sampling);
-  if (spacing) setSpacing(header.axes[axis], before, spacing->inUnitOf(header, axis));
+  header.shiftOrigin(index, sampling.position(0));
+  Axis& axis = header.axes[index];
+  const Axis before = axis;
+  const Sampling whole = Sampling::whole(sampling.size, sampling.outputSize, sampling.cells);
+  if (sampling.low != whole.low || sampling.high != whole.high) {
+    const auto inWorld = [&](double samples) {
+      return samples / (whole.high - whole.low) * (axis.max - axis.min);
+    };
+    const double trimmed = inWorld(sampling.low - whole.low);
+    axis.max += inWorld(sampling.high - whole.high);
+    axis.min += trimmed;
+  }
+  axis.size = sampling.outputSize;
+  axis.spacing /= sampling.ratio();
+  for (double& component : axis.direction) component /= sampling.ratio();
+  axis.thickness = kUnset;
+  axis.centering = sampling.cells ? Centering::Cell : Centering::Node;
+  if (axis.kind != "domain" && axis.kind != "space" && axis.kind != "time") axis.kind.clear();
+  if (!spacing) return;
+  // Scaling by the ratio would be off in the last place.
+  const double step = spacing->inUnitOf(header, index);
+  if (!std::isnan(axis.spacing)) axis.spacing = std::copysign(step, before.spacing);
+  for (size_t i = 0; i < axis.direction.size(); ++i) {
+    axis.direction[i] = before.direction[i] / before.worldStep() * step;
+  }
 }
 
 }  // namespace gput::ops

@@ -9,16 +9,16 @@
 namespace gput::ops {
 
 struct ResampleParams {
-  // Unset for an axis that is left alone.
+  // The new sample positions for each axis, or nullopt for an axis that is left alone.
   std::vector<std::optional<Sampling>> axes;
 
   Curve curve;
 
-  bool normalises = true;
+  bool normalises = true;  // true to scale each output's weights to a sum of 1
   Edges edges;
   SampleType type;
 
-  // For each axis: set when its sampling was chosen to give this.
+  // For each axis, the voxel spacing that the user asked for, if any. The header gets it exactly.
   std::vector<std::optional<Length>> spacings;
 
   NonFinite nonFinite = NonFinite::Spreads;
@@ -29,15 +29,15 @@ struct ResampleParams {
 
 Array resample(Graph& graph, Array input, const ResampleParams& request);
 
-// Throws Error when no axis can have that many samples.
+// Rounds the new size of an axis. Throws Error if it is 0 or too large.
 int64_t roundedSize(double size, size_t axis);
 
-// The spacing is met exactly, so the new samples may cover a little more or less, about the same
-// centre.
+// Returns the sampling with exactly this spacing. It keeps the centre, so its extent may differ a
+// little from the input's. `cells` is false for node-centred samples.
 Sampling samplingAt(const Length& spacing, const Header& header, size_t axis, bool cells);
 
-// Makes an axis, and the origin, those of the new samples.
-void describeSampling(Header& header, size_t axis, const Sampling& sampling,
+// Updates an axis's size, spacing and direction, and the origin, for the new sample positions.
+void describeSampling(Header& header, size_t index, const Sampling& sampling,
                       const std::optional<Length>& spacing);
 
 }  // namespace gput::ops

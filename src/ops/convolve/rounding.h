@@ -4,8 +4,8 @@
 
 namespace gput::ops {
 
-// To the nearest, and clamped, as a filter stores its results. Labels are not clamped, since that
-// would merge them.
+// Converts to `type`, rounding and clamping as a filter does. Labels that do not fit fail the job
+// instead, since clamping would merge them.
 Array roundedTo(Graph& graph, Array input, SampleType type);
 
 }  // namespace gput::ops

@@ -8,23 +8,22 @@
 namespace gput::ops {
 namespace {
 
-// In samples. A row this long is read at full speed, and its patch stays in the second cache.
+// In samples. A row this long is read at full speed, and its patch stays in the L2 cache.
 constexpr int64_t kPatchWidth = 640;
 constexpr int64_t kPatchSamples = 40'000;
 
-// A block of each of these rows stays in the first cache.
+// A block of columns from this many rows stays in the L1 cache.
 constexpr int64_t kRowsAtOnce = 96;
 
-// The most that a row may reach past its patch: when other axes work on that too, and alone.
+// The largest halo along x, in samples: when the launch filters other axes too, and when not.
 constexpr int64_t kMostSharedHalo = 64;
 constexpr int64_t kMostHalo = 8192;
 
-// Cycles for each tap of a sample: down columns, along a row, and one at a time. And to turn a
-// sample.
+// Cycles per tap and sample: down columns, along a row, and scalar. Then cycles to transpose one.
 constexpr double kTapDown = 1.0 / 14;
 constexpr double kTapAlong = 1.0 / 9;
-constexpr double kTapSingly = 2;
-constexpr double kTurning = 1.2;
+constexpr double kTapScalar = 2;
+constexpr double kTransposing = 1.2;
 constexpr double kCyclesForSample = 10;
 constexpr double kCyclesForRow = 40;
 
@@ -44,14 +43,14 @@ AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleT
       line{narrow(given.size), narrow(given.outputSize), narrow(given.count), given.isUniform},
       lead(given.first[0]) {
   const int64_t rows = std::ssize(given.first);
-  const bool takesRuns = device.traits().cpuTraversal;
+  const bool isCpu = device.traits().cpuTraversal;
   const auto weightsAs = [&]<class Real>(Real) {
     // A long signal has more weights than samples, so they are written just once.
     const int64_t bytes = std::ssize(given.weights) * int64_t{sizeof(Real)};
     const std::shared_ptr<std::byte> block = allocateHost(bytes);
     auto* const laidOut = reinterpret_cast<Real*>(block.get());
-    if (takesRuns) std::copy(given.weights.begin(), given.weights.end(), laidOut);
-    for (int64_t j = 0; j < rows && !takesRuns; ++j) {
+    if (isCpu) std::copy(given.weights.begin(), given.weights.end(), laidOut);
+    for (int64_t j = 0; j < rows && !isCpu; ++j) {
       for (int64_t tap = 0; tap < given.count; ++tap) {
         laidOut[tap * rows + j] = static_cast<Real>(given.weight(j, tap));
       }
@@ -74,10 +73,10 @@ SeparableConvolver::SeparableConvolver(gpu::Device& device, SampleType work, Bou
       flag_(device) {}
 
 void SeparableConvolver::run(Tile from, SampleType fromType, const Tile& out, SampleType outType,
-                             std::span<const AxisTaps> axes, bool watches) const {
-  const bool takesRuns = device_.traits().cpuTraversal;
+                             std::span<const AxisTaps> axes, bool flagsNonFinite) const {
+  const bool isCpu = device_.traits().cpuTraversal;
   while (!axes.empty()) {
-    const Roles roles = takesRuns ? chooseRoles(from.box, axes) : Roles{.y = axes.data()};
+    const Roles roles = isCpu ? chooseRoles(from.box, axes) : Roles{.y = axes.data()};
     Tile to{out.buffer, from.box};
     for (const AxisTaps* taps : {roles.z, roles.y, roles.x}) {
       if (taps == nullptr) continue;
@@ -87,10 +86,10 @@ void SeparableConvolver::run(Tile from, SampleType fromType, const Tile& out, Sa
     if (!axes.empty()) to.buffer = device_.allocate(to.count() * sizeOf(work_));
     const ConvolutionPass pass{static_cast<int32_t>(fromType),
                                static_cast<int32_t>(axes.empty() ? outType : work_), from.count(),
-                               static_cast<int32_t>(boundary_), watches && axes.empty()};
-    if (roles.goesSingly) {
-      runSingly(from, to, pass, *roles.y);
-    } else if (takesRuns) {
+                               static_cast<int32_t>(boundary_), flagsNonFinite && axes.empty()};
+    if (roles.isScalar) {
+      runScalar(from, to, pass, *roles.y);
+    } else if (isCpu) {
       runOnCpu(from, to, pass, roles);
     } else {
       runOnGpu(from, to, pass, *roles.y);
@@ -100,7 +99,7 @@ void SeparableConvolver::run(Tile from, SampleType fromType, const Tile& out, Sa
   }
 }
 
-// The cheapest way to fill blocks.
+// Returns the cheapest way to filter this axis by itself.
 SeparableConvolver::Roles SeparableConvolver::rolesAlone(const Box& box,
                                                          const AxisTaps& taps) const {
   const auto real = [](int64_t number) { return static_cast<double>(number); };
@@ -119,12 +118,12 @@ SeparableConvolver::Roles SeparableConvolver::rolesAlone(const Box& box,
                 real(haloOf(box, taps)) / real(std::min(row, widestFor(haloOf(box, taps))))
           : INFINITY;
   const int64_t lines = std::min(block_ / inner * inner, box.count() / taps.line.size);
-  const double turned = lines > 0 ? costIn(lines, kTapDown) + kTurning * (1 + reads) : INFINITY;
-  if (kTapSingly * taps.line.taps + kCyclesForSample < std::min({along, down, turned})) {
-    return {.y = &taps, .goesSingly = true};
+  const double turned = lines > 0 ? costIn(lines, kTapDown) + kTransposing * (1 + reads) : INFINITY;
+  if (kTapScalar * taps.line.taps + kCyclesForSample < std::min({along, down, turned})) {
+    return {.y = &taps, .isScalar = true};
   }
   if (along < std::min(down, turned)) return {.x = &taps};
-  return {.y = &taps, .turnsLines = turned < down};
+  return {.y = &taps, .transposesLines = turned < down};
 }
 
 SeparableConvolver::Roles SeparableConvolver::chooseRoles(const Box& box,
@@ -135,7 +134,7 @@ SeparableConvolver::Roles SeparableConvolver::chooseRoles(const Box& box,
                : Roles{};
   };
   const auto isDown = [](const Roles& roles) {
-    return roles.y != nullptr && !roles.turnsLines && !roles.goesSingly;
+    return roles.y != nullptr && !roles.transposesLines && !roles.isScalar;
   };
   Roles roles = rolesAlone(box, axes[0]);
   size_t y = 0;
@@ -178,18 +177,19 @@ PatchArgs SeparableConvolver::choosePatches(const Box& box, const Roles& roles) 
   const int64_t pitch = margin + roundUp(width + halo, block_) + gpu::Program::kCpuLanes;
   const int64_t most = std::max<int64_t>(1, room / pitch);
   const int64_t height = ceilDiv(
-      rows, ceilDiv(rows, std::min(most, roles.turnsLines ? 256 : std::max(tall, 8192 / pitch))));
-  const bool isShort = roles.turnsLines && roles.y->line.size < kRowsAtOnce;
-  return {.channels = narrow(roles.x != nullptr || roles.turnsLines ? inner : 1),
+      rows,
+      ceilDiv(rows, std::min(most, roles.transposesLines ? 256 : std::max(tall, 8192 / pitch))));
+  const bool isShort = roles.transposesLines && roles.y->line.size < kRowsAtOnce;
+  return {.channels = narrow(roles.x != nullptr || roles.transposesLines ? inner : 1),
           .width = narrow(width),
           .height = narrow(height),
           .rowsAtOnce =
               narrow(roles.y == nullptr ? height : std::min(most, isShort ? most : kRowsAtOnce)),
           .pitch = narrow(pitch),
           .margin = narrow(margin),
-          .weighsY = roles.y != nullptr,
-          .weighsX = roles.x != nullptr,
-          .turnsLines = roles.turnsLines};
+          .filtersY = roles.y != nullptr,
+          .filtersX = roles.x != nullptr,
+          .transposesLines = roles.transposesLines};
 }
 
 void SeparableConvolver::runOnCpu(const Tile& from, const Tile& to, ConvolutionPass pass,
@@ -214,21 +214,21 @@ void SeparableConvolver::runOnCpu(const Tile& from, const Tile& to, ConvolutionP
       pass,
       flag_.buffer(),
       patch,
-      local(patch.weighsY != 0 ? int64_t{patch.rowsAtOnce} * patch.pitch : 0),
+      local(patch.filtersY != 0 ? int64_t{patch.rowsAtOnce} * patch.pitch : 0),
       local(int64_t{patch.height} * patch.pitch),
-      local(roles.turnsLines ? tallest * block_ : 0)};
+      local(roles.transposesLines ? tallest * block_ : 0)};
   for (const auto& [taps, line] :
        {std::pair(roles.z, lineOr(roles.z, 1)), {roles.y, y}, {roles.x, x}}) {
     arguments.emplace_back(line);
     std::ranges::copy((taps != nullptr ? *taps : identity_).tables, std::back_inserter(arguments));
   }
   device_.launch(program_, "convolve",
-                 gpu::Grid{{ceilDiv(planes, roles.turnsLines ? block_ / patch.channels : 1),
+                 gpu::Grid{{ceilDiv(planes, roles.transposesLines ? block_ / patch.channels : 1),
                             ceilDiv(row, patch.width), ceilDiv(y.outputSize, patch.height)}},
                  arguments);
 }
 
-void SeparableConvolver::runSingly(const Tile& from, const Tile& to, ConvolutionPass pass,
+void SeparableConvolver::runScalar(const Tile& from, const Tile& to, ConvolutionPass pass,
                                    const AxisTaps& taps) const {
   std::vector<gpu::Argument> arguments{from.buffer,    to.buffer,  pass,
                                        flag_.buffer(), to.count(), narrow(to.box.stride(taps.axis)),

@@ -7,11 +7,11 @@
 
 namespace gput::ops {
 
-// Batcher's merge exchange: putting each pair of positions in order sorts any `count` values.
+// Returns Batcher's sorting network: the pairs to compare and swap to sort `count` values.
 std::vector<std::pair<int, int>> sortingNetwork(int count);
 
-// The body of pickPair in kernels/rank/rank.cl, for a window of these odd widths. The compiler
-// drops the steps that the median does not depend on.
+// Returns OpenCL C for the body of pickPair in kernels/rank/rank.cl: the medians of two
+// neighbouring windows of these odd widths. The compiler drops comparisons that they do not need.
 std::string medianNetwork(const std::array<int, 3>& widths);
 
 }  // namespace gput::ops

@@ -24,7 +24,7 @@ constexpr int64_t kGpuColumnsInItem = 32;
 // One pass of a minimum or maximum takes this many keys.
 constexpr int32_t kKeysInPass = 8;
 
-// A minimum or maximum whose padding would be this many times the array goes one axis at a time.
+// A minimum or maximum is done one axis at a time if padding would multiply the array by more.
 constexpr double kMostPadding = 8;
 
 int64_t lengthOf(const PaddedLine& line) { return line.outputSize + 2 * int64_t{line.radius}; }
@@ -93,16 +93,16 @@ class RankFilter : public Node {
     const auto outRows = static_cast<int32_t>(outputBox.stride(tilePreferences.slabAxis) / width);
     const auto grid = [&](int64_t rows, int64_t depth) {
       constexpr int64_t kMostGroups = 65535;
-      const bool takesRuns = device.traits().cpuTraversal;
-      return gpu::Samples{ceilDiv(width, takesRuns ? 1 : kGpuColumnsInItem),
-                          takesRuns ? ceilDiv(rows, ROWS_IN_ITEM) : std::min(rows, kMostGroups),
+      const bool isCpu = device.traits().cpuTraversal;
+      return gpu::Samples{ceilDiv(width, isCpu ? 1 : kGpuColumnsInItem),
+                          isCpu ? ceilDiv(rows, ROWS_IN_ITEM) : std::min(rows, kMostGroups),
                           std::min(depth, kMostGroups)};
     };
     Buffer keys = device.allocate(keyBytes(outputBox));
     device.launch(*program_, "padKeys", grid(shape.rows, shape.planes),
                   {in.buffer, inRows, padAs(type_, edges_.pad), keys, shape, hasNan_->buffer()});
     if (rank_ != Rank::Median) keys = takeExtremes(device, keys, keyBytes(outputBox), shape);
-    // A network picks one fixed rank.
+    // A sorting network picks a fixed rank, which is wrong where NaN leaves fewer samples.
     const bool mustCount = network_ && isFloating(type_) && hasNan_->wasRaised();
     device.launch(mustCount ? rankProgram(sizeOf(type_)) : *program_, "pickRank",
                   grid(outRows, ceilDiv(shape.planes - 2 * shape.z.radius, 2)),

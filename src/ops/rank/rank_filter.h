@@ -9,7 +9,8 @@ namespace gput::ops {
 
 enum class Rank { Median, Min, Max };
 
-// `widths` has an odd number for every axis; at most three are more than 1.
+// A median, minimum or maximum filter, giving samples of `type`. `widths` is the window's odd size
+// on every axis; at most three may be more than 1.
 Array rankFilter(Graph& graph, Array input, Rank rank, std::vector<int64_t> widths,
                  const Edges& edges, SampleType type);
 

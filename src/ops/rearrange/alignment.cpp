@@ -22,7 +22,7 @@ std::vector<size_t> spaceLike(const Header& header, const Header& model,
                                                                       : axes.space;
 }
 
-// A picture goes with a volume that is one slice thick.
+// Drops axes of size 1 from the list, down to `least`, so that a 2-D image pairs with one slice.
 std::vector<size_t> withoutStubs(const Header& header, std::vector<size_t> axes, size_t least) {
   for (auto i = std::ssize(axes); i-- > 0 && axes.size() > least;) {
     if (header.axes[axes[i]].size == 1) axes.erase(axes.begin() + i);
@@ -30,7 +30,7 @@ std::vector<size_t> withoutStubs(const Header& header, std::vector<size_t> axes,
   return axes;
 }
 
-// The user would be told of key/values that an operand lost on its way.
+// Drops key/values in advance, so that the user gets no note about an operand's lost keys.
 Array withoutKeys(Graph& graph, Array array, const std::string& pattern) {
   Header header = array->header();
   const auto matches = [&](const auto& entry) { return matchesPattern(entry.first, pattern); };
@@ -41,8 +41,7 @@ Array inShape(Graph& graph, Array array, const std::vector<int64_t>& sizes) {
   return withHeader(graph, array, makeHeader(array->header().type, sizes));
 }
 
-// For each of the model's axes, the one of the array that goes with it. Unset when one of the
-// array's goes with none.
+// Returns the array's axis, if any, for each of the model's, or nullopt if one is left over.
 std::optional<std::vector<std::optional<size_t>>> pairAxes(const Aligned& aligned,
                                                            const Header& model, const Axes& axes) {
   const Header& header = aligned.array->header();

@@ -3,26 +3,26 @@
 #include "array/axes/axes.h"
 #include "engine/graph.h"
 
-// How every command that takes two arrays pairs their samples: by their places in the world, or by
-// position where either does not say.
+// Pairs the voxels of two arrays, for every command that takes two: by their world positions, or by
+// index if either has no orientation. The `model` is the array whose grid the result takes.
 namespace gput::ops {
 
 struct Aligned {
   Array array;
 
-  // Its axes of space, in the order of the model's.
+  // The array's spatial axes, in the order of the model's.
   std::vector<size_t> space;
 
-  bool coincides = false;
+  bool coincides = false;  // true if it is now on the model's grid
 };
 
-// Flips and permutes the axes of space to run as the model's do, where they are parallel.
+// Flips and permutes the array's spatial axes to match the model's, if they are parallel to those.
 Aligned alignTo(Graph& graph, Array array, Array model, const AxisHints& hints = {});
 
-// Throws Error unless it then lies on the model's grid.
+// The same, but throws Error unless the array then lies on the model's grid.
 Aligned onGridOf(Graph& graph, Array array, Array model, const AxisHints& hints = {});
 
-// That, repeated along the channels and series that only the model has, so that it has its shape.
+// The same, and broadcasts the array along the model's channels and series to the model's shape.
 Array repeatLike(Graph& graph, Array array, Array model, const AxisHints& hints);
 
 }  // namespace gput::ops

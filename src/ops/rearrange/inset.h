@@ -4,7 +4,7 @@
 
 namespace gput::ops {
 
-// As unu inset: `patch` replaces the samples from `corner` on. Throws Error unless it fits there.
+// Pastes `patch` into `input` with its first voxel at index `corner`. Throws Error unless it fits.
 Array inset(Graph& graph, Array input, Array patch, const std::vector<int64_t>& corner);
 
 }  // namespace gput::ops

@@ -6,6 +6,7 @@
 #include "array/axes/axes.h"
 #include "array/geometry/geometry.h"
 #include "array/keys/channels.h"
+#include "array/keys/gradients.h"
 #include "array/values/value_kind.h"
 #include "base/error.h"
 #include "ops/rearrange/joined_grid.h"
@@ -16,7 +17,7 @@
 namespace gput::ops {
 namespace {
 
-// More inputs than this are joined along the slowest axis, one after another, and then turned.
+// More inputs than this are joined along a slowest axis, one after another, and then permuted.
 constexpr size_t kMostSideBySide = 4;
 
 class Concatenation : public Node {
@@ -98,7 +99,7 @@ size_t axisCountOf(std::span<const Array> inputs, const JoinParams& request) {
   return count;
 }
 
-// With `joined` in place of the axis, whether or not the array has it.
+// Returns the header's axes with `joined` at `axis`, replacing or inserting as needed.
 std::vector<Axis> axesOf(const Header& header, size_t count, size_t axis, const Axis& joined) {
   std::vector<Axis> axes = header.axes;
   if (axes.size() < count) axes.emplace(axes.begin() + static_cast<std::ptrdiff_t>(axis));
@@ -106,7 +107,7 @@ std::vector<Axis> axesOf(const Header& header, size_t count, size_t axis, const 
   return axes;
 }
 
-// With no space, and the key/values that all share. Throws Error unless the arrays fit together.
+// Returns a header with no space and the key/values that all share. Throws Error on a mismatch.
 Header sharedHeader(std::span<const Array> inputs, const JoinParams& request) {
   const size_t count = axisCountOf(inputs, request);
   const Header& first = inputs[0]->header();
@@ -148,12 +149,7 @@ void keepIfShared(std::span<const Array> inputs, Field Header::*field, Header& o
   if (std::ranges::all_of(inputs, agrees)) output.*field = first;
 }
 
-bool isOfGradients(const std::pair<std::string, std::string>& entry) {
-  return entry.first.starts_with("DWMRI_") ||
-         (entry.first == "modality" && entry.second == "DWMRI");
-}
-
-// Whether the joined axis is the one that counts layers or diffusion volumes.
+// True if the joined axis is the one that counts layers or diffusion volumes.
 bool joinsVolumes(const Header& joined, size_t axis) {
   return Axes(joined, {3}).others == std::vector{axis};
 }
@@ -178,37 +174,23 @@ void addLabels(Graph& graph, const JoinedGrid& grid, const Header& shared, size_
   }
 }
 
-void addChannels(const JoinedGrid& grid, size_t axis, Header& joined) {
-  std::vector<const Header*> inputs;
-  std::vector<int64_t> counts;
-  for (const Array& input : grid.inputs()) {
-    counts.push_back(grid.shareOf(inputs.size()).size());
-    inputs.push_back(&input->header());
-  }
-  joinChannels(inputs, counts, axis, joined);
-}
-
 // Gradients are given in the space, and go with it.
-void addGradients(Graph& graph, const JoinedGrid& grid, const Header& shared, size_t axis,
+void addGradients(Graph& graph, std::span<const Header* const> scans,
+                  std::span<const int64_t> volumes, const Header& shared, size_t axis,
                   Header& joined) {
-  std::vector<const Header*> scans;
-  std::vector<int64_t> volumes;
   bool hasAny = false;
   bool areShared = true;
   bool keepsSpace = true;
-  for (const Array& input : grid.inputs()) {
-    const Header& scan = input->header();
-    volumes.push_back(grid.shareOf(scans.size()).size());
-    scans.push_back(&scan);
-    const auto count = std::ranges::count_if(scan.keyValues, isOfGradients);
+  for (const Header* const scan : scans) {
+    const auto count = std::ranges::count_if(scan->keyValues, isGradientKey);
     hasAny |= count > 0;
-    areShared &= count == std::ranges::count_if(shared.keyValues, isOfGradients);
-    keepsSpace &= scan.space == joined.space && scan.measurementFrame == joined.measurementFrame;
+    areShared &= count == std::ranges::count_if(shared.keyValues, isGradientKey);
+    keepsSpace &= scan->space == joined.space && scan->measurementFrame == joined.measurementFrame;
   }
   if (!hasAny) return;
   const bool addsVolumes = !Axes(joined, {3}).isSpace(axis);
   if (keepsSpace && areShared && !addsVolumes) {
-    std::ranges::copy_if(shared.keyValues, std::back_inserter(joined.keyValues), isOfGradients);
+    std::ranges::copy_if(shared.keyValues, std::back_inserter(joined.keyValues), isGradientKey);
   } else if (!joinsVolumes(joined, axis) || !joinGradients(scans, volumes, joined)) {
     graph.noteDropped({"DWMRI_*"});
   }
@@ -236,14 +218,20 @@ Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams&
   output.keyValues = shared.keyValues;
   if (isMaskOrLabels(inputs[0]->header())) forgetLabels(output);
   std::erase_if(output.keyValues, [&](const auto& entry) {
-    return isOfGradients(entry) || (entry.first == kFormCodeKey && output.spaceDimension == 0);
+    return isGradientKey(entry) || (entry.first == kFormCodeKey && output.spaceDimension == 0);
   });
   if (namedChannelAxis(output) == request.axis) setChannels(output, {});
   const Array joined = concatenate(graph, grid.inputs(), output, request.axis);
   output = joined->header();
-  addChannels(grid, request.axis, output);
+  std::vector<const Header*> headers;
+  std::vector<int64_t> sizes;
+  for (const Array& input : grid.inputs()) {
+    sizes.push_back(grid.shareOf(headers.size()).size());
+    headers.push_back(&input->header());
+  }
+  joinChannels(headers, sizes, request.axis, output);
   addLabels(graph, grid, shared, request.axis, output);
-  addGradients(graph, grid, shared, request.axis, output);
+  addGradients(graph, headers, sizes, shared, request.axis, output);
   return output.keyValues == joined->header().keyValues
              ? joined
              : withHeader(graph, joined, std::move(output));

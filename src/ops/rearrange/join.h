@@ -7,18 +7,18 @@ namespace gput::ops {
 struct JoinParams {
   size_t axis = 0;
 
-  // Whether the axis is a new one, even where the arrays have one of that number.
+  // True to join along a new axis inserted at `axis`, even if the arrays have such an axis.
   bool inserts = false;
 
-  // What is known of it. The size is not used.
+  // The label, spacing and range that the user gave for the joined axis. Its size is ignored.
   Axis description;
 };
 
-// As unu join. An array that has one axis fewer than the result is one position of the joined axis.
+// Concatenates arrays as they are stored, as unu does. One with an axis fewer counts as one slice.
 Array joinArrays(Graph& graph, std::span<const Array> inputs, const JoinParams& request);
 
-// The same, but it matches the arrays' axes in the world, and keeps what is true of the result: its
-// space or spacings, its labels and its gradients. Throws Error for a label with two names.
+// The same, but first aligns the arrays' axes in world space, and keeps the orientation or
+// spacings, segments and gradients that remain true. Throws Error if a label has two names.
 Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams& request);
 
 }  // namespace gput::ops

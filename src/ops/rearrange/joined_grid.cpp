@@ -20,27 +20,17 @@ namespace {
 constexpr double kNegligibleShare = 1e-4;
 constexpr double kNegligibleShift = 0.01;
 
-// Scans that are tilted against each other still have the same sides.
-std::optional<std::vector<AxisMatch>> matchSides(const Geometry& own, const Geometry& model) {
+// Matches parallel axes, or for scans that are tilted against each other, the nearest ones.
+std::optional<std::vector<AxisMatch>> matchNearestAxes(const Geometry& own, const Geometry& model) {
   std::optional<std::vector<AxisMatch>> matches = own.matchAxes(model);
   const auto isScan = [](const Geometry& grid) {
     return grid.namesSides() && grid.header.axes.size() == 3 && grid.toLps.isInvertible();
   };
   if (matches || !isScan(own) || !isScan(model)) return matches;
-  const std::vector<Side> sides = nearestSides(own.toLps, 3);
-  std::vector<AxisMatch> nearest;
-  for (const Side& wanted : nearestSides(model.toLps, 3)) {
-    const auto found = std::ranges::find(sides, wanted.coordinate, &Side::coordinate);
-    nearest.push_back({static_cast<size_t>(found - sides.begin()), found->sign != wanted.sign});
-  }
-  return nearest;
+  return matchSides(nearestSides(own.toLps, 3), nearestSides(model.toLps, 3));
 }
 
-bool hasOrigin(const Header& header) {
-  return !header.origin.empty() && !std::isnan(header.origin[0]);
-}
-
-// The shortest number that is within the rounding of the two ends.
+// Returns the step with the fewest digits that fits the two ends to within their rounding.
 double stepBetween(double first, double last, double steps) {
   constexpr int kDigitsOfDouble = 17;
   const double step = (last - first) / steps;
@@ -124,7 +114,7 @@ Array JoinedGrid::aligned(Array input) const {
   std::vector<size_t> modelSpace = Axes(model()).space;
   if (hasAxis(inputs_[model_]) && !hasAxis(input)) std::erase(modelSpace, request_.axis);
   const std::vector<size_t> space = Axes(input->header()).space;
-  auto matches = matchSides(Geometry(input->header(), space), Geometry(model(), modelSpace));
+  auto matches = matchNearestAxes(Geometry(input->header(), space), Geometry(model(), modelSpace));
   if (!matches) return input;
   bool isTurned = false;
   for (size_t i = 0; i < space.size(); ++i) {
@@ -139,7 +129,7 @@ Array JoinedGrid::aligned(Array input) const {
   return reorder(graph_, input, space, *matches);
 }
 
-// The model's grid, carried on along the joined axis.
+// Returns the model's grid, extended along the joined axis.
 Header JoinedGrid::outline() const {
   Header grid{.axes = model().axes,
               .space = model().space,
@@ -181,11 +171,11 @@ bool JoinedGrid::holdsInputs(const Header& grid) const {
   return true;
 }
 
-// For slices: the step is that from each origin to the next.
+// Stacks single slices, with the step from each origin to the next as the new direction.
 std::optional<Header> JoinedGrid::stackedByOrigins(Header grid) const {
   const Header& first = inputs_.front()->header();
   const Header& last = inputs_.back()->header();
-  if (!hasOrigin(first) || !hasOrigin(last) || !hasOrigin(grid)) return std::nullopt;
+  if (!first.hasOrigin() || !last.hasOrigin() || !grid.hasOrigin()) return std::nullopt;
   const Geometry world(model());
   const auto originOf = [&](const Header& slice) {
     const Geometry own(slice);
@@ -224,7 +214,7 @@ std::optional<Header> JoinedGrid::placed(Header grid) const {
   }
   // Pictures at one place in a volume are a series. With no such place, they may well be sections.
   const bool isSeries = !axisModel_ && !givesScale(asked) &&
-                        (request_.axis == 0 || (grid.spaceDimension > 2 && hasOrigin(grid)));
+                        (request_.axis == 0 || (grid.spaceDimension > 2 && grid.hasOrigin()));
   return isSeries && holdsInputs(grid) ? std::optional(grid) : std::nullopt;
 }
 
@@ -247,9 +237,7 @@ void JoinedGrid::keepSharedScale(Header& grid, size_t axis) const {
     const std::optional<size_t> number = ownAxis(inputs_[i], axis);
     if (!number) continue;
     const Axis& own = inputs_[i]->header().axes[*number];
-    const double ratio =
-        inNanometres(unitOf(inputs_[i]->header(), *number)) / inNanometres(kept.unit);
-    const double scale = std::isnormal(ratio) ? ratio : 1;
+    const double scale = ratioOfUnits(unitOf(inputs_[i]->header(), *number), kept.unit);
     sharesStep &= !(std::abs(scale * own.worldStep() / std::abs(step) - 1) > kNegligibleShare);
     sharesStart &=
         !(std::abs(scale * own.min - stated.min - offsetOf(i)) > kNegligibleShift * std::abs(step));
@@ -266,7 +254,7 @@ void JoinedGrid::keepSharedScale(Header& grid, size_t axis) const {
   }
 }
 
-// Volumes make a series, and a few arrays that are joined before their first axis make channels.
+// Sets the joined axis's kind: volumes make a series, and a few arrays joined on axis 0 channels.
 void JoinedGrid::nameNewAxis(Header& grid) const {
   // A kind would end the guess, and an axis that had a fixed kind is guessed by its size.
   if (Axes(model()).guessesChannels ||

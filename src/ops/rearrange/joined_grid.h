@@ -4,21 +4,20 @@
 
 namespace gput::ops {
 
-// Where the arrays of a join lie in its result, and where that lies in the world.
+// The geometry of a join: where each input lies in the result, and the result in the world.
 class JoinedGrid {
  public:
-  // The result has `axisCount` axes. Inputs whose axes run another way than the others' are
-  // permuted and flipped to match.
+  // The result has `axisCount` axes. inputs() are permuted and flipped to one orientation.
   JoinedGrid(Graph& graph, std::span<const Array> inputs, const JoinParams& request,
              size_t axisCount);
 
   [[nodiscard]] const std::vector<Array>& inputs() const { return inputs_; }
 
-  // The positions of the joined axis that an input fills.
+  // Returns the indices on the joined axis that an input fills.
   [[nodiscard]] Range shareOf(size_t input) const { return {starts_[input], starts_[input + 1]}; }
 
-  // The axes and the space of the result, for inputs whose sizes fit. It has an orientation where
-  // their grids agree or abut.
+  // Returns the result's axes and space. It has an orientation only if the inputs' grids are the
+  // same or continue each other. The inputs' sizes must fit.
   [[nodiscard]] Header describe() const;
 
  private:
@@ -40,7 +39,7 @@ class JoinedGrid {
   std::vector<Array> inputs_;
   std::vector<int64_t> starts_{0};
 
-  // The input that says most of the grid, and the one that says most of the joined axis, if any.
+  // The input whose geometry the result copies, and the one, if any, that has the joined axis.
   size_t model_ = 0;
   std::optional<size_t> axisModel_;
 };

@@ -15,7 +15,7 @@ constexpr int64_t kGpuTransposers = 256;
 
 bool isPlain(const MovedAxis& axis) { return axis.size == 0; }
 
-// Leaves out plain axes of one position, and merges those that follow on from each other.
+// Drops axes of size 1 that need no boundary, and merges neighbouring axes that are contiguous.
 std::vector<MovedAxis> simplified(const std::vector<AxisMove>& axes, long& from) {
   std::vector<MovedAxis> kept;
   for (const AxisMove& axis : axes) {
@@ -41,7 +41,7 @@ std::vector<MovedAxis> simplified(const std::vector<AxisMove>& axes, long& from)
   return kept;
 }
 
-// Puts the axis to take rows along first. Returns the number of channels that it takes with it.
+// Moves the axis to vectorise along to the front. Returns how many interleaved channels it has.
 int32_t chooseRows(std::vector<MovedAxis>& axes) {
   const MovedAxis first = axes[0];
   if (first.count >= kShortRow || axes.size() == 1) return 1;
@@ -56,7 +56,7 @@ int32_t chooseRows(std::vector<MovedAxis>& axes) {
   return 1;
 }
 
-// Where the input's samples lie together along another axis, puts that second.
+// If the input is contiguous along another axis, moves that to second place and returns true.
 bool choosePlanes(std::vector<MovedAxis>& axes) {
   const auto along = std::ranges::find(axes, 1, &MovedAxis::fromStride);
   if (along == axes.begin() || along == axes.end() || !std::ranges::all_of(axes, isPlain) ||
@@ -96,17 +96,17 @@ void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer
   const SampleType bits = unsignedOfSize(sampleBytes);
   const int64_t side = SIDE_FOR(sampleBytes);
   const gpu::Program program = moveProgram(sampleBytes);
-  const bool takesRuns = device.traits().cpuTraversal;
+  const bool isCpu = device.traits().cpuTraversal;
   if (transposes) {
     const int64_t groups = ceilDiv(axes[0].count, side) * ceilDiv(axes[1].count, side) *
-                           ceilDiv(move.rows, takesRuns ? PLANES_IN_GROUP : 1);
+                           ceilDiv(move.rows, isCpu ? PLANES_IN_GROUP : 1);
     const int64_t team =
-        takesRuns ? 1 : std::min(kGpuTransposers, device.largestGroup(program, "transpose"));
+        isCpu ? 1 : std::min(kGpuTransposers, device.largestGroup(program, "transpose"));
     return device.launch(program, "transpose", gpu::Grid{{groups * team, 1, 1}, {team, 1, 1}},
                          {from, to, move});
   }
   findPlainPart(move);
-  const int64_t width = roundUp(int64_t{axes[0].count} * move.channels, program.lanes(takesRuns));
+  const int64_t width = roundUp(int64_t{axes[0].count} * move.channels, program.lanes(isCpu));
   const gpu::Argument pad = visitType(
       bits, [&]<class Bits>(Bits) { return gpu::Argument(static_cast<Bits>(moving.padBits)); });
   device.launch(program, "moveRows", gpu::Samples{move.rows * width}, {from, to, move, pad});

@@ -8,13 +8,112 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "ops/rearrange/rearrangement.h"
+#include "ops/rearrange/move.h"
 #include "ops/rearrange/reshape.h"
 
 namespace gput::ops {
 namespace {
 
-// The range may run past the ends.
+// Where one input axis goes. Output index j reads input index first + j * step.
+struct AxisOrigin {
+  std::optional<size_t> becomes;  // its number in the output, or nullopt if it is sliced at `first`
+  int64_t first = 0;
+  int64_t step = 1;  // or -1
+};
+
+// As sourceOf in kernels/boundary.cl.
+int64_t mirrored(int64_t position, int64_t size) {
+  const int64_t folded = std::abs(position) % (2 * size);
+  return folded < size ? folded : 2 * size - 1 - folded;
+}
+
+// The node for crop, pad, slice, flip and permute: each output sample is an input one or padding.
+class Rearrangement : public Node {
+ public:
+  Rearrangement(const Header& input, Header result, std::vector<AxisOrigin> origins,
+                Boundary boundary = Boundary::Bleed, uint64_t padBits = 0)
+      : whole_(Box::whole(input)),
+        origins_(std::move(origins)),
+        boundary_(boundary),
+        padBits_(padBits) {
+    output = std::move(result);
+    derivation.values = Derivation::Values::Kept;
+    const Box all = Box::whole(output);
+    const Box needed = Rearrangement::needs(all)[0];
+    std::vector<size_t> order;
+    bool keepsDirections = true;
+    for (size_t axis = 0; axis < origins_.size(); ++axis) {
+      const auto& [becomes, first, step] = origins_[axis];
+      derivation.axes.push_back({becomes, static_cast<double>(first), static_cast<double>(step)});
+      if (!becomes || all[*becomes].size() == 1) continue;
+      order.push_back(*becomes);
+      keepsDirections &= step > 0 && whole_[axis].contains(all[*becomes] + first);
+    }
+    const bool keepsOrder = keepsDirections && std::ranges::is_sorted(order);
+    // Read a whole slab, unless most of it is unwanted.
+    const int64_t slab = needed.slabIn(whole_).count();
+    tilePreferences.takesMore =
+        slab <= 4 * needed.count() && (!keepsOrder || slab > needed.count());
+    aliasesInput = keepsOrder && !tilePreferences.takesMore;
+  }
+
+  [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
+    Box box = whole_;
+    for (size_t axis = 0; axis < origins_.size(); ++axis) moveAlong(axis, outputBox, box[axis]);
+    return {box};
+  }
+
+  [[nodiscard]] double effort(const Box&) const override { return 0.5; }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Box& in = work.inputs[0].box;
+    const Box& outputBox = work.output.box;
+    MoveParams moving{.type = output.type, .boundary = boundary_, .padBits = padBits_};
+    for (size_t axis = 0; axis < origins_.size(); ++axis) {
+      Range needed;
+      AxisMove& move = moving.axes.emplace_back(moveAlong(axis, outputBox, needed));
+      move.begin += in[axis].begin;
+      move.fromStride = in.stride(axis);
+      move.toStride = outputBox.stride(origins_[axis].becomes.value_or(0));
+    }
+    std::ranges::stable_sort(moving.axes, {}, &AxisMove::toStride);
+    moveSamples(device, work.inputs[0].buffer, work.output.buffer, moving);
+  }
+
+ private:
+  // Returns the copy along one axis, without strides, and sets `needed` to the indices it reads.
+  AxisMove moveAlong(size_t axis, const Box& outputBox, Range& needed) const {
+    const AxisOrigin& origin = origins_[axis];
+    const Range positions = origin.becomes ? outputBox[*origin.becomes] : Range{0, 1};
+    const int64_t size = whole_[axis].size();
+    AxisMove move{positions.size(), origin.first + positions.begin * origin.step, origin.step,
+                  size};
+    int64_t last = move.first + (move.count - 1) * move.step;
+    if (boundary_ == Boundary::Mirror &&
+        std::abs(mirrored(last, size) - mirrored(move.first, size)) == move.count - 1) {
+      // The range does not cross a reflection, so it is a plain run, forward or backward.
+      move.first = mirrored(move.first, size);
+      last = mirrored(last, size);
+      move.step = last < move.first ? -1 : 1;
+    }
+    needed =
+        neededFor({std::min(move.first, last), std::max(move.first, last) + 1}, size, boundary_);
+    if (!whole_[axis].contains(needed)) {
+      // The engine wraps round, and the kernel meets no boundary.
+      move.begin = -move.first;
+      move.first = 0;
+      move.size = move.count;
+    }
+    return move;
+  }
+
+  Box whole_;
+  std::vector<AxisOrigin> origins_;
+  Boundary boundary_;
+  uint64_t padBits_;
+};
+
+// Updates an axis for a crop or pad to `kept`, which may run past its ends.
 void reframeAxis(Axis& axis, Range kept) {
   const int64_t last = axis.centering == Centering::Node ? 1 : 0;
   if (kept != Range{0, axis.size}) {
@@ -132,24 +231,18 @@ Array slice(Graph& graph, Array input, const Box& box, const std::vector<size_t>
 }
 
 Array flip(Graph& graph, Array input, size_t axis) {
-  Header output = input->header();
-  const AxisOrigin flipped = flipAxis(output, axis);
-  output.recordOperation("flip", std::to_string(axis));
-  std::vector<AxisOrigin> origins = originsOf(Box::whole(output));
-  origins[axis] = flipped;
-  return graph.add(std::make_shared<Rearrangement>(input->header(), output, origins), input);
+  return reorder(graph, input, {axis}, {{0, true}}, "flip", std::to_string(axis));
 }
 
 Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
               std::string_view operation, std::string_view arguments) {
-  Header output = input->header();
-  std::vector<AxisOrigin> origins(order.size());
-  for (size_t place = 0; place < order.size(); ++place) {
-    output.axes[place] = input->header().axisAt(order[place]);
-    origins[order[place]].becomes = place;
+  std::vector<AxisMatch> matches;
+  matches.reserve(order.size());
+  for (const size_t axis : order) {
+    std::ignore = input->header().axisAt(axis);
+    matches.push_back({axis});
   }
-  if (!operation.empty()) output.recordOperation(operation, arguments);
-  return graph.add(std::make_shared<Rearrangement>(input->header(), output, origins), input);
+  return reorder(graph, input, axesInOrder(order.size()), matches, operation, arguments);
 }
 
 Array reorient(Graph& graph, Array input, const std::vector<size_t>& spatial,
@@ -160,26 +253,22 @@ Array reorient(Graph& graph, Array input, const std::vector<size_t>& spatial,
     throw Error("it has no orientation; say which way its axes run with `geometry --axes`");
   }
   geometry.checkInvertible();
-  const std::vector<Side> own = nearestSides(geometry.toLps, spatial.size());
-  std::vector<AxisMatch> matches;
-  for (const Side& side : sides) {
-    const auto found = std::ranges::find(own, side.coordinate, &Side::coordinate);
-    if (found == own.end()) continue;
-    matches.push_back({static_cast<size_t>(found - own.begin()), found->sign != side.sign});
-  }
+  const std::vector<AxisMatch> matches =
+      matchSides(nearestSides(geometry.toLps, spatial.size()), sides);
   if (matches.size() != spatial.size()) throw Error("the code has no letter for one of its axes");
   return reorder(graph, input, spatial, matches, "reorient");
 }
 
 Array reorder(Graph& graph, Array input, const std::vector<size_t>& spatial,
-              const std::vector<AxisMatch>& matches, std::string_view operation) {
+              const std::vector<AxisMatch>& matches, std::string_view operation,
+              std::string_view arguments) {
   const Header& header = input->header();
   Header output = header;
-  if (!operation.empty()) output.recordOperation(operation);
+  if (!operation.empty()) output.recordOperation(operation, arguments);
   std::vector<AxisOrigin> origins = originsOf(Box::whole(header));
   for (size_t i = 0; i < spatial.size(); ++i) {
     const size_t axis = spatial[matches[i].axis];
-    output.axes[spatial[i]] = header.axes[axis];
+    output.axes[spatial[i]] = header.axisAt(axis);
     origins[axis] = matches[i].isReversed ? flipAxis(output, spatial[i]) : AxisOrigin{spatial[i]};
   }
   return graph.add(std::make_shared<Rearrangement>(header, output, origins), input);

@@ -14,38 +14,38 @@ namespace gput::ops {
 
 Array crop(Graph& graph, Array input, const Box& box, bool asUnu = false);
 
-// `box` may also leave some of the array out.
+// Extends the array to `box`, whose indices may lie outside it. The box may also crop.
 Array pad(Graph& graph, Array input, const Box& box, const Edges& edges);
 
-// Drops each of `axes`, of which `box` has one position.
+// Crops to `box`, and drops each of `axes`, on which the box must have size 1.
 Array slice(Graph& graph, Array input, const Box& box, const std::vector<size_t>& axes);
 
 Array flip(Graph& graph, Array input, size_t axis);
 
-// `order` lists the input's axes as the result has them. The content is left as it is, unless an
-// operation is named.
+// Output axis i is input axis order[i]. If `operation` is given, it is recorded in `content`.
 Array permute(Graph& graph, Array input, const std::vector<size_t>& order,
               std::string_view operation = {}, std::string_view arguments = {});
 
-// Permutes and flips `spatial` so that they run toward these sides, in this order. Of a picture,
-// the side that it does not extend toward is passed over.
+// Permutes and flips the `spatial` axes to run toward these anatomical directions, in this order.
+// For a 2-D image, the direction that is normal to it is ignored.
 Array reorient(Graph& graph, Array input, const std::vector<size_t>& spatial,
                const std::vector<Side>& sides);
 
-// Each of `spatial` in turn takes the one of them that its match names.
+// Output axis spatial[i] is input axis spatial[matches[i].axis], flipped if the match is reversed.
 Array reorder(Graph& graph, Array input, const std::vector<size_t>& spatial,
-              const std::vector<AxisMatch>& matches, std::string_view operation = {});
+              const std::vector<AxisMatch>& matches, std::string_view operation = {},
+              std::string_view arguments = {});
 
-// Splits the first of `axes`, and merges its fast and slow part into the other two.
+// Makes a montage: splits axes[0] into `sizes`, and merges the two parts into axes[1] and axes[2].
 Array tile(Graph& graph, Array input, std::array<size_t, 3> axes, std::array<int64_t, 2> sizes);
 
-// The samples over and over, in file order, until they fill the model's shape.
+// Repeats the samples, in file order, until they fill the model's shape.
 Array repeatToFill(Graph& graph, Array input, const Header& model);
 
-// 0, 1, 2 and so on.
+// Returns 0, 1, ... count - 1.
 std::vector<size_t> axesInOrder(size_t count);
 
-// The order that takes one axis to another place.
+// Returns the `order` for permute() that moves axis `from` to place `to`.
 std::vector<size_t> orderMoving(size_t count, size_t from, size_t to);
 
 }  // namespace gput::ops

@@ -12,7 +12,8 @@ struct AxisGroup {
   Range to;
 };
 
-// The least groups. An axis of size 1 that the other side lacks has a group to itself.
+// Pairs the smallest runs of input and output axes with equal products of sizes. An axis of size 1
+// that the other side lacks is a group by itself.
 std::vector<AxisGroup> groupAxes(const Box& input, const Box& output) {
   const auto sizeAt = [](const Box& box, int64_t axis) {
     return axis < std::ssize(box.axes) ? box[axis].size() : 0;
@@ -32,7 +33,7 @@ std::vector<AxisGroup> groupAxes(const Box& input, const Box& output) {
   return groups;
 }
 
-// From the first to the last position that a box has in a group's run.
+// Returns the range of flattened indices, within a group's `axes`, that a box spans.
 Range runOf(const Box& box, const Box& whole, Range axes) {
   Range run{0, 1};
   for (int64_t axis = axes.begin; axis < axes.end; ++axis) {
@@ -60,7 +61,7 @@ class Reshaper : public Node {
     }
   }
 
-  // In each group, the least slab that holds the run.
+  // In each group of axes, the smallest slab that holds the output's range.
   [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
     Box box = input_;
     for (const auto& [from, to] : groups_) {
@@ -113,14 +114,14 @@ class Reshaper : public Node {
   }
 
  private:
-  // The samples in its runs, gaps included.
+  // Returns the number of samples that the box's flattened ranges span, gaps included.
   [[nodiscard]] int64_t spanOf(const Box& share) const {
     int64_t samples = 1;
     for (const AxisGroup& group : groups_) samples *= runOf(share, output_, group.to).size();
     return samples;
   }
 
-  // In the first group whose need is more than its run. Adds the pieces, last first.
+  // Cuts `share` where it crosses from one input plane into the next. Adds the pieces, last first.
   void cutAtCrossing(const Box& share, const Box& need, std::vector<Box>& pieces) const {
     for (const auto& [from, to] : groups_) {
       const Range run = runOf(share, output_, to);

@@ -10,12 +10,18 @@ namespace {
 // Stated in docs/formats.md.
 constexpr int64_t kMostFiles = 10'000'000;
 
-Array withAxisLast(Graph& graph, Array input, size_t axis) {
+Series splitAlong(Graph& graph, Array input, size_t axis, bool recordsSlice) {
   if (const int64_t files = input->header().axisAt(axis).size; files > kMostFiles) {
     throw Error("a job makes up to {} files, not {}", kMostFiles, files);
   }
-  const size_t count = input->header().axes.size();
-  return axis + 1 == count ? input : permute(graph, input, orderMoving(count, axis, count - 1));
+  const size_t last = input->header().axes.size() - 1;
+  return {axis == last ? input : permute(graph, input, orderMoving(last + 1, axis, last)),
+          [=](Header& header, int64_t position) {
+            const size_t files = header.axes.size() - 1;
+            header.shiftOrigin(files, static_cast<double>(position));
+            if (recordsSlice) header.recordOperation("slice", fmt::format("{},{}", axis, position));
+            return dropAxis(header, files, position);
+          }};
 }
 
 }  // namespace
@@ -27,20 +33,10 @@ Series frames(Graph& graph, Array input) {
     throw Error("{{frame}} needs a series of pictures, as mip --turntable makes, not one of {}",
                 array.shapeText());
   }
-  return {withAxisLast(graph, input, Axes(array).frameAxis()), [](Header& header, int64_t frame) {
-            header.shiftOrigin(header.axes.size() - 1, static_cast<double>(frame));
-            return dropAxis(header, header.axes.size() - 1, frame);
-          }};
+  return splitAlong(graph, input, Axes(array).frameAxis(), false);
 }
 
-Series dice(Graph& graph, Array input, size_t axis) {
-  return {withAxisLast(graph, input, axis), [axis](Header& header, int64_t position) {
-            const size_t last = header.axes.size() - 1;
-            header.shiftOrigin(last, static_cast<double>(position));
-            header.recordOperation("slice", fmt::format("{},{}", axis, position));
-            return dropAxis(header, last, position);
-          }};
-}
+Series dice(Graph& graph, Array input, size_t axis) { return splitAlong(graph, input, axis, true); }
 
 DroppedKeys dropAxis(Header& header, size_t axis, int64_t position) {
   const Header before = header;

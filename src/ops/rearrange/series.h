@@ -4,22 +4,22 @@
 
 namespace gput::ops {
 
-// An array whose last axis counts files.
+// An array that is written as many files: one for each index on its last axis.
 struct Series {
   Array array;
 
-  // Makes the header of one file from that of the array, which may have been quantized since.
-  // Returns the key/values that it drops.
+  // A callback that turns the array's header, which may have been quantized since, into the header
+  // of one file. It returns the key/values that it had to drop.
   std::function<DroppedKeys(Header& header, int64_t file)> describe;
 };
 
-// The pictures of a series, for {frame}. Throws Error unless the array is one.
+// Splits a series into its frames, for a name with {frame}. Throws Error if it is no series.
 Series frames(Graph& graph, Array input);
 
-// Every slice along an axis.
+// Splits an array into its slices along an axis.
 Series dice(Graph& graph, Array input, size_t axis);
 
-// For an axis that a file leaves out.
+// Removes an axis from a header, keeping the key/values of that `position`. Returns those dropped.
 DroppedKeys dropAxis(Header& header, size_t axis, int64_t position);
 
 }  // namespace gput::ops

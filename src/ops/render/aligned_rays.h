@@ -6,17 +6,17 @@
 
 namespace gput::ops {
 
-// Whether the rays run along one axis of the volume, and the picture's sides along the others, as
-// in a named view of an upright volume.
+// True if the rays run along one axis of the volume and the image's sides along the other two, as
+// in a named view of an upright volume. A faster kernel then applies.
 bool areAligned(const Rays& rays);
 
-// Whether each of such rays has a sample in the volume.
-bool allMeet(const Rays& rays, const Volume& volume);
+// For such rays: true if every ray has a sample inside the volume.
+bool allRaysHit(const Rays& rays, const Volume& volume);
 
-// Raises the tallies from `talliesAt` on to the tent-weighted samples of such rays in a slab. The
-// volume has one channel, and two samples or more on each axis.
+// Casts such rays through a slab, raising each pixel of `totals`, from `totalsAt` on, to its
+// ray's largest trilinear sample. The volume has one channel, and at least two voxels on each axis.
 void castAlignedRays(gpu::Device& device, const gpu::Buffer& slab, SampleType type,
-                     const Volume& volume, const Rays& rays, const gpu::Buffer& tallies,
-                     int32_t talliesAt);
+                     const Volume& volume, const Rays& rays, const gpu::Buffer& totals,
+                     int32_t totalsAt);
 
 }  // namespace gput::ops

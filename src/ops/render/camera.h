@@ -1,7 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "kernels/render/mip.h"
 #include "ops/render/volume_space.h"
@@ -10,36 +9,38 @@ namespace gput::ops {
 
 enum class View { Anterior, Posterior, Left, Right, Superior, Inferior };
 
-// What the command line says of the camera. The volume supplies the rest.
+// The camera's options, as the user gives them. Defaults come from the volume's geometry.
 struct CameraRequest {
-  std::array<int64_t, 2> size{512, 512};
-  std::optional<View> view;  // by default anterior
-  double azimuth = 0;
+  std::array<int64_t, 2> size{512, 512};  // the image's width and height, in pixels
+  std::optional<View> view;               // by default anterior
+  double azimuth = 0;                     // in degrees, as is the elevation
   double elevation = 0;
-  std::optional<Vector3> from, at, up;
-  std::optional<double> fieldOfView;
-  std::array<std::optional<std::array<double, 2>>, 2> window;
-  std::optional<double> near, far, step;
-  std::optional<int64_t> turntable;
+  std::optional<Vector3> from, at,
+      up;  // the eye, the look-at point and the up vector, in world space
+  std::optional<double> fieldOfView;  // vertical, in degrees; nullopt for an orthographic view
+  std::array<std::optional<std::array<double, 2>>, 2> window;  // left to right, and top to bottom
+  std::optional<double> near, far, step;  // depths from the look-at point, and the sample spacing
+  std::optional<int64_t> turntable;       // the number of frames in a full turn
 };
 
-// Throws UsageError when the direction of view is nothing, or leaves no way to be up.
+// Throws UsageError if the direction of view is zero, or is parallel to `up`.
 void checkLineOfSight(const Vector3& forward, const std::optional<Vector3>& up);
 
+// A camera that frames a volume, and gives each frame's rays. Lengths are in world units.
 class Camera {
  public:
-  // Unit vectors: into the picture, to its right, and down it.
+  // The camera's unit axes: into the image, to its right, and down it.
   using Frame = std::array<Vector3, 3>;
 
-  // Throws Error when the request gives no view of this volume.
+  // Throws Error if the options give no view of this volume.
   Camera(const CameraRequest& request, const VolumeSpace& space);
 
   [[nodiscard]] int64_t frames() const { return request_.turntable.value_or(1); }
 
-  // In world units, on the plane through the look-at point.
+  // Returns a pixel's width (axis 0) or height (1), on the plane through the look-at point.
   [[nodiscard]] double pixelSize(size_t axis) const { return std::abs(pixel_[axis]); }
 
-  // In perspective, the tangent of a ray's angle grows by this much with each pixel.
+  // Returns the growth per pixel of the tangent of a ray's angle; 0 for an orthographic view.
   [[nodiscard]] double slant(size_t axis) const {
     return request_.fieldOfView ? pixel_[axis] / distance_ : 0;
   }
@@ -53,7 +54,7 @@ class Camera {
   void frameVolume();
   [[nodiscard]] Frame turned(Frame frame, const Vector3& axis, double degrees) const;
 
-  // The volume's corners in one frame's coordinates.
+  // Returns the volume's corners along the camera's axes, relative to the look-at point.
   [[nodiscard]] std::array<Vector3, 8> cornersIn(const Frame& frame) const;
 
   CameraRequest request_;
@@ -67,7 +68,7 @@ class Camera {
   std::array<double, 2> pixel_{};
   std::array<double, 2> centre_{};
 
-  // How near and how far the volume reaches in any frame, from the look-at point.
+  // The depths of the volume's nearest and farthest corners in any frame, from the look-at point.
   double nearest_ = HUGE_VAL;
   double farthest_ = -HUGE_VAL;
 };

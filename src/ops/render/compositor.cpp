@@ -7,16 +7,17 @@
 namespace gput::ops {
 namespace {
 
-// Light is gathered from the front, so a ray must meet the slabs in the order in which it crosses
-// them. Rays that rise through z take them first to last, and then the others last to first.
+// Compositing goes front to back, so each ray must meet the slabs in the order that it crosses
+// them. The slabs are read first to last for rays that rise in z, and then last to first for the
+// others.
 class Compositor : public RayCaster {
  public:
-  Compositor(const RayVolume& volume, const CameraRequest& camera, const TransferFunction& look,
+  Compositor(const RayVolume& volume, const CameraRequest& camera, const TransferFunction& transfer,
              const Colour& background)
       : RayCaster(volume, camera, true),
-        appearance_(appearanceOf(look)),
-        unitLength_(look.unitLength),
-        relief_(look.relief),
+        appearance_(appearanceOf(transfer)),
+        unitLength_(transfer.unitLength),
+        relief_(transfer.relief),
         space_(volume.array->header(), volume.spatial) {
     describeOutput(volume.array->header(), SampleType::UChar, {{.size = 3, .kind = "RGB-color"}});
     output.recordOperation("render");
@@ -31,7 +32,7 @@ class Compositor : public RayCaster {
       falls_ |= middle - 1.01 * spread < 0;
       farthest = std::max(farthest, std::abs(middle) + spread);
     }
-    // A segment starts one step back, and its gradient takes tents one plane further.
+    // A segment starts one step back, and its gradient interpolates one plane further.
     halo_ = std::llround(std::ceil(std::min<double>(farthest, volume_.size[2]))) + 2;
   }
 
@@ -60,15 +61,15 @@ class Compositor : public RayCaster {
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    turnTo(work);
+    beginPart(device, work);
     if (!table_) table_ = device.table(std::vector{appearance_});
     if (work.isFirst) {
       colours_ = device.filled(3 * fieldBytes(work.output.box), 0);
       clears_ = device.filled(fieldBytes(work.output.box), std::bit_cast<uint32_t>(1.0F));
     }
-    for (const Exposure& exposure : exposuresOf(work.output.box, {appearance_.isTinted ? 3 : 0})) {
-      if (const auto portion = portionOf(work, exposure)) {
-        add(device, work, exposure, *portion);
+    for (const ImageChannel& image : imagesOf(work.output.box, {appearance_.isTinted ? 3 : 0})) {
+      if (const auto slabPart = slabPartOf(work, image)) {
+        add(device, work, image, *slabPart);
       }
     }
     if (!work.isLast) return;
@@ -83,14 +84,14 @@ class Compositor : public RayCaster {
     return outputBox.count() / 3 * int64_t{sizeof(float)};
   }
 
-  void add(gpu::Device& device, const Work& work, const Exposure& exposure,
-           const Portion& portion) {
+  void add(gpu::Device& device, const Work& work, const ImageChannel& image,
+           const SlabPart& slabPart) {
     const Tile& slab = work.inputs[0];
     const bool isCpu = device.traits().cpuTraversal;
     const gpu::Program program = compositeProgram(type_, device.traits());
     if (!least_) least_ = device.filled(sizeof(float), 0);
     const auto summarize = [&](int32_t channel) {
-      Volume volume = portion.volume;
+      Volume volume = slabPart.volume;
       volume.start += channel;
       return summaryOf(device, program, slab, volume, Measure::Max, least_);
     };
@@ -99,11 +100,10 @@ class Compositor : public RayCaster {
     for (int32_t c = 0; c < 3 && appearance_.isTinted && !isCpu; ++c) {
       tints[c] = summarize(c - 3).bricks;
     }
-    device.launch(
-        program, "composite", rayGrid(device.traits()),
-        {isCpu ? slab.buffer : bricks, tints[0], tints[1], tints[2], portion.volume, bounds,
-         portion.rays, viewpointOf(exposure.frame, portion.owned, work.part.stage), table_,
-         colours_, clears_, work.output.count() / 3, exposure.talliesAt});
+    device.launch(program, "composite", rayGrid(device.traits()),
+                  {isCpu ? slab.buffer : bricks, tints[0], tints[1], tints[2], slabPart.volume,
+                   bounds, slabPart.rays, viewpointOf(image.frame, slabPart.owned, work.part.stage),
+                   table_, colours_, clears_, work.output.count() / 3, image.totalsAt});
   }
 
   [[nodiscard]] Viewpoint viewpointOf(int64_t frame, Range owned, int32_t way) const {
@@ -138,9 +138,9 @@ class Compositor : public RayCaster {
 }  // namespace
 
 Array compositeRays(Graph& graph, Array volume, const RayRequest& request,
-                    const TransferFunction& look, const Colour& background) {
+                    const TransferFunction& transfer, const Colour& background) {
   const RayVolume taken(graph, volume, request, "render");
-  return graph.add(std::make_shared<Compositor>(taken, request.camera, look, background),
+  return graph.add(std::make_shared<Compositor>(taken, request.camera, transfer, background),
                    taken.array);
 }
 

@@ -5,8 +5,9 @@
 
 namespace gput::ops {
 
-// A shaded picture in 8-bit RGB. The volume has one channel, unless its look is tinted.
+// Renders a volume with shading and front-to-back alpha compositing, as 8-bit RGB. The volume has
+// one channel, or is RGBA if the transfer function `isTinted`.
 Array compositeRays(Graph& graph, Array volume, const RayRequest& request,
-                    const TransferFunction& look, const Colour& background);
+                    const TransferFunction& transfer, const Colour& background);
 
 }  // namespace gput::ops

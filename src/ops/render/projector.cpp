@@ -25,7 +25,7 @@ class Projector : public RayCaster {
         background_(request.background),
         measure_(request.measure),
         findsDepth_(request.findsDepth),
-        tallyFields_(sums(measure_) ? 3 : (findsDepth_ ? 2 : 1)) {
+        totalsFields_(sums(measure_) ? 3 : (findsDepth_ ? 2 : 1)) {
     const Header& input = volume.array->header();
     derivation.values = valuesUnder(request, sampler_);
 
@@ -35,12 +35,10 @@ class Projector : public RayCaster {
     output.keyValues = input.keyValues;
     output.recordOperation("mip");
     const auto [width, height, depth] = volume_.size;
-    isAligned_ = skipsTents() && camera_.frames() == 1 && areAligned(camera_.rays(0)) &&
+    isAligned_ = isSkippingTrilinear() && camera_.frames() == 1 && areAligned(camera_.rays(0)) &&
                  std::min({width, height, depth}) > 1 && planeSamples_ == int64_t{width} * height;
-    // That saves looking for the least sample.
-    if (isAligned_ && !isFloating(type_) && allMeet(camera_.rays(0), placed(0, {0, depth}))) {
-      background_ = 0;
-    }
+    allRaysHit_ =
+        isAligned_ && !isFloating(type_) && allRaysHit(camera_.rays(0), placed(0, {0, depth}));
   }
 
   [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
@@ -49,8 +47,8 @@ class Projector : public RayCaster {
 
   [[nodiscard]] std::vector<int64_t> scratch(const Box& outputBox, const Part& part,
                                              const gpu::Traits& traits) const override {
-    std::vector<int64_t> buffers(tallyFields_, tallyBytes(outputBox));
-    if (isAligned_) return buffers;
+    std::vector<int64_t> buffers(totalsFields_, totalsBytes(outputBox));
+    if (isAligned_ && traits.raysSkip) return buffers;
     std::ranges::copy(summaryBytes(part.needs[0].box, traits), std::back_inserter(buffers));
     return buffers;
   }
@@ -61,26 +59,29 @@ class Projector : public RayCaster {
   }
 
   void run(Device& device, const Work& work) override {
-    if (turnTo(work)) least_.clear();
-    for (size_t field = 0; field < tallyFields_ && work.isFirst; ++field) {
-      const int64_t bytes = tallyBytes(work.output.box);
-      tallies_[field] = isAligned_ ? device.filled(bytes, kMinusInfinity) : device.allocate(bytes);
+    if (beginPart(device, work)) least_.clear();
+    isAligned_ &= skips_;
+    // No pixel shows the background, so the least sample need not be found.
+    if (isAligned_ && allRaysHit_) background_ = 0;
+    for (size_t field = 0; field < totalsFields_ && work.isFirst; ++field) {
+      const int64_t bytes = totalsBytes(work.output.box);
+      totals_[field] = isAligned_ ? device.filled(bytes, kMinusInfinity) : device.allocate(bytes);
     }
-    const std::vector<Exposure> exposures = exposuresOf(work.output.box, channelStarts_);
-    for (const Exposure& exposure : exposures) {
-      std::optional<Portion> portion = portionOf(work, exposure);
-      if (!portion) continue;
-      portion->rays.measure = static_cast<int32_t>(measure_);
-      portion->rays.findsDepth = findsDepth_;
+    const std::vector<ImageChannel> images = imagesOf(work.output.box, channelStarts_);
+    for (const ImageChannel& image : images) {
+      std::optional<SlabPart> slabPart = slabPartOf(work, image);
+      if (!slabPart) continue;
+      slabPart->rays.measure = static_cast<int32_t>(measure_);
+      slabPart->rays.findsDepth = findsDepth_;
       if (isAligned_) {
-        addAligned(device, work.inputs[0], exposure, *portion);
+        addAligned(device, work.inputs[0], image, *slabPart);
       } else {
-        add(device, work.inputs[0], exposure, *portion);
+        add(device, work.inputs[0], image, *slabPart);
       }
     }
     if (!work.isLast) return;
-    for (const Exposure& exposure : exposures) finish(device, work.output, exposure);
-    tallies_ = {};
+    for (const ImageChannel& image : images) finish(device, work.output, image);
+    totals_ = {};
   }
 
  private:
@@ -99,82 +100,81 @@ class Projector : public RayCaster {
     return channels;
   }
 
-  [[nodiscard]] bool skipsTents() const {
+  [[nodiscard]] bool isSkippingTrilinear() const {
     return skips_ && sampler_ == Sampler::Tent && !findsDepth_;
   }
 
-  [[nodiscard]] int64_t tallyBytes(const Box& outputBox) const {
+  [[nodiscard]] int64_t totalsBytes(const Box& outputBox) const {
     return outputBox.count() / (findsDepth_ ? 2 : 1) * int64_t{sizeof(float)};
   }
 
   [[nodiscard]] gpu::Program programFor(const Device& device) const {
-    return isAligned_
-               ? alignedRayProgram(device.traits())
-               : rayProgram(type_, skipsTents() && measure_ == Measure::Max, device.traits());
+    return isAligned_ ? alignedRayProgram(device.traits())
+                      : rayProgram(type_, isSkippingTrilinear() && measure_ == Measure::Max,
+                                   device.traits());
   }
 
-  const Buffer& leastOf(Device& device, const Exposure& exposure) {
-    Buffer& least = least_[exposure.start];
+  const Buffer& leastOf(Device& device, const ImageChannel& image) {
+    Buffer& least = least_[image.start];
     if (!least) least = device.filled(sizeof(float), kInfinity);
     return least;
   }
 
-  void addAligned(Device& device, const Tile& slab, const Exposure& exposure,
-                  const Portion& portion) {
-    const Volume& volume = portion.volume;
+  void addAligned(Device& device, const Tile& slab, const ImageChannel& image,
+                  const SlabPart& slabPart) {
+    const Volume& volume = slabPart.volume;
     if (!background_) {
       const int32_t count = volume.planes * volume.stride[2];
       device.launch(programFor(device), "lowerToSamples", sharedGrid(device, count, 8),
-                    {slab.buffer, type_, volume.start, count, leastOf(device, exposure)});
+                    {slab.buffer, type_, volume.start, count, leastOf(device, image)});
     }
-    castAlignedRays(device, slab.buffer, type_, volume, portion.rays, tallies_[0],
-                    exposure.talliesAt);
+    castAlignedRays(device, slab.buffer, type_, volume, slabPart.rays, totals_[0], image.totalsAt);
   }
 
-  void add(Device& device, const Tile& slab, const Exposure& exposure, const Portion& portion) {
+  void add(Device& device, const Tile& slab, const ImageChannel& image, const SlabPart& slabPart) {
     const bool isCpu = device.traits().cpuTraversal;
     const auto [bounds, bricks] = background_ && !skips_ && isCpu
                                       ? Summary()
-                                      : summaryOf(device, programFor(device), slab, portion.volume,
-                                                  measure_, leastOf(device, exposure));
-    device.launch(
-        programFor(device), "mip", rayGrid(device.traits()),
-        {isCpu ? slab.buffer : bricks, portion.volume, bounds, portion.rays, tallies_[0],
-         tallies_[1], tallies_[2], exposure.talliesAt, int32_t{portion.owned.begin == 0}});
+                                      : summaryOf(device, programFor(device), slab, slabPart.volume,
+                                                  measure_, leastOf(device, image));
+    device.launch(programFor(device), "mip", rayGrid(device.traits()),
+                  {isCpu ? slab.buffer : bricks, slabPart.volume, bounds, slabPart.rays, totals_[0],
+                   totals_[1], totals_[2], image.totalsAt, int32_t{slabPart.owned.begin == 0}});
   }
 
-  void finish(Device& device, const Tile& out, const Exposure& exposure) {
-    const auto write = [&](const Buffer& tally, const Buffer& least, int32_t at, size_t channels) {
+  void finish(Device& device, const Tile& out, const ImageChannel& image) {
+    const auto write = [&](const Buffer& running, const Buffer& least, int32_t at,
+                           size_t channels) {
       device.launch(programFor(device), "finishPicture", gpu::Samples{pixels_},
-                    {tally, tallies_[2], exposure.talliesAt, pixels_, measure_, least,
+                    {running, totals_[2], image.totalsAt, pixels_, measure_, least,
                      static_cast<float>(background_.value_or(0)), out.buffer, at,
                      static_cast<int32_t>(channels)});
     };
-    const Buffer least = background_ ? Buffer() : leastOfPicture(device, exposure);
-    if (!findsDepth_) return write(tallies_[0], least, exposure.outAt, channelStarts_.size());
-    write(tallies_[0], least, 2 * exposure.outAt, 2);
-    write(tallies_[1], Buffer(), 2 * exposure.outAt + 1, 2);
+    const Buffer least = background_ ? Buffer() : leastOfPicture(device, image);
+    if (!findsDepth_) return write(totals_[0], least, image.outAt, channelStarts_.size());
+    write(totals_[0], least, 2 * image.outAt, 2);
+    write(totals_[1], Buffer(), 2 * image.outAt + 1, 2);
   }
 
   // A sum of negative samples is below the least of them.
-  Buffer leastOfPicture(Device& device, const Exposure& exposure) {
-    if (measure_ != Measure::Sum) return leastOf(device, exposure);
+  Buffer leastOfPicture(Device& device, const ImageChannel& image) {
+    if (measure_ != Measure::Sum) return leastOf(device, image);
     Buffer least = device.allocate(sizeof(float));
-    device.copy(leastOf(device, exposure), least, {sizeof(float)});
+    device.copy(leastOf(device, image), least, {sizeof(float)});
     device.launch(programFor(device), "lowerToSums", sharedGrid(device, pixels_),
-                  {tallies_[0], tallies_[2], exposure.talliesAt, pixels_, least});
+                  {totals_[0], totals_[2], image.totalsAt, pixels_, least});
     return least;
   }
 
   std::optional<double> background_;
   Measure measure_;
   bool findsDepth_;
-  size_t tallyFields_;
+  size_t totalsFields_;
   std::vector<int64_t> channelStarts_{0};
-  bool isAligned_;
+  bool isAligned_, allRaysHit_;
 
   std::map<int64_t, Buffer> least_;  // by where each volume starts
-  std::array<Buffer, 3> tallies_;
+  std::array<Buffer, 3> totals_;
 };
 
 }  // namespace

@@ -4,16 +4,17 @@
 
 namespace gput::ops {
 
+// The options of an intensity projection, such as a MIP.
 struct ProjectorParams {
   RayRequest rays;
   Measure measure = Measure::Max;
-  std::optional<double> background;
+  std::optional<double> background;  // for rays that miss the volume; by default its least value
 
-  // For the maximum of one channel. The result has two: that, and its depth from 0 to 1.
+  // For the maximum of one channel: true adds a second channel, the maximum's depth from 0 to 1.
   bool findsDepth = false;
 };
 
-// Reduces each ray to a float. Each channel is projected alone.
+// Casts a ray for each pixel, and reduces its samples to a float. Each channel is projected alone.
 Array projectRays(Graph& graph, Array volume, const ProjectorParams& request);
 
 }  // namespace gput::ops

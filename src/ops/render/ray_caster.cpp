@@ -2,7 +2,6 @@
 
 #include "array/geometry/length.h"
 #include "array/values/value_kind.h"
-#include "base/environment.h"
 #include "base/error.h"
 #include "ops/guessed_axes.h"
 #include "ops/pointwise/copy.h"
@@ -13,8 +12,6 @@ namespace {
 
 // Positions are floats, which must tell half samples apart.
 constexpr int64_t kLongestAxis = int64_t{1} << 22;
-
-bool skippingIsOff() { return environment("GPUT_MIP_SKIP") == "0"; }
 
 }  // namespace
 
@@ -52,7 +49,7 @@ RayCaster::RayCaster(const RayVolume& volume, const CameraRequest& camera, bool 
       pixels_(static_cast<int32_t>(camera.size[0] * camera.size[1])),
       sampler_(volume.sampler),
       // A cubic overshoots its samples, so their range bounds nothing.
-      skips_(maySkip && sampler_ != Sampler::Cubic && !skippingIsOff()),
+      skips_(maySkip && sampler_ != Sampler::Cubic),
       type_(volume.array->header().type),
       planeSamples_(volume.array->header().stride(volume.spatial[2])),
       request_(camera),
@@ -117,7 +114,8 @@ std::vector<int64_t> RayCaster::summaryBytes(const Box& slab, const gpu::Traits&
   return buffers;
 }
 
-bool RayCaster::turnTo(const Work& work) {
+bool RayCaster::beginPart(const gpu::Device& device, const Work& work) {
+  skips_ &= device.traits().raysSkip;
   const Box volumes = volumesOf(work.output.box);
   if (std::exchange(summarized_, work.inputs[0].box) != work.inputs[0].box) summaries_.clear();
   if (std::exchange(volumes_, volumes) == volumes) return false;
@@ -125,39 +123,39 @@ bool RayCaster::turnTo(const Work& work) {
   return true;
 }
 
-std::vector<RayCaster::Exposure> RayCaster::exposuresOf(const Box& outputBox,
-                                                        const std::vector<int64_t>& starts) const {
+std::vector<RayCaster::ImageChannel> RayCaster::imagesOf(const Box& outputBox,
+                                                         const std::vector<int64_t>& starts) const {
   const size_t frameAxis = tilePreferences.wholeAxes.size();
   const Range frames = request_.turntable ? outputBox[frameAxis] : Range{0, 1};
-  std::vector<Exposure> exposures;
+  std::vector<ImageChannel> images;
   for (int64_t picture = 0; picture < outputBox.count() / outputBox.stride(frameAxis); ++picture) {
     const int64_t at = picture * pixels_ * std::ssize(starts);
     for (int64_t channel = 0; channel < std::ssize(starts); ++channel) {
-      exposures.push_back({frames.begin + picture % frames.size(),
-                           picture / frames.size() * itemSamples_ + starts[channel],
-                           static_cast<int32_t>(at + channel * pixels_),
-                           static_cast<int32_t>(at + channel)});
+      images.push_back({frames.begin + picture % frames.size(),
+                        picture / frames.size() * itemSamples_ + starts[channel],
+                        static_cast<int32_t>(at + channel * pixels_),
+                        static_cast<int32_t>(at + channel)});
     }
   }
-  return exposures;
+  return images;
 }
 
-std::optional<RayCaster::Portion> RayCaster::portionOf(const Work& work,
-                                                       const Exposure& exposure) const {
+std::optional<RayCaster::SlabPart> RayCaster::slabPartOf(const Work& work,
+                                                         const ImageChannel& image) const {
   const auto planesIn = [&](const Box& box) {
     const Range planes = (Range{0, box.count()} + volumes_.offsetOf(box)) / planeSamples_;
-    return (planes - exposure.start / planeSamples_).within({0, volume_.size[2]});
+    return (planes - image.start / planeSamples_).within({0, volume_.size[2]});
   };
   const Box& slab = work.inputs[0].box;
   const Range owned = planesIn(work.part.share);
   if (owned.empty()) return std::nullopt;
-  Rays rays = camera_.rays(exposure.frame);
+  Rays rays = camera_.rays(image.frame);
   rays.sampler = static_cast<int32_t>(sampler_);
   rays.skips = skips_;
   if (owned.begin > 0) rays.boxLow[2] = static_cast<float>(owned.begin);
   if (owned.end < volume_.size[2])
     rays.boxHigh[2] = std::nextafter(static_cast<float>(owned.end), 0.0F);
-  return Portion{placed(exposure.start - volumes_.offsetOf(slab), planesIn(slab)), owned, rays};
+  return SlabPart{placed(image.start - volumes_.offsetOf(slab), planesIn(slab)), owned, rays};
 }
 
 Volume RayCaster::placed(int64_t start, Range planes) const {

@@ -12,73 +12,75 @@
 
 namespace gput::ops {
 
+// The options that every ray-cast image has.
 struct RayRequest {
   CameraRequest camera;
-  std::optional<Sampler> sampler;  // by default the nearest for a label map, else a tent
+  std::optional<Sampler> sampler;  // by default nearest for a label map, else trilinear
   AxisHints hints{3};
 };
 
-// The spatial ones. Throws Error when it is no volume.
+// Returns the three spatial axes. Throws Error, naming the command `verb`, if it is not a volume.
 std::vector<size_t> volumeAxes(const Header& header, const AxisHints& hints, std::string_view verb);
 
-// An array as rays take it. Any axes that are neither spatial nor of the series are channels.
+// An array prepared for ray casting. Axes that are neither spatial nor a series are channels.
 struct RayVolume {
   RayVolume(Graph& graph, Array input, const RayRequest& request, std::string_view verb);
 
-  Array array;  // of one of kScanTypes
+  Array array;  // converted to float unless it is uchar, short or ushort
   std::vector<size_t> spatial;
-  size_t seriesAxes = 0;
+  size_t seriesAxes = 0;  // the number of last axes that count volumes
   Sampler sampler;
 };
 
-// What all accumulators along rays share: the camera, the slabs, and the summaries of cells. The
-// result's axes are channels, width, height, the turntable's frames, and any series.
+// The base of the nodes for `mip` and `render`. It has the camera, reads the volume in slabs of z
+// planes, and summarises each for skipping. Output axes: channels, x, y, turntable frame, series.
 class RayCaster : public Node {
  protected:
-  // Either is null where it is not needed.
+  // A slab's best value near each cell of 4³ voxels, and a GPU's copy of it in 4³ bricks, or null.
   struct Summary {
     gpu::Buffer bounds, bricks;
   };
 
-  // One channel of one picture.
-  struct Exposure {
+  // One channel of one output image. Offsets are in samples.
+  struct ImageChannel {
     int64_t frame;
-    int64_t start;  // of its volume, among those of the tile
-    int32_t talliesAt;
-    int32_t outAt;
+    int64_t start;     // where its volume starts, among the volumes that the tile shows
+    int32_t totalsAt;  // where its pixels start in the buffers of running totals
+    int32_t outAt;     // and in the output tile
   };
 
-  // What a slab holds of one.
-  struct Portion {
+  // The part of such a channel's volume that is in the current slab.
+  struct SlabPart {
     Volume volume;
-    Range owned;  // its planes, without the halo
-    Rays rays;    // clipped to those
+    Range owned;  // the slab's z planes, without the halo
+    Rays rays;    // clipped to those planes
   };
 
   RayCaster(const RayVolume& volume, const CameraRequest& camera, bool maySkip);
 
-  // `channels` are the result's first axes.
+  // Sets the output's header. `channels` are its first axes.
   void describeOutput(const Header& input, SampleType type, std::vector<Axis> channels);
 
-  // In order of z, each with `halo` more planes on either side.
+  // Cuts the input into slabs, in order of z, each with `halo` extra planes on either side.
   [[nodiscard]] Parts slabsFor(const Box& outputBox, PartSize size, int64_t halo) const;
 
-  // The bytes of the buffers that summarise a slab.
+  // Returns the sizes in bytes of the buffers of a slab's Summary.
   [[nodiscard]] std::vector<int64_t> summaryBytes(const Box& slab, const gpu::Traits& traits) const;
 
-  // Call it first for each part. Returns whether the tile shows other volumes than the last.
-  bool turnTo(const Work& work);
+  // Call it first in run(). Returns true if this tile shows other volumes than the last one did.
+  bool beginPart(const gpu::Device& device, const Work& work);
 
-  // `starts` has where each channel begins in a volume.
-  [[nodiscard]] std::vector<Exposure> exposuresOf(const Box& outputBox,
-                                                  const std::vector<int64_t>& starts) const;
+  // Lists every channel of every image in a tile. `starts` has each channel's offset in a volume.
+  [[nodiscard]] std::vector<ImageChannel> imagesOf(const Box& outputBox,
+                                                   const std::vector<int64_t>& starts) const;
 
-  // Unset when the slab has no share in it.
-  [[nodiscard]] std::optional<Portion> portionOf(const Work& work, const Exposure& exposure) const;
+  // Returns nullopt if the slab holds no planes of that channel's volume.
+  [[nodiscard]] std::optional<SlabPart> slabPartOf(const Work& work,
+                                                   const ImageChannel& image) const;
 
   [[nodiscard]] Volume placed(int64_t start, Range planes) const;
 
-  // It is made once for a slab, and also lowers `least`. A CPU does that with `program`.
+  // Computes a slab's Summary once (a CPU uses `program`), and lowers `least` to its minimum.
   const Summary& summaryOf(gpu::Device& device, const gpu::Program& program, const Tile& slab,
                            const Volume& volume, Measure measure, const gpu::Buffer& least);
 
@@ -87,13 +89,13 @@ class RayCaster : public Node {
   Camera camera_;
   int32_t pixels_;
   Sampler sampler_;
-  bool skips_;
+  bool skips_;  // true if rays may skip cells that cannot affect the image
   SampleType type_;
   int64_t planeSamples_;
   Volume volume_{};
 
  private:
-  // The volumes that these pictures show.
+  // Returns the box of the input that holds the volumes which these images show.
   [[nodiscard]] Box volumesOf(const Box& outputBox) const;
 
   CameraRequest request_;

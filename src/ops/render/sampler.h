@@ -4,7 +4,7 @@
 
 namespace gput::ops {
 
-// How a volume's value is found between its samples.
+// The interpolation between voxels: nearest neighbour, trilinear (tent) or Catmull-Rom cubic.
 enum class Sampler { Nearest = NEAREST, Tent = TENT, Cubic = CUBIC };
 
 }  // namespace gput::ops

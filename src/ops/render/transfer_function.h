@@ -11,29 +11,30 @@ namespace gput::ops {
 // Red, green and blue, from 0 to 1.
 using Colour = Vector3;
 
-// Points in order of rising value, up to MOST_KNOTS. Straight lines join them, and the ends go on
-// level.
+// A piecewise linear function: up to MOST_CONTROL_POINTS pairs of a voxel value and a height, by
+// rising value. It is constant outside them.
 template <class Height>
 using ControlPoints = std::vector<std::pair<double, Height>>;
 
-// How a volume's values are drawn.
+// Maps voxel values to opacity and colour, for volume rendering.
 struct TransferFunction {
-  // The share of light that is stopped in a stretch of `unitLength`.
+  // Opacity, from 0 to 1, per `unitLength` world units of a ray.
   ControlPoints<double> opacity;
   double unitLength = 1;
 
-  // In place of an opacity: values from this one up are solid.
+  // If set, replaces `opacity` with an isosurface: values from this one up are opaque.
   std::optional<double> surface;
 
   ControlPoints<Colour> colours;
 
-  // In place of colours, for a surface: the volume is RGBA of uchar, multiplied by its alpha.
+  // True if a surface's colours come from the volume, which is then premultiplied uchar RGBA.
   bool isTinted = false;
 
-  // The change of value over two voxels from which on there is a surface to shade.
+  // The change of value across two voxels at which shading reaches half its strength.
   double relief = 1;
 };
 
-Appearance appearanceOf(const TransferFunction& look);
+// Converts it to the form that the kernel takes.
+Appearance appearanceOf(const TransferFunction& transfer);
 
 }  // namespace gput::ops

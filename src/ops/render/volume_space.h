@@ -7,17 +7,17 @@
 
 namespace gput::ops {
 
-// Where three axes of an array lie in the world: by their space directions, else their spacings,
-// else as unit voxels.
+// Converts between voxel indices and the header's own world space, for the camera. It uses the
+// space directions of three axes, or else their spacings, or else unit voxels.
 class VolumeSpace {
  public:
-  // Throws Error when the directions span no volume.
+  // Throws Error if the directions lie in one plane.
   VolumeSpace(const Header& header, const std::vector<size_t>& axes);
 
   [[nodiscard]] Vector3 indexOfPoint(const Vector3& point) const;
   [[nodiscard]] Vector3 indexOfVector(const Vector3& vector) const;
 
-  // The world's form of a direction given as left, posterior and superior.
+  // Converts a direction from LPS to the header's space.
   [[nodiscard]] Vector3 anatomical(const Vector3& lps) const;
   [[nodiscard]] bool isLeftHanded() const { return signs_[0] * signs_[1] < 0; }
 
@@ -25,7 +25,7 @@ class VolumeSpace {
   [[nodiscard]] Vector3 centre() const { return pointAt(0.5 * (low + high)); }
   [[nodiscard]] double smallestVoxel() const;
 
-  // The volume's extent in index space, which depends on its centering.
+  // The volume's bounding box in index coordinates: half a voxel wider unless it is node-centred.
   Vector3 low{};
   Vector3 high{};
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "array/geometry/geometry.h"
 #include "array/geometry/orientation.h"
 #include "base/error.h"
 #include "ops/convolve/resample.h"
@@ -13,10 +12,8 @@ Geometry gridOf(const Header& array, const std::vector<size_t>& spatial) {
   if (spatial.empty()) throw Error("this {} array has no spatial axis", array.shapeText());
   Geometry grid(array, spatial);
   grid.checkInvertible();
-  std::vector<double>& origin = grid.header.origin;
-  if (grid.isOriented() && (origin.empty() || std::isnan(origin[0]))) {
-    origin.assign(grid.header.spaceDimension, 0);
-  }
+  if (grid.isOriented() && !grid.header.hasOrigin())
+    grid.header.origin.assign(grid.header.spaceDimension, 0);
   return grid;
 }
 

@@ -3,16 +3,16 @@
 #include "array/geometry/geometry.h"
 #include "array/geometry/length.h"
 
-// New grids to take samples on. These throw Error where the header does not allow it.
+// Output grids for reslicing. These throw Error if the header lacks the geometry that they need.
 namespace gput::ops {
 
-// That of up to three axes of an array. If it has an orientation, it states an origin.
+// Returns the grid of these axes of an array. An oriented grid with no origin gets one at 0.
 Geometry gridOf(const Header& array, const std::vector<size_t>& spatial);
 
-// One along the world's axes that covers `grid` once that has been moved.
+// Returns a grid along the world's axes that covers `grid` after the transform `move`.
 Geometry upright(const Geometry& grid, const AffineMap& move = {});
 
-// One about the same centre, as `resample` makes. Axes with no length are left alone.
+// Returns a grid with new spacings and the same centre. An axis with nullopt is left alone.
 Geometry respaced(const Geometry& grid, const std::vector<std::optional<Length>>& spacings);
 
 }  // namespace gput::ops

@@ -47,7 +47,7 @@ int64_t Lattice::position(const Ranges3& part, size_t axis, int64_t first) const
   return sum;
 }
 
-Range Lattice::samplesRound(const Ranges3& part, size_t axis) const {
+Range Lattice::samplesAround(const Ranges3& part, size_t axis) const {
   int64_t low = position(part, axis, 0);
   int64_t high = low;
   for (size_t i = 0; i < 3; ++i) {

@@ -9,23 +9,23 @@ namespace gput::ops {
 
 using Ranges3 = std::array<Range, 3>;
 
-// Where the points of a grid lie among the samples of a volume. The positions are in fixed point,
-// so that every device, and every way of adding up the steps, finds the same.
+// The positions of an output grid's voxels in an input volume's index space. They are in fixed
+// point, with fractionBits(), so that every device and tiling computes the same positions.
 class Lattice {
  public:
-  // `toVolume` takes positions on the grid to the volume's. `isFine` asks for the digits of a
-  // double. Throws Error when the positions are too large.
+  // `toVolume` maps output indices to input indices. `isFine` asks for a double's precision. Throws
+  // Error if the positions are too large.
   Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFine);
 
-  // The position on one of the volume's axes, counted from `first`.
+  // Returns where the first voxel of the box `part` lies on an input axis, relative to `first`.
   [[nodiscard]] int64_t position(const Ranges3& part, size_t axis, int64_t first) const;
   [[nodiscard]] int64_t step(size_t gridAxis, size_t axis) const { return steps_[gridAxis][axis]; }
   [[nodiscard]] int fractionBits() const { return fractionBits_; }
 
-  // The samples on either side of the points of a part. They may lie outside the volume.
-  [[nodiscard]] Range samplesRound(const Ranges3& part, size_t axis) const;
+  // Returns the input indices on either side of the box's voxels. They may lie outside the volume.
+  [[nodiscard]] Range samplesAround(const Ranges3& part, size_t axis) const;
 
-  // Whether every point falls on a sample.
+  // True if every output voxel falls exactly on an input voxel.
   [[nodiscard]] bool isWhole() const;
 
  private:

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "array/geometry/measurement_frame.h"
-#include "array/geometry/orientation.h"
 #include "array/keys/nifti_keys.h"
 #include "array/values/value_kind.h"
 #include "base/error.h"
@@ -75,7 +74,7 @@ class Reslicer : public Node {
     Box box = whole_;
     const int64_t more = sampler_ == Sampler::Cubic ? 1 : 0;
     for (size_t i = 0; i < from_.spatial.size(); ++i) {
-      const Range round = lattice_.samplesRound(to_.rangesIn(outputBox), i);
+      const Range round = lattice_.samplesAround(to_.rangesIn(outputBox), i);
       // A tile that misses the input still takes a sample of it.
       Range& range = box[from_.spatial[i]];
       range = {std::clamp<int64_t>(round.begin - more, 0, range.end - 1),
@@ -150,8 +149,8 @@ class Reslicer : public Node {
     return slices;
   }
 
-  // Sets the block that a work item makes. Neighbouring work reaches far along whichever axis
-  // follows the input's rows, so that it shares cache lines.
+  // Chooses the block that each work item computes, and returns the launch. Neighbouring work
+  // extends along whichever output axis follows the input's rows, so that it shares cache lines.
   static gpu::Grid shareOut(Slices& slices, const gpu::Traits& traits) {
     const size_t alongRows = std::max({0, 1, 2}, [&](int a, int b) {
       return std::abs(slices.step[a][0]) < std::abs(slices.step[b][0]);
@@ -182,8 +181,7 @@ class Reslicer : public Node {
   bool isSteep_;
 };
 
-// The input's header with the grid's axes and space. Lists the layers of both, and the result's
-// spatial axes.
+// Returns the input's header with the grid's axes and space. Fills in `from.layers`, and `to`.
 Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, ReslicedAxes& to) {
   Header output = input;
   output.recordOperation("reslice");
@@ -229,13 +227,13 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& request, 
   }
 
   const AffineMap toInput = own.toLps.inverse() * request.transform * grid.toLps;
-  // Picking is then quicker, and keeps every bit.
+  // Nearest-neighbour sampling is then exact, and quicker.
   if (Lattice(toInput, grid.sizes(), false).isWhole()) sampler = Sampler::Nearest;
   const bool blendsDoubles = sampler != Sampler::Nearest && !isScanType(header.type);
   const Lattice lattice(toInput, grid.sizes(), blendsDoubles);
   bool misses = false;
   for (size_t axis = 0; axis < 3; ++axis) {
-    const Range round = lattice.samplesRound(to.rangesIn(Box::whole(output)), axis);
+    const Range round = lattice.samplesAround(to.rangesIn(Box::whole(output)), axis);
     misses |= round.within(from.rangesIn(Box::whole(header))[axis]).empty();
   }
   if (misses && !request.mayMiss)
@@ -267,7 +265,7 @@ Array reslice(Graph& graph, Array input, const ResliceParams& request) {
       request.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest : Sampler::Tent);
   SampleType between = to;
   if (from != to && sampler != Sampler::Nearest) {
-    // It throws unless the result can hold it.
+    // Called only to throw if the output type cannot hold the background.
     backgroundBits(request.background, to);
     between = fitsFloat(from) && fitsFloat(to) ? SampleType::Float : SampleType::Double;
   }

@@ -10,23 +10,23 @@
 namespace gput::ops {
 
 struct ResliceParams {
-  // One that came from another array is `seenFrom` the input's. With two axes it makes a picture.
+  // The output grid, in the input's unit (see Geometry::seenFrom). Two axes give a 2-D image.
   Geometry grid;
 
-  // Takes points of the grid to points of the input, in LPS.
+  // Maps points of the output grid to points of the input, in LPS.
   AffineMap transform;
 
-  std::optional<Sampler> sampler;  // by default the nearest for a label map, else a tent
-  double background = 0;
+  std::optional<Sampler> sampler;  // by default nearest for a label map, else trilinear
+  double background = 0;           // the value outside the input
   AxisHints hints;
 
-  // Set when it is no surprise that the grid misses the input.
+  // True to print no note when the grid lies wholly outside the input.
   bool mayMiss = false;
 
   std::optional<SampleType> type;  // by default the input's
 };
 
-// The grid's axes take the place of the input's spatial ones, and the others stay.
+// Resamples the input's spatial axes onto another grid. Channels and series are kept.
 Array reslice(Graph& graph, Array input, const ResliceParams& request);
 
 }  // namespace gput::ops
