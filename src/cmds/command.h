@@ -118,7 +118,6 @@ struct TeemCall {
 struct Outcome {
   Outcome(Array result = nullptr) : array(result) {}
 
-  // A Role::Transform leaves it null while its shape awaits a pass. The chain then stops there.
   Array array;
 
   // Set in place of the array when Teem does the work.
@@ -147,6 +146,9 @@ struct Setting {
   bool asUnu = false;
 
   bool followsThen = false;
+
+  // True if the job writes the array that comes out of its chain.
+  bool writesArray = true;
 };
 
 // What a command makes of a file whose samples are indices into a palette.
@@ -198,7 +200,8 @@ class Command {
   // Set when it has a reduction over all the jobs of a batch.
   [[nodiscard]] virtual bool spansBatch() const { return false; }
 
-  // Called more than once for a job. Throws Error when the arrays do not suit the command.
+  // Called for a dry run, and again if that needed samples. Throws Error when the arrays do not
+  // suit the command.
   virtual Outcome build(Graph& graph, Arrays inputs) = 0;
 
   // For Role::Tool, in place of any job. Returns the text to print.

@@ -65,12 +65,13 @@ class Crop : public Command {
     const Header& header = inputs[0]->header();
     if (!mask_) return ops::crop(graph, inputs[0], corners_.of(header, true), setting.asUnu);
     ops::noteGuessedChannels(graph, header, hints_);
-    std::optional<Box> box = ops::findBounds(graph, inputs[0], inputs.back(), hints_);
+    graph.retainOnly(inputs.first(1));
+    Box box = ops::findBounds(graph, inputs[0], inputs.back(), hints_);
     for (const size_t axis : Axes(header, hints_).space) {
       const int64_t margin = marginAlong(header, axis);
-      if (box) (*box)[axis] = {(*box)[axis].begin - margin, (*box)[axis].end + margin};
+      box[axis] = {box[axis].begin - margin, box[axis].end + margin};
     }
-    return box ? ops::crop(graph, inputs[0], box->within(Box::whole(header))) : nullptr;
+    return ops::crop(graph, inputs[0], box.within(Box::whole(header)));
   }
 
  private:

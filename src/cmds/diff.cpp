@@ -140,6 +140,7 @@ class Diff : public Command {
       const ops::Aligned aligned = ops::alignTo(graph, inputs[1], inputs[0]);
       if (aligned.coincides) pair[1] = aligned.array;
     }
+    if (!comparesLabels_ && !setting.writesArray) graph.retainOnly({});
     const std::optional<ops::Differences> found = ops::compare(graph, pair, tolerance_);
     Outcome outcome(ops::markDifferences(graph, pair, tolerance_));
     outcome.report = [this, a = inputs[0], b = inputs[1], found,

@@ -32,6 +32,7 @@ class Histo : public Command {
 
   Outcome build(Graph& graph, Arrays inputs) override {
     const auto [low, high] = ops::findRange(graph, inputs[0], range_);
+    graph.retainOnly({});
     return ops::histogram(graph, inputs[0], low, high, bins_, type_.value_or(SampleType::UInt),
                           setting.asUnu);
   }

@@ -57,6 +57,7 @@ class Label : public Command {
   [[nodiscard]] PaletteUse paletteUse(size_t) const override { return PaletteUse::Labels; }
 
   Outcome build(Graph& graph, Arrays inputs) override {
+    graph.retainOnly({});
     return ops::labelComponents(graph, inputs[0], request_);
   }
 

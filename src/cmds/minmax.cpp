@@ -27,6 +27,7 @@ class MinMax : public FileReport {
   }
 
   Outcome build(Graph& graph, Arrays inputs) override {
+    graph.retainOnly({});
     Outcome outcome;
     const SampleType type = inputs[0]->header().type;
     const ops::Extremes found = isBlind_ && sizeOf(type) == 1

@@ -43,6 +43,7 @@ class Morph : public Command {
   [[nodiscard]] PaletteUse paletteUse(size_t) const override { return PaletteUse::Labels; }
 
   Outcome build(Graph& graph, Arrays inputs) override {
+    graph.retainOnly({});
     if (!radius_) return ops::fillHoles(graph, inputs[0], hints_);
     return ops::applyBall(graph, inputs[0], static_cast<ops::BallOperation>(operation_), *radius_,
                           hints_);

@@ -236,6 +236,7 @@ class Stats : public Command {
     };
     const ops::RegionRequest request{inputs[0], hints_, named(labels_), named(mask_)};
     if (labels_) ops::refuseColoursAsLabels(request.labels);
+    graph.retainOnly({});
     Outcome outcome;
     outcome.report = [this, request,
                       regions = ops::Regions(graph, request, percents_)](const ReportContext& job) {

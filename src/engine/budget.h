@@ -7,18 +7,20 @@
 
 namespace gput::engine {
 
-// How --memory, or its default, is shared out.
+// Divides --memory, or its default, between reading ahead and tiles. Sizes are in bytes.
 class Budget {
  public:
   explicit Budget(std::optional<int64_t> memory) : memory_(memory) {}
 
-  // What one stream may take to read ahead.
+  // The memory that one input may use to read ahead.
   [[nodiscard]] int64_t readAheadBytes() const;
 
+  // The memory for all tiles, scratch buffers and arrays that are held on the device.
   [[nodiscard]] int64_t tileBytes(const gpu::Traits& traits) const;
 
-  // For a job whose least tiles take `least`, which is more than that. The default is only a share
-  // of what the job may use, and gives way. Otherwise the Error says how much memory would do.
+  // For a job whose smallest tiles take `least`, which exceeds tileBytes(). A default budget grows
+  // to fit, and the new size is returned. Otherwise throws an Error that names a sufficient
+  // --memory.
   [[nodiscard]] int64_t stretchedTo(int64_t least, const gpu::Traits& traits) const;
 
  private:

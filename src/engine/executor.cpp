@@ -3,33 +3,57 @@
 #include "base/error.h"
 #include "base/host_memory.h"
 #include "base/pool.h"
+#include "engine/memory_source.h"
 #include "engine/walk.h"
 
 namespace gput::engine {
 namespace {
 
-class RealRun : public Walk {
+using Way = ArrayLayout::Way;
+
+class PassRun : public Walk {
  public:
-  RealRun(const Graph& graph, const Plan& plan, gpu::Device& device,
-          std::map<size_t, TileStore>& stores, Progress& progress)
-      : Walk(graph, plan.layout),
+  PassRun(const Pass& pass, const Plan& plan, gpu::Device& device,
+          const std::shared_ptr<Spill>& spill, Progress& progress)
+      : Walk(pass, plan.layout),
         plan_(plan),
         device_(device),
-        stores_(stores),
         progress_(progress),
-        nodes_(plan.layout.arrays.size()) {}
+        stores_(pass.size()),
+        nodes_(pass.size()) {
+    for (size_t id = 0; id < pass.size(); ++id) {
+      const ArrayLayout& own = plan.layout.arrays[id];
+      const Vertex& array = *pass[id].array;
+      stores_[id] = array.stored;
+      if (own.way == Way::Unused || own.way == Way::Stored) continue;
+      if (array.source) array.source->expect(plan.profile.arrays[id].reads);
+      if (array.node) nodes_[id].node = array.copyNode();
+      stores_[id] = std::make_shared<TileStore>(device, own.tiling, sampleBytes(id),
+                                                plan.spilled.contains(id) ? spill : nullptr);
+    }
+  }
+
+  [[nodiscard]] const std::shared_ptr<TileStore>& storeOf(size_t id) const { return stores_[id]; }
+
+  void checkNodes() {
+    for (const NodeBuffers& each : nodes_) {
+      if (each.node) each.node->check(device_);
+    }
+  }
 
  private:
+  // This pass's copy of a node, and the buffers of its current part.
   struct NodeBuffers {
+    std::shared_ptr<Node> node;
     std::vector<Tile> inputs;
     gpu::Buffer output;
 
-    // A request that is being put together on the host.
+    // Host memory in which a requested box is being assembled.
     std::shared_ptr<std::byte> gathered;
   };
 
   [[nodiscard]] int64_t sampleBytes(size_t array) const {
-    return sizeOf(graph()[array].header().type);
+    return sizeOf(pass()[array].header().type);
   }
 
   // Always the largest that the slot will need, so that the pools can lend the same blocks again.
@@ -54,34 +78,42 @@ class RealRun : public Walk {
            plan_.profile.arrays[array].lastTake[tile] != ArrayUsage::kNever;
   }
 
-  [[nodiscard]] SharedBytes mapSlab(size_t array, const Box& slab) const {
-    const int64_t start = Box::whole(graph()[array].header()).offsetOf(slab);
-    return inContext(graph()[array].name, [&] {
-      return graph()[array].source->file()->map(start * sampleBytes(array),
-                                                slab.count() * sampleBytes(array));
+  // For a mapped file the box must be a slab.
+  [[nodiscard]] SharedBytes samplesOf(size_t array, const Box& box) const {
+    Source& source = *pass()[array].source;
+    if (source.file() == nullptr) return source.read(box);
+    const int64_t start = Box::whole(source.header()).offsetOf(box);
+    return inContext(source.name(), [&] {
+      return source.file()->map(start * sampleBytes(array), box.count() * sampleBytes(array));
     });
   }
 
   void ask(Slot slot, const BoxRequest& request) override {
-    Tile& tile = tileIn(slot) = {nullptr, request.box};
-    if (layout().arrays[request.array].way != ArrayLayout::Way::Direct) return;
-    const Vertex& array = graph()[request.array];
-    const Box whole = Box::whole(array.header());
-    progress_.addBytesRead(request.box.count() * sampleBytes(array.id));
-    if (whole.contains(request.box) && request.box.isSlabOf(whole)) {
-      tile.buffer = device_.upload(mapSlab(array.id, request.box));
+    const size_t id = request.array;
+    const Box& box = request.box;
+    Tile& tile = tileIn(slot) = {nullptr, box};
+    if (layout().arrays[id].way != Way::Direct) return;
+    const Source& source = *pass()[id].source;
+    const Box whole = Box::whole(source.header());
+    progress_.addBytesRead(box.count() * sampleBytes(id));
+    if (whole.contains(box) && (source.file() == nullptr || box.isSlabOf(whole))) {
+      tile.buffer = device_.upload(samplesOf(id, box));
       return;
     }
-    const Timed timed("read");
-    inContext(array.name, [&] {
-      for (const Piece& piece : piecesOf(request.box, whole)) {
-        readBox(*array.source->file(), 0, whole, piece, sampleBytes(array.id), hostFor(slot));
+    for (const Piece& piece : piecesOf(box, whole)) {
+      if (source.file() == nullptr) {
+        const MemorySource decoded({}, samplesOf(id, piece.box));
+        readBox(*decoded.file(), 0, piece.box, piece, sampleBytes(id), hostFor(slot));
+        continue;
       }
-    });
+      const Timed timed("read");
+      inContext(source.name(),
+                [&] { readBox(*source.file(), 0, whole, piece, sampleBytes(id), hostFor(slot)); });
+    }
   }
 
   void take(Slot slot, const BoxRequest& request, int64_t number, const Piece& piece) override {
-    TileStore& store = stores_.at(request.array);
+    TileStore& store = *stores_[request.array];
     if (store.isSpilled()) {
       store.read(number, piece, hostFor(slot));
     } else {
@@ -115,18 +147,16 @@ class RealRun : public Walk {
   }
 
   void read(size_t array, int64_t number) override {
-    Source& source = *graph()[array].source;
+    Source& source = *pass()[array].source;
     const Tiling& tiling = layout().arrays[array].tiling;
-    if (source.file() != nullptr) {
-      return stores_.at(array).put(number, mapSlab(array, tiling.tile(number)));
-    }
-    // A stream is closed as soon as can be, since a job may have thousands.
-    const bool isLast = graph()[array].isStream() && plan_.profile.arrays[array].lastRead == now();
+    // A stream is closed as early as possible, since a job may have thousands.
+    const bool isLast =
+        pass()[array].has(Source::Access::Stream) && plan_.profile.arrays[array].lastRead == now();
     const int64_t end = isLast && plan_.kept.contains(array) ? tiling.count() : number + 1;
     for (; number < end; ++number) {
-      const SharedBytes chunk = source.read(tiling.tile(number));
+      const SharedBytes chunk = samplesOf(array, tiling.tile(number));
       progress_.addBytesRead(std::ssize(chunk.bytes));
-      if (isWanted(array, number)) stores_.at(array).put(number, chunk);
+      if (isWanted(array, number)) stores_[array]->put(number, chunk);
     }
     if (isLast) source.finish();
   }
@@ -134,77 +164,83 @@ class RealRun : public Walk {
   void run(size_t id, int64_t number, const Box& outputBox, const Part& part, bool isFirst,
            bool isLast) override {
     const Progress::Part step(progress_, {now(), now() + 1}, {0, plan_.profile.duration});
-    NodeBuffers& hands = nodes_[id];
-    Node& node = *graph()[id].node;
+    NodeBuffers& buffers = nodes_[id];
+    Node& node = *buffers.node;
     if (node.aliasesInput) {
-      hands.output = hands.inputs[0].buffer;
+      buffers.output = buffers.inputs[0].buffer;
     } else {
-      if (isLast && id == layout().root) checkEarlierNodes();
+      // A pipe cannot take back a wrong result, but its reader refuses one that ends early. So the
+      // check comes before the last slab is written.
+      if (isLast && id == pass().root() && !pass().storesRoot()) checkNodes();
       if (isFirst) {
-        hands.output = device_.allocate(layout().arrays[id].tiling.tileSamples() * sampleBytes(id));
+        buffers.output =
+            device_.allocate(layout().arrays[id].tiling.tileSamples() * sampleBytes(id));
       }
       node.run(device_, {part,
-                         std::span(hands.inputs).first(part.needs.size()),
-                         {hands.output, outputBox},
+                         std::span(buffers.inputs).first(part.needs.size()),
+                         {buffers.output, outputBox},
                          isFirst,
                          isLast});
     }
-    if (plan_.profile.arrays[id].lastRun == now()) hands.inputs.clear();
+    if (plan_.profile.arrays[id].lastRun == now()) buffers.inputs.clear();
     if (!isLast) return;
-    const gpu::Buffer finished = std::move(hands.output);
-    if (isWanted(id, number)) stores_.at(id).put(number, finished);
-  }
-
-  // Before the last slab leaves. A pipe cannot take back a wrong result, but its reader refuses one
-  // that ends early.
-  void checkEarlierNodes() {
-    for (size_t id = 0; id < layout().root; ++id) {
-      if (graph()[id].node && layout().arrays[id].way == ArrayLayout::Way::Tiled) {
-        graph()[id].node->check(device_);
-      }
-    }
+    const gpu::Buffer finished = std::move(buffers.output);
+    if (isWanted(id, number)) stores_[id]->put(number, finished);
   }
 
   const Plan& plan_;
   gpu::Device& device_;
-  std::map<size_t, TileStore>& stores_;
   Progress& progress_;
+  std::vector<std::shared_ptr<TileStore>> stores_;
   std::vector<NodeBuffers> nodes_;
   Pool<std::byte> hostBlocks_{allocateHost};
 };
 
 }  // namespace
 
-std::vector<std::string> Executor::runPass(const Graph& graph, Findings& findings,
-                                           const std::function<void()>& beforeWork) {
-  const Plan plan = planner_.next(graph);
-  const std::vector<ArrayLayout>& arrays = plan.layout.arrays;
-  std::erase_if(stores_, [&](const auto& entry) { return !planner_.stillKeeps(entry.first); });
-  for (auto& [id, store] : stores_) {
-    if (!planner_.stillHolds(id)) store.moveTo(spill_);
+Executor::~Executor() {
+  for (const auto& weak : stored_) {
+    if (const Array array = weak.lock()) array->stored.reset();
   }
-  for (size_t id = 0; id < arrays.size(); ++id) {
-    if (arrays[id].way != ArrayLayout::Way::Tiled) continue;
-    if (graph[id].source) graph[id].source->expect(plan.profile.arrays[id].reads);
-    stores_.erase(id);
-    stores_.try_emplace(id, device_, arrays[id].tiling, sizeOf(graph[id].header().type),
-                        plan.spilled.contains(id) ? &spill_ : nullptr);
-  }
-  beforeWork();
-  const Progress::Part pass(progress_, {passesDone_, passesDone_ + 1},
-                            {0, passesDone_ + std::ssize(graph.passes())});
-  ++passesDone_;
-  RealRun(graph, plan, device_, stores_, progress_).go(plan.kept);
+}
 
-  std::vector<std::string> notes;
-  for (size_t id = 0; id < arrays.size(); ++id) {
-    if (!graph[id].node || arrays[id].way != ArrayLayout::Way::Tiled) continue;
-    graph[id].node->check(device_);
-    std::ranges::copy(graph[id].node->conclude(device_), std::back_inserter(notes));
+void Executor::run(const Pass& pass, gpu::Device& device) {
+  std::erase_if(stored_, [](const auto& array) { return array.expired(); });
+  const std::vector<Array> stored(stored_.begin(), stored_.end());
+  int64_t heldBytes = 0;
+  for (const Array& array : stored) {
+    if (device_ != &device) array->stored->moveTo(device);
+    if (!array->stored->isSpilled()) heldBytes += array->header().byteCount();
   }
-  if (const Pass& done = graph.passes()[0]; done.record)
-    done.record(findings.of(done.scope).emplace_back());
-  return notes;
+  device_ = &device;
+  TileLimits limits{device.traits()};
+  limits.suitableBytes = tileBytes_.value_or(limits.suitableBytes);
+  const Plan plan = planner_.plan(pass, limits, heldBytes);
+  for (const Array& array : stored) {
+    if (plan.spillsHeld) array->stored->moveTo(spill_);
+  }
+  pass.beginWork();
+
+  // The number of passes is not known in advance, so the bar allows for one more.
+  const Range step{passesDone_, passesDone_ + 1};
+  const Progress::Part part(progress_, step, {0, ++passesDone_ + (pass.expectsMore() ? 1 : 0)});
+  PassRun run(pass, plan, device, spill_, progress_);
+  run.go(plan.kept);
+  run.checkNodes();
+  for (const size_t id : plan.kept) {
+    const Array& array = pass[id].array;
+    array->stored = run.storeOf(id);
+    array->node = nullptr;
+    array->copyNode = nullptr;
+    array->inputs.clear();
+    stored_.push_back(array);
+  }
+}
+
+void Executor::finish() {
+  if (device_ == nullptr) return;
+  planner_.refuseIfOverBudget(device_->traits());
+  device_->finish();
 }
 
 }  // namespace gput::engine

@@ -1,33 +1,40 @@
 #pragma once
 
-#include <map>
-
 #include "engine/plan.h"
 #include "engine/progress.h"
 #include "engine/tile_store.h"
 
 namespace gput::engine {
 
-// Runs the passes of one job, and keeps between them what the plan says.
+// Plans and runs the passes of one job, and tracks the arrays that they store.
 class Executor {
  public:
-  Executor(gpu::Device& device, Planner planner, SpillOpener openSpill, Progress& progress)
-      : device_(device),
-        planner_(std::move(planner)),
-        spill_(std::move(openSpill)),
-        progress_(progress) {}
+  // `tileBytes` overrides the tile size that suits the device.
+  Executor(Planner planner, SpillOpener openSpill, Progress& progress,
+           std::optional<int64_t> tileBytes = {})
+      : planner_(std::move(planner)),
+        spill_(std::make_shared<Spill>(std::move(openSpill))),
+        progress_(progress),
+        tileBytes_(tileBytes) {}
 
-  // Plans the graph's first pass, calls `beforeWork`, runs the pass, and adds any value to
-  // `findings`. Returns the nodes' notes.
-  std::vector<std::string> runPass(
-      const Graph& graph, Findings& findings, const std::function<void()>& beforeWork = [] {});
+  // Frees the stored arrays, whose buffers must not outlive the device.
+  ~Executor();
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+
+  // The device may differ from that of the last pass, and stored arrays then move to it.
+  void run(const Pass& pass, gpu::Device& device);
+
+  // Waits for the device. Throws Error if a pass was let through although it exceeded --memory.
+  void finish();
 
  private:
-  gpu::Device& device_;
   Planner planner_;
-  Spill spill_;
+  std::shared_ptr<Spill> spill_;
   Progress& progress_;
-  std::map<size_t, TileStore> stores_;
+  std::optional<int64_t> tileBytes_;
+  gpu::Device* device_ = nullptr;
+  std::vector<std::weak_ptr<const Vertex>> stored_;
   int64_t passesDone_ = 0;
 };
 

@@ -1,50 +1,96 @@
 #include "engine/graph.h"
 
 #include "engine/memory_source.h"
-#include "engine/sink.h"
+#include "engine/pass.h"
 
 namespace gput {
+namespace {
+
+struct HeaderOnly : Node {
+  void run(gpu::Device&, const Work&) override {
+    throw std::logic_error("a dry run has no samples");
+  }
+};
+
+}  // namespace
 
 Array Graph::add(std::shared_ptr<Source> source) {
   std::string name = source->name();
-  return vertices_.emplace_back(std::make_shared<Vertex>(
-      Vertex{.id = vertices_.size(), .source = std::move(source), .name = std::move(name)}));
+  const Array array = addSource(std::move(source), std::move(name));
+  if (array->source->access() == Source::Access::Stream) retain(array);
+  return array;
 }
 
-Array Graph::add(std::shared_ptr<Node> node, std::span<const Array> inputs) {
-  node->output.checkSampleCount();
-  const Derivation& derivation = node->derivation;
-  const Header& model = inputs[derivation.input]->header();
-  droppedKeys_.merge(reviseKeys(model, derivation, node->output));
-  Vertex vertex{.id = vertices_.size(), .node = std::move(node), .name = inputs[0]->name};
-  for (const Array& input : inputs) vertex.inputs.push_back(input->id);
-  return vertices_.emplace_back(std::make_shared<Vertex>(std::move(vertex)));
-}
-
-Array Graph::addMade(Header header, std::vector<std::byte> samples, Array origin) {
+Array Graph::addSamples(Header header, std::vector<std::byte> samples, Array origin) {
   const auto owner = std::make_shared<std::vector<std::byte>>(std::move(samples));
-  add(std::make_shared<engine::MemorySource>(std::move(header), SharedBytes{*owner, owner}));
-  vertices_.back()->name = origin->name;
-  return vertices_.back();
+  return addSource(
+      std::make_shared<engine::MemorySource>(std::move(header), SharedBytes{*owner, owner}),
+      origin->name);
 }
 
-void Graph::drain(Array result, std::function<void(gpu::Download)> take) {
-  const size_t root = add(std::make_shared<engine::Sink>(result->header(), take), result)->id;
-  passes_.push_back({.root = root, .take = std::move(take)});
+Array Graph::persist(Array array) {
+  requireSamples();
+  if (!array->stored) run_(engine::Pass(array, liveRetained(), engine::Pass::Goal::Store));
+  return array;
 }
 
-int64_t Graph::usesOf(size_t id) const {
-  int64_t uses = 0;
-  for (const Vertex& vertex : vertices()) uses += std::ranges::count(vertex.inputs, id);
-  return uses;
+void Graph::drain(Array array, std::function<void(gpu::Download)> take,
+                  const std::function<void()>& beforeWork) {
+  engine::Sink sink(array->header(), std::move(take));
+  runRoot(sink, {&array, 1}, beforeWork);
 }
 
-std::any Graph::takeFinding(Scope scope) {
-  std::vector<std::any>& values = unasked_.of(scope);
-  if (values.empty()) return {};
-  std::any value = std::move(values.front());
-  values.erase(values.begin());
-  return value;
+void Graph::requireSamples() const {
+  if (!run_) throw SamplesNeeded();
+}
+
+Array Graph::addHeaderOnly(Array input, SampleType type) {
+  hasHeaderOnly_ = true;
+  const auto node = std::make_shared<HeaderOnly>();
+  node->output = input->header();
+  node->output.type = type;
+  return add(node, input);
+}
+
+bool Graph::endDryRun(PassRunner run) {
+  if (!hasHeaderOnly_) run_ = std::move(run);
+  return !hasHeaderOnly_;
+}
+
+Array Graph::addSource(std::shared_ptr<Source> source, std::string name) {
+  sourceSamples_ += source->header().sampleCount();
+  return std::make_shared<Vertex>(
+      Vertex{source->header(), std::move(name), arrayCount_++, std::move(source)});
+}
+
+Array Graph::addNode(const std::shared_ptr<Node>& node, std::function<std::shared_ptr<Node>()> copy,
+                     std::span<const Array> inputs, Array model) {
+  node->output.checkSampleCount();
+  if (!model) model = inputs[node->derivation.input];
+  droppedKeys_.merge(reviseKeys(model->header(), node->derivation, node->output));
+  model->isUsed = true;
+  for (const Array& input : inputs) input->isUsed = true;
+  return std::make_shared<Vertex>(Vertex{.fields = node->output,
+                                         .name = (inputs.empty() ? model : inputs[0])->name,
+                                         .number = arrayCount_++,
+                                         .node = node,
+                                         .copyNode = std::move(copy),
+                                         .inputs = {inputs.begin(), inputs.end()}});
+}
+
+// A root runs only once, so it runs in place, where the caller can read its result.
+void Graph::runRoot(Node& root, std::span<const Array> inputs,
+                    const std::function<void()>& beforeWork) {
+  requireSamples();
+  const std::shared_ptr<Node> borrowed(std::shared_ptr<Node>(), &root);
+  const Array array = addNode(
+      borrowed, [borrowed] { return std::shared_ptr(borrowed); }, inputs, nullptr);
+  run_(engine::Pass(array, liveRetained(), engine::Pass::Goal::Consume, beforeWork));
+}
+
+std::vector<Array> Graph::liveRetained() {
+  std::erase_if(retained_, [](const auto& array) { return array.expired(); });
+  return {retained_.begin(), retained_.end()};
 }
 
 }  // namespace gput

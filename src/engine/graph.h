@@ -1,9 +1,8 @@
 #pragma once
 
 #include <any>
-#include <deque>
+#include <functional>
 #include <memory>
-#include <ranges>
 #include <vector>
 
 #include "array/keys/keys.h"
@@ -12,123 +11,160 @@
 
 namespace gput {
 
-// An array of a graph: a source, or what a node makes from earlier arrays.
-struct Vertex {
-  size_t id;
-  std::shared_ptr<Source> source;
-  std::shared_ptr<Node> node;
-  std::vector<size_t> inputs;
+namespace engine {
+class Pass;
+class TileStore;
+}  // namespace engine
 
-  // Of the file that it was first read from.
-  std::string name;
+struct Vertex;
 
-  [[nodiscard]] const Header& header() const { return source ? source->header() : node->output; }
-  [[nodiscard]] bool isStream() const {
-    return source && source->access() == Source::Access::Stream;
-  }
-};
-
-// Valid while its graph lives.
+// A handle to an array. It describes how to compute the samples; they are computed only when a pass
+// needs them. Whatever the array holds is freed with its last handle.
 using Array = std::shared_ptr<const Vertex>;
 
-// Which arrays a reduction takes in: this job's, or those at the same place in every job of a
-// batch.
+// What an Array points to: a source, a node with its inputs, or samples that a pass has stored.
+struct Vertex {
+  Header fields;
+  std::string name;  // of the file that the samples first came from, for messages
+  int64_t number;    // in order of creation, so inputs have lower numbers
+  std::shared_ptr<Source> source;
+
+  // The node itself never runs; each pass runs a fresh copy. Storing the array clears these three.
+  mutable std::shared_ptr<const Node> node;
+  mutable std::function<std::shared_ptr<Node>()> copyNode;
+  mutable std::vector<Array> inputs;
+
+  // Not null once a pass has stored the samples, on the device or in a temporary file.
+  mutable std::shared_ptr<engine::TileStore> stored;
+
+  // True once a node has taken this array as an input.
+  mutable bool isUsed = false;
+
+  // True once a node has inlined this array's computation, and so reads its inputs directly.
+  mutable bool isInlined = false;
+
+  [[nodiscard]] const Header& header() const { return fields; }
+};
+
+// Which arrays a reduction covers: this job's, or the corresponding ones of every job in the batch.
 enum class Scope { Job, Batch };
 
-// The values of the reductions that have run, in the order in which a graph asks for them.
-struct Findings {
-  std::vector<std::any> ofJob;
-  std::vector<std::any> ofBatch;
+// Thrown in a dry run, by the first call that would have to compute samples.
+struct SamplesNeeded {};
 
-  std::vector<std::any>& of(Scope scope) { return scope == Scope::Job ? ofJob : ofBatch; }
+// Thrown to stop a job that has computed its share of a reduction over the batch.
+struct BatchShare {
+  std::function<void(std::any& total)> addTo;
 };
 
-// A sweep that has yet to run.
-struct Pass {
-  size_t root;
-  Scope scope = Scope::Job;
+// The results of a batch's reductions so far, in the order in which each job asks for them.
+struct BatchTotals {
+  std::vector<std::any> values;
 
-  // Afterwards, adds its value to what is known. Unset when it has none.
-  std::function<void(std::any& known)> record;
-
-  // Set when it drains an array.
-  std::function<void(gpu::Download)> take;
+  // If true, asking for one more throws BatchShare. If false, the job computes its own.
+  bool isCollecting = false;
 };
 
-// The arrays of a job, each after those it is made from. Building it checks every header.
-//
-// A job builds its graph anew after each reduction, whose value may settle the constants, type or
-// shape of any later node. The arrays before the reduction keep their ids.
+// The arrays of one job. Adding a node checks headers and computes nothing. `evaluate`, `persist`
+// and `drain` each run one pass over the samples, before they return.
 class Graph {
  public:
-  explicit Graph(Findings findings = {}) : unasked_(std::move(findings)) {}
+  using PassRunner = std::function<void(const engine::Pass&)>;
+
+  // Without a runner this is a dry run: headers are checked, and a pass throws SamplesNeeded.
+  explicit Graph(PassRunner run = {}, BatchTotals batch = {})
+      : run_(std::move(run)), batch_(std::move(batch)) {}
 
   Array add(std::shared_ptr<Source> source);
-  Array add(std::shared_ptr<Node> node, std::span<const Array> inputs);
-  Array add(std::shared_ptr<Node> node, Array input) { return add(std::move(node), {&input, 1}); }
 
-  // An array that the host has made from what it found in `origin`.
-  Array addMade(Header header, std::vector<std::byte> samples, Array origin);
+  // The output's key/values are revised from those of `model`, which defaults to the input that the
+  // node's derivation names.
+  template <std::derived_from<Node> Kind>
+  Array add(const std::shared_ptr<Kind>& node, std::span<const Array> inputs, Array model = {}) {
+    return addNode(
+        node, [node] { return std::make_shared<Kind>(*node); }, inputs, model);
+  }
+  template <std::derived_from<Node> Kind>
+  Array add(const std::shared_ptr<Kind>& node, Array input) {
+    return add(node, {&input, 1});
+  }
 
-  // Until it has run, the value is that of no samples. For a batch, it needs a `merge`.
-  template <class Reducer>
-  auto reduce(std::shared_ptr<Reducer> reduction, std::span<const Array> inputs,
-              Scope scope = Scope::Job) {
-    using Value = decltype(reduction->value());
-    const size_t root = add(reduction, inputs)->id;
-    if (std::any known = takeFinding(scope); known.has_value()) {
-      return std::any_cast<Value>(std::move(known));
+  // Adds samples that the host has computed. Messages use the name of `origin`.
+  Array addSamples(Header header, std::vector<std::byte> samples, Array origin);
+
+  // Runs a reduction over the inputs, and returns its value().
+  template <std::derived_from<Node> Reduction>
+  auto evaluate(Reduction reduction, std::span<const Array> inputs) {
+    runRoot(reduction, inputs, {});
+    return reduction.value();
+  }
+
+  // The same over a scope. The value needs a member merge(other).
+  template <std::derived_from<Node> Reduction>
+  auto evaluate(Reduction reduction, std::span<const Array> inputs, Scope scope) {
+    using Value = decltype(reduction.value());
+    if (scope == Scope::Batch && batchValuesTaken_ < batch_.values.size()) {
+      return std::any_cast<Value>(batch_.values[batchValuesTaken_++]);
     }
-    passes_.push_back({root, scope, [reduction](std::any& known) {
-                         Value found = reduction->value();
-                         if constexpr (requires { found.merge(found); }) {
-                           if (known.has_value()) found.merge(std::any_cast<Value&>(known));
-                         }
-                         known = std::move(found);
-                       }});
-    return reduction->value();
+    Value value = evaluate(std::move(reduction), inputs);
+    if (scope == Scope::Job || !batch_.isCollecting) return value;
+    throw BatchShare{[value](std::any& total) {
+      total.has_value() ? std::any_cast<Value&>(total).merge(value) : void(total = value);
+    }};
   }
 
-  // Adds a pass that hands an array over in file order.
-  void drain(Array result, std::function<void(gpu::Download)> take);
+  // Computes the array and stores it while a handle to it lives: on the device if it fits, else in
+  // a temporary file. It lets go of its inputs, so `x = persist(step(x))` can loop without growing.
+  Array persist(Array array);
 
-  // Has the plan keep an array, or the stream that it comes from, for passes that are not known
-  // yet. Some reduction must be waiting.
-  void keepForLater(Array array) {
-    drain(array, nullptr);
-    hasUnknownPasses_ = true;
-  }
-  [[nodiscard]] bool hasUnknownPasses() const { return hasUnknownPasses_; }
+  // Hands the samples to `take`, slab by slab in file order. `beforeWork` is called first, once the
+  // pass is known to fit in memory.
+  void drain(Array array, std::function<void(gpu::Download)> take,
+             const std::function<void()>& beforeWork = {});
 
-  // A guess that the user is told of once the job has succeeded, with what to type instead.
+  // Says that the array will be read again after the next pass. A pass that computes it then stores
+  // it if it fits in memory, and otherwise keeps any stream that it comes from. A command's inputs
+  // are retained from the start, so this is needed only for speed, or after retainOnly.
+  void retain(const Array& array) { retained_.push_back(array); }
+
+  // Says that no other array will be read again after the next pass, so no stream need be kept.
+  void retainOnly(std::span<const Array> arrays) { retained_.assign(arrays.begin(), arrays.end()); }
+
+  // Throws SamplesNeeded in a dry run. Call it before work on samples that is not a pass.
+  void requireSamples() const;
+
+  // Lets a dry run go on past an operation that needs samples only to choose its constants: call it
+  // on catching SamplesNeeded. Returns an array like `input` but of `type`, which cannot be
+  // computed.
+  Array addHeaderOnly(Array input, SampleType type);
+
+  // Turns a dry run into the real one. Returns false, and does not, if it has a header-only array.
+  bool endDryRun(PassRunner run);
+
+  // Records a guess that was made, with what to type instead. It is shown if the job succeeds.
   void note(std::string text) { notes_.push_back(std::move(text)); }
-
-  // For key/values that were lost on the way to a source.
   void noteDropped(DroppedKeys keys) { droppedKeys_.merge(keys); }
 
-  // How often nodes take the array.
-  [[nodiscard]] int64_t usesOf(size_t id) const;
-
-  [[nodiscard]] const Vertex& operator[](size_t id) const { return *vertices_[id]; }
-  [[nodiscard]] Array at(size_t id) const { return vertices_[id]; }
-  [[nodiscard]] auto vertices() const {
-    return std::views::iota(size_t{0}, vertices_.size()) |
-           std::views::transform([this](size_t id) -> const Vertex& { return *vertices_[id]; });
-  }
-  [[nodiscard]] const std::vector<Pass>& passes() const { return passes_; }
-  [[nodiscard]] bool awaitsBatch() const {
-    return std::ranges::count(passes_, Scope::Batch, &Pass::scope) > 0;
-  }
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
   [[nodiscard]] const DroppedKeys& droppedKeys() const { return droppedKeys_; }
 
- private:
-  std::any takeFinding(Scope scope);
+  // The number of samples in all the sources so far.
+  [[nodiscard]] int64_t sourceSamples() const { return sourceSamples_; }
 
-  Findings unasked_;
-  std::deque<std::shared_ptr<Vertex>> vertices_;
-  std::vector<Pass> passes_;
-  bool hasUnknownPasses_ = false;
+ private:
+  Array addSource(std::shared_ptr<Source> source, std::string name);
+  Array addNode(const std::shared_ptr<Node>& node, std::function<std::shared_ptr<Node>()> copy,
+                std::span<const Array> inputs, Array model);
+  void runRoot(Node& root, std::span<const Array> inputs, const std::function<void()>& beforeWork);
+  std::vector<Array> liveRetained();
+
+  PassRunner run_;
+  BatchTotals batch_;
+  size_t batchValuesTaken_ = 0;
+  int64_t arrayCount_ = 0;
+  int64_t sourceSamples_ = 0;
+  bool hasHeaderOnly_ = false;
+  std::vector<std::weak_ptr<const Vertex>> retained_;
   std::vector<std::string> notes_;
   DroppedKeys droppedKeys_;
 };

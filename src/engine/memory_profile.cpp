@@ -5,7 +5,7 @@
 namespace gput::engine {
 namespace {
 
-// Amounts that each last for a time.
+// Finds the peak of a sum of amounts, each of which lasts for a span of time.
 class Load {
  public:
   void add(Range time, int64_t amount) {
@@ -28,20 +28,20 @@ class Load {
 
 class Profiler : public Walk {
  public:
-  Profiler(const Graph& graph, const PassLayout& layout, const gpu::Traits& traits)
-      : Walk(graph, layout),
+  Profiler(const Pass& pass, const PassLayout& layout, const gpu::Traits& traits)
+      : Walk(pass, layout),
         traits_(traits),
         profile_{std::vector<ArrayUsage>(layout.arrays.size())},
-        notes_(layout.arrays.size()) {
-    for (size_t id = 0; id < notes_.size(); ++id) {
+        counts_(layout.arrays.size()) {
+    for (size_t id = 0; id < counts_.size(); ++id) {
       if (layout.arrays[id].way != ArrayLayout::Way::Tiled) continue;
-      notes_[id].madeAt.resize(layout.arrays[id].tiling.count());
-      profile_.arrays[id].lastTake.assign(notes_[id].madeAt.size(), ArrayUsage::kNever);
+      counts_[id].readyAt.resize(layout.arrays[id].tiling.count());
+      profile_.arrays[id].lastTake.assign(counts_[id].readyAt.size(), ArrayUsage::kNever);
     }
   }
 
   MemoryProfile result() && {
-    for (size_t id = 0; id < notes_.size(); ++id) {
+    for (size_t id = 0; id < counts_.size(); ++id) {
       if (layout().arrays[id].way == ArrayLayout::Way::Tiled) addUp(id);
     }
     profile_.duration = now();
@@ -49,15 +49,15 @@ class Profiler : public Walk {
   }
 
  private:
-  struct Notes {
-    std::vector<int64_t> madeAt;
+  struct Counts {
+    std::vector<int64_t> readyAt;
     int64_t largestRequest = 0;  // of this array
     int64_t scratchBytes = 0;
     std::vector<int64_t> uploads;  // into each slot
   };
 
   [[nodiscard]] int64_t bytesOf(size_t array, int64_t samples) const {
-    return samples * sizeOf(graph()[array].header().type);
+    return samples * sizeOf(pass()[array].header().type);
   }
 
   void touch(size_t array) {
@@ -71,11 +71,17 @@ class Profiler : public Walk {
     std::vector<int64_t>& slots = profile_.arrays[slot.node].slotBytes;
     slots.resize(std::max(slots.size(), slot.number + 1));
     slots[slot.number] = std::max(slots[slot.number], bytes);
-    notes_[slot.node].uploads.resize(slots.size());
+    counts_[slot.node].uploads.resize(slots.size());
     if (layout().arrays[request.array].way == ArrayLayout::Way::Direct) {
-      ++notes_[slot.node].uploads[slot.number];
+      ++counts_[slot.node].uploads[slot.number];
+      if (pass()[request.array].has(Source::Access::Chunked)) {
+        for (const Piece& piece :
+             piecesOf(request.box, Box::whole(pass()[request.array].header()))) {
+          profile_.arrays[request.array].reads.push_back(piece.box);
+        }
+      }
     }
-    notes_[request.array].largestRequest = std::max(notes_[request.array].largestRequest, bytes);
+    counts_[request.array].largestRequest = std::max(counts_[request.array].largestRequest, bytes);
     profile_.largestBuffer = std::max(profile_.largestBuffer, bytes);
   }
 
@@ -87,45 +93,45 @@ class Profiler : public Walk {
 
   void read(size_t source, int64_t tile) override {
     touch(source);
-    if (graph()[source].source->access() == Source::Access::Chunked) {
+    if (pass()[source].has(Source::Access::Chunked)) {
       profile_.arrays[source].reads.push_back(layout().arrays[source].tiling.tile(tile));
     }
-    notes_[source].madeAt[tile] = profile_.arrays[source].lastRead = now();
+    counts_[source].readyAt[tile] = profile_.arrays[source].lastRead = now();
   }
 
   void run(size_t node, int64_t tile, const Box& outputBox, const Part& part, bool, bool) override {
     touch(node);
-    notes_[node].madeAt[tile] = profile_.arrays[node].lastRun = now();
+    counts_[node].readyAt[tile] = profile_.arrays[node].lastRun = now();
     int64_t total = 0;
-    for (const int64_t bytes : graph()[node].node->scratch(outputBox, part, traits_)) {
+    for (const int64_t bytes : pass()[node].node->scratch(outputBox, part, traits_)) {
       total += bytes;
       profile_.largestBuffer = std::max(profile_.largestBuffer, bytes);
     }
-    notes_[node].scratchBytes = std::max(notes_[node].scratchBytes, total);
+    counts_[node].scratchBytes = std::max(counts_[node].scratchBytes, total);
   }
 
   void addUp(size_t array) {
     ArrayUsage& use = profile_.arrays[array];
-    const Notes& notes = notes_[array];
+    const Counts& counts = counts_[array];
     const int64_t tileBytes = bytesOf(array, layout().arrays[array].tiling.tileSamples());
     profile_.largestBuffer = std::max(profile_.largestBuffer, tileBytes);
-    if (graph()[array].node) use.workingBytes = tileBytes + notes.scratchBytes;
+    if (pass()[array].node != nullptr) use.workingBytes = tileBytes + counts.scratchBytes;
     for (size_t slot = 0; slot < use.slotBytes.size(); ++slot) {
       // The host reads one request while the device works on the one before.
-      use.workingBytes += use.slotBytes[slot] * (notes.uploads[slot] > 1 ? 2 : 1);
+      use.workingBytes += use.slotBytes[slot] * (counts.uploads[slot] > 1 ? 2 : 1);
     }
     Load waiting;
-    for (size_t tile = 0; tile < notes.madeAt.size(); ++tile) {
-      waiting.add({notes.madeAt[tile], use.lastTake[tile] + 1}, 1);
+    for (size_t tile = 0; tile < counts.readyAt.size(); ++tile) {
+      waiting.add({counts.readyAt[tile], use.lastTake[tile] + 1}, 1);
     }
     // One tile is counted above, or among those that a stream reads ahead.
     use.waitingBytes = std::max<int64_t>(0, waiting.peak() - 1) * tileBytes;
-    use.waitsLong = use.waitingBytes > notes.largestRequest + tileBytes;
+    use.waitsLong = use.waitingBytes > counts.largestRequest + tileBytes;
   }
 
   const gpu::Traits& traits_;
   MemoryProfile profile_;
-  std::vector<Notes> notes_;
+  std::vector<Counts> counts_;
 };
 
 }  // namespace
@@ -139,9 +145,9 @@ int64_t MemoryProfile::peakBytes(const std::set<size_t>& elsewhere) const {
   return load.peak();
 }
 
-MemoryProfile profilePass(const Graph& graph, const PassLayout& layout, const gpu::Traits& traits,
+MemoryProfile profilePass(const Pass& pass, const PassLayout& layout, const gpu::Traits& traits,
                           const std::set<size_t>& complete) {
-  Profiler walk(graph, layout, traits);
+  Profiler walk(pass, layout, traits);
   walk.go(complete);
   return std::move(walk).result();
 }

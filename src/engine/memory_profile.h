@@ -4,14 +4,14 @@
 
 namespace gput::engine {
 
-// What one pass does with an array. Times are those of the walk's clock.
+// How one pass uses one array. Times are ticks of the Walk's clock.
 struct ArrayUsage {
   static constexpr int64_t kNever = -1;
 
-  // When each tile is last taken, and can go.
+  // For each tile: when it is last read, after which it is freed.
   std::vector<int64_t> lastTake;
 
-  // From the first thing that it does, or is done to it, until after the last.
+  // The span of time in which the array takes any memory.
   Range active;
   int64_t lastRun = kNever;
   int64_t lastRead = kNever;
@@ -19,31 +19,32 @@ struct ArrayUsage {
   // For a chunked source: the boxes that are read, in order.
   std::vector<Box> reads;
 
-  // For a node: the largest of what each slot is given.
+  // For a node: the largest box that each of its input slots is given.
   std::vector<int64_t> slotBytes;
 
-  // For a node: its tile, its slots and its scratch buffers together.
+  // For a node: its output tile, input slots and scratch buffers together.
   int64_t workingBytes = 0;
 
-  // The most that its finished tiles take while they wait.
+  // The most that finished tiles take while they wait to be read.
   int64_t waitingBytes = 0;
 
-  // Set when tiles wait for much longer than a halo explains, as when the order changes. Smaller
-  // tiles would not help.
+  // True if more tiles wait than a filter's halo explains, as when axes are permuted. Smaller tiles
+  // would not reduce that memory.
   bool waitsLong = false;
 };
 
+// The memory that a pass would take, by the index of each array.
 struct MemoryProfile {
   std::vector<ArrayUsage> arrays;
   int64_t largestBuffer = 0;
-  int64_t duration = 0;
+  int64_t duration = 0;  // in ticks
 
-  // The most memory in use at once, if the tiles of the arrays in `elsewhere` take none.
+  // The most memory in use at once, not counting the waiting tiles of the arrays in `elsewhere`.
   [[nodiscard]] int64_t peakBytes(const std::set<size_t>& elsewhere) const;
 };
 
-// Walks a pass without doing it.
-MemoryProfile profilePass(const Graph& graph, const PassLayout& layout, const gpu::Traits& traits,
+// Walks a pass without running it. Every tile of the arrays in `complete` is included.
+MemoryProfile profilePass(const Pass& pass, const PassLayout& layout, const gpu::Traits& traits,
                           const std::set<size_t>& complete);
 
 }  // namespace gput::engine

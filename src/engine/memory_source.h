@@ -6,7 +6,8 @@
 
 namespace gput::engine {
 
-// An array in host memory: as a file, or as a stream with chunks of some number of samples.
+// An array in host memory. It acts as a mapped file or, given `chunkSamples`, as a stream of slabs
+// of that size.
 class MemorySource : public Source, MappedFile {
  public:
   MemorySource(Header header, SharedBytes samples, int64_t chunkSamples = 0)

@@ -12,114 +12,121 @@
 
 namespace gput {
 
-// Smaller tables are not counted as scratch, or they would leave a small budget no room for tiles.
+// A lookup table below this many bytes is not counted against --memory; counting it would leave a
+// small budget no room for tiles.
 inline constexpr int64_t kNegligibleTable = kMiB;
 
-// A box of an array, on the device. The buffer starts with its first sample.
+// A box of an array in a device buffer, which holds exactly its samples in file order.
 struct Tile {
   gpu::Buffer buffer;
   Box box;
 
-  // The plan keeps a tile below 2^31 samples.
+  // The planner keeps every tile below 2^31 samples.
   [[nodiscard]] int32_t count() const { return static_cast<int32_t>(box.count()); }
 };
 
-// A box of one input. It may run past the ends of an axis, and then wraps round.
+// A box that a node reads from one of its inputs. Beyond the ends of an axis it wraps around.
 struct Need {
   size_t input;
   Box box;
 };
 
-// One step in making a tile.
+// One call of Node::run. Most nodes compute a tile in one part. A node whose input may not fit in
+// memory, such as a projection, takes one part for each slab of that input.
 struct Part {
   std::vector<Need> needs;
 
-  // For the node's own use: which share of the work this is, and in which stage of it.
+  // The engine ignores these two. They tell the node which box and which stage this part covers.
   Box share;
   int32_t stage = 0;
 };
 
+// The parts of one tile, generated on demand because there may be very many.
 struct Parts {
   int64_t count = 1;
   std::function<Part(int64_t number)> at;
 };
 
-// Samples of input for one part: what suits the device and the input's tiles, and what fits.
+// How many input samples one part should take: the fastest size, and the largest that fits.
 struct PartSize {
   int64_t preferred = kMaxSamples;
   int64_t most = kMaxSamples;
 };
 
+// The arguments of Node::run.
 struct Work {
   const Part& part;
-  std::span<const Tile> inputs;  // one for each need
+  std::span<const Tile> inputs;  // one for each of the part's needs
   const Tile& output;
-  bool isFirst;
+  bool isFirst;  // true for the tile's first part
   bool isLast;
 };
 
-// Which tiles suit a node.
+// A node's constraints on how the planner cuts its output into tiles. A slab is a box whose samples
+// are consecutive in file order.
 struct TilePreferences {
-  // While memory allows, tiles are slabs that leave the axes before this one uncut.
+  // If memory allows, tiles are slabs that span all axes below this one.
   size_t slabAxis = 0;
 
-  // Never cut.
+  // Axes that every tile must span.
   std::vector<size_t> wholeAxes;
 
-  // Set to make slabs alone, first to last, so that each input is done with before the next.
+  // True if the tiles must be slabs, computed first to last.
   bool isInOrder = false;
 
-  // Set when it can pick what it needs out of a larger box, which saves gathering that first.
+  // True if run() accepts an input tile larger than the box that it needs, which saves a copy.
   bool takesMore = false;
 
-  // For a reduction: set when later passes must take parts as large as its own, and so need room
-  // beside them.
-  bool settlesParts = false;
+  // True for a reduction whose part size a later pass must reuse. The planner leaves room for that.
+  bool fixesPartSize = false;
 };
 
-// Makes an array from others, a tile at a time. Building one is cheap and needs no device.
+// An operation that computes one array from others, a tile at a time. The constructor checks
+// headers and sets the members below, and uses no device. Each pass runs a fresh copy of the node,
+// so run() may keep buffers and other state in members.
 class Node {
  public:
   virtual ~Node() = default;
 
-  // The box of each input that a box of the output depends on.
+  // For each input, the box that a box of the output depends on. By default, the same box.
   [[nodiscard]] virtual std::vector<Box> needs(const Box& outputBox) const { return {outputBox}; }
 
-  // For a node that takes what it needs a little at a time. The parts are run in order.
+  // Override this instead of needs() to read the inputs in several parts, which are run in order.
   [[nodiscard]] virtual Parts parts(const Box& outputBox, PartSize size) const;
 
-  // The bytes of each buffer that it allocates for a part.
+  // The size in bytes of each temporary buffer that run() allocates for a part.
   [[nodiscard]] virtual std::vector<int64_t> scratch(const Box& /*outputBox*/, const Part& /*part*/,
                                                      const gpu::Traits& /*traits*/) const {
     return {};
   }
 
-  // About how many nanoseconds one CPU core takes to make a box, for each of its samples.
+  // Rough nanoseconds of one CPU core for each sample of the box. It guides the choice of tiles and
+  // of the device.
   [[nodiscard]] virtual double effort(const Box& /*outputBox*/) const { return 1; }
 
+  // Launches the kernels for one part.
   virtual void run(gpu::Device& device, const Work& work) = 0;
 
-  // Throws Error when the tiles so far show that the result is wrong.
+  // Throws Error if the tiles so far show that the result is wrong, as after an overflow. It is
+  // called before the last slab is written.
   virtual void check(gpu::Device& /*device*/) {}
-
-  // After its last tile. Returns surprises that the user should be told of.
-  virtual std::vector<std::string> conclude(gpu::Device& /*device*/) { return {}; }
 
   Header output;
 
-  // What it does to each axis and to the values, by which the output's key/values are kept true.
+  // What the node does to each axis and to the values. Key/values are revised to match.
   Derivation derivation;
 
   TilePreferences tilePreferences;
 
-  // Set when each tile is its one need under another name. The node is then never run.
+  // True if the output aliases the input's buffer; run() is then not called.
   bool aliasesInput = false;
 
-  // Set when the output, in file order, has the bytes of its one input.
+  // True if the output, in file order, has the same bytes as the one input.
   bool keepsBytes = false;
 };
 
-// Takes in arrays of one shape, slab by slab in file order, and makes none.
+// A node that reads inputs of one shape, slab by slab in file order, and has no output array. A
+// reduction is a Sweep with a member value(), which Graph::evaluate calls after the last slab.
 class Sweep : public Node {
  public:
   explicit Sweep(const Header& input, size_t inputCount = 1);
@@ -131,16 +138,8 @@ class Sweep : public Node {
   size_t inputCount_;
 };
 
-template <class Value>
-class Reduction : public Sweep {
- public:
-  using Sweep::Sweep;
-
-  // Of the samples so far.
-  virtual Value value() = 0;
-};
-
-// Each part is a slab of `box`, from each of the first `inputCount` inputs.
+// Cuts `box` into slabs of at most `samples` that span the first `wholeAxes` axes. Each part reads
+// one slab from each of the first `inputCount` inputs.
 Parts slabsOf(const Box& box, int64_t samples, size_t wholeAxes, size_t inputCount = 1);
 
 }  // namespace gput

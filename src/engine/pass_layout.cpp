@@ -1,93 +1,97 @@
 #include "engine/pass_layout.h"
 
 #include "engine/tile_choice.h"
+#include "engine/tile_store.h"
 
 namespace gput::engine {
 namespace {
 
 using Way = ArrayLayout::Way;
 
-void addToRegion(ArrayLayout& supply, const Box& whole, const Box& wanted) {
-  Box& region = supply.tiling.region;
-  if (std::exchange(supply.way, Way::Tiled) == Way::Unused) region = wanted;
+void addToRegion(ArrayLayout& own, const Box& whole, const Box& wanted) {
+  Box& region = own.tiling.region;
+  if (std::exchange(own.way, Way::Tiled) == Way::Unused) region = wanted;
   for (size_t axis = 0; axis < whole.axes.size(); ++axis) {
     region[axis] = region[axis].hull(wanted[axis]);
     if (!whole[axis].contains(region[axis])) region[axis] = whole[axis];
   }
 }
 
-// From the root back: the part of each array that anything depends on.
-void findRegions(const Graph& graph, const std::map<size_t, Tiling>& present, PassLayout& layout) {
-  for (size_t id = layout.root + 1; id-- > 0;) {
-    const Vertex& array = graph[id];
-    ArrayLayout& supply = layout.arrays[id];
-    if (id != layout.root && supply.way == Way::Unused) continue;
+// Works back from the root to find the region of each array that anything depends on.
+PassLayout findRegions(const Pass& pass) {
+  PassLayout layout{.arrays = std::vector<ArrayLayout>(pass.size())};
+  for (size_t id = pass.root() + 1; id-- > 0;) {
+    const Pass::Entry& array = pass[id];
+    ArrayLayout& own = layout.arrays[id];
     const Box whole = Box::whole(array.header());
-    if (id == layout.root) addToRegion(supply, whole, whole);
-    if (present.contains(id)) {
-      supply = {Way::Present, present.at(id)};
+    if (id == pass.root()) addToRegion(own, whole, whole);
+    if (own.way == Way::Unused) continue;
+    if (array.array->stored) {
+      own = {Way::Stored, array.array->stored->tiling()};
       continue;
     }
-    Box& region = supply.tiling.region;
-    if (array.node) {
+    Box& region = own.tiling.region;
+    if (array.node != nullptr) {
       for (const size_t axis : array.node->tilePreferences.wholeAxes) region[axis] = whole[axis];
       const Parts parts = array.node->parts(region, {});
       for (int64_t number = 0; number < parts.count; ++number) {
         for (const auto& [input, box] : parts.at(number).needs) {
           const size_t from = array.inputs[input];
-          addToRegion(layout.arrays[from], Box::whole(graph[from].header()), box);
+          addToRegion(layout.arrays[from], Box::whole(pass[from].header()), box);
         }
       }
     }
-    supply.isPartial = region != whole;
+    own.isPartial = region != whole;
   }
+  return layout;
 }
 
-// Parts that match an input's tiles need no putting together.
-PartSize partSizeFor(const Graph& graph, const Vertex& array, const PassLayout& layout,
-                     const TileLimits& sizing) {
+// Parts that match an input's tiles need no copying.
+PartSize partSizeFor(const Pass& pass, const Pass::Entry& array, const PassLayout& layout,
+                     const TileLimits& limits) {
   int64_t widest = 1;
   int64_t least = 1;
   std::optional<int64_t> matching;
   for (const size_t input : array.inputs) {
-    const ArrayLayout& supply = layout.arrays[input];
-    if (supply.way == Way::Unused) continue;
-    widest = std::max(widest, sizeOf(graph[input].header().type));
-    if (!matching && supply.way != Way::Direct) matching = supply.tiling.tileSamples();
-    least = std::max(least, supply.tiling.region.count() / kMostTiles);
+    const ArrayLayout& own = layout.arrays[input];
+    if (own.way == Way::Unused) continue;
+    widest = std::max(widest, sizeOf(pass[input].header().type));
+    if (!matching && own.way != Way::Direct) matching = own.tiling.tileSamples();
+    least = std::max(least, own.tiling.region.count() / kMostTiles);
   }
-  const int64_t most = std::max(least, sizing.limitBytes / widest);
-  return {std::clamp(matching.value_or(sizing.preferredBytes() / widest), least, most), most};
+  const int64_t most = std::max(least, limits.limitBytes / widest);
+  return {std::clamp(matching.value_or(limits.preferredBytes() / widest), least, most), most};
 }
 
 }  // namespace
 
-PassLayout layOut(const Graph& graph, size_t root, const TileLimits& sizing,
-                  const std::map<size_t, Tiling>& present, const std::set<size_t>& tiled) {
-  PassLayout layout{root, sizing.limitBytes, std::vector<ArrayLayout>(root + 1)};
-  findRegions(graph, present, layout);
-  for (size_t id = 0; id <= root; ++id) {
-    const Vertex& array = graph[id];
-    ArrayLayout& supply = layout.arrays[id];
-    if (supply.way != Way::Tiled) continue;
-    if (array.source && array.source->file() == nullptr) {
-      supply.tiling = array.source->tiles(supply.tiling.region);
-      supply.isPartial = supply.tiling.region != Box::whole(array.header());
-    } else if (array.source) {
+PassLayout layOut(const Pass& pass, const TileLimits& limits, const std::set<size_t>& kept,
+                  const std::set<size_t>& direct) {
+  PassLayout layout = findRegions(pass);
+  layout.limitBytes = limits.limitBytes;
+  for (size_t id = 0; id < pass.size(); ++id) {
+    const Pass::Entry& array = pass[id];
+    ArrayLayout& own = layout.arrays[id];
+    if (own.way != Way::Tiled) continue;
+    if (array.source != nullptr && !array.has(Source::Access::Mapped)) {
+      own.tiling =
+          array.source->tiles(kept.contains(id) ? Box::whole(array.header()) : own.tiling.region);
+      if (direct.contains(id)) own.way = Way::Direct;
+    } else if (array.source != nullptr) {
       const Header& header = array.header();
-      supply.tiling =
-          Tiling::slabs(Box::whole(header), std::max(sizing.preferredBytes() / sizeOf(header.type),
+      own.tiling =
+          Tiling::slabs(Box::whole(header), std::max(limits.preferredBytes() / sizeOf(header.type),
                                                      header.sampleCount() / kMostTiles));
-      if (!tiled.contains(id)) supply.way = Way::Direct;
+      if (!kept.contains(id)) own.way = Way::Direct;
     } else {
-      supply.partSize = partSizeFor(graph, array, layout, sizing);
-      TileChoice choice = chooseTiles(graph, layout, id, sizing);
-      while (array.node->tilePreferences.settlesParts && choice.totalBytes > sizing.settledBytes &&
-             supply.partSize.most > 1) {
-        supply.partSize.most = supply.partSize.most * 3 / 4;
-        choice = chooseTiles(graph, layout, id, sizing);
+      own.partSize = partSizeFor(pass, array, layout, limits);
+      TileChoice choice = chooseTiles(pass, layout, id, limits);
+      while (array.node->tilePreferences.fixesPartSize &&
+             choice.totalBytes > limits.fixedPartBytes && own.partSize.most > 1) {
+        own.partSize.most = own.partSize.most * 3 / 4;
+        choice = chooseTiles(pass, layout, id, limits);
       }
-      supply.tiling = choice.tiling;
+      own.tiling = choice.tiling;
       layout.leastBytes = std::max(layout.leastBytes, choice.totalBytes);
       layout.largestBuffer = std::max(layout.largestBuffer, choice.largestBuffer);
     }
@@ -95,22 +99,21 @@ PassLayout layOut(const Graph& graph, size_t root, const TileLimits& sizing,
   return layout;
 }
 
-std::map<size_t, Box> regionsNeeded(const Graph& graph, size_t root) {
-  PassLayout layout{.root = root, .arrays = std::vector<ArrayLayout>(root + 1)};
-  findRegions(graph, {}, layout);
+std::map<size_t, Box> regionsNeeded(const Pass& pass) {
+  const PassLayout layout = findRegions(pass);
   std::map<size_t, Box> regions;
-  for (size_t id = 0; id <= root; ++id) {
+  for (size_t id = 0; id < pass.size(); ++id) {
     if (layout.arrays[id].way != Way::Unused) regions[id] = layout.arrays[id].tiling.region;
   }
   return regions;
 }
 
-Box requestFor(const Graph& graph, const PassLayout& layout, size_t node, const Need& need) {
-  const size_t from = graph[node].inputs[need.input];
+Box requestFor(const Pass& pass, const PassLayout& layout, size_t node, const Need& need) {
+  const size_t from = pass[node].inputs[need.input];
   const Box& region = layout.arrays[from].tiling.region;
-  if (!graph[node].node->tilePreferences.takesMore || !region.contains(need.box)) return need.box;
+  if (!pass[node].node->tilePreferences.takesMore || !region.contains(need.box)) return need.box;
   const Box slab = need.box.slabIn(region);
-  return slab.count() * sizeOf(graph[from].header().type) <= layout.limitBytes ? slab : need.box;
+  return slab.count() * sizeOf(pass[from].header().type) <= layout.limitBytes ? slab : need.box;
 }
 
 }  // namespace gput::engine

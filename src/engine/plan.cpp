@@ -1,39 +1,48 @@
 #include "engine/plan.h"
 
-#include <array>
-
 #include "base/error.h"
 #include "base/text.h"
 
 namespace gput::engine {
 namespace {
 
+using Access = Source::Access;
+using Way = ArrayLayout::Way;
+
 // Tiles this many times smaller than a buffer that cannot shrink save nothing, and are slow.
 constexpr int64_t kNegligibleShare = 64;
 
-// To spill an array that is this many times smaller than another costs less than to read that
-// again.
+// An array this many times smaller than its inputs is cheaper to spill than to recompute.
 constexpr int64_t kSummaryShare = 8;
 
-// An array of up to this share of the memory is held, unless that makes a pass so much slower.
+// So is one that takes this many nodes to compute. This keeps a long chain's time linear.
+constexpr int64_t kLongestRecomputation = 16;
+
+// An array of up to 1/kSmallShare of the memory is held, unless the pass gets kMuchSlower by it.
 constexpr int64_t kSmallShare = 8;
 constexpr int64_t kMuchSlower = 4;
 
-int64_t bytesInPass(const Graph& graph, const PassLayout& layout, size_t id) {
-  const ArrayLayout& supply = layout.arrays[id];
-  if (supply.way == ArrayLayout::Way::Unused) return 0;
-  return supply.tiling.region.count() * sizeOf(graph[id].header().type);
+// A chunked file is decoded up to this many times over, rather than copied to a temporary file.
+constexpr int64_t kMostDecodings = 8;
+
+// Parts whose size is fixed for later passes take up to this share of the memory.
+constexpr double kFixedPartShare = 9.0 / 16;
+
+int64_t bytesInPass(const Pass& pass, const PassLayout& layout, size_t id) {
+  const ArrayLayout& array = layout.arrays[id];
+  return array.way == Way::Unused ? 0
+                                  : array.tiling.region.count() * sizeOf(pass[id].header().type);
 }
 
-int64_t leastLimitOf(const Graph& graph, const PassLayout& least) {
+int64_t leastLimitOf(const Pass& pass, const PassLayout& least) {
   int64_t largestArray = 0;
-  for (size_t id = 0; id < least.arrays.size(); ++id) {
-    largestArray = std::max(largestArray, bytesInPass(graph, least, id));
+  for (size_t id = 0; id < pass.size(); ++id) {
+    largestArray = std::max(largestArray, bytesInPass(pass, least, id));
   }
   return std::max(least.largestBuffer / kNegligibleShare, leastWorthwhile(largestArray));
 }
 
-// Spills the arrays that wait with the most, until the pass fits.
+// Spills the arrays with the most bytes of waiting tiles, until the pass fits.
 void spillToFit(Plan& plan, int64_t bytes, bool spillsHalos) {
   const std::vector<ArrayUsage>& uses = plan.profile.arrays;
   std::multimap<int64_t, size_t, std::greater<>> candidates;
@@ -51,110 +60,22 @@ void spillToFit(Plan& plan, int64_t bytes, bool spillsHalos) {
   }
 }
 
-// The arrays that these passes take, short of looking behind those where `stops`.
-template <class Stops>
-std::vector<bool> reachedBy(const Graph& graph, std::span<const Pass> passes, const Stops& stops) {
-  std::vector<bool> reached(graph.vertices().size());
-  for (const Pass& pass : passes) reached[pass.root] = true;
-  for (size_t id = reached.size(); id-- > 0;) {
-    if (!reached[id] || stops(id)) continue;
-    for (const size_t input : graph[id].inputs) reached[input] = true;
-  }
-  return reached;
-}
-
-// Of the arrays that the pass makes or reads in order to make this one.
-int64_t largestBehind(const Graph& graph, const PassLayout& layout, size_t id) {
-  const auto isMade = [&](size_t array) {
-    return layout.arrays[array].way == ArrayLayout::Way::Tiled;
-  };
-  const std::vector<bool> reached = reachedBy(graph, std::array{Pass{id}}, std::not_fn(isMade));
-  int64_t largest = 0;
-  for (size_t array = 0; array < id; ++array) {
-    if (reached[array]) largest = std::max(largest, bytesInPass(graph, layout, array));
-  }
-  return largest;
-}
-
-}  // namespace
-
-Plan Planner::next(const Graph& graph) {
-  forgetUnwanted(graph);
-  const gpu::Traits& traits = sizing_.traits;
-  int64_t bytes = budget_.tileBytes(traits);
-  Outlook outlook = lookAhead(graph, bytes - heldBytes());
-  // What is held may leave too little room for a pass that was not foreseen.
-  if (!held_.empty() && (outlook.needed > bytes - heldBytes() ||
-                         outlook.first.layout.limitBytes < heldBytes() / kNegligibleShare)) {
-    Outlook roomier = lookAhead(graph, bytes);
-    if (outlook.needed > bytes - heldBytes() ||
-        outlook.first.profile.duration > kMuchSlower * roomier.first.profile.duration) {
-      outlook = std::move(roomier);
-      held_.clear();
-    }
-  }
-  // A refusal should name enough for every pass, so it waits while a cheap one may bring in others.
-  const bool waits =
-      graph.hasUnknownPasses() && outlook.first.peakBytes <= std::max(bytes, kNegligibleTable);
-  if (outlook.needed > bytes && !waits) {
-    bytes = budget_.stretchedTo(outlook.needed, traits);
-    outlook = lookAhead(graph, bytes);
-  }
-  bytes -= heldBytes();
-  reserve_ = std::max(reserve_, outlook.needed);
-  hasSeenEveryPass_ = !graph.hasUnknownPasses();
-
-  // Tiles take all that they are offered, so an array that is small beside them may still fit.
-  const int64_t spare = bytes - reserve_;
-  for (int64_t room = std::max(spare, bytes / kSmallShare);; room = spare) {
-    const Keeping keeping = chooseKept(graph, outlook.first.layout, room);
-    if (keeping.kept.empty()) return std::move(outlook.first);
-    const int64_t left = bytes - keeping.heldBytes;
-    Plan plan = fit(graph, graph.passes()[0].root, left, keeping.kept, outlook.settledBytes);
-    const bool isMuchSlower = plan.profile.duration > kMuchSlower * outlook.first.profile.duration;
-    if (keeping.heldBytes > spare && room > spare && (plan.peakBytes > left || isMuchSlower))
-      continue;
-    plan.spilled.insert(keeping.spilled.begin(), keeping.spilled.end());
-    for (const size_t id : plan.kept) {
-      present_[id] = plan.layout.arrays[id].tiling;
-      if (!plan.spilled.contains(id)) held_[id] = graph[id].header().byteCount();
-    }
-    return plan;
-  }
-}
-
-Planner::Outlook Planner::lookAhead(const Graph& graph, int64_t bytes) const {
-  const std::vector<Pass>& passes = graph.passes();
-  const bool settlesParts = graph[passes[0].root].node->tilePreferences.settlesParts;
-  // Every pass is looked at once it is known, so that a refusal comes before the work.
-  int64_t later = 0;
-  for (size_t i = 1; i < passes.size() && (!hasSeenEveryPass_ || settlesParts); ++i) {
-    later = std::max(later, fit(graph, passes[i].root, settlesParts ? bytes / 4 : bytes).peakBytes);
-  }
-  // Parts that are settled now add to what the later passes take, whose tiles want room too.
-  const int64_t settledBytes = settlesParts ? std::max<int64_t>(0, bytes - later) * 3 / 4 : 0;
-  Plan first = fit(graph, passes[0].root, bytes, {}, settledBytes);
-  const int64_t needed = std::max(first.peakBytes, later + std::min(settledBytes, first.peakBytes));
-  return {std::move(first), needed, settledBytes};
-}
-
-Plan Planner::fit(const Graph& graph, size_t root, int64_t bytes, const std::set<size_t>& kept,
-                  int64_t settledBytes) const {
-  const int64_t largest = sizing_.traits.largestBuffer;
-  TileLimits sizing = sizing_;
-  sizing.limitBytes = 0;
-  sizing.settledBytes = settledBytes;
-  const int64_t leastLimit = leastLimitOf(graph, layOut(graph, root, sizing, present_, kept));
+// Shrinks the tiles until the pass fits in `bytes`, or they are as small as they can be.
+Plan fitTiles(const Pass& pass, TileLimits limits, int64_t bytes, const std::set<size_t>& kept,
+              const std::set<size_t>& direct) {
+  const int64_t largest = limits.traits.largestBuffer;
+  limits.limitBytes = 0;
+  const int64_t leastLimit = leastLimitOf(pass, layOut(pass, limits, kept, direct));
   for (int64_t limit = std::min(bytes, largest);; limit = limit * 3 / 4) {
     const bool isLeast = limit <= leastLimit;
-    sizing.limitBytes = std::max(limit, leastLimit);
-    Plan plan{.layout = layOut(graph, root, sizing, present_, kept), .kept = kept};
+    limits.limitBytes = std::max(limit, leastLimit);
+    Plan plan{.layout = layOut(pass, limits, kept, direct), .kept = kept};
     int64_t buffer = plan.layout.largestBuffer;
     if (buffer <= largest && (plan.layout.leastBytes <= bytes || isLeast)) {
-      plan.profile = profilePass(graph, plan.layout, sizing.traits, kept);
+      plan.profile = profilePass(pass, plan.layout, limits.traits, kept);
       buffer = plan.profile.largestBuffer;
-      // Once a node can make nothing smaller, smaller tiles elsewhere gain little.
-      spillToFit(plan, bytes, sizing.limitBytes <= plan.layout.largestBuffer / 2);
+      // Once one node's tiles cannot shrink, smaller tiles elsewhere gain little.
+      spillToFit(plan, bytes, limits.limitBytes <= plan.layout.largestBuffer / 2);
       if (buffer <= largest && (plan.peakBytes <= bytes || isLeast)) return plan;
     }
     if (isLeast) {
@@ -165,47 +86,146 @@ Plan Planner::fit(const Graph& graph, size_t root, int64_t bytes, const std::set
   }
 }
 
-void Planner::forgetUnwanted(const Graph& graph) {
-  const std::vector<bool> wanted =
-      reachedBy(graph, graph.passes(), [&](size_t id) { return present_.contains(id); });
-  const auto isUnwanted = [&](const auto& entry) { return !wanted[entry.first]; };
-  std::erase_if(present_, isUnwanted);
-  std::erase_if(held_, isUnwanted);
+// As fitTiles, but a chunked file that would be spilled is read box by box, if that is affordable.
+Plan fit(const Pass& pass, const TileLimits& limits, int64_t bytes, std::set<size_t> kept = {}) {
+  if (pass.storesRoot()) kept.insert(pass.root());
+  Plan plan = fitTiles(pass, limits, bytes, kept, {});
+  std::set<size_t> direct = plan.spilled;
+  std::erase_if(direct, [&](size_t id) { return !pass[id].has(Access::Chunked); });
+  if (direct.empty()) return plan;
+  Plan other = fitTiles(pass, limits, bytes, kept, direct);
+  const auto isAffordable = [&](size_t id) {
+    int64_t decoded = 0;
+    for (const Box& box : other.profile.arrays[id].reads) {
+      decoded += pass[id].source->tiles(box).region.count();
+    }
+    return decoded <= kMostDecodings * plan.layout.arrays[id].tiling.region.count();
+  };
+  return other.peakBytes <= bytes && std::ranges::all_of(direct, isAffordable) ? other : plan;
 }
 
-// An array that a later pass wants is held if it fits. If not, a stream is spilled, as is one that
-// sums up a much larger array, and anything else passes the want on to what it is made from.
-Planner::Keeping Planner::chooseKept(const Graph& graph, const PassLayout& layout,
-                                     int64_t room) const {
-  Keeping keeping;
-  reachedBy(graph, std::span(graph.passes()).subspan(1), [&](size_t id) {
-    if (present_.contains(id)) return true;
-    if (id >= layout.arrays.size() || layout.arrays[id].way == ArrayLayout::Way::Unused)
-      return false;
-    const Vertex& array = graph[id];
-    const int64_t bytes = array.header().byteCount();
-    const bool isAsNearInItsFile = array.source && sizing_.traits.sharesHostMemory;
-    const bool fits = keeping.heldBytes + bytes <= room;
-    const bool isWorthKeeping = fits || bytes <= largestBehind(graph, layout, id) / kSummaryShare;
-    if (!array.isStream() &&
-        (!isWorthKeeping || isAsNearInItsFile || layout.arrays[id].isPartial)) {
-      return false;
-    }
-    keeping.kept.insert(id);
-    if (fits) {
-      keeping.heldBytes += bytes;
-    } else {
-      keeping.spilled.insert(id);
-    }
-    return true;
-  });
-  return keeping;
+// True if spilling this array is likely to cost less than computing it again.
+bool isCostlyToRecompute(const Pass& pass, const PassLayout& layout, size_t id) {
+  std::vector<bool> isBehind(id + 1);
+  isBehind[id] = true;
+  int64_t largest = 0;
+  int64_t nodes = 0;
+  for (size_t array = id + 1; array-- > 0;) {
+    if (!isBehind[array] || layout.arrays[array].way == Way::Unused) continue;
+    if (array < id) largest = std::max(largest, bytesInPass(pass, layout, array));
+    nodes += pass[array].node != nullptr && !pass[array].node->aliasesInput ? 1 : 0;
+    for (const size_t input : pass[array].inputs) isBehind[input] = true;
+  }
+  return pass[id].header().byteCount() <= largest / kSummaryShare || nodes >= kLongestRecomputation;
 }
 
-int64_t Planner::heldBytes() const {
-  int64_t total = 0;
-  for (const auto& [id, bytes] : held_) total += bytes;
-  return total;
+struct Storage {
+  std::set<size_t> kept, spilled;
+  int64_t heldBytes = 0;
+};
+
+// Stores each retained array that this pass computes whole, if it fits in `room` or is costly to
+// recompute. For any other, the same choice is made for its inputs, back to the sources.
+Storage chooseStorage(const Pass& pass, const PassLayout& layout, const gpu::Traits& traits,
+                      int64_t room) {
+  Storage storage;
+  std::vector<bool> isWanted(pass.size());
+  for (size_t id = pass.size(); id-- > 0;) {
+    const Pass::Entry& entry = pass[id];
+    const ArrayLayout& array = layout.arrays[id];
+    const bool isPersisted = pass.storesRoot() && id == pass.root();
+    if (!isWanted[id] && !entry.isRetained && !isPersisted) continue;
+    const int64_t bytes = entry.header().byteCount();
+    const bool fits = storage.heldBytes + bytes <= room;
+    const auto isWorthKeeping = [&] {
+      if (array.way == Way::Unused || array.way == Way::Stored) return false;
+      if (entry.has(Access::Stream)) return true;
+      if (entry.has(Access::Chunked)) return bytesInPass(pass, layout, id) >= bytes / kSummaryShare;
+      if (array.isPartial || entry.array->isInlined) return false;
+      if (entry.source != nullptr) return fits && !traits.sharesHostMemory;
+      if (entry.node->aliasesInput) return false;
+      return fits || isCostlyToRecompute(pass, layout, id);
+    };
+    const bool isKept = isPersisted || isWorthKeeping();
+    if (isKept) {
+      storage.kept.insert(id);
+      if (!fits) storage.spilled.insert(id);
+      storage.heldBytes += fits ? bytes : 0;
+    }
+    for (const size_t input : entry.inputs) {
+      if (!isKept || entry.array->isInlined) isWanted[input] = true;
+    }
+  }
+  return storage;
+}
+
+}  // namespace
+
+Plan Planner::plan(const Pass& pass, const TileLimits& deviceLimits, int64_t heldBytes) {
+  TileLimits limits = deviceLimits;
+  const auto fitIn = [&](int64_t bytes) {
+    limits.fixedPartBytes = static_cast<int64_t>(kFixedPartShare * static_cast<double>(bytes));
+    return fit(pass, limits, bytes);
+  };
+  int64_t bytes = budget_.tileBytes(limits.traits);
+  Plan plain = fitIn(bytes - heldBytes);
+  bool spillsHeld = false;
+  if (heldBytes > 0 && (plain.peakBytes > bytes - heldBytes ||
+                        plain.layout.limitBytes < heldBytes / kNegligibleShare)) {
+    Plan roomier = fit(pass, limits, bytes);
+    spillsHeld = plain.peakBytes > bytes - heldBytes ||
+                 plain.profile.duration > kMuchSlower * roomier.profile.duration;
+    if (spillsHeld) plain = std::move(roomier);
+  }
+  if (spillsHeld) heldBytes = 0;
+
+  // Fixed parts grow with the budget, so only the rest of it serves everything else.
+  const Node* const root = pass[pass.root()].node;
+  isPartSizeFixed_ |= root != nullptr && root->tilePreferences.fixesPartSize;
+  if (plain.peakBytes > bytes) {
+    const double share = isPartSizeFixed_ ? 1 - kFixedPartShare : 1;
+    wantedBytes_ =
+        std::max(wantedBytes_, static_cast<int64_t>(static_cast<double>(plain.peakBytes) / share));
+  }
+  const bool isLetThrough = pass.expectsMore() && plain.peakBytes <= kNegligibleTable;
+  if (wantedBytes_ > bytes && !isLetThrough) {
+    bytes = stretchOrRefuse(limits);
+    plain = fitIn(bytes - heldBytes);
+  }
+  bytes -= heldBytes;
+  largestPeak_ = std::max(largestPeak_, plain.peakBytes);
+
+  // Tiles take all that they are offered, so an array that is small beside them may still fit.
+  const int64_t spare = bytes - largestPeak_;
+  for (int64_t room = std::max(spare, bytes / kSmallShare);; room = spare) {
+    const Storage storage = chooseStorage(pass, plain.layout, limits.traits, room);
+    const int64_t left = bytes - storage.heldBytes;
+    Plan plan = storage.kept.empty() ? plain : fit(pass, limits, left, storage.kept);
+    const bool isMuchSlower = plan.profile.duration > kMuchSlower * plain.profile.duration;
+    if (storage.heldBytes > std::max<int64_t>(spare, 0) && room > spare &&
+        (plan.peakBytes > left || isMuchSlower)) {
+      continue;
+    }
+    plan.spilled.insert(storage.spilled.begin(), storage.spilled.end());
+    plan.spillsHeld = spillsHeld;
+    return plan;
+  }
+}
+
+void Planner::refuseIfOverBudget(const gpu::Traits& traits) const {
+  if (wantedBytes_ > budget_.tileBytes(traits)) std::ignore = stretchOrRefuse({traits});
+}
+
+int64_t Planner::stretchOrRefuse(const TileLimits& limits) const {
+  int64_t wanted = wantedBytes_;
+  if (expectedResult_) {
+    const auto sink = std::make_shared<Sink>(expectedResult_->header(), nullptr);
+    const Array root = std::make_shared<Vertex>(Vertex{
+        .fields = sink->output, .number = INT64_MAX, .node = sink, .inputs = {expectedResult_}});
+    const Pass last(root, {}, Pass::Goal::Consume);
+    wanted = std::max(wanted, fit(last, limits, budget_.tileBytes(limits.traits)).peakBytes);
+  }
+  return budget_.stretchedTo(wanted, limits.traits);
 }
 
 }  // namespace gput::engine

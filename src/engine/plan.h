@@ -5,67 +5,51 @@
 
 namespace gput::engine {
 
-// How one pass runs within the memory.
+// How one pass runs within the memory budget. The sets hold indices of the pass's arrays.
 struct Plan {
   PassLayout layout;
   MemoryProfile profile;
 
-  // The arrays whose tiles wait in a temporary file, not on the device.
+  // Arrays whose finished tiles go to a temporary file instead of staying on the device.
   std::set<size_t> spilled;
 
-  // Those whose tiles all stay, for a later pass. Others that it needs are made again.
+  // Arrays that are stored whole for later passes: on the device, unless they are also spilled.
   std::set<size_t> kept;
 
-  // Without the arrays that are kept, by this pass or an earlier one.
+  // The most device memory in use at once, not counting stored arrays.
   int64_t peakBytes = 0;
+
+  // True if the arrays that earlier passes hold on the device must first move to the file.
+  bool spillsHeld = false;
 };
 
-// Plans the passes of one job, one after another.
+// Plans the passes of one job, in the order in which they run.
 class Planner {
  public:
-  // The limit in `sizing` is not used.
-  Planner(const Budget& budget, const TileLimits& sizing) : budget_(budget), sizing_(sizing) {}
+  // `expectedResult` may be null. It is the job's result as a dry run saw it, and lets a refusal
+  // name enough memory for the last pass too.
+  explicit Planner(const Budget& budget, Array expectedResult = nullptr)
+      : budget_(budget), expectedResult_(std::move(expectedResult)) {}
 
-  // For the graph's first pass. Throws Error when that, or a later one, cannot fit.
-  Plan next(const Graph& graph);
+  // `heldBytes` is the size of the arrays that are stored on the device. Throws Error if the pass
+  // cannot fit. A tiny pass that others will follow is let through, so that the refusal can name
+  // enough memory for those too.
+  Plan plan(const Pass& pass, const TileLimits& limits, int64_t heldBytes);
 
-  // Whether an array is kept for the pass that was planned last, or for one after it.
-  [[nodiscard]] bool stillKeeps(size_t array) const { return present_.contains(array); }
-
-  // Whether that is on the device. An array that was may have had to make room.
-  [[nodiscard]] bool stillHolds(size_t array) const { return held_.contains(array); }
+  // Throws that refusal, if no later pass has.
+  void refuseIfOverBudget(const gpu::Traits& traits) const;
 
  private:
-  struct Keeping {
-    std::set<size_t> kept, spilled;
-    int64_t heldBytes = 0;
-  };
-
-  // The first pass within some memory, and what the job needs as far as it can be foreseen.
-  struct Outlook {
-    Plan first;
-    int64_t needed = 0;
-    int64_t settledBytes = 0;
-  };
-
-  [[nodiscard]] Outlook lookAhead(const Graph& graph, int64_t bytes) const;
-
-  // With the largest tiles that fit in `bytes`, or else the least.
-  [[nodiscard]] Plan fit(const Graph& graph, size_t root, int64_t bytes,
-                         const std::set<size_t>& kept = {}, int64_t settledBytes = 0) const;
-  void forgetUnwanted(const Graph& graph);
-  [[nodiscard]] Keeping chooseKept(const Graph& graph, const PassLayout& layout,
-                                   int64_t room) const;
-  [[nodiscard]] int64_t heldBytes() const;
+  // Returns the budget for tiles, once it is known that the job needs more than the usual one.
+  [[nodiscard]] int64_t stretchOrRefuse(const TileLimits& limits) const;
 
   Budget budget_;
-  TileLimits sizing_;
-  std::map<size_t, Tiling> present_;
-  std::map<size_t, int64_t> held_;  // the bytes of those that are on the device
+  Array expectedResult_;
 
-  // The most that any pass takes.
-  int64_t reserve_ = 0;
-  bool hasSeenEveryPass_ = false;
+  // Over the passes so far: the most that one took, and the budget that the neediest one asks for.
+  int64_t largestPeak_ = 0;
+  int64_t wantedBytes_ = 0;
+  bool isPartSizeFixed_ = false;
 };
 
 }  // namespace gput::engine

@@ -11,7 +11,7 @@ namespace gput::engine {
 // A bar with rate and time left, shown on long work when standard error is a terminal.
 class Progress {
  public:
-  // While it lives, all work belongs to `part` of `whole`, inside any enclosing Part.
+  // Narrows the bar's current span to `part` of `whole`, for as long as this object lives.
   class Part {
    public:
     Part(Progress& progress, Range part, Range whole);

@@ -5,25 +5,19 @@
 namespace gput::engine {
 namespace {
 
-// Null when the bytes change, or come from a stream that another pass needs too.
-Array sourceOfBytes(const Graph& graph, const Pass& pass) {
-  Array array = graph.at(graph[pass.root].inputs[0]);
-  bool isShared = graph.usesOf(array->id) > 1;
-  while (array->node && array->node->keepsBytes) {
-    array = graph.at(array->inputs[0]);
-    isShared |= graph.usesOf(array->id) > 1;
-  }
-  return array->node || (isShared && array->isStream()) ? nullptr : array;
+// Null if the bytes change on the way, or come from a stream that must be kept for a later pass.
+Source* sourceOfBytes(const Pass& pass) {
+  const Pass::Entry* array = &pass[pass[pass.root()].inputs[0]];
+  while (array->node != nullptr && array->node->keepsBytes) array = &pass[array->inputs[0]];
+  return array->has(Source::Access::Stream) && pass.expectsMore() ? nullptr : array->source;
 }
 
 }  // namespace
 
-bool relay(const Graph& graph, const Budget& budget, Progress& progress,
-           const std::function<void()>& beforeWork) {
-  const Pass& pass = graph.passes()[0];
-  const Array array = pass.take ? sourceOfBytes(graph, pass) : nullptr;
-  if (array == nullptr) return false;
-  Source& source = *array->source;
+bool relay(const Pass& pass, const Budget& budget, Progress& progress) {
+  const auto* const sink = dynamic_cast<const Sink*>(pass[pass.root()].node);
+  if (sink == nullptr || sourceOfBytes(pass) == nullptr) return false;
+  Source& source = *sourceOfBytes(pass);
   const int64_t total = source.header().byteCount();
   const int64_t window = roundUp(std::clamp<int64_t>(budget.readAheadBytes(), 1, 4 * kMiB), 4096);
   std::vector<Box> slabs;
@@ -33,17 +27,17 @@ bool relay(const Graph& graph, const Budget& budget, Progress& progress,
     for (int64_t number = 0; number < tiles.count(); ++number) slabs.push_back(tiles.tile(number));
     source.expect(slabs);
   }
-  beforeWork();
+  pass.beginWork();
   auto slab = slabs.begin();
   for (int64_t done = 0; done < total;) {
-    const SharedBytes piece = !slabs.empty() ? source.read(*slab++) : inContext(array->name, [&] {
+    const SharedBytes piece = !slabs.empty() ? source.read(*slab++) : inContext(source.name(), [&] {
       return source.file()->map(done, std::min(window, total - done));
     });
     const Progress::Part part(progress, {done, done + std::ssize(piece.bytes)}, {0, total});
     progress.addBytesRead(std::ssize(piece.bytes));
     done += std::ssize(piece.bytes);
     if (done == total) source.finish();
-    pass.take([piece](const gpu::Receiver& take) { take(piece.bytes); });
+    sink->take([piece](const gpu::Receiver& take) { take(piece.bytes); });
   }
   return true;
 }

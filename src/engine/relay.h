@@ -1,14 +1,13 @@
 #pragma once
 
 #include "engine/budget.h"
-#include "engine/graph.h"
+#include "engine/pass.h"
 #include "engine/progress.h"
 
 namespace gput::engine {
 
-// Runs the graph's first pass with no device, if all it does is to drain the bytes of a source.
-// Returns whether it did.
-bool relay(const Graph& graph, const Budget& budget, Progress& progress,
-           const std::function<void()>& beforeWork);
+// Runs a pass that only hands a source's bytes to a Sink, as after `reshape`, without a device.
+// Returns false, having done nothing, for any other pass.
+bool relay(const Pass& pass, const Budget& budget, Progress& progress);
 
 }  // namespace gput::engine

@@ -38,14 +38,14 @@ class Source {
   // The samples of a box, in file order. Not for a mapped source.
   virtual SharedBytes read(const Box& box) = 0;
 
-  // The first bytes of a stream, which stay to be read. Empty when it cannot show them.
+  // The first bytes of an unmapped source, without consuming them. Empty if they cannot be had.
   virtual std::vector<std::byte> peek(int64_t /*bytes*/) { return {}; }
 
-  // No more chunks are wanted. Throws Error when any part of the source turns out to be damaged.
+  // Says that no more will be read. Throws Error if the rest of a stream turns out to be damaged.
   virtual void finish() = 0;
 
-  // What the host has learnt from some of its samples, kept from one build of a graph to the next.
-  std::any firstLook;
+  // For ops::recogniseValues to cache its verdict in, so that a dry run's survey is not repeated.
+  std::any surveyCache;
 };
 
 }  // namespace gput

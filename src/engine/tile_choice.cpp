@@ -13,6 +13,7 @@ constexpr double kPartCost = 20'000;
 constexpr double kSampleCost = 0.3;
 constexpr double kNearRunCost = 8;
 constexpr double kFarRunCost = 400;
+constexpr double kDecodeCost = 4;  // for each sample of a chunked file
 
 // Tiles larger than the device prefers must save this share of the cost with each doubling.
 constexpr double kWorthwhile = 0.1;
@@ -27,14 +28,15 @@ constexpr double kMostWaste = 32;
 
 class Chooser {
  public:
-  Chooser(const Graph& graph, const PassLayout& layout, size_t id, const TileLimits& sizing)
-      : graph_(graph),
+  Chooser(const Pass& pass, const PassLayout& layout, size_t id, const TileLimits& limits)
+      : pass_(pass),
         layout_(layout),
-        array_(graph[id]),
+        id_(id),
+        array_(pass[id]),
         node_(*array_.node),
-        supply_(layout.arrays[id]),
-        region_(supply_.tiling.region),
-        sizing_(sizing),
+        own_(layout.arrays[id]),
+        region_(own_.tiling.region),
+        limits_(limits),
         slabAxis_(node_.tilePreferences.slabAxis) {
     for (const size_t axis : node_.tilePreferences.wholeAxes)
       slabAxis_ = std::max(slabAxis_, axis + 1);
@@ -43,29 +45,29 @@ class Chooser {
   [[nodiscard]] TileChoice choose() const {
     if (const std::optional<TileChoice> same = tilesOfInput()) return *same;
     TileChoice slabs = bestSlabs();
-    const bool fits = slabs.largestBuffer <= sizing_.limitBytes;
+    const bool fits = slabs.largestBuffer <= limits_.limitBytes;
     if (node_.tilePreferences.isInOrder ||
-        (!fits && slabs.largestBuffer <= sizing_.leastTileBytes)) {
+        (!fits && slabs.largestBuffer <= limits_.leastTileBytes)) {
       return slabs;
     }
     const TileChoice tiles =
-        bestTiles(std::max(sizing_.limitBytes, fits ? 0 : sizing_.leastTileBytes));
+        bestTiles(std::max(limits_.limitBytes, fits ? 0 : limits_.leastTileBytes));
     if (!fits) return tiles.largestBuffer < slabs.largestBuffer ? tiles : slabs;
-    const bool tilesFit = tiles.largestBuffer <= sizing_.limitBytes;
+    const bool tilesFit = tiles.largestBuffer <= limits_.limitBytes;
     const bool areSlivers = slabs.tiling.count() > kMostSlabsForTile * tiles.tiling.count();
     return tilesFit && tiles.cost * (areSlivers ? 1 : kSlabBonus) < slabs.cost ? tiles : slabs;
   }
 
  private:
   [[nodiscard]] const Header& headerOf(const Need& need) const {
-    return graph_[array_.inputs[need.input]].header();
+    return pass_[array_.inputs[need.input]].header();
   }
 
   [[nodiscard]] bool mayCut(size_t axis) const {
     return std::ranges::count(node_.tilePreferences.wholeAxes, axis) == 0;
   }
 
-  // A node that needs just what it makes takes its input's tiles as they come.
+  // A node that reads the same box as it writes reuses its input's tiling.
   [[nodiscard]] std::optional<TileChoice> tilesOfInput() const {
     const auto isTiled = [&](size_t id) {
       const ArrayLayout& input = layout_.arrays[id];
@@ -82,12 +84,12 @@ class Chooser {
         return std::nullopt;
       }
     }
-    const Parts parts = node_.parts(same.tile(0), supply_.partSize);
+    const Parts parts = node_.parts(same.tile(0), own_.partSize);
     if (std::ranges::count(parts.at(0).needs, theirs.tile(0), &Need::box) == 0) return std::nullopt;
     const TileChoice choice = probe(same);
-    const int64_t roomy = std::max(2 * sizing_.preferredBytes(),
-                                   theirs.tileSamples() * sizeOf(graph_[*input].header().type));
-    if (choice.largestBuffer > sizing_.limitBytes || choice.flowingBytes > roomy) {
+    const int64_t roomy = std::max(2 * limits_.preferredBytes(),
+                                   theirs.tileSamples() * sizeOf(pass_[*input].header().type));
+    if (choice.largestBuffer > limits_.limitBytes || choice.flowingBytes > roomy) {
       return std::nullopt;
     }
     return choice;
@@ -99,11 +101,11 @@ class Chooser {
          leastWorthwhile(region_.count() * sizeOf(node_.output.type)) / sizeOf(node_.output.type)});
     const TileChoice least = probe(Tiling::slabs(region_, samples, slabAxis_));
     // What even the least slab takes, as a halo or a table, need not keep the rest from growing.
-    const int64_t largest = std::max(sizing_.traits.largestBuffer, least.largestBuffer);
+    const int64_t largest = std::max(limits_.traits.largestBuffer, least.largestBuffer);
     const auto isAllowed = [&](const TileChoice& choice) {
-      return choice.largestBuffer <= sizing_.limitBytes ||
+      return choice.largestBuffer <= limits_.limitBytes ||
              (choice.largestBuffer <= largest &&
-              choice.totalBytes - least.totalBytes <= sizing_.limitBytes);
+              choice.totalBytes - least.totalBytes <= limits_.limitBytes);
     };
     TileChoice best = least;
     while (samples < region_.count()) {
@@ -149,7 +151,7 @@ class Chooser {
   }
 
   [[nodiscard]] bool isWorthIt(const TileChoice& larger, const TileChoice& smaller) const {
-    return larger.flowingBytes <= sizing_.preferredBytes() ||
+    return larger.flowingBytes <= limits_.preferredBytes() ||
            larger.cost < (1 - kWorthwhile) * smaller.cost;
   }
 
@@ -158,10 +160,10 @@ class Chooser {
     TileChoice choice{tiling};
     for (const int64_t number : std::set{int64_t{0}, tiling.middle(), tiling.count() - 1}) {
       const Box outputBox = tiling.tile(number);
-      const Parts parts = node_.parts(outputBox, supply_.partSize);
-      // Of settled parts, only the first is sure to have the full size.
-      const Part part = parts.at(node_.tilePreferences.settlesParts ? 0 : (parts.count - 1) / 2);
-      std::vector<int64_t> buffers = node_.scratch(outputBox, part, sizing_.traits);
+      const Parts parts = node_.parts(outputBox, own_.partSize);
+      // Of parts with a fixed size, only the first is sure to have the full size.
+      const Part part = parts.at(node_.tilePreferences.fixesPartSize ? 0 : (parts.count - 1) / 2);
+      std::vector<int64_t> buffers = node_.scratch(outputBox, part, limits_.traits);
       buffers.push_back(outputBox.count() * sizeOf(node_.output.type));
       for (const Need& need : part.needs) {
         buffers.push_back(need.box.count() * sizeOf(headerOf(need).type));
@@ -181,7 +183,7 @@ class Chooser {
     for (size_t axis = 0; axis < least.axes.size(); ++axis) {
       if (mayCut(axis)) least[axis].end = least[axis].begin + 1;
     }
-    const Part leastPart = node_.parts(least, supply_.partSize).at(0);
+    const Part leastPart = node_.parts(least, own_.partSize).at(0);
     const int64_t sampleBytes = sizeOf(node_.output.type);
     choice.flowingBytes = outputBox.count() * sampleBytes;
     double partCost = kPartCost;
@@ -191,10 +193,16 @@ class Chooser {
       if (partCount == 1 && !grows && outputBox != least) continue;
       const int64_t inputBytes = sizeOf(headerOf(need).type);
       const Box& region = layout_.arrays[array_.inputs[need.input]].tiling.region;
-      const bool isWidened = requestFor(graph_, layout_, array_.id, need) != need.box;
+      const bool isWidened = requestFor(pass_, layout_, id_, need) != need.box;
       partCost += static_cast<double>(need.box.count()) *
                   (kSampleCost +
                    runCost(need.box, region, inputBytes, isWidened ? kNearRunCost : kFarRunCost));
+      if (const size_t from = array_.inputs[need.input];
+          layout_.arrays[from].way == ArrayLayout::Way::Direct &&
+          pass_[from].has(Source::Access::Chunked)) {
+        const Box decoded = pass_[from].source->tiles(need.box.within(region)).region;
+        partCost += kDecodeCost * static_cast<double>(decoded.count());
+      }
       if (partCount == 1 && grows) {
         choice.flowingBytes = std::max(choice.flowingBytes, need.box.count() * inputBytes);
       }
@@ -216,21 +224,22 @@ class Chooser {
     return std::clamp(gapBytes / 10, kNearRunCost, most) / static_cast<double>(run);
   }
 
-  const Graph& graph_;
+  const Pass& pass_;
   const PassLayout& layout_;
-  const Vertex& array_;
+  size_t id_;
+  const Pass::Entry& array_;
   const Node& node_;
-  const ArrayLayout& supply_;
+  const ArrayLayout& own_;
   const Box& region_;
-  const TileLimits& sizing_;
+  const TileLimits& limits_;
   size_t slabAxis_;
 };
 
 }  // namespace
 
-TileChoice chooseTiles(const Graph& graph, const PassLayout& layout, size_t node,
-                       const TileLimits& sizing) {
-  return Chooser(graph, layout, node, sizing).choose();
+TileChoice chooseTiles(const Pass& pass, const PassLayout& layout, size_t node,
+                       const TileLimits& limits) {
+  return Chooser(pass, layout, node, limits).choose();
 }
 
 }  // namespace gput::engine

@@ -4,7 +4,7 @@
 
 namespace gput::engine {
 
-// A tiling, and what a few of its tiles take.
+// A tiling, with the memory and time that a few sample tiles of it take.
 struct TileChoice {
   Tiling tiling;
   int64_t largestBuffer = 0;
@@ -13,13 +13,14 @@ struct TileChoice {
   // The largest of the buffers that grow with the tile.
   int64_t flowingBytes = 0;
 
-  // Rough nanoseconds for each sample made.
+  // Rough nanoseconds for each output sample.
   double cost = 0;
 };
 
-// Slabs, unless they do not fit the limit or other tiles cost much less. When nothing fits, the
-// least. `layout` has the node's region and part size, and all about its inputs.
-TileChoice chooseTiles(const Graph& graph, const PassLayout& layout, size_t node,
-                       const TileLimits& sizing);
+// Chooses slabs, unless they exceed the limit or other tiles cost much less. If nothing fits,
+// returns the smallest tiles. `layout` must have the node's region and part size, and its inputs'
+// tiles.
+TileChoice chooseTiles(const Pass& pass, const PassLayout& layout, size_t node,
+                       const TileLimits& limits);
 
 }  // namespace gput::engine

@@ -11,55 +11,67 @@ namespace gput::engine {
 
 using SpillOpener = std::function<std::shared_ptr<SpillFile>()>;
 
-// A job's one temporary file, opened when it is first needed.
+// A job's one temporary file, which is opened on first use, and the free space in it.
 class Spill {
  public:
   explicit Spill(SpillOpener open) : open_(std::move(open)) {}
 
-  // Returns where the room starts.
-  int64_t reserve(int64_t bytes) { return std::exchange(end_, end_ + bytes); }
+  // Returns the offset of a slot of this size. A released slot of the same size is used first.
+  int64_t reserve(int64_t bytes);
+  void release(int64_t offset, int64_t bytes) { vacant_.emplace(bytes, offset); }
 
   SpillFile& file() { return *(file_ ? file_ : file_ = open_()); }
 
  private:
   SpillOpener open_;
   std::shared_ptr<SpillFile> file_;
+  std::multimap<int64_t, int64_t> vacant_;
   int64_t end_ = 0;
 };
 
-// The finished tiles of one array: on the device or, given a spill, in that.
+// The finished tiles of one array, by number: in device buffers or, given a Spill, in its file.
 class TileStore {
  public:
-  TileStore(gpu::Device& device, Tiling tiling, int64_t sampleBytes, Spill* spill)
-      : device_(device), tiling_(std::move(tiling)), sampleBytes_(sampleBytes), spill_(spill) {}
+  TileStore(gpu::Device& device, Tiling tiling, int64_t sampleBytes, std::shared_ptr<Spill> spill)
+      : device_(&device),
+        tiling_(std::move(tiling)),
+        sampleBytes_(sampleBytes),
+        spill_(std::move(spill)) {}
+  ~TileStore();
+  TileStore(const TileStore&) = delete;
+  TileStore& operator=(const TileStore&) = delete;
 
+  [[nodiscard]] const Tiling& tiling() const { return tiling_; }
   [[nodiscard]] bool isSpilled() const { return spill_ != nullptr; }
 
   void put(int64_t number, const gpu::Buffer& buffer);
   void put(int64_t number, const SharedBytes& host);
   void drop(int64_t number);
 
-  // Spills any tiles that are on the device, and all later ones.
-  void moveTo(Spill& spill);
+  // Each moves the tiles that are on the device.
+  void moveTo(std::shared_ptr<Spill> spill);
+  void moveTo(gpu::Device& device);
 
-  // From the device.
+  // For a store that is not spilled.
   [[nodiscard]] Tile get(int64_t number) const {
     return {buffers_.at(number), tiling_.tile(number)};
   }
 
-  // From the spill: what the tile has of a piece, into memory that holds the piece's frame.
+  // For a spilled store: copies the part of `piece` that lies in this tile into `to`, which holds
+  // the piece's frame.
   void read(int64_t number, const Piece& piece, std::byte* to) const;
 
  private:
-  void spill(int64_t number, const gpu::Download& download);
+  [[nodiscard]] int64_t slotBytes() const { return tiling_.tileSamples() * sampleBytes_; }
+  [[nodiscard]] gpu::Download download(int64_t number, const gpu::Buffer& buffer) const;
+  void spill(int64_t number, const gpu::Download& bytes);
 
-  gpu::Device& device_;
+  gpu::Device* device_;
   Tiling tiling_;
   int64_t sampleBytes_;
-  Spill* spill_;
+  std::shared_ptr<Spill> spill_;
   std::map<int64_t, gpu::Buffer> buffers_;
-  std::map<int64_t, int64_t> starts_;
-  std::vector<int64_t> vacant_;
+  std::map<int64_t, int64_t> offsets_;
 };
 
 }  // namespace gput::engine

@@ -2,52 +2,54 @@
 
 namespace gput::engine {
 
-Walk::Walk(const Graph& graph, const PassLayout& layout)
-    : graph_(graph), layout_(layout), arrays_(layout.arrays.size()) {
+Walk::Walk(const Pass& pass, const PassLayout& layout)
+    : pass_(pass), layout_(layout), arrays_(layout.arrays.size()) {
   for (size_t id = 0; id < arrays_.size(); ++id) {
-    const ArrayLayout& supply = layout.arrays[id];
-    if (supply.way == ArrayLayout::Way::Tiled) arrays_[id].isMade.resize(supply.tiling.count());
+    const ArrayLayout& own = layout.arrays[id];
+    if (own.way == ArrayLayout::Way::Tiled) arrays_[id].isDone.resize(own.tiling.count());
   }
 }
 
 void Walk::go(const std::set<size_t>& complete) {
-  make(layout_.root, 0);
+  require(pass_.root(), 0);
   for (const size_t array : complete) {
     // The executor reads a stream to its end, once the last chunk that the walk wants has come.
-    const int64_t tiles = graph_[array].isStream() ? 1 : std::ssize(arrays_[array].isMade);
+    const int64_t tiles =
+        pass_[array].has(Source::Access::Stream) ? 1 : std::ssize(arrays_[array].isDone);
     for (int64_t tile = 0; tile < tiles; ++tile) require(array, tile);
   }
 }
 
 void Walk::require(size_t array, int64_t tile) {
   State& state = arrays_[array];
-  const Vertex& vertex = graph_[array];
-  const bool isInOrder = vertex.node ? vertex.node->tilePreferences.isInOrder : vertex.isStream();
-  if (state.isMade.empty() || state.isMade[tile]) return;
-  for (int64_t next = isInOrder ? state.firstUnmade : tile; next <= tile; ++next) {
-    state.isMade[next] = true;
-    if (vertex.node) {
-      make(array, next);
+  const Pass::Entry& entry = pass_[array];
+  const bool isInOrder = entry.node != nullptr ? entry.node->tilePreferences.isInOrder
+                                               : entry.has(Source::Access::Stream);
+  if (state.isDone.empty() || state.isDone[tile]) return;
+  for (int64_t next = isInOrder ? state.firstPending : tile; next <= tile; ++next) {
+    state.isDone[next] = true;
+    if (entry.node != nullptr) {
+      compute(array, next);
     } else {
       read(array, next);
       ++clock_;
     }
   }
-  state.firstUnmade = tile + 1;
+  state.firstPending = tile + 1;
 }
 
-void Walk::make(size_t node, int64_t tile) {
-  const ArrayLayout& supply = layout_.arrays[node];
-  const Box outputBox = supply.tiling.tile(tile);
-  const Parts parts = graph_[node].node->parts(outputBox, supply.partSize);
+void Walk::compute(size_t node, int64_t tile) {
+  const ArrayLayout& own = layout_.arrays[node];
+  const Box outputBox = own.tiling.tile(tile);
+  const Parts parts = pass_[node].node->parts(outputBox, own.partSize);
   std::vector<BoxRequest>& requests = arrays_[node].lastRequests;
   for (int64_t number = 0; number < parts.count; ++number) {
     const Part part = parts.at(number);
     requests.resize(part.needs.size());
     for (size_t slot = 0; slot < requests.size(); ++slot) {
       const Need& need = part.needs[slot];
-      BoxRequest request{graph_[node].inputs[need.input], requestFor(graph_, layout_, node, need)};
-      // The node still has what it was given last.
+      BoxRequest request{pass_[node].inputs[need.input], requestFor(pass_, layout_, node, need)};
+      // The node still has this box from its last part.
       if (request == requests[slot]) continue;
       requests[slot] = std::move(request);
       const size_t earlier = std::ranges::find(requests, requests[slot]) - requests.begin();
@@ -60,10 +62,9 @@ void Walk::make(size_t node, int64_t tile) {
 
 void Walk::fetch(Slot slot, const BoxRequest& request) {
   ask(slot, request);
-  if (const ArrayLayout& supply = layout_.arrays[request.array];
-      supply.way != ArrayLayout::Way::Direct) {
-    for (const Piece& piece : piecesOf(request.box, Box::whole(graph_[request.array].header()))) {
-      supply.tiling.forEachTouching(piece.box, [&](int64_t tile) {
+  if (const ArrayLayout& own = layout_.arrays[request.array]; own.way != ArrayLayout::Way::Direct) {
+    for (const Piece& piece : piecesOf(request.box, Box::whole(pass_[request.array].header()))) {
+      own.tiling.forEachTouching(piece.box, [&](int64_t tile) {
         require(request.array, tile);
         take(slot, request, tile, piece);
         ++clock_;

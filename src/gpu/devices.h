@@ -24,9 +24,6 @@ class Devices {
   // Whether the request leaves a choice between the built-in device and a GPU.
   [[nodiscard]] bool leavesChoice() const { return request_.empty() && builtIn_ && drivers_; }
 
-  // Takes the built-in device, where there is that choice.
-  void stayOnCpu() { drivers_.reset(); }
-
   // Makes ready to load the drivers, and loads none. A process may fork after this.
   void prepareDrivers();
 

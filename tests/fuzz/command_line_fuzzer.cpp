@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "../unit/live_graph.h"
 #include "app/cli/command_line.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/memory_source.h"
 
 namespace gput {
 namespace {
@@ -24,10 +24,11 @@ std::vector<Header> smallArrays() {
 }
 
 void tryGraph(const app::Step& step, const Header& header) {
-  // Commands look at the samples, to recognise labels. These are enough for each small array.
+  // Commands read the samples, for ranges and to recognise labels. These are enough for each small
+  // array.
   static const std::vector<std::byte> zeros(1024);
-  Graph graph;
-  const Array input = graph.add(std::make_shared<engine::MemorySource>(header, SharedBytes{zeros}));
+  LiveGraph graph;
+  const Array input = graph.addBytes(header, zeros);
   try {
     const std::vector inputs(std::max<size_t>(1, step.operands.size()), input);
     const Array result = step.command->build(graph, inputs).array;

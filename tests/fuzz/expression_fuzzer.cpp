@@ -2,20 +2,21 @@
 
 #include <stdexcept>
 
+#include "../unit/live_graph.h"
 #include "base/error.h"
 #include "cmds/parsing/expression_text.h"
-#include "engine/memory_source.h"
 
 namespace gput {
 namespace {
 
 void tryExpression(std::string_view text) {
-  Graph graph;
+  static const std::vector<std::byte> zeros(1024);
+  LiveGraph graph;
   std::vector<Array> inputs;
   for (const Header& header :
        {makeHeader(SampleType::UChar, {3, 5, 4}), makeHeader(SampleType::Double, {3, 5, 4}),
         makeHeader(SampleType::Float, {3})}) {
-    inputs.push_back(graph.add(std::make_shared<engine::MemorySource>(header, SharedBytes{})));
+    inputs.push_back(graph.addBytes(header, zeros));
   }
   const ops::Calculation request{.syntax = cmds::parseExpression(text, {"x", "a", "g"})};
   const Header& result = ops::calculate(graph, inputs, request)->header();

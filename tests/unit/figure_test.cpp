@@ -6,6 +6,7 @@
 #include "figure/compose/panel.h"
 #include "figure/compose/sheet.h"
 #include "figure/draw/annotations.h"
+#include "live_graph.h"
 
 namespace gput::figure {
 namespace {
@@ -43,9 +44,9 @@ TEST(Colours, MapsHaveTheirPublishedValues) {
   }
 }
 
-// As when the pass that collects the samples has run.
-Graph graphThatFound(const std::vector<double>& samples) {
-  return Graph({.ofJob = {std::make_shared<const ops::Collected>(samples)}});
+Array arrayOf(LiveGraph& graph, const std::vector<double>& samples) {
+  return graph.addBytes(makeHeader(SampleType::Double, {std::ssize(samples)}),
+                        std::as_bytes(std::span(samples)));
 }
 
 TEST(Window, ClipsTheEndsOfARampAndPassesOverStrays) {
@@ -70,9 +71,9 @@ TEST(Window, ClipsTheEndsOfARampAndPassesOverStrays) {
   for (const auto& row : rows) {
     std::vector<double> samples = row.strays;
     for (int value = 100; value <= 1100; ++value) samples.push_back(value);
-    Graph graph = graphThatFound(samples);
-    const Array array = unreadArray(graph, makeHeader(SampleType::Float, {std::ssize(samples)}));
-    const auto [low, high] = findWindow(graph, array, row.window, row.centresZero);
+    LiveGraph graph;
+    const auto [low, high] =
+        findWindow(graph, arrayOf(graph, samples), row.window, row.centresZero);
     EXPECT_EQ(low, row.low) << "row " << &row - rows;
     EXPECT_EQ(high, row.high) << "row " << &row - rows;
   }
@@ -83,8 +84,8 @@ TEST(Window, ACtIsKnownByItsAirTissueAndBone) {
     std::vector<double> samples(50, offset - 1000);
     samples.resize(95, offset + 40);
     samples.resize(100, offset + 700);
-    Graph graph = graphThatFound(samples);
-    const Distribution values(graph, unreadArray(graph, makeHeader(SampleType::Short, {100})));
+    LiveGraph graph;
+    const Distribution values(graph, arrayOf(graph, samples));
     EXPECT_EQ(values.water().value_or(-1), water);
   }
 }
@@ -182,7 +183,7 @@ TEST(Sheet, PicturesKeepTheirProportionsUpToFourToOne) {
     Header photo = makeHeader(SampleType::UChar, {3, width, 20});
     photo.axes[0].kind = "RGB-color";
     Sheet sheet({.cellHeight = 100, .isBare = true}, {"photo"}, nullptr);
-    Graph graph;
+    Graph graph([](const engine::Pass&) {});
     sheet.offer(graph, unreadArray(graph, photo));
     sheet.accept();
     EXPECT_EQ(sheet.compose(graph)->header().shapeText(), shape);

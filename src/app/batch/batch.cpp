@@ -39,7 +39,7 @@ class Batch {
           },
           [](const Job&, const Error&) {});
       if (!total.has_value()) return;
-      shared_.ofBatch.push_back(std::move(total));
+      shared_.values.push_back(std::move(total));
     }
   }
 
@@ -173,7 +173,7 @@ class Batch {
   DeviceChoice device_;  // first, so that a driver starts while the opener waits for a pipe
   InputOpener opener_;
   engine::Progress progress_;
-  Findings shared_;
+  BatchTotals shared_;
   bool notedQuantizing_ = false;
   size_t failures_ = 0;
   const Job* committing_ = nullptr;

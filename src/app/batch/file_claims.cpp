@@ -125,9 +125,11 @@ std::optional<OutputFiles> FileClaims::foreseeSeries(const Job& job) const {
     const InputOpener headers(request_);
     Chain chain(request_, job, headers, job.input.empty() ? nullptr : headers.open(job.input));
     Graph graph;
-    const cmds::Outcome outcome = chain.build(graph);
-    if (chain.awaitsTeem() || chain.awaitsShape()) return std::nullopt;
+    const cmds::Outcome outcome = chain.build(graph, request_.steps.size());
     return OutputFiles(graph, outcome, request_, job);
+  } catch (const SamplesNeeded&) {
+    // Its files are checked in its own turn.
+    return std::nullopt;
   } catch (const Error&) {
     // The job fails in its own turn.
     return std::nullopt;

@@ -44,54 +44,41 @@ Array addFile(Graph& graph, const std::shared_ptr<FileSource>& file) {
 
 Chain::Chain(const Request& request, const Job& job, const InputOpener& opener,
              std::shared_ptr<FileSource> input)
-    : request_(request), job_(job), opener_(opener) {
-  if (input) files_.push_back(std::move(input));
-}
+    : request_(request), job_(job), opener_(opener), input_(std::move(input)) {}
 
-cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
-  size_t nextFile = 0;
-  size_t nextTeem = 0;
-  cmds::Outcome outcome(job_.input.empty() ? nullptr : addFile(graph, files_[nextFile++]));
-  for (size_t step = 0; step < request_.steps.size(); ++step) {
-    const Words& operands = job_.operands[step];
+cmds::Outcome Chain::build(Graph& graph, size_t count) {
+  cmds::Outcome outcome(input_ ? addFile(graph, input_) : nullptr);
+  for (size_t step = 0; step < count; ++step) {
     cmds::Command& command = *request_.steps[step].command;
-    if (nextFile == files_.size()) {
-      std::ranges::move(opener_.openAll(operands, command), std::back_inserter(files_));
-    }
+    auto nextFile = operandFiles(step).begin();
     std::vector<Array> inputs;
-    for (const std::string& operand : operands) {
-      inputs.push_back(operand == "-" ? outcome.array : addFile(graph, files_[nextFile++]));
+    for (const std::string& operand : job_.operands[step]) {
+      inputs.push_back(operand == "-" ? outcome.array : addFile(graph, *nextFile++));
       if (command.paletteUse(inputs.size() - 1) == cmds::PaletteUse::Labels && !request_.asUnu()) {
         inputs.back() = ops::takeIndicesAsLabels(graph, inputs.back());
       }
     }
     command.nameRawInputs(job_.rawInputs[step]);
+    command.setting.writesArray = request_.output.has_value();
+    graph.retainOnly(inputs);
     const std::string context = contextOf(command, inputs);
     outcome = inContext(inputs.empty() ? command.usage().name : context,
                         [&] { return command.build(graph, inputs); });
-    awaitsShape_ = command.role() == cmds::Role::Transform && !outcome.array && !outcome.teem;
-    if (awaitsShape_) {
-      graph.keepForLater(inputs[0]);
-      break;
-    }
     if (outcome.teem != nullptr) {
-      if (nextTeem == teemSteps_.size()) {
-        teemSteps_.emplace_back(*outcome.teem,
-                                (context.empty() ? "" : context + ": ") + command.usage().name);
-      }
-      TeemStep& teem = teemSteps_[nextTeem++];
-      if (!teem.hasRun()) {
-        teem.askFor(graph, outcome.teem->inputs);
-        break;
-      }
-      if (teem.result().array) outcome.array = addFile(graph, files_[nextFile++]);
+      graph.requireSamples();
+      TeemStep& teem = teemSteps_.emplace_back(
+          *outcome.teem, (context.empty() ? "" : context + ": ") + command.usage().name);
+      teem.writeInputs(graph);
+      finishFiles(step + 1);
+      teem.run();
+      if (teem.result().array) outcome.array = addFile(graph, teem.result().array);
       graph.noteDropped(teem.result().droppedKeys);
       if (const auto type = outcome.teem->roundsTo)
         outcome.array = ops::cast(graph, outcome.array, *type, false);
     }
-    if (stopsForBatch && graph.awaitsBatch()) break;
     const bool isWritten = step + 1 == request_.steps.size() && outcome.array != nullptr;
     if (isWritten && command.role() == cmds::Role::Transform && !request_.asUnu()) {
+      graph.retainOnly({&outcome.array, 1});
       outcome.array = inContext(outcome.array->name, [&] {
         return withColoursFor(request_.writeOptions.format, graph, outcome.array);
       });
@@ -100,19 +87,27 @@ cmds::Outcome Chain::build(Graph& graph, bool stopsForBatch) {
   return outcome;
 }
 
-void Chain::finishFiles() const {
-  for (const auto& file : files_) file->finish();
+Chain::Files Chain::files(size_t count) const {
+  Files all(input_ ? 1 : 0, input_);
+  for (const Files& some : std::span(operands_).first(std::min(count, operands_.size()))) {
+    all.insert(all.end(), some.begin(), some.end());
+  }
+  return all;
 }
 
-void Chain::runTeem() {
-  finishFiles();
-  TeemStep& teem = teemSteps_.back();
-  teem.run();
-  if (teem.result().array) files_.push_back(teem.result().array);
+void Chain::finishFiles(size_t count) const {
+  for (const auto& file : files(count)) file->finish();
+}
+
+const Chain::Files& Chain::operandFiles(size_t step) {
+  for (size_t next = operands_.size(); next <= step; ++next) {
+    operands_.push_back(opener_.openAll(job_.operands[next], *request_.steps[next].command));
+  }
+  return operands_[step];
 }
 
 Description Chain::describe(Array array) const {
-  return request_.readsSamples() ? io::describeArray(array->header()) : files_[0]->description();
+  return request_.readsSamples() ? io::describeArray(array->header()) : files()[0]->description();
 }
 
 }  // namespace gput::app

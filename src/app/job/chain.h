@@ -5,42 +5,39 @@
 
 namespace gput::app {
 
-// The commands of one job, and the files that they have opened.
+// The commands of one job, which `then` joins, and the input files that they have opened.
 class Chain {
  public:
-  // `input` is the job's own, if it has one.
+  using Files = std::vector<std::shared_ptr<FileSource>>;
+
+  // `input` is the job's file from -i, or null if the first command names all its own.
   Chain(const Request& request, const Job& job, const InputOpener& opener,
         std::shared_ptr<FileSource> input);
 
-  // Returns the outcome of the last command. It stops short at one that Teem has yet to run and,
-  // with `stopsForBatch`, at the first that leaves a reduction over the batch to run.
-  cmds::Outcome build(Graph& graph, bool stopsForBatch = false);
+  // Runs the first `count` commands on the graph, and returns the outcome of the last.
+  cmds::Outcome build(Graph& graph, size_t count);
 
-  [[nodiscard]] bool awaitsTeem() const {
-    return !teemSteps_.empty() && !teemSteps_.back().hasRun();
-  }
+  // Opens the operands of commands that have not run yet, so that a bad one is found before work.
+  void openAllFiles() { operandFiles(request_.steps.size() - 1); }
 
-  // Whether the last build stopped at a command whose result has no shape until a pass has run.
-  [[nodiscard]] bool awaitsShape() const { return awaitsShape_; }
+  // The files of the first `count` commands, as far as they are open.
+  [[nodiscard]] Files files(size_t count = SIZE_MAX) const;
 
-  // Reads each file to its end. Throws Error for one that proves damaged.
-  void finishFiles() const;
-
-  // Once the graph has no pass left.
-  void runTeem();
+  // Reads each of those to its end. Throws Error for one that proves damaged.
+  void finishFiles(size_t count = SIZE_MAX) const;
 
   [[nodiscard]] const std::deque<TeemStep>& teemSteps() const { return teemSteps_; }
-  [[nodiscard]] const std::vector<std::shared_ptr<FileSource>>& files() const { return files_; }
-
   [[nodiscard]] Description describe(Array array) const;
 
  private:
+  const Files& operandFiles(size_t step);
+
   const Request& request_;
   const Job& job_;
   const InputOpener& opener_;
-  std::vector<std::shared_ptr<FileSource>> files_;
+  std::shared_ptr<FileSource> input_;
+  std::vector<Files> operands_;  // for each command
   std::deque<TeemStep> teemSteps_;
-  bool awaitsShape_ = false;
 };
 
 }  // namespace gput::app

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/host_limits.h"
+#include "engine/pass_layout.h"
 
 namespace gput::app {
 namespace {
@@ -9,38 +10,38 @@ namespace {
 // What NVIDIA's driver adds to a process, in starting and in exiting.
 constexpr double kGpuOverheadNanoseconds = 0.3e9;
 
+}  // namespace
+
 // A rough guess will do: near the limit, either choice costs a fraction of a second.
-double cpuNanoseconds(const Graph& graph) {
+double estimateCpuNanoseconds(const engine::Pass& pass) {
   double total = 0;
-  // An array that was fused into a later one is not made.
-  std::vector<bool> isMade(graph.vertices().size());
-  for (const Pass& pass : graph.passes()) isMade[pass.root] = true;
-  for (size_t id = isMade.size(); id-- > 0;) {
-    if (!isMade[id]) continue;
-    const Vertex& array = graph[id];
-    for (const size_t input : array.inputs) isMade[input] = true;
-    total += static_cast<double>(array.header().sampleCount()) *
-             (array.node ? array.node->effort(Box::whole(array.header())) : 1);
+  for (const auto& [id, region] : engine::regionsNeeded(pass)) {
+    const Node* const node = pass[id].node;
+    total += static_cast<double>(region.count()) * (node != nullptr ? node->effort(region) : 1);
   }
   return total / static_cast<double>(usableCpus());
 }
-
-}  // namespace
 
 DeviceChoice::DeviceChoice(const Request& request, size_t jobs)
     : request_(request), devices_(request.device), jobs_(jobs) {
   if (request.computes() && !devices_.leavesChoice()) start();
 }
 
-void DeviceChoice::chooseFor(const Graph& graph) {
-  if (device_.valid()) return;
-  if (devices_.leavesChoice()) {
-    const double estimate = static_cast<double>(jobs_) * cpuNanoseconds(graph);
-    if (request_.timing)
+gpu::Device& DeviceChoice::choose(double cpuNanoseconds) {
+  if (!device_.valid() && devices_.leavesChoice()) {
+    const double estimate = static_cast<double>(jobs_) * cpuNanoseconds;
+    const bool staysOnCpu = estimate < kGpuOverheadNanoseconds;
+    if (request_.timing && !(staysOnCpu && cpu_)) {
       printMessage(fmt::format("estimate for the CPU: {:.0f} ms", estimate / 1e6));
-    if (estimate < kGpuOverheadNanoseconds) devices_.stayOnCpu();
+    }
+    if (staysOnCpu && !cpu_) {
+      gpu::Devices builtIn("cpu");
+      cpu_ = open(builtIn);
+    }
+    if (staysOnCpu) return *cpu_;
   }
-  start();
+  if (!device_.valid()) start();
+  return *device_.get();
 }
 
 void DeviceChoice::check() const {
@@ -49,11 +50,13 @@ void DeviceChoice::check() const {
 
 void DeviceChoice::start() {
   const auto policy = devices_.needsDrivers() ? std::launch::async : std::launch::deferred;
-  device_ = std::async(policy, [this] {
-    std::unique_ptr<gpu::Device> device = devices_.open(request_.timing);
-    if (request_.timing) printMessage("device: " + device->info().name);
-    return device;
-  });
+  device_ = std::async(policy, [this] { return open(devices_); });
+}
+
+std::unique_ptr<gpu::Device> DeviceChoice::open(gpu::Devices& devices) const {
+  std::unique_ptr<gpu::Device> device = devices.open(request_.timing);
+  if (request_.timing) printMessage("device: " + device->info().name);
+  return device;
 }
 
 }  // namespace gput::app

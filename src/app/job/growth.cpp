@@ -22,27 +22,22 @@ int64_t voxelsIn(const Header& header, const Box& region) {
 
 }  // namespace
 
-void checkGrowth(const Graph& graph) {
-  int64_t given = 0;
+void checkGrowth(const engine::Pass& pass, int64_t sourceSamples) {
   int64_t largest = 0;
-  for (const Vertex& array : graph.vertices()) {
-    if (array.source) given += array.header().sampleCount();
-    largest = std::max(largest, array.header().sampleCount());
+  for (size_t id = 0; id < pass.size(); ++id) {
+    largest = std::max(largest, pass[id].header().sampleCount());
   }
   if (largest <= kMostGrownVoxels) return;
-  for (const Pass& pass : graph.passes()) {
-    for (const auto& [id, region] : engine::regionsNeeded(graph, pass.root)) {
-      const Header& header = graph[id].header();
-      const bool isHuge = voxelsIn(header, region) > kMostGrownVoxels ||
-                          region.count() * sizeOf(header.type) > kMostGrownBytes;
-      if (!isHuge || region.count() / kMostGrowth <= given) continue;
-      throw Error(
-          "the result would be {}, which takes {} and has over {} times as many samples as the "
-          "input; "
-          "check the spacing or the size, and if it is meant, grow it in two commands with a pipe "
-          "between",
-          header.shapeText(), formatByteSize(header.byteCount()), kMostGrowth);
-    }
+  for (const auto& [id, region] : engine::regionsNeeded(pass)) {
+    const Header& header = pass[id].header();
+    const bool isHuge = voxelsIn(header, region) > kMostGrownVoxels ||
+                        region.count() * sizeOf(header.type) > kMostGrownBytes;
+    if (!isHuge || region.count() / kMostGrowth <= sourceSamples) continue;
+    throw Error(
+        "the result would be {}, which takes {} and has over {} times as many samples as the "
+        "input; check the spacing or the size, and if it is meant, grow it in two commands with a "
+        "pipe between",
+        header.shapeText(), formatByteSize(header.byteCount()), kMostGrowth);
   }
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "engine/graph.h"
+#include "engine/pass.h"
 
 namespace gput::app {
 
-// A slip of the decimal point or of the unit would fill the disk, or run for days. Throws Error
-// when a pass would make an array that is both huge and out of all proportion to the job's inputs.
-void checkGrowth(const Graph& graph);
+// Throws Error if the pass would compute a huge array with over a thousand times as many samples as
+// the job's inputs have, which usually comes from a mistyped spacing or size.
+void checkGrowth(const engine::Pass& pass, int64_t sourceSamples);
 
 }  // namespace gput::app

@@ -29,56 +29,63 @@ gpu::Download verified(gpu::Download slab, std::vector<std::shared_ptr<FileSourc
 }  // namespace
 
 JobRun::JobRun(const Request& request, const Job& job, Chain& chain, DeviceChoice& device,
-               engine::Progress& progress, Findings findings)
+               engine::Progress& progress, BatchTotals totals)
     : request_(request),
       job_(job),
       chain_(chain),
       device_(device),
       progress_(progress),
-      findings_(std::move(findings)) {}
+      totals_(std::move(totals)) {}
 
 bool JobRun::contribute(std::any& total) {
-  do {
-    build(true);
-    if (!graph_.awaitsBatch()) return false;
-    runPass();
-  } while (graph_.passes()[0].scope != Scope::Batch);
-  chain_.finishFiles();
-  graph_.passes()[0].record(total);
-  return true;
+  graph_ = Graph(std::bind_front(&JobRun::runPass, this), {totals_.values, true});
+  const auto spansBatch = [](const Step& step) { return step.command->spansBatch(); };
+  const auto& steps = request_.steps;
+  try {
+    chain_.build(graph_, steps.rend() - std::find_if(steps.rbegin(), steps.rend(), spansBatch));
+  } catch (const BatchShare& share) {
+    chain_.finishFiles();
+    share.addTo(total);
+    return true;
+  }
+  return false;
 }
 
 const OutputFiles* JobRun::prepare() {
-  build(false);
-  if (!request_.output || outcome_.array == nullptr) return nullptr;
-  const OutputFiles& files = files_.emplace(graph_, outcome_, request_, job_);
-  std::vector<std::shared_ptr<FileSource>> mapped;
-  std::ranges::copy_if(chain_.files(), std::back_inserter(mapped), &FileSource::file);
-  graph_.drain(files.array(), [this, mapped](gpu::Download slab) {
-    output_->add(verified(std::move(slab), mapped));
-  });
-  return &files;
+  const Graph::PassRunner runner = std::bind_front(&JobRun::runPass, this);
+  graph_ = Graph({}, totals_);
+  try {
+    build();
+    if (graph_.endDryRun(runner)) return files_ ? &*files_ : nullptr;
+    if (files_) expectedResult_ = files_->array();
+  } catch (const SamplesNeeded&) {
+    chain_.openAllFiles();
+  }
+  graph_ = Graph(runner, totals_);
+  build();
+  return files_ ? &*files_ : nullptr;
 }
 
 std::unique_ptr<Output> JobRun::finish() {
-  while (graph_.passes().size() > (files_ ? 1 : 0)) {
-    runPass();
-    prepare();
-  }
   // Whoever reads a pipe may open the job's files as soon as its first byte has come.
   const SideFiles side(request_, job_, chain_);
   Output::Files sideFiles = side.writeFiles();
   const bool sendsSideFirst = !files_ || io::OutputFile::isPipe(files_->path(0));
   const auto beforeWork = [&] {
+    if (executor_) executor_->finish();
     if (sendsSideFirst) {
       io::OutputFile::publish(std::exchange(sideFiles, {}));
       side.writePipes();
     }
     if (files_) output_ = std::make_unique<Output>(*files_, std::move(sideFiles));
   };
-  files_ ? runPass(beforeWork) : beforeWork();
+  std::vector<std::shared_ptr<FileSource>> mapped = chain_.files();
+  std::erase_if(mapped, [](const auto& file) { return file->file() == nullptr; });
+  const auto write = [&](gpu::Download slab) { output_->add(verified(std::move(slab), mapped)); };
+  graph_.retainOnly({});
+  files_ ? graph_.drain(files_->array(), write, beforeWork) : beforeWork();
   chain_.finishFiles();
-  if (executor_) device_.get().finish();
+  if (executor_) executor_->finish();
   if (!sendsSideFirst && side.hasPipes()) {
     std::exchange(output_, nullptr)->commit();
     side.writePipes();
@@ -97,7 +104,7 @@ Words JobRun::warnings() const {
 Words JobRun::notes() const {
   Words notes;
   for (const Words& some :
-       {graph_.notes(), notes_, files_ ? files_->notes(graph_.droppedKeys()) : Words()}) {
+       {graph_.notes(), files_ ? files_->notes(graph_.droppedKeys()) : Words()}) {
     for (const std::string& note : some) {
       if (std::ranges::count(notes, note) == 0) notes.push_back(note);
     }
@@ -112,31 +119,22 @@ std::string JobRun::report() const {
       {job_.input, isBatch, [&](Array array) { return chain_.describe(array); }, io::printText});
 }
 
-void JobRun::build(bool stopsForBatch) {
-  while (true) {
-    graph_ = Graph(findings_);
-    outcome_ = chain_.build(graph_, stopsForBatch);
-    const bool isCutShort = chain_.awaitsTeem() || chain_.awaitsShape();
-    if (!isCutShort || (stopsForBatch && graph_.awaitsBatch())) return;
-    if (!graph_.passes().empty()) {
-      runPass();
-      continue;
-    }
-    chain_.runTeem();
-  }
+void JobRun::build() {
+  outcome_ = chain_.build(graph_, request_.steps.size());
+  if (!request_.output || outcome_.array == nullptr) return;
+  graph_.retainOnly({&outcome_.array, 1});
+  files_.emplace(graph_, outcome_, request_, job_);
 }
 
 // A job that only passes bytes on starts no device.
-void JobRun::runPass(const std::function<void()>& beforeWork) {
-  checkGrowth(graph_);
-  if (engine::relay(graph_, engine::Budget(request_.memory), progress_, beforeWork)) return;
+void JobRun::runPass(const engine::Pass& pass) {
+  checkGrowth(pass, graph_.sourceSamples());
+  const engine::Budget budget(request_.memory);
+  if (engine::relay(pass, budget, progress_)) return;
   if (!executor_) {
-    device_.chooseFor(graph_);
-    gpu::Device& device = device_.get();
-    executor_.emplace(device, engine::Planner(engine::Budget(request_.memory), {device.traits()}),
-                      io::openSpillFile, progress_);
+    executor_.emplace(engine::Planner(budget, expectedResult_), io::openSpillFile, progress_);
   }
-  std::ranges::move(executor_->runPass(graph_, findings_, beforeWork), std::back_inserter(notes_));
+  executor_->run(pass, device_.choose(cpuNanoseconds_ += estimateCpuNanoseconds(pass)));
 }
 
 }  // namespace gput::app

@@ -7,21 +7,22 @@
 
 namespace gput::app {
 
-// Takes one job through its passes, and builds its graph anew after each.
+// Runs one job: first a dry run of its chain, which checks headers, and then its passes.
 class JobRun {
  public:
-  // `findings` has the values that the batch shares.
+  // `totals` has the results of the reductions over the whole batch, as far as they are known.
   JobRun(const Request& request, const Job& job, Chain& chain, DeviceChoice& device,
-         engine::Progress& progress, Findings findings);
+         engine::Progress& progress, BatchTotals totals);
 
-  // Goes as far as the next reduction over the batch, and adds to its total unless an input turns
-  // out to be damaged. Returns whether there is one.
+  // Runs the chain as far as the next reduction over the batch, and adds this job's share to
+  // `total`. Returns false if there is no such reduction left.
   bool contribute(std::any& total);
 
-  // Or else these two, in turn. The first checks every header, and returns the files that the job
-  // will write, if any. The second brings those up to date, and returns them written, but not
-  // committed, unless a pipe had to wait for that.
+  // For an ordinary job, call prepare() and then finish(). prepare() runs the commands, with their
+  // reductions, and returns the files that the result will go to, or null if there are none.
   const OutputFiles* prepare();
+
+  // Writes the result. The caller commits the returned files, unless they are null.
   std::unique_ptr<Output> finish();
 
   // What the user is told of a job that succeeded.
@@ -30,23 +31,22 @@ class JobRun {
   [[nodiscard]] std::string report() const;
 
  private:
-  // Builds the graph, and on the way has Teem run its verbs, and finds the shapes that need a pass.
-  void build(bool stopsForBatch);
-
-  void runPass(const std::function<void()>& beforeWork = [] {});
+  void build();
+  void runPass(const engine::Pass& pass);
 
   const Request& request_;
   const Job& job_;
   Chain& chain_;
   DeviceChoice& device_;
   engine::Progress& progress_;
-  Findings findings_;
+  BatchTotals totals_;
+  Array expectedResult_;  // from a dry run that could not become the real one
+  double cpuNanoseconds_ = 0;
+  std::optional<engine::Executor> executor_;
   Graph graph_;
   cmds::Outcome outcome_;
   std::optional<OutputFiles> files_;
-  std::optional<engine::Executor> executor_;
   std::unique_ptr<Output> output_;
-  Words notes_;
 };
 
 }  // namespace gput::app

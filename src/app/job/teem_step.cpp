@@ -19,41 +19,37 @@ Derivation unknownMoves(const Header& input) {
 
 }  // namespace
 
-void TeemStep::askFor(Graph& graph, cmds::Arrays inputs) {
+void TeemStep::writeInputs(Graph& graph) {
+  const std::vector<Array> arrays = std::exchange(call_.inputs, {});
   int64_t bytes = 0;
-  for (const Array& array : inputs) bytes += array->header().byteCount();
+  for (const Array& array : arrays) bytes += array->header().byteCount();
   inContext(context_, [&] { io::checkTeemCanHold(bytes); });
-  operands_.clear();
-  for (const Array& array : inputs) {
-    const bool isRepeated = std::ranges::count(operands_, array->id) > 0;
-    operands_.push_back(array->id);
-    Input& input = inputs_[array->id];
-    if (isRepeated || input.isWritten) continue;
-    // A pass before this one may yet change the header.
+  for (const Array& array : arrays) {
+    const size_t id = std::ranges::find(arrays, array) - arrays.begin();
+    operands_.push_back(id);
+    if (inputs_.contains(id)) continue;
+    Input& input = inputs_[id];
     input.name = array->name;
     input.header = array->header();
     const MappedFile* const file = array->source ? array->source->file() : nullptr;
     input.place = file != nullptr ? file->place() : std::nullopt;
+    Header marked = input.header;
+    marked.keyValues.emplace_back(kOriginKey, std::to_string(id));
+    input.file.writeHeader(std::move(marked), input.place);
     if (input.place) continue;
-    graph.drain(array, [&input, id = array->id](const gpu::Download& slab) {
-      beginWriting(input, id);
+    std::vector<Array> later(arrays.begin() + static_cast<int64_t>(id), arrays.end());
+    std::erase(later, array);
+    graph.retainOnly(later);
+    graph.drain(array, [&](const gpu::Download& slab) {
       slab([&](io::ConstBytes samples) { input.file.write(samples); });
     });
   }
-}
-
-void TeemStep::beginWriting(Input& input, size_t id) {
-  if (std::exchange(input.isWritten, true)) return;
-  Header marked = input.header;
-  marked.keyValues.emplace_back(kOriginKey, std::to_string(id));
-  input.file.writeHeader(std::move(marked), input.place);
 }
 
 void TeemStep::run() {
   Words words;
   std::vector<int> files;
   for (auto& [id, input] : inputs_) {
-    beginWriting(input, id);
     if (input.place) files.push_back(input.place->descriptor);
   }
   std::deque<io::TeemFile> outputs;

@@ -21,13 +21,9 @@ class TeemStep {
   TeemStep(cmds::TeemCall call, std::string context)
       : call_(std::move(call)), context_(std::move(context)) {}
 
-  // Adds a pass for each array that Teem does not have yet. Throws Error when they cannot fit.
-  void askFor(Graph& graph, cmds::Arrays inputs);
-
-  // Once those have run.
+  // Call these in turn. The first throws Error if Teem could not hold the arrays.
+  void writeInputs(Graph& graph);
   void run();
-
-  [[nodiscard]] bool hasRun() const { return outcome_.has_value(); }
 
   // Its array is null when the verb prints text.
   [[nodiscard]] const Result& result() const { return result_; }
@@ -42,20 +38,18 @@ class TeemStep {
     std::string name;
     Header header;
     io::TeemFile file;
-    bool isWritten = false;
 
     // Set when Teem reads the samples where they are.
     std::optional<MappedFile::Place> place;
   };
 
-  static void beginWriting(Input& input, size_t id);
   [[nodiscard]] Words warningsOf(const io::TeemOutcome& outcome) const;
   [[nodiscard]] Result takeBack(const io::TeemFile& file) const;
 
   cmds::TeemCall call_;
   std::string context_;
 
-  // An array that is given twice is written once. They are known by their ids in the graph.
+  // An array that is given twice is written once. It is known by its first place among the inputs.
   std::vector<size_t> operands_;
   std::map<size_t, Input> inputs_;
 

@@ -70,20 +70,20 @@ std::shared_ptr<Source> generate(const Trial& trial) {
   });
 }
 
-void verify(gpu::Device& device, const Trial& trial, const Header& header, const Tile& slab) {
-  const int64_t start = Box::whole(header).offsetOf(slab.box);
-  visitType(header.type, [&]<class Sample>(Sample) {
-    const auto samples =
-        gpu::receive<Sample>(device.download(slab.buffer, slab.count() * sizeOf(header.type)));
-    for (int64_t i = 0; i < std::ssize(samples); ++i) {
-      const double expected = trial.expected(start + i);
+// `start` is the number of samples before the slab. Returns the number after it.
+int64_t verify(const gpu::Device& device, const Trial& trial, SampleType type, int64_t start,
+               const gpu::Download& slab) {
+  visitType(type, [&]<class Sample>(Sample) {
+    for (const Sample sample : gpu::receive<Sample>(slab)) {
+      const double expected = trial.expected(start++);
       if (!std::isnan(expected) &&
-          !(std::abs(static_cast<double>(samples[i]) - expected) <= trial.tolerance)) {
+          !(std::abs(static_cast<double>(sample) - expected) <= trial.tolerance)) {
         throw Error("{} gives a wrong result on {}: sample {} is {}, not {}", trial.name,
-                    device.info().name, start + i, +samples[i], expected);
+                    device.info().name, start - 1, +sample, expected);
       }
     }
   });
+  return start;
 }
 
 double kernelMilliseconds(gpu::Device& device) {
@@ -102,55 +102,31 @@ struct Result {
   double gigabytesPerSecond;
 };
 
-// Ends one run of a trial with the time that its kernels took. The first is checked.
-class Lap : public Reduction<double> {
- public:
-  Lap(const Trial& trial, const Header& result, bool verifies)
-      : Reduction(result), trial_(trial), result_(result), verifies_(verifies) {}
-
-  void run(gpu::Device& device, const Work& work) override {
-    if (verifies_) verify(device, trial_, result_, work.inputs[0]);
-    milliseconds_ += kernelMilliseconds(device);
-  }
-
-  double value() override { return milliseconds_; }
-
- private:
-  const Trial& trial_;
-  const Header& result_;
-  bool verifies_;
-  double milliseconds_ = 0;
-};
-
-// The runs are passes of one job, so the input stays on the device. Each array is one tile.
+// The input stays on the device, and each array is one tile. The first run is checked, not timed.
 Result measure(gpu::Device& device, const Trial& trial) {
-  const std::shared_ptr<Source> source = generate(trial);
   const std::unique_ptr<cmds::Command> command = makeCommand(trial.command);
   engine::Progress progress;
-  engine::Executor executor(device,
-                            {engine::Budget(device.traits().memoryBytes),
-                             {device.traits(), device.traits().largestBuffer}},
-                            io::openSpillFile, progress);
-  for (Findings findings;;) {
-    Graph graph(findings);
-    const Array input = graph.add(source);
-    Array result = nullptr;
-    std::array<double, 1 + kTimedRuns> times{};
-    for (double& time : times) {
-      result = command->build(graph, {&input, 1}).array;
-      time = graph.reduce(std::make_shared<Lap>(trial, result->header(), &time == times.data()),
-                          {&result, 1});
-    }
-    if (!graph.passes().empty()) {
-      executor.runPass(graph, findings);
-      continue;
-    }
-    std::sort(times.begin() + 1, times.end());
-    const double median = times[1 + kTimedRuns / 2];
-    return {
-        trial.name, trial.input.shapeText(), median,
-        static_cast<double>(trial.input.byteCount() + result->header().byteCount()) / median / 1e6};
+  engine::Executor executor(engine::Planner(engine::Budget(device.traits().memoryBytes)),
+                            io::openSpillFile, progress, device.traits().largestBuffer);
+  Graph graph([&](const engine::Pass& pass) { executor.run(pass, device); });
+  const Array input = graph.persist(graph.add(generate(trial)));
+  const auto run = [&] { return command->build(graph, {&input, 1}).array; };
+  const Array result = run();
+  int64_t checked = 0;
+  graph.drain(result, [&](const gpu::Download& slab) {
+    checked = verify(device, trial, result->header().type, checked, slab);
+  });
+  kernelMilliseconds(device);
+  std::array<double, kTimedRuns> times{};
+  for (double& time : times) {
+    graph.persist(run());
+    time = kernelMilliseconds(device);
   }
+  std::ranges::sort(times);
+  const double median = times[kTimedRuns / 2];
+  return {
+      trial.name, trial.input.shapeText(), median,
+      static_cast<double>(trial.input.byteCount() + result->header().byteCount()) / median / 1e6};
 }
 
 class Bench : public Tool {

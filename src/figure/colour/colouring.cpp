@@ -205,7 +205,7 @@ Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams request, con
     throw Error("--depth is for one channel, and this has {}; take one with `slice`",
                 whole.channelCount());
   }
-  const Scene scene(graph, ops::projectRays(graph, whole.array(), request), {}, 2);
+  const Scene scene(graph, graph.persist(ops::projectRays(graph, whole.array(), request)), {}, 2);
   const Array values = scene.channel(graph, 0);
   const Ramp brightness{findWindow(graph, values, window, false), evenMap({kBlack, kWhite})};
   // Pure blue would be too dark to show any brightness.

@@ -97,7 +97,11 @@ double greatestOfPairs(Graph& graph, Array array, double level) {
 }  // namespace
 
 Distribution::Distribution(Graph& graph, Array array)
-    : all_(ops::collect(graph, thinnedOut(graph, array))), values_(all_->finiteAndSorted()) {
+    : inFileOrder_(ops::collect(graph, thinnedOut(graph, array))) {
+  std::erase_if(inFileOrder_, [](double sample) { return !std::isfinite(sample); });
+  sorted_ = inFileOrder_;
+  std::ranges::sort(sorted_);
+  values_ = sorted_;
   if (isEmpty()) return;
   dropStrays();
   // Padding that was resampled has every value up to that of air.
@@ -141,7 +145,7 @@ std::optional<double> Distribution::sparseSignal(Graph& graph, Array array) cons
   // Lone samples may be hot pixels, so they count only where there is nothing else to see.
   if (agreement >= kMostCoherenceOfNoise) return std::nullopt;
   const std::vector<uint64_t> counts = ops::findHistogram(graph, array, far, greatest, 1).counts;
-  return counts.empty() || counts[0] < kLeastLoneSpots ? std::nullopt : std::optional(greatest);
+  return counts[0] < kLeastLoneSpots ? std::nullopt : std::optional(greatest);
 }
 
 // A CT has a peak for air, and one for fat and soft tissue, with little between them but lung.
@@ -201,8 +205,7 @@ double Distribution::coherence() const {
   double squares = 0;
   double squaredSteps = 0;
   double last = kUnset;
-  for (const double sample : all_->inFileOrder()) {
-    if (!std::isfinite(sample)) continue;
+  for (const double sample : inFileOrder_) {
     const double share = std::clamp((sample - low) / (high - low), 0.0, 1.0);
     count += 1;
     sum += share;

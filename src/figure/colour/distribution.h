@@ -6,10 +6,11 @@
 namespace gput::figure {
 
 // The finite values at evenly spread places of an array, without a scanner's padding or a lone wild
-// value. Until its pass has run there are none.
+// value.
 class Distribution {
  public:
   Distribution(Graph& graph, Array array);
+  Distribution(const Distribution&) = delete;
 
   [[nodiscard]] bool isEmpty() const { return values_.empty(); }
 
@@ -45,8 +46,8 @@ class Distribution {
   [[nodiscard]] double coherence() const;
   void dropStrays();
 
-  std::shared_ptr<const ops::Collected> all_;
-  Values values_;
+  std::vector<double> inFileOrder_, sorted_;
+  Values values_;  // those of sorted_ that are not outliers
 };
 
 // What the user says of the values that are shown.

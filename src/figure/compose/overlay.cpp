@@ -41,7 +41,7 @@ bool hasScatteredLevels(Graph& graph, Array layer) {
 
 // Probabilities are drawn from a half up, and objects may be too small to be recognised as labels.
 bool holdsIntensities(Graph& graph, Array input, const Scene& layers) {
-  const ValueKind kind = ops::recogniseValues(graph, input).value_or(ValueKind::Labels);
+  const ValueKind kind = ops::recogniseValues(graph, input);
   if (kind == ValueKind::Labels || kind == ValueKind::Mask) return false;
   const ops::Extremes extremes = ops::findExtremes(graph, input);
   long double fraction = 0;
@@ -52,7 +52,7 @@ bool holdsIntensities(Graph& graph, Array input, const Scene& layers) {
                    graph, ops::addPointwise(graph, {input, {OP_ABS, {away}}, {SampleType::Float}}))
                    .greatest;
   }
-  if (!extremes.foundFinite() || fraction < 0) return false;
+  if (!extremes.foundFinite()) return false;
   if (extremes.least > -kScalingError && extremes.greatest < 1 + kScalingError) return false;
   return fraction > kScalingError || std::ranges::any_of(layers.channels(graph), [&](Array layer) {
            return hasScatteredLevels(graph, layer);
@@ -90,7 +90,7 @@ std::optional<Vector3> Overlay::centre(Graph& graph) {
     most = std::max(most, layer.count);
   }
   if (count > 0) return placement_.pointOfIndex(1 / count * sum);
-  if (layers.isKnown()) graph.note("the overlay is 0 everywhere");
+  graph.note("the overlay is 0 everywhere");
   return std::nullopt;
 }
 

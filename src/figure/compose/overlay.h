@@ -18,7 +18,7 @@ class Overlay {
   [[nodiscard]] const Labels& labels() const { return labels_; }
   [[nodiscard]] const Placement& placement() const { return placement_; }
 
-  // Unset when it is empty, or until its pass has run.
+  // The centroid of all labels, in the world. Unset if there are none.
   [[nodiscard]] std::optional<Vector3> centre(Graph& graph);
 
   // Of the fullest layer that `centre` found. Every plane through this point cuts a label.

@@ -16,25 +16,6 @@ constexpr double kWidestCell = 4;
 constexpr Colour kGutter{0.14, 0.14, 0.14};
 constexpr Colour kAlarm{1, 0.35, 0.3};
 
-class Storing : public Reduction<bool> {
- public:
-  Storing(const Header& input, std::shared_ptr<SpillFile> file, int64_t offset)
-      : Reduction(input), file_(std::move(file)), offset_(offset) {}
-
-  void run(gpu::Device& device, const Work& work) override {
-    const Tile& slab = work.inputs[0];
-    device.download(slab.buffer, slab.count())([&](std::span<const std::byte> bytes) {
-      file_->write(std::exchange(offset_, offset_ + std::ssize(bytes)), bytes);
-    });
-  }
-
-  bool value() override { return true; }
-
- private:
-  std::shared_ptr<SpillFile> file_;
-  int64_t offset_;
-};
-
 Array asPicture(Graph& graph, Array input) {
   input = ops::recogniseLabels(graph, asShown(graph, input, {}), "`color --map gray then sheet`");
   return isLabelMap(input->header()) ? colourLabels(graph, input, {}, false)
@@ -174,7 +155,13 @@ void Sheet::offer(Graph& graph, Array input) {
       {std::max(1LL, std::llround(scale * width)), std::max(1LL, std::llround(scale * height))},
       "cubic:0,0.5", SampleType::UChar);
   offered_ = cells->header();
-  graph.reduce(std::make_shared<Storing>(offered_, file_, stored_), {&cells, 1});
+  graph.retainOnly({});
+  int64_t offset = stored_;
+  graph.drain(cells, [&](const gpu::Download& slab) {
+    slab([&](std::span<const std::byte> bytes) {
+      file_->write(std::exchange(offset, offset + std::ssize(bytes)), bytes);
+    });
+  });
 }
 
 void Sheet::accept() {

@@ -114,18 +114,15 @@ class Figure {
     const auto cutAt = [&](const std::optional<Vector3>& point) {
       if (point && placement_.contains(*point)) layOut(placement_.snapped(*point));
       layers = sliceLayers(overlay);
+      for (const Array& layer : layers) graph_.retain(layer);
       return Labels::foundIn(graph_, layers);
     };
     const std::optional<Vector3> centre = request_.at ? std::nullopt : overlay.centre(graph_);
     ops::Regions shown = cutAt(centre);
     if (!centre || shown.size() > 0) return shown;
-    if (!shown.isKnown()) {
-      graph_.keepForLater(overlay.labels().scene().array());
-      return shown;
-    }
     // The centre of scattered lesions may lie between them.
     shown = cutAt(overlay.centreOfLargestPart(graph_));
-    if (shown.isKnown() && shown.size() == 0) {
+    if (shown.size() == 0) {
       graph_.note(
           "the overlay lies outside these slices; check that it belongs to the scan, or give -at");
     }
@@ -232,6 +229,7 @@ class Figure {
     for (Array& channel : channels) {
       channel =
           ops::projectRays(graph_, channel, {{.camera = cameraFor(panel), .hints = kNoChannels}});
+      graph_.retain(channel);
     }
     return applyRamps(graph_, channels, chooseRamps(graph_, scene_, channels, request_.colouring));
   }

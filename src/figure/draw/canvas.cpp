@@ -68,8 +68,8 @@ void Canvas::dab(int64_t x, int64_t y, const Colour& colour, int cover) {
 
 Array Canvas::forEachOf(Graph& graph, Array picture, const std::vector<uint8_t>& samples) const {
   const auto bytes = std::as_bytes(std::span(samples));
-  const Array one = graph.addMade(makeHeader(SampleType::UChar, {3, width_, height_}),
-                                  {bytes.begin(), bytes.end()}, picture);
+  const Array one = graph.addSamples(makeHeader(SampleType::UChar, {3, width_, height_}),
+                                     {bytes.begin(), bytes.end()}, picture);
   Header series = picture->header();
   if (series.axes.size() == 3) return one;
   series.axes[1].size = width_;

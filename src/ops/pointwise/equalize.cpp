@@ -11,7 +11,7 @@
 
 namespace gput::ops {
 
-Array equalize(Graph& graph, Array input, int64_t bins, double amount, bool asUnu) {
+Array equalize(Graph& graph, Array input, int64_t bins, double amount, bool asUnu) try {
   const auto [low, high] = findRange(graph, input, {});
   const std::vector<uint64_t> counts = findHistogram(graph, input, low, high, bins).counts;
   const auto total = static_cast<double>(
@@ -32,6 +32,8 @@ Array equalize(Graph& graph, Array input, int64_t bins, double amount, bool asUn
   Header output = input->header();
   output.recordOperation("heq", fmt::format("{},0", bins));
   return lookUp(graph, input, std::move(table), std::nullopt, std::move(output));
+} catch (const SamplesNeeded&) {
+  return graph.addHeaderOnly(input, input->header().type);
 }
 
 }  // namespace gput::ops

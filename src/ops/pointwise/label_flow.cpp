@@ -118,9 +118,7 @@ bool LabelFlow::gatherProduct(const Expression& a, const Expression& b) {
       holdsLabels(model_) && own.arrays() == std::vector{model_} && factor.opcode == OP_LOAD;
   // Only its samples can tell a mask from a scan of 8 bits.
   if (masksLabels && mayHoldMask(factor.array)) {
-    return (asUnu_ ||
-            recogniseValues(graph_, factor.array).value_or(ValueKind::Mask) == ValueKind::Mask) &&
-           gather(own);
+    return (asUnu_ || recogniseValues(graph_, factor.array) == ValueKind::Mask) && gather(own);
   }
   if (isGate(own)) return gather(factor);
   return masksLabels && holdsLabels(factor.array) && gather(own);

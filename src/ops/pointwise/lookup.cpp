@@ -133,14 +133,12 @@ LookupTable readTable(Graph& graph, Array array, bool blends) {
   if (span.low >= span.high) {
     throw Error("the map runs from {:g} to {:g}, but must run upward", span.low, span.high);
   }
-  LookupTable table{collect(graph, array)->inFileOrder(),
+  LookupTable table{collect(graph, array),
                     header.axes.size() == 2 ? std::optional(header.axes[0]) : std::nullopt, span,
                     blends};
   if (!std::ranges::all_of(table.numbers, [](double number) { return std::isfinite(number); })) {
     throw Error("the map holds NaN or infinity");
   }
-  // Until they are known.
-  table.numbers.resize(header.sampleCount());
   return table;
 }
 

@@ -123,11 +123,11 @@ void substitute(Expression& expression, Array array, const Expression& value) {
   for (Expression& operand : expression.operands) substitute(operand, array, value);
 }
 
-Expression fuseOperands(const Graph& graph, Expression expression) {
+Expression fuseOperands(Expression expression) {
   for (const Array& array : expression.arrays()) {
     const auto* const maker = dynamic_cast<const Evaluation*>(array->node.get());
     const Expression* const value = maker != nullptr ? maker->toFuse() : nullptr;
-    if (value == nullptr || graph.usesOf(array->id) > 0) continue;
+    if (value == nullptr || array->isUsed) continue;
     // Casts alone run on a device without doubles.
     if (isPlainCast(expression) && isPlainCast(*value)) continue;
     int64_t loads = 0;
@@ -139,7 +139,9 @@ Expression fuseOperands(const Graph& graph, Expression expression) {
     if (loads > 1 || isPerChannel) continue;
     Expression fused = expression;
     substitute(fused, array, *value);
-    if (Code(fused).fits()) expression = std::move(fused);
+    if (!Code(fused).fits()) continue;
+    expression = std::move(fused);
+    array->isInlined = true;
   }
   return expression;
 }
@@ -152,12 +154,10 @@ Pointwise::Pointwise(Array headerFrom, Expression value, const Cast& cast)
 }
 
 Array addPointwise(Graph& graph, Pointwise request) {
-  request.expression = fuseOperands(graph, std::move(request.expression));
-  std::vector<Array> inputs = request.expression.arrays();
-  // It may need no sample of the model, which its key/values come from.
-  request.derivation.input = std::ranges::find(inputs, request.model) - inputs.begin();
-  if (request.derivation.input == inputs.size()) inputs.push_back(request.model);
-  return graph.add(std::make_shared<Evaluation>(std::move(request)), inputs);
+  request.expression = fuseOperands(std::move(request.expression));
+  const std::vector<Array> inputs = request.expression.arrays();
+  const Array model = request.model;
+  return graph.add(std::make_shared<Evaluation>(std::move(request)), inputs, model);
 }
 
 Expression operandFor(Graph& graph, Array array, Array model, const AxisHints& hints,

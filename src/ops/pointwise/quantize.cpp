@@ -22,7 +22,7 @@ Expression withGamma(const Expression& value, ValueRange range, const Gamma& gam
 
 }  // namespace
 
-Array quantize(Graph& graph, Array input, const QuantizeParams& request) {
+Array quantize(Graph& graph, Array input, const QuantizeParams& request) try {
   const ValueRange range = findRange(graph, input, request.range);
   const SampleType type = unsignedOfSize(request.bits / 8);
   const bool isLinear = request.gamma.isLinear();
@@ -43,6 +43,8 @@ Array quantize(Graph& graph, Array input, const QuantizeParams& request) {
     levels.derivation.values = Derivation::Values::Kept;
   }
   return addPointwise(graph, std::move(levels));
+} catch (const SamplesNeeded&) {
+  return graph.addHeaderOnly(input, unsignedOfSize(request.bits / 8));
 }
 
 Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type, bool asUnu) {

@@ -34,10 +34,10 @@ class Comparison {
   std::array<SampleType, 2> types_;
 };
 
-class DifferenceFinder : public Reduction<Differences> {
+class DifferenceFinder : public Sweep {
  public:
   DifferenceFinder(const Header& shape, Comparison comparison)
-      : Reduction(shape, 2), comparison_(std::move(comparison)) {}
+      : Sweep(shape, 2), comparison_(std::move(comparison)) {}
 
   void run(gpu::Device& device, const Work& work) override {
     const gpu::Grid grid = sharedGrid(device, work.inputs[0].count());
@@ -57,7 +57,7 @@ class DifferenceFinder : public Reduction<Differences> {
         });
   }
 
-  Differences value() override {
+  Differences value() {
     partials_.flush();
     return found_;
   }
@@ -108,7 +108,7 @@ class DifferencePicture : public Node {
 std::optional<Differences> compare(Graph& graph, std::span<const Array> pair, Tolerance tolerance) {
   const Comparison comparison(pair, tolerance);
   if (!comparison.isPossible) return std::nullopt;
-  return graph.reduce(std::make_shared<DifferenceFinder>(pair[0]->header(), comparison), pair);
+  return graph.evaluate(DifferenceFinder(pair[0]->header(), comparison), pair);
 }
 
 Array markDifferences(Graph& graph, std::span<const Array> pair, Tolerance tolerance) {

@@ -6,10 +6,10 @@
 namespace gput::ops {
 namespace {
 
-class ExtremesFinder : public Reduction<Extremes> {
+class ExtremesFinder : public Sweep {
  public:
   ExtremesFinder(const Header& input, const Extremes& known)
-      : Reduction(input), type_(input.type), found_(known) {}
+      : Sweep(input), type_(input.type), found_(known) {}
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& slab = work.inputs[0];
@@ -29,7 +29,7 @@ class ExtremesFinder : public Reduction<Extremes> {
     });
   }
 
-  Extremes value() override {
+  Extremes value() {
     partials_.flush();
     return found_;
   }
@@ -50,7 +50,7 @@ void Extremes::merge(const Extremes& other) {
 }
 
 Extremes findExtremes(Graph& graph, Array input, Scope scope, const Extremes& known) {
-  return graph.reduce(std::make_shared<ExtremesFinder>(input->header(), known), {&input, 1}, scope);
+  return graph.evaluate(ExtremesFinder(input->header(), known), {&input, 1}, scope);
 }
 
 }  // namespace gput::ops

@@ -17,10 +17,10 @@ constexpr int64_t kMostGpuRows = 16;
 // From here on, a CPU does better to count each value of a narrow type, and to bin those.
 constexpr int64_t kLeastSamplesForPatterns = 1 << 18;
 
-class Counter : public Reduction<Histogram> {
+class Counter : public Sweep {
  public:
   Counter(const Header& input, const Levels& levels, KeyDigit digit)
-      : Reduction(input),
+      : Sweep(input),
         type_(input.type),
         levels_(levels),
         digit_(digit),
@@ -63,7 +63,7 @@ class Counter : public Reduction<Histogram> {
                             });
   }
 
-  Histogram value() override {
+  Histogram value() {
     partials_.flush();
     return found_;
   }
@@ -105,8 +105,7 @@ void Histogram::merge(const Histogram& other) {
 Histogram findHistogram(Graph& graph, Array input, double low, double high, int64_t bins,
                         Scope scope) {
   const Levels levels = makeLevels(low, high, static_cast<double>(bins));
-  return graph.reduce(std::make_shared<Counter>(input->header(), levels, KeyDigit{}), {&input, 1},
-                      scope);
+  return graph.evaluate(Counter(input->header(), levels, KeyDigit{}), {&input, 1}, scope);
 }
 
 Array histogram(Graph& graph, Array input, double low, double high, int64_t bins, SampleType type,
@@ -132,13 +131,12 @@ Array histogram(Graph& graph, Array input, double low, double high, int64_t bins
       std::memcpy(&samples[bin * sizeof count], &count, sizeof count);
     }
   });
-  return graph.addMade(std::move(output), std::move(samples), input);
+  return graph.addSamples(std::move(output), std::move(samples), input);
 }
 
 Histogram countKeys(Graph& graph, Array input, uint64_t first, int shift, int64_t bins) {
   const Levels levels{.count = static_cast<double>(bins)};
-  return graph.reduce(std::make_shared<Counter>(input->header(), levels, KeyDigit{first, shift, 1}),
-                      {&input, 1});
+  return graph.evaluate(Counter(input->header(), levels, KeyDigit{first, shift, 1}), {&input, 1});
 }
 
 }  // namespace gput::ops

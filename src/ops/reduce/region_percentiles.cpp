@@ -32,48 +32,37 @@ struct RankSearch {
   [[nodiscard]] bool isOpen() const { return first < last; }
 };
 
-// What the passes hand on. Each region has two searches for each percentile.
-struct RankSearches {
-  std::vector<RankSearch> all;
-  std::vector<double> percentiles;
-};
+// Each region has two searches for each percentile: for the samples on either side of it.
+std::vector<RankSearch> startSearches(const AllTotals& regions,
+                                      const std::vector<double>& percents) {
+  std::vector<RankSearch> searches;
+  searches.reserve(2 * regions.size() * percents.size());
+  for (int64_t region = 0; region < regions.size(); ++region) {
+    const RegionTotals& totals = regions[region];
+    for (const double percent : percents) {
+      for (const uint64_t rank : PercentilePlace(percent, totals.count).ranks) {
+        RankSearch search{~totals.keys[0], totals.keys[1], rank, totals.count};
+        if (rank == 0) search.last = search.first;
+        if (rank + 1 == totals.count) search.first = search.last;
+        searches.push_back(search);
+      }
+    }
+  }
+  return searches;
+}
 
-struct RankRound {
-  std::shared_ptr<RankSearches> searches;
-  bool isLast = false;
-};
-
+// One pass, which narrows every open search. Its value is whether any is still open.
 class KeyCounter : public RegionSweep {
  public:
-  KeyCounter(const RegionInputs& inputs, std::shared_ptr<const AllTotals> totals,
-             std::vector<double> percents, std::shared_ptr<RankSearches> searches)
-      : RegionSweep(inputs),
-        totals_(std::move(totals)),
-        percents_(std::move(percents)),
-        searches_(std::move(searches)) {}
+  KeyCounter(const RegionInputs& inputs, const AllTotals& totals, std::span<RankSearch> searches)
+      : RegionSweep(inputs), totals_(totals), searches_(searches) {}
 
-  RankRound value() { return round_; }
+  bool value() { return std::ranges::any_of(searches_, &RankSearch::isOpen); }
 
  private:
   [[nodiscard]] std::span<RankSearch> searchesOf(Range regions) const {
-    const Range own = regions * (2 * std::ssize(percents_));
-    return std::span(searches_->all).subspan(own.begin, own.size());
-  }
-
-  void startSearches() {
-    searches_ = std::make_shared<RankSearches>();
-    searches_->all.reserve(2 * totals_->size() * percents_.size());
-    for (int64_t region = 0; region < totals_->size(); ++region) {
-      const RegionTotals& totals = (*totals_)[region];
-      for (const double percent : percents_) {
-        for (const uint64_t rank : PercentilePlace(percent, totals.count).ranks) {
-          RankSearch search{~totals.keys[0], totals.keys[1], rank, totals.count};
-          if (rank == 0) search.last = search.first;
-          if (rank + 1 == totals.count) search.first = search.last;
-          searches_->all.push_back(search);
-        }
-      }
-    }
+    const Range own = regions * (std::ssize(searches_) / totals_.size());
+    return searches_.subspan(own.begin, own.size());
   }
 
   // The searches of a region have the same keys, or none in common.
@@ -92,7 +81,7 @@ class KeyCounter : public RegionSweep {
         return a.first == b.first;
       };
       open.erase(std::unique(open.begin(), open.end(), areAlike), open.end());
-      const int64_t label = (*totals_)[region].label;
+      const int64_t label = totals_[region].label;
       index_[label] = {label, static_cast<int32_t>(windows_.size()),
                        static_cast<int32_t>(open.size())};
       for (const RankSearch& search : open) {
@@ -109,8 +98,7 @@ class KeyCounter : public RegionSweep {
   }
 
   void begin(gpu::Device& device, int64_t group) override {
-    if (!searches_) startSearches();
-    listWindows(totals_->ofGroup(group));
+    listWindows(totals_.ofGroup(group));
     if (windows_.empty()) return;
     const uint64_t room = std::bit_floor<uint64_t>(
         std::clamp(kWindowWords / std::ssize(windows_), kLeastWindowWords, kMostWindowWords));
@@ -143,10 +131,7 @@ class KeyCounter : public RegionSweep {
   }
 
   void end(gpu::Device& device, int64_t group) override {
-    if (!windows_.empty()) narrowAll(totals_->ofGroup(group), collect(device));
-    if (group + 1 < inputs().groupCount()) return;
-    round_ = {searches_, std::ranges::none_of(searches_->all, &RankSearch::isOpen)};
-    if (round_.isLast) interpolate();
+    if (!windows_.empty()) narrowAll(totals_.ofGroup(group), collect(device));
   }
 
   // Of all copies together: each list in order, and the running totals of each window's bins.
@@ -176,7 +161,7 @@ class KeyCounter : public RegionSweep {
     for (int64_t region = regions.begin; region < regions.end; ++region) {
       for (RankSearch& search : searchesOf({region, region + 1})) {
         if (!search.isOpen()) continue;
-        const LabelEntry& entry = index_[(*totals_)[region].label];
+        const LabelEntry& entry = index_[totals_[region].label];
         const KeyWindow& window =
             *std::ranges::lower_bound(std::span(windows_).subspan(entry.first, entry.count),
                                       search.first, {}, &KeyWindow::first);
@@ -202,23 +187,8 @@ class KeyCounter : public RegionSweep {
     search.count = words[bin] - below;
   }
 
-  void interpolate() {
-    const SampleType type = inputs().grid().type;
-    const std::vector<RankSearch> done = std::move(searches_->all);
-    for (size_t i = 0; i < done.size() / 2; ++i) {
-      const uint64_t count = (*totals_)[static_cast<int64_t>(i / percents_.size())].count;
-      const auto sample = [&](size_t side) {
-        return static_cast<double>(sampleOfKey(done[2 * i + side].first, type));
-      };
-      const PercentilePlace place(percents_[i % percents_.size()], count);
-      searches_->percentiles.push_back(count == 0 ? kUnset : place.between(sample(0), sample(1)));
-    }
-  }
-
-  std::shared_ptr<const AllTotals> totals_;
-  std::vector<double> percents_;
-  std::shared_ptr<RankSearches> searches_;
-  RankRound round_;
+  const AllTotals& totals_;
+  std::span<RankSearch> searches_;
 
   LabelIndex index_;
   std::vector<KeyWindow> windows_;
@@ -229,25 +199,27 @@ class KeyCounter : public RegionSweep {
 
 }  // namespace
 
-std::shared_ptr<const std::vector<double>> findPercentiles(
-    Graph& graph, const RegionInputs& inputs, const std::shared_ptr<const AllTotals>& totals,
-    const std::vector<double>& percents) {
-  if (totals && totals->size() * std::ssize(percents) > kMostRegionPercentiles) {
+std::vector<double> findPercentiles(Graph& graph, const RegionInputs& inputs,
+                                    const std::shared_ptr<const AllTotals>& totals,
+                                    const std::vector<double>& percents) {
+  if (totals->size() * std::ssize(percents) > kMostRegionPercentiles) {
     throw Error("{} percentiles of {} labels are over the limit of {} in all", percents.size(),
                 totals->size(), kMostRegionPercentiles);
   }
-  const auto after = [&](const RankRound& round) {
-    return graph.reduce(std::make_shared<KeyCounter>(inputs, totals, percents, round.searches),
-                        inputs.arrays());
-  };
-  RankRound round = after({});
-  while (round.searches && !round.isLast) round = after(round);
-  if (round.isLast) {
-    return {round.searches, &round.searches->percentiles};
+  std::vector<RankSearch> searches = startSearches(*totals, percents);
+  for (bool isOpen = std::ranges::any_of(searches, &RankSearch::isOpen); isOpen;) {
+    isOpen = graph.evaluate(KeyCounter(inputs, *totals, searches), inputs.arrays());
   }
-  // The pass that has yet to run may not be the last, so the plan must keep a stream for another.
-  after(round);
-  return nullptr;
+  std::vector<double> percentiles;
+  for (size_t i = 0; i < searches.size() / 2; ++i) {
+    const uint64_t count = (*totals)[static_cast<int64_t>(i / percents.size())].count;
+    const auto sample = [&](size_t side) {
+      return static_cast<double>(sampleOfKey(searches[2 * i + side].first, inputs.grid().type));
+    };
+    const PercentilePlace place(percents[i % percents.size()], count);
+    percentiles.push_back(count == 0 ? kUnset : place.between(sample(0), sample(1)));
+  }
+  return percentiles;
 }
 
 }  // namespace gput::ops

@@ -8,9 +8,8 @@ namespace gput::ops {
 inline constexpr int64_t kMostRegionPercentiles = int64_t{1} << 23;
 
 // Those of each region in turn, exactly as NumPy finds them, and NaN where it has no finite sample.
-// Null until its passes have run, which wait for `totals`.
-std::shared_ptr<const std::vector<double>> findPercentiles(
-    Graph& graph, const RegionInputs& inputs, const std::shared_ptr<const AllTotals>& totals,
-    const std::vector<double>& percents);
+std::vector<double> findPercentiles(Graph& graph, const RegionInputs& inputs,
+                                    const std::shared_ptr<const AllTotals>& totals,
+                                    const std::vector<double>& percents);
 
 }  // namespace gput::ops

@@ -33,6 +33,11 @@ class RegionInputs {
 
   [[nodiscard]] const std::vector<Array>& arrays() const { return arrays_; }
 
+  // Call this before a pass over the arrays that another will follow.
+  void retainIn(Graph& graph) const {
+    for (const Array& array : arrays_) graph.retain(array);
+  }
+
   // Has only the spatial axes, and the values' type.
   [[nodiscard]] const Header& grid() const { return grid_; }
 

@@ -262,10 +262,11 @@ void AllTotals::endGroup(bool hasUnsignedLabels) {
 
 std::shared_ptr<const AllTotals> findTotals(Graph& graph, const RegionInputs& inputs) {
   const auto pass = [&](const std::shared_ptr<const AllTotals>& extremes) {
-    return graph.reduce(std::make_shared<RegionAdder>(inputs, extremes), inputs.arrays());
+    return graph.evaluate(RegionAdder(inputs, extremes), inputs.arrays());
   };
-  const auto first = pass(nullptr);
-  return inputs.types().valueType >= static_cast<int>(SampleType::Float) ? pass(first) : first;
+  if (inputs.types().valueType < static_cast<int>(SampleType::Float)) return pass(nullptr);
+  inputs.retainIn(graph);
+  return pass(pass(nullptr));
 }
 
 long double sampleOfKey(uint64_t key, SampleType type) {

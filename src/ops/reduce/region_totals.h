@@ -36,7 +36,7 @@ class AllTotals {
   LabelIndex ofLastGroup_;
 };
 
-// Null until its passes have run. Floats take two, since their sums are scaled by their extremes.
+// Integer samples take one pass. Floats take two, since their sums are scaled by their extremes.
 std::shared_ptr<const AllTotals> findTotals(Graph& graph, const RegionInputs& inputs);
 
 long double sampleOfKey(uint64_t key, SampleType type);

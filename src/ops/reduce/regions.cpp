@@ -6,10 +6,10 @@
 namespace gput::ops {
 
 Regions::Regions(Graph& graph, const RegionRequest& request, const std::vector<double>& percents)
-    : inputs_(graph, request), percentCount_(percents.size()), totals_(findTotals(graph, inputs_)) {
-  if (percents.empty()) return;
-  percentiles_ = findPercentiles(graph, inputs_, totals_, percents);
-  if (!percentiles_) totals_ = nullptr;
+    : inputs_(graph, request), percentCount_(percents.size()) {
+  if (!percents.empty()) inputs_.retainIn(graph);
+  totals_ = findTotals(graph, inputs_);
+  if (!percents.empty()) percentiles_ = findPercentiles(graph, inputs_, totals_, percents);
 }
 
 Region Regions::operator[](int64_t number) const {
@@ -28,8 +28,8 @@ Region Regions::operator[](int64_t number) const {
     region.greatest = sampleOfKey(totals.keys[1], type);
     region.moments = momentsOf(totals, type);
   }
-  if (percentiles_) {
-    region.percentiles = std::span(*percentiles_).subspan(number * percentCount_, percentCount_);
+  if (percentCount_ > 0) {
+    region.percentiles = std::span(percentiles_).subspan(number * percentCount_, percentCount_);
   }
   for (size_t axis = 0; axis < 3; ++axis) {
     region.centroid[axis] = static_cast<double>(totals.positions[axis]) /
@@ -39,10 +39,9 @@ Region Regions::operator[](int64_t number) const {
   return region;
 }
 
-std::optional<Box> findBounds(Graph& graph, Array array, Array mask, const AxisHints& hints) {
+Box findBounds(Graph& graph, Array array, Array mask, const AxisHints& hints) {
   const Regions layers(graph,
                        {.array = array, .hints = hints, .mask = mask, .measuresValues = false});
-  if (!layers.isKnown()) return std::nullopt;
   if (layers.size() == 0) throw Error("the mask is 0 everywhere, so it has no bounds");
   Box box = Box::whole(array->header());
   const std::vector<size_t> spatial = Axes(array->header(), hints).space;
@@ -56,6 +55,7 @@ std::optional<Box> findBounds(Graph& graph, Array array, Array mask, const AxisH
 }
 
 std::vector<Overlap> findOverlaps(Graph& graph, std::span<const Array> pair) {
+  for (const Array& labels : pair) graph.retain(labels);
   const auto countLabels = [&](Array labels, Array agreeing) {
     return Regions(graph, {.array = pair[1],
                            .labels = labels,
@@ -70,7 +70,6 @@ std::vector<Overlap> findOverlaps(Graph& graph, std::span<const Array> pair) {
   }
   const Regions both = countLabels(pair[0], pair[1]);
   std::vector<Overlap> overlaps;
-  if (!both.isKnown()) return overlaps;
 
   const auto keyOf = [](const auto& labelled) { return std::pair(labelled.layer, labelled.label); };
   std::vector<Overlap> each;

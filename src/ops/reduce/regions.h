@@ -30,11 +30,8 @@ class Regions {
   // Throws Error for arrays on another grid.
   Regions(Graph& graph, const RegionRequest& request, const std::vector<double>& percents = {});
 
-  // Until its passes have run, there are none.
-  [[nodiscard]] bool isKnown() const { return totals_ != nullptr; }
-
   // Those that have a sample, by channel, then layer, then label. Any thread may ask for one.
-  [[nodiscard]] int64_t size() const { return isKnown() ? totals_->size() : 0; }
+  [[nodiscard]] int64_t size() const { return totals_->size(); }
   [[nodiscard]] Region operator[](int64_t number) const;
 
   [[nodiscard]] const RegionInputs& inputs() const { return inputs_; }
@@ -46,12 +43,12 @@ class Regions {
   RegionInputs inputs_;
   size_t percentCount_;
   std::shared_ptr<const AllTotals> totals_;
-  std::shared_ptr<const std::vector<double>> percentiles_;
+  std::vector<double> percentiles_;
 };
 
-// The least box of an array that holds a mask's non-zero samples, and all channels. Unset until its
-// pass has run. Throws Error when there are none.
-std::optional<Box> findBounds(Graph& graph, Array array, Array mask, const AxisHints& hints);
+// The bounding box of a mask's non-zero samples on the spatial axes of `array`, and whole on its
+// other axes. Throws Error if the mask is empty.
+Box findBounds(Graph& graph, Array array, Array mask, const AxisHints& hints);
 
 // How many samples have a label in the first array, in the second, and in both.
 struct Overlap {

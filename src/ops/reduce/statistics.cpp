@@ -7,9 +7,6 @@
 #include "ops/reduce/histogram.h"
 #include "ops/reduce/sum.h"
 
-// Until a reduction has run, its value is that of no samples. The next pass is asked for all the
-// same, so that the plan keeps a stream for it.
-
 namespace gput::ops {
 namespace {
 
@@ -84,6 +81,7 @@ double Statistics::find(Statistic statistic, double percent) {
   const auto ifAny = [&](long double value) {
     return extremes().foundFinite() ? static_cast<double>(value) : kUnset;
   };
+  if (statistic > Statistic::Max) graph_.retain(array_);
   switch (statistic) {
     case Statistic::Min: return ifAny(extremes().least);
     case Statistic::Max: return ifAny(extremes().greatest);
@@ -92,7 +90,7 @@ double Statistics::find(Statistic statistic, double percent) {
     case Statistic::Percentile: return percentile(percent);
     case Statistic::Otsu: break;
   }
-  return ifAny(otsu());
+  return extremes().foundFinite() ? otsu() : kUnset;
 }
 
 const Extremes& Statistics::extremes() {
@@ -126,6 +124,7 @@ double Statistics::percentile(double percent) {
       isSmall ? findHistogram(graph_, array_, lowest, lowest + values, std::llround(values))
               : countKeys(graph_, array_, 0, shift, 1 << kDigitBits);
   const uint64_t total = totalOf(histogram);
+  if (total == 0) return kUnset;
   const PercentilePlace place(percent, total);
   Search low{place.ranks[0]};
   Search high{place.ranks[1]};
@@ -143,7 +142,6 @@ double Statistics::percentile(double percent) {
     high.narrow(areTogether ? histogram : countKeys(graph_, array_, high.first, shift, 1 << bits),
                 shift);
   }
-  if (total == 0) return kUnset;
   const double a = isSmall ? lowest + static_cast<double>(low.first) : low.sample(shift);
   const double b = isSmall ? lowest + static_cast<double>(high.first) : high.sample(shift);
   return place.between(a, b);
@@ -151,9 +149,8 @@ double Statistics::percentile(double percent) {
 
 // As scikit-image finds it: a bin for each whole value, or else the centre of one of 256.
 double Statistics::otsu() {
-  const bool foundAny = extremes().foundFinite();
-  const double least = foundAny ? static_cast<double>(extremes().least) : 0;
-  const double width = foundAny ? static_cast<double>(extremes().greatest) - least : 0;
+  const auto least = static_cast<double>(extremes().least);
+  const double width = static_cast<double>(extremes().greatest) - least;
   const bool isWhole = !isFloating(array_->header().type) && width < kMostWholeValues;
   const Histogram histogram =
       isWhole ? findHistogram(graph_, array_, least, least + width + 1, std::llround(width) + 1)

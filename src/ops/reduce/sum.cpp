@@ -11,10 +11,9 @@ namespace {
 
 __extension__ using Wide = __int128;
 
-class Averager : public Reduction<long double> {
+class Averager : public Sweep {
  public:
-  Averager(const Header& input, const Term& term)
-      : Reduction(input), type_(input.type), term_(term) {}
+  Averager(const Header& input, const Term& term) : Sweep(input), type_(input.type), term_(term) {}
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& slab = work.inputs[0];
@@ -33,7 +32,7 @@ class Averager : public Reduction<long double> {
                             });
   }
 
-  long double value() override {
+  long double value() {
     partials_.flush();
     long double total = 0;
     for (size_t limb = LIMBS; limb-- > 0;) {
@@ -53,7 +52,7 @@ class Averager : public Reduction<long double> {
 }  // namespace
 
 long double findMeanTerm(Graph& graph, Array input, const Term& term) {
-  return graph.reduce(std::make_shared<Averager>(input->header(), term), {&input, 1});
+  return graph.evaluate(Averager(input->header(), term), {&input, 1});
 }
 
 }  // namespace gput::ops

@@ -35,16 +35,16 @@ class MaskPacker : public Node {
                   {work.inputs[0].buffer, type_, work.output.buffer,
                    static_cast<int32_t>(work.inputs[0].box[0].size()), words,
                    work.output.count() / words, test_});
-    if (!surveys) return;
-    if (!bitsSeen) bitsSeen = device.filled(kSurveyBytes, 0);
+    const std::shared_ptr<gpu::Buffer> seen = bitsSeen.lock();
+    if (!seen) return;
+    if (!*seen) *seen = device.filled(kSurveyBytes, 0);
     const Tile& samples = work.inputs[0];
     device.launch(program, "surveyBits", sharedGrid(device, samples.count()),
-                  {samples.buffer, type_, samples.count(), bitsSeen});
+                  {samples.buffer, type_, samples.count(), *seen});
   }
 
-  // Set to have it note the bits of the samples, while it has them at hand.
-  bool surveys = false;
-  gpu::Buffer bitsSeen;
+  // While this lives, the packer also records which bits occur in the samples.
+  std::weak_ptr<gpu::Buffer> bitsSeen;
 
  private:
   SampleType type_;
@@ -52,24 +52,20 @@ class MaskPacker : public Node {
   MaskTest test_;
 };
 
-// Whether the samples that a mask is packed from have several values besides 0.
-class ValueCounter : public Reduction<std::optional<bool>> {
+// Runs a MaskPacker over its whole input. The value is true if it met several non-zero values.
+class ValueCounter : public Sweep {
  public:
-  explicit ValueCounter(std::shared_ptr<MaskPacker> packer)
-      : Reduction(packer->output), packer_(std::move(packer)) {}
+  explicit ValueCounter(MaskPacker& packer) : Sweep(packer.output) { packer.bitsSeen = bitsSeen_; }
 
   void run(gpu::Device& device, const Work& work) override {
-    if (!work.isLast) return;
-    const auto bits = gpu::receive<uint64_t>(device.download(packer_->bitsSeen, kSurveyBytes));
-    hasSeveral_ = (bits[0] & bits[1]) != 0;
-    packer_->bitsSeen.reset();
+    if (work.isLast) bits_ = gpu::receive<uint64_t>(device.download(*bitsSeen_, kSurveyBytes));
   }
 
-  std::optional<bool> value() override { return hasSeveral_; }
+  bool value() { return (bits_[0] & bits_[1]) != 0; }
 
  private:
-  std::shared_ptr<MaskPacker> packer_;
-  std::optional<bool> hasSeveral_;
+  std::shared_ptr<gpu::Buffer> bitsSeen_ = std::make_shared<gpu::Buffer>();
+  std::vector<uint64_t> bits_;
 };
 
 }  // namespace
@@ -90,12 +86,10 @@ Array packUnlessLabels(Graph& graph, Array input, Array volumes, const MaskTest&
   const auto packer = std::make_shared<MaskPacker>(volumes->header(), test);
   const Array mask = graph.add(packer, volumes);
   if (!isPlain) {
-    // The bits stay for the next pass, so a mask is still read only once.
-    const std::optional<bool> hasSeveral =
-        graph.reduce(std::make_shared<ValueCounter>(packer), {&mask, 1});
-    packer->surveys = !hasSeveral.has_value();
-    if (packer->surveys) graph.keepForLater(input);
-    if (!hasSeveral.value_or(false)) return mask;
+    // The packed mask is stored if it fits, so the input is still read only once.
+    graph.retain(mask);
+    graph.retain(input);
+    if (!graph.evaluate(ValueCounter(*packer), {&mask, 1})) return mask;
   }
   return isLabelMap(recogniseLabels(graph, input, overrule)->header()) ? nullptr : mask;
 }

@@ -110,12 +110,10 @@ struct SeamFindings {
   std::optional<Runs> onlyBlock;
 };
 
-class SeamJoiner : public Reduction<std::shared_ptr<SeamFindings>> {
+class SeamJoiner : public Sweep {
  public:
-  SeamJoiner(const Header& mask, ComponentSearch search)
-      : Reduction(mask), search_(std::move(search)) {
-    tilePreferences.settlesParts = true;
-    found_->depth = search_.leastDepth();
+  SeamJoiner(const Header& mask, ComponentSearch search) : Sweep(mask), search_(std::move(search)) {
+    tilePreferences.fixesPartSize = true;
   }
 
   // Seams cost memory that no plan counts, so blocks are as deep as will fit.
@@ -155,7 +153,7 @@ class SeamJoiner : public Reduction<std::shared_ptr<SeamFindings>> {
     if (work.isFirst && work.isLast) found_->onlyBlock.emplace(std::move(runs));
   }
 
-  std::shared_ptr<SeamFindings> value() override { return found_; }
+  std::shared_ptr<SeamFindings> value() { return found_; }
 
  private:
   ComponentSearch search_;
@@ -192,18 +190,13 @@ class ComponentPainter : public Node {
                  work.output.buffer);
   }
 
-  std::vector<std::string> conclude(gpu::Device&) override {
-    runs_.reset();
-    block_ = {};
-    return {};
-  }
-
  private:
   void takeUp(gpu::Device& device, const Work& work) {
     block_ = work.part.share;
     runs_.reset();
-    runs_ = std::make_unique<Runs>(found_->onlyBlock ? *std::move(found_->onlyBlock)
-                                                     : search_.label(device, work, found_->depth));
+    runs_ = std::make_shared<Runs>(found_->onlyBlock && found_->onlyBlock->isOn(device)
+                                       ? *std::move(found_->onlyBlock)
+                                       : search_.label(device, work, found_->depth));
     found_->onlyBlock.reset();
     const Numbering& numbering = found_->volumes[block_[kVolumes].begin];
     runs_->renumber(numbering.tableFor(block_[kPlanes].begin / found_->depth));
@@ -212,7 +205,7 @@ class ComponentPainter : public Node {
   ComponentSearch search_;
   std::shared_ptr<SeamFindings> found_;
   Box block_;
-  std::unique_ptr<Runs> runs_;
+  std::shared_ptr<Runs> runs_;
 };
 
 Volumes withRowsAndPlanes(Graph& graph, Array input, const std::vector<size_t>& axes) {
@@ -235,7 +228,8 @@ Array paintComponents(Graph& graph, const Volumes& volumes, Array mask,
                       const ComponentSearch& search) {
   std::vector<Array> inputs{mask};
   if (search.labelType) inputs.push_back(volumes.array());
-  auto found = graph.reduce(std::make_shared<SeamJoiner>(mask->header(), search), inputs);
+  for (const Array& input : inputs) graph.retain(input);
+  auto found = graph.evaluate(SeamJoiner(mask->header(), search), inputs);
   return graph.add(std::make_shared<ComponentPainter>(volumes.shape(), search, std::move(found)),
                    inputs);
 }
@@ -286,6 +280,7 @@ Array labelComponents(Graph& graph, Array input, const LabelParams& request) {
     mask = packMask(graph, volumes.array(), labelledSamples());
     search.labelType = header.type;
   }
+  if (keepsLabels) graph.retain(input);
   const Array painted = paintComponents(graph, volumes, mask, search);
   header.recordOperation("label");
   if (!keepsLabels) return volumes.restore(painted, header.content, {.makes = ValueKind::Labels});
@@ -309,6 +304,7 @@ Array fillHoles(Graph& graph, Array input, const AxisHints& hints) {
     return volumes.restore(paintComponents(graph, volumes, zeros, search), header.content,
                            {.makes = ValueKind::Mask});
   }
+  graph.retain(input);
   const Array background = packMask(graph, volumes.array(), inverseOf(labelledSamples()));
   NearestQuery query{.spacings = {1, 1, 1}};
   if (const Geometry grid(header, axes); isWhollySpaced(grid)) {

@@ -21,10 +21,8 @@ constexpr int64_t kMappedAtOnce = 4 * kMiB;
 
 enum class Extent { Start, Spread, Whole };
 
-struct Verdict {
-  bool isAwaited = false;
-  std::optional<ValueKind> kind;
-};
+// Unset if the blocks that were surveyed cannot tell.
+using Verdict = std::optional<ValueKind>;
 
 // A look at some blocks of an array, in file order.
 class Survey {
@@ -80,10 +78,10 @@ class Survey {
   }
 
   [[nodiscard]] Verdict verdict() const {
-    if (isScan()) return {.kind = ValueKind::Intensity};
+    if (isScan()) return ValueKind::Intensity;
     if (!isWhole() && (extent_ == Extent::Start || !evidence_.isEnough())) return {};
-    if (evidence_.hasOnlyTwoValues()) return {.kind = ValueKind::Mask};
-    return {.kind = evidence_.showsLabels() ? ValueKind::Labels : ValueKind::Intensity};
+    if (evidence_.hasOnlyTwoValues()) return ValueKind::Mask;
+    return evidence_.showsLabels() ? ValueKind::Labels : ValueKind::Intensity;
   }
 
  private:
@@ -99,10 +97,10 @@ class Survey {
 };
 
 // For an array that the host cannot read by itself.
-class SurveyPass : public Reduction<Verdict> {
+class SurveyPass : public Sweep {
  public:
   SurveyPass(const Header& input, Extent extent)
-      : Reduction(input), survey_(input, extent), sampleBytes_(sizeOf(input.type)) {}
+      : Sweep(input), survey_(input, extent), sampleBytes_(sizeOf(input.type)) {}
 
   [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
     if (survey_.isWhole()) return Sweep::parts(outputBox, size);
@@ -119,7 +117,7 @@ class SurveyPass : public Reduction<Verdict> {
         [&](std::span<const std::byte> bytes) { receive(bytes); });
   }
 
-  Verdict value() override { return survey_.isDone() ? survey_.verdict() : Verdict{true}; }
+  Verdict value() { return survey_.verdict(); }
 
  private:
   // A block may come in pieces.
@@ -140,9 +138,9 @@ class SurveyPass : public Reduction<Verdict> {
 };
 
 // The source that has the array's samples, on the same axes of space.
-Source* sourceOf(const Graph& graph, Array input) {
+Source* sourceOf(Array input) {
   Array origin = input;
-  while (origin->node && origin->node->keepsBytes) origin = graph.at(origin->inputs[0]);
+  while (origin->node && origin->node->keepsBytes) origin = origin->inputs[0];
   const Header& stored = origin->header();
   const Header& header = input->header();
   const bool isAlike = stored.type == header.type && Box::whole(stored) == Box::whole(header) &&
@@ -164,18 +162,19 @@ std::optional<Verdict> surveyOnHost(Source& source, Extent extent) {
   } else if (extent == Extent::Start) {
     survey.take(source.peek(end));
   }
-  return survey.isDone() ? std::optional(survey.verdict()) : std::nullopt;
+  return survey.isDone() ? std::optional<Verdict>(std::in_place, survey.verdict()) : std::nullopt;
 }
 
 Verdict surveyOf(Graph& graph, Array input, Extent extent) {
-  if (Source* const source = sourceOf(graph, input)) {
-    using Looks = std::map<Extent, std::optional<Verdict>>;
-    if (!source->firstLook.has_value()) source->firstLook = Looks();
-    auto& looks = std::any_cast<Looks&>(source->firstLook);
-    if (!looks.contains(extent)) looks.emplace(extent, surveyOnHost(*source, extent));
-    if (const std::optional<Verdict>& known = looks[extent]) return *known;
+  if (Source* const source = sourceOf(input)) {
+    using Verdicts = std::map<Extent, std::optional<Verdict>>;
+    if (!source->surveyCache.has_value()) source->surveyCache = Verdicts();
+    auto& cached = std::any_cast<Verdicts&>(source->surveyCache);
+    if (!cached.contains(extent)) cached.emplace(extent, surveyOnHost(*source, extent));
+    if (const std::optional<Verdict>& known = cached[extent]) return *known;
   }
-  return graph.reduce(std::make_shared<SurveyPass>(input->header(), extent), {&input, 1});
+  graph.retain(input);
+  return graph.evaluate(SurveyPass(input->header(), extent), {&input, 1});
 }
 
 // Colours, and levels that `quantize` has made.
@@ -196,8 +195,7 @@ std::optional<ValueKind> judge(Graph& graph, Array input, Extent last) {
     return declared;
   for (const Extent extent : {Extent::Start, Extent::Spread, Extent::Whole}) {
     const Verdict verdict = surveyOf(graph, input, extent);
-    if (verdict.isAwaited) graph.keepForLater(input);
-    if (verdict.isAwaited || verdict.kind || extent == last) return verdict.kind;
+    if (verdict || extent == last) return verdict;
   }
   return std::nullopt;
 }
@@ -210,8 +208,8 @@ void noteLabels(Graph& graph, std::string_view overrule) {
 
 }  // namespace
 
-std::optional<ValueKind> recogniseValues(Graph& graph, Array input) {
-  return judge(graph, input, Extent::Whole);
+ValueKind recogniseValues(Graph& graph, Array input) {
+  return judge(graph, input, Extent::Whole).value_or(ValueKind::Intensity);
 }
 
 std::optional<ValueKind> glanceAtValues(Graph& graph, Array input) {
@@ -236,7 +234,7 @@ Array recogniseLabels(Graph& graph, Array input, std::string_view overrule) {
 Array labelsOrColours(Graph& graph, Array input, size_t axes, std::string_view overrule) {
   if (colourModelOf(input->header()) != kIndexedModel) return input;
   if (axes != 2) {
-    const std::optional<ValueKind> kind = recogniseValues(graph, input);
+    const ValueKind kind = recogniseValues(graph, input);
     if (kind != ValueKind::Labels && kind != ValueKind::Mask) return applyPalette(graph, input);
     noteLabels(graph, overrule);
   }

@@ -12,8 +12,8 @@ namespace gput::ops {
 // at fixed places, so that a file and a pipe get one verdict under any limit on memory. A Mask has
 // at most two values, which need not be 0 and 1.
 
-// Unset until the passes that it needs have run.
-std::optional<ValueKind> recogniseValues(Graph& graph, Array input);
+// Reads as many samples as it takes to be sure.
+ValueKind recogniseValues(Graph& graph, Array input);
 
 // From under a million samples. Unset also when only all of them could tell, as for a large mask.
 std::optional<ValueKind> glanceAtValues(Graph& graph, Array input);

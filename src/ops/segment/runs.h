@@ -18,6 +18,7 @@ class Runs {
   static int64_t mostRuns(const MaskShape& shape, int64_t planes);
   static std::vector<int64_t> scratch(const MaskShape& shape, int64_t planes);
 
+  [[nodiscard]] bool isOn(const gpu::Device& device) const { return &device == &device_; }
   [[nodiscard]] int64_t componentCount() const { return componentCount_; }
 
   // The component of each run.

@@ -82,17 +82,57 @@ class Mixer : public Node {
   int64_t& samplesMade_;
 };
 
-class Total : public Reduction<int64_t> {
+class Total : public Sweep {
  public:
-  using Reduction::Reduction;
+  using Sweep::Sweep;
 
   void run(gpu::Device& device, const Work& work) override {
     for (const int32_t sample : samplesOf(device, work.inputs[0])) total_ += sample;
   }
-  int64_t value() override { return total_; }
+  int64_t value() { return total_; }
 
  private:
   int64_t total_ = 0;
+};
+
+// A temporary file that records how long it grows.
+struct MeasuredSpill : SpillFile {
+  explicit MeasuredSpill(int64_t& bytes) : length(bytes) {}
+
+  void write(int64_t offset, std::span<const std::byte> bytes) override {
+    length = std::max(length, offset + std::ssize(bytes));
+    file->write(offset, bytes);
+  }
+  [[nodiscard]] SharedBytes map(int64_t offset, int64_t bytes) const override {
+    return file->map(offset, bytes);
+  }
+  void read(int64_t offset, std::span<std::byte> bytes) const override {
+    file->read(offset, bytes);
+  }
+  void verify() const override {}
+  void prefetch(int64_t, int64_t) const override {}
+
+  int64_t& length;
+  std::shared_ptr<SpillFile> file = io::openSpillFile();
+};
+
+// Divides each sample by 2 if it is even, and else makes it 3n + 1. A 1 stays.
+class Collatz : public Node {
+ public:
+  Collatz(const Header& input, int64_t& samplesMade) : samplesMade_(samplesMade) { output = input; }
+
+  static int32_t next(int32_t n) { return n == 1 ? 1 : (n % 2 == 0 ? n / 2 : 3 * n + 1); }
+
+  void run(gpu::Device& device, const Work& work) override {
+    Samples values = samplesOf(device, work.inputs[0]);
+    std::ranges::transform(values, values.begin(), next);
+    device.copy(device.table(values), work.output.buffer,
+                {std::ssize(values) * int64_t{sizeof(int32_t)}});
+    samplesMade_ += std::ssize(values);
+  }
+
+ private:
+  int64_t& samplesMade_;
 };
 
 class Executing : public testing::Test {
@@ -106,21 +146,19 @@ class Executing : public testing::Test {
     Progress progress;
     const auto openSpill = [&] {
       ++spills;
-      return io::openSpillFile();
+      return std::make_shared<MeasuredSpill>(spillBytes);
     };
-    Executor executor(device(),
-                      {Budget(memory), {.traits = device().traits(), .suitableBytes = slabBytes}},
-                      openSpill, progress);
+    Executor executor(Planner(Budget(memory)), openSpill, progress, slabBytes);
+    Graph graph([&](const Pass& pass) {
+      largestPass = std::max(largestPass, pass.size());
+      executor.run(pass, device());
+    });
+    const Array built = build(graph, graph.add(source));
     Samples result;
-    Findings findings;
-    for (size_t passes = 2; passes > 1;) {
-      Graph graph(findings);
-      graph.drain(build(graph, graph.add(source)), [&](const gpu::Download& slab) {
-        std::ranges::copy(gpu::receive<int32_t>(slab), std::back_inserter(result));
-      });
-      passes = graph.passes().size();
-      executor.runPass(graph, findings);
-    }
+    graph.retainOnly({});
+    graph.drain(built, [&](const gpu::Download& slab) {
+      std::ranges::copy(gpu::receive<int32_t>(slab), std::back_inserter(result));
+    });
     return result;
   }
 
@@ -136,6 +174,8 @@ class Executing : public testing::Test {
   Samples samples = Samples(header.sampleCount());
   int64_t samplesMade = 0;
   int spills = 0;
+  int64_t spillBytes = 0;
+  size_t largestPass = 0;
 
  private:
   gpu::Devices devices_{environment("GPUT_DEVICE").value_or("cpu")};
@@ -168,7 +208,8 @@ TEST_F(Executing, ArrayWithTwoUsersIsMadeOnceInAnyMemory) {
 TEST_F(Executing, ArrayIsHeldForALaterPassOrElseMadeAgain) {
   const auto twice = [&](Graph& graph, Array input) {
     const Array mixed = mix(graph, input, input, {});
-    graph.reduce(std::make_shared<Total>(header), {&mixed, 1});
+    graph.retainOnly({&mixed, 1});
+    graph.evaluate(Total(header), {&mixed, 1});
     return mixed;
   };
   for (const auto& [memory, makings] : {std::pair(100'000, 1), {4000, 2}}) {
@@ -185,13 +226,13 @@ TEST_F(Executing, ReductionSettlesALaterShape) {
   ASSERT_GT(planes, 1);
   const Samples result = run(4000, 40, [&](Graph& graph, Array input) {
     Box kept = whole;
-    kept[2].end = graph.reduce(std::make_shared<Total>(header), {&input, 1}) % 7 + 1;
+    kept[2].end = graph.evaluate(Total(header), {&input, 1}) % 7 + 1;
     return ops::crop(graph, input, kept);
   });
   EXPECT_EQ(result, Samples(samples.begin(), samples.begin() + planes * whole.stride(2)));
 }
 
-TEST_F(Executing, HeldArrayMakesRoomForAPassThatWasNotForeseen) {
+TEST_F(Executing, HeldArrayMakesRoomForALaterPass) {
   struct Greedy : Mixer {
     using Mixer::Mixer;
     [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&,
@@ -202,7 +243,8 @@ TEST_F(Executing, HeldArrayMakesRoomForAPassThatWasNotForeseen) {
   // Three quarters of this is the scratch and 6000 bytes, and the array has 9724.
   const Samples result = run(408'000, 0, [&](Graph& graph, Array input) {
     const Array mixed = mix(graph, input, input, {});
-    if (graph.reduce(std::make_shared<Total>(header), {&mixed, 1}) == 0) return mixed;
+    graph.retain(mixed);
+    graph.evaluate(Total(header), {&mixed, 1});
     return graph.add(std::make_shared<Greedy>(header, Point{}, samplesMade),
                      std::array{mixed, input});
   });
@@ -210,6 +252,63 @@ TEST_F(Executing, HeldArrayMakesRoomForAPassThatWasNotForeseen) {
   EXPECT_EQ(result, Mixer::expected(whole, held, samples, {}));
   EXPECT_EQ(samplesMade, 2 * header.sampleCount());
   EXPECT_EQ(spills, 1);
+}
+
+// 2919 takes 216 steps to reach 1, and every smaller number takes fewer.
+TEST_F(Executing, IterationRunsUntilTheDataEndsItInBoundedMemoryAndLinearWork) {
+  constexpr int kRounds = 216;
+  std::iota(samples.rbegin(), samples.rend(), 2919 - header.sampleCount() + 1);
+  for (const int64_t memory : {100'000, 4000}) {
+    for (const int64_t chunk : {0, 40}) {
+      samplesMade = spillBytes = 0;
+      int rounds = 0;
+      const Samples result = run(memory, chunk, [&](Graph& graph, Array values) {
+        while (graph.evaluate(Total(header), {&values, 1}) != header.sampleCount()) {
+          const std::weak_ptr<const Vertex> before = values;
+          values = graph.persist(graph.add(std::make_shared<Collatz>(header, samplesMade), values));
+          EXPECT_TRUE(before.expired() || rounds == 0);
+          ++rounds;
+        }
+        return values;
+      });
+      EXPECT_EQ(result, Samples(samples.size(), 1));
+      EXPECT_EQ(rounds, kRounds);
+      EXPECT_EQ(samplesMade, kRounds * header.sampleCount());
+      EXPECT_LE(largestPass, 3);
+      EXPECT_EQ(spillBytes > 0, memory < header.byteCount());
+      EXPECT_LT(spillBytes, 4 * header.byteCount());
+    }
+  }
+}
+
+TEST_F(Executing, LongChainOfReductionsTakesLinearWorkInLittleMemory) {
+  constexpr int kSteps = 120;
+  run(4000, 0, [&](Graph& graph, Array values) {
+    for (int step = 0; step < kSteps; ++step) {
+      values = graph.add(std::make_shared<Collatz>(header, samplesMade), values);
+      graph.retainOnly({&values, 1});
+      graph.evaluate(Total(header), {&values, 1});
+    }
+    return values;
+  });
+  EXPECT_LT(samplesMade, 10 * kSteps * header.sampleCount());
+}
+
+TEST_F(Executing, StreamThatIsReadOnceIsNotKept) {
+  run(4000, 40, [&](Graph& graph, Array input) {
+    graph.retainOnly({});
+    const int64_t total = graph.evaluate(Total(header), {&input, 1});
+    EXPECT_EQ(total, std::accumulate(samples.begin(), samples.end(), int64_t{0}));
+    return graph.addSamples(makeHeader(SampleType::Int, {1}), std::vector<std::byte>(4), input);
+  });
+  EXPECT_EQ(spills, 0);
+}
+
+TEST_F(Executing, DryRunGivesNoValue) {
+  Graph graph;
+  const Array input = graph.add(std::make_shared<MemorySource>(header, SharedBytes{}));
+  EXPECT_THROW(graph.evaluate(Total(header), {&input, 1}), SamplesNeeded);
+  EXPECT_THROW(graph.persist(input), SamplesNeeded);
 }
 
 TEST_F(Executing, NothingIsSpilledInAmpleMemory) {

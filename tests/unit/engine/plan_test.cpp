@@ -41,13 +41,25 @@ class Planning : public testing::Test {
     return ops::filter(graph, input, axes, {boundary}, SampleType::UShort);
   }
 
-  Plan plan(Array result, int64_t memory, const gpu::Traits& traits = kCpu) {
-    if (!std::exchange(isDrained_, true)) graph.drain(result, nullptr);
-    Plan planned = Planner(Budget(memory), {traits}).next(graph);
+  // Plans the pass that writes `result`, or that reads it before another does.
+  Plan plan(Array result, int64_t memory, const gpu::Traits& traits = kCpu, bool isLast = true) {
+    Plan planned;
+    graph.endDryRun([&](const Pass& next) {
+      pass = next;
+      planned = Planner(Budget(memory)).plan(next, {traits}, 0);
+    });
+    graph.retainOnly({&result, isLast ? 0U : 1U});
+    graph.drain(result, nullptr);
     EXPECT_LE(planned.peakBytes, Budget(memory).tileBytes(traits));
     EXPECT_LE(planned.profile.largestBuffer, traits.largestBuffer);
     return planned;
   }
+
+  Plan planFirstOfTwo(Array result, int64_t memory, const gpu::Traits& traits = kCpu) {
+    return plan(result, memory, traits, false);
+  }
+
+  size_t idOf(Array array) { return pass->idOf(array); }
 
   std::string refusal(Array result, int64_t memory, const gpu::Traits& traits = kCpu) {
     try {
@@ -58,18 +70,16 @@ class Planning : public testing::Test {
     return "";
   }
 
-  static const Tiling& tilingOf(const Plan& planned, Array array) {
-    return planned.layout.arrays[array->id].tiling;
+  const Tiling& tilingOf(const Plan& planned, Array array) {
+    return planned.layout.arrays[idOf(array)].tiling;
   }
 
-  static bool isInSlabs(const Plan& planned, Array array) {
+  bool isInSlabs(const Plan& planned, Array array) {
     return tilingOf(planned, array).tile(0).isSlabOf(tilingOf(planned, array).region);
   }
 
   Graph graph;
-
- private:
-  bool isDrained_ = false;
+  std::optional<Pass> pass;
 };
 
 TEST_F(Planning, OrdinaryChainRunsInSlabsThatPassStraightOn) {
@@ -78,7 +88,7 @@ TEST_F(Planning, OrdinaryChainRunsInSlabsThatPassStraightOn) {
   const Plan planned = plan(result, 256 * kMiB);
   EXPECT_TRUE(isInSlabs(planned, blurred));
   EXPECT_EQ(tilingOf(planned, result), tilingOf(planned, blurred));
-  EXPECT_EQ(planned.profile.arrays[blurred->id].waitingBytes, 0);
+  EXPECT_EQ(planned.profile.arrays[idOf(blurred)].waitingBytes, 0);
   EXPECT_THAT(planned.spilled, IsEmpty());
 }
 
@@ -92,7 +102,7 @@ TEST_F(Planning, WideHaloOnAWideStackGoesInTilesOfLittleWaste) {
   const Array result = blur(file({4096, 4096, 500}), 65);
   const Plan planned = plan(result, 256 * kMiB);
   EXPECT_FALSE(isInSlabs(planned, result));
-  EXPECT_THAT(planned.spilled, ElementsAre(result->id));
+  EXPECT_THAT(planned.spilled, ElementsAre(idOf(result)));
   const Box tile = tilingOf(planned, result).tile(tilingOf(planned, result).middle());
   const Node& node = *result->node;
   EXPECT_LT(node.effort(tile), 1.5 * node.effort(Box::whole(result->header())));
@@ -101,7 +111,8 @@ TEST_F(Planning, WideHaloOnAWideStackGoesInTilesOfLittleWaste) {
 
 TEST_F(Planning, PermuteSpillsOnlyWhenItMust) {
   const Array result = ops::permute(graph, file({1024, 1024, 600}), {2, 1, 0});
-  EXPECT_THAT(plan(result, 64 * kMiB).spilled, ElementsAre(result->id));
+  const Plan tight = plan(result, 64 * kMiB);
+  EXPECT_THAT(tight.spilled, ElementsAre(idOf(result)));
   const Plan ample = plan(result, 4096 * kMiB);
   EXPECT_TRUE(isInSlabs(ample, result));
   EXPECT_THAT(ample.spilled, IsEmpty());
@@ -110,7 +121,8 @@ TEST_F(Planning, PermuteSpillsOnlyWhenItMust) {
 TEST_F(Planning, StreamThatIsWantedOutOfOrderWaits) {
   const Array input = stream({1024, 1024, 300});
   const Array result = blur(input, 3, ops::Boundary::Wrap);
-  EXPECT_THAT(plan(result, 128 * kMiB).spilled, ElementsAre(input->id));
+  const Plan tight = plan(result, 128 * kMiB);
+  EXPECT_THAT(tight.spilled, ElementsAre(idOf(input)));
   const Plan ample = plan(result, 4096 * kMiB);
   EXPECT_THAT(ample.spilled, IsEmpty());
   EXPECT_GT(ample.peakBytes, input->header().byteCount());
@@ -122,21 +134,22 @@ TEST_F(Planning, StreamInOrderNeverSpillsForAHalo) {
 
 TEST_F(Planning, ArrayThatIsNeededTwiceIsHeldElseMadeAgain) {
   const Array blurred = blur(file({512, 512, 512}), 3);
-  const Array result = ops::quantize(graph, blurred, {});
-  EXPECT_THAT(plan(result, 1024 * kMiB).kept, ElementsAre(blurred->id));
-  EXPECT_THAT(plan(result, 128 * kMiB).kept, IsEmpty());
+  const Plan ample = planFirstOfTwo(blurred, 1024 * kMiB);
+  EXPECT_THAT(ample.kept, ElementsAre(idOf(blurred)));
+  EXPECT_THAT(planFirstOfTwo(blurred, 128 * kMiB).kept, IsEmpty());
 }
 
 TEST_F(Planning, StreamThatIsNeededTwiceIsSpilled) {
   const Array input = stream({512, 512, 512});
-  const Plan planned = plan(ops::quantize(graph, blur(input, 3), {}), 128 * kMiB);
-  EXPECT_THAT(planned.kept, ElementsAre(input->id));
-  EXPECT_THAT(planned.spilled, ElementsAre(input->id));
+  const Plan planned = planFirstOfTwo(blur(input, 3), 128 * kMiB);
+  EXPECT_THAT(planned.kept, ElementsAre(idOf(input)));
+  EXPECT_THAT(planned.spilled, ElementsAre(idOf(input)));
 }
 
 TEST_F(Planning, SummaryThatIsNeededTwiceIsSpilledRatherThanMadeAgain) {
   const Array smaller = ops::project(graph, file({64, 4096, 4096}), 0, {ops::Measure::Max}, {});
-  EXPECT_THAT(plan(ops::quantize(graph, smaller, {}), 16 * kMiB).spilled, ElementsAre(smaller->id));
+  const Plan planned = planFirstOfTwo(smaller, 16 * kMiB);
+  EXPECT_THAT(planned.spilled, ElementsAre(idOf(smaller)));
 }
 
 TEST_F(Planning, ReshapeNeedsNoWholePlanesWhereATileCrossesThem) {
@@ -148,18 +161,18 @@ TEST_F(Planning, ReshapeNeedsNoWholePlanesWhereATileCrossesThem) {
 TEST_F(Planning, LabelOfAMillionRowsIsPlannedInFewSteps) {
   const Header mask = makeHeader(SampleType::UChar, {8, 1'000'000});
   const Array input = graph.add(std::make_shared<MemorySource>(mask, SharedBytes{}));
-  const Array labels = ops::labelComponents(graph, input, {.hints = {2, AxisHints::kNone}});
-  // The painter's blocks before the first pass has settled them, as the plan looks ahead to them.
-  const Vertex& painter = graph[graph.passes()[0].root + 1];
-  EXPECT_LT(painter.node->parts(Box::whole(painter.header()), {}).count, 1000);
-  EXPECT_LT(plan(labels, 64 * kMiB).profile.duration, 1000);
+  graph.endDryRun([](const Pass& first) {
+    EXPECT_LT(Planner(Budget(64 * kMiB)).plan(first, {kCpu}, 0).profile.duration, 1000);
+    EXPECT_LT(first[first.root()].node->parts({}, {1, 1}).count, 1000);
+    throw SamplesNeeded();
+  });
+  EXPECT_THROW(ops::labelComponents(graph, input, {.hints = {2, AxisHints::kNone}}), SamplesNeeded);
 }
 
 TEST_F(Planning, OnlyAGpuHoldsAFile) {
   const Array input = file({512, 512, 512});
-  const Array result = ops::quantize(graph, input, {});
-  EXPECT_THAT(plan(result, 4096 * kMiB, kCpu).kept, IsEmpty());
-  EXPECT_THAT(plan(result, 4096 * kMiB, kGpu).kept, ElementsAre(input->id));
+  EXPECT_THAT(planFirstOfTwo(input, 4096 * kMiB, kCpu).kept, IsEmpty());
+  EXPECT_THAT(planFirstOfTwo(input, 4096 * kMiB, kGpu).kept, ElementsAre(idOf(input)));
 }
 
 TEST_F(Planning, JoinedStreamsTakeTheirTurns) {
@@ -168,16 +181,26 @@ TEST_F(Planning, JoinedStreamsTakeTheirTurns) {
   const Plan planned = plan(ops::joinArrays(graph, slices, {.axis = 2}), 64 * kMiB);
   EXPECT_THAT(planned.spilled, IsEmpty());
   for (size_t i = 1; i < slices.size(); ++i) {
-    ASSERT_LE(planned.profile.arrays[slices[i - 1]->id].active.end,
-              planned.profile.arrays[slices[i]->id].active.begin);
+    ASSERT_LE(planned.profile.arrays[idOf(slices[i - 1])].active.end,
+              planned.profile.arrays[idOf(slices[i])].active.begin);
   }
 }
 
 TEST_F(Planning, RefusalNamesEnoughForEveryPass) {
-  const Array result = blur(ops::quantize(graph, stream({100, 80, 40}), {}), 21);
-  const std::string message = refusal(result, 1000);
+  const Array input = stream({1000, 800, 40});
+  const Array result = blur(ops::quantize(graph, input, {}), 21);
+  std::string message;
+  Graph real([&](const Pass& first) { Planner(Budget(1000), result).plan(first, {kCpu}, 0); });
+  try {
+    ops::quantize(real, real.add(input->source), {});
+  } catch (const Error& error) {
+    message = error.what();
+  }
+  ASSERT_THAT(message, testing::HasSubstr("--memory"));
+  graph = Graph();
+  const Array same = blur(ops::cast(graph, graph.add(input->source), SampleType::UChar, true), 21);
   const size_t start = message.find("--memory ") + 9;
-  EXPECT_EQ(refusal(result, parseByteSize(message.substr(start, message.find(' ', start) - start))),
+  EXPECT_EQ(refusal(same, parseByteSize(message.substr(start, message.find(' ', start) - start))),
             "");
 }
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/executor.h"
+#include "engine/memory_source.h"
+#include "gpu/devices.h"
+#include "io/file/file_windows.h"
+
+namespace gput {
+
+// A graph whose passes run, on the CPU and within a few megabytes.
+class LiveGraph : public Graph {
+ public:
+  LiveGraph() : Graph([this](const engine::Pass& pass) { executor_.run(pass, device()); }) {}
+
+  // The samples must outlive the graph.
+  Array addBytes(const Header& header, std::span<const std::byte> samples) {
+    return add(std::make_shared<engine::MemorySource>(header, SharedBytes{samples}));
+  }
+
+ private:
+  static gpu::Device& device() {
+    static gpu::Devices devices("cpu");
+    static const std::unique_ptr<gpu::Device> opened = devices.open(false);
+    return *opened;
+  }
+
+  engine::Progress progress_;
+  engine::Executor executor_{engine::Planner(engine::Budget(8 * kMiB)), io::openSpillFile,
+                             progress_};
+};
+
+}  // namespace gput
