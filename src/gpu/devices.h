@@ -24,9 +24,6 @@ class Devices {
   // True if no device was named, and both the built-in CPU device and a driver could serve.
   [[nodiscard]] bool leavesChoice() const { return request_.empty() && builtIn_ && drivers_; }
 
-  // Settles that choice for the built-in device, so that no driver is loaded.
-  void stayOnCpu() { drivers_.reset(); }
-
   // Sets up the drivers' environment without loading any. The process may still fork after this.
   void prepareDrivers();
 
