@@ -25,7 +25,7 @@ Traits traitsOf(const DeviceInfo& info) {
 Device::Device(DeviceInfo info) : info_(std::move(info)), traits_(traitsOf(info_)) {}
 
 bool Device::shouldSpecialize(const Program& program, double savedNanoseconds) {
-  if (traits_.specializes) return *traits_.specializes;
+  if (traits_.specializes == false) return false;
   return program.isInSet || shouldCompile(program, savedNanoseconds);
 }
 

@@ -47,7 +47,7 @@ TEST(Taps, OfATileAreThoseOfTheWholeAxis) {
   const Range given = sourcesOf(filter.reach({30, 37}), 100, Boundary::Weight);
   const Taps tile = filter.taps({30, 37}, given, Boundary::Weight);
   for (int64_t j = 0; j < 7; ++j) {
-    EXPECT_EQ(tile.reach(j) + given.begin, whole.reach(30 + j));
+    EXPECT_EQ(tile.first[j] + given.begin, whole.first[30 + j]);
     for (int64_t tap = 0; tap < tile.count; ++tap)
       EXPECT_EQ(tile.weight(j, tap), whole.weight(30 + j, tap));
   }

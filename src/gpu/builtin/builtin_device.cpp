@@ -18,7 +18,7 @@
 
 #ifdef __x86_64__
 // glibc's header is written for C.
-#define _Bool bool  // NOLINT(bugprone-reserved-identifier)
+#define _Bool bool  // NOLINT(clang-diagnostic-reserved-macro-identifier)
 #include <sys/platform/x86.h>
 #endif
 

@@ -212,7 +212,7 @@ class OpenClDevice : public Device {
     constexpr int64_t kCoresInGpuUnit = 2;
     const double saved = savings_[program.identity()] += savedNanoseconds;
     const int64_t cores = info().computeUnits * (info().kind == "cpu" ? 1 : kCoresInGpuUnit);
-    return saved >= kCompiling * static_cast<double>(cores) ||
+    return traits().specializes == true || saved >= kCompiling * static_cast<double>(cores) ||
            (saved >= kNoticeable && explained([&] { return compiler_.has(program); }));
   }
 

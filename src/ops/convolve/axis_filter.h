@@ -38,13 +38,9 @@ struct Taps {
   int64_t outputSize = 1;
   int64_t count = 1;
   bool isUniform = true;
-  std::pmr::vector<int64_t> first{0};
+  std::pmr::vector<int64_t> first{0};  // the input index of each output's first tap
   std::pmr::vector<double> weights{1};
 
-  [[nodiscard]] Range reach(int64_t j) const {
-    const int64_t begin = isUniform ? j + first[0] : first[j];
-    return {begin, begin + count};
-  }
   [[nodiscard]] double weight(int64_t j, int64_t tap) const {
     return weights[isUniform ? tap : j * count + tap];
   }
