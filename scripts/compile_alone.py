@@ -23,9 +23,11 @@ ROOT = Path(__file__).resolve().parents[1]
 # These need no macro or include path of one target.
 SHAREABLE = re.compile(r"\w+|(fmt|nlohmann|gtest|gmock)/.*")
 COMMON = ["-std=c++20", "-D_GLIBCXX_ASSERTIONS", "-fdelayed-template-parsing"]
-FEWEST_SHARERS = 4
+# Precompiling headers is taken to cost as much as parsing them this many times.
+PRECOMPILING_COST = 2
 
 Headers = frozenset[str]
+NO_HEADERS: Headers = frozenset()
 
 
 def sources_in(folder: Path) -> dict[Path, list[str]]:
@@ -56,26 +58,43 @@ def library_headers(file: Path) -> Headers:
     return frozenset(found)
 
 
-def weight(headers: Headers) -> int:
-    return sum(8 if "/" in name else 1 for name in headers)
+@functools.cache
+def files_read(compiler: str, header: str) -> frozenset[Path]:
+    """Every file that including a library header brings in."""
+    command = [compiler, *COMMON, "-M", "-xc++", "-"]
+    rule = subprocess.check_output(command, input=f"#include <{header}>", text=True)
+    return frozenset(Path(word) for word in rule.split() if word.startswith("/"))
 
 
-def share_out(files: list[Path]) -> dict[Headers, list[Path]]:
-    """Groups of files, by the headers that all in the group include."""
-    groups: dict[Headers, list[Path]] = {}
-    while files:
-        own = {library_headers(file) for file in files}
-        sharers = {
-            common: [file for file in files if common <= library_headers(file)]
-            for common in {first & second for first in own for second in own}
-        }
-        best = max(
-            sorted(sharers, key=sorted),
-            key=lambda common: weight(common) ** 2 * (len(sharers[common]) - FEWEST_SHARERS + 1),
+def share_out(compiler: str, files: list[Path]) -> dict[Headers, list[Path]]:
+    """Groups of files, by headers that all in the group include, so that least text is parsed."""
+    size = functools.cache(os.path.getsize)
+
+    @functools.cache
+    def read_for(headers: Headers) -> frozenset[Path]:
+        return frozenset(path for header in headers for path in files_read(compiler, header))
+
+    # A file also has each header that its own headers bring in.
+    names = {name for file in files for name in library_headers(file)}
+    has = {
+        file: frozenset(
+            name for name in names if files_read(compiler, name) <= read_for(library_headers(file))
         )
-        groups[best] = sharers[best]
-        files = [file for file in files if file not in sharers[best]]
-    return groups
+        for file in files
+    }
+    distinct = set(has.values())
+    choices = sorted({first & second for first in distinct for second in distinct}, key=sorted)
+    users = {choice: [file for file in files if choice <= has[file]] for choice in choices}
+    weight = {choice: sum(map(size, read_for(choice))) for choice in [*choices, NO_HEADERS]}
+    given = dict.fromkeys(files, NO_HEADERS)
+
+    def saving(choice: Headers) -> int:
+        spared = sum(max(0, weight[choice] - weight[given[file]]) for file in users[choice])
+        return spared - PRECOMPILING_COST * weight[choice]
+
+    while saving(best := max(choices, key=saving)) > 0:
+        given |= {file: best for file in users[best] if weight[best] > weight[given[file]]}
+    return {group: [file for file in files if given[file] == group] for group in given.values()}
 
 
 def main() -> int:
@@ -94,7 +113,7 @@ def main() -> int:
             subprocess.run([compiler, *COMMON, *options], check=True)
             return path
 
-        groups = share_out(sorted(sources))
+        groups = share_out(compiler, sorted(sources))
         precompiled = list(pool.map(precompile, range(len(groups)), groups))
         commands = [
             [*sources[file], *COMMON, "-include-pch", pch, "-fsyntax-only", "-w", str(file)]

@@ -40,6 +40,11 @@ need_test_tools() {
   need_python_packages tests/requirements.txt
 }
 
+need_lint_tools() {
+  need_packages git libclang-rt-dev clang-format clang-tidy shellcheck
+  need_python_packages scripts/lint-requirements.txt
+}
+
 # Installs a requirements file in the venv, which also sees Debian's Python packages.
 need_python_packages() {
   [[ -x $venv/bin/pip ]] || /usr/bin/python3 -m venv --system-site-packages "$venv"

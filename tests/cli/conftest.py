@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+# The tests multiply no large matrices, and OpenBLAS's threads would spin beside gput's.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 pytest.register_assert_rewrite("support")
 
 from support.kernels import GENERAL, SYSTEM_CACHE, TESTS_DRIVERS, compiled_in  # noqa: E402

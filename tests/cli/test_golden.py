@@ -10,7 +10,7 @@ from support.compare import GEOMETRY, assert_fields, assert_samples
 from support.golden import INPUTS, read_cases
 from support.kernels import GENERAL
 from support.machine import NO_AVX512
-from support.programs import gput, in_least_memory, output_of, run
+from support.programs import IS_SANITIZED, gput, in_least_memory, output_of, run
 
 CASES, NAME = read_cases(), operator.attrgetter("name")
 ONE_PIECE = {"sepia-grey", "crop-channels"}
@@ -56,7 +56,8 @@ def test_slabs_equal_whole(case, tmp_path):
     assert from_file == whole(case)
     from_pipe, size = in_least_memory(case.command, case.input_path.read_bytes(), size, **options)
     assert from_pipe == whole(case)
-    if case.input_path.suffix == ".nrrd":
+    # gzip is a stream as a pipe is, and other tests take its decoder through the sanitizers.
+    if case.input_path.suffix == ".nrrd" and not IS_SANITIZED:
         load(case.input_path).save("packed.nrrd", "gzip")
         line = reading(case, tmp_path / "packed.nrrd")
         assert in_least_memory(line, size=size, **options)[0] == whole(case)
