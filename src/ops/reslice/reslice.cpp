@@ -10,6 +10,7 @@
 #include "kernels/reslice/reslice.h"
 #include "ops/convolve/rounding.h"
 #include "ops/programs.h"
+#include "ops/rearrange/reshape.h"
 #include "ops/reslice/lattice.h"
 
 namespace gput::ops {
@@ -250,10 +251,12 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& request, 
   }
   const Array result = graph.add(node, input);
   constexpr std::array kReaches{0.501, 1.0, 2.0};
+  Header narrowed = result->header();
   narrowSegments(header, toInput.inverse(),
                  request.background == 0 ? kReaches[static_cast<size_t>(sampler)] : INFINITY,
-                 node->output);
-  return result;
+                 narrowed);
+  return narrowed.keyValues == result->header().keyValues ? result
+                                                          : withHeader(graph, result, narrowed);
 }
 
 }  // namespace
