@@ -119,6 +119,19 @@ bool isCostlyToRecompute(const Pass& pass, const PassLayout& layout, size_t id) 
   return pass[id].header().byteCount() <= largest / kSummaryShare || nodes >= kLongestRecomputation;
 }
 
+// The memory of one part of the root, if nothing limited its size.
+int64_t largestPartBytes(const Pass& pass, const gpu::Traits& traits) {
+  const Pass::Entry& root = pass[pass.root()];
+  const Box box = Box::whole(root.header());
+  const Part part = root.node->parts(box, {}).at(0);
+  int64_t total = 0;
+  for (const int64_t bytes : root.node->scratch(box, part, traits)) total += bytes;
+  for (const Need& need : part.needs) {
+    total += need.box.count() * sizeOf(pass[root.inputs[need.input]].header().type);
+  }
+  return total;
+}
+
 struct Storage {
   std::set<size_t> kept, spilled;
   int64_t heldBytes = 0;
@@ -180,14 +193,20 @@ Plan Planner::plan(const Pass& pass, const TileLimits& deviceLimits, int64_t hel
   if (spillsHeld) heldBytes = 0;
 
   // Fixed parts grow with the budget, so only the rest of it serves everything else.
-  const Node* const root = pass[pass.root()].node;
-  isPartSizeFixed_ |= root != nullptr && root->tilePreferences.fixesPartSize;
-  if (plain.peakBytes > bytes) {
-    const double share = isPartSizeFixed_ ? 1 - kFixedPartShare : 1;
-    wantedBytes_ =
-        std::max(wantedBytes_, static_cast<int64_t>(static_cast<double>(plain.peakBytes) / share));
-  }
   const bool isLetThrough = pass.expectsMore() && plain.peakBytes <= kNegligibleTable;
+  const Node* const root = pass[pass.root()].node;
+  const bool fixesParts = root != nullptr && root->tilePreferences.fixesPartSize;
+  if (fixesParts) {
+    fixedPartBytes_ = plain.profile.arrays[pass.root()].workingBytes;
+    largestFixedPart_ = largestPartBytes(pass, limits.traits);
+  }
+  if (plain.peakBytes > bytes) {
+    // What the later passes add is not known before they are planned.
+    const int64_t rest = plain.peakBytes - fixedPartBytes_ / (fixesParts && !isLetThrough ? 4 : 1);
+    const auto beside = static_cast<int64_t>(static_cast<double>(rest) / (1 - kFixedPartShare));
+    wantedBytes_ =
+        std::max({wantedBytes_, plain.peakBytes, std::min(beside, rest + largestFixedPart_)});
+  }
   if (wantedBytes_ > bytes && !isLetThrough) {
     bytes = stretchOrRefuse(limits);
     plain = fitIn(bytes - heldBytes);

@@ -49,7 +49,10 @@ class Planner {
   // Over the passes so far: the most that one took, and the budget that the neediest one asks for.
   int64_t largestPeak_ = 0;
   int64_t wantedBytes_ = 0;
-  bool isPartSizeFixed_ = false;
+
+  // The memory of one part of the last node that fixes its part size: as planned, and at most.
+  int64_t fixedPartBytes_ = 0;
+  int64_t largestFixedPart_ = 0;
 };
 
 }  // namespace gput::engine

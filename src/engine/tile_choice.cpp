@@ -100,7 +100,8 @@ class Chooser {
         {region_.stride(slabAxis_), region_.count() / kMostTiles,
          leastWorthwhile(region_.count() * sizeOf(node_.output.type)) / sizeOf(node_.output.type)});
     const TileChoice least = probe(Tiling::slabs(region_, samples, slabAxis_));
-    // What even the least slab takes, as a halo or a table, need not keep the rest from growing.
+    // A fixed cost that even the smallest slab has, such as a halo or a table, need not stop slabs
+    // growing.
     const int64_t largest = std::max(limits_.traits.largestBuffer, least.largestBuffer);
     const auto isAllowed = [&](const TileChoice& choice) {
       return choice.largestBuffer <= limits_.limitBytes ||
@@ -188,7 +189,8 @@ class Chooser {
     choice.flowingBytes = outputBox.count() * sampleBytes;
     double partCost = kPartCost;
     for (const Need& need : part.needs) {
-      // What even one sample needs, as a ray does the volume, does not grow, and is fetched once.
+      // An input that even one output sample needs whole, as a ray needs the volume, is fetched
+      // only once.
       const bool grows = std::ranges::count(leastPart.needs, need.box, &Need::box) == 0;
       if (partCount == 1 && !grows && outputBox != least) continue;
       const int64_t inputBytes = sizeOf(headerOf(need).type);
@@ -207,14 +209,14 @@ class Chooser {
         choice.flowingBytes = std::max(choice.flowingBytes, need.box.count() * inputBytes);
       }
     }
-    // To get as many samples in file order takes a piece of each tile that shares the slab.
+    // Restoring file order takes a piece of every tile that shares the slab.
     const auto samples = static_cast<double>(outputBox.count());
     const double pieces = static_cast<double>(outputBox.slabIn(region_).count()) / samples - 1;
     choice.cost = node_.effort(outputBox) + runCost(outputBox, region_, sampleBytes, kFarRunCost) +
                   (partCost * static_cast<double>(partCount) + pieces * kPieceCost) / samples;
   }
 
-  // For each sample. A short gap between runs is cheaper to pass over than to skip.
+  // The cost for each sample of reading a box in runs. A short gap is cheaper to read than to skip.
   static double runCost(const Box& box, const Box& outer, int64_t sampleBytes, double most) {
     const int64_t run = box.runIn(outer);
     if (run == box.count()) return 0;

@@ -112,7 +112,7 @@ def test_permute_beyond_the_memory(source, traversals):
 def test_full_spill_folder_is_named_and_nothing_is_left():
     Nrrd(noise((300, 210, 130), "uint16")).save("in.nrrd")
     Path("small").mkdir()
-    script = 'mount -t tmpfs -o size=2M none small; trap \'ls -A small >left.txt\' EXIT; "$0" "$@"'
+    script = 'mount -t tmpfs -o size=1M none small; trap \'ls -A small >left.txt\' EXIT; "$0" "$@"'
     line, env = "permute -p 2 1 0 -i in.nrrd --memory 1M -o out.nhdr", {"TMPDIR": "small"}
     message = refusal(FAILURE, line, env=env, under=after(script, mounts=True))
     assert all(words in message for words in ("in small", "No space left", "TMPDIR"))

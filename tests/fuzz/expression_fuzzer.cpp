@@ -19,7 +19,7 @@ void tryExpression(std::string_view text) {
     inputs.push_back(graph.addBytes(header, zeros));
   }
   const ops::Calculation request{.syntax = cmds::parseExpression(text, {"x", "a", "g"})};
-  const Header& result = ops::calculate(graph, inputs, request)->header();
+  const Header result = ops::calculate(graph, inputs, request)->header();
   if (result.sampleCount() != 3 && result.sampleCount() != inputs[0]->header().sampleCount()) {
     throw std::logic_error("the result is " + result.shapeText());
   }

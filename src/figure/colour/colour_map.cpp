@@ -39,7 +39,7 @@ Colour parseColour(std::string_view text) {
 }
 
 Colour ColourMap::at(double place) const {
-  const auto after = std::ranges::upper_bound(knots.begin() + 1, knots.end() - 1, place, {},
+  const auto after = std::ranges::upper_bound(points.begin() + 1, points.end() - 1, place, {},
                                               &std::pair<double, Colour>::first);
   const auto& [from, before] = after[-1];
   return before + (place - from) / (after->first - from) * (after->second - before);
@@ -48,8 +48,8 @@ Colour ColourMap::at(double place) const {
 ColourMap evenMap(const std::vector<Colour>& colours) {
   ColourMap map;
   for (const Colour& colour : colours) {
-    map.knots.emplace_back(
-        static_cast<double>(map.knots.size()) / static_cast<double>(colours.size() - 1), colour);
+    map.points.emplace_back(
+        static_cast<double>(map.points.size()) / static_cast<double>(colours.size() - 1), colour);
   }
   return map;
 }
@@ -65,8 +65,8 @@ ColourMap namedMap(std::string_view name) {
     colour = 0.875 * place * kWhite + 0.125 * Colour{colour[2], colour[1], colour[0]};
   }
   const std::vector<ColourMap> maps{
-      evenMap({kBlack, kWhite}),          {bone}, {hot}, mapOfTable(kViridis), mapOfTable(kMagma),
-      {mapOfTable(kCoolWarm).knots, true}};
+      evenMap({kBlack, kWhite}),           {bone}, {hot}, mapOfTable(kViridis), mapOfTable(kMagma),
+      {mapOfTable(kCoolWarm).points, true}};
   return maps[parseChoice("map", lowercase(name) == "grey" ? "gray" : name, colourMapNames())];
 }
 

@@ -11,31 +11,33 @@ using ops::Colour;
 inline constexpr Colour kBlack{0, 0, 0};
 inline constexpr Colour kWhite{1, 1, 1};
 
-// A name such as red, or RRGGBB in hexadecimal after any #. Throws UsageError.
+// Parses a name such as "red", or hexadecimal RRGGBB with an optional #. Throws UsageError.
 Colour parseColour(std::string_view text);
 
-// From 0 to 255.
+// Converts a colour component from 0..1 to a whole number in 0..255.
 inline double levelOf(double share) { return std::round(255 * std::clamp(share, 0.0, 1.0)); }
 
 struct ColourMap {
-  // Between 0 and 1.
+  // The colour at a position from 0 to 1, interpolated linearly between the control points.
   [[nodiscard]] Colour at(double place) const;
 
-  ops::ControlPoints<Colour> knots;
+  ops::ControlPoints<Colour> points;
 
-  // Set when its middle stands for zero.
+  // True if the middle of the map stands for zero, as in coolwarm.
   bool diverges = false;
 };
 
+// A map through these colours, evenly spaced.
 ColourMap evenMap(const std::vector<Colour>& colours);
 
 Words colourMapNames();
 ColourMap namedMap(std::string_view name);
 
-// From 3xN samples. Throws Error for another shape.
+// Makes a map of an array of 3xN samples. Throws Error for another shape.
 ColourMap readMap(Graph& graph, Array colours);
 
-// One of 8-bit RGB for each whole value from 0 on. An alpha is 0 for the first, else 255.
+// Maps each integer sample n to colours[n], in 8-bit RGB. With `hasAlpha` the result is RGBA, and
+// only entry 0 is transparent.
 Array lookUpColours(Graph& graph, Array entries, const std::vector<Colour>& colours,
                     bool hasAlpha = false);
 

@@ -34,7 +34,7 @@ void shareRange(std::vector<Ramp>& ramps) {
 }
 
 // Beside a tall, narrow picture, a key of its height would dwarf it.
-int64_t keyHeightFor(const Header& picture, size_t xAxis) {
+int64_t legendHeightFor(const Header& picture, size_t xAxis) {
   return std::min({picture.axes[xAxis + 1].size,
                    std::max<int64_t>(512, 3 * picture.axes[xAxis].size), int64_t{4096}});
 }
@@ -172,27 +172,28 @@ Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vecto
   return addLight(graph, pictures);
 }
 
-Array colourValues(Graph& graph, Array input, const ColourParams& request, bool hasKey) {
+Array colourValues(Graph& graph, Array input, const ColourParams& request, bool hasLegend) {
   const Scene scene(graph, asShown(graph, input, request), request.hints, request.channels.size());
   std::vector<Array> channels = scene.channels(graph);
   const std::vector<Ramp> ramps = chooseRamps(graph, scene, channels, request);
   for (Array& channel : channels) channel = setUpright(graph, channel, false);
   Array picture = applyRamps(graph, channels, ramps);
-  const int64_t height = keyHeightFor(picture->header(), 1);
-  for (size_t i = 0; hasKey && i < ramps.size(); ++i) {
+  const int64_t height = legendHeightFor(picture->header(), 1);
+  for (size_t i = 0; hasLegend && i < ramps.size(); ++i) {
     picture =
         drawColourBar(ramps[i].map, ramps[i].range, height, ramps[i].name).rightOf(graph, picture);
   }
   return asFigure(graph, picture);
 }
 
-Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasKey) {
+Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasLegend) {
   const Labels labels(graph, input, hints);
   std::vector<Array> layers = labels.scene().channels(graph);
   for (Array& layer : layers) layer = setUpright(graph, layer, true);
   const std::optional<Canvas> legend =
-      hasKey ? labels.legend(Labels::foundIn(graph, layers), keyHeightFor(layers[0]->header(), 0))
-             : std::nullopt;
+      hasLegend
+          ? labels.legend(Labels::foundIn(graph, layers), legendHeightFor(layers[0]->header(), 0))
+          : std::nullopt;
   const Array picture = labels.paint(graph, layers);
   return asFigure(graph, legend ? legend->rightOf(graph, picture) : picture);
 }

@@ -7,9 +7,9 @@
 
 namespace gput::figure {
 
-// How values become colours. What is unset is chosen to suit the array.
+// How values become colours. Whatever is left empty is chosen to suit the array.
 struct ColourParams {
-  // One for each channel, or one for all.
+  // The ends of the display window: one for each channel, or one for all.
   std::vector<ops::RangeEnd> lows, highs;
 
   bool expectsHounsfield = false;
@@ -23,33 +23,34 @@ struct ColourParams {
   }
 };
 
-// The colours of one channel.
+// How one channel is coloured: its display window, colour map and name.
 struct Ramp {
   ops::ValueRange range;
   ColourMap map;
   std::string name;
 };
 
-// The array whose channels are drawn: the colours of a palette or of CMYK, and grey without its
-// alpha. Options that are for the stored samples leave it as it is, and so does a label map.
+// Applies a palette, converts CMYK and the like to RGB, and drops the alpha of a grey picture. A
+// label map is left as it is, and so is an array whose stored values the options refer to.
 Array asShown(Graph& graph, Array input, const ColourParams& request);
 
-// Those that `wanted` lists, else the file's, else the usual ones. Throws Error when the counts
-// differ.
+// A colour for each channel: from `wanted`, else from the file, else the defaults. Throws Error if
+// `wanted` has the wrong number.
 std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>& wanted);
 
-// From the values of `channels`, which are the scene's or made from those.
+// Chooses each channel's window from its values. `channels` are the scene's, or projections of
+// them.
 std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const Array> channels,
                               const ColourParams& request);
 
-// 8-bit RGB, in which the channels add up. NaN is black.
+// Colours each channel and adds the results, in 8-bit RGB. NaN is black.
 Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vector<Ramp>& ramps);
 
-// Upright, with square pixels. `hasKey` adds the scale of each channel, or the labels' legend.
-Array colourValues(Graph& graph, Array input, const ColourParams& request, bool hasKey);
-Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasKey);
+// Each draws a 2-D array upright, with square pixels. `hasLegend` adds colour bars or label names.
+Array colourValues(Graph& graph, Array input, const ColourParams& request, bool hasLegend);
+Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasLegend);
 
-// A projection in which the maximum is the brightness, and its depth the hue.
+// A depth-coded MIP: the maximum sets the brightness, and its depth the hue.
 Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams request, const Window& window);
 
 }  // namespace gput::figure

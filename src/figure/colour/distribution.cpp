@@ -21,7 +21,7 @@ constexpr double kLeastCoherenceOfPictures = 0.5;
 constexpr double kMostCoherenceOfNoise = 0.05;
 constexpr uint64_t kLeastLoneSpots = 8;
 
-Array thinnedOut(Graph& graph, Array array) {
+Array subsampled(Graph& graph, Array array) {
   const Header& header = array->header();
   if (header.sampleCount() <= kMostValues) return array;
   Header thin = header;
@@ -97,13 +97,13 @@ double greatestOfPairs(Graph& graph, Array array, double level) {
 }  // namespace
 
 Distribution::Distribution(Graph& graph, Array array)
-    : inFileOrder_(ops::collect(graph, thinnedOut(graph, array))) {
+    : inFileOrder_(ops::collect(graph, subsampled(graph, array))) {
   std::erase_if(inFileOrder_, [](double sample) { return !std::isfinite(sample); });
   sorted_ = inFileOrder_;
   std::ranges::sort(sorted_);
   values_ = sorted_;
   if (isEmpty()) return;
-  dropStrays();
+  dropOutliers();
   // Padding that was resampled has every value up to that of air.
   if (water() == 0) values_ = between(kLowestAir, INFINITY);
 }
@@ -216,7 +216,7 @@ double Distribution::coherence() const {
   return 1 - squaredSteps / (2 * (squares - sum * sum / count));
 }
 
-void Distribution::dropStrays() {
+void Distribution::dropOutliers() {
   const Values rest(values_.begin(), std::ranges::lower_bound(values_, values_.back()));
   if (hasManyLevels(rest) && values_.back() - rest.back() > 2 * (rest.back() - rest.front())) {
     values_ = rest;

@@ -5,8 +5,8 @@
 
 namespace gput::figure {
 
-// The finite values at evenly spread places of an array, without a scanner's padding or a lone wild
-// value.
+// The distribution of an array's values, estimated from up to 65,536 evenly spread samples. It
+// leaves out NaN, infinity, a scanner's padding value and lone outliers.
 class Distribution {
  public:
   Distribution(Graph& graph, Array array);
@@ -14,26 +14,27 @@ class Distribution {
 
   [[nodiscard]] bool isEmpty() const { return values_.empty(); }
 
-  // From the darkest to the brightest, but for a few at either end.
+  // The range of the values, without the lowest 0.5% and the highest 0.2%.
   [[nodiscard]] ops::ValueRange bulk() const;
 
-  // Whether so few values are above the least that they say little.
+  // True if nearly all values equal the minimum, so that bulk() says little.
   [[nodiscard]] bool isSparse() const;
 
-  // Whether they are one background and its noise. Anything else is too rare to be among them.
+  // True if the values look like a constant background with noise.
   [[nodiscard]] bool isNoise() const;
 
-  // Above this, a sample is far out of the bulk.
+  // A threshold far above bulk(), beyond which a sample is signal or a hot pixel.
   [[nodiscard]] double farAbove() const;
 
-  // Where the bulk is only a background and its noise, the greatest value of what lies far above
-  // it. Unset when nothing does but hot pixels. `array` is the one that the values came from.
+  // For a noisy background with rare bright spots: the brightest signal, found in the whole
+  // `array`. Unset for any other array, and if the only bright samples are hot pixels.
   [[nodiscard]] std::optional<double> sparseSignal(Graph& graph, Array array) const;
 
-  // For a CT, the value of water: 0 in Hounsfield units, or 1024 as many scanners store them.
+  // If this looks like a CT, the value of water: 0 in Hounsfield units, or 1024 as many scanners
+  // store it.
   [[nodiscard]] std::optional<double> water() const;
 
-  // Above this, values stand out from their background.
+  // Otsu's threshold between the background and the foreground.
   [[nodiscard]] double threshold() const;
 
  private:
@@ -44,19 +45,18 @@ class Distribution {
   [[nodiscard]] Values aboveLeast() const;
   [[nodiscard]] bool noiseWouldShow() const;
   [[nodiscard]] double coherence() const;
-  void dropStrays();
+  void dropOutliers();
 
   std::vector<double> inFileOrder_, sorted_;
   Values values_;  // those of sorted_ that are not outliers
 };
 
-// What the user says of the values that are shown.
+// The ends of a display window, as far as the user has given them.
 struct Window {
   std::optional<ops::RangeEnd> low, high;
 };
 
-// An end that is not given is the bulk's, or a sparse signal's. With `centresZero` it mirrors the
-// other.
+// Completes a display window from the array's values. With `centresZero` it is symmetric about 0.
 ops::ValueRange findWindow(Graph& graph, Array array, const Window& window, bool centresZero);
 
 }  // namespace gput::figure

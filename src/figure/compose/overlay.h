@@ -5,13 +5,13 @@
 
 namespace gput::figure {
 
-// A label map in the world of a scan.
+// A label map, placed in the world coordinates of the scan that it is drawn over.
 class Overlay {
  public:
   // Throws Error when it holds intensities, is a series, or cannot be placed.
   Overlay(Graph& graph, Array input, const Scene& scan, const Placement& scanPlacement);
 
-  // Of a label map on itself. A series is cut where its first volume is.
+  // For a label map that is drawn by itself. A series is sliced where its first volume is.
   Overlay(Labels labels, Placement placement)
       : labels_(std::move(labels)), placement_(std::move(placement)) {}
 
@@ -21,7 +21,7 @@ class Overlay {
   // The centroid of all labels, in the world. Unset if there are none.
   [[nodiscard]] std::optional<Vector3> centre(Graph& graph);
 
-  // Of the fullest layer that `centre` found. Every plane through this point cuts a label.
+  // The centroid of the largest connected component, in the fullest layer that centre() found.
   [[nodiscard]] std::optional<Vector3> centreOfLargestPart(Graph& graph) const;
 
  private:

@@ -9,13 +9,14 @@ namespace gput::figure {
 
 enum class Plane { Axial, Coronal, Sagittal };
 
-// The picture's right and down, in LPS.
+// The LPS directions that point right and down in a picture of this plane, as a radiologist views
+// it.
 std::array<Vector3, 2> directionsOf(Plane plane);
 
-// Those of its left, right, top and bottom edges.
+// The anatomical letters, such as R and L, for the plane's left, right, top and bottom edges.
 std::string_view sideLettersOf(Plane plane);
 
-// A rectangle of square pixels in LPS.
+// One slice view of a figure: a rectangle of square pixels, placed in LPS world coordinates.
 struct Panel {
   Plane plane;
   Vector3 centre;
@@ -23,35 +24,37 @@ struct Panel {
   std::array<int64_t, 2> size;
 };
 
-// Where a scene's voxels lie in LPS. One with no orientation is taken to be stored that way.
+// The map from a scene's voxel indices to LPS world coordinates. The axes of a scene with no
+// orientation are taken to run along L, P and S.
 class Placement {
  public:
   explicit Placement(const Scene& scene);
 
-  // That of an overlay. Throws Error when the headers cannot be reconciled.
+  // Places an overlay in this scene's world. Throws Error if their geometries cannot be reconciled.
   [[nodiscard]] Placement of(const Scene& overlay) const;
 
-  // Set for an array that is one voxel thick. It is turned to lie in that plane exactly.
+  // For an array that is one voxel thick: the nearest anatomical plane, into which it is rotated.
   [[nodiscard]] std::optional<Plane> onlyPlane() const { return onlyPlane_; }
 
   [[nodiscard]] Vector3 centre() const;
   [[nodiscard]] double extentAlong(const Vector3& direction) const;
   [[nodiscard]] bool contains(const Vector3& point) const;
 
+  // Each converts to LPS: from a voxel index, or from the coordinates of the header's own space.
   [[nodiscard]] Vector3 pointOfIndex(const Vector3& index) const { return toLps_.ofPoint(index); }
   [[nodiscard]] Vector3 pointOfSpace(const Vector3& point) const;
 
-  // The centre of the nearest voxel, so that a slice shows samples rather than blends of them.
+  // The centre of the nearest voxel, so that a slice through it needs no interpolation.
   [[nodiscard]] Vector3 snapped(const Vector3& point) const;
 
-  // Of one of the scene's channels. Values come as floats that run from 0 to 1 over `range`, with
-  // NaN outside. Labels have 0 there.
+  // Each resamples one channel onto a panel. Values become floats, with `range` mapped to 0..1 and
+  // NaN outside the volume. Labels keep their numbers, with 0 outside.
   [[nodiscard]] Array sliceValues(Graph& graph, Array channel, ops::ValueRange range,
                                   const Panel& panel) const;
   [[nodiscard]] Array sliceLabels(Graph& graph, Array layer, const Panel& panel) const;
 
  private:
-  // To within half a voxel.
+  // True if both cover the same box of the world, to within half a voxel.
   [[nodiscard]] bool fillsBoxOf(const Placement& other) const;
 
   [[nodiscard]] Array slice(Graph& graph, Array channel, const Panel& panel, ops::Sampler sampler,

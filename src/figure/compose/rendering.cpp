@@ -19,7 +19,7 @@ constexpr Colour kIvory{1, 0.96, 0.86};
 constexpr int64_t kLargestSmoothedSide = 2048;
 
 // In Hounsfield units, with opacities for one voxel.
-TransferFunction lookOfCt(Preset preset) {
+TransferFunction ctTransfer(Preset preset) {
   switch (preset) {
     case Preset::Skin:
       return {.opacity = {{-500, 0}, {-300, 0.95}}, .colours = {{0, {0.98, 0.78, 0.66}}}};
@@ -35,16 +35,16 @@ TransferFunction lookOfCt(Preset preset) {
   }
 }
 
-TransferFunction lookOfRamp(double start, double middle, double top,
-                            const std::optional<Colour>& colour) {
+TransferFunction rampTransfer(double start, double middle, double top,
+                              const std::optional<Colour>& colour) {
   const Colour dim = colour ? 0.7 * *colour : Colour{0.85, 0.5, 0.35};
   return {.opacity = {{start, 0}, {middle, 0.5}, {top, 0.9}},
           .colours = {{start, dim}, {middle, colour.value_or(kIvory)}}};
 }
 
 // What stands out of the background is solid.
-TransferFunction lookOfBrightParts(Graph& graph, Array channel, const Distribution& distribution,
-                                   const std::optional<Colour>& colour) {
+TransferFunction brightPartsTransfer(Graph& graph, Array channel, const Distribution& distribution,
+                                     const std::optional<Colour>& colour) {
   auto [low, high] = distribution.bulk();
   double threshold = distribution.threshold();
   if (distribution.isSparse() || distribution.isNoise()) {
@@ -56,53 +56,56 @@ TransferFunction lookOfBrightParts(Graph& graph, Array channel, const Distributi
           "little stands out of the noise; choose the values to show with --opacity or --iso");
   } else if (const std::optional<double> top = distribution.sparseSignal(graph, channel)) {
     const double far = distribution.farAbove();
-    return lookOfRamp(far, low + std::sqrt((far - low) * (*top - low)), *top, colour);
+    return rampTransfer(far, low + std::sqrt((far - low) * (*top - low)), *top, colour);
   }
   const double start = low + 0.7 * (threshold - low);
   const double top = high > start ? high : start + std::max(1.0, std::abs(start));
-  return lookOfRamp(start, start + 0.4 * (top - start), top, colour);
+  return rampTransfer(start, start + 0.4 * (top - start), top, colour);
 }
 
-TransferFunction presetLook(Graph& graph, Array channel, Preset preset,
-                            const std::optional<Colour>& colour) {
+TransferFunction presetTransfer(Graph& graph, Array channel, Preset preset,
+                                const std::optional<Colour>& colour) {
   const Distribution distribution(graph, channel);
   const std::optional<double> water = colour ? std::nullopt : distribution.water();
   if (preset == Preset::Auto && !water)
-    return lookOfBrightParts(graph, channel, distribution, colour);
-  TransferFunction look = lookOfCt(preset);
+    return brightPartsTransfer(graph, channel, distribution, colour);
+  TransferFunction transfer = ctTransfer(preset);
   const double shift = water.value_or(0);
-  for (auto& knot : look.opacity) knot.first += shift;
-  for (auto& knot : look.colours) knot.first += shift;
+  for (auto& point : transfer.opacity) point.first += shift;
+  for (auto& point : transfer.colours) point.first += shift;
   if (shift != 0)
     graph.note(fmt::format("this looks like a CT with water at {:g}, and is shown so", shift));
   const auto [low, high] = distribution.bulk();
   if (!distribution.isEmpty() && !water &&
-      (high <= look.opacity[0].first || low >= look.opacity.back().first)) {
+      (high <= transfer.opacity[0].first || low >= transfer.opacity.back().first)) {
     graph.note(
         "presets are for Hounsfield units, which these values do not seem to be; try --preset "
         "auto");
   }
-  if (colour) look.colours = {{0, *colour}};
-  return look;
+  if (colour) transfer.colours = {{0, *colour}};
+  return transfer;
 }
 
-TransferFunction chooseLook(Graph& graph, Array channel, const RenderParams& request,
-                            const std::optional<Colour>& colour) {
+TransferFunction chooseTransfer(Graph& graph, Array channel, const RenderParams& request,
+                                const std::optional<Colour>& colour) {
   const bool needsPreset =
       request.preset != Preset::Auto || (request.opacity.empty() && !request.surface);
-  TransferFunction look = needsPreset ? presetLook(graph, channel, request.preset, colour)
-                                      : TransferFunction{.colours = {{0, colour.value_or(kIvory)}}};
-  if (!request.colours.empty()) look.colours = request.colours;
-  look.surface = request.surface;
+  TransferFunction transfer = needsPreset
+                                  ? presetTransfer(graph, channel, request.preset, colour)
+                                  : TransferFunction{.colours = {{0, colour.value_or(kIvory)}}};
+  if (!request.colours.empty()) transfer.colours = request.colours;
+  transfer.surface = request.surface;
   if (request.opacity.empty()) {
-    look.unitLength = ops::VolumeSpace(channel->header(), {0, 1, 2}).smallestVoxel();
+    transfer.unitLength = ops::VolumeSpace(channel->header(), {0, 1, 2}).smallestVoxel();
   } else {
-    look.opacity = request.opacity;
+    transfer.opacity = request.opacity;
   }
   // Noise is small beside the range over which the opacity changes. Any slope turns a surface.
-  const double range = look.surface ? 0 : look.opacity.back().first - look.opacity[0].first;
-  look.relief = range > 0 ? range / 16 : 1e-4 * std::max(std::abs(look.surface.value_or(1)), 1e-2);
-  return look;
+  const double range =
+      transfer.surface ? 0 : transfer.opacity.back().first - transfer.opacity[0].first;
+  transfer.relief =
+      range > 0 ? range / 16 : 1e-4 * std::max(std::abs(transfer.surface.value_or(1)), 1e-2);
+  return transfer;
 }
 
 ops::RayRequest raysFor(const Scene& scene, ops::RayRequest rays) {
@@ -111,14 +114,14 @@ ops::RayRequest raysFor(const Scene& scene, ops::RayRequest rays) {
 }
 
 // A surface has hard edges, so each pixel takes four rays.
-Array draw(Graph& graph, Array volume, ops::RayRequest rays, const TransferFunction& look,
+Array draw(Graph& graph, Array volume, ops::RayRequest rays, const TransferFunction& transfer,
            const Colour& background) {
   const std::array<int64_t, 2> size = rays.camera.size;
-  rays.hints.channelAxis = look.isTinted ? 0 : AxisHints::kNone;
-  if (look.surface && std::ranges::max(size) <= kLargestSmoothedSide) {
+  rays.hints.channelAxis = transfer.isTinted ? 0 : AxisHints::kNone;
+  if (transfer.surface && std::ranges::max(size) <= kLargestSmoothedSide) {
     rays.camera.size = {2 * size[0], 2 * size[1]};
   }
-  const Array picture = ops::compositeRays(graph, volume, rays, look, background);
+  const Array picture = ops::compositeRays(graph, volume, rays, transfer, background);
   return resized(graph, picture, 1, size, "box", SampleType::UChar);
 }
 
@@ -153,17 +156,17 @@ Array renderValues(Graph& graph, Array input, const RenderParams& request) {
   const bool hasOwnColours = colours.size() > 1 || !request.channels.empty() ||
                              std::ranges::min(colours[0]) < std::ranges::max(colours[0]);
   const std::vector<Array> channels = scene.channels(graph);
-  std::vector<TransferFunction> looks;
-  looks.reserve(colours.size());
+  std::vector<TransferFunction> transfers;
+  transfers.reserve(colours.size());
   for (const Colour& colour : colours) {
-    looks.push_back(chooseLook(graph, channels[looks.size()], request,
-                               hasOwnColours ? std::optional(colour) : std::nullopt));
+    transfers.push_back(chooseTransfer(graph, channels[transfers.size()], request,
+                                       hasOwnColours ? std::optional(colour) : std::nullopt));
   }
   std::vector<Array> pictures;
-  pictures.reserve(looks.size());
-  for (const TransferFunction& look : looks) {
-    pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, request.rays), look,
-                            request.background));
+  pictures.reserve(transfers.size());
+  for (const TransferFunction& transfer : transfers) {
+    pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, request.rays),
+                            transfer, request.background));
   }
   return asFigure(graph, addLight(graph, pictures));
 }

@@ -7,21 +7,21 @@ namespace gput::figure {
 
 enum class Preset { Auto, Bone, Skin, Vessels, Lung };
 
-// What is unset comes from the preset.
+// Settings for volume rendering. The preset supplies the opacity and colours that are left empty.
 struct RenderParams {
   ops::RayRequest rays;
   Preset preset = Preset::Auto;
-  ops::ControlPoints<double> opacity;  // for one world unit
+  ops::ControlPoints<double> opacity;  // per world unit, by value
   ops::ControlPoints<Colour> colours;
-  std::optional<double> surface;
-  std::vector<Colour> channels;
+  std::optional<double> surface;  // the value of an isosurface
+  std::vector<Colour> channels;   // a colour for each
   Colour background = kBlack;
 };
 
-// Each channel is rendered alone, and they add up.
+// Renders a scan in 8-bit RGB. Each channel is rendered by itself, and the pictures are added.
 Array renderValues(Graph& graph, Array input, const RenderParams& request);
 
-// As smoothed surfaces, in the labels' colours.
+// Renders a label map in 8-bit RGB, as smoothed surfaces in the labels' colours.
 Array renderLabels(Graph& graph, Array input, const RenderParams& request);
 
 }  // namespace gput::figure

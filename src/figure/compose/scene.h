@@ -6,35 +6,36 @@
 
 namespace gput::figure {
 
-// An array by what its axes mean in a picture. It has no key/values that could turn untrue.
+// An array prepared for drawing: its axes are sorted into space, channels and a series (such as
+// time), and its key/values are dropped.
 class Scene {
  public:
-  // Where no axis seems to hold channels, a list with `expected` positions does. Throws Error when
-  // there is no picture in it.
+  // If no axis is marked as channels, a list axis of size `expected` is taken for them. Throws
+  // Error if the array has too few spatial axes to draw.
   Scene(Graph& graph, Array input, AxisHints hints, size_t expected = 0);
 
-  // Any series comes after all axes of space.
+  // Any series axes follow the spatial ones.
   [[nodiscard]] Array array() const { return array_; }
   [[nodiscard]] AxisHints hints() const;
 
-  // 2 or 3.
+  // The number of spatial axes: 2 or 3.
   [[nodiscard]] size_t dimension() const { return dimension_; }
 
   [[nodiscard]] int64_t channelCount() const;
   [[nodiscard]] bool isSeries() const;
 
-  // How many come before those of the series.
+  // The number of axes before the series axes: the spatial ones, and any channel axis.
   [[nodiscard]] size_t ownAxes() const { return dimension_ + (channelAxis_ ? 1 : 0); }
 
   [[nodiscard]] bool isRgb() const { return isRgb_; }
 
-  // What its header says of each channel. Empty when it says nothing.
+  // Each channel's name, colour and LUT from the file. Empty if the file has none.
   [[nodiscard]] const std::vector<Channel>& channelStyles() const { return styles_; }
 
-  // Whether it is a microscope's stack, with no orientation and best seen along its last axis.
+  // True for a thin stack with no orientation, as from a microscope, which is best seen along z.
   [[nodiscard]] bool isFlatStack() const;
 
-  // Its axes are those of space, and then any series.
+  // One channel, with the spatial axes and then any series axes.
   [[nodiscard]] Array channel(Graph& graph, int64_t number) const;
   [[nodiscard]] std::vector<Array> channels(Graph& graph) const;
 
@@ -46,23 +47,23 @@ class Scene {
   std::vector<Channel> styles_;
 };
 
-// The first volume of an array whose axes after these many are a series.
+// The first volume of a series, whose series axes follow the first `ownAxes` axes.
 Array firstOfSeries(Graph& graph, Array series, size_t ownAxes);
 
-// For an array that has no channels, whatever its header suggests.
+// Hints that say an array has no channel axis, whatever its header suggests.
 inline const AxisHints kNoChannels{.channelAxis = AxisHints::kNone};
 
-// Turns the first two axes as a radiologist sees them, and stretches one until pixels are square.
+// Flips and swaps the first two axes into the radiological view, and resamples to square pixels.
 Array setUpright(Graph& graph, Array channel, bool holdsLabels);
 
-// Resamples two axes from `first` on.
+// Resamples axes `first` and `first + 1` to `sizes`, with the kernel that `curve` names.
 Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> sizes,
               const std::string& curve, SampleType type);
 
-// The sum of 8-bit pictures, up to white.
+// Adds 8-bit RGB pictures, clamped at 255.
 Array addLight(Graph& graph, std::span<const Array> pictures);
 
-// The picture with a header that says nothing of whose scan it shows.
+// Strips the header of everything that could identify a patient.
 Array asFigure(Graph& graph, Array picture);
 
 }  // namespace gput::figure

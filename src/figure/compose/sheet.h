@@ -14,7 +14,8 @@ struct SheetStyle {
   bool isBare = false;
 };
 
-// One picture of many. They wait in a file, and come back one row of cells at a time.
+// A contact sheet: a grid of captioned pictures. The pictures are stored in a temporary file, and
+// the sheet is streamed out one row of cells at a time.
 class Sheet {
  public:
   struct Cell {
@@ -24,15 +25,16 @@ class Sheet {
     int64_t height = 0;
   };
 
-  // There is a caption for each input. Throws Error for too many.
+  // `captions` has one for each input. Throws Error if there are too many.
   Sheet(const SheetStyle& style, Words captions, std::shared_ptr<SpillFile> file);
 
-  // Adds the pass that stores the next input's pictures. One of the other two must follow.
+  // offer() draws and stores the next input's pictures. Then call accept() if its job succeeded, or
+  // markFailed() to show a crossed-out cell.
   void offer(Graph& graph, Array input);
   void accept();
   void markFailed();
 
-  // In 8-bit RGB. Throws Error when it would be too wide.
+  // Returns the sheet in 8-bit RGB. Throws Error if it would be too wide.
   [[nodiscard]] Array compose(Graph& graph) const;
 
  private:

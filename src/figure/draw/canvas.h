@@ -13,7 +13,8 @@ struct Rectangle {
   }
 };
 
-// What the host draws: text, keys and marks. It starts clear, and nothing lands outside it.
+// An RGB image with alpha, on which the host draws text, legends and marks. It starts transparent,
+// and drawing is clipped to it.
 class Canvas {
  public:
   Canvas(int64_t width, int64_t height);
@@ -24,31 +25,32 @@ class Canvas {
   void fill(const Rectangle& area, const Colour& colour);
   void write(const Lettering& text, int64_t left, int64_t top, const Colour& colour);
 
-  // In white with a dark edge, which shows on anything.
+  // Writes in white with a dark outline, which is legible on any background.
   void writeOver(const Lettering& text, int64_t left, int64_t top);
 
-  // 8-bit RGB, as it looks on black.
+  // One row of pixels in 8-bit RGB, composited on black.
   [[nodiscard]] std::span<std::byte> row(int64_t y) {
-    return std::as_writable_bytes(std::span(paint_).subspan(3 * y * width_, 3 * width_));
+    return std::as_writable_bytes(std::span(premultiplied_).subspan(3 * y * width_, 3 * width_));
   }
 
-  // These take a picture or a series of them, in 8-bit RGB. The first is of the canvas's size.
+  // Each adds the canvas to an 8-bit RGB picture, or to every picture of a series: on top of one of
+  // the same size, or beside it.
   [[nodiscard]] Array over(Graph& graph, Array picture) const;
   [[nodiscard]] Array rightOf(Graph& graph, Array picture) const;
 
  private:
-  void dab(int64_t x, int64_t y, const Colour& colour, int cover);
-  [[nodiscard]] Array forEachOf(Graph& graph, Array picture,
-                                const std::vector<uint8_t>& samples) const;
+  void blendPixel(int64_t x, int64_t y, const Colour& colour, int alpha);
+  [[nodiscard]] Array repeatedForSeries(Graph& graph, Array picture,
+                                        const std::vector<uint8_t>& samples) const;
 
   int64_t width_;
   int64_t height_;
 
-  // Three for each pixel. The paint has been multiplied by the cover.
-  std::vector<uint8_t> paint_, cover_;
+  // Three values for each pixel: the colour, premultiplied by alpha, and the alpha.
+  std::vector<uint8_t> premultiplied_, alpha_;
 };
 
-// Three arrays of one shape. `paint` has been multiplied by `cover`, which runs to 255.
-Array layOver(Graph& graph, Array picture, Array paint, Array cover);
+// Composites `premultiplied` over `picture`. All three arrays are uchar, of one shape.
+Array layOver(Graph& graph, Array picture, Array premultiplied, Array alpha);
 
 }  // namespace gput::figure

@@ -6,10 +6,10 @@
 
 namespace gput::figure {
 
-// One line of text: how much of each pixel it covers, from 0 to 255. No ink lies outside.
+// One line of text, rasterised: `cover` has the coverage of each pixel from 0 to 255, row by row.
 struct Lettering {
-  // `size` is the font's, in pixels. Text that is wider than `mostWidth` loses its middle. Bytes
-  // that are not UTF-8 show as a mark. Throws Error when a font is missing.
+  // `size` is the font size in pixels. Text wider than `mostWidth` pixels is shortened in the
+  // middle. Invalid UTF-8 shows as a replacement mark. Throws Error if a font is missing.
   Lettering(std::string_view text, int64_t size, int64_t mostWidth = INT32_MAX);
 
   static int64_t heightAt(int64_t size) { return size + size / 3; }

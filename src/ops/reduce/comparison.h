@@ -6,22 +6,23 @@
 
 namespace gput::ops {
 
+// Samples a and b count as equal if |a - b| <= absolute + relative * |b|.
 struct Tolerance {
   double absolute = 0;
   double relative = 0;
 };
 
 struct Differences {
-  int64_t count = 0;
+  int64_t count = 0;  // of samples that differ
   double largestGap = 0;
-  int64_t firstLargest = 0;
+  int64_t firstLargest = 0;  // the index, in file order, of the first sample with that gap
 };
 
-// Empty when the two arrays differ in shape.
+// Compares two arrays sample by sample. Unset if they differ in shape.
 std::optional<Differences> compare(Graph& graph, std::span<const Array> pair, Tolerance tolerance);
 
-// A picture over the first two spatial axes: white where any sample behind a pixel differs, and all
-// white when the shapes do.
+// A uchar picture over the first two spatial axes: 255 where any sample along the other axes
+// differs, and 255 everywhere if the shapes do.
 Array markDifferences(Graph& graph, std::span<const Array> pair, Tolerance tolerance);
 
 }  // namespace gput::ops

@@ -6,7 +6,7 @@
 
 namespace gput::ops {
 
-// The least and the greatest finite sample. Long doubles hold every 64-bit integer.
+// The minimum and maximum of the finite samples. A long double holds every 64-bit integer exactly.
 struct Extremes {
   long double least = std::numeric_limits<long double>::infinity();
   long double greatest = -least;
@@ -16,7 +16,7 @@ struct Extremes {
   void merge(const Extremes& other);
 };
 
-// `known` counts as if the array had such samples.
+// Takes one pass. `known` is merged into the result.
 Extremes findExtremes(Graph& graph, Array input, Scope scope = Scope::Job,
                       const Extremes& known = {});
 

@@ -6,8 +6,9 @@
 
 namespace gput::ops {
 
-// A line for each field or key that differs, but for those whose names `counts` turns down.
-// Comments and `content` tell a file's history, not what it holds, and never count.
+// Describes each header field or key/value that differs, one line for each. Those for which
+// `counts` returns false are skipped. Comments and `content` record history, and are never
+// compared.
 Words headerDifferences(const Description& a, const Description& b, Tolerance tolerance,
                         const std::function<bool(const std::string& name, bool isKey)>& counts);
 

@@ -9,7 +9,8 @@
 #include "ops/programs.h"
 #include "ops/reduce/statistics.h"
 
-// Each pass narrows down the keys among which a sample of some rank lies, until one is left.
+// Exact selection by repeated histograms: each pass narrows the range of keys in which the sample
+// of a given rank lies, until one key is left.
 
 namespace gput::ops {
 namespace {

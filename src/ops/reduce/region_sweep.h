@@ -8,24 +8,28 @@
 
 namespace gput::ops {
 
-// A region is the samples of one channel that have one label, other than 0, in one layer.
+// What to measure. A region is the samples of one channel that have one label, other than 0, in one
+// layer of the label map.
 struct RegionRequest {
-  // The others must lie on its grid.
+  // The values. The labels and the mask must lie on the same grid.
   Array array;
   AxisHints hints;
 
-  // Without them, all samples have the label 1.
+  // If null, every sample has the label 1.
   Array labels = nullptr;
 
-  // Only samples where it is not 0 count, or with `maskHoldsLabels` where it equals the labels.
+  // If not null, only samples where it is non-zero count; with `maskHoldsLabels`, only those where
+  // it equals the label.
   Array mask = nullptr;
   bool maskHoldsLabels = false;
 
-  // Unset when only counts and places are wanted. There is then one channel, and a mask has layers.
+  // False if only counts, centroids and boxes are wanted. Channels are then ignored, and a mask may
+  // have layers.
   bool measuresValues = true;
 };
 
-// The arrays of a request with their spatial axes first. A group is one channel in one layer.
+// The arrays of a RegionRequest, permuted so that their spatial axes come first. A group is one
+// channel in one layer; passes take the groups in turn.
 class RegionInputs {
  public:
   // Throws Error for an array on another grid.
@@ -38,30 +42,30 @@ class RegionInputs {
     for (const Array& array : arrays_) graph.retain(array);
   }
 
-  // Has only the spatial axes, and the values' type.
+  // A header with just the spatial axes and the values' type.
   [[nodiscard]] const Header& grid() const { return grid_; }
 
   [[nodiscard]] int64_t groupCount() const { return channels_ * layers_; }
   [[nodiscard]] int64_t channelOf(int64_t group) const { return group / layers_; }
   [[nodiscard]] int64_t layerOf(int64_t group) const { return labels_.positionFor(group); }
 
-  // Unset when centroids and boxes mean nothing.
+  // False if centroids and bounding boxes are not computed.
   [[nodiscard]] bool findsPlaces() const { return findsPlaces_; }
 
   // The name of the array whose values are labels, for messages.
   [[nodiscard]] const std::string& labelsName() const { return labelsName_; }
 
-  // With every field but the slab's size and place.
+  // The kernels' argument, with everything set but the slab's size and position.
   [[nodiscard]] const RegionSlab& types() const { return types_; }
 
  private:
   friend class RegionSweep;
 
   struct Operand {
-    // Of its axes that are not spatial.
+    // The sizes of its axes that are not spatial.
     std::vector<int64_t> sizes;
 
-    // For how many groups in a row each position on those serves.
+    // How many consecutive groups share one position on those axes.
     int64_t period = 1;
 
     [[nodiscard]] int64_t count() const;
@@ -80,7 +84,8 @@ class RegionInputs {
   std::string labelsName_;
 };
 
-// Takes in the slabs of each group in turn.
+// The base of reductions over regions. For each group it calls begin(), add() for each slab, and
+// end().
 class RegionSweep : public Node {
  public:
   explicit RegionSweep(RegionInputs inputs);
@@ -93,7 +98,7 @@ class RegionSweep : public Node {
     std::array<gpu::Buffer, 3> buffers;
     RegionSlab shape;
 
-    // Those that every kernel begins with, and then `others`.
+    // The arguments that all region kernels begin with, followed by `others`.
     [[nodiscard]] std::vector<gpu::Argument> arguments(std::vector<gpu::Argument> others) const;
   };
 
@@ -107,13 +112,13 @@ class RegionSweep : public Node {
   RegionInputs inputs_;
 };
 
-// The hash table that kernels look labels up in.
+// A hash table from labels to entries, which the host builds and kernels read.
 class LabelIndex {
  public:
-  // Makes room for this many more.
+  // Makes room for this many more labels.
   void reserve(int64_t more);
 
-  // A new entry is all 0 but for its label.
+  // Inserts the label, with a zeroed entry, if it is missing.
   LabelEntry& operator[](int64_t label);
 
   [[nodiscard]] const std::vector<LabelEntry>& slots() const { return slots_; }

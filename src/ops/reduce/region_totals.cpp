@@ -29,7 +29,7 @@ constexpr int64_t kGpuShareGroup = 128;
 constexpr int64_t kSharesInGpuUnit = 2048;
 constexpr int64_t kSharesInCore = 4;
 
-// A lane of a CPU adds up keys of 16 bits in 32.
+// On a CPU, each SIMD lane sums 16-bit keys in 32 bits.
 constexpr int64_t kLongestCpuShare = int64_t{gpu::Program::kCpuLanes} << 16;
 
 bool needsWideTotals(const RegionInputs& inputs) {
@@ -110,7 +110,7 @@ class RegionAdder : public RegionSweep {
     exponentSlots_ = index.slots().size();
   }
 
-  // Its status is looked at one slab late, so that the device is never idle meanwhile.
+  // A slab's status is read one slab late, so that the device does not wait for the host.
   void add(gpu::Device& device, const Slab& slab) override {
     const bool takesRuns = device.traits().cpuTraversal;
     const int64_t shares =
@@ -165,7 +165,7 @@ class RegionAdder : public RegionSweep {
     attempt.status = device.download(attempt.progress, sizeof(int32_t));
   }
 
-  // Where it found a table full, the slab goes on in fresh ones.
+  // If a hash table filled up, the rest of the slab is run again with fresh tables.
   void settle(gpu::Device& device, std::optional<Attempt> attempt) {
     if (!attempt) return;
     while (isStuck(*attempt)) {

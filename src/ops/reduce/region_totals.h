@@ -6,7 +6,8 @@ namespace gput::ops {
 
 inline constexpr int64_t kMostRegions = int64_t{1} << 22;
 
-// Of the regions that have a sample, in the order of their groups and then of their labels.
+// The raw sums and extremes of every region that is not empty, sorted by group and then by label. A
+// group is one channel in one layer of the label map.
 class AllTotals {
  public:
   [[nodiscard]] const RegionTotals& operator[](int64_t region) const {
@@ -18,12 +19,13 @@ class AllTotals {
     return std::ranges::upper_bound(starts_, region) - starts_.begin() - 1;
   }
 
-  // To the last group, which may have the label already. Throws Error past kMostRegions.
+  // Adds partial totals to the current group. Throws Error beyond kMostRegions.
   void add(const RegionTotals& more);
   void endGroup(bool hasUnsignedLabels);
 
  private:
-  // A block is one huge page. Small fresh pages would cost more than the rest.
+  // Storage comes in blocks of one huge page, since faulting in small pages would dominate the
+  // time.
   static constexpr int64_t kInBlock = 2 * kMiB / sizeof(RegionTotals);
 
   [[nodiscard]] RegionTotals& stored(int64_t number) const {
@@ -39,13 +41,14 @@ class AllTotals {
 // Integer samples take one pass. Floats take two, since their sums are scaled by their extremes.
 std::shared_ptr<const AllTotals> findTotals(Graph& graph, const RegionInputs& inputs);
 
+// Kernels compare samples as unsigned keys that sort in the same order. This converts one back.
 long double sampleOfKey(uint64_t key, SampleType type);
 
 struct Moments {
   double mean, deviation;
 };
 
-// The region must have a finite sample.
+// The mean and standard deviation of a region, which must have a finite sample.
 Moments momentsOf(const RegionTotals& totals, SampleType type);
 
 }  // namespace gput::ops

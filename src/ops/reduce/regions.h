@@ -5,12 +5,13 @@
 
 namespace gput::ops {
 
+// The measurements of one label, in one channel of the values and one layer of the label map.
 struct Region {
   int64_t channel;
   int64_t layer;
   long double label;
 
-  // The rest is of the finite samples, and NaN with none.
+  // Statistics of its finite samples. They are NaN if it has none.
   int64_t count;
   long double least = kUnset;
   long double greatest = kUnset;
@@ -19,24 +20,25 @@ struct Region {
 
   int64_t nonFinite;
 
-  // Of all its samples, as positions along the spatial axes.
+  // In voxel indices along the spatial axes, over all its samples.
   Vector3 centroid;
   std::array<Range, 3> box;
 };
 
-// Measures each label. All results are the same on every device and at every tile size.
+// Measures every label other than 0. The results are the same on every device and at every tile
+// size.
 class Regions {
  public:
-  // Throws Error for arrays on another grid.
+  // Runs the passes. Throws Error if the arrays are not on one grid.
   Regions(Graph& graph, const RegionRequest& request, const std::vector<double>& percents = {});
 
-  // Those that have a sample, by channel, then layer, then label. Any thread may ask for one.
+  // The regions that are not empty, sorted by channel, layer and label. Safe on any thread.
   [[nodiscard]] int64_t size() const { return totals_->size(); }
   [[nodiscard]] Region operator[](int64_t number) const;
 
   [[nodiscard]] const RegionInputs& inputs() const { return inputs_; }
 
-  // The numbers of the regions of one channel and layer.
+  // The indices of the regions of one group, which is one channel in one layer.
   [[nodiscard]] Range ofGroup(int64_t group) const { return totals_->ofGroup(group); }
 
  private:
@@ -50,7 +52,7 @@ class Regions {
 // other axes. Throws Error if the mask is empty.
 Box findBounds(Graph& graph, Array array, Array mask, const AxisHints& hints);
 
-// How many samples have a label in the first array, in the second, and in both.
+// For one label: how many samples have it in the first array, in the second, and in both.
 struct Overlap {
   int64_t layer;
   long double label;
@@ -61,7 +63,8 @@ struct Overlap {
   }
 };
 
-// For each label of either, by layer and then label. Throws Error when their grids differ.
+// One for each label of either array, sorted by layer and label. Throws Error if their grids
+// differ.
 std::vector<Overlap> findOverlaps(Graph& graph, std::span<const Array> pair);
 
 }  // namespace gput::ops

@@ -8,7 +8,8 @@ namespace gput::ops {
 
 enum class Statistic { Min, Max, Mean, Deviation, Percentile, Otsu };
 
-// A percentile lies linearly between the samples of two ranks, as by NumPy's default.
+// Where a percentile lies among `count` sorted samples: `fraction` of the way between two ranks, as
+// in NumPy's default method.
 struct PercentilePlace {
   PercentilePlace(double percent, uint64_t count);
 
@@ -18,13 +19,13 @@ struct PercentilePlace {
   double fraction;
 };
 
-// Of an array's finite samples, and NaN where it has none. Each is the same on every device and at
-// every tile size.
+// Computes statistics of an array's finite samples, and caches what several of them share. Each is
+// NaN if there is no finite sample, and is the same on every device and at every tile size.
 class Statistics {
  public:
   Statistics(Graph& graph, Array array) : graph_(graph), array_(array) {}
 
-  // `percent` is for a percentile, which lies linearly between the two nearest samples.
+  // `percent`, from 0 to 100, is used only by Statistic::Percentile.
   double find(Statistic statistic, double percent);
 
  private:

@@ -4,14 +4,15 @@
 
 namespace gput::ops {
 
-// sample * scale - offset, or its square. It must lie in [-1, 1].
+// A function of a sample: sample * scale - offset, or the square of that. It must lie in [-1, 1].
 struct Term {
   double scale = 1;
   double offset = 0;
   bool isSquared = false;
 };
 
-// Over the finite samples. The sum is in fixed point, so its order cannot show.
+// The mean of the term over the finite samples, or NaN if there are none. It is summed in fixed
+// point, so the result does not depend on the order of summation.
 long double findMeanTerm(Graph& graph, Array input, const Term& term);
 
 }  // namespace gput::ops

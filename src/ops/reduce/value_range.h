@@ -4,7 +4,7 @@
 
 namespace gput::ops {
 
-// One end of quantize's range: a value, or how much of the data to clip there.
+// One end of a range of values: a number, or the percentage of the samples to clip at that end.
 struct RangeEnd {
   double amount = 0;
   bool isPercent = true;
@@ -15,8 +15,8 @@ struct RangeEnd {
 struct RangeRequest {
   RangeEnd low;
   RangeEnd high;
-  int64_t bins = 5000;
-  bool blind8 = true;
+  int64_t bins = 5000;  // of the histogram for percentages
+  bool blind8 = true;   // take an 8-bit type's whole range for the extremes
   Scope scope = Scope::Job;
 };
 
@@ -24,7 +24,8 @@ struct ValueRange {
   double low, high;
 };
 
-// As unu does: first the extremes, then a histogram, as far as each is needed.
+// Resolves both ends to numbers, as `unu quantize` does. A percentage takes a pass for the extremes
+// and, unless it is 0, another for a histogram.
 ValueRange findRange(Graph& graph, Array input, const RangeRequest& request);
 
 }  // namespace gput::ops

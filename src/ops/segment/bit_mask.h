@@ -5,28 +5,28 @@
 
 namespace gput::ops {
 
-// NaN is neither above nor at most anything, and counts as zero.
+// Tests that decide which samples are set in a mask. NaN fails each of them.
 MaskTest samplesAbove(double threshold);
 MaskTest samplesAtMost(double threshold);
 MaskTest nonZeroSamples();
 
-// Those that round to a label.
+// Samples that round to a non-zero integer.
 MaskTest labelledSamples();
 
 MaskTest inverseOf(MaskTest test);
 
-// The first axis of the result counts words. It is small enough to stay for a later pass.
+// Packs the result of the test into one bit for each sample. The first axis counts 64-bit words.
 Array packMask(Graph& graph, Array input, const MaskTest& test);
 
-// Likewise for the `volumes` of `input`, or else null when that is a label map. `overrule` tells
-// the user how to have it taken for a mask.
+// Packs `volumes`, a rearrangement of `input`, but returns null if `input` proves to be a label
+// map. `overrule` goes into the note, to say how to have it treated as a mask.
 Array packUnlessLabels(Graph& graph, Array input, Array volumes, const MaskTest& test,
                        std::string_view overrule = "it to `calc 'x != 0'` first");
 
-// A grid for FOR_EACH_OWN and FOR_EACH_IN_ROWS.
+// The launch size for a kernel that loops with FOR_EACH_OWN or FOR_EACH_IN_ROWS.
 gpu::Grid gridOver(const gpu::Device& device, int64_t count);
 
-// How many of a program's vectors hold these samples.
+// How many of the program's SIMD vectors it takes to hold this many samples.
 int64_t vectorsIn(const gpu::Device& device, const gpu::Program& program, int64_t samples);
 
 }  // namespace gput::ops

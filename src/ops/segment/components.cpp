@@ -102,7 +102,7 @@ struct ComponentSearch {
   }
 };
 
-struct SeamFindings {
+struct JoinedBlocks {
   int64_t depth = 1;  // of a block
   std::vector<Numbering> volumes;
 
@@ -144,25 +144,25 @@ class SeamJoiner : public Sweep {
     if (work.isFirst) found_->depth = planes.size();
     if (planes.begin == 0) found_->volumes.emplace_back(search_.selection);
     Runs runs = search_.label(device, work, found_->depth);
-    Census census{.count = runs.componentCount(), .weights = search_.weigh(runs, work)};
-    if (search_.selection.isByLabel) census.labels = runs.labelsIn(work.inputs[1].buffer);
-    if (planes.begin > 0) census.inFirstPlane = runs.componentsIn(0);
-    if (!endsVolume) census.inLastPlane = runs.componentsIn(work.inputs[0].box[kPlanes].size() - 1);
-    found_->volumes.back().add(census);
+    BlockComponents found{.count = runs.componentCount(), .weights = search_.weigh(runs, work)};
+    if (search_.selection.isByLabel) found.labels = runs.labelsIn(work.inputs[1].buffer);
+    if (planes.begin > 0) found.inFirstPlane = runs.componentsIn(0);
+    if (!endsVolume) found.inLastPlane = runs.componentsIn(work.inputs[0].box[kPlanes].size() - 1);
+    found_->volumes.back().add(found);
     if (endsVolume) found_->volumes.back().settle();
     if (work.isFirst && work.isLast) found_->onlyBlock.emplace(std::move(runs));
   }
 
-  std::shared_ptr<SeamFindings> value() { return found_; }
+  std::shared_ptr<JoinedBlocks> value() { return found_; }
 
  private:
   ComponentSearch search_;
-  std::shared_ptr<SeamFindings> found_ = std::make_shared<SeamFindings>();
+  std::shared_ptr<JoinedBlocks> found_ = std::make_shared<JoinedBlocks>();
 };
 
 class ComponentPainter : public Node {
  public:
-  ComponentPainter(Header shape, ComponentSearch search, std::shared_ptr<SeamFindings> found)
+  ComponentPainter(Header shape, ComponentSearch search, std::shared_ptr<JoinedBlocks> found)
       : search_(std::move(search)), found_(std::move(found)) {
     output = std::move(shape);
     output.type = search_.marksRest ? SampleType::UChar : SampleType::UInt;
@@ -180,7 +180,7 @@ class ComponentPainter : public Node {
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    if (work.part.share != block_) takeUp(device, work);
+    if (work.part.share != block_) loadBlock(device, work);
     const Box box = work.output.box.within(block_);
     const auto narrow = [](int64_t number) { return static_cast<int32_t>(number); };
     runs_->paint({narrow(box[kRows].begin), narrow(box[kRows].size()),
@@ -191,7 +191,7 @@ class ComponentPainter : public Node {
   }
 
  private:
-  void takeUp(gpu::Device& device, const Work& work) {
+  void loadBlock(gpu::Device& device, const Work& work) {
     block_ = work.part.share;
     runs_.reset();
     runs_ = std::make_shared<Runs>(found_->onlyBlock && found_->onlyBlock->isOn(device)
@@ -203,7 +203,7 @@ class ComponentPainter : public Node {
   }
 
   ComponentSearch search_;
-  std::shared_ptr<SeamFindings> found_;
+  std::shared_ptr<JoinedBlocks> found_;
   Box block_;
   std::shared_ptr<Runs> runs_;
 };

@@ -5,7 +5,7 @@
 
 namespace gput::ops {
 
-// A count of samples; or, with a unit, a length, an area or a volume.
+// The size of an object: a count of voxels or, with a unit to this power, a length, area or volume.
 struct ObjectSize {
   double amount = 0;
   std::string unit;
@@ -13,29 +13,29 @@ struct ObjectSize {
 };
 
 enum class Objects {
-  NonZero,    // whatever their values
-  Separate,   // in a label map, no two labels are joined
-  EachLabel,  // it is a label map, whose labels are kept where their components are
+  NonZero,    // all non-zero samples are foreground
+  Separate,   // the same, but in a label map different labels are never joined
+  EachLabel,  // the input is a label map, and the components that are kept keep their labels
 };
 
 struct LabelParams {
-  // On how many axes at once two neighbours may differ.
+  // On how many axes two neighbours may differ: in 3-D, 1 for faces, 2 for edges and 3 for corners.
   int connectivity = 1;
 
   ObjectSize leastSize;
 
-  // If set, only so many, numbered by size.
+  // If positive, only this many of the largest are kept, numbered by falling size.
   int64_t largest = 0;
 
   Objects objects = Objects::NonZero;
   AxisHints hints;
 };
 
-// The connected components, as uint. Each channel counts from 1.
+// Numbers the connected components from 1, as uint, separately in each channel and frame.
 Array labelComponents(Graph& graph, Array input, const LabelParams& request);
 
-// Sets the zeros that are not joined to the border by their faces: in a mask to 1, and in a label
-// map to the nearest label.
+// Fills the background that is not connected to the border by faces: in a mask with 1, and in a
+// label map with the nearest label.
 Array fillHoles(Graph& graph, Array input, const AxisHints& hints);
 
 }  // namespace gput::ops

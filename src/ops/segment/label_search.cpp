@@ -6,14 +6,14 @@
 namespace gput::ops {
 namespace {
 
-struct Leg {
+struct SearchPass {
   size_t axis;
   int64_t reach;
 };
 
-// The last axis comes first, so that only the labels themselves are needed from other planes.
-std::vector<Leg> legsOf(const Header& shape, const NearestQuery& query) {
-  std::vector<Leg> legs;
+// The z pass runs first, so that only the labels themselves are needed from other planes.
+std::vector<SearchPass> legsOf(const Header& shape, const NearestQuery& query) {
+  std::vector<SearchPass> legs;
   for (size_t axis = query.spacings.size(); axis-- > 0;) {
     const auto reach = static_cast<int64_t>(
         std::min(query.reachAlong(axis), static_cast<double>(shape.axes[axis].size - 1)));
@@ -27,19 +27,19 @@ std::vector<Array> withoutNulls(std::vector<Array> arrays) {
   return arrays;
 }
 
-// What one leg of a search takes in.
+// The inputs of the search along one axis.
 struct SearchInputs {
   Array labels;
-  Array squares = nullptr;  // from the leg before
-  Array region = nullptr;   // set when it seeks the nearest label, and not another
+  Array squares = nullptr;  // squared distances from the axes so far
+  Array region = nullptr;   // not null when seeking the nearest label, rather than a different one
   bool skipsNegatives = false;
 };
 
 class LabelSeeker : public Node {
  public:
-  LabelSeeker(const SearchInputs& inputs, Leg leg, const Envelope& job, SampleType squares,
+  LabelSeeker(const SearchInputs& inputs, SearchPass along, const Envelope& job, SampleType squares,
               SampleType type)
-      : inputs_(inputs), leg_(leg), job_(job), squares_(squares) {
+      : inputs_(inputs), along_(along), job_(job), squares_(squares) {
     output = inputs.labels->header();
     output.type = type;
     job_.type = static_cast<int32_t>(type);
@@ -47,9 +47,9 @@ class LabelSeeker : public Node {
 
   [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
     Box wider = outputBox;
-    const Range own = outputBox[leg_.axis];
-    wider[leg_.axis] = Range{own.begin - leg_.reach, own.end + leg_.reach}.within(
-        {0, output.axes[leg_.axis].size});
+    const Range own = outputBox[along_.axis];
+    wider[along_.axis] = Range{own.begin - along_.reach, own.end + along_.reach}.within(
+        {0, output.axes[along_.axis].size});
     std::vector<Box> boxes(inputs_.squares != nullptr ? 2 : 1, wider);
     if (inputs_.region != nullptr) boxes.push_back(outputBox);
     return boxes;
@@ -57,19 +57,19 @@ class LabelSeeker : public Node {
 
   [[nodiscard]] double effort(const Box&) const override {
     constexpr int64_t kUsualDepth = 16;
-    return 1 + 0.5 * static_cast<double>(std::min(leg_.reach, kUsualDepth));
+    return 1 + 0.5 * static_cast<double>(std::min(along_.reach, kUsualDepth));
   }
 
   void run(gpu::Device& device, const Work& work) override {
     const Box& seen = work.inputs[0].box;
-    const Range outputRange = work.output.box[leg_.axis];
+    const Range outputRange = work.output.box[along_.axis];
     const auto narrow = [](int64_t number) { return static_cast<int32_t>(number); };
-    const LabelLines search{narrow(seen.count() / seen.stride(leg_.axis + 1)),
-                            narrow(seen[leg_.axis].size()),
-                            narrow(seen.stride(leg_.axis)),
-                            narrow(outputRange.begin - seen[leg_.axis].begin),
+    const LabelLines search{narrow(seen.count() / seen.stride(along_.axis + 1)),
+                            narrow(seen[along_.axis].size()),
+                            narrow(seen.stride(along_.axis)),
+                            narrow(outputRange.begin - seen[along_.axis].begin),
                             narrow(outputRange.size()),
-                            narrow(std::min(leg_.reach, seen[leg_.axis].size() - 1)),
+                            narrow(std::min(along_.reach, seen[along_.axis].size() - 1)),
                             static_cast<int32_t>(inputs_.labels->header().type),
                             int32_t{inputs_.skipsNegatives}};
     std::vector<gpu::Argument> arguments{
@@ -86,14 +86,14 @@ class LabelSeeker : public Node {
 
  private:
   SearchInputs inputs_;
-  Leg leg_;
+  SearchPass along_;
   Envelope job_;
   SampleType squares_;
 };
 
-Array seek(Graph& graph, const SearchInputs& inputs, Leg leg, const Envelope& job,
+Array seek(Graph& graph, const SearchInputs& inputs, SearchPass along, const Envelope& job,
            SampleType squares, SampleType type) {
-  return graph.add(std::make_shared<LabelSeeker>(inputs, leg, job, squares, type),
+  return graph.add(std::make_shared<LabelSeeker>(inputs, along, job, squares, type),
                    withoutNulls({inputs.labels, inputs.squares, inputs.region}));
 }
 
@@ -125,12 +125,12 @@ class LabelChooser : public Node {
 Array findOtherLabel(Graph& graph, Array labels, const NearestQuery& query, bool skipsNegatives) {
   const Header& shape = labels->header();
   const SampleType squares = query.squaresFor(shape);
-  const std::vector<Leg> legs = legsOf(shape, query);
+  const std::vector<SearchPass> legs = legsOf(shape, query);
   SearchInputs inputs{.labels = labels,
                       .skipsNegatives = skipsNegatives && lowestValue(shape.type) < 0};
-  for (const Leg& leg : legs) {
-    const bool isLast = &leg == &legs.back();
-    inputs.squares = seek(graph, inputs, leg, query.stepAlong(leg.axis, isLast), squares,
+  for (const SearchPass& along : legs) {
+    const bool isLast = &along == &legs.back();
+    inputs.squares = seek(graph, inputs, along, query.stepAlong(along.axis, isLast), squares,
                           isLast ? query.type : squares);
   }
   return inputs.squares;
@@ -141,18 +141,18 @@ Array spreadLabels(Graph& graph, Array labels, Array region, const NearestQuery&
   // should, even if they have been rounded.
   constexpr double kLeastWeight = 120 * 120;
   const Header& shape = labels->header();
-  const std::vector<Leg> legs = legsOf(shape, query);
+  const std::vector<SearchPass> legs = legsOf(shape, query);
   double finest = INFINITY;
-  for (const Leg& leg : legs) finest = std::min(finest, query.spacings[leg.axis]);
+  for (const SearchPass& along : legs) finest = std::min(finest, query.spacings[along.axis]);
   SearchInputs inputs{.labels = labels, .region = region};
-  for (const Leg& leg : legs) {
-    const double ratio = query.spacings[leg.axis] / finest;
+  for (const SearchPass& along : legs) {
+    const double ratio = query.spacings[along.axis] / finest;
     const auto find = [&](int32_t gives, SampleType type) {
       const Envelope job{.weight = std::round(kLeastWeight * ratio * ratio), .gives = gives};
-      return seek(graph, inputs, leg, job, SampleType::Double, type);
+      return seek(graph, inputs, along, job, SampleType::Double, type);
     };
     const Array nearest = find(GIVES_LABELS, shape.type);
-    if (&leg != &legs.back()) inputs.squares = find(GIVES_SQUARES, SampleType::Double);
+    if (&along != &legs.back()) inputs.squares = find(GIVES_SQUARES, SampleType::Double);
     inputs.labels = nearest;
   }
   return inputs.labels;

@@ -2,19 +2,20 @@
 
 #include "ops/segment/nearest.h"
 
-// These take label maps in the shape of Volumes. Their time grows with the distances that they
-// find.
+// Distance searches in label maps. The arrays must have the shape that Volumes gives. The time
+// grows with the distances that are found.
 namespace gput::ops {
 
-// Of the nearest sample that lacks a sample's own label. From the background that is itself.
+// For each sample, answers `query` about the nearest sample with another label. For the background
+// the distance is 0.
 Array findOtherLabel(Graph& graph, Array labels, const NearestQuery& query,
                      bool skipsNegatives = false);
 
-// Gives each sample of `region` the nearest label, and of those the least. The region, a uchar, has
-// to hold the labels, and every sample that lies between one of its own and that one's label.
+// Gives each sample in the uchar mask `region` its nearest label; the lowest label wins a tie. The
+// region must include the labels, and the straight path from each of its samples to its label.
 Array spreadLabels(Graph& graph, Array labels, Array region, const NearestQuery& query);
 
-// By a uchar. Either may be null, for background.
+// Takes `inside` where the uchar mask is non-zero, and `outside` elsewhere. Null stands for 0.
 Array chooseLabels(Graph& graph, Array mask, Array inside, Array outside);
 
 }  // namespace gput::ops

@@ -8,8 +8,9 @@ namespace gput::ops {
 
 enum class BallOperation { Dilate, Erode, Open, Close };
 
-// A mask, of the non-zero samples, gives uchar 0 or 1. In a label map, labels grow only into the
-// background, and erode from each other. The array's edge erodes nothing.
+// Morphology with a ball of this radius. A mask (its non-zero samples) gives uchar 0 or 1. In a
+// label map, labels grow only into the background, and erode from each other. The array's border
+// does not erode.
 Array applyBall(Graph& graph, Array input, BallOperation operation, const Length& radius,
                 const AxisHints& hints);
 

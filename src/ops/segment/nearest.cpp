@@ -8,7 +8,7 @@ namespace {
 
 int32_t sizeAlong(const Box& box, size_t axis) { return static_cast<int32_t>(box[axis].size()); }
 
-// Sums up a mask along its planes.
+// Records, for each column along z, where the set bits lie.
 class LayerMaker : public Node {
  public:
   LayerMaker(const Header& shape, SampleType squares)
@@ -81,8 +81,8 @@ class GapSquarer : public Node {
   Gaps gaps_;
 };
 
-// Takes in the last axis of a plane, and makes it the first. Once each has had its turn, they are
-// in order again.
+// Transforms the last axis of a plane and moves it to the front. After each axis has had its turn,
+// they are in order again.
 class EnvelopeFinder : public Node {
  public:
   EnvelopeFinder(const Header& input, const Envelope& job, SampleType type)

@@ -21,16 +21,16 @@ uint64_t bitOfId(int64_t id) { return uint64_t{1} << id % WORD_BITS; }
 
 }  // namespace
 
-void Numbering::add(const Census& census) {
-  std::vector<uint32_t> places = joinAtSeam(census.inFirstPlane);
+void Numbering::add(const BlockComponents& found) {
+  std::vector<uint32_t> places = joinAtSeam(found.inFirstPlane);
   const int64_t continued = std::ssize(places);
   const Id firstNew = blocks_.empty() ? 0 : blocks_.back().endNew;
   Block& block = blocks_.emplace_back(
-      Block{std::vector<Id>(continued), firstNew, firstNew + census.count - continued});
+      Block{std::vector<Id>(continued), firstNew, firstNew + found.count - continued});
   numbered_.resize(ceilDiv(block.endNew, WORD_BITS));
   const auto componentAt = [&](int64_t i) {
-    return Component{firstNew + i - continued, census.weights.empty() ? 0 : census.weights[i],
-                     census.labels.empty() ? 0 : census.labels[i]};
+    return Component{firstNew + i - continued, found.weights.empty() ? 0 : found.weights[i],
+                     found.labels.empty() ? 0 : found.labels[i]};
   };
   for (int64_t i = 0; i < continued; ++i) {
     open_[places[i]].weight += componentAt(i).weight;
@@ -39,9 +39,9 @@ void Numbering::add(const Census& census) {
 
   std::vector<Component> stillOpen;
   std::vector<uint32_t> placeOfOpen(open_.size(), kNoPlace);
-  std::vector<uint32_t> placeOfNew(census.count, kNoPlace);
+  std::vector<uint32_t> placeOfNew(found.count, kNoPlace);
   onSeam_.clear();
-  for (const uint32_t i : census.inLastPlane) {
+  for (const uint32_t i : found.inLastPlane) {
     uint32_t& place = i < continued ? placeOfOpen[places[i]] : placeOfNew[i];
     if (place == kNoPlace) {
       place = static_cast<uint32_t>(stillOpen.size());
@@ -52,7 +52,7 @@ void Numbering::add(const Census& census) {
   for (size_t i = 0; i < open_.size(); ++i) {
     if (placeOfOpen[i] == kNoPlace && open_[i].id != kNoId) close(open_[i]);
   }
-  for (int64_t i = continued; i < census.count; ++i) {
+  for (int64_t i = continued; i < found.count; ++i) {
     if (placeOfNew[i] == kNoPlace) close(componentAt(i));
   }
   open_ = std::move(stillOpen);

@@ -7,46 +7,48 @@
 
 namespace gput::ops {
 
-// Which components get a number.
+// Which connected components are kept. A weight is a count of voxels.
 struct Selection {
   int64_t leastWeight = 0;
 
-  // If set, only so many, and they are numbered by weight.
+  // If positive, only this many of the heaviest are kept, numbered by falling weight.
   int64_t heaviest = 0;
 
-  // Set when it is so many of each label.
+  // True if that limit applies to each label separately.
   bool isByLabel = false;
 
   [[nodiscard]] bool weighs() const { return leastWeight > 0 || heaviest > 0; }
 };
 
-// What is known of the components of one block: some planes, and the one before them.
-struct Census {
+// The components of one block. A block is some planes of a volume, plus the last plane of the block
+// before it.
+struct BlockComponents {
   int64_t count = 0;
 
-  // For each run of the plane that it shares with the block before, and with the next.
+  // The component of each run of voxels, in the planes shared with the previous and the next block.
   std::vector<uint32_t> inFirstPlane, inLastPlane;
 
-  // Without that first plane. Empty unless the selection weighs.
+  // The weight of each component, not counting the first shared plane. Empty unless it is needed.
   std::vector<uint32_t> weights;
 
-  // Empty unless the selection is by label.
+  // The label of each component. Empty unless the selection is by label.
   std::vector<int64_t> labels;
 };
 
-// Gives the components of a volume their numbers, from blocks that were labelled one at a time.
+// Numbers the components of a volume from blocks that were labelled one at a time.
 //
-// Each that starts in a block gets the next id, and of two that meet later the lower id lives on.
-// So a bit for each id says which have numbers, and only those that cross a seam take more.
+// Each component that starts in a block gets the next id. When two meet in a later block, the lower
+// id survives. So most components cost one bit, and only those that cross a seam cost more.
 class Numbering {
  public:
   explicit Numbering(Selection selection) : selection_(selection) {}
 
-  // In order, and then `settle`, which throws Error when a uint cannot hold the numbers.
-  void add(const Census& census);
+  // Add the blocks in order, and then call settle(), which throws Error if a uint cannot hold the
+  // numbers.
+  void add(const BlockComponents& found);
   void settle();
 
-  // The number of each of a block's components, or 0.
+  // The final number of each of a block's components, or 0 for one that is dropped.
   [[nodiscard]] std::vector<uint32_t> tableFor(size_t block) const;
 
  private:
@@ -67,7 +69,7 @@ class Numbering {
     Id id, into;
   };
 
-  // Returns the place in `open_` of each continued component. Those merged into it get no id.
+  // Returns the index in `open_` of each continued component. Those merged into it get no new id.
   std::vector<uint32_t> joinAtSeam(const std::vector<uint32_t>& inFirstPlane);
   void close(const Component& component);
   void keepHeaviest();
@@ -82,16 +84,16 @@ class Numbering {
   std::vector<Block> blocks_;
   std::deque<Merger> mergers_;
 
-  // Those that reach the last plane so far, and which of them each of its runs belongs to.
+  // The components that reach the last plane so far, and the one that each run there belongs to.
   std::vector<Component> open_;
   std::vector<uint32_t> onSeam_;
 
   std::deque<uint64_t> numbered_;
-  std::vector<uint32_t> numberedBefore_;  // each word of that
+  std::vector<uint32_t> numberedBefore_;  // the set bits before each word of numbered_
 
   std::vector<Component> heaviest_;
   int64_t lastKept_ = 0;
-  std::vector<uint32_t> numberByRank_;  // of those
+  std::vector<uint32_t> numberByRank_;  // of heaviest_
 };
 
 }  // namespace gput::ops

@@ -5,40 +5,42 @@
 
 namespace gput::ops {
 
-// The connected components of some planes of a mask, on the device. They count from 0 in file
-// order.
+// The connected components of one block of planes of a bit mask, on the device, numbered from 0 in
+// file order. A run is a row of consecutive set voxels; union-find joins runs that touch.
 class Runs {
  public:
-  // Its buffers have room for `mostPlanes`, so that the pool can lend the same ones again.
-  // `labels` has the same planes, if the shape has any.
+  // Finds the components. Buffers are sized for `mostPlanes`, so that the pool can reuse them.
+  // `labels` has the same planes of a label map, or is null.
   Runs(gpu::Device& device, gpu::Buffer mask, const gpu::Buffer& labels, const MaskShape& shape,
        int64_t mostPlanes, int connectivity);
 
-  // At worst every other sample is a run and a component, and with labels every one.
+  // The worst case: every other voxel is a run, and with labels every voxel.
   static int64_t mostRuns(const MaskShape& shape, int64_t planes);
   static std::vector<int64_t> scratch(const MaskShape& shape, int64_t planes);
 
   [[nodiscard]] bool isOn(const gpu::Device& device) const { return &device == &device_; }
   [[nodiscard]] int64_t componentCount() const { return componentCount_; }
 
-  // The component of each run.
+  // The component of each run in one plane.
   [[nodiscard]] std::vector<uint32_t> componentsIn(int64_t plane) const;
 
   [[nodiscard]] std::vector<uint32_t> weights(const WeighArgs& weighing) const;
 
-  // The label of each component.
+  // The label of each component, read from the label map.
   [[nodiscard]] std::vector<int64_t> labelsIn(const gpu::Buffer& labels) const;
 
-  // After this it can only paint.
+  // Replaces each component n by table[n]. After this, only paint() may be called.
   void renumber(const std::vector<uint32_t>& table);
 
+  // Writes the number of each voxel into `out`.
   void paint(const PaintArgs& painting, const gpu::Buffer& out) const;
 
  private:
   void launch(const std::string& kernel, int64_t count,
               const std::vector<gpu::Argument>& arguments) const;
 
-  // Leaves the marks before each word in `before`. Returns those before each plane, and in all.
+  // A prefix sum of set bits: writes the count before each word to `before`, and returns the count
+  // before each plane, and the total.
   [[nodiscard]] std::vector<int64_t> count(const gpu::Buffer& marks, int32_t planeWords,
                                            int32_t planes, const gpu::Buffer& before) const;
 

@@ -12,22 +12,21 @@ inline constexpr int64_t kLongestMaskAxis = 50'000'000;
 // Scanners and other programs round their spacings by up to this share.
 inline constexpr double kSpacingLeeway = 1e-4;
 
-// An array as the volumes that it holds, one after another and with nothing but sizes in the
-// header.
+// Rearranges an array into a plain list of volumes, one for each channel and frame, so that an
+// operation need handle only that shape. restore() undoes it.
 class Volumes {
  public:
-  // `axes` span a volume. The result has `sizes`, which may add sizes of 1 to theirs, and then an
-  // axis that counts volumes.
+  // `axes` are the axes of one volume. The result has `sizes`, which are their sizes with any sizes
+  // of 1 inserted, and then an axis that counts volumes.
   Volumes(Graph& graph, Array input, std::vector<size_t> axes, std::vector<int64_t> sizes);
 
-  // With the sizes of `axes`. A line gets a first size of 1, so that each of its samples is a
-  // plane.
+  // Uses the sizes of `axes`. A 1-D array gets a first axis of size 1.
   Volumes(Graph& graph, Array input, const std::vector<size_t>& axes);
 
   [[nodiscard]] Array array() const { return array_; }
   [[nodiscard]] const Header& shape() const { return array_->header(); }
 
-  // Gives new values, in the shape of `array()`, the input's axes and header.
+  // Gives `result`, which has the shape of array(), the input's axes and header.
   [[nodiscard]] Array restore(Array result, std::string content,
                               const Derivation& derivation = {}) const;
 
@@ -41,10 +40,11 @@ class Volumes {
   Array array_;
 };
 
-// Throws Error when the array has none.
+// The spatial axes. Notes a guess about channels, and throws Error if no axis is spatial.
 std::vector<size_t> spatialAxesOf(Graph& graph, const Header& header, const AxisHints& hints);
 
-// Labels that keep their names, and may spread so far along each of `axes`.
+// The derivation of a result whose labels keep their names, and spread by up to `reaches` voxels
+// along `axes`.
 Derivation keepingLabels(const Header& header, const std::vector<size_t>& axes = {},
                          const std::vector<double>& reaches = {});
 

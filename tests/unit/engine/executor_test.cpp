@@ -151,7 +151,7 @@ class Executing : public testing::Test {
     Executor executor(Planner(Budget(memory)), openSpill, progress, slabBytes);
     Graph graph([&](const Pass& pass) {
       largestPass = std::max(largestPass, pass.size());
-      executor.run(pass, device());
+      executor.run(pass, changesDevice && ++passes % 2 == 0 ? *other_ : device());
     });
     const Array built = build(graph, graph.add(source));
     Samples result;
@@ -176,10 +176,13 @@ class Executing : public testing::Test {
   int spills = 0;
   int64_t spillBytes = 0;
   size_t largestPass = 0;
+  bool changesDevice = false;
+  int passes = 0;
 
  private:
   gpu::Devices devices_{environment("GPUT_DEVICE").value_or("cpu")};
   std::unique_ptr<gpu::Device> device_ = devices_.open(false);
+  std::unique_ptr<gpu::Device> other_ = gpu::Devices("cpu").open(false);
 };
 
 TEST_F(Executing, ArrayWithTwoUsersIsMadeOnceInAnyMemory) {
@@ -301,6 +304,17 @@ TEST_F(Executing, StreamThatIsReadOnceIsNotKept) {
     EXPECT_EQ(total, std::accumulate(samples.begin(), samples.end(), int64_t{0}));
     return graph.addSamples(makeHeader(SampleType::Int, {1}), std::vector<std::byte>(4), input);
   });
+  EXPECT_EQ(spills, 0);
+}
+
+TEST_F(Executing, StoredArraysFollowTheJobToAnotherDevice) {
+  changesDevice = true;
+  const Samples result = run(kMiB, 40, [&](Graph& graph, Array input) {
+    const Array once = graph.persist(mix(graph, input, input, {}));
+    return graph.persist(mix(graph, once, input, {}));
+  });
+  const Samples once = Mixer::expected(whole, samples, samples, {});
+  EXPECT_EQ(result, Mixer::expected(whole, once, samples, {}));
   EXPECT_EQ(spills, 0);
 }
 

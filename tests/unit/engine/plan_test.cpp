@@ -186,19 +186,21 @@ TEST_F(Planning, JoinedStreamsTakeTheirTurns) {
   }
 }
 
-TEST_F(Planning, RefusalNamesEnoughForEveryPass) {
-  const Array input = stream({1000, 800, 40});
-  const Array result = blur(ops::quantize(graph, input, {}), 21);
+TEST_F(Planning, RefusalOfTheFirstPassNamesEnoughForTheLast) {
+  const auto blurred = [&] { return blur(file({200, 200, 200}), 81); };
+  const auto drawn = [&](Array volume) {
+    return ops::projectRays(graph, volume, {{.camera = {.size = {2000, 2000}}}});
+  };
+  const Array expected = drawn(ops::quantize(graph, blurred(), {}));
+  graph = Graph([&](const Pass& first) { Planner(Budget(1000), expected).plan(first, {kCpu}, 0); });
   std::string message;
-  Graph real([&](const Pass& first) { Planner(Budget(1000), result).plan(first, {kCpu}, 0); });
   try {
-    ops::quantize(real, real.add(input->source), {});
+    ops::quantize(graph, blurred(), {});
   } catch (const Error& error) {
     message = error.what();
   }
   ASSERT_THAT(message, testing::HasSubstr("--memory"));
-  graph = Graph();
-  const Array same = blur(ops::cast(graph, graph.add(input->source), SampleType::UChar, true), 21);
+  const Array same = drawn(ops::cast(graph, blurred(), SampleType::UChar, true));
   const size_t start = message.find("--memory ") + 9;
   EXPECT_EQ(refusal(same, parseByteSize(message.substr(start, message.find(' ', start) - start))),
             "");
