@@ -22,6 +22,9 @@ constexpr int64_t kLongestRecomputation = 16;
 constexpr int64_t kSmallShare = 8;
 constexpr int64_t kMuchSlower = 4;
 
+// Held arrays leave room for this many full-size tiles, since later passes are not known yet.
+constexpr int64_t kTilesForLaterPasses = 6;
+
 // A chunked file is decoded up to this many times over, rather than copied to a temporary file.
 constexpr int64_t kMostDecodings = 8;
 
@@ -156,7 +159,7 @@ Storage chooseStorage(const Pass& pass, const PassLayout& layout, const gpu::Tra
       if (entry.has(Access::Chunked)) return bytesInPass(pass, layout, id) >= bytes / kSummaryShare;
       if (array.isPartial || entry.array->isInlined) return false;
       if (entry.source != nullptr) return fits && !traits.sharesHostMemory;
-      if (entry.node->aliasesInput) return false;
+      if (entry.node->keepsBytes) return false;
       return fits || isCostlyToRecompute(pass, layout, id);
     };
     const bool isKept = isPersisted || isWorthKeeping();
@@ -211,11 +214,12 @@ Plan Planner::plan(const Pass& pass, const TileLimits& deviceLimits, int64_t hel
     bytes = stretchOrRefuse(limits);
     plain = fitIn(bytes - heldBytes);
   }
+  const int64_t forLaterPasses = std::min(bytes / 2, kTilesForLaterPasses * limits.suitableBytes);
   bytes -= heldBytes;
   largestPeak_ = std::max(largestPeak_, plain.peakBytes);
 
   // Tiles take all that they are offered, so an array that is small beside them may still fit.
-  const int64_t spare = bytes - largestPeak_;
+  const int64_t spare = bytes - std::max(largestPeak_, forLaterPasses);
   for (int64_t room = std::max(spare, bytes / kSmallShare);; room = spare) {
     const Storage storage = chooseStorage(pass, plain.layout, limits.traits, room);
     const int64_t left = bytes - storage.heldBytes;
