@@ -22,6 +22,9 @@ constexpr int64_t kLongestRecomputation = 16;
 constexpr int64_t kSmallShare = 8;
 constexpr int64_t kMuchSlower = 4;
 
+// Held arrays leave room for this many full-size tiles, since later passes are not known yet.
+constexpr int64_t kTilesForLaterPasses = 6;
+
 // A chunked file is decoded up to this many times over, rather than copied to a temporary file.
 constexpr int64_t kMostDecodings = 8;
 
@@ -119,6 +122,19 @@ bool isCostlyToRecompute(const Pass& pass, const PassLayout& layout, size_t id) 
   return pass[id].header().byteCount() <= largest / kSummaryShare || nodes >= kLongestRecomputation;
 }
 
+// The memory of one part of the root, if nothing limited its size.
+int64_t largestPartBytes(const Pass& pass, const gpu::Traits& traits) {
+  const Pass::Entry& root = pass[pass.root()];
+  const Box box = Box::whole(root.header());
+  const Part part = root.node->parts(box, {}).at(0);
+  int64_t total = 0;
+  for (const int64_t bytes : root.node->scratch(box, part, traits)) total += bytes;
+  for (const Need& need : part.needs) {
+    total += need.box.count() * sizeOf(pass[root.inputs[need.input]].header().type);
+  }
+  return total;
+}
+
 struct Storage {
   std::set<size_t> kept, spilled;
   int64_t heldBytes = 0;
@@ -143,7 +159,7 @@ Storage chooseStorage(const Pass& pass, const PassLayout& layout, const gpu::Tra
       if (entry.has(Access::Chunked)) return bytesInPass(pass, layout, id) >= bytes / kSummaryShare;
       if (array.isPartial || entry.array->isInlined) return false;
       if (entry.source != nullptr) return fits && !traits.sharesHostMemory;
-      if (entry.node->aliasesInput) return false;
+      if (entry.node->keepsBytes) return false;
       return fits || isCostlyToRecompute(pass, layout, id);
     };
     const bool isKept = isPersisted || isWorthKeeping();
@@ -180,23 +196,30 @@ Plan Planner::plan(const Pass& pass, const TileLimits& deviceLimits, int64_t hel
   if (spillsHeld) heldBytes = 0;
 
   // Fixed parts grow with the budget, so only the rest of it serves everything else.
-  const Node* const root = pass[pass.root()].node;
-  isPartSizeFixed_ |= root != nullptr && root->tilePreferences.fixesPartSize;
-  if (plain.peakBytes > bytes) {
-    const double share = isPartSizeFixed_ ? 1 - kFixedPartShare : 1;
-    wantedBytes_ =
-        std::max(wantedBytes_, static_cast<int64_t>(static_cast<double>(plain.peakBytes) / share));
-  }
   const bool isLetThrough = pass.expectsMore() && plain.peakBytes <= kNegligibleTable;
+  const Node* const root = pass[pass.root()].node;
+  const bool fixesParts = root != nullptr && root->tilePreferences.fixesPartSize;
+  if (fixesParts) {
+    fixedPartBytes_ = plain.profile.arrays[pass.root()].workingBytes;
+    largestFixedPart_ = largestPartBytes(pass, limits.traits);
+  }
+  if (plain.peakBytes > bytes) {
+    // What the later passes add is not known before they are planned.
+    const int64_t rest = plain.peakBytes - fixedPartBytes_ / (fixesParts && !isLetThrough ? 4 : 1);
+    const auto beside = static_cast<int64_t>(static_cast<double>(rest) / (1 - kFixedPartShare));
+    wantedBytes_ =
+        std::max({wantedBytes_, plain.peakBytes, std::min(beside, rest + largestFixedPart_)});
+  }
   if (wantedBytes_ > bytes && !isLetThrough) {
     bytes = stretchOrRefuse(limits);
     plain = fitIn(bytes - heldBytes);
   }
+  const int64_t forLaterPasses = std::min(bytes / 2, kTilesForLaterPasses * limits.suitableBytes);
   bytes -= heldBytes;
   largestPeak_ = std::max(largestPeak_, plain.peakBytes);
 
   // Tiles take all that they are offered, so an array that is small beside them may still fit.
-  const int64_t spare = bytes - largestPeak_;
+  const int64_t spare = bytes - std::max(largestPeak_, forLaterPasses);
   for (int64_t room = std::max(spare, bytes / kSmallShare);; room = spare) {
     const Storage storage = chooseStorage(pass, plain.layout, limits.traits, room);
     const int64_t left = bytes - storage.heldBytes;
