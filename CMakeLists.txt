@@ -108,7 +108,7 @@ target_link_libraries(gput_app PUBLIC gput_unu PRIVATE CLI11::CLI11)
 foreach(layer gput_cmds gput_unu gput_app)
   target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
-set_source_files_properties(src/cmds/table.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+set_source_files_properties(src/cmds/reports/table.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 include(cmake/BuiltInKernels.cmake)
 include(cmake/LazyLibraries.cmake)

@@ -4,7 +4,7 @@
 #include "app/commands.h"
 #include "base/error.h"
 #include "base/time_log.h"
-#include "cmds/json.h"
+#include "cmds/reports/json.h"
 #include "cmds/parsing/options.h"
 #include "engine/executor.h"
 #include "engine/memory_source.h"

@@ -1,7 +1,7 @@
 #include "gpu/devices.h"
 #include "app/commands.h"
 #include "base/error.h"
-#include "cmds/json.h"
+#include "cmds/reports/json.h"
 #include "cmds/parsing/options.h"
 
 namespace gput::app {

@@ -1,4 +1,4 @@
-#include "cmds/table.h"
+#include "cmds/reports/table.h"
 
 #include <fmt/compile.h>
 
@@ -9,7 +9,7 @@
 
 #include "base/host_limits.h"
 #include "base/thread_pool.h"
-#include "cmds/json.h"
+#include "cmds/reports/json.h"
 
 namespace gput::cmds {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "cmds/file_report.h"
-#include "cmds/table.h"
+#include "cmds/reports/file_report.h"
+#include "cmds/reports/table.h"
 
 namespace gput::cmds {
 namespace {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "cmds/file_report.h"
+#include "cmds/reports/file_report.h"
 #include "cmds/parsing/range_options.h"
 #include "ops/reduce/extremes.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cmds/command.h"
-#include "cmds/json.h"
+#include "cmds/reports/json.h"
 #include "cmds/parsing/options.h"
 
 namespace gput::cmds {

@@ -1,4 +1,4 @@
-#include "cmds/formula_command.h"
+#include "cmds/values/formula_command.h"
 #include "unu/teem_command.h"
 
 namespace gput::cmds {

@@ -5,7 +5,7 @@
 #include "array/keys/channels.h"
 #include "base/error.h"
 #include "cmds/parsing/options.h"
-#include "cmds/table.h"
+#include "cmds/reports/table.h"
 #include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/reduce/regions.h"

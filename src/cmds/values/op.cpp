@@ -1,6 +1,6 @@
 #include "array/teem_names.h"
 #include "base/error.h"
-#include "cmds/formula_command.h"
+#include "cmds/values/formula_command.h"
 #include "unu/teem_command.h"
 
 namespace gput::cmds {
