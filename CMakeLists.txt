@@ -99,8 +99,6 @@ target_link_libraries(gput_cmds PUBLIC gput_figure nlohmann_json::nlohmann_json)
 
 add_layer(unu)
 target_link_libraries(gput_unu PUBLIC gput_cmds gput_io)
-target_link_libraries(gput_cmds PUBLIC gput_unu)
-
 add_layer(app)
 target_link_libraries(gput_app PUBLIC gput_unu PRIVATE CLI11::CLI11)
 
@@ -118,6 +116,8 @@ set_target_properties(gput_kernel_text gput_kernels gput_stubs PROPERTIES UNITY_
 # What an executable links. No layer depends on the kernels or the stubs, so none waits for them.
 add_library(gput_whole INTERFACE)
 target_link_libraries(gput_whole INTERFACE gput_app $<TARGET_OBJECTS:gput_kernels>
+  # Verbs register themselves and nothing refers to them, so an archive would leave them out.
+  $<TARGET_OBJECTS:gput_cmds> $<TARGET_OBJECTS:gput_unu> $<TARGET_OBJECTS:gput_app>
   $<TARGET_OBJECTS:gput_stubs> ${GPUT_KERNEL_ARCHIVE})
 add_dependencies(gput_whole gput_kernels gput_stubs)
 

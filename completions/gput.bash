@@ -2,393 +2,477 @@
 
 _gput_offer_commands() {
   candidates+=(
+    'color:Colour a picture by a colour map, its channels or its labels'
+    'dhisto:Draw a histogram as a picture'
     'mip:Render a maximum intensity projection of a volume'
-    'render:Render a shaded picture of a volume'
-    'view:Show anatomical slices side by side, with an overlay'
-    'color:Colour a picture by a map, its channels or its labels'
-    'sheet:Gather a batch or a series in one captioned picture'
-    'filter:Smooth or denoise: Gaussian, box, median and more'
+    'render:Render a shaded 3-D picture of a volume'
     'sepia:Tone a picture in sepia'
-    'copy:Change the format, encoding, byte order or type'
-    'save:Write an array in another format, encoding or byte order'
-    'convert:Cast the samples to another type'
-    'quantize:Map a range of values to 8, 16 or 32 bits'
-    'unquantize:Turn quantized samples back into their values'
-    'gamma:Brighten or darken by a power'
-    'heq:Equalise the histogram'
-    'lut:Look values up in a table'
-    'rmap:Map values through evenly spaced points, as a colour map'
-    'histo:Count the samples in equal bins'
-    'project:Collapse an axis to its maximum, mean, sum, norm or spread'
-    'resample:Change the number of samples along any axes'
-    'reslice:Sample a volume on another grid, or through a transform'
-    'reorient:Store the axes in an anatomical order'
-    'geometry:Set or correct the spacing, origin, orientation or units'
-    'crop:Cut out a box'
-    'pad:Add samples round the edges'
-    'inset:Replace a box by another array'
-    'slice:Take one position of an axis'
-    'dice:Write each slice along an axis to its own file'
-    'join:Stack slices, or put arrays side by side'
+    'sheet:Lay out a batch or a series as a captioned contact sheet'
     'tile:Lay the slices of an axis out as a mosaic'
-    'flip:Reverse the order along an axis'
-    'permute:Put the axes in another order'
-    'swap:Exchange two axes'
-    'reshape:Give the samples other sizes'
-    'axinsert:Add an axis'
-    'axdelete:Drop axes of size 1'
-    'axmerge:Make one axis of two neighbours'
-    'axsplit:Make two axes of one'
-    'axinfo:Set what the header says of axes'
-    'basinfo:Set the space, origin or content'
-    '1op:Apply a function to each sample'
-    '2op:Combine two arrays, or an array and a number'
-    '3op:Combine three arrays or numbers'
-    'affine:Map one range of values onto another'
-    'calc:Work out an expression for each sample'
+    'untile:Take a mosaic apart into slices'
+    'view:Draw anatomical slices side by side, with an overlay'
+    'convert:Cast the samples to another type'
+    'copy:Copy an array, changing its format, encoding or type'
+    'data:Print the samples of a NRRD as they are stored'
     'head:Print the header of each file'
-    'minmax:Print the least and greatest sample of each file'
+    'make:Make an array, or a header, for raw data'
+    'save:Convert to another format, encoding or byte order'
+    'undos:Convert the line ends of text files from DOS to Unix'
+    'aabplot:Print a box plot of each row'
+    'cksum:Print a checksum of the samples'
+    'diff:Compare two arrays, or two segmentations'
+    'histax:Replace each line along an axis by its histogram'
+    'histo:Make a histogram, with equal bins'
+    'jhisto:Make a joint histogram of several arrays'
+    'minmax:Print the minimum and maximum of each file'
+    'project:Collapse an axis to its maximum, mean, sum, norm or spread'
     'stats:Measure an array, or each label of a segmentation'
-    'diff:Compare two arrays, for golden tests'
+    'ccadj:Find which regions touch'
+    'ccfind:Number the connected regions of equal value'
+    'ccmerge:Merge small regions into their largest neighbour'
+    'ccsettle:Renumber regions from 0, with no gaps'
+    'dist:Make a Euclidean distance map'
     'label:Number the connected components of a mask or a label map'
     'morph:Dilate, erode, open, close or fill a mask or a label map'
-    'dist:Distance to the nearest sample above a threshold'
-    'devices:List the devices that can run the kernels'
-    'warm:Compile the kernels for a GPU ahead of time'
-    'bench:Verify and time the kernels on one device'
-    'acrop:Crop away the empty ends of each axis'
-    'sselect:Keep the slices whose number passes a threshold'
-    'splice:Replace one slice by another array'
-    'shuffle:Put the slices of an axis in another order'
-    'untile:Take a mosaic apart into slices'
-    'cmedian:Median or mode filter, by histogram'
+    'cmedian:Median or mode filter, using a histogram'
     'dering:Remove ring artefacts from CT slices'
     'fft:Fourier transform, if Teem was built with FFTW'
+    'filter:Smooth or denoise: Gaussian, box, median and more'
     'vidicon:Make a grey picture look like old video'
-    'imap:Map values through unevenly spaced points'
+    'dnorm:Reduce a header to a standard form'
+    'geometry:Set or correct the spacing, origin, orientation or units'
+    'grid:List the world position of each voxel'
+    'hack:Add a dimension to the world space'
+    'i2w:Convert an index to a position on an axis'
+    'reorient:Store the axes in an anatomical order, such as RAS'
+    'resample:Change the size or the voxel spacing'
+    'reslice:Interpolate a volume on another grid, or through a transform'
+    'unorient:Replace the orientation by plain spacings'
+    'w2i:Convert a position on an axis to an index'
+    '1op:Apply a function, such as sqrt or log, to each voxel'
+    '2op:Combine two arrays, or an array and a number'
+    '3op:Combine three arrays or numbers'
+    'affine:Map one range of values linearly onto another'
+    'calc:Evaluate an expression at each voxel: threshold, mask, add'
+    'gamma:Brighten or darken by a gamma curve'
+    'heq:Equalise the histogram'
+    'imap:Map values through unevenly spaced control points'
+    'lut:Map values through a lookup table'
+    'lut2:Look pairs of values up in a 2-D table'
+    'mlut:Look each voxel up in a table of its own'
+    'mrmap:Map each voxel through an interpolated table of its own'
+    'quantize:Window a range of values into 8, 16 or 32 bits'
+    'rmap:Map values through an interpolated table, as a colour map'
     'subst:Replace some values by others'
-    'mlut:Look each sample up in a table of its own'
-    'mrmap:Map each sample through points of its own'
-    'lut2:Look pairs of values up in a table'
-    'ccfind:Number the connected regions of equal value'
-    'ccadj:Tell which regions touch'
-    'ccmerge:Merge regions into their largest neighbour'
-    'ccsettle:Renumber regions from 0, with no gaps'
-    'dhisto:Draw a histogram'
-    'jhisto:Joint histogram of several arrays'
-    'histax:Replace each line along an axis by its histogram'
-    'cksum:Print a checksum of the samples'
-    'aabplot:Print a box plot of each row'
-    'unorient:Replace the space by plain spacings'
-    'dnorm:Reduce a header to one standard form'
-    'grid:List where each sample lies in the world'
-    'hack:Add a dimension to the space'
-    'i2w:Print where an index lies on an axis'
-    'w2i:Print the index of a place on an axis'
-    'make:Make an array, or a header, for raw data'
-    'data:Print the samples of a NRRD as they are stored'
-    'undos:Change the line ends of text files'
-    'about:Print what Teem says of unu'
-    'env:List the variables that Teem reads'
+    'unquantize:Turn quantized samples back into their values'
+    'acrop:Crop away the empty ends of each axis'
+    'crop:Cut out a box, or the bounding box of a mask'
+    'dice:Write each slice along an axis to its own file'
+    'inset:Replace a box by another array'
+    'join:Stack slices or volumes, or put arrays side by side'
+    'pad:Add voxels round the edges'
+    'slice:Take one slice, channel or time point'
+    'splice:Replace one slice by another array'
+    'sselect:Keep the slices whose score reaches a threshold'
+    'axdelete:Drop axes of size 1'
+    'axinfo:Set the label, unit, spacing or kind of axes'
+    'axinsert:Add an axis'
+    'axmerge:Merge two neighbouring axes into one'
+    'axsplit:Split one axis into two'
+    'basinfo:Set the space, origin or content field of the header'
+    'flip:Reverse the order along an axis'
+    'permute:Put the axes in another order'
+    'reshape:Give the same samples another shape'
+    'shuffle:Put the slices of an axis in another order'
+    'swap:Exchange two axes'
+    'about:Print Teem'\''s description of unu'
+    'bench:Verify and time the kernels on one device'
+    'devices:List the CPU and GPUs that gput can use'
+    'env:List the environment variables that Teem reads'
+    'warm:Compile the kernels for a GPU ahead of time'
   )
 }
 
 _gput_load_specs() {
   case $1 in
+  color) specs+=(
+    '--map;1;gray bone hot viridis magma coolwarm;The colour map: gray, bone, hot, viridis, magma, coolwarm (centred on zero), or a file of 3xN colours'
+    '--window;2;lung soft bone brain angio;The range of values to show'
+    '-min --minimum;list;;The darkest value, or the percentage of voxels to clip at the bottom: one for each channel, or one for all'
+    '-max --maximum;list;;The brightest value, or the percentage to clip at the top; 0% clips nothing'
+    '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    '--labels;0;;Draw each label in its colour from a .seg.nrrd, or else in a distinct one'
+    '--bar;0;;Draw a colour bar, or the labels'\'' legend, on the right'
+    ) ;;
+  dhisto) specs+=(
+    '-h --height;1;;The picture'\''s height, in pixels'
+    '-nolog;0;;Leave out the logarithmic plot behind'
+    '-notick;0;;Leave out that plot'\''s tick marks'
+    '-max --maximum;1;;The count at the top'
+    ) ;;
   mip) specs+=(
     '-s --size;2;;Picture size, up to 16384 a side'
     '--view;1;anterior posterior left right superior inferior coronal sagittal axial;The side to look from: anterior (or coronal), posterior, left (or sagittal), right, superior or inferior (or axial)'
-    '--azimuth;1;;Move the eye to the right, round the up axis'
-    '--elevation;1;;Move the eye upward'
-    '-fr;3;;The eye, in place of --view'
+    '--azimuth;1;;Orbit the camera to the right, round the up axis, by this many degrees'
+    '--elevation;1;;Orbit the camera upward by this many degrees'
+    '-fr;3;;The camera'\''s position in world coordinates, instead of --view'
     '-at;3;;The point to look at'
     '-up;3;;The direction that is up'
-    '-fv;1;;Perspective, with this vertical angle'
-    '-ur;2;;Left and right edges, on the plane through -at'
-    '-vr;2;;Top and bottom edges, likewise'
-    '-dn;1;;Near plane, relative to -at'
-    '-df;1;;Far plane, relative to -at'
-    '-step;1;;Distance between samples'
-    '--turntable;1;;N views round the up axis, with one framing'
-    '-k --kernel;1;nearest tent cubic cheap linear;nearest (or cheap), tent (or linear) or cubic (Catmull-Rom)'
-    '-m --measure;1;max min mean sum;max, min, mean or sum'
-    '--background;1;;For rays that miss'
-    '--depth;0;;Give 8-bit RGB'
+    '-fv;1;;Use perspective, with this vertical field of view in degrees'
+    '-ur;2;;The picture'\''s left and right edges, in world units from -at'
+    '-vr;2;;The picture'\''s top and bottom edges, in world units from -at'
+    '-dn;1;;The near clipping plane, in world units beyond -at; negative is toward the camera'
+    '-df;1;;The far clipping plane, measured in the same way'
+    '-step;1;;The step along each ray, in world units'
+    '--turntable;1;;Render N views round the up axis, at one scale'
+    '-k --kernel;1;nearest tent cubic cheap linear;The interpolation: nearest (or cheap), linear (or tent), or cubic (Catmull-Rom)'
+    '-m --measure;1;max min mean sum;What to keep of the values on a ray: max, min, mean or sum'
+    '--background;1;;The value for rays that miss the volume'
+    '--depth;0;;Colour by depth, in 8-bit RGB'
     '--window;2;lung soft bone brain angio;With --depth, the values from black to bright'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   render) specs+=(
-    '--preset;1;auto bone skin vessels lung;bone, skin, vessels or lung, for a CT; or auto, which chooses from the histogram'
-    '--opacity;list;;At value V, one world unit stops the share A of the light'
-    '--colors;list;;Likewise for colours, named as for --channels'
-    '--iso;1;;Show the surface of the values from V up'
+    '--preset;1;auto bone skin vessels lung;A ready-made transfer function: bone, skin, vessels or lung for a CT, or auto, which chooses from the histogram'
+    '--opacity;list;;Opacity A (0 to 1) per world unit at value V'
+    '--colors;list;;The colour at value V, named as for --channels'
+    '--iso;1;;Show the isosurface round the values from V up'
     '--labels;0;;Show each label as a smooth surface in its colour'
     '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
-    '--background;1;;Default: black'
+    '--background;1;;The colour behind the volume'
     '-s --size;2;;Picture size, up to 16384 a side'
     '--view;1;anterior posterior left right superior inferior coronal sagittal axial;The side to look from: anterior (or coronal), posterior, left (or sagittal), right, superior or inferior (or axial)'
-    '--azimuth;1;;Move the eye to the right, round the up axis'
-    '--elevation;1;;Move the eye upward'
-    '-fr;3;;The eye, in place of --view'
+    '--azimuth;1;;Orbit the camera to the right, round the up axis, by this many degrees'
+    '--elevation;1;;Orbit the camera upward by this many degrees'
+    '-fr;3;;The camera'\''s position in world coordinates, instead of --view'
     '-at;3;;The point to look at'
     '-up;3;;The direction that is up'
-    '-fv;1;;Perspective, with this vertical angle'
-    '-ur;2;;Left and right edges, on the plane through -at'
-    '-vr;2;;Top and bottom edges, likewise'
-    '-dn;1;;Near plane, relative to -at'
-    '-df;1;;Far plane, relative to -at'
-    '-step;1;;Distance between samples'
-    '--turntable;1;;N views round the up axis, with one framing'
-    '-k --kernel;1;nearest tent cubic cheap linear;nearest (or cheap), tent (trilinear) or cubic (Catmull-Rom)'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    ) ;;
-  view) specs+=(
-    '--planes;list;axial coronal sagittal mip render;Up to 8 of axial, coronal, sagittal, and mip or render, which look from where render does'
-    '-at;3;;The point to cut through, in the file'\''s space'
-    '--overlay;1;FILE;A label map or mask to draw on the slices, or probabilities from a half up'
-    '--outline;0;;Draw only the labels'\'' edges'
-    '-s --size;1;;In pixels, from 32 to 4096'
-    '--bare;0;;Leave out the letters, the scale bar and the legend'
-    '--map;1;gray bone hot viridis magma coolwarm;gray, bone, hot, viridis, magma, coolwarm (which centres on zero), or a file of 3xN colours'
-    '--window;2;lung soft bone brain angio;The values to show'
-    '-min --minimum;list;;The darkest value, or the share of samples to clip at the bottom: one for each channel, or one for all'
-    '-max --maximum;list;;Likewise at the top: 0% shows the greatest sample'
-    '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    ) ;;
-  color) specs+=(
-    '--map;1;gray bone hot viridis magma coolwarm;gray, bone, hot, viridis, magma, coolwarm (which centres on zero), or a file of 3xN colours'
-    '--window;2;lung soft bone brain angio;The values to show'
-    '-min --minimum;list;;The darkest value, or the share of samples to clip at the bottom: one for each channel, or one for all'
-    '-max --maximum;list;;Likewise at the top: 0% shows the greatest sample'
-    '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    '--labels;0;;Give each label its colour in a .seg.nrrd, or else a distinct one'
-    '--bar;0;;Draw the scale, or the labels'\'' legend, on the right'
-    ) ;;
-  sheet) specs+=(
-    '--columns;1;;Cells in a row'
-    '-s --size;1;;Of each picture, from 16 to 2048 pixels'
-    '--bare;0;;Leave out the captions and the gaps'
-    ) ;;
-  filter) specs+=(
-    '-k --kernel;list;median min max weights box tent gauss cubic;One kernel for all spatial axes, or one for each axis, with = to leave an axis alone'
-    '-b --boundary;1;bleed wrap mirror pad weight;What lies past the edge: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v; weight leaves it out'
-    '-v --value;1;;The value for -b pad'
-    '-ne --nonexistent;1;noop renormalize weight;One of unu'\''s rules for NaN and infinity: noop spreads them, renormalize fills them in, and weight counts them as 0'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '-fv;1;;Use perspective, with this vertical field of view in degrees'
+    '-ur;2;;The picture'\''s left and right edges, in world units from -at'
+    '-vr;2;;The picture'\''s top and bottom edges, in world units from -at'
+    '-dn;1;;The near clipping plane, in world units beyond -at; negative is toward the camera'
+    '-df;1;;The far clipping plane, measured in the same way'
+    '-step;1;;The step along each ray, in world units'
+    '--turntable;1;;Render N views round the up axis, at one scale'
+    '-k --kernel;1;nearest tent cubic cheap linear;The interpolation: nearest, linear or cubic (Catmull-Rom)'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   sepia) specs+=(
-    '--amount;1;;From 0, for no change, to 1'
+    '--amount;1;;The strength, from 0 for no change to 1'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
-  copy) specs+=(
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type to cast to'
-    '-clamp;0;;Clamp to the new type'\''s range'
+  sheet) specs+=(
+    '--columns;1;;The number of cells in a row'
+    '-s --size;1;;The height of each cell, from 16 to 2048 pixels'
+    '--bare;0;;Leave out the captions and the gaps'
     ) ;;
-  save) specs+=(
+  tile) specs+=(
+    '-a --axis;3;;The axis of the slices, and the two axes to lay them along: across, then down'
+    '-s --size;2;;The number of tiles across and down'
+    ) ;;
+  untile) specs+=(
+    '-a --axis;3;;The number of the new axis, and the two axes that the tiles lie along'
+    '-s --size;2;;The number of tiles across and down'
+    ) ;;
+  view) specs+=(
+    '--planes;list;axial coronal sagittal mip render;Up to 8 panels: axial, coronal or sagittal for a slice, and mip or render for a 3-D view from the default camera of render'
+    '-at;3;;The point that the slices pass through, in the file'\''s world coordinates'
+    '--overlay;1;FILE;A label map or mask to draw on the slices'
+    '--outline;0;;Draw only the labels'\'' edges'
+    '-s --size;1;;The picture'\''s height, from 32 to 4096 pixels'
+    '--bare;0;;Leave out the letters, the scale bar and the legend'
+    '--map;1;gray bone hot viridis magma coolwarm;The colour map: gray, bone, hot, viridis, magma, coolwarm (centred on zero), or a file of 3xN colours'
+    '--window;2;lung soft bone brain angio;The range of values to show'
+    '-min --minimum;list;;The darkest value, or the percentage of voxels to clip at the bottom: one for each channel, or one for all'
+    '-max --maximum;list;;The brightest value, or the percentage to clip at the top; 0% clips nothing'
+    '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
+    '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   convert) specs+=(
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type to cast to'
     '-clamp;0;;Clamp to the new type'\''s range'
     ) ;;
-  quantize) specs+=(
-    '-b --bits;1;8 16 32;8, 16 or 32'
-    '-min --minimum;1;;The value that becomes 0, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
-    '--window;2;lung soft bone brain angio;The CT spelling of -min and -max'
-    '-hb --bins;1;;Histogram bins for percentiles'
-    '-g --gamma;1;;Above 1 brightens, below 1 darkens, and below 0 also inverts'
-    '--shared-range;0;;Find one range for all the files of a batch'
+  copy) specs+=(
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type to cast to'
+    '-clamp;0;;Clamp to the new type'\''s range'
     ) ;;
-  unquantize) specs+=(
-    '-min --minimum;1;;The low end'
-    '-max --maximum;1;;The high end'
-    '-double;0;;Make doubles, not floats'
+  data) specs+=(
+    '#1;1;FILE;'
     ) ;;
-  gamma) specs+=(
-    '-g --gamma;1;;Above 1 brightens, below 1 darkens, and below 0 also inverts'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
-    '-min --minimum;1;;The value that counts as black, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
+  head) specs+=(
+    '#1;list;FILE;'
+    '--json;0;;Print JSON'
     ) ;;
-  heq) specs+=(
-    '-b --bin;1;;The number of bins, from 5'
-    '-a --amount;1;;From 0 for no change to 1 for all of it'
-    '-s --smart;1;;Pass over this many bins of constant background'
-    '-m --map;1;FILE;Also save the mapping, for rmap'
+  make) specs+=(
+    '-t --type;1;;Type of the samples'
+    '-s --size;list;;The sizes, fastest first'
+    '-i --input;list;FILE;The data files, or a pattern such as %03d.raw with first, last and step'
+    '-h;0;;Write only a header that names the data files'
+    '-e --encoding;1;;How the data is stored: raw, gzip, bzip2, ascii or hex'
+    '-en --endian;1;;Its byte order'
+    '-ls --lineskip;1;;Lines to skip at the start of each file'
+    '-bs --byteskip;1;;Bytes to skip after those, or -1 if the data is at the end of the file'
+    '-fd --filedim;1;;The number of axes in each of several files'
+    '-sp --spacing;list;;Spacings, or nan'
+    '-th --thickness;list;;Thicknesses, or nan'
+    '-k --kind;list;;Kinds, or none'
+    '-cn --centering;list;;cell, node or none'
+    '-l --label;list;;Labels, or a full stop for none'
+    '-u --unit;list;;Units, or a full stop for none'
+    '-c --content;1;;What the array holds'
+    '-kv --keyvalue;list;;Key/values, as KEY:=VALUE'
+    '-spc --space;1;;A name such as RAS or LPS, or a number of dimensions'
+    '-orig --origin;1;;Where the first sample lies, as '\''(0,0,-40)'\'''
+    '-dirs --directions;1;;The space directions, in one pair of quotes'
+    '-mf --measurementframe;1;;The measurement frame'\''s vectors, in one pair of quotes'
+    '-spu --spaceunit;list;;A unit for each dimension of the space'
     ) ;;
-  lut) specs+=(
-    '-m --map;1;FILE;The map'
-    '-r --rescale;0;;Stretch the input'\''s range over the map, even if that has an extent'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
-    '-min --minimum;1;;The value that meets the start of a stretched map, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
+  save) specs+=(
     ) ;;
-  rmap) specs+=(
-    '-m --map;1;FILE;The map'
-    '-r --rescale;0;;Stretch the input'\''s range over the map, even if that has an extent'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
-    '-min --minimum;1;;The value that meets the start of a stretched map, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
+  undos) specs+=(
+    '#1;list;FILE;'
+    '-r;0;;Make DOS line ends instead'
+    '-m;0;;Convert the line ends of classic Mac OS'
+    '-n;0;;Only report what would change'
+    '-q;0;;Skip files that cannot be opened'
+    ) ;;
+  aabplot) specs+=(
+    '-l;1;;The plots'\'' width, in characters'
+    '-r;2;;The range of values that they span'
+    '-rs;1;;Whether to print that range'
+    '-ms;1;;Whether to print each median'
+    '-s;1;FILE;One value to mark in each row'
+    ) ;;
+  cksum) specs+=(
+    '#1;list;FILE;'
+    '-en --endian;1;;little or big'
+    '-pen --printendian;1;;Whether to print the byte order too'
+    ) ;;
+  diff) specs+=(
+    '#1;1;FILE;'
+    '#2;1;FILE;'
+    '--abs -eps --epsilon;1;;Absolute tolerance'
+    '--rel;1;;Relative tolerance'
+    '--data-only -od --onlydata;0;;Compare only sizes and values'
+    '--labels;0;;Add the Dice coefficient of each label'
+    '--ignore;list;;Header fields or keys to ignore, as '\''space origin'\'' or '\''ITK_*'\'''
+    '-q --quiet;0;;Print nothing when they are the same'
+    '-x --exit;0;;Exit with 1 when they differ, even when called as unu'
+    '--json;0;;Print JSON'
+    ) ;;
+  histax) specs+=(
+    '-a --axis;1;;The axis: x, y, z, or its number from 0'
+    '-b --bin;1;;The number of bins'
+    '-t --type;1;;Type of the counts'
+    '-min --minimum;1;;The low end of the range: a value, or a percentage to clip'
+    '-max --maximum;1;;The high end of the range'
+    '-blind8;1;;Whether to take the range of 8-bit input as that of its type'
     ) ;;
   histo) specs+=(
     '-b --bins;1;;The number of bins'
-    '-min --minimum;1;;The value that the first bin begins at, or the share of samples to clip at the bottom'
-    '-max --maximum;1;;Likewise at the top: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
+    '-min --minimum;1;;The value that the first bin begins at, or the percentage of samples to clip at the bottom'
+    '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
+    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the counts'
-    '-w --weight;1;FILE;How much each sample counts'
+    '-w --weight;1;FILE;An array with a weight for each sample'
+    ) ;;
+  jhisto) specs+=(
+    '-b --bin;list;;The bins on each axis'
+    '-i --input;list;FILE;The arrays, or one array whose slices along -a are the arrays'
+    '-a --axis;1;;The axis of those slices'
+    '-min --minimum;list;;The low end of each array'\''s range'
+    '-max --maximum;list;;The high end of each array'\''s range'
+    '-w --weight;1;FILE;An array with a weight for each voxel'
+    '-t --type;1;;Type of the counts'
+    ) ;;
+  minmax) specs+=(
+    '#1;list;FILE;'
+    '--json;0;;Print JSON'
+    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
     ) ;;
   project) specs+=(
-    '-a --axis;list;;The axis to collapse: a number from 0, or x, y or z'
+    '-a --axis;list;;The axis to collapse: x, y, z, or its number from 0'
     '-m --measure;list;max min mean sum product l1 l2 linf variance sd;max, min, mean, sum, product, l1, l2, linf, variance or sd (std)'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     ) ;;
-  resample) specs+=(
-    '-s --size;list;;For each axis: = to leave it alone, a count, xFACTOR, /DIVISOR, +=N, -=N, or a to keep the aspect ratio'
-    '--spacing;list;;In place of -s: the new spacing'
-    '-k --kernel;1;box tent gauss cubic cheap hann black nearest ctmr bspln3 c4hexic dgauss;box, tent (or linear), cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest (unu'\''s cheap), or any other of Teem'\''s, such as bspln3, c4hexic or dgauss:SIGMA,CUT'
-    '-b --boundary;1;bleed wrap mirror pad weight;What lies past the edge: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v; weight leaves it out'
+  stats) specs+=(
+    '#1;list;FILE;'
+    '--labels;1;FILE;Measure each label of this label map separately'
+    '--mask;1;FILE;Measure only where this mask is neither 0 nor NaN, in any layer'
+    '--values;1;FILE;Measure this file instead of the incoming array, which is then the labels or the mask'
+    '-p --percentiles;list;;Percentiles to add, from 0 to 100'
+    '--csv;0;;Print CSV'
+    '--json;0;;Print JSON'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  ccadj) specs+=(
+    '-c --connect;1;;Along how many axes neighbours may differ: 1 connects faces only, 3 also corners'
+    ) ;;
+  ccfind) specs+=(
+    '-c --connect;1;;Along how many axes neighbours may differ: 1 connects faces only, 3 also corners'
+    '-v --values;1;FILE;Also save the value of each region'
+    '-t --type;1;;Type of the numbers'
+    ) ;;
+  ccmerge) specs+=(
+    '-c --connect;1;;Along how many axes neighbours may differ: 1 connects faces only, 3 also corners'
+    '-s --size;1;;Merge only regions up to this size'
+    '-n --neighbor;1;;Merge only regions with up to this many neighbours, or 0 for any'
+    '-d --directed;1;;1 merges only dark into bright, and -1 the reverse'
+    '-v --values;1;FILE;Each region'\''s value, as ccfind -v saves it'
+    '-revalue;0;;Write those values instead of the regions'\'' numbers'
+    ) ;;
+  ccsettle) specs+=(
+    '-v --values;1;FILE;Also save each region'\''s old number'
+    ) ;;
+  dist) specs+=(
+    '-th --thresh;1;;Voxels above this value are the object'
+    '-inv;0;;Invert the object, to measure the depth inside it'
+    '-sgn;0;;Give signed distances, negative inside the object'
+    '--centers;0;;Measure between the centres of voxels, as SciPy does'
+    '-t --type;1;float double;Type of the result: float or double'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    '-b --bias;1;;Bias each distance by B times the voxel'\''s difference from the threshold'
+    ) ;;
+  label) specs+=(
+    '-c --connectivity;1;1 2 3;1 connects voxels that share a face (6 neighbours), 2 also an edge (18), and 3 also a corner (26)'
+    '--largest;1;;Keep only the N largest components, numbered by size: 1 is the largest'
+    '--min-size;1;;Drop components smaller than this: a voxel count, or a volume or area such as 5mm3 or 20um2'
+    '--each;0;;Treat the input as a label map, and apply --largest and --min-size within each label'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  morph) specs+=(
+    '#1;1;dilate erode open close fill;'
+    '-r --radius;1;;The ball'\''s radius: in voxels, or in world units as 2mm'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  cmedian) specs+=(
+    '-r --radius;1;;The window has 2R+1 samples on each axis'
+    '-mode;0;;Take the commonest value instead of the median'
+    '-b --bins;1;;Bins for the values'
+    '-w --weight;1;;The weight of the window'\''s centre, relative to its edge'
+    '-p --pad;0;;Filter the border too'
+    '-c --channel;0;;Filter each channel of axis 0 separately'
+    ) ;;
+  dering) specs+=(
+    '-c --center;2;;The centre of the rings, in samples'
+    '-li --linterp;1;;Whether to interpolate on the way to polar form'
+    '-vs --vertseam;1;;Whether to treat the left and right halves separately'
+    '-tn --thetanum;1;;Samples round a ring'
+    '-rs --radscale;1;;Scale of the radius'
+    '-rk --radiuskernel;1;;The filter across rings'
+    '-tk --thetakernel;1;;The filter along the rings'
+    '-cp --clampperc;2;;Percentages of the values to clamp first'
+    '-m --mask;1;FILE;A mask of where to keep the result'
+    '-b --back;1;;The value outside that mask'
+    '-v --verbose;1;;Has no effect on the result'
+    ) ;;
+  fft) specs+=(
+    '#1;1;forw back;'
+    '-a --axes;list;;The axes to transform'
+    '-pr --planrigor;1;;How hard FFTW plans: est, meas, pat or ex'
+    '-r --rescale;1;;Whether to divide by the root of the size'
+    '-w --wisdom;1;FILE;Where FFTW keeps its plans'
+    '-ri --realinput;0;;The input has no axis of real and imaginary parts'
+    ) ;;
+  filter) specs+=(
+    '-k --kernel;list;median min max weights box tent gauss cubic;One kernel for all spatial axes, or one for each axis, with = to leave an axis alone'
+    '-b --boundary;1;bleed wrap mirror pad weight;What lies beyond the edge: bleed repeats the edge voxel, wrap continues from the other side, mirror reflects, pad is the value of -v, and weight uses only the voxels inside'
     '-v --value;1;;The value for -b pad'
-    '-c --center;1;cell node;cell or node, for axes whose header does not say'
-    '-co --center-override;0;;Use -c even where the header says'
-    '-nrn;0;;Do not normalise the weights'
-    '-ne --nonexistent;1;noop renormalize weight;One of unu'\''s rules for NaN and infinity: noop spreads them, renormalize fills them in, and weight counts them as 0'
+    '-ne --nonexistent;1;noop renormalize weight;How to treat NaN and infinity: noop spreads them, renormalize fills them in from their neighbours, and weight counts them as 0'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '--channel-axis;1;none;The axis that holds channels, or none'
-    '-off --offset;list;;Shift the new samples along each axis, in old ones'
-    '-min --minimum;list;;Where the new samples begin on each axis, in old ones'
-    '-max --maximum;list;;Where they end'
+    ) ;;
+  vidicon) specs+=(
+    '-rs;1;;Scale the picture by this first'
+    '-rsk;1;;The kernel for that scaling'
+    '-rsp;1;;The percentage to clip at each end'
+    '-vs;2;;The size of the video'
+    '-pad;2;;The width of the video'\''s black border'
+    '-vk;2;;The kernels across and down'
+    '-stp;1;;Also save an intermediate picture, as a PNG whose name begins with this'
+    ) ;;
+  dnorm) specs+=(
+    '-h --header;0;;Write the header alone'
+    '-to;0;;Make world coordinates equal to the indices'
+    '-c --center;0;;Centre the array on the origin'
+    '-s --scaling;1;;The spacing where none is known'
+    ) ;;
+  geometry) specs+=(
+    '--like;1;FILE;Copy the geometry of this file, which must have the same sizes: for a mask that was saved without one'
+    '--spacing;list;;The distance between voxel centres'
+    '--origin;list;;The position of the first voxel'\''s centre, in the file'\''s world coordinates'
+    '--axes;1;RAS LPS LAS;The side of the patient that each axis points to, as RAS or LPS'
+    '--units;1;nm um mm cm m;The unit of the spacings and origin: nm, um, mm, cm or m'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  grid) specs+=(
+    '-t --type;1;;Type of the result'
+    ) ;;
+  hack) specs+=(
+    '#1;1;sdincr;'
+    ) ;;
+  i2w) specs+=(
+    '#1;1;cell node;'
+    '#2;1;FILE;'
+    '#3;1;FILE;'
+    '#4;1;FILE;'
+    '#5;1;FILE;'
+    ) ;;
+  reorient) specs+=(
+    '--to;1;RAS LPS LAS;The side of the patient that each axis should point to: L or R, P or A, and S or I, in any order'
+    ) ;;
+  resample) specs+=(
+    '-s --size;list;;The new size of each axis: a count, xFACTOR, /DIVISOR, +=N, -=N, = to leave it alone, or a to keep the aspect ratio'
+    '--spacing;list;;Instead of -s: the new voxel spacing'
+    '-k --kernel;1;box tent gauss cubic cheap hann black nearest ctmr bspln3 c4hexic dgauss;The interpolation kernel: nearest (or cheap), linear (or tent), box, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or any other of Teem'\''s, such as bspln3, c4hexic or dgauss:SIGMA,CUT'
+    '-b --boundary;1;bleed wrap mirror pad weight;What lies beyond the edge: bleed repeats the edge voxel, wrap continues from the other side, mirror reflects, pad is the value of -v, and weight uses only the voxels inside'
+    '-v --value;1;;The value for -b pad'
+    '-c --center;1;cell node;For axes whose header does not say: cell aligns the outer edges of the old and new voxels, and node their outer centres'
+    '-co --center-override;0;;Use -c even for axes whose header states a centering'
+    '-nrn;0;;Do not scale the kernel'\''s weights to sum to 1'
+    '-ne --nonexistent;1;noop renormalize weight;How to treat NaN and infinity: noop spreads them, renormalize fills them in from their neighbours, and weight counts them as 0'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    '-off --offset;list;;Shift the new voxels along each axis, by this many input voxels'
+    '-min --minimum;list;;Where the new voxels begin on each axis, as an index of the input'
+    '-max --maximum;list;;Where the new voxels end on each axis, as an index of the input'
     '-old;0;;Use Teem'\''s older resampler'
     '-cheap;0;;With -old, do not widen the kernel'
     '-verbose;1;;Has no effect on the result'
     ) ;;
   reslice) specs+=(
-    '--like;1;FILE;Take this file'\''s grid'
+    '--like;1;FILE;Use this file'\''s grid for the result'
     '--spacing;list;;The new spacing, about the same centre'
-    '--upright;0;;Turn each axis to the nearest of the world'\''s, and cover the whole volume'
-    '--transform;list;FILE;Linear transforms of ITK, Slicer or ANTs (.tfm, .txt, .mat), which take points of the result to points of the input, in mm'
+    '--upright;0;;Align each axis with the nearest world axis, and enlarge the grid to cover the whole volume'
+    '--transform;list;FILE;Linear transforms from ITK, Slicer or ANTs (.tfm, .txt, .mat), which map points of the result to points of the input, in mm'
     '--invert;0;;Use the inverse of the whole list'
-    '-k --kernel;1;nearest tent cubic cheap linear;nearest (or cheap), tent (or linear) or cubic (Catmull-Rom)'
-    '--background;1;;For points outside the input'
+    '-k --kernel;1;nearest tent cubic cheap linear;The interpolation: nearest (or cheap), linear (or tent), or cubic (Catmull-Rom)'
+    '--background;1;;The value for points outside the input'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result, which is rounded and clamped'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
-  reorient) specs+=(
-    '--to;1;RAS LPS LAS;The side that each axis is to run toward: L or R, P or A, and S or I, in any order'
+  unorient) specs+=(
+    '-smfo;0;;Set each axis'\''s min from the origin'
     ) ;;
-  geometry) specs+=(
-    '--like;1;FILE;Take this file'\''s grid, which has the same sizes: for a mask that was saved without one'
-    '--spacing;list;;The distance between samples'
-    '--origin;list;;Where the first sample'\''s centre lies, in the file'\''s space'
-    '--axes;1;RAS LPS LAS;The side that each axis runs toward, as RAS or LPS'
-    '--units;1;nm um mm cm m;What the spacings and origin are in: nm, um, mm, cm or m'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    ) ;;
-  crop) specs+=(
-    '-min --minimum;list;;The first position on each axis'
-    '-max --maximum;list;;The last position on each axis'
-    '--bounds-of;1;;In place of -min and -max: a file, or - for the array itself'
-    '--margin;1;;Widen those bounds on every side, as far as the array goes: 3 in voxels, or 2mm in world units, rounded up'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    '-b --bounds;1;FILE;In place of -min and -max: the two rows that acrop -b saves'
-    ) ;;
-  pad) specs+=(
-    '-min --minimum;list;;The first position on each axis: 0 or less'
-    '-max --maximum;list;;The last position on each axis: M, the input'\''s last, or M+2, two after it'
-    '--size;list;;Pad or crop about the centre to this size: one for all spatial axes, or one for each, with = to leave it alone'
-    '-b --boundary;1;bleed wrap mirror pad;What to add: bleed repeats the edge, wrap the other side, mirror a reflection, pad the value of -v'
-    '-v --value;1;;The value for -b pad'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    ) ;;
-  inset) specs+=(
-    '-min --minimum;list;;Where the patch begins on each axis'
-    '-s --subset;1;FILE;The patch'
-    ) ;;
-  slice) specs+=(
-    '-a --axis;list;;The axis, or several: numbers from 0, the fastest, or x, y or z'
-    '-p --position;list;;One for each axis'
-    ) ;;
-  dice) specs+=(
-    '-a --axis;1;;The axis to slice along: a number from 0, the fastest, or x, y or z'
-    '-s --start;1;;The number of the first file'
-    '-ff;1;;The end of each name, with %d or %03d for the number, as %03d.png'
-    '-l --limit;1;;Refuse to write more files than this'
-    ) ;;
-  join) specs+=(
-    '-a --axis;1;;The axis to join along, or the one after the last to stack the arrays: a number from 0, the fastest, or x, y or z'
-    '-incr;0;;Make it a new axis, before the one of that number'
-    '-l --label;1;;A label for the axis'
-    '-mm --minmax;2;;Its extent'
-    '-sp --spacing;1;;Its spacing'
-    ) ;;
-  tile) specs+=(
-    '-a --axis;3;;The axis that counts the slices, and the two to lay them along'
-    '-s --size;2;;Their product is the number of slices'
-    ) ;;
-  flip) specs+=(
-    '-a --axis;1;;The axis to reverse: a number from 0, the fastest, or x, y or z'
-    ) ;;
-  permute) specs+=(
-    '-p --permute;list;;Every axis of the input, in the result'\''s order; the fastest is 0'
-    ) ;;
-  swap) specs+=(
-    '-a --axis;2;;The two axes: numbers from 0, the fastest, or x, y or z'
-    ) ;;
-  reshape) specs+=(
-    '-s --size;list;;The new sizes, fastest first'
-    ) ;;
-  axinsert) specs+=(
-    '-a --axis;1;;The number that the new axis gets'
-    '-l --label;1;;Its label'
-    '-k --kind;1;;Its kind'
-    '-mm --minmax;2;;Its extent'
-    '-c --center;1;cell node;cell or node'
-    '-s --size;1;;Its size'
-    '-b --boundary;1;;What fills it: bleed repeats the samples, and pad:V is that value'
-    ) ;;
-  axdelete) specs+=(
-    '-a --axis;1;;The axis, or -1 for all that have size 1'
-    ) ;;
-  axmerge) specs+=(
-    '-a --axis;list;;The first axis of each pair, as the input numbers it'
-    ) ;;
-  axsplit) specs+=(
-    '-a --axis;1;;The axis to split: a number from 0, the fastest, or x, y or z'
-    '-s --size;2;;The two sizes, whose product is that of the axis'
-    ) ;;
-  axinfo) specs+=(
-    '-a --axes;list;;The axes to change: numbers from 0, the fastest, or x, y or z'
-    '-l --label;1;;Their label'
-    '-u --units;1;;Their unit'
-    '-mm --minmax;2;;Their extent'
-    '-sp --spacing;1;;Their spacing'
-    '-c --center;1;cell node none;cell, node or none'
-    '-dir --direction;1;;Their space direction, as '\''(0,0,2.5)'\'', or none'
-    '-k --kind;1;;Their kind, such as space, time, list or rgb, or none'
-    ) ;;
-  basinfo) specs+=(
-    '-spc --space;1;RAS LAS LPS;A name such as RAS or LPS, or a number of dimensions'
-    '-orig --origin;1;;Where the first sample lies, as '\''(0,0,-40)'\'''
-    '-c --content;1;;What the array holds'
+  w2i) specs+=(
+    '#1;1;cell node;'
+    '#2;1;FILE;'
+    '#3;1;FILE;'
+    '#4;1;FILE;'
+    '#5;1;FILE;'
     ) ;;
   1op) specs+=(
     '#1;1;- r sin cos tan asin acos atan exp expm1 log log1p log2 log10 sqrt cbrt erf ceil floor rup rdn abs sgn exists if 0 1;'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
-    '-s --seed;1;;For a random operator'
+    '-s --seed;1;;The seed for a random operator'
     ) ;;
   2op) specs+=(
     '#1;1;+ - x / ^ spow fpow % fmod atan2 min max lt lte gt gte eq neq comp if exists;'
     '#2;1;FILE;'
     '#3;1;FILE;'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
-    '-s --seed;1;;For a random operator'
+    '-s --seed;1;;The seed for a random operator'
     '-w --which;1;;The operand, from 0, that gives the result its header and type'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
@@ -417,463 +501,398 @@ _gput_load_specs() {
     '-t --type;1;char uchar short ushort int uint long ulong float double;The result'\''s type'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
-  head) specs+=(
-    '#1;list;FILE;'
-    '--json;0;;Print JSON'
+  gamma) specs+=(
+    '-g --gamma;1;;Above 1 brightens, below 1 darkens, and a negative value also inverts'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '-min --minimum;1;;The value that counts as black, or the percentage of samples to clip at the bottom'
+    '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
+    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
     ) ;;
-  minmax) specs+=(
-    '#1;list;FILE;'
-    '--json;0;;Print JSON'
-    '-blind8;1;true false;Whether 8-bit input is taken to span its whole type'
-    ) ;;
-  stats) specs+=(
-    '#1;list;FILE;'
-    '--mask;1;FILE;Measure only where this is neither 0 nor NaN, in any layer'
-    '--labels;1;FILE;Measure each label of this apart'
-    '--values;1;FILE;Measure this in place of the incoming array, which is then the labels or the mask'
-    '-p --percentiles;list;;Percentiles to add, from 0 to 100'
-    '--csv;0;;Print CSV'
-    '--json;0;;Print JSON'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    ) ;;
-  diff) specs+=(
-    '#1;1;FILE;'
-    '#2;1;FILE;'
-    '--abs -eps --epsilon;1;;Absolute tolerance'
-    '--rel;1;;Relative tolerance'
-    '--data-only -od --onlydata;0;;Compare only sizes and values'
-    '--labels;0;;Add the Dice coefficient of each label'
-    '--ignore;list;;Fields or keys to pass over, as '\''space origin'\'' or '\''ITK_*'\'''
-    '-q --quiet;0;;Print nothing when they are the same'
-    '-x --exit;0;;Exit with 1 when they differ, even when called as unu'
-    '--json;0;;Print JSON'
-    ) ;;
-  label) specs+=(
-    '-c --connectivity;1;1 2 3;1 joins samples that share a face, 2 also an edge, and 3 also a corner'
-    '--largest;1;;Keep only this many, and number them by size: 1 is the largest'
-    '--min-size;1;;Drop those that are smaller: in samples, or as a volume or area such as 5mm3 or 20um2'
-    '--each;0;;Take the input for a label map, and apply --largest and --min-size within each label'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    ) ;;
-  morph) specs+=(
-    '#1;1;dilate erode open close fill;'
-    '-r --radius;1;;Of the ball: in voxels, or in world units as 2mm'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    ) ;;
-  dist) specs+=(
-    '-th --thresh;1;;Samples above this are inside'
-    '-inv;0;;Take the other samples as inside'
-    '-sgn;0;;Give negative distances inside'
-    '--centers;0;;Measure between the centres of voxels, as SciPy does'
-    '-t --type;1;float double;float or double'
-    '--channel-axis;1;none;The axis that holds channels, or none'
-    '-b --bias;1;;Add this times a sample'\''s difference from the threshold'
-    ) ;;
-  devices) specs+=(
-    '--json;0;;Print JSON'
-    ) ;;
-  warm) specs+=(
-    '--system;0;;Fill the cache that every user reads first'
-    ) ;;
-  bench) specs+=(
-    '--json;0;;Print JSON'
-    '--quick;0;;Use small arrays: a check, not a measure'
-    ) ;;
-  acrop) specs+=(
-    '-m --measure;1;;How to measure a slice, as in project'
-    '-a --axes;list;;Axes to leave alone'
-    '-f --frac;1;;The share of the total to cut off at each end'
-    '-off --offset;1;;Positions to keep beyond that'
-    '-b --bounds;1;FILE;Also save the box, for crop -b'
-    ) ;;
-  sselect) specs+=(
-    '-a --axis;1;;The axis: a number from 0, the fastest, or x, y or z'
-    '-s --selector;1;FILE;The numbers, in one axis'
-    '-th;1;;The threshold'
-    '-o --output;2;FILE;Files for the slices at or above it, and for the others; x for none'
-    ) ;;
-  splice) specs+=(
-    '-a --axis;1;;The axis: a number from 0, the fastest, or x, y or z'
-    '-p --position;1;;The position'
-    '-s --slice;1;FILE;The new slice'
-    ) ;;
-  shuffle) specs+=(
-    '-a --axis;1;;The axis: a number from 0, the fastest, or x, y or z'
-    '-p --permute;list;;Where each slice of the result comes from'
-    '-inv --inverse;0;;Where each slice of the input goes, instead'
-    ) ;;
-  untile) specs+=(
-    '-a --axis;3;;The new axis, and the two that the tiles lie along'
-    '-s --size;2;;The number of tiles along those'
-    ) ;;
-  cmedian) specs+=(
-    '-r --radius;1;;The window has 2R+1 samples on each axis'
-    '-mode;0;;Take the commonest value'
-    '-b --bins;1;;Bins for the values'
-    '-w --weight;1;;How much more the centre counts than the rim'
-    '-p --pad;0;;Filter the border too'
-    '-c --channel;0;;Filter each position of axis 0 by itself'
-    ) ;;
-  dering) specs+=(
-    '-c --center;2;;The centre of the rings, in samples'
-    '-li --linterp;1;;Whether to interpolate on the way to polar form'
-    '-vs --vertseam;1;;Whether to take left and right apart'
-    '-tn --thetanum;1;;Samples round a ring'
-    '-rs --radscale;1;;Scale of the radius'
-    '-rk --radiuskernel;1;;The filter across rings'
-    '-tk --thetakernel;1;;The filter along them'
-    '-cp --clampperc;2;;Percentages of the values to clamp first'
-    '-m --mask;1;FILE;Where to keep the result'
-    '-b --back;1;;The value elsewhere'
-    '-v --verbose;1;;Has no effect on the result'
-    ) ;;
-  fft) specs+=(
-    '#1;1;forw back;'
-    '-a --axes;list;;The axes to transform'
-    '-pr --planrigor;1;;est, meas, pat or ex'
-    '-r --rescale;1;;Whether to divide by the root of the size'
-    '-w --wisdom;1;FILE;Where FFTW keeps its plans'
-    '-ri --realinput;0;;The input has no axis of real and imaginary parts'
-    ) ;;
-  vidicon) specs+=(
-    '-rs;1;;Scale the picture by this first'
-    '-rsk;1;;The kernel for that'
-    '-rsp;1;;The percentage to clip at each end'
-    '-vs;2;;The size of the video'
-    '-pad;2;;Its black border'
-    '-vk;2;;The kernels across and down'
-    '-stp;1;;Teem saves a step on the way as a PNG of this name'
+  heq) specs+=(
+    '-b --bin;1;;The number of bins, from 5'
+    '-a --amount;1;;The strength, from 0 for no change to 1'
+    '-s --smart;1;;Ignore up to this many bins of constant background'
+    '-m --map;1;FILE;Also save the mapping, for rmap'
     ) ;;
   imap) specs+=(
     '-m --map;1;FILE;The map'
-    '-r --rescale;0;;Stretch the input'\''s range over the map'
+    '-r --rescale;0;;Rescale the input'\''s range onto the map'
     '-min --minimum;1;;The low end of that range'
-    '-max --maximum;1;;Its high end'
-    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
+    '-max --maximum;1;;The high end of that range'
+    '-blind8;1;;Whether to take the range of 8-bit input as that of its type'
     '-t --type;1;;Type of the result'
-    '-l --length;1;;Size of an index that speeds up a large map'
+    '-l --length;1;;The size of an index that speeds up a large map'
     ) ;;
-  subst) specs+=(
-    '-s --subst;1;FILE;The table'
-    ) ;;
-  mlut) specs+=(
-    '-m --map;list;FILE;The map, or its slices along that axis'
-    '-r --rescale;0;;Stretch the input'\''s range over the map'
-    '-min --minimum;1;;The low end of that range'
-    '-max --maximum;1;;Its high end'
-    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
-    '-t --type;1;;Type of the result'
-    ) ;;
-  mrmap) specs+=(
-    '-m --map;list;FILE;The map, or its slices along its first axis'
-    '-r --rescale;0;;Stretch the input'\''s range over the map'
-    '-min --minimum;1;;The low end of that range'
-    '-max --maximum;1;;Its high end'
-    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
-    '-t --type;1;;Type of the result'
+  lut) specs+=(
+    '-m --map;1;FILE;The table'
+    '-r --rescale;0;;Rescale the input'\''s range onto the table, even if the table has an axis min and max'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '-min --minimum;1;;The value that maps to the table'\''s start when it is rescaled, or the percentage of samples to clip at the bottom'
+    '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
+    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
     ) ;;
   lut2) specs+=(
     '-m --map;1;FILE;The table: two axes, after any channels'
     '-r --rescale;2;;Whether to stretch each value'\''s range over the table'
     '-min --minimum;2;;The low ends of the ranges'
-    '-max --maximum;2;;Their high ends'
-    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
+    '-max --maximum;2;;The high ends of the ranges'
+    '-blind8;1;;Whether to take the range of 8-bit input as that of its type'
     '-t --type;1;;Type of the result'
     ) ;;
-  ccfind) specs+=(
-    '-c --connect;1;;Along how many axes neighbours may differ: 1 joins faces only'
-    '-v --values;1;FILE;Also save the value of each region'
-    '-t --type;1;;Type of the numbers'
-    ) ;;
-  ccadj) specs+=(
-    '-c --connect;1;;Along how many axes neighbours may differ: 1 joins faces only'
-    ) ;;
-  ccmerge) specs+=(
-    '-c --connect;1;;Along how many axes neighbours may differ: 1 joins faces only'
-    '-s --size;1;;Merge only regions up to this size'
-    '-n --neighbor;1;;Merge only those with up to this many neighbours, or 0 for any'
-    '-d --directed;1;;1 merges only dark into bright, and -1 the reverse'
-    '-v --values;1;FILE;The file of ccfind -v'
-    '-revalue;0;;Write those values in place of the numbers'
-    ) ;;
-  ccsettle) specs+=(
-    '-v --values;1;FILE;Also save the old number of each'
-    ) ;;
-  dhisto) specs+=(
-    '-h --height;1;;Its height'
-    '-nolog;0;;Leave out the logarithmic plot behind'
-    '-notick;0;;Leave out its marks'
-    '-max --maximum;1;;The count at the top'
-    ) ;;
-  jhisto) specs+=(
-    '-b --bin;list;;The bins on each axis'
-    '-i --input;list;FILE;The arrays, or one whose slices they are'
-    '-a --axis;1;;The axis of those slices'
-    '-min --minimum;list;;The low end for each'
-    '-max --maximum;list;;The high end for each'
-    '-w --weight;1;FILE;How much each sample counts'
-    '-t --type;1;;Type of the counts'
-    ) ;;
-  histax) specs+=(
-    '-a --axis;1;;The axis: a number from 0, the fastest, or x, y or z'
-    '-b --bin;1;;The number of bins'
-    '-t --type;1;;Type of the counts'
-    '-min --minimum;1;;The low end of the range, as in histo'
-    '-max --maximum;1;;Its high end'
-    '-blind8;1;;Whether 8-bit input is taken to span its whole type'
-    ) ;;
-  cksum) specs+=(
-    '#1;list;FILE;'
-    '-en --endian;1;;little or big'
-    '-pen --printendian;1;;Whether to print that too'
-    ) ;;
-  aabplot) specs+=(
-    '-l;1;;Their width'
-    '-r;2;;The range that they span'
-    '-rs;1;;Whether to print that'
-    '-ms;1;;Whether to print each median'
-    '-s;1;FILE;One value to mark in each row'
-    ) ;;
-  unorient) specs+=(
-    '-smfo;0;;Take the start of each axis from the origin'
-    ) ;;
-  dnorm) specs+=(
-    '-h --header;0;;Write the header alone'
-    '-to;0;;Make the world the same as the index space'
-    '-c --center;0;;Centre the array on the origin'
-    '-s --scaling;1;;The spacing where none is known'
-    ) ;;
-  grid) specs+=(
+  mlut) specs+=(
+    '-m --map;list;FILE;The map, or its slices along that axis'
+    '-r --rescale;0;;Rescale the input'\''s range onto the map'
+    '-min --minimum;1;;The low end of that range'
+    '-max --maximum;1;;The high end of that range'
+    '-blind8;1;;Whether to take the range of 8-bit input as that of its type'
     '-t --type;1;;Type of the result'
     ) ;;
-  hack) specs+=(
-    '#1;1;sdincr;'
+  mrmap) specs+=(
+    '-m --map;list;FILE;The map, or its slices along its first axis'
+    '-r --rescale;0;;Rescale the input'\''s range onto the map'
+    '-min --minimum;1;;The low end of that range'
+    '-max --maximum;1;;The high end of that range'
+    '-blind8;1;;Whether to take the range of 8-bit input as that of its type'
+    '-t --type;1;;Type of the result'
     ) ;;
-  i2w) specs+=(
-    '#1;1;cell node;'
-    '#2;1;FILE;'
-    '#3;1;FILE;'
-    '#4;1;FILE;'
-    '#5;1;FILE;'
+  quantize) specs+=(
+    '-b --bits;1;8 16 32;The bits of the result: 8, 16 or 32'
+    '-min --minimum;1;;The value that becomes 0, or the percentage of samples to clip at the bottom'
+    '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
+    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
+    '--window;2;lung soft bone brain angio;The range as a CT window, instead of -min and -max'
+    '-hb --bins;1;;The number of histogram bins for finding percentiles'
+    '-g --gamma;1;;Above 1 brightens, below 1 darkens, and a negative value also inverts'
+    '--shared-range;0;;Find one range for all the files of a batch'
     ) ;;
-  w2i) specs+=(
-    '#1;1;cell node;'
-    '#2;1;FILE;'
-    '#3;1;FILE;'
-    '#4;1;FILE;'
-    '#5;1;FILE;'
+  rmap) specs+=(
+    '-m --map;1;FILE;The table'
+    '-r --rescale;0;;Rescale the input'\''s range onto the table, even if the table has an axis min and max'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '-min --minimum;1;;The value that maps to the table'\''s start when it is rescaled, or the percentage of samples to clip at the bottom'
+    '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
+    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
     ) ;;
-  make) specs+=(
-    '-t --type;1;;Type of the samples'
-    '-s --size;list;;The sizes, fastest first'
-    '-i --input;list;FILE;The data files, or a pattern such as %03d.raw with first, last and step'
-    '-h;0;;Write only a header that names the data files'
-    '-e --encoding;1;;How the data is stored: raw, gzip, bzip2, ascii or hex'
-    '-en --endian;1;;Its byte order'
-    '-ls --lineskip;1;;Lines to pass over first'
-    '-bs --byteskip;1;;Bytes to pass over then, or -1 for all before the data'
-    '-fd --filedim;1;;The number of axes in each of several files'
-    '-sp --spacing;list;;Spacings, or nan'
-    '-th --thickness;list;;Thicknesses, or nan'
-    '-k --kind;list;;Kinds, or none'
-    '-cn --centering;list;;cell, node or none'
-    '-l --label;list;;Labels, or a full stop for none'
-    '-u --unit;list;;Units, likewise'
-    '-c --content;1;;What the array holds'
-    '-kv --keyvalue;list;;Key/values, as KEY:=VALUE'
-    '-spc --space;1;;A name such as RAS or LPS, or a number of dimensions'
-    '-orig --origin;1;;Where the first sample lies, as '\''(0,0,-40)'\'''
-    '-dirs --directions;1;;The space directions, in one pair of quotes'
-    '-mf --measurementframe;1;;The measurement frame, likewise'
-    '-spu --spaceunit;list;;A unit for each dimension of the space'
+  subst) specs+=(
+    '-s --subst;1;FILE;The table'
     ) ;;
-  data) specs+=(
-    '#1;1;FILE;'
+  unquantize) specs+=(
+    '-min --minimum;1;;The low end of the range'
+    '-max --maximum;1;;The high end of the range'
+    '-double;0;;Make doubles, not floats'
     ) ;;
-  undos) specs+=(
-    '#1;list;FILE;'
-    '-r;0;;Make DOS line ends instead'
-    '-m;0;;Work on those of old Macs'
-    '-n;0;;Change nothing'
-    '-q;0;;Pass over files that cannot be opened'
+  acrop) specs+=(
+    '-m --measure;1;;How to measure a slice, as in project'
+    '-a --axes;list;;Axes to leave alone'
+    '-f --frac;1;;The fraction of the total to cut off at each end'
+    '-off --offset;1;;Slices to keep as a margin'
+    '-b --bounds;1;FILE;Also save the box, for crop -b'
+    ) ;;
+  crop) specs+=(
+    '-min --minimum;list;;The first index to keep on each axis'
+    '-max --maximum;list;;The last index to keep on each axis'
+    '--bounds-of;1;;Instead of -min and -max: a mask'\''s file, or - for the array itself'
+    '--margin;1;;Widen the bounding box on every side, as far as the array goes: 3 in voxels, or 2mm in world units, rounded up'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    '-b --bounds;1;FILE;Instead of -min and -max: the two rows that acrop -b saves'
+    ) ;;
+  dice) specs+=(
+    '-a --axis;1;;The axis to slice along: x, y, z, or its number, where 0 varies fastest in the file'
+    '-s --start;1;;The number of the first file'
+    '-ff;1;;The end of each name, with %d or %03d for the number, as %03d.png'
+    '-l --limit;1;;Refuse to write more files than this'
+    ) ;;
+  inset) specs+=(
+    '-min --minimum;list;;The index at which the patch begins on each axis'
+    '-s --subset;1;FILE;The patch'
+    ) ;;
+  join) specs+=(
+    '-a --axis;1;;The axis to join along, or the one after the last to stack the arrays: x, y, z, or its number, where 0 varies fastest in the file'
+    '-incr;0;;Insert a new axis at that number, instead of extending the existing one'
+    '-l --label;1;;A label for the axis'
+    '-mm --minmax;2;;The coordinates of the joined axis'\''s two ends'
+    '-sp --spacing;1;;The spacing along the joined axis'
+    ) ;;
+  pad) specs+=(
+    '-min --minimum;list;;The first index on each axis: 0 or less'
+    '-max --maximum;list;;The last index on each axis: M is the input'\''s last, and M+2 two after it'
+    '--size;list;;Pad or crop about the centre to this size: one for all spatial axes, or one for each, with = to leave an axis alone'
+    '-b --boundary;1;bleed wrap mirror pad;What to add: bleed repeats the edge voxel, wrap continues from the other side, mirror reflects, and pad is the value of -v'
+    '-v --value;1;;The value for -b pad'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  slice) specs+=(
+    '-a --axis;list;;The axis, or several: x, y, z, or their numbers from 0'
+    '-p --position;list;;The index to keep on each of those axes, from 0'
+    ) ;;
+  splice) specs+=(
+    '-a --axis;1;;The axis: x, y, z, or its number from 0'
+    '-p --position;1;;The index of the slice to replace'
+    '-s --slice;1;FILE;The new slice'
+    ) ;;
+  sselect) specs+=(
+    '-a --axis;1;;The axis: x, y, z, or its number from 0'
+    '-s --selector;1;FILE;The scores, as a 1-D array'
+    '-th;1;;The threshold'
+    '-o --output;2;FILE;Files for the slices at or above it, and for the others; x for none'
+    ) ;;
+  axdelete) specs+=(
+    '-a --axis;1;;The axis, or -1 for all that have size 1'
+    ) ;;
+  axinfo) specs+=(
+    '-a --axes;list;;The axes to change: x, y, z, or their numbers from 0'
+    '-l --label;1;;The axes'\'' label'
+    '-u --units;1;;The unit of their spacing, such as mm'
+    '-mm --minmax;2;;The coordinates of each axis'\''s two ends'
+    '-sp --spacing;1;;The distance between samples'
+    '-c --center;1;cell node none;Whether a sample fills a cell or lies on a grid node: cell, node or none'
+    '-dir --direction;1;;The step in world coordinates from one sample to the next, as '\''(0,0,2.5)'\'', or none'
+    '-k --kind;1;;What the axes hold, such as space, time, list or rgb, or none'
+    ) ;;
+  axinsert) specs+=(
+    '-a --axis;1;;The number that the new axis gets'
+    '-l --label;1;;The new axis'\''s label'
+    '-k --kind;1;;What it holds, such as time, list or rgb'
+    '-mm --minmax;2;;The coordinates of its two ends'
+    '-c --center;1;cell node;Whether a sample fills a cell or lies on a grid node: cell or node'
+    '-s --size;1;;Its size'
+    '-b --boundary;1;;What fills the positions after the first: bleed repeats the array, and pad:V is the value V'
+    ) ;;
+  axmerge) specs+=(
+    '-a --axis;list;;The first axis of each pair, as the input numbers it'
+    ) ;;
+  axsplit) specs+=(
+    '-a --axis;1;;The axis to split: x, y, z, or its number, where 0 varies fastest in the file'
+    '-s --size;2;;The sizes of the two new axes'
+    ) ;;
+  basinfo) specs+=(
+    '-spc --space;1;RAS LAS LPS;The world coordinate system: a name such as RAS or LPS, or a number of dimensions'
+    '-orig --origin;1;;The world position of the first voxel, as '\''(0,0,-40)'\'''
+    '-c --content;1;;Free text that says what the array holds'
+    ) ;;
+  flip) specs+=(
+    '-a --axis;1;;The axis to reverse: x, y, z, or its number, where 0 varies fastest in the file'
+    ) ;;
+  permute) specs+=(
+    '-p --permute;list;;The number of each input axis, in the order that the result should have'
+    ) ;;
+  reshape) specs+=(
+    '-s --size;list;;The new sizes, starting with the axis that varies fastest in the file'
+    ) ;;
+  shuffle) specs+=(
+    '-a --axis;1;;The axis: x, y, z, or its number from 0'
+    '-p --permute;list;;For each slice of the result, its index in the input'
+    '-inv --inverse;0;;Take the list as each input slice'\''s index in the result'
+    ) ;;
+  swap) specs+=(
+    '-a --axis;2;;The two axes: x, y, z, or their numbers from 0'
     ) ;;
   about) specs+=(
     ) ;;
+  bench) specs+=(
+    '--json;0;;Print JSON'
+    '--quick;0;;Use small arrays, to verify the device without measuring it'
+    ) ;;
+  devices) specs+=(
+    '--json;0;;Print JSON'
+    ) ;;
   env) specs+=(
+    ) ;;
+  warm) specs+=(
+    '--system;0;;Fill the cache that all users share: $GPUT_SYSTEM_CACHE_DIR, else /var/cache/gput, which needs root'
     ) ;;
   esac
   case $1 in
-  devices | warm | bench) specs+=(
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
+  bench | devices | warm) specs+=(
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
     '--help;0;;Describe this command'
     ) ;;
-  head | minmax | stats | cksum | aabplot | i2w | w2i | data | undos | about | env) specs+=(
-    '-i --input;list;FILE;The array to read'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+  data | head | undos | aabplot | cksum | minmax | stats | i2w | w2i | about | env) specs+=(
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
   sselect) specs+=(
-    '-i --input;list;FILE;The array to read'
+    '-i --input;list;FILE;The file to read; several make a batch'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Pass over inputs whose output is already there and whole, and remove the hidden files of killed runs'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
     ) ;;
   dice) specs+=(
-    '-i --input;list;FILE;The array to read'
-    '-o --output;1;;How each name begins; its folder is made if need be'
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '-o --output;1;;The start of each file'\''s name; its folder is created if needed'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Pass over inputs whose output is already there and whole, and remove the hidden files of killed runs'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
   acrop) specs+=(
-    '-i --input;list;FILE;The array to read'
-    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '--format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Pass over inputs whose output is already there and whole, and remove the hidden files of killed runs'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
     ) ;;
   diff) specs+=(
-    '-i --input;list;FILE;The array to read'
-    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '--outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Pass over inputs whose output is already there and whole, and remove the hidden files of killed runs'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
   sheet) specs+=(
-    '-i --input;list;FILE;The array to read'
-    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Pass over inputs whose output is already there and whole, and remove the hidden files of killed runs'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
-  mip | render | view | color | filter | sepia | copy | save | convert | quantize | unquantize | gamma | heq | lut | rmap | histo | project | resample | reslice | reorient | geometry | crop | pad | inset | slice | tile | flip | permute | swap | reshape | axinsert | axdelete | axmerge | axsplit | axinfo | basinfo | 1op | 2op | 3op | affine | calc | label | morph | dist | splice | shuffle | untile | cmedian | dering | fft | vidicon | imap | subst | mlut | mrmap | lut2 | ccfind | ccadj | ccmerge | ccsettle | dhisto | histax | unorient | dnorm | grid | hack) specs+=(
-    '-i --input;list;FILE;The array to read'
-    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps to write'
+  color | dhisto | mip | render | sepia | tile | untile | view | convert | copy | save | histax | histo | ccadj | ccfind | ccmerge | ccsettle | dist | label | morph | cmedian | dering | fft | filter | vidicon | dnorm | geometry | grid | hack | reorient | resample | reslice | unorient | 1op | 2op | 3op | affine | calc | gamma | heq | imap | lut | lut2 | mlut | mrmap | quantize | rmap | subst | unquantize | crop | inset | pad | slice | splice | axdelete | axinfo | axinsert | axmerge | axsplit | basinfo | flip | permute | reshape | shuffle | swap) specs+=(
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Pass over inputs whose output is already there and whole, and remove the hidden files of killed runs'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
+    '--quiet;0;;Print no notes, only warnings and errors'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    'then;0;;Pass the result to another command'
+    ) ;;
+  project) specs+=(
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '-o --output;list;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
+    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-en --endian;1;little big;little or big'
+    '-od --outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
+    '--fps;1;;Frames a second in a GIF, up to 50'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
     ) ;;
   join) specs+=(
-    '-i --input;list;FILE;The arrays to take, in order; - is the incoming one'
-    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-i --input;list;FILE;The files to read, in order; - is the incoming array'
+    '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Pass over inputs whose output is already there and whole, and remove the hidden files of killed runs'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
     ) ;;
   jhisto) specs+=(
-    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Pass over inputs whose output is already there and whole, and remove the hidden files of killed runs'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
     ) ;;
   make) specs+=(
-    '-o --output;1;FILE;A .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps to write'
+    '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Pass over inputs whose output is already there and whole, and remove the hidden files of killed runs'
-    '--files-from;1;FILE;Read input names from this file, one a line; - is standard input'
-    '--shard;1;;Take every Nth input, starting at number K'
-    '--device;1;gpu cpu;A number from gput devices, gpu, cpu, or part of a name'
-    '--memory;1;;Budget for sample buffers, as 64M or 2G'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'

@@ -12,28 +12,14 @@
 #include "io/as_unu.h"
 #include "io/file/standard_output.h"
 #include "io/formats/teem/teem_process.h"
+#include "unu/policies.h"
+#include "unu/teem_child.h"
 
 namespace gput::app {
 namespace {
 
 constexpr int kFailure = 1;
 constexpr int kWrongUsage = 2;
-
-bool asksForHelp(const std::string& word) { return word == "--help" || word == "-h"; }
-
-// The text to print when the words ask for no work.
-std::optional<std::string> information(const Words& words) {
-  if (words.empty() || asksForHelp(words[0]) || words == Words{"help"}) return overviewHelp();
-  if (words[0] == "--version") return "gput " GPUT_VERSION "\n";
-  if (words[0] == "help") return commandHelp(words[1]);
-  for (const Words& sentence : splitAtThen(words)) {
-    const auto isHelp = [&](const std::string& word) {
-      return asksForHelp(word) && !hasOwnOption(sentence[0], word);
-    };
-    if (std::ranges::any_of(sentence, isHelp)) return commandHelp(sentence[0]);
-  }
-  return std::nullopt;
-}
 
 void printTimes(const Stopwatch& whole) {
   timeLog().add("total", whole.milliseconds());
@@ -43,18 +29,19 @@ void printTimes(const Stopwatch& whole) {
 }
 
 bool execute(const Request& request) {
-  if (request.isQuiet || request.asUnu()) silenceNotes();
+  // These two are process-wide because the resources are: one standard error, on which any thread
+  // prints, and one memory limit for Teem, which file formats start as well as commands.
+  if (request.isQuiet || request.policies().printsForScripts) silenceNotes();
   if (request.memory) io::limitTeemMemory(*request.memory);
-  io::setAsUnu(request.asUnu());
-  if (request.lastCommand().role() != cmds::Role::Tool) return runBatch(request);
-  io::printText(request.lastCommand().runTool(request.device));
+  auto* const tool = request.lastCommand().as<cmds::Tool>();
+  if (tool == nullptr) return runBatch(request);
+  io::printText(tool->run(request.device));
   return true;
 }
 
-int runChain(const Words& words, bool asUnu) {
+int runChain(const Words& words, const cmds::Policies& policies) {
   const Stopwatch whole;
-  const CommandLine line(words, asUnu);
-  const Request& request = line.request();
+  const Request request = parseCommandLine(words, policies);
   bool succeeded = false;
   try {
     succeeded = execute(request);
@@ -64,29 +51,30 @@ int runChain(const Words& words, bool asUnu) {
     printMessage(error.what());
   }
   if (request.timing) printTimes(whole);
-  const cmds::Closing closing = request.lastCommand().close(succeeded);
-  io::printText(closing.text);
-  return closing.status;
+  auto* const report = request.lastCommand().as<cmds::ReportCommand>();
+  if (report == nullptr) return succeeded ? 0 : kFailure;
+  io::printText(report->summary());
+  return report->exitStatus(succeeded);
 }
 
-// unu answers a verb with no arguments by its help.
-int runChainOrHelp(const Words& words, bool asUnu) {
+int runChainOrHelp(const Words& words, const cmds::Policies& policies) {
+  std::optional<std::string> text =
+      !words.empty() && words[0] == "--version" ? "gput " GPUT_VERSION "\n" : helpFor(words);
   try {
-    return runChain(words, asUnu);
+    if (!text) return runChain(words, policies);
   } catch (const UsageError&) {
-    if (!asUnu || words.size() > 1) throw;
+    if (!policies.parsesLoosely || words.size() > 1) throw;
+    text = helpFor({"help", words[0]});
   }
-  io::printText(commandHelp(words[0]));
+  io::printText(text.value_or(""));
   return 0;
 }
 
 int run(const Words& words, bool asUnu) {
   handleFatalSignals();
+  io::setAsUnu(asUnu);
   try {
-    const std::optional<std::string> text = information(words);
-    if (!text) return runChainOrHelp(words, asUnu);
-    io::printText(*text);
-    return 0;
+    return runChainOrHelp(words, asUnu ? unu::commandPolicies() : cmds::Policies());
   } catch (const UsageError& error) {
     printMessage(error.what());
     return kWrongUsage;
@@ -104,7 +92,7 @@ int run(const Words& words, bool asUnu) {
 }  // namespace gput::app
 
 int main(int argc, char** argv) {
-  gput::io::serveAsTeem({argv, argv + argc});
+  gput::unu::serveAsTeem({argv, argv + argc});
   const std::string name = std::filesystem::path(argv[0]).filename();
   gput::Words words(argv + 1, argv + argc);
   const bool namesUnu = !words.empty() && words[0] == "unu";

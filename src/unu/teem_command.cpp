@@ -2,244 +2,249 @@
 
 #include "array/geometry/geometry.h"
 #include "array/values/value_kind.h"
-#include "base/error.h"
-#include "cmds/parsing/options.h"
 #include "cmds/parsing/range_options.h"
+#include "ops/pointwise/copy.h"
 #include "ops/rearrange/alignment.h"
+#include "unu/teem_call.h"
 
-namespace gput::cmds {
+namespace gput::unu {
 namespace {
 
-bool takesNumbers(const Usage& usage) {
-  return std::ranges::count(usage.options, ForTeem::InputsOrNumbers, &Option::forTeem) > 0;
-}
+using cmds::FileKind;
 
-class TeemCommand : public Command {
+// Translates a parsed command line into the arguments of Teem's verb, and runs it for each job.
+class TeemRunner {
  public:
-  explicit TeemCommand(TeemVerb verb)
-      : verb_(std::move(verb)), given_(verb_.usage.options.size()) {}
+  TeemRunner(const cmds::Command& parsed, const cmds::TeemTraits& traits, bool followsThen)
+      : name_(parsed.verbName),
+        policies_(parsed.policies),
+        traits_(traits),
+        followsThen_(followsThen),
+        call_{.words = {name_},
+              .makesArray = parsed.outputUse != cmds::OutputUse::None,
+              .movesSamples = traits.movesSamples} {}
 
-  Usage usage() override {
-    Usage usage = verb_.usage;
-    for (size_t i = 0; i < given_.size(); ++i) {
-      usage.options[i].set = [this, i](const Words& values) { given_[i] = values; };
-    }
-    usage.paragraphs.push_back(
-        "Teem runs this verb, in a process of its own and on one core. It holds whole arrays, so "
-        "they must fit in --memory.");
-    return usage;
-  }
-
-  void check() override {
-    call_ = {.words = {verb_.usage.name},
-             .makesArray = verb_.role == Role::Transform,
-             .movesSamples = verb_.movesSamples};
-    // Operands go first, since a list would swallow them.
+  void addArguments(const cmds::Usage& usage, const GivenValues& given, const Words& outputs) {
+    const auto addOptions = [&](bool operands) {
+      for (size_t i = 0; i < given.size(); ++i) {
+        const cmds::Option& option = usage.options[i];
+        if (option.names.empty() != operands) continue;
+        const bool isMainInput = option.file == FileKind::Batch || option.names.starts_with("-i,");
+        if (given[i] || isMainInput) addOption(option, given[i].value_or(Words{"-"}));
+      }
+    };
+    // Operands go first, since an option that takes a list would swallow them.
     addOptions(true);
-    if (verb_.takes == TeemVerb::Takes::Incoming) {
-      call_.words.emplace_back("-i");
-      addInput(std::string(kMainInput));
-    }
+    if (usage.input != cmds::MainInput::None)
+      addOption(cmds::fileOption(FileKind::Array, "-i", ""), {cmds::kMainInput});
     addOptions(false);
-    std::ranges::copy(verb_.lastWords, std::back_inserter(call_.words));
-    // Of numbers alone, it prints a number.
-    if (takesNumbers(verb_.usage) && inputs_.empty()) call_.makesArray = false;
+    if (!outputs.empty()) addOption(cmds::fileOption(FileKind::ArrayOutput, "-o", ""), outputs);
+    std::ranges::copy(traits_.lastWords, std::back_inserter(call_.words));
+    // Given only numbers, it prints a number.
+    if (files.arrays.empty() &&
+        std::ranges::count(usage.options, FileKind::ArrayOrNumber, &cmds::Option::file) > 0) {
+      call_.makesArray = false;
+    }
   }
 
-  [[nodiscard]] Role role() const override { return call_.makesArray ? verb_.role : Role::Report; }
-  [[nodiscard]] Words operands() const override { return inputs_; }
-  [[nodiscard]] Words files() const override { return batch_; }
-  [[nodiscard]] Words rawInputs() const override { return raw_; }
-  [[nodiscard]] Words sideOutputs() const override { return outputs_; }
-  [[nodiscard]] bool computes() const override { return false; }
-  [[nodiscard]] bool isTeems() const override { return true; }
+  [[nodiscard]] bool makesArray() const { return call_.makesArray; }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    built_ = call_;
-    built_.inputs.assign(inputs.begin(), inputs.end());
-    if (!inputs.empty() && !setting.asUnu) adaptTo(graph, inputs[0]);
-    if (verb_.derive) built_.derivation = verb_.derive(inputs[0]->header(), textWords());
-    Outcome outcome;
-    outcome.teem = &built_;
-    return outcome;
+  TeemResult run(Graph& graph, cmds::JobIo& job) const {
+    TeemCall call = call_;
+    call.inputs = job.arrays;
+    if (job.input && !policies_.ignoresMeaning) checkMeaning(job.input->header());
+    if (job.input && !policies_.pairsByPosition) alignInputs(graph, call);
+    const std::optional<SampleType> rounded = job.input ? chooseType(call) : std::nullopt;
+    if (traits_.derive) call.derivation = traits_.derive(job.input->header(), textOf(call));
+    // With no input, the chain names the verb itself.
+    const auto runChild = [&] { return runTeem(graph, call); };
+    TeemResult result = job.input ? inContext(name_, runChild) : runChild();
+    if (rounded) result.array = ops::cast(graph, result.array, *rounded, false);
+    for (size_t i = 0; i < result.outputs.size(); ++i) job.outputs[i] = {result.outputs[i]};
+    job.warnings = result.warnings;
+    return result;
   }
+
+  // Returns a callback that prints the verb's text. `cksum` names its input, which must be the
+  // user's file and not the temporary one.
+  [[nodiscard]] std::function<void(const cmds::Printer&)> textFrom(const TeemResult& result,
+                                                                   Array input) const {
+    if (!namesInput_)
+      return [file = result.printed](const cmds::Printer& print) {
+        file->rewound()->drainInto([&](io::ConstBytes piece) { print(io::textOf(piece)); });
+      };
+    const std::string temporary = ' ' + result.inputPath;
+    std::string text = result.printed->text();
+    const bool hasName = !followsThen_ && input->name != kStandardInputName;
+    text.replace(text.find(temporary), temporary.size(), hasName ? ' ' + input->name : "");
+    return [text](const cmds::Printer& print) { print(text); };
+  }
+
+  cmds::CommandFiles files{.arrays = {}};
 
  private:
-  // Teem knows nothing of what arrays mean.
-  void adaptTo(Graph& graph, Array model) {
-    const Header& header = model->header();
-    checkMeaning(header);
-    const Geometry grid(header);
-    for (Array& other : std::span(built_.inputs).subspan(1)) {
+  static Words textOf(const TeemCall& call) {
+    Words words;
+    for (const auto& word : call.words) {
+      if (const auto* const text = std::get_if<std::string>(&word)) words.push_back(*text);
+    }
+    return words;
+  }
+
+  // Teem knows nothing of label maps, channels or series.
+  void checkMeaning(const Header& input) const {
+    const auto has = [&](const char* option) {
+      return std::ranges::count(textOf(call_), option) > 0;
+    };
+    const bool isMedian = name_ == "cmedian";
+    // By default cmedian has a bin for each value of 8 bits, and so makes no new one.
+    const bool picks = isMedian && sizeOf(input.type) == 1 && !has("-b");
+    if (traits_.blends && isLabelMap(input) && !picks) {
+      throw Error(
+          "{} would make labels that are not there; `filter -k median:3` smooths a label map",
+          name_);
+    }
+    if (name_ == "resample" && isLabelMap(input) && !has("-k")) {
+      throw Error(
+          "Teem's resampler would make labels that are not there; leave out -old and -cheap");
+    }
+    const Axes axes(input);
+    if (!traits_.isSpatial || !axes.declaresOthers) return;
+    for (const size_t axis : axes.others) {
+      if (input.axes[axis].size == 1 || (axis == 0 && isMedian && has("-c"))) continue;
+      throw Error("{0} would take axis {1} for space; take one position with `slice -a {1}`", name_,
+                  axis);
+    }
+  }
+
+  // Puts the other inputs on the first one's grid, and turns x, y and z into its axis numbers.
+  void alignInputs(Graph& graph, TeemCall& call) const {
+    const Array model = call.inputs[0];
+    const Geometry grid(model->header());
+    for (Array& other : std::span(call.inputs).subspan(1)) {
       const Geometry own(other->header());
       if (grid.isOriented() && own.isOriented() &&
           own.header.axes.size() == grid.header.axes.size()) {
         other = ops::onGridOf(graph, other, model).array;
       }
     }
-    for (const auto& [place, axis] : namedAxes_)
-      built_.words[place] = std::to_string(axis.in(header));
-    if (!built_.makesArray && outputs_.empty()) return;
-    if (typePlace_ && verb_.castsResult && !isFloating(*type_) && outputs_.empty()) {
-      built_.words[*typePlace_] = "double";
-      built_.roundsTo = type_;
-    } else if (const auto type = verb_.typeFor && !typePlace_ ? verb_.typeFor(header, textWords())
-                                                              : std::nullopt) {
-      built_.words.insert(built_.words.end(), {"-t", std::string(nrrdName(*type))});
-    }
+    for (const auto& [word, axis] : namedAxes_)
+      call.words[word] = std::to_string(axis.in(model->header()));
   }
 
-  [[nodiscard]] Words textWords() const {
-    Words words;
-    for (const TeemCall::Word& word : built_.words) {
-      if (const auto* const text = std::get_if<std::string>(&word)) words.push_back(*text);
-    }
-    return words;
-  }
-
-  void checkMeaning(const Header& input) const {
-    const std::string& name = verb_.usage.name;
-    const auto hasOption = [&](const char* option) {
-      return name == "cmedian" && std::ranges::count(textWords(), option) > 0;
-    };
-    // cmedian has a bin for each value of 8 bits.
-    const bool picks = name == "cmedian" && sizeOf(input.type) == 1 && !hasOption("-b");
-    if (verb_.blends && isLabelMap(input) && !picks) {
-      throw Error(
-          "{} would make labels that are not there; `filter -k median:3` smooths a label map",
-          name);
-    }
-    if (name == "resample" && isLabelMap(input) && std::ranges::count(textWords(), "-k") == 0) {
-      throw Error(
-          "Teem's resampler would make labels that are not there; leave out -old and -cheap");
-    }
-    const Axes axes(input);
-    for (const size_t axis : axes.others) {
-      if (!verb_.isSpatial || !axes.declaresOthers || input.axes[axis].size == 1 ||
-          (axis == 0 && hasOption("-c")))
-        continue;
-      throw Error("{0} would take axis {1} for space; take one position with `slice -a {1}`", name,
-                  axis);
-    }
-  }
-
-  // As Teem spells it.
-  void addWord(const Option& option, const std::string& value) {
-    std::string word = value;
-    if (const auto type = option.values == "TYPE" ? parseType(value) : std::nullopt) {
-      type_ = type;
-      typePlace_ = call_.words.size();
-      word = nrrdName(*type);
-    } else if (option.names.starts_with("-a,--ax") && matchesPattern(value, "[xyzXYZ]")) {
-      namedAxes_.emplace_back(call_.words.size(), parseAxisName(value));
-    } else if (option.values.starts_with("MEASURE") && value == "std") {
-      word = "sd";
-    } else if (option.names.starts_with("-max") && value.ends_with('%') && !setting.asUnu) {
-      word = fmt::format("{}%", parseRangeTop(value).amount);
-    }
-    call_.words.emplace_back(std::move(word));
-  }
-
-  void addOptions(bool operands) {
-    for (size_t i = 0; i < given_.size(); ++i) {
-      const Option& option = verb_.usage.options[i];
-      if (option.names.empty() != operands) continue;
-      const std::string name = option.names.substr(0, option.names.find(','));
-      const std::optional<Words>& values = given_[i];
-      if (values) {
-        add(option, name, *values);
-      } else if (option.forTeem == ForTeem::Batch || name == "-i") {
-        add(option, name, {"-"});
+  // Asks for a type that loses nothing. Returns the type to round the result to, if any.
+  std::optional<SampleType> chooseType(TeemCall& call) const {
+    if (type_) {
+      if (policies_.castsTruncate || !traits_.castsResult || isFloating(*type_) ||
+          !call.makesArray || !files.outputs.empty()) {
+        return std::nullopt;
       }
+      call.words[typeWord_] = "double";
+      return type_;
     }
+    if (policies_.keepsIntegerType || !traits_.typeFor ||
+        (!call.makesArray && files.outputs.empty()))
+      return std::nullopt;
+    if (const auto type = traits_.typeFor(call.inputs[0]->header(), textOf(call))) {
+      call.words.insert(call.words.end(), {"-t", std::string(nrrdName(*type))});
+    }
+    return std::nullopt;
   }
 
-  void add(const Option& option, const std::string& name, const Words& values) {
+  void addOption(const cmds::Option& option, const Words& values) {
+    const std::string name = option.names.substr(0, option.names.find(','));
     if (!name.empty()) call_.words.emplace_back(name);
-    if (option.forTeem == ForTeem::Prints || name == "-o") call_.makesArray = false;
-    // unu lets `make` write its data over the file that it came from.
-    if (option.forTeem == ForTeem::RawFiles && !setting.asUnu) raw_ = values;
-    if (option.forTeem == ForTeem::Batch) {
-      if (values != Words{"-"}) batch_ = values;
-      call_.namesInput = true;
-      call_.isInputAFile = !setting.followsThen;
-      return addInput("-");
+    if (name == "-o" || (!name.empty() && name == traits_.textFlag)) call_.makesArray = false;
+    if (option.file == FileKind::Batch) {
+      if (values != Words{"-"}) files.batch = values;
+      namesInput_ = true;
+      return addOption(cmds::fileOption(FileKind::Array, "", ""), {"-"});
     }
     for (const std::string& value : values) {
-      if (isInput(option.forTeem, value)) {
-        addInput(value);
-      } else if (option.forTeem == ForTeem::Outputs && value != verb_.noOutput) {
-        outputs_.push_back(value);
-        call_.words.emplace_back(TeemCall::Place::Output);
+      if (option.file == FileKind::Raw && !policies_.overwritesRawInput)
+        files.add(FileKind::Raw, value);
+      if (option.file == FileKind::ArrayOutput && value != traits_.noOutput) {
+        files.add(FileKind::ArrayOutput, value);
+        call_.words.emplace_back(TeemCall::Placeholder::Output);
+      } else if (isArray(option, value)) {
+        files.add(FileKind::Array, value);
+        call_.words.emplace_back(TeemCall::Placeholder::Input);
       } else {
-        addWord(option, value);
+        call_.words.emplace_back(spellForTeem(option, value));
       }
     }
   }
 
-  [[nodiscard]] bool isInput(ForTeem kind, const std::string& value) const {
-    if (kind == ForTeem::InputsOrNumbers) return !constantOf(value);
-    if (kind == ForTeem::StoredFile) return setting.followsThen;
-    return kind == ForTeem::Inputs && !value.empty();
+  [[nodiscard]] bool isArray(const cmds::Option& option, const std::string& value) const {
+    if (option.file == FileKind::ArrayOrNumber) return !cmds::constantOf(value);
+    return option.file == FileKind::Array && !value.empty() &&
+           (followsThen_ || !traits_.readsStoredFile);
   }
 
-  void addInput(std::string name) {
-    inputs_.push_back(std::move(name));
-    call_.words.emplace_back(TeemCall::Place::Input);
+  // It also notes the position of a value that must be changed for each job.
+  std::string spellForTeem(const cmds::Option& option, const std::string& value) {
+    if (const auto type = option.values == "TYPE" ? cmds::parseType(value) : std::nullopt) {
+      type_ = type;
+      typeWord_ = call_.words.size();
+      return std::string(nrrdName(*type));
+    }
+    if (option.names.starts_with("-a,--ax") && matchesPattern(value, "[xyzXYZ]")) {
+      namedAxes_.emplace_back(call_.words.size(), cmds::parseAxisName(value));
+    }
+    if (option.names.starts_with("-max") && value.ends_with('%') &&
+        !policies_.percentsCountFromTop) {
+      return fmt::format("{}%", cmds::parseRangeTop(value).amount);
+    }
+    return option.values.starts_with("MEASURE") && value == "std" ? "sd" : value;
   }
 
-  TeemVerb verb_;
-  std::vector<std::optional<Words>> given_;
+  std::string name_;
+  cmds::Policies policies_;
+  cmds::TeemTraits traits_;
+  bool followsThen_;
   TeemCall call_;
-  TeemCall built_;
+  bool namesInput_ = false;
+  std::optional<SampleType> type_;  // the value of -t, which is word number typeWord_
+  size_t typeWord_ = 0;
+  std::vector<std::pair<size_t, AxisName>> namedAxes_;  // with the numbers of their words
+};
 
-  // Places among the words.
-  std::optional<size_t> typePlace_;
-  std::vector<std::pair<size_t, AxisName>> namedAxes_;
+template <class Interface>
+struct RunByTeem : Interface {
+  RunByTeem(const cmds::Command& parsed, TeemRunner teem) : runner(std::move(teem)) {
+    this->verbName = parsed.verbName;
+    this->policies = parsed.policies;
+    this->files = runner.files;
+    this->runsKernels = false;
+  }
 
-  std::optional<SampleType> type_;
-  Words inputs_;
-  Words outputs_;
-  Words batch_;
-  Words raw_;
+  // Its command line has been parsed already.
+  void describe(cmds::Usage&) override {}
+
+  TeemRunner runner;
+};
+
+struct TeemArray : RunByTeem<cmds::ArrayCommand> {
+  using RunByTeem::RunByTeem;
+  Array build(Graph& graph, cmds::JobIo& job) override { return runner.run(graph, job).array; }
+};
+
+struct TeemText : RunByTeem<cmds::ReportCommand> {
+  using RunByTeem::RunByTeem;
+  cmds::Report measure(Graph& graph, cmds::JobIo& job) override {
+    return {.document = runner.textFrom(runner.run(graph, job), job.input)};
+  }
 };
 
 }  // namespace
 
-std::unique_ptr<Command> makeTeemCommand(TeemVerb verb) {
-  return std::make_unique<TeemCommand>(std::move(verb));
+std::unique_ptr<cmds::Command> makeTeemCommand(const cmds::Command& parsed,
+                                               const cmds::Usage& usage, const GivenValues& given,
+                                               const Words& outputs, bool followsThen) {
+  TeemRunner runner(parsed, parsed.leftToTeem.value_or(cmds::TeemTraits()), followsThen);
+  runner.addArguments(usage, given, outputs);
+  if (runner.makesArray()) return std::make_unique<TeemArray>(parsed, std::move(runner));
+  return std::make_unique<TeemText>(parsed, std::move(runner));
 }
 
-std::unique_ptr<Command> leaveToTeem(Command& own, const LeftToTeem& left) {
-  TeemVerb verb{.usage = own.usage(),
-                .movesSamples = left.movesSamples,
-                .castsResult = left.typeFor != nullptr,
-                .typeFor = left.typeFor};
-  std::ranges::copy(left.moreOptions, std::back_inserter(verb.usage.options));
-  verb.isSpatial = verb.usage.name == "dist";
-  if (takesNumbers(verb.usage)) verb.takes = TeemVerb::Takes::OwnFiles;
-  std::unique_ptr<Command> command = makeTeemCommand(std::move(verb));
-  command->setting = own.setting;
-  return command;
-}
-
-Option teemOption(Option option, bool movesSamples) {
-  option.help += " Teem then runs the command.";
-  option.set = [movesSamples](const Words&) { throw LeftToTeem(movesSamples); };
-  return option;
-}
-
-Option teemInput(std::string names, std::string help, std::string values) {
-  return {.names = std::move(names),
-          .values = std::move(values),
-          .help = std::move(help),
-          .forTeem = ForTeem::Inputs};
-}
-
-Option teemOutput(std::string names, std::string help, std::string values) {
-  Option option = teemInput(std::move(names), std::move(help), std::move(values));
-  option.forTeem = ForTeem::Outputs;
-  return option;
-}
-
-}  // namespace gput::cmds
+}  // namespace gput::unu

@@ -11,7 +11,7 @@ import pytest
 
 from support.arrays import Nrrd
 from support.budgets import faults_of_sweep
-from support.programs import IS_SANITIZED, gput
+from support.programs import IS_SANITIZED, listed_commands
 from support.samples import blobs, in_space
 
 STEP = float(os.environ.get("GPUT_BUDGET_STEP", 1.5))
@@ -95,8 +95,7 @@ def inputs():
 
 def test_every_command_has_a_row():
     """A star marks those that Teem runs, on whole arrays."""
-    groups = [line[14:] for line in gput("--help").decode().splitlines() if line.startswith("  ")]
-    commands = {name for name in " ".join(groups).split() if not name.endswith("*")}
+    commands = {name for name in listed_commands() if not name.endswith("*")}
     assert commands == {line.split()[0] for line in LINES} | TAKE_NO_ARRAY
 
 

@@ -9,7 +9,17 @@ import pytest
 
 from support.arrays import Nrrd
 from support.compare import assert_samples, files_in
-from support.programs import FAILURE, ROOT, USAGE, apply, gput, output_of, refusal, run
+from support.programs import (
+    FAILURE,
+    ROOT,
+    USAGE,
+    apply,
+    gput,
+    listed_commands,
+    output_of,
+    refusal,
+    run,
+)
 from support.samples import noise
 
 COMMANDS = "mip filter sepia copy quantize project resample crop slice 1op 2op 3op head minmax diff"
@@ -25,11 +35,11 @@ def terminal():
 
 
 @pytest.mark.parametrize("line", ["", "--help"])
-def test_overview_lists_every_command_on_one_screen(line):
+def test_overview_lists_every_command_in_two_screens(line):
     lines = gput(line).decode().splitlines()
-    assert len(lines) <= 24
+    assert len(lines) <= 48
     assert max(map(len, lines)) <= 80
-    listed = [name for row in lines if row.startswith("  ") for name in row[14:].split()]
+    listed = listed_commands()
     pages = [page.stem.removeprefix("gput-") for page in ROOT.glob("man/gput-*.1")]
     assert sorted(name.rstrip("*") for name in listed) == sorted(pages)
     assert {"heq", "ccfind*"} <= set(listed)
@@ -38,6 +48,37 @@ def test_overview_lists_every_command_on_one_screen(line):
 @pytest.mark.parametrize("command", COMMANDS.split())
 def test_help_succeeds(command):
     assert f"gput {command}" in gput(f"{command} --help").decode()
+
+
+def test_overview_leads_with_everyday_commands_and_examples():
+    text = gput("--help").decode()
+    order = ["NIfTI", "\n  view ", "\n  stats ", "\n  gput view -i ", "\nAll commands", "ccfind*"]
+    assert sorted(order, key=text.index) == order
+
+
+def test_help_of_a_command_leaves_the_rarer_common_options_to_help_options(volume):
+    text, options = gput("flip --help").decode(), gput("help options").decode()
+    assert text.index("--axis") < text.index("--input") < text.index("gput help options")
+    for name in ("--fps", "--encoding", "--shard", "--memory"):
+        assert (name in text, name in options) == (False, True)
+    assert gput("flip -a 0 --fps 10", volume) == gput("flip -a 0", volume)
+
+
+@pytest.mark.parametrize(
+    ("word", "commands"),
+    [
+        ("mask", "morph calc"),
+        ("merge", "join"),
+        ("info", "head stats"),
+        ("smooth", "filter"),
+        ("Threshold", "calc"),
+        ("resize", "resample"),
+        ("histogram", "dhisto histo"),
+        ("rotate", "reorient reslice"),
+    ],
+)
+def test_unknown_command_is_answered_by_meaning(word, commands):
+    assert re.findall(r'"(\w+)" \(', refusal(USAGE, word)) == commands.split()
 
 
 def test_version():

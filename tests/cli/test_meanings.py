@@ -23,7 +23,7 @@ from support.meanings import (
     stored_otherwise,
     with_spacings,
 )
-from support.programs import FAILURE, apply, gput, run
+from support.programs import FAILURE, apply, gput, listed_commands, run
 
 SCAN, ORGANS = scan(), organs()
 # They share one histogram, so that a range found in all of them is that of each.
@@ -189,8 +189,7 @@ TAKE_NO_ARRAY = {"devices", "warm", "bench", "about", "env", "i2w", "w2i", "make
 
 
 def test_every_command_has_a_row():
-    groups = [line[14:] for line in gput("--help").decode().splitlines() if line.startswith("  ")]
-    commands = set(" ".join(groups).replace("*", "").split())
+    commands = {name.rstrip("*") for name in listed_commands()}
     assert commands == {row.line.split()[0] for row in ROWS} | TAKE_NO_ARRAY
 
 

@@ -31,7 +31,14 @@ void tryGraph(const app::Step& step, const Header& header) {
   const Array input = graph.addBytes(header, zeros);
   try {
     const std::vector inputs(std::max<size_t>(1, step.operands.size()), input);
-    const Array result = step.command->build(graph, inputs).array;
+    cmds::JobIo job{step.command->files, inputs, input};
+    Array result;
+    if (auto* const command = step.command->as<cmds::ArrayCommand>())
+      result = command->build(graph, job);
+    if (auto* const command = step.command->as<cmds::SplitCommand>())
+      result = command->split(graph, job).array;
+    if (auto* const command = step.command->as<cmds::ReportCommand>())
+      result = command->measure(graph, job).picture;
     if (result == nullptr) return;
     if (std::ranges::any_of(result->header().axes,
                             [](const Axis& axis) { return axis.size < 1; })) {
@@ -45,8 +52,8 @@ void tryGraph(const app::Step& step, const Header& header) {
 void tryCommand(const Words& words) {
   if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with('@'); }))
     return;
-  const app::CommandLine line(words, false);
-  for (const Header& array : smallArrays()) tryGraph(line.request().steps[0], array);
+  const app::Request request = app::parseCommandLine(words);
+  for (const Header& array : smallArrays()) tryGraph(request.steps[0], array);
 }
 
 }  // namespace

@@ -4,8 +4,6 @@
 
 #include <map>
 
-#include "app/commands.h"
-
 namespace gput::app {
 namespace {
 
@@ -27,8 +25,7 @@ TEST(FileName, PadsTheIndex) {
 }
 
 TEST(JobList, ShardsTakeEachInputOnce) {
-  const auto copy = makeCommand("copy");
-  Request request{.steps = {{copy.get(), {"-"}}}};
+  Request request{.steps = {{cmds::findVerb("copy").makeCommand(), {"-"}}}};
   request.inputs = {"a", "b", "c", "d", "e", "f", "g"};
   request.output = "{index}.nrrd";
   request.shardCount = 3;

@@ -4,9 +4,9 @@
 #include <deque>
 #include <future>
 
+#include "app/batch/collecting.h"
 #include "app/batch/earlier_runs.h"
 #include "app/batch/file_claims.h"
-#include "app/batch/gathering.h"
 #include "app/job/job_run.h"
 #include "base/error.h"
 #include "io/file/file_windows.h"
@@ -57,17 +57,17 @@ class Batch {
   }
 
   // For a last command that makes one result of many jobs. Returns the number that failed.
-  size_t gatherAll(const std::vector<Job>& jobs) {
-    Request closing = request_;
-    closing.steps = {request_.steps.back()};
+  size_t collectAll(cmds::CollectCommand& collector, const std::vector<Job>& jobs) {
+    Request composing = request_;
+    composing.steps = {request_.steps.back()};
     for (const std::vector<Job>& group : groupByOutput(jobs)) {
-      request_.lastCommand().beginGathering(inputNames(group), io::openSpillFile());
+      collector.begin(inputNames(group), io::openSpillFile());
       const size_t before = failures_;
       const size_t failed = runAll(group) - before;
       if (failed == group.size()) continue;
       const Job job{.output = group[0].output, .operands = {{}}, .rawInputs = {{}}};
-      Chain chain(closing, job, opener_, nullptr);
-      JobRun run(closing, job, chain, device_, progress_, {});
+      Chain chain(composing, job, opener_, nullptr);
+      JobRun run(composing, job, chain, device_, progress_, {});
       run.prepare();
       run.finish()->commit(failed > 0);
     }
@@ -101,12 +101,13 @@ class Batch {
     }
   }
 
-  // Call it while the error is being handled.
+  // Reports a job's failure, or rethrows it for a lone job. Call it only from a catch block.
   void fail(const Job& job, const Error& error) {
-    request_.lastCommand().noteFailure(job.input, error.what());
-    // unu's reports exit with 0, so scripts look for this word.
-    const bool saysTrouble =
-        request_.asUnu() && request_.lastCommand().role() == cmds::Role::Report;
+    auto* const report = request_.lastCommand().as<cmds::ReportCommand>();
+    if (report != nullptr) report->noteFailure(job.input, error.what());
+    if (auto* const collector = request_.collector()) collector->endJob(false);
+    const bool saysTrouble = request_.policies().printsForScripts &&
+                             request_.lastCommand().outputUse == cmds::OutputUse::None;
     const std::string_view message = error.what();
     if (!isolatesFailures_) {
       if (!saysTrouble || dynamic_cast<const UsageError*>(&error) != nullptr) throw;
@@ -146,7 +147,7 @@ class Batch {
     return !earlier_.haveDoneSeries(job, files);
   }
 
-  // Once for a batch. Whether it happens may depend on the samples.
+  // Notes, once for a batch, that a picture format has forced the samples into 8 bits.
   void noteQuantizing(const OutputFiles& files) {
     if (const auto type = files.quantizedFrom(); type && !std::exchange(notedQuantizing_, true)) {
       printNote(fmt::format("{} cannot hold {} samples, so they are quantized to 8 bits",
@@ -164,6 +165,7 @@ class Batch {
     for (const std::string& warning : run.warnings()) printWarning(context + warning);
     for (const std::string& note : run.notes()) printNote(context + note);
     io::printText(run.report());
+    if (auto* const collector = request_.collector()) collector->endJob(true);
   }
 
   const Request& request_;
@@ -192,8 +194,10 @@ bool runBatch(const Request& request) {
 
   Batch batch(request, jobs, claims, earlier, pending.size());
   if (jobs.size() > 1 && request.spansBatch()) batch.reduceTogether(jobs);
-  const size_t failures = request.gathers() ? batch.gatherAll(pending) : batch.runAll(pending);
-  // Or else the command before this one would fail on a broken pipe.
+  cmds::CollectCommand* const collector = request.collector();
+  const size_t failures =
+      collector != nullptr ? batch.collectAll(*collector, pending) : batch.runAll(pending);
+  // Read the rest of standard input, or the program that writes it would fail on a broken pipe.
   if (!request.readsSamples() && failures == 0 &&
       std::ranges::count(pending, "-", &Job::input) > 0) {
     io::InputFile("-").skip(std::numeric_limits<int64_t>::max());

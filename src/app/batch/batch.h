@@ -4,8 +4,8 @@
 
 namespace gput::app {
 
-// Runs every job on one device. A lone job's failure is thrown. In a batch, a failure is printed
-// and the rest go on; the result is then false.
+// Runs every job of the command line on one device. If there is only one job, its failure is
+// thrown. Otherwise each failure is printed, the other jobs go on, and the result is false.
 bool runBatch(const Request& request);
 
 }  // namespace gput::app

@@ -7,6 +7,15 @@
 #include "io/whole_file.h"
 
 namespace gput::app {
+namespace {
+
+// A text file has no mark of being complete, but it gets its name only when it is.
+bool isRegularFile(const std::string& path) {
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path, absent);
+}
+
+}  // namespace
 
 std::vector<Job> EarlierRuns::pending(std::vector<Job> jobs) {
   if (!request_.skipExisting || !request_.output) return jobs;
@@ -30,15 +39,20 @@ bool EarlierRuns::haveDoneSeries(const Job& job, const OutputFiles& files) {
 
 bool EarlierRuns::haveDone(const Job& job, const Words& outputs) {
   Words paths = outputs;
-  for (const FileName& side : job.sideOutputs) paths.push_back(side.path());
+  Words texts;
+  for (const SideFile& side : job.sideOutputs)
+    (side.isText ? texts : paths).push_back(side.name.path());
   std::erase(paths, "-");
-  for (const std::string& path : paths) {
+  std::erase(texts, "-");
+  const auto clearFolderOf = [&](const std::string& path) {
     const std::filesystem::path folder = io::folderOf(io::replaceableTarget(path));
     if (cleared_.insert(folder).second) io::removeAbandonedFiles(folder);
-  }
+  };
+  std::ranges::for_each(paths, clearFolderOf);
+  std::ranges::for_each(texts, clearFolderOf);
   // A comparison's result is its verdict, which no file holds.
-  return request_.lastCommand().role() != cmds::Role::Compare && request_.output != "-" &&
-         std::ranges::all_of(paths, io::isWholeFile);
+  return request_.lastCommand().outputUse != cmds::OutputUse::Optional && request_.output != "-" &&
+         std::ranges::all_of(paths, io::isWholeFile) && std::ranges::all_of(texts, isRegularFile);
 }
 
 }  // namespace gput::app

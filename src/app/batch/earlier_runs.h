@@ -7,16 +7,16 @@
 
 namespace gput::app {
 
-// What --skip-existing finds of earlier runs. Without that option nothing is done yet. It clears
-// each folder that it looks into of the files that killed runs have left.
+// Implements --skip-existing: finds the jobs whose outputs are complete already. It also removes
+// the temporary files of killed runs from each output folder. Without the option it skips nothing.
 class EarlierRuns {
  public:
   explicit EarlierRuns(const Request& request) : request_(request) {}
 
-  // Those that are not known to be done without opening their inputs.
+  // Returns the jobs left to do. It keeps every job that writes a series of files.
   std::vector<Job> pending(std::vector<Job> jobs);
 
-  // For a job whose files were not known until now.
+  // True if such a job can be skipped, now that the names of its files are known.
   bool haveDoneSeries(const Job& job, const OutputFiles& files);
 
  private:

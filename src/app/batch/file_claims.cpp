@@ -16,8 +16,9 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
   std::set<std::string> rawInputs;
   for (const Job& job : jobs) {
     for (const Words& ofStep : job.rawInputs) rawInputs.insert(ofStep.begin(), ofStep.end());
-    for (const FileName& name : job.sideOutputs) {
-      addWriting(job, name.path(), {.format = formatFor(name.path(), nullptr, request)});
+    for (const auto& [name, isText] : job.sideOutputs) {
+      addWriting(job, name.path(),
+                 {.format = isText ? nullptr : formatFor(name.path(), nullptr, request)}, isText);
     }
     if (!writesSeries(request, job)) {
       if (namesOutput) addWriting(job, job.output.path(), request.writeOptions);
@@ -74,21 +75,21 @@ void FileClaims::addWriting(const Job& job, const OutputFiles& outputs) {
 }
 
 void FileClaims::addWriting(const Job& job, const std::string& array,
-                            const io::WriteOptions& options) {
+                            const io::WriteOptions& options, bool isText) {
   std::optional<io::Overwrite> header;
   for (const std::string& path : io::filesWritten(array, options)) {
     const io::Overwrite overwrite = io::overwriteOf(path);
     if (!header) header = overwrite;
     replacesAny_ |= overwrite.exists;
-    const Writing writing{job.index, path, *header, overwrite.truncates};
+    const Writing writing{job.index, path, *header, overwrite.truncates || isText};
     const auto [claim, isNew] = writings_.emplace(overwrite.key, writing);
     const Writing& first = claim->second;
     if (!isNew && first.job == job.index && !job.sideOutputs.empty() &&
         !path.starts_with("/dev/")) {
       throw UsageError("two outputs would both be written to {}", path);
     }
-    const bool isShared =
-        request_.gathers() && array == job.output.path() && array == jobs_[first.job].output.path();
+    const bool isShared = request_.collector() != nullptr && array == job.output.path() &&
+                          array == jobs_[first.job].output.path();
     if (first.job != job.index && !isShared) {
       throw UsageError(
           "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in -o",
@@ -107,14 +108,14 @@ void FileClaims::check(const Reading& reading, const Writing& writing) const {
   const bool replacesHeader = std::ranges::count(reading.header, writing.header.key) > 0 ||
                               (isPiped && writing.header.exists);
   // A job that reads one image of a file would destroy the others.
-  const bool isOwn =
-      reading.job == writing.job && !request_.gathers() && !ImageName(reading.array).image;
-  if (isOwn && replacesHeader && !writing.truncates) return;
+  const bool isOwn = reading.job == writing.job && request_.collector() == nullptr &&
+                     !ImageName(reading.array).image;
+  if (isOwn && replacesHeader && !writing.destroys) return;
   const std::string& input = jobs_[writing.job].input;
   const std::string array = io::inputName(reading.array);
   const bool isHeader = std::ranges::count(reading.header, io::overwriteOf(writing.path).key) > 0;
   throw UsageError("the output{} would replace {}, which {}; give another -o",
-                   jobs_.size() > 1 && !request_.gathers() ? " of " + input : "",
+                   jobs_.size() > 1 && request_.collector() == nullptr ? " of " + input : "",
                    isHeader ? array : writing.path,
                    isHeader ? "is also an input" : "holds the samples of " + array);
 }
@@ -125,8 +126,7 @@ std::optional<OutputFiles> FileClaims::foreseeSeries(const Job& job) const {
     const InputOpener headers(request_);
     Chain chain(request_, job, headers, job.input.empty() ? nullptr : headers.open(job.input));
     Graph graph;
-    const cmds::Outcome outcome = chain.build(graph, request_.steps.size());
-    return OutputFiles(graph, outcome, request_, job);
+    return OutputFiles(graph, chain.build(graph, request_.steps.size()).output, request_, job);
   } catch (const SamplesNeeded&) {
     // Its files are checked in its own turn.
     return std::nullopt;

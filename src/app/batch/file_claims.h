@@ -9,19 +9,19 @@
 
 namespace gput::app {
 
-// The files that each job reads and writes. No two may write the same, and none may destroy what
-// any reads, except that a job may replace an array that it alone reads. Throws UsageError.
+// Protects inputs from being overwritten. Throws UsageError if two outputs are the same file, or if
+// an output would destroy any job's input. A job may replace an array that it alone reads.
 class FileClaims {
  public:
-  // Takes in all that can be known without reading from a pipe.
+  // Checks every file that is known without reading from a pipe.
   FileClaims(const Request& request, const std::vector<Job>& jobs);
 
-  // Takes in the rest, before the job writes anything.
+  // Checks the job's remaining files. Call it before the job writes anything.
   void addOpened(const Job& job, const Chain& chain, const OutputFiles& outputs);
 
  private:
   struct Reading {
-    std::optional<size_t> job;  // unset when several do
+    std::optional<size_t> job;  // the job that reads it; unset if several do
     std::string array;
     std::vector<io::FileKey> header;
   };
@@ -30,13 +30,14 @@ class FileClaims {
     size_t job;
     std::string path;
     io::Overwrite header;
-    bool truncates;
+    bool destroys;  // true if it cannot be an in-place update of an array
   };
 
   void addReading(std::optional<size_t> job, const std::string& array,
                   const std::vector<std::string>& dataFiles);
   void addWriting(const Job& job, const OutputFiles& outputs);
-  void addWriting(const Job& job, const std::string& array, const io::WriteOptions& options);
+  void addWriting(const Job& job, const std::string& array, const io::WriteOptions& options,
+                  bool isText = false);
   void check(const Reading& reading, const Writing& writing) const;
   [[nodiscard]] std::optional<OutputFiles> foreseeSeries(const Job& job) const;
 

@@ -5,7 +5,7 @@
 
 namespace gput::app {
 
-// A file name with {stem}, {dir} and {index} filled in for one input. Only {frame} is left open.
+// A file name whose {stem}, {dir} and {index} are filled in for one job. Only {frame} is left open.
 class FileName {
  public:
   FileName() = default;
@@ -14,7 +14,8 @@ class FileName {
   [[nodiscard]] bool isPattern() const { return isPattern_; }
   [[nodiscard]] bool hasFrames() const { return parts_.size() > 1; }
 
-  // Frame numbers start at 0, and are padded with zeros to the width of the last.
+  // Returns the path of one frame. Its number, from 0, is padded with zeros to the width of the
+  // last.
   [[nodiscard]] std::string path(int64_t frame = 0, int64_t frames = 1) const;
 
  private:

@@ -138,7 +138,7 @@ std::vector<Job> listJobs(const Request& request) {
   std::vector<Words> operands;
   for (const Step& step : request.steps) {
     Words& own = operands.emplace_back(withListed(step.operands, step.operandList));
-    if (step.command->gathersInputs() && !request.asUnu()) sortByNumber(own);
+    if (step.hasInputList && !request.policies().keepsFileOrder) sortByNumber(own);
     if (own.empty() && step.operandList)
       throw Error("{}: the list names no file", *step.operandList);
     if (std::ranges::count(own, "-") > std::ranges::count(step.operands, "-")) {
@@ -154,15 +154,17 @@ std::vector<Job> listJobs(const Request& request) {
       for (std::string& operand : ofStep) operand = operandOf(job, operand);
     }
     for (const Step& step : request.steps) {
-      for (const std::string& pattern : step.command->sideOutputs()) {
-        job.sideOutputs.emplace_back(pattern, input, job.index);
+      for (const cmds::NamedFile& file : step.command->files.outputs) {
+        const FileName name(file.name, input, job.index);
+        if (name.hasFrames()) throw UsageError("{}: {{frame}} belongs in -o", file.name);
+        job.sideOutputs.push_back({name, file.kind == cmds::FileKind::TextOutput});
       }
-      for (std::string& name : job.rawInputs.emplace_back(step.command->rawInputs())) {
-        if (!step.command->isTeems()) name = operandOf(job, name);
+      for (std::string& name : job.rawInputs.emplace_back(step.command->files.rawInputs)) {
+        name = operandOf(job, name);
       }
     }
   }
-  if (request.output == "-" && jobs.size() > 1 && !request.gathers()) {
+  if (request.output == "-" && jobs.size() > 1 && request.collector() == nullptr) {
     throw UsageError("{} inputs need a pattern for their results, as -o 'out/{{stem}}.nrrd'",
                      jobs.size());
   }
@@ -170,7 +172,7 @@ std::vector<Job> listJobs(const Request& request) {
 }
 
 bool writesSeries(const Request& request, const Job& job) {
-  return job.output.hasFrames() || request.lastCommand().role() == cmds::Role::Split;
+  return job.output.hasFrames() || request.lastCommand().outputUse == cmds::OutputUse::Prefix;
 }
 
 std::vector<Job> jobsOfShard(const std::vector<Job>& jobs, const Request& request) {

@@ -1,37 +1,36 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "app/batch/file_name.h"
 #include "app/batch/request.h"
 
 namespace gput::app {
 
+// An output besides that of -o.
+struct SideFile {
+  FileName name;
+  bool isText;  // false for an array
+};
+
+// One run of the chain, for one main input. All patterns in its file names are filled in.
 struct Job {
-  size_t index;
-  std::string input;  // empty when the first step names all its own files
+  size_t index;       // its position in the whole batch, from 0
+  std::string input;  // empty if the first step names all its own files
   FileName output;
+  std::vector<Words> operands;        // for each step: its arrays, with "-" for the incoming one
+  std::vector<Words> rawInputs;       // for each step: the files that it reads itself
+  std::vector<SideFile> sideOutputs;  // of all steps, in order
 
-  // For each step: its files, or "-" for the incoming array.
-  std::vector<Words> operands;
-
-  // Those of all its steps, in order.
-  std::vector<FileName> sideOutputs;
-
-  // For each step: the files that it reads, but not as arrays.
-  std::vector<Words> rawInputs;
-
-  // Every array that it reads from a file, as often as it is named.
+  // Returns every file that it reads as an array, as often as it is named.
   [[nodiscard]] Words reads() const;
 };
 
-// Every job of the batch, in all shards.
+// Returns every job of the batch, in all shards. Throws Error for a bad list of files.
 std::vector<Job> listJobs(const Request& request);
 
-// Whether the names of its outputs depend on its arrays.
+// True if the job writes many files, whose names are known only once its result's shape is.
 bool writesSeries(const Request& request, const Job& job);
 
+// Returns the jobs that --shard selects.
 std::vector<Job> jobsOfShard(const std::vector<Job>& jobs, const Request& request);
 
 }  // namespace gput::app

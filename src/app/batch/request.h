@@ -1,62 +1,61 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
+#include <algorithm>
 
 #include "cmds/command.h"
 #include "io/writer.h"
 
 namespace gput::app {
 
-// One command of a chain.
+// One command of a chain, as in `filter ... then mip ...`.
 struct Step {
-  cmds::Command* command;
+  std::shared_ptr<cmds::Command> command;
 
-  // The arrays that it takes: files, patterns, or "-" for the one that comes down the chain.
+  // The arrays that it reads: files, patterns, or "-" for the one that comes down the chain.
   Words operands;
 
-  // A file that lists more of them.
+  // True if they were listed after -i, as for `join`. `operandList` is a file that lists more.
+  bool hasInputList = false;
   std::optional<std::string> operandList;
 };
 
-// All that one command line asks for.
+// A whole command line, parsed and checked.
 struct Request {
   std::vector<Step> steps;
 
-  // Each is a job. Empty when the first step names all its own files.
-  std::vector<std::string> inputs;
+  // The main inputs, one for each job. Empty if the first step names all its own files.
+  Words inputs;
   std::optional<std::string> filesFrom;
 
-  // A file, a pattern or "-". Unset when the last step only reports, on standard output.
+  // A file, a pattern or "-". Unset if the last step only prints a report.
   std::optional<std::string> output;
 
-  // Its format is null only while it depends on the arrays.
+  // Its format is null only if that depends on the arrays, as for `dice`.
   io::WriteOptions writeOptions{.format = nullptr};
-  bool namesFormat = false;
+  bool namesFormat = false;  // true if -f was given
 
   bool skipExisting = false;
-  int64_t shard = 0;
+  int64_t shard = 0;  // K and N of --shard
   int64_t shardCount = 1;
 
-  std::string device;
-  std::optional<int64_t> memory;
+  std::string device;             // empty to choose automatically
+  std::optional<int64_t> memory;  // in bytes
   bool timing = false;
   bool isQuiet = false;
-  bool isCalledUnu = false;
-
-  [[nodiscard]] bool asUnu() const { return isCalledUnu; }
 
   [[nodiscard]] cmds::Command& lastCommand() const { return *steps.back().command; }
-  [[nodiscard]] bool gathers() const { return lastCommand().role() == cmds::Role::Gather; }
-  [[nodiscard]] bool readsSamples() const {
-    return steps.size() > 1 || lastCommand().readsSamples();
+  [[nodiscard]] const cmds::Policies& policies() const { return lastCommand().policies; }
+
+  // Returns the last command if it combines many jobs into one result, or else null.
+  [[nodiscard]] cmds::CollectCommand* collector() const {
+    return lastCommand().as<cmds::CollectCommand>();
   }
+  [[nodiscard]] bool readsSamples() const { return steps.size() > 1 || lastCommand().readsSamples; }
   [[nodiscard]] bool computes() const {
-    return std::ranges::any_of(steps, [](const Step& step) { return step.command->computes(); });
+    return std::ranges::any_of(steps, [](const Step& step) { return step.command->runsKernels; });
   }
   [[nodiscard]] bool spansBatch() const {
-    return std::ranges::any_of(steps, [](const Step& step) { return step.command->spansBatch(); });
+    return std::ranges::any_of(steps, [](const Step& step) { return step.command->spansBatch; });
   }
 };
 

@@ -2,33 +2,53 @@
 
 #include "app/cli/common_options.h"
 #include "app/cli/parser.h"
+#include "app/cli/spelling.h"
 #include "app/cli/word_file.h"
-#include "app/commands.h"
-#include "base/error.h"
 #include "unu/teem_command.h"
 
 namespace gput::app {
 namespace {
 
-void parseInto(cmds::Command& command, CommonOptions& common, const Words& arguments) {
-  const cmds::Usage usage = command.usage();
-  std::vector<cmds::Option> options = usage.options;
-  std::ranges::copy(common.optionsFor(command), std::back_inserter(options));
-  parseOptions(options, usage.takesWordFiles ? expandWordFiles(arguments) : arguments,
-               command.setting.asUnu);
-  command.check();
+void addFiles(const cmds::Usage& usage, const unu::GivenValues& given, cmds::CommandFiles& files) {
+  for (size_t i = 0; i < given.size(); ++i) {
+    const cmds::Option& option = usage.options[i];
+    if (!option.file) continue;
+    for (const std::string& name : given[i].value_or(Words())) {
+      files.add(*option.file, name, shownName(option), usage.input == cmds::MainInput::Shared);
+    }
+  }
 }
 
-void parseCommand(std::unique_ptr<cmds::Command>& command, CommonOptions& common,
-                  const Words& arguments) {
-  const CommonOptions before = common;
-  try {
-    parseInto(*command, common, arguments);
-  } catch (const cmds::LeftToTeem& left) {
-    command = cmds::leaveToTeem(*command, left);
-    common = before;
-    parseInto(*command, common, arguments);
+// Parses one command of a chain. The values of its own options are also recorded, in case it
+// turns out that Teem must run it.
+void parseStep(std::unique_ptr<cmds::Command> command, const Words& arguments,
+               CommonOptions& common) {
+  const cmds::Usage usage = command->usage();
+  cmds::Options options = usage.options;
+  unu::GivenValues given(options.size());
+  for (size_t i = 0; i < options.size(); ++i) {
+    options[i].set = [&, i](const Words& values) {
+      const cmds::Option& option = usage.options[i];
+      Words& all = option.mayRepeat && given[i] ? *given[i] : given[i].emplace();
+      all.insert(all.end(), values.begin(), values.end());
+      if (option.set && !command->leftToTeem) option.set(values);
+    };
   }
+  using enum cmds::MainInput;
+  if (usage.input == Shared) command->files.arrays[0].name = "-";
+  if (usage.input == List || usage.input == None) command->files.arrays.clear();
+  parseOptions(std::move(options) + common.optionsFor(*command, usage),
+               usage.takesWordFiles ? expandWordFiles(arguments) : arguments,
+               command->policies.parsesLoosely);
+  if (!command->leftToTeem) {
+    addFiles(usage, given, command->files);
+    command->check();
+  }
+  if (const auto& teem = command->leftToTeem) {
+    const Words outputs = teem->writesOutputList ? common.takeOutputs() : Words();
+    command = unu::makeTeemCommand(*command, usage, given, outputs, common.hasSteps());
+  }
+  common.addStep(std::move(command), usage);
 }
 
 }  // namespace
@@ -48,23 +68,23 @@ std::vector<Words> splitAtThen(const Words& words) {
   return sentences;
 }
 
-CommandLine::CommandLine(const Words& words, bool asUnu) {
-  CommonOptions common(asUnu);
+Request parseCommandLine(const Words& words, const cmds::Policies& policies) {
+  CommonOptions common;
   const std::vector<Words> sentences = splitAtThen(words);
   for (const Words& sentence : sentences) {
-    std::unique_ptr<cmds::Command>& command = commands_.emplace_back(makeCommand(sentence[0]));
-    command->setting = {asUnu, commands_.size() > 1};
+    const cmds::Verb& verb = cmds::findVerb(sentence[0]);
     try {
       Words arguments(sentence.begin() + 1, sentence.end());
-      // To unu it ends only a list.
-      if (asUnu) std::erase(arguments, "--");
-      parseCommand(command, common, arguments);
-      common.addStep(*command, commands_.size() == sentences.size());
+      if (policies.parsesLoosely) std::erase(arguments, "--");
+      parseStep(verb.makeCommand(policies), arguments, common);
+      if (common.hasOutput() && &sentence != &sentences.back()) {
+        throw UsageError("-o belongs to the last command of a chain");
+      }
     } catch (const UsageError& error) {
       throw UsageError("{0}: {1}\nSee `gput {0} --help`.", sentence[0], error.what());
     }
   }
-  request_ = common.makeRequest();
+  return common.makeRequest();
 }
 
 }  // namespace gput::app

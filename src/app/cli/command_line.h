@@ -4,20 +4,10 @@
 
 namespace gput::app {
 
-// The words of each command. Throws UsageError.
+// Returns the words of each command in a chain. Throws UsageError for a stray `then`.
 std::vector<Words> splitAtThen(const Words& words);
 
-// A chain, parsed and checked.
-class CommandLine {
- public:
-  // Throws UsageError.
-  CommandLine(const Words& words, bool asUnu);
-
-  [[nodiscard]] const Request& request() const { return request_; }
-
- private:
-  std::vector<std::unique_ptr<cmds::Command>> commands_;
-  Request request_;
-};
+// Parses and checks a whole command line, without the program's name. Throws UsageError.
+Request parseCommandLine(const Words& words, const cmds::Policies& policies = {});
 
 }  // namespace gput::app

@@ -1,39 +1,40 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
 #include "app/batch/request.h"
-#include "cmds/command.h"
 
 namespace gput::app {
 
-// The options that belong to the whole command line, whichever command of a chain they follow.
+// Declares the options that all commands share, such as -i, -o and --memory, and collects them
+// and the commands of a chain into a Request.
 class CommonOptions {
  public:
-  explicit CommonOptions(bool asUnu = false) { request_.isCalledUnu = asUnu; }
+  // Returns those that apply to a command, without any names that its own options use.
+  cmds::Options optionsFor(cmds::Command& command, const cmds::Usage& usage);
 
-  std::vector<cmds::Option> optionsFor(cmds::Role role, bool gathersInputs = false);
+  // Returns the files given after -o, and forgets them: the command writes them itself.
+  Words takeOutputs() { return std::exchange(outputs_, {}); }
 
-  // Without the names that the command has a use of its own for.
-  std::vector<cmds::Option> optionsFor(cmds::Command& command);
+  [[nodiscard]] bool hasOutput() const { return !outputs_.empty(); }
+  [[nodiscard]] bool hasSteps() const { return !request_.steps.empty(); }
 
-  // After each command of the chain is parsed. The command must outlive the request.
-  void addStep(cmds::Command& command, bool isLast);
-
-  // Throws UsageError when the options do not go together.
+  // Call this after parsing each command, and makeRequest() after the last. Both throw UsageError
+  // if the options do not go together.
+  void addStep(std::unique_ptr<cmds::Command> command, const cmds::Usage& usage);
   Request makeRequest();
 
  private:
-  std::vector<cmds::Option> outputOptions(cmds::Role role);
+  cmds::Options declare(cmds::Command& command, const cmds::Usage& usage);
+  cmds::Options outputOptions(cmds::OutputUse use);
   void placeMainInput(Words& operands);
   void chooseInputs();
   void chooseOutput();
 
   Request request_;
-  Step gathered_{};
-  Words inputsJustGiven_;
+  Words outputs_;
+
+  // The values of -i and, for MainInput::List, of --files-from, for the command being parsed.
+  Words inputs_;
+  std::optional<std::string> inputList_;
 };
 
 }  // namespace gput::app

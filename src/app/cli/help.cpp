@@ -1,38 +1,23 @@
 #include "app/cli/help.h"
 
 #include <array>
-#include <set>
 
+#include "app/cli/command_line.h"
 #include "app/cli/common_options.h"
 #include "app/cli/spelling.h"
-#include "base/error.h"
 
 namespace gput::app {
 namespace {
 
 constexpr size_t kWidth = 80;
 constexpr size_t kHelpColumn = 26;
+constexpr size_t kNameColumn = 14;
 
-// Each command is in one.
-constexpr auto kGroups = std::to_array<std::pair<std::string_view, std::string_view>>({
-    {"Figures", "mip render view color sheet"},
-    {"Pictures", "quantize sepia gamma heq tile untile dhisto"},
-    {"Filter", "filter resample cmedian dering fft vidicon"},
-    {"World space", "reslice reorient geometry"},
-    {"Arithmetic", "calc 1op 2op 3op affine unquantize"},
-    {"Map values", "lut rmap imap subst mlut mrmap lut2"},
-    {"Measure", "stats minmax histo project diff jhisto histax cksum aabplot"},
-    {"Segment", "label morph dist ccfind ccadj ccmerge ccsettle"},
-    {"Cut", "crop slice dice acrop sselect"},
-    {"Assemble", "join pad inset splice"},
-    {"Reorder", "flip permute swap shuffle"},
-    {"Axes", "reshape axinsert axdelete axmerge axsplit"},
-    {"Header", "head axinfo basinfo unorient dnorm grid i2w w2i hack"},
-    {"Files", "copy save convert make data undos"},
-    {"Machine", "devices warm bench about env"},
-});
+// In the order of cmds::Group.
+constexpr std::array kGroupTitles{"Figures", "Files",  "Measure",   "Segment", "Filter",
+                                  "Space",   "Values", "Cut, join", "Axes",    "Machine"};
 
-// Fills lines from `start`, which is the first one so far, and indents the rest.
+// Returns `text` wrapped to the screen and indented. `start` goes in the first line's margin.
 std::string wrap(std::string start, const std::string& text, size_t indent) {
   std::string done;
   std::string line = std::move(start);
@@ -62,91 +47,136 @@ std::string exampleSection(const std::vector<cmds::Example>& examples) {
   return text;
 }
 
+std::string paragraphs(const Words& all) {
+  std::string text;
+  for (const std::string& paragraph : all) text += '\n' + wrap("", paragraph, 0);
+  return text;
+}
+
+std::string overviewHelp() {
+  std::string everyday;
+  std::array<Words, kGroupTitles.size()> groups;
+  for (const cmds::Verb& verb : cmds::allVerbs()) {
+    const auto command = verb.makeCommand();
+    groups.at(static_cast<size_t>(verb.group))
+        .push_back(command->verbName + (command->leftToTeem ? "*" : ""));
+    if (verb.isEveryday)
+      everyday += fmt::format("  {:<12}{}\n", verb.name, command->usage().summary);
+  }
+  const cmds::Usage overview = overviewPage().usage;
+  std::string text = fmt::format(
+      "{}\nUsage: gput COMMAND [OPTION...] [then COMMAND [OPTION...]]...\n\nEveryday "
+      "commands:\n{}\nExamples:\n",
+      wrap("", overview.text[0], 0), everyday);
+  for (const cmds::Example& example : overview.examples) text += "  " + example.line + '\n';
+  text += "\nAll commands (* is run by the Teem library, in memory and on one core):\n";
+  for (size_t i = 0; i < groups.size(); ++i) {
+    text += wrap(fmt::format("  {}", kGroupTitles[i]), join(groups[i], " "), kNameColumn);
+  }
+  return text +
+         "\nSee `gput COMMAND --help`, `gput help options` and `man gput`.\n`gput unu VERB` gives "
+         "the result of Teem's unu, surprises included.\n";
+}
+
+// Of the common options, it describes only -i and -o, or a tool's --device.
+std::string commandHelp(const std::string& name) {
+  const Page page = pageOf(cmds::findVerb(name));
+  const cmds::Usage& usage = page.usage;
+  cmds::Options common = page.common;
+  std::erase_if(common, [&](const cmds::Option& option) {
+    return !option.names.starts_with("-i") && !option.names.starts_with("-o,") &&
+           page.common.size() > 1;
+  });
+  return fmt::format("gput {0}: {1}\n\nUsage: gput {0} {2}\n", page.command->verbName,
+                     usage.summary, synopsis(page)) +
+         paragraphs(usage.text) + optionSection("Options", usage.options) +
+         optionSection("Common options", common) + paragraphs({kMoreOptions}) +
+         exampleSection(usage.examples);
+}
+
+// `dhisto` and a few others have a -h of their own.
+bool asksForHelp(const std::string& name, const std::string& word) {
+  const auto isOwn = [&](const cmds::Option& option) {
+    return std::ranges::count(namesOf(option), word) > 0;
+  };
+  return word == "--help" ||
+         (word == "-h" && std::ranges::none_of(pageOf(cmds::findVerb(name)).usage.options, isOwn));
+}
+
 }  // namespace
 
-std::vector<Page> commandPages() {
-  std::vector<Page> pages;
-  for (const auto& command : makeCommands()) {
-    pages.push_back({command->usage(), CommonOptions().optionsFor(*command), command->isTeems()});
-  }
-  return pages;
+Page pageOf(const cmds::Verb& verb) {
+  Page page{verb.makeCommand()};
+  page.usage = page.command->usage();
+  page.common = CommonOptions().optionsFor(*page.command, page.usage);
+  return page;
 }
 
 Page overviewPage() {
-  return {
-      {"",
-       "fast NRRD and PNG processing with OpenCL, in the style of unu",
-       {"A command reads a NRRD, NIfTI, TIFF, .npy or PNG, runs an OpenCL kernel on a GPU or the "
-        "CPU, and writes any of those. The CPU needs no driver. Results are the same at every "
-        "--memory and, but for the last bits of functions such as sin, on every device.",
-        "It takes every verb of Teem's unu, and gives the right result or refuses. As `gput unu "
-        "VERB`, or through a link named `unu`, it gives unu's result, surprises included. Teem "
-        "itself runs "
-        "the verbs that gput has no kernel for, and reads and writes text, PGM, PPM and VTK.",
-        "`then` joins commands in one process, with the data staying on the device. Several "
-        "inputs make a batch: a bad file is reported, and the rest go on."},
-       {},
-       {{"Project a volume:", "gput mip -i data/txs.nrrd -o mip.png"},
-        {"Show its slices, with a segmentation:",
-         "gput view -i data/ct.nrrd --overlay data/organs.seg.nrrd -o figure.png"},
-        {"Denoise, render and window it in one process:",
-         "gput filter -k median:3 -i data/txs.nrrd then mip then quantize -max 0.1% -o mip.png"},
-        {"Make a preview of every volume in a folder:",
-         "gput mip -i data/*.nrrd -o 'previews/{stem}.png' --skip-existing"}}},
-      CommonOptions().optionsFor(cmds::Role::Transform)};
+  // `save` has every common option, and none of its own.
+  Page page = pageOf(cmds::findVerb("save"));
+  page.usage = {
+      "view, measure, segment and convert volumes and pictures",
+      {},
+      {"gput views, measures, segments and converts volumes and pictures: NRRD, NIfTI, TIFF, .npy "
+       "and PNG. It runs on the CPU, with no driver, or on a GPU.",
+       "`then` joins commands in one process, with no files in between. Results do not depend on "
+       "--memory. They are the same on every device, except that an OpenCL driver may change the "
+       "last bits of transcendental functions such as sin, exp and log.",
+       "gput also takes every verb of Teem's unu, and gives the right result or refuses. As `gput "
+       "unu VERB`, or through a link named `unu`, it gives unu's result, surprises included. The "
+       "Teem library runs the verbs that gput has no kernel for, and reads and writes text, PGM, "
+       "PPM and VTK."},
+      {},
+      {{"Show a scan's slices, with a segmentation:",
+        "gput view -i data/ct.nrrd --overlay data/organs.seg.nrrd -o figure.png"},
+       {"Measure each organ:", "gput stats -i data/ct.nrrd --labels data/organs.seg.nrrd"},
+       {"Denoise a volume and project it, in one process:",
+        "gput filter -k median:3 -i data/txs.nrrd then mip -o mip.png"},
+       {"Convert every volume in a folder:", "gput save -i data/*.nrrd -o 'nifti/{stem}.nii.gz'"}}};
+  return page;
+}
+
+const Words& commonOptionNotes() {
+  static const Words notes{
+      "The suffix of -o chooses the format: .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, "
+      ".png, .gif, .pgm, .ppm, .txt, .vtk or .eps. In a chain, -i belongs to the first command and "
+      "-o to the last. A file named - is the incoming array: the main input, or the previous "
+      "command's result.",
+      "Several inputs make a batch, with one job for each; a bad file is reported, and the rest go "
+      "on. In the name of an output or of another input, {stem} is the job's input without its "
+      "folder and suffix, {dir} its folder, and {index} its number from 0. With {frame}, -o writes "
+      "one file for each position on the last axis."};
+  return notes;
 }
 
 std::string synopsis(const Page& page) {
   Words parts;
-  for (const cmds::Option& option : page.usage.options) {
+  for (const cmds::Option& option : page.usage.options + page.common) {
     if (isOperand(option)) {
       parts.push_back(option.required ? option.values : "[" + option.values + "]");
     } else if (option.required) {
       parts.push_back(namesOf(option).front() + ' ' + option.values);
     }
   }
-  for (const cmds::Option& option : page.common) {
-    if (option.required) parts.push_back(namesOf(option).front() + ' ' + option.values);
-  }
+
   parts.emplace_back("[OPTION...]");
   return join(parts, " ");
 }
 
-bool hasOwnOption(const std::string& command, const std::string& name) {
-  return std::ranges::any_of(
-      makeCommand(command)->usage().options,
-      [&](const cmds::Option& option) { return std::ranges::count(namesOf(option), name) > 0; });
-}
-
-std::string overviewHelp() {
-  const cmds::Usage overview = overviewPage().usage;
-  std::string text =
-      fmt::format("gput: {}\n\nUsage: gput COMMAND [OPTION...] [then COMMAND [OPTION...]]...\n\n",
-                  overview.summary);
-  std::set<std::string> teems;
-  for (const Page& page : commandPages()) {
-    if (page.isTeems) teems.insert(page.usage.name);
+std::optional<std::string> helpFor(const Words& words) {
+  if (words.empty() || words[0] == "--help" || words[0] == "-h" || words == Words{"help"})
+    return overviewHelp();
+  if (words[0] == "help" && words[1] == "options") {
+    return "Options that most commands share.\n" + paragraphs(commonOptionNotes()) +
+           optionSection("Common options", overviewPage().common);
   }
-  for (const auto& [purpose, members] : kGroups) {
-    Words names = split(members, ' ');
-    for (std::string& name : names) name += teems.contains(name) ? "*" : "";
-    text += fmt::format("  {:<12}{}\n", purpose, join(names, " "));
+  if (words[0] == "help") return commandHelp(words[1]);
+  for (const Words& sentence : splitAtThen(words)) {
+    const auto isHelp = [&](const std::string& word) { return asksForHelp(sentence[0], word); };
+    if (std::ranges::any_of(sentence, isHelp)) return commandHelp(sentence[0]);
   }
-  return text +
-         "\n* Teem runs these, in memory and on one core.\n"
-         "`gput unu VERB` gives unu's result, surprises included.\n"
-         "`gput COMMAND --help` describes one. `gput --version` prints the version.\n";
-}
-
-std::string commandHelp(const std::string& name) {
-  const auto command = makeCommand(name);
-  const Page page{command->usage(), CommonOptions().optionsFor(*command)};
-  const cmds::Usage& usage = page.usage;
-  std::string text = fmt::format("gput {0}: {1}\n\nUsage: gput {0} {2}\n", usage.name,
-                                 usage.summary, synopsis(page));
-  for (const std::string& paragraph : usage.paragraphs) text += '\n' + wrap("", paragraph, 0);
-  return text + optionSection("Options", usage.options) +
-         optionSection("Common options", page.common) + exampleSection(usage.examples);
+  return std::nullopt;
 }
 
 }  // namespace gput::app

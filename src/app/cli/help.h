@@ -1,29 +1,32 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "app/commands.h"
+#include "cmds/command.h"
 
 namespace gput::app {
 
-// A command's Usage, with the common options that it takes.
+// Everything that --help, a man page or shell completion says about one command. The options'
+// setters must not be called.
 struct Page {
+  std::shared_ptr<cmds::Command> command;
   cmds::Usage usage;
-  std::vector<cmds::Option> common;
-  bool isTeems = false;
+  cmds::Options common;  // the shared options that it takes, such as -i and --memory
 };
 
-// These are for reading: the options' `set` must not be called.
-std::vector<Page> commandPages();
+Page pageOf(const cmds::Verb& verb);
+
+// Returns the page about gput as a whole.
 Page overviewPage();
 
-// What follows the command's name: its required options and its operands.
+// Explains batches and the patterns in file names, before the list of common options.
+const Words& commonOptionNotes();
+
+// The sentence that points from a command's page to the other common options.
+inline constexpr const char* kMoreOptions = "`gput help options` explains all the common options.";
+
+// Returns what follows the command's name in a usage line: its operands and required options.
 std::string synopsis(const Page& page);
 
-bool hasOwnOption(const std::string& command, const std::string& name);
-
-std::string overviewHelp();
-std::string commandHelp(const std::string& name);
+// Returns the text to print if the words ask for help, or else nothing. Throws UsageError.
+std::optional<std::string> helpFor(const Words& words);
 
 }  // namespace gput::app

@@ -55,10 +55,6 @@ Words respell(const std::vector<Option>& options, const Words& words) {
   return respelled;
 }
 
-std::string shownName(const Option& option) {
-  return isOperand(option) ? option.values : namesOf(option).front();
-}
-
 [[noreturn]] void refuseTooFewValues(const Option& option) {
   throw UsageError("{} must be followed by {}", shownName(option), option.values);
 }

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <vector>
-
-#include "cmds/command.h"
+#include "cmds/usage.h"
 
 namespace gput::app {
 
-// Calls the `set` of each option that the words use. Throws UsageError, also for one that
-// is given twice, unless the last use is to win, as in unu.
-void parseOptions(const std::vector<cmds::Option>& options, const Words& words, bool lastUseWins);
+// Calls the setter of each option that `words` use. Throws UsageError for an unknown, missing or
+// malformed option, and for a repeated one unless `lastUseWins`.
+void parseOptions(const cmds::Options& options, const Words& words, bool lastUseWins);
 
 }  // namespace gput::app

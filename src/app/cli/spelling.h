@@ -1,14 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <string>
 
-#include "base/text.h"
-#include "cmds/command.h"
+#include "cmds/usage.h"
 
 namespace gput::app {
 
-// Readings of an Option's `names` and `values`, for the parser and for the manual.
+// These interpret the `names` and `values` strings of an Option, for the parser and the manual.
 
 inline bool isOperand(const cmds::Option& option) { return option.names.empty(); }
 
@@ -30,7 +28,12 @@ inline int leastValueCount(const cmds::Option& option) {
   return valueCount(option) - (isLastOptional(option) ? 1 : 0);
 }
 
-// "-s, --size W H".
+// Returns the name that messages and JobIo use: the option's first, or an operand's placeholder.
+inline std::string shownName(const cmds::Option& option) {
+  return isOperand(option) ? option.values : namesOf(option).front();
+}
+
+// Returns the option as help lists it: "-s, --size W H".
 inline std::string heading(const cmds::Option& option) {
   const bool hasBoth = !isOperand(option) && !option.values.empty();
   return join(namesOf(option), ", ") + (hasBoth ? " " : "") + option.values;

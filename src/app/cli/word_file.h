@@ -4,8 +4,8 @@
 
 namespace gput::app {
 
-// Replaces each @FILE by the words in it, unless a file has the @ in its name. In there, double
-// quotes keep blanks in a word, and # begins a comment. Throws Error.
+// Replaces each argument @FILE by the words in FILE, unless a file named @FILE exists. In the file,
+// double quotes keep spaces inside a word, and # begins a comment. Throws Error.
 Words expandWordFiles(const Words& words);
 
 }  // namespace gput::app

@@ -5,7 +5,6 @@
 #include "app/job/output_colours.h"
 #include "base/error.h"
 #include "ops/pointwise/appearance.h"
-#include "ops/pointwise/copy.h"
 #include "ops/pointwise/map_components.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
@@ -13,12 +12,39 @@
 namespace gput::app {
 namespace {
 
-// A command that takes any number of arrays names the one at fault itself.
-std::string contextOf(const cmds::Command& command, cmds::Arrays inputs) {
-  if (command.gathersInputs()) return inputs[0]->name + " and the others";
+// Returns the start of a command's error messages. `join` names the faulty input itself.
+std::string contextOf(const Step& step, std::span<const Array> inputs) {
+  if (inputs.empty()) return step.command->verbName;
+  if (step.hasInputList) return inputs[0]->name + " and the others";
   Words names;
   for (const Array& input : inputs) names.push_back(input->name);
   return join(names, " and ");
+}
+
+// Calls the command through its interface, and puts what it makes into `result`.
+void runCommand(cmds::Command& command, Graph& graph, cmds::JobIo& job, ChainResult& result) {
+  result.output = {};
+  if (auto* const array = command.as<cmds::ArrayCommand>()) {
+    result.output.array = array->build(graph, job);
+  } else if (auto* const splitter = command.as<cmds::SplitCommand>()) {
+    result.output = splitter->split(graph, job);
+  } else if (auto* const reporter = command.as<cmds::ReportCommand>()) {
+    result.report = reporter->measure(graph, job);
+    result.output.array = result.report.picture;
+  } else if (auto* const collector = command.as<cmds::CollectCommand>()) {
+    job.input ? collector->add(graph, job.input)
+              : void(result.output.array = collector->compose(graph));
+  }
+}
+
+// Later commands may consume the streams that a side output comes from, so it is computed now.
+void keepSideOutputs(Graph& graph, const cmds::JobIo& job, ChainResult& result) {
+  for (const std::optional<cmds::SideOutput>& side : job.outputs) {
+    if (side && side->array && !(side->array->source && side->array->source->file() != nullptr)) {
+      graph.persist(side->array);
+    }
+    result.sideOutputs.push_back(side);
+  }
 }
 
 Array turnUpright(Graph& graph, Array stored, const Description& description) {
@@ -46,57 +72,49 @@ Chain::Chain(const Request& request, const Job& job, const InputOpener& opener,
              std::shared_ptr<FileSource> input)
     : request_(request), job_(job), opener_(opener), input_(std::move(input)) {}
 
-cmds::Outcome Chain::build(Graph& graph, size_t count) {
-  cmds::Outcome outcome(input_ ? addFile(graph, input_) : nullptr);
+ChainResult Chain::build(Graph& graph, size_t count) {
+  ChainResult result{{input_ ? addFile(graph, input_) : nullptr}};
+  Array& array = result.output.array;
   for (size_t step = 0; step < count; ++step) {
     cmds::Command& command = *request_.steps[step].command;
+    cmds::JobIo job{.files = command.files,
+                    .rawPaths = job_.rawInputs[step],
+                    .writesArray = request_.output.has_value()};
+    job.outputs.resize(command.files.outputs.size());
     auto nextFile = operandFiles(step).begin();
-    std::vector<Array> inputs;
     for (const std::string& operand : job_.operands[step]) {
-      inputs.push_back(operand == "-" ? outcome.array : addFile(graph, *nextFile++));
-      if (command.paletteUse(inputs.size() - 1) == cmds::PaletteUse::Labels && !request_.asUnu()) {
-        inputs.back() = ops::takeIndicesAsLabels(graph, inputs.back());
-      }
+      const bool isLabels =
+          command.files.kindOfArray(job.arrays.size()) == cmds::FileKind::Labels &&
+          !command.policies.ignoresMeaning;
+      const Array stored = operand == "-" ? array : addFile(graph, *nextFile++);
+      job.arrays.push_back(isLabels ? ops::takeIndicesAsLabels(graph, stored) : stored);
     }
-    command.nameRawInputs(job_.rawInputs[step]);
-    command.setting.writesArray = request_.output.has_value();
-    graph.retainOnly(inputs);
-    const std::string context = contextOf(command, inputs);
-    outcome = inContext(inputs.empty() ? command.usage().name : context,
-                        [&] { return command.build(graph, inputs); });
-    if (outcome.teem != nullptr) {
-      graph.requireSamples();
-      TeemStep& teem = teemSteps_.emplace_back(
-          *outcome.teem, (context.empty() ? "" : context + ": ") + command.usage().name);
-      teem.writeInputs(graph);
-      finishFiles(step + 1);
-      teem.run();
-      if (teem.result().array) outcome.array = addFile(graph, teem.result().array);
-      graph.noteDropped(teem.result().droppedKeys);
-      if (const auto type = outcome.teem->roundsTo)
-        outcome.array = ops::cast(graph, outcome.array, *type, false);
-    }
-    const bool isWritten = step + 1 == request_.steps.size() && outcome.array != nullptr;
-    if (isWritten && command.role() == cmds::Role::Transform && !request_.asUnu()) {
-      graph.retainOnly({&outcome.array, 1});
-      outcome.array = inContext(outcome.array->name, [&] {
-        return withColoursFor(request_.writeOptions.format, graph, outcome.array);
-      });
-    }
+    if (!job.arrays.empty()) job.input = job.arrays[0];
+    graph.retainOnly(job.arrays);
+    inContext(contextOf(request_.steps[step], job.arrays), [&] {
+      runCommand(command, graph, job, result);
+      keepSideOutputs(graph, job, result);
+    });
+    std::ranges::move(job.warnings, std::back_inserter(result.warnings));
   }
-  return outcome;
+  if (count == request_.steps.size() &&
+      request_.lastCommand().as<cmds::ArrayCommand>() != nullptr &&
+      !request_.policies().ignoresMeaning) {
+    graph.retainOnly({&array, 1});
+    array = inContext(array->name,
+                      [&] { return withColoursFor(request_.writeOptions.format, graph, array); });
+  }
+  return result;
 }
 
-Chain::Files Chain::files(size_t count) const {
+Chain::Files Chain::files() const {
   Files all(input_ ? 1 : 0, input_);
-  for (const Files& some : std::span(operands_).first(std::min(count, operands_.size()))) {
-    all.insert(all.end(), some.begin(), some.end());
-  }
+  for (const Files& some : operands_) all.insert(all.end(), some.begin(), some.end());
   return all;
 }
 
-void Chain::finishFiles(size_t count) const {
-  for (const auto& file : files(count)) file->finish();
+void Chain::finishFiles() const {
+  for (const auto& file : files()) file->finish();
 }
 
 const Chain::Files& Chain::operandFiles(size_t step) {

@@ -1,9 +1,16 @@
 #pragma once
 
 #include "app/job/input_opener.h"
-#include "app/job/teem_step.h"
 
 namespace gput::app {
+
+// What the commands of one job have made.
+struct ChainResult {
+  cmds::OutputArray output;  // its array is null if there is nothing to write to -o
+  cmds::Report report;
+  std::vector<std::optional<cmds::SideOutput>> sideOutputs;  // one for each of Job::sideOutputs
+  Words warnings;
+};
 
 // The commands of one job, which `then` joins, and the input files that they have opened.
 class Chain {
@@ -14,19 +21,19 @@ class Chain {
   Chain(const Request& request, const Job& job, const InputOpener& opener,
         std::shared_ptr<FileSource> input);
 
-  // Runs the first `count` commands on the graph, and returns the outcome of the last.
-  cmds::Outcome build(Graph& graph, size_t count);
+  // Runs the first `count` commands on the graph.
+  ChainResult build(Graph& graph, size_t count);
 
   // Opens the operands of commands that have not run yet, so that a bad one is found before work.
   void openAllFiles() { operandFiles(request_.steps.size() - 1); }
 
-  // The files of the first `count` commands, as far as they are open.
-  [[nodiscard]] Files files(size_t count = SIZE_MAX) const;
+  // Returns the input files that have been opened so far.
+  [[nodiscard]] Files files() const;
 
   // Reads each of those to its end. Throws Error for one that proves damaged.
-  void finishFiles(size_t count = SIZE_MAX) const;
+  void finishFiles() const;
 
-  [[nodiscard]] const std::deque<TeemStep>& teemSteps() const { return teemSteps_; }
+  // Returns the header as `head` shows it.
   [[nodiscard]] Description describe(Array array) const;
 
  private:
@@ -37,7 +44,6 @@ class Chain {
   const InputOpener& opener_;
   std::shared_ptr<FileSource> input_;
   std::vector<Files> operands_;  // for each command
-  std::deque<TeemStep> teemSteps_;
 };
 
 }  // namespace gput::app

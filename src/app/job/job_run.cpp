@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "engine/relay.h"
 #include "io/file/file_windows.h"
+#include "io/file/output_file.h"
 #include "io/file/standard_output.h"
 
 namespace gput::app {
@@ -39,7 +40,7 @@ JobRun::JobRun(const Request& request, const Job& job, Chain& chain, DeviceChoic
 
 bool JobRun::contribute(std::any& total) {
   graph_ = Graph(std::bind_front(&JobRun::runPass, this), {totals_.values, true});
-  const auto spansBatch = [](const Step& step) { return step.command->spansBatch(); };
+  const auto spansBatch = [](const Step& step) { return step.command->spansBatch; };
   const auto& steps = request_.steps;
   try {
     chain_.build(graph_, steps.rend() - std::find_if(steps.rbegin(), steps.rend(), spansBatch));
@@ -67,8 +68,10 @@ const OutputFiles* JobRun::prepare() {
 }
 
 std::unique_ptr<Output> JobRun::finish() {
+  // With no pass left, a damaged input must be found before any side file appears.
+  if (!files_) chain_.finishFiles();
   // Whoever reads a pipe may open the job's files as soon as its first byte has come.
-  const SideFiles side(request_, job_, chain_);
+  const SideFiles side(graph_, request_, job_, result_);
   Output::Files sideFiles = side.writeFiles();
   const bool sendsSideFirst = !files_ || io::OutputFile::isPipe(files_->path(0));
   const auto beforeWork = [&] {
@@ -95,9 +98,7 @@ std::unique_ptr<Output> JobRun::finish() {
 
 Words JobRun::warnings() const {
   Words warnings = files_ ? files_->warnings() : Words();
-  for (const TeemStep& step : chain_.teemSteps()) {
-    std::ranges::copy(step.warnings(), std::back_inserter(warnings));
-  }
+  std::ranges::copy(result_.warnings, std::back_inserter(warnings));
   return warnings;
 }
 
@@ -113,17 +114,17 @@ Words JobRun::notes() const {
 }
 
 std::string JobRun::report() const {
-  if (!outcome_.report) return {};
+  if (!result_.report.text) return {};
   const bool isBatch = request_.inputs.size() > 1 || request_.filesFrom;
-  return outcome_.report(
+  return result_.report.text(
       {job_.input, isBatch, [&](Array array) { return chain_.describe(array); }, io::printText});
 }
 
 void JobRun::build() {
-  outcome_ = chain_.build(graph_, request_.steps.size());
-  if (!request_.output || outcome_.array == nullptr) return;
-  graph_.retainOnly({&outcome_.array, 1});
-  files_.emplace(graph_, outcome_, request_, job_);
+  result_ = chain_.build(graph_, request_.steps.size());
+  if (!request_.output || result_.output.array == nullptr) return;
+  graph_.retainOnly({&result_.output.array, 1});
+  files_.emplace(graph_, result_.output, request_, job_);
 }
 
 // A job that only passes bytes on starts no device.

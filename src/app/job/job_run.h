@@ -44,7 +44,7 @@ class JobRun {
   double cpuNanoseconds_ = 0;
   std::optional<engine::Executor> executor_;
   Graph graph_;
-  cmds::Outcome outcome_;
+  ChainResult result_;
   std::optional<OutputFiles> files_;
   std::unique_ptr<Output> output_;
 };

@@ -1,60 +1,71 @@
 #include "app/job/side_files.h"
 
-#include "app/job/output_files.h"
-#include "base/error.h"
+#include "io/file/output_file.h"
 #include "io/file/standard_output.h"
 
 namespace gput::app {
 namespace {
 
-std::vector<std::shared_ptr<io::OutputFile>> writeArray(const FileSource& array,
-                                                        const FileName& name,
-                                                        const Request& request) {
-  const Header& header = array.header();
-  io::WriteOptions options{.format = formatFor(name.path(), nullptr, request)};
-  if (!options.format->holds(header) || options.format->reorders(header)) {
-    if (!request.asUnu()) {
-      throw Error("{}: {} cannot hold {} of {}; write a .nrrd", name.path(), options.format->name,
-                  header.shapeText(), shortName(header.type));
-    }
-    options.format = io::formats().data();
+// The format comes from the suffix alone, since -f and -e are for the main output.
+OutputFiles adaptToFormat(Graph& graph, Array array, const FileName& name, Request request) {
+  request.writeOptions = {.format = nullptr};
+  request.namesFormat = false;
+  OutputFiles file(graph, {array}, request, {.output = name});
+  if (file.quantizedFrom()) {
+    throw Error("{}: {} cannot hold {} of {}; write a .nrrd", name.path(),
+                file.options().format->name, array->header().shapeText(),
+                shortName(array->header().type));
   }
-  if (name.isPattern()) makeFolderFor(name.path());
-  const std::unique_ptr<io::Writer> writer = io::openWriter(name.path(), header, options);
-  for (int64_t done = 0; done < header.byteCount(); done += kMiB) {
-    writer->write(array.file()->map(done, std::min(kMiB, header.byteCount() - done)).bytes);
-  }
+  return file;
+}
+
+Output::Files writeArray(Graph& graph, const OutputFiles& file) {
+  if (file.makesFolders()) makeFolderFor(file.path(0));
+  const std::unique_ptr<io::Writer> writer =
+      io::openWriter(file.path(0), file.header(0), file.options());
+  graph.drain(file.array(), [&](const gpu::Download& slab) {
+    slab([&](io::ConstBytes samples) { writer->write(samples); });
+  });
   return writer->complete();
 }
 
-std::shared_ptr<io::OutputFile> writeText(const TeemStep& step, const std::string& path,
-                                          const Job& job) {
-  if (job.output.isPattern()) makeFolderFor(path);
+Output::Files writeText(const FileName& name,
+                        const std::function<void(const cmds::Printer&)>& text) {
+  const std::string path = name.path();
+  if (name.isPattern()) makeFolderFor(path);
   return inContext(path == "-" ? io::kStandardOutput : path, [&] {
-    auto file = std::make_shared<io::OutputFile>(path);
-    step.printTo(*file);
+    const auto file = std::make_shared<io::OutputFile>(path);
+    text([&](std::string_view piece) { file->write(io::bytesOf(piece)); });
     file->complete();
-    return file;
+    return Output::Files{file};
   });
 }
 
 }  // namespace
 
-SideFiles::SideFiles(const Request& request, const Job& job, const Chain& chain) {
-  auto name = job.sideOutputs.begin();
-  for (const TeemStep& step : chain.teemSteps()) {
-    for (const TeemStep::Result& output : step.sideOutputs()) {
-      add(name->path(), [&, name] { return writeArray(*output.array, *name, request); });
-      ++name;
+SideFiles::SideFiles(Graph& graph, const Request& request, const Job& job,
+                     const ChainResult& result) {
+  for (size_t i = 0; i < result.sideOutputs.size(); ++i) {
+    const std::optional<cmds::SideOutput>& side = result.sideOutputs[i];
+    const FileName& name = job.sideOutputs[i].name;
+    if (!side) throw std::logic_error("no command has saved " + name.path());
+    if (side->array) {
+      add(name.path(), [&graph, file = adaptToFormat(graph, side->array, name, request)] {
+        return writeArray(graph, file);
+      });
+    } else {
+      add(name.path(), [&name, &text = side->text] {
+        return writeText(name, [&](const cmds::Printer& print) { print(text); });
+      });
     }
-    if (step.result().array) continue;
-    const std::string path = request.output ? job.output.path() : "-";
-    add(path, [&, path] { return std::vector{writeText(step, path, job)}; });
   }
+  if (!result.report.document) return;
+  const FileName name = request.output ? job.output : FileName("-", {}, 0);
+  add(name.path(), [&result, name] { return writeText(name, result.report.document); });
 }
 
-std::vector<std::shared_ptr<io::OutputFile>> SideFiles::writeFiles() const {
-  std::vector<std::shared_ptr<io::OutputFile>> written;
+Output::Files SideFiles::writeFiles() const {
+  Output::Files written;
   for (const Writing& write : files_) std::ranges::move(write(), std::back_inserter(written));
   return written;
 }

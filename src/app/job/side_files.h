@@ -1,22 +1,26 @@
 #pragma once
 
 #include "app/job/chain.h"
+#include "app/job/output.h"
 
 namespace gput::app {
 
-// What Teem's verbs made besides the job's array: side outputs, and text.
+// Writes what a job makes besides its main array: the files of options such as `ccfind -v`, and a
+// report's document.
 class SideFiles {
  public:
-  SideFiles(const Request& request, const Job& job, const Chain& chain);
+  // Throws Error if a file's format cannot hold its array. All arguments must outlive this object.
+  SideFiles(Graph& graph, const Request& request, const Job& job, const ChainResult& result);
 
-  // Those that are not pipes. They are complete, and have yet to be published.
-  [[nodiscard]] std::vector<std::shared_ptr<io::OutputFile>> writeFiles() const;
+  // Writes those that are regular files, under hidden names. The caller publishes them.
+  [[nodiscard]] Output::Files writeFiles() const;
 
+  // Writing to a pipe cannot be undone, so the caller chooses when.
   [[nodiscard]] bool hasPipes() const { return !pipes_.empty(); }
   void writePipes() const;
 
  private:
-  using Writing = std::function<std::vector<std::shared_ptr<io::OutputFile>>()>;
+  using Writing = std::function<Output::Files()>;
 
   void add(const std::string& path, Writing writing);
 

@@ -46,14 +46,15 @@ std::string completionTables(const std::vector<app::Page>& commands) {
   std::string summaries;
   std::string ownArms;
   std::map<std::string, Words> sharers;
-  for (const auto& [usage, common, isTeems] : commands) {
-    summaries += quotedLine(usage.name + ':' + usage.summary);
-    ownArms += caseArm({usage.name}, specLines(usage.options));
+  for (const auto& [command, usage, common] : commands) {
+    summaries += quotedLine(command->verbName + ':' + usage.summary);
+    ownArms += caseArm({command->verbName}, specLines(usage.options));
     std::string shared = specLines(common) + quotedLine("--help;0;;Describe this command");
-    if (app::makeCommand(usage.name)->role() == cmds::Role::Transform) {
+    if (command->outputUse == cmds::OutputUse::Array &&
+        command->as<cmds::CollectCommand>() == nullptr) {
       shared += quotedLine("then;0;;Pass the result to another command");
     }
-    sharers[shared].push_back(usage.name);
+    sharers[shared].push_back(command->verbName);
   }
   std::string sharedArms;
   for (const auto& [lines, names] : sharers) sharedArms += caseArm(names, lines);

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "app/cli/help.h"
 
 namespace gput::manual {

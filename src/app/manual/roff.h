@@ -5,10 +5,10 @@
 
 namespace gput::manual {
 
-// Text that prints as it is written, so that it can be pasted into a shell.
+// Returns the text with roff's special characters escaped, so it can be pasted into a shell.
 std::string literal(std::string_view text);
 
-// Prose as short source lines, with `code` in bold.
+// Returns a paragraph as roff source of at most 80 columns, with `code` in bold.
 std::string prose(std::string_view text);
 
 std::string bold(std::string_view text);

@@ -1,11 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/commands.h"
 #include "base/error.h"
 #include "base/time_log.h"
-#include "cmds/reports/json.h"
 #include "cmds/parsing/options.h"
+#include "cmds/reports/json.h"
 #include "engine/executor.h"
 #include "engine/memory_source.h"
 #include "gpu/devices.h"
@@ -104,13 +103,14 @@ struct Result {
 
 // The input stays on the device, and each array is one tile. The first run is checked, not timed.
 Result measure(gpu::Device& device, const Trial& trial) {
-  const std::unique_ptr<cmds::Command> command = makeCommand(trial.command);
+  const std::unique_ptr<cmds::Command> command = cmds::findVerb(trial.command).makeCommand();
   engine::Progress progress;
   engine::Executor executor(engine::Planner(engine::Budget(device.traits().memoryBytes)),
                             io::openSpillFile, progress, device.traits().largestBuffer);
   Graph graph([&](const engine::Pass& pass) { executor.run(pass, device); });
   const Array input = graph.persist(graph.add(generate(trial)));
-  const auto run = [&] { return command->build(graph, {&input, 1}).array; };
+  cmds::JobIo job{command->files, {input}, input};
+  const auto run = [&] { return command->as<cmds::ArrayCommand>()->build(graph, job); };
   const Array result = run();
   int64_t checked = 0;
   graph.drain(result, [&](const gpu::Download& slab) {
@@ -129,21 +129,22 @@ Result measure(gpu::Device& device, const Trial& trial) {
       static_cast<double>(trial.input.byteCount() + result->header().byteCount()) / median / 1e6};
 }
 
-class Bench : public Tool {
- public:
-  cmds::Usage usage() override {
-    return {"bench",
-            "Verify and time the kernels on one device",
-            {"Runs copy and the 3x3 filter on four-channel pictures, then sepia, quantize and mip. "
-             "Each result is checked, and each time is the median of five runs by the device's own "
-             "clock. GB/s counts the input and the output once; the share compares that with the "
-             "fastest copy."},
-            {cmds::jsonOption(json_),
-             {"--quick", "", "Use small arrays: a check, not a measure.", cmds::raise(quick_)}},
-            {{"Check that the device computes rightly:", "gput bench --quick"}}};
+class Bench : public cmds::Tool {
+  void describe(cmds::Usage& usage) override {
+    usage.summary = "Verify and time the kernels on one device";
+    usage.keywords = "benchmark test";
+    usage.text = {
+        "Runs copy and a 3x3 filter on four-channel pictures, then sepia, quantize and mip. Each "
+        "result is verified, and each time is the median of five runs by the device's own clock. "
+        "GB/s counts the input and the output once; the last column compares that with the fastest "
+        "copy."};
+    usage.add(cmds::jsonOption(json_));
+    usage.add("--quick", "", "Use small arrays, to verify the device without measuring it.",
+              cmds::setTrue(quick_));
+    usage.example("Check that the device gives correct results:", "gput bench --quick");
   }
 
-  std::string runTool(const std::string& request) override {
+  std::string run(const std::string& request) override {
     gpu::Devices devices(request);
     const std::unique_ptr<gpu::Device> opened = devices.open(true);
     gpu::Device& device = *opened;
@@ -170,13 +171,12 @@ class Bench : public Tool {
     return json_ ? cmds::textOf({{"device", device.info().name}, {"results", entries}}) : text;
   }
 
- private:
   bool json_ = false;
   bool quick_ = false;
 };
 
-}  // namespace
+const cmds::Verb kBench("bench", cmds::Group::Machine, cmds::create<Bench>);
 
-std::unique_ptr<cmds::Command> makeBench() { return std::make_unique<Bench>(); }
+}  // namespace
 
 }  // namespace gput::app

@@ -1,25 +1,24 @@
 #include "gpu/devices.h"
-#include "app/commands.h"
 #include "base/error.h"
-#include "cmds/reports/json.h"
 #include "cmds/parsing/options.h"
+#include "cmds/reports/json.h"
 
 namespace gput::app {
 namespace {
 
-class Devices : public Tool {
- public:
-  cmds::Usage usage() override {
-    return {"devices",
-            "List the devices that can run the kernels",
-            {"The last is the built-in CPU device, and the others come from OpenCL drivers. A star "
-             "marks the device that commands will use, except that a job too short to repay the "
-             "start of a GPU stays on the built-in one."},
-            {cmds::jsonOption(json_)},
-            {{"See what there is:", "gput devices"}}};
+class Devices : public cmds::Tool {
+  void describe(cmds::Usage& usage) override {
+    usage.summary = "List the CPU and GPUs that gput can use";
+    usage.keywords = "gpu gpus device";
+    usage.text = {
+        "The last device is the built-in CPU one, and the others come from OpenCL drivers. A star "
+        "marks the default. A job that is shorter than a GPU's start-up stays on the built-in "
+        "device."};
+    usage.add(cmds::jsonOption(json_));
+    usage.example("See what there is:", "gput devices");
   }
 
-  std::string runTool(const std::string& request) override {
+  std::string run(const std::string& request) override {
     gpu::Devices machine(request, gpu::Devices::Purpose::List);
     const std::vector<gpu::DeviceInfo> devices = machine.list();
     const size_t chosen = machine.rank().front().index;
@@ -48,12 +47,11 @@ class Devices : public Tool {
     return json_ ? cmds::textOf({{"devices", entries}}) : text;
   }
 
- private:
   bool json_ = false;
 };
 
-}  // namespace
+const cmds::Verb kDevices("devices", cmds::Group::Machine, cmds::create<Devices>);
 
-std::unique_ptr<cmds::Command> makeDevices() { return std::make_unique<Devices>(); }
+}  // namespace
 
 }  // namespace gput::app

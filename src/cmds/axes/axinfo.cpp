@@ -8,40 +8,40 @@ namespace gput::cmds {
 namespace {
 
 class AxInfo : public HeaderCommand {
- public:
-  Usage usage() override {
-    return {"axinfo",
-            "Set what the header says of axes",
-            {"As `unu axinfo`. What is not given stays as it is. It starts no device."},
-            {required({"-a,--axes", "AXIS...",
-                       "The axes to change: numbers from 0, the fastest, or x, y or z.",
-                       storeEach(axes_, parseAxisName)}),
-             {"-l,--label", "TEXT", "Their label.", storeText(given_.label)},
-             {"-u,--units", "TEXT", "Their unit.", storeText(given_.unit)},
-             extentOption(given_, "Their extent."),
-             {"-sp,--spacing", "D", "Their spacing.", store(given_.spacing, parseOptional)},
-             {"-c,--center",
-              "CENTERING",
-              "cell, node or none.",
-              store(centering_, parseCentering),
-              {"cell", "node", "none"}},
-             {"-dir,--direction", "VECTOR", "Their space direction, as '(0,0,2.5)', or none.",
-              store(direction_, parseVector)},
-             {"-k,--kind", "KIND", "Their kind, such as space, time, list or rgb, or none.",
-              store(kind_, parseKind)}},
-            {{"Name an axis:", "gput axinfo -a 2 -l depth -i data/txs.nrrd -o named.nrrd"}}};
+  void describe(Usage& usage) override {
+    usage.summary = "Set the label, unit, spacing or kind of axes";
+    usage.keywords = "kind";
+    usage.text = {
+        "Changes the NRRD fields of the given axes. Fields that are not given, and the samples, "
+        "stay as they are. To correct a scan's spacing or orientation, `geometry` is easier."};
+    usage.require("-a,--axes", "AXIS...", "The axes to change: x, y, z, or their numbers from 0.",
+                  storeEach(axes_, parseAxisName));
+    usage.add("-l,--label", "TEXT", "The axes' label.", storeText(given_.label));
+    usage.add("-u,--units", "TEXT", "The unit of their spacing, such as mm.",
+              storeText(given_.unit));
+    usage.add(extentOption(given_, "The coordinates of each axis's two ends."));
+    usage.add("-sp,--spacing", "D", "The distance between samples.",
+              store(given_.spacing, parseOptional));
+    usage.add("-c,--center", "CENTERING",
+              "Whether a sample fills a cell or lies on a grid node: cell, node or none.",
+              store(centering_, parseCentering), {"cell", "node", "none"});
+    usage.add("-dir,--direction", "VECTOR",
+              "The step in world coordinates from one sample to the next, as '(0,0,2.5)', or none.",
+              store(direction_, parseVector));
+    usage.add("-k,--kind", "KIND", "What the axes hold, such as space, time, list or rgb, or none.",
+              store(kind_, parseKind));
+    usage.example("Name an axis:", "gput axinfo -a 2 -l depth -i data/txs.nrrd -o named.nrrd");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    Header output = inputs[0]->header();
+  Array build(Graph& graph, JobIo& job) override {
+    Header output = job.input->header();
     if (direction_) checkInSpace(*direction_, output);
     for (const size_t axis : numbersOf(axes_, output))
       output.axes[axis] = changed(output.axisAt(axis));
     teem::checkConsistency(output);
-    return ops::withHeader(graph, inputs[0], std::move(output));
+    return ops::withHeader(graph, job.input, std::move(output));
   }
 
- private:
   [[nodiscard]] Axis changed(Axis axis) const {
     for (const auto text : {&Axis::label, &Axis::unit}) {
       if (!(given_.*text).empty()) axis.*text = given_.*text;
@@ -62,8 +62,7 @@ class AxInfo : public HeaderCommand {
   std::optional<std::string> kind_;
 };
 
+const Verb kAxinfoVerb("axinfo", Group::Axes, create<AxInfo>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeAxInfo() { return std::make_unique<AxInfo>(); }
-
 }  // namespace gput::cmds

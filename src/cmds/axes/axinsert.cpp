@@ -1,5 +1,4 @@
 #include "array/teem_names.h"
-#include "base/error.h"
 #include "cmds/parsing/header_text.h"
 #include "cmds/parsing/options.h"
 #include "ops/rearrange/rearrange.h"
@@ -18,40 +17,41 @@ ops::Edges parseFilling(const std::string& word) {
   return {boundary, parts.size() == 2 ? parseNumber(parts[1]) : 0};
 }
 
-class AxInsert : public Command {
- public:
-  Usage usage() override {
-    return {
-        "axinsert",
-        "Add an axis",
-        {"As `unu axinsert`. It starts no device, unless -s is over 1."},
-        {axisOption(place_, "The number that the new axis gets."),
-         {"-l,--label", "TEXT", "Its label.", storeText(axis_.label)},
-         {"-k,--kind", "KIND", "Its kind. Default: stub, unless -s is over 1.",
-          store(kind_, parseKind)},
-         extentOption(axis_, "Its extent."),
-         {"-c,--center",
-          "CENTERING",
-          "cell or node.",
-          store(axis_.centering, parseCentering),
-          {"cell", "node"}},
-         {"-s,--size", "N", "Its size. Default: 1.", store(axis_.size, parseSize)},
-         {"-b,--boundary", "BOUNDARY",
-          "What fills it: bleed repeats the samples, and pad:V is that value. Default: bleed.",
-          store(edges_, parseFilling)}},
-        {{"Turn grey into RGB:",
-          "gput mip -i data/txs.nrrd then quantize then axinsert -a 0 -s 3 -k rgb -o grey.png"}}};
+class AxInsert : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Add an axis";
+    usage.keywords = "unsqueeze newaxis";
+    usage.text = {
+        "Inserts an axis of size 1, which changes only the header. With -s, the array is repeated "
+        "or padded along the new axis."};
+    usage.add(axisOption(place_, "The number that the new axis gets."));
+    usage.add("-l,--label", "TEXT", "The new axis's label.", storeText(axis_.label));
+    usage.add("-k,--kind", "KIND",
+              "What it holds, such as time, list or rgb. Default: stub for size 1, else none.",
+              store(kind_, parseKind));
+    usage.add(extentOption(axis_, "The coordinates of its two ends."));
+    usage.add("-c,--center", "CENTERING",
+              "Whether a sample fills a cell or lies on a grid node: cell or node.",
+              store(axis_.centering, parseCentering), {"cell", "node"});
+    usage.add("-s,--size", "N", "Its size. Default: 1.", store(axis_.size, parseSize));
+    usage.add("-b,--boundary", "BOUNDARY",
+              "What fills the positions after the first: bleed repeats the array, and pad:V is the "
+              "value V. Default: bleed.",
+              store(edges_, parseFilling));
+    usage.example(
+        "Turn grey into RGB:",
+        "gput mip -i data/txs.nrrd then quantize then axinsert -a 0 -s 3 -k rgb -o grey.png");
   }
 
-  [[nodiscard]] bool computes() const override { return axis_.size > 1; }
+  void check() override { runsKernels = axis_.size > 1; }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    Array array = ops::insertAxis(graph, inputs[0], place_, {.kind = "stub"});
+  Array build(Graph& graph, JobIo& job) override {
+    Array array = ops::insertAxis(graph, job.input, place_, {.kind = "stub"});
     if (axis_.size > 1) {
       Box box = Box::whole(array->header());
       box[place_].end = axis_.size;
       array = ops::pad(graph, array, box,
-                       setting.asUnu ? edges_ : edges_.roundedTo(array->header().type));
+                       policies.castsTruncate ? edges_ : edges_.roundedTo(array->header().type));
     }
     Header output = array->header();
     const std::string kind = kind_.value_or(output.axes[place_].kind);
@@ -60,15 +60,13 @@ class AxInsert : public Command {
     return ops::withHeader(graph, array, std::move(output));
   }
 
- private:
   size_t place_ = 0;
   Axis axis_;
   std::optional<std::string> kind_;
   ops::Edges edges_;
 };
 
+const Verb kAxinsertVerb("axinsert", Group::Axes, create<AxInsert>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeAxInsert() { return std::make_unique<AxInsert>(); }
-
 }  // namespace gput::cmds

@@ -5,16 +5,16 @@ namespace gput::cmds {
 namespace {
 
 class AxMerge : public HeaderCommand {
- public:
-  Usage usage() override {
-    return {
-        "axmerge",
-        "Make one axis of two neighbours",
-        {"As `unu axmerge`. All that was known of the two is dropped. It starts no device."},
-        {required({"-a,--axis", "AXIS...", "The first axis of each pair, as the input numbers it.",
-                   storeEach(axes_, parseAxis)})},
-        {{"Put all slices one below another:",
-          "gput axmerge -a 1 -i data/txs.nrrd -o strip.nrrd"}}};
+  void describe(Usage& usage) override {
+    usage.summary = "Merge two neighbouring axes into one";
+    usage.keywords = "flatten";
+    usage.text = {
+        "Replaces an axis and the next one by a single axis. The samples keep their order, and the "
+        "spacings, directions and kinds of the two axes are dropped."};
+    usage.require("-a,--axis", "AXIS...", "The first axis of each pair, as the input numbers it.",
+                  storeEach(axes_, parseAxis));
+    usage.example("Put all slices one below another:",
+                  "gput axmerge -a 1 -i data/txs.nrrd -o strip.nrrd");
   }
 
   void check() override {
@@ -22,20 +22,18 @@ class AxMerge : public HeaderCommand {
     checkDistinctAxes(axes_);
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    std::ignore = inputs[0]->header().axisAt(axes_.back() + 1);
-    Array array = inputs[0];
+  Array build(Graph& graph, JobIo& job) override {
+    std::ignore = job.input->header().axisAt(axes_.back() + 1);
+    Array array = job.input;
     for (size_t done = 0; done < axes_.size(); ++done)
       array = ops::mergeAxes(graph, array, axes_[done] - done);
     return array;
   }
 
- private:
   std::vector<size_t> axes_;
 };
 
+const Verb kAxmergeVerb("axmerge", Group::Axes, create<AxMerge>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeAxMerge() { return std::make_unique<AxMerge>(); }
-
 }  // namespace gput::cmds

@@ -1,5 +1,4 @@
 #include "array/teem_names.h"
-#include "base/error.h"
 #include "cmds/parsing/header_text.h"
 #include "cmds/parsing/options.h"
 #include "ops/rearrange/reshape.h"
@@ -8,34 +7,32 @@ namespace gput::cmds {
 namespace {
 
 class BasInfo : public HeaderCommand {
- public:
-  Usage usage() override {
-    return {
-        "basinfo",
-        "Set the space, origin or content",
-        {"As `unu basinfo`. A new space only renames the old one: no direction is turned. It "
-         "starts no device."},
-        {{"-spc,--space",
-          "SPACE",
-          "A name such as RAS or LPS, or a number of dimensions.",
-          [this](const Words& words) { parseSpace(words[0]); },
-          {"RAS", "LAS", "LPS"}},
-         {"-orig,--origin", "VECTOR", "Where the first sample lies, as '(0,0,-40)'.",
-          store(origin_, parseVector)},
-         {"-c,--content", "TEXT", "What the array holds.", storeText(content_)}},
-        {{"Say what a volume is:", "gput basinfo -c 'test scan' -i data/txs.nrrd -o named.nrrd"}}};
+  void describe(Usage& usage) override {
+    usage.summary = "Set the space, origin or content field of the header";
+    usage.keywords = "space";
+    usage.text = {
+        "Changes only the header. A new space only renames the old one: directions and origin are "
+        "not converted."};
+    usage.add("-spc,--space", "SPACE",
+              "The world coordinate system: a name such as RAS or LPS, or a number of dimensions.",
+              [this](const Words& words) { parseSpace(words[0]); }, {"RAS", "LAS", "LPS"});
+    usage.add("-orig,--origin", "VECTOR", "The world position of the first voxel, as '(0,0,-40)'.",
+              store(origin_, parseVector));
+    usage.add("-c,--content", "TEXT", "Free text that says what the array holds.",
+              storeText(content_));
+    usage.example("Say what a volume is:",
+                  "gput basinfo -c 'test scan' -i data/txs.nrrd -o named.nrrd");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    Header output = inputs[0]->header();
+  Array build(Graph& graph, JobIo& job) override {
+    Header output = job.input->header();
     if (dimension_ > 0) changeSpace(output);
     if (origin_) checkInSpace(output.origin = *origin_, output);
     if (!content_.empty()) output.content = content_;
     teem::checkConsistency(output);
-    return ops::withHeader(graph, inputs[0], std::move(output));
+    return ops::withHeader(graph, job.input, std::move(output));
   }
 
- private:
   void parseSpace(const std::string& word) {
     space_ = teem::findSpace(word).value_or("");
     if (space_.empty() && !toInteger(word))
@@ -65,8 +62,7 @@ class BasInfo : public HeaderCommand {
   std::string content_;
 };
 
+const Verb kBasinfoVerb("basinfo", Group::Axes, create<BasInfo>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeBasInfo() { return std::make_unique<BasInfo>(); }
-
 }  // namespace gput::cmds

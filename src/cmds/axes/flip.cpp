@@ -4,29 +4,26 @@
 namespace gput::cmds {
 namespace {
 
-class Flip : public Command {
- public:
-  Usage usage() override {
-    return {"flip",
-            "Reverse the order along an axis",
-            {"As `unu flip`. The direction or spacing is reversed too and the origin moves, so no "
-             "sample "
-             "changes its place in the world."},
-            {axisOption(axis_, "The axis to reverse")},
-            {{"Store the slices from the other end:",
-              "gput flip -a 2 -i data/txs.nrrd -o flipped.nrrd"}}};
+class Flip : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Reverse the order along an axis";
+    usage.keywords = "mirror reverse";
+    usage.text = {
+        "Reverses the order in which the voxels are stored. The axis's direction and the origin "
+        "change to match, so no voxel moves in the world."};
+    usage.add(axisOption(axis_, "The axis to reverse"));
+    usage.example("Store the slices from the other end:",
+                  "gput flip -a 2 -i data/txs.nrrd -o flipped.nrrd");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::flip(graph, inputs[0], axis_.in(inputs[0]->header()));
+  Array build(Graph& graph, JobIo& job) override {
+    return ops::flip(graph, job.input, axis_.in(job.input->header()));
   }
 
- private:
   AxisName axis_;
 };
 
+const Verb kFlipVerb("flip", Group::Axes, create<Flip>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeFlip() { return std::make_unique<Flip>(); }
-
 }  // namespace gput::cmds

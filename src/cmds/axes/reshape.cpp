@@ -5,29 +5,25 @@ namespace gput::cmds {
 namespace {
 
 class Reshape : public HeaderCommand {
- public:
-  Usage usage() override {
-    return {
-        "reshape",
-        "Give the samples other sizes",
-        {"As `unu reshape`. The samples keep their order, and all that was known of the axes is "
-         "dropped. It starts no device."},
-        {required({"-s,--size", "SIZE...", "The new sizes, fastest first.",
-                   storeEach(sizes_, parseSize)})},
-        {{"Make an array of numbers that were typed:",
-          "echo 1 2 3 4 5 6 | gput reshape -s 3 2 -o table.nrrd"}}};
+  void describe(Usage& usage) override {
+    usage.summary = "Give the same samples another shape";
+    usage.keywords = "flatten";
+    usage.text = {
+        "The samples keep their order, and their number must stay the same. The spacings, "
+        "directions and kinds of all axes are dropped."};
+    usage.require("-s,--size", "SIZE...",
+                  "The new sizes, starting with the axis that varies fastest in the file.",
+                  storeEach(sizes_, parseSize));
+    usage.example("Make an array of numbers that were typed:",
+                  "echo 1 2 3 4 5 6 | gput reshape -s 3 2 -o table.nrrd");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::reshape(graph, inputs[0], sizes_);
-  }
+  Array build(Graph& graph, JobIo& job) override { return ops::reshape(graph, job.input, sizes_); }
 
- private:
   std::vector<int64_t> sizes_;
 };
 
+const Verb kReshapeVerb("reshape", Group::Axes, create<Reshape>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeReshape() { return std::make_unique<Reshape>(); }
-
 }  // namespace gput::cmds

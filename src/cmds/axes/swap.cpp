@@ -6,33 +6,29 @@
 namespace gput::cmds {
 namespace {
 
-class Swap : public Command {
- public:
-  Usage usage() override {
-    return {
-        "swap",
-        "Exchange two axes",
-        {"As `unu swap`: a `permute` of two axes."},
-        {required({"-a,--axis", "A B", "The two axes: numbers from 0, the fastest, or x, y or z.",
-                   storeEach(axes_, parseAxisName)})},
-        {{"Transpose each slice:", "gput swap -a 0 1 -i data/txs.nrrd -o swapped.nrrd"}}};
+class Swap : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Exchange two axes";
+    usage.keywords = "transpose";
+    usage.text = {"The same as a `permute` that exchanges two axes. No voxel moves in the world."};
+    usage.require("-a,--axis", "A B", "The two axes: x, y, z, or their numbers from 0.",
+                  storeEach(axes_, parseAxisName));
+    usage.example("Transpose each slice:", "gput swap -a 0 1 -i data/txs.nrrd -o swapped.nrrd");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    const Header& input = inputs[0]->header();
+  Array build(Graph& graph, JobIo& job) override {
+    const Header& input = job.input->header();
     const std::vector<size_t> axes = numbersOf(axes_, input);
     std::ignore = input.axisAt(std::ranges::max(axes));
     std::vector<size_t> order = ops::axesInOrder(input.axes.size());
     std::swap(order[axes[0]], order[axes[1]]);
-    return ops::permute(graph, inputs[0], order, "swap", fmt::format("{},{}", axes[0], axes[1]));
+    return ops::permute(graph, job.input, order, "swap", fmt::format("{},{}", axes[0], axes[1]));
   }
 
- private:
   std::vector<AxisName> axes_;
 };
 
+const Verb kSwapVerb("swap", Group::Axes, create<Swap>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeSwap() { return std::make_unique<Swap>(); }
-
 }  // namespace gput::cmds

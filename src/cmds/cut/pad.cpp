@@ -1,4 +1,3 @@
-#include "base/error.h"
 #include "cmds/parsing/position.h"
 #include "cmds/parsing/spatial_options.h"
 #include "ops/guessed_axes.h"
@@ -7,39 +6,34 @@
 namespace gput::cmds {
 namespace {
 
-class Pad : public Command {
- public:
-  Usage usage() override {
-    Usage usage{
-        "pad",
-        "Add samples round the edges",
-        {"As `unu pad`. The corners are positions in the input, at or beyond its own, and "
-         "the origin moves so that no sample changes its place in the world. --size takes the "
-         "place of both corners."},
-        corners_.options("The first position on each axis: 0 or less.",
-                         "The last position on each axis: M, the input's last, or M+2, two "
-                         "after it. m+9 is nine after -min."),
-        {{"Add a border of zeros to each slice:",
-          "gput pad -min -8 -8 0 -max M+8 M+8 M -b pad -i data/txs.nrrd -o wider.nrrd"},
-         {"Pad or crop to a cube:", "gput pad --size 256 256 256 -i data/txs.nrrd -o cube.nrrd"}}};
-    for (Option& corner : usage.options) corner.required = false;
-    usage.options.push_back(
-        {"--size", "SIZE...",
-         "Pad or crop about the centre to this size: one for all spatial axes, or one for each, "
-         "with = to leave it alone. An odd sample is added or taken at the end.",
-         storeEachOrNone(sizes_, parseSize)});
+class Pad : public ArrayCommand {
+  void describe(Usage& usage) override {
     const Words boundaries(ops::kBoundaryNames.begin(), ops::kBoundaryNames.end() - 1);
     const auto parseBoundary = [=](const std::string& word) {
       return static_cast<ops::Boundary>(parseChoice("boundary", word, boundaries));
     };
-    usage.options.push_back(
-        {"-b,--boundary", "BOUNDARY",
-         "What to add: bleed repeats the edge, wrap the other side, mirror a reflection, "
-         "pad the value of -v. Default: bleed, or pad with --size.",
-         store(boundary_, parseBoundary), boundaries});
-    usage.options.insert(usage.options.end(),
-                         {edgeOptions(edges_).back(), channelAxisOption(hints_)});
-    return usage;
+    usage.summary = "Add voxels round the edges";
+    usage.keywords = "border extend expand";
+    usage.text = {
+        "Extends the array from -min to -max, which are indices of the input at or beyond its "
+        "edges, or to --size. The origin changes so that no voxel moves in the world."};
+    usage.add(corners_.options("The first index on each axis: 0 or less.",
+                               "The last index on each axis: M is the input's last, and M+2 two "
+                               "after it. m+9 is nine after -min."));
+    usage.add("--size", "SIZE...",
+              "Pad or crop about the centre to this size: one for all spatial axes, or one for "
+              "each, with = to leave an axis alone. An odd voxel is added or removed at the end.",
+              storeEachOrNone(sizes_, parseSize));
+    usage.add("-b,--boundary", "BOUNDARY",
+              "What to add: bleed repeats the edge voxel, wrap continues from the other side, "
+              "mirror reflects, and pad is the value of -v. Default: bleed, or pad with --size.",
+              store(boundary_, parseBoundary), boundaries);
+    usage.add(edgeOptions(edges_).back());
+    usage.add(channelAxisOption(hints_));
+    usage.example("Add a border of zeros to each slice:",
+                  "gput pad -min -8 -8 0 -max M+8 M+8 M -b pad -i data/txs.nrrd -o wider.nrrd");
+    usage.example("Pad or crop to a cube:",
+                  "gput pad --size 256 256 256 -i data/txs.nrrd -o cube.nrrd");
   }
 
   void check() override {
@@ -50,14 +44,13 @@ class Pad : public Command {
         boundary_.value_or(sizes_.empty() ? ops::Boundary::Bleed : ops::Boundary::Pad);
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    const Header& input = inputs[0]->header();
+  Array build(Graph& graph, JobIo& job) override {
+    const Header& input = job.input->header();
     if (sizes_.size() == 1) ops::noteGuessedChannels(graph, input, hints_);
-    return ops::pad(graph, inputs[0], sizes_.empty() ? byCorners(input) : bySizes(input),
-                    setting.asUnu ? edges_ : edges_.roundedTo(input.type));
+    return ops::pad(graph, job.input, sizes_.empty() ? byCorners(input) : bySizes(input),
+                    policies.castsTruncate ? edges_ : edges_.roundedTo(input.type));
   }
 
- private:
   [[nodiscard]] Box byCorners(const Header& input) const {
     Box box = corners_.of(input, false);
     for (size_t axis = 0; axis < box.axes.size(); ++axis) {
@@ -85,8 +78,7 @@ class Pad : public Command {
   AxisHints hints_;
 };
 
+const Verb kPadVerb("pad", Group::Cut, create<Pad>);
+
 }  // namespace
-
-std::unique_ptr<Command> makePad() { return std::make_unique<Pad>(); }
-
 }  // namespace gput::cmds

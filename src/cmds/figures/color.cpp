@@ -1,54 +1,46 @@
 #include "array/values/value_kind.h"
-#include "base/error.h"
 #include "cmds/parsing/colour_options.h"
 #include "ops/segment/recognition.h"
 
 namespace gput::cmds {
 namespace {
 
-class Color : public Command {
- public:
-  Usage usage() override {
-    Usage usage{
-        "color",
-        "Colour a picture by a map, its channels or its labels",
-        {"Gives 8-bit RGB with square pixels. A slice with an orientation is turned as a "
-         "radiologist sees it. Each channel has its own range and colour, and they add up. NaN is "
-         "black.",
-         "A volume or a series gives a series of pictures, which share one range."},
-        colours_.options(),
-        {{"A projection, with its scale:",
-          "gput mip -i data/txs.nrrd then color --map magma --bar -o magma.png"},
-         {"A slice of a CT:",
-          "gput slice -a 1 -p 58 -i data/ct.nrrd then color --window soft -o "
-          "coronal.png"},
-         {"Labels, with a legend:",
-          "gput slice -a 1 -p 58 -i data/organs.seg.nrrd then color --labels --bar -o "
-          "organs.png"}}};
-    usage.options.insert(
-        usage.options.end(),
-        {{"--labels", "",
-          "Give each label its colour in a .seg.nrrd, or else a distinct one. The default for a "
-          "label map, whether its header says so or its samples show it.",
-          raise(holdsLabels_)},
-         {"--bar", "", "Draw the scale, or the labels' legend, on the right.", raise(hasKey_)}});
-    return usage;
+class Color : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Colour a picture by a colour map, its channels or its labels";
+    usage.keywords = "colour colormap colorize composite rgb";
+    usage.text = {
+        "The result is 8-bit RGB with square pixels. A slice with an orientation is shown in the "
+        "radiological convention. Each channel gets its own range and colour, and the channels are "
+        "added. NaN is black.",
+        "A volume or a series gives a series of pictures, which share one range."};
+    usage.add(colours_.options());
+    usage.add("--labels", "",
+              "Draw each label in its colour from a .seg.nrrd, or else in a distinct one. This is "
+              "the default for a label map, which is recognised by its header or its values.",
+              setTrue(holdsLabels_));
+    usage.add("--bar", "", "Draw a colour bar, or the labels' legend, on the right.",
+              setTrue(hasKey_));
+    usage.example("A projection, with its scale:",
+                  "gput mip -i data/txs.nrrd then color --map magma --bar -o magma.png");
+    usage.example("A slice of a CT:",
+                  "gput slice -a 1 -p 58 -i data/ct.nrrd then color --window soft -o coronal.png");
+    usage.example(
+        "Labels, with a legend:",
+        "gput slice -a 1 -p 58 -i data/organs.seg.nrrd then color --labels --bar -o organs.png");
   }
 
-  void check() override { colours_.check(); }
-
-  [[nodiscard]] Words operands() const override { return colours_.operands(); }
-
-  [[nodiscard]] PaletteUse paletteUse(size_t) const override {
-    return holdsLabels_ ? PaletteUse::Labels : PaletteUse::Colours;
+  void check() override {
+    colours_.check(files);
+    if (holdsLabels_) files.arrays[0].kind = FileKind::Labels;
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    const figure::ColourParams colouring = colours_.colouring(graph, inputs);
+  Array build(Graph& graph, JobIo& job) override {
+    const figure::ColourParams colouring = colours_.colouring(graph, job);
     if (holdsLabels_ && !colouring.isDefault()) {
       throw UsageError("--labels has its own colours, and takes no map, window or channels");
     }
-    Array input = inputs[0];
+    Array input = job.input;
     if (!holdsLabels_ && colouring.isDefault()) {
       input = ops::recogniseLabels(graph, figure::asShown(graph, input, colouring),
                                    "--map gray or a --window");
@@ -59,14 +51,12 @@ class Color : public Command {
     return figure::colourValues(graph, input, colouring, hasKey_);
   }
 
- private:
   ColourOptions colours_;
   bool holdsLabels_ = false;
   bool hasKey_ = false;
 };
 
+const Verb kColorVerb("color", Group::Figures, create<Color>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeColor() { return std::make_unique<Color>(); }
-
 }  // namespace gput::cmds

@@ -1,4 +1,3 @@
-#include "base/error.h"
 #include "cmds/parsing/camera_options.h"
 #include "cmds/parsing/range_options.h"
 #include "cmds/parsing/spatial_options.h"
@@ -8,67 +7,65 @@
 namespace gput::cmds {
 namespace {
 
-class Mip : public Command {
- public:
-  Usage usage() override {
-    Usage usage{
-        "mip",
-        "Render a maximum intensity projection of a volume",
-        {"Casts a ray through the volume for each pixel, in world space: by the space directions, "
-         "else the spacings. With no options the picture is upright, undistorted and tightly "
-         "framed. It is float, with row 0 at the top; non-finite samples are skipped.",
-         "Each channel is rendered alone. Channels come first in the result, and a series stays "
-         "last. With {frame} in -o, each volume of a list gets its own picture."},
-        cameraOptions(request_.rays.camera),
-        {{"A picture from the front:", "gput mip -i data/txs.nrrd -s 640 640 -o mip.png"},
-         {"A slab 20 mm thick, from above:",
-          "gput mip -i data/txs.nrrd --view superior -dn -10 -df 10 -o slab.png"},
-         {"Depth as hue:", "gput mip -i data/txs.nrrd --depth -o depth.png"},
-         {"Twelve views that share one grey window:",
-          "gput mip -i data/txs.nrrd --turntable 12 -o 'turn/{frame}.png'"}}};
-    usage.options.insert(
-        usage.options.end(),
-        {samplerOption(request_.rays.sampler),
-         choiceOption("-m,--measure", "MEASURE", "max, min, mean or sum. Default: max.",
-                      request_.measure, {"max", "min", "mean", "sum"}),
-         {"--background", "V",
-          "For rays that miss. Default: the channel's least finite value, or a sum's if that is "
-          "less.",
-          store(request_.background, parseNumber)},
-         {"--depth", "",
-          "Give 8-bit RGB. The maximum is the brightness, and its depth the hue: from red at the "
-          "front, through green, to violet at the back. -dn and -df narrow that span.",
-          raise(request_.findsDepth)},
-         windowOption(window_,
-                      "With --depth, the values from black to bright. Default: as in `color`."),
-         channelAxisOption(request_.rays.hints)});
-    return usage;
+class Mip : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Render a maximum intensity projection of a volume";
+    usage.keywords = "projection minip xray";
+    usage.text = {
+        "Casts a ray through the volume for each pixel, and keeps the greatest value on it. It "
+        "works in world space, so anisotropic and oblique volumes are not distorted. By default "
+        "the picture is upright and tightly framed. The result is float, with row 0 at the top. "
+        "NaN and infinity are skipped.",
+        "Each channel is projected separately. Channels are the result's first axis, and a series "
+        "its last. With {frame} in -o, each volume of a series gets its own picture."};
+    usage.add(cameraOptions(params_.rays.camera));
+    usage.add(samplerOption(params_.rays.sampler));
+    usage.add(
+        choiceOption("-m,--measure", "MEASURE",
+                     "What to keep of the values on a ray: max, min, mean or sum. Default: max.",
+                     params_.measure, {"max", "min", "mean", "sum"}));
+    usage.add("--background", "V",
+              "The value for rays that miss the volume. Default: the channel's minimum, or the "
+              "lowest sum if that is less.",
+              store(params_.background, parseNumber));
+    usage.add(
+        "--depth", "",
+        "Colour by depth, in 8-bit RGB. The maximum sets the brightness, and its depth the hue: "
+        "red at the front, through green, to violet at the back. -dn and -df narrow that span.",
+        setTrue(params_.findsDepth));
+    usage.add(windowOption(
+        window_, "With --depth, the values from black to bright. Default: as in `color`."));
+    usage.add(channelAxisOption(params_.rays.hints));
+    usage.example("A picture from the front:", "gput mip -i data/txs.nrrd -s 640 640 -o mip.png");
+    usage.example("A slab 20 mm thick, from above:",
+                  "gput mip -i data/txs.nrrd --view superior -dn -10 -df 10 -o slab.png");
+    usage.example("Depth as hue:", "gput mip -i data/txs.nrrd --depth -o depth.png");
+    usage.example("Twelve views that share one grey window:",
+                  "gput mip -i data/txs.nrrd --turntable 12 -o 'turn/{frame}.png'");
   }
 
   void check() override {
-    checkCamera(request_.rays.camera);
-    if (request_.findsDepth && request_.measure != ops::Measure::Max) {
+    checkCamera(params_.rays.camera);
+    if (params_.findsDepth && params_.measure != ops::Measure::Max) {
       throw UsageError("--depth is that of the maximum, so it takes no other -m");
     }
-    if (window_ && !request_.findsDepth) {
+    if (window_ && !params_.findsDepth) {
       throw UsageError("--window is for --depth; otherwise add `then color --window`");
     }
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    if (!request_.findsDepth) return ops::projectRays(graph, inputs[0], request_);
+  Array build(Graph& graph, JobIo& job) override {
+    if (!params_.findsDepth) return ops::projectRays(graph, job.input, params_);
     figure::Window window;
     if (window_) window = {{{window_->low, false}}, {{window_->high, false}}};
-    return figure::colourDepths(graph, inputs[0], request_, window);
+    return figure::colourDepths(graph, job.input, params_, window);
   }
 
- private:
-  ops::ProjectorParams request_;
+  ops::ProjectorParams params_;
   std::optional<ops::ValueRange> window_;
 };
 
+const Verb kMipVerb("mip", Group::Figures, create<Mip>, kEveryday);
+
 }  // namespace
-
-std::unique_ptr<Command> makeMip() { return std::make_unique<Mip>(); }
-
 }  // namespace gput::cmds

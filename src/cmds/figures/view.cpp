@@ -1,5 +1,4 @@
 #include "figure/compose/view.h"
-#include "base/error.h"
 #include "cmds/parsing/colour_options.h"
 
 namespace gput::cmds {
@@ -8,82 +7,69 @@ namespace {
 constexpr size_t kMostPanels = 8;
 
 // Not View, which is the side that a camera looks from.
-class ViewCommand : public Command {
- public:
-  Usage usage() override {
+class ViewCommand : public ArrayCommand {
+  void describe(Usage& usage) override {
     const Words kinds{"axial", "coronal", "sagittal", "mip", "render"};
     const auto parseKind = [kinds](const std::string& word) {
       return static_cast<figure::PanelKind>(parseChoice("plane", word, kinds));
     };
-    Usage usage{
-        "view",
-        "Show anatomical slices side by side, with an overlay",
-        {"Cuts along the patient's planes at one scale, however the volume is stored or tilted, "
-         "and "
-         "gives 8-bit RGB. The patient's left is on the right, and a sagittal slice faces left.",
-         "Side letters appear if the file states its orientation, and a scale bar if it states a "
-         "spacing. A file with no orientation is taken as LPS. A label map is drawn in its labels' "
-         "colours, unless a map or a window is given."},
-        {{"--planes", "PLANE...",
-          "Up to 8 of axial, coronal, sagittal, and mip or render, which look from where `render` "
-          "does. "
-          "Default: the first three.",
-          storeEach(request_.panels, parseKind), kinds},
-         {"-at", "X Y Z",
-          "The point to cut through, in the file's space. Default: the overlay's centre, else the "
-          "volume's.",
-          storeFinite(request_.at)},
-         {"--overlay", "FILE",
-          "A label map or mask to draw on the slices, or probabilities from a half up. It may be "
-          "on another grid.",
-          storeText(overlay_)},
-         {"--outline", "", "Draw only the labels' edges.", raise(request_.isOutline)},
-         {"-s,--size", "HEIGHT", "In pixels, from 32 to 4096. Default: 512.",
-          storeInteger(request_.height, 32, 4096)},
-         {"--bare", "", "Leave out the letters, the scale bar and the legend.",
-          raise(request_.isBare)}},
-        {{"A segmentation on its scan:",
-          "gput view -i data/ct.nrrd --overlay data/organs.seg.nrrd --window soft -o figure.png"},
-         {"One slice through a point, beside a rendering:",
-          "gput view -i data/ct.nrrd --planes axial render -at 0 0 20 --window lung -o "
-          "lungs.png"}}};
-    std::ranges::move(colours_.options(), std::back_inserter(usage.options));
-    return usage;
+    usage.summary = "Draw anatomical slices side by side, with an overlay";
+    usage.keywords = "show display overlay ortho figure screenshot plot";
+    usage.text = {
+        "Draws axial, coronal and sagittal slices at one scale, however the volume is stored or "
+        "tilted, in 8-bit RGB. It uses the radiological convention: the patient's left is on the "
+        "right, and a sagittal slice faces left.",
+        "Letters mark the patient's sides if the file states its orientation, and a scale bar "
+        "appears if it states a spacing. A file with no orientation is taken as LPS. A label map "
+        "is drawn in its labels' colours, unless --map or a window is given."};
+    usage.add("--planes", "PLANE...",
+              "Up to 8 panels: axial, coronal or sagittal for a slice, and mip or render for a 3-D "
+              "view from the default camera of `render`. Default: axial coronal sagittal.",
+              storeEach(params_.panels, parseKind), kinds);
+    usage.add("-at", "X Y Z",
+              "The point that the slices pass through, in the file's world coordinates. Default: "
+              "the overlay's centre, else the volume's.",
+              storeFinite(params_.at));
+    usage.addFile(FileKind::Labels, "--overlay",
+                  "A label map or mask to draw on the slices. A probability map is drawn "
+                  "where it is 0.5 or more. It may be on another grid.");
+    usage.add("--outline", "", "Draw only the labels' edges.", setTrue(params_.isOutline));
+    usage.add("-s,--size", "HEIGHT", "The picture's height, from 32 to 4096 pixels. Default: 512.",
+              storeInteger(params_.height, 32, 4096));
+    usage.add("--bare", "", "Leave out the letters, the scale bar and the legend.",
+              setTrue(params_.isBare));
+    usage.add(colours_.options());
+    usage.example(
+        "A segmentation on its scan:",
+        "gput view -i data/ct.nrrd --overlay data/organs.seg.nrrd --window soft -o figure.png");
+    usage.example(
+        "One slice through a point, beside a rendering:",
+        "gput view -i data/ct.nrrd --planes axial render -at 0 0 20 --window lung -o lungs.png");
   }
 
   void check() override {
-    colours_.check();
-    if (request_.isOutline && !overlay_) throw UsageError("--outline needs an --overlay");
-    if (overlay_ && !request_.panels.empty() &&
-        std::ranges::none_of(request_.panels, figure::isSlice)) {
+    colours_.check(files);
+    const bool hasOverlay = files.find("--overlay").has_value();
+    if (params_.isOutline && !hasOverlay) throw UsageError("--outline needs an --overlay");
+    if (hasOverlay && !params_.panels.empty() &&
+        std::ranges::none_of(params_.panels, figure::isSlice)) {
       throw UsageError("--overlay is drawn on slices, and --planes has none");
     }
-    if (request_.panels.size() > kMostPanels) {
+    if (params_.panels.size() > kMostPanels) {
       throw UsageError("--planes takes up to {} planes", kMostPanels);
     }
   }
 
-  [[nodiscard]] Words operands() const override {
-    return colours_.operands(overlay_ ? Words{*overlay_} : Words());
+  Array build(Graph& graph, JobIo& job) override {
+    params_.colouring = colours_.colouring(graph, job);
+    return figure::view(graph, job.input, job.array("--overlay"), params_);
   }
 
-  [[nodiscard]] PaletteUse paletteUse(size_t operand) const override {
-    return overlay_ && operand == 1 ? PaletteUse::Labels : PaletteUse::Colours;
-  }
-
-  Outcome build(Graph& graph, Arrays inputs) override {
-    request_.colouring = colours_.colouring(graph, inputs);
-    return figure::view(graph, inputs[0], overlay_ ? inputs[1] : nullptr, request_);
-  }
-
- private:
-  figure::ViewParams request_;
+  figure::ViewParams params_;
   ColourOptions colours_;
-  std::optional<std::string> overlay_;
 };
 
+const Verb kViewVerb("view", Group::Figures, create<ViewCommand>, kEveryday);
+
 }  // namespace
-
-std::unique_ptr<Command> makeView() { return std::make_unique<ViewCommand>(); }
-
 }  // namespace gput::cmds

@@ -25,7 +25,8 @@ Json factsOf(const Description& description) {
   return facts;
 }
 
-// For a file that holds several: the name by which to pick each, and what it is.
+// Returns the list of a file's images, each with the FILE#N that picks it, and sets `facts` to
+// match.
 std::string listImages(const std::string& file, const Description& description, Json& facts) {
   std::string text;
   facts = {{"format", description.format}, {"images", Json::array()}};
@@ -48,36 +49,32 @@ std::string listImages(const std::string& file, const Description& description, 
 }
 
 class Head : public FileReport {
- public:
-  Usage usage() override {
-    return {
-        "head",
-        "Print the header of each file",
-        {"Reads no samples and starts no device. Any other format is described as a NRRD would "
-         "be. At the "
-         "end of a chain it describes the chain's result. Of a file that holds several images it "
-         "prints the list, and FILE#N picks one, here and in any other command."},
-        reportOptions(),
-        {{"Show a header:", "gput head data/txs.nrrd"}}};
+  void describe(Usage& usage) override {
+    usage.summary = "Print the header of each file";
+    usage.keywords = "info header describe metadata shape identify";
+    usage.text = {
+        "Prints the type, sizes, geometry and key/values, as NRRD fields whatever the format. It "
+        "reads no voxels. At the end of a chain it describes the chain's result. For a file that "
+        "holds several images it lists them; FILE#N picks one, here and in any other command."};
+    usage.add(reportOptions());
+    usage.example("Show a header:", "gput head data/txs.nrrd");
   }
 
-  [[nodiscard]] bool readsSamples() const override { return false; }
+  void check() override { readsSamples = runsKernels = false; }
 
-  Outcome build(Graph&, Arrays inputs) override {
-    Outcome outcome;
-    outcome.report = [this, array = inputs[0]](const ReportContext& job) {
-      const Description description = job.describe(array);
-      if (description.images.empty()) return addEntry(job, description.text, factsOf(description));
+  Report measure(Graph&, JobIo& job) override {
+    return {[this, array = job.input](const ReportContext& context) {
+      const Description description = context.describe(array);
+      if (description.images.empty())
+        return addEntry(context, description.text, factsOf(description));
       Json facts;
-      const std::string text = listImages(job.file, description, facts);
-      return addEntry(job, text, facts);
-    };
-    return outcome;
+      const std::string text = listImages(context.file, description, facts);
+      return addEntry(context, text, facts);
+    }};
   }
 };
 
+const Verb kHeadVerb("head", Group::Files, create<Head>, kEveryday);
+
 }  // namespace
-
-std::unique_ptr<Command> makeHead() { return std::make_unique<Head>(); }
-
 }  // namespace gput::cmds

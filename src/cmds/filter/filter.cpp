@@ -1,7 +1,6 @@
 #include <cmath>
 
 #include "array/values/value_kind.h"
-#include "base/error.h"
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
 #include "ops/convolve/filter.h"
@@ -14,17 +13,17 @@ namespace {
 
 constexpr double kWidestWindow = 65535;
 
-// Other programs round their spacings to floats.
+// The relative error of a spacing that another program has rounded to a float.
 constexpr double kRounding = 2e-7;
 
-// A kernel that was meant to end on a sample, or
-// half way between two, must still do so.
+// Rounds a length in voxels that is all but a multiple of 0.5, so that a kernel that was meant to
+// end on a voxel, or half way between two, still does.
 double snapToHalves(double reach) {
   const double snapped = std::round(2 * reach) / 2;
   return std::abs(reach - snapped) < kRounding * reach ? snapped : reach;
 }
 
-// In samples.
+// Returns the kernel's scale along an axis, in voxels.
 double scaleOf(const ops::Curve& curve, const Header& input, size_t axis) {
   const double scale = curve.scale().inSamples(input, axis);
   if (curve.scale().unit.empty()) return scale;
@@ -36,7 +35,7 @@ double scaleOf(const ops::Curve& curve, const Header& input, size_t axis) {
   return past > 0 && past < kRounding * reach ? scale * (1 - 2 * kRounding) : scale;
 }
 
-// One value of -k. With no member set, it is "=".
+// One value of -k. By default it is "=", which leaves an axis alone.
 struct AxisKernel {
   std::string text = "=";
   std::optional<ops::Curve> curve;
@@ -77,38 +76,35 @@ AxisKernel parseKernel(const std::string& text) {
   return inContext(text, [&] { return interpretKernel(text); });
 }
 
-class Filter : public Command {
- public:
-  Usage usage() override {
-    Usage usage{
-        "filter",
-        "Smooth or denoise: Gaussian, box, median and more",
-        {"Filters along up to three spatial axes, and keeps the size. Channels are never mixed, "
-         "and a series is filtered volume by volume. Integer results are rounded and clamped. NaN "
-         "is missing: it stays where it is, and the other samples share its weight.",
-         "box:W, tent:W, gauss:SIGMA[,CUT] and cubic:B,C are as in `unu resample -s x1`, as are "
-         "all its other kernels; "
-         "CUT is 3 unless given. weights:A,B,C is any convolution of odd length, not normalised. "
-         "linear and gaussian are other names for tent and gauss.",
-         "median:W, min:W and max:W are exact, over an odd window. A median's window holds up to "
-         "65535 samples. A label map takes these; any other kernel needs -t float, unless there is "
-         "only the label 1.",
-         "A width or sigma may be in world units, as gauss:1.5mm (nm, um, mm, cm or m). A file "
-         "that names no unit is in mm if it names the patient's sides, and else in the one you "
-         "type."},
-        {{"-k,--kernel", "KERNEL...",
-          "One kernel for all spatial axes, or one for each axis, with = to leave an axis alone. "
-          "Default: box:3.",
-          storeEach(kernels_, parseKernel), kKernelNames},
-         nonFiniteOption(nonFinite_),
-         typeOption(type_, "Type of the result. Default: the input's."),
-         channelAxisOption(hints_)},
-        {{"Blur by 1.5 mm in every direction:",
-          "gput filter -k gauss:1.5mm -i data/txs.nrrd -o smooth.nrrd"},
-         {"Take the median within each slice:",
-          "gput filter -k median:5 median:5 = -i data/txs.nrrd -o clean.nrrd"}}};
-    std::ranges::copy(edgeOptions(edges_), std::inserter(usage.options, usage.options.begin() + 1));
-    return usage;
+class Filter : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Smooth or denoise: Gaussian, box, median and more";
+    usage.keywords = "smooth blur denoise median gaussian gauss convolve sharpen";
+    usage.text = {
+        "Filters along up to three spatial axes, and keeps the size. Each channel, and each volume "
+        "of a series, is filtered separately. Integer results are rounded and clamped. NaN counts "
+        "as missing: it stays in place, and does not affect its neighbours.",
+        "The linear kernels are box:WIDTH, tent:WIDTH (or linear), gauss:SIGMA[,CUT] (or gaussian; "
+        "cut off at CUT sigmas, 3 by default), cubic:B,C, and the others of `resample`. "
+        "weights:A,B,C,... convolves with an odd number of weights, which are not normalised.",
+        "median:WIDTH, min:WIDTH and max:WIDTH are exact rank filters over a window of odd width. "
+        "A median's window holds up to 65535 voxels. A label map takes only these, unless it has "
+        "just the label 1 or you give -t float.",
+        "A width or sigma is in voxels, or in world units as gauss:1.5mm (nm, um, mm, cm or m). A "
+        "file that states no unit is taken to be in mm if it has an anatomical orientation, and "
+        "otherwise in the unit that you type."};
+    usage.add("-k,--kernel", "KERNEL...",
+              "One kernel for all spatial axes, or one for each axis, with = to leave an axis "
+              "alone. Default: box:3.",
+              storeEach(kernels_, parseKernel), kKernelNames);
+    usage.add(edgeOptions(edges_));
+    usage.add(nonFiniteOption(nonFinite_));
+    usage.add(typeOption(type_, "Type of the result. Default: the input's."));
+    usage.add(channelAxisOption(hints_));
+    usage.example("Blur by 1.5 mm in every direction:",
+                  "gput filter -k gauss:1.5mm -i data/txs.nrrd -o smooth.nrrd");
+    usage.example("Take the median within each slice:",
+                  "gput filter -k median:5 median:5 = -i data/txs.nrrd -o clean.nrrd");
   }
 
   void check() override {
@@ -125,22 +121,21 @@ class Filter : public Command {
       throw UsageError("-ne does not go with median, min or max");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    const Header& input = inputs[0]->header();
+  Array build(Graph& graph, JobIo& job) override {
+    const Header& input = job.input->header();
     const std::vector<AxisKernel> kernels = kernelForEachAxis(input);
     if (kernels_.size() < 2) ops::noteGuessedChannels(graph, input, hints_);
     const SampleType type = type_.value_or(input.type);
     if (rank_)
-      return ops::rankFilter(graph, inputs[0], *rank_, windows(input, kernels), edges_, type);
+      return ops::rankFilter(graph, job.input, *rank_, windows(input, kernels), edges_, type);
     std::vector<ops::AxisFilter> axes = filters(input, kernels);
     const bool roundsLabels = isLabelMap(input) && !(type_ && isFloating(*type_)) &&
                               std::ranges::any_of(axes, &ops::AxisFilter::blends);
-    if (roundsLabels) checkOneLabel(graph, inputs[0]);
-    return ops::filter(graph, inputs[0], std::move(axes), edges_, type,
+    if (roundsLabels) checkOneLabel(graph, job.input);
+    return ops::filter(graph, job.input, std::move(axes), edges_, type,
                        nonFinite_.value_or(ops::NonFinite::Stays), roundsLabels);
   }
 
- private:
   static void checkOneLabel(Graph& graph, Array map) {
     const ops::Extremes labels = ops::findExtremes(graph, map);
     if (labels.least < 0 || labels.greatest > 1) {
@@ -207,8 +202,7 @@ class Filter : public Command {
   AxisHints hints_;
 };
 
+const Verb kFilterVerb("filter", Group::Filter, create<Filter>, kEveryday);
+
 }  // namespace
-
-std::unique_ptr<Command> makeFilter() { return std::make_unique<Filter>(); }
-
 }  // namespace gput::cmds

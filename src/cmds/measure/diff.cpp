@@ -2,9 +2,8 @@
 
 #include "array/keys/picture_keys.h"
 #include "array/values/value_kind.h"
-#include "base/error.h"
-#include "cmds/reports/json.h"
 #include "cmds/parsing/options.h"
+#include "cmds/reports/json.h"
 #include "cmds/reports/table.h"
 #include "ops/rearrange/alignment.h"
 #include "ops/reduce/header_differences.h"
@@ -66,7 +65,7 @@ std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const Segmen
   return text;
 }
 
-// Without what gput adds to a file unasked, nor the colours that a palette gives to labels.
+// Returns the description without the keys that gput adds by itself, or a label map's palette.
 Description toCompare(Description description) {
   uniteExtents(description.header);
   Words ignored{kValueKindKey, kWidenedKey, kResolutionKey};
@@ -82,82 +81,79 @@ Description toCompare(Description description) {
   return description;
 }
 
-class Diff : public Command {
- public:
-  Usage usage() override {
-    return {
-        "diff",
-        "Compare two arrays, for golden tests",
-        {"Prints how many samples differ, the largest error and where it is, and the header fields "
-         "that differ. Samples agree when |A - B| is at most --abs plus --rel times |B|. NaN "
-         "equals NaN. Encoding, byte order, comments, `content` and gput's mark of a mask or label "
-         "map never count. Where B has A's grid with the axes flipped or permuted, samples are "
-         "paired by their places in the world, unless --data-only is given.",
-         "The tolerances apply to the geometry too, with |B| the length of a vector. There --abs "
-         "never excuses a shift of half a voxel.",
-         "--labels adds a line for each label but 0 of either array: its Dice coefficient, which "
-         "is twice the samples that have it in both, over the sum of those in A and in B. The "
-         "arrays must lie on one grid. Labels are paired by value, and by layer in a .seg.nrrd.",
-         "-o writes a picture over the first two spatial axes, white where any sample differs. The "
-         "exit status is 0 for the same, 1 for different, and 2 for trouble."},
-        {required({"", "A", "A file, or - for the incoming array.", storeText(operands_[0])}),
-         required({"", "B", "What it should be.", storeText(operands_[1])}),
-         {"--abs,-eps,--epsilon", "T", "Absolute tolerance. Default: 0.",
-          store(tolerance_.absolute, parseTolerance)},
-         {"--rel", "T", "Relative tolerance. Default: 0.",
-          store(tolerance_.relative, parseTolerance)},
-         {"--data-only,-od,--onlydata", "", "Compare only sizes and values.", raise(dataOnly_)},
-         {"--labels", "", "Add the Dice coefficient of each label.", raise(comparesLabels_)},
-         {"--ignore",
-          "KEY...",
-          "Fields or keys to pass over, as 'space origin' or 'ITK_*'.",
-          [this](const Words& words) { std::ranges::copy(words, std::back_inserter(ignored_)); },
-          {},
-          false,
-          true},
-         {"-q,--quiet", "", "Print nothing when they are the same.", raise(isQuiet_)},
-         {"-x,--exit", "", "Exit with 1 when they differ, even when called as `unu`.",
-          raise(exits_)},
-         jsonOption(json_)},
-        {{"Check that compression changes nothing:",
-          "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd"},
-         {"See how well a smoothed volume's labels agree with the sharp one's:",
-          "gput calc 'floor(x / 1000)' -i data/txs.nrrd -o sharp.nrrd && gput filter -k median:3 "
-          "-i data/txs.nrrd then calc 'floor(x / 1000)' then diff - sharp.nrrd --labels || true"}}};
+class Diff : public ReportCommand {
+  void describe(Usage& usage) override {
+    outputUse = OutputUse::Optional;
+    usage.summary = "Compare two arrays, or two segmentations";
+    usage.keywords = "compare cmp overlap";
+    usage.text = {
+        "Prints how many voxels differ, the largest error and its index, and the header fields "
+        "that differ. Two values agree if |A - B| is at most --abs plus --rel times |B|. NaN "
+        "equals NaN. Encoding, byte order, comments, `content` and gput's mark of a mask or label "
+        "map are ignored. If B has A's grid with the axes flipped or permuted, voxels are paired "
+        "by their world positions, unless --data-only is given.",
+        "The tolerances also apply to the origin and directions, with |B| the length of the "
+        "vector. A shift of half a voxel always counts as a difference, whatever --abs is.",
+        "--labels prints the Dice coefficient of each label except 0. The arrays must be on the "
+        "same grid. Labels are paired by value, and by layer in a .seg.nrrd.",
+        "-o writes a picture over the first two spatial axes, white where any voxel differs. The "
+        "exit status is 0 if the arrays are the same, 1 if they differ, and 2 on an error."};
+    usage.require(
+        fileOption(FileKind::Array, "", "The file to check, or - for the incoming array.", "A"));
+    usage.require(fileOption(FileKind::Array, "", "The reference to compare it with.", "B"));
+    usage.add("--abs,-eps,--epsilon", "T", "Absolute tolerance. Default: 0.",
+              store(tolerance_.absolute, parseTolerance));
+    usage.add("--rel", "T", "Relative tolerance. Default: 0.",
+              store(tolerance_.relative, parseTolerance));
+    usage.add("--data-only,-od,--onlydata", "", "Compare only sizes and values.",
+              setTrue(dataOnly_));
+    usage.add("--labels", "", "Add the Dice coefficient of each label.", setTrue(comparesLabels_));
+    usage
+        .add("--ignore", "KEY...", "Header fields or keys to ignore, as 'space origin' or 'ITK_*'.",
+             [this](const Words& words) { std::ranges::copy(words, std::back_inserter(ignored_)); })
+        .mayRepeat = true;
+    usage.add("-q,--quiet", "", "Print nothing when they are the same.", setTrue(isQuiet_));
+    usage.add("-x,--exit", "", "Exit with 1 when they differ, even when called as `unu`.",
+              setTrue(exits_));
+    usage.add(jsonOption(json_));
+    usage.example("Check that compression changes nothing:",
+                  "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd");
+    usage.example(
+        "See how well a smoothed volume's labels agree with the sharp one's:",
+        "gput calc 'floor(x / 1000)' -i data/txs.nrrd -o sharp.nrrd && gput filter -k median:3 -i "
+        "data/txs.nrrd then calc 'floor(x / 1000)' then diff - sharp.nrrd --labels || true");
+    usage.input = MainInput::None;
   }
 
-  [[nodiscard]] Role role() const override { return Role::Compare; }
-  [[nodiscard]] Words operands() const override { return operands_; }
-
-  [[nodiscard]] PaletteUse paletteUse(size_t) const override {
-    return comparesLabels_ ? PaletteUse::Labels : PaletteUse::Colours;
+  void check() override {
+    if (comparesLabels_) files.arrays[0].kind = files.arrays[1].kind = FileKind::Labels;
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
+  Report measure(Graph& graph, JobIo& job) override {
+    const std::vector<Array>& inputs = job.arrays;
     if (comparesLabels_) std::ranges::for_each(inputs, ops::refuseColoursAsLabels);
     std::array pair{inputs[0], inputs[1]};
-    if (!dataOnly_ && !setting.asUnu) {
+    if (!dataOnly_ && !policies.pairsByPosition) {
       const ops::Aligned aligned = ops::alignTo(graph, inputs[1], inputs[0]);
       if (aligned.coincides) pair[1] = aligned.array;
     }
-    if (!comparesLabels_ && !setting.writesArray) graph.retainOnly({});
+    if (!comparesLabels_ && !job.writesArray) graph.retainOnly({});
     const std::optional<ops::Differences> found = ops::compare(graph, pair, tolerance_);
-    Outcome outcome(ops::markDifferences(graph, pair, tolerance_));
-    outcome.report = [this, a = inputs[0], b = inputs[1], found,
-                      overlaps = comparesLabels_
-                                     ? ops::findOverlaps(graph, inputs)
-                                     : std::vector<ops::Overlap>()](const ReportContext& job) {
-      return report(job, toCompare(job.describe(a)), toCompare(job.describe(b)), found, overlaps);
-    };
-    return outcome;
+    const Array picture = ops::markDifferences(graph, pair, tolerance_);
+    const auto overlaps =
+        comparesLabels_ ? ops::findOverlaps(graph, inputs) : std::vector<ops::Overlap>();
+    return {[this, inputs, found, overlaps](const ReportContext& context) {
+              return report(context, toCompare(context.describe(inputs[0])),
+                            toCompare(context.describe(inputs[1])), found, overlaps);
+            },
+            picture};
   }
 
-  Closing close(bool succeeded) override {
-    if (!succeeded) return {kTrouble};
-    return {allSame_ || (setting.asUnu && !exits_) ? 0 : kDifferent};
+  int exitStatus(bool succeeded) override {
+    if (!succeeded) return kTrouble;
+    return allSame_ || (policies.printsForScripts && !exits_) ? 0 : kDifferent;
   }
 
- private:
   std::string report(const ReportContext& job, const Description& a, const Description& b,
                      const std::optional<ops::Differences>& found,
                      const std::vector<ops::Overlap>& overlaps) {
@@ -203,10 +199,10 @@ class Diff : public Command {
     if (job.isBatch) facts["file"] = job.file;
     if (json_) return textOf(facts);
     if (same && isQuiet_) return {};
-    return (setting.asUnu ? asUnuSaysIt(same, text) : text) + '\n';
+    return (policies.printsForScripts ? asOneLine(same, text) : text) + '\n';
   }
 
-  [[nodiscard]] std::string asUnuSaysIt(bool same, const std::string& text) const {
+  [[nodiscard]] std::string asOneLine(bool same, const std::string& text) const {
     const std::string start = dataOnly_ ? "unu diff: data values " : "unu diff: nrrds ";
     if (!same)
       return start + "differ: " + join(split(text.substr(text.find(": ") + 2), '\n'), "; ");
@@ -214,7 +210,6 @@ class Diff : public Command {
     return fmt::format("{}are same or within {:g} of each other", start, tolerance_.absolute);
   }
 
-  Words operands_{"-", "-"};
   ops::Tolerance tolerance_;
   Words ignored_;
   bool dataOnly_ = false;
@@ -225,8 +220,7 @@ class Diff : public Command {
   bool allSame_ = true;
 };
 
+const Verb kDiffVerb("diff", Group::Measure, create<Diff>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeDiff() { return std::make_unique<Diff>(); }
-
 }  // namespace gput::cmds

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "cmds/reports/file_report.h"
 #include "cmds/parsing/range_options.h"
+#include "cmds/reports/file_report.h"
 #include "ops/reduce/extremes.h"
 
 namespace gput::cmds {
@@ -14,32 +14,27 @@ std::string inFull(Number number) {
 }
 
 class MinMax : public FileReport {
- public:
-  Usage usage() override {
-    std::vector<Option> options = reportOptions();
-    options.push_back(blindOption(isBlind_));
-    return {"minmax",
-            "Print the least and greatest sample of each file",
-            {"Prints what `unu minmax` does. Only finite samples count; a note says when there are "
-             "others. With no finite sample, both values are nan, or null in JSON."},
-            options,
-            {{"The range of a volume:", "gput minmax data/txs.nrrd"}}};
+  void describe(Usage& usage) override {
+    usage.summary = "Print the minimum and maximum of each file";
+    usage.keywords = "range min max";
+    usage.text = {
+        "Only finite values count, and an extra line says if there are others. With no finite "
+        "value, both results are nan, or null in JSON."};
+    usage.add(reportOptions());
+    usage.add(blindOption(isBlind_));
+    usage.example("The range of a volume:", "gput minmax data/txs.nrrd");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
+  Report measure(Graph& graph, JobIo& job) override {
     graph.retainOnly({});
-    Outcome outcome;
-    const SampleType type = inputs[0]->header().type;
+    const SampleType type = job.input->header().type;
     const ops::Extremes found = isBlind_ && sizeOf(type) == 1
                                     ? ops::Extremes{lowestValue(type), highestValue(type)}
-                                    : ops::findExtremes(graph, inputs[0]);
-    outcome.report = [this, type, found](const ReportContext& job) {
-      return report(job, type, found);
-    };
-    return outcome;
+                                    : ops::findExtremes(graph, job.input);
+    return {
+        [this, type, found](const ReportContext& context) { return report(context, type, found); }};
   }
 
- private:
   std::string report(const ReportContext& job, SampleType type, const ops::Extremes& found) {
     Json facts{{"min", nullptr}, {"max", nullptr}, {"non_finite", found.foundNonFinite}};
     std::string text = "min: nan\nmax: nan\n";
@@ -61,8 +56,7 @@ class MinMax : public FileReport {
   bool isBlind_ = false;
 };
 
+const Verb kMinmaxVerb("minmax", Group::Measure, create<MinMax>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeMinMax() { return std::make_unique<MinMax>(); }
-
 }  // namespace gput::cmds

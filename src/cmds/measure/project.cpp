@@ -1,7 +1,6 @@
 #include "ops/reduce/project.h"
 #include "array/teem_names.h"
 #include "cmds/parsing/options.h"
-#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {
@@ -23,53 +22,51 @@ std::optional<SampleType> typeForTeem(const Header& input, const Words& words) {
   return hasFractions ? std::optional(floatingFor(input.type)) : std::nullopt;
 }
 
-class Project : public Command {
- public:
-  Usage usage() override {
-    return {
-        "project",
-        "Collapse an axis to its maximum, mean, sum, norm or spread",
-        {"Non-finite samples are left out; a line with no other gives NaN. "
-         "Sums are taken in double precision and then rounded. variance and sd divide by the "
-         "number of samples."},
-        {required({"-a,--axis", "AXIS...",
-                   "The axis to collapse: a number from 0, or x, y or z. Teem runs the command for "
-                   "several, "
-                   "each with a file after -o.",
-                   [this](const Words& words) { parseAxes(words); }}),
-         required({"-m,--measure", "MEASURE...",
-                   "max, min, mean, sum, product, l1, l2, linf, variance or sd (std). Several are "
-                   "joined on a new first axis. Teem runs the command for its others, such as "
-                   "median, mode, skew, slope and intc.",
-                   [this](const Words& words) { parseMeasures(words); }, kOwnMeasures}),
-         typeOption(type_,
-                    "Type of the result. Default: the input's for max and min, else float, or "
-                    "double for an input that a float cannot hold.")},
-        {{"The maximum through the slices:",
-          "gput project -a 2 -m max -i data/txs.nrrd -o top.png"}}};
+class Project : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Collapse an axis to its maximum, mean, sum, norm or spread";
+    usage.keywords = "projection average mean sum";
+    usage.text = {
+        "Replaces each line of voxels along an axis by one value, and drops that axis. NaN and "
+        "infinity are left out; a line with nothing else gives NaN. Sums are taken in double "
+        "precision. variance and sd divide by N, not N - 1."};
+    usage.require("-a,--axis", "AXIS...",
+                  "The axis to collapse: x, y, z, or its number from 0. With several axes, Teem "
+                  "runs the command, and -o takes a file for each.",
+                  [this](const Words& words) { parseAxes(words); });
+    usage.require(
+        "-m,--measure", "MEASURE...",
+        "max, min, mean, sum, product, l1, l2, linf, variance or sd (std). Several are joined on a "
+        "new first axis. Teem runs the command for its others, such as median, mode, skew, slope "
+        "and intc.",
+        [this](const Words& words) { parseMeasures(words); }, kOwnMeasures);
+    usage.add(typeOption(type_,
+                         "Type of the result. Default: the input's for max and min, else float, or "
+                         "double for an input that a float cannot hold."));
+    usage.example("The maximum through the slices:",
+                  "gput project -a 2 -m max -i data/txs.nrrd -o top.png");
+    usage.takesOutputList = true;
   }
 
   void check() override {
-    if (isTeemsMeasure_) throw LeftToTeem(false, {}, typeForTeem);
+    if (isTeemsMeasure_) leftToTeem = {.castsResult = true, .typeFor = typeForTeem};
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::project(graph, inputs[0], axis_.in(inputs[0]->header()), measures_, type_,
-                        setting.asUnu);
+  Array build(Graph& graph, JobIo& job) override {
+    return ops::project(graph, job.input, axis_.in(job.input->header()), measures_, type_,
+                        policies);
   }
 
- private:
   void parseAxes(const Words& words) {
     if (words.size() > 1) {
-      throw LeftToTeem(false, {teemOutput("-o,--output", "One for each axis.", "FILE...")},
-                       typeForTeem);
+      leftToTeem = {.castsResult = true, .writesOutputList = true, .typeFor = typeForTeem};
+    } else {
+      axis_ = parseAxisName(words[0]);
     }
-    axis_ = parseAxisName(words[0]);
   }
 
   void parseMeasures(const Words& words) {
     measures_.clear();
-
     isTeemsMeasure_ = false;
     for (const std::string& word : words) {
       const std::optional<std::string> name =
@@ -88,8 +85,7 @@ class Project : public Command {
   std::optional<SampleType> type_;
 };
 
+const Verb kProjectVerb("project", Group::Measure, create<Project>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeProject() { return std::make_unique<Project>(); }
-
 }  // namespace gput::cmds

@@ -3,7 +3,6 @@
 #include "array/geometry/geometry.h"
 #include "array/geometry/length.h"
 #include "array/keys/channels.h"
-#include "base/error.h"
 #include "cmds/parsing/options.h"
 #include "cmds/reports/table.h"
 #include "ops/guessed_axes.h"
@@ -55,19 +54,20 @@ class StatsRows {
     const auto name = names_.find({region.layer, region.label});
     const std::string& channel =
         channelNames_[region.channel / channelStride_ % channelNames_.size()];
-    cells.whole(region.channel);
+    cells.integer(region.channel);
     if (namesChannelFirst_) cells.text(channel);
-    hasLabels_ ? cells.huge(region.label) : cells.none();
-    name == names_.end() ? cells.none() : cells.text(name->second);
-    cells.whole(region.count);
+    hasLabels_ ? cells.wideInteger(region.label) : cells.empty();
+    name == names_.end() ? cells.empty() : cells.text(name->second);
+    cells.integer(region.count);
     cells.real(static_cast<double>(region.count + region.nonFinite) * voxelVolume_);
     for (const long double extreme : {region.least, region.greatest}) {
-      isFloating(grid_.type) ? cells.real(static_cast<double>(extreme)) : cells.huge(extreme);
+      isFloating(grid_.type) ? cells.real(static_cast<double>(extreme))
+                             : cells.wideInteger(extreme);
     }
     cells.real(region.moments.mean);
     cells.real(region.moments.deviation);
     for (const double percentile : region.percentiles) cells.real(percentile);
-    cells.whole(region.nonFinite);
+    cells.integer(region.nonFinite);
     cells.text(unit_);
     if (hasLabels_) writePlace(region, cells);
     if (!namesChannelFirst_) cells.text(channel);
@@ -88,7 +88,7 @@ class StatsRows {
   }
 
   void writePlace(const ops::Region& region, CellWriter& cells) const {
-    cells.whole(region.layer);
+    cells.integer(region.layer);
     const Vector3 centroid = geometry_.toSpace.ofPoint(region.centroid);
     const size_t dimension =
         grid_.axes[0].direction.empty() ? grid_.axes.size() : grid_.spaceDimension;
@@ -96,7 +96,8 @@ class StatsRows {
     for (const bool isLast : {false, true}) {
       for (size_t axis = 0; axis < 3; ++axis) {
         const Range range = region.box[axis];
-        axis < grid_.axes.size() ? cells.whole(isLast ? range.end - 1 : range.begin) : cells.none();
+        axis < grid_.axes.size() ? cells.integer(isLast ? range.end - 1 : range.begin)
+                                 : cells.empty();
       }
     }
     cells.text(space_);
@@ -116,70 +117,67 @@ class StatsRows {
   SegmentNames names_;
 };
 
-class Stats : public Command {
- public:
-  Usage usage() override {
-    return {
-        "stats",
-        "Measure an array, or each label of a segmentation",
-        {"Prints a row for each file, channel and label. Label 0 has none, nor has a label with no "
-         "sample. The table rounds to six digits and leaves out columns that say nothing. CSV and "
-         "JSON have every column and digit, and CSV has one header line for a whole batch.",
-         "`count` is the number of finite samples, and `non_finite` of the others. `min`, `max`, "
-         "`mean`, `std` and each percentile `pP` are of the finite ones. `std` divides by N. "
-         "Percentiles are exact, and lie linearly between two samples, as NumPy's do. `volume` is "
-         "that of both kinds, in the file's `unit` cubed, or squared in 2-D; with no spacings it "
-         "counts samples, and with only some it is left out. `channel` counts from 0 through every "
-         "axis that is not spatial, and `channel_name` is its name in the file.",
-         "Labels add `centroid_x`, `centroid_y` and `centroid_z`, unweighted and in the file's own "
-         "world coordinates, which `space` names as RAS, LAS or LPS, and the first and last "
-         "position along each spatial axis, `min_i` to "
-         "`max_k`, as `crop` takes them. A .seg.nrrd gives each `name`, and the `layer` that keeps "
-         "overlapping segments apart. In CSV, text that begins with =, +, - or @ gets an "
-         "apostrophe first, so that a spreadsheet keeps it as text.",
-         fmt::format("Masks and labels lie on the array's grid, in any order of axes, or have its "
-                     "sizes and no geometry. "
-                     "They serve every channel, unless they have the same channels themselves. "
-                     "Labels are whole numbers of any type. A file may have {} rows, whose memory "
-                     "--memory does not count.",
-                     ops::kMostRegions)},
-        {{"", "FILE...", "The files. Default: -, standard input or the chain's array.",
-          [this](const Words& words) { files_ = words; }},
-         {"--mask", "FILE",
-          "Measure only where this is neither 0 nor NaN, in any layer. - is the incoming array.",
-          storeText(mask_)},
-         {"--labels", "FILE", "Measure each label of this apart. - is the incoming array.",
-          storeText(labels_)},
-         {"--values", "FILE",
-          "Measure this in place of the incoming array, which is then the labels or the mask.",
-          storeText(values_)},
-         {"-p,--percentiles",
-          "P...",
-          "Percentiles to add, from 0 to 100. 50 is the median.",
-          [this](const Words& words) {
-            std::ranges::transform(words, std::back_inserter(percents_), parsePercent);
-          },
-          {},
-          false,
-          true},
-         {"--csv", "", "Print CSV.", raise(csv_)},
-         jsonOption(json_),
-         channelAxisOption(hints_)},
-        {{"The range, mean and quartiles of a volume:", "gput stats -i data/txs.nrrd -p 25 50 75"},
-         {"The volume above a threshold, and where it lies:",
-          "gput calc 'x > otsu(x)' -i data/txs.nrrd then stats --labels -"},
-         {"Intensities under labels that the chain has made, for a spreadsheet:",
-          "gput calc 'floor(x / 1000)' -i data/txs.nrrd then stats --labels - --values "
-          "data/txs.nrrd --csv"}}};
+class Stats : public ReportCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Measure an array, or each label of a segmentation";
+    usage.keywords = "statistics measure mean volume count regionprops info";
+    usage.text = {
+        "Prints a row for each file, channel and label. Label 0 and empty labels are left out. The "
+        "table rounds to six digits, and leaves out columns that are empty or all 0. CSV and JSON "
+        "have every column and digit, and CSV has one header line for a whole batch.",
+        "`count` is the number of finite voxels, and `non_finite` the number of the others. `min`, "
+        "`max`, `mean`, `std` and each percentile `pP` use only the finite ones. `std` divides by "
+        "N. Percentiles are exact, with linear interpolation as in NumPy. `volume` includes all "
+        "voxels, in the file's `unit` cubed, or squared in 2-D; with no spacings it is a voxel "
+        "count, and with only some it is left out. `channel` counts from 0 through all non-spatial "
+        "axes, and `channel_name` is its name in the file.",
+        "With --labels, `centroid_x`, `centroid_y` and `centroid_z` are the unweighted centroid in "
+        "the file's world coordinates, which `space` names as RAS, LAS or LPS. `min_i` to `max_k` "
+        "are the bounding box, as `crop` takes it. A .seg.nrrd gives each segment's `name`, and "
+        "the `layer` that keeps overlapping segments apart. In CSV, text that begins with =, +, - "
+        "or @ gets an apostrophe first, so that a spreadsheet keeps it as text.",
+        fmt::format("A mask or label map must be on the array's grid, in any order of axes, or "
+                    "have its sizes and no geometry. It applies to every channel, unless it has "
+                    "the same channels itself. Labels are whole numbers of any type. A file may "
+                    "have up to {} rows, and --memory does not count them.",
+                    ops::kMostRegions)};
+    usage.add(batchOperand());
+    usage.addFile(FileKind::Labels, "--labels",
+                  "Measure each label of this label map separately. - is the incoming array.");
+    usage.addFile(FileKind::Labels, "--mask",
+                  "Measure only where this mask is neither 0 nor NaN, in any layer. - is "
+                  "the incoming array.");
+    usage.add(
+        "--values", "FILE",
+        "Measure this file instead of the incoming array, which is then the labels or the mask.",
+        [this](const Words& words) { files.arrays[0].name = words[0]; });
+    usage
+        .add("-p,--percentiles", "P...", "Percentiles to add, from 0 to 100. 50 is the median.",
+             [this](const Words& words) {
+               std::ranges::transform(words, std::back_inserter(percents_), parsePercent);
+             })
+        .mayRepeat = true;
+    usage.add("--csv", "", "Print CSV.", setTrue(csv_));
+    usage.add(jsonOption(json_));
+    usage.add(channelAxisOption(hints_));
+    usage.example("The range, mean and quartiles of a volume:",
+                  "gput stats -i data/txs.nrrd -p 25 50 75");
+    usage.example("The volume above a threshold, and where it lies:",
+                  "gput calc 'x > otsu(x)' -i data/txs.nrrd then stats --labels -");
+    usage.example("Intensities under labels that the chain has made, for a spreadsheet:",
+                  "gput calc 'floor(x / 1000)' -i data/txs.nrrd then stats --labels - --values "
+                  "data/txs.nrrd --csv");
+    usage.input = MainInput::Shared;
   }
 
   void check() override {
     if (csv_ && json_) throw UsageError("give --csv or --json, not both");
     if (percents_.size() > kMostPercents)
       throw UsageError("-p takes at most {} numbers", kMostPercents);
+    const bool hasLabels = files.find("--labels").has_value();
     std::vector<Column> columns{{"file", true, true},
                                 {"channel", true},
-                                {"label", !labels_},
+                                {"label", !hasLabels},
                                 {"name", true, true},
                                 {"count"},
                                 {"volume"},
@@ -192,7 +190,7 @@ class Stats : public Command {
       columns.push_back({fmt::format("p{}", percent)});
     }
     columns.insert(columns.end(), {{"non_finite", true}, {"unit", true, true}});
-    if (labels_) {
+    if (hasLabels) {
       columns.insert(columns.end(), {{"layer", true},
                                      {"centroid_x"},
                                      {"centroid_y"},
@@ -211,65 +209,36 @@ class Stats : public Command {
     table_.emplace(csv_ ? Csv : (json_ ? JsonRows : Aligned), std::move(columns));
   }
 
-  [[nodiscard]] Role role() const override { return Role::Report; }
-  [[nodiscard]] Words files() const override { return files_; }
-
-  // Each is read once, however often it is named.
-  [[nodiscard]] Words operands() const override {
-    Words names{values_};
-    for (const auto& name : {labels_, mask_}) {
-      if (name && std::ranges::count(names, *name) == 0) names.push_back(*name);
-    }
-    return names;
-  }
-
-  [[nodiscard]] PaletteUse paletteUse(size_t operand) const override {
-    const std::string name = operands().at(operand);
-    return name == labels_ || name == mask_ ? PaletteUse::Labels : PaletteUse::Colours;
-  }
-
-  Outcome build(Graph& graph, Arrays inputs) override {
-    ops::noteGuessedChannels(graph, inputs[0]->header(), hints_);
-    const Words names = operands();
-    const auto named = [&](const std::optional<std::string>& name) {
-      return name ? inputs[std::ranges::find(names, *name) - names.begin()] : nullptr;
-    };
-    const ops::RegionRequest request{inputs[0], hints_, named(labels_), named(mask_)};
-    if (labels_) ops::refuseColoursAsLabels(request.labels);
+  Report measure(Graph& graph, JobIo& job) override {
+    ops::noteGuessedChannels(graph, job.input->header(), hints_);
+    const ops::RegionRequest request{job.input, hints_, job.array("--labels"), job.array("--mask")};
+    if (request.labels) ops::refuseColoursAsLabels(request.labels);
     graph.retainOnly({});
-    Outcome outcome;
-    outcome.report = [this, request,
-                      regions = ops::Regions(graph, request, percents_)](const ReportContext& job) {
+    return {[this, request,
+             regions = ops::Regions(graph, request, percents_)](const ReportContext& context) {
       const StatsRows rows(regions, percents_.size(), request, isAligned());
-      table_->addRows(job, job.file.empty() ? request.array->name : job.file, rows.count(),
-                      std::cref(rows));
+      table_->addRows(context, context.file.empty() ? request.array->name : context.file,
+                      rows.count(), std::cref(rows));
       return std::string();
-    };
-    return outcome;
+    }};
   }
 
   void noteFailure(const std::string& file, const std::string& message) override {
     table_->addFailure(file, message);
   }
 
-  Closing close(bool succeeded) override { return {succeeded ? 0 : 1, table_->close()}; }
+  std::string summary() override { return table_->close(); }
 
- private:
   [[nodiscard]] bool isAligned() const { return !csv_ && !json_; }
 
-  Words files_;
-  std::string values_ = "-";
-  std::optional<std::string> labels_;
-  std::optional<std::string> mask_;
   std::vector<double> percents_;
   AxisHints hints_;
   bool csv_ = false;
   bool json_ = false;
-  std::optional<Table> table_;
+  std::optional<ReportTable> table_;
 };
 
+const Verb kStatsVerb("stats", Group::Measure, create<Stats>, kEveryday);
+
 }  // namespace
-
-std::unique_ptr<Command> makeStats() { return std::make_unique<Stats>(); }
-
 }  // namespace gput::cmds

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "base/error.h"
-
 namespace gput::cmds {
 namespace {
 
@@ -30,7 +28,7 @@ std::optional<double> parseFieldOfView(const std::string& word) {
 
 }  // namespace
 
-std::vector<Option> cameraOptions(ops::CameraRequest& camera) {
+Options cameraOptions(ops::CameraRequest& camera) {
   return {{"-s,--size", "W H", "Picture size, up to 16384 a side. Default: 512 512.",
            [&](const Words& words) {
              camera.size = {parseInteger(words[0], 1, kLargestSide),
@@ -41,24 +39,33 @@ std::vector<Option> cameraOptions(ops::CameraRequest& camera) {
            "superior or inferior (or axial). Follows the file's space, or LPS if it has none. "
            "Default: anterior.",
            store(camera.view, parseView), kViewNames},
-          {"--azimuth", "DEG", "Move the eye to the right, round the up axis.",
+          {"--azimuth", "DEG",
+           "Orbit the camera to the right, round the up axis, by this many degrees.",
            store(camera.azimuth, parseFinite)},
-          {"--elevation", "DEG", "Move the eye upward.", store(camera.elevation, parseFinite)},
-          {"-fr", "X Y Z", "The eye, in place of --view.", storeFinite(camera.from)},
+          {"--elevation", "DEG", "Orbit the camera upward by this many degrees.",
+           store(camera.elevation, parseFinite)},
+          {"-fr", "X Y Z", "The camera's position in world coordinates, instead of --view.",
+           storeFinite(camera.from)},
           {"-at", "X Y Z", "The point to look at. Default: the volume's centre.",
            storeFinite(camera.at)},
           {"-up", "X Y Z", "The direction that is up. Default: superior.", storeFinite(camera.up)},
-          {"-fv", "DEG", "Perspective, with this vertical angle. Default: orthographic.",
+          {"-fv", "DEG",
+           "Use perspective, with this vertical field of view in degrees. Default: orthographic.",
            store(camera.fieldOfView, parseFieldOfView)},
-          {"-ur", "A B", "Left and right edges, on the plane through -at.",
+          {"-ur", "A B", "The picture's left and right edges, in world units from -at.",
            storeFinite(camera.window[0])},
-          {"-vr", "A B", "Top and bottom edges, likewise.", storeFinite(camera.window[1])},
-          {"-dn", "D", "Near plane, relative to -at.", store(camera.near, parseFinite)},
-          {"-df", "D", "Far plane, relative to -at.", store(camera.far, parseFinite)},
-          {"-step", "D", "Distance between samples. Default: half the smallest voxel.",
+          {"-vr", "A B", "The picture's top and bottom edges, in world units from -at.",
+           storeFinite(camera.window[1])},
+          {"-dn", "D",
+           "The near clipping plane, in world units beyond -at; negative is toward the camera.",
+           store(camera.near, parseFinite)},
+          {"-df", "D", "The far clipping plane, measured in the same way.",
+           store(camera.far, parseFinite)},
+          {"-step", "D",
+           "The step along each ray, in world units. Default: half the smallest voxel spacing.",
            store(camera.step, parsePositive)},
           {"--turntable", "N",
-           "N views round the up axis, with one framing. They make one array, or one file each "
+           "Render N views round the up axis, at one scale. They make one array, or one file each "
            "with {frame} in -o.",
            storeInteger(camera.turntable, 1, kMostFrames)}};
 }

@@ -5,10 +5,10 @@
 
 namespace gput::cmds {
 
-// From -s to --turntable.
-std::vector<Option> cameraOptions(ops::CameraRequest& camera);
+// The options of `mip` and `render` that set the picture's size and the camera.
+Options cameraOptions(ops::CameraRequest& camera);
 
-// Throws UsageError when they contradict each other.
+// Throws UsageError if those options contradict each other.
 void checkCamera(const ops::CameraRequest& camera);
 
 }  // namespace gput::cmds

@@ -1,6 +1,5 @@
 #include "cmds/parsing/colour_options.h"
 
-#include "base/error.h"
 #include "cmds/parsing/range_options.h"
 
 namespace gput::cmds {
@@ -15,7 +14,7 @@ figure::Colour parseChannelColour(const std::string& word) {
 
 }  // namespace
 
-std::vector<Option> ColourOptions::options() {
+Options ColourOptions::options() {
   const auto chooseMap = [this](const Words& words) {
     const bool isFile = words[0] == "-" || words[0].find_first_of("./") != std::string::npos;
     mapFile_ = isFile ? std::optional(words[0]) : std::nullopt;
@@ -23,29 +22,30 @@ std::vector<Option> ColourOptions::options() {
   };
   Option window =
       windowOption(window_,
-                   "The values to show. Default: all but the darkest 0.5% and the "
-                   "brightest 0.2%, and no padding. Sparse spots on a noisy ground are kept.");
+                   "The range of values to show. Default: all but the darkest 0.5% and the "
+                   "brightest 0.2%, ignoring padding; sparse bright spots are not clipped.");
   window.set = [this, set = window.set](const Words& words) {
     set(words);
     colouring_.expectsHounsfield = words.size() == 1;
   };
-  return {
-      {"--map", "NAME",
-       "gray, bone, hot, viridis, magma, coolwarm (which centres on zero), or a file of 3xN "
-       "colours. Default: gray.",
-       chooseMap, figure::colourMapNames()},
-      window,
-      {"-min,--minimum", "V|P%...",
-       "The darkest value, or the share of samples to clip at the bottom: one for each channel, "
-       "or one for all.",
-       storeEach(colouring_.lows, parseRangeEnd)},
-      {"-max,--maximum", "V|P%...", "Likewise at the top: 0% shows the greatest sample.",
-       storeEach(colouring_.highs, parseRangeTop)},
-      channelsOption(colouring_.channels),
-      channelAxisOption(colouring_.hints)};
+  return {{"--map", "NAME",
+           "The colour map: gray, bone, hot, viridis, magma, coolwarm (centred on zero), or a file "
+           "of 3xN colours. Default: gray.",
+           chooseMap, figure::colourMapNames()},
+          window,
+          {"-min,--minimum", "V|P%...",
+           "The darkest value, or the percentage of voxels to clip at the bottom: one for each "
+           "channel, or one for all.",
+           storeEach(colouring_.lows, parseRangeEnd)},
+          {"-max,--maximum", "V|P%...",
+           "The brightest value, or the percentage to clip at the top; 0% clips nothing.",
+           storeEach(colouring_.highs, parseRangeTop)},
+          channelsOption(colouring_.channels),
+          channelAxisOption(colouring_.hints)};
 }
 
-void ColourOptions::check() {
+void ColourOptions::check(CommandFiles& files) {
+  if (mapFile_) files.add(FileKind::Array, *mapFile_, "--map");
   if ((colouring_.map || mapFile_) && !colouring_.channels.empty()) {
     throw UsageError("--map and --channels both choose the colours; give one of them");
   }
@@ -55,15 +55,9 @@ void ColourOptions::check() {
   colouring_.highs = {{window_->high, false}};
 }
 
-Words ColourOptions::operands(Words others) const {
-  if (mapFile_) others.push_back(*mapFile_);
-  others.emplace(others.begin(), others.empty() ? "-" : kMainInput);
-  return others;
-}
-
-figure::ColourParams ColourOptions::colouring(Graph& graph, Arrays inputs) const {
+figure::ColourParams ColourOptions::colouring(Graph& graph, const JobIo& job) const {
   figure::ColourParams colouring = colouring_;
-  if (mapFile_) colouring.map = figure::readMap(graph, inputs.back());
+  if (mapFile_) colouring.map = figure::readMap(graph, job.array("--map"));
   return colouring;
 }
 
@@ -71,8 +65,7 @@ Option channelsOption(std::vector<figure::Colour>& colours) {
   return {"--channels", "COLOR...",
           "A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black "
           "to hide it, or RRGGBB. Default: the file's own, else green and magenta for two; red, "
-          "green, blue, gray, cyan, "
-          "magenta and yellow for more.",
+          "green, blue, gray, cyan, magenta and yellow for more.",
           storeEach(colours, parseChannelColour)};
 }
 

@@ -5,18 +5,17 @@
 
 namespace gput::cmds {
 
-// --map, --window, -min, -max, --channels and --channel-axis.
+// The options that turn values into colours: --map, --window, -min, -max and --channels.
 class ColourOptions {
  public:
-  std::vector<Option> options();
+  Options options();
 
-  // Throws UsageError when they contradict each other.
-  void check();
+  // Adds the file of --map, if there is one. Throws UsageError if the options contradict each
+  // other.
+  void check(CommandFiles& files);
 
-  // The command's operands: the main input, then `others`, then any file of colours.
-  [[nodiscard]] Words operands(Words others = {}) const;
-
-  [[nodiscard]] figure::ColourParams colouring(Graph& graph, Arrays inputs) const;
+  // Returns the parameters for one job, with the file of --map read.
+  [[nodiscard]] figure::ColourParams colouring(Graph& graph, const JobIo& job) const;
 
  private:
   figure::ColourParams colouring_;

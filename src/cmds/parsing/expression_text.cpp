@@ -22,7 +22,7 @@ struct Infix {
 constexpr int kComparisons = 2;
 constexpr int kLevels = 5;
 
-// Those that bind least come first, and a symbol before any that it begins with.
+// In order of rising precedence. A symbol comes before any shorter one that it begins with.
 constexpr auto kInfixes = std::to_array<Infix>({{"||", OP_EITHER, 0},
                                                 {"&&", OP_BOTH, 1},
                                                 {"<=", OP_AT_MOST, kComparisons},

@@ -1,7 +1,6 @@
 #include "cmds/parsing/header_text.h"
 
 #include "array/teem_names.h"
-#include "base/error.h"
 #include "base/words.h"
 
 namespace gput::cmds {

@@ -2,17 +2,17 @@
 
 #include "cmds/command.h"
 
-// Values of header fields, as they are typed. Each throws UsageError.
+// Parsers for header fields that are typed as option values. Each throws UsageError.
 namespace gput::cmds {
 
-// "none" and "???" are the unknown ones.
+// For "none" or "???", these return the empty kind and Centering::Unknown.
 std::string parseKind(const std::string& word);
 Centering parseCentering(const std::string& word);
 
-// "(1,0,0)", or "none" for an empty one.
+// Parses "(1,0,0)". For "none" it returns an empty vector.
 std::vector<double> parseVector(const std::string& word);
 
-// Throws Error unless a vector suits the header's space.
+// Throws Error unless the vector is empty, or has as many components as the header's space.
 void checkInSpace(const std::vector<double>& vector, const Header& header);
 
 }  // namespace gput::cmds

@@ -85,7 +85,7 @@ struct ItkTransform {
     }
   }
 
-  // As if its centre were zero.
+  // Returns the transform as if its centre of rotation were the origin.
   [[nodiscard]] AffineMap aboutZero() const {
     const Numbers& p = parameters;
     const auto is = [&](std::string_view start) { return name.starts_with(start); };

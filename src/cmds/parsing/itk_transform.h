@@ -8,11 +8,11 @@
 // those of the moving one, in LPS and millimetres. Parsing throws Error.
 namespace gput::cmds {
 
-// A .tfm or .txt.
+// ITK's text format, in a .tfm or .txt file.
 bool startsLikeItkText(std::string_view text);
 AffineMap parseItkText(std::string_view text);
 
-// A .mat, as ANTs writes it.
+// MATLAB's version 4 format, in a .mat file from ANTs.
 bool startsLikeMatlab4(std::string_view bytes);
 AffineMap parseItkMatlab(std::string_view bytes);
 

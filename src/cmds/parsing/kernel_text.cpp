@@ -3,7 +3,6 @@
 #include <map>
 
 #include "array/teem_names.h"
-#include "base/error.h"
 
 namespace gput::cmds {
 
@@ -63,9 +62,9 @@ ops::Curve parseCurve(const std::string& text, const Words& offered) {
 Option nonFiniteOption(std::optional<ops::NonFinite>& nonFinite) {
   const Words names{"noop", "renormalize", "weight"};
   return {"-ne,--nonexistent", "RULE",
-          "One of unu's rules for NaN and infinity: noop spreads them, renormalize fills them in, "
-          "and weight counts them as 0. By default they stay where they are the nearest sample, "
-          "and spread no further.",
+          "How to treat NaN and infinity: noop spreads them, renormalize fills them in from their "
+          "neighbours, and weight counts them as 0. By default a result is NaN only where its "
+          "nearest input voxel is.",
           [&nonFinite, names](const Words& words) {
             const std::string name =
                 teem::find(teem::Names::NonFinite, words[0]).value_or(words[0]);

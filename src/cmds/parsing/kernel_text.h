@@ -8,17 +8,17 @@
 
 namespace gput::cmds {
 
-// The kernels that are offered by name. Teem knows many more.
+// Returns the names of the interpolation kernels that completion offers. Teem knows many more.
 const Words& curveNames();
 
-// Any kernel of Teem's, and also nearest, linear, gauss with no cut, and a scale with a unit. An
-// unknown name is answered with the nearest of `offered`. Throws UsageError.
+// Parses any of Teem's kernels, and also nearest, linear, gauss with no cut-off, and a scale with a
+// unit. Throws UsageError, which suggests the closest of `offered` for an unknown name.
 ops::Curve parseCurve(const std::string& text, const Words& offered = curveNames());
 
-// "gauss:2,3" as "gauss" and its parameters.
+// Splits "gauss:2,3" into "gauss" and its parameters.
 std::pair<std::string, Words> splitKernel(const std::string& text);
 
-// -ne.
+// -ne, the rule for NaN and infinity in a convolution.
 Option nonFiniteOption(std::optional<ops::NonFinite>& nonFinite);
 
 }  // namespace gput::cmds

@@ -7,8 +7,6 @@
 #include <filesystem>
 #include <numbers>
 
-#include "base/error.h"
-
 namespace gput::cmds {
 
 Option channelAxisOption(AxisHints& hints) {
@@ -16,9 +14,8 @@ Option channelAxisOption(AxisHints& hints) {
       "--channel-axis",
       "AXIS",
       fmt::format(
-          "The axis that holds channels, or none. Default: any whose kind is not spatial or whose "
-          "direction is none, or a first axis of size 2 to 4 in an array of {} or more axes with "
-          "no kinds or directions.",
+          "The axis that holds channels, or none. Default: any axis that the header marks as not "
+          "spatial; if it marks none, a first axis of size 2 to 4 in an array of {} or more axes.",
           hints.leastSpatialAxes + 1),
       [&hints](const Words& words) {
         hints.channelAxis = lowercase(words[0]) == "none" ? AxisHints::kNone
@@ -27,12 +24,12 @@ Option channelAxisOption(AxisHints& hints) {
       {"none"}};
 }
 
-std::vector<Option> edgeOptions(ops::Edges& edges) {
+Options edgeOptions(ops::Edges& edges) {
   return {
       choiceOption("-b,--boundary", "BOUNDARY",
-                   "What lies past the edge: bleed repeats the edge, wrap the other side, "
-                   "mirror a reflection, pad the value of -v; weight leaves it out. Default: "
-                   "bleed.",
+                   "What lies beyond the edge: bleed repeats the edge voxel, wrap continues from "
+                   "the other side, mirror reflects, pad is the value of -v, and weight uses only "
+                   "the voxels inside. Default: bleed.",
                    edges.boundary, ops::kBoundaryNames),
       {"-v,--value", "PAD", "The value for -b pad. Default: 0.", store(edges.pad, parseNumber)}};
 }
@@ -57,7 +54,8 @@ std::vector<size_t> numbersOf(const std::vector<AxisName>& axes, const Header& h
 }
 
 Option axisOption(AxisName& axis, const std::string& purpose) {
-  return required({"-a,--axis", "AXIS", purpose + ": a number from 0, the fastest, or x, y or z.",
+  return required({"-a,--axis", "AXIS",
+                   purpose + ": x, y, z, or its number, where 0 varies fastest in the file.",
                    store(axis, parseAxisName)});
 }
 

@@ -9,9 +9,7 @@
 
 namespace gput::cmds {
 
-using Setter = std::function<void(const Words&)>;
-
-// Each makes the `set` of an Option.
+// These make the Setter of an Option. Each stores into `target`, which must outlive the parsing.
 
 template <class Target, class Parser>
 Setter store(Target& target, Parser parse) {
@@ -43,18 +41,20 @@ Setter storeFinite(std::optional<std::array<double, Count>>& target) {
   };
 }
 
-inline Setter raise(bool& flag) {
+inline Setter setTrue(bool& flag) {
   return [&flag](const Words&) { flag = true; };
 }
 
-// An option whose value is one of `choices`, which are in the order of the enumeration.
-template <class Enum>
-Option choiceOption(std::string names, const std::string& value, std::string help, Enum& target,
+// An option whose value is one of `choices`, which are in the order of the target's enumeration.
+// Name `Enum` only if the target is a std::optional.
+template <class Enum = void, class Target>
+Option choiceOption(std::string names, const std::string& value, std::string help, Target& target,
                     const Words& choices) {
+  using Value = std::conditional_t<std::is_void_v<Enum>, Target, Enum>;
   return {std::move(names), value, std::move(help),
           store(target,
                 [=](const std::string& word) {
-                  return static_cast<Enum>(parseChoice(lowercase(value), word, choices));
+                  return static_cast<Value>(parseChoice(lowercase(value), word, choices));
                 }),
           choices};
 }
@@ -64,7 +64,13 @@ inline Option required(Option option) {
   return option;
 }
 
-// Unset for unu's "default".
+// The operand of a report that takes its inputs without -i.
+inline Option batchOperand() {
+  return fileOption(FileKind::Batch, "",
+                    "The files. Default: -, standard input or the chain's array.", "FILE...");
+}
+
+// Returns nothing for the word "default".
 std::optional<SampleType> parseType(const std::string& word);
 
 inline Option typeOption(std::optional<SampleType>& type, std::string help) {
@@ -73,36 +79,36 @@ inline Option typeOption(std::optional<SampleType>& type, std::string help) {
   return {"-t,--type", "TYPE", std::move(help), store(type, parseType), names};
 }
 
-inline Option jsonOption(bool& json) { return {"--json", "", "Print JSON.", raise(json)}; }
+inline Option jsonOption(bool& json) { return {"--json", "", "Print JSON.", setTrue(json)}; }
 
 size_t parseAxis(const std::string& word);
 
-// A number, or x, y or z.
+// Parses an axis number, or x, y or z.
 AxisName parseAxisName(const std::string& word);
 
 std::vector<size_t> numbersOf(const std::vector<AxisName>& axes, const Header& header);
 
-// Throws UsageError when those of -a are not all different.
+// Throws UsageError if -a names an axis twice.
 void checkDistinctAxes(std::vector<size_t> axes);
 
 int64_t parseSize(const std::string& word);
 
-// unu takes nan for a number that is not given.
+// Parses a finite number, or "nan", which means that the value is not given.
 double parseOptional(const std::string& word);
 
-// For an operand that may be a number. As in unu, a file of that name comes first.
+// Returns the operand's value if it is a number or pi, and no file has that name.
 std::optional<double> constantOf(const std::string& word);
 
-// -mm.
+// -mm MIN MAX, which sets the axis's min and max fields.
 Option extentOption(Axis& axis, std::string help);
 
-// The required -a.
+// These make the required option -a. The second also takes x, y and z.
 Option axisOption(size_t& axis, std::string help);
 Option axisOption(AxisName& axis, const std::string& purpose);
 
 Option channelAxisOption(AxisHints& hints);
 
-// -b and -v.
-std::vector<Option> edgeOptions(ops::Edges& edges);
+// -b and -v, which say what lies beyond the edge of an array.
+Options edgeOptions(ops::Edges& edges);
 
 }  // namespace gput::cmds

@@ -1,6 +1,5 @@
 #include "cmds/parsing/position.h"
 
-#include "base/error.h"
 #include "base/text.h"
 
 namespace gput::cmds {
@@ -32,12 +31,11 @@ int64_t Position::on(const Header& header, size_t axis, int64_t relativeTo) cons
   return position;
 }
 
-std::vector<Option> Corners::options(std::string lowHelp, std::string highHelp) {
-  return {
-      required({"-min,--minimum", "POSITION...", std::move(lowHelp),
-                storeEach(low_, [](const std::string& word) { return Position(word, false); })}),
-      required({"-max,--maximum", "POSITION...", std::move(highHelp),
-                storeEach(high_, [](const std::string& word) { return Position(word, true); })})};
+Options Corners::options(std::string lowHelp, std::string highHelp) {
+  return {{"-min,--minimum", "POSITION...", std::move(lowHelp),
+           storeEach(low_, [](const std::string& word) { return Position(word, false); })},
+          {"-max,--maximum", "POSITION...", std::move(highHelp),
+           storeEach(high_, [](const std::string& word) { return Position(word, true); })}};
 }
 
 Box Corners::of(const Header& header, bool mustBeInside) const {

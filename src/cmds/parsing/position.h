@@ -7,16 +7,16 @@
 
 namespace gput::cmds {
 
-// "7", "M" for the last position, or "M-2". Throws UsageError.
+// An index on an axis, as typed: "7", "M" for the last, or "M-2". Parsing throws UsageError.
 class Position {
  public:
-  // With `allowsRelative`, "m+2" counts from another position.
+  // With `allowsRelative`, "m+2" is also taken, and counts from `relativeTo` below.
   Position(const std::string& text, bool allowsRelative);
 
-  // It may lie outside the axis.
+  // Returns the index, which may lie outside the axis.
   [[nodiscard]] int64_t along(const Header& header, size_t axis, int64_t relativeTo = 0) const;
 
-  // Throws Error when it is not on the axis.
+  // Returns the index, and throws Error if it lies outside the axis.
   [[nodiscard]] int64_t on(const Header& header, size_t axis, int64_t relativeTo = 0) const;
 
  private:
@@ -25,15 +25,15 @@ class Position {
   int64_t offset_ = 0;
 };
 
-// The box between -min and -max, both included.
+// The options -min and -max, which give the first and last index of a box on each axis.
 class Corners {
  public:
-  std::vector<Option> options(std::string lowHelp, std::string highHelp);
+  Options options(std::string lowHelp, std::string highHelp);
 
   [[nodiscard]] bool isGiven() const { return !low_.empty() && !high_.empty(); }
   [[nodiscard]] bool isEmpty() const { return low_.empty() && high_.empty(); }
 
-  // With `mustBeInside`, throws Error for a position that is not.
+  // Returns the box. With `mustBeInside`, throws Error if it leaves the array.
   [[nodiscard]] Box of(const Header& header, bool mustBeInside) const;
 
  private:

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "base/error.h"
-
 namespace gput::cmds {
 
 ops::RangeEnd parseRangeEnd(const std::string& word) {
@@ -25,15 +23,16 @@ ops::RangeEnd parseRangeTop(const std::string& word) {
              : end;
 }
 
-std::vector<Option> rangeOptions(ops::RangeRequest& range, std::string_view purpose, bool asUnu) {
+Options rangeOptions(ops::RangeRequest& range, std::string_view purpose, const Policies& policies) {
   return {{"-min,--minimum", "V|P%",
-           fmt::format("The value that {}, or the share of samples to clip at the bottom. Default: "
-                       "the least sample.",
+           fmt::format("The value that {}, or the percentage of samples to clip at the bottom. "
+                       "Default: the minimum.",
                        purpose),
            store(range.low, parseRangeEnd)},
           {"-max,--maximum", "V|P%",
-           "Likewise at the top: 1% and 99% both clip the top 1%. Default: the greatest sample.",
-           store(range.high, asUnu ? parseRangeEnd : parseRangeTop)},
+           "The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%. "
+           "Default: the maximum.",
+           store(range.high, policies.percentsCountFromTop ? parseRangeEnd : parseRangeTop)},
           blindOption(range.blind8)};
 }
 
@@ -49,8 +48,8 @@ Option windowOption(std::optional<ops::ValueRange>& window, const std::string& p
   };
   return {"--window", "NAME|CENTRE [WIDTH]",
           purpose +
-              " The names are for Hounsfield units: lung is -600 1500, soft 40 400, bone 400 "
-              "1800, brain 40 80 and angio 300 600.",
+              " The names are for Hounsfield units: lung is -600 1500, soft 40 400, bone 400 1800, "
+              "brain 40 80 and angio 300 600.",
           [&window, parse](const Words& words) {
             const auto [centre, width] = parse(words);
             window = {centre - width / 2, centre + width / 2};
@@ -65,14 +64,16 @@ void refuseWindowWithEnds() {
 Option blindOption(bool& isBlind) {
   return {"-blind8",
           "BOOL",
-          fmt::format("Whether 8-bit input is taken to span its whole type. Default: {}.", isBlind),
+          fmt::format("Whether to take the range of 8-bit input as that of its type, without "
+                      "looking at the values. Default: {}.",
+                      isBlind),
           store(isBlind, parseBool),
           {"true", "false"}};
 }
 
 Option gammaOption(ops::Gamma& gamma) {
   return {"-g,--gamma", "GAMMA",
-          "Above 1 brightens, below 1 darkens, and below 0 also inverts. srgb is that standard's "
+          "Above 1 brightens, below 1 darkens, and a negative value also inverts. srgb is the sRGB "
           "curve.",
           [&gamma](const Words& words) {
             gamma = lowercase(words[0]) == "srgb" ? ops::Gamma{.isSrgb = true}

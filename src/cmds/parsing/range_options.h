@@ -7,15 +7,15 @@
 namespace gput::cmds {
 
 // -min, -max and -blind8. `purpose` ends the sentence "The value that ...".
-std::vector<Option> rangeOptions(ops::RangeRequest& range, std::string_view purpose, bool asUnu);
+Options rangeOptions(ops::RangeRequest& range, std::string_view purpose, const Policies& policies);
 
-// A value, or a percentage. Throws UsageError.
+// Parses a value, or a percentage such as 0.5%. Throws UsageError.
 ops::RangeEnd parseRangeEnd(const std::string& word);
 
-// For -max, where a percentage over 50 is that percentile.
+// The same for -max, where a percentage over 50 means that percentile.
 ops::RangeEnd parseRangeTop(const std::string& word);
 
-// `purpose` is the first sentences of its help.
+// --window, by name or by centre and width. `purpose` begins its help.
 Option windowOption(std::optional<ops::ValueRange>& window, const std::string& purpose);
 [[noreturn]] void refuseWindowWithEnds();
 

@@ -1,7 +1,5 @@
 #include "cmds/parsing/spatial_options.h"
 
-#include "base/error.h"
-
 namespace gput::cmds {
 
 Option spacingOption(Spacings& spacings, const std::string& purpose) {
@@ -21,8 +19,8 @@ Option samplerOption(std::optional<ops::Sampler>& sampler) {
   // In the order of ops::Sampler, and then their other names.
   const Words names{"nearest", "tent", "cubic", "cheap", "linear"};
   return {"-k,--kernel", "KERNEL",
-          "nearest (or cheap), tent (or linear) or cubic (Catmull-Rom). Default: nearest for a "
-          "label map, else tent.",
+          "The interpolation: nearest (or cheap), linear (or tent), or cubic (Catmull-Rom). "
+          "Default: nearest for a label map, else linear.",
           store(sampler,
                 [=](const std::string& word) {
                   return static_cast<ops::Sampler>(parseChoice("kernel", word, names) % 3);

@@ -6,10 +6,10 @@
 
 namespace gput::cmds {
 
-// Unset for an axis that is left alone.
+// A spacing for each axis; unset for an axis that is left alone.
 using Spacings = std::vector<std::optional<Length>>;
 
-// Leaves an item unset for =.
+// As storeEach, but the word "=" leaves its item unset.
 template <class Item, class Parser>
 Setter storeEachOrNone(std::vector<std::optional<Item>>& target, Parser parse) {
   return storeEach(target, [parse](const std::string& word) {
@@ -17,18 +17,19 @@ Setter storeEachOrNone(std::vector<std::optional<Item>>& target, Parser parse) {
   });
 }
 
-// --spacing.
+// --spacing. `purpose` is the first sentence of its help.
 Option spacingOption(Spacings& spacings, const std::string& purpose);
 
-// -k.
+// -k, which chooses the interpolation.
 Option samplerOption(std::optional<ops::Sampler>& sampler);
 
-// The spatial axes, for an option that has `count` values. Three are a sign that a short first axis
-// holds no channels. Throws Error unless there is a value for each axis, or one for all.
+// Returns the spatial axes that an option with `count` values applies to. With three values, a
+// short first axis counts as spatial. Throws Error unless there is one value for each, or one for
+// all.
 std::vector<size_t> axesFor(std::string_view option, size_t count, const Header& header,
                             AxisHints hints);
 
-// The values of such an option, by the number of their axis.
+// Returns such an option's values indexed by axis number, unset for the axes that are not spatial.
 template <class Item>
 std::vector<std::optional<Item>> onEachAxis(std::string_view option,
                                             const std::vector<std::optional<Item>>& values,

@@ -43,7 +43,7 @@ AffineMap parseMatrix(std::string_view text) {
   return matrix;
 }
 
-// Those that gput does not read, each with a way to convert it.
+// Throws Error for a kind of transform that gput does not read, with a way to convert it.
 void refuseOtherTransforms(std::string_view bytes) {
   const auto has = [&](std::string_view text) { return bytes.find(text) != kNowhere; };
   if (bytes.starts_with("\x89HDF")) {
@@ -94,7 +94,7 @@ std::string bytesOfTransform(const std::string& path) {
   return bytes;
 }
 
-// As it takes points of the result to those of the input: in LPS, or in FLIRT's coordinates.
+// Returns the map from points of the result to those of the input, in LPS or FLIRT's coordinates.
 AffineMap parseTransform(std::string_view bytes, Convention convention) {
   const bool isBinary = startsLikeMatlab4(bytes);
   const bool isItks = isBinary || startsLikeItkText(bytes);

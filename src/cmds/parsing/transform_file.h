@@ -9,7 +9,7 @@
 
 namespace gput::cmds {
 
-// What the numbers of a bare 4x4 matrix mean.
+// The coordinate convention of a bare 4x4 matrix in a text file.
 enum class Convention { Unnamed, Lps, Ras, Fsl };
 
 // A value of --transform, such as t.tfm, fsl:t.mat or inverse:t.mat. Throws UsageError.
@@ -25,12 +25,12 @@ struct TransformName {
 // them first. Either all are FLIRT's, or none.
 class LinearTransform {
  public:
-  // Reads `files`, which are this job's for the names. Throws Error, also for a transform that has
-  // no inverse, and for a matrix whose convention is not named.
+  // Reads `files`, which hold one path for each of `names`. Throws Error, also for a singular
+  // transform, and for a bare matrix whose convention is not named.
   LinearTransform(std::span<const TransformName> names, const Words& files, bool isInverted);
 
-  // Takes points of `reference` to those of `input`, in LPS and in the input's unit. The reference
-  // is `seenFrom` the input.
+  // Returns the map from points of `reference` to those of `input`, in LPS and in the input's unit.
+  // `reference` must come from Geometry::seenFrom(input).
   [[nodiscard]] AffineMap inWorld(const Geometry& input, const Geometry& reference) const;
 
  private:

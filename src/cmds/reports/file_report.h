@@ -1,33 +1,23 @@
 #pragma once
 
-#include "cmds/command.h"
-#include "cmds/reports/json.h"
 #include "cmds/parsing/options.h"
+#include "cmds/reports/json.h"
 
 namespace gput::cmds {
 
-// A command that says something about each of its files, as text or as one JSON document.
-class FileReport : public Command {
+// A command that prints facts about each of its files, as text or, with --json, as one document.
+class FileReport : public ReportCommand {
  public:
-  [[nodiscard]] Role role() const override { return Role::Report; }
-  [[nodiscard]] Words files() const override { return files_; }
-
   void noteFailure(const std::string& path, const std::string& message) override {
     entries_.push_back({{"file", path}, {"error", message}});
   }
 
-  Closing close(bool succeeded) override {
-    return {succeeded ? 0 : 1, json_ ? textOf({{"files", entries_}}) : ""};
-  }
+  std::string summary() override { return json_ ? textOf({{"files", entries_}}) : ""; }
 
  protected:
-  std::vector<Option> reportOptions() {
-    return {{"", "FILE...", "The files. Default: -, standard input or the chain's array.",
-             [this](const Words& words) { files_ = words; }},
-            jsonOption(json_)};
-  }
+  Options reportOptions() { return {batchOperand(), jsonOption(json_)}; }
 
-  // Returns what to print now.
+  // Records one file's facts. Returns `text` under a title, or nothing if the output is JSON.
   std::string addEntry(const ReportContext& job, const std::string& text, const Json& facts) {
     const std::string title =
         job.isBatch ? (entries_.empty() ? "==> " : "\n==> ") + job.file + " <==\n" : "";
@@ -37,7 +27,6 @@ class FileReport : public Command {
   }
 
  private:
-  Words files_;
   bool json_ = false;
   Json entries_ = Json::array();
 };

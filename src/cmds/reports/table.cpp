@@ -46,7 +46,7 @@ size_t lettersIn(std::string_view utf8) {
   return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xc0) != 0x80; });
 }
 
-// To six digits, or to a whole number if that has more.
+// Writes a number with six significant digits, or all its digits if it is larger than that.
 char* writeForPeople(char* start, double number) {
   const double magnitude = std::abs(number);
   if (magnitude < 1e-4 || magnitude >= 1e15) return fmt::format_to(start, "{:.6g}", number);
@@ -105,35 +105,35 @@ inline void CellWriter::close(const char* start, char* end) {
   used_ = end - text_.data();
 }
 
-void CellWriter::none() {
+void CellWriter::empty() {
   char* const start = open(kLongestNumber);
   close(start, format_ == TableFormat::JsonRows ? std::copy_n("null", 4, start) : start);
 }
 
-void CellWriter::whole(int64_t number) {
+void CellWriter::integer(int64_t number) {
   char* const start = open(kLongestNumber);
   close(start, std::to_chars(start, start + kLongestNumber, number).ptr);
 }
 
 void CellWriter::real(double number) {
-  if (!std::isfinite(number)) return none();
+  if (!std::isfinite(number)) return empty();
   if (std::abs(number) < 1e15 && number == static_cast<double>(static_cast<int64_t>(number))) {
-    return whole(static_cast<int64_t>(number));
+    return integer(static_cast<int64_t>(number));
   }
   char* const start = open(kLongestNumber);
   close(start, format_ == TableFormat::Aligned ? writeForPeople(start, number)
                                                : fmt::format_to(start, FMT_COMPILE("{}"), number));
 }
 
-void CellWriter::huge(long double number) {
+void CellWriter::wideInteger(long double number) {
   if (std::isnan(number) || std::abs(number) < 1e15) return real(static_cast<double>(number));
-  if (number < 0) return whole(static_cast<int64_t>(number));
+  if (number < 0) return integer(static_cast<int64_t>(number));
   char* const start = open(kLongestNumber);
   close(start, std::to_chars(start, start + kLongestNumber, static_cast<uint64_t>(number)).ptr);
 }
 
 void CellWriter::text(std::string_view cell) {
-  if (cell.empty()) return none();
+  if (cell.empty()) return empty();
   ColumnState& column = columns_[column_];
   if (std::exchange(column.lastText, cell) != cell) {
     column.lastQuoted = format_ == TableFormat::JsonRows
@@ -145,11 +145,11 @@ void CellWriter::text(std::string_view cell) {
   column.matters = true;
 }
 
-Table::Table(TableFormat format, std::vector<Column> columns)
+ReportTable::ReportTable(TableFormat format, std::vector<Column> columns)
     : format_(format), columns_(std::move(columns)) {}
 
-void Table::addRows(const ReportContext& job, const std::string& file, int64_t count,
-                    const RowMaker& make) {
+void ReportTable::addRows(const ReportContext& job, const std::string& file, int64_t count,
+                          const RowMaker& make) {
   const bool isJson = format_ == TableFormat::JsonRows;
   print_ = job.print;
   unprinted_ += opening();
@@ -178,21 +178,21 @@ void Table::addRows(const ReportContext& job, const std::string& file, int64_t c
   if (isJson) print_(count > 0 ? "\n  ]}" : "]}");
 }
 
-void Table::addFailure(const std::string& file, const std::string& message) {
+void ReportTable::addFailure(const std::string& file, const std::string& message) {
   if (format_ != TableFormat::JsonRows) return;
   unprinted_ += opening();
   unprinted_ +=
       fmt::format(R"({{"file": {}, "error": {}}})", jsonString(file), jsonString(message));
 }
 
-std::string Table::close() {
+std::string ReportTable::close() {
   if (format_ == TableFormat::Aligned && files_ > 0) printAligned();
   if (format_ != TableFormat::JsonRows) return "";
   return files_ == 0 ? "{\"files\": []}\n" : unprinted_ + "\n]}\n";
 }
 
-// What comes before a file's rows.
-std::string Table::opening() {
+// Returns the text that comes before a file's rows.
+std::string ReportTable::opening() {
   const bool isFirst = files_++ == 0;
   if (format_ == TableFormat::JsonRows) return isFirst ? "{\"files\": [\n  " : ",\n  ";
   if (format_ == TableFormat::Aligned || !isFirst) return "";
@@ -202,7 +202,7 @@ std::string Table::opening() {
 }
 
 // Widths are in bytes, and a column of width 0 is left out.
-std::string Table::align(std::string_view cells, const std::vector<size_t>& widths) const {
+std::string ReportTable::align(std::string_view cells, const std::vector<size_t>& widths) const {
   const size_t longest = std::accumulate(widths.begin(), widths.end(), widths.size() * kColumnGap);
   // A letter of text may take several bytes.
   std::string lines(std::ranges::count(cells, '\t') / widths.size() * longest + cells.size(), ' ');
@@ -226,7 +226,7 @@ std::string Table::align(std::string_view cells, const std::vector<size_t>& widt
   return lines;
 }
 
-void Table::printAligned() {
+void ReportTable::printAligned() {
   std::string names;
   std::vector<size_t> widths;
   for (const Column& column : columns_) {

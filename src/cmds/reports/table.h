@@ -7,35 +7,35 @@ namespace gput::cmds {
 struct Column {
   std::string name;
 
-  // Set when a table for people leaves it out unless a cell is neither empty nor 0.
+  // If true, an aligned table leaves the column out when all its cells are empty or 0.
   bool isOptional = false;
 
-  // For people, it is aligned to the left.
+  // If true, an aligned table aligns it to the left.
   bool isText = false;
 };
 
 enum class TableFormat { Aligned, Csv, JsonRows };
 
-// Writes cells, row after row. Those that are to be aligned each end in a tab.
+// Formats cells into a text buffer, row after row. For an aligned table, each cell ends in a tab.
 class CellWriter {
  public:
   CellWriter(TableFormat format, std::span<const Column> columns);
 
-  void none();
-  void whole(int64_t number);
-  void real(double number);          // as none, unless it is finite
-  void text(std::string_view cell);  // as none, if it is empty; it must outlast this writer
+  void empty();
+  void integer(int64_t number);
+  void real(double number);          // an empty cell unless it is finite
+  void text(std::string_view cell);  // the text must outlive this writer
 
-  // For a label, or a sample of an integer type.
-  void huge(long double number);
+  // Writes any 64-bit integer, signed or not, with all its digits.
+  void wideInteger(long double number);
 
  private:
-  friend class Table;
+  friend class ReportTable;
 
   struct ColumnState {
     std::string before;
 
-    // Most text is the same as in the row above.
+    // A cache, since most text is the same as in the row above.
     std::string_view lastText;
     std::string lastQuoted;
 
@@ -43,7 +43,7 @@ class CellWriter {
     bool matters = false;
   };
 
-  // A cell lies between these two.
+  // open() returns where a cell's text goes, with room for `mostBytes`; close() ends the cell.
   char* open(size_t mostBytes);
   void close(const char* start, char* end);
 
@@ -54,15 +54,15 @@ class CellWriter {
   size_t used_ = 0;
 };
 
-// The rows of every file of a batch, under one line of names. The first column is the file's.
-class Table {
+// Prints the rows of every file of a batch as one table, CSV or JSON. The first column is the file.
+class ReportTable {
  public:
-  // Writes the cells of a row, but for the file. Several threads call it at once.
+  // Writes one row's cells, all but the first. Several threads call it at once.
   using RowMaker = std::function<void(int64_t row, CellWriter& cells)>;
 
-  Table(TableFormat format, std::vector<Column> columns);
+  ReportTable(TableFormat format, std::vector<Column> columns);
 
-  // Prints them, unless they are to be aligned with those to come.
+  // Prints one file's rows. An aligned table keeps them until close(), to find the column widths.
   void addRows(const ReportContext& job, const std::string& file, int64_t count,
                const RowMaker& make);
   void addFailure(const std::string& file, const std::string& message);
@@ -83,7 +83,7 @@ class Table {
   std::vector<CellWriter> waiting_;
 };
 
-// With a space for each control character.
+// Returns the text with each control character replaced by a space.
 std::string printable(std::string_view text);
 
 }  // namespace gput::cmds

@@ -1,5 +1,4 @@
 #include "array/geometry/length.h"
-#include "base/error.h"
 #include "cmds/parsing/options.h"
 #include "ops/segment/components.h"
 
@@ -18,55 +17,52 @@ ops::ObjectSize parseObjectSize(const std::string& word) {
   return {length.amount, length.unit, power[0] - '0'};
 }
 
-class Label : public Command {
- public:
-  Usage usage() override {
-    return {
-        "label",
-        "Number the connected components of a mask or a label map",
-        {"Gives each connected group of non-zero samples a number, as a uint. They count from 1 in "
-         "the order in which the file first meets them, as in scipy.ndimage.label. NaN counts as "
-         "zero. Each channel, and each volume of a series, is labelled by itself.",
-         "In a label map, no component holds two labels. With --each, the result is that map "
-         "again, less the components that are dropped."},
-        {{"-c,--connectivity",
-          "N",
-          "1 joins samples that share a face, 2 also an edge, and 3 also a corner. In a picture, 2 "
-          "joins corners. Default: 1.",
-          storeInteger(request_.connectivity, 1, 3),
-          {"1", "2", "3"}},
-         {"--largest", "N", "Keep only this many, and number them by size: 1 is the largest.",
-          store(request_.largest, parseSize)},
-         {"--min-size", "SIZE",
-          "Drop those that are smaller: in samples, or as a volume or area such as 5mm3 or 20um2. "
-          "The numbers have no gaps.",
-          store(request_.leastSize, parseObjectSize)},
-         {"--each", "",
-          "Take the input for a label map, and apply --largest and --min-size within each label. "
-          "Labels keep their numbers and names.",
-          [this](const Words&) { request_.objects = ops::Objects::EachLabel; }},
-         channelAxisOption(request_.hints)},
-        {{"Number the bright objects:",
-          "gput calc 'x > 1500' -i data/txs.nrrd then label --min-size 20 -o objects.nrrd"},
-         {"Keep the largest:",
-          "gput calc 'x > 1500' -i data/txs.nrrd then label -c 3 --largest 1 -o largest.nrrd"},
-         {"Keep the largest piece of each organ:",
-          "gput label --each --largest 1 -i data/organs.seg.nrrd -o whole.seg.nrrd"}}};
+class Label : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Number the connected components of a mask or a label map";
+    usage.keywords = "components connected islands largest segment";
+    usage.text = {
+        "Gives each connected group of non-zero voxels a number, as a uint. The numbers count from "
+        "1 in file order, as in scipy.ndimage.label. NaN counts as zero. Each channel, and each "
+        "volume of a series, is labelled separately.",
+        "In a label map, touching voxels with different labels are separate components. With "
+        "--each, the result keeps the input's labels, without the components that are dropped."};
+    usage.add("-c,--connectivity", "N",
+              "1 connects voxels that share a face (6 neighbours), 2 also an edge (18), and 3 also "
+              "a corner (26). In 2-D, 2 gives 8 neighbours. Default: 1.",
+              storeInteger(params_.connectivity, 1, 3), {"1", "2", "3"});
+    usage.add("--largest", "N",
+              "Keep only the N largest components, numbered by size: 1 is the largest.",
+              store(params_.largest, parseSize));
+    usage.add("--min-size", "SIZE",
+              "Drop components smaller than this: a voxel count, or a volume or area such as 5mm3 "
+              "or 20um2. The numbers have no gaps.",
+              store(params_.leastSize, parseObjectSize));
+    usage.add("--each", "",
+              "Treat the input as a label map, and apply --largest and --min-size within each "
+              "label. Labels keep their numbers and names.",
+              [this](const Words&) { params_.objects = ops::Objects::EachLabel; });
+    usage.add(channelAxisOption(params_.hints));
+    usage.example("Number the bright objects:",
+                  "gput calc 'x > 1500' -i data/txs.nrrd then label --min-size 20 -o objects.nrrd");
+    usage.example(
+        "Keep the largest:",
+        "gput calc 'x > 1500' -i data/txs.nrrd then label -c 3 --largest 1 -o largest.nrrd");
+    usage.example("Keep the largest piece of each organ:",
+                  "gput label --each --largest 1 -i data/organs.seg.nrrd -o whole.seg.nrrd");
   }
 
-  [[nodiscard]] PaletteUse paletteUse(size_t) const override { return PaletteUse::Labels; }
+  void check() override { files.arrays[0].kind = FileKind::Labels; }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
+  Array build(Graph& graph, JobIo& job) override {
     graph.retainOnly({});
-    return ops::labelComponents(graph, inputs[0], request_);
+    return ops::labelComponents(graph, job.input, params_);
   }
 
- private:
-  ops::LabelParams request_{.objects = ops::Objects::Separate};
+  ops::LabelParams params_{.objects = ops::Objects::Separate};
 };
 
+const Verb kLabelVerb("label", Group::Segment, create<Label>, kEveryday);
+
 }  // namespace
-
-std::unique_ptr<Command> makeLabel() { return std::make_unique<Label>(); }
-
 }  // namespace gput::cmds

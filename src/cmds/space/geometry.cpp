@@ -3,7 +3,6 @@
 #include "array/geometry/orientation.h"
 #include "array/keys/nifti_keys.h"
 #include "array/teem_names.h"
-#include "base/error.h"
 #include "cmds/parsing/spatial_options.h"
 #include "ops/guessed_axes.h"
 #include "ops/rearrange/reshape.h"
@@ -105,56 +104,51 @@ void turnFrameWithAxes(const Header& input, const std::vector<size_t>& spatial, 
 }
 
 class SetGeometry : public HeaderCommand {
- public:
-  Usage usage() override {
-    return {
-        "geometry",
-        "Set or correct the spacing, origin, orientation or units",
-        {"Changes only the header, and so moves the samples in the world; `reorient` and `reslice` "
-         "keep them in place. It starts no device.",
-         "Whatever is not given stays as it is. A file with no space gets one from --axes: RAS or "
-         "LAS if that is the code, else LPS."},
-        {{"--like", "FILE",
-          "Take this file's grid, which has the same sizes: for a mask that was saved without one. "
-          "The other options then change it.",
-          storeText(like_)},
-         spacingOption(spacings_, "The distance between samples."),
-         {"--origin", "COORDINATE...", "Where the first sample's centre lies, in the file's space.",
-          storeEach(origin_, parseFinite)},
-         {"--axes",
-          "CODE",
-          "The side that each axis runs toward, as RAS or LPS. Any tilt is forgotten.",
-          [this](const Words& words) { sides_ = parseSides(code_ = uppercase(words[0])); },
-          {"RAS", "LPS", "LAS"}},
-         {"--units",
-          "UNIT",
-          "What the spacings and origin are in: nm, um, mm, cm or m. No number is converted.",
-          store(unit_, parseUnit),
-          {"nm", "um", "mm", "cm", "m"}},
-         channelAxisOption(hints_)},
-        {{"Correct the distance between slices:",
-          "gput geometry --spacing = = 1.25 -i data/txs.nrrd -o fixed.nrrd"},
-         {"Say that a volume was stored from the head down:",
-          "gput geometry --axes LPI --origin 0 0 0 -i data/txs.nrrd -o down.nrrd"}}};
+  void describe(Usage& usage) override {
+    usage.summary = "Set or correct the spacing, origin, orientation or units";
+    usage.keywords = "spacing origin units orientation";
+    usage.text = {
+        "Changes only the header, and so moves the voxels in the world. To keep them in place, use "
+        "`reorient` or `reslice`.",
+        "Whatever is not given stays as it is. A file with no anatomical space gets one from "
+        "--axes: RAS or LAS if that is the code, else LPS."};
+    usage.addFile(FileKind::HeaderOnly, "--like",
+                  "Copy the geometry of this file, which must have the same sizes: for a "
+                  "mask that was saved without one. The other options then apply on top.");
+    usage.add(spacingOption(spacings_, "The distance between voxel centres."));
+    usage.add("--origin", "COORDINATE...",
+              "The position of the first voxel's centre, in the file's world coordinates.",
+              storeEach(origin_, parseFinite));
+    usage.add(
+        "--axes", "CODE",
+        "The side of the patient that each axis points to, as RAS or LPS. Any tilt is removed.",
+        [this](const Words& words) { sides_ = parseSides(code_ = uppercase(words[0])); },
+        {"RAS", "LPS", "LAS"});
+    usage.add(
+        "--units", "UNIT",
+        "The unit of the spacings and origin: nm, um, mm, cm or m. The numbers are not converted.",
+        store(unit_, parseUnit), {"nm", "um", "mm", "cm", "m"});
+    usage.add(channelAxisOption(hints_));
+    usage.example("Correct the distance between slices:",
+                  "gput geometry --spacing = = 1.25 -i data/txs.nrrd -o fixed.nrrd");
+    usage.example("Say that a volume was stored from the head down:",
+                  "gput geometry --axes LPI --origin 0 0 0 -i data/txs.nrrd -o down.nrrd");
   }
 
   void check() override {
-    if (!like_ && spacings_.empty() && origin_.empty() && sides_.empty() && unit_.empty()) {
+    if (!files.find("--like") && spacings_.empty() && origin_.empty() && sides_.empty() &&
+        unit_.empty()) {
       throw UsageError("give --like, --spacing, --origin, --axes or --units");
     }
   }
 
-  [[nodiscard]] Words operands() const override {
-    return like_ ? Words{std::string(kMainInput), *like_} : Words{"-"};
-  }
-  [[nodiscard]] bool ignoresSamplesOf(size_t operand) const override { return operand == 1; }
-
-  Outcome build(Graph& graph, Arrays inputs) override {
-    Header output = inputs[0]->header();
+  Array build(Graph& graph, JobIo& job) override {
+    const Array like = job.array("--like");
+    Header output = job.input->header();
     AxisHints hints = hints_;
     if (sides_.size() == 3 || spacings_.size() == 3) hints.leastSpatialAxes = 3;
-    if (like_) takeGrid(output, inputs[1]->header(), hints);
-    if (!like_ && spacings_.size() < 2 && sides_.empty())
+    if (like) takeGrid(output, like->header(), hints);
+    if (!like && spacings_.size() < 2 && sides_.empty())
       ops::noteGuessedChannels(graph, output, hints);
     const std::vector<size_t> spatial = axesFor("--axes", sides_.size(), output, hints);
     if (spatial.empty()) throw Error("this {} array has no spatial axis", output.shapeText());
@@ -169,12 +163,11 @@ class SetGeometry : public HeaderCommand {
       }
     }
     if (!origin_.empty()) place(output, spatial);
-    if (like_ || !sides_.empty()) turnFrameWithAxes(inputs[0]->header(), spatial, output);
+    if (like || !sides_.empty()) turnFrameWithAxes(job.input->header(), spatial, output);
     teem::checkConsistency(output);
-    return ops::withHeader(graph, inputs[0], std::move(output));
+    return ops::withHeader(graph, job.input, std::move(output));
   }
 
- private:
   void orient(Header& header, const std::vector<size_t>& spatial) const {
     if (!isAnatomical(header.space)) {
       const std::string name = code_ == "RAS" || code_ == "LAS" ? code_ : "LPS";
@@ -211,7 +204,6 @@ class SetGeometry : public HeaderCommand {
     header.origin = origin_;
   }
 
-  std::optional<std::string> like_;
   Spacings spacings_;
   std::vector<double> origin_;
   std::string code_;
@@ -220,8 +212,7 @@ class SetGeometry : public HeaderCommand {
   AxisHints hints_;
 };
 
+const Verb kGeometryVerb("geometry", Group::Space, create<SetGeometry>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeGeometry() { return std::make_unique<SetGeometry>(); }
-
 }  // namespace gput::cmds

@@ -1,14 +1,12 @@
 #include "ops/convolve/resample.h"
 #include "array/geometry/geometry.h"
 #include "array/values/value_kind.h"
-#include "base/error.h"
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
 #include "cmds/parsing/spatial_options.h"
 #include "ops/convolve/rounding.h"
 #include "ops/guessed_axes.h"
 #include "ops/segment/recognition.h"
-#include "unu/teem_command.h"
 
 namespace gput::cmds {
 namespace {
@@ -35,50 +33,57 @@ SizeRule parseSizeRule(const std::string& text) {
   return {.factor = 0, .added = count(0, 1)};
 }
 
-class Resample : public Command {
- public:
-  Usage usage() override {
-    Usage usage{
-        "resample",
-        "Change the number of samples along any axes",
-        {"As `unu resample`, within 1 in the last place. The kernel widens when an axis shrinks, "
-         "and the origin and spacing follow the new samples.",
-         "A label map keeps its labels, and is known by its header or by its samples. NaN stays "
-         "where it is the nearest sample, and elsewhere the other samples share its weight."},
-        {{"-s,--size", "SIZE...",
-          "For each axis: = to leave it alone, a count, xFACTOR, /DIVISOR, +=N, -=N, or a to keep "
-          "the aspect ratio.",
-          storeEach(sizes_, parseSizeRule)},
-         spacingOption(spacings_, "In place of -s: the new spacing."),
-         {"-k,--kernel", "KERNEL",
-          "box, tent (or linear), cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, nearest "
-          "(unu's "
-          "cheap), or any other of Teem's, such as bspln3, c4hexic or dgauss:SIGMA,CUT. Default: "
-          "nearest for a label map, else cubic:0,0.5.",
-          store(curve_, [](const std::string& text) { return parseCurve(text); }), curveNames()},
-         choiceOption("-c,--center", "CENTERING",
-                      "cell or node, for axes whose header does not say. Default: cell.", nodes_,
-                      {"cell", "node"}),
-         {"-co,--center-override", "", "Use -c even where the header says.", raise(overrides_)},
-         {"-nrn", "", "Do not normalise the weights.", raise(unnormalised_)},
-         nonFiniteOption(nonFinite_),
-         typeOption(type_, "Type of the result. Default: the input's."),
-         channelAxisOption(hints_),
-         positionOption("-off,--offset", "Shift the new samples along each axis, in old ones.",
-                        offsets_),
-         positionOption("-min,--minimum", "Where the new samples begin on each axis, in old ones.",
-                        lows_),
-         positionOption("-max,--maximum", "Where they end.", highs_),
-         teemOption({"-old", "", "Use Teem's older resampler."}),
-         teemOption({"-cheap", "", "With -old, do not widen the kernel."}),
-         unlessUnu({"-verbose", "LEVEL", "Has no effect on the result.", [](const Words&) {}})},
-        {{"Halve a volume:", "gput resample -s x0.5 x0.5 x0.5 -i data/txs.nrrd -o half.nrrd"},
-         {"Make its voxels 1 mm cubes:",
-          "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd"},
-         {"Change only the spacing within each slice:",
-          "gput resample --spacing 1 1 = -i data/txs.nrrd -o coarse.nrrd"}}};
-    std::ranges::copy(edgeOptions(edges_), std::inserter(usage.options, usage.options.begin() + 3));
-    return usage;
+class Resample : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Change the size or the voxel spacing";
+    usage.keywords = "resize scale rescale zoom downsample upsample shrink isotropic";
+    usage.text = {
+        "Interpolates the array to new sizes or a new spacing, over the same field of view. When "
+        "an axis shrinks, the kernel widens to prevent aliasing. The origin and spacing in the "
+        "header follow the new voxels.",
+        "A label map, which is recognised by its header or its values, is not blended. NaN counts "
+        "as missing: a result is NaN only where its nearest input voxel is."};
+    usage.add("-s,--size", "SIZE...",
+              "The new size of each axis: a count, xFACTOR, /DIVISOR, +=N, -=N, = to leave it "
+              "alone, or a to keep the aspect ratio.",
+              storeEach(sizes_, parseSizeRule));
+    usage.add(spacingOption(spacings_, "Instead of -s: the new voxel spacing."));
+    usage.add("-k,--kernel", "KERNEL",
+              "The interpolation kernel: nearest (or cheap), linear (or tent), box, cubic:B,C, "
+              "gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or any other of Teem's, such as "
+              "bspln3, c4hexic or dgauss:SIGMA,CUT. Default: nearest for a label map, else "
+              "cubic:0,0.5 (Catmull-Rom).",
+              store(curve_, [](const std::string& text) { return parseCurve(text); }),
+              curveNames());
+    usage.add(edgeOptions(edges_));
+    usage.add(choiceOption("-c,--center", "CENTERING",
+                           "For axes whose header does not say: cell aligns the outer edges of the "
+                           "old and new voxels, and node their outer centres. Default: cell.",
+                           nodes_, {"cell", "node"}));
+    usage.add("-co,--center-override", "", "Use -c even for axes whose header states a centering.",
+              setTrue(overrides_));
+    usage.add("-nrn", "", "Do not scale the kernel's weights to sum to 1.", setTrue(unnormalised_));
+    usage.add(nonFiniteOption(nonFinite_));
+    usage.add(typeOption(type_, "Type of the result. Default: the input's."));
+    usage.add(channelAxisOption(hints_));
+    usage.add(positionOption("-off,--offset",
+                             "Shift the new voxels along each axis, by this many input voxels.",
+                             offsets_));
+    usage.add(positionOption("-min,--minimum",
+                             "Where the new voxels begin on each axis, as an index of the input.",
+                             lows_));
+    usage.add(positionOption("-max,--maximum",
+                             "Where the new voxels end on each axis, as an index of the input.",
+                             highs_));
+    usage.add(teemOption({"-old", "", "Use Teem's older resampler."}));
+    usage.add(teemOption({"-cheap", "", "With -old, do not widen the kernel."}));
+    usage.add(ownOrTeems({"-verbose", "LEVEL", "Has no effect on the result."}));
+    usage.example("Halve a volume:",
+                  "gput resample -s x0.5 x0.5 x0.5 -i data/txs.nrrd -o half.nrrd");
+    usage.example("Make its voxels 1 mm cubes:",
+                  "gput resample --spacing 1 -i data/txs.nrrd -o cubes.nrrd");
+    usage.example("Change only the spacing within each slice:",
+                  "gput resample --spacing 1 1 = -i data/txs.nrrd -o coarse.nrrd");
   }
 
   void check() override {
@@ -87,46 +92,43 @@ class Resample : public Command {
       throw UsageError("-min and -max need as many values as each other");
     if (!lows_.empty() && !(offsets_.empty() && spacings_.empty()))
       throw UsageError("-min and -max go with neither -off nor --spacing");
-  }
-
-  [[nodiscard]] PaletteUse paletteUse(size_t) const override {
     const bool sparesColours = sizes_.size() != 3 || sizes_[0].kind == SizeRule::Kind::Untouched;
     const bool mayPick = !type_ && (!curve_ || curve_->picksNearest());
-    return sparesColours && mayPick ? PaletteUse::Chosen : PaletteUse::Colours;
+    if (sparesColours && mayPick) files.arrays[0].kind = FileKind::PaletteIndices;
   }
 
-  Outcome build(Graph& graph, Arrays operands) override {
-    const std::array inputs{ops::labelsOrColours(graph, operands[0], sizes_.size(), "-k linear")};
-    const Header& input = inputs[0]->header();
+  Array build(Graph& graph, JobIo& job) override {
+    const Array array = ops::labelsOrColours(graph, job.input, sizes_.size(), "-k linear");
+    const Header& input = array->header();
     const Spacings spacings = onEachAxis("--spacing", spacingsInOneUnit(input), input, hints_);
     Samplings samplings = sizes_.empty() ? bySpacings(input, spacings) : bySizes(input);
     place(samplings);
     if (spacings_.size() == 1) ops::noteGuessedChannels(graph, input, hints_);
 
-    const bool choosesKernel = !curve_ && !setting.asUnu;
+    const bool choosesKernel = !curve_ && !policies.ignoresMeaning;
     const Array source =
-        choosesKernel ? ops::recogniseLabels(graph, inputs[0], "-k cubic:0,0.5") : inputs[0];
-    const bool picksLabels =
-        !setting.asUnu && isLabelMap(source->header()) && (!curve_ || curve_->picksNearest());
+        choosesKernel ? ops::recogniseLabels(graph, array, "-k cubic:0,0.5") : array;
+    const bool picksLabels = !policies.ignoresMeaning && isLabelMap(source->header()) &&
+                             (!curve_ || curve_->picksNearest());
     const SampleType type = type_.value_or(input.type);
     const Array result = ops::resample(
         graph, source,
         {samplings, curve_.value_or(ops::Curve(picksLabels ? "cheap" : "cubic:0,0.5")),
          !unnormalised_, edges_, picksLabels ? input.type : type, spacings,
-         nonFinite_.value_or(setting.asUnu ? ops::NonFinite::Spreads : ops::NonFinite::Stays),
-         setting.asUnu});
+         nonFinite_.value_or(policies.propagatesNan ? ops::NonFinite::Spreads
+                                                    : ops::NonFinite::Stays),
+         policies.resamplesAxisByAxis});
     return ops::roundedTo(graph, result, type);
   }
 
- private:
   using Samplings = std::vector<std::optional<ops::Sampling>>;
 
-  [[nodiscard]] Option unlessUnu(Option option) const {
-    return setting.asUnu ? teemOption(std::move(option)) : option;
+  [[nodiscard]] Option ownOrTeems(Option option) {
+    return policies.resamplesAxisByAxis ? teemOption(std::move(option)) : option;
   }
 
-  Option positionOption(std::string names, std::string help, std::vector<double>& positions) const {
-    return unlessUnu(
+  Option positionOption(std::string names, std::string help, std::vector<double>& positions) {
+    return ownOrTeems(
         {std::move(names), "POSITION...", std::move(help), storeEach(positions, parseFinite)});
   }
 
@@ -139,7 +141,7 @@ class Resample : public Command {
     return spacings;
   }
 
-  // By -off, or by -min and -max.
+  // Applies -off, or -min and -max, to the samplings.
   void place(Samplings& samplings) const {
     const size_t count = std::max(offsets_.size(), lows_.size());
     if (count > 0 && count != samplings.size()) {
@@ -216,8 +218,7 @@ class Resample : public Command {
   AxisHints hints_;
 };
 
+const Verb kResampleVerb("resample", Group::Space, create<Resample>, kEveryday);
+
 }  // namespace
-
-std::unique_ptr<Command> makeResample() { return std::make_unique<Resample>(); }
-
 }  // namespace gput::cmds

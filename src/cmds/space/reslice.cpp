@@ -1,6 +1,5 @@
 #include "ops/reslice/reslice.h"
 #include "array/geometry/orientation.h"
-#include "base/error.h"
 #include "cmds/parsing/spatial_options.h"
 #include "cmds/parsing/transform_file.h"
 #include "ops/guessed_axes.h"
@@ -9,113 +8,97 @@
 namespace gput::cmds {
 namespace {
 
-class Reslice : public Command {
- public:
-  Usage usage() override {
-    return {
-        "reslice",
-        "Sample a volume on another grid, or through a transform",
-        {"Takes each sample of the result from the input at the same place in the world, or where "
-         "the transform sends that place. LPS and RAS files mix. The grid is the input's or that "
-         "of --like, and --upright and --spacing then change it.",
-         "A point is inside up to half a voxel past the outer centres. The result has the input's "
-         "channels and series. Nothing is smoothed first: to shrink a volume much, use `resample`.",
-         "A label map keeps its labels, and is known by its header or by its samples. NaN stays "
-         "where it is the nearest sample, and elsewhere the other samples share its weight."},
-        {{"--like", "FILE", "Take this file's grid. Only its header is read.", storeText(like_)},
-         spacingOption(spacings_, "The new spacing, about the same centre."),
-         {"--upright", "",
-          "Turn each axis to the nearest of the world's, and cover the whole volume. This removes "
-          "gantry tilt.",
-          raise(isUpright_)},
-         {.names = "--transform",
-          .values = "FILE...",
-          .help =
-              "Linear transforms of ITK, Slicer or ANTs (.tfm, .txt, .mat), which take points of "
-              "the result to points of the input, in mm. A list is in ANTs' order: a point goes "
-              "through "
-              "the first one first. Name a 4x4 matrix in text as lps:FILE, ras:FILE (NiftyReg, "
-              "greedy, "
-              "c3d) or fsl:FILE (FLIRT's, from the input to --like). inverse:FILE inverts one of "
-              "them.",
-          .set =
-              [this](const Words& words) {
-                for (const std::string& word : words) transformNames_.emplace_back(word);
-              },
-          .mayRepeat = true},
-         {"--invert", "", "Use the inverse of the whole list.", raise(inverts_)},
-         samplerOption(sampler_),
-         {"--background", "V", "For points outside the input. Default: 0.",
-          store(background_, parseNumber)},
-         typeOption(type_,
-                    "Type of the result, which is rounded and clamped. Default: the input's."),
-         channelAxisOption(hints_)},
-        {{"Make the voxels 1 mm cubes along the world's axes:",
-          "gput reslice --upright --spacing 1 -i data/txs.nrrd -o cubes.nrrd"},
-         {"Bring a result back onto the grid of its scan:",
-          "gput resample --spacing 2 -i data/txs.nrrd then reslice --like data/txs.nrrd -o "
-          "back.nrrd"},
-         {"Apply a registration:",
-          "gput reslice --transform data/turn.tfm -i data/txs.nrrd -o turned.nrrd"},
-         {"Apply one registration and undo another, with one interpolation:",
-          "gput reslice --transform data/turn.tfm inverse:data/turn.tfm -i data/txs.nrrd -o "
-          "same.nrrd"}}};
+class Reslice : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Interpolate a volume on another grid, or through a transform";
+    usage.keywords = "rotate transform warp align translate regrid";
+    usage.text = {
+        "Interpolates the input at the world position of each voxel of the result, or at the "
+        "position that --transform maps it to. LPS and RAS files can be mixed. The result's grid "
+        "is the input's, or that of --like; --upright and --spacing then change it.",
+        "The input extends half a voxel past its outer voxel centres. The result has the input's "
+        "channels and series. There is no anti-aliasing: to shrink a volume much, use `resample`.",
+        "A label map, which is recognised by its header or its values, is not blended. NaN counts "
+        "as missing: a result is NaN only where its nearest input voxel is."};
+    usage.addFile(FileKind::HeaderOnly, "--like",
+                  "Use this file's grid for the result. Only its header is read.");
+    usage.add(spacingOption(spacings_, "The new spacing, about the same centre."));
+    usage.add("--upright", "",
+              "Align each axis with the nearest world axis, and enlarge the grid to cover the "
+              "whole volume. This removes gantry tilt.",
+              setTrue(isUpright_));
+    usage
+        .add("--transform", "FILE...",
+             "Linear transforms from ITK, Slicer or ANTs (.tfm, .txt, .mat), which map points of "
+             "the result to points of the input, in mm. A list is in ANTs' order: a point goes "
+             "through the first one first. Name a bare 4x4 matrix as lps:FILE, ras:FILE (NiftyReg, "
+             "greedy, c3d) or fsl:FILE (FLIRT's, from the input to --like). inverse:FILE inverts "
+             "one transform.",
+             [this](const Words& words) {
+               for (const std::string& word : words)
+                 files.add(FileKind::Raw, transformNames_.emplace_back(word).path);
+             })
+        .mayRepeat = true;
+    usage.add("--invert", "", "Use the inverse of the whole list.", setTrue(inverts_));
+    usage.add(samplerOption(sampler_));
+    usage.add("--background", "V", "The value for points outside the input. Default: 0.",
+              store(background_, parseNumber));
+    usage.add(typeOption(
+        type_, "Type of the result, which is rounded and clamped. Default: the input's."));
+    usage.add(channelAxisOption(hints_));
+    usage.example("Make the voxels 1 mm cubes along the world's axes:",
+                  "gput reslice --upright --spacing 1 -i data/txs.nrrd -o cubes.nrrd");
+    usage.example("Bring a result back onto the grid of its scan:",
+                  "gput resample --spacing 2 -i data/txs.nrrd then reslice --like data/txs.nrrd -o "
+                  "back.nrrd");
+    usage.example("Apply a registration:",
+                  "gput reslice --transform data/turn.tfm -i data/txs.nrrd -o turned.nrrd");
+    usage.example("Apply one registration and undo another, with one interpolation:",
+                  "gput reslice --transform data/turn.tfm inverse:data/turn.tfm -i data/txs.nrrd "
+                  "-o same.nrrd");
   }
 
   void check() override {
+    const bool hasReference = files.find("--like").has_value();
     if (inverts_ && transformNames_.empty()) throw UsageError("--invert needs a --transform");
     const auto flirts =
         std::ranges::count(transformNames_, Convention::Fsl, &TransformName::convention);
     if (flirts > 0 && flirts < std::ssize(transformNames_)) {
       throw UsageError(
           "FLIRT's matrices cannot be listed with others, since the grids between them are "
-          "unknown; "
-          "c3d_affine_tool -fsl2ras converts one");
+          "unknown; c3d_affine_tool -fsl2ras converts one");
     }
-    if (flirts > 0 && !like_) {
+    if (flirts > 0 && !hasReference) {
       throw UsageError("FLIRT's matrices need both grids; give the other file as --like");
     }
-    if (!like_ && spacings_.empty() && !isUpright_ && transformNames_.empty()) {
+    if (!hasReference && spacings_.empty() && !isUpright_ && transformNames_.empty()) {
       throw UsageError("give --like, --spacing, --upright or --transform");
     }
   }
 
-  [[nodiscard]] Words operands() const override {
-    return like_ ? Words{std::string(kMainInput), *like_} : Words{"-"};
-  }
-
-  [[nodiscard]] bool ignoresSamplesOf(size_t operand) const override { return operand == 1; }
-
-  [[nodiscard]] Words rawInputs() const override {
-    Words paths;
-    for (const TransformName& name : transformNames_) paths.push_back(name.path);
-    return paths;
-  }
-
-  // They are not read again, since they may be pipes.
-  void nameRawInputs(const Words& files) override {
-    if (files == transformRead_) return;
-    transform_ = LinearTransform(transformNames_, files, inverts_);
-    transformRead_ = files;
-  }
-
-  Outcome build(Graph& graph, Arrays inputs) override {
-    const Header& input = inputs[0]->header();
+  Array build(Graph& graph, JobIo& job) override {
+    // Jobs that name the same files share one reading, since the files may be pipes.
+    if (job.rawPaths != transformPaths_) {
+      transform_ = LinearTransform(transformNames_, job.rawPaths, inverts_);
+      transformPaths_ = job.rawPaths;
+    }
+    const Array like = job.array("--like");
+    const Header& input = job.input->header();
     AxisHints hints = hints_;
     if (spacings_.size() == 3) hints.leastSpatialAxes = 3;
     if (spacings_.size() < 2) ops::noteGuessedChannels(graph, input, hints);
     const Geometry own = ops::gridOf(input, Axes(input, hints).space);
-    const Geometry base = like_ ? gridLike(graph, inputs[1]->header(), own) : own;
+    const Geometry base = like ? gridLike(graph, like->header(), own) : own;
     const AffineMap transform = transform_ ? transform_->inWorld(own, base) : AffineMap{};
     Geometry grid = base;
-    if (isUpright_) grid = ops::upright(grid, like_ ? AffineMap{} : transform.inverse());
+    if (isUpright_) grid = ops::upright(grid, like ? AffineMap{} : transform.inverse());
     if (!spacings_.empty()) {
       grid = ops::respaced(grid,
                            onEachAxis("--spacing", spacings_, grid.header, {3, AxisHints::kNone}));
     }
-    const bool choosesKernel = !sampler_ && !setting.asUnu;
+    const bool choosesKernel = !sampler_ && !policies.ignoresMeaning;
     return ops::reslice(
-        graph, choosesKernel ? ops::recogniseLabels(graph, inputs[0], "-k linear") : inputs[0],
+        graph, choosesKernel ? ops::recogniseLabels(graph, job.input, "-k linear") : job.input,
         {.grid = grid,
          .transform = transform,
          .sampler = sampler_,
@@ -124,7 +107,6 @@ class Reslice : public Command {
          .type = type_});
   }
 
- private:
   [[nodiscard]] Geometry gridLike(Graph& graph, const Header& reference,
                                   const Geometry& own) const {
     const AxisHints hints{std::max<size_t>(2, own.header.axes.size())};
@@ -141,7 +123,6 @@ class Reslice : public Command {
     return grid;
   }
 
-  std::optional<std::string> like_;
   Spacings spacings_;
   bool isUpright_ = false;
   std::vector<TransformName> transformNames_;
@@ -151,12 +132,11 @@ class Reslice : public Command {
   std::optional<SampleType> type_;
   AxisHints hints_;
 
-  Words transformRead_;
+  Words transformPaths_;
   std::optional<LinearTransform> transform_;
 };
 
+const Verb kResliceVerb("reslice", Group::Space, create<Reslice>, kEveryday);
+
 }  // namespace
-
-std::unique_ptr<Command> makeReslice() { return std::make_unique<Reslice>(); }
-
 }  // namespace gput::cmds

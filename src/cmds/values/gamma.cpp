@@ -3,35 +3,31 @@
 namespace gput::cmds {
 namespace {
 
-class GammaCommand : public Command {
- public:
-  Usage usage() override {
-    Usage usage{
-        "gamma",
-        "Brighten or darken by a power",
-        {"The ends of the range stay where they are, and a value below it becomes its low end."},
-        {required(gammaOption(gamma_)),
-         typeOption(type_,
-                    "Type of the result. Default: float for integers, which a picture format "
-                    "rounds again.")},
-        {{"Brighten a picture:", "gput gamma -g 1.6 -i data/colors.png -o bright.png"}}};
-    std::ranges::copy(rangeOptions(range_, "counts as black", setting.asUnu),
-                      std::back_inserter(usage.options));
-    return usage;
+class GammaCommand : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Brighten or darken by a gamma curve";
+    usage.keywords = "brighten darken invert";
+    usage.text = {
+        "Scales the range from -min to -max onto 0 to 1, raises it to the power 1/GAMMA, and "
+        "scales it back. Values below the range become its low end."};
+    usage.require(gammaOption(gamma_));
+    usage.add(typeOption(type_,
+                         "Type of the result. Default: the input's, but float for integers; saving "
+                         "as a picture rounds them again."));
+    usage.add(rangeOptions(range_, "counts as black", policies));
+    usage.example("Brighten a picture:", "gput gamma -g 1.6 -i data/colors.png -o bright.png");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::applyGamma(graph, inputs[0], range_, gamma_, type_, setting.asUnu);
+  Array build(Graph& graph, JobIo& job) override {
+    return ops::applyGamma(graph, job.input, range_, gamma_, type_, policies);
   }
 
- private:
   ops::Gamma gamma_;
   std::optional<SampleType> type_;
   ops::RangeRequest range_;
 };
 
+const Verb kGammaVerb("gamma", Group::Values, create<GammaCommand>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeGamma() { return std::make_unique<GammaCommand>(); }
-
 }  // namespace gput::cmds

@@ -4,34 +4,33 @@
 namespace gput::cmds {
 namespace {
 
-class Unquantize : public Command {
- public:
-  Usage usage() override {
-    return {"unquantize",
-            "Turn quantized samples back into their values",
-            {"Each level becomes the middle of its share of the range, which is 0 "
-             "to 1 unless both ends are known."},
-            {{"-min,--minimum", "V", "The low end. Default: the header's `old min`.",
-              store(range_.low, parseOptional)},
-             {"-max,--maximum", "V", "The high end. Default: its `old max`.",
-              store(range_.high, parseOptional)},
-             {"-double", "", "Make doubles, not floats.", raise(makesDoubles_)}},
-            {{"See what 8 bits keep:",
-              "gput quantize -i data/txs.nrrd then unquantize -o coarse.nrrd"}}};
+class Unquantize : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Turn quantized samples back into their values";
+    usage.keywords = "dequantize";
+    usage.text = {
+        "Undoes `quantize`: each integer level becomes the middle of its interval of the range. "
+        "The range is 0 to 1 unless both ends are known."};
+    usage.add("-min,--minimum", "V", "The low end of the range. Default: the header's `old min`.",
+              store(range_.low, parseOptional));
+    usage.add("-max,--maximum", "V", "The high end of the range. Default: the header's `old max`.",
+              store(range_.high, parseOptional));
+    usage.add("-double", "", "Make doubles, not floats.", setTrue(makesDoubles_));
+    usage.example("See what 8 bits keep:",
+                  "gput quantize -i data/txs.nrrd then unquantize -o coarse.nrrd");
   }
 
-  Outcome build(Graph& graph, Arrays inputs) override {
-    return ops::unquantize(graph, inputs[0], range_,
-                           makesDoubles_ ? SampleType::Double : SampleType::Float, setting.asUnu);
+  Array build(Graph& graph, JobIo& job) override {
+    return ops::unquantize(graph, job.input, range_,
+                           makesDoubles_ ? SampleType::Double : SampleType::Float,
+                           policies.addsSignedOffset);
   }
 
- private:
   ops::ValueRange range_{kUnset, kUnset};
   bool makesDoubles_ = false;
 };
 
+const Verb kUnquantizeVerb("unquantize", Group::Values, create<Unquantize>);
+
 }  // namespace
-
-std::unique_ptr<Command> makeUnquantize() { return std::make_unique<Unquantize>(); }
-
 }  // namespace gput::cmds

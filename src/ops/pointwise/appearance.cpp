@@ -76,7 +76,7 @@ Components withoutPremultiplying(Components rgba, double white) {
   return rgba;
 }
 
-// Empty when the components are not those of the model.
+// Returns nothing if the number of components does not suit the colour model.
 Components rgbOfModel(const Header& header, const Components& stored) {
   const std::string model = colourModelOf(header);
   const double white = isFloating(header.type) ? 1 : static_cast<double>(highestValue(header.type));

@@ -2,19 +2,20 @@
 
 #include "engine/graph.h"
 
-// An array keeps the samples of its file, and its header says how they look: through a palette or a
-// LUT, or as CMYK and the like. These turn that into grey or RGB. Each returns any other array as
-// it is.
+// An array keeps the raw samples of its file, and its header says how to display them: through a
+// palette or a LUT, or as CMYK and the like. These functions convert that to grey or RGB. Each
+// returns its input unchanged if it does not apply.
 namespace gput::ops {
 
-// 8-bit RGB, with alpha if the palette has any.
+// Turns palette indices into 8-bit RGB, with alpha if the palette has any.
 Array applyPalette(Graph& graph, Array input);
 
-// RGB, or RGBA that is not premultiplied. Throws Error for CIELAB.
+// Turns another colour model into RGB, or straight (not premultiplied) RGBA. Throws Error for
+// CIELAB.
 Array convertToRgb(Graph& graph, Array input);
 
-// For a file that cannot hold a LUT. Zero that was white becomes black, and other colours of 8-bit
-// values become RGB.
+// Bakes in a display LUT, for a format that cannot store one. Inverted grey becomes normal grey,
+// and 8-bit values with a coloured LUT become RGB.
 Array applyLut(Graph& graph, Array input);
 
 // Declares an array with a palette to be a label map.

@@ -6,32 +6,32 @@
 #include "array/axes/axes.h"
 #include "engine/graph.h"
 #include "ops/pointwise/operators.h"
+#include "ops/policies.h"
 
 namespace gput::ops {
 
+// One operator applied to arrays and numbers, as by 1op, 2op and 3op.
 struct Formula {
   const Operator* applies = nullptr;
 
-  // For each operand, its value, or nothing when it is the next of the input arrays.
+  // For each operand: its value if it is a number, or nothing if it is the next of the arrays.
   std::vector<std::optional<double>> constants;
 
-  // That of the result. unu casts the arrays to it first.
+  // The result's type. Unset to choose it from the operands.
   std::optional<SampleType> type;
 
-  // The operand that gives the result its header.
+  // The index of the operand that gives the result its header. Unset for the largest array.
   std::optional<size_t> model;
 
   AxisHints hints{2};
-
-  // Set for unu's rules: the first array is the model, the others repeat to fill its shape, and the
-  // result is cast as in C.
-  bool asUnu = false;
 };
 
-// Throws Error when the shapes do not go together.
-Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formula);
+// Throws Error unless the arrays are on one grid, or have one value for each channel.
+Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formula,
+               const Policies& policies = {});
 
-// The operands are those of unu affine, and no operator applies.
-Array affine(Graph& graph, std::span<const Array> arrays, Formula formula, bool clamps);
+// Maps values linearly. The operands are LOW VALUE HIGH NEWLOW NEWHIGH, and `applies` is unused.
+Array affine(Graph& graph, std::span<const Array> arrays, Formula formula, const Policies& policies,
+             bool clamps);
 
 }  // namespace gput::ops

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "array/values/value_kind.h"
 #include "ops/pointwise/label_flow.h"
 #include "ops/pointwise/pointwise.h"
 
@@ -17,9 +18,14 @@ class Calculator {
   Calculator(Graph& graph, std::span<const Array> inputs, const AxisHints& hints)
       : graph_(graph), inputs_(inputs), hints_(hints) {}
 
-  Pointwise request(const Syntax& syntax, std::optional<SampleType> wanted) {
+  // Returns the array that gives the result its shape and header.
+  [[nodiscard]] Array modelOf(const Syntax& syntax) const {
     const Array largest = largestIn(syntax);
-    Operands operands{largest != nullptr ? largest : inputs_[0]};
+    return largest != nullptr ? largest : inputs_[0];
+  }
+
+  Pointwise request(const Syntax& syntax, std::optional<SampleType> wanted) {
+    Operands operands{modelOf(syntax)};
     Expression value = expressionOf(syntax, operands);
     const LabelFlow labels(graph_, value, operands.model, false);
     const SampleType usual = isTruth(syntax) ? SampleType::UChar : floatingTypeFor(value);
@@ -43,7 +49,7 @@ class Calculator {
     std::map<size_t, Expression> known;
   };
 
-  // Of the arrays that it takes sample by sample. Null when there is none.
+  // Returns the largest array that is read voxel by voxel, not through a statistic. Null if none.
   [[nodiscard]] Array largestIn(const Syntax& syntax) const {
     if (syntax.opcode == OP_LOAD) return inputs_[syntax.input];
     const auto rankOf = [&](Array array) {
@@ -89,14 +95,31 @@ class Calculator {
   std::map<Array, Statistics> statistics_;
 };
 
+// Returns the result's type if no statistic can change it. A choice among labels might.
+std::optional<SampleType> typeFromHeaders(std::span<const Array> inputs,
+                                          const Calculation& request) {
+  bool allFitFloat = true;
+  for (const Array& input : inputs) {
+    if (isMaskOrLabels(input->header())) return std::nullopt;
+    allFitFloat &= floatingFor(input->header().type) == SampleType::Float;
+  }
+  if (request.type || isTruth(request.syntax)) return request.type.value_or(SampleType::UChar);
+  return allFitFloat ? std::optional(SampleType::Float) : std::nullopt;
+}
+
 }  // namespace
 
-Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request) {
+Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request) try {
   Pointwise result = Calculator(graph, inputs, request.hints).request(request.syntax, request.type);
   result.output.oldMin = result.output.oldMax = kUnset;
   result.output.sampleUnits.clear();
   result.output.recordOperation("calc", request.text);
   return addPointwise(graph, std::move(result));
+} catch (const SamplesNeeded&) {
+  const std::optional<SampleType> type = typeFromHeaders(inputs, request);
+  if (!type) throw;
+  return graph.addHeaderOnly(Calculator(graph, inputs, request.hints).modelOf(request.syntax),
+                             *type);
 }
 
 }  // namespace gput::ops

@@ -8,14 +8,14 @@
 
 namespace gput::ops {
 
-// An expression as it was typed, before any array is known.
+// The syntax tree of a `calc` expression, before any array is known.
 struct Syntax {
   Opcode opcode = OP_NUMBER;
   std::vector<Syntax> operands;
-  double number = 0;  // also the percent of a percentile
-  size_t input = 0;   // of OP_LOAD
+  double number = 0;  // the value of an OP_NUMBER, or the percent of a percentile
+  size_t input = 0;   // for OP_LOAD, the index of the array
 
-  // Makes it a number, which comes from all the samples of its one operand.
+  // If set, this node is one number: that statistic over all the values of its only operand.
   std::optional<Statistic> statistic;
 };
 
@@ -26,8 +26,8 @@ struct Calculation {
   AxisHints hints;
 };
 
-// The result is floating, uchar for a truth, or has the type of the labels that it chooses. An
-// integer type rounds and clamps.
+// Evaluates an expression at each voxel. By default the result is floating, uchar for a comparison,
+// or the labels' type for a choice among labels. An integer type rounds and clamps.
 Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request);
 
 }  // namespace gput::ops

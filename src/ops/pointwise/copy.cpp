@@ -25,15 +25,15 @@ class Duplicate : public Node {
 
 }  // namespace
 
-Array cast(Graph& graph, Array input, SampleType type, bool clamps, bool asUnu) {
+Array cast(Graph& graph, Array input, SampleType type, bool clamps, bool truncates) {
   const Header& header = input->header();
   if (type == header.type) return graph.add(std::make_shared<Duplicate>(header), input);
   Expression value(input);
   if (clamps && header.type == SampleType::Double && type == SampleType::Float) {
     value = {OP_CLAMP, {lowestValue(type), value, highestValue(type)}};
   }
-  Cast to = asUnu ? Cast{.type = type, .refusesNan = true}
-                  : Cast::checked(type, "give -clamp, or a wider type with -t");
+  Cast to = truncates ? Cast{.type = type, .refusesNan = true}
+                      : Cast::checked(type, "give -clamp, or a wider type with -t");
   if (clamps) to.overflow = Overflow::Clamps;
   Pointwise request(input, value, to);
   request.derivation.values = Derivation::Values::Kept;

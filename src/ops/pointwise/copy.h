@@ -4,8 +4,8 @@
 
 namespace gput::ops {
 
-// Rounds, and unless it clamps refuses what the type cannot hold. As unu, it cuts toward zero and
-// wraps round. To the same type it copies bits.
-Array cast(Graph& graph, Array input, SampleType type, bool clamps, bool asUnu = false);
+// Converts to another type, rounding to the nearest value. Overflow is an error unless it `clamps`.
+// If it `truncates`, it converts as C does instead. A cast to the same type copies the bits.
+Array cast(Graph& graph, Array input, SampleType type, bool clamps, bool truncates = false);
 
 }  // namespace gput::ops

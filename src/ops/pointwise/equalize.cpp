@@ -11,7 +11,7 @@
 
 namespace gput::ops {
 
-Array equalize(Graph& graph, Array input, int64_t bins, double amount, bool asUnu) try {
+Array equalize(Graph& graph, Array input, int64_t bins, double amount, bool castTruncates) try {
   const auto [low, high] = findRange(graph, input, {});
   const std::vector<uint64_t> counts = findHistogram(graph, input, low, high, bins).counts;
   const auto total = static_cast<double>(
@@ -20,8 +20,9 @@ Array equalize(Graph& graph, Array input, int64_t bins, double amount, bool asUn
     throw Error("the range of the samples is too wide; scale them down first");
   }
   // An array of one value keeps it.
-  LookupTable table{
-      .span = {low, high > low ? high : low + std::abs(low) + 1}, .blends = true, .asUnu = asUnu};
+  LookupTable table{.span = {low, high > low ? high : low + std::abs(low) + 1},
+                    .blends = true,
+                    .castTruncates = castTruncates};
   double below = 0;
   for (int64_t edge = 0; edge <= bins; ++edge) {
     const double plain = (high - low) * static_cast<double>(edge) / static_cast<double>(bins) + low;

@@ -11,7 +11,7 @@
 
 namespace gput::ops {
 
-// A value for each sample, in double precision.
+// A tree of operations on arrays and numbers, which gives one double for each voxel.
 struct Expression {
   Expression(double number) : numbers{number}, isWhole(std::trunc(number) == number) {}
   explicit Expression(Array samples, Opcode load = OP_LOAD)
@@ -26,17 +26,17 @@ struct Expression {
     numbers = {levels.low, levels.high, levels.count, levels.reciprocal};
   }
 
-  // Calls `visit` for each part, operands first.
+  // Calls `visit` for each node of the tree, operands first.
   template <class Visitor>
   void forEachPart(const Visitor& visit) const {
     for (const Expression& operand : operands) operand.forEachPart(visit);
     visit(*this);
   }
 
-  // Whether it is 0 or 1, as the result of a test.
+  // True if its value is always 0 or 1, as that of a comparison is.
   [[nodiscard]] bool isTruth() const;
 
-  // Those that it reads, each once.
+  // Returns the arrays that it reads, each once.
   [[nodiscard]] std::vector<Array> arrays() const;
 
   Opcode opcode = OP_NUMBER;
@@ -45,28 +45,28 @@ struct Expression {
   Array array = nullptr;
   Cast cast;
 
-  // Set when it can have no fraction.
+  // True if its value is always a whole number.
   bool isWhole = false;
 };
 
-// An operation whose conditions take NaN for false, as a mask does.
+// Returns the operation, changed so that its conditions treat NaN as false.
 Expression withNanAsFalse(Opcode operation, std::vector<Expression> operands);
 
-// Float, or double where that is needed to hold the samples that it takes one by one.
+// Returns float, or double if a float cannot hold every value of the arrays that it reads.
 SampleType floatingTypeFor(const Expression& expression);
 
-// Makes it an error that a double lacks digits of a 64-bit sample, where that could matter.
+// Makes the job fail if a 64-bit integer loses digits as a double, where that could matter.
 void guardDigits(Expression& expression);
 
-// From [low, high] to [newLow, newHigh], in unu's order of operations.
+// Maps [low, high] linearly onto [newLow, newHigh], with unu's order of operations and rounding.
 Expression mapLinearly(const Expression& value, const Expression& low, const Expression& high,
                        const Expression& newLow, const Expression& newHigh);
 
-// An expression as the kernel runs it.
+// An expression compiled for the stack machine in kernels/pointwise/evaluate.
 struct Code {
   explicit Code(const Expression& expression);
 
-  // Whether it is within the kernel's limits.
+  // True if it is within the kernel's limits on instructions, stack depth and arrays.
   [[nodiscard]] bool fits() const;
 
   std::vector<Instruction> steps;

@@ -26,18 +26,27 @@ void Gamma::record(Header& header, ValueRange range) const {
 }
 
 Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gamma& gamma,
-                 std::optional<SampleType> type, bool asUnu) {
-  auto [low, high] = findRange(graph, input, range);
+                 std::optional<SampleType> type, const Policies& policies) {
+  const SampleType own = input->header().type;
+  const bool isPower = !gamma.isSrgb && std::abs(gamma.value) != 1;
+  const bool widens =
+      !type && !policies.keepsIntegerType && !isFloating(own) && (isPower || gamma.isSrgb);
+  const SampleType resultType = type.value_or(widens ? floatingFor(own) : own);
+  ValueRange found;
+  try {
+    found = findRange(graph, input, range);
+  } catch (const SamplesNeeded&) {
+    return graph.addHeaderOnly(input, resultType);
+  }
+  auto [low, high] = found;
   if (low == high) ++high;
   Expression position = mapLinearly(Expression(input), low, high, 0.0, 1.0);
-  const bool isPower = !gamma.isSrgb && std::abs(gamma.value) != 1;
-  if (isPower && range.low != RangeEnd{} && !asUnu) position = {OP_MAXIMUM, {0.0, position}};
+  if (isPower && range.low != RangeEnd{} && !policies.propagatesNan)
+    position = {OP_MAXIMUM, {0.0, position}};
   const Expression curved = gamma.curve(position);
-  const SampleType own = input->header().type;
-  const bool widens = !type && !asUnu && !isFloating(own) && (isPower || gamma.isSrgb);
   const double start = gamma.value < 0 ? 1 : 0;
   Pointwise result(input, mapLinearly(curved, start, 1 - start, low, high),
-                   Cast::to(type.value_or(widens ? floatingFor(own) : own), asUnu));
+                   Cast::to(resultType, policies.castsTruncate));
   if (widens) markWidened(result.output, own);
   gamma.record(result.output, {low, high});
   return addPointwise(graph, std::move(result));

@@ -1,28 +1,28 @@
 #pragma once
 
 #include "ops/pointwise/expression.h"
+#include "ops/policies.h"
 #include "ops/reduce/value_range.h"
 
 namespace gput::ops {
 
 struct Gamma {
-  // Below 0 it also inverts.
+  // Values are raised to the power 1/|value|. A negative value also inverts them.
   double value = 1;
 
-  // Set for the curve of sRGB instead.
+  // If true, the sRGB curve is used instead.
   bool isSrgb = false;
 
   [[nodiscard]] bool isLinear() const { return value == 1 && !isSrgb; }
 
-  // What becomes of a position from 0 to 1, before any inverting.
+  // Applies the curve to a position from 0 to 1, without any inversion.
   [[nodiscard]] Expression curve(const Expression& position) const;
 
   void record(Header& header, ValueRange range) const;
 };
 
-// Integers become floating, unless a type is given. As unu, they are cast back as in C, and a value
-// below the range gives NaN.
+// Applies a gamma curve within a range of values. Integers become floating, unless a type is given.
 Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gamma& gamma,
-                 std::optional<SampleType> type, bool asUnu);
+                 std::optional<SampleType> type, const Policies& policies);
 
 }  // namespace gput::ops

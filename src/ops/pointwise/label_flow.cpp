@@ -74,24 +74,24 @@ bool isGate(const Expression& factor) {
 
 }  // namespace
 
-LabelFlow::LabelFlow(Graph& graph, const Expression& value, Array model, bool asUnu)
+LabelFlow::LabelFlow(Graph& graph, const Expression& value, Array model, bool headerOnly)
     : graph_(graph),
       value_(value),
       model_(model),
-      asUnu_(asUnu),
-      chooses_(value.opcode != OP_NUMBER && gather(value)) {}
+      headerOnly_(headerOnly),
+      chooses_(value.opcode != OP_NUMBER && collect(value)) {}
 
-bool LabelFlow::gather(const Expression& part) {
-  const auto gatherAll = [&](std::span<const Expression> parts) {
-    return std::ranges::all_of(parts, [&](const Expression& each) { return gather(each); });
+bool LabelFlow::collect(const Expression& part) {
+  const auto collectAll = [&](std::span<const Expression> parts) {
+    return std::ranges::all_of(parts, [&](const Expression& each) { return collect(each); });
   };
   const std::span operands(part.operands);
   switch (part.opcode) {
     case OP_NUMBER: numbers_.push_back(part.numbers[0]); return part.isWhole;
     case OP_LOAD: chosen_.push_back(part.array); return true;
-    case OP_MULTIPLY: return gatherProduct(operands[0], operands[1]);
+    case OP_MULTIPLY: return collectProduct(operands[0], operands[1]);
     case OP_CHOOSE:
-    case OP_CHOOSE_IF_EXISTS: return gatherAll(operands.subspan(1));
+    case OP_CHOOSE_IF_EXISTS: return collectAll(operands.subspan(1));
     case OP_CAST:
     case OP_ABS:
     case OP_CEIL:
@@ -104,24 +104,25 @@ bool LabelFlow::gather(const Expression& part) {
     case OP_MAXIMUM_3:
     case OP_CLAMP:
     case OP_UNLESS_0:
-    case OP_IF_EXISTS: return gatherAll(operands);
+    case OP_IF_EXISTS: return collectAll(operands);
     default: numbers_.push_back(1); return part.isTruth();
   }
 }
 
-bool LabelFlow::gatherProduct(const Expression& a, const Expression& b) {
+bool LabelFlow::collectProduct(const Expression& a, const Expression& b) {
   const bool isSecondModel = b.arrays() == std::vector{model_};
   const Expression& own = uncast(isSecondModel ? b : a);
   const Expression& factor = uncast(isSecondModel ? a : b);
-  if (isGate(factor)) return gather(own);
+  if (isGate(factor)) return collect(own);
   const bool masksLabels =
       holdsLabels(model_) && own.arrays() == std::vector{model_} && factor.opcode == OP_LOAD;
   // Only its samples can tell a mask from a scan of 8 bits.
   if (masksLabels && mayHoldMask(factor.array)) {
-    return (asUnu_ || recogniseValues(graph_, factor.array) == ValueKind::Mask) && gather(own);
+    return (headerOnly_ || recogniseValues(graph_, factor.array) == ValueKind::Mask) &&
+           collect(own);
   }
-  if (isGate(own)) return gather(factor);
-  return masksLabels && holdsLabels(factor.array) && gather(own);
+  if (isGate(own)) return collect(factor);
+  return masksLabels && holdsLabels(factor.array) && collect(own);
 }
 
 bool LabelFlow::isMask() const {
@@ -163,7 +164,7 @@ std::optional<SampleType> LabelFlow::type() const {
 void LabelFlow::describe(Pointwise& result) const {
   const Header& model = model_->header();
   Derivation& derivation = result.derivation = Derivation::of(model, Derivation::Values::Other);
-  if (!asUnu_ && isMask() && !isLabels()) derivation.makes = ValueKind::Mask;
+  if (!headerOnly_ && isMask() && !isLabels()) derivation.makes = ValueKind::Mask;
   if (renumbers()) {
     derivation.mapping = [value = value_](double label) { return valueAt(value, label); };
     const bool changesNone = std::ranges::all_of(segmentStyles(model), [&](const auto& segment) {
@@ -174,13 +175,13 @@ void LabelFlow::describe(Pointwise& result) const {
     return;
   }
   const bool isModelChosen = std::ranges::count(chosen_, model_) > 0;
-  if (!isLabels() || (asUnu_ && !isModelChosen)) return;
+  if (!isLabels() || (headerOnly_ && !isModelChosen)) return;
   derivation.values = Derivation::Values::Kept;
   if (!isModelChosen) forgetLabels(result.output);
   bool spreads = std::ranges::any_of(numbers_, [](double number) { return number != 0; });
   for (const Array& other : chosen_) {
     spreads |= other != model_;
-    if (other == model_ || asUnu_) continue;
+    if (other == model_ || headerOnly_) continue;
     if (const auto conflict = mergeSegments(result.output, other->header()))
       throw Error("{}", *conflict);
   }

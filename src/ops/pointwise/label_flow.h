@@ -4,14 +4,16 @@
 
 namespace gput::ops {
 
-// What an expression does to masks and label maps. A test makes a mask, and a choice among labels
-// makes a label map.
+// Works out whether an expression's result is a mask or a label map, so that the header can say so.
+// A comparison makes a mask, and a choice among labels makes a label map.
 class LabelFlow {
  public:
-  // `model` gives the result its header. As unu, it adds no pass, mark or segment.
-  LabelFlow(Graph& graph, const Expression& value, Array model, bool asUnu);
+  // `model` gives the result its header. With `headerOnly`, no samples are read to recognise masks,
+  // the result is not newly marked, and the segments of other operands are not merged.
+  LabelFlow(Graph& graph, const Expression& value, Array model, bool headerOnly);
 
-  // That of the label maps that it chooses among, if one holds every label of the result.
+  // Returns the type of an input label map that can hold every label of the result, if there is
+  // one.
   [[nodiscard]] std::optional<SampleType> type() const;
 
   // Sets the result's derivation, and adds the segments of other operands. Throws Error when two
@@ -19,9 +21,10 @@ class LabelFlow {
   void describe(Pointwise& result) const;
 
  private:
-  // Adds what can become the value of a part. Returns whether that is all.
-  bool gather(const Expression& part);
-  bool gatherProduct(const Expression& a, const Expression& b);
+  // Lists the arrays and numbers that a node's value can come from. Returns false if the node can
+  // also compute other values.
+  bool collect(const Expression& part);
+  bool collectProduct(const Expression& a, const Expression& b);
 
   [[nodiscard]] bool isMask() const;
   [[nodiscard]] bool isLabels() const;
@@ -30,7 +33,7 @@ class LabelFlow {
   Graph& graph_;
   Expression value_;
   Array model_;
-  bool asUnu_;
+  bool headerOnly_;
   std::vector<Array> chosen_;
   std::vector<double> numbers_;
   bool chooses_;

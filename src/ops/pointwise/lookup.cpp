@@ -15,7 +15,7 @@ namespace {
 
 constexpr int64_t kMostTableNumbers = int64_t{1} << 25;
 
-// Results for every pattern of bits should stay in a cache.
+// The results for all 8-bit or 16-bit values should fit in the processor's cache.
 constexpr int64_t kMostResultBytes = 4 * kMiB;
 
 class Lookup : public Node {
@@ -39,7 +39,7 @@ class Lookup : public Node {
                 channels,
                 range ? 1 : 0,
                 table.blends ? 1 : 0};
-    cast_ = Cast::to(output.type, table.asUnu);
+    cast_ = Cast::to(output.type, table.castTruncates);
     watch_.add(cast_);
 
     // Results for values that the input lacks must not count as overflow.
@@ -105,7 +105,8 @@ class Lookup : public Node {
   bool addsAxis_;
   LookupArgs mapping_{};
 
-  // Of the input's bits, when it pays to map each just once. Otherwise 0.
+  // The number of values of the input's type, if it is faster to map each of them once. Otherwise
+  // 0.
   int32_t patterns_ = 0;
 
   gpu::Buffer table_, results_;

@@ -4,23 +4,25 @@
 
 namespace gput::ops {
 
-// Entries that span a range of values. Each has one number, or one for each position of `channels`.
+// A lookup table, whose entries evenly span a range of values. Each entry is one number, or one for
+// each position of `channels`.
 struct LookupTable {
   std::vector<double> numbers;
   std::optional<Axis> channels;
   ValueRange span;
 
-  // Set to blend the two nearest entries, as unu rmap does. Otherwise it is unu's lut.
+  // If true, it interpolates between the two nearest entries; if false, it takes one entry.
   bool blends = false;
 
-  // Set to cast the result as in C.
-  bool asUnu = false;
+  // If true, the result is cast as in C, instead of being rounded and checked.
+  bool castTruncates = false;
 };
 
-// From an array of one axis, or two with the channels first. Throws Error when it makes no table.
+// Reads a table from a 1-D array, or a 2-D one with channels first. Throws Error for any other.
 LookupTable readTable(Graph& graph, Array array, bool blends);
 
-// With `range`, that is stretched onto the table's span first. `output` lacks only any channels.
+// Maps each value through the table. If `range` is set, it is first rescaled onto the table's span.
+// `output` is the result's header, without the table's channel axis.
 Array lookUp(Graph& graph, Array input, LookupTable table, std::optional<ValueRange> range,
              Header output);
 

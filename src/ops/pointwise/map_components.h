@@ -5,7 +5,8 @@
 
 namespace gput::ops {
 
-// The header stays, but integers become floats unless the components only change places.
+// Applies a linear map to the components of each vector or tensor. The header is kept, but integers
+// become floats unless the map only reorders the components.
 Array mapComponents(Graph& graph, Array input, const ComponentMap& map);
 
 }  // namespace gput::ops

@@ -12,7 +12,7 @@ struct Operator {
   Opcode opcode;
 };
 
-// Those of unu 1op, 2op or 3op that gput has a kernel for.
+// Returns the operators of 1op, 2op or 3op that gput has a kernel for.
 std::span<const Operator> operatorsOfArity(size_t arity);
 
 }  // namespace gput::ops

@@ -7,7 +7,7 @@
 namespace gput::ops {
 namespace {
 
-// Each step of a chain copies what it takes in, so that must not grow without end.
+// Fusing copies the earlier expression, so a long chain would take quadratic time without a limit.
 constexpr size_t kMostFusedSteps = 256;
 
 bool holdsMoreThanDouble(SampleType type) { return sizeOf(type) == 8 && !isFloating(type); }
@@ -30,7 +30,7 @@ class Evaluation : public Node {
     });
   }
 
-  // Null when another node cannot take it in and give the same bytes.
+  // Returns the expression for a later node to inline, or null if that would change the result.
   [[nodiscard]] const Expression* toFuse() const {
     const bool losesDigits = holdsMoreThanDouble(output.type) || needsAllDigits();
     const bool fuses = !losesDigits && !channelAxis_ && code_.steps.size() < kMostFusedSteps;
@@ -91,7 +91,7 @@ class Evaluation : public Node {
            holdsMoreThanDouble(static_cast<SampleType>(code_.steps[0].type));
   }
 
-  // Between a load and the last cast.
+  // True if there is at most one cheap operation between the load and the final cast.
   [[nodiscard]] bool isOneSimpleStep() const {
     const std::vector<Instruction>& steps = code_.steps;
     const bool cannotOverflow =

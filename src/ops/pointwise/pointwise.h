@@ -5,9 +5,9 @@
 
 namespace gput::ops {
 
-// An array in which each sample comes from those at the same place in others.
+// Describes an operation in which each output voxel depends only on the same voxel of the inputs.
 struct Pointwise {
-  // It begins as the model's header, with the cast's type.
+  // `output` starts as the header of `headerFrom`, with the cast's type, and may then be edited.
   Pointwise(Array headerFrom, Expression value, const Cast& cast);
 
   Array model;
@@ -15,15 +15,15 @@ struct Pointwise {
   Derivation derivation;
   Expression expression;
 
-  // Of the operands that have one value for each channel.
+  // The axis along which any operand with one value for each channel is broadcast.
   std::optional<size_t> channelAxis;
 };
 
-// An operand that is itself pointwise, and that nothing else needs, is made in the same pass.
+// Adds the operation to the graph. A pointwise input that nothing else uses is fused into it.
 Array addPointwise(Graph& graph, Pointwise request);
 
-// An array as an operand: it lies on the model's grid, or has one value for each channel. Sets or
-// keeps to `channelAxis`. Throws Error for any other.
+// Returns an array as an operand. It must be on the model's grid, or have one value for each
+// channel, which sets or must match `channelAxis`. Throws Error for any other array.
 Expression operandFor(Graph& graph, Array array, Array model, const AxisHints& hints,
                       std::optional<size_t>& channelAxis);
 

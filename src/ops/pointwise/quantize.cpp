@@ -47,7 +47,8 @@ Array quantize(Graph& graph, Array input, const QuantizeParams& request) try {
   return graph.addHeaderOnly(input, unsignedOfSize(request.bits / 8));
 }
 
-Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type, bool asUnu) {
+Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type,
+                 bool addsSignedOffset) {
   const Header& header = input->header();
   if (isFloating(header.type)) {
     throw Error("the samples are {} already, and only integers can be unquantized",
@@ -57,12 +58,12 @@ Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type, b
   if (std::isnan(range.high)) range.high = header.oldMax;
   if (std::isnan(range.low) || std::isnan(range.high)) range = {0, 1};
   // unu adds a signed type's lowest value, where it ought to subtract it.
-  const double lowest = (asUnu ? 1 : -1) * lowestValue(header.type);
+  const double lowest = (addsSignedOffset ? 1 : -1) * lowestValue(header.type);
   const Expression level =
       lowest == 0 ? Expression(input) : Expression(OP_ADD, {Expression(input), lowest});
   const double levels = std::ldexp(1, static_cast<int>(8 * sizeOf(header.type)));
   Pointwise result(input, mapLinearly(level, -0.5, levels - 0.5, range.low, range.high),
-                   Cast::to(type, asUnu));
+                   addsSignedOffset ? Cast{type} : Cast::checked(type));
   result.output.oldMin = result.output.oldMax = kUnset;
   result.output.recordOperation("unquantize");
   return addPointwise(graph, std::move(result));

@@ -4,6 +4,7 @@
 
 namespace gput::ops {
 
+// How to map a range of values onto an unsigned type of 8, 16 or 32 bits.
 struct QuantizeParams {
   int64_t bits = 8;
   RangeRequest range;
@@ -12,7 +13,9 @@ struct QuantizeParams {
 
 Array quantize(Graph& graph, Array input, const QuantizeParams& request);
 
-// An end that is unset is taken from the header.
-Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type, bool asUnu);
+// Maps integer levels back onto `range`. An end that is NaN is taken from the header's old min or
+// old max. `addsSignedOffset` selects unu's wrong offset for signed types, and its unchecked cast.
+Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type,
+                 bool addsSignedOffset);
 
 }  // namespace gput::ops

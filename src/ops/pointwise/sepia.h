@@ -5,7 +5,7 @@
 
 namespace gput::ops {
 
-// `amount` is from 0, for no change, to 1.
+// Tones a grey or RGB picture in sepia. `amount` is from 0, for no change, to 1.
 Array sepia(Graph& graph, Array picture, double amount, const AxisHints& hints);
 
 }  // namespace gput::ops

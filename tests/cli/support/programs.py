@@ -157,3 +157,9 @@ def unu(chain, stdin=b"", **options):
 
 def unu_read(path):
     return unu(f"save -f nrrd -e raw -i {shlex.quote(str(path))}")
+
+
+def listed_commands():
+    """The names under "All commands" in --help. A star marks those that Teem runs."""
+    table = gput("--help").decode().partition("\nAll commands")[2].partition("\n\n")[0]
+    return [name for row in table.splitlines()[1:] for name in row[14:].split()]

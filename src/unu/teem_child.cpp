@@ -1,4 +1,4 @@
-#include "io/formats/teem/teem_child.h"
+#include "unu/teem_child.h"
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -12,8 +12,9 @@
 #include <string>
 
 #include "base/range.h"
+#include "io/formats/teem/teem_process.h"
 
-namespace gput::io {
+namespace gput::unu {
 namespace {
 
 void confine(int64_t memory) {
@@ -21,7 +22,7 @@ void confine(int64_t memory) {
   const rlimit none{};
   setrlimit(RLIMIT_CORE, &none);
 
-  // The sixth number is the pages of data that it has already.
+  // The sixth field of statm is the number of data pages that the process has already.
   std::ifstream sizes("/proc/self/statm");
   int64_t pages = 0;
   for (int field = 0; field < 6; ++field) sizes >> pages;
@@ -33,10 +34,10 @@ void confine(int64_t memory) {
   setrlimit(RLIMIT_DATA, &data);
 }
 
-// Teem's reports seldom name these causes, and not every allocation is checked.
+// Exits with a status that names a lack of memory or disk space, which Teem's messages seldom do.
 void exitIfStarved() {
-  if (errno == ENOMEM) std::_Exit(kTeemOutOfMemory);
-  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) std::_Exit(kTeemOutOfRoom);
+  if (errno == ENOMEM) std::_Exit(io::kTeemOutOfMemory);
+  if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG) std::_Exit(io::kTeemOutOfRoom);
 }
 
 void onTeemCrash(int number) {
@@ -61,9 +62,7 @@ hestParm* settleAsUnu() {
   return parsing;
 }
 
-}  // namespace
-
-void runTeemVerb(int64_t memory, std::span<char*> words) {
+[[noreturn]] void runTeemVerb(int64_t memory, std::span<char*> words) {
   confine(memory);
   for (const int number : {SIGSEGV, SIGBUS, SIGABRT}) std::signal(number, onTeemCrash);
   static std::array<char, 256 << 10> buffer;
@@ -85,4 +84,13 @@ void runTeemVerb(int64_t memory, std::span<char*> words) {
   std::_Exit(hasFailed ? 1 : 0);
 }
 
-}  // namespace gput::io
+}  // namespace
+
+void serveAsTeem(std::span<char*> arguments) {
+  if (arguments.size() > 2 && arguments[0] == io::kTeemChildName) {
+    runTeemVerb(toInteger(arguments[1]).value_or(0), arguments.subspan(2));
+  }
+  io::enableTeem();
+}
+
+}  // namespace gput::unu

@@ -4,10 +4,10 @@
 
 namespace gput::app {
 
-// The jobs that have the same output, in the order of the first of each.
+// For a CollectCommand: returns the groups of jobs that share an output, in order of appearance.
 std::vector<std::vector<Job>> groupByOutput(const std::vector<Job>& jobs);
 
-// Each input's stem. Where stems repeat, all get as many of their folders as tell them apart.
+// Returns a caption for each job: its input's stem, with enough folders to make them all differ.
 Words inputNames(const std::vector<Job>& jobs);
 
 }  // namespace gput::app

@@ -1,4 +1,4 @@
-#include "app/batch/gathering.h"
+#include "app/batch/collecting.h"
 
 #include <filesystem>
 #include <map>

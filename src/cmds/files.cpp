@@ -1,0 +1,43 @@
+#include "cmds/files.h"
+
+#include <algorithm>
+
+#include "cmds/parsing/options.h"
+
+namespace gput::cmds {
+
+void CommandFiles::add(FileKind kind, const std::string& name, const std::string& option,
+                       bool reuses) {
+  using enum FileKind;
+  if (kind == Batch) return batch.push_back(name);
+  if (kind == Raw) return rawInputs.push_back(name);
+  if (kind == ArrayOutput || kind == TextOutput) return outputs.push_back({kind, name, {option}});
+  if (kind == ArrayOrNumber && constantOf(name)) return;
+  const auto same = reuses ? std::ranges::find(arrays, name, &NamedFile::name) : arrays.end();
+  NamedFile& file = same == arrays.end() ? arrays.emplace_back() : *same;
+  file.kind = kind;
+  file.name = name;
+  file.options.push_back(option);
+}
+
+std::optional<size_t> CommandFiles::find(const std::string& option) const {
+  for (size_t i = 0; i < arrays.size(); ++i) {
+    if (std::ranges::count(arrays[i].options, option) > 0) return i;
+  }
+  return std::nullopt;
+}
+
+Array JobIo::array(const std::string& option) const {
+  const std::optional<size_t> position = files.find(option);
+  return position ? arrays[*position] : nullptr;
+}
+
+void JobIo::fill(const std::string& option, SideOutput contents) {
+  for (size_t i = 0; i < outputs.size(); ++i) {
+    if (outputs[i] || files.outputs[i].options[0] != option) continue;
+    outputs[i] = std::move(contents);
+    return;
+  }
+}
+
+}  // namespace gput::cmds

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "base/text.h"
+#include "engine/graph.h"
+
+namespace gput::cmds {
+
+// What a command does with a file. From this alone the application opens it, fills in {stem}, {dir}
+// and {index}, protects inputs from being overwritten, and publishes outputs with the main one.
+enum class FileKind {
+  Array,           // read as an array; a PNG with a palette becomes RGB
+  ArrayOrNumber,   // the same, unless the word is a number
+  Labels,          // read as an array; palette indices become a label map
+  PaletteIndices,  // read as an array; the command itself decides whether to apply a palette
+  Verbatim,        // read as an array; a palette stays if the output's format can hold it
+  HeaderOnly,      // only its header is read, as for the grid of --like
+  Batch,           // a main input, as if given after -i
+  Raw,             // read by the command itself, as a transform is
+  ArrayOutput,     // an extra output, written by JobIo::save()
+  TextOutput,      // an extra output, written by JobIo::saveText()
+};
+
+// The name that stands for the main input until the whole command line is known.
+inline constexpr const char* kMainInput = "-i";
+
+struct NamedFile {
+  FileKind kind;
+  std::string name;  // a path, a pattern, or "-" for the main input or standard output
+  Words options;     // the first name of each option that gave it, as "--mask"
+};
+
+// The files that one command on the command line reads and writes, apart from -o.
+struct CommandFiles {
+  // Adds a file to the list for its kind. If `reuses`, an array that is listed already is shared.
+  void add(FileKind kind, const std::string& name, const std::string& option = {},
+           bool reuses = false);
+
+  // Returns the position in `arrays` of the option's file, or nothing if it was not given.
+  [[nodiscard]] std::optional<size_t> find(const std::string& option) const;
+
+  // Returns how to read an array. Positions past the end are the files of --files-from.
+  [[nodiscard]] FileKind kindOfArray(size_t position) const {
+    return position < arrays.size() ? arrays[position].kind : FileKind::Array;
+  }
+
+  std::vector<NamedFile> arrays{{FileKind::Array, kMainInput}};
+  std::vector<NamedFile> outputs;
+  Words rawInputs;
+  Words batch;
+};
+
+// The contents of an extra output file: an array, or text if the array is null.
+struct SideOutput {
+  Array array;
+  std::string text;
+};
+
+// One command's inputs and extra outputs in one job.
+struct JobIo {
+  // Returns the array of a file option, or null if the option was not given.
+  [[nodiscard]] Array array(const std::string& option) const;
+
+  // Each supplies the contents of the option's next output file, which appears only if the whole
+  // job succeeds. A command must fill every output option; if one was not given, nothing happens.
+  void save(const std::string& option, Array contents) { fill(option, {contents}); }
+  void saveText(const std::string& option, std::string text) {
+    fill(option, {nullptr, std::move(text)});
+  }
+  void fill(const std::string& option, SideOutput contents);
+
+  const CommandFiles& files;
+  std::vector<Array> arrays;                       // one for each of files.arrays
+  Array input;                                     // the first of them, or null
+  Words rawPaths;                                  // files.rawInputs, with patterns filled in
+  std::vector<std::optional<SideOutput>> outputs;  // one for each of files.outputs
+  bool writesArray = true;                         // false if the chain ends in a report with no -o
+  Words warnings;                                  // printed if the job succeeds
+};
+
+}  // namespace gput::cmds
