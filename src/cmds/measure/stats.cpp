@@ -1,0 +1,244 @@
+#include <fmt/core.h>
+
+#include "array/geometry/geometry.h"
+#include "array/geometry/length.h"
+#include "array/keys/channels.h"
+#include "cmds/parsing/options.h"
+#include "cmds/reports/table.h"
+#include "ops/guessed_axes.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/reduce/regions.h"
+#include "ops/segment/recognition.h"
+
+namespace gput::cmds {
+namespace {
+
+constexpr size_t kMostPercents = 101;
+
+double parsePercent(const std::string& word) {
+  const double percent = parseFinite(word);
+  if (percent < 0 || percent > 100) throw UsageError("{} is not between 0 and 100", word);
+  return percent + 0;
+}
+
+// Turns the regions of one job into rows.
+class StatsRows {
+ public:
+  StatsRows(const ops::Regions& regions, size_t percentCount, const ops::RegionRequest& request,
+            bool namesChannelFirst)
+      : regions_(regions),
+        grid_(regions.inputs().grid()),
+        geometry_(grid_, ops::axesInOrder(grid_.axes.size())),
+        voxelVolume_(geometry_.voxelVolume()),
+        unit_(unitOf(grid_, 0)),
+        hasLabels_(request.labels != nullptr),
+        namesChannelFirst_(namesChannelFirst),
+        noPercentiles_(percentCount, kUnset) {
+    if (hasLabels_) names_ = segmentNames(request.labels->header());
+    nameChannels(request.array->header(), request.hints);
+    if (!geometry_.namesSides()) return;
+    for (const std::string& side : split(grid_.space, '-')) space_ += side[0];
+    space_ = uppercase(space_.substr(0, 3));
+  }
+
+  // Without labels, even a channel with nothing inside its mask has a row.
+  [[nodiscard]] int64_t count() const {
+    return hasLabels_ ? regions_.size() : regions_.inputs().groupCount();
+  }
+
+  void operator()(int64_t row, CellWriter& cells) const {
+    const Range own = hasLabels_ ? Range{row, row + 1} : regions_.ofGroup(row);
+    const ops::Region region = own.empty()
+                                   ? ops::Region{.channel = row, .percentiles = noPercentiles_}
+                                   : regions_[own.begin];
+    const auto name = names_.find({region.layer, region.label});
+    const std::string& channel =
+        channelNames_[region.channel / channelStride_ % channelNames_.size()];
+    cells.integer(region.channel);
+    if (namesChannelFirst_) cells.text(channel);
+    hasLabels_ ? cells.wideInteger(region.label) : cells.empty();
+    name == names_.end() ? cells.empty() : cells.text(name->second);
+    cells.integer(region.count);
+    cells.real(static_cast<double>(region.count + region.nonFinite) * voxelVolume_);
+    for (const long double extreme : {region.least, region.greatest}) {
+      isFloating(grid_.type) ? cells.real(static_cast<double>(extreme))
+                             : cells.wideInteger(extreme);
+    }
+    cells.real(region.moments.mean);
+    cells.real(region.moments.deviation);
+    for (const double percentile : region.percentiles) cells.real(percentile);
+    cells.integer(region.nonFinite);
+    cells.text(unit_);
+    if (hasLabels_) writePlace(region, cells);
+    if (!namesChannelFirst_) cells.text(channel);
+  }
+
+ private:
+  // A row's channel counts through every axis that is not spatial.
+  void nameChannels(const Header& header, const AxisHints& hints) {
+    const std::optional<size_t> named = namedChannelAxis(header);
+    const Axes axes(header, hints);
+    if (!named || !axes.isSpace(*named)) {
+      for (const Channel& channel : channelsOf(header)) channelNames_.push_back(channel.name());
+    }
+    if (channelNames_.empty()) channelNames_.emplace_back();
+    for (const size_t axis : axes.others) {
+      if (axis < named) channelStride_ *= header.axes[axis].size;
+    }
+  }
+
+  void writePlace(const ops::Region& region, CellWriter& cells) const {
+    cells.integer(region.layer);
+    const Vector3 centroid = geometry_.toSpace.ofPoint(region.centroid);
+    const size_t dimension =
+        grid_.axes[0].direction.empty() ? grid_.axes.size() : grid_.spaceDimension;
+    for (size_t i = 0; i < 3; ++i) cells.real(i < dimension ? centroid[i] : kUnset);
+    for (const bool isLast : {false, true}) {
+      for (size_t axis = 0; axis < 3; ++axis) {
+        const Range range = region.box[axis];
+        axis < grid_.axes.size() ? cells.integer(isLast ? range.end - 1 : range.begin)
+                                 : cells.empty();
+      }
+    }
+    cells.text(space_);
+  }
+
+  const ops::Regions& regions_;
+  const Header& grid_;
+  Geometry geometry_;
+  double voxelVolume_;
+  std::string_view unit_;
+  std::string space_;
+  bool hasLabels_;
+  bool namesChannelFirst_;
+  Words channelNames_;
+  int64_t channelStride_ = 1;
+  std::vector<double> noPercentiles_;
+  SegmentNames names_;
+};
+
+class Stats : public ReportCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Measure an array, or each label of a segmentation";
+    usage.keywords = "statistics measure mean volume count regionprops info";
+    usage.text = {
+        "Prints a row for each file, channel and label. Label 0 and empty labels are left out. The "
+        "table rounds to six digits, and leaves out columns that are empty or all 0. CSV and JSON "
+        "have every column and digit, and CSV has one header line for a whole batch.",
+        "`count` is the number of finite voxels, and `non_finite` the number of the others. `min`, "
+        "`max`, `mean`, `std` and each percentile `pP` use only the finite ones. `std` divides by "
+        "N. Percentiles are exact, with linear interpolation as in NumPy. `volume` includes all "
+        "voxels, in the file's `unit` cubed, or squared in 2-D; with no spacings it is a voxel "
+        "count, and with only some it is left out. `channel` counts from 0 through all non-spatial "
+        "axes, and `channel_name` is its name in the file.",
+        "With --labels, `centroid_x`, `centroid_y` and `centroid_z` are the unweighted centroid in "
+        "the file's world coordinates, which `space` names as RAS, LAS or LPS. `min_i` to `max_k` "
+        "are the bounding box, as `crop` takes it. A .seg.nrrd gives each segment's `name`, and "
+        "the `layer` that keeps overlapping segments apart. In CSV, text that begins with =, +, - "
+        "or @ gets an apostrophe first, so that a spreadsheet keeps it as text.",
+        fmt::format("A mask or label map must be on the array's grid, in any order of axes, or "
+                    "have its sizes and no geometry. It applies to every channel, unless it has "
+                    "the same channels itself. Labels are whole numbers of any type. A file may "
+                    "have up to {} rows, and --memory does not count them.",
+                    ops::kMostRegions)};
+    usage.add(batchOperand());
+    usage.addFile(FileKind::Labels, "--labels",
+                  "Measure each label of this label map separately. - is the incoming array.");
+    usage.addFile(FileKind::Labels, "--mask",
+                  "Measure only where this mask is neither 0 nor NaN, in any layer. - is "
+                  "the incoming array.");
+    usage.add(
+        "--values", "FILE",
+        "Measure this file instead of the incoming array, which is then the labels or the mask.",
+        [this](const Words& words) { files.arrays[0].name = words[0]; });
+    usage
+        .add("-p,--percentiles", "P...", "Percentiles to add, from 0 to 100. 50 is the median.",
+             [this](const Words& words) {
+               std::ranges::transform(words, std::back_inserter(percents_), parsePercent);
+             })
+        .mayRepeat = true;
+    usage.add("--csv", "", "Print CSV.", setTrue(csv_));
+    usage.add(jsonOption(json_));
+    usage.add(channelAxisOption(hints_));
+    usage.example("The range, mean and quartiles of a volume:",
+                  "gput stats -i data/txs.nrrd -p 25 50 75");
+    usage.example("The volume above a threshold, and where it lies:",
+                  "gput calc 'x > otsu(x)' -i data/txs.nrrd then stats --labels -");
+    usage.example("Intensities under labels that the chain has made, for a spreadsheet:",
+                  "gput calc 'floor(x / 1000)' -i data/txs.nrrd then stats --labels - --values "
+                  "data/txs.nrrd --csv");
+    usage.input = MainInput::Shared;
+  }
+
+  void check() override {
+    if (csv_ && json_) throw UsageError("give --csv or --json, not both");
+    if (percents_.size() > kMostPercents)
+      throw UsageError("-p takes at most {} numbers", kMostPercents);
+    const bool hasLabels = files.find("--labels").has_value();
+    std::vector<Column> columns{{"file", true, true},
+                                {"channel", true},
+                                {"label", !hasLabels},
+                                {"name", true, true},
+                                {"count"},
+                                {"volume"},
+                                {"min"},
+                                {"max"},
+                                {"mean"},
+                                {"std"}};
+    for (const double percent : percents_) {
+      if (std::ranges::count(percents_, percent) > 1) throw UsageError("-p has {} twice", percent);
+      columns.push_back({fmt::format("p{}", percent)});
+    }
+    columns.insert(columns.end(), {{"non_finite", true}, {"unit", true, true}});
+    if (hasLabels) {
+      columns.insert(columns.end(), {{"layer", true},
+                                     {"centroid_x"},
+                                     {"centroid_y"},
+                                     {"centroid_z", true},
+                                     {"min_i"},
+                                     {"min_j"},
+                                     {"min_k"},
+                                     {"max_i"},
+                                     {"max_j"},
+                                     {"max_k"},
+                                     {"space", true, true}});
+    }
+    // A program may count the columns of CSV, so there it comes last.
+    columns.insert(isAligned() ? columns.begin() + 2 : columns.end(), {"channel_name", true, true});
+    using enum TableFormat;
+    table_.emplace(csv_ ? Csv : (json_ ? JsonRows : Aligned), std::move(columns));
+  }
+
+  Report measure(Graph& graph, JobIo& job) override {
+    ops::noteGuessedChannels(graph, job.input->header(), hints_);
+    const ops::RegionRequest request{job.input, hints_, job.array("--labels"), job.array("--mask")};
+    if (request.labels) ops::refuseColoursAsLabels(request.labels);
+    graph.retainOnly({});
+    return {[this, request,
+             regions = ops::Regions(graph, request, percents_)](const ReportContext& context) {
+      const StatsRows rows(regions, percents_.size(), request, isAligned());
+      table_->addRows(context, context.file.empty() ? request.array->name : context.file,
+                      rows.count(), std::cref(rows));
+      return std::string();
+    }};
+  }
+
+  void noteFailure(const std::string& file, const std::string& message) override {
+    table_->addFailure(file, message);
+  }
+
+  std::string summary() override { return table_->close(); }
+
+  [[nodiscard]] bool isAligned() const { return !csv_ && !json_; }
+
+  std::vector<double> percents_;
+  AxisHints hints_;
+  bool csv_ = false;
+  bool json_ = false;
+  std::optional<ReportTable> table_;
+};
+
+const Verb kStatsVerb("stats", Group::Measure, create<Stats>, kEveryday);
+
+}  // namespace
+}  // namespace gput::cmds
