@@ -23,7 +23,7 @@ struct Cast {
   }
 
   // That, or else the cast of C, as in unu.
-  static Cast to(SampleType type, bool asUnu) { return asUnu ? Cast{type} : checked(type); }
+  static Cast to(SampleType type, bool truncates) { return truncates ? Cast{type} : checked(type); }
 
   // As kernels take it.
   [[nodiscard]] int32_t mode() const {

@@ -12,8 +12,8 @@ namespace gput::app {
 namespace {
 
 io::ReadChoice choiceFor(const cmds::Command& command, size_t operand) {
-  const cmds::PaletteUse use = command.paletteUse(operand);
-  return {.wantsIndices = use == cmds::PaletteUse::Labels || use == cmds::PaletteUse::Chosen};
+  const cmds::FileKind kind = command.files.kindOfArray(operand);
+  return {.wantsIndices = kind == cmds::FileKind::Labels || kind == cmds::FileKind::PaletteIndices};
 }
 
 io::ReadChoice choiceForInput(const Request& request) {
@@ -22,7 +22,7 @@ io::ReadChoice choiceForInput(const Request& request) {
   if (operand == first.operands.size()) return {};
   io::ReadChoice choice = choiceFor(*first.command, operand);
   choice.listsImages = !request.readsSamples();
-  choice.wantsIndices |= first.command->paletteUse(operand) == cmds::PaletteUse::Copied &&
+  choice.wantsIndices |= first.command->files.kindOfArray(operand) == cmds::FileKind::Verbatim &&
                          request.steps.size() == 1 && holdsPalette(request.writeOptions.format);
   return choice;
 }
@@ -92,7 +92,7 @@ std::vector<std::shared_ptr<FileSource>> InputOpener::openAll(const Words& opera
   for (size_t operand = 0; operand < operands.size(); ++operand) {
     const std::string& path = operands[operand];
     if (path == "-") continue;
-    const bool lendsHeader = command.ignoresSamplesOf(operand);
+    const bool lendsHeader = command.files.kindOfArray(operand) == cmds::FileKind::HeaderOnly;
     const bool defers = (areMany || lendsHeader) && !io::isReadOnce(path);
     const io::ReadChoice choice = choiceFor(command, operand);
     const auto source = defers ? std::make_shared<FileSource>(path, allowance_,

@@ -66,7 +66,7 @@ std::optional<size_t> spareAxisOfPicture(const Header& header) {
 
 }  // namespace
 
-OutputFiles::OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Request& request,
+OutputFiles::OutputFiles(Graph& graph, const cmds::OutputArray& outcome, const Request& request,
                          const Job& job)
     : name_(job.output),
       options_(request.writeOptions),
@@ -138,7 +138,7 @@ Words OutputFiles::warnings() const {
 void OutputFiles::chooseFormat(bool hasSuffix, const Request& request) {
   if (hasSuffix) {
     options_.format = formatFor(path(0), options_.format, request);
-    if (request.asUnu() && !request.namesFormat && !options_.format->holds(header(0))) {
+    if (io::isAsUnu() && !request.namesFormat && !options_.format->holds(header(0))) {
       unfitFormat_ = std::exchange(options_.format, io::formats().data());
     }
     return;
@@ -203,11 +203,11 @@ void makeFolderFor(const std::string& path) {
 }
 
 const io::Format* formatFor(const std::string& path, const io::Format* named,
-                            const Request& request) {
+                            const Request& /*request*/) {
   if (named != nullptr) return named;
   if (const io::Format* const format = io::formatOfSuffix(path)) return format;
   std::error_code absent;
-  if (request.asUnu() || path == "-" || path.starts_with("/dev/") ||
+  if (io::isAsUnu() || path == "-" || path.starts_with("/dev/") ||
       std::filesystem::is_other(path, absent)) {
     return io::formats().data();
   }

@@ -9,7 +9,8 @@ class OutputFiles {
  public:
   // Adds to the graph what the files need: the order of a series, a type for a picture, and the
   // order of axes that the format has.
-  OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Request& request, const Job& job);
+  OutputFiles(Graph& graph, const cmds::OutputArray& outcome, const Request& request,
+              const Job& job);
 
   // Valid while the graph lives.
   [[nodiscard]] Array array() const { return array_; }

@@ -131,7 +131,7 @@ void reframeAxis(Axis& axis, Range kept) {
 
 // unu takes any part of a vector for a shorter one, and a masked matrix without its mask for a
 // matrix. Empty for other kinds.
-std::string kindOfPartInUnu(const Axis& axis, Range kept) {
+std::string guessKindOfPart(const Axis& axis, Range kept) {
   constexpr std::string_view kMasked = "masked-";
   if (matchesPattern(axis.kind, "[34]-vector") && kept.size() > 1) {
     return fmt::format("{}-vector", kept.size());
@@ -184,11 +184,11 @@ uint64_t bitsOf(double value, SampleType type) {
 
 }  // namespace
 
-Array crop(Graph& graph, Array input, const Box& box, bool asUnu) {
+Array crop(Graph& graph, Array input, const Box& box, bool guessesKinds) {
   Header output = reframed(input->header(), box);
-  for (size_t axis = 0; axis < output.axes.size() && asUnu; ++axis) {
+  for (size_t axis = 0; axis < output.axes.size() && guessesKinds; ++axis) {
     std::string& kind = output.axes[axis].kind;
-    if (kind.empty()) kind = kindOfPartInUnu(input->header().axes[axis], box[axis]);
+    if (kind.empty()) kind = guessKindOfPart(input->header().axes[axis], box[axis]);
   }
   output.recordOperation("crop", boundsText(box));
   return graph.add(std::make_shared<Rearrangement>(input->header(), output, originsOf(box)), input);

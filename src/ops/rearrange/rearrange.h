@@ -12,7 +12,7 @@ namespace gput::ops {
 
 // These give unu's samples and geometry. They throw Error for an axis that the array lacks.
 
-Array crop(Graph& graph, Array input, const Box& box, bool asUnu = false);
+Array crop(Graph& graph, Array input, const Box& box, bool guessesKinds = false);
 
 // Extends the array to `box`, whose indices may lie outside it. The box may also crop.
 Array pad(Graph& graph, Array input, const Box& box, const Edges& edges);

@@ -189,13 +189,13 @@ class Projection : public Node {
 }  // namespace
 
 Array project(Graph& graph, Array input, size_t axis, const std::vector<Measure>& measures,
-              std::optional<SampleType> type, bool asUnu) {
+              std::optional<SampleType> type, const Policies& policies) {
   const SampleType own = input->header().type;
   const Measure last = std::ranges::max(measures);
-  SampleType usual = asUnu ? SampleType::Float : floatingFor(own);
-  if (last < Measure::Mean || (last == Measure::Mean && asUnu)) usual = own;
-  const auto node = std::make_shared<Projection>(input->header(), axis, measures,
-                                                 Cast::to(type.value_or(usual), asUnu));
+  SampleType usual = policies.keepsIntegerType ? SampleType::Float : floatingFor(own);
+  if (last < Measure::Mean || (last == Measure::Mean && policies.keepsIntegerType)) usual = own;
+  const auto node = std::make_shared<Projection>(
+      input->header(), axis, measures, Cast::to(type.value_or(usual), policies.castsTruncate));
   if (last == Measure::Mean && !type && usual != own) markWidened(node->output, own);
   return graph.add(node, input);
 }

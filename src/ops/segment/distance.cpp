@@ -48,7 +48,7 @@ Metric metricOfSpace(Graph& graph, const Header& header, const AxisHints& hints)
 }
 
 // To unu, an axis's extent gives no spacing.
-Metric metricOfUnu(const Header& header) {
+Metric metricOfSpacedAxes(const Header& header) {
   const auto statesSpacing = [](const Axis& axis) {
     return !axis.direction.empty() || !std::isnan(axis.spacing);
   };
@@ -66,7 +66,7 @@ Metric metricOfUnu(const Header& header) {
 
 NearestQuery queryFor(const Metric& metric, const DistanceParams& request) {
   NearestQuery query{.spacings = metric.spacings, .type = request.type};
-  if (request.asUnu) query.farthest = FLT_MAX;
+  if (request.ignoresMeaning) query.farthest = FLT_MAX;
   if (!request.isBetweenCentres) {
     for (const double spacing : metric.spacings) query.shortening += spacing;
     query.shortening /= 2 * static_cast<double>(metric.axes.size());
@@ -80,8 +80,8 @@ Array findDepth(Graph& graph, Array input, const Volumes& volumes, const Nearest
                 const DistanceParams& request) {
   const double threshold = request.threshold.value_or(0);
   const MaskTest outside =
-      request.asUnu ? samplesAtMost(threshold) : inverseOf(samplesAbove(threshold));
-  const Array mask = request.asUnu || request.threshold
+      request.ignoresMeaning ? samplesAtMost(threshold) : inverseOf(samplesAbove(threshold));
+  const Array mask = request.ignoresMeaning || request.threshold
                          ? packMask(graph, volumes.array(), outside)
                          : packUnlessLabels(graph, input, volumes.array(), outside, "-th 0");
   return mask != nullptr ? findNearest(graph, mask, volumes.shape(), query)
@@ -97,8 +97,8 @@ Array distanceTransform(Graph& graph, Array input, const DistanceParams& request
   }
   const double threshold = request.threshold.value_or(0);
   if (!std::isfinite(threshold)) throw Error("the threshold is not a finite number");
-  const Metric metric =
-      request.asUnu ? metricOfUnu(header) : metricOfSpace(graph, header, request.hints);
+  const Metric metric = request.ignoresMeaning ? metricOfSpacedAxes(header)
+                                               : metricOfSpace(graph, header, request.hints);
   const NearestQuery query = queryFor(metric, request);
   const Volumes volumes(graph, input, metric.axes);
   const auto measure = [&](bool isDepth) {

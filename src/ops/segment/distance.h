@@ -21,7 +21,7 @@ struct DistanceParams {
   AxisHints hints;
 
   // Measures over all the axes that have a spacing, whatever they mean, and never gives infinity.
-  bool asUnu = false;
+  bool ignoresMeaning = false;
 };
 
 // The Euclidean distance to the nearest sample inside, within each volume.

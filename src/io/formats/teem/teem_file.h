@@ -26,10 +26,9 @@ class TeemFile {
   [[nodiscard]] std::string text() const;
   [[nodiscard]] std::unique_ptr<Reader> readArray() const;
   void copyTo(OutputFile& output) const;
-
- private:
   [[nodiscard]] std::unique_ptr<InputFile> rewound() const;
 
+ private:
   Descriptor file_ = Descriptor::temporary();
 };
 

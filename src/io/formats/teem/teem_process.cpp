@@ -10,14 +10,10 @@
 #include "array/teem_names.h"
 #include "base/host_limits.h"
 #include "base/time_log.h"
-#include "io/formats/teem/teem_child.h"
 #include "io/messages.h"
 
 namespace gput::io {
 namespace {
-
-// A child is this program under this name. Its first argument is the memory that it may take.
-constexpr std::string_view kChildName = "gput-teem";
 
 // Empty unless this program can serve as Teem. Another thread may change `environ` later.
 std::vector<char*> childVariables;
@@ -32,7 +28,7 @@ std::string doesNotFit() {
 
 int runChild(Words words, const std::vector<int>& files, const TeemFile& printed,
              const TeemFile& complaints) {
-  words.insert(words.begin(), {std::string(kChildName), std::to_string(allowedBytes())});
+  words.insert(words.begin(), {std::string(kTeemChildName), std::to_string(allowedBytes())});
   std::vector<char*> arguments;
   for (std::string& word : words) arguments.push_back(word.data());
   arguments.push_back(nullptr);
@@ -78,10 +74,7 @@ int runChild(Words words, const std::vector<int>& files, const TeemFile& printed
 
 }  // namespace
 
-void serveAsTeem(std::span<char*> arguments) {
-  if (arguments.size() > 2 && arguments[0] == kChildName) {
-    runTeemVerb(toInteger(arguments[1]).value_or(0), arguments.subspan(2));
-  }
+void enableTeem() {
   // Were it ignored, a child's status would be lost.
   std::signal(SIGCHLD, SIG_DFL);
   // Huge pages save Teem more time than passing its arrays to and fro takes.
