@@ -1,32 +1,23 @@
 #pragma once
 
 #include "io/codec/widening.h"
-#include "io/file/input_file.h"
-#include "io/reader.h"
-#include "io/writer.h"
+#include "io/format.h"
 
-// Files in which the samples are one block after a header, as in NIfTI and .npy.
 namespace gput::io {
 
+// Describes a file whose samples are one block after a header, as in NIfTI and .npy.
 struct SampleBlock {
   Header header;
   Widening widening;
   std::endian byteOrder = std::endian::native;
   Encoding encoding = Encoding::Raw;
-  int64_t offset = 0;  // counted after decompression
-  bool isTransposed = false;
-  std::optional<ComponentMap> components;  // as in Description
-  Words dataFiles;
-  Words warnings;  // for a reader to print
+  int64_t offset = 0;                      // of the first sample, in bytes after decompression
+  bool isTransposed = false;               // the last axis is the fastest
+  std::optional<ComponentMap> components;  // from stored vectors or tensors to the header's
+  Words dataFiles;                         // the file with the block, if it is not the header's
+  Words warnings;                          // printed when the samples are opened
 };
 
-// `name` is for warnings.
-std::unique_ptr<Reader> openBlockReader(std::unique_ptr<InputFile> file, SampleBlock block,
-                                        const std::string& name);
-
-Description describeBlock(const SampleBlock& block);
-
-std::unique_ptr<Writer> openBlockWriter(const std::string& path, ConstBytes prefix,
-                                        const Header& header, const WriteOptions& options);
+ParsedFile parsedBlockFile(const Location& location, const SampleBlock& block);
 
 }  // namespace gput::io

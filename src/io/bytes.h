@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -12,10 +13,10 @@ namespace gput::io {
 using Bytes = std::span<std::byte>;
 using ConstBytes = std::span<const std::byte>;
 
-// Memory that is not cleared, so that pages never used cost nothing.
+// A reusable buffer. It is not cleared, so pages that are never touched cost nothing.
 class Scratch {
  public:
-  // Room for at least `size` bytes. Growing loses the contents.
+  // Returns `size` bytes. The contents are lost if the buffer has to grow.
   Bytes reserve(size_t size) {
     if (size > capacity_) {
       memory_ = std::make_unique_for_overwrite<std::byte[]>(size);
@@ -29,9 +30,18 @@ class Scratch {
   size_t capacity_ = 0;
 };
 
+// Copies as much as both spans allow, and moves each past those bytes. Returns how many.
+inline size_t copyAndAdvance(ConstBytes& from, Bytes& to) {
+  const size_t count = std::min(from.size(), to.size());
+  std::copy_n(from.begin(), count, to.begin());
+  from = from.subspan(count);
+  to = to.subspan(count);
+  return count;
+}
+
 inline ConstBytes bytesOf(std::string_view text) { return std::as_bytes(std::span(text)); }
 
-// The leading bytes, which must be enough, as a number or a plain struct.
+// Reads a number or a plain struct from the start of `bytes`, which must be long enough.
 template <class Value>
 Value loadAs(ConstBytes bytes) {
   Value value;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "io/codec/byte_order.h"
 #include "io/codec/decoders.h"
 #include "io/limits.h"
 #include "io/messages.h"
@@ -31,7 +32,7 @@ int64_t leastFileSize(const DataStream::Layout& layout) {
   switch (layout.encoding) {
     case Encoding::Gzip: return layout.byteCount / kMaxDeflateRatio;
     case Encoding::Bzip2: return layout.byteCount / kMaxBzip2Ratio;
-    case Encoding::Ascii: return layout.byteCount / sizeOf(layout.type);
+    case Encoding::Ascii: return layout.byteCount / sizeOf(layout.widening.type);
     case Encoding::Hex:
     case Encoding::Raw: break;
   }
@@ -44,8 +45,8 @@ void skipBytes(ByteSource& source, int64_t count) {
 
 }  // namespace
 
-DataStream::DataStream(std::unique_ptr<InputFile> file, const Layout& layout, std::string name)
-    : file_(std::move(file)), layout_(layout), name_(std::move(name)) {
+DataStream::DataStream(std::shared_ptr<InputFile> file, Layout layout, std::string name)
+    : file_(std::move(file)), layout_(std::move(layout)), name_(std::move(name)) {
   skipLines();
   if (layout_.byteSkip != kSkipToTail) {
     if (!isCompressed()) skipBytes(*file_, layout_.byteSkip);
@@ -58,15 +59,30 @@ DataStream::DataStream(std::unique_ptr<InputFile> file, const Layout& layout, st
 }
 
 std::shared_ptr<MappedFile> DataStream::map() const {
-  return isRawInRegularFile() ? file_->mapRest() : nullptr;
+  return isRawInRegularFile() && !needsSwap() && !layout_.widening.apply ? file_->mapRest()
+                                                                         : nullptr;
 }
 
-void DataStream::read(Bytes bytes) {
+void DataStream::read(Bytes samples) {
+  const Widening& widening = layout_.widening;
+  if (!widening.apply) return readStored(samples);
+  constexpr size_t kPiece = size_t{256} << 10;
+  while (!samples.empty()) {
+    const Bytes piece = samples.first(std::min(samples.size(), kPiece));
+    const Bytes stored =
+        stored_.reserve(widening.storedBytes(std::ssize(piece) / sizeOf(widening.type)));
+    readStored(stored);
+    widening.apply(stored, piece);
+    samples = samples.subspan(piece.size());
+  }
+}
+
+void DataStream::readStored(Bytes stored) {
   // In steps, so that the message for a truncated stream can tell how far it got.
-  while (!bytes.empty()) {
+  for (Bytes bytes = stored; !bytes.empty();) {
     size_t count = 0;
     try {
-      count = samples().readSome(bytes);
+      count = source().readSome(bytes);
     } catch (const CutShort&) {
       throw Error("{}; the file is truncated", shortfall(bytesRead_));
     }
@@ -74,12 +90,13 @@ void DataStream::read(Bytes bytes) {
     bytesRead_ += static_cast<int64_t>(count);
     bytes = bytes.subspan(count);
   }
+  if (needsSwap()) swapByteOrder(stored, layout_.widening.storedBytes(1));
 }
 
 void DataStream::finish() {
   if (isRawInRegularFile()) return warnOfKnownSurplus();
   const int64_t most = isCompressed() ? std::numeric_limits<int64_t>::max() : kMostSurplusCounted;
-  const int64_t surplus = samples().skip(most);
+  const int64_t surplus = source().skip(most);
   warnOfSurplus(surplus, surplus < most);
 }
 
@@ -93,6 +110,11 @@ bool DataStream::isCompressed() const {
 
 bool DataStream::isRawInRegularFile() const {
   return layout_.encoding == Encoding::Raw && file_->remaining();
+}
+
+bool DataStream::needsSwap() const {
+  return layout_.byteOrder != std::endian::native && layout_.widening.storedBits > 8 &&
+         layout_.encoding != Encoding::Ascii;
 }
 
 void DataStream::skipLines() {
@@ -117,17 +139,17 @@ void DataStream::checkFileSize() {
 }
 
 // Opened on first use, since a skip within compressed data takes time.
-ByteSource& DataStream::samples() {
-  if (samples_ != nullptr) return *samples_;
-  decoder_ = openDecoder(*file_, layout_.encoding, layout_.type);
+ByteSource& DataStream::source() {
+  if (source_ != nullptr) return *source_;
+  decoder_ = openDecoder(*file_, layout_.encoding, layout_.widening.type);
   ByteSource& decoded = decoder_ ? *decoder_ : *file_;
   if (layout_.byteSkip != kSkipToTail) {
     if (isCompressed()) skipBytes(decoded, layout_.byteSkip);
   } else if (!isRawInRegularFile()) {
     tail_ = keepTail(decoded, layout_.byteCount);
   }
-  samples_ = tail_ ? tail_.get() : &decoded;
-  return *samples_;
+  source_ = tail_ ? tail_.get() : &decoded;
+  return *source_;
 }
 
 void DataStream::warnOfSurplus(int64_t bytes, bool exact) {
@@ -138,7 +160,8 @@ void DataStream::warnOfSurplus(int64_t bytes, bool exact) {
 }
 
 std::string DataStream::amount(int64_t bytes) const {
-  if (layout_.encoding == Encoding::Ascii) return counted(bytes / sizeOf(layout_.type), "value");
+  if (layout_.encoding == Encoding::Ascii)
+    return counted(bytes / sizeOf(layout_.widening.type), "value");
   return counted(bytes, "byte");
 }
 

@@ -1,60 +1,58 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <string>
-
-#include "io/file/input_file.h"
-#include "io/writer.h"
+#include "io/codec/widening.h"
+#include "io/format.h"
 
 namespace gput::io {
 
 // The byte skip that puts the samples at the end of their file.
 inline constexpr int64_t kSkipToTail = -1;
 
-// The share of an array's samples that lies in one file, decoded but in the file's byte order.
-class DataStream {
+// Reads a run of samples from one file, in any of NRRD's encodings. NIfTI and .npy use it too.
+class DataStream : public SampleStream {
  public:
   struct Layout {
-    SampleType type;
+    Widening widening;
+    std::endian byteOrder;
     Encoding encoding;
     int64_t lineSkip;
     int64_t byteSkip;
-    int64_t byteCount;
+    int64_t byteCount;  // of the stored samples, once decoded
   };
 
-  // Refuses a regular file that is too short. `name` is for warnings: errors go without it.
-  DataStream(std::unique_ptr<InputFile> file, const Layout& layout, std::string name);
+  // Refuses a regular file that is too short. `name` is for warnings; errors do not include it.
+  DataStream(std::shared_ptr<InputFile> file, Layout layout, std::string name);
 
   [[nodiscard]] int64_t unreadBytes() const { return layout_.byteCount - bytesRead_; }
 
-  // Null unless the data is raw and in a regular file.
+  // Returns null unless the samples lie in a regular file just as they do in memory.
   [[nodiscard]] std::shared_ptr<MappedFile> map() const;
 
-  void read(Bytes bytes);
+  void read(Bytes samples) override;
+  void finish() override;
 
-  // Verifies checksums, and warns of data beyond the array.
-  void finish();
-
-  // Warns at once if the size of the file tells, since whoever maps it never calls finish.
+  // Warns of surplus data at once if the file's size shows it, since a mapping is never finished.
   void warnOfKnownSurplus();
 
  private:
   [[nodiscard]] bool isCompressed() const;
   [[nodiscard]] bool isRawInRegularFile() const;
+  [[nodiscard]] bool needsSwap() const;
   void skipLines();
   void checkFileSize();
-  ByteSource& samples();
+  ByteSource& source();
+  void readStored(Bytes stored);
   void warnOfSurplus(int64_t bytes, bool exact);
   [[nodiscard]] std::string amount(int64_t bytes) const;
   [[nodiscard]] std::string shortfall(int64_t foundBytes) const;
 
-  std::unique_ptr<InputFile> file_;
+  std::shared_ptr<InputFile> file_;
   Layout layout_;
   std::string name_;
   std::unique_ptr<ByteSource> decoder_;
   std::unique_ptr<ByteSource> tail_;
-  ByteSource* samples_ = nullptr;
+  ByteSource* source_ = nullptr;
+  Scratch stored_;
   std::string_view encodingHint_;
   int64_t bytesRead_ = 0;
   bool warned_ = false;

@@ -6,10 +6,10 @@
 
 namespace gput::io {
 
-int64_t ImageList::pick(const ReadChoice& choice, const std::string& path) const {
+int64_t ImageList::pick(const Location& location) const {
   constexpr int64_t kMostInMessage = 8;
-  checkImageNumber(choice, count);
-  if (choice.image || count == 1) return choice.image.value_or(0);
+  checkImageNumber(location.options, count);
+  if (location.options.image || count == 1) return location.options.image.value_or(0);
   Words entries;
   for (const ImageSummary& image : summaries(kMostInMessage)) {
     entries.push_back(fmt::format(
@@ -19,8 +19,8 @@ int64_t ImageList::pick(const ReadChoice& choice, const std::string& path) const
             : "cannot be read"));
   }
   if (count > kMostInMessage) entries.emplace_back("and `head` lists the rest");
-  throw Error("it holds {} images; name one, as {}#0: {}", count, path == "-" ? "/dev/stdin" : path,
-              join(entries, ", "));
+  throw Error("it holds {} images; name one, as {}#0: {}", count,
+              location.path == "-" ? "/dev/stdin" : location.path, join(entries, ", "));
 }
 
 std::vector<ImageSummary> ImageList::summaries(int64_t most) const {
@@ -35,8 +35,8 @@ std::vector<ImageSummary> ImageList::summaries(int64_t most) const {
   return all;
 }
 
-void checkImageNumber(const ReadChoice& choice, int64_t count) {
-  if (choice.image.value_or(0) < count) return;
+void checkImageNumber(const ReadOptions& options, int64_t count) {
+  if (options.image.value_or(0) < count) return;
   throw Error("the file holds {}, {}", counted(count, "image"),
               count == 1 ? "which is #0" : fmt::format("from #0 to #{}", count - 1));
 }

@@ -5,7 +5,7 @@
 
 namespace gput::io {
 
-// Stated in docs/formats.md.
+// The limits on what a file may hold. docs/formats.md lists them for users.
 inline constexpr size_t kMaxHeaderBytes = size_t{16} << 20;
 inline constexpr size_t kMaxHeaderLines = 250'000;
 inline constexpr size_t kMaxNamedLabels = 40'000;
@@ -24,7 +24,7 @@ inline constexpr int64_t kMaxGifSide = 65535;
 inline constexpr double kMinGifRate = 0.002;
 inline constexpr double kMaxGifRate = 50;
 
-// A row of pixels, or of tiles, is decoded whole.
+// A row of pixels is decoded whole, and in a stream so is a row of tiles.
 inline constexpr int64_t kMaxTiffRowBytes = int64_t{512} << 20;
 
 // The time that Teem takes to read a row grows with its square.

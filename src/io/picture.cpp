@@ -6,14 +6,15 @@
 #include "array/axes/axes.h"
 #include "array/keys/channels.h"
 #include "array/keys/picture_keys.h"
-#include "io/as_unu.h"
 #include "io/messages.h"
 
 namespace gput::io {
+namespace {
 
-std::string objectToColours(const Header& header) {
+// Returns why the first of three axes cannot be taken for colours and alpha, or nothing.
+std::string refuseColours(const Header& header) {
   const Axis& first = header.axes[0];
-  if (isAsUnu() || header.axes.size() != 3 || first.size == 1) return {};
+  if (header.axes.size() != 3 || first.size == 1) return {};
   const Axes axes(header);
   if (axes.isSeries(0)) {
     return fmt::format(
@@ -40,13 +41,41 @@ std::string objectToColours(const Header& header) {
   return {};
 }
 
-Header headerOfPicture(Header header) {
-  if (isAsUnu()) return header;
-  if (header.axes.size() == 3 && header.axes[0].size == 3 && header.axes[0].kind == "list") {
+// Grey is read back as WxH, and an array from a NIfTI may have a series of one.
+std::optional<size_t> findSpareAxis(const Header& header, bool isAnyAxis) {
+  const size_t count = header.axes.size();
+  if (header.axes[0].size == 1 && (count == 3 || (count > 3 && isAnyAxis))) return 0;
+  if (count < 3 || !isAnyAxis) return std::nullopt;
+  for (const size_t axis : Axes(header).others) {
+    if (header.axes[axis].size == 1) return axis;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Adaptation adaptToPicture(const Header& header, const Policies& policies,
+                          std::string (*refuseShape)(const Header&)) {
+  Adaptation needs{.spareAxis = findSpareAxis(header, policies.interpretsPictures),
+                   .refusal = refuseShape(header),
+                   .types = {SampleType::UChar}};
+  if (!policies.interpretsPictures) return needs;
+  needs.convertsToRgb = needs.appliesPalette = needs.appliesLut = true;
+  if (needs.refusal.empty()) needs.refusal = refuseColours(header);
+  // A TIFF may have a plane for each colour.
+  needs.movesColoursFirst = !needs.refusal.empty() && header.axes.size() == 3 &&
+                            Axes(header).roles[2] == AxisRole::Colour;
+  return needs;
+}
+
+Header headerOfPicture(Header header, const Policies& policies) {
+  if (policies.interpretsPictures && header.axes.size() == 3 && header.axes[0].size == 3 &&
+      header.axes[0].kind == "list") {
     header.axes[0] = {.size = 3, .kind = "RGB-color"};
   }
-  header = anonymous(std::move(header));
-  // Of its channel's colours, a picture shows only a LUT.
+  if (policies.anonymizesPictures) header = anonymous(std::move(header));
+  if (!policies.interpretsPictures) return header;
+  // A picture can store a channel's LUT, but not its name or single colour.
   const ColourTable lut = lutOf(header);
   if (lut.empty() || isPlainGrey(lut)) setChannels(header, {});
   return header;

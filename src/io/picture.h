@@ -1,17 +1,17 @@
 #pragma once
 
-#include <string>
+#include "io/format.h"
 
-#include "array/header.h"
-
+// What the formats of single pictures share: PNG, PNM and EPS.
 namespace gput::io {
 
-// For a format that takes the first of three axes for colours and alpha. Empty when that axis may
-// be taken so. Otherwise why not, and what to do.
-std::string objectToColours(const Header& header);
+// Returns what a picture format needs done to an array. `refuseShape` returns why that format
+// cannot hold an array of these sizes, or nothing.
+Adaptation adaptToPicture(const Header& header, const Policies& policies,
+                          std::string (*refuseShape)(const Header&));
 
-// What the file of one picture says of it: no free text, three channels as its colours, and any
+// Returns the header that a picture file stores: no free text, three channels as RGB, and any
 // palette or LUT.
-Header headerOfPicture(Header header);
+Header headerOfPicture(Header header, const Policies& policies);
 
 }  // namespace gput::io

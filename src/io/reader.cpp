@@ -1,124 +1,111 @@
 #include "io/reader.h"
 
+#include <filesystem>
 #include <stdexcept>
 
 #include "base/image_name.h"
-#include "io/file/input_file.h"
-#include "io/foreign.h"
-#include "io/formats/nifti/nifti.h"
 #include "io/formats/nrrd/header_format.h"
-#include "io/formats/table.h"
+#include "io/images.h"
 #include "io/messages.h"
 
 namespace gput::io {
 namespace {
 
-const Format& recognize(BufferedSource& input, const std::string& path) {
+// Opens the file or folder that has an array's header.
+Location locate(const std::string& path, const ReadOptions& options) {
+  const ImageName name(path);
+  Location location{.path = name.path, .options = options};
   for (const Format& format : formats()) {
-    if (format.recognizes != nullptr && format.recognizes(input)) return format;
+    if (format.findHeader != nullptr)
+      location.path = format.findHeader(name.path).value_or(location.path);
   }
-  const std::string_view start = input.peekText(4);
-  if (start.empty()) {
-    throw Error("{}", path == "-" ? "it is empty; name a file with -i, or see whether the command "
-                                    "before this one failed"
-                                  : "the file is empty");
+  location.options.image = name.image;
+  std::error_code absent;
+  if (location.path == "-" || !std::filesystem::is_directory(location.path, absent)) {
+    location.file = std::make_shared<InputFile>(location.path);
   }
-  refuseForeignFile(input, path);
-  throw Error("not a NRRD, NIfTI, TIFF, .npy, PNG, PGM, PPM or VTK file, nor a table of numbers{}",
-              start.starts_with("\x1f\x8b")
-                  ? "; it is gzip, so unpack it, or name the .nhdr that describes it"
-                  : "");
+  return location;
 }
 
-// The file that has an array's header, and its format.
-struct Opened {
-  Opened(const ImageName& name, ReadChoice choice)
-      : path(headerOfNiftiPair(name.path).value_or(name.path)) {
-    refuseForeignFolder(path);
-    file = std::make_unique<InputFile>(path);
-    choice.image = name.image;
-    file->choice = choice;
-    format = &recognize(*file, path);
-    if (!format->holdsSeveralImages) checkImageNumber(choice, 1);
-  }
+const Format& recognize(const Location& location, std::span<const Format> table) {
+  const auto found = std::ranges::find_if(table, [&](const Format& format) {
+    if (location.file) return format.recognizes != nullptr && format.recognizes(*location.file);
+    return format.recognizesFolder != nullptr && format.recognizesFolder(location.path);
+  });
+  if (found == table.end()) refuseUnknownFormat(location);
+  if (!found->holdsSeveralImages) checkImageNumber(location.options, 1);
+  return *found;
+}
 
-  std::string path;
-  std::unique_ptr<InputFile> file;
-  const Format* format;
-};
-
-// Names the file in errors, and holds its caller to the size of the array.
-class NamedReader : public Reader {
- public:
-  NamedReader(std::unique_ptr<Reader> reader, std::string name)
-      : reader_(std::move(reader)), name_(std::move(name)), unread_(header().byteCount()) {}
-
-  [[nodiscard]] const Header& header() const final { return reader_->header(); }
-  [[nodiscard]] std::shared_ptr<MappedFile> mappable() const final { return reader_->mappable(); }
-
-  [[nodiscard]] bool isTransposed() const final { return reader_->isTransposed(); }
-  [[nodiscard]] std::optional<ComponentMap> components() const final {
-    return reader_->components();
-  }
-  [[nodiscard]] PictureTurn turn() const final { return reader_->turn(); }
-  [[nodiscard]] std::vector<std::string> dataFiles() const final { return reader_->dataFiles(); }
-
-  void allowMemory(int64_t bytes) final { reader_->allowMemory(bytes); }
-
-  void read(Bytes samples) final {
-    unread_ -= std::ssize(samples);
-    if (unread_ < 0) throw std::logic_error("read beyond the last sample");
-    inContext(name_, [&] { reader_->read(samples); });
-  }
-
-  // A caller that stops early, as a crop does, still gets the checksums verified.
-  void finish() final {
-    constexpr int64_t kPiece = 1 << 20;
-    Scratch discarded;
-    while (unread_ > 0 && !mappable()) read(discarded.reserve(std::min(unread_, kPiece)));
-    inContext(name_, [&] { reader_->finish(); });
-  }
-
- private:
-  std::unique_ptr<Reader> reader_;
-  std::string name_;
-  int64_t unread_;
-};
+ParsedFile parseFile(const Location& location, std::span<const Format> table) {
+  const Format& format = recognize(location, table);
+  ParsedFile file = format.parse(location);
+  file.description.format = format.name;
+  return file;
+}
 
 }  // namespace
 
-std::unique_ptr<Reader> openReader(const std::string& path, const ReadChoice& choice) {
-  const std::string name = inputName(path);
-  return inContext(name, [&] {
-    Opened opened(ImageName(path), choice);
-    return std::make_unique<NamedReader>(
-        opened.format->openReader(std::move(opened.file), opened.path), name);
+Reader::Reader(ParsedFile file, std::string name, int64_t memory)
+    : samples_(file.openSamples()),
+      description_(std::move(file.description)),
+      name_(std::move(name)),
+      unreadBytes_(header().byteCount()) {
+  if (!samples_.chunked) return;
+  chunks_ = std::make_shared<ChunkReader>(samples_.chunked, storedHeader(description_),
+                                          std::max(memory, ChunkReader::kLeastMemory));
+}
+
+void Reader::read(Bytes samples) {
+  unreadBytes_ -= std::ssize(samples);
+  if (unreadBytes_ < 0) throw std::logic_error("read beyond the last sample");
+  inContext(name_, [&] { stream().read(samples); });
+}
+
+void Reader::finish() {
+  Scratch discarded;
+  while (unreadBytes_ > 0 && !mappable()) read(discarded.reserve(std::min(unreadBytes_, kMiB)));
+  inContext(name_, [&] { stream().finish(); });
+}
+
+std::unique_ptr<Reader> openReader(const std::string& path, const ReadOptions& options,
+                                   std::span<const Format> table) {
+  return inContext(inputName(path), [&] {
+    return std::make_unique<Reader>(parseFile(locate(path, options), table), inputName(path),
+                                    options.memory);
   });
 }
 
-Description describeFile(const std::string& path, const ReadChoice& choice) {
+Description describeFile(const std::string& path, const ReadOptions& options) {
   return inContext(inputName(path), [&] {
-    const Opened opened(ImageName(path), choice);
-    Description description = opened.format->describe(*opened.file, opened.path);
-    description.format = opened.format->name;
+    Description description = parseFile(locate(path, options), formats()).description;
     if (description.images.empty()) description.fields = describeFields(description.header);
+    if (description.text.empty()) description.text = formatLines(description.fields);
     return description;
   });
 }
 
 Description describeArray(const Header& header) {
-  Description description{header, "nrrd", "raw", "", describeFields(header)};
-  for (const Field& field : description.fields) description.text += formatLine(field) + '\n';
-  return description;
+  const std::vector<Field> fields = describeFields(header);
+  return {header, "nrrd", "raw", formatLines(fields), fields};
 }
 
-std::vector<std::string> dataFilesOf(const std::string& path) {
+Header storedHeader(const Description& description) {
+  Header header = description.header;
+  if (description.isTransposed) std::ranges::reverse(header.axes);
+  const PictureTurn& turn = description.turn;
+  if (turn.swapsAxes) std::swap(header.axes[turn.xAxis], header.axes[turn.xAxis + 1]);
+  // A list of images has no samples.
+  if (!description.images.empty()) header.axes.resize(1);
+  return header;
+}
+
+Words dataFilesOf(const std::string& path) {
   try {
-    const ImageName name(path);
-    const Opened opened(name, {});
-    const auto list = opened.format->dataFilesRead;
-    Words files = list != nullptr ? list(*opened.file, opened.path) : Words();
-    if (opened.path != name.path) files.push_back(opened.path);
+    const Location location = locate(path, {});
+    const auto list = recognize(location, formats()).dataFilesRead;
+    Words files = list != nullptr ? list(location) : Words();
+    if (location.path != ImageName(path).path) files.push_back(location.path);
     return files;
   } catch (const Error&) {
     return {};

@@ -1,61 +1,61 @@
 #pragma once
 
-#include <cstddef>
-#include <memory>
-#include <span>
-#include <string>
-#include <vector>
-
-#include "array/description.h"
-#include "base/mapped_file.h"
-#include "io/images.h"
+#include "io/chunk_reader.h"
+#include "io/formats/table.h"
 
 namespace gput::io {
 
-// The samples of one file. Errors and warnings name the file. It may be used from any one
-// thread at a time.
+// Reads the samples of one array, from any one thread at a time. Errors name the file.
 class Reader {
  public:
-  virtual ~Reader() = default;
+  // `name` is for messages, and `memory` is the bytes that decoding ahead may take.
+  Reader(ParsedFile file, std::string name, int64_t memory = 0);
 
-  [[nodiscard]] virtual const Header& header() const = 0;
+  [[nodiscard]] const Description& description() const { return description_; }
+  [[nodiscard]] const Header& header() const { return description_.header; }
+  [[nodiscard]] const Words& dataFiles() const { return samples_.dataFiles; }
 
-  // Set when the samples lie in one regular file just as they do in memory. Whoever maps them
-  // need call neither read nor finish.
-  [[nodiscard]] virtual std::shared_ptr<MappedFile> mappable() const = 0;
+  // Null unless the samples lie in one regular file just as they do in memory.
+  [[nodiscard]] std::shared_ptr<MappedFile> mappable() const { return samples_.mapped; }
 
-  // As in Description.
-  [[nodiscard]] virtual bool isTransposed() const { return false; }
-  [[nodiscard]] virtual std::optional<ComponentMap> components() const { return std::nullopt; }
-  [[nodiscard]] virtual PictureTurn turn() const { return {}; }
+  // Null unless any box can be decoded by itself. Its errors do not name the file.
+  [[nodiscard]] std::shared_ptr<ChunkReader> chunks() const { return chunks_; }
 
-  // The paths of any detached data.
-  [[nodiscard]] virtual std::vector<std::string> dataFiles() const { return {}; }
+  // For reading as a stream, which every file allows: fills the buffer with the next whole samples.
+  void read(Bytes samples);
 
-  // Before the first read: how much it may hold to decode ahead on several threads.
-  virtual void allowMemory(int64_t /*bytes*/) {}
+  // Reads the rest of the stream, verifies its checksums and warns of surplus data.
+  void finish();
 
-  // Fills `samples` with the next whole samples, in the host's byte order.
-  virtual void read(std::span<std::byte> samples) = 0;
+ private:
+  [[nodiscard]] SampleStream& stream() const { return chunks_ ? *chunks_ : *samples_.stream; }
 
-  // After the last sample: verifies checksums and warns of surplus data.
-  virtual void finish() = 0;
+  Samples samples_;
+  Description description_;
+  std::shared_ptr<ChunkReader> chunks_;
+  std::string name_;
+  int64_t unreadBytes_;
 };
 
-// Reads the header, and refuses at once a file too short for it. "-" is standard input, and
-// FILE#N is one image of a file.
-std::unique_ptr<Reader> openReader(const std::string& path, const ReadChoice& choice = {});
+// Opens a file or folder in the first format of `table` that recognizes it, and refuses one that is
+// too short for its header. "-" is standard input, and FILE#N is one image of a file.
+std::unique_ptr<Reader> openReader(const std::string& path, const ReadOptions& options = {},
+                                   std::span<const Format> table = formats());
 
-// Reads the header alone: detached data need not exist.
-Description describeFile(const std::string& path, const ReadChoice& choice = {});
+// Reads only the header, so detached data need not exist.
+Description describeFile(const std::string& path, const ReadOptions& options = {});
 
-// For an array that is in no file.
+// Describes an array that is in no file, as a raw NRRD.
 Description describeArray(const Header& header);
 
-// As Reader::dataFiles, from the header alone. Empty when that cannot be read.
-std::vector<std::string> dataFilesOf(const std::string& path);
+// Returns the header with its axes in the order of the stored samples, which differs for a
+// Fortran-order array or a turned picture.
+Header storedHeader(const Description& description);
 
-// The path as messages show it: "standard input" for "-".
+// Returns the paths of a file's detached data, or nothing if its header cannot be read.
+Words dataFilesOf(const std::string& path);
+
+// Returns the path as messages show it: "standard input" for "-".
 std::string inputName(const std::string& path);
 
 }  // namespace gput::io

@@ -39,7 +39,7 @@ struct FileEnds {
 bool hasAllSamples(const std::string& path) {
   constexpr int64_t kNiftiHeaderBytes = 352;
   const std::unique_ptr<Reader> reader = openReader(path);
-  const Description description = describeFile(path);
+  const Description& description = reader->description();
   const Words dataFiles = reader->dataFiles();
   const FileEnds ends(dataFiles.size() == 1 ? dataFiles[0] : path);
   if (description.format == "text" || description.encoding == "ascii") {

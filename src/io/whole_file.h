@@ -4,8 +4,8 @@
 
 namespace gput::io {
 
-// Whether it is a regular file with all of an array, any detached data included, and was not
-// written as one that has gaps.
+// True if the path is a regular file that holds a complete array, including any detached data, and
+// is not marked as a result with failed parts. --skip-existing uses it.
 bool isWholeFile(const std::string& path);
 
 }  // namespace gput::io

@@ -331,14 +331,84 @@ def test_mixed_pages_make_no_stack(second):
     assert "2 images" in refusal(FAILURE, "save -i a.tif")
 
 
+def damage(path, is_spared):
+    """Overwrites the start of each strip or tile, except where is_spared(page, chunk)."""
+    content = bytearray(Path(path).read_bytes())
+    with tifffile.TiffFile(path) as tiff:
+        for number, page in enumerate(tiff.pages):
+            for chunk, start in enumerate(page.dataoffsets):
+                if not is_spared(number, chunk):
+                    content[start : start + 20] = b"\xff" * 20
+    Path(path).write_bytes(content)
+
+
 @pytest.mark.parametrize("compression", ["zlib", "lzw", "zstd"])
-def test_damaged_strip_fails_even_a_job_that_needs_only_the_first_page(compression):
+def test_damaged_strip_of_a_small_file_fails_even_a_job_on_another_page(compression):
     tifffile.imwrite("a.tif", noise((5, 60, 70), "uint8") // 9, compression=compression)
-    with tifffile.TiffFile("a.tif") as tiff:
-        start = tiff.pages[4].dataoffsets[0]
-    content = Path("a.tif").read_bytes()
-    Path("a.tif").write_bytes(content[:start] + b"\xff" * 99 + content[start + 99 :])
+    damage("a.tif", lambda page, _: page != 4)
     assert "page 5" in refusal(FAILURE, "slice -a 2 -p 0 -i a.tif -o out.png")
+
+
+@pytest.mark.parametrize(
+    ("axis", "pieces", "is_spared"),
+    [
+        (2, {}, lambda page, _: page == 20),
+        (1, {"rowsperstrip": 8}, lambda _, strip: strip == 2),
+        (0, {"tile": (64, 16)}, lambda _, tile: tile % 20 == 1),
+    ],
+    ids=["z", "y", "x"],
+)
+def test_slice_decodes_only_its_own_chunks(axis, pieces, is_spared):
+    data = noise((30, 250, 320), "uint16") // 64
+    tifffile.imwrite("a.tif", data, compression="zstd", **pieces)
+    damage("a.tif", is_spared)
+    expected = data.T.take(20, axis)
+    line = f"slice -a {axis} -p 20"
+    assert_samples(apply(f"{line} -i a.tif").data, expected)
+    assert_samples(apply(line, Path("a.tif").read_bytes()).data, expected)
+    refused = refusal(FAILURE, f"slice -a {axis} -p 0 -i a.tif -o out.nrrd")
+    assert "a.tif: page 1: the compressed data is damaged" in refused
+
+
+@pytest.mark.parametrize(
+    ("dtype", "options"),
+    [
+        ("uint8", {"compression": "lzw", "rowsperstrip": 7, "planarconfig": "contig"}),
+        ("uint16", {"compression": "lzma", "tile": (16, 32), "planarconfig": "contig"}),
+        ("float16", {"compression": "zlib", "tile": (32, 16), "planarconfig": "separate"}),
+        ("int16", {"byteorder": ">", "planarconfig": "separate"}),
+    ],
+    ids=str,
+)
+def test_chunks_are_read_in_any_order_and_in_part(dtype, options):
+    is_planar = options["planarconfig"] == "separate"
+    data = noise((6, 3, 50, 70) if is_planar else (6, 50, 70, 3), dtype)
+    tifffile.imwrite("a.tif", data, photometric="rgb", **options)
+    whole = data.T.astype("float32") if dtype == "float16" else data.T
+    for line, expected in [
+        ("flip -a 3", whole[..., ::-1]),
+        ("permute -p 3 2 1 0", whole.T),
+        ("crop -min 1 17 1 1 -max M M-9 M 4", whole[1:, 17:-9, 1:, 1:5]),
+    ]:
+        assert_samples(apply(f"{line} -i a.tif --memory 512K").data, expected)
+
+
+def test_pages_may_differ_in_their_chunks():
+    data = noise((4, 100, 90), "uint16")
+    kinds = [{"rowsperstrip": 7}, {"tile": (16, 32)}, {"rowsperstrip": 30}, {"tile": (48, 16)}]
+    for page, pieces in zip(data, kinds, strict=True):
+        tifffile.imwrite("a.tif", page, compression="zlib", append=True, **pieces, **GREY)
+    assert_samples(apply("flip -a 1 -i a.tif --memory 1M").data, data.T[:, ::-1])
+
+
+def test_batch_of_chunked_files_reads_ahead_whatever_its_jobs_need():
+    data = noise((5, 12, 60, 70), "uint16")
+    for number, stack in enumerate(data):
+        tifffile.imwrite(f"{number}.tif", stack, compression="zlib")
+    names = " ".join(f"{number}.tif" for number in range(5))
+    for line, expected in [("copy", data), ("slice -a 2 -p 7", data[:, 7])]:
+        gput(f"{line} -i {names} --memory 1M -o '{{stem}}.npy'")
+        assert np.array_equal([np.load(f"{number}.npy") for number in range(5)], expected)
 
 
 @pytest.mark.parametrize(

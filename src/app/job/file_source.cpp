@@ -2,13 +2,10 @@
 
 #include <unistd.h>
 
-#include <algorithm>
 #include <bit>
 #include <thread>
 
 #include "base/error.h"
-#include "base/host_memory.h"
-#include "base/pool.h"
 #include "base/time_log.h"
 #include "engine/pass_layout.h"
 #include "io/file/file_windows.h"
@@ -19,42 +16,25 @@ namespace {
 // More would gain nothing, and fresh pages are costly.
 constexpr int64_t kMostBytesAhead = 32 * kMiB;
 
-void readChunks(io::Reader& reader, const Tiling& chunks, BoundedQueue<SharedBytes>& arrived) {
+void readSlabs(io::Reader& reader, const Tiling& slabs, BoundedQueue<SharedBytes>& arrived) {
   Pool<std::byte> pool(allocateHost);
   const int64_t sampleBytes = sizeOf(reader.header().type);
-  for (int64_t number = 0; number < chunks.count(); ++number) {
-    const std::shared_ptr<std::byte> block = pool.take(chunks.tileSamples() * sampleBytes);
-    const std::span chunk(block.get(), chunks.tile(number).count() * sampleBytes);
+  for (int64_t number = 0; number < slabs.count(); ++number) {
+    const std::shared_ptr<std::byte> block = pool.take(slabs.tileSamples() * sampleBytes);
+    const std::span slab(block.get(), slabs.tile(number).count() * sampleBytes);
     {
       const Timed timed("read");
-      reader.read(chunk);
-      if (number + 1 == chunks.count()) reader.finish();
+      reader.read(slab);
+      if (number + 1 == slabs.count()) reader.finish();
     }
-    if (!arrived.push({chunk, block})) return;
+    if (!arrived.push({slab, block})) return;
   }
 }
 
-Description describeReader(const io::Reader& reader) {
-  return {.header = reader.header(),
-          .isTransposed = reader.isTransposed(),
-          .components = reader.components(),
-          .turn = reader.turn()};
-}
-
-Header asStored(const Description& description) {
-  Header header = description.header;
-  if (description.isTransposed) std::ranges::reverse(header.axes);
-  const PictureTurn& turn = description.turn;
-  if (turn.swapsAxes) std::swap(header.axes[turn.xAxis], header.axes[turn.xAxis + 1]);
-  // A list of images has no samples.
-  if (!description.images.empty()) header.axes.resize(1);
-  return header;
-}
-
-std::shared_ptr<io::Reader> reopen(const std::string& path, const io::ReadChoice& choice,
+std::shared_ptr<io::Reader> reopen(const std::string& path, const io::ReadOptions& options,
                                    SampleType type, const Box& whole) {
-  std::shared_ptr<io::Reader> reader = io::openReader(path, choice);
-  const Header stored = asStored(describeReader(*reader));
+  std::shared_ptr<io::Reader> reader = io::openReader(path, options);
+  const Header stored = io::storedHeader(reader->description());
   if (stored.type != type || Box::whole(stored) != whole) {
     throw Error("{}: the file has changed since its header was read", path);
   }
@@ -63,74 +43,106 @@ std::shared_ptr<io::Reader> reopen(const std::string& path, const io::ReadChoice
 
 }  // namespace
 
-FileSource::FileSource(const std::string& path, int64_t allowance, Opening opening,
-                       const io::ReadChoice& choice)
+FileSource::FileSource(const std::string& path, Opening opening, const io::ReadOptions& options,
+                       ReadsWhole readsWhole)
     : path_(path),
-      choice_(choice),
+      options_(options),
       name_(io::inputName(path)),
-      allowance_(allowance),
-      isWanted_(opening == Opening::Now) {
+      readsWhole_(std::move(readsWhole)),
+      isWanted_(opening != Opening::Deferred) {
   const Timed timed("read");
-  if (opening == Opening::Deferred) {
-    description_ = io::describeFile(path, choice);
-    stored_ = asStored(description_);
-    return;
-  }
-  if (path == "-" && isatty(STDIN_FILENO) != 0) {
+  if (isWanted_ && path == "-" && isatty(STDIN_FILENO) != 0) {
     throw UsageError("standard input is a terminal; give -i FILE, or pipe an array in");
   }
-  std::shared_ptr<io::Reader> reader = io::openReader(path, choice);
-  description_ = describeReader(*reader);
-  stored_ = asStored(description_);
+  std::shared_ptr<io::Reader> reader = isWanted_ ? io::openReader(path, options) : nullptr;
+  description_ = reader ? reader->description() : io::describeFile(path, options);
+  stored_ = io::storedHeader(description_);
+  if (!reader) return;
   dataFiles_ = reader->dataFiles();
   mapped_ = reader->mappable();
-  if (!mapped_) startReading(std::move(reader));
+  if (mapped_) return;
+  if (opening == Opening::Now) chunks_ = reader->chunks();
+  // A stream needs less memory than very large chunks, and starts sooner on a file of one tile.
+  if (chunks_ && chunks_->chunkBytes() <= options.memory / 4 && allTiles().count() > 1) return;
+  chunks_.reset();
+  startStream(std::move(reader));
+  if (opening == Opening::Spilled) spill();
 }
 
 FileSource::FileSource(std::string name, Header header, std::shared_ptr<MappedFile> samples)
     : name_(std::move(name)),
       description_{header},
       stored_(std::move(header)),
-      allowance_(0),
-      isWanted_(true),
       mapped_(std::move(samples)) {}
 
 FileSource::~FileSource() {
   if (arrived_) arrived_->close();
 }
 
-Tiling FileSource::chunks() const {
-  const int64_t bytes = std::clamp<int64_t>(
-      static_cast<int64_t>(std::bit_floor<uint64_t>(allowance_ / 4)), 1024, 4 * kMiB);
-  return Tiling::slabs(Box::whole(header()), std::max(bytes / sizeOf(header().type),
-                                                      header().sampleCount() / engine::kMostTiles));
+Source::Access FileSource::access() const {
+  if (mapped_) return Access::Mapped;
+  return chunks_ ? Access::Chunked : Access::Stream;
 }
 
-SharedBytes FileSource::read(const Box&) {
+Tiling FileSource::tiles(const Box& region) const {
+  const int64_t bytes = std::clamp<int64_t>(
+      static_cast<int64_t>(std::bit_floor<uint64_t>(options_.memory / 4)), 1024, 4 * kMiB);
+  const int64_t samples =
+      std::max(bytes / sizeOf(stored_.type), stored_.sampleCount() / engine::kMostTiles);
+  return chunks_ ? chunks_->tiles(region, samples) : Tiling::slabs(Box::whole(stored_), samples);
+}
+
+void FileSource::expect(std::vector<Box> boxes) {
+  if (!chunks_) return;
+  const Tiling all = allTiles();
+  const int64_t count = std::ssize(boxes);
+  bool isWhole = count == all.count();
+  for (int64_t i = 0; i < count && isWhole; ++i) isWhole = boxes[i] == all.tile(i);
+  if (readsWhole_) *std::exchange(readsWhole_, nullptr) = isWhole;
+  // What prefetch has decoded is kept if it guessed right.
+  if (std::exchange(expectsWhole_, false) && isWhole) return;
+  chunks_->expect(count, [boxes = std::move(boxes)](int64_t number) { return boxes[number]; });
+}
+
+SharedBytes FileSource::read(const Box& box) {
+  if (chunks_) {
+    const Timed timed("read");
+    return inContext(name_, [&] { return chunks_->readBox(box); });
+  }
   if (!std::exchange(isWanted_, true)) {
     prefetch();
     for (const auto& follower : followers_) {
       if (const auto later = follower.lock()) later->prefetch();
     }
   }
-  std::optional<SharedBytes> chunk = takeChunk();
-  if (!chunk) throw std::logic_error("a stream was read past its end");
-  return *std::move(chunk);
+  SharedBytes slab = nextSlab();
+  if (slab.bytes.empty()) throw std::logic_error("a stream was read past its end");
+  return slab;
 }
 
 std::vector<std::byte> FileSource::peek(int64_t bytes) {
   std::vector<std::byte> first;
-  if (!isWanted_ || !arrived_ || hasGivenChunk_) return first;
+  if (chunks_) {
+    // The smallest slab that holds those bytes.
+    Box slab = Box::whole(stored_);
+    for (size_t axis = slab.axes.size(); axis-- > 0;) {
+      const int64_t stride = stored_.stride(axis) * sizeOf(stored_.type);
+      slab[axis].end = std::min(slab[axis].end, ceilDiv(bytes, stride));
+    }
+    const SharedBytes samples = read(slab);
+    return {samples.bytes.begin(), samples.bytes.begin() + bytes};
+  }
+  if (!isWanted_ || !arrived_ || hasGivenSlab_) return first;
   for (size_t number = 0; std::ssize(first) < bytes; ++number) {
     try {
       if (number == peeked_.size()) peeked_.push_back(arrived_->pop().value_or(SharedBytes()));
     } catch (const Error&) {
-      // Whoever reads on gets the same error.
+      // The next read throws the same error.
       return {};
     }
-    const std::span chunk = peeked_[number].bytes;
-    if (chunk.empty()) throw std::logic_error("a stream was peeked at past its end");
-    const std::span part = chunk.first(std::min(std::ssize(chunk), bytes - std::ssize(first)));
+    const std::span slab = peeked_[number].bytes;
+    if (slab.empty()) throw std::logic_error("a stream was peeked at past its end");
+    const std::span part = slab.first(std::min(std::ssize(slab), bytes - std::ssize(first)));
     first.insert(first.end(), part.begin(), part.end());
   }
   return first;
@@ -138,25 +150,30 @@ std::vector<std::byte> FileSource::peek(int64_t bytes) {
 
 void FileSource::finish() {
   verify();
-  while (isWanted_ && arrived_ && takeChunk()) {
+  expect({});
+  while (isWanted_ && arrived_ && !nextSlab().bytes.empty()) {
   }
 }
 
 void FileSource::prefetch() {
   if (mapped_) {
-    mapped_->prefetch(0, std::min({header().byteCount(), allowance_, kMostBytesAhead}));
-  } else if (!arrived_) {
-    startReading(nullptr);
+    mapped_->prefetch(0, std::min({stored_.byteCount(), options_.memory, kMostBytesAhead}));
+  } else if (!chunks_) {
+    if (!arrived_) startStream(nullptr);
+  } else if (readsWhole_ && *readsWhole_) {
+    const Tiling all = allTiles();
+    chunks_->expect(all.count(), [all](int64_t number) { return all.tile(number); });
+    expectsWhole_ = true;
   }
 }
 
 void FileSource::spill() {
   const std::shared_ptr<SpillFile> file = io::openSpillFile();
   int64_t at = 0;
-  while (const auto chunk = takeChunk()) {
+  for (SharedBytes slab = nextSlab(); !slab.bytes.empty(); slab = nextSlab()) {
     const Timed timed("spill");
-    file->write(at, chunk->bytes);
-    at += std::ssize(chunk->bytes);
+    file->write(at, slab.bytes);
+    at += std::ssize(slab.bytes);
   }
   mapped_ = file;
 }
@@ -165,26 +182,26 @@ void FileSource::verify() const {
   if (mapped_) inContext(name_, [&] { mapped_->verify(); });
 }
 
-std::optional<SharedBytes> FileSource::takeChunk() {
-  hasGivenChunk_ = true;
-  if (peeked_.empty()) return arrived_->pop();
-  SharedBytes chunk = std::move(peeked_.front());
+// Returns no bytes at the end of the stream.
+SharedBytes FileSource::nextSlab() {
+  hasGivenSlab_ = true;
+  if (peeked_.empty()) return arrived_->pop().value_or(SharedBytes());
+  SharedBytes slab = std::move(peeked_.front());
   peeked_.pop_front();
-  return chunk;
+  return slab;
 }
 
-// With no reader, the thread opens one.
-void FileSource::startReading(std::shared_ptr<io::Reader> reader) {
-  const int64_t chunkBytes = chunks().tileSamples() * sizeOf(header().type);
-  const int64_t chunksAhead = std::min(allowance_, kMostBytesAhead) / chunkBytes - 1;
-  arrived_ = std::make_shared<BoundedQueue<SharedBytes>>(std::max<int64_t>(1, chunksAhead));
+// If `reader` is null, the thread opens the file itself.
+void FileSource::startStream(std::shared_ptr<io::Reader> reader) {
+  const int64_t slabBytes = allTiles().tileSamples() * sizeOf(stored_.type);
+  const int64_t slabsAhead = std::min(options_.memory, kMostBytesAhead) / slabBytes - 1;
+  arrived_ = std::make_shared<BoundedQueue<SharedBytes>>(std::max<int64_t>(1, slabsAhead));
   // Detached, since a failed job must not wait for a pipe that may never deliver.
-  std::thread([reader = std::move(reader), path = path_, choice = choice_, type = header().type,
-               tiling = chunks(), arrived = arrived_, allowance = allowance_]() mutable {
+  std::thread([reader = std::move(reader), path = path_, options = options_, type = stored_.type,
+               slabs = allTiles(), arrived = arrived_]() mutable {
     try {
-      if (!reader) reader = reopen(path, choice, type, tiling.region);
-      reader->allowMemory(allowance);
-      readChunks(*std::exchange(reader, nullptr), tiling, *arrived);
+      if (!reader) reader = reopen(path, options, type, slabs.region);
+      readSlabs(*std::exchange(reader, nullptr), slabs, *arrived);
       arrived->close();
     } catch (...) {
       arrived->close(std::current_exception());

@@ -1,27 +1,31 @@
 #pragma once
 
+#include <atomic>
 #include <deque>
-#include <memory>
-#include <string>
 
-#include "array/description.h"
 #include "base/bounded_queue.h"
 #include "engine/source.h"
 #include "io/reader.h"
 
 namespace gput::app {
 
-// An array in a file. One that cannot be mapped is a stream, which a thread of its own reads ahead.
+// An array in a file, as the engine sees it. Raw samples are mapped, separately encoded chunks are
+// decoded on the thread pool, and anything else is a stream that a thread of its own reads ahead.
 class FileSource : public Source {
  public:
-  // Deferred reads the header alone, and opens the file again as a stream when samples are wanted.
-  enum class Opening { Now, Deferred };
+  enum class Opening {
+    Now,
+    Deferred,  // reads only the header; the file is opened again, as a stream, for its samples
+    Spilled,   // copies the samples to a temporary file, so that a pipe can be read many times
+  };
 
-  // `allowance` is the memory that reading ahead may take, and so may decoding.
-  FileSource(const std::string& path, int64_t allowance, Opening opening,
-             const io::ReadChoice& choice = {});
+  // Shared by the inputs of a batch: true if the latest job read all of its input, in file order.
+  using ReadsWhole = std::shared_ptr<std::atomic_bool>;
 
-  // Samples that are mapped already.
+  FileSource(const std::string& path, Opening opening, const io::ReadOptions& options,
+             ReadsWhole readsWhole = nullptr);
+
+  // For samples that are mapped already.
   FileSource(std::string name, Header header, std::shared_ptr<MappedFile> samples);
 
   ~FileSource() override;
@@ -31,8 +35,9 @@ class FileSource : public Source {
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] const Header& header() const override { return stored_; }
   [[nodiscard]] const MappedFile* file() const override { return mapped_.get(); }
-  [[nodiscard]] Access access() const override { return mapped_ ? Access::Mapped : Access::Stream; }
-  [[nodiscard]] Tiling tiles(const Box&) const override { return chunks(); }
+  [[nodiscard]] Access access() const override;
+  [[nodiscard]] Tiling tiles(const Box& region) const override;
+  void expect(std::vector<Box> boxes) override;
   SharedBytes read(const Box& box) override;
   std::vector<std::byte> peek(int64_t bytes) override;
 
@@ -40,41 +45,44 @@ class FileSource : public Source {
   void finish() override;
 
   [[nodiscard]] const std::string& path() const { return path_; }
-  [[nodiscard]] const std::vector<std::string>& dataFiles() const { return dataFiles_; }
+  [[nodiscard]] const Words& dataFiles() const { return dataFiles_; }
 
-  // Unless it is deferred, this has just the header and its order. The source itself has the axes
-  // of a transposed or turned file as its samples do.
+  // Its header is that of the upright array, whereas header() has the axes in stored order. Only a
+  // deferred source has the format and the fields.
   [[nodiscard]] const Description& description() const { return description_; }
 
-  // Starts to read ahead, or to bring a mapped file into the page cache.
+  // Starts to read ahead, or to bring a mapped file into the page cache. Chunks are decoded only if
+  // the batch is known to want them all.
   void prefetch();
 
-  // Has `later` prefetched once this one's samples are wanted.
+  // Has `later` prefetched once this source's samples are first wanted.
   void precede(const std::shared_ptr<FileSource>& later) { followers_.push_back(later); }
 
-  // Copies a stream to a temporary file, which can then be mapped.
-  void spill();
-
-  // Throws Error when samples that a mapped file gave were not its own. Any thread may call it.
+  // Throws Error if a mapped file has shrunk or failed while it was read. Any thread may call it.
   void verify() const;
 
  private:
-  [[nodiscard]] Tiling chunks() const;
-  std::optional<SharedBytes> takeChunk();
-  void startReading(std::shared_ptr<io::Reader> reader);
+  [[nodiscard]] Tiling allTiles() const { return tiles(Box::whole(stored_)); }
+  SharedBytes nextSlab();
+  void spill();
+  void startStream(std::shared_ptr<io::Reader> reader);
 
   std::string path_;
-  io::ReadChoice choice_;
+  io::ReadOptions options_;
   std::string name_;
-  std::vector<std::string> dataFiles_;
+  Words dataFiles_;
   Description description_;
   Header stored_;
-  int64_t allowance_;
-  bool isWanted_;
   std::shared_ptr<MappedFile> mapped_;
+
+  std::shared_ptr<io::ChunkReader> chunks_;
+  ReadsWhole readsWhole_;  // null once the engine has said what it wants
+  bool expectsWhole_ = false;
+
+  bool isWanted_ = true;  // false until a deferred source is first read
   std::shared_ptr<BoundedQueue<SharedBytes>> arrived_;
   std::deque<SharedBytes> peeked_;
-  bool hasGivenChunk_ = false;
+  bool hasGivenSlab_ = false;
   std::vector<std::weak_ptr<FileSource>> followers_;
 };
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/job/output_colours.h"
 #include "base/host_limits.h"
 #include "engine/budget.h"
 #include "io/file/file_identity.h"
@@ -11,40 +10,42 @@ namespace gput::app {
 
 namespace {
 
-io::ReadChoice choiceFor(const cmds::Command& command, size_t operand) {
+io::ReadOptions optionsFor(const cmds::Command& command, size_t operand) {
   const cmds::PaletteUse use = command.paletteUse(operand);
   return {.wantsIndices = use == cmds::PaletteUse::Labels || use == cmds::PaletteUse::Chosen};
 }
 
-io::ReadChoice choiceForInput(const Request& request) {
+io::ReadOptions optionsForInput(const Request& request) {
   const Step& first = request.steps[0];
   const size_t operand = std::ranges::find(first.operands, "-") - first.operands.begin();
   if (operand == first.operands.size()) return {};
-  io::ReadChoice choice = choiceFor(*first.command, operand);
-  choice.listsImages = !request.readsSamples();
-  choice.wantsIndices |= first.command->paletteUse(operand) == cmds::PaletteUse::Copied &&
-                         request.steps.size() == 1 && holdsPalette(request.writeOptions.format);
-  return choice;
+  io::ReadOptions options = optionsFor(*first.command, operand);
+  options.listsImages = !request.readsSamples();
+  const io::Format* const written = request.writeOptions.format;
+  options.wantsIndices |= first.command->paletteUse(operand) == cmds::PaletteUse::Copied &&
+                          request.steps.size() == 1 && written != nullptr && written->holdsPalette;
+  return options;
 }
 
-// That of the first use of a pipe, which is read once for all its uses.
-io::ReadChoice choiceForPipe(const Request& request, const Job& job, const std::string& path) {
+// A pipe is read once for all its uses, so it gets the options of the first.
+io::ReadOptions optionsForPipe(const Request& request, const Job& job, const std::string& path) {
   for (size_t step = 0; step < job.operands.size() && path != job.input; ++step) {
     const Words& operands = job.operands[step];
     const size_t operand = std::ranges::find(operands, path) - operands.begin();
-    if (operand < operands.size()) return choiceFor(*request.steps[step].command, operand);
+    if (operand < operands.size()) return optionsFor(*request.steps[step].command, operand);
   }
-  return choiceForInput(request);
+  return optionsForInput(request);
 }
 
 }  // namespace
 
-InputOpener::InputOpener(const Request& request) : inputChoice_(choiceForInput(request)) {}
+InputOpener::InputOpener(const Request& request)
+    : inputOptions_(optionsForInput(request)), policies_(request.writeOptions.policies) {}
 
 InputOpener::InputOpener(const Request& request, const std::vector<Job>& jobs)
-    : inputChoice_(choiceForInput(request)),
-      allowance_(engine::Budget(request.memory).readAheadBytes()),
-      lead_(request.memory ? 1 : std::clamp<size_t>(usableCpus() / 2, 1, 8)) {
+    : InputOpener(request) {
+  allowance_ = engine::Budget(request.memory).readAheadBytes();
+  lead_ = request.memory ? 1 : std::clamp<size_t>(usableCpus() / 2, 1, 8);
   if (!request.readsSamples()) return;
   opening_ = FileSource::Opening::Now;
   const size_t sweeps = jobs.size() > 1 && request.spansBatch() ? 2 : 1;
@@ -52,16 +53,14 @@ InputOpener::InputOpener(const Request& request, const std::vector<Job>& jobs)
   for (const Job& job : jobs) {
     for (const std::string& path : job.reads()) uses[path] += sweeps;
   }
+  const auto keep = [&](const std::string& path, FileSource::Opening opening) {
+    const auto open = [=, options = completed(optionsForPipe(request, jobs[0], path))] {
+      return std::make_shared<FileSource>(path, opening, options);
+    };
+    return kept_.try_emplace(path, std::async(std::launch::deferred, open)).first->second;
+  };
   for (const auto& [path, count] : uses) {
-    if (count < 2 || !io::isReadOnce(path)) continue;
-    kept_[path] = std::async(
-        std::launch::deferred,
-        [path = path, allowance = allowance_, choice = choiceForPipe(request, jobs[0], path)] {
-          auto source =
-              std::make_shared<FileSource>(path, allowance, FileSource::Opening::Now, choice);
-          if (source->file() == nullptr) source->spill();
-          return source;
-        });
+    if (count > 1 && io::isReadOnce(path)) keep(path, FileSource::Opening::Spilled);
   }
   // The command before a pipe may be writing one of the other files, until it sends the header.
   if (jobs.size() != 1 || uses.size() < 2) return;
@@ -69,19 +68,21 @@ InputOpener::InputOpener(const Request& request, const std::vector<Job>& jobs)
   std::stable_partition(paths.begin(), paths.end(),
                         [&](const auto& path) { return path == jobs[0].input; });
   for (const std::string& path : paths) {
-    if (!io::isReadOnce(path)) continue;
-    const auto open = [this, path, choice = choiceForPipe(request, jobs[0], path)] {
-      return std::make_shared<FileSource>(path, allowance_, opening_, choice);
-    };
-    kept_.try_emplace(path, std::async(std::launch::deferred, open)).first->second.wait();
+    if (io::isReadOnce(path)) keep(path, opening_).wait();
   }
 }
 
-std::shared_ptr<FileSource> InputOpener::open(const std::string& path,
-                                              const io::ReadChoice& choice) const {
-  const auto kept = kept_.find(path);
-  return kept != kept_.end() ? kept->second.get()
-                             : std::make_shared<FileSource>(path, allowance_, opening_, choice);
+io::ReadOptions InputOpener::completed(io::ReadOptions options) const {
+  options.memory = allowance_;
+  options.policies = policies_;
+  return options;
+}
+
+std::shared_ptr<FileSource> InputOpener::open(const std::string& path, FileSource::Opening opening,
+                                              const io::ReadOptions& options,
+                                              FileSource::ReadsWhole readsWhole) const {
+  if (const auto kept = kept_.find(path); kept != kept_.end()) return kept->second.get();
+  return std::make_shared<FileSource>(path, opening, completed(options), std::move(readsWhole));
 }
 
 std::vector<std::shared_ptr<FileSource>> InputOpener::openAll(const Words& operands,
@@ -94,10 +95,8 @@ std::vector<std::shared_ptr<FileSource>> InputOpener::openAll(const Words& opera
     if (path == "-") continue;
     const bool lendsHeader = command.ignoresSamplesOf(operand);
     const bool defers = (areMany || lendsHeader) && !io::isReadOnce(path);
-    const io::ReadChoice choice = choiceFor(command, operand);
-    const auto source = defers ? std::make_shared<FileSource>(path, allowance_,
-                                                              FileSource::Opening::Deferred, choice)
-                               : open(path, choice);
+    const auto source = open(path, defers ? FileSource::Opening::Deferred : opening_,
+                             optionsFor(command, operand), nullptr);
     for (size_t back = 1; back <= std::min(lead_ + 1, sources.size()) && !lendsHeader; ++back) {
       sources[sources.size() - back]->precede(source);
     }

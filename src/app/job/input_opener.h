@@ -9,37 +9,42 @@
 
 namespace gput::app {
 
-// Opens the files of a batch, from any thread. A pipe that is needed more than once is opened once,
-// and kept in a temporary file.
+// Opens the input files of a batch, from any thread. A pipe that is needed more than once is opened
+// once, and copied to a temporary file.
 class InputOpener {
  public:
   InputOpener(const Request& request, const std::vector<Job>& jobs);
 
-  // For headers alone.
+  // Makes an opener that reads only headers.
   explicit InputOpener(const Request& request);
 
-  // A job's own input.
+  // Opens a job's main input.
   [[nodiscard]] std::shared_ptr<FileSource> open(const std::string& path) const {
-    return open(path, inputChoice_);
+    return open(path, opening_, inputOptions_, readsWhole_);
   }
 
-  // The files among the operands of one step. Where there are many, each is open only while it is
-  // read.
+  // Opens the files among the operands of one step. If there are many, each holds a descriptor only
+  // while it is read.
   [[nodiscard]] std::vector<std::shared_ptr<FileSource>> openAll(
       const Words& operands, const cmds::Command& command) const;
 
-  // How many files may be read ahead of the one that is in use.
+  // Returns how many files may be read ahead of the one in use.
   [[nodiscard]] size_t lead() const { return lead_; }
 
  private:
+  [[nodiscard]] io::ReadOptions completed(io::ReadOptions options) const;
   [[nodiscard]] std::shared_ptr<FileSource> open(const std::string& path,
-                                                 const io::ReadChoice& choice) const;
+                                                 FileSource::Opening opening,
+                                                 const io::ReadOptions& options,
+                                                 FileSource::ReadsWhole readsWhole) const;
 
-  io::ReadChoice inputChoice_;
+  io::ReadOptions inputOptions_;
+  io::Policies policies_;
   FileSource::Opening opening_ = FileSource::Opening::Deferred;
-  int64_t allowance_ = 0;
+  int64_t allowance_ = 0;  // the bytes that each file may take to read ahead
   size_t lead_ = 1;
-  std::map<std::string, std::shared_future<std::shared_ptr<FileSource>>> kept_;
+  FileSource::ReadsWhole readsWhole_ = std::make_shared<std::atomic_bool>();
+  std::map<std::string, std::shared_future<std::shared_ptr<FileSource>>> kept_;  // pipes, by path
 };
 
 }  // namespace gput::app

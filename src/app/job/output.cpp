@@ -61,7 +61,7 @@ void Output::open() {
   const Header header = files_.header(opened_);
   const std::string path = files_.path(opened_++);
   if (files_.makesFolders()) makeFolderFor(path);
-  writer_ = io::openWriter(path, header, files_.options());
+  writer_ = std::make_unique<io::Writer>(path, header, files_.options());
   room_ = header.byteCount();
 }
 

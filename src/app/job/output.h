@@ -10,20 +10,20 @@
 
 namespace gput::app {
 
-// Writes slabs on a thread of its own while the next are computed.
+// Writes a job's files on a thread of its own, while the next slabs are computed.
 class Output {
  public:
   using Files = std::vector<std::shared_ptr<io::OutputFile>>;
 
-  // `companions` are complete, and get their names just before these do.
+  // `companions` are other finished files of the job, to be published just before these.
   Output(OutputFiles files, Files companions);
   ~Output();
 
-  // Throws the error of an earlier write.
+  // Queues the next slab. Throws the error of any earlier write.
   void add(gpu::Download slab);
 
-  // Gives all the files their names. Without this call none appears. `withGaps` says that parts of
-  // the result failed.
+  // Gives all the files their names; without this call none appears. `withGaps` is true if parts of
+  // the result failed, as cells of a sheet can.
   void commit(bool withGaps = false);
 
  private:
@@ -35,8 +35,8 @@ class Output {
   OutputFiles files_;
   bool looksBlack_;  // a 16-bit PNG whose range nobody chose, with no bright sample so far
   uint16_t brightest_ = 0;
-  int64_t opened_ = 0;
-  int64_t room_ = 0;
+  int64_t opened_ = 0;  // the number of files
+  int64_t room_ = 0;    // the bytes that the current file still lacks
   std::unique_ptr<io::Writer> writer_;
   Files complete_;
   BoundedQueue<gpu::Download> slabs_{1};

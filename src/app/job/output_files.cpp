@@ -4,11 +4,9 @@
 
 #include <filesystem>
 
-#include "array/axes/axes.h"
 #include "array/values/value_kind.h"
 #include "base/error.h"
-#include "io/as_unu.h"
-#include "io/losses.h"
+#include "ops/pointwise/appearance.h"
 #include "ops/pointwise/map_components.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/pointwise/quantize.h"
@@ -19,17 +17,13 @@ namespace gput::app {
 
 namespace {
 
-Words lossesOfPicture(const io::Format& format, const Header& file) {
-  return format.isPicture && !io::isAsUnu() ? io::noteLosses(uppercase(format.name), file)
-                                            : Words();
-}
-
-// Labels keep their numbers in a file that can be read again. In any other they are quantized,
-// which keeps up to 256 of them apart.
-std::optional<SampleType> typeForLabels(Graph& graph, Array map, const io::Format& format) {
+// Returns the type in which labels keep their numbers. For a format that is never read back it
+// returns nothing, and they are quantized, which keeps up to 256 of them apart.
+std::optional<SampleType> typeForLabels(Graph& graph, Array map, const io::Format& format,
+                                        const io::Adaptation& needs) {
   const ops::Extremes labels = ops::findExtremes(graph, map);
   const bool isWide =
-      labels.greatest > highestValue(SampleType::UChar) && format.holdsType(SampleType::UShort);
+      labels.greatest > highestValue(SampleType::UChar) && needs.holds(SampleType::UShort);
   const SampleType type = isWide ? SampleType::UShort : SampleType::UChar;
   if (labels.least < 0 || labels.greatest > highestValue(type)) {
     throw Error(
@@ -37,31 +31,21 @@ std::optional<SampleType> typeForLabels(Graph& graph, Array map, const io::Forma
         "with `color`",
         uppercase(format.name), labels.least, labels.greatest);
   }
-  return format.openReader != nullptr ? std::optional(type) : std::nullopt;
+  return format.parse != nullptr ? std::optional(type) : std::nullopt;
 }
 
-// A picture that became floating only to hold fractions keeps its brightness, unless its values
-// have left the type's range by more than a kernel rings, or are shares of 1.
+// Returns the integer type that a picture had before an operation made it floating-point, so that
+// it keeps its brightness. Returns nothing if the values overshoot that type's range by more than
+// a kernel's ringing would, or are at most 1.
 std::optional<SampleType> typeBeforeFractions(Graph& graph, Array picture,
-                                              const io::Format& format) {
+                                              const io::Adaptation& needs) {
   const std::optional<SampleType> type = widenedFrom(picture->header());
-  if (!type || !format.holdsType(*type) || !isFloating(picture->header().type)) return std::nullopt;
+  if (!type || !needs.holds(*type) || !isFloating(picture->header().type)) return std::nullopt;
   const ops::Extremes values = ops::findExtremes(graph, picture);
   constexpr double kMostRinging = 0.2;
   const bool fits = values.least > -0.5 - kMostRinging * values.greatest &&
                     values.greatest < (1 + kMostRinging) * highestValue(*type);
   return fits && (values.greatest > 1 || !values.foundFinite()) ? type : std::nullopt;
-}
-
-// Grey is read as WxH, and a NIfTI may have a series of one.
-std::optional<size_t> spareAxisOfPicture(const Header& header) {
-  const size_t count = header.axes.size();
-  if (header.axes[0].size == 1 && (count == 3 || (count > 3 && !io::isAsUnu()))) return 0;
-  if (count < 3 || io::isAsUnu()) return std::nullopt;
-  for (const size_t axis : Axes(header).others) {
-    if (header.axes[axis].size == 1) return axis;
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -81,20 +65,7 @@ OutputFiles::OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Reque
   whole_ = array_->header();
   if (describeFile_) count_ = whole_.axes.back().size;
   chooseFormat(!ending_ || outcome.endingHasSuffix, request);
-  if (options_.format->isPicture && !io::isAsUnu()) gatherColours(graph);
-  if (const std::string objection = options_.format->objectToShape(header(0)); !objection.empty()) {
-    throw Error("{}: {}", path(0), objection);
-  }
-  if (!options_.format->holdsType(whole_.type)) narrowType(graph);
-  if (const auto map = options_.format->componentMap(header(0))) {
-    array_ = ops::mapComponents(graph, array_, *map);
-    whole_ = array_->header();
-  }
-  if (const Header file = header(0); options_.format->reorders(file)) {
-    std::vector<size_t> order = options_.format->axisOrder(file);
-    if (describeFile_) order.push_back(order.size());
-    array_ = ops::permute(graph, array_, order);
-  }
+  adapt(graph);
 }
 
 std::string OutputFiles::path(int64_t file) const {
@@ -104,7 +75,7 @@ std::string OutputFiles::path(int64_t file) const {
 Header OutputFiles::header(int64_t file) const {
   Header header = whole_;
   describe(header, file);
-  if (!io::isAsUnu()) uniteExtents(header);
+  if (options_.policies.unitesSegmentExtents) uniteExtents(header);
   return header;
 }
 
@@ -116,10 +87,10 @@ Words OutputFiles::notes(DroppedKeys dropped) const {
                   [](auto& name) { return name.starts_with("Segment") && !name.ends_with('*'); });
   }
   // Other formats would not have held them anyway.
-  if (options_.format != io::formats().data()) {
+  if (options_.format != io::defaultFormat()) {
     std::erase_if(dropped, [](auto& name) { return name != "SegmentN_*" && name != "DWMRI_*"; });
   }
-  Words notes = lossesOfPicture(*options_.format, file);
+  Words notes;
   if (!dropped.empty()) {
     notes.push_back(fmt::format("dropped key/values that are not true of the result: {}",
                                 fmt::join(dropped, ", ")));
@@ -134,64 +105,87 @@ Words OutputFiles::warnings() const {
                       header(0).shapeText(), shortName(whole_.type), path(0))};
 }
 
-// Left to choose, it takes a picture's format if that holds a file's samples and their meaning.
+// Without -f or a suffix, a picture format is chosen if it keeps the samples and their meaning.
 void OutputFiles::chooseFormat(bool hasSuffix, const Request& request) {
+  const io::Policies& policies = options_.policies;
   if (hasSuffix) {
     options_.format = formatFor(path(0), options_.format, request);
-    if (request.asUnu() && !request.namesFormat && !options_.format->holds(header(0))) {
-      unfitFormat_ = std::exchange(options_.format, io::formats().data());
+    if (policies.fallsBackToNrrd && !request.namesFormat && !adaptation().holds(whole_.type)) {
+      unfitFormat_ = std::exchange(options_.format, io::defaultFormat());
     }
     return;
   }
   if (options_.format == nullptr) {
-    options_.format = io::formats().data();
+    options_.format = io::defaultFormat();
     const Header file = header(0);
-    for (const io::Format& format : io::formats()) {
-      if (format.isPicture && format.holds(file) && lossesOfPicture(format, file).empty()) {
-        options_.format = &format;
-        break;
-      }
-    }
+    const auto picture = std::ranges::find_if(io::formats(), [&](const io::Format& format) {
+      return format.isPicture && format.adapt(file, policies).holds(file.type) &&
+             (!policies.interpretsPictures || format.notes(file).empty());
+    });
+    if (picture != io::formats().end()) options_.format = &*picture;
   }
   suffix_ = options_.format->suffixes[0];
 }
 
-void OutputFiles::narrowType(Graph& graph) {
-  std::optional<SampleType> type;
-  if (!io::isAsUnu()) {
-    type = isLabelMap(whole_)
-               ? inContext(path(0), [&] { return typeForLabels(graph, array_, *options_.format); })
-               : typeBeforeFractions(graph, array_, *options_.format);
-  }
-  if (type) {
-    ops::Pointwise narrowed(array_, ops::Expression(array_),
-                            {.type = *type, .overflow = ops::Overflow::Clamps, .rounds = true});
-    narrowed.derivation.values = Derivation::Values::Kept;
-    array_ = ops::addPointwise(graph, std::move(narrowed));
-  } else {
-    quantizedFrom_ = whole_.type;
-    array_ = ops::quantize(graph, array_, {});
-  }
-  whole_ = array_->header();
+io::Adaptation OutputFiles::adaptation() const {
+  return options_.format->adapt(header(0), options_.policies);
 }
 
-// A TIFF may have a plane for each colour.
-void OutputFiles::gatherColours(Graph& graph) {
-  const Header file = header(0);
+// Each step changes the header, so the format is then asked again.
+void OutputFiles::adapt(Graph& graph) {
+  io::Adaptation needs = adaptation();
+  const auto replaceArray = [&](Array adapted) {
+    array_ = std::move(adapted);
+    whole_ = array_->header();
+    needs = adaptation();
+  };
+  // With several files, the array has one more axis than each of them.
   const size_t last = whole_.axes.size() - (describeFile_ ? 2 : 1);
-  const bool isPlanar = file.axes.size() == 3 && Axes(file).roles[2] == AxisRole::Colour &&
-                        whole_.axes[last].size > 1;
-  if (!isPlanar || options_.format->objectToShape(file).empty()) return;
-  array_ = ops::permute(graph, array_, ops::orderMoving(whole_.axes.size(), last, 0));
-  whole_ = array_->header();
+  if (needs.movesColoursFirst && whole_.axes[last].size > 1) {
+    replaceArray(ops::permute(graph, array_, ops::orderMoving(whole_.axes.size(), last, 0)));
+  }
+  if (!needs.refusal.empty()) throw Error("{}: {}", path(0), needs.refusal);
+  if (!needs.holds(whole_.type)) replaceArray(narrowed(graph, needs));
+  if (needs.components) replaceArray(ops::mapComponents(graph, array_, *needs.components));
+  if (needs.reorders(header(0))) {
+    if (describeFile_) needs.axisOrder.push_back(needs.axisOrder.size());
+    array_ = ops::permute(graph, array_, needs.axisOrder);
+  }
 }
 
+// Returns the array in a type that the format holds.
+Array OutputFiles::narrowed(Graph& graph, const io::Adaptation& needs) {
+  std::optional<SampleType> type;
+  if (options_.policies.interpretsPictures) {
+    const auto forLabels = [&] { return typeForLabels(graph, array_, *options_.format, needs); };
+    type = isLabelMap(whole_) ? inContext(path(0), forLabels)
+                              : typeBeforeFractions(graph, array_, needs);
+  }
+  if (!type) {
+    quantizedFrom_ = whole_.type;
+    return ops::quantize(graph, array_, {});
+  }
+  ops::Pointwise rounded(array_, ops::Expression(array_),
+                         {.type = *type, .overflow = ops::Overflow::Clamps, .rounds = true});
+  rounded.derivation.values = Derivation::Values::Kept;
+  return ops::addPointwise(graph, std::move(rounded));
+}
+
+// Turns the whole array's header into that of one file.
 DroppedKeys OutputFiles::describe(Header& header, int64_t file) const {
   DroppedKeys dropped = describeFile_ ? describeFile_(header, file) : DroppedKeys();
-  while (const auto axis = options_.format->isPicture ? spareAxisOfPicture(header) : std::nullopt) {
+  while (const auto axis = options_.format->adapt(header, options_.policies).spareAxis) {
     dropped.merge(ops::dropAxis(header, *axis, 0));
   }
   return dropped;
+}
+
+Array withColoursFor(const io::WriteOptions& options, Graph& graph, Array array) {
+  if (options.format == nullptr || array->header().keyValues.empty()) return array;
+  const io::Adaptation needs = options.format->adapt(array->header(), options.policies);
+  if (needs.convertsToRgb) array = ops::convertToRgb(graph, array);
+  if (needs.appliesPalette) array = ops::applyPalette(graph, array);
+  return needs.appliesLut ? ops::applyLut(graph, array) : array;
 }
 
 void makeFolderFor(const std::string& path) {
@@ -207,9 +201,9 @@ const io::Format* formatFor(const std::string& path, const io::Format* named,
   if (named != nullptr) return named;
   if (const io::Format* const format = io::formatOfSuffix(path)) return format;
   std::error_code absent;
-  if (request.asUnu() || path == "-" || path.starts_with("/dev/") ||
+  if (request.writeOptions.policies.fallsBackToNrrd || path == "-" || path.starts_with("/dev/") ||
       std::filesystem::is_other(path, absent)) {
-    return io::formats().data();
+    return io::defaultFormat();
   }
   throw UsageError(
       "{}: the suffix is not that of a format, as .nrrd, .nii.gz, .tif, .npy and .png are; "

@@ -4,14 +4,14 @@
 
 namespace gput::app {
 
-// The files that one job writes. They hold equal parts of an array, one after another.
+// Plans the files that one job writes: their names, format and headers. If there are several, each
+// holds one position on the last axis of one array.
 class OutputFiles {
  public:
-  // Adds to the graph what the files need: the order of a series, a type for a picture, and the
-  // order of axes that the format has.
+  // Adds to the graph the operations that {frame} and the format's Adaptation call for.
   OutputFiles(Graph& graph, const cmds::Outcome& outcome, const Request& request, const Job& job);
 
-  // Valid while the graph lives.
+  // The samples of all the files, one file after another.
   [[nodiscard]] Array array() const { return array_; }
 
   [[nodiscard]] int64_t count() const { return count_; }
@@ -23,32 +23,37 @@ class OutputFiles {
   // The type that the format could not hold, if the array was quantized for it.
   [[nodiscard]] std::optional<SampleType> quantizedFrom() const { return quantizedFrom_; }
 
-  // What the user should be told of them, given what the graph's nodes dropped.
+  // Returns notes for the user on what the files lose, including the keys that operations dropped.
   [[nodiscard]] Words notes(DroppedKeys dropped) const;
   [[nodiscard]] Words warnings() const;
 
  private:
   void chooseFormat(bool hasSuffix, const Request& request);
-  void narrowType(Graph& graph);
-  void gatherColours(Graph& graph);
+  [[nodiscard]] io::Adaptation adaptation() const;
+  void adapt(Graph& graph);
+  Array narrowed(Graph& graph, const io::Adaptation& needs);
   DroppedKeys describe(Header& header, int64_t file) const;
 
   FileName name_;
   io::WriteOptions options_;
-  decltype(ops::Series::describe) describeFile_;
-  std::function<std::string(int64_t)> ending_;
+  decltype(ops::Series::describe) describeFile_;  // null for a single file
+  std::function<std::string(int64_t)> ending_;    // what `dice` adds to each name
   std::string suffix_;
   Array array_;
   Header whole_;
   int64_t count_ = 1;
   std::optional<SampleType> quantizedFrom_;
-  const io::Format* unfitFormat_ = nullptr;
+  const io::Format* unfitFormat_ = nullptr;  // the suffix's format, if NRRD took its place
 };
 
-// Throws Error.
+// Converts the array to the colours that it should be shown in, if the format cannot store its
+// colour model, palette or LUT.
+Array withColoursFor(const io::WriteOptions& options, Graph& graph, Array array);
+
+// Makes the folder that the path lies in, if need be. Throws Error.
 void makeFolderFor(const std::string& path);
 
-// `named` is the format of -f, or null. Throws UsageError when neither that nor the name says.
+// Returns `named`, the format of -f, or else that of the suffix. Throws UsageError for neither.
 const io::Format* formatFor(const std::string& path, const io::Format* named,
                             const Request& request);
 

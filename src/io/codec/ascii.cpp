@@ -95,12 +95,13 @@ class AsciiDecoder : public ByteSource {
 
 class AsciiEncoder : public Encoder {
  public:
-  AsciiEncoder(OutputFile& output, const Header& header, bool asUnu)
+  AsciiEncoder(OutputFile& output, const Header& header, TextStyle style)
       : output_(output),
         type_(header.type),
-        asUnu_(asUnu),
+        style_(style),
         valuesPerLine_(header.axes.size() > 1 ? header.axes[0].size : 1),
-        fillsLines_(asUnu && (header.axes.size() > 2 || valuesPerLine_ > kMostInUnuRow)) {}
+        fillsLines_(style == TextStyle::Rounded &&
+                    (header.axes.size() > 2 || valuesPerLine_ > kMostValuesInRow)) {}
 
   void finish() override { output_.write(bytesOf("\n")); }
 
@@ -114,8 +115,9 @@ class AsciiEncoder : public Encoder {
   }
 
  private:
-  static constexpr int64_t kMostInUnuRow = 8;
-  static constexpr int64_t kUnuLineLength = 75;
+  // Teem fills lines to a length, unless the array is a table of short rows.
+  static constexpr int64_t kMostValuesInRow = 8;
+  static constexpr int64_t kFilledLineLength = 75;
 
   // By itself, to_chars gives the fewest digits that read back as the same value.
   template <class Sample>
@@ -123,7 +125,9 @@ class AsciiEncoder : public Encoder {
     if constexpr (std::is_floating_point_v<Sample>) {
       if (std::isnan(sample)) sample = std::numeric_limits<Sample>::quiet_NaN();
       const int digits = sizeof sample == sizeof(float) ? 8 : 17;
-      if (asUnu_) return std::to_chars(begin, end, sample, std::chars_format::general, digits).ptr;
+      if (style_ == TextStyle::Table && digits > 8) return fmt::format_to(begin, "{}", sample);
+      if (style_ != TextStyle::Exact)
+        return std::to_chars(begin, end, sample, std::chars_format::general, digits).ptr;
     }
     return std::to_chars(begin, end, sample).ptr;
   }
@@ -132,7 +136,7 @@ class AsciiEncoder : public Encoder {
   void writeSample(Sample sample) {
     std::array<char, 32> text;
     char* const end = print(&text[1], text.end(), sample);
-    const int64_t room = fillsLines_ ? kUnuLineLength + 1 : valuesPerLine_;
+    const int64_t room = fillsLines_ ? kFilledLineLength + 1 : valuesPerLine_;
     const int64_t size = fillsLines_ ? end - text.begin() : 1;
     const bool isFirst = used_ == 0;
     text[0] = used_ + size <= room ? ' ' : '\n';
@@ -142,7 +146,7 @@ class AsciiEncoder : public Encoder {
 
   OutputFile& output_;
   SampleType type_;
-  bool asUnu_;
+  TextStyle style_;
   int64_t valuesPerLine_;
   bool fillsLines_;
 
@@ -156,8 +160,8 @@ std::unique_ptr<ByteSource> decodeAscii(BufferedSource& input, SampleType type) 
   return std::make_unique<AsciiDecoder>(input, type);
 }
 
-std::unique_ptr<Encoder> encodeAscii(OutputFile& output, const Header& header, bool asUnu) {
-  return std::make_unique<AsciiEncoder>(output, header, asUnu);
+std::unique_ptr<Encoder> encodeAscii(OutputFile& output, const Header& header, TextStyle style) {
+  return std::make_unique<AsciiEncoder>(output, header, style);
 }
 
 }  // namespace gput::io

@@ -11,10 +11,10 @@ namespace gput::io {
 inline constexpr std::endian kOtherByteOrder =
     std::endian::native == std::endian::little ? std::endian::big : std::endian::little;
 
-// The lowest `bytes` bytes of a number, as a file has them.
+// Returns the lowest `bytes` bytes of a number, in the given byte order.
 std::string wordOf(uint64_t value, int64_t bytes, std::endian byteOrder);
 
-// The reverse, for up to eight bytes.
+// Returns the unsigned number that up to eight bytes hold.
 uint64_t numberOfWord(std::string_view word, std::endian byteOrder);
 
 // Reverses the bytes of each sample, in place.

@@ -22,8 +22,8 @@ class DamagedData : public Error {
 
 bool startsLikeGzip(BufferedSource& input);
 
-// Whether another stream, which begins with `magic`, follows one that has ended. Any other bytes
-// there are ignored, as gzip ignores them. Throws Error for those that are one bit from the magic.
+// True if the next bytes are `magic`, which starts a concatenated stream. Other trailing bytes are
+// ignored, as in gzip, but if they differ from the magic by one bit this throws DamagedData.
 bool startsAnotherStream(BufferedSource& input, std::string_view magic);
 
 // Each decoder borrows its input. Reading compressed data to its end verifies its checksums.
@@ -36,7 +36,7 @@ std::unique_ptr<ByteSource> decodeHex(BufferedSource& input);
 // Gives samples in the host's byte order, and is read in whole samples.
 std::unique_ptr<ByteSource> decodeAscii(BufferedSource& input, SampleType type);
 
-// The last `count` bytes of a source whose length is not known beforehand.
+// Reads a stream of unknown length to its end, and returns a stream of its last `count` bytes.
 std::unique_ptr<ByteSource> keepTail(ByteSource& input, int64_t count);
 
 }  // namespace gput::io

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "io/as_unu.h"
 #include "io/codec/byte_order.h"
 
 namespace gput::io {
@@ -46,7 +45,7 @@ std::unique_ptr<Encoder> encodeBytes(OutputFile& output, const Compression& comp
     case Encoding::Gzip: return encodeGzip(output, compression.level);
     case Encoding::Bzip2: return encodeBzip2(output, compression.level);
     case Encoding::Hex: return encodeHex(output);
-    default: return encodeRaw(output);
+    default: return std::make_unique<RawEncoder>(output);
   }
 }
 
@@ -55,7 +54,8 @@ std::unique_ptr<Encoder> encodeBytes(OutputFile& output, const Compression& comp
 std::unique_ptr<Encoder> openEncoder(OutputFile& output, const Header& header,
                                      const WriteOptions& options, ConstBytes prefix) {
   if (options.compression.encoding == Encoding::Ascii) {
-    return encodeAscii(output, header, isAsUnu());
+    return encodeAscii(output, header,
+                       options.policies.keepsTextExact ? TextStyle::Exact : TextStyle::Rounded);
   }
   std::unique_ptr<Encoder> encoder = encodeBytes(output, options.compression);
   if (!prefix.empty()) encoder->write(prefix);
@@ -66,10 +66,6 @@ std::unique_ptr<Encoder> inByteOrder(std::endian order, SampleType type,
                                      std::unique_ptr<Encoder> encoder) {
   if (order == std::endian::native || sizeOf(type) == 1) return encoder;
   return std::make_unique<SwappingEncoder>(std::move(encoder), sizeOf(type));
-}
-
-std::unique_ptr<Encoder> encodeRaw(OutputFile& output) {
-  return std::make_unique<RawEncoder>(output);
 }
 
 }  // namespace gput::io

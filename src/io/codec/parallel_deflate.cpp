@@ -11,7 +11,6 @@
 #include "base/host_limits.h"
 #include "base/lazy_library.h"
 #include "io/codec/byte_order.h"
-#include "io/codec/encoders.h"
 
 namespace gput::io {
 namespace {
@@ -73,18 +72,6 @@ std::string trailerOf(Wrapper wrapper, uint32_t checksum, uint64_t plainBytes) {
          wordOf(plainBytes, 4, std::endian::little);
 }
 
-class GzipEncoder : public Encoder {
- public:
-  GzipEncoder(OutputFile& output, std::optional<int> level)
-      : deflate_({.level = level}, [&output](ConstBytes bytes) { output.write(bytes); }) {}
-
-  void write(ConstBytes bytes) override { deflate_.write(bytes); }
-  void finish() override { deflate_.finish(); }
-
- private:
-  ParallelDeflate deflate_;
-};
-
 }  // namespace
 
 size_t ParallelDeflate::usualThreadCount() {
@@ -109,17 +96,14 @@ void ParallelDeflate::write(ConstBytes bytes) {
       submit(false);
     }
     Block& block = ring_[filling_];
-    const Bytes room = inputOf(block).subspan(context_.size() + block.inputBytes);
-    const size_t count = std::min(bytes.size(), room.size());
-    std::copy_n(bytes.begin(), count, room.begin());
-    block.inputBytes += count;
-    bytes = bytes.subspan(count);
+    Bytes room = inputOf(block).subspan(context_.size() + block.inputBytes);
+    block.inputBytes += copyAndAdvance(bytes, room);
   }
 }
 
 void ParallelDeflate::finish() {
   if (ring_[filling_].inputBytes > 0) submit(true);
-  for (size_t i = 0; i < ring_.size(); ++i) collect(ring_[(filling_ + i) % ring_.size()]);
+  while (!tasks_.empty()) emitOldest();
   if (!options_.separatesBlocks) {
     emit_(bytesOf(trailerOf(options_.wrapper, checksum_, plainBytes_)));
   }
@@ -136,42 +120,42 @@ void ParallelDeflate::submit(bool isLast) {
   std::ranges::copy(input.subspan(block.inputBytes, context_.size()), context_.begin());
   // A file of one block starts no thread.
   const bool isOnly = std::exchange(isFirstBlock_, false) && isLast;
-  block.compressed = threadPool().submit([this, &block] { return compress(block); }, isOnly);
+  tasks_.submit([this, &block] { return compress(block); }, isOnly);
   filling_ = (filling_ + 1) % ring_.size();
-  collect(ring_[filling_]);
+  if (tasks_.isFull()) emitOldest();
+  ring_[filling_].inputBytes = 0;
 }
 
-ConstBytes ParallelDeflate::compress(Block& block) const {
+ParallelDeflate::Compressed ParallelDeflate::compress(Block& block) const {
   const Bytes input = inputOf(block).first(options_.contextBytes + block.inputBytes);
   const ConstBytes plain = options_.prepare ? options_.prepare(input, block.prepared) : input;
-  block.plainBytes = plain.size();
-  block.checksum = options_.wrapper == Wrapper::Gzip
-                       ? crc32_gzip_refl(0, cPointer(plain), plain.size())
-                       : isal_adler32(1, cPointer(plain), plain.size());
+  const uint32_t checksum = options_.wrapper == Wrapper::Gzip
+                                ? crc32_gzip_refl(0, cPointer(plain), plain.size())
+                                : isal_adler32(1, cPointer(plain), plain.size());
   const Bytes output = block.output.reserve(plain.size() + plain.size() / 8 + 1024);
-  return output.first(options_.level ? deflateWithZlib(plain, output, *options_.level)
-                                     : deflateWithIsal(plain, output, block.workspace));
+  const size_t size = options_.level ? deflateWithZlib(plain, output, *options_.level)
+                                     : deflateWithIsal(plain, output, block.workspace);
+  return {output.first(size), plain.size(), checksum};
 }
 
-void ParallelDeflate::collect(Block& block) {
-  if (!block.compressed.isPending()) return;
-  const ConstBytes compressed = block.compressed.get();
+void ParallelDeflate::emitOldest() {
+  const Compressed block = tasks_.take();
   if (options_.separatesBlocks) {
     emit_(bytesOf(std::string(headerOf(options_.wrapper))
-                      .append(textOf(compressed))
+                      .append(textOf(block.bytes))
                       .append(trailerOf(options_.wrapper, block.checksum, block.plainBytes))));
   } else {
-    emit_(compressed);
+    emit_(block.bytes);
   }
   const auto combine = options_.wrapper == Wrapper::Gzip ? crc32_combine : adler32_combine;
   checksum_ = static_cast<uint32_t>(
       combine(checksum_, block.checksum, static_cast<z_off_t>(block.plainBytes)));
   plainBytes_ += block.plainBytes;
-  block.inputBytes = 0;
 }
 
 std::unique_ptr<Encoder> encodeGzip(OutputFile& output, std::optional<int> level) {
-  return std::make_unique<GzipEncoder>(output, level);
+  return std::make_unique<ParallelDeflate>(ParallelDeflate::Options{.level = level},
+                                           [&output](ConstBytes bytes) { output.write(bytes); });
 }
 
 }  // namespace gput::io

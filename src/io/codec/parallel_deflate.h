@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "base/thread_pool.h"
-#include "io/bytes.h"
+#include "base/ordered_tasks.h"
+#include "io/codec/encoders.h"
 
 namespace gput::io {
 
@@ -14,7 +14,7 @@ enum class Wrapper { Gzip, Zlib };
 
 // Compresses blocks of a fixed size on several threads and joins them into one gzip or zlib
 // stream. The result depends on neither the threads nor the sizes of the writes.
-class ParallelDeflate {
+class ParallelDeflate : public Encoder {
  public:
   static constexpr size_t kUsualBlockBytes = size_t{512} << 10;
   static size_t usualThreadCount();
@@ -25,11 +25,12 @@ class ParallelDeflate {
     size_t blockBytes = kUsualBlockBytes;
     size_t threadCount = usualThreadCount();
 
-    // Set to make each block a whole stream instead, which `emit` gets in one call.
+    // If true, each block becomes a complete stream of its own, which `emit` gets in one call.
     bool separatesBlocks = false;
 
-    // Optional: turns a block into what is compressed, on the worker thread. The block it gets
-    // begins with the `contextBytes` that came before, zeros at first, and may be overwritten.
+    // An optional filter that a worker applies to each block before compressing it. Its input,
+    // which it may overwrite, begins with the previous `contextBytes` bytes, or zeros for the first
+    // block.
     std::function<ConstBytes(Bytes block, Scratch& scratch)> prepare;
     size_t contextBytes = 0;
   };
@@ -37,25 +38,27 @@ class ParallelDeflate {
   // `emit` gets the stream in order, on the thread that calls write and finish.
   ParallelDeflate(Options options, std::function<void(ConstBytes)> emit);
 
-  void write(ConstBytes bytes);
-  void finish();
+  void write(ConstBytes bytes) override;
+  void finish() override;
 
-  // The next byte written begins a block, however short this one is.
+  // Ends the current block early, so that the next byte written begins a new one.
   void endBlock() { endsBlock_ = true; }
 
  private:
   struct Block {
     Scratch input, prepared, workspace, output;
     size_t inputBytes = 0;
-    size_t plainBytes = 0;
-    uint32_t checksum = 0;
-    Task<ConstBytes> compressed;  // last, so that it waits before the buffers go
+  };
+  struct Compressed {
+    ConstBytes bytes;
+    size_t plainBytes;
+    uint32_t checksum;
   };
 
   Bytes inputOf(Block& block) const;
   void submit(bool isLast);
-  ConstBytes compress(Block& block) const;
-  void collect(Block& block);
+  Compressed compress(Block& block) const;
+  void emitOldest();
 
   Options options_;
   std::function<void(ConstBytes)> emit_;
@@ -66,6 +69,7 @@ class ParallelDeflate {
   bool endsBlock_ = false;
   uint32_t checksum_;
   uint64_t plainBytes_ = 0;
+  OrderedTasks<Compressed> tasks_{ring_.size()};  // last, so that tasks end before the buffers go
 };
 
 }  // namespace gput::io

@@ -7,12 +7,13 @@
 
 namespace gput::io {
 
-// Turns samples as a file stores them, in the host's byte order, into those of an array's type.
+// A conversion from the samples that a file stores, such as half floats, packed bits or scaled
+// integers, to one of the array types. Both sides are in the host's byte order.
 struct Widening {
   int64_t storedBits = 8;
   SampleType type = SampleType::UChar;
 
-  // Fills `samples`. Null when they are stored as they are.
+  // Fills `samples` from `stored`. Null if no conversion is needed.
   std::function<void(ConstBytes stored, Bytes samples)> apply;
 
   [[nodiscard]] int64_t storedBytes(int64_t count) const { return (count * storedBits + 7) / 8; }
@@ -21,19 +22,19 @@ struct Widening {
 Widening storedAs(SampleType type);
 Widening fromHalfFloats();
 
-// Unsigned, with the highest bit first and nothing between samples. Up to 32 bits.
+// Unpacks unsigned samples of up to 32 bits, stored with the highest bit first and no padding.
 Widening fromPackedBits(int bits);
 
-// To float, or to double where float could not tell the stored values apart.
+// Computes slope * value + intercept as float, or as double if float would merge distinct values.
 Widening fromScaled(SampleType stored, double slope, double intercept);
 
-// To float, through a table of the function's values. `stored` is an integer of up to 16 bits.
+// Applies a function through a lookup table, giving float. `stored` is an integer of up to 16 bits.
 Widening fromFunction(SampleType stored, const std::function<double(double)>& function);
 
-// `second` takes the samples that `first` gives.
+// Applies `first`, and then `second` to its result.
 Widening chained(const Widening& first, const Widening& second);
 
-// Shorts that are stored as ushort, with 32768 added.
+// Converts shorts that are stored as ushort with 32768 added, as in ImageJ.
 Widening fromShiftedShorts();
 
 [[noreturn]] void refuseComplexSamples();

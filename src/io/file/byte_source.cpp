@@ -42,10 +42,14 @@ ConstBytes BufferedSource::peek(size_t least) {
 
 size_t BufferedSource::readSome(Bytes bytes) {
   if (unread_.empty() && !ended_ && bytes.size() >= kCapacity / 4) return fetch(bytes);
-  const size_t count = std::min(bytes.size(), peek().size());
-  std::copy_n(unread_.begin(), count, bytes.begin());
-  consume(count);
-  return count;
+  peek();
+  return copyAndAdvance(unread_, bytes);
+}
+
+std::string BufferedSource::readText() {
+  std::string text;
+  drainInto([&](ConstBytes piece) { text += textOf(piece); });
+  return text;
 }
 
 }  // namespace gput::io

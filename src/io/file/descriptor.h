@@ -10,7 +10,7 @@ namespace gput::io {
 
 std::string temporaryFolder();
 
-// The name by which a process that has the descriptor can open its file again.
+// Returns the /proc path by which a process that has the descriptor can open its file again.
 std::string pathOfDescriptor(int number);
 
 // Owns a file descriptor. Failures throw Error, without the file's name.
@@ -26,7 +26,7 @@ class Descriptor {
 
   static Descriptor duplicate(int number);
 
-  // A nameless file under TMPDIR.
+  // Creates a file under TMPDIR that has no name, and so vanishes when it is closed.
   static Descriptor temporary();
 
   [[nodiscard]] int number() const { return number_; }
@@ -40,7 +40,7 @@ class Descriptor {
   // Gives a pipe a larger buffer, so that the processes at its ends take fewer turns.
   void widenPipe() const;
 
-  // Network file systems report a failed write as late as this.
+  // Throws Error too, since a network file system may report a failed write only now.
   void close();
 
  private:

@@ -8,33 +8,33 @@
 
 namespace gput::io {
 
-// A file, or a name below a folder, however a path to it is spelled or mounted: a device, an inode,
-// and the file's time or that name.
+// Identifies a file however its path is spelled or mounted. It is the device, inode and time of an
+// existing file, or the device and inode of a folder with a name below that folder.
 using FileKey = std::tuple<uint64_t, uint64_t, std::string>;
 
-// What reading a path depends on. "-" is standard input.
+// Returns the keys of the name and the file that reading a path uses. "-" is standard input.
 std::vector<FileKey> keysOfRead(const std::string& path);
 
-// What writing to a path changes. Other hard links to a file that is replaced are not.
+// What writing to a path would change. Other hard links to a replaced file keep their contents.
 struct Overwrite {
   FileKey key;
   bool exists = false;
 
-  // The older contents are lost at the start, not once the new are complete.
+  // True if the old contents are lost when writing starts, not when the new file is complete.
   bool truncates = false;
 };
 Overwrite overwriteOf(const std::string& path);
 
-// The regular file, present or not, at the end of any symbolic links. Empty for anything else,
-// and for links such as /dev/stdout that stand for a file which is already open.
+// Follows symbolic links to a regular file, which need not exist. Returns an empty path for
+// anything else, and for links such as /dev/stdout that stand for a file which is already open.
 std::filesystem::path replaceableTarget(std::filesystem::path path);
 
 std::filesystem::path folderOf(const std::filesystem::path& path);
 
-// As a container's `-v file:file` makes. Before Linux 5.8 the answer is always no.
+// True for a file mounted by a container's `-v file:file`. Always false before Linux 5.8.
 bool isMountPoint(const std::filesystem::path& path);
 
-// Whether what is read from it cannot be read again.
+// True for standard input, a pipe or a device, which cannot be read a second time.
 bool isReadOnce(const std::string& path);
 
 }  // namespace gput::io

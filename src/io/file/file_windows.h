@@ -8,10 +8,10 @@
 
 namespace gput::io {
 
-// The part of a regular file that begins at `start`.
+// Gives access to a regular file from byte `start` on, by mapping one range at a time.
 std::shared_ptr<MappedFile> openWindows(Descriptor file, int64_t start);
 
-// It lies under TMPDIR.
+// Creates a nameless temporary file under TMPDIR.
 std::shared_ptr<SpillFile> openSpillFile();
 
 }  // namespace gput::io

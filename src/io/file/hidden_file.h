@@ -8,34 +8,35 @@
 
 #include "io/file/descriptor.h"
 
-// An output waits for its name as a hidden file. A lock, which ends with the process, shows that it
-// is still wanted: on the file itself, or on a keeper that stands for many.
+// An output is a hidden .gput-* file until it is renamed. A lock, which ends with the process,
+// shows that it is still in use. The lock is on the file itself, or on a "keeper" file that many
+// share.
 namespace gput::io {
 
-// Failures throw Error.
+// One such file. Failures throw Error.
 class HiddenFile {
  public:
   HiddenFile() = default;
   HiddenFile(const HiddenFile&) = delete;
   HiddenFile& operator=(const HiddenFile&) = delete;
 
-  // Removes it, unless it was renamed. So does a fatal signal.
+  // Removes the file unless it was renamed. A fatal signal does so too.
   ~HiddenFile();
 
-  // One of these two makes it: empty and open for writing, or from a file that has no name.
+  // Call one of these. `create` opens a new file for writing, and `link` names an O_TMPFILE.
   Descriptor create(const std::filesystem::path& folder, mode_t mode);
   void link(const std::filesystem::path& folder, const Descriptor& nameless);
 
-  // Empty until then.
+  // Empty until create or link has been called.
   [[nodiscard]] const std::string& path() const { return path_; }
 
-  // Leaves errno as rename does.
+  // Returns false, with errno set, if the rename fails.
   bool renameTo(const std::filesystem::path& target);
 
  private:
   static std::shared_ptr<HiddenFile> keeperOf(const std::filesystem::path& folder);
 
-  // Takes a lock if it can, and returns a name that says where that is.
+  // Takes a lock if it can, and returns a file name that encodes where the lock is.
   std::string claim(const std::filesystem::path& folder, const Descriptor& file);
 
   std::string path_;
@@ -45,8 +46,8 @@ class HiddenFile {
   std::shared_ptr<HiddenFile> keeper_;
 };
 
-// Removes the hidden files whose process is known to have ended. That is known of another host only
-// where the file system shares its locks.
+// Removes the hidden files whose process is known to have ended. For another host's files, that is
+// known only if the file system shares locks between hosts.
 void removeAbandonedFiles(const std::filesystem::path& folder);
 
 }  // namespace gput::io

@@ -1,20 +1,50 @@
 #include "io/file/output_file.h"
 
 #include <fcntl.h>
+#include <linux/limits.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <vector>
 
 #include "base/fatal_signals.h"
-#include "io/file/file_access.h"
 #include "io/file/file_identity.h"
 #include "io/messages.h"
 
 namespace gput::io {
 namespace {
+
+// Gives a new file the owner, mode and access lists of the one that it replaces. Where it cannot,
+// access becomes narrower, never wider.
+void copyAccess(const std::filesystem::path& older, const Descriptor& newer) {
+  struct stat status {};
+  if (stat(older.c_str(), &status) != 0) return;
+  // Only root may give a file away, and some file systems have no owners or modes at all.
+  const bool keepsGroup =
+      fchown(newer.number(), geteuid() == 0 ? status.st_uid : geteuid(), status.st_gid) == 0;
+  mode_t mode = status.st_mode & ACCESSPERMS;
+  const mode_t withGroupAsOthers = mode & (~S_IRWXG | (mode & S_IRWXO) << 3);
+  if (!keepsGroup) mode = withGroupAsOthers;
+
+  // The folder's default list is not the older file's.
+  constexpr const char* kAccessList = "system.posix_acl_access";
+  fremovexattr(newer.number(), kAccessList);
+  std::vector<char> value(XATTR_SIZE_MAX);
+  const auto copy = [&](const char* name) {
+    const ssize_t size = getxattr(older.c_str(), name, value.data(), value.size());
+    return size < 0 || fsetxattr(newer.number(), name, value.data(), size, 0) == 0;
+  };
+  // With a list, the mode's bits for the group are the most that anyone on it may do.
+  if (!copy(kAccessList)) mode = withGroupAsOthers;
+  fchmod(newer.number(), mode);
+  // A change of mode would rewrite NFS's list.
+  if (keepsGroup) copy("system.nfs4_acl");
+  copy("security.selinux");
+}
 
 constexpr size_t kPendingBytes = size_t{64} << 10;
 constexpr mode_t kNewFileMode = 0666;

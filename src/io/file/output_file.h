@@ -11,7 +11,8 @@
 
 namespace gput::io {
 
-// A file that appears under its name, whole, when published. Standard output ("-"), devices and
+// A file that is written under a hidden name, and renamed atomically when it is published.
+// Standard output ("-"), devices and
 // pipes are written directly. Failures throw Error, without the file's name.
 class OutputFile {
  public:
@@ -21,23 +22,23 @@ class OutputFile {
 
   void write(ConstBytes bytes);
 
-  // What is written directly cannot be gone back to.
+  // False for standard output, a device or a pipe, which cannot seek.
   [[nodiscard]] bool canRewrite() const { return !target_.empty(); }
 
   // Replaces the first bytes, once all have been written.
   void rewriteStart(ConstBytes bytes);
 
-  // Closes it. It then waits under a hidden name, so that a job may have any number.
+  // Closes the file, which keeps its hidden name. So a job may have any number of finished files.
   void complete();
 
   // Gives complete files their names in order, with no signal between the renames. Errors name the
-  // file. Those `withGaps`, as a sheet with failed cells, get a date long past, so that neither a
-  // rerun nor make takes them for done.
+  // file. If `withGaps`, parts of the result failed, and the files are dated 1980 so that neither a
+  // rerun nor make treats them as up to date. hasGaps tests for that date.
   static void publish(std::span<const std::shared_ptr<OutputFile>> files, bool withGaps = false);
 
   [[nodiscard]] static bool hasGaps(const std::string& path);
 
-  // Whether another process gets the bytes as they are written.
+  // True if another process gets the bytes as they are written.
   [[nodiscard]] static bool isPipe(const std::string& path);
 
  private:

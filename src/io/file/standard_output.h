@@ -4,10 +4,10 @@
 
 namespace gput::io {
 
-// Its name in messages.
+// The name that messages show for "-".
 inline constexpr std::string_view kStandardOutput = "standard output";
 
-// Throws Error when the write fails.
+// Writes to standard output, unbuffered. Throws Error if that fails.
 void printText(std::string_view text);
 
 }  // namespace gput::io

@@ -6,74 +6,21 @@
 #include "array/teem_names.h"
 #include "base/image_name.h"
 #include "base/text.h"
-#include "io/formats/gif/gif.h"
-#include "io/formats/nifti/nifti.h"
-#include "io/formats/npy/npy.h"
-#include "io/formats/nrrd/nrrd.h"
-#include "io/formats/png/png.h"
-#include "io/formats/teem/teem_formats.h"
-#include "io/formats/tiff/tiff.h"
 
 namespace gput::io {
 
-bool Format::reorders(const Header& header) const {
-  if (axisOrder == nullptr) return false;
-  std::vector<size_t> order = axisOrder(header);
-  std::erase_if(order, [&](size_t axis) { return header.axes[axis].size == 1; });
-  return !std::ranges::is_sorted(order);
-}
-
 const std::vector<Format>& formats() {
-  static const std::vector<Format> table{
-      {.name = "nrrd",
-       .suffixes = {".nrrd", ".nhdr"},
-       .recognizes = startsLikeNrrd,
-       .openReader = openNrrdReader,
-       .describe = describeNrrd,
-       .openWriter = openNrrdWriter,
-       .dataFilesRead = dataFilesOfNrrd,
-       .dataFilesWritten = dataFilesBeside},
-      {.name = "png",
-       .suffixes = {".png"},
-       .isPicture = true,
-       .recognizes = startsLikePng,
-       .openReader = openPngReader,
-       .describe = describePng,
-       .openWriter = openPngWriter,
-       .holdsType = pngHoldsType,
-       .objectToShape = objectToPngShape},
-      niftiFormat(),
-      // It is read as any TIFF is.
-      {.name = kOmeTiffName,
-       .suffixes = {".ome.tif", ".ome.tiff"},
-       .openWriter = openTiffWriter,
-       .objectToShape = objectToTiffShape<TiffOrder::Ome>,
-       .axisOrder = tiffAxisOrder<TiffOrder::Ome>,
-       .notes = tiffNotes},
-      {.name = "tiff",
-       .suffixes = {".tif", ".tiff"},
-       .holdsSeveralImages = true,
-       .recognizes = startsLikeTiff,
-       .openReader = openTiffReader,
-       .describe = describeTiff,
-       .openWriter = openTiffWriter,
-       .objectToShape = objectToTiffShape<TiffOrder::ImageJ>,
-       .axisOrder = tiffAxisOrder<TiffOrder::ImageJ>,
-       .notes = tiffNotes,
-       .dataFilesRead = dataFilesOfTiff},
-      npyFormat(),
-      pnmFormat(),
-      vtkFormat(),
-      epsFormat(),
-      // After VTK, whose first line would pass for a comment.
-      textFormat(),
-      gifFormat(),
-  };
+  // Text comes after VTK, whose first line would pass for a comment.
+  static const std::vector<Format> table{nrrdFormat(), pngFormat(),  niftiFormat(), omeTiffFormat(),
+                                         tiffFormat(), npyFormat(),  pnmFormat(),   vtkFormat(),
+                                         epsFormat(),  textFormat(), gifFormat()};
   return table;
 }
 
-std::vector<std::string> formatNames() {
-  std::vector<std::string> names;
+const Format* defaultFormat() { return formats().data(); }
+
+Words formatNames() {
+  Words names;
   for (const Format& format : formats()) names.push_back(format.name);
   return names;
 }

@@ -60,7 +60,7 @@ TEST_F(Png, OtherArraysAreRefused) {
   for (const Header& header :
        {makeHeader(SampleType::UChar, {4}), makeHeader(SampleType::UChar, {5, 2, 2}),
         makeHeader(SampleType::Short, {2, 2})}) {
-    EXPECT_THROW(openWriter("a.png", header, {.format = parseFormat("png")}), Error);
+    EXPECT_THROW(Writer("a.png", header, {.format = parseFormat("png")}), Error);
   }
   EXPECT_TRUE(std::filesystem::is_empty("."));
 }

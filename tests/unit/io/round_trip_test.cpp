@@ -2,9 +2,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "io/as_unu.h"
 #include "io/formats/nrrd/header_format.h"
 #include "support.h"
+#include "unu/file_policies.h"
 
 namespace gput::io {
 namespace {
@@ -90,7 +90,7 @@ void expectRoundTrip(const std::string& path, const Header& header, const WriteO
   writeArray(path, header, samples, options, random.between(1, 5000));
   EXPECT_TRUE(load(filesWritten(path, options).back()) == inOneWrite);
   EXPECT_TRUE(readSamples(path, random.between(1, 5000)) == samples);
-  expectSameHeader(describeFile(path).header, header);
+  expectSameHeader(describeFile(path, {.policies = options.policies}).header, header);
 }
 
 TEST_F(RoundTrip, NrrdOfAnyTypeShapeAndEncoding) {
@@ -121,7 +121,6 @@ TEST_F(RoundTrip, NrrdLargerThanEveryBuffer) {
 
 // Otherwise a picture holds no free text.
 TEST_F(RoundTrip, PngOfAnyLayoutAsUnu) {
-  setAsUnu(true);
   for (int seed = 0; seed < 200; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
@@ -131,9 +130,9 @@ TEST_F(RoundTrip, PngOfAnyLayoutAsUnu) {
     if (sizes[0] == 1) sizes.erase(sizes.begin());
     const Header header =
         described(makeHeader(unsignedOfSize(random.between(1, 2)), sizes), random);
-    expectRoundTrip("a.png", header, {.format = parseFormat("png")}, random);
+    expectRoundTrip("a.png", header,
+                    {.format = parseFormat("png"), .policies = unu::filePolicies()}, random);
   }
-  setAsUnu(false);
 }
 
 TEST_F(RoundTrip, MappedWindowsHoldTheSamples) {

@@ -71,10 +71,10 @@ inline constexpr int64_t kAllAtOnce = int64_t{1} << 30;
 
 inline void writeArray(const std::string& path, const Header& header, std::string_view samples,
                        const WriteOptions& options = {}, int64_t samplesAtOnce = kAllAtOnce) {
-  const auto writer = openWriter(path, header, options);
+  Writer writer(path, header, options);
   const size_t step = samplesAtOnce * sizeOf(header.type);
-  for (size_t i = 0; i < samples.size(); i += step) writer->write(bytesOf(samples.substr(i, step)));
-  OutputFile::publish(writer->complete());
+  for (size_t i = 0; i < samples.size(); i += step) writer.write(bytesOf(samples.substr(i, step)));
+  OutputFile::publish(writer.complete());
 }
 
 inline std::string readSamples(const std::string& path, int64_t samplesAtOnce = kAllAtOnce) {

@@ -79,8 +79,8 @@ TEST(ParallelDeflate, GivesOneStreamWhateverTheThreadCount) {
 TEST_F(Writing, AbandonedWriterLeavesOnlyTheOlderFile) {
   for (const char* path : {"a.nrrd", "a.nhdr", "a.png"}) {
     save(path, "older");
-    openWriter(path, makeHeader(SampleType::UChar, {1000, 3000}), {.format = formatOfSuffix(path)})
-        ->write(bytesOf(std::string(2'000'000, 'x')));
+    Writer(path, makeHeader(SampleType::UChar, {1000, 3000}), {.format = formatOfSuffix(path)})
+        .write(bytesOf(std::string(2'000'000, 'x')));
     EXPECT_EQ(load(path), "older");
     fs::remove(path);
     EXPECT_TRUE(fs::is_empty("."));

@@ -1,14 +1,68 @@
-#include "io/formats/gif/gif.h"
-
 #include <algorithm>
 
 #include "array/axes/axes.h"
 #include "base/error.h"
-#include "io/formats/gif/gif_writers.h"
+#include "io/file/file_windows.h"
+#include "io/formats/gif/gif_encoder.h"
+#include "io/formats/gif/nearest_colour.h"
+#include "io/formats/gif/palette.h"
+#include "io/formats/table.h"
 #include "io/limits.h"
 
 namespace gput::io {
 namespace {
+
+Palette everyGrey() {
+  Palette greys(kPaletteSize);
+  uint8_t level = 0;
+  for (Rgb& grey : greys) grey.fill(level++);
+  return greys;
+}
+
+// The palette comes first in the file but depends on every frame, so the frames wait on disk.
+class ColourGifEncoder : public Encoder {
+ public:
+  ColourGifEncoder(OutputFile& file, const Film& film) : file_(file), film_(film) {}
+
+  void write(ConstBytes samples) override {
+    spill_->write(spilledBytes_, samples);
+    spilledBytes_ += std::ssize(samples);
+  }
+
+  void finish() override {
+    ColourHistogram histogram;
+    replay([&](std::span<const Rgb> pixels) { histogram.add(pixels); });
+    const Palette palette = choosePalette(histogram);
+
+    GifEncoder encoder(file_, film_, palette);
+    NearestColour nearest(palette);
+    std::vector<uint8_t> indices;
+    replay([&](std::span<const Rgb> pixels) {
+      indices.resize(pixels.size());
+      std::ranges::transform(pixels, indices.begin(), [&](Rgb pixel) { return nearest(pixel); });
+      encoder.write(std::as_bytes(std::span(indices)));
+    });
+    encoder.finish();
+  }
+
+ private:
+  template <class Take>
+  void replay(Take take) const {
+    constexpr int64_t kPixelsAtOnce = 1 << 16;
+    constexpr int64_t kPixelBytes = sizeof(Rgb);
+    std::vector<Rgb> pixels;
+    for (int64_t offset = 0; offset < spilledBytes_; offset += kPixelsAtOnce * kPixelBytes) {
+      pixels.resize(std::min(kPixelsAtOnce, (spilledBytes_ - offset) / kPixelBytes));
+      spill_->read(offset, std::as_writable_bytes(std::span(pixels)));
+      take(pixels);
+    }
+  }
+
+  OutputFile& file_;
+  Film film_;
+  std::shared_ptr<SpillFile> spill_ = openSpillFile();
+  int64_t spilledBytes_ = 0;
+};
 
 // The axis that runs across a frame. One of channels may come before it.
 size_t gifWidthAxis(const Header& header) {
@@ -16,7 +70,7 @@ size_t gifWidthAxis(const Header& header) {
   return header.axes[0].size == 1 || !Axes(header).isSpace(0) ? 1 : 0;
 }
 
-std::string objectToGifShape(const Header& header) {
+std::string refuseGifShape(const Header& header) {
   const std::vector<Axis>& axes = header.axes;
   const size_t x = gifWidthAxis(header);
   const int64_t channels = header.stride(x);
@@ -48,18 +102,29 @@ std::string objectToGifShape(const Header& header) {
   return {};
 }
 
-std::unique_ptr<Writer> openGifWriter(const std::string& path, const Header& header,
-                                      const WriteOptions& options) {
-  checkEncoding(options, {Encoding::Raw});
-  if (header.type != SampleType::UChar) {
-    throw Error("a GIF holds uchar samples, not {}; quantize them first", shortName(header.type));
-  }
+Adaptation adaptToGif(const Header& header, const Policies& policies) {
+  Adaptation needs{.refusal = refuseGifShape(header), .types = {SampleType::UChar}};
+  needs.convertsToRgb = needs.appliesPalette = needs.appliesLut = policies.interpretsPictures;
+  return needs;
+}
+
+std::unique_ptr<Encoder> encodeGif(Destination& to, const Header& header,
+                                   const WriteOptions& options) {
   const size_t x = gifWidthAxis(header);
   const Film film{.width = static_cast<int>(header.axes[x].size),
                   .height = static_cast<int>(header.axes[x + 1].size),
                   .frames = header.sampleCount() / header.stride(x + 2),
                   .framesPerSecond = options.framesPerSecond};
-  return header.stride(x) == 1 ? openGreyGifWriter(path, film) : openColourGifWriter(path, film);
+  if (header.stride(x) == 1) return std::make_unique<GifEncoder>(*to.file, film, everyGrey());
+  return std::make_unique<ColourGifEncoder>(*to.file, film);
+}
+
+void parseFrameRate(const std::string& word, WriteOptions& options) {
+  options.framesPerSecond = parseFinite(word);
+  if (options.framesPerSecond < kMinGifRate || options.framesPerSecond > kMaxGifRate) {
+    throw UsageError("a GIF plays from {} to {} frames a second, not {}", kMinGifRate, kMaxGifRate,
+                     word);
+  }
 }
 
 }  // namespace
@@ -67,18 +132,11 @@ std::unique_ptr<Writer> openGifWriter(const std::string& path, const Header& hea
 Format gifFormat() {
   return {.name = "gif",
           .suffixes = {".gif"},
-          .openWriter = openGifWriter,
-          .holdsType = [](SampleType type) { return type == SampleType::UChar; },
-          .objectToShape = objectToGifShape};
-}
-
-double parseFrameRate(std::string_view text) {
-  const double rate = parseFinite(text);
-  if (rate < kMinGifRate || rate > kMaxGifRate) {
-    throw UsageError("a GIF plays from {} to {} frames a second, not {}", kMinGifRate, kMaxGifRate,
-                     text);
-  }
-  return rate;
+          .options = {{"--fps", "N", "Frames a second in a GIF, up to 50. Default: 25.",
+                       parseFrameRate}},
+          .encodings = {Encoding::Raw},
+          .adapt = adaptToGif,
+          .encode = encodeGif};
 }
 
 }  // namespace gput::io

@@ -7,8 +7,6 @@
 
 #include "base/error.h"
 #include "base/lazy_library.h"
-#include "io/bytes.h"
-#include "io/file/output_file.h"
 
 namespace gput::io {
 namespace {
@@ -40,14 +38,14 @@ GifEncoder::GifEncoder(OutputFile& output, const Film& film, const Palette& pale
   if (film_.frames > 1) putEndlessLoop();
 }
 
-void GifEncoder::write(std::span<const uint8_t> indices) {
+void GifEncoder::write(ConstBytes indices) {
   // A copy, because giflib writes to the pixels that it is given.
   std::array<GifPixelType, 1 << 14> piece;
   while (!indices.empty()) {
     if (pixelsLeftInFrame_ == 0) startFrame();
     const auto count =
         std::min<int64_t>({std::ssize(indices), std::ssize(piece), pixelsLeftInFrame_});
-    std::ranges::copy(indices.first(count), piece.begin());
+    std::copy_n(cPointer(indices), count, piece.begin());
     check(EGifPutLine(gif_.get(), piece.data(), static_cast<int>(count)));
     flush();
     indices = indices.subspan(count);
@@ -55,10 +53,9 @@ void GifEncoder::write(std::span<const uint8_t> indices) {
   }
 }
 
-void GifEncoder::complete() {
+void GifEncoder::finish() {
   gif_.reset();  // adds the trailer
   flush();
-  output_.complete();
 }
 
 void GifEncoder::putScreen(const Palette& palette) {

@@ -1,17 +1,13 @@
 #pragma once
 
-#include <memory>
-#include <span>
-#include <string>
-
+#include "io/codec/encoders.h"
 #include "io/formats/gif/palette.h"
 
 struct GifFileType;
 
 namespace gput::io {
 
-class OutputFile;
-
+// The size in pixels, the length and the rate of an animation.
 struct Film {
   int width;
   int height;
@@ -20,17 +16,13 @@ struct Film {
 };
 
 // Writes whole frames with one palette, through giflib. More than one frame makes an endless loop.
-class GifEncoder {
+class GifEncoder : public Encoder {
  public:
   GifEncoder(OutputFile& output, const Film& film, const Palette& palette);
-  GifEncoder(const GifEncoder&) = delete;
-  GifEncoder& operator=(const GifEncoder&) = delete;
 
   // Takes the next pixels, as indices into the palette, however they are divided.
-  void write(std::span<const uint8_t> indices);
-
-  // Ends the film and completes the file.
-  void complete();
+  void write(ConstBytes indices) override;
+  void finish() override;
 
  private:
   struct Closer {

@@ -30,7 +30,7 @@ class NearestColour {
   // For each cell of the colour cube, the indices that can be nearest in it. Empty until needed.
   std::vector<std::vector<uint8_t>> candidates_;
 
-  // A packed colour above its index.
+  // Each entry is 0xRRGGBBII: a colour, and its palette index.
   std::vector<uint32_t> cache_;
 };
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <unordered_map>
 #include <vector>
 
 namespace gput::io {
@@ -14,10 +16,10 @@ static_assert(sizeof(Rgb) == 3, "pixels are read straight from samples");
 using Palette = std::vector<Rgb>;
 inline constexpr size_t kPaletteSize = 256;
 
-// 0xRRGGBB.
+// Returns 0xRRGGBB.
 inline uint32_t packRgb(Rgb colour) { return colour[0] << 16 | colour[1] << 8 | colour[2]; }
 
-// For the weighted mean of some colours.
+// Accumulates the weighted mean of colours.
 struct ColourSum {
   int64_t weight = 0;
   std::array<int64_t, 3> sums{};
@@ -39,5 +41,31 @@ struct ColourSum {
     return {rounded(sums[0]), rounded(sums[1]), rounded(sums[2])};
   }
 };
+
+// Counts colours in bounded memory: each has its own bin until there are too many, and then the
+// bins widen. The order of the pixels does not change the result.
+class ColourHistogram {
+ public:
+  void add(std::span<const Rgb> pixels);
+
+  // Returns pure black and pure white, if they occur. They are in no bin.
+  [[nodiscard]] Palette extremes() const;
+
+  // Returns the bins in order of colour, with their pixel counts as weights.
+  [[nodiscard]] std::vector<ColourSum> bins() const;
+
+ private:
+  void addRun(Rgb colour, int64_t length);
+  void widenBins();
+
+  std::unordered_map<uint32_t, ColourSum> bins_;
+  uint32_t keptBits_ = 0xffffff;  // of a packed colour, to make its bin's key
+  bool hasBlack_ = false;
+  bool hasWhite_ = false;
+};
+
+// Returns every colour of the histogram, if they fit. Otherwise returns pure black and white where
+// they occur, and the means of clusters of the other colours.
+Palette choosePalette(const ColourHistogram& histogram);
 
 }  // namespace gput::io

@@ -13,19 +13,19 @@
 // ITK takes the vectors of a NRRD for LPS whatever its header says, so an array has them in LPS.
 namespace gput::io {
 
-// Describes `axis`, which is NIfTI's fifth, and says what must be done to the stored components.
+// Sets the kind of `axis`, which is NIfTI's fifth, and the block's map for the stored components.
 void readComponents(const NiftiFields& fields, size_t axis, SampleBlock& block);
 
-// What makes an array's components those that its file must hold.
+// Returns the map from an array's components to those that NIfTI stores, if they differ.
 std::optional<ComponentMap> niftiComponentMap(const Header& header);
 
 void writeIntentOfComponents(const Header& header, NiftiFields& fields);
 
-// The text of an extension that states a frame, for components that keep their numbers. Empty when
-// the intent implies it.
+// Returns the text of an extension that states the measurement frame, for components that are
+// stored unchanged. Returns no text if the intent implies the frame.
 std::string frameComment(const Header& header);
 
-// Returns whether this is such an extension.
+// Applies such an extension to the header. Returns false if the comment is not one.
 bool readFrameComment(std::string_view comment, Header& header);
 
 }  // namespace gput::io

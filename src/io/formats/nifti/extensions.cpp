@@ -1,12 +1,10 @@
-#include "io/formats/nifti/extensions.h"
-
 #include <charconv>
 
 #include "array/keys/nifti_keys.h"
 #include "base/error.h"
 #include "base/words.h"
 #include "io/formats/nifti/components.h"
-#include "io/formats/nifti/label_table.h"
+#include "io/formats/nifti/header.h"
 #include "io/limits.h"
 
 namespace gput::io {

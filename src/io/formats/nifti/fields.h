@@ -14,11 +14,11 @@ namespace gput::io {
 // A header of either version, in the host's byte order. The library's struct is packed.
 struct alignas(double) NiftiFields : nifti_2_header {};
 
-// Among NIfTI's axes, from 0.
+// The positions of the series (time) and the channels among NIfTI's axes, counted from 0.
 inline constexpr size_t kSeriesPlace = 3;
 inline constexpr size_t kChannelPlace = 4;
 
-// The start of a NIfTI file, or of its forerunner Analyze 7.5.
+// The decoded header of a NIfTI file, or of its forerunner Analyze 7.5.
 struct NiftiStart {
   NiftiFields fields{};
   std::endian byteOrder = std::endian::native;
@@ -31,10 +31,10 @@ struct NiftiStart {
 
 inline constexpr size_t kLongestNiftiStart = sizeof(nifti_2_header) + sizeof(nifti1_extender);
 
-// Whether they begin with the size of a header, which is all that a truncated file may show.
+// True if the bytes begin with the size of a NIfTI header, in either byte order.
 bool statesNiftiSize(ConstBytes bytes);
 
-// Throws Error when the bytes are no whole header.
+// Throws Error if the bytes do not hold a complete header.
 NiftiStart decodeNiftiStart(ConstBytes bytes);
 
 struct NiftiExtension {
@@ -45,10 +45,10 @@ struct NiftiExtension {
 // An extension fills whole blocks of this size.
 inline constexpr size_t kExtensionBlock = 16;
 
-// Those that lie whole within these first bytes of the file.
+// Returns the extensions that lie entirely within `bytes`, which are the file's first.
 std::vector<NiftiExtension> niftiExtensions(const NiftiStart& start, ConstBytes bytes);
 
-// All of a single file that comes before its samples: version 1, unless a size is too large for it.
+// Returns the bytes that precede the samples in a .nii: NIfTI-1, unless a size needs NIfTI-2.
 std::string encodeNiftiStart(NiftiFields fields, const std::vector<NiftiExtension>& extensions,
                              std::endian byteOrder);
 

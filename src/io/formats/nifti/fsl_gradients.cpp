@@ -9,8 +9,6 @@
 #include "array/values/value_kind.h"
 #include "base/error.h"
 #include "base/number_rows.h"
-#include "io/file/input_file.h"
-#include "io/file/output_file.h"
 #include "io/limits.h"
 #include "io/messages.h"
 
@@ -51,9 +49,7 @@ std::vector<NumberRow> rowsOfFile(const std::string& path) {
   return inContext(path, [&] {
     InputFile file(path);
     if (file.remaining() > int64_t{kMaxHeaderBytes}) throw Error("it is too long for gradients");
-    std::string text;
-    file.drainInto([&](ConstBytes piece) { text += textOf(piece); });
-    return parseNumberRows(text);
+    return parseNumberRows(file.readText());
   });
 }
 
@@ -145,46 +141,21 @@ std::optional<std::string> otherNiftiBeside(const std::string& path) {
   return std::nullopt;
 }
 
-std::shared_ptr<OutputFile> writeRows(const std::string& path,
-                                      std::span<const std::vector<double>> rows) {
-  return inContext(path, [&] {
-    auto file = std::make_shared<OutputFile>(path);
-    for (const std::vector<double>& row : rows) {
-      file->write(bytesOf(fmt::format("{:.7g}\n", fmt::join(row, " "))));
-    }
-    file->complete();
-    return file;
-  });
+void writeFslFiles(Destination& to, const FslFiles& names, const std::vector<Gradient>& gradients) {
+  std::array<std::vector<double>, 4> rows;
+  for (const Gradient& gradient : gradients) {
+    rows[0].push_back(gradient.bValue);
+    // Rounded to seven places, so that a component that should be 0 is exactly 0.
+    for (size_t i = 0; i < 3; ++i)
+      rows[i + 1].push_back(std::round(gradient.direction[i] * 1e7) / 1e7 + 0);
+  }
+  const auto write = [&](const std::string& path, std::span<const std::vector<double>> some) {
+    OutputFile& file = to.addSideFile(path);
+    for (const auto& row : some) file.write(bytesOf(fmt::format("{:.7g}\n", fmt::join(row, " "))));
+  };
+  inContext(names.bValues, [&] { write(names.bValues, std::span(rows).first(1)); });
+  inContext(names.directions, [&] { write(names.directions, std::span(rows).last(3)); });
 }
-
-class DiffusionWriter : public Writer {
- public:
-  DiffusionWriter(std::unique_ptr<Writer> writer, const FslFiles& names,
-                  const std::vector<Gradient>& gradients)
-      : writer_(std::move(writer)) {
-    std::array<std::vector<double>, 4> rows;
-    for (const Gradient& gradient : gradients) {
-      rows[0].push_back(gradient.bValue);
-      // To seven places, so that what should be 0 is.
-      for (size_t i = 0; i < 3; ++i)
-        rows[i + 1].push_back(std::round(gradient.direction[i] * 1e7) / 1e7 + 0);
-    }
-    files_ = {writeRows(names.bValues, std::span(rows).first(1)),
-              writeRows(names.directions, std::span(rows).last(3))};
-  }
-
-  void write(ConstBytes samples) override { writer_->write(samples); }
-
-  // The NIfTI gets its name last.
-  std::vector<std::shared_ptr<OutputFile>> complete() override {
-    std::ranges::move(writer_->complete(), std::back_inserter(files_));
-    return std::move(files_);
-  }
-
- private:
-  std::unique_ptr<Writer> writer_;
-  std::vector<std::shared_ptr<OutputFile>> files_;
-};
 
 }  // namespace
 
@@ -202,8 +173,8 @@ void readFslGradients(const std::string& path, Header& header, Words& warnings) 
   setGradients(header, gradients);
 }
 
-std::unique_ptr<Writer> withFslGradients(std::unique_ptr<Writer> writer, const std::string& path,
-                                         const Header& header) {
+void writeFslGradients(Destination& to, const Header& header) {
+  const std::string& path = to.path;
   const std::optional<std::vector<Gradient>> gradients = fslGradientsOf(header);
   std::error_code absent;
   if (path == "-" || path.starts_with("/dev/") || std::filesystem::is_other(path, absent)) {
@@ -211,7 +182,7 @@ std::unique_ptr<Writer> withFslGradients(std::unique_ptr<Writer> writer, const s
       printNote(
           "a NIfTI in a pipe has no .bval and .bvec, so the diffusion gradients are lost; a NRRD "
           "holds them");
-    return writer;
+    return;
   }
   const std::optional<FslFiles> older = fslFilesBeside(path);
   if (!gradients) {
@@ -221,15 +192,14 @@ std::unique_ptr<Writer> withFslGradients(std::unique_ptr<Writer> writer, const s
           "away, or give another -o",
           older->bValues, older->directions);
     }
-    return writer;
+    return;
   }
   if (const std::optional<std::string> other = older ? otherNiftiBeside(path) : std::nullopt) {
-    if (areAlike(readFslFiles(*older), *gradients)) return writer;
+    if (areAlike(readFslFiles(*older), *gradients)) return;
     throw Error("its gradients would replace those of {}, in {}; give another -o", *other,
                 older->directions);
   }
-  return std::make_unique<DiffusionWriter>(
-      std::move(writer), older.value_or(fslFilesNamed(withoutSuffix(path))), *gradients);
+  writeFslFiles(to, older.value_or(fslFilesNamed(withoutSuffix(path))), *gradients);
 }
 
 }  // namespace gput::io

@@ -1,19 +1,17 @@
 #pragma once
 
-#include <memory>
-
-#include "io/writer.h"
+#include "io/format.h"
 
 // The .bval and .bvec beside a NIfTI. FSL gives directions along the voxel axes, with the first
 // reversed where those are right-handed.
 namespace gput::io {
 
-// Throws Error for files that are damaged. Those of some other array only get a warning.
+// Adds the gradients to the header. Throws Error for damaged files, and warns if their count does
+// not match the array's.
 void readFslGradients(const std::string& path, Header& header, Words& warnings);
 
-// Adds the two files to those of `writer`. Throws Error where they belong to another NIfTI,
-// or where older ones would pass for those of an array that has none.
-std::unique_ptr<Writer> withFslGradients(std::unique_ptr<Writer> writer, const std::string& path,
-                                         const Header& header);
+// Writes the two as side files, if the array has gradients. Throws Error if they would replace
+// those of another NIfTI, or if older ones would pass for the gradients of an array that has none.
+void writeFslGradients(Destination& to, const Header& header);
 
 }  // namespace gput::io

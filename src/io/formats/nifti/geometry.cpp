@@ -1,5 +1,3 @@
-#include "io/formats/nifti/geometry.h"
-
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include "array/geometry/vector3.h"
 #include "array/keys/keys.h"
 #include "array/keys/nifti_keys.h"
+#include "io/formats/nifti/header.h"
 
 namespace gput::io {
 namespace {

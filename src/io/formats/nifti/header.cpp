@@ -9,8 +9,6 @@
 #include "base/error.h"
 #include "base/lazy_library.h"
 #include "io/formats/nifti/components.h"
-#include "io/formats/nifti/geometry.h"
-#include "io/formats/nifti/key_fields.h"
 
 namespace gput::io {
 namespace {
@@ -169,21 +167,20 @@ NiftiFields niftiFieldsOf(const Header& header) {
   return fields;
 }
 
-std::vector<size_t> niftiAxisOrder(const Header& header) {
+Adaptation adaptToNifti(const Header& header, const Policies& /*policies*/) {
   const NiftiPlaces places(header);
-  std::vector<size_t> order;
-  if (places.colour) order.push_back(*places.colour);
-  for (const std::optional<size_t>& axis : places.axes) {
-    if (axis) order.push_back(*axis);
+  if (places.axes.size() > kMostNiftiAxes) {
+    return {
+        .refusal = fmt::format(
+            "NIfTI holds three axes of space, a series and three more axes, not {}; write a .nrrd",
+            header.shapeText())};
   }
-  return order;
-}
-
-std::string objectToNiftiShape(const Header& header) {
-  if (NiftiPlaces(header).axes.size() <= kMostNiftiAxes) return {};
-  return fmt::format(
-      "NIfTI holds three axes of space, a series and three more axes, not {}; write a .nrrd",
-      header.shapeText());
+  Adaptation needs{.components = niftiComponentMap(header)};
+  if (places.colour) needs.axisOrder.push_back(*places.colour);
+  for (const std::optional<size_t>& axis : places.axes) {
+    if (axis) needs.axisOrder.push_back(*axis);
+  }
+  return needs;
 }
 
 }  // namespace gput::io

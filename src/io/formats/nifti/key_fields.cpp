@@ -1,5 +1,3 @@
-#include "io/formats/nifti/key_fields.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 #include "array/values/value_kind.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "io/formats/nifti/header.h"
 
 namespace gput::io {
 namespace {

@@ -1,5 +1,3 @@
-#include "io/formats/nifti/label_table.h"
-
 #include <algorithm>
 #include <pugixml.hpp>
 #include <sstream>
@@ -9,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "io/formats/nifti/header.h"
 #include "io/limits.h"
 
 namespace gput::io {

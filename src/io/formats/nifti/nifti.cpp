@@ -1,5 +1,3 @@
-#include "io/formats/nifti/nifti.h"
-
 #include <algorithm>
 #include <filesystem>
 
@@ -8,12 +6,10 @@
 #include "base/lazy_library.h"
 #include "io/codec/decoders.h"
 #include "io/formats/nifti/components.h"
-#include "io/formats/nifti/extensions.h"
 #include "io/formats/nifti/fsl_gradients.h"
-#include "io/formats/nifti/geometry.h"
 #include "io/formats/nifti/header.h"
+#include "io/formats/table.h"
 #include "io/limits.h"
-#include "io/losses.h"
 #include "io/messages.h"
 
 namespace gput::io {
@@ -25,12 +21,7 @@ class Preview : public BufferedSource {
   explicit Preview(BufferedSource& source) : bytes_(source.peek(kCapacity / 2)) {}
 
  private:
-  size_t fetch(Bytes bytes) override {
-    const size_t count = std::min(bytes.size(), bytes_.size());
-    std::copy_n(bytes_.begin(), count, bytes.begin());
-    bytes_ = bytes_.subspan(count);
-    return count;
-  }
+  size_t fetch(Bytes bytes) override { return copyAndAdvance(bytes_, bytes); }
 
   ConstBytes bytes_;
 };
@@ -98,7 +89,9 @@ void readExtensions(const NiftiStart& start, InputFile& input, const std::string
   }
 }
 
-SampleBlock parseNifti(InputFile& input, const std::string& path) {
+SampleBlock parseNifti(const Location& location) {
+  InputFile& input = *location.file;
+  const std::string& path = location.path;
   lazy::nifti.load();
   const NiftiStart start = decodeNiftiStart(peekDecoded(input, kLongestNiftiStart));
   SampleBlock block = blockOfNifti(start);
@@ -117,28 +110,19 @@ SampleBlock parseNifti(InputFile& input, const std::string& path) {
   return block;
 }
 
-std::unique_ptr<Reader> openNiftiReader(std::unique_ptr<InputFile> file, const std::string& path) {
-  const SampleBlock block = parseNifti(*file, path);
-  const std::string name = inputName(path);
-  if (block.dataFiles.empty()) return openBlockReader(std::move(file), block, name);
-  return inContext("data file " + excerpt(block.dataFiles[0]), [&] {
-    return openBlockReader(std::make_unique<InputFile>(block.dataFiles[0]), block, name);
-  });
-}
-
 // Other programs tell by the name whether a file is compressed.
-std::unique_ptr<Writer> openNiftiWriter(const std::string& path, const Header& header,
-                                        const WriteOptions& asked) {
-  checkEncoding(asked, {Encoding::Raw, Encoding::Gzip});
+std::unique_ptr<Encoder> encodeNifti(Destination& to, const Header& header,
+                                     const WriteOptions& asked) {
   WriteOptions options = asked;
   Encoding& encoding = options.compression.encoding;
-  if (lowercase(path).ends_with(".gz")) encoding = Encoding::Gzip;
-  if (lowercase(path).ends_with(".nii") && encoding == Encoding::Gzip) {
+  if (lowercase(to.path).ends_with(".gz")) encoding = Encoding::Gzip;
+  if (lowercase(to.path).ends_with(".nii") && encoding == Encoding::Gzip) {
     throw UsageError("a compressed NIfTI must be named .nii.gz");
   }
   const std::string start =
       encodeNiftiStart(niftiFieldsOf(header), extensionsOf(header), options.byteOrder);
-  return withFslGradients(openBlockWriter(path, bytesOf(start), header, options), path, header);
+  writeFslGradients(to, header);
+  return openEncoder(*to.file, header, options, bytesOf(start));
 }
 
 Words niftiNotes(const Header& header) {
@@ -154,30 +138,26 @@ Words niftiNotes(const Header& header) {
   return notes;
 }
 
-}  // namespace
-
-Format niftiFormat() {
-  return {
-      .name = "nifti",
-      .suffixes = {".nii", ".nii.gz"},
-      .recognizes = startsLikeNifti,
-      .openReader = openNiftiReader,
-      .describe = [](InputFile& input,
-                     const std::string& path) { return describeBlock(parseNifti(input, path)); },
-      .openWriter = openNiftiWriter,
-      .objectToShape = objectToNiftiShape,
-      .axisOrder = niftiAxisOrder,
-      .componentMap = niftiComponentMap,
-      .notes = niftiNotes,
-      .dataFilesRead = [](InputFile& input,
-                          const std::string& path) { return parseNifti(input, path).dataFiles; }};
-}
-
 std::optional<std::string> headerOfNiftiPair(const std::string& path) {
   std::optional<std::string> header = firstFileAmong(namesOfOtherHalf(path, ".img", ".hdr"));
   if (!header) return std::nullopt;
   InputFile file(*header);
   return startsLikeNifti(file) ? header : std::nullopt;
+}
+
+}  // namespace
+
+Format niftiFormat() {
+  return {.name = "nifti",
+          .suffixes = {".nii", ".nii.gz"},
+          .recognizes = startsLikeNifti,
+          .findHeader = headerOfNiftiPair,
+          .parse = [](auto& location) { return parsedBlockFile(location, parseNifti(location)); },
+          .encodings = {Encoding::Raw, Encoding::Gzip},
+          .adapt = adaptToNifti,
+          .encode = encodeNifti,
+          .notes = niftiNotes,
+          .dataFilesRead = [](auto& location) { return parseNifti(location).dataFiles; }};
 }
 
 }  // namespace gput::io

@@ -1,4 +1,4 @@
-#include "io/formats/npy/npy.h"
+// NumPy's .npy. An array's sizes are NumPy's shape reversed.
 
 #include <fmt/ranges.h>
 
@@ -8,8 +8,8 @@
 #include "base/words.h"
 #include "io/block_file.h"
 #include "io/codec/byte_order.h"
+#include "io/formats/table.h"
 #include "io/limits.h"
-#include "io/losses.h"
 #include "io/messages.h"
 
 namespace gput::io {
@@ -126,28 +126,25 @@ std::string formatNpyHeader(const Header& header, std::endian byteOrder) {
   return std::string(kNpyMagic) + version + wordOf(text.size(), 2, std::endian::little) + text;
 }
 
+std::unique_ptr<Encoder> encodeNpy(Destination& to, const Header& header,
+                                   const WriteOptions& options) {
+  return openEncoder(*to.file, header, options,
+                     bytesOf(formatNpyHeader(header, options.byteOrder)));
+}
+
 }  // namespace
 
 Format npyFormat() {
   return {.name = "npy",
           .suffixes = {".npy"},
           .recognizes =
-              [](BufferedSource& input) {
-                return input.peekText(kNpyMagic.size()).starts_with(kNpyMagic);
+              [](auto& input) { return input.peekText(kNpyMagic.size()).starts_with(kNpyMagic); },
+          .parse =
+              [](const Location& location) {
+                return parsedBlockFile(location, parseNpyHeader(*location.file));
               },
-          .openReader =
-              [](std::unique_ptr<InputFile> file, const std::string& path) {
-                SampleBlock block = parseNpyHeader(*file);
-                return openBlockReader(std::move(file), std::move(block), inputName(path));
-              },
-          .describe = [](InputFile& input,
-                         const std::string&) { return describeBlock(parseNpyHeader(input)); },
-          .openWriter =
-              [](const std::string& path, const Header& header, const WriteOptions& options) {
-                checkEncoding(options, {Encoding::Raw});
-                return openBlockWriter(path, bytesOf(formatNpyHeader(header, options.byteOrder)),
-                                       header, options);
-              },
+          .encodings = {Encoding::Raw},
+          .encode = encodeNpy,
           .notes = [](const Header& header) { return noteLosses(".npy", header); }};
 }
 

@@ -1,4 +1,3 @@
-#include "io/formats/nrrd/header_fields.h"
 
 #include <algorithm>
 #include <cmath>

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "io/formats/nrrd/header_lines.h"
 
 namespace gput::io {
 namespace {
@@ -167,6 +166,10 @@ void restoreSpaceName(Header& header) {
   });
 }
 
+std::string formatLines(const std::vector<Field>& fields) {
+  return fields.empty() ? "" : joinEach(fields, "\n", formatLine) + '\n';
+}
+
 std::string formatHeader(Header header, const std::vector<Field>& storage) {
   if (needsVersion6(header.space)) {
     header.keyValues.emplace_back(kSpaceKey, std::exchange(header.space, ""));
@@ -177,8 +180,8 @@ std::string formatHeader(Header header, const std::vector<Field>& storage) {
       fields, {}, [](const Field& field) { return std::ranges::find(kFieldOrder, field.first); });
   int version = 1;
   for (const Field& field : fields) version = std::max(version, versionNeeded(field));
-  return fmt::format("NRRD000{}\n# {}\n# {}\n{}\n", version, kFormatComment, kFormatAddress,
-                     joinEach(fields, "\n", formatLine));
+  return fmt::format("NRRD000{}\n# {}\n# {}\n{}", version, kFormatComment, kFormatAddress,
+                     formatLines(fields));
 }
 
 }  // namespace gput::io

@@ -1,22 +1,30 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "array/description.h"
+#include "io/formats/nrrd/header_lines.h"
 
+// Converts between the lines of a NRRD header and an array's header.
 namespace gput::io {
 
-// The fields, comments and key/values, in file order. Storage fields are left out.
+// Returns a header with only the type and the sizes.
+Header parseShape(const HeaderLines& lines);
+
+// Adds the other fields that describe the array, and the comments and key/values.
+Header parseDescription(const HeaderLines& lines, Header shape);
+
+// Throws Error unless the word is an integer from `least` to `most`.
+int64_t parseFieldInteger(std::string_view word, int64_t least, int64_t most);
+
+// Returns the fields, comments and key/values in file order, without storage fields like encoding.
 std::vector<Field> describeFields(const Header& header);
 
-// One line of a header, without its end.
-std::string formatLine(const Field& field);
+std::string formatLine(const Field& field);                 // without a line end
+std::string formatLines(const std::vector<Field>& fields);  // each with one
 
-// Takes back the name of a space that formatHeader moved to a key/value.
+// formatHeader moves the names of some spaces to a key/value. This moves them back.
 void restoreSpaceName(Header& header);
 
-// The magic and every line, with the given storage fields in their places. No blank line follows.
+// Returns a whole header, with the given storage fields in their places and no final blank line.
 std::string formatHeader(Header header, const std::vector<Field>& storage);
 
 }  // namespace gput::io

@@ -169,9 +169,7 @@ bool announcesList(std::string_view dataFile) {
 }
 
 bool startsLikeNrrd(BufferedSource& input) {
-  std::string_view start = input.peekText(kByteOrderMark.size() + 4);
-  if (start.starts_with(kByteOrderMark)) start.remove_prefix(kByteOrderMark.size());
-  return start.starts_with("NRRD");
+  return withoutByteOrderMark(input.peekText(kByteOrderMark.size() + 4)).starts_with("NRRD");
 }
 
 HeaderText readHeaderText(BufferedSource& input) {

@@ -20,7 +20,7 @@ class HeaderLines {
   void addComment(std::string_view comment);
   void addKeyValue(const std::string& key, std::string value);
 
-  // `name` is in Teem's spelling.
+  // Returns the value of a field, named in Teem's spelling. requiredField throws Error if absent.
   [[nodiscard]] std::optional<std::string_view> field(const std::string& name) const;
   [[nodiscard]] std::string_view requiredField(const std::string& name) const;
 
@@ -37,22 +37,22 @@ class HeaderLines {
 struct HeaderText {
   HeaderLines lines;
   std::vector<std::string> listedFiles;  // the lines after "data file: LIST"
-  std::string text;
+  std::string text;                      // all the lines, as the file has them
 };
 
 // Teem puts these comments after the magic, and drops them when it reads.
 inline constexpr std::string_view kFormatComment = "Complete NRRD file format specification at:";
 inline constexpr std::string_view kFormatAddress = "http://teem.sourceforge.net/nrrd/format.html";
 
-// The field that a line sets, if it sets a known one.
+// Returns the name of the field that a line sets, if it is a known one.
 std::optional<std::string> fieldOfLine(std::string_view line);
 
-// Whether the value of "data file" announces a list of names.
+// True if the value of "data file" is LIST or SKIPLIST, so that file names follow on later lines.
 bool announcesList(std::string_view dataFile);
 
 bool startsLikeNrrd(BufferedSource& input);
 
-// Leaves `input` at the first byte of any attached data.
+// Reads a header, and leaves `input` at the first byte of any attached data.
 HeaderText readHeaderText(BufferedSource& input);
 
 }  // namespace gput::io

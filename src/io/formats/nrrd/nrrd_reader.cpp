@@ -1,34 +1,23 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "io/codec/byte_order.h"
 #include "io/data_stream.h"
-#include "io/formats/nrrd/header_fields.h"
+#include "io/formats/nrrd/header_format.h"
 #include "io/formats/nrrd/nrrd.h"
 #include "io/formats/nrrd/storage.h"
 #include "io/messages.h"
+#include "io/reader.h"
 
 namespace gput::io {
 namespace {
-
-struct NrrdHeader {
-  Header header;
-  Storage storage;
-};
-
-NrrdHeader parseNrrdHeader(const HeaderText& text) {
-  Header header = parseDescription(text.lines, parseShape(text.lines));
-  Storage storage = parseStorage(text, header);
-  return {std::move(header), std::move(storage)};
-}
 
 std::string pathOf(const DataFile& file, const std::string& headerPath) {
   if (file.name == "-") return file.name;
   return std::filesystem::path(headerPath).parent_path() / file.name;
 }
 
-std::vector<std::string> pathsOf(const Storage& storage, const std::string& headerPath) {
-  std::vector<std::string> paths;
+Words pathsOf(const Storage& storage, const std::string& headerPath) {
+  Words paths;
   for (int64_t index = 0; index < storage.fileCount; ++index) {
     paths.push_back(pathOf(storage.file(index), headerPath));
     // A pattern can name billions.
@@ -38,39 +27,36 @@ std::vector<std::string> pathsOf(const Storage& storage, const std::string& head
   return paths;
 }
 
-class NrrdReader : public Reader {
+class NrrdStream : public SampleStream {
  public:
-  NrrdReader(NrrdHeader parsed, std::unique_ptr<InputFile> file, std::string path)
-      : header_(std::move(parsed.header)),
-        storage_(std::move(parsed.storage)),
-        path_(std::move(path)) {
+  NrrdStream(const Location& location, const Header& header, Storage storage)
+      : type_(header.type),
+        bytesInFile_(header.byteCount() / std::max<int64_t>(storage.fileCount, 1)),
+        storage_(std::move(storage)),
+        path_(location.path) {
     if (storage_.fileCount == 0) {
-      stream_ = openStream(std::move(file), storage_.byteSkip, inputName(path_));
+      stream_ = openStream(location.file, storage_.byteSkip, inputName(path_));
     } else {
       checkAllFiles();
       openDataFile(0);
     }
     stream_->warnOfKnownSurplus();
-    if (storage_.fileCount <= 1 && !needsSwap()) mapped_ = stream_->map();
   }
 
-  [[nodiscard]] const Header& header() const override { return header_; }
-  [[nodiscard]] std::shared_ptr<MappedFile> mappable() const override { return mapped_; }
-  [[nodiscard]] std::vector<std::string> dataFiles() const override {
-    return pathsOf(storage_, path_);
+  [[nodiscard]] std::shared_ptr<MappedFile> map() const {
+    return storage_.fileCount > 1 ? nullptr : stream_->map();
   }
 
   void read(Bytes samples) override {
-    for (Bytes rest = samples; !rest.empty();) {
+    while (!samples.empty()) {
       if (stream_->unreadBytes() == 0) {
         finish();
         openDataFile(fileIndex_ + 1);
       }
-      const size_t count = std::min(rest.size(), static_cast<size_t>(stream_->unreadBytes()));
-      inDataFile([&] { stream_->read(rest.first(count)); });
-      rest = rest.subspan(count);
+      const size_t count = std::min(samples.size(), static_cast<size_t>(stream_->unreadBytes()));
+      inDataFile([&] { stream_->read(samples.first(count)); });
+      samples = samples.subspan(count);
     }
-    if (needsSwap()) swapByteOrder(samples, sizeOf(header_.type));
   }
 
   void finish() override {
@@ -78,19 +64,10 @@ class NrrdReader : public Reader {
   }
 
  private:
-  [[nodiscard]] bool needsSwap() const {
-    return storage_.byteOrder != std::endian::native &&
-           dependsOnByteOrder(header_.type, storage_.encoding);
-  }
-
-  [[nodiscard]] std::unique_ptr<DataStream> openStream(std::unique_ptr<InputFile> file,
+  [[nodiscard]] std::unique_ptr<DataStream> openStream(std::shared_ptr<InputFile> file,
                                                        int64_t byteSkip, std::string name) const {
-    const DataStream::Layout layout{
-        .type = header_.type,
-        .encoding = storage_.encoding,
-        .lineSkip = storage_.lineSkip,
-        .byteSkip = byteSkip,
-        .byteCount = header_.byteCount() / std::max<int64_t>(storage_.fileCount, 1)};
+    const DataStream::Layout layout{storedAs(type_),   storage_.byteOrder, storage_.encoding,
+                                    storage_.lineSkip, byteSkip,           bytesInFile_};
     return std::make_unique<DataStream>(std::move(file), layout, std::move(name));
   }
 
@@ -99,7 +76,7 @@ class NrrdReader : public Reader {
     const DataFile file = storage_.file(index);
     context_ = "data file " + excerpt(file.name);
     inDataFile([&] {
-      stream_ = openStream(std::make_unique<InputFile>(pathOf(file, path_)), file.byteSkip,
+      stream_ = openStream(std::make_shared<InputFile>(pathOf(file, path_)), file.byteSkip,
                            fmt::format("{}: {}", inputName(path_), context_));
     });
   }
@@ -120,33 +97,35 @@ class NrrdReader : public Reader {
     inContext(context_, action);
   }
 
-  Header header_;
+  SampleType type_;
+  int64_t bytesInFile_;
   Storage storage_;
   std::string path_;
   std::string context_;
   int64_t fileIndex_ = 0;
   std::unique_ptr<DataStream> stream_;
-  std::shared_ptr<MappedFile> mapped_;
 };
 
 }  // namespace
 
-std::unique_ptr<Reader> openNrrdReader(std::unique_ptr<InputFile> file, const std::string& path) {
-  NrrdHeader parsed = parseNrrdHeader(readHeaderText(*file));
-  return std::make_unique<NrrdReader>(std::move(parsed), std::move(file), path);
+ParsedFile parseNrrd(const Location& location) {
+  HeaderText text = readHeaderText(*location.file);
+  const Header header = parseDescription(text.lines, parseShape(text.lines));
+  const Storage storage = parseStorage(text, header);
+  return {{.header = header,
+           .encoding = std::string(encodingName(storage.encoding)),
+           .text = std::move(text.text)},
+          [=] {
+            const auto stream = std::make_shared<NrrdStream>(location, header, storage);
+            return Samples{.stream = stream,
+                           .mapped = stream->map(),
+                           .dataFiles = pathsOf(storage, location.path)};
+          }};
 }
 
-std::vector<std::string> dataFilesOfNrrd(InputFile& input, const std::string& path) {
-  const HeaderText text = readHeaderText(input);
-  return pathsOf(parseStorage(text, parseShape(text.lines)), path);
-}
-
-Description describeNrrd(InputFile& input, const std::string& /*path*/) {
-  HeaderText text = readHeaderText(input);
-  NrrdHeader parsed = parseNrrdHeader(text);
-  return {.header = std::move(parsed.header),
-          .encoding = std::string(encodingName(parsed.storage.encoding)),
-          .text = std::move(text.text)};
+Words dataFilesOfNrrd(const Location& location) {
+  const HeaderText text = readHeaderText(*location.file);
+  return pathsOf(parseStorage(text, parseShape(text.lines)), location.path);
 }
 
 }  // namespace gput::io

@@ -3,8 +3,6 @@
 
 #include "base/text.h"
 #include "base/words.h"
-#include "io/as_unu.h"
-#include "io/codec/encoders.h"
 #include "io/formats/nrrd/header_format.h"
 #include "io/formats/nrrd/nrrd.h"
 #include "io/messages.h"
@@ -50,55 +48,59 @@ std::vector<Field> storageFields(const Header& header, const WriteOptions& optio
   fields.emplace_back("encoding", encoding == Encoding::Ascii ? "ASCII" : encodingName(encoding));
   if (dataPath.empty()) return fields;
   const std::string beside = std::filesystem::path(dataPath).filename();
-  const std::string name = nameInHeader(options.dataFile.empty() ? beside : options.dataFile);
-  const bool isMarked = isAsUnu() && formatHeader(header, {}) < "NRRD0004" &&
-                        !name.starts_with('/') && !name.starts_with("./");
-  fields.emplace_back("data file", (isMarked ? "./" : "") + name);
+  fields.emplace_back("data file",
+                      nameInHeader(options.dataFile.empty() ? beside : options.dataFile));
   return fields;
 }
 
-class NrrdWriter : public Writer {
- public:
-  NrrdWriter(const std::string& path, const Header& header, const WriteOptions& options)
-      : files_{std::make_shared<OutputFile>(path)} {
-    const std::string dataPath = dataFileBeside(path, options);
-    if (!dataPath.empty() && std::filesystem::path(path).lexically_normal() ==
-                                 std::filesystem::path(dataPath).lexically_normal()) {
-      throw UsageError("-od names the header itself");
-    }
-    files_[0]->write(bytesOf(formatHeader(header, storageFields(header, options, dataPath))));
-    if (dataPath.empty()) {
-      files_[0]->write(bytesOf("\n"));
-    } else {
-      inContext("data file " + dataPath,
-                [&] { files_.insert(files_.begin(), std::make_shared<OutputFile>(dataPath)); });
-    }
-    encoder_ = openEncoder(*files_[0], header, options);
+std::unique_ptr<Encoder> encodeNrrd(Destination& to, const Header& header,
+                                    const WriteOptions& options) {
+  const std::string dataPath = dataFileBeside(to.path, options);
+  to.file->write(bytesOf(formatHeader(header, storageFields(header, options, dataPath))));
+  if (dataPath.empty()) {
+    to.file->write(bytesOf("\n"));
+    return openEncoder(*to.file, header, options);
   }
-
-  void write(ConstBytes samples) override { encoder_->write(samples); }
-
-  std::vector<std::shared_ptr<OutputFile>> complete() override {
-    encoder_->finish();
-    for (const auto& file : files_) file->complete();
-    return files_;
+  if (std::filesystem::path(to.path).lexically_normal() ==
+      std::filesystem::path(dataPath).lexically_normal()) {
+    throw UsageError("-od names the header itself");
   }
+  inContext("data file " + dataPath, [&] { to.addSideFile(dataPath); });
+  return openEncoder(*to.sideFiles[0], header, options);
+}
 
- private:
-  std::vector<std::shared_ptr<OutputFile>> files_;  // the header is the last
-  std::unique_ptr<Encoder> encoder_;
-};
+// Other formats obey -e and -en too, where they can.
+std::vector<FormatOption> nrrdOptions() {
+  static const Words byteOrders{"little", "big"};
+  return {{"-e,--encoding",
+           "ENCODING",
+           "raw, gzip, bzip2, ascii or hex; gz:9 sets a level. Default: raw.",
+           [](auto& word, auto& options) { options.compression = parseEncoding(word); },
+           {"raw", "gzip", "bzip2", "ascii", "hex"}},
+          {"-en,--endian", "ORDER", "little or big. Default: this machine's.",
+           [](auto& word, auto& options) {
+             const bool isLittle = parseChoice("byte order", word, byteOrders) == 0;
+             options.byteOrder = isLittle ? std::endian::little : std::endian::big;
+           },
+           byteOrders},
+          {"-od,--outputdata", "NAME", "The data file of a .nhdr. Default: named after it.",
+           [](auto& word, auto& options) { options.dataFile = word; }}};
+}
 
 }  // namespace
 
-std::unique_ptr<Writer> openNrrdWriter(const std::string& path, const Header& header,
-                                       const WriteOptions& options) {
-  return std::make_unique<NrrdWriter>(path, header, options);
-}
-
-std::vector<std::string> dataFilesBeside(const std::string& path, const WriteOptions& options) {
-  const std::string dataPath = dataFileBeside(path, options);
-  return dataPath.empty() ? std::vector<std::string>() : std::vector{dataPath};
+Format nrrdFormat() {
+  return {.name = "nrrd",
+          .suffixes = {".nrrd", ".nhdr"},
+          .recognizes = startsLikeNrrd,
+          .parse = parseNrrd,
+          .options = nrrdOptions(),
+          .encode = encodeNrrd,
+          .dataFilesRead = dataFilesOfNrrd,
+          .dataFilesWritten = [](const std::string& path, const WriteOptions& options) {
+            const std::string dataPath = dataFileBeside(path, options);
+            return dataPath.empty() ? Words() : Words{dataPath};
+          }};
 }
 
 }  // namespace gput::io

@@ -7,7 +7,7 @@
 #include "array/teem_names.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "io/formats/nrrd/header_fields.h"
+#include "io/formats/nrrd/header_format.h"
 #include "io/messages.h"
 
 namespace gput::io {

@@ -18,7 +18,7 @@ struct DataFile {
   int64_t byteSkip = 0;
 };
 
-// Names such as "s%03d.raw 1 90 1", made on demand since a few digits can ask for billions.
+// A pattern of file names, as "s%03d.raw 1 90 1". Names are made on demand: there may be billions.
 struct NamePattern {
   std::string prefix;
   std::string suffix;

@@ -1,19 +1,37 @@
 #pragma once
 
-#include "io/file/input_file.h"
-#include "io/reader.h"
-#include "io/writer.h"
+#include "array/values/colour_table.h"
+#include "io/formats/table.h"
 
-// PNG's row in the table of formats.
 namespace gput::io {
 
-bool startsLikePng(BufferedSource& input);
-std::unique_ptr<Reader> openPngReader(std::unique_ptr<InputFile> file, const std::string& path);
-Description describePng(InputFile& input, const std::string& path);
-std::unique_ptr<Writer> openPngWriter(const std::string& path, const Header& header,
-                                      const WriteOptions& options);
+// The part of pngFormat that reads.
+ParsedFile parsePng(const Location& location);
 
-bool pngHoldsType(SampleType type);
-std::string objectToPngShape(const Header& header);
+// NRRD fields, comments and key/values are stored in a PNG's text chunks, as unu arranges them.
+struct TextChunk {
+  std::string keyword;
+  std::string text;
+};
+
+std::vector<TextChunk> textChunksOf(const Header& header);
+
+// Adds the chunks' fields to a header that has only a type and sizes. Fields that do not fit, as
+// after an edit by another program, are dropped with a warning that begins with `name`.
+Header withTextChunks(const Header& shape, const std::vector<TextChunk>& chunks,
+                      const std::string& name);
+
+bool isPrintableAscii(std::string_view text);
+
+// A PNG with a palette is read as colours, unless its indices are asked for or it has a text chunk
+// with this keyword, which gput writes for a label map or an image with a LUT.
+inline constexpr const char* kIndicesKeyword = "gput_indices";
+
+// Stores the palette in the key/values of a header whose samples are the indices.
+void addPngPalette(ColourTable palette, Header& header);
+
+// Removes the palette or LUT from the key/values and returns it, adding kIndicesKeyword if need be.
+// Returns an empty table if the picture is to be written without a palette.
+ColourTable takePngPalette(Header& picture);
 
 }  // namespace gput::io

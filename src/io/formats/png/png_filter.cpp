@@ -1,9 +1,8 @@
-#include "io/formats/png/png_filter.h"
-
 #include <algorithm>
 #include <cstring>
 
 #include "base/error.h"
+#include "io/formats/png/png_rows.h"
 
 namespace gput::io {
 namespace {

@@ -1,9 +1,7 @@
-#include "io/formats/png/png_palette.h"
-
 #include "array/keys/channels.h"
 #include "array/keys/keys.h"
 #include "array/keys/picture_keys.h"
-#include "io/as_unu.h"
+#include "io/formats/png/png.h"
 
 namespace gput::io {
 
@@ -21,7 +19,6 @@ void addPngPalette(ColourTable palette, Header& header) {
 }
 
 ColourTable takePngPalette(Header& picture) {
-  if (isAsUnu()) return {};
   ColourTable palette = paletteOf(picture);
   const ColourTable lut = lutOf(picture);
   const bool isPicture = colourModelOf(picture) == kIndexedModel;

@@ -6,15 +6,13 @@
 
 #include "array/axes/axes.h"
 #include "base/text.h"
-#include "io/as_unu.h"
 #include "io/codec/byte_order.h"
 #include "io/formats/nrrd/header_format.h"
 #include "io/formats/png/png.h"
-#include "io/formats/png/png_palette.h"
 #include "io/formats/png/png_rows.h"
-#include "io/formats/png/png_text.h"
 #include "io/limits.h"
 #include "io/messages.h"
+#include "io/reader.h"
 
 namespace gput::io {
 namespace {
@@ -79,7 +77,6 @@ class ExpandedRows : public PngRows {
 };
 
 void nameColourAxes(Header& header) {
-  if (isAsUnu()) return;
   const auto hasKind = [](const Axis& axis) { return !axis.kind.empty(); };
   if (header.axes.size() == 2 || std::ranges::any_of(header.axes, hasKind)) return;
   constexpr std::array kKinds{kGreyAlphaKind, "RGB-color", "RGBA-color"};
@@ -87,14 +84,15 @@ void nameColourAxes(Header& header) {
   header.axes[1].kind = header.axes[2].kind = "domain";
 }
 
-// A PNG that has been read up to its first row.
-class PngStart {
+// Reads a PNG: its header on construction, and its rows after openRows.
+class PngStream : public SampleStream {
  public:
-  explicit PngStart(InputFile& input) : input_(input) {
+  explicit PngStream(const Location& location)
+      : input_(location.file), interpretsPictures_(location.options.policies.interpretsPictures) {
     if (state_.info == nullptr) throw std::bad_alloc();
     png_structp png = state_.png;
     png_set_read_fn(png, this, [](png_structp reader, png_bytep bytes, size_t count) {
-      static_cast<PngStart*>(png_get_io_ptr(reader))
+      static_cast<PngStream*>(png_get_io_ptr(reader))
           ->supply(std::as_writable_bytes(std::span(bytes, count)));
     });
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
@@ -110,7 +108,8 @@ class PngStart {
       throw Error("a width of {} is over the limit of {}", width(), kMaxPngWidth);
     }
     const bool isMarked = std::ranges::count(texts_, kIndicesKeyword, &TextChunk::keyword) > 0;
-    givesIndices_ = hasPalette() && !isAsUnu() && (isMarked || input.choice.wantsIndices);
+    givesIndices_ =
+        hasPalette() && interpretsPictures_ && (isMarked || location.options.wantsIndices);
   }
 
   [[nodiscard]] Header header(const std::string& name) const {
@@ -119,33 +118,46 @@ class PngStart {
     const Header shape = makeHeader(unsignedOfSize(sampleBytes()), sizes);
     shape.checkSampleCount();
     Header header = withTextChunks(shape, texts_, name);
-    nameColourAxes(header);
+    if (interpretsPictures_) nameColourAxes(header);
     if (givesIndices_) addPngPalette(palette(), header);
     return header;
   }
 
-  void checkFitsIn(int64_t fileBytes) const {
+  void openRows() {
     const auto stored = static_cast<int64_t>(png_get_rowbytes(state_.png, state_.info)) * height();
-    if (stored / kMaxDeflateRatio <= fileBytes) return;
-    throw Error("the PNG is cut short: {} cannot hold {}x{} pixels", counted(fileBytes, "byte"),
-                width(), height());
-  }
-
-  std::unique_ptr<PngRows> openRows() {
+    if (const auto left = input_->remaining(); left && stored / kMaxDeflateRatio > *left) {
+      throw Error("the PNG is cut short: {} cannot hold {}x{} pixels", counted(*left, "byte"),
+                  width(), height());
+    }
     const auto pixelBytes = static_cast<size_t>(channels() * sampleBytes());
     const PngLayout layout{.pixelBytes = pixelBytes,
                            .rowBytes = pixelBytes * static_cast<size_t>(width()),
                            .rowCount = static_cast<size_t>(height())};
     if (hasPalette() || hasTransparency() || png_get_bit_depth(state_.png, state_.info) < 8 ||
         png_get_interlace_type(state_.png, state_.info) != PNG_INTERLACE_NONE) {
-      return std::make_unique<ExpandedRows>(state_, layout, givesIndices_);
+      rows_ = std::make_unique<ExpandedRows>(state_, layout, givesIndices_);
+    } else {
+      rows_ = decodePlainRows(*input_, chunkHeader_, layout);
     }
-    return decodePlainRows(input_, chunkHeader_, layout);
+  }
+
+  void read(Bytes samples) override {
+    const int64_t bytesInSample = sampleBytes();
+    while (!samples.empty()) {
+      if (row_.empty()) row_ = rows_->next();
+      const Bytes room = samples;
+      const Bytes part = room.first(copyAndAdvance(row_, samples));
+      if (std::endian::native != std::endian::big) swapByteOrder(part, bytesInSample);
+    }
+  }
+
+  void finish() override {
+    if (rows_) std::exchange(rows_, nullptr)->finish();
   }
 
  private:
   void supply(Bytes bytes) {
-    readPngBytes(input_, bytes);
+    readPngBytes(*input_, bytes);
     if ((png_get_io_state(state_.png) & PNG_IO_CHUNK_HDR) != 0) {
       std::copy_n(bytes.begin(), chunkHeader_.size(), chunkHeader_.begin());
       collectText();
@@ -198,59 +210,26 @@ class PngStart {
            (hasTransparency() ? 1 : 0);
   }
 
-  BufferedSource& input_;
+  std::shared_ptr<InputFile> input_;
+  bool interpretsPictures_;
   ReadState state_;
   std::array<std::byte, kChunkHeaderBytes> chunkHeader_{};
   std::vector<TextChunk> texts_;
   size_t textBytes_ = 0;
   bool givesIndices_ = false;
-};
-
-class PngReader : public Reader {
- public:
-  PngReader(std::unique_ptr<InputFile> file, const std::string& name)
-      : file_(std::move(file)), start_(*file_), header_(start_.header(name)) {
-    if (const std::optional<int64_t> size = file_->remaining()) start_.checkFitsIn(*size);
-    rows_ = start_.openRows();
-  }
-
-  [[nodiscard]] const Header& header() const override { return header_; }
-  [[nodiscard]] std::shared_ptr<MappedFile> mappable() const override { return nullptr; }
-
-  void read(Bytes samples) override {
-    while (!samples.empty()) {
-      if (row_.empty()) row_ = rows_->next();
-      const Bytes part = samples.first(std::min(samples.size(), row_.size()));
-      std::copy_n(row_.begin(), part.size(), part.begin());
-      if (std::endian::native != std::endian::big) swapByteOrder(part, sizeOf(header_.type));
-      row_ = row_.subspan(part.size());
-      samples = samples.subspan(part.size());
-    }
-  }
-
-  void finish() override {
-    if (rows_) std::exchange(rows_, nullptr)->finish();
-  }
-
- private:
-  std::unique_ptr<InputFile> file_;
-  PngStart start_;
-  Header header_;
   std::unique_ptr<PngRows> rows_;
-  ConstBytes row_;
+  ConstBytes row_;  // what is left of the current one
 };
 
 }  // namespace
 
-bool startsLikePng(BufferedSource& input) { return input.peekText(4).starts_with("\x89PNG"); }
-
-std::unique_ptr<Reader> openPngReader(std::unique_ptr<InputFile> file, const std::string& path) {
-  return std::make_unique<PngReader>(std::move(file), inputName(path));
-}
-
-Description describePng(InputFile& input, const std::string& path) {
-  const Header header = PngStart(input).header(inputName(path));
-  return {.header = header, .encoding = "png", .text = formatHeader(header, {})};
+ParsedFile parsePng(const Location& location) {
+  const auto png = std::make_shared<PngStream>(location);
+  const Header header = png->header(inputName(location.path));
+  return {{.header = header, .encoding = "png", .text = formatHeader(header, {})}, [png] {
+            png->openRows();
+            return Samples{.stream = png};
+          }};
 }
 
 }  // namespace gput::io

@@ -10,7 +10,6 @@
 
 #include "base/lazy_library.h"
 #include "io/codec/decoders.h"
-#include "io/formats/png/png_filter.h"
 #include "io/messages.h"
 
 namespace gput::io {

@@ -1,12 +1,10 @@
-#include "io/formats/png/png_text.h"
-
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "io/formats/nrrd/header_fields.h"
 #include "io/formats/nrrd/header_format.h"
+#include "io/formats/png/png.h"
 
 namespace gput::io {
 namespace {

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include "array/values/value_kind.h"
 #include "io/codec/byte_order.h"
 #include "io/codec/parallel_deflate.h"
-#include "io/file/output_file.h"
 #include "io/formats/png/png.h"
-#include "io/formats/png/png_filter.h"
-#include "io/formats/png/png_palette.h"
-#include "io/formats/png/png_text.h"
+#include "io/formats/png/png_rows.h"
 #include "io/limits.h"
 #include "io/messages.h"
 #include "io/picture.h"
@@ -39,12 +37,12 @@ class ChunkWriter {
   ~ChunkWriter() { png_destroy_write_struct(&png_, &info_); }
 
   // `picture` is WxH or CxWxH.
-  void writeHeader(Header picture) {
+  void writeHeader(Header picture, bool storesPalette) {
     if (info_ == nullptr) throw std::bad_alloc();
     constexpr std::array kColourTypes{PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                       PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
     const size_t x = picture.axes.size() - 2;
-    const ColourTable palette = takePngPalette(picture);
+    const ColourTable palette = storesPalette ? takePngPalette(picture) : ColourTable();
     png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_IHDR(png_, info_, static_cast<png_uint_32>(picture.axes[x].size),
                  static_cast<png_uint_32>(picture.axes[x + 1].size),
@@ -108,11 +106,10 @@ ParallelDeflate::Options deflateOptions(const Header& picture, const Compression
       .contextBytes = rowBytes};
 }
 
-class PngWriter : public Writer {
+class PngEncoder : public Encoder {
  public:
-  PngWriter(const std::string& path, const Header& picture, const WriteOptions& options)
-      : file_(std::make_shared<OutputFile>(path)), chunks_(*file_) {
-    chunks_.writeHeader(picture);
+  PngEncoder(OutputFile& file, const Header& picture, const WriteOptions& options) : chunks_(file) {
+    chunks_.writeHeader(picture, options.policies.interpretsPictures);
     if (options.srgbIntent) {
       chunks_.writeChunk("sRGB", std::array{static_cast<std::byte>(*options.srgbIntent)});
     }
@@ -123,26 +120,17 @@ class PngWriter : public Writer {
 
   void write(ConstBytes samples) override { deflate_->write(samples); }
 
-  std::vector<std::shared_ptr<OutputFile>> complete() override {
+  void finish() override {
     deflate_->finish();
     chunks_.writeChunk("IEND", {});
-    file_->complete();
-    return {file_};
   }
 
  private:
-  std::shared_ptr<OutputFile> file_;
   ChunkWriter chunks_;
   std::unique_ptr<ParallelDeflate> deflate_;
 };
 
-}  // namespace
-
-bool pngHoldsType(SampleType type) {
-  return type == SampleType::UChar || type == SampleType::UShort;
-}
-
-std::string objectToPngShape(const Header& header) {
+std::string refusePngShape(const Header& header) {
   const size_t dimension = header.axes.size();
   if (dimension != 2 && (dimension != 3 || header.axes[0].size > 4)) {
     return fmt::format(
@@ -154,19 +142,50 @@ std::string objectToPngShape(const Header& header) {
     return fmt::format("{} is over the limit of {}x{} pixels for a PNG; write a .nrrd",
                        header.shapeText(), kMaxPngWidth, kMaxPngHeight);
   }
-  return objectToColours(header);
+  return {};
 }
 
-std::unique_ptr<Writer> openPngWriter(const std::string& path, const Header& header,
-                                      const WriteOptions& options) {
-  if (!pngHoldsType(header.type)) {
-    throw Error("a PNG holds uchar or ushort samples, not {}; quantize them first",
-                shortName(header.type));
-  }
+Adaptation adaptToPng(const Header& header, const Policies& policies) {
+  Adaptation needs = adaptToPicture(header, policies, refusePngShape);
+  needs.types = {SampleType::UChar, SampleType::UShort};
+  // Only 8 bits can have a palette. Labels in 16 bits keep their numbers, and lose their colours.
+  needs.appliesLut &= header.type != SampleType::UChar;
+  needs.appliesPalette &= needs.appliesLut && !isLabelMap(header);
+  return needs;
+}
+
+std::unique_ptr<Encoder> encodePng(Destination& to, const Header& header,
+                                   const WriteOptions& options) {
   // Grey is read as WxH, so its fields must describe two axes.
   Header picture = header;
   if (picture.axes.size() == 3 && picture.axes[0].size == 1) picture.dropAxis(0);
-  return std::make_unique<PngWriter>(path, picture, options);
+  return std::make_unique<PngEncoder>(*to.file, picture, options);
+}
+
+FormatOption srgbOption() {
+  static const Words intents{"perceptual", "relative", "saturation", "absolute", "none"};
+  return {"-srgb", "INTENT",
+          "Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none.",
+          [](auto& word, auto& options) {
+            const auto intent = static_cast<int>(parseChoice("intent", word, intents));
+            options.srgbIntent = intents[intent] == "none" ? std::nullopt : std::optional(intent);
+          },
+          intents};
+}
+
+}  // namespace
+
+Format pngFormat() {
+  return {.name = "png",
+          .suffixes = {".png"},
+          .isPicture = true,
+          .holdsPalette = true,
+          .recognizes = [](auto& input) { return input.peekText(4).starts_with("\x89PNG"); },
+          .parse = parsePng,
+          .options = {srgbOption()},
+          .adapt = adaptToPng,
+          .encode = encodePng,
+          .notes = [](const Header& header) { return noteLosses("PNG", header); }};
 }
 
 }  // namespace gput::io

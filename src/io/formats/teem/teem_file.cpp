@@ -30,14 +30,16 @@ void TeemFile::writeHeader(Header header, std::optional<MappedFile::Place> sampl
   write(bytesOf(text + '\n'));
 }
 
-std::string TeemFile::text() const {
-  std::string all;
-  rewound()->drainInto([&](ConstBytes piece) { all += textOf(piece); });
-  return all;
+std::string TeemFile::text() const { return rewound()->readText(); }
+
+ParsedFile TeemFile::parse() const {
+  return inContext("Teem's result", [&] { return parseNrrd({path(), rewound()}); });
 }
 
 std::unique_ptr<Reader> TeemFile::readArray() const {
-  return inContext("Teem's result", [&] { return openNrrdReader(rewound(), path()); });
+  ParsedFile parsed = parse();
+  return inContext("Teem's result",
+                   [&] { return std::make_unique<Reader>(std::move(parsed), path()); });
 }
 
 void TeemFile::copyTo(OutputFile& output) const {

@@ -1,9 +1,5 @@
 #pragma once
 
-#include <memory>
-
-#include "io/file/input_file.h"
-#include "io/file/output_file.h"
 #include "io/reader.h"
 
 namespace gput::io {
@@ -13,17 +9,18 @@ class TeemFile {
  public:
   [[nodiscard]] int number() const { return file_.number(); }
 
-  // The name by which Teem opens it.
+  // Returns the path by which the Teem process opens the file.
   [[nodiscard]] std::string path() const { return pathOfDescriptor(number()); }
 
   void write(ConstBytes bytes) const;
 
-  // Begins a raw NRRD, without the sample units, on which Teem's writer overruns a buffer. With
-  // a place, the samples stay there.
+  // Writes the header of a raw NRRD. If `samples` is given, the header refers to them as detached
+  // data. Sample units are left out, since Teem's writer overruns a buffer on them.
   void writeHeader(Header header, std::optional<MappedFile::Place> samples = {}) const;
 
-  // Each reads it from the start.
+  // Each of these reads the file from its start.
   [[nodiscard]] std::string text() const;
+  [[nodiscard]] ParsedFile parse() const;  // as a NRRD
   [[nodiscard]] std::unique_ptr<Reader> readArray() const;
   void copyTo(OutputFile& output) const;
 

@@ -1,14 +1,12 @@
-#include "io/formats/teem/teem_formats.h"
-
 #include <algorithm>
 
 #include "base/error.h"
 #include "base/words.h"
-#include "io/as_unu.h"
+#include "io/formats/table.h"
 #include "io/formats/teem/teem_process.h"
 #include "io/formats/teem/text_table.h"
+#include "io/messages.h"
 #include "io/picture.h"
-#include "io/writer.h"
 
 namespace gput::io {
 namespace {
@@ -32,9 +30,16 @@ void copyPnm(BufferedSource& input, const TeemFile& copy) {
   copyAsItIs(input, copy);
 }
 
-std::unique_ptr<Reader> readByTeem(const TeemFile& copy) {
+// The description is of the original file, so it lacks the text of Teem's NRRD.
+ParsedFile parseConverted(const TeemFile& nrrd) {
+  ParsedFile parsed = nrrd.parse();
+  parsed.description = {.header = parsed.description.header, .encoding = "raw"};
+  return parsed;
+}
+
+ParsedFile parseByTeem(const TeemFile& copy) {
   try {
-    return convert(copy, "nrrd", "raw").readArray();
+    return parseConverted(convert(copy, "nrrd", "raw"));
   } catch (const UsageError& error) {
     // Teem reads a file as it parses the arguments.
     throw Error("{}", error.what());
@@ -42,152 +47,130 @@ std::unique_ptr<Reader> readByTeem(const TeemFile& copy) {
 }
 
 template <void (*Copy)(BufferedSource&, const TeemFile&)>
-std::unique_ptr<Reader> readThroughTeem(BufferedSource& input) {
+ParsedFile copyAndParse(const Location& location) {
   const TeemFile copy;
-  Copy(input, copy);
-  return readByTeem(copy);
+  Copy(*location.file, copy);
+  return parseByTeem(copy);
 }
 
-// Teem reads floats, so of a table that needs more it gives only the header.
-std::unique_ptr<Reader> readTextTable(BufferedSource& input) {
+// Teem reads floats, so for a table that needs another type only its header is used.
+ParsedFile parseTextTable(const Location& location) {
   const TeemFile copy;
-  const SampleType type = copyTextTable(input, copy);
-  std::unique_ptr<Reader> floats = readByTeem(copy);
-  if (type == SampleType::Float || isAsUnu()) return floats;
-  Header header = floats->header();
-  header.type = type;
-  return readCopiedTable(copy, header);
+  const SampleType type = copyTextTable(*location.file, copy);
+  ParsedFile floats = parseByTeem(copy);
+  if (type == SampleType::Float || !location.options.policies.keepsTextExact) return floats;
+  floats.description.header.type = type;
+  return parseConverted(nrrdOfTable(copy, floats.description.header));
 }
 
-class TeemWriter : public Writer {
+class TeemEncoder : public Encoder {
  public:
-  TeemWriter(const std::string& path, const Header& header, const WriteOptions& options)
-      : format_(options.format->name), isAscii_(options.compression.encoding == Encoding::Ascii) {
-    if (!options.format->isText) checkEncoding(options, {Encoding::Raw, Encoding::Ascii});
+  TeemEncoder(Destination& to, const Header& header, const WriteOptions& options)
+      : format_(options.format->name),
+        isAscii_(options.compression.encoding == Encoding::Ascii),
+        file_(*to.file) {
     checkTeemCanHold(header.byteCount());
-    file_ = std::make_shared<OutputFile>(path);
     array_.writeHeader(header);
   }
 
   void write(ConstBytes samples) override { array_.write(samples); }
-
-  std::vector<std::shared_ptr<OutputFile>> complete() override {
-    convert(array_, format_, isAscii_ ? "ascii" : "raw").copyTo(*file_);
-    file_->complete();
-    return {file_};
-  }
+  void finish() override { convert(array_, format_, isAscii_ ? "ascii" : "raw").copyTo(file_); }
 
  private:
   std::string format_;
   bool isAscii_;
-  std::shared_ptr<OutputFile> file_;
+  OutputFile& file_;
   TeemFile array_;
 };
 
-Format writtenByTeem(Format format) {
-  format.openWriter = [](const std::string& path, const Header& header,
-                         const WriteOptions& options) -> std::unique_ptr<Writer> {
-    return std::make_unique<TeemWriter>(path, header, options);
-  };
-  return format;
-}
-
-template <std::unique_ptr<Reader> (*Read)(BufferedSource&)>
-Format readAndWrittenByTeem(Format format) {
-  format.openReader = [](std::unique_ptr<InputFile> file, const std::string&) {
-    return Read(*file);
-  };
-  format.describe = [](InputFile& input, const std::string&) {
-    return describeArray(Read(input)->header());
-  };
-  return writtenByTeem(std::move(format));
-}
-
-// Whether it has `axes` axes, or before them one more of such a size.
+// True if the array has `axes` axes, perhaps after one more with a number of `channels`.
 bool hasShape(const Header& header, size_t axes, std::initializer_list<int64_t> channels) {
   return header.axes.size() == axes ||
          (header.axes.size() == axes + 1 && std::ranges::count(channels, header.axes[0].size) > 0);
 }
 
-std::string objectUnless(bool fits, std::string_view holds, const Header& header) {
+std::string refuseUnless(bool fits, std::string_view holds, const Header& header) {
   if (fits) return {};
   return fmt::format("{}, not {} of {}; write a .nrrd", holds, header.shapeText(),
                      shortName(header.type));
 }
 
-std::string objectToPicture(const Header& header, std::initializer_list<int64_t> channels,
-                            std::string_view holds) {
-  return hasShape(header, 2, channels) ? objectToColours(header)
-                                       : objectUnless(false, holds, header);
+bool startsLikePnm(BufferedSource& input) {
+  const std::string_view start = input.peekText(3);
+  return start.size() >= 3 && matchesPattern(std::string(start.substr(0, 2)), "P[2356]") &&
+         isBlank(start[2]);
 }
 
-bool isByte(SampleType type) { return type == SampleType::UChar; }
+std::string refusePnmShape(const Header& header) {
+  return refuseUnless(hasShape(header, 2, {1, 3}), "a PGM or PPM is WxH or 3xWxH", header);
+}
+
+std::string refuseEpsShape(const Header& header) {
+  return refuseUnless(hasShape(header, 2, {1, 3, 4}), "an EPS picture is WxH, 3xWxH or 4xWxH",
+                      header);
+}
+
+Adaptation adaptToVtk(const Header& header, const Policies& /*policies*/) {
+  const bool isLong = sizeOf(header.type) == 8 && !isFloating(header.type);
+  return {.refusal = refuseUnless(
+              hasShape(header, 3, {3, 9}) && !isLong,
+              "a VTK file is a volume with 1, 3 or 9 channels and no 64-bit integers", header)};
+}
+
+Adaptation adaptToText(const Header& header, const Policies& /*policies*/) {
+  return {.refusal =
+              refuseUnless(header.axes.size() <= 2, "a text table has one or two axes", header)};
+}
 
 }  // namespace
 
 Format pnmFormat() {
-  return readAndWrittenByTeem<readThroughTeem<copyPnm>>(
-      {.name = "pnm",
-       .suffixes = {".pgm", ".ppm"},
-       .isPicture = true,
-       .recognizes =
-           [](BufferedSource& input) {
-             const std::string_view start = input.peekText(3);
-             return start.size() >= 3 &&
-                    matchesPattern(std::string(start.substr(0, 2)), "P[2356]") && isBlank(start[2]);
-           },
-       .holdsType = isByte,
-       .objectToShape =
-           [](const Header& header) {
-             return objectToPicture(header, {1, 3}, "a PGM or PPM is WxH or 3xWxH");
-           }});
+  return {.name = "pnm",
+          .suffixes = {".pgm", ".ppm"},
+          .isPicture = true,
+          .recognizes = startsLikePnm,
+          .parse = copyAndParse<copyPnm>,
+          .encodings = {Encoding::Raw, Encoding::Ascii},
+          .adapt = [](auto& header,
+                      auto& policies) { return adaptToPicture(header, policies, refusePnmShape); },
+          .encode = makeEncoder<TeemEncoder>,
+          .notes = [](const Header& header) { return noteLosses("PNM", header); }};
 }
 
 Format vtkFormat() {
-  return readAndWrittenByTeem<readThroughTeem<copyAsItIs>>(
-      {.name = "vtk",
-       .suffixes = {".vtk"},
-       .recognizes =
-           [](BufferedSource& input) {
-             constexpr std::string_view kMagic = "# vtk DataFile";
-             return input.peekText(kMagic.size()).starts_with(kMagic);
-           },
-       .objectToShape =
-           [](const Header& header) {
-             const bool isLong = sizeOf(header.type) == 8 && !isFloating(header.type);
-             return objectUnless(
-                 hasShape(header, 3, {3, 9}) && !isLong,
-                 "a VTK file is a volume with 1, 3 or 9 channels and no 64-bit integers", header);
-           }});
+  static constexpr std::string_view kMagic = "# vtk DataFile";
+  return {
+      .name = "vtk",
+      .suffixes = {".vtk"},
+      .recognizes = [](auto& input) { return input.peekText(kMagic.size()).starts_with(kMagic); },
+      .parse = copyAndParse<copyAsItIs>,
+      .encodings = {Encoding::Raw, Encoding::Ascii},
+      .adapt = adaptToVtk,
+      .encode = makeEncoder<TeemEncoder>};
 }
 
 Format epsFormat() {
-  return writtenByTeem(
-      {.name = "eps",
-       .suffixes = {".eps"},
-       .isPicture = true,
-       .isText = true,
-       .holdsType = isByte,
-       .objectToShape = [](const Header& header) {
-         return objectToPicture(header, {1, 3, 4}, "an EPS picture is WxH, 3xWxH or 4xWxH");
-       }});
+  return {.name = "eps",
+          .suffixes = {".eps"},
+          .isPicture = true,
+          .isText = true,
+          .adapt = [](auto& header,
+                      auto& policies) { return adaptToPicture(header, policies, refuseEpsShape); },
+          .encode = makeEncoder<TeemEncoder>,
+          .notes = [](const Header& header) { return noteLosses("EPS", header); }};
 }
 
 Format textFormat() {
-  Format format = readAndWrittenByTeem<readTextTable>(
-      {.name = "text",
-       .suffixes = {".txt", ".text", ".ascii"},
-       .isText = true,
-       .recognizes = startsLikeTextTable,
-       .objectToShape = [](const Header& header) {
-         return objectUnless(header.axes.size() <= 2, "a text table has one or two axes", header);
-       }});
-  format.openWriter = [](const std::string& path, const Header& header,
-                         const WriteOptions& options) -> std::unique_ptr<Writer> {
-    if (!isAsUnu()) return openTableWriter(path, header);
-    return std::make_unique<TeemWriter>(path, header, options);
-  };
-  return format;
+  return {.name = "text",
+          .suffixes = {".txt", ".text", ".ascii"},
+          .isText = true,
+          .recognizes = startsLikeTextTable,
+          .parse = parseTextTable,
+          .adapt = adaptToText,
+          .encode = [](Destination& to, const Header& header, const WriteOptions& options) {
+            return options.policies.keepsTextExact ? encodeAscii(*to.file, header, TextStyle::Table)
+                                                   : makeEncoder<TeemEncoder>(to, header, options);
+          }};
 }
 
 }  // namespace gput::io

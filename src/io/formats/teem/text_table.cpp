@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 #include "base/text.h"
@@ -15,8 +14,6 @@
 namespace gput::io {
 namespace {
 
-constexpr std::string_view kFloatForm = "{:.8g}";
-
 // A float that was itself written with few digits, as 1.2345679e+08, loses nothing.
 bool needsDouble(std::string_view word, double number) {
   if (!std::isfinite(number)) return false;
@@ -24,7 +21,7 @@ bool needsDouble(std::string_view word, double number) {
   const auto rounded = static_cast<float>(number);
   if (rounded == number) return false;
   if (number != std::trunc(number)) return rounded == 0;
-  return toInteger(word) || (toNumber(fmt::format(kFloatForm, rounded)) != number &&
+  return toInteger(word) || (toNumber(fmt::format("{:.8g}", rounded)) != number &&
                              toNumber(fmt::format("{}", rounded)) != number);
 }
 
@@ -49,44 +46,6 @@ void checkFields(std::string_view row) {
     row.remove_prefix(end + 1);
   }
 }
-
-class TableWriter : public Writer {
- public:
-  TableWriter(const std::string& path, const Header& header)
-      : file_(std::make_shared<OutputFile>(path)),
-        type_(header.type),
-        columns_(header.axes.size() > 1 ? header.axes[0].size : 1) {}
-
-  void write(ConstBytes samples) override {
-    visitType(type_, [&](auto sample) {
-      for (size_t at = 0; at < samples.size(); at += sizeof sample) {
-        std::memcpy(&sample, &samples[at], sizeof sample);
-        file_->write(bytesOf(textOfSample(sample) + (++written_ % columns_ == 0 ? '\n' : ' ')));
-      }
-    });
-  }
-
-  std::vector<std::shared_ptr<OutputFile>> complete() override {
-    file_->complete();
-    return {file_};
-  }
-
- private:
-  template <class Sample>
-  static std::string textOfSample(Sample sample) {
-    if (std::isnan(sample)) return "nan";
-    if constexpr (std::is_same_v<Sample, float>) {
-      return fmt::format(kFloatForm, sample);
-    } else {
-      return fmt::format("{}", +sample);
-    }
-  }
-
-  std::shared_ptr<OutputFile> file_;
-  SampleType type_;
-  int64_t columns_;
-  int64_t written_ = 0;
-};
 
 class TableCopier {
  public:
@@ -178,18 +137,14 @@ SampleType copyTextTable(BufferedSource& input, const TeemFile& copy) {
   return copier.finish();
 }
 
-std::unique_ptr<Reader> readCopiedTable(const TeemFile& copy, const Header& header) {
+TeemFile nrrdOfTable(const TeemFile& copy, const Header& header) {
   const std::string text = copy.text();
   std::string_view rows = text;
   while (rows.starts_with('#')) rows.remove_prefix(rows.find('\n') + 1);
-  const TeemFile array;
+  TeemFile array;
   array.write(bytesOf(formatHeader(header, {{"encoding", "ascii"}}) + '\n'));
   array.write(bytesOf(rows));
-  return array.readArray();
-}
-
-std::unique_ptr<Writer> openTableWriter(const std::string& path, const Header& header) {
-  return std::make_unique<TableWriter>(path, header);
+  return array;
 }
 
 }  // namespace gput::io

@@ -9,13 +9,14 @@ namespace gput::io {
 
 void readAppearance(const Stack& stack, const FirstTags& tags, Header& header);
 
-// Gives the header the axes of the upright picture.
+// Returns the turn that the Orientation tag asks for, and gives the header the upright axes.
 PictureTurn applyOrientation(const Stack& stack, const FirstTags& tags, Header& header);
 
-// Whether the first axis of channels holds the samples of a pixel, though they are not RGB.
+// True if the channels belong in one pixel although they are not RGB, as with CMYK or grey and
+// alpha.
 bool hasOwnPixelSamples(const Header& header);
 
-// `tiff` has its format already.
+// `tiff` must already have its pixel format.
 void writeAppearance(const Header& header, Directories& tiff);
 
 }  // namespace gput::io

@@ -5,10 +5,10 @@
 #include "io/formats/tiff/stack.h"
 
 // What programs write in the first page's description to say how the pages make up an array. Each
-// reader gives nothing for a description that is not of its kind.
+// reader returns nothing for a description that is not of its kind.
 namespace gput::io {
 
-// By the first reader that applies, or else as plain slices.
+// Uses the first of the readers below that applies, or else takes the pages as plain slices.
 Stacks findStacks(const PageList& list, const std::string& path);
 
 std::optional<Stack> readImageJStack(const PageList& list);
@@ -16,7 +16,7 @@ std::optional<Stack> readImageJStack(const PageList& list);
 // The other files of a set are looked for beside `path`.
 std::optional<Stacks> readOmeStacks(const PageList& list, const std::string& path);
 
-// The shape that Python's tifffile records.
+// Reads the JSON shape that Python's tifffile writes.
 std::optional<Stacks> readShapedStacks(const PageList& list);
 
 // Takes dimensions in the order S, X, Y, C, Z, T.

@@ -38,10 +38,10 @@ struct Directories {
   // Where each strip of each page ends. Uncompressed pages are one strip each, and need no list.
   std::vector<int64_t> stripEnds;
 
-  // What comes before the strips. It is that of a BigTIFF if the file will be over 4 GiB.
+  // Returns the file header, which is that of a BigTIFF if the file will be over 4 GiB.
   [[nodiscard]] std::string start() const;
 
-  // What comes after them.
+  // Writes the directories, which follow the strips.
   void writeRest(const std::function<void(ConstBytes)>& write) const;
 };
 

@@ -1,5 +1,7 @@
 // ImageJ's description: lines of NAME=VALUE.
 
+#include "io/formats/tiff/imagej.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,8 +9,6 @@
 
 #include "array/values/value_kind.h"
 #include "io/formats/tiff/descriptions.h"
-#include "io/formats/tiff/imagej_metadata.h"
-#include "io/formats/tiff/imagej_properties.h"
 
 namespace gput::io {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/formats/tiff/imagej_properties.h"
+#include "io/formats/tiff/imagej.h"
 #include "io/messages.h"
 
 namespace gput::io {

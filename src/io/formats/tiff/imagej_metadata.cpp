@@ -1,8 +1,6 @@
 // The contents begin with a head: "IJIJ", then the type and the number of each kind of item. The
 // other tag has the length of that head, and of each item.
 
-#include "io/formats/tiff/imagej_metadata.h"
-
 #include <algorithm>
 #include <set>
 
@@ -10,6 +8,7 @@
 #include "base/words.h"
 #include "io/codec/byte_order.h"
 #include "io/codec/utf16.h"
+#include "io/formats/tiff/imagej.h"
 
 namespace gput::io {
 namespace {

@@ -1,5 +1,3 @@
-#include "io/formats/tiff/imagej_properties.h"
-
 #include <charconv>
 #include <cmath>
 #include <utility>
@@ -7,6 +5,7 @@
 #include "array/geometry/length.h"
 #include "base/words.h"
 #include "io/codec/utf16.h"
+#include "io/formats/tiff/imagej.h"
 #include "io/messages.h"
 
 namespace gput::io {

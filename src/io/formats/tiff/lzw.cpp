@@ -29,12 +29,9 @@ class LzwCodec : public StripCodec {
 
   size_t read(Bytes bytes) override {
     size_t filled = 0;
-    while (filled < bytes.size() && !(ready_.empty() && hasEnded_)) {
+    while (!bytes.empty() && !(ready_.empty() && hasEnded_)) {
       if (ready_.empty()) decodeToClearCode();
-      const size_t count = std::min(ready_.size(), bytes.size() - filled);
-      std::copy_n(ready_.begin(), count, &bytes[filled]);
-      ready_ = ready_.subspan(count);
-      filled += count;
+      filled += copyAndAdvance(ready_, bytes);
     }
     return filled;
   }

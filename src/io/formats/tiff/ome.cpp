@@ -73,14 +73,12 @@ class OmeSet {
 
   std::string readMetadata() {
     const TiffBytes bytes = open(metadataName_);
-    if (InputFile file(others_.back()); startsLikeTiff(file))
-      return listPages(bytes).tags.description;
+    InputFile file(others_.back());
+    if (startsLikeTiff(file)) return listPages(bytes).tags.description;
     if (bytes.size > static_cast<int64_t>(kMaxTiffDescriptionBytes)) {
       throw Error("it is over the limit of {}", formatByteSize(kMaxTiffDescriptionBytes));
     }
-    std::string text(bytes.size, '\0');
-    bytes.file->read(0, std::as_writable_bytes(std::span(text)));
-    return text;
+    return file.readText();
   }
 
   std::filesystem::path path_;

@@ -24,21 +24,21 @@ inline constexpr std::array kOmeChannelAttributes{"Fluor",
 inline constexpr std::array kOmePositionAttributes{
     "PositionX", "PositionXUnit", "PositionY", "PositionYUnit", "PositionZ", "PositionZUnit"};
 
-// Whatever their namespace's prefix.
+// Returns the child elements with this name, whatever their namespace prefix.
 std::vector<pugi::xml_node> childrenNamed(pugi::xml_node parent, std::string_view name);
 
-// Null when there is none.
+// Returns the first of those, or a null node.
 pugi::xml_node childNamed(pugi::xml_node parent, std::string_view name);
 
 std::string_view attributeOf(pugi::xml_node node, const std::string& name);
 
-// Throws Error for one that is no size.
+// Returns `otherwise` if the attribute is absent. Throws Error unless it is a valid count.
 int64_t wholeAttribute(pugi::xml_node node, const std::string& name, int64_t otherwise);
 
-// A length or a time in one of OME's units, in one that gput's commands know.
+// Converts a length or a time from one of OME's units to one that gput's commands know.
 Scale scaleInOmeUnit(double step, std::string_view symbol);
 
-// OME's symbol for a unit of length, or of time. Empty when it has none.
+// Returns OME's symbol for a unit of length or time, or no text if it has none.
 std::string omeSymbolOf(const std::string& unit, bool isTime);
 
 // Adds what the XML says of an image besides where its planes are: the spacings, the channels, the

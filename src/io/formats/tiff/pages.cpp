@@ -39,18 +39,16 @@ void checkDecodable(const TiffFile& file, const Page& page) {
   }
   const int64_t rowBytes =
       format.samplesInRow(std::max(format.width, page.tileWidth)) * sizeOf(format.widening().type);
-  if (rowBytes == 0 || format.height == 0 || page.bandRows == 0) throw Error("it has no pixels");
+  if (rowBytes == 0 || format.height == 0 || page.chunkRows == 0) throw Error("it has no pixels");
   if (std::max(format.width, format.height) > kMaxTiffSide ||
-      rowBytes > kMaxTiffRowBytes / (page.needsWholeBands ? page.bandRows : 1)) {
+      rowBytes > kMaxTiffRowBytes / (page.needsWholeChunks ? page.chunkRows : 1)) {
     throw Error("{} is over the limit of {} pixels a side, or of {} for a row of pixels or tiles",
                 format.text(), kMaxTiffSide, formatByteSize(kMaxTiffRowBytes));
   }
-  const bool isTiled = page.tileWidth > 0;
   const uint64_t decodedBytes =
-      isTiled ? TIFFTileSize64(file.handle()) : TIFFStripSize64(file.handle());
+      page.tileWidth > 0 ? TIFFTileSize64(file.handle()) : TIFFStripSize64(file.handle());
   if (decodedBytes !=
-      static_cast<uint64_t>(page.bandRows *
-                            format.bytesInRow(isTiled ? page.tileWidth : format.width))) {
+      static_cast<uint64_t>(page.chunkRows * format.bytesInRow(page.chunkWidth()))) {
     throw Error("subsampled colours are supported only with JPEG compression of the newer kind");
   }
 }
@@ -66,15 +64,15 @@ std::optional<int64_t> findRawStart(const TiffFile& file, const Page& page) {
   const auto size = static_cast<uint64_t>(file.bytes().size);
   const uint64_t start = TIFFGetStrileOffset(tiff, 0);
   uint64_t end = start;
-  const int64_t stripsInPlane = ceilDiv(format.height, page.bandRows);
+  const int64_t stripsInPlane = ceilDiv(format.height, page.chunkRows);
   const uint32_t count = page.tileWidth > 0 ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
   for (uint32_t piece = 0; piece < count; ++piece) {
     const uint64_t offset = TIFFGetStrileOffset(tiff, piece);
     uint64_t bytes = TIFFGetStrileByteCount(tiff, piece);
     if (offset == 0 || bytes == 0) throw Error("some of its pixels were never written");
     if (isRaw && page.tileWidth == 0) {
-      const int64_t rowsLeft = format.height - piece % stripsInPlane * page.bandRows;
-      bytes = std::min(page.bandRows, rowsLeft) * format.bytesInRow(format.width);
+      const int64_t rowsLeft = format.height - piece % stripsInPlane * page.chunkRows;
+      bytes = std::min(page.chunkRows, rowsLeft) * format.bytesInRow(format.width);
     }
     if (offset > size || bytes > size - offset) {
       throw Error("its pixels lie past the end of the file, which is truncated");
@@ -94,12 +92,12 @@ Page pageOf(const TiffFile& file) {
             .appearance = hashOfAppearance(file)};
   if (TIFFIsTiled(tiff) != 0) {
     page.tileWidth = file.field<uint32_t>(TIFFTAG_TILEWIDTH);
-    page.bandRows = file.field<uint32_t>(TIFFTAG_TILELENGTH);
+    page.chunkRows = file.field<uint32_t>(TIFFTAG_TILELENGTH);
   } else {
-    page.bandRows =
+    page.chunkRows =
         std::min<int64_t>(file.field(TIFFTAG_ROWSPERSTRIP, UINT32_MAX), page.format.height);
   }
-  page.needsWholeBands =
+  page.needsWholeChunks =
       page.tileWidth > 0 || file.field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JBIG;
   try {
     checkDecodable(file, page);

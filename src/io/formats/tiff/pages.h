@@ -12,7 +12,7 @@ namespace gput::io {
 
 uint16_t sampleFormatOf(SampleType type);
 
-// What all the pages of a stack have in common.
+// The size and sample format of a page, which all the pages of a stack share.
 struct PixelFormat {
   int64_t width = 0;
   int64_t height = 0;
@@ -26,44 +26,44 @@ struct PixelFormat {
   [[nodiscard]] int64_t planes() const { return isPlanar ? samples : 1; }
   [[nodiscard]] int64_t samplesInRow(int64_t pixels) const { return pixels * samples / planes(); }
 
-  // As stored, before any compression.
+  // These count the bytes as stored, before any compression.
   [[nodiscard]] int64_t bytesInRow(int64_t pixels) const {
     return (samplesInRow(pixels) * bits + 7) / 8;
   }
   [[nodiscard]] int64_t bytesInPage() const { return bytesInRow(width) * height * planes(); }
 
-  // Throws Error for samples that no type holds.
+  // Returns the conversion to an array type. Throws Error if there is none.
   [[nodiscard]] Widening widening() const;
 
-  // "128x72 of 3 8-bit samples".
+  // Returns text such as "128x72 with 3 8-bit samples".
   [[nodiscard]] std::string text() const;
 };
 
+// One picture of a TIFF, which one directory (IFD) describes.
 struct Page {
   PixelFormat format;
-  size_t file = 0;  // of its stack
-  uint64_t directory = 0;
-  int64_t bandRows = 1;   // those of a strip or a tile
-  int64_t tileWidth = 0;  // 0 for strips
+  size_t file = 0;         // 0 for the main file, or else 1 + an index into Stack::otherFiles
+  uint64_t directory = 0;  // its byte offset
+  int64_t chunkRows = 1;   // the height of a strip or tile
+  int64_t tileWidth = 0;   // 0 for strips
 
-  // Set when libtiff cannot give a band row by row, as with tiles.
-  bool needsWholeBands = false;
+  // True if libtiff cannot decode a chunk row by row, as with tiles.
+  bool needsWholeChunks = false;
 
-  // Set when the samples lie uncompressed in one run, and need no directory.
+  // The byte offset of the samples, if they are uncompressed and contiguous.
   std::optional<int64_t> rawStart;
-  bool isSwapped = false;
+  bool isSwapped = false;  // the byte order is not the host's
 
-  // A thumbnail, a level of a pyramid or a mask.
-  bool isAside = false;
-
+  bool isAside = false;   // a thumbnail, a level of a pyramid or a transparency mask
   size_t appearance = 0;  // its hashOfAppearance
+  std::string trouble;    // why the page cannot be read, or empty
 
-  // Why it cannot be read. Empty when it can.
-  std::string trouble;
+  [[nodiscard]] int64_t chunkWidth() const { return tileWidth > 0 ? tileWidth : format.width; }
 };
 
+// All the pages of a file, with the tags of the first.
 struct PageList {
-  // Some of its pages, with the tags of the first of them.
+  // Returns a list of some of the pages.
   [[nodiscard]] PageList part(std::vector<Page> some) const;
   [[nodiscard]] FirstTags tagsOf(const Page& page) const;
 

@@ -103,12 +103,12 @@ void TiffPlaces::checkLimits(const Header& header) {
   const Arrangement sizes{dimensions};
   const int64_t rowSamples = sizes.sizeOf('S') * sizes.sizeOf('X');
   if (isCrowded_) {
-    objection = fmt::format(
+    refusal = fmt::format(
         "a TIFF holds colours, three axes of space, channels and time, not {}; write a .nrrd",
         header.shapeText());
   } else if (rowSamples * sizeOf(header.type) > kMaxTiffRowBytes ||
              sizes.sizeOf('Y') > kMaxTiffSide || sizes.pageCount() > kMaxTiffPages) {
-    objection = fmt::format(
+    refusal = fmt::format(
         "{} is over a TIFF's limit of {} in a row, {} rows or {} pages; write a .nrrd",
         header.shapeText(), formatByteSize(kMaxTiffRowBytes), kMaxTiffSide, kMaxTiffPages);
   }

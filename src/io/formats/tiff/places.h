@@ -9,21 +9,21 @@ namespace gput::io {
 // within each.
 enum class TiffOrder { ImageJ, Ome };
 
-// Which of an array's axes has each place in a TIFF.
+// Assigns an array's axes to a TIFF's dimensions (X, Y, Z, C, T, S and Modulo axes), for writing.
 struct TiffPlaces {
   TiffPlaces(const Header& header, TiffOrder order);
 
   Axes parts;
-  std::map<char, size_t> axes;
+  std::map<char, size_t> axes;  // the array's axis for each letter
 
   // Fastest first. C, Z or T is among them if it holds a Modulo axis, even with no axis of its own.
   std::vector<Dimension> dimensions;
 
-  // All the array's axes, as the file has them.
+  // All the array's axes, in file order.
   std::vector<size_t> axisOrder;
 
   // Why a TIFF cannot hold the array, and what to do. Empty when it can.
-  std::string objection;
+  std::string refusal;
 
  private:
   void place(size_t axis, std::string_view letters);

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "io/formats/tiff/descriptions.h"
-#include "io/formats/tiff/imagej_properties.h"
+#include "io/formats/tiff/imagej.h"
 #include "io/limits.h"
 
 namespace gput::io {

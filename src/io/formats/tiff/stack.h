@@ -9,8 +9,8 @@
 
 namespace gput::io {
 
-// The letters are those of OME and tifffile: X, Y, Z, C for channels, T for time, and S for the
-// samples of a pixel. Any other is a list.
+// One axis, named as in OME and tifffile: X, Y, Z, C for channels, T for time, and S for the
+// samples of a pixel. Any other letter is a plain list.
 struct Dimension {
   char letter;
   int64_t size;
@@ -19,19 +19,20 @@ struct Dimension {
 // The letters of OME's Modulo axes, in the order of kSeriesLabels.
 inline constexpr std::string_view kModuloLetters = "APRHEO";
 
-// 0 for a label that is no type of Modulo axis.
+// Returns the letter for an axis label, or 0 if the label is not a type of Modulo axis.
 char moduloLetterOf(std::string_view label);
 
+// The spacing along one axis.
 struct Scale {
   double step = kUnset;
   std::string unit;
   double start = kUnset;  // where the first sample's cell begins
 };
 
-// The same length in another unit. It stays as it is unless both units are known.
+// Converts a scale to another unit. It is returned unchanged unless both units are known.
 Scale inUnit(const Scale& scale, const std::string& unit);
 
-// How pages make up an array.
+// How pages make up an array, and the metadata that goes with it.
 struct Arrangement {
   std::vector<Dimension> dimensions;  // fastest first
   std::map<char, Scale> scales;
@@ -40,19 +41,18 @@ struct Arrangement {
   std::vector<Channel> channels;  // one for each position of C, or none
   std::map<std::string, std::string> keyValues;
 
-  // 1 for one that it lacks.
-  [[nodiscard]] int64_t sizeOf(char letter) const;
-
+  [[nodiscard]] int64_t sizeOf(char letter) const;  // 1 for a missing axis
   [[nodiscard]] int64_t pageCount() const;
 };
 
+// One image of a file that is being read: an arrangement, and its pages.
 struct Stack : Arrangement {
   std::vector<Page> pages;  // in the order of the array
   Words otherFiles;         // of the pages whose `file` is 1 or more
   std::string name;
   bool isOme = false;
 
-  // Set when the stored values are not the measured ones, and when those fall as they rise.
+  // ImageJ's calibration from stored to measured values, if any, and whether it is decreasing.
   std::optional<Widening> calibrated;
   bool reversesValues = false;
 
@@ -71,23 +71,23 @@ struct Stacks {
   std::function<Stack(int64_t image)> at;
 };
 
-// Those of one page, in the order of its samples, then `outer`. Only X and Y may have a size of 1.
+// Returns the axes of one page, then `outer`. Axes of size 1 are left out, except X and Y.
 std::vector<Dimension> dimensionsOfPages(const PixelFormat& format,
                                          const std::vector<Dimension>& outer = {});
 
-// The steps on X and Y. Unless `isCalibrated`, inches become millimetres, and those that programs
-// write for want of any, such as 72 an inch in either unit, are left out.
+// Returns the X and Y spacings from the resolution tags. Unless `isCalibrated`, inches become
+// millimetres, and placeholder values such as 72 dpi are ignored.
 std::map<char, Scale> scalesOfResolution(const FirstTags& tags, bool isCalibrated = false);
 
-// The file's full pages, as slices.
+// Returns the file's full-size pages as slices along Z.
 Stack plainStack(const PageList& list);
 
-// That, with a warning that what `source` says of the file is out of date.
+// Returns the same, with a warning that the metadata named by `source` does not fit the file.
 Stack plainStackDespite(std::string_view source, const PageList& list);
 
-// A stack of the file's pages, which `source` says make up `outer`, fastest first. If only the
-// first has a directory, the others follow its samples. Throws Error when the file has too few, and
-// gives nothing when it has more.
+// Arranges the file's pages along the `outer` axes, fastest first, which `source` states. If only
+// the first page has a directory, the others follow its samples. Throws Error if the file has too
+// few pages, and returns nothing if it has too many.
 std::optional<Stack> stackOfPages(const PageList& list, const std::vector<Dimension>& outer,
                                   std::string_view source);
 

@@ -21,11 +21,11 @@ class StripCodec {
   // Returns less than was asked for only at the end, after verifying any checksum.
   virtual size_t read(Bytes bytes) = 0;
 
-  // After the end: how many of the last bytes may have come from a writer's padding.
+  // Once the end is reached, returns how many of the last bytes may be a writer's padding.
   [[nodiscard]] virtual size_t paddingBytes() const { return 0; }
 };
 
-// For deflate, zstd, LZW and PackBits, by the value of the Compression tag. Null for any other.
+// Returns the codec for a Compression tag of deflate, zstd, LZW or PackBits, and otherwise null.
 std::unique_ptr<StripCodec> makeStripCodec(uint16_t compression);
 
 // In lzw.cpp.

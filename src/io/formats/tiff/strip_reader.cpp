@@ -5,9 +5,46 @@
 
 #include "io/codec/byte_order.h"
 #include "io/codec/decoders.h"
-#include "io/formats/tiff/predictor.h"
 
 namespace gput::io {
+namespace {
+
+template <class Word>
+void accumulateRow(Bytes row, size_t samples) {
+  const size_t stride = samples * sizeof(Word);
+  for (size_t first = 0; first < stride; first += sizeof(Word)) {
+    Word sum = 0;
+    for (size_t at = first; at < row.size(); at += stride) {
+      sum += loadAs<Word>(row.subspan(at));
+      std::memcpy(&row[at], &sum, sizeof sum);
+    }
+  }
+}
+
+// Predictor 2 stores each sample minus the one to its left. A pixel has `samples` of them.
+void undoHorizontalPredictor(Bytes row, size_t sampleBytes, size_t samples) {
+  switch (sampleBytes) {
+    case 1: return accumulateRow<uint8_t>(row, samples);
+    case 2: return accumulateRow<uint16_t>(row, samples);
+    case 4: return accumulateRow<uint32_t>(row, samples);
+    default: return accumulateRow<uint64_t>(row, samples);
+  }
+}
+
+// Predictor 3 stores the highest bytes of all the samples of a row, then the next highest, and so
+// on, each minus the byte to its left. The result is in the host's byte order.
+void undoFloatPredictor(Bytes row, size_t sampleBytes, size_t samples, Scratch& scratch) {
+  accumulateRow<uint8_t>(row, samples);
+  const Bytes planes = scratch.reserve(row.size());
+  std::ranges::copy(row, planes.begin());
+  const size_t count = row.size() / sampleBytes;
+  for (size_t plane = 0; plane < sampleBytes; ++plane) {
+    const size_t byte = std::endian::native == std::endian::big ? plane : sampleBytes - 1 - plane;
+    for (size_t i = 0; i < count; ++i) row[i * sampleBytes + byte] = planes[plane * count + i];
+  }
+}
+
+}  // namespace
 
 bool StripReader::begin(TiffFile& file, const Page& page, uint32_t number, int64_t pixels,
                         int64_t rows) {

@@ -5,15 +5,15 @@
 
 namespace gput::io {
 
-// Gives the rows of one compressed strip or tile after another, as stored but in the host's byte
-// order, and verifies that each has exactly the bytes that it should.
+// Decompresses one strip or tile at a time, undoes its predictor and byte order, and verifies that
+// it holds exactly the expected number of bytes.
 class StripReader {
  public:
-  // Of the file's current directory, with `rows` rows of `pixels`. Returns false for a compression
-  // that is left to libtiff.
+  // Starts chunk `number` of the current directory, which has `rows` rows of `pixels`. Returns
+  // false for a compression that is left to libtiff.
   bool begin(TiffFile& file, const Page& page, uint32_t number, int64_t pixels, int64_t rows);
 
-  // The next whole rows.
+  // Fills the buffer with the next whole rows.
   void read(Bytes stored);
 
  private:

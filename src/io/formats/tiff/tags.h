@@ -18,12 +18,12 @@ struct ImageJTags {
   std::string contents;
 };
 
-// What the first page of an image says of all its pages.
+// The tags of an image's first page, which apply to all its pages.
 struct FirstTags {
   std::string description;
   std::string compression;
 
-  // That of the decoded samples, so RGB for JPEG's YCbCr.
+  // Describes the decoded samples, so it is RGB for JPEG's YCbCr.
   uint16_t photometric = PHOTOMETRIC_MINISBLACK;
   uint16_t firstExtraSample = EXTRASAMPLE_UNSPECIFIED;
   ColourTable colourMap;
@@ -38,10 +38,10 @@ struct FirstTags {
   ImageJTags imageJ;
 };
 
-// Of the current directory.
+// Reads the tags of the current directory.
 FirstTags firstTagsOf(const TiffFile& file);
 
-// The same for all pages whose tags would show the same samples alike.
+// Returns a hash of the tags that decide how samples are displayed, for grouping pages.
 size_t hashOfAppearance(const TiffFile& file);
 
 }  // namespace gput::io

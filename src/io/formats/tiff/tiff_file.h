@@ -12,7 +12,7 @@
 
 namespace gput::io {
 
-// A file that any thread can read at any place.
+// The bytes of a TIFF, which any thread can read at any offset.
 struct TiffBytes {
   // A pipe is first copied to a temporary file.
   static TiffBytes of(InputFile& input);
@@ -24,7 +24,7 @@ struct TiffBytes {
   int64_t size = 0;
 };
 
-// libtiff on one directory of a file at a time, for one thread. Failures throw Error.
+// A libtiff handle, on one directory (IFD) at a time, for one thread. Failures throw Error.
 class TiffFile {
  public:
   explicit TiffFile(TiffBytes bytes);
@@ -38,7 +38,7 @@ class TiffFile {
   bool nextDirectory();
   void seekDirectory(uint64_t offset);
 
-  // `Value` must be the type that libtiff has for the tag.
+  // Returns a tag's value. `Value` must be the type that libtiff has for that tag.
   template <class Value>
   [[nodiscard]] Value field(uint32_t tag, Value otherwise = {}) const {
     TIFFGetField(handle(), tag, &otherwise);
@@ -48,8 +48,8 @@ class TiffFile {
   // The number of values in a tag that libtiff does not know. 0 when it is absent.
   [[nodiscard]] int64_t countOfPrivateTag(uint32_t tag) const;
 
-  // A tag of whole numbers or bytes as the file has it, whatever libtiff makes of it. Empty when it
-  // is absent, or does not lie in the file.
+  // The raw values of an integer or byte tag, bypassing libtiff's interpretation. They are empty if
+  // the tag is absent or points outside the file.
   struct StoredValues {
     std::string bytes;
     size_t width = 1;
@@ -57,7 +57,7 @@ class TiffFile {
   [[nodiscard]] StoredValues storedValues(uint16_t tag) const;
   [[nodiscard]] std::vector<int64_t> storedNumbers(uint16_t tag) const;
 
-  // After a call that decodes: some codecs report damage, and success too.
+  // Call it after decoding. It also throws if a codec complained of damage but reported success.
   void checkDecoding(bool succeeded);
 
  private:

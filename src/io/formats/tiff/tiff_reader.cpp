@@ -1,196 +1,161 @@
 #include <algorithm>
-#include <deque>
 
-#include "base/host_limits.h"
-#include "base/range.h"
-#include "base/thread_pool.h"
 #include "io/formats/tiff/appearance.h"
-#include "io/formats/tiff/band_decoder.h"
+#include "io/formats/tiff/chunk_decoder.h"
 #include "io/formats/tiff/descriptions.h"
 #include "io/formats/tiff/tiff.h"
+#include "io/images.h"
 #include "io/messages.h"
+#include "io/reader.h"
 
 namespace gput::io {
 namespace {
 
-// What one thread takes at a time, unless a band is larger.
-constexpr int64_t kBatchBytes = kMiB;
-constexpr size_t kMostBandsInBatch = 256;
-constexpr int64_t kLeastAllowance = 3 * kBatchBytes;
-
-struct TiffArray {
-  TiffArray(const PageList& list, Stack image) : bytes(list.bytes), stack(std::move(image)) {
+// One image of a TIFF.
+struct TiffImage {
+  TiffImage(const PageList& list, Stack pages) : bytes(list.bytes), stack(std::move(pages)) {
     const FirstTags tags = list.tagsOf(stack.pages[0]);
-    compression = tags.compression;
-    header = headerOfStack(stack, tags);
-    turn = applyOrientation(stack, tags, header);
+    description = {.header = headerOfStack(stack, tags), .encoding = tags.compression};
+    description.turn = applyOrientation(stack, tags, description.header);
   }
 
   TiffBytes bytes;
-  std::string compression;
   Stack stack;
-  Header header;
-  PictureTurn turn;
+  Description description;
 };
 
-// The images of one file.
-class TiffImages {
- public:
-  TiffImages(InputFile& input, const std::string& path)
-      : pages_(listPages(TiffBytes::of(input))), stacks_(findStacks(pages_, path)) {}
-  TiffImages(const TiffImages&) = delete;
-  TiffImages& operator=(const TiffImages&) = delete;
-
-  [[nodiscard]] TiffArray at(int64_t image) const { return {pages_, stacks_.at(image)}; }
-
-  [[nodiscard]] ImageList list() const {
-    return {stacks_.count, [this](int64_t image) {
-              const TiffArray array = at(image);
-              return ImageSummary{array.stack.name, array.header};
-            }};
-  }
-
- private:
-  PageList pages_;
-  Stacks stacks_;
-};
-
-TiffArray chosenArray(InputFile& input, const std::string& path) {
-  const TiffImages images(input, path);
-  return images.at(images.list().pick(input.choice, path));
+ImageList imagesOf(const PageList& pages, const Stacks& stacks) {
+  return {stacks.count, [&](int64_t number) {
+            const TiffImage image(pages, stacks.at(number));
+            return ImageSummary{image.stack.name, image.description.header};
+          }};
 }
 
-// Decodes batches of bands on several threads, ahead of the reads that take them in order.
-class TiffReader : public Reader {
+// Returns the offset of the samples, if they all lie in the main file just as they do in memory.
+std::optional<int64_t> startOfPlainSamples(const Stack& stack) {
+  const Page& first = stack.pages[0];
+  if (stack.widening().apply || (first.isSwapped && first.format.bits > 8)) return std::nullopt;
+  int64_t next = first.rawStart.value_or(0);
+  for (const Page& page : stack.pages) {
+    if (page.file != 0 || page.rawStart != next) return std::nullopt;
+    next += first.format.bytesInPage();
+  }
+  return first.rawStart;
+}
+
+// The strips or tiles of an image. A compressed strip larger than `memory` bytes is not decoded
+// whole, but counts as many chunks of a few rows, which must then be read once and in order.
+class TiffChunks : public ChunkedFile {
  public:
-  TiffReader(TiffArray array, const InputFile& input)
-      : array_(std::move(array)),
-        format_(pages()[0].format),
-        widening_(array_.stack.widening()),
-        rowBytes_(format_.samplesInRow(format_.width) * sizeOf(widening_.type)) {
-    if (const std::optional<int64_t> start = startOfPlainSamples(); start && input.remaining()) {
-      mapped_ = input.mapRest(*start);
+  TiffChunks(TiffImage image, int64_t memory)
+      : image_(std::move(image)),
+        format_(image_.stack.pages[0].format),
+        widening_(image_.stack.widening()),
+        memory_(memory),
+        grid_{Box::whole(storedHeader(image_.description))} {
+    int64_t width = 1;
+    int64_t height = 1;
+    for (const Page& page : image_.stack.pages) {
+      width = std::max(width, page.chunkWidth());
+      height = std::max(height, rowsAtOnce(page));
+      isSequential_ |= isRowByRow(page);
     }
+    grid_.extents.assign(grid_.region.axes.size(), 1);
+    if (pixelAxis_) grid_.extents[*pixelAxis_] = format_.samples;
+    if (xAxis_) grid_.extents[*xAxis_] = std::min(width, format_.width);
+    if (yAxis_) grid_.extents[*yAxis_] = std::min(height, format_.height);
   }
 
-  [[nodiscard]] const Header& header() const override { return array_.header; }
-  [[nodiscard]] std::shared_ptr<MappedFile> mappable() const override { return mapped_; }
-  [[nodiscard]] PictureTurn turn() const override { return array_.turn; }
-  [[nodiscard]] Words dataFiles() const override { return array_.stack.otherFiles; }
+  [[nodiscard]] bool isSequential() const { return isSequential_; }
+  [[nodiscard]] std::vector<int64_t> chunkSizes() const override { return grid_.extents; }
 
-  void allowMemory(int64_t bytes) override { allowance_ = std::max(bytes, kLeastAllowance); }
-
-  void read(Bytes samples) override {
-    while (!samples.empty()) {
-      if (ready_.empty()) ready_ = nextBatch();
-      const size_t count = std::min(samples.size(), ready_.size());
-      std::copy_n(ready_.begin(), count, samples.begin());
-      ready_ = ready_.subspan(count);
-      samples = samples.subspan(count);
+  void read(const Box& box, Bytes samples) override {
+    std::vector<int64_t> chunks;
+    grid_.forEachTouching(box, [&](int64_t number) { chunks.push_back(number); });
+    const auto decode = [&](int64_t begin, int64_t end) {
+      const std::shared_ptr<ChunkDecoder> decoder = decoders_.take(1);
+      for (int64_t i = begin; i < end; ++i) {
+        decoder->decode(regionOf(grid_.tile(chunks[i]).within(box), box, samples));
+      }
+    };
+    if (isSequential_) return decode(0, std::ssize(chunks));
+    try {
+      threadPool().parallelFor(std::ssize(chunks), std::ssize(samples) >= kMiB, decode);
+    } catch (const Error&) {
+      // Again on one thread, so that the error is always that of the first damaged chunk.
+      decode(0, std::ssize(chunks));
+      throw;
     }
   }
-
-  void finish() override {}
 
  private:
-  struct Worker {
-    BandDecoder decoder;
-    Scratch samples;
-    Task<ConstBytes> decoded;  // last, so that it waits before the buffers go
-  };
-
-  [[nodiscard]] const std::vector<Page>& pages() const { return array_.stack.pages; }
-
-  // Set when the whole array lies in the file as it would in memory.
-  [[nodiscard]] std::optional<int64_t> startOfPlainSamples() const {
-    const std::optional<int64_t> start = pages()[0].rawStart;
-    if (!start || widening_.apply || (pages()[0].isSwapped && format_.bits > 8))
-      return std::nullopt;
-    int64_t next = *start;
-    for (const Page& page : pages()) {
-      if (page.file != 0 || page.rawStart != next) return std::nullopt;
-      next += format_.bytesInPage();
-    }
-    return start;
+  [[nodiscard]] int64_t rowBytes() const {
+    return format_.samplesInRow(format_.width) * sizeOf(widening_.type);
   }
 
-  [[nodiscard]] bool goesRowByRow(const Page& page) const {
-    return !page.rawStart && !page.needsWholeBands && page.bandRows * rowBytes_ > allowance_;
+  [[nodiscard]] bool isRowByRow(const Page& page) const {
+    return !page.rawStart && !page.needsWholeChunks && page.chunkRows * rowBytes() > memory_;
   }
 
-  [[nodiscard]] int64_t rowsInBand(const Page& page) const {
-    if (!page.rawStart && !goesRowByRow(page)) return page.bandRows;
-    return std::max<int64_t>(1, kBatchBytes / rowBytes_);
+  [[nodiscard]] int64_t rowsAtOnce(const Page& page) const {
+    constexpr int64_t kRawBytes = int64_t{64} << 10;
+    if (page.rawStart) return kRawBytes / rowBytes();
+    return isRowByRow(page) ? kMiB / rowBytes() : page.chunkRows;
   }
 
-  // Two for each core, since some wait for their turn to be read.
-  [[nodiscard]] int64_t workerCount() const {
-    int64_t largest = kBatchBytes;
-    for (const Page& page : pages()) {
-      if (goesRowByRow(page)) return 1;
-      largest = std::max(largest, rowsInBand(page) * rowBytes_);
-    }
-    return std::clamp<int64_t>(allowance_ / largest, 1, 2 * usableCpus());
+  // A description may rename axes, and add or omit those of size 1, so they are found by stride.
+  [[nodiscard]] std::optional<size_t> findAxis(int64_t stride, int64_t size) const {
+    if (size == 1) return std::nullopt;
+    size_t axis = 0;
+    while (grid_.region.stride(axis + 1) <= stride) ++axis;
+    return axis;
   }
 
-  ConstBytes nextBatch() {
-    if (workers_.empty()) {
-      for (int64_t count = workerCount(); count > 0 && next_.page < pages().size(); --count) {
-        start(workers_.emplace_back(Worker{{array_.stack, array_.bytes, widening_}}));
-      }
-    } else {
-      start(workers_[current_]);
-      current_ = (current_ + 1) % workers_.size();
-    }
-    return workers_[current_].decoded.get();
+  // `part` lies in one page and in `box`, whose buffer is `samples`.
+  [[nodiscard]] PageRegion regionOf(const Box& part, const Box& box, Bytes samples) const {
+    const auto along = [&](std::optional<size_t> axis) { return axis ? part[*axis] : Range{0, 1}; };
+    const int64_t sampleBytes = sizeOf(widening_.type);
+    const int64_t plane = grid_.region.offsetOf(part) * sampleBytes / rowBytes() / format_.height;
+    const auto page = static_cast<size_t>(plane / format_.planes());
+    return {.page = page,
+            .plane = plane % format_.planes(),
+            .pixelSamples = along(pixelAxis_),
+            .columns = along(xAxis_),
+            .rows = along(yAxis_),
+            .target = samples.subspan(box.offsetOf(part) * sampleBytes),
+            .targetRowBytes = yAxis_ ? box.stride(*yAxis_) * sampleBytes : rowBytes(),
+            .isRowByRow = isRowByRow(image_.stack.pages[page])};
   }
 
-  void start(Worker& worker) {
-    std::vector<Band> bands;
-    int64_t bytes = 0;
-    while (next_.page < pages().size() && bytes < kBatchBytes && bands.size() < kMostBandsInBatch) {
-      bytes += bands.emplace_back(takeBand()).rows * rowBytes_;
-    }
-    if (bands.empty()) return;
-    const bool isWhole = bytes == array_.header.byteCount();
-    worker.decoded = threadPool().submit(
-        [this, &worker, bands = std::move(bands), bytes] {
-          const Bytes samples = worker.samples.reserve(bytes);
-          decodeAll(worker.decoder, bands, samples);
-          return ConstBytes(samples);
-        },
-        isWhole);
-  }
-
-  void decodeAll(BandDecoder& decoder, const std::vector<Band>& bands, Bytes samples) const {
-    for (const Band& band : bands) {
-      inContext(fmt::format("page {}", band.page + 1),
-                [&] { decoder.decode(band, samples.first(band.rows * rowBytes_)); });
-      samples = samples.subspan(band.rows * rowBytes_);
-    }
-  }
-
-  Band takeBand() {
-    Band band = next_;
-    band.rows = std::min(rowsInBand(pages()[band.page]), format_.height - band.firstRow);
-    band.isRowByRow = goesRowByRow(pages()[band.page]);
-    next_.firstRow += band.rows;
-    if (next_.firstRow == format_.height) next_ = {.page = band.page, .plane = band.plane + 1};
-    if (next_.plane == format_.planes()) next_ = {.page = band.page + 1};
-    return band;
-  }
-
-  TiffArray array_;
+  TiffImage image_;
   PixelFormat format_;
   Widening widening_;
-  int64_t rowBytes_;
-  std::shared_ptr<MappedFile> mapped_;
-  int64_t allowance_ = kLeastAllowance;
-  Band next_;
-  ConstBytes ready_;
-  size_t current_ = 0;
-  std::deque<Worker> workers_;
+  int64_t memory_;
+  Tiling grid_;
+  std::optional<size_t> pixelAxis_ = findAxis(1, format_.samplesInRow(1));
+  std::optional<size_t> xAxis_ = findAxis(format_.samplesInRow(1), format_.width);
+  std::optional<size_t> yAxis_ = findAxis(format_.samplesInRow(format_.width), format_.height);
+  bool isSequential_ = false;
+  Pool<ChunkDecoder> decoders_{[this](int64_t) {
+    return std::make_shared<ChunkDecoder>(image_.stack, image_.bytes, widening_);
+  }};
 };
+
+Samples openTiffSamples(TiffImage image, const Location& location) {
+  printWarnings(inputName(location.path), image.stack.warnings);
+  Samples samples{.dataFiles = image.stack.otherFiles};
+  const std::optional<int64_t> start = startOfPlainSamples(image.stack);
+  if (start && location.file->remaining()) samples.mapped = location.file->mapRest(*start);
+  const Header stored = storedHeader(image.description);
+  const auto chunks = std::make_shared<TiffChunks>(
+      std::move(image), std::max(location.options.memory, ChunkReader::kLeastMemory));
+  if (chunks->isSequential()) {
+    samples.stream = std::make_shared<ChunkReader>(chunks, stored, 0);
+  } else {
+    samples.chunked = chunks;
+  }
+  return samples;
+}
 
 }  // namespace
 
@@ -200,27 +165,23 @@ bool startsLikeTiff(BufferedSource& input) {
   return magic == "II*\0"sv || magic == "MM\0*"sv || magic == "II+\0"sv || magic == "MM\0+"sv;
 }
 
-std::unique_ptr<Reader> openTiffReader(std::unique_ptr<InputFile> file, const std::string& path) {
-  TiffArray array = chosenArray(*file, path);
-  printWarnings(inputName(path), array.stack.warnings);
-  return std::make_unique<TiffReader>(std::move(array), *file);
-}
-
-Description describeTiff(InputFile& input, const std::string& path) {
-  const TiffImages images(input, path);
-  const ImageList list = images.list();
-  if (list.count > 1 && input.choice.listsImages && !input.choice.image) {
-    return {.images = list.summaries(list.count)};
+ParsedFile parseTiff(const Location& location) {
+  const PageList pages = listPages(TiffBytes::of(*location.file));
+  const Stacks stacks = findStacks(pages, location.path);
+  const ImageList images = imagesOf(pages, stacks);
+  if (images.count > 1 && location.options.listsImages && !location.options.image) {
+    return {{.images = images.summaries(images.count)}};
   }
-  const TiffArray array = images.at(list.pick(input.choice, path));
-  Description description = describeArray(array.header);
-  description.turn = array.turn;
-  description.encoding = array.compression;
-  return description;
+  TiffImage image(pages, stacks.at(images.pick(location)));
+  return {image.description, [image = std::move(image), location]() mutable {
+            return openTiffSamples(std::move(image), location);
+          }};
 }
 
-Words dataFilesOfTiff(InputFile& input, const std::string& path) {
-  return chosenArray(input, path).stack.otherFiles;
+Words dataFilesOfTiff(const Location& location) {
+  const PageList pages = listPages(TiffBytes::of(*location.file));
+  const Stacks stacks = findStacks(pages, location.path);
+  return stacks.at(imagesOf(pages, stacks).pick(location)).otherFiles;
 }
 
 }  // namespace gput::io

@@ -7,17 +7,19 @@
 #include "array/keys/picture_keys.h"
 #include "array/values/value_kind.h"
 #include "base/error.h"
-#include "io/codec/encoders.h"
 #include "io/codec/parallel_deflate.h"
 #include "io/formats/tiff/appearance.h"
 #include "io/formats/tiff/descriptions.h"
 #include "io/formats/tiff/directories.h"
-#include "io/formats/tiff/imagej_metadata.h"
+#include "io/formats/tiff/imagej.h"
+#include "io/formats/tiff/places.h"
 #include "io/formats/tiff/tiff.h"
-#include "io/losses.h"
+#include "io/messages.h"
 
 namespace gput::io {
 namespace {
+
+constexpr const char* kOmeTiffName = "ome-tiff";
 
 Arrangement arrangementOf(const Header& header, TiffOrder order) {
   const TiffPlaces places(header, order);
@@ -142,16 +144,16 @@ class StripEncoder : public Encoder {
 
 // The start of the file tells where the strips end. For compressed ones it is filled in afterwards,
 // so on their way to a pipe they wait in a temporary file.
-class TiffWriter : public Writer {
+class TiffEncoder : public Encoder {
  public:
-  TiffWriter(const std::string& path, const Header& header, const WriteOptions& options)
-      : tiff_(directoriesOf(path, header, options)), file_(std::make_shared<OutputFile>(path)) {
+  TiffEncoder(Destination& to, const Header& header, const WriteOptions& options)
+      : tiff_(directoriesOf(to.path, header, options)), file_(*to.file) {
     if (!tiff_.isDeflated) {
-      encoder_ = openEncoder(*file_, header, options, bytesOf(tiff_.start()));
+      encoder_ = openEncoder(file_, header, options, bytesOf(tiff_.start()));
       return;
     }
-    if (file_->canRewrite()) {
-      file_->write(bytesOf(std::string(Directories::kFirstStrip, '\0')));
+    if (file_.canRewrite()) {
+      file_.write(bytesOf(std::string(Directories::kFirstStrip, '\0')));
     } else {
       waiting_ = Descriptor::temporary();
     }
@@ -162,8 +164,8 @@ class TiffWriter : public Writer {
 
   void write(ConstBytes samples) override { encoder_->write(samples); }
 
-  std::vector<std::shared_ptr<OutputFile>> complete() override {
-    const auto append = [&](ConstBytes bytes) { file_->write(bytes); };
+  void finish() override {
+    const auto append = [&](ConstBytes bytes) { file_.write(bytes); };
     encoder_->finish();
     if (waiting_.isOpen()) {
       append(bytesOf(tiff_.start()));
@@ -171,9 +173,7 @@ class TiffWriter : public Writer {
       InputFile(std::move(waiting_)).drainInto(append);
     }
     tiff_.writeRest(append);
-    if (tiff_.isDeflated && file_->canRewrite()) file_->rewriteStart(bytesOf(tiff_.start()));
-    file_->complete();
-    return {file_};
+    if (tiff_.isDeflated && file_.canRewrite()) file_.rewriteStart(bytesOf(tiff_.start()));
   }
 
  private:
@@ -181,26 +181,50 @@ class TiffWriter : public Writer {
     if (waiting_.isOpen()) {
       inContext("temporary file in " + temporaryFolder(), [&] { waiting_.write(strip); });
     } else {
-      file_->write(strip);
+      file_.write(strip);
     }
     std::vector<int64_t>& ends = tiff_.stripEnds;
     ends.push_back((ends.empty() ? Directories::kFirstStrip : ends.back()) + std::ssize(strip));
   }
 
   Directories tiff_;
-  std::shared_ptr<OutputFile> file_;
+  OutputFile& file_;
   Descriptor waiting_;
   std::unique_ptr<Encoder> encoder_;
 };
 
-}  // namespace
-
-std::unique_ptr<Writer> openTiffWriter(const std::string& path, const Header& header,
-                                       const WriteOptions& options) {
-  checkEncoding(options, {Encoding::Raw, Encoding::Gzip});
-  return std::make_unique<TiffWriter>(path, header, options);
+template <TiffOrder Order>
+Adaptation adaptToTiff(const Header& header, const Policies& policies) {
+  const TiffPlaces places(header, Order);
+  // A TIFF's palette has no alpha.
+  return {.appliesPalette = policies.interpretsPictures && colourModelOf(header) == kIndexedModel &&
+                            hasTransparency(paletteOf(header)),
+          .refusal = places.refusal,
+          .axisOrder = places.axisOrder};
 }
 
-Words tiffNotes(const Header& header) { return noteLosses("TIFF", header); }
+}  // namespace
+
+Format omeTiffFormat() {
+  return {.name = kOmeTiffName,
+          .suffixes = {".ome.tif", ".ome.tiff"},
+          .holdsPalette = true,
+          .encodings = {Encoding::Raw, Encoding::Gzip},
+          .adapt = adaptToTiff<TiffOrder::Ome>,
+          .encode = makeEncoder<TiffEncoder>,
+          .notes = [](const Header& header) { return noteLosses("TIFF", header); }};
+}
+
+Format tiffFormat() {
+  Format format = omeTiffFormat();
+  format.name = "tiff";
+  format.suffixes = {".tif", ".tiff"};
+  format.holdsSeveralImages = true;
+  format.recognizes = startsLikeTiff;
+  format.parse = parseTiff;
+  format.adapt = adaptToTiff<TiffOrder::ImageJ>;
+  format.dataFilesRead = dataFilesOfTiff;
+  return format;
+}
 
 }  // namespace gput::io

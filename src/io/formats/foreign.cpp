@@ -1,10 +1,9 @@
-#include "io/foreign.h"
-
 #include <algorithm>
 #include <filesystem>
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/formats/table.h"
 
 namespace gput::io {
 namespace {
@@ -57,8 +56,6 @@ std::vector<ForeignFormat> foreignFormats() {
   throw Error("this is {}, which gput does not read; {}", name, advice);
 }
 
-}  // namespace
-
 void refuseForeignFile(BufferedSource& input, const std::string& path) {
   constexpr size_t kFurthestMagic = 256;
   const std::string_view start = input.peekText(kFurthestMagic);
@@ -76,15 +73,30 @@ void refuseForeignFile(BufferedSource& input, const std::string& path) {
   }
 }
 
-void refuseForeignFolder(const std::string& path) {
+[[noreturn]] void refuseFolder(const std::string& path) {
   const std::filesystem::path folder(path);
   std::error_code absent;
-  if (path == "-" || !std::filesystem::is_directory(folder, absent)) return;
   for (const char* const mark : {".zarray", ".zattrs", ".zgroup", "zarr.json", "attributes.json"}) {
     if (std::filesystem::exists(folder / mark, absent)) refuse("a Zarr or N5 folder", kForZarr);
   }
   throw Error("this is a folder, not a file; `gput join` stacks slices, and for DICOM {}",
               kForDicom);
+}
+
+}  // namespace
+
+void refuseUnknownFormat(const Location& location) {
+  if (!location.file) refuseFolder(location.path);
+  const std::string_view start = location.file->peekText(4);
+  if (start.empty() && location.path == "-") {
+    throw Error(
+        "it is empty; name a file with -i, or see whether the command before this one failed");
+  }
+  if (start.empty()) throw Error("the file is empty");
+  const bool isGzip = start.starts_with("\x1f\x8b");
+  refuseForeignFile(*location.file, location.path);
+  throw Error("not a NRRD, NIfTI, TIFF, .npy, PNG, PGM, PPM or VTK file, nor a table of numbers{}",
+              isGzip ? "; it is gzip, so unpack it, or name the .nhdr that describes it" : "");
 }
 
 }  // namespace gput::io

@@ -6,25 +6,25 @@ namespace gput::io {
 
 inline constexpr std::string_view kImageJSource = "ImageJ's description";
 
-// Lines of NAME=VALUE after a first one, as in ImageJ's description. It borrows the text.
+// Looks up the NAME=VALUE lines of ImageJ's description, after its first line. It borrows the text.
 class ImageJProperties {
  public:
   explicit ImageJProperties(std::string_view text) : text_(text) {}
 
-  // Empty when there is none.
+  // Returns the raw value, which is empty if the name is absent.
   [[nodiscard]] std::string_view text(std::string_view name) const;
 
-  // In UTF-8, without Java's escapes.
+  // Returns the value in UTF-8, with Java's escapes decoded.
   [[nodiscard]] std::string decoded(std::string_view name) const;
 
   [[nodiscard]] double number(std::string_view name, double otherwise = kUnset) const {
     return toNumber(text(name)).value_or(otherwise);
   }
 
-  // 1 when there is none. Throws Error for less.
+  // Returns 1 if the name is absent. Throws Error for a value below 1.
   [[nodiscard]] int64_t count(std::string_view name) const;
 
-  // From the units, the spacing, the origin and the interval, and the resolution that they qualify.
+  // Returns each axis's spacing, from these properties and the resolution tags.
   [[nodiscard]] std::map<char, Scale> scales(const FirstTags& tags) const;
 
  private:
@@ -33,11 +33,18 @@ class ImageJProperties {
   std::string_view text_;
 };
 
-// With Java's escape for all that is not printable ASCII, so that it stays on its line.
+// Gives everything but printable ASCII Java's \u escape, so that the text stays on its line.
 std::string escapedProperty(std::string_view text);
 
 // Applies the function that turns stored values into measured ones. Throws Error for one that gput
 // does not have.
 void readCalibration(const ImageJProperties& properties, Stack& stack);
+
+// Reads the plane labels and channel LUTs from ImageJ's private tags. Like ImageJ, it ignores tags
+// that are incomplete.
+void readImageJMetadata(const ImageJTags& tags, Stack& stack);
+
+// Returns empty tags if there are no labels or LUTs.
+ImageJTags formatImageJMetadata(const Arrangement& arrangement, std::endian byteOrder);
 
 }  // namespace gput::io
