@@ -26,8 +26,7 @@ struct Policies {
   // If true, each Slicer segment is written with the bounding box of its whole layer.
   bool unitesSegmentExtents = true;
 
-  // If true, an unknown suffix, or one whose format cannot hold the array, gives NRRD, not an
-  // error.
+  // If true, an unknown suffix, or one whose format cannot hold the array, gives a NRRD.
   bool fallsBackToNrrd = false;
 };
 
@@ -72,8 +71,7 @@ struct WriteOptions {
   Compression compression;
   std::endian byteOrder = std::endian::native;
 
-  // The data file of a .nhdr, relative to the header's folder. If empty, it is named after the
-  // header.
+  // The data file of a .nhdr, relative to the header's folder. Empty for the usual name.
   std::string dataFile;
 
   // The rendering intent of a PNG's sRGB chunk, as PNG numbers it.

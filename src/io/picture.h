@@ -10,8 +10,7 @@ namespace gput::io {
 Adaptation adaptToPicture(const Header& header, const Policies& policies,
                           std::string (*refuseShape)(const Header&));
 
-// Returns the header that a picture file stores: no free text, three channels as RGB, and any
-// palette or LUT.
+// Returns the header to store: no free text, three channels as RGB, and any palette or LUT.
 Header headerOfPicture(Header header, const Policies& policies);
 
 }  // namespace gput::io

@@ -29,8 +29,7 @@ class ParallelDeflate : public Encoder {
     bool separatesBlocks = false;
 
     // An optional filter that a worker applies to each block before compressing it. Its input,
-    // which it may overwrite, begins with the previous `contextBytes` bytes, or zeros for the first
-    // block.
+    // which it may overwrite, begins with the previous `contextBytes` bytes, which start as zeros.
     std::function<ConstBytes(Bytes block, Scratch& scratch)> prepare;
     size_t contextBytes = 0;
   };

@@ -11,13 +11,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// With its time, since another process may replace files, and new ones then reuse their inodes.
+// The time is included because another process may replace files, whose inodes are then reused.
 FileKey keyOfFile(const struct stat& status) {
   return {status.st_dev, status.st_ino,
           fmt::format("/{}.{}", status.st_mtim.tv_sec, status.st_mtim.tv_nsec)};
 }
 
-// Counted from the nearest folder that exists.
+// The name is taken relative to the nearest folder that exists.
 FileKey keyOfName(const fs::path& path) {
   const fs::path target = replaceableTarget(path);
   std::error_code failure;

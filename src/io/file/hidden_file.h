@@ -9,8 +9,7 @@
 #include "io/file/descriptor.h"
 
 // An output is a hidden .gput-* file until it is renamed. A lock, which ends with the process,
-// shows that it is still in use. The lock is on the file itself, or on a "keeper" file that many
-// share.
+// shows that it is still in use. The lock is on the file itself, or on a shared "keeper" file.
 namespace gput::io {
 
 // One such file. Failures throw Error.

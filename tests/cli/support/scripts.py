@@ -56,7 +56,9 @@ def assert_script_agrees(script, names=("unu", "gput")):
         assert sorted(found) == sorted(expected)
         for path, content in found.items():
             print(f"as {name}: {path}")
-            if content == expected[path] or path.endswith(".gz"):
+            # In an old version of the header, Teem puts ./ before the name of the data file.
+            undotted = expected[path].replace(b"\ndata file: ./", b"\ndata file: ")
+            if content in (expected[path], undotted) or path.endswith(".gz"):
                 continue
             is_packed = content.startswith(b"\x89PNG") or b"\nencoding: gzip\n" in content
             if name == "unu" and not is_packed:

@@ -122,7 +122,7 @@ AffineMap fslFrameToLps(const Header& header) {
   return frame;
 }
 
-// In FSL's frame. A mask that was made from a scan has no use for them.
+// Returns the gradients in FSL's frame. A mask that was made from a scan gets none.
 std::optional<std::vector<Gradient>> fslGradientsOf(const Header& header) {
   std::optional<std::vector<Gradient>> gradients = gradientsOf(header);
   if (!gradients || isMaskOrLabels(header)) return std::nullopt;

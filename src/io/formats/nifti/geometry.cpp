@@ -56,7 +56,7 @@ VoxelToWorld qformOf(const NiftiFields& fields) {
   return form;
 }
 
-// For a file with neither form. Writers that know no spacing put 1 there, with no unit.
+// For a file with neither sform nor qform. Writers that know no spacing put 1 there, with no unit.
 void readSpacings(const NiftiStart& start, std::span<Axis> spatial) {
   const std::string unit = lengthUnitOf(start.fields);
   bool hasOrigin = start.spmOrigin != std::array<int16_t, 3>{};
@@ -82,7 +82,7 @@ bool isUsable(const VoxelToWorld& form, size_t axes) {
   return std::all_of(form.begin(), form.begin() + axes, isStep) && std::isfinite(length(form[3]));
 }
 
-// `tolerance` is a share of a step.
+// `tolerance` is a fraction of the voxel spacing.
 bool agree(const VoxelToWorld& a, const VoxelToWorld& b, size_t axes, double tolerance) {
   for (size_t i = 0; i < axes; ++i) {
     const double gap = std::max(length(a[i] - b[i]), length(a[3] - b[3]));
@@ -133,7 +133,7 @@ void writeSform(const VoxelToWorld& form, int code, NiftiFields& fields) {
   }
 }
 
-// Its steps are those of pixdim.
+// A qform's spacings are in pixdim, which this does not set.
 void writeQform(const VoxelToWorld& form, int code, NiftiFields& fields) {
   nifti_dmat44 matrix{};
   for (size_t i = 0; i < form.size(); ++i) {
@@ -168,7 +168,7 @@ bool followsFromSform(const NiftiFields& fields, std::span<const Axis> spatial) 
   return isNear(sform) || isNear(qformOf(own));
 }
 
-// For a file with both forms.
+// For a file with both an sform and a qform: stores the qform in keys if it differs.
 void carryQform(const NiftiFields& fields, std::span<const Axis> spatial, Header& header) {
   if (fields.qform_code != fields.sform_code) {
     header.keyValues.emplace_back(kQformCodeKey, std::to_string(fields.qform_code));
@@ -184,7 +184,7 @@ void carryQform(const NiftiFields& fields, std::span<const Axis> spatial, Header
   header.keyValues.emplace_back(kQformKey, fmt::format("{}", fmt::join(rows, " ")));
 }
 
-// Unset when the grid carries none.
+// Returns the qform that carryQform stored in the grid's keys, if any.
 std::optional<VoxelToWorld> carriedQform(const Geometry& grid, VoxelToWorld sform) {
   const std::vector<double> rows = toFiniteNumbers(valueOfKey(grid.header, kQformKey).value_or(""));
   if (rows.size() != 12) return std::nullopt;

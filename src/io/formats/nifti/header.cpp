@@ -88,7 +88,7 @@ void writeSeries(Axis series, NiftiFields& fields) {
   }
 }
 
-// Which of an array's axes has each of NIfTI's places.
+// Assigns an array's axes to NIfTI's dimensions. A dimension with no axis has size 1.
 struct NiftiPlaces {
   explicit NiftiPlaces(const Header& header)
       : parts(header, {.leastSpatialAxes = 3, .listsMayBeChannels = false}) {

@@ -38,7 +38,7 @@ void visitKeyFields(Fields& fields, OnNumber onNumber, OnText onText) {
 
 bool hasChannels(const NiftiFields& fields) { return fields.dim[0] > int64_t{kChannelPlace}; }
 
-// The writer's own choice for an array with channels, or without.
+// Returns the intent code that gput writes when no key gives one.
 int usualIntent(const NiftiFields& fields) { return hasChannels(fields) ? NIFTI_INTENT_VECTOR : 0; }
 
 // Version 1 holds floats, which need fewer digits.
@@ -47,7 +47,7 @@ std::string fieldText(double number) {
   return isFloat ? fmt::format("{}", static_cast<float>(number)) : fmt::format("{}", number);
 }
 
-// Cuts UTF-8 between its characters.
+// Text that is too long is cut between UTF-8 characters.
 void copyText(std::string_view text, std::span<char> field) {
   size_t length = text.size() <= field.size() ? text.size() : field.size() - 1;
   const auto isWithinCharacter = [&] {
@@ -58,7 +58,7 @@ void copyText(std::string_view text, std::span<char> field) {
   text.copy(field.data(), length);
 }
 
-// What a writer puts in pixdim[4] for want of a repetition time.
+// Returns the placeholder that writers put in pixdim[4] when the repetition time is unknown.
 double unknownRepetitionTime(const NiftiFields& fields) {
   return XYZT_TO_TIME(fields.xyzt_units) != 0 ? 0 : 1;
 }

@@ -15,7 +15,7 @@
 namespace gput::io {
 namespace {
 
-// What a source has shown of itself, to be read while it stays unread.
+// A stream of another stream's buffered bytes, for decoding them without consuming them.
 class Preview : public BufferedSource {
  public:
   explicit Preview(BufferedSource& source) : bytes_(source.peek(kCapacity / 2)) {}
@@ -26,7 +26,7 @@ class Preview : public BufferedSource {
   ConstBytes bytes_;
 };
 
-// Up to `count` bytes, decompressed if need be.
+// Returns up to `count` bytes, decompressed if need be, without consuming the input.
 std::vector<std::byte> peekDecoded(BufferedSource& input, size_t count) {
   if (!startsLikeGzip(input)) {
     const ConstBytes bytes = input.peek(std::min(count, BufferedSource::kCapacity));
@@ -63,7 +63,7 @@ std::optional<std::string> firstFileAmong(const Words& names) {
   return std::nullopt;
 }
 
-// Up to `count` bytes, however many the input can show of itself, if it is a file with a name.
+// Returns up to `count` bytes. A named file is opened again if they exceed what can be peeked at.
 std::vector<std::byte> bytesBeforeSamples(InputFile& input, const std::string& path, size_t count) {
   if (path == "-" || !input.remaining() || count <= InputFile::kCapacity / 4) {
     return peekDecoded(input, count);

@@ -12,8 +12,7 @@ void readAppearance(const Stack& stack, const FirstTags& tags, Header& header);
 // Returns the turn that the Orientation tag asks for, and gives the header the upright axes.
 PictureTurn applyOrientation(const Stack& stack, const FirstTags& tags, Header& header);
 
-// True if the channels belong in one pixel although they are not RGB, as with CMYK or grey and
-// alpha.
+// True if the channels belong in one pixel without being RGB, as with CMYK or grey and alpha.
 bool hasOwnPixelSamples(const Header& header);
 
 // `tiff` must already have its pixel format.

@@ -10,7 +10,7 @@
 namespace gput::io {
 namespace {
 
-// The nearest of its continued fractions that fits.
+// Returns the best continued-fraction approximation whose two parts fit in 32 bits.
 std::vector<int64_t> rationalNear(double number) {
   constexpr double kMost = UINT32_MAX;
   std::array<double, 2> before{0, 1};
@@ -77,7 +77,7 @@ std::vector<TiffTag> tagsOfPage(const Directories& tiff, int64_t page, bool isBi
   return tags;
 }
 
-// With the values that do not fit in it, and of an even length. The next one follows.
+// Returns a directory followed by its out-of-line values, padded to an even length.
 std::string encodeDirectory(const Directories& tiff, int64_t page, int64_t place, bool isBig) {
   const auto word = [&](int64_t value, int64_t bytes) {
     return wordOf(value, bytes, tiff.byteOrder);
@@ -107,7 +107,7 @@ std::string encodeDirectory(const Directories& tiff, int64_t page, int64_t place
 
 int64_t firstDirectory(const Directories& tiff) { return roundUp(endOfStrips(tiff), 2); }
 
-// Directories after the first are of one length.
+// All directories after the first have the same length.
 bool needsBigTiff(const Directories& tiff) {
   const auto lengthOf = [&](int64_t page) {
     return std::ssize(encodeDirectory(tiff, page, 0, false));

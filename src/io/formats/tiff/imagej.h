@@ -36,12 +36,10 @@ class ImageJProperties {
 // Gives everything but printable ASCII Java's \u escape, so that the text stays on its line.
 std::string escapedProperty(std::string_view text);
 
-// Applies the function that turns stored values into measured ones. Throws Error for one that gput
-// does not have.
+// Reads the function from stored to measured values. Throws Error for one that gput lacks.
 void readCalibration(const ImageJProperties& properties, Stack& stack);
 
-// Reads the plane labels and channel LUTs from ImageJ's private tags. Like ImageJ, it ignores tags
-// that are incomplete.
+// Reads the plane labels and channel LUTs from ImageJ's private tags. Incomplete tags are ignored.
 void readImageJMetadata(const ImageJTags& tags, Stack& stack);
 
 // Returns empty tags if there are no labels or LUTs.

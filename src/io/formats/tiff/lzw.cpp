@@ -85,7 +85,8 @@ class LzwCodec : public StripCodec {
     ready_ = std::span(output_).first(end_);
   }
 
-  // Until there are `limit` strings, or up to a code that stands for none, which it returns.
+  // Decodes until there are `limit` strings. Stops at any code that is not a string, and returns
+  // it.
   std::optional<size_t> decodeStrings(size_t width, size_t limit) {
     const std::byte* const input = input_.data();
     uint32_t* const starts = starts_.data();

@@ -42,7 +42,7 @@ class OmeSet {
   [[nodiscard]] pugi::xml_node root() const { return root_; }
   [[nodiscard]] const Words& otherFiles() const { return others_; }
 
-  // Empty for the user's file, whatever it has been renamed to.
+  // Returns the file that a TiffData names: empty for the user's own, even if that was renamed.
   [[nodiscard]] std::string nameOf(pugi::xml_node tiffData) const {
     const pugi::xml_node uuid = childNamed(tiffData, "UUID");
     if (!uuid) return metadataName_;
@@ -131,7 +131,7 @@ std::vector<Dimension> outerDimensionsOf(pugi::xml_node pixels, const PixelForma
   return outer;
 }
 
-// Nothing for a place outside the image, as is left when ImageJ has cropped it.
+// Returns nothing for a plane outside the image, which cropping in ImageJ can leave behind.
 std::optional<int64_t> firstPlaneOf(pugi::xml_node data, const std::vector<Dimension>& outer) {
   int64_t plane = 0;
   int64_t stride = 1;

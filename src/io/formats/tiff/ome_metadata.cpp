@@ -34,7 +34,7 @@ std::map<int64_t, pugi::xml_node> firstPlanesOf(pugi::xml_node pixels) {
   return planes;
 }
 
-// From the times of the planes, if each lies within a twentieth of a step of its even place.
+// Returns the time step, if the planes' times are evenly spaced to within a twentieth of it.
 Scale intervalOfPlanes(const std::map<int64_t, pugi::xml_node>& planes, int64_t count) {
   if (count < 2 || std::ssize(planes) != count) return {};
   const Scale first = scaleOfAttribute(planes.begin()->second, "DeltaT", "s");
@@ -63,7 +63,7 @@ Channel channelOfElement(pugi::xml_node element) {
   return channel;
 }
 
-// Null when the image refers to none.
+// Returns the image's Modulo annotation, or a null node.
 pugi::xml_node moduloOf(pugi::xml_node image) {
   std::vector<pugi::xml_node> references = childrenNamed(image, "AnnotationRef");
   std::ranges::copy(childrenNamed(childNamed(image, "Pixels"), "AnnotationRef"),

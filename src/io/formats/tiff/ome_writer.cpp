@@ -22,14 +22,14 @@ void addAttribute(pugi::xml_node node, const std::string& name, const Value& val
   node.append_attribute(name.c_str()) = toUtf8(text).c_str();
 }
 
-// Returns whether there is such a key.
+// Adds an attribute from a key/value. Returns false if there is no such key.
 bool addKey(pugi::xml_node node, const Arrangement& arrangement, const std::string& name) {
   const auto found = arrangement.keyValues.find(std::string(kOmeKeyPrefix) + name);
   if (found != arrangement.keyValues.end()) addAttribute(node, name, found->second);
   return found != arrangement.keyValues.end();
 }
 
-// By the letter of the axis that holds each.
+// Returns the Modulo axes, keyed by the letter of the axis that holds each.
 std::map<char, Dimension> modulosOf(const Arrangement& arrangement) {
   std::map<char, Dimension> modulos;
   const std::vector<Dimension>& all = arrangement.dimensions;

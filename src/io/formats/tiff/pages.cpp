@@ -53,7 +53,7 @@ void checkDecodable(const TiffFile& file, const Page& page) {
   }
 }
 
-// Checks that each strip or tile lies in the file.
+// Returns Page::rawStart, and checks that each strip or tile lies in the file.
 std::optional<int64_t> findRawStart(const TiffFile& file, const Page& page) {
   TIFF* const tiff = file.handle();
   const PixelFormat& format = page.format;
@@ -108,7 +108,7 @@ Page pageOf(const TiffFile& file) {
   return page;
 }
 
-// A pyramid has only its smaller levels there.
+// True if the page's SubIFDs hold a full-size picture, and not only a pyramid's smaller levels.
 bool hasFullPicturesBelow(const TiffFile& file, const Page& page) {
   uint16_t count = 0;
   uint64_t* offsets = nullptr;
@@ -121,7 +121,7 @@ bool hasFullPicturesBelow(const TiffFile& file, const Page& page) {
   });
 }
 
-// Some programs mark full pages as reduced.
+// Some programs mark full-size pages as reduced, so the mark counts only if the format differs.
 void settleAsides(std::vector<Page>& pages) {
   const auto main = std::ranges::find(pages, false, &Page::isAside);
   const PixelFormat format = (main != pages.end() ? *main : pages[0]).format;

@@ -32,7 +32,7 @@ TiffPlaces::TiffPlaces(const Header& header, TiffOrder order)
   checkLimits(header);
 }
 
-// In the first of those that is free.
+// Assigns the axis to the first of these letters that is still free.
 void TiffPlaces::place(size_t axis, std::string_view letters) {
   const auto* const free =
       std::ranges::find_if(letters, [&](char letter) { return !axes.contains(letter); });

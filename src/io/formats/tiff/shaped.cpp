@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view kShapeSource = "the shape in the description";
 constexpr char kUnnamed = 'Q';
 
-// Null when the text is no such description.
+// Returns null if the text is not tifffile's description.
 nlohmann::json parseShapedJson(const std::string& text) {
   if (!text.starts_with('{') || text.size() > kMaxHeaderBytes) return {};
   auto json = nlohmann::json::parse(text, nullptr, false);
@@ -28,7 +28,7 @@ std::string textIn(const nlohmann::json& json, const char* key) {
   return json.contains(key) && json[key].is_string() ? json[key].get<std::string>() : "";
 }
 
-// Fastest first. Empty when it has no valid shape.
+// Returns the axes, fastest first, or none if the shape is not valid.
 std::vector<Dimension> dimensionsOfShape(const nlohmann::json& json) {
   if (json.is_null()) return {};
   const nlohmann::json& shape = json["shape"];

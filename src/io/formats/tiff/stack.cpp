@@ -25,7 +25,7 @@ double stepOfResolution(double resolution, double unitLength) {
   return unitLength / resolution;
 }
 
-// As ImageJ writes a stack of over 4 GiB, and MetaMorph any.
+// MetaMorph, and ImageJ above 4 GiB, write one directory and put the other pages after its samples.
 void addPagesWithoutDirectories(std::vector<Page>& pages, int64_t count, int64_t fileSize) {
   Page page = pages[0];
   if (pages.size() > 1 || !page.rawStart) return;
@@ -83,7 +83,7 @@ void applyScale(Scale scale, const std::string& commonUnit, Axis& axis) {
   axis.centering = Centering::Cell;
 }
 
-// 72 or 96 if the resolution is so many an inch, as programs write for want of any. Otherwise 0.
+// Returns 72 or 96 if the resolution is that placeholder value in dpi, and otherwise 0.
 int printersResolution(const FirstTags& tags) {
   const auto [x, y] = tags.resolution;
   const double perInch = x * (tags.resolutionUnit == "cm" ? 2.54 : 1);
@@ -95,7 +95,7 @@ int printersResolution(const FirstTags& tags) {
   return 0;
 }
 
-// So that a copy has the same tags for programs that read nothing else.
+// Records the resolution tags in a key, so that a copy has them for programs that read only those.
 void noteResolution(const Stack& stack, const FirstTags& tags, Header& header) {
   if (tags.resolutionUnit.empty() || !(tags.resolution[0] > 0)) return;
   const Scale scale = stack.scales.contains('X') ? stack.scales.at('X') : Scale{};

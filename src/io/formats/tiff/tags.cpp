@@ -58,7 +58,7 @@ std::vector<double> yCbCrOf(const TiffFile& file) {
 }  // namespace
 
 FirstTags firstTagsOf(const TiffFile& file) {
-  // Its own tag has the order of its pages, and mends offsets that wrap round at 4 GiB.
+  // An LSM needs its private tag for the order of its pages, and for offsets beyond 4 GiB.
   if (file.countOfPrivateTag(kZeissLsmTag) > 0) {
     throw Error(
         "this is Zeiss LSM, which gput does not read; Bio-Formats' `bfconvert IN OUT.ome.tif` "

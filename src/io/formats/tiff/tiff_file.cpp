@@ -27,7 +27,7 @@ int keepError(TIFF*, void* complaint, const char*, const char* format, va_list a
   return 1;
 }
 
-// Most warnings are of tags that gput has no use for. These leave pixels undecoded.
+// Most warnings are about unused tags. Those listed here mean that pixels were left undecoded.
 int keepGraveWarning(TIFF*, void* complaint, const char*, const char* format, va_list arguments) {
   const std::string message = messageOf(format, arguments);
   for (const char* const word : {"Corrupt JPEG", "Improper JPEG", "Premature", "length mismatch"}) {
@@ -140,7 +140,7 @@ std::endian TiffFile::byteOrder() const {
   return TIFFIsBigEndian(handle()) != 0 ? std::endian::big : std::endian::little;
 }
 
-// Empty unless they all lie in the file.
+// Returns nothing unless all the bytes lie in the file.
 std::string TiffFile::bytesAt(uint64_t offset, uint64_t count) const {
   const auto size = static_cast<uint64_t>(bytes_.size);
   if (offset > size || count > size - offset) return {};
