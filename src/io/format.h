@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
+
 #include "array/chunked_file.h"
 #include "array/description.h"
 #include "base/text.h"

@@ -9,6 +9,7 @@
 #include "array/values/value_kind.h"
 #include "base/error.h"
 #include "base/number_rows.h"
+#include "io/formats/table.h"
 #include "io/limits.h"
 #include "io/messages.h"
 
