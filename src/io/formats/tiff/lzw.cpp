@@ -29,12 +29,9 @@ class LzwCodec : public StripCodec {
 
   size_t read(Bytes bytes) override {
     size_t filled = 0;
-    while (filled < bytes.size() && !(ready_.empty() && hasEnded_)) {
+    while (!bytes.empty() && !(ready_.empty() && hasEnded_)) {
       if (ready_.empty()) decodeToClearCode();
-      const size_t count = std::min(ready_.size(), bytes.size() - filled);
-      std::copy_n(ready_.begin(), count, &bytes[filled]);
-      ready_ = ready_.subspan(count);
-      filled += count;
+      filled += copyAndAdvance(ready_, bytes);
     }
     return filled;
   }
@@ -88,7 +85,8 @@ class LzwCodec : public StripCodec {
     ready_ = std::span(output_).first(end_);
   }
 
-  // Until there are `limit` strings, or up to a code that stands for none, which it returns.
+  // Decodes until there are `limit` strings. Stops at any code that is not a string, and returns
+  // it.
   std::optional<size_t> decodeStrings(size_t width, size_t limit) {
     const std::byte* const input = input_.data();
     uint32_t* const starts = starts_.data();

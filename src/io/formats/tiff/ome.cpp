@@ -42,7 +42,7 @@ class OmeSet {
   [[nodiscard]] pugi::xml_node root() const { return root_; }
   [[nodiscard]] const Words& otherFiles() const { return others_; }
 
-  // Empty for the user's file, whatever it has been renamed to.
+  // Returns the file that a TiffData names: empty for the user's own, even if that was renamed.
   [[nodiscard]] std::string nameOf(pugi::xml_node tiffData) const {
     const pugi::xml_node uuid = childNamed(tiffData, "UUID");
     if (!uuid) return metadataName_;
@@ -73,14 +73,12 @@ class OmeSet {
 
   std::string readMetadata() {
     const TiffBytes bytes = open(metadataName_);
-    if (InputFile file(others_.back()); startsLikeTiff(file))
-      return listPages(bytes).tags.description;
+    InputFile file(others_.back());
+    if (startsLikeTiff(file)) return listPages(bytes).tags.description;
     if (bytes.size > static_cast<int64_t>(kMaxTiffDescriptionBytes)) {
       throw Error("it is over the limit of {}", formatByteSize(kMaxTiffDescriptionBytes));
     }
-    std::string text(bytes.size, '\0');
-    bytes.file->read(0, std::as_writable_bytes(std::span(text)));
-    return text;
+    return file.readText();
   }
 
   std::filesystem::path path_;
@@ -133,7 +131,7 @@ std::vector<Dimension> outerDimensionsOf(pugi::xml_node pixels, const PixelForma
   return outer;
 }
 
-// Nothing for a place outside the image, as is left when ImageJ has cropped it.
+// Returns nothing for a plane outside the image, which cropping in ImageJ can leave behind.
 std::optional<int64_t> firstPlaneOf(pugi::xml_node data, const std::vector<Dimension>& outer) {
   int64_t plane = 0;
   int64_t stride = 1;
