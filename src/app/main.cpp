@@ -9,7 +9,6 @@
 #include "base/fatal_signals.h"
 #include "base/host_limits.h"
 #include "base/time_log.h"
-#include "io/as_unu.h"
 #include "io/file/standard_output.h"
 #include "io/formats/teem/teem_process.h"
 #include "unu/policies.h"
@@ -39,9 +38,11 @@ bool execute(const Request& request) {
   return true;
 }
 
-int runChain(const Words& words, const cmds::Policies& policies) {
+int runChain(const Words& words, bool asUnu) {
   const Stopwatch whole;
-  const Request request = parseCommandLine(words, policies);
+  const Request request = asUnu
+                              ? parseCommandLine(words, unu::commandPolicies(), unu::filePolicies())
+                              : parseCommandLine(words);
   bool succeeded = false;
   try {
     succeeded = execute(request);
@@ -57,13 +58,14 @@ int runChain(const Words& words, const cmds::Policies& policies) {
   return report->exitStatus(succeeded);
 }
 
-int runChainOrHelp(const Words& words, const cmds::Policies& policies) {
+// unu answers a verb with no arguments by its help.
+int runChainOrHelp(const Words& words, bool asUnu) {
   std::optional<std::string> text =
       !words.empty() && words[0] == "--version" ? "gput " GPUT_VERSION "\n" : helpFor(words);
   try {
-    if (!text) return runChain(words, policies);
+    if (!text) return runChain(words, asUnu);
   } catch (const UsageError&) {
-    if (!policies.parsesLoosely || words.size() > 1) throw;
+    if (!asUnu || words.size() > 1) throw;
     text = helpFor({"help", words[0]});
   }
   io::printText(text.value_or(""));
@@ -72,9 +74,8 @@ int runChainOrHelp(const Words& words, const cmds::Policies& policies) {
 
 int run(const Words& words, bool asUnu) {
   handleFatalSignals();
-  io::setAsUnu(asUnu);
   try {
-    return runChainOrHelp(words, asUnu ? unu::commandPolicies() : cmds::Policies());
+    return runChainOrHelp(words, asUnu);
   } catch (const UsageError& error) {
     printMessage(error.what());
     return kWrongUsage;

@@ -7,7 +7,7 @@
 namespace gput {
 
 // Samples that are stored in separately encoded chunks, such as the strips or tiles of a TIFF.
-// Any box can be read, any number of times, by one thread at a time.
+// Any box can be read, any number of times, by several threads at once.
 class ChunkedFile {
  public:
   virtual ~ChunkedFile() = default;

@@ -97,8 +97,6 @@ class Task {
     if (job_) pool_->withdraw(job_);
   }
 
-  [[nodiscard]] bool isPending() const { return job_ != nullptr; }
-
   // Waits for the result, or throws what the work threw. Call it once.
   Result get() {
     pool_->complete(std::exchange(job_, nullptr));

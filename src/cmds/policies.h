@@ -8,7 +8,7 @@ namespace gput::cmds {
 // src/unu/policies.cpp has the set for unu's scripts.
 struct Policies : ops::Policies {
   // Command lines are read loosely: a repeated option replaces the earlier one, `--` is ignored,
-  // a verb with no arguments prints its help, and `dice --format` means -ff.
+  // and `dice --format` means -ff.
   bool parsesLoosely = false;
 
   // `-max 99%` clips the top 99% of the values, instead of meaning the 99th percentile.

@@ -33,7 +33,7 @@ class Source {
 
   // Tells a chunked source which boxes the coming pass will read, in order, so that it can decode
   // ahead.
-  virtual void expect(std::vector<Box> /*boxes*/) {}
+  virtual void expect(const std::vector<Box>& /*boxes*/) {}
 
   // The samples of a box, in file order. Not for a mapped source.
   virtual SharedBytes read(const Box& box) = 0;

@@ -20,4 +20,12 @@ cmds::Policies commandPolicies() {
   return policies;
 }
 
+io::Policies filePolicies() {
+  return {.interpretsPictures = false,
+          .anonymizesPictures = false,
+          .keepsTextExact = false,
+          .unitesSegmentExtents = false,
+          .fallsBackToNrrd = true};
+}
+
 }  // namespace gput::unu

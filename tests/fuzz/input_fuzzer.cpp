@@ -65,12 +65,12 @@ void checkRewriting(const Header& header) {
 
 // Through a name under /proc, which is written in place.
 void checkWriting(const Format& format, const Header& header, ConstBytes samples) {
-  if (!format.holds(header)) return;
+  if (!format.adapt(header, {}).holds(header.type)) return;
   const MemoryFile file("");
   format.notes(header);
-  const auto writer = openWriter(file.path(), header, {.format = &format});
-  writer->write(samples);
-  writer->complete();
+  Writer writer(file.path(), header, {.format = &format});
+  writer.write(samples);
+  writer.complete();
   try {
     Scratch found;
     const auto reader = openReader(file.path());

@@ -22,9 +22,9 @@ class SetFolder {
   SetFolder() : path_(fmt::format("{}/gput-fuzz-{}", temporaryFolder(), getpid())) {
     std::filesystem::create_directory(path_);
     const Header header = makeHeader(SampleType::UChar, {5, 4, 2});
-    const auto writer = openWriter(path_ / "b.ome.tif", header, {.format = parseFormat("tiff")});
-    writer->write(std::vector<std::byte>(header.byteCount()));
-    OutputFile::publish(writer->complete());
+    Writer writer(path_ / "b.ome.tif", header, {.format = parseFormat("tiff")});
+    writer.write(std::vector<std::byte>(header.byteCount()));
+    OutputFile::publish(writer.complete());
   }
   ~SetFolder() {
     std::error_code ignored;

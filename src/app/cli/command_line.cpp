@@ -68,8 +68,9 @@ std::vector<Words> splitAtThen(const Words& words) {
   return sentences;
 }
 
-Request parseCommandLine(const Words& words, const cmds::Policies& policies) {
-  CommonOptions common;
+Request parseCommandLine(const Words& words, const cmds::Policies& policies,
+                         const io::Policies& filePolicies) {
+  CommonOptions common(filePolicies);
   const std::vector<Words> sentences = splitAtThen(words);
   for (const Words& sentence : sentences) {
     const cmds::Verb& verb = cmds::findVerb(sentence[0]);

@@ -8,6 +8,7 @@ namespace gput::app {
 std::vector<Words> splitAtThen(const Words& words);
 
 // Parses and checks a whole command line, without the program's name. Throws UsageError.
-Request parseCommandLine(const Words& words, const cmds::Policies& policies = {});
+Request parseCommandLine(const Words& words, const cmds::Policies& policies = {},
+                         const io::Policies& filePolicies = {});
 
 }  // namespace gput::app

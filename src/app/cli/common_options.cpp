@@ -5,9 +5,7 @@
 #include "app/cli/spelling.h"
 #include "app/job/output_files.h"
 #include "base/environment.h"
-
 #include "cmds/parsing/options.h"
-#include "io/formats/gif/gif.h"
 
 namespace gput::app {
 namespace {
@@ -83,8 +81,6 @@ Options CommonOptions::optionsFor(cmds::Command& command, const cmds::Usage& usa
 }
 
 Options CommonOptions::outputOptions(OutputUse use) {
-  const Words intents{"perceptual", "relative", "saturation", "absolute", "none"};
-  const Words byteOrders{"little", "big"};
   std::vector<Option> options{
       {"-o,--output", "FILE",
        "The file to write, in the format of its suffix; {stem} is the input's name. Default: -, "
@@ -92,34 +88,18 @@ Options CommonOptions::outputOptions(OutputUse use) {
        [this](const Words& files) { outputs_ = files; }},
       {"-f,--format", "FORMAT",
        "nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps. Default: from the suffix.",
-       cmds::store(request_.writeOptions.format, io::parseFormat), io::formatNames()},
-      {"-e,--encoding",
-       "ENCODING",
-       "raw, gzip, bzip2, ascii or hex; gz:9 sets a level. Default: raw.",
-       cmds::store(request_.writeOptions.compression, io::parseEncoding),
-       {"raw", "gzip", "bzip2", "ascii", "hex"}},
-      {"-en,--endian", "ORDER", "little or big. Default: this machine's.",
-       cmds::store(request_.writeOptions.byteOrder,
-                   [=](const std::string& word) {
-                     return parseChoice("byte order", word, byteOrders) == 0 ? std::endian::little
-                                                                             : std::endian::big;
-                   }),
-       byteOrders},
-      {"-od,--outputdata", "NAME", "The data file of a .nhdr. Default: named after it.",
-       cmds::storeText(request_.writeOptions.dataFile)},
-      {"-srgb", "INTENT", "Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none.",
-       cmds::store(request_.writeOptions.srgbIntent,
-                   [=](const std::string& word) {
-                     const auto intent = static_cast<int>(parseChoice("intent", word, intents));
-                     return intents[intent] == "none" ? std::nullopt : std::optional(intent);
-                   }),
-       intents},
-      {"--fps", "N", "Frames a second in a GIF, up to 50. Default: 25.",
-       cmds::store(request_.writeOptions.framesPerSecond, io::parseFrameRate)},
+       cmds::store(request_.writeOptions.format, io::parseFormat), io::formatNames()}};
+  for (const io::Format& format : io::formats()) {
+    for (const io::FormatOption& own : format.options) {
+      const auto set = [&](const Words& words) { own.parse(words[0], request_.writeOptions); };
+      options.push_back({own.names, own.value, own.help, set, own.choices});
+    }
+  }
+  options.push_back(
       {"--skip-existing", "",
        "Skip inputs whose outputs already exist and are complete, and remove the temporary files "
        "of killed runs. `diff` is never skipped.",
-       cmds::setTrue(request_.skipExisting)}};
+       cmds::setTrue(request_.skipExisting)});
   if (use == OutputUse::Prefix) {
     options[0].values = "PREFIX";
     options[0].help =

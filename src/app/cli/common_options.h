@@ -8,6 +8,10 @@ namespace gput::app {
 // and the commands of a chain into a Request.
 class CommonOptions {
  public:
+  explicit CommonOptions(const io::Policies& policies = {}) {
+    request_.writeOptions.policies = policies;
+  }
+
   // Returns those that apply to a command, without any names that its own options use.
   cmds::Options optionsFor(cmds::Command& command, const cmds::Usage& usage);
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/job/output_colours.h"
+#include "app/job/output_files.h"
 #include "base/error.h"
 #include "ops/pointwise/appearance.h"
 #include "ops/pointwise/map_components.h"
@@ -39,6 +39,10 @@ void runCommand(cmds::Command& command, Graph& graph, cmds::JobIo& job, ChainRes
 
 // Later commands may consume the streams that a side output comes from, so it is computed now.
 void keepSideOutputs(Graph& graph, const cmds::JobIo& job, ChainResult& result) {
+  graph.retain(result.output.array);
+  for (const std::optional<cmds::SideOutput>& side : job.outputs) {
+    if (side) graph.retain(side->array);
+  }
   for (const std::optional<cmds::SideOutput>& side : job.outputs) {
     if (side && side->array && !(side->array->source && side->array->source->file() != nullptr)) {
       graph.persist(side->array);
@@ -98,11 +102,10 @@ ChainResult Chain::build(Graph& graph, size_t count) {
     std::ranges::move(job.warnings, std::back_inserter(result.warnings));
   }
   if (count == request_.steps.size() &&
-      request_.lastCommand().as<cmds::ArrayCommand>() != nullptr &&
-      !request_.policies().ignoresMeaning) {
+      request_.lastCommand().as<cmds::ArrayCommand>() != nullptr) {
     graph.retainOnly({&array, 1});
-    array = inContext(array->name,
-                      [&] { return withColoursFor(request_.writeOptions.format, graph, array); });
+    array =
+        inContext(array->name, [&] { return withColoursFor(request_.writeOptions, graph, array); });
   }
   return result;
 }

@@ -69,12 +69,6 @@ FileSource::FileSource(const std::string& path, Opening opening, const io::ReadO
   if (opening == Opening::Spilled) spill();
 }
 
-FileSource::FileSource(std::string name, Header header, std::shared_ptr<MappedFile> samples)
-    : name_(std::move(name)),
-      description_{header},
-      stored_(std::move(header)),
-      mapped_(std::move(samples)) {}
-
 FileSource::~FileSource() {
   if (arrived_) arrived_->close();
 }
@@ -92,7 +86,7 @@ Tiling FileSource::tiles(const Box& region) const {
   return chunks_ ? chunks_->tiles(region, samples) : Tiling::slabs(Box::whole(stored_), samples);
 }
 
-void FileSource::expect(std::vector<Box> boxes) {
+void FileSource::expect(const std::vector<Box>& boxes) {
   if (!chunks_) return;
   const Tiling all = allTiles();
   const int64_t count = std::ssize(boxes);
@@ -101,7 +95,7 @@ void FileSource::expect(std::vector<Box> boxes) {
   if (readsWhole_) *std::exchange(readsWhole_, nullptr) = isWhole;
   // What prefetch has decoded is kept if it guessed right.
   if (std::exchange(expectsWhole_, false) && isWhole) return;
-  chunks_->expect(count, [boxes = std::move(boxes)](int64_t number) { return boxes[number]; });
+  chunks_->expect(count, [boxes](int64_t number) { return boxes[number]; });
 }
 
 SharedBytes FileSource::read(const Box& box) {

@@ -25,9 +25,6 @@ class FileSource : public Source {
   FileSource(const std::string& path, Opening opening, const io::ReadOptions& options,
              ReadsWhole readsWhole = nullptr);
 
-  // For samples that are mapped already.
-  FileSource(std::string name, Header header, std::shared_ptr<MappedFile> samples);
-
   ~FileSource() override;
   FileSource(const FileSource&) = delete;
   FileSource& operator=(const FileSource&) = delete;
@@ -37,7 +34,7 @@ class FileSource : public Source {
   [[nodiscard]] const MappedFile* file() const override { return mapped_.get(); }
   [[nodiscard]] Access access() const override;
   [[nodiscard]] Tiling tiles(const Box& region) const override;
-  void expect(std::vector<Box> boxes) override;
+  void expect(const std::vector<Box>& boxes) override;
   SharedBytes read(const Box& box) override;
   std::vector<std::byte> peek(int64_t bytes) override;
 

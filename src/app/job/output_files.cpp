@@ -197,7 +197,7 @@ void makeFolderFor(const std::string& path) {
 }
 
 const io::Format* formatFor(const std::string& path, const io::Format* named,
-                            const Request& /*request*/) {
+                            const Request& request) {
   if (named != nullptr) return named;
   if (const io::Format* const format = io::formatOfSuffix(path)) return format;
   std::error_code absent;

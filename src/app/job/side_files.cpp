@@ -8,7 +8,7 @@ namespace {
 
 // The format comes from the suffix alone, since -f and -e are for the main output.
 OutputFiles adaptToFormat(Graph& graph, Array array, const FileName& name, Request request) {
-  request.writeOptions = {.format = nullptr};
+  request.writeOptions = {.format = nullptr, .policies = request.writeOptions.policies};
   request.namesFormat = false;
   OutputFiles file(graph, {array}, request, {.output = name});
   if (file.quantizedFrom()) {
@@ -21,12 +21,11 @@ OutputFiles adaptToFormat(Graph& graph, Array array, const FileName& name, Reque
 
 Output::Files writeArray(Graph& graph, const OutputFiles& file) {
   if (file.makesFolders()) makeFolderFor(file.path(0));
-  const std::unique_ptr<io::Writer> writer =
-      io::openWriter(file.path(0), file.header(0), file.options());
+  io::Writer writer(file.path(0), file.header(0), file.options());
   graph.drain(file.array(), [&](const gpu::Download& slab) {
-    slab([&](io::ConstBytes samples) { writer->write(samples); });
+    slab([&](io::ConstBytes samples) { writer.write(samples); });
   });
-  return writer->complete();
+  return writer.complete();
 }
 
 Output::Files writeText(const FileName& name,

@@ -4,11 +4,10 @@
 
 #include <charconv>
 #include <cmath>
-#include <deque>
 #include <numeric>
 
 #include "base/host_limits.h"
-#include "base/thread_pool.h"
+#include "base/ordered_tasks.h"
 #include "cmds/reports/json.h"
 
 namespace gput::cmds {
@@ -21,14 +20,12 @@ constexpr size_t kColumnGap = 2;
 // Makes chunks of text on every core, and takes them in order.
 template <class Maker, class Taker>
 void forEachChunk(int64_t count, const Maker& make, const Taker& take) {
-  const int64_t lead = count > 1 ? 2 * usableCpus() : 0;
-  std::deque<Task<decltype(make(0))>> coming;
-  for (int64_t number = 0, next = 0; number < count; ++number, coming.pop_front()) {
-    for (; next < std::min(count, number + lead + 1); ++next) {
-      coming.push_back(threadPool().submit([&make, next] { return make(next); }, count == 1));
-    }
-    take(coming.front().get());
+  OrderedTasks<decltype(make(0))> chunks(2 * usableCpus() + 1);
+  for (int64_t number = 0; number < count; ++number) {
+    chunks.submit([&make, number] { return make(number); }, count == 1);
+    if (chunks.isFull()) take(chunks.take());
   }
+  while (!chunks.empty()) take(chunks.take());
 }
 
 std::string jsonString(std::string_view text) {
