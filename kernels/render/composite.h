@@ -1,6 +1,6 @@
 #pragma once
 
-enum { MOST_KNOTS = 32 };
+enum { MOST_CONTROL_POINTS = 32 };
 
 // For values between `from` and `to`, the opacity is base + slope * (value - anchor).
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
 
 // A transfer function, as linear pieces.
 typedef struct {
-  OpacityPiece opacity[MOST_KNOTS + 1];  // only those that are not clear
-  ColourPiece colour[MOST_KNOTS];
+  OpacityPiece opacity[MOST_CONTROL_POINTS + 1];  // only those that are not clear
+  ColourPiece colour[MOST_CONTROL_POINTS];
   int opacityPieces, colourPieces;
   float lowestColour[3];
   float clearUpTo;  // lower values are transparent; for a surface, the iso value

@@ -78,7 +78,7 @@ void copyBox(gpu::Device& device, const Box& box, int64_t sampleBytes, const Til
              const Tile& to) {
   const Loops copy(box, sampleBytes, from.box, to.box);
   const std::vector<Loops::Loop>& loops = copy.loops;
-  gpu::Block block{loops[0].count};
+  gpu::CopyRegion block{loops[0].count};
   if (loops.size() > 1) {
     const auto [rows, fromPitch, toPitch] = loops[1];
     const auto [planes, fromStep, toStep] =

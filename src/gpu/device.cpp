@@ -35,7 +35,7 @@ void Device::launch(const Program& program, const std::string& kernel, const Sam
   const bool isCpu = traits().cpuTraversal;
   const int64_t along =
       ceilDiv(samples.count, program.lanes(isCpu) * (isCpu ? Program::kCpuRun : 1));
-  Grid grid{{along, samples.rows, samples.planes}};
+  LaunchGrid grid{{along, samples.rows, samples.planes}};
   if (!isCpu) {
     const auto width = static_cast<int64_t>(std::bit_ceil<uint64_t>(std::min(kGpuGroup, along)));
     grid.group = {width, std::min(kGpuGroup / width, samples.rows), 1};

@@ -28,7 +28,7 @@ using Receiver = std::function<void(std::span<const std::byte>)>;
 using Download = std::function<void(const Receiver&)>;
 
 // The size of a kernel launch: work items in all, rounded up to whole work groups, and per group.
-struct Grid {
+struct LaunchGrid {
   std::array<int64_t, 3> items{1, 1, 1};
   std::array<int64_t, 3> group{1, 1, 1};
 
@@ -49,7 +49,7 @@ struct LocalMemory {
 };
 
 // A strided copy between buffers: `planes` of `rows` of `width` bytes. Offsets are in bytes too.
-struct Block {
+struct CopyRegion {
   struct Side {
     int64_t start = 0;
     int64_t rowPitch = 0;
@@ -119,10 +119,10 @@ class Device {
     return copyOf(std::as_bytes(std::span(values)));
   }
 
-  virtual void copy(const Buffer& from, const Buffer& to, const Block& block) = 0;
+  virtual void copy(const Buffer& from, const Buffer& to, const CopyRegion& block) = 0;
   virtual Download download(const Buffer& buffer, int64_t bytes) = 0;
 
-  virtual void launch(const Program& program, const std::string& kernel, const Grid& grid,
+  virtual void launch(const Program& program, const std::string& kernel, const LaunchGrid& grid,
                       const std::vector<Argument>& arguments) = 0;
   void launch(const Program& program, const std::string& kernel, const Samples& samples,
               const std::vector<Argument>& arguments);

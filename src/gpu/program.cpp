@@ -36,7 +36,7 @@ Program& Program::withLongAtomics(bool hasThem) {
   return *this;
 }
 
-std::string_view Program::lackOn(const DeviceInfo& device) const {
+std::string_view Program::missingFeatureOn(const DeviceInfo& device) const {
   if (needsDouble_ && !device.fp64) return "double precision (fp64)";
   return needsLongAtomics_ && !device.longAtomics ? "64-bit atomics" : "";
 }

@@ -32,7 +32,7 @@ class Program {
   [[nodiscard]] bool needsDouble() const { return needsDouble_; }
 
   // Names a feature that the program needs and the device lacks, or returns "" if it can run.
-  [[nodiscard]] std::string_view lackOn(const DeviceInfo& device) const;
+  [[nodiscard]] std::string_view missingFeatureOn(const DeviceInfo& device) const;
 
   // The name for messages: the folder of its last file, such as "convolve".
   [[nodiscard]] std::string_view name() const {

@@ -26,7 +26,8 @@ class Partials {
 };
 
 // Returns a launch for FOR_EACH_SHARED: a few work items on a CPU, and enough to fill a GPU.
-inline gpu::Grid sharedGrid(const gpu::Device& device, int64_t samples, int64_t groupsInUnit = 4) {
+inline gpu::LaunchGrid sharedGrid(const gpu::Device& device, int64_t samples,
+                                  int64_t groupsInUnit = 4) {
   const int64_t group = device.traits().cpuTraversal ? 1 : 256;
   const int64_t groups =
       std::min(device.info().computeUnits * groupsInUnit, ceilDiv(samples, group * 64));

@@ -153,12 +153,12 @@ Program projectProgram(SampleType total, int work) {
       .define("WORKS_BY", work);
 }
 
-Program convolveProgram(SampleType work, bool sumsAsUnu, const gpu::Traits& traits) {
+Program convolveProgram(SampleType work, bool sumsAxisByAxis, const gpu::Traits& traits) {
   return Program{"samples",          "work",
                  "boundary",         "convolve/taps",
                  "convolve/missing", traits.cpuTraversal ? "convolve/patches" : "convolve/axis"}
       .type("WORK", work)
-      .define("ROUNDS_PRODUCTS", sumsAsUnu)
+      .define("ROUNDS_PRODUCTS", sumsAxisByAxis)
       .gpuLanes(8);
 }
 

@@ -30,7 +30,7 @@ gpu::Program regionTotalsProgram(bool isWide, const gpu::Traits& traits);
 gpu::Program regionRanksProgram(const gpu::Traits& traits);
 gpu::Program projectProgram(SampleType total, int work);
 
-gpu::Program convolveProgram(SampleType work, bool sumsAsUnu, const gpu::Traits& traits);
+gpu::Program convolveProgram(SampleType work, bool sumsAxisByAxis, const gpu::Traits& traits);
 
 // For a GPU, with as many taps on each of three axes. Empty unless the set has it.
 std::optional<gpu::Program> marchProgram(SampleType type, int64_t taps);

@@ -23,7 +23,7 @@ std::vector<Header> smallArrays() {
   return {scan, makeHeader(SampleType::UChar, {3, 5, 4}), makeHeader(SampleType::Double, {9, 1})};
 }
 
-void tryGraph(const app::Step& step, const Header& header) {
+void tryGraph(const app::ChainStep& step, const Header& header) {
   // Commands read the samples, for ranges and to recognise labels. These are enough for each small
   // array.
   static const std::vector<std::byte> zeros(1024);

@@ -18,7 +18,7 @@ class BuiltIn : public testing::Test {
   }
 
   // Why a launch of makeRoots(global uint*, int) is refused. Empty if it runs.
-  std::string refusal(const std::vector<Argument>& arguments, const Grid& grid = {},
+  std::string refusal(const std::vector<Argument>& arguments, const LaunchGrid& grid = {},
                       const Program& program = ops::componentsProgram()) {
     try {
       device->launch(program, "makeRoots", grid, arguments);

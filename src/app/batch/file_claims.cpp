@@ -40,7 +40,7 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
     if (io::isReadOnce(path)) pipeReaders_[path] = reader;
   }
   if (request.filesFrom) addReading(std::nullopt, *request.filesFrom, {});
-  for (const Step& step : request.steps) {
+  for (const ChainStep& step : request.steps) {
     if (step.operandList) addReading(std::nullopt, *step.operandList, {});
   }
   for (const std::string& path : rawInputs) addReading(std::nullopt, path, {});

@@ -136,7 +136,7 @@ std::vector<Job> listJobs(const Request& request) {
   Words inputs = withListed(request.inputs, request.filesFrom);
   if (inputs.empty() && !request.filesFrom) inputs.emplace_back();
   std::vector<Words> operands;
-  for (const Step& step : request.steps) {
+  for (const ChainStep& step : request.steps) {
     Words& own = operands.emplace_back(withListed(step.operands, step.operandList));
     if (step.hasInputList && !request.policies().keepsFileOrder) sortByNumber(own);
     if (own.empty() && step.operandList)
@@ -153,7 +153,7 @@ std::vector<Job> listJobs(const Request& request) {
     for (Words& ofStep : job.operands) {
       for (std::string& operand : ofStep) operand = operandOf(job, operand);
     }
-    for (const Step& step : request.steps) {
+    for (const ChainStep& step : request.steps) {
       for (const cmds::NamedFile& file : step.command->files.outputs) {
         const FileName name(file.name, input, job.index);
         if (name.hasFrames()) throw UsageError("{}: {{frame}} belongs in -o", file.name);

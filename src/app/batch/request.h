@@ -8,7 +8,7 @@
 namespace gput::app {
 
 // One command of a chain, as in `filter ... then mip ...`.
-struct Step {
+struct ChainStep {
   std::shared_ptr<cmds::Command> command;
 
   // The arrays that it reads: files, patterns, or "-" for the one that comes down the chain.
@@ -21,7 +21,7 @@ struct Step {
 
 // A whole command line, parsed and checked.
 struct Request {
-  std::vector<Step> steps;
+  std::vector<ChainStep> steps;
 
   // The main inputs, one for each job. Empty if the first step names all its own files.
   Words inputs;
@@ -52,10 +52,12 @@ struct Request {
   }
   [[nodiscard]] bool readsSamples() const { return steps.size() > 1 || lastCommand().readsSamples; }
   [[nodiscard]] bool computes() const {
-    return std::ranges::any_of(steps, [](const Step& step) { return step.command->runsKernels; });
+    return std::ranges::any_of(steps,
+                               [](const ChainStep& step) { return step.command->runsKernels; });
   }
   [[nodiscard]] bool spansBatch() const {
-    return std::ranges::any_of(steps, [](const Step& step) { return step.command->spansBatch; });
+    return std::ranges::any_of(steps,
+                               [](const ChainStep& step) { return step.command->spansBatch; });
   }
 };
 

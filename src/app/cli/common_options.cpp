@@ -14,7 +14,7 @@ using cmds::Option;
 using cmds::Options;
 using cmds::OutputUse;
 
-bool takesIncoming(const Step& step) { return std::ranges::count(step.operands, "-") > 0; }
+bool takesIncoming(const ChainStep& step) { return std::ranges::count(step.operands, "-") > 0; }
 
 }  // namespace
 
@@ -111,7 +111,7 @@ Options CommonOptions::outputOptions(OutputUse use) {
 }
 
 void CommonOptions::addStep(std::unique_ptr<cmds::Command> command, const cmds::Usage& usage) {
-  Step step{
+  ChainStep step{
       std::move(command), {}, usage.input == cmds::MainInput::List, std::exchange(inputList_, {})};
   if (step.hasInputList) step.operands = std::exchange(inputs_, {});
   for (const cmds::NamedFile& file : step.command->files.arrays) step.operands.push_back(file.name);
@@ -142,7 +142,7 @@ void CommonOptions::placeMainInput(Words& operands) {
 }
 
 Request CommonOptions::makeRequest() {
-  for (const Step& step : request_.steps) {
+  for (const ChainStep& step : request_.steps) {
     cmds::Command& command = *step.command;
     const std::string& name = command.verbName;
     if (command.as<cmds::Tool>() != nullptr && request_.steps.size() > 1) {
@@ -166,7 +166,7 @@ Request CommonOptions::makeRequest() {
 }
 
 void CommonOptions::chooseInputs() {
-  const Step& first = request_.steps.front();
+  const ChainStep& first = request_.steps.front();
   Words& inputs = request_.inputs;
   std::ranges::copy(first.command->files.batch, std::back_inserter(inputs));
   const bool given = !inputs.empty() || request_.filesFrom;

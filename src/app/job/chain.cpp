@@ -13,7 +13,7 @@ namespace gput::app {
 namespace {
 
 // Returns the start of a command's error messages. `join` names the faulty input itself.
-std::string contextOf(const Step& step, std::span<const Array> inputs) {
+std::string contextOf(const ChainStep& step, std::span<const Array> inputs) {
   if (inputs.empty()) return step.command->verbName;
   if (step.hasInputList) return inputs[0]->name + " and the others";
   Words names;

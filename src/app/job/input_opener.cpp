@@ -16,7 +16,7 @@ io::ReadOptions optionsFor(const cmds::Command& command, size_t operand) {
 }
 
 io::ReadOptions optionsForInput(const Request& request) {
-  const Step& first = request.steps[0];
+  const ChainStep& first = request.steps[0];
   const size_t operand = std::ranges::find(first.operands, "-") - first.operands.begin();
   if (operand == first.operands.size()) return {};
   io::ReadOptions options = optionsFor(*first.command, operand);

@@ -40,7 +40,7 @@ JobRun::JobRun(const Request& request, const Job& job, Chain& chain, DeviceChoic
 
 bool JobRun::contribute(std::any& total) {
   graph_ = Graph(std::bind_front(&JobRun::runPass, this), {totals_.values, true});
-  const auto spansBatch = [](const Step& step) { return step.command->spansBatch; };
+  const auto spansBatch = [](const ChainStep& step) { return step.command->spansBatch; };
   const auto& steps = request_.steps;
   try {
     chain_.build(graph_, steps.rend() - std::find_if(steps.rbegin(), steps.rend(), spansBatch));

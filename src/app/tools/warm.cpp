@@ -32,7 +32,8 @@ void copyText(std::string_view text, std::array<char, Size>& to) {
 
 void prepareShare(gpu::Device& device, SharedProgress& progress) {
   std::vector<gpu::Program> set = ops::programSet(device.traits());
-  std::erase_if(set, [&](const gpu::Program& one) { return !one.lackOn(device.info()).empty(); });
+  std::erase_if(
+      set, [&](const gpu::Program& one) { return !one.missingFeatureOn(device.info()).empty(); });
   copyText(device.info().name, progress.device);
   progress.programs = static_cast<int>(set.size());
   for (int next = progress.taken++; next < progress.programs && !progress.failed;

@@ -58,6 +58,7 @@ class Mip : public ArrayCommand {
     if (!params_.findsDepth) return ops::projectRays(graph, job.input, params_);
     figure::Window window;
     if (window_) window = {{{window_->low, false}}, {{window_->high, false}}};
+    graph.retainOnly({});
     return figure::colourDepths(graph, job.input, params_, window);
   }
 

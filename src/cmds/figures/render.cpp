@@ -14,7 +14,8 @@ template <class Height, class Parser>
 Setter storeControlPoints(ops::ControlPoints<Height>& points, std::string_view example,
                           Parser parse) {
   return [&points, example, parse](const Words& words) {
-    if (words.size() > MOST_KNOTS) throw UsageError("it takes up to {} points", int{MOST_KNOTS});
+    if (words.size() > MOST_CONTROL_POINTS)
+      throw UsageError("it takes up to {} points", int{MOST_CONTROL_POINTS});
     points.clear();
     for (const std::string& word : words) {
       const Words parts = split(word, ':');

@@ -35,7 +35,7 @@ class Histo : public ArrayCommand {
   }
 
   int64_t bins_ = 0;
-  ops::RangeRequest range_;
+  ops::RangeParams range_;
   std::optional<SampleType> type_;
 };
 

@@ -24,7 +24,7 @@ double parsePercent(const std::string& word) {
 // Turns the regions of one job into rows.
 class StatsRows {
  public:
-  StatsRows(const ops::Regions& regions, size_t percentCount, const ops::RegionRequest& request,
+  StatsRows(const ops::Regions& regions, size_t percentCount, const ops::RegionParams& request,
             bool namesChannelFirst)
       : regions_(regions),
         grid_(regions.inputs().grid()),
@@ -211,7 +211,7 @@ class Stats : public ReportCommand {
 
   Report measure(Graph& graph, JobIo& job) override {
     ops::noteGuessedChannels(graph, job.input->header(), hints_);
-    const ops::RegionRequest request{job.input, hints_, job.array("--labels"), job.array("--mask")};
+    const ops::RegionParams request{job.input, hints_, job.array("--labels"), job.array("--mask")};
     if (request.labels) ops::refuseColoursAsLabels(request.labels);
     graph.retainOnly({});
     return {[this, request,

@@ -28,7 +28,7 @@ std::optional<double> parseFieldOfView(const std::string& word) {
 
 }  // namespace
 
-Options cameraOptions(ops::CameraRequest& camera) {
+Options cameraOptions(ops::CameraParams& camera) {
   return {{"-s,--size", "W H", "Picture size, up to 16384 a side. Default: 512 512.",
            [&](const Words& words) {
              camera.size = {parseInteger(words[0], 1, kLargestSide),
@@ -70,7 +70,7 @@ Options cameraOptions(ops::CameraRequest& camera) {
            storeInteger(camera.turntable, 1, kMostFrames)}};
 }
 
-void checkCamera(const ops::CameraRequest& camera) {
+void checkCamera(const ops::CameraParams& camera) {
   if (camera.near && camera.far && *camera.near > *camera.far) {
     throw UsageError("the near plane, -dn, is beyond the far one, -df");
   }

@@ -23,7 +23,7 @@ ops::RangeEnd parseRangeTop(const std::string& word) {
              : end;
 }
 
-Options rangeOptions(ops::RangeRequest& range, std::string_view purpose, const Policies& policies) {
+Options rangeOptions(ops::RangeParams& range, std::string_view purpose, const Policies& policies) {
   return {{"-min,--minimum", "V|P%",
            fmt::format("The value that {}, or the percentage of samples to clip at the bottom. "
                        "Default: the minimum.",

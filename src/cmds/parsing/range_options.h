@@ -7,7 +7,7 @@
 namespace gput::cmds {
 
 // -min, -max and -blind8. `purpose` ends the sentence "The value that ...".
-Options rangeOptions(ops::RangeRequest& range, std::string_view purpose, const Policies& policies);
+Options rangeOptions(ops::RangeParams& range, std::string_view purpose, const Policies& policies);
 
 // Parses a value, or a percentage such as 0.5%. Throws UsageError.
 ops::RangeEnd parseRangeEnd(const std::string& word);

@@ -24,7 +24,7 @@ class GammaCommand : public ArrayCommand {
 
   ops::Gamma gamma_;
   std::optional<SampleType> type_;
-  ops::RangeRequest range_;
+  ops::RangeParams range_;
 };
 
 const Verb kGammaVerb("gamma", Group::Values, create<GammaCommand>);

@@ -57,7 +57,7 @@ class LookupCommand : public ArrayCommand {
   }
 
   bool rescales_ = false;
-  ops::RangeRequest range_;
+  ops::RangeParams range_;
   std::optional<SampleType> type_;
 };
 

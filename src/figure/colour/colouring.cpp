@@ -90,19 +90,19 @@ std::optional<ColourMap> statedMap(const Scene& scene, size_t channel) {
 
 }  // namespace
 
-Array asShown(Graph& graph, Array input, const ColourParams& request) {
+Array asShown(Graph& graph, Array input, const ColourParams& params) {
   const Header& header = input->header();
-  if (isMaskOrLabels(header) || request.hints.channelAxis) return input;
-  if (isGreyWithAlpha(header) && request.channels.size() != 2) {
+  if (isMaskOrLabels(header) || params.hints.channelAxis) return input;
+  if (isGreyWithAlpha(header) && params.channels.size() != 2) {
     Box grey = Box::whole(header);
     grey[0] = {0, 1};
     return ops::slice(graph, input, grey, {0});
   }
   // A figure's background is black, on which premultiplied colours are right as they are.
-  if (request.channels.empty() && colourModelOf(header) != kPremultipliedModel) {
+  if (params.channels.empty() && colourModelOf(header) != kPremultipliedModel) {
     input = ops::convertToRgb(graph, input);
   }
-  return request.isDefault() ? ops::applyPalette(graph, input) : input;
+  return params.isDefault() ? ops::applyPalette(graph, input) : input;
 }
 
 std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>& wanted) {
@@ -135,27 +135,26 @@ std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>
 }
 
 std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const Array> channels,
-                              const ColourParams& request) {
-  if (request.map && channels.size() > 1) {
+                              const ColourParams& params) {
+  if (params.map && channels.size() > 1) {
     throw Error(
         "--map is for one channel, and this has {}; give --channels, or take one with `slice`",
         channels.size());
   }
-  const bool keepsHues = scene.isRgb() && request.lows.empty() && request.highs.empty();
+  const bool keepsHues = scene.isRgb() && params.lows.empty() && params.highs.empty();
   std::vector<Ramp> ramps;
-  for (const Colour& colour : channelColours(scene, request.channels)) {
+  for (const Colour& colour : channelColours(scene, params.channels)) {
     const size_t number = ramps.size();
-    const Window window{endOf("-min", request.lows, number, channels.size()),
-                        endOf("-max", request.highs, number, channels.size())};
-    Ramp& ramp =
-        ramps.emplace_back(Ramp{{0, 255}, request.map.value_or(evenMap({kBlack, colour}))});
-    if (!request.map && request.channels.empty())
+    const Window window{endOf("-min", params.lows, number, channels.size()),
+                        endOf("-max", params.highs, number, channels.size())};
+    Ramp& ramp = ramps.emplace_back(Ramp{{0, 255}, params.map.value_or(evenMap({kBlack, colour}))});
+    if (!params.map && params.channels.empty())
       ramp.map = statedMap(scene, number).value_or(ramp.map);
     if (scene.channelStyles().size() > 1) ramp.name = scene.channelStyles()[number].name();
     if (keepsHues && scene.array()->header().type == SampleType::UChar) continue;
     ramp.range = findWindow(graph, channels[number], window, ramp.map.diverges);
   }
-  if (request.expectsHounsfield && Distribution(graph, channels[0]).water() > 0) {
+  if (params.expectsHounsfield && Distribution(graph, channels[0]).water() > 0) {
     graph.note(
         "this looks like a CT with water at 1024, and the window is for water at 0; begin with "
         "`calc 'x - 1024' then`");
@@ -172,10 +171,10 @@ Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vecto
   return addLight(graph, pictures);
 }
 
-Array colourValues(Graph& graph, Array input, const ColourParams& request, bool hasLegend) {
-  const Scene scene(graph, asShown(graph, input, request), request.hints, request.channels.size());
+Array colourValues(Graph& graph, Array input, const ColourParams& params, bool hasLegend) {
+  const Scene scene(graph, asShown(graph, input, params), params.hints, params.channels.size());
   std::vector<Array> channels = scene.channels(graph);
-  const std::vector<Ramp> ramps = chooseRamps(graph, scene, channels, request);
+  const std::vector<Ramp> ramps = chooseRamps(graph, scene, channels, params);
   for (Array& channel : channels) channel = setUpright(graph, channel, false);
   Array picture = applyRamps(graph, channels, ramps);
   const int64_t height = legendHeightFor(picture->header(), 1);
@@ -198,15 +197,15 @@ Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasLe
   return asFigure(graph, legend ? legend->rightOf(graph, picture) : picture);
 }
 
-Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams request, const Window& window) {
+Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams params, const Window& window) {
   using ops::Expression;
-  ops::volumeAxes(volume->header(), request.rays.hints, "mip");
-  const Scene whole(graph, volume, std::exchange(request.rays.hints, kNoChannels));
+  ops::volumeAxes(volume->header(), params.rays.hints, "mip");
+  const Scene whole(graph, volume, std::exchange(params.rays.hints, kNoChannels));
   if (whole.channelCount() > 1) {
     throw Error("--depth is for one channel, and this has {}; take one with `slice`",
                 whole.channelCount());
   }
-  const Scene scene(graph, graph.persist(ops::projectRays(graph, whole.array(), request)), {}, 2);
+  const Scene scene(graph, graph.persist(ops::projectRays(graph, whole.array(), params)), {}, 2);
   const Array values = scene.channel(graph, 0);
   const Ramp brightness{findWindow(graph, values, window, false), evenMap({kBlack, kWhite})};
   // Pure blue would be too dark to show any brightness.

@@ -32,7 +32,7 @@ struct Ramp {
 
 // Applies a palette, converts CMYK and the like to RGB, and drops the alpha of a grey picture. A
 // label map is left as it is, and so is an array whose stored values the options refer to.
-Array asShown(Graph& graph, Array input, const ColourParams& request);
+Array asShown(Graph& graph, Array input, const ColourParams& params);
 
 // A colour for each channel: from `wanted`, else from the file, else the defaults. Throws Error if
 // `wanted` has the wrong number.
@@ -41,16 +41,16 @@ std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>
 // Chooses each channel's window from its values. `channels` are the scene's, or projections of
 // them.
 std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const Array> channels,
-                              const ColourParams& request);
+                              const ColourParams& params);
 
 // Colours each channel and adds the results, in 8-bit RGB. NaN is black.
 Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vector<Ramp>& ramps);
 
 // Each draws a 2-D array upright, with square pixels. `hasLegend` adds colour bars or label names.
-Array colourValues(Graph& graph, Array input, const ColourParams& request, bool hasLegend);
+Array colourValues(Graph& graph, Array input, const ColourParams& params, bool hasLegend);
 Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasLegend);
 
 // A depth-coded MIP: the maximum sets the brightness, and its depth the hue.
-Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams request, const Window& window);
+Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams params, const Window& window);
 
 }  // namespace gput::figure

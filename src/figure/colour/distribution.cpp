@@ -29,16 +29,16 @@ Array subsampled(Graph& graph, Array array) {
     int64_t& longest = std::ranges::max_element(thin.axes, {}, &Axis::size)->size;
     longest -= ceilDiv(longest, 16);
   }
-  ops::ResampleParams request{.curve = ops::Curve("cheap"), .type = header.type};
+  ops::ResampleParams params{.curve = ops::Curve("cheap"), .type = header.type};
   for (size_t axis = 0; axis < thin.axes.size(); ++axis) {
     const int64_t size = header.axes[axis].size;
     const int64_t outputSize = thin.axes[axis].size;
-    request.axes.push_back(outputSize < size
-                               ? std::optional(ops::Sampling::whole(size, outputSize, true))
-                               : std::nullopt);
-    request.spacings.emplace_back();
+    params.axes.push_back(outputSize < size
+                              ? std::optional(ops::Sampling::whole(size, outputSize, true))
+                              : std::nullopt);
+    params.spacings.emplace_back();
   }
-  return ops::resample(graph, array, request);
+  return ops::resample(graph, array, params);
 }
 
 double quantile(std::span<const double> sorted, double share) {

@@ -86,19 +86,19 @@ TransferFunction presetTransfer(Graph& graph, Array channel, Preset preset,
   return transfer;
 }
 
-TransferFunction chooseTransfer(Graph& graph, Array channel, const RenderParams& request,
+TransferFunction chooseTransfer(Graph& graph, Array channel, const RenderParams& params,
                                 const std::optional<Colour>& colour) {
   const bool needsPreset =
-      request.preset != Preset::Auto || (request.opacity.empty() && !request.surface);
+      params.preset != Preset::Auto || (params.opacity.empty() && !params.surface);
   TransferFunction transfer = needsPreset
-                                  ? presetTransfer(graph, channel, request.preset, colour)
+                                  ? presetTransfer(graph, channel, params.preset, colour)
                                   : TransferFunction{.colours = {{0, colour.value_or(kIvory)}}};
-  if (!request.colours.empty()) transfer.colours = request.colours;
-  transfer.surface = request.surface;
-  if (request.opacity.empty()) {
+  if (!params.colours.empty()) transfer.colours = params.colours;
+  transfer.surface = params.surface;
+  if (params.opacity.empty()) {
     transfer.unitLength = ops::VolumeSpace(channel->header(), {0, 1, 2}).smallestVoxel();
   } else {
-    transfer.opacity = request.opacity;
+    transfer.opacity = params.opacity;
   }
   // Noise is small beside the range over which the opacity changes. Any slope turns a surface.
   const double range =
@@ -108,13 +108,13 @@ TransferFunction chooseTransfer(Graph& graph, Array channel, const RenderParams&
   return transfer;
 }
 
-ops::RayRequest raysFor(const Scene& scene, ops::RayRequest rays) {
+ops::RayParams raysFor(const Scene& scene, ops::RayParams rays) {
   if (!rays.camera.view && scene.isFlatStack()) rays.camera.view = ops::View::Inferior;
   return rays;
 }
 
 // A surface has hard edges, so each pixel takes four rays.
-Array draw(Graph& graph, Array volume, ops::RayRequest rays, const TransferFunction& transfer,
+Array draw(Graph& graph, Array volume, ops::RayParams rays, const TransferFunction& transfer,
            const Colour& background) {
   const std::array<int64_t, 2> size = rays.camera.size;
   rays.hints.channelAxis = transfer.isTinted ? 0 : AxisHints::kNone;
@@ -142,42 +142,42 @@ Array smoothed(Graph& graph, Array colours) {
 
 }  // namespace
 
-Array renderValues(Graph& graph, Array input, const RenderParams& request) {
-  ops::volumeAxes(input->header(), request.rays.hints, "render");
-  if (request.channels.empty()) input = ops::convertToRgb(graph, input);
-  const Scene scene(graph, input, request.rays.hints, request.channels.size());
-  const std::vector<Colour> colours = channelColours(scene, request.channels);
-  if (colours.size() > 1 && (request.background != kBlack || !request.colours.empty())) {
+Array renderValues(Graph& graph, Array input, const RenderParams& params) {
+  ops::volumeAxes(input->header(), params.rays.hints, "render");
+  if (params.channels.empty()) input = ops::convertToRgb(graph, input);
+  const Scene scene(graph, input, params.rays.hints, params.channels.size());
+  const std::vector<Colour> colours = channelColours(scene, params.channels);
+  if (colours.size() > 1 && (params.background != kBlack || !params.colours.empty())) {
     throw Error(
         "its {} channels add up on black, so --background and --colors are not for them; "
         "give --channels, or take one with `slice`",
         colours.size());
   }
-  const bool hasOwnColours = colours.size() > 1 || !request.channels.empty() ||
+  const bool hasOwnColours = colours.size() > 1 || !params.channels.empty() ||
                              std::ranges::min(colours[0]) < std::ranges::max(colours[0]);
   const std::vector<Array> channels = scene.channels(graph);
   std::vector<TransferFunction> transfers;
   transfers.reserve(colours.size());
   for (const Colour& colour : colours) {
-    transfers.push_back(chooseTransfer(graph, channels[transfers.size()], request,
+    transfers.push_back(chooseTransfer(graph, channels[transfers.size()], params,
                                        hasOwnColours ? std::optional(colour) : std::nullopt));
   }
   std::vector<Array> pictures;
   pictures.reserve(transfers.size());
   for (const TransferFunction& transfer : transfers) {
-    pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, request.rays),
-                            transfer, request.background));
+    pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, params.rays), transfer,
+                            params.background));
   }
   return asFigure(graph, addLight(graph, pictures));
 }
 
-Array renderLabels(Graph& graph, Array input, const RenderParams& request) {
-  ops::volumeAxes(input->header(), request.rays.hints, "render");
-  const Labels labels(graph, input, request.rays.hints);
+Array renderLabels(Graph& graph, Array input, const RenderParams& params) {
+  ops::volumeAxes(input->header(), params.rays.hints, "render");
+  const Labels labels(graph, input, params.rays.hints);
   const Array colours =
       smoothed(graph, labels.paintWithAlpha(graph, labels.scene().channels(graph)));
-  const Array picture = draw(graph, colours, raysFor(labels.scene(), request.rays),
-                             {.surface = 100, .isTinted = true}, request.background);
+  const Array picture = draw(graph, colours, raysFor(labels.scene(), params.rays),
+                             {.surface = 100, .isTinted = true}, params.background);
   return asFigure(graph, picture);
 }
 

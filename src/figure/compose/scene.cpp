@@ -163,16 +163,16 @@ Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> si
               const std::string& curve, SampleType type) {
   const std::vector<Axis>& axes = input->header().axes;
   if (sizes == std::array{axes[first].size, axes[first + 1].size}) return input;
-  ops::ResampleParams request{.curve = ops::Curve(curve), .type = type};
-  request.axes.resize(axes.size());
-  request.spacings.resize(axes.size());
+  ops::ResampleParams params{.curve = ops::Curve(curve), .type = type};
+  params.axes.resize(axes.size());
+  params.spacings.resize(axes.size());
   for (size_t i = 0; i < 2; ++i) {
     const int64_t size = axes[first + i].size;
-    if (size != sizes[i]) request.axes[first + i] = ops::Sampling::whole(size, sizes[i], true);
+    if (size != sizes[i]) params.axes[first + i] = ops::Sampling::whole(size, sizes[i], true);
   }
   if (isFloating(input->header().type) && curve != "cheap")
-    request.nonFinite = ops::NonFinite::Renormalised;
-  return ops::resample(graph, input, request);
+    params.nonFinite = ops::NonFinite::Renormalised;
+  return ops::resample(graph, input, params);
 }
 
 Array addLight(Graph& graph, std::span<const Array> pictures) {

@@ -24,23 +24,23 @@ constexpr double kWidestPanel = 3;
 constexpr double kOverlayTint = 0.3;
 
 // A label map is its own overlay, on black.
-ViewParams onBlack(ViewParams request, const Scene& layers) {
-  request.colouring = {.lows = {{0, false}},
-                       .highs = {{1, false}},
-                       .channels = std::vector(layers.channelCount(), kBlack),
-                       .hints = request.colouring.hints};
-  return request;
+ViewParams onBlack(ViewParams params, const Scene& layers) {
+  params.colouring = {.lows = {{0, false}},
+                      .highs = {{1, false}},
+                      .channels = std::vector(layers.channelCount(), kBlack),
+                      .hints = params.colouring.hints};
+  return params;
 }
 
 class Figure {
  public:
-  Figure(Graph& graph, Array input, const ViewParams& request)
+  Figure(Graph& graph, Array input, const ViewParams& params)
       : graph_(graph),
-        request_(request),
+        params_(params),
         input_(input),
-        scene_(graph, input, request.colouring.hints, request.colouring.channels.size()),
+        scene_(graph, input, params.colouring.hints, params.colouring.channels.size()),
         placement_(scene_),
-        kinds_(request.panels) {
+        kinds_(params.panels) {
     const std::optional<Plane> only = placement_.onlyPlane();
     if (kinds_.empty() && only) kinds_ = {static_cast<PanelKind>(*only)};
     if (kinds_.empty()) kinds_ = {PanelKind::Axial, PanelKind::Coronal, PanelKind::Sagittal};
@@ -54,24 +54,24 @@ class Figure {
     isLabelMap_ = overlayInput == input_;
     std::optional<Overlay> overlay;
     if (isLabelMap_) {
-      overlay.emplace(Labels(graph_, input_, request_.colouring.hints), placement_);
+      overlay.emplace(Labels(graph_, input_, params_.colouring.hints), placement_);
     } else if (overlayInput != nullptr) {
       overlay.emplace(graph_, overlayInput, scene_, placement_);
     }
-    layOut(request_.at ? pointInside(*request_.at) : placement_.snapped(placement_.centre()));
+    layOut(params_.at ? pointInside(*params_.at) : placement_.snapped(placement_.centre()));
     std::vector<Array> layers;
     std::optional<Canvas> legend;
     if (overlay && std::ranges::any_of(kinds_, [&](PanelKind kind) { return hasLabels(kind); })) {
       const ops::Regions shown = cutThrough(*overlay, layers);
-      if (!request_.isBare) legend = overlay->labels().legend(shown, request_.height);
+      if (!params_.isBare) legend = overlay->labels().legend(shown, params_.height);
     }
     Array picture = drawPanels();
     if (overlay && !layers.empty()) {
-      const int64_t rim = 1 + request_.height / (request_.isOutline ? 500 : 1000);
-      const double tint = request_.isOutline ? 0 : (isLabelMap_ ? 1 : kOverlayTint);
+      const int64_t rim = 1 + params_.height / (params_.isOutline ? 500 : 1000);
+      const double tint = params_.isOutline ? 0 : (isLabelMap_ ? 1 : kOverlayTint);
       picture = overlay->labels().overlay(graph_, picture, layers, rim, tint);
     }
-    if (!request_.isBare) picture = annotations().over(graph_, picture);
+    if (!params_.isBare) picture = annotations().over(graph_, picture);
     if (legend) picture = legend->rightOf(graph_, picture);
     if (const auto names = channelLegend()) picture = names->rightOf(graph_, picture);
     return asFigure(graph_, describe(picture));
@@ -81,8 +81,8 @@ class Figure {
   // Where the file names several channels. Those that are hidden are left out.
   [[nodiscard]] std::optional<Canvas> channelLegend() const {
     const std::vector<Channel>& channels = scene_.channelStyles();
-    if (request_.isBare || channels.size() < 2) return std::nullopt;
-    const std::vector<Colour> colours = channelColours(scene_, request_.colouring.channels);
+    if (params_.isBare || channels.size() < 2) return std::nullopt;
+    const std::vector<Colour> colours = channelColours(scene_, params_.colouring.channels);
     std::vector<LegendEntry> entries;
     for (size_t i = 0; i < channels.size(); ++i) {
       if (channels[i].name().empty() || colours[i] == kBlack) continue;
@@ -90,7 +90,7 @@ class Figure {
     }
     if (entries.empty()) return std::nullopt;
     return drawLegend(
-        std::ssize(entries), [&](int64_t i) { return entries[i]; }, request_.height);
+        std::ssize(entries), [&](int64_t i) { return entries[i]; }, params_.height);
   }
 
   [[nodiscard]] Plane planeOf(PanelKind kind) const {
@@ -117,7 +117,7 @@ class Figure {
       for (const Array& layer : layers) graph_.retain(layer);
       return Labels::foundIn(graph_, layers);
     };
-    const std::optional<Vector3> centre = request_.at ? std::nullopt : overlay.centre(graph_);
+    const std::optional<Vector3> centre = params_.at ? std::nullopt : overlay.centre(graph_);
     ops::Regions shown = cutAt(centre);
     if (!centre || shown.size() > 0) return shown;
     // The centre of scattered lesions may lie between them.
@@ -130,7 +130,7 @@ class Figure {
   }
 
   void layOut(const Vector3& through) {
-    const auto height = static_cast<double>(request_.height);
+    const auto height = static_cast<double>(params_.height);
     panels_.clear();
     areas_.clear();
     double pixelSize = 0;
@@ -144,13 +144,13 @@ class Figure {
       const Vector3 normal = cross(right, down);
       const Vector3 middle = placement_.centre();
       const int64_t width = std::max<int64_t>(
-          request_.height / 4, std::llround(placement_.extentAlong(right) / pixelSize));
+          params_.height / 4, std::llround(placement_.extentAlong(right) / pixelSize));
       panels_.push_back({planeOf(kind),
                          middle + dot(through - middle, normal) * normal,
                          pixelSize,
-                         {width, request_.height}});
-      const int64_t left = areas_.empty() ? 0 : areas_.back().x.end + request_.height / 64;
-      areas_.push_back({{left, left + width}, {0, request_.height}});
+                         {width, params_.height}});
+      const int64_t left = areas_.empty() ? 0 : areas_.back().x.end + params_.height / 64;
+      areas_.push_back({{left, left + width}, {0, params_.height}});
     }
   }
 
@@ -185,7 +185,7 @@ class Figure {
   Array drawPanels() {
     std::vector<Ramp> ramps;
     if (std::ranges::any_of(kinds_, isSlice)) {
-      ramps = chooseRamps(graph_, scene_, scene_.channels(graph_), request_.colouring);
+      ramps = chooseRamps(graph_, scene_, scene_.channels(graph_), params_.colouring);
     }
     Array figure = nullptr;
     for (size_t i = 0; i < panels_.size(); ++i) {
@@ -206,8 +206,8 @@ class Figure {
     return applyRamps(graph_, channels, ramps);
   }
 
-  static ops::CameraRequest cameraFor(const Panel& panel) {
-    ops::CameraRequest camera{
+  static ops::CameraParams cameraFor(const Panel& panel) {
+    ops::CameraParams camera{
         .size = panel.size,
         .view = panel.plane == Plane::Axial ? ops::View::Inferior : ops::View::Anterior};
     for (size_t axis = 0; axis < 2; ++axis) {
@@ -231,14 +231,14 @@ class Figure {
           ops::projectRays(graph_, channel, {{.camera = cameraFor(panel), .hints = kNoChannels}});
       graph_.retain(channel);
     }
-    return applyRamps(graph_, channels, chooseRamps(graph_, scene_, channels, request_.colouring));
+    return applyRamps(graph_, channels, chooseRamps(graph_, scene_, channels, params_.colouring));
   }
 
   Array drawRendering(const Panel& panel) {
     return (isLabelMap_ ? renderLabels : renderValues)(
         graph_, input_,
-        {.rays = {.camera = cameraFor(panel), .hints = request_.colouring.hints},
-         .channels = request_.colouring.channels});
+        {.rays = {.camera = cameraFor(panel), .hints = params_.colouring.hints},
+         .channels = params_.colouring.channels});
   }
 
   [[nodiscard]] const Header& header() const { return scene_.array()->header(); }
@@ -247,10 +247,10 @@ class Figure {
   [[nodiscard]] bool statesSides() const { return Geometry(header(), {firstAxis()}).namesSides(); }
 
   [[nodiscard]] Canvas annotations() const {
-    Canvas canvas(areas_.back().x.end, request_.height);
+    Canvas canvas(areas_.back().x.end, params_.height);
     for (size_t i = 1; i < areas_.size(); ++i) {
       const int64_t middle = (areas_[i - 1].x.end + areas_[i].x.begin) / 2;
-      canvas.fill({{middle, middle + 1 + request_.height / 1000}, areas_[i].y}, 0.35 * kWhite);
+      canvas.fill({{middle, middle + 1 + params_.height / 1000}, areas_[i].y}, 0.35 * kWhite);
     }
     for (size_t i = 0; i < panels_.size() && statesSides(); ++i) {
       drawSides(canvas, areas_[i], sideLettersOf(panels_[i].plane));
@@ -276,7 +276,7 @@ class Figure {
   }
 
   Graph& graph_;
-  const ViewParams& request_;
+  const ViewParams& params_;
   Array input_;
   Scene scene_;
   Placement placement_;
@@ -288,19 +288,19 @@ class Figure {
 
 }  // namespace
 
-Array view(Graph& graph, Array input, Array overlay, const ViewParams& request) {
-  if (overlay == nullptr && request.colouring.isDefault()) {
+Array view(Graph& graph, Array input, Array overlay, const ViewParams& params) {
+  if (overlay == nullptr && params.colouring.isDefault()) {
     if (!paletteOf(input->header()).empty() &&
         ops::recogniseValues(graph, input) != ValueKind::Labels) {
-      input = asShown(graph, input, request.colouring);
+      input = asShown(graph, input, params.colouring);
     }
     input = ops::recogniseLabels(graph, input, "--map gray or a --window");
     if (isLabelMap(input->header())) {
-      const Scene layers = Labels(graph, input, request.colouring.hints).scene();
-      return Figure(graph, input, onBlack(request, layers)).draw(input);
+      const Scene layers = Labels(graph, input, params.colouring.hints).scene();
+      return Figure(graph, input, onBlack(params, layers)).draw(input);
     }
   }
-  return Figure(graph, asShown(graph, input, request.colouring), request).draw(overlay);
+  return Figure(graph, asShown(graph, input, params.colouring), params).draw(overlay);
 }
 
 }  // namespace gput::figure

@@ -20,6 +20,6 @@ struct ViewParams {
 
 // Draws the panels side by side at one scale, in 8-bit RGB. `overlay` is a label map, or null. A
 // series of volumes gives a series of figures.
-Array view(Graph& graph, Array input, Array overlay, const ViewParams& request);
+Array view(Graph& graph, Array input, Array overlay, const ViewParams& params);
 
 }  // namespace gput::figure

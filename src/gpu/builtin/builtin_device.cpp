@@ -70,12 +70,12 @@ int32_t parameterFor(const Argument& argument) {
   return argument.localBytes != 0 ? CompiledKernel::kLocal : CompiledKernel::kBuffer;
 }
 
-void checkLaunch(const CompiledKernel& kernel, const Grid& grid,
+void checkLaunch(const CompiledKernel& kernel, const LaunchGrid& grid,
                  const std::vector<Argument>& arguments) {
   const auto require = [&](bool holds, const std::string& otherwise) {
     if (!holds) throw std::logic_error(fmt::format("kernel {}: {}", kernel.name, otherwise));
   };
-  require(grid.group == Grid().group, "a group must be one work item");
+  require(grid.group == LaunchGrid().group, "a group must be one work item");
   size_t count = 0;
   while (kernel.parameters[count] != CompiledKernel::kEnd) ++count;
   require(arguments.size() == count, "the number of arguments is wrong");
@@ -146,12 +146,12 @@ class BuiltInDevice : public Device {
 
   Buffer upload(const SharedBytes& host) override { return std::make_shared<HostMemory>(host); }
 
-  void copy(const Buffer& from, const Buffer& to, const Block& block) override {
+  void copy(const Buffer& from, const Buffer& to, const CopyRegion& block) override {
     const Stopwatch stopwatch;
     inPieces(block.width * block.rows * block.planes, 1, [&](int64_t begin, int64_t end) {
       for (int64_t row = begin / block.width; row * block.width < end; ++row) {
         const Range part = (Range{begin, end} + -row * block.width).within({0, block.width});
-        const auto partIn = [&](const Buffer& buffer, const Block::Side& side) {
+        const auto partIn = [&](const Buffer& buffer, const CopyRegion::Side& side) {
           const int64_t start =
               side.start + row / block.rows * side.planePitch + row % block.rows * side.rowPitch;
           return bytesIn(*buffer).subspan(start + part.begin, part.size()).data();
@@ -166,7 +166,7 @@ class BuiltInDevice : public Device {
     return [buffer, bytes](const Receiver& take) { take(bytesIn(*buffer).first(bytes)); };
   }
 
-  void launch(const Program& program, const std::string& name, const Grid& grid,
+  void launch(const Program& program, const std::string& name, const LaunchGrid& grid,
               const std::vector<Argument>& arguments) override {
     const CompiledKernel& kernel = find(program, name);
     checkLaunch(kernel, grid, arguments);

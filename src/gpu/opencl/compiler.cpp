@@ -74,7 +74,7 @@ std::string Compiler::keyOf(const Program& program) const {
 }
 
 cl::Program Compiler::load(const Program& program) const {
-  if (const std::string_view lack = program.lackOn(info_); !lack.empty()) {
+  if (const std::string_view lack = program.missingFeatureOn(info_); !lack.empty()) {
     throw Error("{} has no {}, which this command needs; use --device cpu", info_.name, lack);
   }
   const Binary binary = loadBinary(keyOf(program));

@@ -121,7 +121,7 @@ class OpenClDevice : public Device {
     });
   }
 
-  void copy(const Buffer& from, const Buffer& to, const Block& block) override {
+  void copy(const Buffer& from, const Buffer& to, const CopyRegion& block) override {
     cl::Event* const event = record("join tiles");
     explained([&] {
       if (block.rows * block.planes == 1) {
@@ -130,7 +130,7 @@ class OpenClDevice : public Device {
         return;
       }
       using Sizes = std::array<size_t, 3>;
-      const auto cornerOf = [](const Block::Side& side) {
+      const auto cornerOf = [](const CopyRegion::Side& side) {
         return Sizes{size_t(side.start % side.rowPitch),
                      size_t(side.start % side.planePitch / side.rowPitch),
                      size_t(side.start / side.planePitch)};
@@ -167,7 +167,7 @@ class OpenClDevice : public Device {
     };
   }
 
-  void launch(const Program& program, const std::string& kernel, const Grid& grid,
+  void launch(const Program& program, const std::string& kernel, const LaunchGrid& grid,
               const std::vector<Argument>& arguments) override {
     explained([&] {
       cl::Kernel& built = compiler_.kernel(program, kernel);

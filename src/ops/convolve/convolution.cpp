@@ -11,33 +11,33 @@ namespace {
 constexpr int64_t kMostChannels = 16;
 
 Derivation::Values valuesOf(const Header& input, const Header& output,
-                            const ConvolveParams& request) {
-  const auto [boundary, pad] = request.edges;
-  const bool isMask = request.isBinary || valueKindOf(input) == ValueKind::Mask;
-  if (!std::ranges::all_of(request.axes, &AxisFilter::averages) ||
+                            const ConvolveParams& params) {
+  const auto [boundary, pad] = params.edges;
+  const bool isMask = params.isBinary || valueKindOf(input) == ValueKind::Mask;
+  if (!std::ranges::all_of(params.axes, &AxisFilter::averages) ||
       (isMask && boundary == Boundary::Pad && pad != 0 && pad != 1)) {
     return Derivation::Values::Other;
   }
-  const bool picks = std::ranges::none_of(request.axes, &AxisFilter::blends);
-  return picks || (request.isBinary && !isFloating(output.type)) ? Derivation::Values::Kept
-                                                                 : Derivation::Values::Blended;
+  const bool picks = std::ranges::none_of(params.axes, &AxisFilter::blends);
+  return picks || (params.isBinary && !isFloating(output.type)) ? Derivation::Values::Kept
+                                                                : Derivation::Values::Blended;
 }
 
 class Convolution : public Node {
  public:
-  Convolution(const Header& input, Header result, const ConvolveParams& request)
+  Convolution(const Header& input, Header result, const ConvolveParams& params)
       : type_(input.type),
-        axes_(request.axes),
-        boundary_(request.edges.boundary),
-        work_(request.work),
-        sumsAsUnu_(request.sumsAsUnu) {
+        axes_(params.axes),
+        boundary_(params.edges.boundary),
+        work_(params.work),
+        sumsAxisByAxis_(params.sumsAxisByAxis) {
     output = std::move(result);
-    derivation.values = valuesOf(input, output, request);
+    derivation.values = valuesOf(input, output, params);
 
     for (size_t axis = 0; axis < axes_.size(); ++axis) {
       const AxisFilter& filter = axes_[axis];
       derivation.axes.push_back({axis, filter.sampling().position(0), 1 / filter.sampling().ratio(),
-                                 request.edges.effectOf(filter.radius()),
+                                 params.edges.effectOf(filter.radius()),
                                  filter.blends() || filter.radius() >= 1});
       if (!filter.isIdentity()) filtered_.push_back(axis);
     }
@@ -49,11 +49,11 @@ class Convolution : public Node {
     std::ranges::reverse(filtered_);
 
     // Each pass meets the padding as the earlier passes would have left it.
-    pads_.assign(z_ + 1, boundary_ == Boundary::Pad ? request.edges.pad : 0);
+    pads_.assign(z_ + 1, boundary_ == Boundary::Pad ? params.edges.pad : 0);
     for (size_t axis = z_; axis > 0; --axis) pads_[axis - 1] = pads_[axis] * axes_[axis].gain();
 
     const auto spreads = [](const AxisFilter& filter) { return filter.tapCount() > 1; };
-    if (request.skipsNonFinite && std::ranges::any_of(axes_, spreads)) {
+    if (params.skipsNonFinite && std::ranges::any_of(axes_, spreads)) {
       normalised_.emplace(axes_, boundary_, type_, work_, output.type);
     }
   }
@@ -109,19 +109,20 @@ class Convolution : public Node {
   void run(gpu::Device& device, const Work& work) override {
     const Tile& in = work.inputs[0];
     const Tile& out = work.output;
-    if (!passes_) {
-      passes_.emplace(device, work_, boundary_, sumsAsUnu_);
+    if (!convolver_) {
+      convolver_.emplace(device, work_, boundary_, sumsAxisByAxis_);
       if (type_ == output.type && work_ == SampleType::Float) {
         marching_ = MarchingConvolution::choose(device, output, axes_, boundary_);
       }
     }
     if (marching_) {
-      marching_->run(device, in, out, passes_->flag());
+      marching_->run(device, in, out, convolver_->flag());
     } else {
-      passes_->run(in, type_, out, output.type, tapsFor(device, in, out), normalised_.has_value());
+      convolver_->run(in, type_, out, output.type, tapsFor(device, in, out),
+                      normalised_.has_value());
     }
-    if (normalised_ && passes_->flag().wasRaised()) {
-      normalised_->run(device, *passes_, in, out, tapsFor(device, in, out));
+    if (normalised_ && convolver_->flag().wasRaised()) {
+      normalised_->run(device, *convolver_, in, out, tapsFor(device, in, out));
     }
   }
 
@@ -146,12 +147,12 @@ class Convolution : public Node {
   std::vector<AxisFilter> axes_;
   Boundary boundary_;
   SampleType work_;
-  bool sumsAsUnu_;
+  bool sumsAxisByAxis_;
   std::vector<size_t> filtered_;  // slowest first
   size_t z_;                      // the slab axis
   std::vector<double> pads_;
 
-  std::optional<SeparableConvolver> passes_;
+  std::optional<SeparableConvolver> convolver_;
   std::optional<MarchingConvolution> marching_;
   std::optional<NormalisedConvolution> normalised_;
 
@@ -173,44 +174,44 @@ std::optional<size_t> axisToShrinkFirst(const Header& input, const std::vector<A
 }
 
 // Returns the axes that are filtered by a node each, before one node filters the rest.
-std::vector<size_t> axesToTakeFirst(const Header& input, const ConvolveParams& request) {
+std::vector<size_t> axesToTakeFirst(const Header& input, const ConvolveParams& params) {
   std::vector<size_t> axes;
-  if (!request.sumsAsUnu) {
-    if (const std::optional<size_t> z = axisToShrinkFirst(input, request.axes)) axes.push_back(*z);
+  if (!params.sumsAxisByAxis) {
+    if (const std::optional<size_t> z = axisToShrinkFirst(input, params.axes)) axes.push_back(*z);
     return axes;
   }
-  for (size_t axis = 0; axis < request.axes.size(); ++axis) {
-    if (!request.axes[axis].isIdentity()) axes.push_back(axis);
+  for (size_t axis = 0; axis < params.axes.size(); ++axis) {
+    if (!params.axes[axis].isIdentity()) axes.push_back(axis);
   }
   if (!axes.empty()) axes.pop_back();
   return axes;
 }
 
 // Alone, an axis needs no halo on the others. Its sums stay in the work type, so no byte changes.
-Array convolveOneAxis(Graph& graph, Array input, size_t axis, ConvolveParams request) {
+Array convolveOneAxis(Graph& graph, Array input, size_t axis, ConvolveParams params) {
   std::vector<int64_t> sizes;
-  for (AxisFilter& filter : request.axes) {
+  for (AxisFilter& filter : params.axes) {
     if (sizes.size() != axis) filter = AxisFilter(filter.sampling().size);
     sizes.push_back(filter.sampling().outputSize);
   }
   const auto node =
-      std::make_shared<Convolution>(input->header(), makeHeader(request.work, sizes), request);
+      std::make_shared<Convolution>(input->header(), makeHeader(params.work, sizes), params);
   node->derivation = {};
   return graph.add(node, input);
 }
 
 }  // namespace
 
-Array convolve(Graph& graph, Array input, Header output, ConvolveParams request) {
-  const auto whole = std::make_shared<Convolution>(input->header(), output, request);
+Array convolve(Graph& graph, Array input, Header output, ConvolveParams params) {
+  const auto whole = std::make_shared<Convolution>(input->header(), output, params);
   Array begun = input;
-  for (const size_t axis : axesToTakeFirst(input->header(), request)) {
-    begun = convolveOneAxis(graph, begun, axis, request);
-    if (!request.sumsAsUnu) request.edges.pad *= request.axes[axis].gain();
-    request.axes[axis] = AxisFilter(output.axes[axis].size);
+  for (const size_t axis : axesToTakeFirst(input->header(), params)) {
+    begun = convolveOneAxis(graph, begun, axis, params);
+    if (!params.sumsAxisByAxis) params.edges.pad *= params.axes[axis].gain();
+    params.axes[axis] = AxisFilter(output.axes[axis].size);
   }
   if (begun == input) return graph.add(whole, input);
-  const auto rest = std::make_shared<Convolution>(begun->header(), std::move(output), request);
+  const auto rest = std::make_shared<Convolution>(begun->header(), std::move(output), params);
   // The second input supplies only its key/values. None of its samples are read.
   rest->derivation = whole->derivation;
   rest->derivation.input = 1;

@@ -20,10 +20,10 @@ struct ConvolveParams {
 
   // Set for the last bits of unu, at some cost: the axes go fastest first, each with padding of its
   // own, and each product is rounded. The work must be in double.
-  bool sumsAsUnu = false;
+  bool sumsAxisByAxis = false;
 };
 
 // Filters or resamples each axis in turn. `output` is the result's header, with its type and sizes.
-Array convolve(Graph& graph, Array input, Header output, ConvolveParams request);
+Array convolve(Graph& graph, Array input, Header output, ConvolveParams params);
 
 }  // namespace gput::ops

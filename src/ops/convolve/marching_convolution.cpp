@@ -48,7 +48,7 @@ void MarchingConvolution::run(gpu::Device& device, const Tile& in, const Tile& o
   const int64_t runs = std::clamp<int64_t>(planes / (4 * taps), 1, wanted);
   device.launch(
       program_, "convolveMarching",
-      gpu::Grid{{patches * runs * volumes * GROUP_SIZE, 1, 1}, {GROUP_SIZE, 1, 1}},
+      gpu::LaunchGrid{{patches * runs * volumes * GROUP_SIZE, 1, 1}, {GROUP_SIZE, 1, 1}},
       {in.buffer, out.buffer, flag.buffer(), static_cast<int32_t>(ceilDiv(planes, runs)),
        static_cast<int32_t>(runs), boundary_, shape, gpu::scalars(SampleType::Float, weights)});
 }

@@ -13,7 +13,7 @@ enum class NonFinite {
 };
 
 // Filters or resamples each axis in turn. `output` is the result's header, with its type and sizes.
-Array convolve(Graph& graph, Array input, Header output, ConvolveParams request,
+Array convolve(Graph& graph, Array input, Header output, ConvolveParams params,
                NonFinite nonFinite);
 
 }  // namespace gput::ops

@@ -20,7 +20,7 @@ std::vector<int64_t> NormalisedConvolution::scratch(const Box& in, const Box& ou
   return {in.count() * sizeOf(work_), result, result, result, result};
 }
 
-void NormalisedConvolution::run(gpu::Device& device, const SeparableConvolver& passes,
+void NormalisedConvolution::run(gpu::Device& device, const SeparableConvolver& convolver,
                                 const Tile& in, const Tile& out,
                                 std::span<const AxisTaps> taps) const {
   std::vector<AxisTaps> maskTaps;
@@ -37,13 +37,13 @@ void NormalisedConvolution::run(gpu::Device& device, const SeparableConvolver& p
 
   const auto convolved = [&](const Tile& from, SampleType type, std::span<const AxisTaps> with) {
     const Tile to{device.allocate(out.count() * sizeOf(work_)), out.box};
-    passes.run(from, type, to, work_, with);
+    convolver.run(from, type, to, work_, with);
     return to.buffer;
   };
   const Tile finite{device.allocate(in.count() * sizeOf(work_)), in.box};
   const auto ofFinite = [&](bool isMask) {
     device.launch(
-        passes.program(), "keepFinite", gpu::Samples{in.count()},
+        convolver.program(), "keepFinite", gpu::Samples{in.count()},
         {in.buffer, static_cast<int32_t>(from_), finite.buffer, in.count(), int32_t{isMask}});
     return convolved(finite, work_, isMask ? maskTaps : taps);
   };
@@ -52,7 +52,7 @@ void NormalisedConvolution::run(gpu::Device& device, const SeparableConvolver& p
   const gpu::Buffer weights = ofFinite(true);
   const gpu::Buffer nearest = convolved(in, from_, nearestTaps);
   device.launch(
-      passes.program(), "renormalise", gpu::Samples{out.count()},
+      convolver.program(), "renormalise", gpu::Samples{out.count()},
       {plain, sums, weights, nearest, gpu::scalar(work_, gain_), gpu::scalar(work_, leastShare_),
        out.buffer, static_cast<int32_t>(to_), out.count()});
 }

@@ -19,8 +19,8 @@ class NormalisedConvolution {
   [[nodiscard]] std::vector<int64_t> scratch(const Box& in, const Box& outputBox) const;
 
   // Computes the tile `out`. `taps` are the weights of the plain convolution.
-  void run(gpu::Device& device, const SeparableConvolver& passes, const Tile& in, const Tile& out,
-           std::span<const AxisTaps> taps) const;
+  void run(gpu::Device& device, const SeparableConvolver& convolver, const Tile& in,
+           const Tile& out, std::span<const AxisTaps> taps) const;
 
  private:
   std::span<const AxisFilter> axes_;

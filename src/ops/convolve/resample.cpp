@@ -12,29 +12,29 @@ constexpr double kSlack = 1e-4;
 
 }  // namespace
 
-Array resample(Graph& graph, Array input, const ResampleParams& request) {
+Array resample(Graph& graph, Array input, const ResampleParams& params) {
   const Header& header = input->header();
-  const Curve& curve = request.curve;
+  const Curve& curve = params.curve;
   Header output = header;
-  output.type = request.type;
+  output.type = params.type;
   output.recordOperation("resample");
   // Floats are summed as doubles here, to stay within 1 in their last place.
   const bool isNarrow = sizeOf(header.type) <= 2 && sizeOf(output.type) <= 2;
-  ConvolveParams convolving{{}, request.edges, isNarrow ? SampleType::Float : SampleType::Double};
-  convolving.sumsAsUnu = request.sumsAsUnu && isFloating(output.type);
-  for (const std::optional<Sampling>& sampling : request.axes) {
+  ConvolveParams convolving{{}, params.edges, isNarrow ? SampleType::Float : SampleType::Double};
+  convolving.sumsAxisByAxis = params.sumsAxisByAxis && isFloating(output.type);
+  for (const std::optional<Sampling>& sampling : params.axes) {
     const size_t axis = convolving.axes.size();
     if (!sampling) {
       convolving.axes.emplace_back(header.axes[axis].size);
       continue;
     }
-    describeSampling(output, axis, *sampling, request.spacings[axis]);
+    describeSampling(output, axis, *sampling, params.spacings[axis]);
     double scale = curve.scale().inSamples(header, axis);
     // A width in world units stays what it is when the axis shrinks.
     if (!curve.scale().unit.empty()) scale *= std::min(1.0, sampling->ratio());
-    convolving.axes.emplace_back(curve, scale, *sampling, request.normalises);
+    convolving.axes.emplace_back(curve, scale, *sampling, params.normalises);
   }
-  return convolve(graph, input, std::move(output), std::move(convolving), request.nonFinite);
+  return convolve(graph, input, std::move(output), std::move(convolving), params.nonFinite);
 }
 
 int64_t roundedSize(double size, size_t axis) {

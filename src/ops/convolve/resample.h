@@ -24,10 +24,10 @@ struct ResampleParams {
   NonFinite nonFinite = NonFinite::Spreads;
 
   // Set to give a floating result the last bits of unu, and so its exact zeros.
-  bool sumsAsUnu = false;
+  bool sumsAxisByAxis = false;
 };
 
-Array resample(Graph& graph, Array input, const ResampleParams& request);
+Array resample(Graph& graph, Array input, const ResampleParams& params);
 
 // Rounds the new size of an axis. Throws Error if it is 0 or too large.
 int64_t roundedSize(double size, size_t axis);

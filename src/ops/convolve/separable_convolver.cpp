@@ -63,11 +63,11 @@ AxisTaps::AxisTaps(gpu::Device& device, size_t along, const Taps& given, SampleT
 }
 
 SeparableConvolver::SeparableConvolver(gpu::Device& device, SampleType work, Boundary boundary,
-                                       bool sumsAsUnu)
+                                       bool sumsAxisByAxis)
     : device_(device),
       work_(work),
       boundary_(boundary),
-      program_(convolveProgram(work, sumsAsUnu, device.traits())),
+      program_(convolveProgram(work, sumsAxisByAxis, device.traits())),
       identity_(device, 0, {}, work, 0),
       block_(BLOCK_BYTES / sizeOf(work)),
       flag_(device) {}
@@ -222,10 +222,11 @@ void SeparableConvolver::runOnCpu(const Tile& from, const Tile& to, ConvolutionP
     arguments.emplace_back(line);
     std::ranges::copy((taps != nullptr ? *taps : identity_).tables, std::back_inserter(arguments));
   }
-  device_.launch(program_, "convolve",
-                 gpu::Grid{{ceilDiv(planes, roles.transposesLines ? block_ / patch.channels : 1),
-                            ceilDiv(row, patch.width), ceilDiv(y.outputSize, patch.height)}},
-                 arguments);
+  device_.launch(
+      program_, "convolve",
+      gpu::LaunchGrid{{ceilDiv(planes, roles.transposesLines ? block_ / patch.channels : 1),
+                       ceilDiv(row, patch.width), ceilDiv(y.outputSize, patch.height)}},
+      arguments);
 }
 
 void SeparableConvolver::runScalar(const Tile& from, const Tile& to, ConvolutionPass pass,
@@ -257,7 +258,7 @@ void SeparableConvolver::runOnGpu(const Tile& from, const Tile& to, ConvolutionP
                                        flag_.buffer(), strips,    taps.line};
   std::ranges::copy(taps.tables, std::back_inserter(arguments));
   device_.launch(program_, isUniform ? "convolveUniform" : "convolveVarying",
-                 gpu::Grid{{items, 1, 1}, {kGroup, 1, 1}}, arguments);
+                 gpu::LaunchGrid{{items, 1, 1}, {kGroup, 1, 1}}, arguments);
 }
 
 }  // namespace gput::ops

@@ -25,7 +25,7 @@ struct AxisTaps {
 // Launches the kernels that convolve a tile: one axis at a time on a GPU, up to three on a CPU.
 class SeparableConvolver {
  public:
-  SeparableConvolver(gpu::Device& device, SampleType work, Boundary boundary, bool sumsAsUnu);
+  SeparableConvolver(gpu::Device& device, SampleType work, Boundary boundary, bool sumsAxisByAxis);
 
   // `axes` come slowest first. With `flagsNonFinite`, a NaN or infinite result sets flag().
   void run(Tile from, SampleType fromType, const Tile& out, SampleType outType,

@@ -24,7 +24,7 @@ class Calculator {
     return largest != nullptr ? largest : inputs_[0];
   }
 
-  Pointwise request(const Syntax& syntax, std::optional<SampleType> wanted) {
+  Pointwise params(const Syntax& syntax, std::optional<SampleType> wanted) {
     Operands operands{modelOf(syntax)};
     Expression value = expressionOf(syntax, operands);
     const LabelFlow labels(graph_, value, operands.model, false);
@@ -70,7 +70,7 @@ class Calculator {
       const Syntax& of = syntax.operands[0];
       const SampleType type = isTruth(of) ? SampleType::UChar : SampleType::Double;
       const Array array =
-          of.opcode == OP_LOAD ? inputs_[of.input] : addPointwise(graph_, request(of, type));
+          of.opcode == OP_LOAD ? inputs_[of.input] : addPointwise(graph_, params(of, type));
       return statistics_.try_emplace(array, graph_, array)
           .first->second.find(*syntax.statistic, syntax.number);
     }
@@ -97,29 +97,28 @@ class Calculator {
 
 // Returns the result's type if no statistic can change it. A choice among labels might.
 std::optional<SampleType> typeFromHeaders(std::span<const Array> inputs,
-                                          const Calculation& request) {
+                                          const Calculation& params) {
   bool allFitFloat = true;
   for (const Array& input : inputs) {
     if (isMaskOrLabels(input->header())) return std::nullopt;
     allFitFloat &= floatingFor(input->header().type) == SampleType::Float;
   }
-  if (request.type || isTruth(request.syntax)) return request.type.value_or(SampleType::UChar);
+  if (params.type || isTruth(params.syntax)) return params.type.value_or(SampleType::UChar);
   return allFitFloat ? std::optional(SampleType::Float) : std::nullopt;
 }
 
 }  // namespace
 
-Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request) try {
-  Pointwise result = Calculator(graph, inputs, request.hints).request(request.syntax, request.type);
+Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& params) try {
+  Pointwise result = Calculator(graph, inputs, params.hints).params(params.syntax, params.type);
   result.output.oldMin = result.output.oldMax = kUnset;
   result.output.sampleUnits.clear();
-  result.output.recordOperation("calc", request.text);
+  result.output.recordOperation("calc", params.text);
   return addPointwise(graph, std::move(result));
 } catch (const SamplesNeeded&) {
-  const std::optional<SampleType> type = typeFromHeaders(inputs, request);
+  const std::optional<SampleType> type = typeFromHeaders(inputs, params);
   if (!type) throw;
-  return graph.addHeaderOnly(Calculator(graph, inputs, request.hints).modelOf(request.syntax),
-                             *type);
+  return graph.addHeaderOnly(Calculator(graph, inputs, params.hints).modelOf(params.syntax), *type);
 }
 
 }  // namespace gput::ops

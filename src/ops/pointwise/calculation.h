@@ -28,6 +28,6 @@ struct Calculation {
 
 // Evaluates an expression at each voxel. By default the result is floating, uchar for a comparison,
 // or the labels' type for a choice among labels. An integer type rounds and clamps.
-Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& request);
+Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& params);
 
 }  // namespace gput::ops

@@ -35,11 +35,11 @@ Array cast(Graph& graph, Array input, SampleType type, bool clamps, bool truncat
   Cast to = truncates ? Cast{.type = type, .refusesNan = true}
                       : Cast::checked(type, "give -clamp, or a wider type with -t");
   if (clamps) to.overflow = Overflow::Clamps;
-  Pointwise request(input, value, to);
-  request.derivation.values = Derivation::Values::Kept;
-  request.output.content =
+  Pointwise params(input, value, to);
+  params.derivation.values = Derivation::Values::Kept;
+  params.output.content =
       fmt::format("({})({})", nrrdName(type), header.content.empty() ? "???" : header.content);
-  return addPointwise(graph, std::move(request));
+  return addPointwise(graph, std::move(params));
 }
 
 }  // namespace gput::ops

@@ -25,7 +25,7 @@ void Gamma::record(Header& header, ValueRange range) const {
                                      isSrgb ? "srgb" : fmt::format("{:g}", 1 / std::abs(value))));
 }
 
-Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gamma& gamma,
+Array applyGamma(Graph& graph, Array input, const RangeParams& range, const Gamma& gamma,
                  std::optional<SampleType> type, const Policies& policies) {
   const SampleType own = input->header().type;
   const bool isPower = !gamma.isSrgb && std::abs(gamma.value) != 1;

@@ -22,7 +22,7 @@ struct Gamma {
 };
 
 // Applies a gamma curve within a range of values. Integers become floating, unless a type is given.
-Array applyGamma(Graph& graph, Array input, const RangeRequest& range, const Gamma& gamma,
+Array applyGamma(Graph& graph, Array input, const RangeParams& range, const Gamma& gamma,
                  std::optional<SampleType> type, const Policies& policies);
 
 }  // namespace gput::ops

@@ -18,13 +18,13 @@ bool isPlainCast(const Expression& expression) {
 
 class Evaluation : public Node {
  public:
-  explicit Evaluation(Pointwise request)
-      : expression_(std::move(request.expression)),
+  explicit Evaluation(Pointwise params)
+      : expression_(std::move(params.expression)),
         code_(expression_),
-        channelAxis_(request.channelAxis) {
+        channelAxis_(params.channelAxis) {
     if (!code_.fits()) throw Error("the expression is too intricate; split it in two");
-    output = std::move(request.output);
-    derivation = std::move(request.derivation);
+    output = std::move(params.output);
+    derivation = std::move(params.derivation);
     expression_.forEachPart([&](const Expression& part) {
       if (part.opcode == OP_LOAD_CHANNEL) perChannel_.push_back(part.array);
     });
@@ -153,11 +153,11 @@ Pointwise::Pointwise(Array headerFrom, Expression value, const Cast& cast)
   output.type = cast.type;
 }
 
-Array addPointwise(Graph& graph, Pointwise request) {
-  request.expression = fuseOperands(std::move(request.expression));
-  const std::vector<Array> inputs = request.expression.arrays();
-  const Array model = request.model;
-  return graph.add(std::make_shared<Evaluation>(std::move(request)), inputs, model);
+Array addPointwise(Graph& graph, Pointwise params) {
+  params.expression = fuseOperands(std::move(params.expression));
+  const std::vector<Array> inputs = params.expression.arrays();
+  const Array model = params.model;
+  return graph.add(std::make_shared<Evaluation>(std::move(params)), inputs, model);
 }
 
 Expression operandFor(Graph& graph, Array array, Array model, const AxisHints& hints,

@@ -20,7 +20,7 @@ struct Pointwise {
 };
 
 // Adds the operation to the graph. A pointwise input that nothing else uses is fused into it.
-Array addPointwise(Graph& graph, Pointwise request);
+Array addPointwise(Graph& graph, Pointwise params);
 
 // Returns an array as an operand. It must be on the model's grid, or have one value for each
 // channel, which sets or must match `channelAxis`. Throws Error for any other array.

@@ -22,29 +22,29 @@ Expression withGamma(const Expression& value, ValueRange range, const Gamma& gam
 
 }  // namespace
 
-Array quantize(Graph& graph, Array input, const QuantizeParams& request) try {
-  const ValueRange range = findRange(graph, input, request.range);
-  const SampleType type = unsignedOfSize(request.bits / 8);
-  const bool isLinear = request.gamma.isLinear();
+Array quantize(Graph& graph, Array input, const QuantizeParams& params) try {
+  const ValueRange range = findRange(graph, input, params.range);
+  const SampleType type = unsignedOfSize(params.bits / 8);
+  const bool isLinear = params.gamma.isLinear();
   const Expression value(input);
   Pointwise levels(input,
-                   {isLinear ? value : withGamma(value, range, request.gamma),
+                   {isLinear ? value : withGamma(value, range, params.gamma),
                     makeLevels(range.low, range.high, highestValue(type) + 1)},
-                   {type, request.bits < 32 ? Overflow::Never : Overflow::Clamps});
+                   {type, params.bits < 32 ? Overflow::Never : Overflow::Clamps});
   Header& output = levels.output;
   output.sampleUnits.clear();
   output.oldMin = range.low;
   output.oldMax = range.high;
-  if (!isLinear) request.gamma.record(output, range);
-  output.recordOperation("quantize", std::to_string(request.bits));
-  const RangeRequest& ends = request.range;
+  if (!isLinear) params.gamma.record(output, range);
+  output.recordOperation("quantize", std::to_string(params.bits));
+  const RangeParams& ends = params.range;
   const bool spansType = ends.blind8 && ends.low == RangeEnd{} && ends.high == RangeEnd{};
-  if (input->header().type == SampleType::UChar && request.bits == 8 && isLinear && spansType) {
+  if (input->header().type == SampleType::UChar && params.bits == 8 && isLinear && spansType) {
     levels.derivation.values = Derivation::Values::Kept;
   }
   return addPointwise(graph, std::move(levels));
 } catch (const SamplesNeeded&) {
-  return graph.addHeaderOnly(input, unsignedOfSize(request.bits / 8));
+  return graph.addHeaderOnly(input, unsignedOfSize(params.bits / 8));
 }
 
 Array unquantize(Graph& graph, Array input, ValueRange range, SampleType type,

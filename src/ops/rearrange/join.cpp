@@ -82,7 +82,7 @@ class Concatenation : public Node {
   std::vector<int64_t> starts_{0};
 };
 
-size_t axisCountOf(std::span<const Array> inputs, const JoinParams& request) {
+size_t axisCountOf(std::span<const Array> inputs, const JoinParams& params) {
   const auto countOf = [](Array input) { return input->header().axes.size(); };
   const auto [fewest, most] = std::ranges::minmax(inputs, {}, countOf);
   if (countOf(most) > countOf(fewest) + 1) {
@@ -90,10 +90,10 @@ size_t axisCountOf(std::span<const Array> inputs, const JoinParams& request) {
                 most->header().shapeText(), fewest->name, fewest->header().shapeText());
   }
   const bool isNew =
-      countOf(most) == countOf(fewest) && (request.inserts || request.axis >= countOf(most));
+      countOf(most) == countOf(fewest) && (params.inserts || params.axis >= countOf(most));
   const size_t count = countOf(most) + (isNew ? 1 : 0);
-  if (request.axis >= count) {
-    throw Error("-a may be up to {} for these arrays, not {}", count - 1, request.axis);
+  if (params.axis >= count) {
+    throw Error("-a may be up to {} for these arrays, not {}", count - 1, params.axis);
   }
   if (count > kMaxAxes) throw Error("there is no room for one more axis");
   return count;
@@ -108,11 +108,11 @@ std::vector<Axis> axesOf(const Header& header, size_t count, size_t axis, const 
 }
 
 // Returns a header with no space and the key/values that all share. Throws Error on a mismatch.
-Header sharedHeader(std::span<const Array> inputs, const JoinParams& request) {
-  const size_t count = axisCountOf(inputs, request);
+Header sharedHeader(std::span<const Array> inputs, const JoinParams& params) {
+  const size_t count = axisCountOf(inputs, params);
   const Header& first = inputs[0]->header();
   Header output{.type = first.type,
-                .axes = axesOf(first, count, request.axis, request.description),
+                .axes = axesOf(first, count, params.axis, params.description),
                 .comments = first.comments,
                 .keyValues = first.keyValues};
   for (const Array& input : inputs) {
@@ -121,16 +121,16 @@ Header sharedHeader(std::span<const Array> inputs, const JoinParams& request) {
       throw Error("{} has {} samples, not {}; give it one type with `copy -t`", input->name,
                   shortName(header.type), shortName(first.type));
     }
-    if (!std::ranges::equal(axesOf(header, count, request.axis, request.description), output.axes,
-                            {}, &Axis::size, &Axis::size)) {
+    if (!std::ranges::equal(axesOf(header, count, params.axis, params.description), output.axes, {},
+                            &Axis::size, &Axis::size)) {
       throw Error("{} is {}, which does not fit {} along axis {}", input->name, header.shapeText(),
-                  first.shapeText(), request.axis);
+                  first.shapeText(), params.axis);
     }
     const std::set others(header.keyValues.begin(), header.keyValues.end());
     std::erase_if(output.keyValues, [&](const auto& entry) { return !others.contains(entry); });
   }
   for (Axis& axis : output.axes) axis.direction.clear();
-  output.recordOperation("join", std::to_string(request.axis));
+  output.recordOperation("join", std::to_string(params.axis));
   return output;
 }
 
@@ -198,13 +198,13 @@ void addGradients(Graph& graph, std::span<const Header* const> scans,
 
 }  // namespace
 
-Array joinArrays(Graph& graph, std::span<const Array> inputs, const JoinParams& request) {
-  return concatenate(graph, inputs, sharedHeader(inputs, request), request.axis);
+Array joinArrays(Graph& graph, std::span<const Array> inputs, const JoinParams& params) {
+  return concatenate(graph, inputs, sharedHeader(inputs, params), params.axis);
 }
 
-Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams& request) {
-  const JoinedGrid grid(graph, inputs, request, axisCountOf(inputs, request));
-  const Header shared = sharedHeader(grid.inputs(), request);
+Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams& params) {
+  const JoinedGrid grid(graph, inputs, params, axisCountOf(inputs, params));
+  const Header shared = sharedHeader(grid.inputs(), params);
   Header output = grid.describe();
   output.type = shared.type;
   output.content = shared.content;
@@ -220,8 +220,8 @@ Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams&
   std::erase_if(output.keyValues, [&](const auto& entry) {
     return isGradientKey(entry) || (entry.first == kFormCodeKey && output.spaceDimension == 0);
   });
-  if (namedChannelAxis(output) == request.axis) setChannels(output, {});
-  const Array joined = concatenate(graph, grid.inputs(), output, request.axis);
+  if (namedChannelAxis(output) == params.axis) setChannels(output, {});
+  const Array joined = concatenate(graph, grid.inputs(), output, params.axis);
   output = joined->header();
   std::vector<const Header*> headers;
   std::vector<int64_t> sizes;
@@ -229,9 +229,9 @@ Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams&
     sizes.push_back(grid.shareOf(headers.size()).size());
     headers.push_back(&input->header());
   }
-  joinChannels(headers, sizes, request.axis, output);
-  addLabels(graph, grid, shared, request.axis, output);
-  addGradients(graph, headers, sizes, shared, request.axis, output);
+  joinChannels(headers, sizes, params.axis, output);
+  addLabels(graph, grid, shared, params.axis, output);
+  addGradients(graph, headers, sizes, shared, params.axis, output);
   return output.keyValues == joined->header().keyValues
              ? joined
              : withHeader(graph, joined, std::move(output));

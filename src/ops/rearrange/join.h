@@ -15,10 +15,10 @@ struct JoinParams {
 };
 
 // Concatenates arrays as they are stored, as unu does. One with an axis fewer counts as one slice.
-Array joinArrays(Graph& graph, std::span<const Array> inputs, const JoinParams& request);
+Array joinArrays(Graph& graph, std::span<const Array> inputs, const JoinParams& params);
 
 // The same, but first aligns the arrays' axes in world space, and keeps the orientation or
 // spacings, segments and gradients that remain true. Throws Error if a label has two names.
-Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams& request);
+Array joinInWorld(Graph& graph, std::span<const Array> inputs, const JoinParams& params);
 
 }  // namespace gput::ops

@@ -61,12 +61,9 @@ bool givesScale(const Axis& axis) { return !std::isnan(axis.spacing) || !std::is
 
 }  // namespace
 
-JoinedGrid::JoinedGrid(Graph& graph, std::span<const Array> inputs, const JoinParams& request,
+JoinedGrid::JoinedGrid(Graph& graph, std::span<const Array> inputs, const JoinParams& params,
                        size_t axisCount)
-    : graph_(graph),
-      request_(request),
-      axisCount_(axisCount),
-      inputs_(inputs.begin(), inputs.end()) {
+    : graph_(graph), params_(params), axisCount_(axisCount), inputs_(inputs.begin(), inputs.end()) {
   const auto worth = [&](Array input) {
     return std::pair(Geometry(input->header()).isOriented(), hasAxis(input));
   };
@@ -75,7 +72,7 @@ JoinedGrid::JoinedGrid(Graph& graph, std::span<const Array> inputs, const JoinPa
   for (size_t i = 0; i < inputs_.size(); ++i) {
     const Array input = inputs_[i] = aligned(inputs_[i]);
     starts_.push_back(starts_.back() +
-                      (hasAxis(input) ? input->header().axes[request.axis].size : 1));
+                      (hasAxis(input) ? input->header().axes[params.axis].size : 1));
     if (!axisModel_ && hasAxis(input)) axisModel_ = i;
   }
 }
@@ -84,7 +81,7 @@ Header JoinedGrid::describe() const {
   const Header plain = outline();
   const bool isOriented = Geometry(model()).isOriented();
   const std::optional<Header> inWorld = isOriented ? placed(plain) : std::nullopt;
-  const Axis& asked = request_.description;
+  const Axis& asked = params_.description;
   if (isOriented && !inWorld && !givesScale(asked)) {
     graph_.note(
         "the arrays neither share a grid nor abut, so the result has no orientation; `reslice "
@@ -92,7 +89,7 @@ Header JoinedGrid::describe() const {
   }
   Header grid = inWorld ? *inWorld : withoutOrientation(plain);
   for (size_t axis = 0; axis < axisCount_; ++axis) keepSharedScale(grid, axis);
-  Axis& joined = grid.axes[request_.axis];
+  Axis& joined = grid.axes[params_.axis];
   if (!asked.label.empty()) joined.label = asked.label;
   if (givesScale(asked) && joined.direction.empty()) {
     joined.spacing = asked.spacing;
@@ -106,13 +103,13 @@ Header JoinedGrid::describe() const {
 bool JoinedGrid::hasAxis(Array input) const { return input->header().axes.size() == axisCount_; }
 
 std::optional<size_t> JoinedGrid::ownAxis(Array input, size_t axis) const {
-  if (hasAxis(input) || axis < request_.axis) return axis;
-  return axis == request_.axis ? std::nullopt : std::optional(axis - 1);
+  if (hasAxis(input) || axis < params_.axis) return axis;
+  return axis == params_.axis ? std::nullopt : std::optional(axis - 1);
 }
 
 Array JoinedGrid::aligned(Array input) const {
   std::vector<size_t> modelSpace = Axes(model()).space;
-  if (hasAxis(inputs_[model_]) && !hasAxis(input)) std::erase(modelSpace, request_.axis);
+  if (hasAxis(inputs_[model_]) && !hasAxis(input)) std::erase(modelSpace, params_.axis);
   const std::vector<size_t> space = Axes(input->header()).space;
   auto matches = matchNearestAxes(Geometry(input->header(), space), Geometry(model(), modelSpace));
   if (!matches) return input;
@@ -142,7 +139,7 @@ Header JoinedGrid::outline() const {
     grid.origin = own.header.origin;
     grid.spaceUnits = own.header.spaceUnits;
   }
-  const size_t axis = request_.axis;
+  const size_t axis = params_.axis;
   if (!hasAxis(inputs_[model_])) {
     grid.axes.insert(grid.axes.begin() + static_cast<std::ptrdiff_t>(axis),
                      axisModel_ ? inputs_[*axisModel_]->header().axes[axis] : Axis());
@@ -154,17 +151,17 @@ Header JoinedGrid::outline() const {
 
 // Whether the joined axis is one of space, or else may be the third.
 bool JoinedGrid::isAlongSpace(const Header& grid) const {
-  if (axisModel_) return Axes(inputs_[*axisModel_]->header()).isSpace(request_.axis);
-  const std::string& label = grid.axes[request_.axis].label;
+  if (axisModel_) return Axes(inputs_[*axisModel_]->header()).isSpace(params_.axis);
+  const std::string& label = grid.axes[params_.axis].label;
   return Axes(model()).space.size() < 3 && label != kTimeLabel && label != kChannelLabel;
 }
 
 bool JoinedGrid::holdsInputs(const Header& grid) const {
   for (size_t i = 0; i < inputs_.size(); ++i) {
     Header part = grid;
-    part.shiftOrigin(request_.axis, static_cast<double>(starts_[i]));
-    part.axes[request_.axis].size = shareOf(i).size();
-    if (!hasAxis(inputs_[i])) part.dropAxis(request_.axis);
+    part.shiftOrigin(params_.axis, static_cast<double>(starts_[i]));
+    part.axes[params_.axis].size = shareOf(i).size();
+    if (!hasAxis(inputs_[i])) part.dropAxis(params_.axis);
     if (!Geometry(inputs_[i]->header(), Axes(part).space).coincidesWith(Geometry(part)))
       return false;
   }
@@ -186,7 +183,7 @@ std::optional<Header> JoinedGrid::stackedByOrigins(Header grid) const {
   Vector3 step{};
   for (size_t i = 0; i < 3; ++i)
     step[i] = stepBetween(from[i], to[i], static_cast<double>(inputs_.size() - 1));
-  Axis& joined = grid.axes[request_.axis];
+  Axis& joined = grid.axes[params_.axis];
   joined = {.size = joined.size,
             .direction = std::vector<double>(grid.spaceDimension),
             .centering = world.header.axes[0].centering,
@@ -199,28 +196,28 @@ std::optional<Header> JoinedGrid::stackedByOrigins(Header grid) const {
 }
 
 std::optional<Header> JoinedGrid::placed(Header grid) const {
-  const Axis& asked = request_.description;
-  if (!asked.label.empty()) grid.axes[request_.axis].label = asked.label;
+  const Axis& asked = params_.description;
+  if (!asked.label.empty()) grid.axes[params_.axis].label = asked.label;
   if (!isAlongSpace(grid)) return holdsInputs(grid) ? std::optional(grid) : std::nullopt;
   std::optional<Header> whole;
   if (axisModel_ == model_ && holdsInputs(grid)) whole = grid;
   if (!whole && starts_.back() == std::ssize(inputs_) && inputs_.size() > 1)
     whole = stackedByOrigins(grid);
   if (whole) {
-    const double step = whole->axes[request_.axis].worldStep();
+    const double step = whole->axes[params_.axis].worldStep();
     const bool isOverruled =
         !std::isnan(asked.min) || std::abs(std::abs(asked.spacing) / step - 1) > kNegligibleShare;
     return isOverruled ? std::nullopt : whole;
   }
   // Pictures at one place in a volume are a series. With no such place, they may well be sections.
   const bool isSeries = !axisModel_ && !givesScale(asked) &&
-                        (request_.axis == 0 || (grid.spaceDimension > 2 && grid.hasOrigin()));
+                        (params_.axis == 0 || (grid.spaceDimension > 2 && grid.hasOrigin()));
   return isSeries && holdsInputs(grid) ? std::optional(grid) : std::nullopt;
 }
 
 // An axis with no direction keeps its step, and its extent, unless some input contradicts them.
 void JoinedGrid::keepSharedScale(Header& grid, size_t axis) const {
-  const bool isJoined = axis == request_.axis;
+  const bool isJoined = axis == params_.axis;
   Axis& kept = grid.axes[axis];
   if (!kept.direction.empty() || (isJoined && !axisModel_)) return;
   const size_t source = isJoined ? axisModel_.value_or(0) : model_;
@@ -258,18 +255,18 @@ void JoinedGrid::keepSharedScale(Header& grid, size_t axis) const {
 void JoinedGrid::nameNewAxis(Header& grid) const {
   // A kind would end the guess, and an axis that had a fixed kind is guessed by its size.
   if (Axes(model()).guessesChannels ||
-      (axisModel_ && (isAlongSpace(grid) || !Axes(grid).isSpace(request_.axis))))
+      (axisModel_ && (isAlongSpace(grid) || !Axes(grid).isSpace(params_.axis))))
     return;
   Header listed = grid;
   listed.keyValues = model().keyValues;
-  Axis& joined = listed.axes[request_.axis];
+  Axis& joined = listed.axes[params_.axis];
   joined.kind = "list";
   const Axes axes(listed);
-  const bool areChannels = request_.axis == 0 && !axes.isSeries(0) && axes.space.size() > 1 &&
-                           !givesScale(request_.description);
+  const bool areChannels = params_.axis == 0 && !axes.isSeries(0) && axes.space.size() > 1 &&
+                           !givesScale(params_.description);
   if (areChannels && joined.label.empty() && !isLabelMap(model())) joined.label = kChannelLabel;
   if (areChannels || grid.spaceDimension > 0 || !isAlongSpace(grid))
-    grid.axes[request_.axis] = joined;
+    grid.axes[params_.axis] = joined;
 }
 
 }  // namespace gput::ops

@@ -8,7 +8,7 @@ namespace gput::ops {
 class JoinedGrid {
  public:
   // The result has `axisCount` axes. inputs() are permuted and flipped to one orientation.
-  JoinedGrid(Graph& graph, std::span<const Array> inputs, const JoinParams& request,
+  JoinedGrid(Graph& graph, std::span<const Array> inputs, const JoinParams& params,
              size_t axisCount);
 
   [[nodiscard]] const std::vector<Array>& inputs() const { return inputs_; }
@@ -34,7 +34,7 @@ class JoinedGrid {
   void nameNewAxis(Header& grid) const;
 
   Graph& graph_;
-  JoinParams request_;
+  JoinParams params_;
   size_t axisCount_;
   std::vector<Array> inputs_;
   std::vector<int64_t> starts_{0};

@@ -102,7 +102,7 @@ void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer
                            ceilDiv(move.rows, isCpu ? PLANES_IN_GROUP : 1);
     const int64_t team =
         isCpu ? 1 : std::min(kGpuTransposers, device.largestGroup(program, "transpose"));
-    return device.launch(program, "transpose", gpu::Grid{{groups * team, 1, 1}, {team, 1, 1}},
+    return device.launch(program, "transpose", gpu::LaunchGrid{{groups * team, 1, 1}, {team, 1, 1}},
                          {from, to, move});
   }
   findPlainPart(move);

@@ -17,9 +17,9 @@ class Comparison {
         tolerance_(tolerance),
         types_{pair[0]->header().type, pair[1]->header().type} {}
 
-  template <class Grid>
-  void launch(gpu::Device& device, const std::string& kernel, const Grid& grid, const Work& work,
-              std::vector<gpu::Argument> arguments) const {
+  template <class LaunchGrid>
+  void launch(gpu::Device& device, const std::string& kernel, const LaunchGrid& grid,
+              const Work& work, std::vector<gpu::Argument> arguments) const {
     arguments.insert(arguments.begin(),
                      {work.inputs[0].buffer, types_[0], work.inputs[1].buffer, types_[1],
                       work.inputs[0].count(), tolerance_.absolute, tolerance_.relative});
@@ -40,7 +40,7 @@ class DifferenceFinder : public Sweep {
       : Sweep(shape, 2), comparison_(std::move(comparison)) {}
 
   void run(gpu::Device& device, const Work& work) override {
-    const gpu::Grid grid = sharedGrid(device, work.inputs[0].count());
+    const gpu::LaunchGrid grid = sharedGrid(device, work.inputs[0].count());
     const gpu::Buffer found = device.allocate(grid.items[0] * int64_t{sizeof(GroupDifference)});
     comparison_.launch(device, "compare", grid, work, {found});
     const int64_t start = comparison_.whole.offsetOf(work.part.share);

@@ -13,7 +13,7 @@ class ExtremesFinder : public Sweep {
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& slab = work.inputs[0];
-    const gpu::Grid grid = sharedGrid(device, slab.count());
+    const gpu::LaunchGrid grid = sharedGrid(device, slab.count());
     const int64_t count = 3 * grid.items[0];
     const gpu::Buffer found = device.allocate(count * sizeOf(type_));
     device.launch(extremesProgram(), "extremes", grid, {slab.buffer, type_, slab.count(), found});

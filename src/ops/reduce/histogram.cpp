@@ -31,20 +31,20 @@ class Counter : public Sweep {
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& slab = work.inputs[0];
-    const bool takesRuns = device.traits().cpuTraversal;
-    const int64_t rows = takesRuns ? 2 * device.info().computeUnits : kMostGpuRows;
-    const bool byPatterns = takesRuns && suitsPatterns_;
+    const bool isCpu = device.traits().cpuTraversal;
+    const int64_t rows = isCpu ? 2 * device.info().computeUnits : kMostGpuRows;
+    const bool byPatterns = isCpu && suitsPatterns_;
     const int64_t rowLength = (byPatterns ? int64_t{1} << 8 * sizeOf(type_) : bins_) + 1;
     if (!counts_) counts_ = device.filled(rows * rowLength * int64_t{sizeof(uint32_t)}, 0);
-    const gpu::Grid grid = sharedGrid(device, slab.count(), takesRuns ? 1 : 6);
+    const gpu::LaunchGrid grid = sharedGrid(device, slab.count(), isCpu ? 1 : 6);
     if (byPatterns) {
       device.launch(histogramProgram(), "countPatterns", grid,
                     {slab.buffer, type_, slab.count(), counts_});
     } else {
       const int64_t localBins =
-          takesRuns ? 1
-                    : std::min({bins_, kMostLocalBins,
-                                device.info().localMemoryBytes / 2 / int64_t{sizeof(uint32_t)}});
+          isCpu ? 1
+                : std::min({bins_, kMostLocalBins,
+                            device.info().localMemoryBytes / 2 / int64_t{sizeof(uint32_t)}});
       device.launch(histogramProgram(), "histogram", grid,
                     {slab.buffer, type_, slab.count(), counts_, static_cast<int32_t>(rows), levels_,
                      digit_, gpu::LocalMemory{localBins * int64_t{sizeof(uint32_t)}},

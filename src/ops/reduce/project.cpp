@@ -150,10 +150,10 @@ class Projection : public Node {
     const int64_t team = STRANDS / tally.program.lanes(false);
     device.launch(tally.program, "projectAlong",
                   device.traits().cpuTraversal
-                      ? gpu::Grid{{ceilDiv(rows, CPU_ROWS_IN_GROUP), 1, 1}}
-                      : gpu::Grid{{ceilDiv(rows, ROWS_IN_GROUP) * team, ROWS_IN_GROUP, 1},
-                                  {team, ROWS_IN_GROUP, 1},
-                                  true},
+                      ? gpu::LaunchGrid{{ceilDiv(rows, CPU_ROWS_IN_GROUP), 1, 1}}
+                      : gpu::LaunchGrid{{ceilDiv(rows, ROWS_IN_GROUP) * team, ROWS_IN_GROUP, 1},
+                                        {team, ROWS_IN_GROUP, 1},
+                                        true},
                   arguments);
   }
 

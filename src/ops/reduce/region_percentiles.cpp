@@ -112,10 +112,10 @@ class KeyCounter : public RegionSweep {
       window.start = static_cast<int32_t>(wordCount_);
       wordCount_ += wordsOf(window);
     }
-    const bool takesRuns = device.traits().cpuTraversal;
-    const int64_t affordable = (takesRuns ? 8 * kWindowWords : kWindowWords / 8) / wordCount_;
+    const bool isCpu = device.traits().cpuTraversal;
+    const int64_t affordable = (isCpu ? 8 * kWindowWords : kWindowWords / 8) / wordCount_;
     copyCount_ =
-        std::clamp<int64_t>(affordable, 1, takesRuns ? device.info().computeUnits : kGpuWordCopies);
+        std::clamp<int64_t>(affordable, 1, isCpu ? device.info().computeUnits : kGpuWordCopies);
     indexOnDevice_ = device.table(index_.slots());
     windowsOnDevice_ = device.table(windows_);
     copies_ = device.filled(copyCount_ * wordCount_ * int64_t{sizeof(uint64_t)}, 0);
@@ -124,7 +124,7 @@ class KeyCounter : public RegionSweep {
   void add(gpu::Device& device, const Slab& slab) override {
     if (windows_.empty()) return;
     device.launch(regionRanksProgram(device.traits()), "countRegionKeys",
-                  device.traits().cpuTraversal ? gpu::Grid{{copyCount_, 1, 1}}
+                  device.traits().cpuTraversal ? gpu::LaunchGrid{{copyCount_, 1, 1}}
                                                : sharedGrid(device, slab.shape.count),
                   slab.arguments({indexOnDevice_, static_cast<uint32_t>(index_.slots().size()),
                                   windowsOnDevice_, copies_, static_cast<int32_t>(copyCount_),

@@ -28,25 +28,25 @@ Array withAxesFirst(Graph& graph, Array array, std::vector<size_t> order) {
 
 }  // namespace
 
-RegionInputs::RegionInputs(Graph& graph, const RegionRequest& request)
-    : findsPlaces_(request.labels != nullptr || !request.measuresValues),
-      labelsName_((request.labels != nullptr ? request.labels : request.array)->name) {
-  const Header& model = request.array->header();
-  const std::vector<size_t> spatial = Axes(model, request.hints).space;
+RegionInputs::RegionInputs(Graph& graph, const RegionParams& params)
+    : findsPlaces_(params.labels != nullptr || !params.measuresValues),
+      labelsName_((params.labels != nullptr ? params.labels : params.array)->name) {
+  const Header& model = params.array->header();
+  const std::vector<size_t> spatial = Axes(model, params.hints).space;
   if (spatial.empty()) throw Error("it has no spatial axis; try --channel-axis none");
   grid_ = Geometry(model, spatial).header;
   const int64_t longest = std::ranges::max(grid_.axes, {}, &Axis::size).size;
   if (findsPlaces_ && (longest > INT32_MAX || longest > INT64_MAX / grid_.sampleCount())) {
     throw Error("an axis of {} samples is too long to find places along", longest);
   }
-  if (request.measuresValues) {
-    values_ = add(withAxesFirst(graph, request.array, spatial));
+  if (params.measuresValues) {
+    values_ = add(withAxesFirst(graph, params.array, spatial));
     types_.valueType = static_cast<int>(model.type);
     channels_ = values_.count();
   }
   const auto onGrid = [&](Array array) {
-    if (array == request.array && request.measuresValues) return arrays_[0];
-    const Aligned aligned = onGridOf(graph, array, request.array, request.hints);
+    if (array == params.array && params.measuresValues) return arrays_[0];
+    const Aligned aligned = onGridOf(graph, array, params.array, params.hints);
     const Array ordered = withAxesFirst(graph, aligned.array, aligned.space);
     if (aligned.space.size() == spatial.size()) return ordered;
     // The grid has axes of size 1 that it lacks.
@@ -60,27 +60,27 @@ RegionInputs::RegionInputs(Graph& graph, const RegionRequest& request)
   };
   // A segmentation's layers are not channels, even if there are as many.
   const auto followsChannels = [&](Array array) {
-    return request.measuresValues && array->header().shapeText() == model.shapeText() &&
-           (array == request.array || !isLabelMap(array->header()));
+    return params.measuresValues && array->header().shapeText() == model.shapeText() &&
+           (array == params.array || !isLabelMap(array->header()));
   };
-  if (request.labels != nullptr) {
-    labels_ = add(onGrid(request.labels));
-    types_.labelType = static_cast<int>(request.labels->header().type);
-    if (!followsChannels(request.labels)) layers_ = labels_.count();
+  if (params.labels != nullptr) {
+    labels_ = add(onGrid(params.labels));
+    types_.labelType = static_cast<int>(params.labels->header().type);
+    if (!followsChannels(params.labels)) layers_ = labels_.count();
   }
-  if (request.mask != nullptr) {
-    Array mask = onGrid(request.mask);
-    while (request.measuresValues && !followsChannels(request.mask) &&
+  if (params.mask != nullptr) {
+    Array mask = onGrid(params.mask);
+    while (params.measuresValues && !followsChannels(params.mask) &&
            mask->header().axes.size() > spatial.size()) {
       mask = project(graph, mask, spatial.size(), {Measure::AbsoluteMax}, SampleType::Double);
     }
     mask_ = add(mask);
     types_.maskType = static_cast<int>(mask->header().type);
-    types_.maskHoldsLabels = request.maskHoldsLabels;
-    if (!request.measuresValues) layers_ = mask_.count();
+    types_.maskHoldsLabels = params.maskHoldsLabels;
+    if (!params.measuresValues) layers_ = mask_.count();
   }
   values_.period = layers_;
-  if (request.measuresValues) mask_.period = layers_;
+  if (params.measuresValues) mask_.period = layers_;
   if (groupCount() > kMostRegionGroups) {
     throw Error("{} channels and layers are over the limit of {}", groupCount(), kMostRegionGroups);
   }

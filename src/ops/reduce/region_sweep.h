@@ -10,7 +10,7 @@ namespace gput::ops {
 
 // What to measure. A region is the samples of one channel that have one label, other than 0, in one
 // layer of the label map.
-struct RegionRequest {
+struct RegionParams {
   // The values. The labels and the mask must lie on the same grid.
   Array array;
   AxisHints hints;
@@ -28,12 +28,12 @@ struct RegionRequest {
   bool measuresValues = true;
 };
 
-// The arrays of a RegionRequest, permuted so that their spatial axes come first. A group is one
+// The arrays of a RegionParams, permuted so that their spatial axes come first. A group is one
 // channel in one layer; passes take the groups in turn.
 class RegionInputs {
  public:
   // Throws Error for an array on another grid.
-  RegionInputs(Graph& graph, const RegionRequest& request);
+  RegionInputs(Graph& graph, const RegionParams& params);
 
   [[nodiscard]] const std::vector<Array>& arrays() const { return arrays_; }
 

@@ -112,12 +112,11 @@ class RegionAdder : public RegionSweep {
 
   // A slab's status is read one slab late, so that the device does not wait for the host.
   void add(gpu::Device& device, const Slab& slab) override {
-    const bool takesRuns = device.traits().cpuTraversal;
-    const int64_t shares =
-        device.info().computeUnits * (takesRuns ? kSharesInCore : kSharesInGpuUnit);
+    const bool isCpu = device.traits().cpuTraversal;
+    const int64_t shares = device.info().computeUnits * (isCpu ? kSharesInCore : kSharesInGpuUnit);
     const int64_t length =
         std::min(roundUp(ceilDiv(slab.shape.count, shares), gpu::Program::kCpuLanes),
-                 takesRuns ? kLongestCpuShare : kLongestGpuShare);
+                 isCpu ? kLongestCpuShare : kLongestGpuShare);
     const int64_t words = 1 + ceilDiv(slab.shape.count, length);
     Attempt attempt{slab, static_cast<int32_t>(length),
                     device.filled(words * int64_t{sizeof(int32_t)}, 0)};
@@ -140,10 +139,10 @@ class RegionAdder : public RegionSweep {
     const auto mostSlots = static_cast<int64_t>(std::bit_floor<uint64_t>(most / slotBytes(device)));
     slots_ = std::min({slots, kMostRegions, mostSlots});
     const int64_t bytes = slots_ * slotBytes(device);
-    const bool takesRuns = device.traits().cpuTraversal;
-    const int64_t needed = takesRuns ? device.info().computeUnits : 1;
-    const uint64_t each = std::clamp<int64_t>(kSmallTables / (needed * bytes), 1,
-                                              takesRuns ? kSharesInCore : kGpuTables);
+    const bool isCpu = device.traits().cpuTraversal;
+    const int64_t needed = isCpu ? device.info().computeUnits : 1;
+    const uint64_t each =
+        std::clamp<int64_t>(kSmallTables / (needed * bytes), 1, isCpu ? kSharesInCore : kGpuTables);
     tableCount_ = std::min(needed * static_cast<int64_t>(std::bit_floor(each)), most / bytes);
     tables_ = device.filled(tableCount_ * bytes, 0);
     samplesInTables_ = 0;
@@ -151,11 +150,11 @@ class RegionAdder : public RegionSweep {
   }
 
   void launch(gpu::Device& device, Attempt& attempt) {
-    const gpu::Grid grid =
+    const gpu::LaunchGrid grid =
         device.traits().cpuTraversal
-            ? gpu::Grid{{tableCount_, 1, 1}}
-            : gpu::Grid{{ceilDiv(attempt.slab.shape.count, attempt.shareLength), 1, 1},
-                        {kGpuShareGroup, 1, 1}};
+            ? gpu::LaunchGrid{{tableCount_, 1, 1}}
+            : gpu::LaunchGrid{{ceilDiv(attempt.slab.shape.count, attempt.shareLength), 1, 1},
+                              {kGpuShareGroup, 1, 1}};
     attempt.tableNumber = tableNumber_;
     device.launch(
         regionTotalsProgram(isWide_, device.traits()), "addUpRegions", grid,

@@ -5,8 +5,8 @@
 
 namespace gput::ops {
 
-Regions::Regions(Graph& graph, const RegionRequest& request, const std::vector<double>& percents)
-    : inputs_(graph, request), percentCount_(percents.size()) {
+Regions::Regions(Graph& graph, const RegionParams& params, const std::vector<double>& percents)
+    : inputs_(graph, params), percentCount_(percents.size()) {
   if (!percents.empty()) inputs_.retainIn(graph);
   totals_ = findTotals(graph, inputs_);
   if (!percents.empty()) percentiles_ = findPercentiles(graph, inputs_, totals_, percents);

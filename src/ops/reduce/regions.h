@@ -30,7 +30,7 @@ struct Region {
 class Regions {
  public:
   // Runs the passes. Throws Error if the arrays are not on one grid.
-  Regions(Graph& graph, const RegionRequest& request, const std::vector<double>& percents = {});
+  Regions(Graph& graph, const RegionParams& params, const std::vector<double>& percents = {});
 
   // The regions that are not empty, sorted by channel, layer and label. Safe on any thread.
   [[nodiscard]] int64_t size() const { return totals_->size(); }

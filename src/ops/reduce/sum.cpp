@@ -17,7 +17,7 @@ class Averager : public Sweep {
 
   void run(gpu::Device& device, const Work& work) override {
     const Tile& slab = work.inputs[0];
-    const gpu::Grid grid = sharedGrid(device, slab.count());
+    const gpu::LaunchGrid grid = sharedGrid(device, slab.count());
     const gpu::Buffer found = device.allocate(grid.items[0] * int64_t{sizeof(FixedSum)});
     device.launch(sumProgram(), "sum", grid,
                   {slab.buffer, type_, slab.count(), term_.scale, term_.offset,

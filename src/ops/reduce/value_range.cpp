@@ -36,24 +36,24 @@ double resolve(const RangeEnd& end, bool fromBelow, const Extremes& extremes,
 
 }  // namespace
 
-ValueRange findRange(Graph& graph, Array input, const RangeRequest& request) {
-  if (!request.low.isPercent && !request.high.isPercent) {
-    return {request.low.amount, request.high.amount};
+ValueRange findRange(Graph& graph, Array input, const RangeParams& params) {
+  if (!params.low.isPercent && !params.high.isPercent) {
+    return {params.low.amount, params.high.amount};
   }
   const SampleType type = input->header().type;
-  const bool isBlind = request.blind8 && sizeOf(type) == 1;
+  const bool isBlind = params.blind8 && sizeOf(type) == 1;
   Extremes extremes = isBlind ? Extremes{lowestValue(type), highestValue(type)} : Extremes{};
   // The other files of a batch may have wider types.
-  if (!isBlind || request.scope == Scope::Batch) {
-    extremes = findExtremes(graph, input, request.scope, extremes);
+  if (!isBlind || params.scope == Scope::Batch) {
+    extremes = findExtremes(graph, input, params.scope, extremes);
   }
   Histogram histogram;
-  if (clips(request.low) || clips(request.high)) {
+  if (clips(params.low) || clips(params.high)) {
     histogram = findHistogram(graph, input, static_cast<double>(extremes.least),
-                              static_cast<double>(extremes.greatest), request.bins, request.scope);
+                              static_cast<double>(extremes.greatest), params.bins, params.scope);
   }
-  return {resolve(request.low, true, extremes, histogram.counts),
-          resolve(request.high, false, extremes, histogram.counts)};
+  return {resolve(params.low, true, extremes, histogram.counts),
+          resolve(params.high, false, extremes, histogram.counts)};
 }
 
 }  // namespace gput::ops

@@ -12,7 +12,7 @@ struct RangeEnd {
   bool operator==(const RangeEnd&) const = default;
 };
 
-struct RangeRequest {
+struct RangeParams {
   RangeEnd low;
   RangeEnd high;
   int64_t bins = 5000;  // of the histogram for percentages
@@ -26,6 +26,6 @@ struct ValueRange {
 
 // Resolves both ends to numbers, as `unu quantize` does. A percentage takes a pass for the extremes
 // and, unless it is 0, another for a histogram.
-ValueRange findRange(Graph& graph, Array input, const RangeRequest& request);
+ValueRange findRange(Graph& graph, Array input, const RangeParams& params);
 
 }  // namespace gput::ops

@@ -83,7 +83,7 @@ std::vector<Stop> chained(std::vector<Stop> stops) {
   return chain;
 }
 
-gpu::Grid gridFor(const AlignedRays& rays, bool isCpu) {
+gpu::LaunchGrid gridFor(const AlignedRays& rays, bool isCpu) {
   std::array<int64_t, 3> stops{rays.stops[0], rays.stops[1], rays.stops[2]};
   stops[rays.along] = 1;
   if (isCpu) {

@@ -33,11 +33,11 @@ void checkLineOfSight(const Vector3& forward, const std::optional<Vector3>& up) 
   if (up && areParallel(forward, *up)) throw UsageError("-up is parallel to the direction of view");
 }
 
-Camera::Camera(const CameraRequest& request, const VolumeSpace& space)
-    : request_(request),
+Camera::Camera(const CameraParams& params, const VolumeSpace& space)
+    : params_(params),
       space_(space),
-      at_(request.at.value_or(space.centre())),
-      step_(request.step.value_or(space.smallestVoxel() / 2)) {
+      at_(params.at.value_or(space.centre())),
+      step_(params.step.value_or(space.smallestVoxel() / 2)) {
   const std::array<Vector3, 8> corners = space.corners();
   for (const Vector3& corner : corners) {
     if (!(2 * length(corner - space.centre()) / step_ <= kMostSteps)) {
@@ -51,27 +51,26 @@ Camera::Camera(const CameraRequest& request, const VolumeSpace& space)
 
 void Camera::orient() {
   Vector3 forward =
-      space_.anatomical(kForward[static_cast<size_t>(request_.view.value_or(View::Anterior))]);
-  if (request_.from) {
-    forward = at_ - *request_.from;
+      space_.anatomical(kForward[static_cast<size_t>(params_.view.value_or(View::Anterior))]);
+  if (params_.from) {
+    forward = at_ - *params_.from;
     distance_ = length(forward);
   } else if (space_.isLeftHanded()) {
     handedness_ = -1;
   }
-  up_ = request_.up.value_or(areParallel(forward, kSuperior) ? space_.anatomical(kAnterior)
-                                                             : kSuperior);
+  up_ = params_.up.value_or(areParallel(forward, kSuperior) ? space_.anatomical(kAnterior)
+                                                            : kSuperior);
   checkLineOfSight(forward, up_);
   up_ = unit(up_);
   forward = unit(forward);
   const Vector3 right = unit(cross(forward, up_));
-  frame_ = turned({forward, handedness_ * right, cross(forward, right)}, up_, request_.azimuth);
-  frame_ = turned(frame_, frame_[1], -request_.elevation);
+  frame_ = turned({forward, handedness_ * right, cross(forward, right)}, up_, params_.azimuth);
+  frame_ = turned(frame_, frame_[1], -params_.elevation);
 }
 
 void Camera::frameVolume() {
-  const std::array size{static_cast<double>(request_.size[0]),
-                        static_cast<double>(request_.size[1])};
-  const double slope = std::tan(request_.fieldOfView.value_or(0) / 2 * kDegree);
+  const std::array size{static_cast<double>(params_.size[0]), static_cast<double>(params_.size[1])};
+  const double slope = std::tan(params_.fieldOfView.value_or(0) / 2 * kDegree);
   double halfHeight = 0;
   double backOff = 0;
   for (int64_t frame = 0; frame < frames(); ++frame) {
@@ -80,21 +79,21 @@ void Camera::frameVolume() {
       halfHeight = std::max(halfHeight, needed);
       nearest_ = std::min(nearest_, depth);
       farthest_ = std::max(farthest_, depth);
-      if (request_.fieldOfView) backOff = std::max(backOff, needed / slope - depth);
+      if (params_.fieldOfView) backOff = std::max(backOff, needed / slope - depth);
     }
   }
-  if (request_.fieldOfView) {
-    if (!request_.from) distance_ = std::max(backOff, step_);
+  if (params_.fieldOfView) {
+    if (!params_.from) distance_ = std::max(backOff, step_);
     pixel_.fill(2 * slope * distance_ / size[1]);
     return;
   }
   pixel_.fill(2 * halfHeight / size[1]);
   for (size_t axis = 0; axis < 2; ++axis) {
-    const auto& window = request_.window[axis];
+    const auto& window = params_.window[axis];
     if (!window) continue;
     centre_[axis] = ((*window)[0] + (*window)[1]) / 2;
     pixel_[axis] = ((*window)[1] - (*window)[0]) / size[axis];
-    if (!request_.window[1 - axis]) pixel_[1 - axis] = std::abs(pixel_[axis]);
+    if (!params_.window[1 - axis]) pixel_[1 - axis] = std::abs(pixel_[axis]);
   }
 }
 
@@ -122,18 +121,18 @@ Rays Camera::rays(int64_t frame) const {
   const auto [nearest, farthest] = std::ranges::minmax(cornersIn({forward, right, down}));
 
   // Step 0 is in the middle of the volume, where floats are finest.
-  const double base = request_.near.value_or(0);
+  const double base = params_.near.value_or(0);
   const double middle = std::round(((nearest[0] + farthest[0]) / 2 - base) / step_);
   const double depth = base + middle * step_;
   double firstK = std::floor((nearest[0] - depth) / step_);
   double lastK = std::ceil((farthest[0] - depth) / step_);
-  if (request_.near) firstK = std::max(firstK, -middle);
-  if (request_.far)
-    lastK = std::min(lastK, std::floor((*request_.far - base) / step_ + 1e-9) - middle);
-  if (request_.fieldOfView) firstK = std::max(firstK, std::floor((-distance_ - depth) / step_) + 1);
+  if (params_.near) firstK = std::max(firstK, -middle);
+  if (params_.far)
+    lastK = std::min(lastK, std::floor((*params_.far - base) / step_ + 1e-9) - middle);
+  if (params_.fieldOfView) firstK = std::max(firstK, std::floor((-distance_ - depth) / step_) + 1);
 
   // In perspective, a ray moves away from the axis by this much of its offset with each step.
-  const double spread = request_.fieldOfView ? step_ / distance_ : 0;
+  const double spread = params_.fieldOfView ? step_ / distance_ : 0;
   const double scale = 1 + spread * depth / step_;
   const Vector3 centre = centre_[0] * right + centre_[1] * down;
   const Vector3 perU = space_.indexOfVector(pixel_[0] * right);
@@ -142,10 +141,9 @@ Rays Camera::rays(int64_t frame) const {
   const Vector3 step = space_.indexOfVector(step_ * forward + spread * centre);
 
   const auto floats = [](auto... values) { return std::array{static_cast<float>(values)...}; };
-  const auto [width, height] = request_.size;
-  const double front = std::max(nearest_, request_.near.value_or(nearest_));
-  const double span =
-      std::max(std::min(farthest_, request_.far.value_or(farthest_)) - front, step_);
+  const auto [width, height] = params_.size;
+  const double front = std::max(nearest_, params_.near.value_or(nearest_));
+  const double span = std::max(std::min(farthest_, params_.far.value_or(farthest_)) - front, step_);
   Rays rays{.firstK = static_cast<float>(firstK),
             .lastK = static_cast<float>(lastK),
             .width = static_cast<int32_t>(width),

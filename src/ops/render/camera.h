@@ -10,7 +10,7 @@ namespace gput::ops {
 enum class View { Anterior, Posterior, Left, Right, Superior, Inferior };
 
 // The camera's options, as the user gives them. Defaults come from the volume's geometry.
-struct CameraRequest {
+struct CameraParams {
   std::array<int64_t, 2> size{512, 512};  // the image's width and height, in pixels
   std::optional<View> view;               // by default anterior
   double azimuth = 0;                     // in degrees, as is the elevation
@@ -33,16 +33,16 @@ class Camera {
   using Frame = std::array<Vector3, 3>;
 
   // Throws Error if the options give no view of this volume.
-  Camera(const CameraRequest& request, const VolumeSpace& space);
+  Camera(const CameraParams& params, const VolumeSpace& space);
 
-  [[nodiscard]] int64_t frames() const { return request_.turntable.value_or(1); }
+  [[nodiscard]] int64_t frames() const { return params_.turntable.value_or(1); }
 
   // Returns a pixel's width (axis 0) or height (1), on the plane through the look-at point.
   [[nodiscard]] double pixelSize(size_t axis) const { return std::abs(pixel_[axis]); }
 
   // Returns the growth per pixel of the tangent of a ray's angle; 0 for an orthographic view.
   [[nodiscard]] double slant(size_t axis) const {
-    return request_.fieldOfView ? pixel_[axis] / distance_ : 0;
+    return params_.fieldOfView ? pixel_[axis] / distance_ : 0;
   }
 
   [[nodiscard]] double step() const { return step_; }
@@ -57,7 +57,7 @@ class Camera {
   // Returns the volume's corners along the camera's axes, relative to the look-at point.
   [[nodiscard]] std::array<Vector3, 8> cornersIn(const Frame& frame) const;
 
-  CameraRequest request_;
+  CameraParams params_;
   VolumeSpace space_;
   Vector3 at_;
   Vector3 up_{};

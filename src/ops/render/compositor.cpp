@@ -12,7 +12,7 @@ namespace {
 // others.
 class Compositor : public RayCaster {
  public:
-  Compositor(const RayVolume& volume, const CameraRequest& camera, const TransferFunction& transfer,
+  Compositor(const RayVolume& volume, const CameraParams& camera, const TransferFunction& transfer,
              const Colour& background)
       : RayCaster(volume, camera, true),
         appearance_(appearanceOf(transfer)),
@@ -137,10 +137,10 @@ class Compositor : public RayCaster {
 
 }  // namespace
 
-Array compositeRays(Graph& graph, Array volume, const RayRequest& request,
+Array compositeRays(Graph& graph, Array volume, const RayParams& params,
                     const TransferFunction& transfer, const Colour& background) {
-  const RayVolume taken(graph, volume, request, "render");
-  return graph.add(std::make_shared<Compositor>(taken, request.camera, transfer, background),
+  const RayVolume taken(graph, volume, params, "render");
+  return graph.add(std::make_shared<Compositor>(taken, params.camera, transfer, background),
                    taken.array);
 }
 

@@ -7,7 +7,7 @@ namespace gput::ops {
 
 // Renders a volume with shading and front-to-back alpha compositing, as 8-bit RGB. The volume has
 // one channel, or is RGBA if the transfer function `isTinted`.
-Array compositeRays(Graph& graph, Array volume, const RayRequest& request,
+Array compositeRays(Graph& graph, Array volume, const RayParams& params,
                     const TransferFunction& transfer, const Colour& background);
 
 }  // namespace gput::ops

@@ -13,21 +13,21 @@ using gpu::Device;
 constexpr uint32_t kInfinity = 0x7f800000;
 constexpr uint32_t kMinusInfinity = 0xff800000;
 
-Derivation::Values valuesUnder(const ProjectorParams& request, Sampler sampler) {
-  if (sums(request.measure) || request.findsDepth) return Derivation::Values::Other;
+Derivation::Values valuesUnder(const ProjectorParams& params, Sampler sampler) {
+  if (sums(params.measure) || params.findsDepth) return Derivation::Values::Other;
   return sampler == Sampler::Nearest ? Derivation::Values::Kept : Derivation::Values::Blended;
 }
 
 class Projector : public RayCaster {
  public:
-  Projector(const RayVolume& volume, const ProjectorParams& request)
-      : RayCaster(volume, request.rays.camera, !sums(request.measure)),
-        background_(request.background),
-        measure_(request.measure),
-        findsDepth_(request.findsDepth),
+  Projector(const RayVolume& volume, const ProjectorParams& params)
+      : RayCaster(volume, params.rays.camera, !sums(params.measure)),
+        background_(params.background),
+        measure_(params.measure),
+        findsDepth_(params.findsDepth),
         totalsFields_(sums(measure_) ? 3 : (findsDepth_ ? 2 : 1)) {
     const Header& input = volume.array->header();
-    derivation.values = valuesUnder(request, sampler_);
+    derivation.values = valuesUnder(params, sampler_);
 
     const std::vector<Axis> channels = takeChannels(volume);
     describeOutput(input, SampleType::Float, findsDepth_ ? std::vector<Axis>{{2}} : channels);
@@ -179,9 +179,9 @@ class Projector : public RayCaster {
 
 }  // namespace
 
-Array projectRays(Graph& graph, Array volume, const ProjectorParams& request) {
-  const RayVolume taken(graph, volume, request.rays, "mip");
-  return graph.add(std::make_shared<Projector>(taken, request), taken.array);
+Array projectRays(Graph& graph, Array volume, const ProjectorParams& params) {
+  const RayVolume taken(graph, volume, params.rays, "mip");
+  return graph.add(std::make_shared<Projector>(taken, params), taken.array);
 }
 
 }  // namespace gput::ops

@@ -6,7 +6,7 @@ namespace gput::ops {
 
 // The options of an intensity projection, such as a MIP.
 struct ProjectorParams {
-  RayRequest rays;
+  RayParams rays;
   Measure measure = Measure::Max;
   std::optional<double> background;  // for rays that miss the volume; by default its least value
 
@@ -15,6 +15,6 @@ struct ProjectorParams {
 };
 
 // Casts a ray for each pixel, and reduces its samples to a float. Each channel is projected alone.
-Array projectRays(Graph& graph, Array volume, const ProjectorParams& request);
+Array projectRays(Graph& graph, Array volume, const ProjectorParams& params);
 
 }  // namespace gput::ops

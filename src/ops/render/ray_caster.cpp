@@ -31,20 +31,20 @@ std::vector<size_t> volumeAxes(const Header& header, const AxisHints& hints,
   return spatial;
 }
 
-RayVolume::RayVolume(Graph& graph, Array input, const RayRequest& request, std::string_view verb)
+RayVolume::RayVolume(Graph& graph, Array input, const RayParams& params, std::string_view verb)
     : array(input),
-      spatial(volumeAxes(input->header(), request.hints, verb)),
-      sampler(request.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest
-                                                                   : Sampler::Tent)) {
+      spatial(volumeAxes(input->header(), params.hints, verb)),
+      sampler(
+          params.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest : Sampler::Tent)) {
   const Header& header = input->header();
-  const Axes axes(header, request.hints);
-  noteGuessedChannels(graph, header, request.hints);
+  const Axes axes(header, params.hints);
+  noteGuessedChannels(graph, header, params.hints);
   while (axes.isSeries(header.axes.size() - 1 - seriesAxes)) ++seriesAxes;
   // Rays blend floats in any case.
   if (!isScanType(header.type)) array = cast(graph, input, SampleType::Float, false);
 }
 
-RayCaster::RayCaster(const RayVolume& volume, const CameraRequest& camera, bool maySkip)
+RayCaster::RayCaster(const RayVolume& volume, const CameraParams& camera, bool maySkip)
     : camera_(camera, VolumeSpace(volume.array->header(), volume.spatial)),
       pixels_(static_cast<int32_t>(camera.size[0] * camera.size[1])),
       sampler_(volume.sampler),
@@ -52,7 +52,7 @@ RayCaster::RayCaster(const RayVolume& volume, const CameraRequest& camera, bool 
       skips_(maySkip && sampler_ != Sampler::Cubic),
       type_(volume.array->header().type),
       planeSamples_(volume.array->header().stride(volume.spatial[2])),
-      request_(camera),
+      params_(camera),
       whole_(Box::whole(volume.array->header())),
       seriesAxes_(volume.seriesAxes),
       spatial_(volume.spatial) {
@@ -70,7 +70,7 @@ void RayCaster::describeOutput(const Header& input, SampleType type, std::vector
             .content = input.content,
             .comments = input.comments};
   for (size_t axis = 0; axis < 2; ++axis) {
-    output.axes.push_back({.size = request_.size[axis],
+    output.axes.push_back({.size = params_.size[axis],
                            .spacing = camera_.pixelSize(axis),
                            .centering = Centering::Cell,
                            .kind = "domain",
@@ -78,7 +78,7 @@ void RayCaster::describeOutput(const Header& input, SampleType type, std::vector
   }
   for (size_t axis = 0; axis < output.axes.size(); ++axis)
     tilePreferences.wholeAxes.push_back(axis);
-  if (request_.turntable) output.axes.push_back({.size = *request_.turntable, .kind = "list"});
+  if (params_.turntable) output.axes.push_back({.size = *params_.turntable, .kind = "list"});
   for (size_t axis = input.axes.size() - seriesAxes_; axis < input.axes.size(); ++axis) {
     derivation.axes[axis] = {output.axes.size()};
     output.axes.push_back(input.axes[axis]);
@@ -126,7 +126,7 @@ bool RayCaster::beginPart(const gpu::Device& device, const Work& work) {
 std::vector<RayCaster::ImageChannel> RayCaster::imagesOf(const Box& outputBox,
                                                          const std::vector<int64_t>& starts) const {
   const size_t frameAxis = tilePreferences.wholeAxes.size();
-  const Range frames = request_.turntable ? outputBox[frameAxis] : Range{0, 1};
+  const Range frames = params_.turntable ? outputBox[frameAxis] : Range{0, 1};
   std::vector<ImageChannel> images;
   for (int64_t picture = 0; picture < outputBox.count() / outputBox.stride(frameAxis); ++picture) {
     const int64_t at = picture * pixels_ * std::ssize(starts);
@@ -177,7 +177,8 @@ const RayCaster::Summary& RayCaster::summaryOf(gpu::Device& device, const gpu::P
   if (!isNew) return summary;
   const bool isCpu = device.traits().cpuTraversal;
   const auto [x, y, z] = volume.cells;
-  const gpu::Grid grid = isCpu ? gpu::Grid{{1, y, z}} : gpu::Grid{{32, y, z}, {32, 4, 1}};
+  const gpu::LaunchGrid grid =
+      isCpu ? gpu::LaunchGrid{{1, y, z}} : gpu::LaunchGrid{{32, y, z}, {32, 4, 1}};
   const gpu::Program summarizer = isCpu ? program : cellProgram(type_);
   const int64_t cells = int64_t{x} * y * z;
   const gpu::Buffer best = device.allocate(cells * int64_t{sizeof(float)});
@@ -191,11 +192,11 @@ const RayCaster::Summary& RayCaster::summaryOf(gpu::Device& device, const gpu::P
   return summary;
 }
 
-gpu::Grid RayCaster::rayGrid(const gpu::Traits& traits) const {
-  const auto [width, height] = request_.size;
+gpu::LaunchGrid RayCaster::rayGrid(const gpu::Traits& traits) const {
+  const auto [width, height] = params_.size;
   const int64_t side = int64_t{CPU_PACKET} * CPU_PACKETS_A_SIDE;
-  return traits.cpuTraversal ? gpu::Grid{{ceilDiv(width, side), ceilDiv(height, side), 1}}
-                             : gpu::Grid{{width, height, 1}, {8, 8, 1}};
+  return traits.cpuTraversal ? gpu::LaunchGrid{{ceilDiv(width, side), ceilDiv(height, side), 1}}
+                             : gpu::LaunchGrid{{width, height, 1}, {8, 8, 1}};
 }
 
 Box RayCaster::volumesOf(const Box& outputBox) const {

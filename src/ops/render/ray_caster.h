@@ -13,8 +13,8 @@
 namespace gput::ops {
 
 // The options that every ray-cast image has.
-struct RayRequest {
-  CameraRequest camera;
+struct RayParams {
+  CameraParams camera;
   std::optional<Sampler> sampler;  // by default nearest for a label map, else trilinear
   AxisHints hints{3};
 };
@@ -24,7 +24,7 @@ std::vector<size_t> volumeAxes(const Header& header, const AxisHints& hints, std
 
 // An array prepared for ray casting. Axes that are neither spatial nor a series are channels.
 struct RayVolume {
-  RayVolume(Graph& graph, Array input, const RayRequest& request, std::string_view verb);
+  RayVolume(Graph& graph, Array input, const RayParams& params, std::string_view verb);
 
   Array array;  // converted to float unless it is uchar, short or ushort
   std::vector<size_t> spatial;
@@ -56,7 +56,7 @@ class RayCaster : public Node {
     Rays rays;    // clipped to those planes
   };
 
-  RayCaster(const RayVolume& volume, const CameraRequest& camera, bool maySkip);
+  RayCaster(const RayVolume& volume, const CameraParams& camera, bool maySkip);
 
   // Sets the output's header. `channels` are its first axes.
   void describeOutput(const Header& input, SampleType type, std::vector<Axis> channels);
@@ -84,7 +84,7 @@ class RayCaster : public Node {
   const Summary& summaryOf(gpu::Device& device, const gpu::Program& program, const Tile& slab,
                            const Volume& volume, Measure measure, const gpu::Buffer& least);
 
-  [[nodiscard]] gpu::Grid rayGrid(const gpu::Traits& traits) const;
+  [[nodiscard]] gpu::LaunchGrid rayGrid(const gpu::Traits& traits) const;
 
   Camera camera_;
   int32_t pixels_;
@@ -98,7 +98,7 @@ class RayCaster : public Node {
   // Returns the box of the input that holds the volumes which these images show.
   [[nodiscard]] Box volumesOf(const Box& outputBox) const;
 
-  CameraRequest request_;
+  CameraParams params_;
   int64_t itemSamples_;
   Box whole_;
   size_t seriesAxes_;

@@ -118,7 +118,7 @@ class Reslicer : public Node {
     std::ranges::sort(layers, {}, &Layers::count);
     slices.layers = layers.back();
     layers.pop_back();
-    const gpu::Grid grid = shareOut(slices, device.traits());
+    const gpu::LaunchGrid grid = shareOut(slices, device.traits());
     int32_t launches = 1;
     for (const Layers& other : layers) launches *= other.count;
     for (int32_t launch = 0; launch < launches; ++launch) {
@@ -152,12 +152,12 @@ class Reslicer : public Node {
 
   // Chooses the block that each work item computes, and returns the launch. Neighbouring work
   // extends along whichever output axis follows the input's rows, so that it shares cache lines.
-  static gpu::Grid shareOut(Slices& slices, const gpu::Traits& traits) {
+  static gpu::LaunchGrid shareOut(Slices& slices, const gpu::Traits& traits) {
     const size_t alongRows = std::max({0, 1, 2}, [&](int a, int b) {
       return std::abs(slices.step[a][0]) < std::abs(slices.step[b][0]);
     });
     constexpr std::array<std::array<int64_t, 3>, 3> kGroups{{{16, 8, 1}, {8, 16, 1}, {8, 1, 16}}};
-    gpu::Grid grid;
+    gpu::LaunchGrid grid;
     std::array<int32_t, 3> block{alongRows == 0 ? 32 : 16, 16, 16};
     if (!traits.cpuTraversal) {
       block = {1, 1, 16};
@@ -214,20 +214,20 @@ Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, Resli
   return output;
 }
 
-Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& request, Sampler sampler) {
+Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, Sampler sampler) {
   const Header& header = input->header();
-  ReslicedAxes from{Axes(header, request.hints).space};
+  ReslicedAxes from{Axes(header, params.hints).space};
   ReslicedAxes to;
   const Geometry own = gridOf(header, from.spatial);
-  const Geometry& grid = request.grid;
+  const Geometry& grid = params.grid;
   Header output = onGrid(header, from, grid.header, to);
   output.checkSampleCount();
   if (own.isOriented()) {
-    turnMeasurementFrame(header, (request.transform * grid.fromSpace).inverse() * own.fromSpace,
+    turnMeasurementFrame(header, (params.transform * grid.fromSpace).inverse() * own.fromSpace,
                          output);
   }
 
-  const AffineMap toInput = own.toLps.inverse() * request.transform * grid.toLps;
+  const AffineMap toInput = own.toLps.inverse() * params.transform * grid.toLps;
   // Nearest-neighbour sampling is then exact, and quicker.
   if (Lattice(toInput, grid.sizes(), false).isWhole()) sampler = Sampler::Nearest;
   const bool blendsDoubles = sampler != Sampler::Nearest && !isScanType(header.type);
@@ -237,23 +237,23 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& request, 
     const Range round = lattice.samplesAround(to.rangesIn(Box::whole(output)), axis);
     misses |= round.within(from.rangesIn(Box::whole(header))[axis]).empty();
   }
-  if (misses && !request.mayMiss)
+  if (misses && !params.mayMiss)
     graph.note(
-        fmt::format("the grid misses the input, so every sample is {:g}", request.background));
+        fmt::format("the grid misses the input, so every sample is {:g}", params.background));
 
   const auto node = std::make_shared<Reslicer>(header, from, std::move(output), to, lattice,
-                                               sampler, request.background);
+                                               sampler, params.background);
   const bool staysMask = valueKindOf(header) == ValueKind::Mask &&
                          (sampler == Sampler::Nearest || !isFloating(header.type));
-  if (staysMask && std::isfinite(request.background) && request.background != 0 &&
-      request.background != 1) {
+  if (staysMask && std::isfinite(params.background) && params.background != 0 &&
+      params.background != 1) {
     node->derivation.makes = ValueKind::Labels;
   }
   const Array result = graph.add(node, input);
   constexpr std::array kReaches{0.501, 1.0, 2.0};
   Header narrowed = result->header();
   narrowSegments(header, toInput.inverse(),
-                 request.background == 0 ? kReaches[static_cast<size_t>(sampler)] : INFINITY,
+                 params.background == 0 ? kReaches[static_cast<size_t>(sampler)] : INFINITY,
                  narrowed);
   return narrowed.keyValues == result->header().keyValues ? result
                                                           : withHeader(graph, result, narrowed);
@@ -261,19 +261,19 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& request, 
 
 }  // namespace
 
-Array reslice(Graph& graph, Array input, const ResliceParams& request) {
+Array reslice(Graph& graph, Array input, const ResliceParams& params) {
   const SampleType from = input->header().type;
-  const SampleType to = request.type.value_or(from);
+  const SampleType to = params.type.value_or(from);
   const Sampler sampler =
-      request.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest : Sampler::Tent);
+      params.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest : Sampler::Tent);
   SampleType between = to;
   if (from != to && sampler != Sampler::Nearest) {
     // Called only to throw if the output type cannot hold the background.
-    backgroundBits(request.background, to);
+    backgroundBits(params.background, to);
     between = fitsFloat(from) && fitsFloat(to) ? SampleType::Float : SampleType::Double;
   }
   return roundedTo(graph,
-                   resliceInOwnType(graph, roundedTo(graph, input, between), request, sampler), to);
+                   resliceInOwnType(graph, roundedTo(graph, input, between), params, sampler), to);
 }
 
 }  // namespace gput::ops

@@ -27,6 +27,6 @@ struct ResliceParams {
 };
 
 // Resamples the input's spatial axes onto another grid. Channels and series are kept.
-Array reslice(Graph& graph, Array input, const ResliceParams& request);
+Array reslice(Graph& graph, Array input, const ResliceParams& params);
 
 }  // namespace gput::ops

@@ -94,11 +94,11 @@ Array packUnlessLabels(Graph& graph, Array input, Array volumes, const MaskTest&
   return isLabelMap(recogniseLabels(graph, input, overrule)->header()) ? nullptr : mask;
 }
 
-gpu::Grid gridOver(const gpu::Device& device, int64_t count) {
+gpu::LaunchGrid gridOver(const gpu::Device& device, int64_t count) {
   constexpr int64_t kGpuGroup = 256;
-  const bool takesRuns = device.traits().cpuTraversal;
-  return {{ceilDiv(std::max<int64_t>(count, 1), takesRuns ? gpu::Program::kCpuRun : 1), 1, 1},
-          {takesRuns ? 1 : kGpuGroup, 1, 1}};
+  const bool isCpu = device.traits().cpuTraversal;
+  return {{ceilDiv(std::max<int64_t>(count, 1), isCpu ? gpu::Program::kCpuRun : 1), 1, 1},
+          {isCpu ? 1 : kGpuGroup, 1, 1}};
 }
 
 int64_t vectorsIn(const gpu::Device& device, const gpu::Program& program, int64_t samples) {

@@ -24,7 +24,7 @@ Array packUnlessLabels(Graph& graph, Array input, Array volumes, const MaskTest&
                        std::string_view overrule = "it to `calc 'x != 0'` first");
 
 // The launch size for a kernel that loops with FOR_EACH_OWN or FOR_EACH_IN_ROWS.
-gpu::Grid gridOver(const gpu::Device& device, int64_t count);
+gpu::LaunchGrid gridOver(const gpu::Device& device, int64_t count);
 
 // How many of the program's SIMD vectors it takes to hold this many samples.
 int64_t vectorsIn(const gpu::Device& device, const gpu::Program& program, int64_t samples);

@@ -260,21 +260,20 @@ int64_t samplesIn(const ObjectSize& size, const Header& header, const std::vecto
 
 }  // namespace
 
-Array labelComponents(Graph& graph, Array input, const LabelParams& request) {
+Array labelComponents(Graph& graph, Array input, const LabelParams& params) {
   Header header = input->header();
-  const std::vector<size_t> axes = spatialAxesOf(graph, header, request.hints);
+  const std::vector<size_t> axes = spatialAxesOf(graph, header, params.hints);
   const Volumes volumes = withRowsAndPlanes(graph, input, axes);
-  const bool keepsLabels = request.objects == Objects::EachLabel;
+  const bool keepsLabels = params.objects == Objects::EachLabel;
   ComponentSearch search{.whole = Box::whole(volumes.shape()),
                          .spatialAxes = axes.size(),
-                         .connectivity = request.connectivity,
-                         .selection = {samplesIn(request.leastSize, header, axes), request.largest,
-                                       keepsLabels && request.largest > 0},
+                         .connectivity = params.connectivity,
+                         .selection = {samplesIn(params.leastSize, header, axes), params.largest,
+                                       keepsLabels && params.largest > 0},
                          .marksRest = keepsLabels};
   Array mask = nullptr;
-  if (request.objects == Objects::NonZero)
-    mask = packMask(graph, volumes.array(), nonZeroSamples());
-  if (request.objects == Objects::Separate)
+  if (params.objects == Objects::NonZero) mask = packMask(graph, volumes.array(), nonZeroSamples());
+  if (params.objects == Objects::Separate)
     mask = packUnlessLabels(graph, input, volumes.array(), nonZeroSamples());
   if (mask == nullptr) {
     mask = packMask(graph, volumes.array(), labelledSamples());

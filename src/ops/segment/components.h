@@ -32,7 +32,7 @@ struct LabelParams {
 };
 
 // Numbers the connected components from 1, as uint, separately in each channel and frame.
-Array labelComponents(Graph& graph, Array input, const LabelParams& request);
+Array labelComponents(Graph& graph, Array input, const LabelParams& params);
 
 // Fills the background that is not connected to the border by faces: in a mask with 1, and in a
 // label map with the nearest label.

@@ -64,10 +64,10 @@ Metric metricOfSpacedAxes(const Header& header) {
   return settled(header, stated);
 }
 
-NearestQuery queryFor(const Metric& metric, const DistanceParams& request) {
-  NearestQuery query{.spacings = metric.spacings, .type = request.type};
-  if (request.ignoresMeaning) query.farthest = FLT_MAX;
-  if (!request.isBetweenCentres) {
+NearestQuery queryFor(const Metric& metric, const DistanceParams& params) {
+  NearestQuery query{.spacings = metric.spacings, .type = params.type};
+  if (params.ignoresMeaning) query.farthest = FLT_MAX;
+  if (!params.isBetweenCentres) {
     for (const double spacing : metric.spacings) query.shortening += spacing;
     query.shortening /= 2 * static_cast<double>(metric.axes.size());
   }
@@ -77,11 +77,11 @@ NearestQuery queryFor(const Metric& metric, const DistanceParams& request) {
 
 // From within the object to the nearest sample outside it.
 Array findDepth(Graph& graph, Array input, const Volumes& volumes, const NearestQuery& query,
-                const DistanceParams& request) {
-  const double threshold = request.threshold.value_or(0);
+                const DistanceParams& params) {
+  const double threshold = params.threshold.value_or(0);
   const MaskTest outside =
-      request.ignoresMeaning ? samplesAtMost(threshold) : inverseOf(samplesAbove(threshold));
-  const Array mask = request.ignoresMeaning || request.threshold
+      params.ignoresMeaning ? samplesAtMost(threshold) : inverseOf(samplesAbove(threshold));
+  const Array mask = params.ignoresMeaning || params.threshold
                          ? packMask(graph, volumes.array(), outside)
                          : packUnlessLabels(graph, input, volumes.array(), outside, "-th 0");
   return mask != nullptr ? findNearest(graph, mask, volumes.shape(), query)
@@ -90,31 +90,30 @@ Array findDepth(Graph& graph, Array input, const Volumes& volumes, const Nearest
 
 }  // namespace
 
-Array distanceTransform(Graph& graph, Array input, const DistanceParams& request) {
+Array distanceTransform(Graph& graph, Array input, const DistanceParams& params) {
   const Header& header = input->header();
-  if (!isFloating(request.type)) {
-    throw Error("distances are float or double, not {}", shortName(request.type));
+  if (!isFloating(params.type)) {
+    throw Error("distances are float or double, not {}", shortName(params.type));
   }
-  const double threshold = request.threshold.value_or(0);
+  const double threshold = params.threshold.value_or(0);
   if (!std::isfinite(threshold)) throw Error("the threshold is not a finite number");
-  const Metric metric = request.ignoresMeaning ? metricOfSpacedAxes(header)
-                                               : metricOfSpace(graph, header, request.hints);
-  const NearestQuery query = queryFor(metric, request);
+  const Metric metric = params.ignoresMeaning ? metricOfSpacedAxes(header)
+                                              : metricOfSpace(graph, header, params.hints);
+  const NearestQuery query = queryFor(metric, params);
   const Volumes volumes(graph, input, metric.axes);
   const auto measure = [&](bool isDepth) {
-    if (isDepth) return findDepth(graph, input, volumes, query, request);
+    if (isDepth) return findDepth(graph, input, volumes, query, params);
     return findNearest(graph, packMask(graph, volumes.array(), samplesAbove(threshold)),
                        volumes.shape(), query);
   };
-  Array result = measure(request.inverts);
-  std::string content =
-      request.type == header.type
-          ? header.content
-          : fmt::format("({})({})", nrrdName(request.type), header.contentAsOperand());
-  if (request.isSigned) {
-    const Expression depth(measure(!request.inverts));
+  Array result = measure(params.inverts);
+  std::string content = params.type == header.type ? header.content
+                                                   : fmt::format("({})({})", nrrdName(params.type),
+                                                                 header.contentAsOperand());
+  if (params.isSigned) {
+    const Expression depth(measure(!params.inverts));
     result =
-        addPointwise(graph, {result, {OP_SUBTRACT, {Expression(result), depth}}, {request.type}});
+        addPointwise(graph, {result, {OP_SUBTRACT, {Expression(result), depth}}, {params.type}});
     content = fmt::format("+({0},-({0}))", Header{.content = content}.contentAsOperand());
   }
   return volumes.restore(result, std::move(content));

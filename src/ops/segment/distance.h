@@ -25,6 +25,6 @@ struct DistanceParams {
 };
 
 // The Euclidean distance to the nearest sample inside, within each volume.
-Array distanceTransform(Graph& graph, Array input, const DistanceParams& request);
+Array distanceTransform(Graph& graph, Array input, const DistanceParams& params);
 
 }  // namespace gput::ops

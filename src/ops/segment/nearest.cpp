@@ -122,8 +122,8 @@ class EnvelopeFinder : public Node {
     job_.lines = work.output.count() / job_.length;
     job_.stride = static_cast<int32_t>(work.inputs[0].box.stride(planeAxes_ - 1));
     constexpr int64_t kGpuGroup = 128;
-    const gpu::Grid grid{{itemsFor(job_.lines, traits), 1, 1},
-                         {traits.cpuTraversal ? 1 : kGpuGroup, 1, 1}};
+    const gpu::LaunchGrid grid{{itemsFor(job_.lines, traits), 1, 1},
+                               {traits.cpuTraversal ? 1 : kGpuGroup, 1, 1}};
     const std::vector<int64_t> rooms = scratch(work.output.box, work.part, traits);
     device.launch(distanceProgram(squares_), "envelope", grid,
                   {work.inputs[0].buffer, job_,

@@ -25,8 +25,8 @@ void Numbering::add(const BlockComponents& found) {
   std::vector<uint32_t> places = joinAtSeam(found.inFirstPlane);
   const int64_t continued = std::ssize(places);
   const Id firstNew = blocks_.empty() ? 0 : blocks_.back().endNew;
-  Block& block = blocks_.emplace_back(
-      Block{std::vector<Id>(continued), firstNew, firstNew + found.count - continued});
+  PlaneBlock& block = blocks_.emplace_back(
+      PlaneBlock{std::vector<Id>(continued), firstNew, firstNew + found.count - continued});
   numbered_.resize(ceilDiv(block.endNew, WORD_BITS));
   const auto componentAt = [&](int64_t i) {
     return Component{firstNew + i - continued, found.weights.empty() ? 0 : found.weights[i],

@@ -54,7 +54,7 @@ class Numbering {
  private:
   using Id = int64_t;
 
-  struct Block {
+  struct PlaneBlock {
     std::vector<Id> continued;  // its first components, which the block before began
     Id firstNew, endNew;
   };
@@ -81,7 +81,7 @@ class Numbering {
   [[nodiscard]] Id survivorOf(Id id) const;
 
   Selection selection_;
-  std::vector<Block> blocks_;
+  std::vector<PlaneBlock> blocks_;
   std::deque<Merger> mergers_;
 
   // The components that reach the last plane so far, and the one that each run there belongs to.

@@ -4,7 +4,7 @@
 
 #include "io/formats/nrrd/header_format.h"
 #include "support.h"
-#include "unu/file_policies.h"
+#include "unu/policies.h"
 
 namespace gput::io {
 namespace {
