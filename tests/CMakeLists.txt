@@ -4,6 +4,14 @@ find_package(PNG REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS unit/*.cpp)
+# The worked example in the manual is compiled and run as it stands there.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ../docs/architecture.md)
+file(READ ../docs/architecture.md page)
+string(REGEX MATCH "```cpp\n(.*// namespace gput::cmds\n)```" example "${page}")
+file(GENERATE OUTPUT example_command.cpp CONTENT "${CMAKE_MATCH_1}")
+set(example ${CMAKE_CURRENT_BINARY_DIR}/example_command.cpp)
+set_source_files_properties(${example} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+list(APPEND sources ${example})
 # Objects first, so that they need not wait for the kernels.
 add_library(unit_test_objects OBJECT ${sources})
 target_link_libraries(unit_test_objects PUBLIC gput_app GTest::gmock GTest::gtest_main PNG::PNG)

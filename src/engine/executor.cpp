@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/host_memory.h"
 #include "base/pool.h"
-#include "engine/memory_source.h"
 #include "engine/walk.h"
 
 namespace gput::engine {
@@ -102,8 +101,8 @@ class PassRun : public Walk {
     }
     for (const Piece& piece : piecesOf(box, whole)) {
       if (source.file() == nullptr) {
-        const MemorySource decoded({}, samplesOf(id, piece.box));
-        readBox(*decoded.file(), 0, piece.box, piece, sampleBytes(id), hostFor(slot));
+        readBox(MappedBytes(samplesOf(id, piece.box)), 0, piece.box, piece, sampleBytes(id),
+                hostFor(slot));
         continue;
       }
       const Timed timed("read");

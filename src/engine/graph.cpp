@@ -1,6 +1,5 @@
 #include "engine/graph.h"
 
-#include "engine/memory_source.h"
 #include "engine/pass.h"
 
 namespace gput {
@@ -14,18 +13,18 @@ struct HeaderOnly : Node {
 
 }  // namespace
 
-Array Graph::add(std::shared_ptr<Source> source) {
-  std::string name = source->name();
-  const Array array = addSource(std::move(source), std::move(name));
-  if (array->source->access() == Source::Access::Stream) retain(array);
+Array Graph::add(const std::shared_ptr<Source>& source) {
+  sourceSamples_ += source->header().sampleCount();
+  const Array array =
+      std::make_shared<Vertex>(Vertex{source->header(), source->name(), arrayCount_++, source});
+  if (source->access() == Source::Access::Stream) retain(array);
   return array;
 }
 
-Array Graph::addSamples(Header header, std::vector<std::byte> samples, Array origin) {
+Array Graph::addSamples(Header header, std::vector<std::byte> samples, std::string name) {
   const auto owner = std::make_shared<std::vector<std::byte>>(std::move(samples));
-  return addSource(
-      std::make_shared<engine::MemorySource>(std::move(header), SharedBytes{*owner, owner}),
-      origin->name);
+  return add(std::make_shared<Source>(std::move(name), std::move(header),
+                                      std::make_shared<MappedBytes>(SharedBytes{*owner, owner})));
 }
 
 Array Graph::persist(Array array) {
@@ -55,12 +54,6 @@ Array Graph::addHeaderOnly(Array input, SampleType type) {
 bool Graph::endDryRun(PassRunner run) {
   if (!hasHeaderOnly_) run_ = std::move(run);
   return !hasHeaderOnly_;
-}
-
-Array Graph::addSource(std::shared_ptr<Source> source, std::string name) {
-  sourceSamples_ += source->header().sampleCount();
-  return std::make_shared<Vertex>(
-      Vertex{source->header(), std::move(name), arrayCount_++, std::move(source)});
 }
 
 Array Graph::addNode(const std::shared_ptr<Node>& node, std::function<std::shared_ptr<Node>()> copy,

@@ -75,7 +75,7 @@ class Graph {
   explicit Graph(PassRunner run = {}, BatchTotals batch = {})
       : run_(std::move(run)), batch_(std::move(batch)) {}
 
-  Array add(std::shared_ptr<Source> source);
+  Array add(const std::shared_ptr<Source>& source);
 
   // The output's key/values are revised from those of `model`, which defaults to the input that the
   // node's derivation names.
@@ -89,8 +89,8 @@ class Graph {
     return add(node, {&input, 1});
   }
 
-  // Adds samples that the host has computed. Messages use the name of `origin`.
-  Array addSamples(Header header, std::vector<std::byte> samples, Array origin);
+  // Adds samples that the host has computed. `name` is what messages show.
+  Array addSamples(Header header, std::vector<std::byte> samples, std::string name);
 
   // Runs a reduction over the inputs, and returns its value().
   template <std::derived_from<Node> Reduction>
@@ -152,7 +152,6 @@ class Graph {
   [[nodiscard]] int64_t sourceSamples() const { return sourceSamples_; }
 
  private:
-  Array addSource(std::shared_ptr<Source> source, std::string name);
   Array addNode(const std::shared_ptr<Node>& node, std::function<std::shared_ptr<Node>()> copy,
                 std::span<const Array> inputs, Array model);
   void runRoot(Node& root, std::span<const Array> inputs, const std::function<void()>& beforeWork);

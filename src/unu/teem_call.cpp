@@ -12,26 +12,6 @@ namespace {
 // Teem passes this key on with the others, and so shows which input they came from.
 constexpr std::string_view kOriginKey = "gput_input";
 
-// A raw array that the child has written.
-class TeemOutput : public Source {
- public:
-  TeemOutput(std::string name, Header header, std::shared_ptr<MappedFile> samples)
-      : name_(std::move(name)), header_(std::move(header)), samples_(std::move(samples)) {}
-
-  [[nodiscard]] const std::string& name() const override { return name_; }
-  [[nodiscard]] const Header& header() const override { return header_; }
-  [[nodiscard]] Access access() const override { return Access::Mapped; }
-  [[nodiscard]] const MappedFile* file() const override { return samples_.get(); }
-  [[nodiscard]] Tiling tiles(const Box&) const override { return {}; }
-  SharedBytes read(const Box&) override { return {}; }
-  void finish() override {}
-
- private:
-  std::string name_;
-  Header header_;
-  std::shared_ptr<MappedFile> samples_;
-};
-
 // Writes input `number` as a NRRD. If its samples are raw in a file already, it writes only a
 // header that points to them, and returns that file's descriptor.
 std::optional<int> writeInput(Graph& graph, std::span<const Array> inputs, size_t number,
@@ -71,7 +51,7 @@ Array readOutput(Graph& graph, const TeemCall& call, std::span<const Array> inpu
     graph.noteDropped(reviseKeys(origin, call.derivation.value_or(unknown), header));
   }
   const std::string& name = inputs.empty() ? std::get<std::string>(call.words[0]) : inputs[0]->name;
-  return graph.add(std::make_shared<TeemOutput>(name, std::move(header), reader->mappable()));
+  return graph.add(std::make_shared<Source>(name, std::move(header), reader->mappable()));
 }
 
 }  // namespace

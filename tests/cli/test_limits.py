@@ -56,9 +56,9 @@ def test_kernels_compression_and_tiff_share_the_jobs_cpus(cpus):
     env = mock_cgroup({"slurm/job/cpu.max": f"{cpus}00000 100000"}, 2)
     tracer = ["strace", "-f", "-o", "calls.txt", "-e", "trace=clone,clone3"]
     gput("filter -i in.tif -e gzip -o out.nrrd --device cpu", env=env, under=tracer)
-    # The main thread is one of the pool. The reader and the writer have one each.
+    # The main thread is one of the pool. The writer has one of its own.
     pooled = min(cpus, len(os.sched_getaffinity(0))) - 1
-    assert Path("calls.txt").read_text().count("CLONE_THREAD") == pooled + 2
+    assert Path("calls.txt").read_text().count("CLONE_THREAD") == pooled + 1
 
 
 @pytest.mark.parametrize(

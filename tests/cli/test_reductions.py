@@ -60,6 +60,14 @@ def test_pipe_that_is_read_once_takes_no_temporary_file(line):
     assert gput(f"{line} --memory 3M", array, env=NO_TEMPORARY_FILE) == gput(line, array)
 
 
+@pytest.mark.parametrize("line", ["flip -a 2", "permute -p 1 0 2", "filter -b wrap"])
+def test_compressed_tiff_takes_no_temporary_file_in_any_order(line):
+    Nrrd(noise((128, 128, 256), "uint16")).save("in.nrrd")
+    gput("copy -i in.nrrd -e gzip -o in.tif")
+    result = decode(gput(f"{line} -i in.tif --memory 6M", env=NO_TEMPORARY_FILE))
+    np.testing.assert_array_equal(result.data, decode(gput(f"{line} -i in.nrrd")).data)
+
+
 def test_pipe_that_is_read_twice_does_take_one():
     array = Nrrd(noise((128, 128, 128), "uint16"))
     assert "TMPDIR" in refusal(FAILURE, "quantize --memory 3M", array, env=NO_TEMPORARY_FILE)

@@ -1,12 +1,12 @@
 #include <gtest/gtest.h>
 
 #include "base/error.h"
-#include "engine/memory_source.h"
 #include "figure/colour/distribution.h"
 #include "figure/compose/panel.h"
 #include "figure/compose/sheet.h"
 #include "figure/draw/annotations.h"
 #include "live_graph.h"
+#include "memory_source.h"
 
 namespace gput::figure {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "engine/executor.h"
-#include "engine/memory_source.h"
 #include "gpu/devices.h"
 #include "io/file/file_windows.h"
+#include "memory_source.h"
 
 namespace gput {
 

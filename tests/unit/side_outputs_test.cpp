@@ -77,6 +77,13 @@ TEST_F(SideOutputs, FollowPatternsInABatchAndAChain) {
   EXPECT_THAT(textIn("o/b.nrrd"), EndsWith("\nwxyz"));
 }
 
+TEST_F(SideOutputs, ExampleOfTheArchitecturePageWorks) {
+  const std::string line = "normalize --to 198 -i a.nrrd --save-factor f.txt -e ascii -o o.nrrd";
+  EXPECT_TRUE(app::runBatch(app::parseCommandLine(split(line, ' '))));
+  EXPECT_EQ(textIn("f.txt"), "2\n");
+  EXPECT_THAT(textIn("o.nrrd"), EndsWith("\n194 196 198\n"));
+}
+
 TEST_F(SideOutputs, MayNotReplaceAnInputOrEachOther) {
   EXPECT_THROW(runLine("-i a.nrrd b.nrrd --save-shape s.tfm -o o/{stem}.nrrd"), UsageError);
   EXPECT_THROW(runLine("-i a.nrrd --save-flipped o.nrrd -o o.nrrd"), UsageError);

@@ -45,9 +45,9 @@ std::shared_ptr<io::Reader> reopen(const std::string& path, const io::ReadOption
 
 FileSource::FileSource(const std::string& path, Opening opening, const io::ReadOptions& options,
                        ReadsWhole readsWhole)
-    : path_(path),
+    : Source(io::inputName(path), {}),
+      path_(path),
       options_(options),
-      name_(io::inputName(path)),
       readsWhole_(std::move(readsWhole)),
       isWanted_(opening != Opening::Deferred) {
   const Timed timed("read");
@@ -56,11 +56,11 @@ FileSource::FileSource(const std::string& path, Opening opening, const io::ReadO
   }
   std::shared_ptr<io::Reader> reader = isWanted_ ? io::openReader(path, options) : nullptr;
   description_ = reader ? reader->description() : io::describeFile(path, options);
-  stored_ = io::storedHeader(description_);
+  header_ = io::storedHeader(description_);
   if (!reader) return;
   dataFiles_ = reader->dataFiles();
-  mapped_ = reader->mappable();
-  if (mapped_) return;
+  file_ = reader->mappable();
+  if (file_) return;
   if (opening == Opening::Now) chunks_ = reader->chunks();
   // A stream needs less memory than very large chunks, and starts sooner on a file of one tile.
   if (chunks_ && chunks_->chunkBytes() <= options.memory / 4 && allTiles().count() > 1) return;
@@ -73,17 +73,12 @@ FileSource::~FileSource() {
   if (arrived_) arrived_->close();
 }
 
-Source::Access FileSource::access() const {
-  if (mapped_) return Access::Mapped;
-  return chunks_ ? Access::Chunked : Access::Stream;
-}
-
 Tiling FileSource::tiles(const Box& region) const {
   const int64_t bytes = std::clamp<int64_t>(
       static_cast<int64_t>(std::bit_floor<uint64_t>(options_.memory / 4)), 1024, 4 * kMiB);
   const int64_t samples =
-      std::max(bytes / sizeOf(stored_.type), stored_.sampleCount() / engine::kMostTiles);
-  return chunks_ ? chunks_->tiles(region, samples) : Tiling::slabs(Box::whole(stored_), samples);
+      std::max(bytes / sizeOf(header_.type), header_.sampleCount() / engine::kMostTiles);
+  return chunks_ ? chunks_->tiles(region, samples) : Tiling::slabs(Box::whole(header_), samples);
 }
 
 void FileSource::expect(const std::vector<Box>& boxes) {
@@ -118,9 +113,9 @@ std::vector<std::byte> FileSource::peek(int64_t bytes) {
   std::vector<std::byte> first;
   if (chunks_) {
     // The smallest slab that holds those bytes.
-    Box slab = Box::whole(stored_);
+    Box slab = Box::whole(header_);
     for (size_t axis = slab.axes.size(); axis-- > 0;) {
-      const int64_t stride = stored_.stride(axis) * sizeOf(stored_.type);
+      const int64_t stride = header_.stride(axis) * sizeOf(header_.type);
       slab[axis].end = std::min(slab[axis].end, ceilDiv(bytes, stride));
     }
     const SharedBytes samples = read(slab);
@@ -150,8 +145,8 @@ void FileSource::finish() {
 }
 
 void FileSource::prefetch() {
-  if (mapped_) {
-    mapped_->prefetch(0, std::min({stored_.byteCount(), options_.memory, kMostBytesAhead}));
+  if (file_) {
+    file_->prefetch(0, std::min({header_.byteCount(), options_.memory, kMostBytesAhead}));
   } else if (!chunks_) {
     if (!arrived_) startStream(nullptr);
   } else if (readsWhole_ && *readsWhole_) {
@@ -169,11 +164,11 @@ void FileSource::spill() {
     file->write(at, slab.bytes);
     at += std::ssize(slab.bytes);
   }
-  mapped_ = file;
+  file_ = file;
 }
 
 void FileSource::verify() const {
-  if (mapped_) inContext(name_, [&] { mapped_->verify(); });
+  if (file_) inContext(name_, [&] { file_->verify(); });
 }
 
 // Returns no bytes at the end of the stream.
@@ -187,11 +182,11 @@ SharedBytes FileSource::nextSlab() {
 
 // If `reader` is null, the thread opens the file itself.
 void FileSource::startStream(std::shared_ptr<io::Reader> reader) {
-  const int64_t slabBytes = allTiles().tileSamples() * sizeOf(stored_.type);
+  const int64_t slabBytes = allTiles().tileSamples() * sizeOf(header_.type);
   const int64_t slabsAhead = std::min(options_.memory, kMostBytesAhead) / slabBytes - 1;
   arrived_ = std::make_shared<BoundedQueue<SharedBytes>>(std::max<int64_t>(1, slabsAhead));
   // Detached, since a failed job must not wait for a pipe that may never deliver.
-  std::thread([reader = std::move(reader), path = path_, options = options_, type = stored_.type,
+  std::thread([reader = std::move(reader), path = path_, options = options_, type = header_.type,
                slabs = allTiles(), arrived = arrived_]() mutable {
     try {
       if (!reader) reader = reopen(path, options, type, slabs.region);

@@ -29,10 +29,9 @@ class FileSource : public Source {
   FileSource(const FileSource&) = delete;
   FileSource& operator=(const FileSource&) = delete;
 
-  [[nodiscard]] const std::string& name() const override { return name_; }
-  [[nodiscard]] const Header& header() const override { return stored_; }
-  [[nodiscard]] const MappedFile* file() const override { return mapped_.get(); }
-  [[nodiscard]] Access access() const override;
+  [[nodiscard]] Access access() const override {
+    return chunks_ ? Access::Chunked : Source::access();
+  }
   [[nodiscard]] Tiling tiles(const Box& region) const override;
   void expect(const std::vector<Box>& boxes) override;
   SharedBytes read(const Box& box) override;
@@ -59,18 +58,15 @@ class FileSource : public Source {
   void verify() const;
 
  private:
-  [[nodiscard]] Tiling allTiles() const { return tiles(Box::whole(stored_)); }
+  [[nodiscard]] Tiling allTiles() const { return tiles(Box::whole(header_)); }
   SharedBytes nextSlab();
   void spill();
   void startStream(std::shared_ptr<io::Reader> reader);
 
   std::string path_;
   io::ReadOptions options_;
-  std::string name_;
   Words dataFiles_;
   Description description_;
-  Header stored_;
-  std::shared_ptr<MappedFile> mapped_;
 
   std::shared_ptr<io::ChunkReader> chunks_;
   ReadsWhole readsWhole_;  // null once the engine has said what it wants

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "base/error.h"
 #include "base/time_log.h"
 #include "cmds/parsing/options.h"
 #include "cmds/reports/json.h"
 #include "engine/executor.h"
-#include "engine/memory_source.h"
 #include "gpu/devices.h"
 #include "io/file/file_windows.h"
 
@@ -59,14 +59,15 @@ std::vector<Trial> makeTrials(int64_t side, int64_t depth) {
   return trials;
 }
 
-std::shared_ptr<Source> generate(const Trial& trial) {
-  return visitType(trial.input.type, [&]<class Sample>(Sample) {
-    const auto samples = std::make_shared<std::vector<Sample>>(trial.input.sampleCount());
-    for (int64_t i = 0; i < std::ssize(*samples); ++i)
-      (*samples)[i] = static_cast<Sample>(trial.sample(i));
-    return std::make_shared<engine::MemorySource>(
-        trial.input, SharedBytes{std::as_bytes(std::span(*samples)), samples});
+std::vector<std::byte> generate(const Trial& trial) {
+  std::vector<std::byte> bytes(trial.input.byteCount());
+  visitType(trial.input.type, [&]<class Sample>(Sample) {
+    for (int64_t i = 0; i < std::ssize(bytes) / int64_t{sizeof(Sample)}; ++i) {
+      const auto sample = static_cast<Sample>(trial.sample(i));
+      std::memcpy(&bytes[i * sizeof sample], &sample, sizeof sample);
+    }
   });
+  return bytes;
 }
 
 // `start` is the number of samples before the slab. Returns the number after it.
@@ -108,7 +109,7 @@ Result measure(gpu::Device& device, const Trial& trial) {
   engine::Executor executor(engine::Planner(engine::Budget(device.traits().memoryBytes)),
                             io::openSpillFile, progress, device.traits().largestBuffer);
   Graph graph([&](const engine::Pass& pass) { executor.run(pass, device); });
-  const Array input = graph.persist(graph.add(generate(trial)));
+  const Array input = graph.persist(graph.addSamples(trial.input, generate(trial), trial.name));
   cmds::JobIo job{command->files, {input}, input};
   const auto run = [&] { return command->as<cmds::ArrayCommand>()->build(graph, job); };
   const Array result = run();

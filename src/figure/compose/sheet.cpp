@@ -26,8 +26,9 @@ class SheetRows : public Source {
  public:
   SheetRows(const SheetStyle& style, std::vector<Sheet::Cell> cells,
             std::shared_ptr<SpillFile> file)
-      : cells_(std::move(cells)),
-        file_(std::move(file)),
+      : Source("the sheet", {}),
+        cells_(std::move(cells)),
+        pictures_(std::move(file)),
         textSize_(style.isBare ? 0 : std::max<int64_t>(11, style.cellHeight / 18)),
         gap_(textSize_ / 2),
         width_(std::ranges::max(cells_, {}, &Sheet::Cell::width).width),
@@ -51,10 +52,6 @@ class SheetRows : public Source {
     header_.axes[1].kind = header_.axes[2].kind = "domain";
   }
 
-  [[nodiscard]] const std::string& name() const override { return name_; }
-  [[nodiscard]] const Header& header() const override { return header_; }
-  [[nodiscard]] const MappedFile* file() const override { return nullptr; }
-  [[nodiscard]] Access access() const override { return Access::Stream; }
   [[nodiscard]] Tiling tiles(const Box&) const override {
     return Tiling::slabs(Box::whole(header_), kMiB, 2);
   }
@@ -69,8 +66,6 @@ class SheetRows : public Source {
     }
     return {*bytes, bytes};
   }
-
-  void finish() override {}
 
  private:
   [[nodiscard]] int64_t bandHeight() const {
@@ -93,7 +88,7 @@ class SheetRows : public Source {
     const int64_t left = area.x.begin + (width_ - cell.width) / 2;
     const int64_t top = area.y.begin + (height_ - cell.height) / 2;
     std::vector<std::byte> pixels(3 * cell.width * cell.height);
-    file_->read(cell.offset, pixels);
+    pictures_->read(cell.offset, pixels);
     for (int64_t y = 0; y < cell.height; ++y) {
       std::copy_n(&pixels[3 * cell.width * y], 3 * cell.width, &band_.row(top + y)[3 * left]);
     }
@@ -116,14 +111,12 @@ class SheetRows : public Source {
     }
   }
 
-  std::string name_ = "the sheet";
   std::vector<Sheet::Cell> cells_;
-  std::shared_ptr<SpillFile> file_;
+  std::shared_ptr<SpillFile> pictures_;
   int64_t textSize_;
   int64_t gap_;
   int64_t width_, height_;  // of a cell, without its caption
   int64_t columns_;
-  Header header_;
   Canvas band_{0, 0};
 };
 

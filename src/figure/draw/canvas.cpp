@@ -73,7 +73,7 @@ Array Canvas::repeatedForSeries(Graph& graph, Array picture,
                                 const std::vector<uint8_t>& samples) const {
   const auto bytes = std::as_bytes(std::span(samples));
   const Array one = graph.addSamples(makeHeader(SampleType::UChar, {3, width_, height_}),
-                                     {bytes.begin(), bytes.end()}, picture);
+                                     {bytes.begin(), bytes.end()}, picture->name);
   Header series = picture->header();
   if (series.axes.size() == 3) return one;
   series.axes[1].size = width_;

@@ -24,7 +24,7 @@ class Calculator {
     return largest != nullptr ? largest : inputs_[0];
   }
 
-  Pointwise params(const Syntax& syntax, std::optional<SampleType> wanted) {
+  Pointwise compile(const Syntax& syntax, std::optional<SampleType> wanted) {
     Operands operands{modelOf(syntax)};
     Expression value = expressionOf(syntax, operands);
     const LabelFlow labels(graph_, value, operands.model, false);
@@ -70,7 +70,7 @@ class Calculator {
       const Syntax& of = syntax.operands[0];
       const SampleType type = isTruth(of) ? SampleType::UChar : SampleType::Double;
       const Array array =
-          of.opcode == OP_LOAD ? inputs_[of.input] : addPointwise(graph_, params(of, type));
+          of.opcode == OP_LOAD ? inputs_[of.input] : addPointwise(graph_, compile(of, type));
       return statistics_.try_emplace(array, graph_, array)
           .first->second.find(*syntax.statistic, syntax.number);
     }
@@ -110,7 +110,7 @@ std::optional<SampleType> typeFromHeaders(std::span<const Array> inputs,
 }  // namespace
 
 Array calculate(Graph& graph, std::span<const Array> inputs, const Calculation& params) try {
-  Pointwise result = Calculator(graph, inputs, params.hints).params(params.syntax, params.type);
+  Pointwise result = Calculator(graph, inputs, params.hints).compile(params.syntax, params.type);
   result.output.oldMin = result.output.oldMax = kUnset;
   result.output.sampleUnits.clear();
   result.output.recordOperation("calc", params.text);

@@ -131,7 +131,7 @@ Array histogram(Graph& graph, Array input, double low, double high, int64_t bins
       std::memcpy(&samples[bin * sizeof count], &count, sizeof count);
     }
   });
-  return graph.addSamples(std::move(output), std::move(samples), input);
+  return graph.addSamples(std::move(output), std::move(samples), input->name);
 }
 
 Histogram countKeys(Graph& graph, Array input, uint64_t first, int shift, int64_t bins) {

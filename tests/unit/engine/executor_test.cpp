@@ -5,8 +5,8 @@
 #include <numeric>
 #include <random>
 
+#include "../memory_source.h"
 #include "base/environment.h"
-#include "engine/memory_source.h"
 #include "gpu/devices.h"
 #include "io/file/file_windows.h"
 #include "ops/rearrange/rearrange.h"
@@ -302,7 +302,8 @@ TEST_F(Executing, StreamThatIsReadOnceIsNotKept) {
     graph.retainOnly({});
     const int64_t total = graph.evaluate(Total(header), {&input, 1});
     EXPECT_EQ(total, std::accumulate(samples.begin(), samples.end(), int64_t{0}));
-    return graph.addSamples(makeHeader(SampleType::Int, {1}), std::vector<std::byte>(4), input);
+    return graph.addSamples(makeHeader(SampleType::Int, {1}), std::vector<std::byte>(4),
+                            input->name);
   });
   EXPECT_EQ(spills, 0);
 }
@@ -316,6 +317,21 @@ TEST_F(Executing, StoredArraysFollowTheJobToAnotherDevice) {
   const Samples once = Mixer::expected(whole, samples, samples, {});
   EXPECT_EQ(result, Mixer::expected(whole, once, samples, {}));
   EXPECT_EQ(spills, 0);
+}
+
+TEST_F(Executing, ChunksThatAreWantedOutOfOrderAreDecodedAgainAndNotSpilled) {
+  const Point shift{2, -1, 3};
+  for (const int64_t memory : {100'000, 12'000}) {
+    const auto chunks =
+        std::make_shared<ChunkedSource>(header, SharedBytes{std::as_bytes(std::span(samples))});
+    const Samples result = run(memory, 0, [&](Graph& graph, Array) {
+      const Array input = graph.add(chunks);
+      return mix(graph, input, input, shift);
+    });
+    EXPECT_EQ(result, Mixer::expected(whole, samples, samples, shift));
+    EXPECT_EQ(chunks->decoded > header.sampleCount(), memory < 100'000);
+    EXPECT_EQ(spills, 0);
+  }
 }
 
 TEST_F(Executing, DryRunGivesNoValue) {

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include "../memory_source.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "engine/memory_source.h"
 #include "ops/convolve/filter.h"
 #include "ops/pointwise/copy.h"
 #include "ops/pointwise/quantize.h"
@@ -116,6 +116,15 @@ TEST_F(Planning, PermuteSpillsOnlyWhenItMust) {
   const Plan ample = plan(result, 4096 * kMiB);
   EXPECT_TRUE(isInSlabs(ample, result));
   EXPECT_THAT(ample.spilled, IsEmpty());
+}
+
+TEST_F(Planning, ChunkedFileIsFlippedOrPermutedWithoutACopyOfIt) {
+  const Array input = graph.add(std::make_shared<ChunkedSource>(
+      makeHeader(SampleType::UShort, {512, 512, 512}), SharedBytes{}));
+  EXPECT_THAT(plan(ops::flip(graph, input, 2), 32 * kMiB).spilled, IsEmpty());
+  const Array result = ops::permute(graph, input, {2, 1, 0});
+  const Plan tight = plan(result, 32 * kMiB);
+  EXPECT_THAT(tight.spilled, ElementsAre(idOf(result)));
 }
 
 TEST_F(Planning, StreamThatIsWantedOutOfOrderWaits) {
