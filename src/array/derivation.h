@@ -48,7 +48,7 @@ struct Derivation {
   Values values = Values::Other;
   std::function<double(double)> mapping;
 
-  // Mask or Labels if the output is that, whatever the input was. Otherwise nullopt.
+  // Mask or Labels if the operation always makes that kind of array. Otherwise nullopt.
   std::optional<ValueKind> makes;
 };
 

@@ -44,7 +44,7 @@ struct Description {
   std::optional<ComponentMap> components;
   PictureTurn turn;
 
-  // For a file of several images with none selected, lists them; then only `format` is also set.
+  // Lists the images if the file has several and none is selected. Only `format` is then also set.
   std::vector<ImageSummary> images;
 };
 

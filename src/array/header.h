@@ -43,7 +43,7 @@ struct Axis {
   // Clears a kind that requires a fixed size and order, such as "RGB-color".
   void forgetFixedKind();
 
-  // Sets the size, and clears such a kind if the size changes.
+  // Sets the size, and calls forgetFixedKind() if the size changes.
   void resize(int64_t newSize);
 };
 

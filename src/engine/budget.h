@@ -18,9 +18,8 @@ class Budget {
   // The memory for all tiles, scratch buffers and arrays that are held on the device.
   [[nodiscard]] int64_t tileBytes(const gpu::Traits& traits) const;
 
-  // For a job whose smallest tiles take `least`, which exceeds tileBytes(). A default budget grows
-  // to fit, and the new size is returned. Otherwise throws an Error that names a sufficient
-  // --memory.
+  // Call this if the smallest tiles take `least`, which exceeds tileBytes(). Returns a default
+  // budget enlarged to fit, or else throws an Error that names a sufficient --memory.
   [[nodiscard]] int64_t stretchedTo(int64_t least, const gpu::Traits& traits) const;
 
  private:

@@ -25,7 +25,8 @@ class Executor {
   // The device may differ from that of the last pass, and stored arrays then move to it.
   void run(const Pass& pass, gpu::Device& device);
 
-  // Waits for the device. Throws Error if a pass was let through although it exceeded --memory.
+  // Waits for the device. Throws Error if the planner put off refusing a pass that exceeded
+  // --memory.
   void finish();
 
  private:

@@ -23,8 +23,7 @@ struct TileLimits {
   // The fastest size: tiles that stay in a CPU's cache, or few large ones for a GPU.
   int64_t suitableBytes = (traits.cpuTraversal ? 6 : 256) * kMiB;
 
-  // No buffer is larger, unless a node has no smaller tile. The planner lowers it until a pass
-  // fits.
+  // The cap on a buffer, unless a node has no smaller tile. The planner lowers it to fit a pass.
   int64_t limitBytes = 0;
 
   // For a node with TilePreferences::fixesPartSize: the most that all buffers of one part may take.

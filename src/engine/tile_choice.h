@@ -18,8 +18,7 @@ struct TileChoice {
 };
 
 // Chooses slabs, unless they exceed the limit or other tiles cost much less. If nothing fits,
-// returns the smallest tiles. `layout` must have the node's region and part size, and its inputs'
-// tiles.
+// returns the smallest tiles. `layout` must hold the node's region, part size and input tiles.
 TileChoice chooseTiles(const Pass& pass, const PassLayout& layout, size_t node,
                        const TileLimits& limits);
 

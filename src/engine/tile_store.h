@@ -48,7 +48,7 @@ class TileStore {
   void put(int64_t number, const SharedBytes& host);
   void drop(int64_t number);
 
-  // Each moves the tiles that are on the device.
+  // Each moves the tiles that are on the device: to the temporary file, or to another device.
   void moveTo(std::shared_ptr<Spill> spill);
   void moveTo(gpu::Device& device);
 

@@ -39,7 +39,7 @@ class Walk {
   virtual void take(Slot slot, const BoxRequest& request, int64_t tile, const Piece& piece) = 0;
   virtual void arrive(Slot /*slot*/, const BoxRequest& /*request*/) {}
 
-  // Called instead of those when an earlier slot of the node has the same request.
+  // Called instead of those three when an earlier slot of the node has the same request.
   virtual void share(Slot /*slot*/, size_t /*earlier*/) {}
 
   // Reads one tile of a source, or runs one part of a tile of a node.

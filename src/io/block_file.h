@@ -18,6 +18,7 @@ struct SampleBlock {
   Words warnings;                          // printed when the samples are opened
 };
 
+// Returns the result of Format::parse for such a file. The samples are not opened yet.
 ParsedFile parsedBlockFile(const Location& location, const SampleBlock& block);
 
 }  // namespace gput::io

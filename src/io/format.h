@@ -111,7 +111,8 @@ struct Format {
   // For reading. A format recognizes files by peeking at their start, or folders, or both.
   bool (*recognizes)(BufferedSource& input) = nullptr;
   bool (*recognizesFolder)(const std::string& path) = nullptr;
-  std::optional<std::string> (*findHeader)(const std::string& dataPath) = nullptr;  // of a pair
+  // For a pair of files, as NIfTI's .img and .hdr: returns the header's path, given the data's.
+  std::optional<std::string> (*findHeader)(const std::string& dataPath) = nullptr;
   ParsedFile (*parse)(const Location& location) = nullptr;
 
   // For writing. `encode` writes the header, and returns the encoder that takes the samples.

@@ -22,10 +22,10 @@ struct Cast {
     return {type, Overflow::Refused, remedy, true, !isFloating(type)};
   }
 
-  // That, or else the cast of C, as in unu.
+  // Returns checked(type), or with `truncates` C's unchecked cast, as in unu.
   static Cast to(SampleType type, bool truncates) { return truncates ? Cast{type} : checked(type); }
 
-  // As kernels take it.
+  // Packs `overflow` and `rounds` into one kernel argument.
   [[nodiscard]] int32_t mode() const {
     return static_cast<int32_t>(overflow) | (rounds ? ROUNDS : 0);
   }

@@ -14,8 +14,9 @@ namespace gput::ops {
 // lists the ones that are precompiled: into gput for the CPU, and by `gput warm` for a driver.
 std::vector<gpu::Program> programSet(const gpu::Traits& traits);
 
-// The program for opcodes up to `highestOpcode`. Fewer need no maths library and fewer registers.
+// The expression interpreter, up to `highestOpcode`. Low opcodes need no maths library.
 gpu::Program pointwiseProgram(int highestOpcode);
+// A GPU's fast path for an expression of one simple operation on one array.
 gpu::Program oneStepProgram();
 gpu::Program castProgram();
 gpu::Program lookupProgram();
@@ -32,7 +33,7 @@ gpu::Program projectProgram(SampleType total, int work);
 
 gpu::Program convolveProgram(SampleType work, bool sumsAxisByAxis, const gpu::Traits& traits);
 
-// For a GPU, with as many taps on each of three axes. Empty unless the set has it.
+// For MarchingConvolution, with `taps` taps on each axis. nullopt if none is precompiled.
 std::optional<gpu::Program> marchProgram(SampleType type, int64_t taps);
 
 // The program of the minimum, maximum and median filters, for samples of this size.

@@ -16,7 +16,7 @@ class EarlierRuns {
   // Returns the jobs left to do. It keeps every job that writes a series of files.
   std::vector<Job> pending(std::vector<Job> jobs);
 
-  // True if such a job can be skipped, now that the names of its files are known.
+  // True if a job that writes a series can be skipped, now that its file names are known.
   bool haveDoneSeries(const Job& job, const OutputFiles& files);
 
  private:

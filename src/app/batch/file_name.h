@@ -5,7 +5,7 @@
 
 namespace gput::app {
 
-// A file name whose {stem}, {dir} and {index} are filled in for one job. Only {frame} is left open.
+// A file name whose {stem}, {dir} and {index} are filled in for one job. path() fills in {frame}.
 class FileName {
  public:
   FileName() = default;
@@ -14,8 +14,7 @@ class FileName {
   [[nodiscard]] bool isPattern() const { return isPattern_; }
   [[nodiscard]] bool hasFrames() const { return parts_.size() > 1; }
 
-  // Returns the path of one frame. Its number, from 0, is padded with zeros to the width of the
-  // last.
+  // Returns the path of one frame, whose number (from 0) is zero-padded to a common width.
   [[nodiscard]] std::string path(int64_t frame = 0, int64_t frames = 1) const;
 
  private:

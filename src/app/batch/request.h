@@ -11,7 +11,7 @@ namespace gput::app {
 struct ChainStep {
   std::shared_ptr<cmds::Command> command;
 
-  // The arrays that it reads: files, patterns, or "-" for the one that comes down the chain.
+  // The arrays to read: files, patterns, or "-" for the main input or previous result.
   Words operands;
 
   // True if they were listed after -i, as for `join`. `operandList` is a file that lists more.

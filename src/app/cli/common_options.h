@@ -12,7 +12,7 @@ class CommonOptions {
     request_.writeOptions.policies = policies;
   }
 
-  // Returns those that apply to a command, without any names that its own options use.
+  // Returns the common options that apply to a command, less any names that the command uses.
   cmds::Options optionsFor(cmds::Command& command, const cmds::Usage& usage);
 
   // Returns the files given after -o, and forgets them: the command writes them itself.

@@ -17,7 +17,7 @@ class Chain {
  public:
   using Files = std::vector<std::shared_ptr<FileSource>>;
 
-  // `input` is the job's file from -i, or null if the first command names all its own.
+  // `input` is the job's file from -i, or null if the first command names its files.
   Chain(const Request& request, const Job& job, const InputOpener& opener,
         std::shared_ptr<FileSource> input);
 
@@ -30,7 +30,7 @@ class Chain {
   // Returns the input files that have been opened so far.
   [[nodiscard]] Files files() const;
 
-  // Reads each of those to its end. Throws Error for one that proves damaged.
+  // Reads each opened stream to its end. Throws Error if a file proves damaged.
   void finishFiles() const;
 
   // Returns the header as `head` shows it.

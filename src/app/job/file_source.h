@@ -43,15 +43,15 @@ class FileSource : public Source {
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] const Words& dataFiles() const { return dataFiles_; }
 
-  // Its header is that of the upright array, whereas header() has the axes in stored order. Only a
-  // deferred source has the format and the fields.
+  // The description's header is of the upright array, whereas header() has the axes in stored
+  // order. Its `format` and `fields` are set only for Opening::Deferred.
   [[nodiscard]] const Description& description() const { return description_; }
 
   // Starts to read ahead, or to bring a mapped file into the page cache. Chunks are decoded only if
   // the batch is known to want them all.
   void prefetch();
 
-  // Has `later` prefetched once this source's samples are first wanted.
+  // Arranges for `later` to be prefetched when this source is first read.
   void precede(const std::shared_ptr<FileSource>& later) { followers_.push_back(later); }
 
   // Throws Error if a mapped file has shrunk or failed while it was read. Any thread may call it.

@@ -12,7 +12,7 @@ class SideFiles {
   // Throws Error if a file's format cannot hold its array. All arguments must outlive this object.
   SideFiles(Graph& graph, const Request& request, const Job& job, const ChainResult& result);
 
-  // Writes those that are regular files, under hidden names. The caller publishes them.
+  // Writes the outputs that are regular files, under hidden names. The caller publishes them.
   [[nodiscard]] Output::Files writeFiles() const;
 
   // Writing to a pipe cannot be undone, so the caller chooses when.

@@ -16,11 +16,11 @@ inline constexpr const char* kFormCodeKey = "sform_code";
 // The world is LPS, in `unit`. A space with no name is LPS, as in ITK. Axes with no direction run
 // along x, y and z at their spacing (or 1), starting from their `min` (or 0).
 struct Geometry {
-  // Takes the array's spatial axes, or up to three listed ones.
+  // The grid of the array's spatial axes, or of up to three listed `axes`.
   explicit Geometry(const Header& array);
   Geometry(const Header& array, const std::vector<size_t>& axes);
 
-  // True if the axes have space directions; and true if their space is also anatomical, as RAS is.
+  // isOriented: the axes have space directions. namesSides: their space is anatomical too, as RAS.
   [[nodiscard]] bool isOriented() const;
   [[nodiscard]] bool namesSides() const;
 
@@ -33,7 +33,7 @@ struct Geometry {
   // In 1-D or 2-D this is a length or an area. NaN if only some of the axes have a spacing.
   [[nodiscard]] double voxelVolume() const;
 
-  // Throws Error when it has no axis, or its directions lie in one plane.
+  // Throws Error if the grid has no axis, or its directions lie in one plane.
   void checkInvertible() const;
 
   // For drawing: gives each axis with no spacing the finest spacing that has a unit, if any has.

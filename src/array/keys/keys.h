@@ -57,7 +57,7 @@ void uniteExtents(Header& header);
 bool joinGradients(std::span<const Header* const> inputs, std::span<const int64_t> volumes,
                    Header& joined);
 
-// Updates the key/values that `output` copied from `input`, and removes those that it cannot.
+// Updates the key/values that `output` copied from `input`. Drops those that cannot be updated.
 DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header& output);
 
 // Recomputes the segments' bounding boxes after a rotation, which a Derivation cannot describe.

@@ -26,7 +26,7 @@ inline constexpr const char* kIndexedModel = "indexed";
 // ImageJ's label of each plane, one on a line.
 inline constexpr const char* kSliceLabelsKey = "gput_slice_labels";
 
-// The unit of a TIFF's resolution tags, "inch" or "cm". A number before it is a printer's default.
+// The unit of a TIFF's resolution tags, "inch" or "cm". A placeholder (72 dpi) adds its number.
 inline constexpr const char* kResolutionKey = "gput_tiff_resolution";
 
 // An OME image's name. The prefix also starts the keys of its stage position, as OME_PositionX.

@@ -15,7 +15,7 @@ Segments segmentsOf(const Header& header);
 // Replaces the header's segments, and renumbers them from 0.
 void writeSegments(Header& header, const Segments& segments);
 
-// Returns the value of `key` as an integer, or `otherwise` if it is missing or is none.
+// Returns the value of `key` as an integer, or `otherwise` if it is missing or not an integer.
 int64_t integerIn(const Segment& segment, const std::string& key, int64_t otherwise);
 int64_t layerOf(const Segments::value_type& segment);
 

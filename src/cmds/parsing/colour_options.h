@@ -10,8 +10,7 @@ class ColourOptions {
  public:
   Options options();
 
-  // Adds the file of --map, if there is one. Throws UsageError if the options contradict each
-  // other.
+  // Adds any file of --map to `files`. Throws UsageError if the options contradict each other.
   void check(CommandFiles& files);
 
   // Returns the parameters for one job, with the file of --map read.

@@ -17,8 +17,10 @@ ops::RangeEnd parseRangeTop(const std::string& word);
 
 // --window, by name or by centre and width. `purpose` begins its help.
 Option windowOption(std::optional<ops::ValueRange>& window, const std::string& purpose);
+// Throws the UsageError for --window together with -min or -max.
 [[noreturn]] void refuseWindowWithEnds();
 
+// -blind8, which takes an 8-bit type's whole range instead of measuring the values.
 Option blindOption(bool& isBlind);
 Option gammaOption(ops::Gamma& gamma);
 

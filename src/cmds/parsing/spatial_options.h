@@ -24,8 +24,7 @@ Option spacingOption(Spacings& spacings, const std::string& purpose);
 Option samplerOption(std::optional<ops::Sampler>& sampler);
 
 // Returns the spatial axes that an option with `count` values applies to. With three values, a
-// short first axis counts as spatial. Throws Error unless there is one value for each, or one for
-// all.
+// short first axis counts as spatial. Throws Error unless `count` is 1 or one for each axis.
 std::vector<size_t> axesFor(std::string_view option, size_t count, const Header& header,
                             AxisHints hints);
 

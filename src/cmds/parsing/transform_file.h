@@ -21,8 +21,8 @@ struct TransformName {
   std::string path;
 };
 
-// A list of linear transforms as one. As in ANTs, a point of the result goes through the first of
-// them first. Either all are FLIRT's, or none.
+// The composition of a list of linear transforms. As in ANTs, a point of the result goes through
+// the first transform first. FSL FLIRT matrices cannot be mixed with other kinds.
 class LinearTransform {
  public:
   // Reads `files`, which hold one path for each of `names`. Throws Error, also for a singular

@@ -12,6 +12,7 @@ struct ColourParams {
   // The ends of the display window: one for each channel, or one for all.
   std::vector<ops::RangeEnd> lows, highs;
 
+  // True for a named CT window. A note is then printed if the scan stores water as 1024, not 0.
   bool expectsHounsfield = false;
 
   std::optional<ColourMap> map;
@@ -38,8 +39,7 @@ Array asShown(Graph& graph, Array input, const ColourParams& params);
 // `wanted` has the wrong number.
 std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>& wanted);
 
-// Chooses each channel's window from its values. `channels` are the scene's, or projections of
-// them.
+// Chooses each channel's window from `channels`: the scene's channels, or projections of them.
 std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const Array> channels,
                               const ColourParams& params);
 

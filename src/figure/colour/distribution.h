@@ -30,8 +30,7 @@ class Distribution {
   // `array`. Unset for any other array, and if the only bright samples are hot pixels.
   [[nodiscard]] std::optional<double> sparseSignal(Graph& graph, Array array) const;
 
-  // If this looks like a CT, the value of water: 0 in Hounsfield units, or 1024 as many scanners
-  // store it.
+  // If the array looks like a CT, the value of water: 0 (Hounsfield units) or 1024 (offset).
   [[nodiscard]] std::optional<double> water() const;
 
   // Otsu's threshold between the background and the foreground.

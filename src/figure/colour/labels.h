@@ -22,8 +22,7 @@ class Labels {
   // 8-bit RGBA, transparent where there is no label.
   [[nodiscard]] Array paintWithAlpha(Graph& graph, std::span<const Array> layers) const;
 
-  // Outlines each label over `picture`, `rim` pixels wide, and tints its inside with opacity
-  // `tint`.
+  // Outlines each label over `picture`, `rim` pixels wide, and fills it at opacity `tint`.
   [[nodiscard]] Array overlay(Graph& graph, Array picture, std::span<const Array> layers,
                               int64_t rim, double tint) const;
 

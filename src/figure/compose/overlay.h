@@ -8,7 +8,7 @@ namespace gput::figure {
 // A label map, placed in the world coordinates of the scan that it is drawn over.
 class Overlay {
  public:
-  // Throws Error when it holds intensities, is a series, or cannot be placed.
+  // Throws Error if `input` holds intensities, is a series, or cannot be placed.
   Overlay(Graph& graph, Array input, const Scene& scan, const Placement& scanPlacement);
 
   // For a label map that is drawn by itself. A series is sliced where its first volume is.

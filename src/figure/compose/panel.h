@@ -9,8 +9,7 @@ namespace gput::figure {
 
 enum class Plane { Axial, Coronal, Sagittal };
 
-// The LPS directions that point right and down in a picture of this plane, as a radiologist views
-// it.
+// The LPS directions that point right and down in this plane, in the radiological convention.
 std::array<Vector3, 2> directionsOf(Plane plane);
 
 // The anatomical letters, such as R and L, for the plane's left, right, top and bottom edges.

@@ -14,7 +14,7 @@ struct RenderParams {
   ops::ControlPoints<double> opacity;  // per world unit, by value
   ops::ControlPoints<Colour> colours;
   std::optional<double> surface;  // the value of an isosurface
-  std::vector<Colour> channels;   // a colour for each
+  std::vector<Colour> channels;   // a colour for each channel
   Colour background = kBlack;
 };
 

@@ -5,13 +5,13 @@
 
 namespace gput::figure {
 
-// Stated in docs/pictures.md.
+// The most cells in one sheet, as docs/pictures.md states.
 inline constexpr int64_t kMostCells = 20000;
 
 struct SheetStyle {
   int64_t cellHeight = 256;
   std::optional<int64_t> columns;
-  bool isBare = false;
+  bool isBare = false;  // no captions or gaps
 };
 
 // A contact sheet: a grid of captioned pictures. The pictures are stored in a temporary file, and

@@ -8,7 +8,7 @@
 // The built-in device runs kernels that were compiled into gput on the CPU, with no OpenCL driver.
 namespace gput::gpu {
 
-// The CPU that it needs, as an error message says it.
+// The CPU that the built-in device requires, worded for an error message.
 inline constexpr const char* kBuiltInNeeds = "an x86-64 CPU with AVX2 and FMA, or AArch64";
 
 // Returns nullopt if this CPU lacks the instructions, or a test asks for the GPU's kernels.

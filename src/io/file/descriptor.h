@@ -40,7 +40,7 @@ class Descriptor {
   // Gives a pipe a larger buffer, so that the processes at its ends take fewer turns.
   void widenPipe() const;
 
-  // Throws Error too, since a network file system may report a failed write only now.
+  // Throws Error on failure, since a network file system may report a failed write only now.
   void close();
 
  private:

@@ -11,9 +11,8 @@
 
 namespace gput::io {
 
-// A file that is written under a hidden name, and renamed atomically when it is published.
-// Standard output ("-"), devices and
-// pipes are written directly. Failures throw Error, without the file's name.
+// A file that is written under a hidden name, and renamed atomically when it is published. Standard
+// output ("-"), devices and pipes are written directly. Failures throw Error, without the path.
 class OutputFile {
  public:
   explicit OutputFile(const std::string& path);

@@ -4,7 +4,7 @@
 
 namespace gput::io {
 
-// Each folder here makes one or more of these.
+// Each function is defined in its format's folder, and returns that format's entry in the table.
 Format nrrdFormat();
 Format pngFormat();
 Format niftiFormat();

@@ -31,8 +31,7 @@ struct Sampling {
 };
 
 // The filter weights for one axis of a tile: `count` for each of `outputSize` outputs, from `size`
-// inputs. If `isUniform`, all outputs share one row of weights, and output j starts at j +
-// first[0].
+// inputs. If `isUniform`, the outputs share one row of weights, and output j starts at j+first[0].
 struct Taps {
   int64_t size = 1;
   int64_t outputSize = 1;

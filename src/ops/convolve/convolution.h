@@ -18,8 +18,8 @@ struct ConvolveParams {
   // True if the input has only 0 and 1, so that a rounded integer result is still a mask.
   bool isBinary = false;
 
-  // Set for the last bits of unu, at some cost: the axes go fastest first, each with padding of its
-  // own, and each product is rounded. The work must be in double.
+  // True to match unu bit for bit, at some cost: axes are filtered fastest first, each is padded
+  // separately, and each product is rounded. `work` must be double.
   bool sumsAxisByAxis = false;
 };
 

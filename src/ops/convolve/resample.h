@@ -23,7 +23,7 @@ struct ResampleParams {
 
   NonFinite nonFinite = NonFinite::Spreads;
 
-  // Set to give a floating result the last bits of unu, and so its exact zeros.
+  // True to make a floating result match unu's bit for bit, including its exact zeros.
   bool sumsAxisByAxis = false;
 };
 

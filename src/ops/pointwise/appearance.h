@@ -10,8 +10,7 @@ namespace gput::ops {
 // Turns palette indices into 8-bit RGB, with alpha if the palette has any.
 Array applyPalette(Graph& graph, Array input);
 
-// Turns another colour model into RGB, or straight (not premultiplied) RGBA. Throws Error for
-// CIELAB.
+// Converts a colour model to RGB, or to non-premultiplied RGBA. Throws Error for CIELAB.
 Array convertToRgb(Graph& graph, Array input);
 
 // Bakes in a display LUT, for a format that cannot store one. Inverted grey becomes normal grey,

@@ -26,7 +26,7 @@ struct Formula {
   AxisHints hints{2};
 };
 
-// Throws Error unless the arrays are on one grid, or have one value for each channel.
+// Applies the formula. Throws Error unless the arrays share a grid, or have one value per channel.
 Array evaluate(Graph& graph, std::span<const Array> arrays, const Formula& formula,
                const Policies& policies = {});
 

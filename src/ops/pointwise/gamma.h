@@ -18,6 +18,7 @@ struct Gamma {
   // Applies the curve to a position from 0 to 1, without any inversion.
   [[nodiscard]] Expression curve(const Expression& position) const;
 
+  // Records the operation in the header's `content`.
   void record(Header& header, ValueRange range) const;
 };
 

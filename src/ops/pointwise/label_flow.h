@@ -12,8 +12,7 @@ class LabelFlow {
   // the result is not newly marked, and the segments of other operands are not merged.
   LabelFlow(Graph& graph, const Expression& value, Array model, bool headerOnly);
 
-  // Returns the type of an input label map that can hold every label of the result, if there is
-  // one.
+  // Returns the type of an input label map that can hold every label of the result, if any can.
   [[nodiscard]] std::optional<SampleType> type() const;
 
   // Sets the result's derivation, and adds the segments of other operands. Throws Error when two

@@ -10,7 +10,7 @@ struct Pointwise {
   // `output` starts as the header of `headerFrom`, with the cast's type, and may then be edited.
   Pointwise(Array headerFrom, Expression value, const Cast& cast);
 
-  Array model;
+  Array model;  // the input that the output's header is copied from
   Header output;
   Derivation derivation;
   Expression expression;

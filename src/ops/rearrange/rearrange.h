@@ -12,6 +12,7 @@ namespace gput::ops {
 
 // These give unu's samples and geometry. They throw Error for an axis that the array lacks.
 
+// Crops to `box`. With `guessesKinds`, part of a vector or masked tensor keeps a kind, as in unu.
 Array crop(Graph& graph, Array input, const Box& box, bool guessesKinds = false);
 
 // Extends the array to `box`, whose indices may lie outside it. The box may also crop.

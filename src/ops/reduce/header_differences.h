@@ -6,9 +6,8 @@
 
 namespace gput::ops {
 
-// Describes each header field or key/value that differs, one line for each. Those for which
-// `counts` returns false are skipped. Comments and `content` record history, and are never
-// compared.
+// Returns a line for each header field or key/value that differs, unless `counts` returns false for
+// it. Comments and `content` record history, and are never compared.
 Words headerDifferences(const Description& a, const Description& b, Tolerance tolerance,
                         const std::function<bool(const std::string& name, bool isKey)>& counts);
 

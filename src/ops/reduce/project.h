@@ -6,8 +6,8 @@
 
 namespace gput::ops {
 
-// Several measures are joined on a new first axis. With no type, extremes keep the input's, and the
-// rest are floating. As unu, a mean keeps it too, and the cast is that of C.
+// Reduces `axis` by each measure; several are joined on a new first axis. By default Min and Max
+// keep the input's type, as does Mean under `keepsIntegerType`. Other results are floating.
 Array project(Graph& graph, Array input, size_t axis, const std::vector<Measure>& measures,
               std::optional<SampleType> type, const Policies& policies = {});
 

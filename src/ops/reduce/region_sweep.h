@@ -84,8 +84,7 @@ class RegionInputs {
   std::string labelsName_;
 };
 
-// The base of reductions over regions. For each group it calls begin(), add() for each slab, and
-// end().
+// The base of reductions over regions. Each group gets begin(), add() for each slab, then end().
 class RegionSweep : public Node {
  public:
   explicit RegionSweep(RegionInputs inputs);

@@ -24,8 +24,7 @@ class AllTotals {
   void endGroup(bool hasUnsignedLabels);
 
  private:
-  // Storage comes in blocks of one huge page, since faulting in small pages would dominate the
-  // time.
+  // Storage is in blocks of one huge page, since faulting in small pages would dominate the time.
   static constexpr int64_t kInBlock = 2 * kMiB / sizeof(RegionTotals);
 
   [[nodiscard]] RegionTotals& stored(int64_t number) const {

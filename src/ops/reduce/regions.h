@@ -25,8 +25,7 @@ struct Region {
   std::array<Range, 3> box;
 };
 
-// Measures every label other than 0. The results are the same on every device and at every tile
-// size.
+// Measures every label but 0, with the same results on every device and at every tile size.
 class Regions {
  public:
   // Runs the passes. Throws Error if the arrays are not on one grid.
@@ -63,8 +62,7 @@ struct Overlap {
   }
 };
 
-// One for each label of either array, sorted by layer and label. Throws Error if their grids
-// differ.
+// Returns the Overlap of each label, by layer and label. Throws Error if the two grids differ.
 std::vector<Overlap> findOverlaps(Graph& graph, std::span<const Array> pair);
 
 }  // namespace gput::ops

@@ -78,6 +78,7 @@ class RayCaster : public Node {
   [[nodiscard]] std::optional<SlabPart> slabPartOf(const Work& work,
                                                    const ImageChannel& image) const;
 
+  // Returns the kernel's Volume for these z planes of the volume that begins at offset `start`.
   [[nodiscard]] Volume placed(int64_t start, Range planes) const;
 
   // Computes a slab's Summary once (a CPU uses `program`), and lowers `least` to its minimum.

@@ -19,7 +19,7 @@ MaskTest inverseOf(MaskTest test);
 Array packMask(Graph& graph, Array input, const MaskTest& test);
 
 // Packs `volumes`, a rearrangement of `input`, but returns null if `input` proves to be a label
-// map. `overrule` goes into the note, to say how to have it treated as a mask.
+// map. A note then tells the user to give `overrule` to have the input treated as a mask.
 Array packUnlessLabels(Graph& graph, Array input, Array volumes, const MaskTest& test,
                        std::string_view overrule = "it to `calc 'x != 0'` first");
 

@@ -6,25 +6,25 @@
 namespace gput::ops {
 
 struct DistanceParams {
-  // Without one it is 0, and the labels of a label map lie outside each other.
+  // Samples above this are the object. If unset it is 0, and each label is a separate object.
   std::optional<double> threshold;
 
-  // Whether the other samples are the inside, and not those above the threshold.
+  // True to measure the depth inside the object, instead of the distance to it.
   bool inverts = false;
 
-  bool isSigned = false;
+  bool isSigned = false;  // true for the distance minus the depth
 
-  // Otherwise, as in unu, distances are shorter by half the mean spacing.
+  // True to measure between voxel centres. If false, half the mean spacing is subtracted.
   bool isBetweenCentres = false;
 
   SampleType type = SampleType::Float;
   AxisHints hints;
 
-  // Measures over all the axes that have a spacing, whatever they mean, and never gives infinity.
+  // True for unu's rules: any axis with a spacing counts, labels merge, and no result is infinite.
   bool ignoresMeaning = false;
 };
 
-// The Euclidean distance to the nearest sample inside, within each volume.
+// Returns the Euclidean distance from each sample to the object, in each channel and frame.
 Array distanceTransform(Graph& graph, Array input, const DistanceParams& params);
 
 }  // namespace gput::ops

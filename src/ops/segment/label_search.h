@@ -6,8 +6,8 @@
 // grows with the distances that are found.
 namespace gput::ops {
 
-// For each sample, answers `query` about the nearest sample with another label. For the background
-// the distance is 0.
+// For each sample, answers `query` about the nearest sample with another label. The distance is 0
+// in the background: label 0 and, with `skipsNegatives`, negative labels too.
 Array findOtherLabel(Graph& graph, Array labels, const NearestQuery& query,
                      bool skipsNegatives = false);
 

@@ -43,8 +43,8 @@ class Numbering {
  public:
   explicit Numbering(Selection selection) : selection_(selection) {}
 
-  // Add the blocks in order, and then call settle(), which throws Error if a uint cannot hold the
-  // numbers.
+  // Call add() for each block in order. settle() then assigns the final numbers, and throws Error
+  // if a uint cannot hold them.
   void add(const BlockComponents& found);
   void settle();
 

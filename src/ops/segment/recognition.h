@@ -12,10 +12,10 @@ namespace gput::ops {
 // kind, and else by samples at fixed positions, so that a file and a pipe get the same verdict
 // under any --memory. A Mask has at most two values, which need not be 0 and 1.
 
-// Reads as many samples as it takes to be sure.
+// Classifies the array, reading as many samples as it takes to be sure.
 ValueKind recogniseValues(Graph& graph, Array input);
 
-// Reads under a million samples. Unset if those cannot tell, as for a large mask.
+// The same from under a million samples. Unset if those cannot tell, as for a large mask.
 std::optional<ValueKind> glanceAtValues(Graph& graph, Array input);
 
 // If the samples look like labels, marks the header so, with a note that tells the user to give

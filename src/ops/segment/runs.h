@@ -14,7 +14,7 @@ class Runs {
   Runs(gpu::Device& device, gpu::Buffer mask, const gpu::Buffer& labels, const MaskShape& shape,
        int64_t mostPlanes, int connectivity);
 
-  // The worst case: every other voxel is a run, and with labels every voxel.
+  // Returns the worst-case number of runs: one for every other voxel, or with labels for each.
   static int64_t mostRuns(const MaskShape& shape, int64_t planes);
   static std::vector<int64_t> scratch(const MaskShape& shape, int64_t planes);
 
@@ -24,6 +24,7 @@ class Runs {
   // The component of each run in one plane.
   [[nodiscard]] std::vector<uint32_t> componentsIn(int64_t plane) const;
 
+  // The number of voxels in each component, from plane `weighing.firstPlane` on.
   [[nodiscard]] std::vector<uint32_t> weights(const WeighArgs& weighing) const;
 
   // The label of each component, read from the label map.

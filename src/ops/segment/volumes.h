@@ -6,10 +6,10 @@
 
 namespace gput::ops {
 
-// Stated in docs/formats.md.
+// The longest axis that these operations accept, as docs/formats.md states.
 inline constexpr int64_t kLongestMaskAxis = 50'000'000;
 
-// Scanners and other programs round their spacings by up to this share.
+// Scanners and other programs round their spacings by up to this fraction.
 inline constexpr double kSpacingLeeway = 1e-4;
 
 // Rearranges an array into a plain list of volumes, one for each channel and frame, so that an

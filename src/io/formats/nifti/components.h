@@ -10,7 +10,7 @@
 //   1006, a displacement       in RAS
 //   1007, any other vector     in LPS, as in ITK
 //
-// ITK takes the vectors of a NRRD for LPS whatever its header says, so an array has them in LPS.
+// ITK assumes that a NRRD's vectors are in LPS whatever its header says, so gput keeps them in LPS.
 namespace gput::io {
 
 // Sets the kind of `axis`, which is NIfTI's fifth, and the block's map for the stored components.

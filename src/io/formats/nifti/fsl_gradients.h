@@ -10,7 +10,7 @@ namespace gput::io {
 // not match the array's.
 void readFslGradients(const std::string& path, Header& header, Words& warnings);
 
-// Writes the two as side files, if the array has gradients. Throws Error if they would replace
+// Writes the .bval and .bvec, if the array has gradients. Throws Error if they would replace
 // those of another NIfTI, or if older ones would pass for the gradients of an array that has none.
 void writeFslGradients(Destination& to, const Header& header);
 

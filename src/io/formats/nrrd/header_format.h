@@ -19,9 +19,9 @@ int64_t parseFieldInteger(std::string_view word, int64_t least, int64_t most);
 std::vector<Field> describeFields(const Header& header);
 
 std::string formatLine(const Field& field);                 // without a line end
-std::string formatLines(const std::vector<Field>& fields);  // each with one
+std::string formatLines(const std::vector<Field>& fields);  // each with a line end
 
-// formatHeader moves the names of some spaces to a key/value. This moves them back.
+// formatHeader stores the spaces right-up and right-down in a key/value. This undoes that.
 void restoreSpaceName(Header& header);
 
 // Returns a whole header, with the given storage fields in their places and no final blank line.

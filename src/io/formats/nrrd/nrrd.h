@@ -4,7 +4,7 @@
 
 namespace gput::io {
 
-// The parts of nrrdFormat that read.
+// Format::parse and Format::dataFilesRead for NRRD.
 ParsedFile parseNrrd(const Location& location);
 Words dataFilesOfNrrd(const Location& location);
 

@@ -5,7 +5,7 @@
 
 namespace gput::io {
 
-// The part of pngFormat that reads.
+// Format::parse for PNG.
 ParsedFile parsePng(const Location& location);
 
 // NRRD fields, comments and key/values are stored in a PNG's text chunks, as unu arranges them.

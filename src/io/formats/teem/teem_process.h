@@ -16,10 +16,10 @@ inline constexpr int kTeemOutOfRoom = 71;
 // Declares that this program's main() can act as the child. Call it before any thread starts.
 void enableTeem();
 
-// What a child may take. Call it before any thread starts. Default: all that this process may use.
+// Limits a child's memory, by default to this process's limit. Call it before any thread starts.
 void limitTeemMemory(int64_t bytes);
 
-// Throws Error when arrays of this size are more than that.
+// Throws Error if arrays of this size exceed a child's memory limit.
 void checkTeemCanHold(int64_t bytes);
 
 struct TeemOutcome {
@@ -27,9 +27,8 @@ struct TeemOutcome {
   Words warnings;
 };
 
-// `words` are a verb and its arguments, and may name the open `files`. The child has this process's
-// standard input. Throws Error, or UsageError for arguments that Teem refuses, with a cause of one
-// line.
+// Runs `words`, a verb and its arguments, which may name the open `files`. The child inherits
+// standard input. Throws a one-line Error, or UsageError for arguments that Teem refuses.
 TeemOutcome runTeem(const Words& words, const std::vector<int>& files);
 
 }  // namespace gput::io

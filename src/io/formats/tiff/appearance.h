@@ -9,13 +9,13 @@ namespace gput::io {
 
 void readAppearance(const Stack& stack, const FirstTags& tags, Header& header);
 
-// Returns the turn that the Orientation tag asks for, and gives the header the upright axes.
+// Returns the flips and swap of the Orientation tag, and gives the header the upright axes.
 PictureTurn applyOrientation(const Stack& stack, const FirstTags& tags, Header& header);
 
 // True if the channels belong in one pixel without being RGB, as with CMYK or grey and alpha.
 bool hasOwnPixelSamples(const Header& header);
 
-// `tiff` must already have its pixel format.
+// Sets those tags in `tiff`, which must already have its pixel format.
 void writeAppearance(const Header& header, Directories& tiff);
 
 }  // namespace gput::io

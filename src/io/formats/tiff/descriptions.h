@@ -19,10 +19,10 @@ std::optional<Stacks> readOmeStacks(const PageList& list, const std::string& pat
 // Reads the JSON shape that Python's tifffile writes.
 std::optional<Stacks> readShapedStacks(const PageList& list);
 
-// Takes dimensions in the order S, X, Y, C, Z, T.
+// Returns ImageJ's description. The dimensions must be in the order S, X, Y, C, Z, T.
 std::string formatImageJDescription(const Arrangement& arrangement, SampleType type);
 
-// Takes C, Z and T in any order, each after any Modulo axis that it holds.
+// Returns the OME-XML. C, Z and T may be in any order, each after any Modulo axis that it holds.
 std::string formatOmeDescription(const Arrangement& arrangement, SampleType type,
                                  std::endian byteOrder);
 

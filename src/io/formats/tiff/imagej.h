@@ -33,7 +33,7 @@ class ImageJProperties {
   std::string_view text_;
 };
 
-// Gives everything but printable ASCII Java's \u escape, so that the text stays on its line.
+// Escapes all but printable ASCII with Java's \u, so that the text stays on one line.
 std::string escapedProperty(std::string_view text);
 
 // Reads the function from stored to measured values. Throws Error for one that gput lacks.

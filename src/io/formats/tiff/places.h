@@ -13,7 +13,7 @@ enum class TiffOrder { ImageJ, Ome };
 struct TiffPlaces {
   TiffPlaces(const Header& header, TiffOrder order);
 
-  Axes parts;
+  Axes parts;                   // the role of each of the array's axes
   std::map<char, size_t> axes;  // the array's axis for each letter
 
   // Fastest first. C, Z or T is among them if it holds a Modulo axis, even with no axis of its own.

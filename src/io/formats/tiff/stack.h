@@ -91,10 +91,10 @@ Stack plainStackDespite(std::string_view source, const PageList& list);
 std::optional<Stack> stackOfPages(const PageList& list, const std::vector<Dimension>& outer,
                                   std::string_view source);
 
-// Throws Error for more than kMaxTiffPages.
+// Returns the product of the sizes of `outer`. Throws Error if that exceeds kMaxTiffPages.
 int64_t countPages(const std::vector<Dimension>& outer, std::string_view source);
 
-// Throws Error when the pages cannot be read, or differ.
+// Returns the array's header. Throws Error if the pages cannot be read, or differ.
 Header headerOfStack(const Stack& stack, const FirstTags& tags);
 
 }  // namespace gput::io

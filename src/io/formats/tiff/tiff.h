@@ -4,7 +4,7 @@
 
 namespace gput::io {
 
-// The parts of tiffFormat that read.
+// Format::recognizes, Format::parse and Format::dataFilesRead for TIFF.
 bool startsLikeTiff(BufferedSource& input);
 ParsedFile parseTiff(const Location& location);
 Words dataFilesOfTiff(const Location& location);
