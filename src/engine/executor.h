@@ -25,8 +25,7 @@ class Executor {
   // The device may differ from that of the last pass, and stored arrays then move to it.
   void run(const Pass& pass, gpu::Device& device);
 
-  // Waits for the device. Throws Error if the planner put off refusing a pass that exceeded
-  // --memory.
+  // Waits for the device. Throws Error if the planner let a pass run that exceeded --memory.
   void finish();
 
  private:
