@@ -99,7 +99,7 @@ _gput_load_specs() {
     '--map;1;gray bone hot viridis magma coolwarm;The colour map: gray, bone, hot, viridis, magma, coolwarm (centred on zero), or a file of 3xN colours'
     '--window;2;lung soft bone brain angio;The range of values to show'
     '-min --minimum;list;;The darkest value, or the percentage of voxels to clip at the bottom: one for each channel, or one for all'
-    '-max --maximum;list;;The brightest value, or the percentage to clip at the top; 0% clips nothing'
+    '-max --maximum;list;;The value shown brightest, or a percentage: 1% and 99% both clip the top 1%; 0% clips nothing'
     '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
     '--channel-axis;1;none;The axis that holds channels, or none'
     '--labels;0;;Draw each label in its colour from a .seg.nrrd, or else in a distinct one'
@@ -107,8 +107,8 @@ _gput_load_specs() {
     ) ;;
   dhisto) specs+=(
     '-h --height;1;;The picture'\''s height, in pixels'
-    '-nolog;0;;Leave out the logarithmic plot behind'
-    '-notick;0;;Leave out that plot'\''s tick marks'
+    '-nolog;0;;Leave out the log-scale histogram that is drawn behind the linear one'
+    '-notick;0;;Leave out the log-scale tick marks'
     '-max --maximum;1;;The count at the top'
     ) ;;
   mip) specs+=(
@@ -137,7 +137,7 @@ _gput_load_specs() {
     '--preset;1;auto bone skin vessels lung;A ready-made transfer function: bone, skin, vessels or lung for a CT, or auto, which chooses from the histogram'
     '--opacity;list;;Opacity A (0 to 1) per world unit at value V'
     '--colors;list;;The colour at value V, named as for --channels'
-    '--iso;1;;Show the isosurface round the values from V up'
+    '--iso;1;;Show the isosurface at value V; values of V or more are inside'
     '--labels;0;;Show each label as a smooth surface in its colour'
     '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
     '--background;1;;The colour behind the volume'
@@ -185,16 +185,16 @@ _gput_load_specs() {
     '--map;1;gray bone hot viridis magma coolwarm;The colour map: gray, bone, hot, viridis, magma, coolwarm (centred on zero), or a file of 3xN colours'
     '--window;2;lung soft bone brain angio;The range of values to show'
     '-min --minimum;list;;The darkest value, or the percentage of voxels to clip at the bottom: one for each channel, or one for all'
-    '-max --maximum;list;;The brightest value, or the percentage to clip at the top; 0% clips nothing'
+    '-max --maximum;list;;The value shown brightest, or a percentage: 1% and 99% both clip the top 1%; 0% clips nothing'
     '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   convert) specs+=(
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type to cast to'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;The new type: char, uchar, short, ushort, int, uint, longlong, ulonglong, float or double'
     '-clamp;0;;Clamp to the new type'\''s range'
     ) ;;
   copy) specs+=(
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type to cast to'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;The new type: char, uchar, short, ushort, int, uint, longlong, ulonglong, float or double'
     '-clamp;0;;Clamp to the new type'\''s range'
     ) ;;
   data) specs+=(
@@ -210,16 +210,16 @@ _gput_load_specs() {
     '-i --input;list;FILE;The data files, or a pattern such as %03d.raw with first, last and step'
     '-h;0;;Write only a header that names the data files'
     '-e --encoding;1;;How the data is stored: raw, gzip, bzip2, ascii or hex'
-    '-en --endian;1;;Its byte order'
+    '-en --endian;1;;The data'\''s byte order: little or big'
     '-ls --lineskip;1;;Lines to skip at the start of each file'
     '-bs --byteskip;1;;Bytes to skip after those, or -1 if the data is at the end of the file'
     '-fd --filedim;1;;The number of axes in each of several files'
     '-sp --spacing;list;;Spacings, or nan'
     '-th --thickness;list;;Thicknesses, or nan'
-    '-k --kind;list;;Kinds, or none'
+    '-k --kind;list;;The NRRD kind of each axis, such as space, time, list or rgb, or none'
     '-cn --centering;list;;cell, node or none'
-    '-l --label;list;;Labels, or a full stop for none'
-    '-u --unit;list;;Units, or a full stop for none'
+    '-l --label;list;;A label for each axis, or '
+    '-u --unit;list;;A unit for each axis, or '
     '-c --content;1;;What the array holds'
     '-kv --keyvalue;list;;Key/values, as KEY:=VALUE'
     '-spc --space;1;;A name such as RAS or LPS, or a number of dimensions'
@@ -273,7 +273,7 @@ _gput_load_specs() {
     '-b --bins;1;;The number of bins'
     '-min --minimum;1;;The value that the first bin begins at, or the percentage of samples to clip at the bottom'
     '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
+    '-blind8;1;true false;If true, 8-bit input is taken to span its type (0 to 255 for uchar), whatever its values'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the counts'
     '-w --weight;1;FILE;An array with a weight for each sample'
     ) ;;
@@ -289,7 +289,7 @@ _gput_load_specs() {
   minmax) specs+=(
     '#1;list;FILE;'
     '--json;0;;Print JSON'
-    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
+    '-blind8;1;true false;If true, 8-bit input is taken to span its type (0 to 255 for uchar), whatever its values'
     ) ;;
   project) specs+=(
     '-a --axis;list;;The axis to collapse: x, y, z, or its number from 0'
@@ -307,15 +307,15 @@ _gput_load_specs() {
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   ccadj) specs+=(
-    '-c --connect;1;;Along how many axes neighbours may differ: 1 connects faces only, 3 also corners'
+    '-c --connect;1;;The connectivity: 1 connects voxels that share a face, 2 also an edge, and 3 also a corner'
     ) ;;
   ccfind) specs+=(
-    '-c --connect;1;;Along how many axes neighbours may differ: 1 connects faces only, 3 also corners'
+    '-c --connect;1;;The connectivity: 1 connects voxels that share a face, 2 also an edge, and 3 also a corner'
     '-v --values;1;FILE;Also save the value of each region'
     '-t --type;1;;Type of the numbers'
     ) ;;
   ccmerge) specs+=(
-    '-c --connect;1;;Along how many axes neighbours may differ: 1 connects faces only, 3 also corners'
+    '-c --connect;1;;The connectivity: 1 connects voxels that share a face, 2 also an edge, and 3 also a corner'
     '-s --size;1;;Merge only regions up to this size'
     '-n --neighbor;1;;Merge only regions with up to this many neighbours, or 0 for any'
     '-d --directed;1;;1 merges only dark into bright, and -1 the reverse'
@@ -365,13 +365,13 @@ _gput_load_specs() {
     '-cp --clampperc;2;;Percentages of the values to clamp first'
     '-m --mask;1;FILE;A mask of where to keep the result'
     '-b --back;1;;The value outside that mask'
-    '-v --verbose;1;;Has no effect on the result'
+    '-v --verbose;1;;Accepted for compatibility with unu; it does not change the result'
     ) ;;
   fft) specs+=(
     '#1;1;forw back;'
     '-a --axes;list;;The axes to transform'
     '-pr --planrigor;1;;How hard FFTW plans: est, meas, pat or ex'
-    '-r --rescale;1;;Whether to divide by the root of the size'
+    '-r --rescale;1;;Whether to divide by the square root of the number of samples'
     '-w --wisdom;1;FILE;Where FFTW keeps its plans'
     '-ri --realinput;0;;The input has no axis of real and imaginary parts'
     ) ;;
@@ -423,7 +423,7 @@ _gput_load_specs() {
     '--to;1;RAS LPS LAS;The side of the patient that each axis should point to: L or R, P or A, and S or I, in any order'
     ) ;;
   resample) specs+=(
-    '-s --size;list;;The new size of each axis: a count, xFACTOR, /DIVISOR, +=N, -=N, = to leave it alone, or a to keep the aspect ratio'
+    '-s --size;list;;The new size of each axis: a count, xFACTOR, /DIVISOR, +=N, -=N, = to leave it alone, or the letter a to keep the aspect ratio'
     '--spacing;list;;Instead of -s: the new voxel spacing'
     '-k --kernel;1;box tent gauss cubic cheap hann black nearest ctmr bspln3 c4hexic dgauss;The interpolation kernel: nearest (or cheap), linear (or tent), box, cubic:B,C, gauss:SIGMA[,CUT], hann:RADIUS, black:RADIUS, or any other of Teem'\''s, such as bspln3, c4hexic or dgauss:SIGMA,CUT'
     '-b --boundary;1;bleed wrap mirror pad weight;What lies beyond the edge: bleed repeats the edge voxel, wrap continues from the other side, mirror reflects, pad is the value of -v, and weight uses only the voxels inside'
@@ -439,7 +439,7 @@ _gput_load_specs() {
     '-max --maximum;list;;Where the new voxels end on each axis, as an index of the input'
     '-old;0;;Use Teem'\''s older resampler'
     '-cheap;0;;With -old, do not widen the kernel'
-    '-verbose;1;;Has no effect on the result'
+    '-verbose;1;;Accepted for compatibility with unu; it does not change the result'
     ) ;;
   reslice) specs+=(
     '--like;1;FILE;Use this file'\''s grid for the result'
@@ -506,7 +506,7 @@ _gput_load_specs() {
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-min --minimum;1;;The value that counts as black, or the percentage of samples to clip at the bottom'
     '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
+    '-blind8;1;true false;If true, 8-bit input is taken to span its type (0 to 255 for uchar), whatever its values'
     ) ;;
   heq) specs+=(
     '-b --bin;1;;The number of bins, from 5'
@@ -529,7 +529,7 @@ _gput_load_specs() {
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-min --minimum;1;;The value that maps to the table'\''s start when it is rescaled, or the percentage of samples to clip at the bottom'
     '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
+    '-blind8;1;true false;If true, 8-bit input is taken to span its type (0 to 255 for uchar), whatever its values'
     ) ;;
   lut2) specs+=(
     '-m --map;1;FILE;The table: two axes, after any channels'
@@ -559,7 +559,7 @@ _gput_load_specs() {
     '-b --bits;1;8 16 32;The bits of the result: 8, 16 or 32'
     '-min --minimum;1;;The value that becomes 0, or the percentage of samples to clip at the bottom'
     '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
+    '-blind8;1;true false;If true, 8-bit input is taken to span its type (0 to 255 for uchar), whatever its values'
     '--window;2;lung soft bone brain angio;The range as a CT window, instead of -min and -max'
     '-hb --bins;1;;The number of histogram bins for finding percentiles'
     '-g --gamma;1;;Above 1 brightens, below 1 darkens, and a negative value also inverts'
@@ -571,7 +571,7 @@ _gput_load_specs() {
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     '-min --minimum;1;;The value that maps to the table'\''s start when it is rescaled, or the percentage of samples to clip at the bottom'
     '-max --maximum;1;;The value at the top of the range, or a percentage: 1% and 99% both clip the top 1%'
-    '-blind8;1;true false;Whether to take the range of 8-bit input as that of its type, without looking at the values'
+    '-blind8;1;true false;If true, 8-bit input is taken to span its type (0 to 255 for uchar), whatever its values'
     ) ;;
   subst) specs+=(
     '-s --subst;1;FILE;The table'
@@ -634,7 +634,7 @@ _gput_load_specs() {
     '-a --axis;1;;The axis: x, y, z, or its number from 0'
     '-s --selector;1;FILE;The scores, as a 1-D array'
     '-th;1;;The threshold'
-    '-o --output;2;FILE;Files for the slices at or above it, and for the others; x for none'
+    '-o --output;2;FILE;Two files: for the slices that score at least -th, and for the rest'
     ) ;;
   axdelete) specs+=(
     '-a --axis;1;;The axis, or -1 for all that have size 1'
@@ -720,7 +720,7 @@ _gput_load_specs() {
   sselect) specs+=(
     '-i --input;list;FILE;The file to read; several make a batch'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
@@ -739,7 +739,7 @@ _gput_load_specs() {
     '-i --input;list;FILE;The file to read; several make a batch'
     '-o --output;1;;The start of each file'\''s name; its folder is created if needed'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
@@ -753,11 +753,28 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
+  diff) specs+=(
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '-o --output;1;FILE;Also write a picture of the result to this file'
+    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
+    '-en --endian;1;little big;little or big'
+    '--outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
+    '--fps;1;;Frames a second in a GIF, up to 50'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    ) ;;
   acrop) specs+=(
     '-i --input;list;FILE;The file to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '--format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
@@ -772,28 +789,11 @@ _gput_load_specs() {
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
     ) ;;
-  diff) specs+=(
-    '-i --input;list;FILE;The file to read; several make a batch'
-    '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
-    '-en --endian;1;little big;little or big'
-    '--outputdata;1;;The data file of a .nhdr'
-    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
-    '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
-    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
-    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
-    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
-    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
-    '--timing;0;;Print the device and where the time went, on standard error'
-    '--help;0;;Describe this command'
-    ) ;;
   sheet) specs+=(
     '-i --input;list;FILE;The file to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
@@ -811,7 +811,7 @@ _gput_load_specs() {
     '-i --input;list;FILE;The file to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
@@ -830,7 +830,7 @@ _gput_load_specs() {
     '-i --input;list;FILE;The file to read; several make a batch'
     '-o --output;list;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
@@ -849,7 +849,7 @@ _gput_load_specs() {
     '-i --input;list;FILE;The files to read, in order; - is the incoming array'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
@@ -867,7 +867,7 @@ _gput_load_specs() {
   jhisto) specs+=(
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets a level'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'

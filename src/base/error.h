@@ -22,6 +22,13 @@ class UsageError : public Error {
   using Error::Error;
 };
 
+// An Error from a pass over the samples. It names the file at fault itself, which need not be an
+// input of the command that started the pass, so inContext() adds nothing to it.
+class PassError : public Error {
+ public:
+  using Error::Error;
+};
+
 // The name that messages give to the input file "-".
 inline constexpr const char* kStandardInputName = "standard input";
 
@@ -30,6 +37,8 @@ template <class Action>
 decltype(auto) inContext(std::string_view context, Action&& action) {
   try {
     return action();
+  } catch (const PassError&) {
+    throw;
   } catch (const UsageError& error) {
     throw UsageError("{}: {}", context, error.what());
   } catch (const Error& error) {

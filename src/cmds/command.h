@@ -60,7 +60,8 @@ class Command {
 
   // Returns the option, changed so that using it leaves the command to Teem.
   Option teemOption(Option option, const TeemTraits& traits = {}) {
-    option.help += " With this option, Teem runs the command.";
+    option.help +=
+        " With this option, Teem runs the command: on one core, with whole arrays in memory.";
     option.set = [this, traits](const Words&) { leftToTeem = traits; };
     return option;
   }

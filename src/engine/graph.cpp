@@ -63,7 +63,7 @@ Array Graph::addNode(const std::shared_ptr<Node>& node, std::function<std::share
   droppedKeys_.merge(reviseKeys(model->header(), node->derivation, node->output));
   model->isUsed = true;
   for (const Array& input : inputs) input->isUsed = true;
-  return std::make_shared<Vertex>(Vertex{.fields = node->output,
+  return std::make_shared<Vertex>(Vertex{.ownHeader = node->output,
                                          .name = (inputs.empty() ? model : inputs[0])->name,
                                          .number = arrayCount_++,
                                          .node = node,

@@ -24,12 +24,12 @@ using Array = std::shared_ptr<const Vertex>;
 
 // What an Array points to: a source, a node with its inputs, or samples that a pass has stored.
 struct Vertex {
-  Header fields;
+  Header ownHeader;
   std::string name;  // of the file that the samples first came from, for messages
   int64_t number;    // in order of creation, so inputs have lower numbers
   std::shared_ptr<Source> source;
 
-  // The node itself never runs; each pass runs a fresh copy. Storing the array clears these three.
+  // A pass runs a fresh copy of the node. Storing the array clears node, copyNode and inputs.
   mutable std::shared_ptr<const Node> node;
   mutable std::function<std::shared_ptr<Node>()> copyNode;
   mutable std::vector<Array> inputs;
@@ -43,7 +43,7 @@ struct Vertex {
   // True once a node has inlined this array's computation, and so reads its inputs directly.
   mutable bool isInlined = false;
 
-  [[nodiscard]] const Header& header() const { return fields; }
+  [[nodiscard]] const Header& header() const { return ownHeader; }
 };
 
 // Which arrays a reduction covers: this job's, or the corresponding ones of every job in the batch.
@@ -61,7 +61,7 @@ struct BatchShare {
 struct BatchTotals {
   std::vector<std::any> values;
 
-  // If true, asking for one more throws BatchShare. If false, the job computes its own.
+  // What a further one does: if true it throws BatchShare, and if false it covers only this job.
   bool isCollecting = false;
 };
 
@@ -114,7 +114,7 @@ class Graph {
   }
 
   // Computes the array and stores it while a handle to it lives: on the device if it fits, else in
-  // a temporary file. It lets go of its inputs, so `x = persist(step(x))` can loop without growing.
+  // a temporary file. Its inputs are released, so `x = persist(step(x))` can loop without growing.
   Array persist(Array array);
 
   // Hands the samples to `take`, slab by slab in file order. `beforeWork` is called first, once the
@@ -123,8 +123,9 @@ class Graph {
              const std::function<void()>& beforeWork = {});
 
   // Says that the array will be read again after the next pass. A pass that computes it then stores
-  // it if it fits in memory, and otherwise keeps any stream that it comes from. A command's inputs
-  // are retained from the start, so this is needed only for speed, or after retainOnly.
+  // it if it fits in memory, and otherwise stores any stream that it comes from, on disk if need
+  // be. A command's inputs are retained already, so this is needed only for speed, or after
+  // retainOnly.
   void retain(const Array& array) { retained_.push_back(array); }
 
   // Says that no other array will be read again after the next pass, so no stream need be kept.
@@ -138,7 +139,7 @@ class Graph {
   // computed.
   Array addHeaderOnly(Array input, SampleType type);
 
-  // Turns a dry run into the real one. Returns false, and does not, if it has a header-only array.
+  // Turns a dry run into the real one and returns true, unless the graph has a header-only array.
   bool endDryRun(PassRunner run);
 
   // Records a guess that was made, with what to type instead. It is shown if the job succeeds.

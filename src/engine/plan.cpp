@@ -244,7 +244,7 @@ int64_t Planner::stretchOrRefuse(const TileLimits& limits) const {
   if (expectedResult_) {
     const auto sink = std::make_shared<Sink>(expectedResult_->header(), nullptr);
     const Array root = std::make_shared<Vertex>(Vertex{
-        .fields = sink->output, .number = INT64_MAX, .node = sink, .inputs = {expectedResult_}});
+        .ownHeader = sink->output, .number = INT64_MAX, .node = sink, .inputs = {expectedResult_}});
     const Pass last(root, {}, Pass::Goal::Consume);
     wanted = std::max(wanted, fit(last, limits, budget_.tileBytes(limits.traits)).peakBytes);
   }

@@ -13,7 +13,7 @@ struct Plan {
   // Arrays whose finished tiles go to a temporary file instead of staying on the device.
   std::set<size_t> spilled;
 
-  // Arrays that are stored whole for later passes: on the device, unless they are also spilled.
+  // Arrays that this pass stores whole for later ones: on the device, unless they are also spilled.
   std::set<size_t> kept;
 
   // The most device memory in use at once, not counting stored arrays.
@@ -26,27 +26,27 @@ struct Plan {
 // Plans the passes of one job, in the order in which they run.
 class Planner {
  public:
-  // `expectedResult` may be null. It is the job's result as a dry run saw it, and lets a refusal
-  // name enough memory for the last pass too.
+  // `expectedResult` is the job's result from a dry run, or null. With it, the error for too little
+  // --memory can name enough for the last pass too.
   explicit Planner(const Budget& budget, Array expectedResult = nullptr)
       : budget_(budget), expectedResult_(std::move(expectedResult)) {}
 
-  // `heldBytes` is the size of the arrays that are stored on the device. Throws Error if the pass
-  // cannot fit. A tiny pass that others will follow is let through, so that the refusal can name
-  // enough memory for those too.
+  // `heldBytes` is the size of the arrays that earlier passes have stored on the device. Throws
+  // Error if the pass does not fit in --memory. For a pass of up to 1 MiB that others will follow,
+  // the error is put off, so that it can name enough memory for them too.
   Plan plan(const Pass& pass, const TileLimits& limits, int64_t heldBytes);
 
-  // Throws that refusal, if no later pass has.
+  // Throws any error that plan() has put off.
   void refuseIfOverBudget(const gpu::Traits& traits) const;
 
  private:
-  // Returns the budget for tiles, once it is known that the job needs more than the usual one.
+  // For a job that exceeds the budget: returns a larger one, or throws if the user set --memory.
   [[nodiscard]] int64_t stretchOrRefuse(const TileLimits& limits) const;
 
   Budget budget_;
   Array expectedResult_;
 
-  // Over the passes so far: the most that one took, and the budget that the neediest one asks for.
+  // Over the passes so far: the highest peak, and the budget that all of them would fit in.
   int64_t largestPeak_ = 0;
   int64_t wantedBytes_ = 0;
 

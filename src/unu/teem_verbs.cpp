@@ -20,7 +20,8 @@ class TeemVerb : public Command {
   void describe(Usage& usage) override {
     describer_(usage, leftToTeem.emplace());
     usage.text.emplace_back(
-        "The Teem library runs this verb of unu, in a separate process and on one core. Whole "
+        "This command comes from unu, the tool of the Teem NRRD library. Teem runs it in a "
+        "separate process and on one core. Whole "
         "arrays must fit in --memory.");
   }
 
@@ -46,9 +47,9 @@ Option blind() {
 }
 
 Option connectivity() {
-  return required(
-      {"-c,--connect", "N",
-       "Along how many axes neighbours may differ: 1 connects faces only, 3 also corners."});
+  return required({"-c,--connect", "N",
+                   "The connectivity: 1 connects voxels that share a face, 2 also an edge, and 3 "
+                   "also a corner."});
 }
 
 Options mapOptions(Option map) {
@@ -132,10 +133,11 @@ const Verb kSselect = teemVerb("sselect", Group::Cut, [](Usage& usage, TeemTrait
   usage.add(axis());
   usage.require(fileOption(FileKind::Array, "-s,--selector", "The scores, as a 1-D array."));
   usage.require("-th", "T", "The threshold.");
-  usage.addFile(FileKind::ArrayOutput, "-o,--output",
-                "Files for the slices at or above it, and for the others; x for none. "
-                "Default: the first on standard output.",
-                "FILE FILE");
+  usage.addFile(
+      FileKind::ArrayOutput, "-o,--output",
+      "Two files: for the slices that score at least -th, and for the rest. x discards either. "
+      "Default: the first on standard output.",
+      "FILE FILE");
   usage.example("Keep the slices that are bright somewhere:",
                 "gput project -a 0 -m max -i data/txs.nrrd then project -a 0 -m max then sselect "
                 "-a 2 -th 800 -s - -i data/txs.nrrd -o bright.nrrd x");
@@ -204,7 +206,8 @@ const Verb kCmedian = teemVerb("cmedian", Group::Filter, [](Usage& usage, TeemTr
 const Verb kDering = teemVerb("dering", Group::Filter, [](Usage& usage, TeemTraits& teem) {
   usage.summary = "Remove ring artefacts from CT slices";
   usage.text = {
-      "Estimates the rings in polar coordinates, and subtracts them. Teem calls it unfinished."};
+      "Estimates the rings in polar coordinates, and subtracts them. Teem's authors mark this "
+      "command as unfinished."};
   usage.require("-c,--center", "X Y", "The centre of the rings, in samples.");
   usage.add("-li,--linterp", "BOOL",
             "Whether to interpolate on the way to polar form. Default: false.");
@@ -217,7 +220,8 @@ const Verb kDering = teemVerb("dering", Group::Filter, [](Usage& usage, TeemTrai
   usage.add("-cp,--clampperc", "LOW HIGH", "Percentages of the values to clamp first.");
   usage.addFile(FileKind::Array, "-m,--mask", "A mask of where to keep the result.");
   usage.add("-b,--back", "V", "The value outside that mask. Default: 0.");
-  usage.add("-v,--verbose", "LEVEL", "Has no effect on the result.");
+  usage.add("-v,--verbose", "LEVEL",
+            "Accepted for compatibility with unu; it does not change the result.");
   usage.example("Clean one slice:",
                 "gput slice -a 2 -p 30 -i data/txs.nrrd then dering -c 60 60 -o clean.nrrd");
   teem.blends = true;
@@ -233,7 +237,8 @@ const Verb kFft = teemVerb("fft", Group::Filter, [](Usage& usage, TeemTraits& te
                 nullptr, {"forw", "back"});
   usage.require("-a,--axes", "AXIS...", "The axes to transform.");
   usage.add("-pr,--planrigor", "RIGOR", "How hard FFTW plans: est, meas, pat or ex. Default: est.");
-  usage.add("-r,--rescale", "BOOL", "Whether to divide by the root of the size. Default: true.");
+  usage.add("-r,--rescale", "BOOL",
+            "Whether to divide by the square root of the number of samples. Default: true.");
   usage.add("-w,--wisdom", "FILE", "Where FFTW keeps its plans.");
   usage.add("-ri,--realinput", "", "The input has no axis of real and imaginary parts.");
   usage.example("See its options:", "gput fft --help");
@@ -325,7 +330,7 @@ const Verb kCcfind = teemVerb("ccfind", Group::Segment, [](Usage& usage, TeemTra
   usage.text = {"The input must hold integers. Unlike `label`, it also numbers the background."};
   usage.add(connectivity());
   usage.addFile(FileKind::ArrayOutput, "-v,--values", "Also save the value of each region.");
-  usage.add(type("Type of the numbers. Default: the least that holds them."));
+  usage.add(type("Type of the numbers. Default: the smallest type that holds them."));
   usage.example("Number the bright regions and the dark:",
                 "gput 2op gt data/txs.nrrd 500 then ccfind -c 1 -o regions.nrrd");
   teem.isSpatial = true;
@@ -372,8 +377,8 @@ const Verb kDhisto = teemVerb("dhisto", Group::Figures, [](Usage& usage, TeemTra
   usage.keywords = "histogram plot";
   usage.text = {"Takes the result of `histo`. The picture has one column for each bin."};
   usage.require("-h,--height", "H", "The picture's height, in pixels.");
-  usage.add("-nolog", "", "Leave out the logarithmic plot behind.");
-  usage.add("-notick", "", "Leave out that plot's tick marks.");
+  usage.add("-nolog", "", "Leave out the log-scale histogram that is drawn behind the linear one.");
+  usage.add("-notick", "", "Leave out the log-scale tick marks.");
   usage.add("-max,--maximum", "N", "The count at the top. Default: the greatest.");
   usage.example("Draw a volume's histogram:",
                 "gput histo -b 256 -i data/txs.nrrd then dhisto -h 200 -o histogram.png");
@@ -470,7 +475,7 @@ const Verb kGrid = teemVerb("grid", Group::Space, [](Usage& usage, TeemTraits&) 
 const Verb kHack = teemVerb("hack", Group::Space, [](Usage& usage, TeemTraits&) {
   usage.summary = "Add a dimension to the world space";
   usage.text = {"The new component of the origin and of each direction is 0."};
-  usage.require("", "WHAT", "sdincr, the only one.", nullptr, {"sdincr"});
+  usage.require("", "WHAT", "Must be sdincr (increment the space dimension).", nullptr, {"sdincr"});
   usage.example("Put a volume in four dimensions:",
                 "gput dnorm -i data/txs.nrrd then hack sdincr -o four.nrrd");
 });
@@ -506,7 +511,8 @@ const Verb kMake = teemVerb("make", Group::Files, [](Usage& usage, TeemTraits& t
   usage.add("-h", "", "Write only a header that names the data files.");
   usage.add("-e,--encoding", "ENCODING",
             "How the data is stored: raw, gzip, bzip2, ascii or hex. Default: raw.");
-  usage.add("-en,--endian", "ORDER", "Its byte order. Default: this machine's.");
+  usage.add("-en,--endian", "ORDER",
+            "The data's byte order: little or big. Default: this machine's.");
   usage.add("-ls,--lineskip", "N", "Lines to skip at the start of each file.");
   usage.add("-bs,--byteskip", "N",
             "Bytes to skip after those, or -1 if the data is at the end of the file.");
@@ -514,10 +520,11 @@ const Verb kMake = teemVerb("make", Group::Files, [](Usage& usage, TeemTraits& t
             "The number of axes in each of several files. Default: all but one.");
   usage.add("-sp,--spacing", "D...", "Spacings, or nan.");
   usage.add("-th,--thickness", "D...", "Thicknesses, or nan.");
-  usage.add("-k,--kind", "KIND...", "Kinds, or none.");
+  usage.add("-k,--kind", "KIND...",
+            "The NRRD kind of each axis, such as space, time, list or rgb, or none.");
   usage.add("-cn,--centering", "CENTERING...", "cell, node or none.");
-  usage.add("-l,--label", "TEXT...", "Labels, or a full stop for none.");
-  usage.add("-u,--unit", "TEXT...", "Units, or a full stop for none.");
+  usage.add("-l,--label", "TEXT...", "A label for each axis, or . for none.");
+  usage.add("-u,--unit", "TEXT...", "A unit for each axis, or . for none.");
   usage.add("-c,--content", "TEXT", "What the array holds.");
   usage.add("-kv,--keyvalue", "PAIR...", "Key/values, as KEY:=VALUE.");
   usage.add("-spc,--space", "SPACE", "A name such as RAS or LPS, or a number of dimensions.");

@@ -87,6 +87,13 @@ def test_dry_run_finds_a_later_fault_before_the_first_pass(line, cause):
     assert cause in refusal(FAILURE, line, header_only)
 
 
+@pytest.mark.parametrize("line", ["quantize -i cut.nrrd", "stats in.nrrd --mask cut.nrrd"])
+def test_fault_in_a_pass_names_its_file_once(line):
+    Nrrd(noise((64, 64, 64), "uint16")).save("in.nrrd").save("cut.nrrd", "gzip")
+    Path("cut.nrrd").write_bytes(Path("cut.nrrd").read_bytes()[:-9000])
+    assert refusal(FAILURE, line).startswith("gput: cut.nrrd: the data is too short")
+
+
 def test_range_over_a_batch_may_go_into_a_sheet():
     for name, top in (("dim", 100), ("bright", 1000)):
         Nrrd(np.linspace(0, top, 400, dtype="float32").reshape(20, 20)).save(f"{name}.nrrd")

@@ -19,13 +19,14 @@ bool takesIncoming(const ChainStep& step) { return std::ranges::count(step.opera
 }  // namespace
 
 Options CommonOptions::declare(cmds::Command& command, const cmds::Usage& usage) {
-  const Option device{"--device",
-                      "DEVICE",
-                      "Where to compute: gpu, cpu, a number from `gput devices`, or part of a "
-                      "name. Default: $GPUT_DEVICE, else the best GPU, else the CPU, which needs "
-                      "no driver. A job that is shorter than a GPU's start-up stays on the CPU.",
-                      cmds::storeText(request_.device),
-                      {"gpu", "cpu"}};
+  const Option device{
+      "--device",
+      "DEVICE",
+      "Where to compute: gpu, cpu, a number from `gput devices`, or part of a "
+      "name. Default: $GPUT_DEVICE, else the best GPU, else the CPU, which needs "
+      "no driver. By default, a job that would end before a GPU could start runs on the CPU.",
+      cmds::storeText(request_.device),
+      {"gpu", "cpu"}};
   if (command.as<cmds::Tool>() != nullptr) return {device};
 
   const bool isList = usage.input == cmds::MainInput::List;
@@ -100,6 +101,8 @@ Options CommonOptions::outputOptions(OutputUse use) {
        "Skip inputs whose outputs already exist and are complete, and remove the temporary files "
        "of killed runs. `diff` is never skipped.",
        cmds::setTrue(request_.skipExisting)});
+  if (use == OutputUse::Optional)
+    options[0].help = "Also write a picture of the result to this file.";
   if (use == OutputUse::Prefix) {
     options[0].values = "PREFIX";
     options[0].help =

@@ -69,13 +69,13 @@ std::string overviewHelp() {
       "commands:\n{}\nExamples:\n",
       wrap("", overview.text[0], 0), everyday);
   for (const cmds::Example& example : overview.examples) text += "  " + example.line + '\n';
-  text += "\nAll commands (* is run by the Teem library, in memory and on one core):\n";
+  text += "\nAll commands (* is run by Teem, the NRRD library, in memory on one core):\n";
   for (size_t i = 0; i < groups.size(); ++i) {
     text += wrap(fmt::format("  {}", kGroupTitles[i]), join(groups[i], " "), kNameColumn);
   }
   return text +
-         "\nSee `gput COMMAND --help`, `gput help options` and `man gput`.\n`gput unu VERB` gives "
-         "the result of Teem's unu, surprises included.\n";
+         "\nSee `gput COMMAND --help`, `gput help options` and `man gput`.\n`gput unu VERB` "
+         "reproduces Teem's unu for old scripts, quirks included.\n";
 }
 
 // Of the common options, it describes only -i and -o, or a tool's --device.
@@ -140,9 +140,11 @@ Page overviewPage() {
 const Words& commonOptionNotes() {
   static const Words notes{
       "The suffix of -o chooses the format: .nrrd, .nhdr, .nii, .nii.gz, .tif, .ome.tif, .npy, "
-      ".png, .gif, .pgm, .ppm, .txt, .vtk or .eps. In a chain, -i belongs to the first command and "
-      "-o to the last. A file named - is the incoming array: the main input, or the previous "
-      "command's result.",
+      ".png, .gif, .pgm, .ppm, .txt, .vtk or .eps. `then` joins commands into a chain, and passes "
+      "each result to the next in memory. -o belongs to the last command. -i belongs to the first, "
+      "unless a later one takes the incoming array as another operand or lists its inputs, as "
+      "`join` does. A file named - is the incoming array: the file of -i (or standard input), or "
+      "the previous command's result.",
       "Several inputs make a batch, with one job for each; a bad file is reported, and the rest go "
       "on. In the name of an output or of another input, {stem} is the job's input without its "
       "folder and suffix, {dir} its folder, and {index} its number from 0. With {frame}, -o writes "

@@ -109,7 +109,7 @@ SharedBytes FileSource::read(const Box& box) {
   return slab;
 }
 
-std::vector<std::byte> FileSource::peek(int64_t bytes) {
+std::vector<std::byte> FileSource::peek(int64_t bytes) try {
   std::vector<std::byte> first;
   if (chunks_) {
     // The smallest slab that holds those bytes.
@@ -123,18 +123,16 @@ std::vector<std::byte> FileSource::peek(int64_t bytes) {
   }
   if (!isWanted_ || !arrived_ || hasGivenSlab_) return first;
   for (size_t number = 0; std::ssize(first) < bytes; ++number) {
-    try {
-      if (number == peeked_.size()) peeked_.push_back(arrived_->pop().value_or(SharedBytes()));
-    } catch (const Error&) {
-      // The next read throws the same error.
-      return {};
-    }
+    if (number == peeked_.size()) peeked_.push_back(arrived_->pop().value_or(SharedBytes()));
     const std::span slab = peeked_[number].bytes;
     if (slab.empty()) throw std::logic_error("a stream was peeked at past its end");
     const std::span part = slab.first(std::min(std::ssize(slab), bytes - std::ssize(first)));
     first.insert(first.end(), part.begin(), part.end());
   }
   return first;
+} catch (const Error&) {
+  // The next read throws the same error.
+  return {};
 }
 
 void FileSource::finish() {

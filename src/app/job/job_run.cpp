@@ -128,7 +128,7 @@ void JobRun::build() {
 }
 
 // A job that only passes bytes on starts no device.
-void JobRun::runPass(const engine::Pass& pass) {
+void JobRun::runPass(const engine::Pass& pass) try {
   checkGrowth(pass, graph_.sourceSamples());
   const engine::Budget budget(request_.memory);
   if (engine::relay(pass, budget, progress_)) return;
@@ -136,6 +136,10 @@ void JobRun::runPass(const engine::Pass& pass) {
     executor_.emplace(engine::Planner(budget, expectedResult_), io::openSpillFile, progress_);
   }
   executor_->run(pass, device_.choose(cpuNanoseconds_ += estimateCpuNanoseconds(pass)));
+} catch (const UsageError&) {
+  throw;
+} catch (const Error& error) {
+  throw PassError("{}", error.what());
 }
 
 }  // namespace gput::app

@@ -27,7 +27,8 @@ class AxInsert : public ArrayCommand {
     usage.add(axisOption(place_, "The number that the new axis gets."));
     usage.add("-l,--label", "TEXT", "The new axis's label.", storeText(axis_.label));
     usage.add("-k,--kind", "KIND",
-              "What it holds, such as time, list or rgb. Default: stub for size 1, else none.",
+              "What it holds, such as time, list or rgb. Default: stub (NRRD's kind for a "
+              "placeholder axis) for size 1, else none.",
               store(kind_, parseKind));
     usage.add(extentOption(axis_, "The coordinates of its two ends."));
     usage.add("-c,--center", "CENTERING",

@@ -11,7 +11,8 @@ class BasInfo : public HeaderCommand {
     usage.summary = "Set the space, origin or content field of the header";
     usage.keywords = "space";
     usage.text = {
-        "Changes only the header. A new space only renames the old one: directions and origin are "
+        "Changes only the header. -spc only renames the coordinate system: directions and origin "
+        "are "
         "not converted."};
     usage.add("-spc,--space", "SPACE",
               "The world coordinate system: a name such as RAS or LPS, or a number of dimensions.",

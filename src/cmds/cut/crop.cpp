@@ -20,7 +20,8 @@ class Crop : public ArrayCommand {
         "channels. The mask must be on the array's grid, or have its sizes and no geometry."};
     usage.add(corners_.options(
         "The first index to keep on each axis. M is the axis's last index, and M-2 two before it.",
-        "The last index to keep on each axis. m+9 is nine after -min."));
+        "The last index to keep on each axis. Lower-case m is the index of -min, so m+9 is nine "
+        "after it."));
     usage.addFile(FileKind::Labels, "--bounds-of",
                   "Instead of -min and -max: a mask's file, or - for the array itself.", "MASK");
     usage.add("--margin", "LENGTH",

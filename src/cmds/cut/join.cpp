@@ -15,13 +15,14 @@ class Join : public ArrayCommand {
     usage.keywords = "merge stack concatenate concat cat append combine";
     usage.text = {
         "Joins the files of -i and --files-from, in the order given. Names that differ only in a "
-        "number, and that a shell has sorted as text (s1 s10 s2), are taken in numerical order. "
+        "number, and that are in the shell's alphabetical order (s1 s10 s2), are taken in "
+        "numerical order. "
         "The arrays must have the same type, and the same sizes on the other axes. An array with "
         "one axis fewer counts as one slice.",
         "Arrays that are stored flipped or permuted are first reordered to match. If their grids "
         "coincide or adjoin, the result keeps their geometry: slices become a volume, and volumes "
-        "a series. Otherwise it keeps only the spacings that they share. Up to seven arrays joined "
-        "with -a 0 -incr become channels.",
+        "a series. Otherwise it keeps only the spacings that they share. With -a 0 -incr, up to "
+        "seven arrays become the channels of one image.",
         "Diffusion gradients and the names of labels are joined too, and other key/values are kept "
         "if all share them. There may be thousands of arrays: each is opened in its turn. @FILE "
         "stands for the words in that file."};

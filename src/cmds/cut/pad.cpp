@@ -17,12 +17,14 @@ class Pad : public ArrayCommand {
     usage.text = {
         "Extends the array from -min to -max, which are indices of the input at or beyond its "
         "edges, or to --size. The origin changes so that no voxel moves in the world."};
-    usage.add(corners_.options("The first index on each axis: 0 or less.",
-                               "The last index on each axis: M is the input's last, and M+2 two "
-                               "after it. m+9 is nine after -min."));
+    usage.add(
+        corners_.options("The first index on each axis: 0 or less.",
+                         "The last index on each axis: M is the input's last, and M+2 two "
+                         "after it. Lower-case m is the index of -min, so m+9 is nine after it."));
     usage.add("--size", "SIZE...",
               "Pad or crop about the centre to this size: one for all spatial axes, or one for "
-              "each, with = to leave an axis alone. An odd voxel is added or removed at the end.",
+              "each, with = to leave an axis alone. If the difference is odd, the extra voxel is "
+              "added or removed at the high end.",
               storeEachOrNone(sizes_, parseSize));
     usage.add("-b,--boundary", "BOUNDARY",
               "What to add: bleed repeats the edge voxel, wrap continues from the other side, "

@@ -43,15 +43,16 @@ class Render : public ArrayCommand {
     usage.keywords = "3d volume surface isosurface raycast";
     usage.text = {
         "Volume rendering with shading, in 8-bit RGB, with the camera of `mip`. By default a CT "
-        "shows its bones and contrast, and any other volume what stands out from its background. "
-        "Each channel is rendered separately, and the results are added. A flat stack with no "
-        "orientation is seen along its last axis.",
+        "shows its bones and contrast, and any other volume shows what stands out from its "
+        "background. "
+        "Each channel is rendered separately, and the results are added. A thin stack with no "
+        "orientation, as from a microscope, is viewed along z.",
         "Opacity is per unit of length, so -step changes only the quality. NaN and infinity are "
         "transparent."};
     usage.add(choiceOption<figure::Preset>(
         "--preset", "PRESET",
         "A ready-made transfer function: bone, skin, vessels or lung for a CT, or auto, which "
-        "chooses from the histogram. Default: auto, except for a label map.",
+        "chooses from the histogram. Default: auto; a label map is drawn as with --labels.",
         preset_, {"auto", "bone", "skin", "vessels", "lung"}));
     usage.add("--opacity", "V:A...",
               "Opacity A (0 to 1) per world unit at value V. Linear between points, constant "
@@ -61,7 +62,7 @@ class Render : public ArrayCommand {
               "The colour at value V, named as for --channels. Linear between points, constant "
               "outside them.",
               storeControlPoints(params_.colours, "300:red", figure::parseColour));
-    usage.add("--iso", "V", "Show the isosurface round the values from V up.",
+    usage.add("--iso", "V", "Show the isosurface at value V; values of V or more are inside.",
               store(params_.surface, parseFinite));
     usage.add("--labels", "",
               "Show each label as a smooth surface in its colour. This is the default for a label "

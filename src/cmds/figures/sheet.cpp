@@ -15,7 +15,8 @@ class SheetCommand : public CollectCommand {
         "An input that is not RGB is coloured as `color` would. With a pattern in -o, the inputs "
         "that get the same output name share a sheet."};
     usage.add("--columns", "N",
-              "The number of cells in a row. Default: enough for the shape of a screen.",
+              "The number of cells in a row. Default: as many as make the sheet about the shape of "
+              "a screen.",
               storeInteger(style_.columns, 1, figure::kMostCells));
     usage.add("-s,--size", "HEIGHT",
               "The height of each cell, from 16 to 2048 pixels. Default: 256.",
@@ -25,7 +26,7 @@ class SheetCommand : public CollectCommand {
         "A projection of each scan:",
         "gput mip -i data/ct.nrrd data/txs.nrrd then color --map bone then sheet -o cohort.png");
     usage.example(
-        "Eight views of one:",
+        "Eight views of one scan:",
         "gput render -i data/ct.nrrd --turntable 8 -s 256 256 then sheet --columns 4 -o views.png");
   }
 

@@ -11,7 +11,11 @@ constexpr const char* kCasting =
 class Copy : public ArrayCommand {
   void describe(Usage& usage) override {
     const bool isConvert = verbName == "convert";
-    usage.add(typeOption(type_, "Type to cast to.")).required = isConvert;
+    usage
+        .add(typeOption(type_,
+                        "The new type: char, uchar, short, ushort, int, uint, longlong, ulonglong, "
+                        "float or double."))
+        .required = isConvert;
     usage.add("-clamp", "", "Clamp to the new type's range.", setTrue(clamps_));
     if (isConvert) {
       usage.summary = "Cast the samples to another type";

@@ -88,8 +88,8 @@ class Filter : public ArrayCommand {
         "cut off at CUT sigmas, 3 by default), cubic:B,C, and the others of `resample`. "
         "weights:A,B,C,... convolves with an odd number of weights, which are not normalised.",
         "median:WIDTH, min:WIDTH and max:WIDTH are exact rank filters over a window of odd width. "
-        "A median's window holds up to 65535 voxels. A label map takes only these, unless it has "
-        "just the label 1 or you give -t float.",
+        "A median's window holds up to 65535 voxels. A label map accepts only these rank filters, "
+        "unless its only label is 1 or you give -t float.",
         "A width or sigma is in voxels, or in world units as gauss:1.5mm (nm, um, mm, cm or m). A "
         "file that states no unit is taken to be in mm if it has an anatomical orientation, and "
         "otherwise in the unit that you type."};

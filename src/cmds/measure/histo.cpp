@@ -11,7 +11,8 @@ class Histo : public ArrayCommand {
     usage.text = {
         "The result is a 1-D array of counts, whose axis min and max record the range. Values "
         "outside the range, NaN and infinity are not counted."};
-    usage.require("-b,--bins", "N", "The number of bins. Teem runs the command for more than 2^20.",
+    usage.require("-b,--bins", "N",
+                  "The number of bins. With more than 2^20 bins, Teem runs the command.",
                   store(bins_, parseSize));
     usage.add(rangeOptions(range_, "the first bin begins at", policies));
     usage.add(typeOption(type_, "Type of the counts. Default: uint."));

@@ -37,7 +37,8 @@ class Project : public ArrayCommand {
     usage.require(
         "-m,--measure", "MEASURE...",
         "max, min, mean, sum, product, l1, l2, linf, variance or sd (std). Several are joined on a "
-        "new first axis. Teem runs the command for its others, such as median, mode, skew, slope "
+        "new first axis. Teem runs the command for further measures, such as median, mode, skew, "
+        "slope "
         "and intc.",
         [this](const Words& words) { parseMeasures(words); }, kOwnMeasures);
     usage.add(typeOption(type_,

@@ -129,18 +129,20 @@ class Stats : public ReportCommand {
         "`max`, `mean`, `std` and each percentile `pP` use only the finite ones. `std` divides by "
         "N. Percentiles are exact, with linear interpolation as in NumPy. `volume` includes all "
         "voxels, in the file's `unit` cubed, or squared in 2-D; with no spacings it is a voxel "
-        "count, and with only some it is left out. `channel` counts from 0 through all non-spatial "
+        "count, and if only some axes have a spacing it is left out. `channel` counts from 0 "
+        "through all non-spatial "
         "axes, and `channel_name` is its name in the file.",
         "With --labels, `centroid_x`, `centroid_y` and `centroid_z` are the unweighted centroid in "
         "the file's world coordinates, which `space` names as RAS, LAS or LPS. `min_i` to `max_k` "
         "are the bounding box, as `crop` takes it. A .seg.nrrd gives each segment's `name`, and "
         "the `layer` that keeps overlapping segments apart. In CSV, text that begins with =, +, - "
         "or @ gets an apostrophe first, so that a spreadsheet keeps it as text.",
-        fmt::format("A mask or label map must be on the array's grid, in any order of axes, or "
-                    "have its sizes and no geometry. It applies to every channel, unless it has "
-                    "the same channels itself. Labels are whole numbers of any type. A file may "
-                    "have up to {} rows, and --memory does not count them.",
-                    ops::kMostRegions)};
+        fmt::format(
+            "A mask or label map must be on the array's grid, in any order of axes, or "
+            "have its sizes and no geometry. It applies to every channel, unless it has "
+            "the same channels itself. Labels are whole numbers of any type. The report may have "
+            "up to {} rows for each file, whose memory is in addition to --memory.",
+            ops::kMostRegions)};
     usage.add(batchOperand());
     usage.addFile(FileKind::Labels, "--labels",
                   "Measure each label of this label map separately. - is the incoming array.");

@@ -38,7 +38,8 @@ Options ColourOptions::options() {
            "channel, or one for all.",
            storeEach(colouring_.lows, parseRangeEnd)},
           {"-max,--maximum", "V|P%...",
-           "The brightest value, or the percentage to clip at the top; 0% clips nothing.",
+           "The value shown brightest, or a percentage: 1% and 99% both clip the top 1%; 0% clips "
+           "nothing.",
            storeEach(colouring_.highs, parseRangeTop)},
           channelsOption(colouring_.channels),
           channelAxisOption(colouring_.hints)};

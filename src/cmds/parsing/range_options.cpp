@@ -64,8 +64,8 @@ void refuseWindowWithEnds() {
 Option blindOption(bool& isBlind) {
   return {"-blind8",
           "BOOL",
-          fmt::format("Whether to take the range of 8-bit input as that of its type, without "
-                      "looking at the values. Default: {}.",
+          fmt::format("If true, 8-bit input is taken to span its type (0 to 255 for uchar), "
+                      "whatever its values. Default: {}.",
                       isBlind),
           store(isBlind, parseBool),
           {"true", "false"}};

@@ -10,8 +10,9 @@ class Dist : public ArrayCommand {
     usage.keywords = "distance edt sdf";
     usage.text = {
         "Gives the exact Euclidean distance from each voxel to the object, which is the voxels "
-        "above the threshold, in the file's units. Half the mean spacing is subtracted, so that it "
-        "reaches 0 at the object's surface. Inside it is 0, and with no object it is infinite. "
+        "above the threshold, in the file's units. Half the mean spacing is subtracted, so that "
+        "the distance reaches 0 at the object's surface. The distance is 0 inside the object, and "
+        "infinite if there is no object. "
         "scipy.ndimage.distance_transform_edt is `dist -inv --centers`.",
         "Each channel, and each volume of a series, is processed separately. In a label map, -inv "
         "and -sgn measure the depth within each label, to the background or to another label; with "

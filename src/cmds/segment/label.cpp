@@ -36,7 +36,7 @@ class Label : public ArrayCommand {
               store(params_.largest, parseSize));
     usage.add("--min-size", "SIZE",
               "Drop components smaller than this: a voxel count, or a volume or area such as 5mm3 "
-              "or 20um2. The numbers have no gaps.",
+              "or 20um2. The remaining components are numbered without gaps.",
               store(params_.leastSize, parseObjectSize));
     usage.add("--each", "",
               "Treat the input as a label map, and apply --largest and --min-size within each "

@@ -108,7 +108,8 @@ class SetGeometry : public HeaderCommand {
     usage.summary = "Set or correct the spacing, origin, orientation or units";
     usage.keywords = "spacing origin units orientation";
     usage.text = {
-        "Changes only the header, and so moves the voxels in the world. To keep them in place, use "
+        "Changes only the header, so the anatomy moves in world coordinates. To change the grid "
+        "and keep the anatomy in place, use "
         "`reorient` or `reslice`.",
         "Whatever is not given stays as it is. A file with no anatomical space gets one from "
         "--axes: RAS or LAS if that is the code, else LPS."};

@@ -45,7 +45,7 @@ class Resample : public ArrayCommand {
         "as missing: a result is NaN only where its nearest input voxel is."};
     usage.add("-s,--size", "SIZE...",
               "The new size of each axis: a count, xFACTOR, /DIVISOR, +=N, -=N, = to leave it "
-              "alone, or a to keep the aspect ratio.",
+              "alone, or the letter `a` to keep the aspect ratio.",
               storeEach(sizes_, parseSizeRule));
     usage.add(spacingOption(spacings_, "Instead of -s: the new voxel spacing."));
     usage.add("-k,--kernel", "KERNEL",
@@ -77,7 +77,8 @@ class Resample : public ArrayCommand {
                              highs_));
     usage.add(teemOption({"-old", "", "Use Teem's older resampler."}));
     usage.add(teemOption({"-cheap", "", "With -old, do not widen the kernel."}));
-    usage.add(ownOrTeems({"-verbose", "LEVEL", "Has no effect on the result."}));
+    usage.add(ownOrTeems({"-verbose", "LEVEL",
+                          "Accepted for compatibility with unu; it does not change the result."}));
     usage.example("Halve a volume:",
                   "gput resample -s x0.5 x0.5 x0.5 -i data/txs.nrrd -o half.nrrd");
     usage.example("Make its voxels 1 mm cubes:",

@@ -23,8 +23,9 @@ class Calc : public ArrayCommand {
         "one number from all the finite values of an array or expression, as in NumPy and "
         "scikit-image.",
         "It computes in double precision. The result is float, or double for an input that a float "
-        "cannot hold. A comparison or logical operation gives a uchar mask, and a choice among "
-        "labels keeps their type and names. As a condition, NaN is false.",
+        "cannot hold. A comparison or logical operation gives a uchar mask, and an expression that "
+        "only selects labels, as `m ? x : 0`, keeps their type and names. As a condition, NaN is "
+        "false.",
         fmt::format("An expression may have {} characters and {} arrays, and nest {} deep.",
                     kLongestExpression, int{MOST_ARRAYS}, kDeepestNesting)};
     usage

@@ -13,7 +13,7 @@ class Heq : public ArrayCommand {
         "Remaps the values so that they are spread evenly over their range, which raises the "
         "contrast. The type and the range stay the same."};
     usage.require("-b,--bin", "N",
-                  "The number of bins, from 5. Teem runs the command for more than 2^20.",
+                  "The number of bins, from 5. With more than 2^20 bins, Teem runs the command.",
                   storeInteger(bins_, 5, kMaxSamples));
     usage.add("-a,--amount", "A", "The strength, from 0 for no change to 1. Default: 1.",
               store(amount_, parseFinite));

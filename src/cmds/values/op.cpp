@@ -26,15 +26,18 @@ void describeArity(size_t arity, Usage& usage) {
     usage.summary = "Apply a function, such as sqrt or log, to each voxel";
     usage.keywords = "abs sqrt log exp negate";
     usage.text = {
-        "r is the reciprocal, rup and rdn round halves up or down, and exists is 1 for a finite "
-        "sample. Teem runs the command for rand (uniform), nrand (normal), nerf, tos and sot."};
+        "- negates, r is the reciprocal, and rup and rdn round to the nearest integer with halves "
+        "going up or down. `exists` is 1 for a finite sample, `if` is 1 for a non-zero one, and 0 "
+        "and 1 give that constant. Teem runs the command for rand (uniform), nrand (normal), nerf, "
+        "tos and sot."};
     usage.example("Square roots, as floats:",
                   "gput 1op sqrt -t float -i data/txs.nrrd -o root.nrrd");
   } else if (arity == 2) {
     usage.summary = "Combine two arrays, or an array and a number";
     usage.keywords = "add subtract multiply divide noise";
     usage.text = {
-        "x multiplies, ^ raises to a power, and % is the integer remainder. Comparisons give a "
+        "x multiplies, ^ raises to a power, and % is the integer remainder. spow is sgn(A)|A|^B, "
+        "fpow is sgn(A)(1-(1-|A|)^B), and comp is sgn(A-B). Comparisons give a "
         "mask of 0 and 1. `if` gives A where it is neither 0 nor NaN, and `exists` where it is "
         "finite; elsewhere both give B. nrand and rrand add normal or Rician noise with standard "
         "deviation B, and Teem runs them. `calc` does the same with ordinary expressions."};
@@ -47,8 +50,9 @@ void describeArity(size_t arity, Usage& usage) {
     usage.keywords = "clamp clip blend";
     usage.text = {
         "A, B and C are LOW VALUE HIGH for clamp, in_op (open interval) and in_cl (closed); WEIGHT "
-        "FROM TO for lerp; TEST YES NO for ifelse; and VALUE MEAN SIGMA for gauss and rician. The "
-        "smooth operators take their width as B."};
+        "FROM TO for lerp; TEST YES NO for ifelse; and VALUE MEAN SIGMA for gauss and rician. "
+        "min_sm, max_sm, lt_sm and gt_sm are smooth versions that compare A with C over a width B. "
+        "`exists` gives B where A is finite, else C."};
     usage.example("Clamp to a range:", "gput 3op clamp 100 data/txs.nrrd 900 -o clamped.nrrd");
   }
 }

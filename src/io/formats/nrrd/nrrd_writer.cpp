@@ -74,7 +74,7 @@ std::vector<FormatOption> nrrdOptions() {
   static const Words byteOrders{"little", "big"};
   return {{"-e,--encoding",
            "ENCODING",
-           "raw, gzip, bzip2, ascii or hex; gz:9 sets a level. Default: raw.",
+           "raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level. Default: raw.",
            [](auto& word, auto& options) { options.compression = parseEncoding(word); },
            {"raw", "gzip", "bzip2", "ascii", "hex"}},
           {"-en,--endian", "ORDER", "little or big. Default: this machine's.",
@@ -83,7 +83,7 @@ std::vector<FormatOption> nrrdOptions() {
              options.byteOrder = isLittle ? std::endian::little : std::endian::big;
            },
            byteOrders},
-          {"-od,--outputdata", "NAME", "The data file of a .nhdr. Default: named after it.",
+          {"-od,--outputdata", "NAME", "The data file of a .nhdr. Default: named after the .nhdr.",
            [](auto& word, auto& options) { options.dataFile = word; }}};
 }
 
