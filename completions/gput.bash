@@ -699,7 +699,7 @@ _gput_load_specs() {
   env) specs+=(
     ) ;;
   warm) specs+=(
-    '--system;0;;Fill the cache that all users share: $GPUT_SYSTEM_CACHE_DIR, else /var/cache/gput, which needs root'
+    '--system;0;;Fill the cache that all users share'
     ) ;;
   esac
   case $1 in

@@ -23,6 +23,8 @@ ROOT = Path(__file__).resolve().parents[1]
 # These need no macro or include path of one target.
 SHAREABLE = re.compile(r"\w+|(fmt|nlohmann|gtest|gmock)/.*")
 COMMON = ["-std=c++20", "-D_GLIBCXX_ASSERTIONS", "-fdelayed-template-parsing"]
+# libstdc++ names a member after a keyword of Clang's, which a precompiled header does not record.
+COMMON += ["-D__is_signed=__is_signed_member"]
 # Precompiling headers is taken to cost as much as parsing them this many times.
 PRECOMPILING_COST = 2
 

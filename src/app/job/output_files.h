@@ -9,7 +9,8 @@ namespace gput::app {
 class OutputFiles {
  public:
   // Adds to the graph the operations that {frame} and the format's Adaptation call for.
-  OutputFiles(Graph& graph, const cmds::OutputArray& outcome, const Request& request, const Job& job);
+  OutputFiles(Graph& graph, const cmds::OutputArray& outcome, const Request& request,
+              const Job& job);
 
   // The samples of all the files, one file after another.
   [[nodiscard]] Array array() const { return array_; }

@@ -64,10 +64,11 @@ class Warm : public cmds::Tool {
         "An OpenCL driver compiles each kernel when it is first needed, which takes a second or "
         "more. This compiles them all, on several cores, for the default device. Run it again "
         "after an update of gput or of a driver. The built-in CPU device needs none of this."};
-    usage.add("--system", "",
-              "Fill the cache that all users share: $GPUT_SYSTEM_CACHE_DIR, else /var/cache/gput, "
-              "which needs root.",
-              cmds::setTrue(isForAll_));
+    usage.add(
+        "--system", "",
+        "Fill the cache that all users share. It is $GPUT_SYSTEM_CACHE_DIR, else /var/cache/gput, "
+        "which needs root.",
+        cmds::setTrue(isForAll_));
     usage.example("Never wait for a driver's compiler:", "gput warm");
   }
 

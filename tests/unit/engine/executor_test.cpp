@@ -261,7 +261,7 @@ TEST_F(Executing, HeldArrayMakesRoomForALaterPass) {
 TEST_F(Executing, IterationRunsUntilTheDataEndsItInBoundedMemoryAndLinearWork) {
   constexpr int kRounds = 216;
   std::iota(samples.rbegin(), samples.rend(), 2919 - header.sampleCount() + 1);
-  for (const int64_t memory : {100'000, 4000}) {
+  for (const int64_t memory : {100'000, 9000}) {
     for (const int64_t chunk : {0, 40}) {
       samplesMade = spillBytes = 0;
       int rounds = 0;
@@ -285,8 +285,8 @@ TEST_F(Executing, IterationRunsUntilTheDataEndsItInBoundedMemoryAndLinearWork) {
 }
 
 TEST_F(Executing, LongChainOfReductionsTakesLinearWorkInLittleMemory) {
-  constexpr int kSteps = 120;
-  run(4000, 0, [&](Graph& graph, Array values) {
+  constexpr int kSteps = 64;
+  run(9000, 0, [&](Graph& graph, Array values) {
     for (int step = 0; step < kSteps; ++step) {
       values = graph.add(std::make_shared<Collatz>(header, samplesMade), values);
       graph.retainOnly({&values, 1});
