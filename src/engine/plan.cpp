@@ -135,6 +135,14 @@ int64_t largestPartBytes(const Pass& pass, const gpu::Traits& traits) {
   return total;
 }
 
+// The pass that will write an array.
+Pass passWriting(const Array& result) {
+  const auto sink = std::make_shared<Sink>(result->header(), nullptr);
+  const Vertex root{
+      .ownHeader = sink->output, .number = INT64_MAX, .node = sink, .inputs = {result}};
+  return {std::make_shared<Vertex>(root), {}, Pass::Goal::Consume};
+}
+
 struct Storage {
   std::set<size_t> kept, spilled;
   int64_t heldBytes = 0;
@@ -195,8 +203,13 @@ Plan Planner::plan(const Pass& pass, const TileLimits& deviceLimits, int64_t hel
   }
   if (spillsHeld) heldBytes = 0;
 
+  bool isLetThrough = pass.expectsMore() && plain.peakBytes <= kNegligibleTable;
+  if (const Array result = std::exchange(expectedResult_, nullptr)) {
+    wantedBytes_ = fit(passWriting(result), limits, bytes).peakBytes;
+    isLetThrough &= wantedBytes_ <= bytes;
+  }
+
   // Fixed parts grow with the budget, so only the rest of it serves everything else.
-  const bool isLetThrough = pass.expectsMore() && plain.peakBytes <= kNegligibleTable;
   const Node* const root = pass[pass.root()].node;
   const bool fixesParts = root != nullptr && root->tilePreferences.fixesPartSize;
   if (fixesParts) {
@@ -211,7 +224,7 @@ Plan Planner::plan(const Pass& pass, const TileLimits& deviceLimits, int64_t hel
         std::max({wantedBytes_, plain.peakBytes, std::min(beside, rest + largestFixedPart_)});
   }
   if (wantedBytes_ > bytes && !isLetThrough) {
-    bytes = stretchOrRefuse(limits);
+    bytes = budget_.stretchedTo(wantedBytes_, limits.traits);
     plain = fitIn(bytes - heldBytes);
   }
   const int64_t forLaterPasses = std::min(bytes / 2, kTilesForLaterPasses * limits.suitableBytes);
@@ -236,19 +249,8 @@ Plan Planner::plan(const Pass& pass, const TileLimits& deviceLimits, int64_t hel
 }
 
 void Planner::refuseIfOverBudget(const gpu::Traits& traits) const {
-  if (wantedBytes_ > budget_.tileBytes(traits)) std::ignore = stretchOrRefuse({traits});
-}
-
-int64_t Planner::stretchOrRefuse(const TileLimits& limits) const {
-  int64_t wanted = wantedBytes_;
-  if (expectedResult_) {
-    const auto sink = std::make_shared<Sink>(expectedResult_->header(), nullptr);
-    const Array root = std::make_shared<Vertex>(Vertex{
-        .ownHeader = sink->output, .number = INT64_MAX, .node = sink, .inputs = {expectedResult_}});
-    const Pass last(root, {}, Pass::Goal::Consume);
-    wanted = std::max(wanted, fit(last, limits, budget_.tileBytes(limits.traits)).peakBytes);
-  }
-  return budget_.stretchedTo(wanted, limits.traits);
+  if (wantedBytes_ > budget_.tileBytes(traits))
+    std::ignore = budget_.stretchedTo(wantedBytes_, traits);
 }
 
 }  // namespace gput::engine

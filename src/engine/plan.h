@@ -26,8 +26,8 @@ struct Plan {
 // Plans the passes of one job, in the order in which they run.
 class Planner {
  public:
-  // `expectedResult` is the job's result from a dry run, or null. With it, the error for too little
-  // --memory can name enough for the last pass too.
+  // `expectedResult` is the job's result from a dry run, or null. With it, a --memory that is too
+  // small for the last pass is refused before the first.
   explicit Planner(const Budget& budget, Array expectedResult = nullptr)
       : budget_(budget), expectedResult_(std::move(expectedResult)) {}
 
@@ -40,9 +40,6 @@ class Planner {
   void refuseIfOverBudget(const gpu::Traits& traits) const;
 
  private:
-  // For a job that exceeds the budget: returns a larger one, or throws if the user set --memory.
-  [[nodiscard]] int64_t stretchOrRefuse(const TileLimits& limits) const;
-
   Budget budget_;
   Array expectedResult_;
 

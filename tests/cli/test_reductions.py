@@ -79,6 +79,7 @@ def test_pipe_that_is_read_twice_does_take_one():
         ("quantize then slice -a 3 -p 0", "axis"),
         ("heq -b 9 then mip then slice -a 2 -p 0", "axis"),
         ("quantize -o out.png", "PNG"),
+        ("quantize then mip -s 2000 2000 --memory 4M", "--memory"),
         ("render then 2op + - absent.nrrd", "absent.nrrd"),
     ],
 )
