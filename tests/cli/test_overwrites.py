@@ -116,6 +116,33 @@ def test_frames_of_two_jobs_may_not_meet():
     assert_refused("copy -i a.nrrd a1.nrrd -o 'out/{stem}{frame}.nrrd'", "out/a10.nrrd")
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "color {} -o 'out/{{stem}}{{frame}}.png'",
+        "color {} -o 'out/{{stem}}{{frame}}.png' --shard 1/2",
+        "color {} then dice -a 3 -o 'out/{{stem}}'",
+        "shuffle -a 2 -p 2 1 0 {} -o 'out/{{stem}}{{frame}}.nrrd'",
+    ],
+)
+def test_series_whose_length_needs_a_pass_may_not_share_a_name(line):
+    for folder in "ab":
+        Path(folder).mkdir()
+        Nrrd(np.arange(75, dtype="float32").reshape(5, 5, 3) / 7).save(f"{folder}/x.nrrd")
+    line = line.format("-i a/x.nrrd b/x.nrrd")
+    assert "both be written" in refusal(USAGE, line)
+    assert not Path("out").exists()
+
+
+def test_later_series_does_not_replace_a_frame_that_an_earlier_job_wrote():
+    Nrrd(np.arange(3000, dtype="float32").reshape(5, 5, 120) / 7).save("a.nrrd")
+    Nrrd(np.arange(432, dtype="float32").reshape(6, 6, 12) / 7).save("a1.nrrd")
+    result = run("color -i a.nrrd a1.nrrd -o 'out/{stem}{frame}.nrrd'")
+    assert result.returncode == FAILURE
+    assert "both be written to out/a100.nrrd" in result.stderr
+    assert load("out/a100.nrrd").data.shape == (3, 5, 5)
+
+
 @needs_mounts
 def test_folder_that_is_mounted_twice():
     Path("again").mkdir()

@@ -8,6 +8,16 @@
 
 namespace gput::app {
 
+namespace {
+
+[[noreturn]] void refuseSharedOutput(const Job& first, const Job& second, const std::string& path) {
+  throw UsageError(
+      "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in -o",
+      first.input, second.input, path);
+}
+
+}  // namespace
+
 FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
     : request_(request), jobs_(jobs) {
   const bool namesOutput = request.output.value_or("-") != "-";
@@ -55,6 +65,12 @@ void FileClaims::addOpened(const Job& job, const Chain& chain, const OutputFiles
   if (unforeseen_.erase(job.index) > 0) addWriting(job, outputs);
 }
 
+// A file's key changes once a job has written it or its folder, but its path does not.
+void FileClaims::claimPath(const Job& job, const std::string& path) {
+  const size_t first = seriesPaths_.emplace(io::resolvedPath(path), job.index).first->second;
+  if (first != job.index) refuseSharedOutput(jobs_[first], job, path);
+}
+
 void FileClaims::addReading(std::optional<size_t> job, const std::string& array,
                             const std::vector<std::string>& dataFiles) {
   const Reading reading{job, array, io::keysOfRead(array)};
@@ -78,6 +94,7 @@ void FileClaims::addWriting(const Job& job, const std::string& array,
                             const io::WriteOptions& options, bool isText) {
   std::optional<io::Overwrite> header;
   for (const std::string& path : io::filesWritten(array, options)) {
+    if (writesSeries(request_, job)) claimPath(job, path);
     const io::Overwrite overwrite = io::overwriteOf(path);
     if (!header) header = overwrite;
     replacesAny_ |= overwrite.exists;
@@ -90,11 +107,7 @@ void FileClaims::addWriting(const Job& job, const std::string& array,
     }
     const bool isShared = request_.collector() != nullptr && array == job.output.path() &&
                           array == jobs_[first.job].output.path();
-    if (first.job != job.index && !isShared) {
-      throw UsageError(
-          "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in -o",
-          jobs_[first.job].input, job.input, path);
-    }
+    if (first.job != job.index && !isShared) refuseSharedOutput(jobs_[first.job], job, path);
     const auto [begin, end] = readings_.equal_range(overwrite.key);
     std::for_each(begin, end, [&](const auto& entry) { check(entry.second, writing); });
   }
@@ -120,7 +133,7 @@ void FileClaims::check(const Reading& reading, const Writing& writing) const {
                    isHeader ? "is also an input" : "holds the samples of " + array);
 }
 
-std::optional<OutputFiles> FileClaims::foreseeSeries(const Job& job) const {
+std::optional<OutputFiles> FileClaims::foreseeSeries(const Job& job) {
   if (std::ranges::any_of(job.reads(), io::isReadOnce)) return std::nullopt;
   try {
     const InputOpener headers(request_);
@@ -128,7 +141,8 @@ std::optional<OutputFiles> FileClaims::foreseeSeries(const Job& job) const {
     Graph graph;
     return OutputFiles(graph, chain.build(graph, request_.steps.size()).output, request_, job);
   } catch (const SamplesNeeded&) {
-    // Its files are checked in its own turn.
+    // The rest is checked in its own turn, but two series of one name begin with the same file.
+    claimPath(job, job.output.path());
     return std::nullopt;
   } catch (const Error&) {
     // The job fails in its own turn.

@@ -33,19 +33,21 @@ class FileClaims {
     bool destroys;  // true if it cannot be an in-place update of an array
   };
 
+  void claimPath(const Job& job, const std::string& path);
   void addReading(std::optional<size_t> job, const std::string& array,
                   const std::vector<std::string>& dataFiles);
   void addWriting(const Job& job, const OutputFiles& outputs);
   void addWriting(const Job& job, const std::string& array, const io::WriteOptions& options,
                   bool isText = false);
   void check(const Reading& reading, const Writing& writing) const;
-  [[nodiscard]] std::optional<OutputFiles> foreseeSeries(const Job& job) const;
+  [[nodiscard]] std::optional<OutputFiles> foreseeSeries(const Job& job);
 
   const Request& request_;
   const std::vector<Job>& jobs_;
   std::multimap<io::FileKey, Reading> readings_;
   std::map<io::FileKey, Writing> writings_;
   std::map<std::string, std::optional<size_t>> pipeReaders_;
+  std::map<std::string, size_t> seriesPaths_;  // with the job that writes each
   std::set<size_t> unforeseen_;
   bool replacesAny_ = false;
 };

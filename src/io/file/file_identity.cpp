@@ -19,17 +19,14 @@ FileKey keyOfFile(const struct stat& status) {
 
 // The name is taken relative to the nearest folder that exists.
 FileKey keyOfName(const fs::path& path) {
-  const fs::path target = replaceableTarget(path);
-  std::error_code failure;
-  const fs::path whole =
-      fs::weakly_canonical(fs::absolute(target.empty() ? path : target, failure), failure);
+  const fs::path whole = resolvedPath(path);
   fs::path folder = whole;
   struct stat status {};
   while (folder.has_relative_path()) {
     folder = folder.parent_path();
     if (stat(folder.c_str(), &status) == 0) break;
   }
-  return {status.st_dev, status.st_ino, failure ? path : whole.lexically_relative(folder)};
+  return {status.st_dev, status.st_ino, whole.lexically_relative(folder)};
 }
 
 }  // namespace
@@ -60,6 +57,14 @@ fs::path replaceableTarget(fs::path path) {
     path = folderOf(path) / fs::read_symlink(path, error);
   }
   return path;
+}
+
+fs::path resolvedPath(const fs::path& path) {
+  const fs::path target = replaceableTarget(path);
+  std::error_code failure;
+  const fs::path whole = fs::absolute(target.empty() ? path : target, failure);
+  const fs::path canonical = fs::weakly_canonical(whole, failure);
+  return failure ? whole : canonical;
 }
 
 fs::path folderOf(const fs::path& path) {
