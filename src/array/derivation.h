@@ -43,8 +43,7 @@ struct Derivation {
   // Records that the output has a new axis with this number.
   void insertAxis(size_t axis);
 
-  size_t input = 0;              // which input the output's header was copied from
-  std::vector<AxisChange> axes;  // for each axis of that input; may be empty if none changed
+  std::vector<AxisChange> axes;  // for each axis of the input; may be empty if none changed
   Values values = Values::Other;
   std::function<double(double)> mapping;
 

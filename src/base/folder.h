@@ -5,6 +5,12 @@
 
 namespace gput {
 
+// Follows symbolic links. It never throws: a path that cannot be examined gives false.
+inline bool isRegularFile(const std::filesystem::path& path) {
+  std::error_code absent;
+  return std::filesystem::is_regular_file(path, absent);
+}
+
 // Lists a folder. It never throws: after an error it returns the entries that it has found so far.
 inline std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> entries;

@@ -59,7 +59,7 @@ bool Graph::endDryRun(PassRunner run) {
 Array Graph::addNode(const std::shared_ptr<Node>& node, std::function<std::shared_ptr<Node>()> copy,
                      std::span<const Array> inputs, Array model) {
   node->output.checkSampleCount();
-  if (!model) model = inputs[node->derivation.input];
+  if (!model) model = inputs[0];
   droppedKeys_.merge(reviseKeys(model->header(), node->derivation, node->output));
   model->isUsed = true;
   for (const Array& input : inputs) input->isUsed = true;

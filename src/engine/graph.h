@@ -77,8 +77,7 @@ class Graph {
 
   Array add(const std::shared_ptr<Source>& source);
 
-  // The output's key/values are revised from those of `model`, which defaults to the input that the
-  // node's derivation names.
+  // The output's key/values are revised from those of `model`, which defaults to the first input.
   template <std::derived_from<Node> Kind>
   Array add(const std::shared_ptr<Kind>& node, std::span<const Array> inputs, Array model = {}) {
     return addNode(

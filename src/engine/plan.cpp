@@ -1,7 +1,10 @@
 #include "engine/plan.h"
 
+#include <numeric>
+
 #include "base/error.h"
 #include "base/text.h"
+#include "engine/tile_choice.h"
 
 namespace gput::engine {
 namespace {
@@ -127,12 +130,8 @@ int64_t largestPartBytes(const Pass& pass, const gpu::Traits& traits) {
   const Pass::Entry& root = pass[pass.root()];
   const Box box = Box::whole(root.header());
   const Part part = root.node->parts(box, {}).at(0);
-  int64_t total = 0;
-  for (const int64_t bytes : root.node->scratch(box, part, traits)) total += bytes;
-  for (const Need& need : part.needs) {
-    total += need.box.count() * sizeOf(pass[root.inputs[need.input]].header().type);
-  }
-  return total;
+  const std::vector<int64_t> buffers = buffersOfPart(pass, pass.root(), box, part, traits);
+  return std::reduce(buffers.begin(), buffers.end());
 }
 
 // The pass that will write an array.

@@ -164,11 +164,8 @@ class Chooser {
       const Parts parts = node_.parts(outputBox, own_.partSize);
       // Of parts with a fixed size, only the first is sure to have the full size.
       const Part part = parts.at(node_.tilePreferences.fixesPartSize ? 0 : (parts.count - 1) / 2);
-      std::vector<int64_t> buffers = node_.scratch(outputBox, part, limits_.traits);
-      buffers.push_back(outputBox.count() * sizeOf(node_.output.type));
-      for (const Need& need : part.needs) {
-        buffers.push_back(need.box.count() * sizeOf(headerOf(need).type));
-      }
+      const std::vector<int64_t> buffers =
+          buffersOfPart(pass_, id_, outputBox, part, limits_.traits);
       int64_t total = 0;
       for (const int64_t bytes : buffers) total += bytes;
       choice.totalBytes = std::max(choice.totalBytes, total);
@@ -238,6 +235,17 @@ class Chooser {
 };
 
 }  // namespace
+
+std::vector<int64_t> buffersOfPart(const Pass& pass, size_t node, const Box& outputBox,
+                                   const Part& part, const gpu::Traits& traits) {
+  const Pass::Entry& array = pass[node];
+  std::vector<int64_t> buffers = array.node->scratch(outputBox, part, traits);
+  buffers.push_back(outputBox.count() * sizeOf(array.header().type));
+  for (const Need& need : part.needs) {
+    buffers.push_back(need.box.count() * sizeOf(pass[array.inputs[need.input]].header().type));
+  }
+  return buffers;
+}
 
 TileChoice chooseTiles(const Pass& pass, const PassLayout& layout, size_t node,
                        const TileLimits& limits) {

@@ -17,6 +17,10 @@ struct TileChoice {
   double cost = 0;
 };
 
+// The size in bytes of each buffer that one part of a node takes: scratch, output and inputs.
+std::vector<int64_t> buffersOfPart(const Pass& pass, size_t node, const Box& outputBox,
+                                   const Part& part, const gpu::Traits& traits);
+
 // Chooses slabs, unless they exceed the limit or other tiles cost much less. If nothing fits,
 // returns the smallest tiles. `layout` must hold the node's region, part size and input tiles.
 TileChoice chooseTiles(const Pass& pass, const PassLayout& layout, size_t node,

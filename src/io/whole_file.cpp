@@ -1,10 +1,10 @@
 #include "io/whole_file.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <fstream>
 
 #include "base/error.h"
+#include "base/folder.h"
 #include "base/text.h"
 #include "io/file/output_file.h"
 #include "io/reader.h"
@@ -56,8 +56,7 @@ bool hasAllSamples(const std::string& path) {
 
 bool isWholeFile(const std::string& path) {
   using namespace std::string_view_literals;
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(path, absent) || OutputFile::hasGaps(path)) return false;
+  if (!isRegularFile(path) || OutputFile::hasGaps(path)) return false;
   const FileEnds ends(path);
   if (ends.first.starts_with("\x89PNG")) return ends.last.ends_with("IEND\xae\x42\x60\x82");
   if (ends.first.starts_with("GIF8")) return ends.last.ends_with("\0;"sv);

@@ -2,20 +2,12 @@
 
 #include <map>
 
+#include "base/folder.h"
 #include "io/file/file_identity.h"
 #include "io/file/hidden_file.h"
 #include "io/whole_file.h"
 
 namespace gput::app {
-namespace {
-
-// A text file has no mark of being complete, but it gets its name only when it is.
-bool isRegularFile(const std::string& path) {
-  std::error_code absent;
-  return std::filesystem::is_regular_file(path, absent);
-}
-
-}  // namespace
 
 std::vector<Job> EarlierRuns::pending(std::vector<Job> jobs) {
   if (!request_.skipExisting || !request_.output) return jobs;

@@ -10,8 +10,6 @@ namespace {
 // What NVIDIA's driver adds to a process, in starting and in exiting.
 constexpr double kGpuOverheadNanoseconds = 0.3e9;
 
-}  // namespace
-
 // A rough guess will do: near the limit, either choice costs a fraction of a second.
 double estimateCpuNanoseconds(const engine::Pass& pass) {
   double total = 0;
@@ -22,13 +20,16 @@ double estimateCpuNanoseconds(const engine::Pass& pass) {
   return total / static_cast<double>(usableCpus());
 }
 
+}  // namespace
+
 DeviceChoice::DeviceChoice(const Request& request, size_t jobs)
     : request_(request), devices_(request.device), jobs_(jobs) {
   if (request.computes() && !devices_.leavesChoice()) start();
 }
 
-gpu::Device& DeviceChoice::choose(double cpuNanoseconds) {
+gpu::Device& DeviceChoice::choose(const engine::Pass& pass, double& cpuNanoseconds) {
   if (!device_.valid() && devices_.leavesChoice()) {
+    cpuNanoseconds += estimateCpuNanoseconds(pass);
     const double estimate = static_cast<double>(jobs_) * cpuNanoseconds;
     const bool staysOnCpu = estimate < kGpuOverheadNanoseconds;
     if (request_.timing && !(staysOnCpu && cpu_)) {

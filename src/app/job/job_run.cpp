@@ -135,7 +135,7 @@ void JobRun::runPass(const engine::Pass& pass) try {
   if (!executor_) {
     executor_.emplace(engine::Planner(budget, expectedResult_), io::openSpillFile, progress_);
   }
-  executor_->run(pass, device_.choose(cpuNanoseconds_ += estimateCpuNanoseconds(pass)));
+  executor_->run(pass, device_.choose(pass, cpuNanoseconds_));
 } catch (const UsageError&) {
   throw;
 } catch (const Error& error) {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <numbers>
+#include "base/folder.h"
 
 namespace gput::cmds {
 
@@ -75,8 +75,7 @@ double parseOptional(const std::string& word) {
 }
 
 std::optional<double> constantOf(const std::string& word) {
-  std::error_code absent;
-  if (std::filesystem::is_regular_file(word, absent)) return std::nullopt;
+  if (isRegularFile(word)) return std::nullopt;
   if (word == "pi" || word == "-pi") return word == "pi" ? std::numbers::pi : -std::numbers::pi;
   return toNumber(word);
 }

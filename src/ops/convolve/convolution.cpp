@@ -212,10 +212,8 @@ Array convolve(Graph& graph, Array input, Header output, ConvolveParams params) 
   }
   if (begun == input) return graph.add(whole, input);
   const auto rest = std::make_shared<Convolution>(begun->header(), std::move(output), params);
-  // The second input supplies only its key/values. None of its samples are read.
   rest->derivation = whole->derivation;
-  rest->derivation.input = 1;
-  return graph.add(rest, std::array{begun, input});
+  return graph.add(rest, {&begun, 1}, input);
 }
 
 }  // namespace gput::ops

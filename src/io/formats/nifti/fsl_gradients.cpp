@@ -8,6 +8,7 @@
 #include "array/keys/gradients.h"
 #include "array/values/value_kind.h"
 #include "base/error.h"
+#include "base/folder.h"
 #include "base/number_rows.h"
 #include "io/formats/table.h"
 #include "io/limits.h"
@@ -20,11 +21,6 @@ struct FslFiles {
   std::string bValues;
   std::string directions;
 };
-
-bool isFile(const std::string& path) {
-  std::error_code absent;
-  return std::filesystem::is_regular_file(path, absent);
-}
 
 std::string withoutSuffix(const std::string& path) {
   return std::filesystem::path(path).replace_filename(stemOf(path));
@@ -41,7 +37,7 @@ std::optional<FslFiles> fslFilesBeside(const std::string& path) {
     names.push_back({folder / "bvals", folder / "bvecs"});
   }
   for (const FslFiles& files : names) {
-    if (isFile(files.bValues) && isFile(files.directions)) return files;
+    if (isRegularFile(files.bValues) && isRegularFile(files.directions)) return files;
   }
   return std::nullopt;
 }
@@ -137,7 +133,7 @@ std::optional<std::string> otherNiftiBeside(const std::string& path) {
   for (const char* const suffix : {".nii", ".nii.gz", ".hdr", ".hdr.gz"}) {
     const std::string other = withoutSuffix(path) + suffix;
     std::error_code absent;
-    if (isFile(other) && !std::filesystem::equivalent(other, path, absent)) return other;
+    if (isRegularFile(other) && !std::filesystem::equivalent(other, path, absent)) return other;
   }
   return std::nullopt;
 }

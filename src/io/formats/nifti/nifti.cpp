@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <filesystem>
 
 #include "array/keys/gradients.h"
 #include "array/values/value_kind.h"
+#include "base/folder.h"
 #include "base/lazy_library.h"
 #include "io/codec/decoders.h"
 #include "io/formats/nifti/components.h"
@@ -56,9 +56,8 @@ Words namesOfOtherHalf(const std::string& path, std::string_view own, const std:
 }
 
 std::optional<std::string> firstFileAmong(const Words& names) {
-  std::error_code absent;
   for (const std::string& name : names) {
-    if (std::filesystem::is_regular_file(name, absent)) return name;
+    if (isRegularFile(name)) return name;
   }
   return std::nullopt;
 }
