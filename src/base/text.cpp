@@ -25,19 +25,6 @@ std::optional<Number> fromChars(std::string_view text) {
   return value;
 }
 
-size_t editDistance(std::string_view a, std::string_view b) {
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    size_t diagonal = row[0]++;
-    for (size_t j = 1; j < row.size(); ++j) {
-      const size_t substitution = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({substitution, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
 // Maps the 26 ASCII letters that start at `from` to those that start at `to`, in any locale.
 std::string withLettersMoved(std::string_view text, char from, char to) {
   std::string result(text);
@@ -52,6 +39,11 @@ std::string withLettersMoved(std::string_view text, char from, char to) {
 std::optional<double> toNumber(std::string_view text) { return fromChars<double>(text); }
 
 std::optional<int64_t> toInteger(std::string_view text) { return fromChars<int64_t>(text); }
+
+std::optional<long double> toWideInteger(std::string_view text) {
+  if (const std::optional<int64_t> number = toInteger(text)) return *number;
+  return fromChars<uint64_t>(text);
+}
 
 std::optional<double> toStoredNumber(std::string_view text) {
   const size_t mark = text.find("1.#");
@@ -131,6 +123,19 @@ std::string formatByteSize(int64_t bytes) {
     unit = larger;
   }
   return fmt::format("{:g}{}", std::ceil(amount * 10) / 10, unit);
+}
+
+size_t editDistance(std::string_view a, std::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t j = 1; j < row.size(); ++j) {
+      const size_t substitution = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({substitution, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
 }
 
 size_t parseChoice(std::string_view what, std::string_view name,

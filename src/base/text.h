@@ -15,6 +15,9 @@ using Words = std::vector<std::string>;
 std::optional<double> toNumber(std::string_view text);
 std::optional<int64_t> toInteger(std::string_view text);
 
+// As toInteger, for any 64-bit integer, signed or not.
+std::optional<long double> toWideInteger(std::string_view text);
+
 // As toNumber, and also what programs built with older Visual C++ print: 1.#QNAN, -1.#IND, 1.#INF.
 std::optional<double> toStoredNumber(std::string_view text);
 
@@ -33,6 +36,9 @@ int64_t parseByteSize(std::string_view text);
 
 // Formats a size as parseByteSize takes it, rounded up.
 std::string formatByteSize(int64_t bytes);
+
+// Returns how many bytes must be inserted, removed or replaced to turn one text into the other.
+size_t editDistance(std::string_view a, std::string_view b);
 
 // Returns the index of `name` in the lowercase `names`, ignoring case, or calls throwUnknown.
 size_t parseChoice(std::string_view what, std::string_view name,

@@ -18,9 +18,16 @@ bool isKeyOfSegment(const Entry& entry) { return matchesPattern(entry.first, "Se
 
 using SegmentPlace = BySegment<SegmentStyle>::key_type;
 
+bool hasLayers(const Header& header) { return !Axes(header, {3}).others.empty(); }
+
+SegmentPlace placeOf(const Segments::value_type& segment, bool isLayered) {
+  const auto label = segment.second.find("_LabelValue");
+  return {isLayered ? layerOf(segment) : 0,
+          label == segment.second.end() ? 1 : toWideInteger(trimmed(label->second)).value_or(1)};
+}
+
 SegmentPlace placeOf(const Segments::value_type& segment, const Header& header) {
-  const bool hasLayers = !Axes(header, {3}).others.empty();
-  return {hasLayers ? layerOf(segment) : 0, integerIn(segment.second, "_LabelValue", 1)};
+  return placeOf(segment, hasLayers(header));
 }
 
 }  // namespace
@@ -60,9 +67,10 @@ int64_t layerOf(const Segments::value_type& segment) {
 
 BySegment<SegmentStyle> segmentStyles(const Header& header) {
   BySegment<SegmentStyle> styles;
+  const bool isLayered = keys::hasLayers(header);
   for (auto& segment : keys::segmentsOf(header)) {
     keys::Segment& own = segment.second;
-    SegmentStyle& style = styles[keys::placeOf(segment, header)];
+    SegmentStyle& style = styles[keys::placeOf(segment, isLayered)];
     if (!style.name && own.contains("_Name")) style.name = own["_Name"];
     const std::vector<double> colour = toFiniteNumbers(own["_Color"]);
     if (!style.colour && colour.size() == 3) style.colour = firstThree(colour);

@@ -2,6 +2,7 @@
 
 #include "array/keys/picture_keys.h"
 #include "array/values/value_kind.h"
+#include "cmds/parsing/label_options.h"
 #include "cmds/parsing/options.h"
 #include "cmds/reports/json.h"
 #include "cmds/reports/table.h"
@@ -40,10 +41,10 @@ Json labelOf(const ops::Overlap& overlap) {
 Json overlapFacts(const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
   Json facts = Json::array();
   for (const ops::Overlap& overlap : overlaps) {
-    const auto name = names.find({overlap.layer, overlap.label});
+    const std::string_view name = nameOfLabel(names, overlap.layer, overlap.label);
     facts.push_back({{"label", labelOf(overlap)},
                      {"layer", overlap.layer},
-                     {"name", name == names.end() ? Json() : Json(name->second)},
+                     {"name", name.empty() ? Json() : Json(name)},
                      {"dice", overlap.dice()},
                      {"in_a", overlap.counts[0]},
                      {"in_b", overlap.counts[1]},
@@ -57,8 +58,8 @@ std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const Segmen
   for (const ops::Overlap& overlap : overlaps) {
     text += "\nlabel " + labelOf(overlap).dump();
     if (overlaps.back().layer > 0) text += fmt::format(" of layer {}", overlap.layer);
-    const auto name = names.find({overlap.layer, overlap.label});
-    if (name != names.end()) text += fmt::format(" ({})", printable(name->second));
+    const std::string_view name = nameOfLabel(names, overlap.layer, overlap.label);
+    if (!name.empty()) text += fmt::format(" ({})", printable(name));
     text += fmt::format(": Dice {:.6f}; {} in A, {} in B, {} in both", overlap.dice(),
                         overlap.counts[0], overlap.counts[1], overlap.counts[2]);
   }
@@ -108,6 +109,7 @@ class Diff : public ReportCommand {
     usage.add("--data-only,-od,--onlydata", "", "Compare only sizes and values.",
               setTrue(dataOnly_));
     usage.add("--labels", "", "Add the Dice coefficient of each label.", setTrue(comparesLabels_));
+    usage.add(labelOptions_.options());
     usage
         .add("--ignore", "KEY...", "Header fields or keys to ignore, as 'space origin' or 'ITK_*'.",
              [this](const Words& words) { std::ranges::copy(words, std::back_inserter(ignored_)); })
@@ -126,12 +128,22 @@ class Diff : public ReportCommand {
   }
 
   void check() override {
+    if (labelOptions_.isGiven() && !comparesLabels_) {
+      throw UsageError("--names, --show and --hide apply to label maps; add --labels");
+    }
     if (comparesLabels_) files.arrays[0].kind = files.arrays[1].kind = FileKind::Labels;
   }
 
   Report measure(Graph& graph, JobIo& job) override {
-    const std::vector<Array>& inputs = job.arrays;
-    if (comparesLabels_) std::ranges::for_each(inputs, ops::refuseColoursAsLabels);
+    std::vector<Array> inputs = job.arrays;
+    SegmentNames names;
+    if (comparesLabels_) {
+      std::ranges::for_each(inputs, ops::refuseColoursAsLabels);
+      names = segmentNames(inputs[1]->header());
+      names.merge(segmentNames(inputs[0]->header()));
+      names = labelOptions_.withTable(job, std::move(names));
+      for (Array& labels : inputs) labels = labelOptions_.select(graph, labels, names);
+    }
     std::array pair{inputs[0], inputs[1]};
     if (!dataOnly_ && !policies.pairsByPosition) {
       const ops::Aligned aligned = ops::alignTo(graph, inputs[1], inputs[0]);
@@ -142,9 +154,9 @@ class Diff : public ReportCommand {
     const Array picture = ops::markDifferences(graph, pair, tolerance_);
     const auto overlaps =
         comparesLabels_ ? ops::findOverlaps(graph, inputs) : std::vector<ops::Overlap>();
-    return {[this, inputs, found, overlaps](const ReportContext& context) {
+    return {[this, inputs = job.arrays, found, overlaps, names](const ReportContext& context) {
               return report(context, toCompare(context.describe(inputs[0])),
-                            toCompare(context.describe(inputs[1])), found, overlaps);
+                            toCompare(context.describe(inputs[1])), found, overlaps, names);
             },
             picture};
   }
@@ -156,7 +168,7 @@ class Diff : public ReportCommand {
 
   std::string report(const ReportContext& job, const Description& a, const Description& b,
                      const std::optional<ops::Differences>& found,
-                     const std::vector<ops::Overlap>& overlaps) {
+                     const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
     const Words fields =
         ops::headerDifferences(a, b, tolerance_, [&](const std::string& name, bool isKey) {
           const auto matches = [&](const std::string& pattern) {
@@ -188,8 +200,6 @@ class Diff : public ReportCommand {
     }
     for (const std::string& field : fields) text += "\n" + field;
     if (comparesLabels_) {
-      SegmentNames names = segmentNames(b.header);
-      names.merge(segmentNames(a.header));
       if (json_) {
         facts["labels"] = overlapFacts(overlaps, names);
       } else {
@@ -212,6 +222,7 @@ class Diff : public ReportCommand {
 
   ops::Tolerance tolerance_;
   Words ignored_;
+  LabelOptions labelOptions_;
   bool dataOnly_ = false;
   bool comparesLabels_ = false;
   bool isQuiet_ = false;

@@ -3,6 +3,7 @@
 #include "array/geometry/geometry.h"
 #include "array/geometry/length.h"
 #include "array/keys/channels.h"
+#include "cmds/parsing/label_options.h"
 #include "cmds/parsing/options.h"
 #include "cmds/reports/table.h"
 #include "ops/guessed_axes.h"
@@ -25,7 +26,7 @@ double parsePercent(const std::string& word) {
 class StatsRows {
  public:
   StatsRows(const ops::Regions& regions, size_t percentCount, const ops::RegionParams& request,
-            bool namesChannelFirst)
+            const SegmentNames& names, bool namesChannelFirst)
       : regions_(regions),
         grid_(regions.inputs().grid()),
         geometry_(grid_, ops::axesInOrder(grid_.axes.size())),
@@ -33,8 +34,8 @@ class StatsRows {
         unit_(unitOf(grid_, 0)),
         hasLabels_(request.labels != nullptr),
         namesChannelFirst_(namesChannelFirst),
-        noPercentiles_(percentCount, kUnset) {
-    if (hasLabels_) names_ = segmentNames(request.labels->header());
+        noPercentiles_(percentCount, kUnset),
+        names_(names) {
     nameChannels(request.array->header(), request.hints);
     if (!geometry_.namesSides()) return;
     for (const std::string& side : split(grid_.space, '-')) space_ += side[0];
@@ -51,13 +52,12 @@ class StatsRows {
     const ops::Region region = own.empty()
                                    ? ops::Region{.channel = row, .percentiles = noPercentiles_}
                                    : regions_[own.begin];
-    const auto name = names_.find({region.layer, region.label});
     const std::string& channel =
         channelNames_[region.channel / channelStride_ % channelNames_.size()];
     cells.integer(region.channel);
     if (namesChannelFirst_) cells.text(channel);
     hasLabels_ ? cells.wideInteger(region.label) : cells.empty();
-    name == names_.end() ? cells.empty() : cells.text(name->second);
+    cells.text(nameOfLabel(names_, region.layer, region.label));
     cells.integer(region.count);
     cells.real(static_cast<double>(region.count + region.nonFinite) * voxelVolume_);
     for (const long double extreme : {region.least, region.greatest}) {
@@ -114,7 +114,7 @@ class StatsRows {
   Words channelNames_;
   int64_t channelStride_ = 1;
   std::vector<double> noPercentiles_;
-  SegmentNames names_;
+  const SegmentNames& names_;
 };
 
 class Stats : public ReportCommand {
@@ -146,6 +146,7 @@ class Stats : public ReportCommand {
     usage.add(batchOperand());
     usage.addFile(FileKind::Labels, "--labels",
                   "Measure each label of this label map separately. - is the incoming array.");
+    usage.add(labelOptions_.options());
     usage.addFile(FileKind::Labels, "--mask",
                   "Measure only where this mask is neither 0 nor NaN, in any layer. - is "
                   "the incoming array.");
@@ -177,6 +178,9 @@ class Stats : public ReportCommand {
     if (percents_.size() > kMostPercents)
       throw UsageError("-p takes at most {} numbers", kMostPercents);
     const bool hasLabels = files.find("--labels").has_value();
+    if (labelOptions_.isGiven() && !hasLabels) {
+      throw UsageError("--names, --show and --hide apply to a label map; give it with --labels");
+    }
     std::vector<Column> columns{{"file", true, true},
                                 {"channel", true},
                                 {"label", !hasLabels},
@@ -213,12 +217,21 @@ class Stats : public ReportCommand {
 
   Report measure(Graph& graph, JobIo& job) override {
     ops::noteGuessedChannels(graph, job.input->header(), hints_);
-    const ops::RegionParams request{job.input, hints_, job.array("--labels"), job.array("--mask")};
-    if (request.labels) ops::refuseColoursAsLabels(request.labels);
+    ops::RegionParams request{job.input, hints_, job.array("--labels"), job.array("--mask")};
+    SegmentNames names;
+    if (const Array labels = request.labels) {
+      ops::refuseColoursAsLabels(labels);
+      names = labelOptions_.withTable(job, segmentNames(labels->header()));
+      // An array that is its own labels must stay so, for each layer to be paired with itself.
+      const Array shown = labelOptions_.select(graph, labels, names);
+      for (Array* const use : {&request.array, &request.labels, &request.mask}) {
+        if (*use == labels) *use = shown;
+      }
+    }
     graph.retainOnly({});
-    return {[this, request,
+    return {[this, request, names,
              regions = ops::Regions(graph, request, percents_)](const ReportContext& context) {
-      const StatsRows rows(regions, percents_.size(), request, isAligned());
+      const StatsRows rows(regions, percents_.size(), request, names, isAligned());
       table_->addRows(context, context.file.empty() ? request.array->name : context.file,
                       rows.count(), std::cref(rows));
       return std::string();
@@ -235,6 +248,7 @@ class Stats : public ReportCommand {
 
   std::vector<double> percents_;
   AxisHints hints_;
+  LabelOptions labelOptions_;
   bool csv_ = false;
   bool json_ = false;
   std::optional<ReportTable> table_;
