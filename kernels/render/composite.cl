@@ -238,7 +238,10 @@ kernel void finishComposite(global const float* colours, global const float* cle
       UNROLLED for (int c = 0; c < 3; ++c) {
         const float behind = clear < LEAST_LIGHT ? 0 : clear * backdrop.channels[c];
         const float colour = colours[c * pixels + pixel] + behind;
-        out[3 * pixel + c] = (int)(255 * LESSER(colour, 1.0f) + 0.5f);
+        out[backdrop.outChannels * pixel + c] = (int)(255 * LESSER(colour, 1.0f) + 0.5f);
+      }
+      if (backdrop.outChannels == 4) {
+        out[4 * pixel + 3] = clear < LEAST_LIGHT ? 255 : (int)(255 * (1 - clear) + 0.5f);
       }
     }
   }

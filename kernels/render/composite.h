@@ -42,4 +42,5 @@ typedef struct {
 
 typedef struct {
   float channels[3];
+  int outChannels;  // 3, or 4 to add each pixel's alpha
 } Backdrop;

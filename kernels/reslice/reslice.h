@@ -15,6 +15,7 @@ typedef struct {
   int type;
   int size[3], stride[3], start;  // of the tile
   int block[3];                   // the voxels that one work item computes
+  int degree[3];                  // of the B-spline that weighs a vote, on each input axis: 0 to 2
   Layers layers;
 } Slices;
 

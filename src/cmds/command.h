@@ -49,6 +49,7 @@ class Command {
   bool readsSamples = true;  // false if it looks only at headers
   bool runsKernels = true;   // false if no device need be started for it
   bool spansBatch = false;   // true if it has a reduction over all the jobs of a batch
+  bool makesViews = false;   // true for a turntable, none of whose pictures a figure may leave out
 
   // Set this, in a setter or in check(), for a use that gput has no kernel for. Teem then runs the
   // verb with the same arguments, and no further method of this object is called.
@@ -141,9 +142,9 @@ class CollectCommand : public Command {
   // Starts a result, given a name for each job and a temporary file to keep arrays in.
   virtual void begin(const Words& names, const std::shared_ptr<SpillFile>& file) = 0;
 
-  // For each job in order: add() takes its array, unless the job has failed before that, and
+  // For each job in order: add() takes its input, unless the job has failed before that, and
   // endJob() says whether to keep it.
-  virtual void add(Graph& graph, Array array) = 0;
+  virtual void add(Graph& graph, const JobIo& job) = 0;
   virtual void endJob(bool succeeded) = 0;
 
   virtual Array compose(Graph& graph) = 0;

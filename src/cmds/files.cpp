@@ -32,6 +32,14 @@ Array JobIo::array(const std::string& option) const {
   return position ? arrays[*position] : nullptr;
 }
 
+std::vector<Array> JobIo::arraysOf(const std::string& option) const {
+  std::vector<Array> found;
+  for (size_t i = 0; i < files.arrays.size(); ++i) {
+    if (std::ranges::count(files.arrays[i].options, option) > 0) found.push_back(arrays[i]);
+  }
+  return found;
+}
+
 void JobIo::fill(const std::string& option, SideOutput contents) {
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (outputs[i] || files.outputs[i].options[0] != option) continue;

@@ -58,10 +58,20 @@ struct SideOutput {
   std::string text;
 };
 
+// Where a command's result goes, which tells a figure whether it may be a series.
+enum class Destination {
+  Anything,
+  StillPicture,  // a file that holds one picture
+  SheetCell,     // a sheet of several inputs, which gives one cell to each
+};
+
 // One command's inputs and extra outputs in one job.
 struct JobIo {
   // Returns the array of a file option, or null if the option was not given.
   [[nodiscard]] Array array(const std::string& option) const;
+
+  // Returns the arrays of an option that takes several files.
+  [[nodiscard]] std::vector<Array> arraysOf(const std::string& option) const;
 
   // Each supplies the contents of the option's next output file, which appears only if the whole
   // job succeeds. A command must fill every output option; if one was not given, nothing happens.
@@ -77,7 +87,8 @@ struct JobIo {
   Words rawPaths;                                  // files.rawInputs, with patterns filled in
   std::vector<std::optional<SideOutput>> outputs;  // one for each of files.outputs
   bool writesArray = true;                         // false if the chain ends in a report with no -o
-  Words warnings;                                  // printed if the job succeeds
+  Destination destination = Destination::Anything;
+  Words warnings;  // printed if the job succeeds
 };
 
 }  // namespace gput::cmds

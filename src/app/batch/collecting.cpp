@@ -16,6 +16,9 @@ std::vector<std::vector<Job>> groupByOutput(const std::vector<Job>& jobs) {
     if (isNew) groups.emplace_back();
     groups[entry->second].push_back(job);
   }
+  for (std::vector<Job>& group : groups) {
+    for (Job& job : group) job.sharesOutput = group.size() > 1;
+  }
   return groups;
 }
 

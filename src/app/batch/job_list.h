@@ -19,6 +19,7 @@ struct Job {
   std::vector<Words> operands;        // for each step: its arrays, with "-" for the incoming one
   std::vector<Words> rawInputs;       // for each step: the files that it reads itself
   std::vector<SideFile> sideOutputs;  // of all steps, in order
+  bool sharesOutput = false;          // true if other jobs go into the same sheet
 
   // Returns every file that it reads as an array, as often as it is named.
   [[nodiscard]] Words reads() const;

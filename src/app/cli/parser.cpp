@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <filesystem>
 
 #include "app/cli/spelling.h"
 #include "base/error.h"
@@ -25,6 +26,35 @@ bool looksLikeOption(const std::string& word) {
   return start != 0 && start != std::string::npos &&
          std::isalpha(static_cast<unsigned char>(word[start])) != 0 && !toNumber(word) &&
          word != "-pi";
+}
+
+// A list of values, or a value that may be left out, would take in a file that follows it, as in
+// `view --window soft scan.nii`. Returns the words with such files moved to the front.
+Words withInputsFirst(const std::vector<Option>& options, const Words& words) {
+  if (std::ranges::count(options, cmds::FileKind::Batch, &Option::file) == 0) return words;
+  Words inputs;
+  Words rest;
+  int64_t values = 0;
+  bool isOpenEnded = false;
+  for (const std::string& word : words) {
+    std::error_code absent;
+    if (looksLikeOption(word)) {
+      values = 0;
+      isOpenEnded = std::ranges::any_of(options, [&](const Option& option) {
+        return (isList(option) || isLastOptional(option)) && !option.values.starts_with("FILE") &&
+               std::ranges::count(namesOf(option), word) > 0;
+      });
+    } else if (values++ > 0 && isOpenEnded && !toNumber(word) &&
+               word.find_first_of("./") != std::string::npos &&
+               std::filesystem::exists(word, absent)) {
+      inputs.push_back(word);
+      continue;
+    }
+    rest.push_back(word);
+  }
+  if (inputs.empty()) return words;
+  rest.insert(std::ranges::find_if(rest, looksLikeOption), inputs.begin(), inputs.end());
+  return rest;
 }
 
 Words respell(const std::vector<Option>& options, const Words& words) {
@@ -116,7 +146,7 @@ void parseOptions(const std::vector<Option>& options, const Words& words, bool l
   declared.reserve(options.size());
   for (const Option& option : options) declared.push_back(declare(app, option, lastUseWins));
 
-  Words reversed = respell(options, words);
+  Words reversed = respell(options, withInputsFirst(options, words));
   std::ranges::reverse(reversed);
   try {
     app.parse(reversed);

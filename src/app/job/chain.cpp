@@ -32,9 +32,20 @@ void runCommand(cmds::Command& command, Graph& graph, cmds::JobIo& job, ChainRes
     result.report = reporter->measure(graph, job);
     result.output.array = result.report.picture;
   } else if (auto* const collector = command.as<cmds::CollectCommand>()) {
-    job.input ? collector->add(graph, job.input)
-              : void(result.output.array = collector->compose(graph));
+    job.input ? collector->add(graph, job) : void(result.output.array = collector->compose(graph));
   }
+}
+
+cmds::Destination destinationOf(const Request& request, const Job& job, size_t step) {
+  using enum cmds::Destination;
+  const auto makesViews = [](const ChainStep& each) { return each.command->makesViews; };
+  if (std::ranges::any_of(request.steps, makesViews)) return Anything;
+  const size_t following = request.steps.size() - 1 - step;
+  if (request.collector() != nullptr)
+    return job.sharesOutput && following <= 1 ? SheetCell : Anything;
+  const io::Format* const format = request.writeOptions.format;
+  const bool isStill = format != nullptr && format->isPicture && !job.output.hasFrames();
+  return following == 0 && isStill ? StillPicture : Anything;
 }
 
 // Later commands may consume the streams that a side output comes from, so it is computed now.
@@ -83,7 +94,8 @@ ChainResult Chain::build(Graph& graph, size_t count) {
     cmds::Command& command = *request_.steps[step].command;
     cmds::JobIo job{.files = command.files,
                     .rawPaths = job_.rawInputs[step],
-                    .writesArray = request_.output.has_value()};
+                    .writesArray = request_.output.has_value(),
+                    .destination = destinationOf(request_, job_, step)};
     job.outputs.resize(command.files.outputs.size());
     auto nextFile = operandFiles(step).begin();
     for (const std::string& operand : job_.operands[step]) {

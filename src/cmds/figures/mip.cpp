@@ -1,4 +1,5 @@
 #include "cmds/parsing/camera_options.h"
+#include "cmds/parsing/page_options.h"
 #include "cmds/parsing/range_options.h"
 #include "cmds/parsing/spatial_options.h"
 #include "figure/colour/colouring.h"
@@ -18,6 +19,13 @@ class Mip : public ArrayCommand {
         "NaN and infinity are skipped.",
         "Each channel is projected separately. Channels are the result's first axis, and a series "
         "its last. With {frame} in -o, each volume of a series gets its own picture."};
+    usage.add(inputOperand());
+    usage.add(sizeOption(
+        "The picture's size in pixels, up to 16384 a side. One number gives a square. Default: "
+        "512.",
+        {1, figure::kLongestSide + 1}, [this](std::optional<int64_t> width, int64_t height) {
+          params_.rays.camera.size = {width.value_or(height), height};
+        }));
     usage.add(cameraOptions(params_.rays.camera));
     usage.add(samplerOption(params_.rays.sampler));
     usage.add(
@@ -35,6 +43,7 @@ class Mip : public ArrayCommand {
         setTrue(params_.findsDepth));
     usage.add(windowOption(
         window_, "With --depth, the values from black to bright. Default: as in `color`."));
+    usage.add(frameOption(frame_));
     usage.add(channelAxisOption(params_.rays.hints));
     usage.example("A picture from the front:", "gput mip -i data/txs.nrrd -s 640 640 -o mip.png");
     usage.example("A slab 20 mm thick, from above:",
@@ -46,6 +55,7 @@ class Mip : public ArrayCommand {
 
   void check() override {
     checkCamera(params_.rays.camera);
+    makesViews = params_.rays.camera.turntable.has_value();
     if (params_.findsDepth && params_.measure != ops::Measure::Max) {
       throw UsageError("--depth is that of the maximum, so it takes no other -m");
     }
@@ -55,15 +65,20 @@ class Mip : public ArrayCommand {
   }
 
   Array build(Graph& graph, JobIo& job) override {
-    if (!params_.findsDepth) return ops::projectRays(graph, job.input, params_);
+    // A projection has no room for a caption, so a sheet is left to pick the frame and to say so.
+    figure::FramePicker frames(frame_, job.destination == Destination::StillPicture);
+    const Array input = frames.pick(graph, job.input, params_.rays.hints);
+    if (!frames.caption().empty()) graph.note("this shows " + frames.caption());
+    if (!params_.findsDepth) return ops::projectRays(graph, input, params_);
     figure::Window window;
     if (window_) window = {{{window_->low, false}}, {{window_->high, false}}};
     graph.retainOnly({});
-    return figure::colourDepths(graph, job.input, params_, window);
+    return figure::colourDepths(graph, input, params_, window);
   }
 
   ops::ProjectorParams params_;
   std::optional<ops::ValueRange> window_;
+  std::optional<int64_t> frame_;
 };
 
 const Verb kMipVerb("mip", Group::Figures, create<Mip>, kEveryday);

@@ -5,7 +5,6 @@
 namespace gput::cmds {
 namespace {
 
-constexpr int64_t kLargestSide = 16384;
 constexpr int64_t kMostFrames = 100000;
 
 const Words kViewNames{"anterior", "posterior", "left",     "right", "superior",
@@ -29,15 +28,10 @@ std::optional<double> parseFieldOfView(const std::string& word) {
 }  // namespace
 
 Options cameraOptions(ops::CameraParams& camera) {
-  return {{"-s,--size", "W H", "Picture size, up to 16384 a side. Default: 512 512.",
-           [&](const Words& words) {
-             camera.size = {parseInteger(words[0], 1, kLargestSide),
-                            parseInteger(words[1], 1, kLargestSide)};
-           }},
-          {"--view", "VIEW",
+  return {{"--view", "VIEW",
            "The side to look from: anterior (or coronal), posterior, left (or sagittal), right, "
            "superior or inferior (or axial). Follows the file's space, or LPS if it has none. "
-           "Default: anterior.",
+           "Default: anterior, or axial for a thin stack with no orientation.",
            store(camera.view, parseView), kViewNames},
           {"--azimuth", "DEG",
            "Orbit the camera to the right, round the up axis, by this many degrees.",

@@ -14,12 +14,24 @@ figure::Colour parseChannelColour(const std::string& word) {
 
 }  // namespace
 
-Options ColourOptions::options() {
-  const auto chooseMap = [this](const Words& words) {
+Option MapOption::option(std::string help) {
+  const auto choose = [this](const Words& words) {
     const bool isFile = words[0] == "-" || words[0].find_first_of("./") != std::string::npos;
-    mapFile_ = isFile ? std::optional(words[0]) : std::nullopt;
-    colouring_.map = isFile ? std::nullopt : std::optional(figure::namedMap(words[0]));
+    file_ = isFile ? std::optional(words[0]) : std::nullopt;
+    named_ = isFile ? std::nullopt : std::optional(figure::namedMap(words[0]));
   };
+  return {name_, "NAME", std::move(help), choose, figure::colourMapNames()};
+}
+
+void MapOption::check(CommandFiles& files) const {
+  if (file_) files.add(FileKind::Array, *file_, name_);
+}
+
+std::optional<figure::ColourMap> MapOption::read(Graph& graph, const JobIo& job) const {
+  return file_ ? figure::readMap(graph, job.array(name_)) : named_;
+}
+
+Options ColourOptions::options() {
   Option window =
       windowOption(window_,
                    "The range of values to show. Default: all but the darkest 0.5% and the "
@@ -28,26 +40,26 @@ Options ColourOptions::options() {
     set(words);
     colouring_.expectsHounsfield = words.size() == 1;
   };
-  return {{"--map", "NAME",
-           "The colour map: gray, bone, hot, viridis, magma, coolwarm (centred on zero), or a file "
-           "of 3xN colours. Default: gray.",
-           chooseMap, figure::colourMapNames()},
-          window,
-          {"-min,--minimum", "V|P%...",
-           "The darkest value, or the percentage of voxels to clip at the bottom: one for each "
-           "channel, or one for all.",
-           storeEach(colouring_.lows, parseRangeEnd)},
-          {"-max,--maximum", "V|P%...",
-           "The value shown brightest, or a percentage: 1% and 99% both clip the top 1%; 0% clips "
-           "nothing.",
-           storeEach(colouring_.highs, parseRangeTop)},
-          channelsOption(colouring_.channels),
-          channelAxisOption(colouring_.hints)};
+  return {
+      map_.option(
+          "The colour map: gray, bone, hot, viridis, magma, coolwarm (centred on zero), or a file "
+          "of 3xN colours. Default: gray."),
+      window,
+      {"-min,--minimum", "V|P%...",
+       "The darkest value, or the percentage of voxels to clip at the bottom: one for each "
+       "channel, or one for all.",
+       storeEach(colouring_.lows, parseRangeEnd)},
+      {"-max,--maximum", "V|P%...",
+       "The value shown brightest, or a percentage: 1% and 99% both clip the top 1%; 0% clips "
+       "nothing.",
+       storeEach(colouring_.highs, parseRangeTop)},
+      channelsOption(colouring_.channels),
+      channelAxisOption(colouring_.hints)};
 }
 
 void ColourOptions::check(CommandFiles& files) {
-  if (mapFile_) files.add(FileKind::Array, *mapFile_, "--map");
-  if ((colouring_.map || mapFile_) && !colouring_.channels.empty()) {
+  map_.check(files);
+  if (map_.isGiven() && !colouring_.channels.empty()) {
     throw UsageError("--map and --channels both choose the colours; give one of them");
   }
   if (!window_) return;
@@ -58,8 +70,14 @@ void ColourOptions::check(CommandFiles& files) {
 
 figure::ColourParams ColourOptions::colouring(Graph& graph, const JobIo& job) const {
   figure::ColourParams colouring = colouring_;
-  if (mapFile_) colouring.map = figure::readMap(graph, job.array("--map"));
+  colouring.map = map_.read(graph, job);
   return colouring;
+}
+
+double parseOpacity(const std::string& word) {
+  const double opacity = parseFinite(word);
+  if (opacity < 0 || opacity > 1) throw UsageError("an opacity is from 0 to 1, not {}", word);
+  return opacity;
 }
 
 Option channelsOption(std::vector<figure::Colour>& colours) {

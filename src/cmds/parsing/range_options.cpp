@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "figure/colour/distribution.h"
+
 namespace gput::cmds {
 
 ops::RangeEnd parseRangeEnd(const std::string& word) {
@@ -37,24 +39,20 @@ Options rangeOptions(ops::RangeParams& range, std::string_view purpose, const Po
 }
 
 Option windowOption(std::optional<ops::ValueRange>& window, const std::string& purpose) {
-  const Words names{"lung", "soft", "bone", "brain", "angio"};
-  using CentreAndWidth = std::array<double, 2>;
-  const auto parse = [names](const Words& words) {
-    if (words.size() == 2) return CentreAndWidth{parseFinite(words[0]), parsePositive(words[1])};
-    if (toNumber(words[0])) throw UsageError("a CENTRE must be followed by a WIDTH");
-    constexpr std::array<CentreAndWidth, 5> kNamed{
-        {{-600, 1500}, {40, 400}, {400, 1800}, {40, 80}, {300, 600}}};
-    return kNamed[parseChoice("window", words[0], names)];
+  const auto parse = [](const Words& words) -> ops::ValueRange {
+    if (words.size() == 1) {
+      if (toNumber(words[0])) throw UsageError("a CENTRE must be followed by a WIDTH");
+      return figure::namedWindow(words[0]);
+    }
+    const double centre = parseFinite(words[0]);
+    const double width = parsePositive(words[1]);
+    return {centre - width / 2, centre + width / 2};
   };
   return {"--window", "NAME|CENTRE [WIDTH]",
           purpose +
               " The names are for Hounsfield units: lung is -600 1500, soft 40 400, bone 400 1800, "
               "brain 40 80 and angio 300 600.",
-          [&window, parse](const Words& words) {
-            const auto [centre, width] = parse(words);
-            window = {centre - width / 2, centre + width / 2};
-          },
-          names};
+          [&window, parse](const Words& words) { window = parse(words); }, figure::windowNames()};
 }
 
 void refuseWindowWithEnds() {

@@ -2,8 +2,7 @@
 
 #include "array/keys/picture_keys.h"
 #include "base/error.h"
-#include "figure/colour/labels.h"
-#include "figure/draw/annotations.h"
+#include "figure/compose/blending.h"
 #include "ops/levels.h"
 #include "ops/pointwise/appearance.h"
 #include "ops/pointwise/pointwise.h"
@@ -33,18 +32,12 @@ void shareRange(std::vector<Ramp>& ramps) {
   for (Ramp& ramp : ramps) ramp.range = all;
 }
 
-// Beside a tall, narrow picture, a key of its height would dwarf it.
-int64_t legendHeightFor(const Header& picture, size_t xAxis) {
-  return std::min({picture.axes[xAxis + 1].size,
-                   std::max<int64_t>(512, 3 * picture.axes[xAxis].size), int64_t{4096}});
-}
-
-Array applyRamp(Graph& graph, Array channel, const Ramp& ramp) {
+Array applyRamp(Graph& graph, Array channel, const Ramp& ramp, const Colour& ofNan = kBlack) {
   using ops::Expression;
   auto [low, high] = ramp.range;
   const bool falls = low > high;
   if (falls) std::swap(low, high);
-  std::vector<Colour> colours(kLevels + 1, kBlack);
+  std::vector<Colour> colours(kLevels + 1, ofNan);
   for (int level = 0; level < kLevels; ++level) {
     colours[falls ? kLevels - 1 - level : level] = ramp.map.at(level / (kLevels - 1.0));
   }
@@ -163,38 +156,34 @@ std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const 
   return ramps;
 }
 
-Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vector<Ramp>& ramps) {
+Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vector<Ramp>& ramps,
+                 const Colour& background) {
+  if (channels.size() == 1) return applyRamp(graph, channels[0], ramps[0], background);
   std::vector<Array> pictures;
   for (const Array& channel : channels) {
     pictures.push_back(applyRamp(graph, channel, ramps[pictures.size()]));
   }
-  return addLight(graph, pictures);
-}
-
-Array colourValues(Graph& graph, Array input, const ColourParams& params, bool hasLegend) {
-  const Scene scene(graph, asShown(graph, input, params), params.hints, params.channels.size());
-  std::vector<Array> channels = scene.channels(graph);
-  const std::vector<Ramp> ramps = chooseRamps(graph, scene, channels, params);
-  for (Array& channel : channels) channel = setUpright(graph, channel, false);
-  Array picture = applyRamps(graph, channels, ramps);
-  const int64_t height = legendHeightFor(picture->header(), 1);
-  for (size_t i = 0; hasLegend && i < ramps.size(); ++i) {
-    picture =
-        drawColourBar(ramps[i].map, ramps[i].range, height, ramps[i].name).rightOf(graph, picture);
+  const Array sum = addLight(graph, pictures);
+  if (background == kBlack) return sum;
+  using ops::Expression;
+  Array isMissing = nullptr;
+  for (const Array& channel : channels) {
+    const Expression isNan(OP_UNEQUAL, {Expression(channel), Expression(channel)});
+    const Expression allAre =
+        isMissing ? Expression(OP_BOTH, {Expression(isMissing), isNan}) : isNan;
+    isMissing =
+        ops::addPointwise(graph, {channel, allAre, {SampleType::UChar, ops::Overflow::Never}});
   }
-  return asFigure(graph, picture);
+  return addLight(graph, std::array{sum, lookUpColours(graph, isMissing, {kBlack, background})});
 }
 
-Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasLegend) {
-  const Labels labels(graph, input, hints);
-  std::vector<Array> layers = labels.scene().channels(graph);
-  for (Array& layer : layers) layer = setUpright(graph, layer, true);
-  const std::optional<Canvas> legend =
-      hasLegend
-          ? labels.legend(Labels::foundIn(graph, layers), legendHeightFor(layers[0]->header(), 0))
-          : std::nullopt;
-  const Array picture = labels.paint(graph, layers);
-  return asFigure(graph, legend ? legend->rightOf(graph, picture) : picture);
+std::vector<Canvas> drawBars(const std::vector<Ramp>& ramps, KeyStyle style) {
+  std::vector<Canvas> bars;
+  for (const Ramp& ramp : ramps) {
+    style.title = ramp.name;
+    bars.push_back(drawColourBar(ramp.map, ramp.range, style));
+  }
+  return bars;
 }
 
 Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams params, const Window& window) {

@@ -3,6 +3,7 @@
 #include "figure/colour/colour_map.h"
 #include "figure/colour/distribution.h"
 #include "figure/compose/scene.h"
+#include "figure/draw/annotations.h"
 #include "ops/render/projector.h"
 
 namespace gput::figure {
@@ -43,12 +44,12 @@ std::vector<Colour> channelColours(const Scene& scene, const std::vector<Colour>
 std::vector<Ramp> chooseRamps(Graph& graph, const Scene& scene, std::span<const Array> channels,
                               const ColourParams& params);
 
-// Colours each channel and adds the results, in 8-bit RGB. NaN is black.
-Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vector<Ramp>& ramps);
+// Colours each channel and adds the results, in 8-bit RGB. The background shows where all are NaN.
+Array applyRamps(Graph& graph, std::span<const Array> channels, const std::vector<Ramp>& ramps,
+                 const Colour& background);
 
-// Each draws a 2-D array upright, with square pixels. `hasLegend` adds colour bars or label names.
-Array colourValues(Graph& graph, Array input, const ColourParams& params, bool hasLegend);
-Array colourLabels(Graph& graph, Array input, const AxisHints& hints, bool hasLegend);
+// A colour bar for each ramp, under its name.
+std::vector<Canvas> drawBars(const std::vector<Ramp>& ramps, KeyStyle style);
 
 // A depth-coded MIP: the maximum sets the brightness, and its depth the hue.
 Array colourDepths(Graph& graph, Array volume, ops::ProjectorParams params, const Window& window);

@@ -175,6 +175,12 @@ double Distribution::threshold() const {
   return hidesBrighter ? otsuThreshold(bright) : first;
 }
 
+double Distribution::skinLevel() const {
+  if (const std::optional<double> level = water()) return *level - 400;
+  const auto [low, high] = bulk();
+  return std::min(threshold(), low + 0.2 * (high - low));
+}
+
 Distribution::Values Distribution::between(double low, double high) const {
   return {std::ranges::lower_bound(values_, low), std::ranges::upper_bound(values_, high)};
 }
@@ -228,6 +234,15 @@ void Distribution::dropOutliers() {
           (values_.front() < 0 ? 0.2 : 2) * (quantile(above, 0.99) - above.front())) {
     values_ = above;
   }
+}
+
+Words windowNames() { return {"lung", "soft", "bone", "brain", "angio"}; }
+
+ops::ValueRange namedWindow(std::string_view name) {
+  constexpr std::array<std::array<double, 2>, 5> kCentresAndWidths{
+      {{-600, 1500}, {40, 400}, {400, 1800}, {40, 80}, {300, 600}}};
+  const auto [centre, width] = kCentresAndWidths[parseChoice("window", name, windowNames())];
+  return {centre - width / 2, centre + width / 2};
 }
 
 ops::ValueRange findWindow(Graph& graph, Array array, const Window& window, bool centresZero) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/text.h"
 #include "ops/reduce/collect.h"
 #include "ops/reduce/value_range.h"
 
@@ -36,6 +37,9 @@ class Distribution {
   // Otsu's threshold between the background and the foreground.
   [[nodiscard]] double threshold() const;
 
+  // A value above which lies the whole body, and not its surroundings.
+  [[nodiscard]] double skinLevel() const;
+
  private:
   using Values = std::span<const double>;
 
@@ -54,6 +58,11 @@ class Distribution {
 struct Window {
   std::optional<ops::RangeEnd> low, high;
 };
+
+// The usual windows for a CT, in Hounsfield units. namedWindow() throws UsageError for another
+// name.
+Words windowNames();
+ops::ValueRange namedWindow(std::string_view name);
 
 // Completes a display window from the array's values. With `centresZero` it is symmetric about 0.
 ops::ValueRange findWindow(Graph& graph, Array array, const Window& window, bool centresZero);

@@ -4,12 +4,11 @@
 
 #include "array/keys/picture_keys.h"
 #include "base/error.h"
-#include "figure/draw/annotations.h"
+#include "figure/compose/blending.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rank/rank_filter.h"
-#include "ops/rearrange/join.h"
-#include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
+#include "ops/reduce/regions.h"
 
 namespace gput::figure {
 namespace {
@@ -34,19 +33,39 @@ Colour distinctColour(int64_t number) {
   return colour;
 }
 
+// Some programs colour a hundred labels by going round and round a dozen colours, so that a legend
+// could not tell them apart. Each later round then gets its own shade.
+void shadeRepeatedRounds(BySegment<SegmentStyle>& styles) {
+  constexpr size_t kShortestRound = 6;
+  std::vector<Colour*> colours;
+  for (auto& [place, style] : styles) {
+    if (style.colour) colours.push_back(&*style.colour);
+  }
+  size_t round = 1;
+  while (round < colours.size() && *colours[round] != *colours[0]) ++round;
+  if (round < kShortestRound || colours.size() < 3 * round) return;
+  for (size_t i = round; i < colours.size(); ++i) {
+    if (*colours[i] != *colours[i - round]) return;
+  }
+  // How much of its colour a round keeps, and the grey that makes up the rest.
+  constexpr std::array<std::array<double, 2>, 5> kShades{
+      {{1, 0}, {0.4, 1}, {0.55, 0}, {0.5, 0.55}, {0.3, 0.3}}};
+  for (size_t i = round; i < colours.size(); ++i) {
+    const auto [kept, grey] = kShades[i / round % kShades.size()];
+    *colours[i] = kept * *colours[i] + (1 - kept) * grey * kWhite;
+  }
+}
+
 // A palette colours the labels that have no segment. Black would not show.
 BySegment<SegmentStyle> stylesOfLabels(const Header& header) {
   BySegment<SegmentStyle> styles = segmentStyles(header);
+  shadeRepeatedRounds(styles);
   const ColourTable palette = paletteOf(header);
   for (size_t label = 1; label < palette.size(); ++label) {
     if (palette[label].shares() == kBlack) continue;
     styles.try_emplace({0, label}, SegmentStyle{.colour = palette[label].shares()});
   }
   return styles;
-}
-
-size_t layerCount(const BySegment<SegmentStyle>& styles) {
-  return styles.empty() ? 0 : styles.rbegin()->first.first + 1;
 }
 
 Array asWhole(Graph& graph, Array model, Expression value) {
@@ -73,25 +92,30 @@ Array withFewerBits(Graph& graph, Array layer) {
       graph, {layer, Expression(layer), {SampleType::Int, ops::Overflow::Wraps, "", true}});
 }
 
-// The labels next to another, and 0 elsewhere.
-Array rimOf(Graph& graph, Array layer, int64_t rim) {
-  const Header& header = layer->header();
+}  // namespace
+
+size_t layerCount(const Header& header) {
+  const BySegment<SegmentStyle> styles = segmentStyles(header);
+  return styles.empty() ? 0 : styles.rbegin()->first.first + 1;
+}
+
+Array rimOf(Graph& graph, Array plane, int64_t rim) {
+  const Header& header = plane->header();
   std::vector<int64_t> widths(header.axes.size(), 1);
   widths[0] = widths[1] = 2 * rim + 1;
   const auto nearby = [&](ops::Rank rank) {
-    return Expression(ops::rankFilter(graph, layer, rank, widths, {}, header.type));
+    return Expression(ops::rankFilter(graph, plane, rank, widths, {}, header.type));
   };
   const Expression differs(OP_UNEQUAL, {nearby(ops::Rank::Min), nearby(ops::Rank::Max)});
-  return ops::addPointwise(graph, {layer,
-                                   {OP_CHOOSE, {differs, Expression(layer), 0.0}},
+  return ops::addPointwise(graph, {plane,
+                                   {OP_CHOOSE, {differs, Expression(plane), 0.0}},
                                    {header.type, ops::Overflow::Clamps}});
 }
 
-}  // namespace
-
-Labels::Labels(Graph& graph, Array input, const AxisHints& hints)
+Labels::Labels(Graph& graph, Array input, const AxisHints& hints, int64_t number)
     : styles_(stylesOfLabels(input->header())),
-      scene_(graph, rounded(graph, input), hints, layerCount(styles_)) {
+      scene_(graph, rounded(graph, input), hints, layerCount(input->header())),
+      number_(number) {
   if (scene_.isRgb()) throw Error("a label map holds numbers, and this one holds colours");
   if (scene_.channelCount() > kMostLayers) {
     throw Error("a label map may have {} layers, not {}", kMostLayers, scene_.channelCount());
@@ -103,8 +127,10 @@ Labels::Labels(Graph& graph, Array input, const AxisHints& hints)
   }
 }
 
-Array Labels::paint(Graph& graph, std::span<const Array> layers) const {
-  return lookUpColours(graph, entriesOf(graph, layers), table());
+Array Labels::paint(Graph& graph, std::span<const Array> layers, const Colour& background) const {
+  std::vector<Colour> colours = table();
+  colours[0] = background;
+  return lookUpColours(graph, entriesOf(graph, layers), colours);
 }
 
 Array Labels::paintWithAlpha(Graph& graph, std::span<const Array> layers) const {
@@ -121,48 +147,40 @@ Array Labels::overlay(Graph& graph, Array picture, std::span<const Array> layers
 
   // The rims' entries follow the insides'.
   const std::vector<Colour> colours = table();
-  std::vector<Colour> paints;
-  std::vector<Colour> covers;
-  for (const double strength : {tint, 1.0}) {
-    for (const Colour& colour : colours) paints.push_back(strength * colour);
-    covers.resize(paints.size(), strength * kWhite);
+  std::vector<Tint> tints;
+  for (const double opacity : {tint, 1.0}) {
+    for (const Colour& colour : colours) tints.push_back({colour, opacity});
   }
-  covers[0] = kBlack;
+  tints[0].opacity = 0;
   const Expression ofRim(OP_ADD, {onRim, static_cast<double>(colours.size())});
-  Array entries = asWhole(graph, inside, {OP_CHOOSE, {onRim, ofRim, Expression(inside)}});
-  if (Header series = picture->header(); series.axes.size() > 1 + entries->header().axes.size()) {
-    series.dropAxis(0);
-    entries = ops::repeatToFill(graph, entries, series);
-  }
-  const Array paint = lookUpColours(graph, entries, paints);
-  return layOver(graph, picture, paint, lookUpColours(graph, entries, covers));
+  const Array entries = asWhole(graph, inside, {OP_CHOOSE, {onRim, ofRim, Expression(inside)}});
+  return tinted(graph, picture, entries, tints);
 }
 
-ops::Regions Labels::foundIn(Graph& graph, std::span<const Array> layers) {
-  std::vector<Array> lines;
-  for (const Array& layer : layers) {
-    const int64_t width = layer->header().axes[0].size;
-    const Header flat =
-        makeHeader(layer->header().type, {width, layer->header().sampleCount() / width});
-    lines.push_back(ops::withHeader(graph, layer, flat));
+void Labels::find(Graph& graph, std::span<const Array> layers, Set& found) {
+  for (int64_t layer = 0; layer < std::ssize(layers); ++layer) {
+    const Header& header = layers[layer]->header();
+    const int64_t width = header.axes[0].size;
+    const Array rows = ops::withHeader(
+        graph, layers[layer], makeHeader(header.type, {width, header.sampleCount() / width}));
+    const ops::Regions regions(
+        graph, {.array = rows, .hints = kNoChannels, .labels = rows, .measuresValues = false});
+    for (int64_t i = 0; i < regions.size(); ++i) found.emplace(layer, regions[i].label);
   }
-  const Array stack = ops::joinArrays(graph, lines, {2, true, {.kind = "list"}});
-  return {graph,
-          {.array = lines[0], .hints = kNoChannels, .labels = stack, .measuresValues = false}};
 }
 
-std::optional<Canvas> Labels::legend(const ops::Regions& regions, int64_t height) const {
+std::optional<Canvas> Labels::legend(const Set& labels, const KeyStyle& style) const {
+  if (labels.empty()) return std::nullopt;
   const SampleType type = scene_.array()->header().type;
-  if (regions.size() == 0) return std::nullopt;
   const auto entryAt = [&](int64_t number) {
-    const ops::Region region = regions[number];
-    const auto style = styles_.find({region.layer, region.label});
-    const std::string name = style != styles_.end() ? style->second.name.value_or("") : "";
-    const long double lowBits = std::remainder(region.label, 0x1p32L);
-    return LegendEntry{name.empty() ? fmt::format("{:.0f}", region.label) : name,
-                       colourOf(region.layer, hasManyBits(type) ? lowBits : region.label)};
+    const auto [layer, label] = *std::next(labels.begin(), number);
+    const auto stated = styles_.find({layer, label});
+    const std::string name = stated != styles_.end() ? stated->second.name.value_or("") : "";
+    const long double lowBits = std::remainder(label, 0x1p32L);
+    return LegendEntry{name.empty() ? fmt::format("{:.0f}", label) : name,
+                       colourOf(layer, hasManyBits(type) ? lowBits : label)};
   };
-  return drawLegend(regions.size(), entryAt, height);
+  return drawLegend(std::ssize(labels), entryAt, style);
 }
 
 Colour Labels::colourOf(int64_t layer, long double label) const {
@@ -171,7 +189,8 @@ Colour Labels::colourOf(int64_t layer, long double label) const {
     if (const std::optional<Colour>& colour = style->second.colour) return *colour;
   }
   // Layers of masks all have the label 1.
-  const auto number = static_cast<int64_t>(std::fmod(label - 1, kDistinctColours)) + 7 * layer;
+  const auto number =
+      static_cast<int64_t>(std::fmod(label - 1, kDistinctColours)) + 7 * (layer + number_);
   return distinctColour((number + kDistinctColours) % kDistinctColours);
 }
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <set>
+
 #include "figure/compose/scene.h"
-#include "figure/draw/canvas.h"
-#include "ops/reduce/regions.h"
+#include "figure/draw/annotations.h"
 
 namespace gput::figure {
 
@@ -11,13 +12,19 @@ namespace gput::figure {
 // array for each layer, all of one shape, and draw later layers on top.
 class Labels {
  public:
-  Labels(Graph& graph, Array input, const AxisHints& hints);
+  // Pairs of a layer and a label.
+  using Set = std::set<std::pair<int64_t, long double>>;
+
+  // Label maps that share a picture are given rising `number`s, so that their default colours
+  // differ.
+  Labels(Graph& graph, Array input, const AxisHints& hints, int64_t number = 0);
 
   // The label map, with its layers as the channels.
   [[nodiscard]] const Scene& scene() const { return scene_; }
 
-  // 8-bit RGB, black where there is no label.
-  [[nodiscard]] Array paint(Graph& graph, std::span<const Array> layers) const;
+  // 8-bit RGB, with the background where there is no label.
+  [[nodiscard]] Array paint(Graph& graph, std::span<const Array> layers,
+                            const Colour& background) const;
 
   // 8-bit RGBA, transparent where there is no label.
   [[nodiscard]] Array paintWithAlpha(Graph& graph, std::span<const Array> layers) const;
@@ -26,11 +33,11 @@ class Labels {
   [[nodiscard]] Array overlay(Graph& graph, Array picture, std::span<const Array> layers,
                               int64_t rim, double tint) const;
 
-  // Finds which labels occur in the layers.
-  static ops::Regions foundIn(Graph& graph, std::span<const Array> layers);
+  // Adds the labels that occur in the layers to `found`.
+  static void find(Graph& graph, std::span<const Array> layers, Set& found);
 
-  // A legend of the labels that foundIn() returned. Unset if there are none.
-  [[nodiscard]] std::optional<Canvas> legend(const ops::Regions& regions, int64_t height) const;
+  // Unset if there are no labels.
+  [[nodiscard]] std::optional<Canvas> legend(const Set& labels, const KeyStyle& style) const;
 
  private:
   [[nodiscard]] Colour colourOf(int64_t layer, long double label) const;
@@ -42,7 +49,14 @@ class Labels {
 
   BySegment<SegmentStyle> styles_;
   Scene scene_;
+  int64_t number_;
   int64_t highestStyled_ = 0;
 };
+
+// The number of layers that the header's segments fill, or 0 if it has none.
+size_t layerCount(const Header& header);
+
+// Keeps the pixels of a plane that have another value within `rim` pixels, and sets the rest to 0.
+Array rimOf(Graph& graph, Array plane, int64_t rim);
 
 }  // namespace gput::figure

@@ -3,7 +3,7 @@
 #include "array/geometry/orientation.h"
 #include "base/error.h"
 #include "ops/pointwise/pointwise.h"
-#include "ops/render/volume_space.h"
+#include "ops/rearrange/rearrange.h"
 #include "ops/reslice/reslice.h"
 
 namespace gput::figure {
@@ -26,7 +26,42 @@ bool hasIdentityAffine(const Geometry& grid) {
   return grid.isOriented() && length(map.shift) == 0;
 }
 
+// The bounds of `counts` voxels on each axis, from the index `first` on.
+Bounds boundsOfBox(const AffineMap& toLps, const Vector3& first, const Vector3& counts) {
+  const Vector3 middle = toLps.ofPoint(first + 0.5 * (counts - Vector3{1, 1, 1}));
+  Vector3 reach{};
+  for (size_t i = 0; i < 3; ++i) {
+    for (size_t c = 0; c < 3; ++c) reach[c] += counts[i] / 2 * std::abs(toLps.columns[i][c]);
+  }
+  return {middle - reach, middle + reach};
+}
+
+Bounds boundsOfRegion(const AffineMap& toLps, const ops::Region& region) {
+  Vector3 first{};
+  Vector3 counts{};
+  for (size_t i = 0; i < 3; ++i) {
+    first[i] = static_cast<double>(region.box[i].begin);
+    counts[i] = static_cast<double>(std::max<int64_t>(1, region.box[i].size()));
+  }
+  return boundsOfBox(toLps, first, counts);
+}
+
 }  // namespace
+
+Bounds Bounds::hull(const Bounds& other) const {
+  Bounds both{};
+  for (size_t c = 0; c < 3; ++c) {
+    both.low[c] = std::min(low[c], other.low[c]);
+    both.high[c] = std::max(high[c], other.high[c]);
+  }
+  return both;
+}
+
+std::optional<ops::Region> measureMask(Graph& graph, Array mask) {
+  const ops::Regions regions(
+      graph, {.array = mask, .hints = kNoChannels, .mask = mask, .measuresValues = false});
+  return regions.size() > 0 ? std::optional(regions[0]) : std::nullopt;
+}
 
 std::array<Vector3, 2> directionsOf(Plane plane) {
   return {plane == Plane::Sagittal ? Vector3{0, 1, 0} : Vector3{1, 0, 0},
@@ -37,7 +72,12 @@ std::string_view sideLettersOf(Plane plane) {
   return std::array{"RLAP", "RLSI", "APSI"}[static_cast<size_t>(plane)];
 }
 
-Placement::Placement(const Scene& scene) : grid_(gridOf(scene)), toLps_(grid_.toLps) {
+Placement::Placement(const Scene& scene)
+    : grid_(gridOf(scene)),
+      statesSpacing_(
+          Geometry(scene.array()->header(), Axes(scene.array()->header(), scene.hints()).space)
+              .isSpaced(0)),
+      toLps_(grid_.toLps) {
   const Vector3 sizes = grid_.sizes();
   const auto thin = std::find(sizes.rbegin(), sizes.rend(), 1);
   if (thin == sizes.rend()) return;
@@ -80,6 +120,52 @@ double Placement::extentAlong(const Vector3& direction) const {
   return extent;
 }
 
+double Placement::stepAlong(const Vector3& direction) const {
+  return 1 / length(toLps_.inverse().ofVector(direction));
+}
+
+Bounds Placement::bounds() const { return boundsOfBox(toLps_, {}, grid_.sizes()); }
+
+std::optional<Bounds> Placement::boundsOfMask(Graph& graph, Array mask) const {
+  const std::optional<ops::Region> whole = measureMask(graph, mask);
+  if (!whole) return std::nullopt;
+  const Bounds bounds = boundsOfRegion(toLps_, *whole);
+  const auto isUpright = [](const Vector3& step) { return std::ranges::count(step, 0.0) == 2; };
+  if (std::ranges::all_of(toLps_.columns, isUpright)) return bounds;
+  // A tilted box reaches well beyond what it holds.
+  const auto isSet = [](ops::Expression value) {
+    return ops::Expression(OP_IS_SET, {std::move(value)});
+  };
+  return sampledBounds(graph, mask, bounds, 192, 0, isSet).value_or(bounds);
+}
+
+std::optional<Bounds> Placement::boundsAbove(Graph& graph, Array channel, double level) const {
+  const SampleType type = channel->header().type;
+  const double outside = isFloating(type) ? kUnset : static_cast<double>(lowestValue(type));
+  return sampledBounds(graph, channel, bounds(), 64, outside, [&](ops::Expression value) {
+    return ops::Expression(OP_ABOVE, {std::move(value), level});
+  });
+}
+
+std::optional<Bounds> Placement::sampledBounds(
+    Graph& graph, Array channel, const Bounds& within, double most, double outside,
+    const std::function<ops::Expression(ops::Expression)>& isInside) const {
+  Vector3 sizes{};
+  AffineMap toLps;
+  for (size_t c = 0; c < 3; ++c) {
+    const double extent = within.high[c] - within.low[c];
+    sizes[c] = std::clamp(std::round(extent / stepAlong(toLps.columns[c])), 1.0, most);
+    toLps.columns[c][c] = extent / sizes[c];
+    toLps.shift[c] = within.low[c] + extent / sizes[c] / 2;
+  }
+  const Array points = reslice(graph, channel, sizes, 3, toLps, ops::Sampler::Nearest, outside);
+  const std::optional<ops::Region> whole =
+      measureMask(graph, ops::addPointwise(graph, {points,
+                                                   isInside(ops::Expression(points)),
+                                                   {SampleType::UChar, ops::Overflow::Never}}));
+  return whole ? std::optional(boundsOfRegion(toLps, *whole)) : std::nullopt;
+}
+
 bool Placement::fillsBoxOf(const Placement& other) const {
   const AffineMap toIndex = toLps_.inverse();
   const auto reachesAsFar = [&](const Vector3& step) {
@@ -99,6 +185,10 @@ Vector3 Placement::pointOfSpace(const Vector3& point) const {
   return (turn_ * grid_.fromSpace).ofPoint(point);
 }
 
+Vector3 Placement::inOwnSpace(const Vector3& point) const {
+  return (turn_ * grid_.fromSpace).inverse().ofPoint(point);
+}
+
 Vector3 Placement::snapped(const Vector3& point) const {
   Vector3 index = toLps_.inverse().ofPoint(point);
   // The middle of an even size is a tie, which rounding errors must not settle.
@@ -112,8 +202,7 @@ Array Placement::sliceValues(Graph& graph, Array channel, ops::ValueRange range,
                              const Panel& panel) const {
   double voxelsInPixel = 0;
   for (const Vector3& direction : directionsOf(panel.plane)) {
-    voxelsInPixel =
-        std::max(voxelsInPixel, panel.pixelSize * length(toLps_.inverse().ofVector(direction)));
+    voxelsInPixel = std::max(voxelsInPixel, panel.pixelSize / stepAlong(direction));
   }
   const double fineness = std::clamp(std::round(voxelsInPixel), 1.0, kMostFineness);
   Panel fine = panel;
@@ -142,21 +231,29 @@ Array Placement::sliceValues(Graph& graph, Array channel, ops::ValueRange range,
   return floats(blended, {OP_CHOOSE, {isFinite(nearest), Expression(blended), nearest}});
 }
 
-Array Placement::sliceLabels(Graph& graph, Array layer, const Panel& panel) const {
-  return slice(graph, layer, panel, ops::Sampler::Nearest, 0);
+Array Placement::slice(Graph& graph, Array channel, const Panel& panel, ops::Sampler sampler,
+                       double outside) const {
+  const auto [right, down] = directionsOf(panel.plane);
+  const Vector3 sizes{static_cast<double>(panel.size[0]), static_cast<double>(panel.size[1]), 1};
+  AffineMap toLps{{panel.pixelSize * right, panel.pixelSize * down, cross(right, down)}};
+  toLps.shift = panel.centre - toLps.ofVector(0.5 * (sizes - Vector3{1, 1, 1}));
+  return reslice(graph, channel, sizes, 2, toLps, sampler, outside);
 }
 
-Array Placement::slice(Graph& graph, Array channel, const Panel& panel, ops::Sampler sampler,
-                       double background) const {
-  Geometry pixels(makeHeader(SampleType::Float, {panel.size[0], panel.size[1]}), {0, 1});
-  const auto [right, down] = directionsOf(panel.plane);
-  pixels.toLps = {{panel.pixelSize * right, panel.pixelSize * down, cross(right, down)}};
-  pixels.toLps.shift =
-      panel.centre - pixels.toLps.ofVector(0.5 * (pixels.sizes() - Vector3{1, 1, 1}));
+Array Placement::onGridOf(const Placement& other, Graph& graph, Array channel) const {
+  return reslice(graph, channel, other.grid_.sizes(), 3, other.toLps_, ops::Sampler::Nearest, 0);
+}
+
+Array Placement::reslice(Graph& graph, Array channel, const Vector3& sizes, size_t dimension,
+                         const AffineMap& toLps, ops::Sampler sampler, double outside) const {
+  Geometry grid(
+      makeHeader(SampleType::Float, std::vector<int64_t>(sizes.begin(), sizes.begin() + dimension)),
+      ops::axesInOrder(dimension));
+  grid.toLps = toLps;
   const AxisHints hints{grid_.header.axes.size()};
   const Geometry stated(channel->header(), Axes(channel->header(), hints).space);
   return ops::reslice(graph, channel,
-                      {pixels, stated.toLps * toLps_.inverse(), sampler, background, hints, true});
+                      {grid, stated.toLps * toLps_.inverse(), sampler, outside, hints, true});
 }
 
 }  // namespace gput::figure

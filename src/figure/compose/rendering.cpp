@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 #include "figure/colour/colouring.h"
-#include "figure/colour/labels.h"
+#include "figure/compose/blending.h"
+#include "figure/overlay/label_overlay.h"
 #include "ops/convolve/filter.h"
 #include "ops/pointwise/appearance.h"
 #include "ops/pointwise/pointwise.h"
@@ -13,109 +14,17 @@ namespace {
 
 using ops::TransferFunction;
 
-constexpr Colour kIvory{1, 0.96, 0.86};
-
 // Beyond this, a stepped edge is too fine to see.
 constexpr int64_t kLargestSmoothedSide = 2048;
 
-// In Hounsfield units, with opacities for one voxel.
-TransferFunction ctTransfer(Preset preset) {
-  switch (preset) {
-    case Preset::Skin:
-      return {.opacity = {{-500, 0}, {-300, 0.95}}, .colours = {{0, {0.98, 0.78, 0.66}}}};
-    case Preset::Vessels:
-      return {.opacity = {{130, 0}, {260, 0.3}, {420, 0.35}, {650, 0.95}},
-              .colours = {{130, {0.7, 0.05, 0.05}}, {330, {1, 0.22, 0.16}}, {480, kIvory}}};
-    case Preset::Lung:
-      return {.opacity = {{-930, 0}, {-850, 0.012}, {-700, 0.05}, {-550, 0.25}, {-450, 0}},
-              .colours = {{-900, {0.55, 0.75, 1}}, {-700, {0.9, 0.95, 1}}, {-550, {1, 0.8, 0.75}}}};
-    default:
-      return {.opacity = {{150, 0}, {250, 0.5}, {600, 0.95}},
-              .colours = {{150, {0.8, 0.45, 0.3}}, {240, {0.98, 0.82, 0.62}}, {400, kIvory}}};
-  }
-}
-
-TransferFunction rampTransfer(double start, double middle, double top,
-                              const std::optional<Colour>& colour) {
-  const Colour dim = colour ? 0.7 * *colour : Colour{0.85, 0.5, 0.35};
-  return {.opacity = {{start, 0}, {middle, 0.5}, {top, 0.9}},
-          .colours = {{start, dim}, {middle, colour.value_or(kIvory)}}};
-}
-
-// What stands out of the background is solid.
-TransferFunction brightPartsTransfer(Graph& graph, Array channel, const Distribution& distribution,
-                                     const std::optional<Colour>& colour) {
-  auto [low, high] = distribution.bulk();
-  double threshold = distribution.threshold();
-  if (distribution.isSparse() || distribution.isNoise()) {
-    const double aboveNoise = distribution.isNoise() ? 2 * high - low : low;
-    high = ops::findRange(graph, channel, {.blind8 = false}).high;
-    threshold = std::max(aboveNoise, low + 0.3 * (high - low));
-    if (high < aboveNoise && !colour)
-      graph.note(
-          "little stands out of the noise; choose the values to show with --opacity or --iso");
-  } else if (const std::optional<double> top = distribution.sparseSignal(graph, channel)) {
-    const double far = distribution.farAbove();
-    return rampTransfer(far, low + std::sqrt((far - low) * (*top - low)), *top, colour);
-  }
-  const double start = low + 0.7 * (threshold - low);
-  const double top = high > start ? high : start + std::max(1.0, std::abs(start));
-  return rampTransfer(start, start + 0.4 * (top - start), top, colour);
-}
-
-TransferFunction presetTransfer(Graph& graph, Array channel, Preset preset,
-                                const std::optional<Colour>& colour) {
-  const Distribution distribution(graph, channel);
-  const std::optional<double> water = colour ? std::nullopt : distribution.water();
-  if (preset == Preset::Auto && !water)
-    return brightPartsTransfer(graph, channel, distribution, colour);
-  TransferFunction transfer = ctTransfer(preset);
-  const double shift = water.value_or(0);
-  for (auto& point : transfer.opacity) point.first += shift;
-  for (auto& point : transfer.colours) point.first += shift;
-  if (shift != 0)
-    graph.note(fmt::format("this looks like a CT with water at {:g}, and is shown so", shift));
-  const auto [low, high] = distribution.bulk();
-  if (!distribution.isEmpty() && !water &&
-      (high <= transfer.opacity[0].first || low >= transfer.opacity.back().first)) {
-    graph.note(
-        "presets are for Hounsfield units, which these values do not seem to be; try --preset "
-        "auto");
-  }
-  if (colour) transfer.colours = {{0, *colour}};
-  return transfer;
-}
-
-TransferFunction chooseTransfer(Graph& graph, Array channel, const RenderParams& params,
-                                const std::optional<Colour>& colour) {
-  const bool needsPreset =
-      params.preset != Preset::Auto || (params.opacity.empty() && !params.surface);
-  TransferFunction transfer = needsPreset
-                                  ? presetTransfer(graph, channel, params.preset, colour)
-                                  : TransferFunction{.colours = {{0, colour.value_or(kIvory)}}};
-  if (!params.colours.empty()) transfer.colours = params.colours;
-  transfer.surface = params.surface;
-  if (params.opacity.empty()) {
-    transfer.unitLength = ops::VolumeSpace(channel->header(), {0, 1, 2}).smallestVoxel();
-  } else {
-    transfer.opacity = params.opacity;
-  }
-  // Noise is small beside the range over which the opacity changes. Any slope turns a surface.
-  const double range =
-      transfer.surface ? 0 : transfer.opacity.back().first - transfer.opacity[0].first;
-  transfer.relief =
-      range > 0 ? range / 16 : 1e-4 * std::max(std::abs(transfer.surface.value_or(1)), 1e-2);
-  return transfer;
-}
-
-ops::RayParams raysFor(const Scene& scene, ops::RayParams rays) {
-  if (!rays.camera.view && scene.isFlatStack()) rays.camera.view = ops::View::Inferior;
-  return rays;
-}
+// The opacities of a scan that holds overlays, and of the skin of such a CT.
+constexpr double kFaintScan = 0.3;
+constexpr double kFaintSkin = 0.14;
+constexpr Colour kGlass{0.8, 0.8, 0.8};
 
 // A surface has hard edges, so each pixel takes four rays.
-Array draw(Graph& graph, Array volume, ops::RayParams rays, const TransferFunction& transfer,
-           const Colour& background) {
+Array castRays(Graph& graph, Array volume, ops::RayParams rays, const TransferFunction& transfer,
+               const std::optional<Colour>& background) {
   const std::array<int64_t, 2> size = rays.camera.size;
   rays.hints.channelAxis = transfer.isTinted ? 0 : AxisHints::kNone;
   if (transfer.surface && std::ranges::max(size) <= kLargestSmoothedSide) {
@@ -140,45 +49,147 @@ Array smoothed(Graph& graph, Array colours) {
                                    {SampleType::UChar, ops::Overflow::Never}});
 }
 
-}  // namespace
-
-Array renderValues(Graph& graph, Array input, const RenderParams& params) {
-  ops::volumeAxes(input->header(), params.rays.hints, "render");
-  if (params.channels.empty()) input = ops::convertToRgb(graph, input);
-  const Scene scene(graph, input, params.rays.hints, params.channels.size());
-  const std::vector<Colour> colours = channelColours(scene, params.channels);
-  if (colours.size() > 1 && (params.background != kBlack || !params.colours.empty())) {
-    throw Error(
-        "its {} channels add up on black, so --background and --colors are not for them; "
-        "give --channels, or take one with `slice`",
-        colours.size());
+// The colours that a transfer function gives, over the values for which its opacity or colour
+// changes.
+Ramp rampOf(const TransferFunction& transfer) {
+  const auto& colours = transfer.colours;
+  ops::ValueRange range{transfer.surface.value_or(0), transfer.surface.value_or(0)};
+  if (!transfer.surface) range = {transfer.opacity[0].first, transfer.opacity.back().first};
+  if (colours.size() == 1) return {range, evenMap({colours[0].second, colours[0].second})};
+  if (!transfer.surface)
+    range = {std::min(range.low, colours[0].first), std::max(range.high, colours.back().first)};
+  std::vector<Colour> steps(256);
+  for (size_t i = 0; i < steps.size(); ++i) {
+    const double value = std::lerp(range.low, range.high, static_cast<double>(i) / 255);
+    steps[i] = ColourMap{colours}.at(std::clamp(value, colours[0].first, colours.back().first));
   }
-  const bool hasOwnColours = colours.size() > 1 || !params.channels.empty() ||
-                             std::ranges::min(colours[0]) < std::ranges::max(colours[0]);
-  const std::vector<Array> channels = scene.channels(graph);
-  std::vector<TransferFunction> transfers;
-  transfers.reserve(colours.size());
-  for (const Colour& colour : colours) {
-    transfers.push_back(chooseTransfer(graph, channels[transfers.size()], params,
-                                       hasOwnColours ? std::optional(colour) : std::nullopt));
-  }
-  std::vector<Array> pictures;
-  pictures.reserve(transfers.size());
-  for (const TransferFunction& transfer : transfers) {
-    pictures.push_back(draw(graph, channels[pictures.size()], raysFor(scene, params.rays), transfer,
-                            params.background));
-  }
-  return asFigure(graph, addLight(graph, pictures));
+  return {range, evenMap(steps)};
 }
 
-Array renderLabels(Graph& graph, Array input, const RenderParams& params) {
-  ops::volumeAxes(input->header(), params.rays.hints, "render");
-  const Labels labels(graph, input, params.rays.hints);
-  const Array colours =
-      smoothed(graph, labels.paintWithAlpha(graph, labels.scene().channels(graph)));
-  const Array picture = draw(graph, colours, raysFor(labels.scene(), params.rays),
-                             {.surface = 100, .isTinted = true}, params.background);
-  return asFigure(graph, picture);
+}  // namespace
+
+Renderer::Renderer(Graph& graph, const Scene* scan, const Overlays& overlays, RenderParams params)
+    : graph_(graph), scan_(scan), params_(std::move(params)) {
+  gatherSolids(overlays);
+  if (scan == nullptr) return;
+  const std::vector<Colour> colours = channelColours(*scan, params_.channels);
+  if (colours.size() > 1 && !params_.transfer.colours.empty()) {
+    throw Error(
+        "--colors is for one channel, and this has {}; give --channels, or take one with `slice`",
+        colours.size());
+  }
+  const bool hasOwnColours = colours.size() > 1 || !params_.channels.empty() ||
+                             std::ranges::min(colours[0]) < std::ranges::max(colours[0]);
+  TransferParams wanted = params_.transfer;
+  if (solids_ && !hasOwnColours && wanted.isDefault()) {
+    const Distribution values(graph, scan->array());
+    if (values.water()) skin_ = values.skinLevel();
+    wanted.colours = {{0, kGlass}};
+  }
+  for (const Array& channel : scan->channels(graph)) {
+    const Colour& colour = colours[transfers_.size()];
+    transfers_.push_back(chooseTransfer(graph, channel, wanted,
+                                        hasOwnColours ? std::optional(colour) : std::nullopt));
+  }
+}
+
+// Surfaces hide each other only within one volume, so several overlays meet on the scan's grid.
+void Renderer::gatherSolids(const Overlays& overlays) {
+  for (const auto& overlay : overlays) {
+    Array solid = overlay->solid(graph_);
+    if (solid == nullptr) continue;
+    ops::volumeAxes(solid->header(), {3, 0}, "an overlay in 3-D");
+    if (overlays.size() > 1) {
+      solid = overlay->placement().onGridOf(Placement(*scan_), graph_, solid);
+      if (solids_) solid = layOver(graph_, solids_, solid);
+    }
+    solids_ = solid;
+  }
+  if (solids_ == nullptr) return;
+  solids_ = smoothed(graph_, solids_);
+  if (scan_ == nullptr) return;
+  sharedView_ = {scan_->space(), overlays.size() > 1
+                                     ? AffineMap()
+                                     : overlays[0]->placement().toIndicesOf(Placement(*scan_))};
+}
+
+Array Renderer::draw(const ops::CameraParams& camera, const Colour& background) const {
+  ops::RayParams rays = params_.rays;
+  rays.camera = camera;
+  if (solids_ == nullptr) return drawScan(rays, background);
+  const TransferFunction surface{.surface = 100, .isTinted = true};
+  if (scan_ == nullptr) return castRays(graph_, solids_, rays, surface, background);
+  const Array faint = drawFaintScan(rays, background);
+  rays.sharedView = sharedView_;
+  return layOver(graph_, faint, castRays(graph_, solids_, rays, surface, std::nullopt));
+}
+
+std::vector<Canvas> Renderer::bars(const KeyStyle& style) const {
+  std::vector<Ramp> ramps;
+  for (const TransferFunction& transfer : transfers_) {
+    ramps.push_back(rampOf(transfer));
+    if (scan_->channelStyles().size() > 1)
+      ramps.back().name = scan_->channelStyles()[ramps.size() - 1].name();
+  }
+  return drawBars(ramps, style);
+}
+
+Array Renderer::drawScan(const ops::RayParams& rays, const Colour& background) const {
+  const bool needsAlpha = transfers_.size() > 1 && background != kBlack;
+  std::vector<Array> pictures = scan_->channels(graph_);
+  for (size_t i = 0; i < pictures.size(); ++i) {
+    pictures[i] = castRays(graph_, pictures[i], rays, transfers_[i],
+                           needsAlpha ? std::nullopt : std::optional(background));
+  }
+  const Array sum = addLight(graph_, pictures);
+  return needsAlpha ? layOver(graph_, plainLike(graph_, sum, background), sum) : sum;
+}
+
+Array Renderer::drawFaintScan(const ops::RayParams& rays, const Colour& background) const {
+  std::vector<Array> pictures = scan_->channels(graph_);
+  for (size_t i = 0; i < pictures.size(); ++i) {
+    pictures[i] = castRays(graph_, pictures[i], rays, transfers_[i], std::nullopt);
+  }
+  const Array sum = addLight(graph_, pictures);
+  Array picture = plainLike(graph_, sum, background);
+  if (skin_) {
+    const TransferFunction skin{.opacity = {{*skin_ - 100, 0}, {*skin_ + 100, 1}},
+                                .unitLength = transfers_[0].unitLength,
+                                .colours = {{0, kGlass}},
+                                .relief = 12};
+    picture = layOver(graph_, picture, castRays(graph_, scan_->array(), rays, skin, std::nullopt),
+                      kFaintSkin);
+  }
+  return layOver(graph_, picture, sum, kFaintScan);
+}
+
+Array render(Graph& graph, Array input, bool holdsLabels, const OverlayParams& overlayParams,
+             const RenderParams& params, const PageStyle& style) {
+  const AxisHints& hints = params.rays.hints;
+  ops::volumeAxes(input->header(), hints, "render");
+  std::optional<Scene> scan;
+  Overlays overlays;
+  if (holdsLabels) {
+    const Labels labels(graph, input, hints);
+    overlays.push_back(makeLabelOverlay(labels, Placement(labels.scene()), 1, true));
+  } else {
+    if (params.channels.empty()) input = ops::convertToRgb(graph, input);
+    scan.emplace(graph, input, hints, params.channels.size());
+    if (!overlayParams.inputs.empty())
+      overlays = makeOverlays(graph, overlayParams, *scan, Placement(*scan));
+  }
+  const Renderer renderer(graph, scan ? &*scan : nullptr, overlays, params);
+  const SinglePicture figure(params.rays.camera.size, false, style);
+  std::vector<Canvas> keys;
+  if (style.hasBar) {
+    keys = overlays.empty() ? renderer.bars(figure.keyStyle())
+                            : keysOf(graph, overlays, {}, true, figure.keyStyle());
+  }
+  return figure.compose(graph, keys, [&](std::array<int64_t, 2> size) {
+    ops::CameraParams camera = params.rays.camera;
+    camera.size = size;
+    return renderer.draw(camera, style.background);
+  });
 }
 
 }  // namespace gput::figure

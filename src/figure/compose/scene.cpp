@@ -7,17 +7,14 @@
 #include "base/error.h"
 #include "ops/convolve/resample.h"
 #include "ops/guessed_axes.h"
-#include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
-#include "ops/render/volume_space.h"
 
 namespace gput::figure {
 namespace {
 
 // Stated in docs/pictures.md.
 constexpr double kLongestStretchedSide = 16384;
-constexpr int64_t kMostUsualChannels = 7;
 
 // As NumPy and pynrrd write one.
 bool isBarePhotograph(const Header& header) {
@@ -108,12 +105,8 @@ int64_t Scene::channelCount() const {
 
 bool Scene::isSeries() const { return array_->header().axes.size() > ownAxes(); }
 
-bool Scene::isFlatStack() const {
-  const Header& header = array_->header();
-  if (dimension_ < 3 || Geometry(header).namesSides()) return false;
-  const auto corners = ops::VolumeSpace(header, Axes(header, hints()).space).corners();
-  const auto extent = [&](size_t axis) { return length(corners[size_t{1} << axis] - corners[0]); };
-  return extent(2) < 0.6 * std::min(extent(0), extent(1));
+ops::VolumeSpace Scene::space() const {
+  return {array_->header(), Axes(array_->header(), hints()).space};
 }
 
 Array Scene::channel(Graph& graph, int64_t number) const {
@@ -127,6 +120,15 @@ std::vector<Array> Scene::channels(Graph& graph) const {
   std::vector<Array> each(channelCount());
   for (int64_t number = 0; number < channelCount(); ++number) each[number] = channel(graph, number);
   return each;
+}
+
+std::vector<size_t> seriesAxesOf(const Header& header, const AxisHints& hints, size_t expected) {
+  const std::optional<size_t> channels = findChannelAxis(header, hints, expected);
+  std::vector<size_t> series = Axes(header, hints).series;
+  std::erase_if(series,
+                [&](size_t axis) { return axis == channels || header.axes[axis].size == 1; });
+  std::ranges::sort(series);
+  return series;
 }
 
 Array firstOfSeries(Graph& graph, Array series, size_t ownAxes) {
@@ -152,11 +154,16 @@ Array setUpright(Graph& graph, Array channel, bool holdsLabels) {
   const double longest =
       std::max(kLongestStretchedSide, static_cast<double>(header.axes[coarse].size));
   const double pixel = std::max(steps[1 - coarse], extents[coarse] / longest);
-  return resized(graph, channel, 0,
-                 {std::max(1LL, std::llround(extents[0] / pixel)),
-                  std::max(1LL, std::llround(extents[1] / pixel))},
-                 holdsLabels ? "cheap" : "cubic:0,0.5",
-                 holdsLabels || !fitsFloat(header.type) ? header.type : SampleType::Float);
+  return resizedPlanes(graph, channel,
+                       {std::max(1LL, std::llround(extents[0] / pixel)),
+                        std::max(1LL, std::llround(extents[1] / pixel))},
+                       holdsLabels);
+}
+
+Array resizedPlanes(Graph& graph, Array channel, std::array<int64_t, 2> sizes, bool holdsLabels) {
+  const SampleType type = channel->header().type;
+  return resized(graph, channel, 0, sizes, holdsLabels ? "cheap" : "cubic:0,0.5",
+                 holdsLabels || !fitsFloat(type) ? type : SampleType::Float);
 }
 
 Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> sizes,
@@ -173,16 +180,6 @@ Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> si
   if (isFloating(input->header().type) && curve != "cheap")
     params.nonFinite = ops::NonFinite::Renormalised;
   return ops::resample(graph, input, params);
-}
-
-Array addLight(Graph& graph, std::span<const Array> pictures) {
-  Array sum = pictures[0];
-  for (const Array& picture : pictures.subspan(1)) {
-    const ops::Expression both(OP_ADD, {ops::Expression(sum), ops::Expression(picture)});
-    sum = ops::addPointwise(
-        graph, {sum, {OP_MINIMUM, {both, 255.0}}, {SampleType::UChar, ops::Overflow::Never}});
-  }
-  return sum;
 }
 
 Array asFigure(Graph& graph, Array picture) {

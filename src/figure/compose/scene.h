@@ -3,6 +3,7 @@
 #include "array/axes/axes.h"
 #include "array/keys/channels.h"
 #include "engine/graph.h"
+#include "ops/render/volume_space.h"
 
 namespace gput::figure {
 
@@ -32,8 +33,8 @@ class Scene {
   // Each channel's name, colour and LUT from the file. Empty if the file has none.
   [[nodiscard]] const std::vector<Channel>& channelStyles() const { return styles_; }
 
-  // True for a thin stack with no orientation, as from a microscope, which is best seen along z.
-  [[nodiscard]] bool isFlatStack() const;
+  // Where a 3-D scene lies for a camera.
+  [[nodiscard]] ops::VolumeSpace space() const;
 
   // One channel, with the spatial axes and then any series axes.
   [[nodiscard]] Array channel(Graph& graph, int64_t number) const;
@@ -47,6 +48,9 @@ class Scene {
   std::vector<Channel> styles_;
 };
 
+// The axes that a Scene with the same arguments takes for a series, in order.
+std::vector<size_t> seriesAxesOf(const Header& header, const AxisHints& hints, size_t expected);
+
 // The first volume of a series, whose series axes follow the first `ownAxes` axes.
 Array firstOfSeries(Graph& graph, Array series, size_t ownAxes);
 
@@ -56,12 +60,12 @@ inline const AxisHints kNoChannels{.channelAxis = AxisHints::kNone};
 // Flips and swaps the first two axes into the radiological view, and resamples to square pixels.
 Array setUpright(Graph& graph, Array channel, bool holdsLabels);
 
+// Resamples the first two axes: labels by the nearest voxel, and values by a cubic.
+Array resizedPlanes(Graph& graph, Array channel, std::array<int64_t, 2> sizes, bool holdsLabels);
+
 // Resamples axes `first` and `first + 1` to `sizes`, with the kernel that `curve` names.
 Array resized(Graph& graph, Array input, size_t first, std::array<int64_t, 2> sizes,
               const std::string& curve, SampleType type);
-
-// Adds 8-bit RGB pictures, clamped at 255.
-Array addLight(Graph& graph, std::span<const Array> pictures);
 
 // Strips the header of everything that could identify a patient.
 Array asFigure(Graph& graph, Array picture);

@@ -2,8 +2,9 @@
 
 #include "array/values/value_kind.h"
 #include "base/error.h"
-#include "figure/colour/colouring.h"
-#include "figure/draw/canvas.h"
+#include "figure/compose/panel_grid.h"
+#include "figure/compose/picture.h"
+#include "figure/compose/view.h"
 #include "ops/segment/recognition.h"
 
 namespace gput::figure {
@@ -16,10 +17,20 @@ constexpr double kWidestCell = 4;
 constexpr Colour kGutter{0.14, 0.14, 0.14};
 constexpr Colour kAlarm{1, 0.35, 0.3};
 
-Array asPicture(Graph& graph, Array input) {
+Array asPicture(Graph& graph, Array input, const SheetStyle& style, bool takesOneSlice) {
+  const Header& header = input->header();
+  const Axes axes(header);
+  const bool isRgb = std::ranges::count(axes.roles, AxisRole::Colour) > 0;
+  PageStyle page{.background = style.background.value_or(kBlack), .hasBar = style.hasBar && !isRgb};
+  const auto isThick = [&](size_t axis) { return header.axes[axis].size > 1; };
+  const bool isSliced = takesOneSlice && std::ranges::count_if(axes.space, isThick) == 3;
+  // Text and slices are drawn at their final size.
+  if (page.hasBar || isSliced) page.height = style.cellHeight;
+  if (isSliced)
+    return view(graph, input, {.panels = {PanelKind::Axial}, .page = page, .isBare = true});
   input = ops::recogniseLabels(graph, asShown(graph, input, {}), "`color --map gray then sheet`");
-  return isLabelMap(input->header()) ? colourLabels(graph, input, {}, false)
-                                     : colourValues(graph, input, {}, false);
+  return isLabelMap(input->header()) ? colourLabels(graph, input, {}, page)
+                                     : colourValues(graph, input, {}, page);
 }
 
 class SheetRows : public Source {
@@ -29,19 +40,18 @@ class SheetRows : public Source {
       : Source("the sheet", {}),
         cells_(std::move(cells)),
         pictures_(std::move(file)),
+        background_(style.background),
         textSize_(style.isBare ? 0 : std::max<int64_t>(11, style.cellHeight / 18)),
         gap_(textSize_ / 2),
         width_(std::ranges::max(cells_, {}, &Sheet::Cell::width).width),
         height_(std::ranges::max(cells_, {}, &Sheet::Cell::height).height) {
     if (width_ == 0) width_ = height_ = style.cellHeight;
-    width_ = std::max(width_, 6 * textSize_);
+    width_ = style.cellWidth.value_or(std::max(width_, 6 * textSize_));
+    if (style.cellWidth) height_ = style.cellHeight;
     const int64_t count = std::ssize(cells_);
-    // A little wider than high, as a screen is.
-    const double fitting =
-        std::sqrt(1.3 * static_cast<double>(count * bandHeight()) / static_cast<double>(width_));
     const int64_t widest = (kWidestSheet - gap_) / (width_ + gap_);
-    const int64_t wanted = std::clamp<int64_t>(std::llround(std::ceil(fitting)), 1, widest);
-    columns_ = std::min(count, style.columns.value_or(ceilDiv(count, ceilDiv(count, wanted))));
+    const double aspect = static_cast<double>(bandHeight()) / static_cast<double>(width_);
+    columns_ = std::min(count, style.columns.value_or(columnsFor(count, aspect, widest)));
     if (columns_ > widest) {
       throw Error("a sheet may be {} pixels wide, which is {} of these cells", kWidestSheet,
                   widest);
@@ -73,8 +83,8 @@ class SheetRows : public Source {
   }
 
   void drawBand(int64_t number) {
-    if (number == 0) band_ = Canvas(header_.axes[1].size, bandHeight());
-    band_.fill({{0, band_.width()}, {0, band_.height()}}, textSize_ > 0 ? kGutter : kBlack);
+    band_ = Canvas(header_.axes[1].size, bandHeight(),
+                   background_.value_or(textSize_ > 0 ? kGutter : kBlack));
     const Range cells = (Range{0, columns_} + number * columns_).within({0, std::ssize(cells_)});
     for (int64_t i = cells.begin; i < cells.end; ++i) {
       drawCell(cells_[i], {Range{0, width_} + (gap_ + i % columns_ * (width_ + gap_)),
@@ -83,7 +93,7 @@ class SheetRows : public Source {
   }
 
   void drawCell(const Sheet::Cell& cell, const Rectangle& area) {
-    band_.fill(area, kBlack);
+    band_.fill(area, background_.value_or(kBlack));
     if (cell.width == 0) crossOut(area);
     const int64_t left = area.x.begin + (width_ - cell.width) / 2;
     const int64_t top = area.y.begin + (height_ - cell.height) / 2;
@@ -95,7 +105,7 @@ class SheetRows : public Source {
     if (textSize_ == 0) return;
     const Lettering caption(cell.caption, textSize_, width_);
     band_.write(caption, area.x.begin + (width_ - caption.width) / 2, area.y.end + gap_ / 2,
-                cell.width == 0 ? kAlarm : kWhite);
+                cell.width == 0 ? kAlarm : inkFor(background_.value_or(kBlack)));
   }
 
   void crossOut(const Rectangle& area) {
@@ -113,11 +123,12 @@ class SheetRows : public Source {
 
   std::vector<Sheet::Cell> cells_;
   std::shared_ptr<SpillFile> pictures_;
+  std::optional<Colour> background_;
   int64_t textSize_;
   int64_t gap_;
   int64_t width_, height_;  // of a cell, without its caption
   int64_t columns_;
-  Canvas band_{0, 0};
+  Canvas band_{0, 0, kBlack};
 };
 
 }  // namespace
@@ -129,8 +140,9 @@ Sheet::Sheet(const SheetStyle& style, Words captions, std::shared_ptr<SpillFile>
   }
 }
 
-void Sheet::offer(Graph& graph, Array input) {
-  const Array picture = asPicture(graph, input);
+void Sheet::offer(Graph& graph, Array input, std::string remark, bool takesOneSlice) {
+  remark_ = std::move(remark);
+  const Array picture = asPicture(graph, input, style_, takesOneSlice);
   const Header& header = picture->header();
   if (const int64_t count = header.sampleCount() / header.stride(3);
       std::ssize(cells_) + count > kMostCells) {
@@ -141,8 +153,10 @@ void Sheet::offer(Graph& graph, Array input) {
   }
   const auto width = static_cast<double>(header.axes[1].size);
   const auto height = static_cast<double>(header.axes[2].size);
-  const double scale =
-      static_cast<double>(style_.cellHeight) / std::max(height, width / kWidestCell);
+  const auto cellHeight = static_cast<double>(style_.cellHeight);
+  const double widest =
+      style_.cellWidth ? static_cast<double>(*style_.cellWidth) / cellHeight : kWidestCell;
+  const double scale = cellHeight / std::max(height, width / widest);
   const Array cells = resized(
       graph, picture, 1,
       {std::max(1LL, std::llround(scale * width)), std::max(1LL, std::llround(scale * height))},
@@ -158,7 +172,8 @@ void Sheet::offer(Graph& graph, Array input) {
 }
 
 void Sheet::accept() {
-  const std::string& name = captions_[inputs_++];
+  std::string name = captions_[inputs_++];
+  if (!remark_.empty()) name += (name.empty() ? "" : ", ") + remark_;
   const int64_t count = offered_.sampleCount() / offered_.stride(3);
   for (int64_t number = 0; number < count; ++number) {
     const std::string numbered =

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "engine/graph.h"
+#include "figure/compose/page.h"
 
 namespace gput::figure {
 
@@ -10,6 +10,9 @@ inline constexpr int64_t kMostCells = 20000;
 
 struct SheetStyle {
   int64_t cellHeight = 256;
+  std::optional<int64_t> cellWidth;  // by default that of the widest picture
+  std::optional<Colour> background;  // by default black cells on dark grey
+  bool hasBar = false;               // true to give a key to each input that is not RGB
   std::optional<int64_t> columns;
   bool isBare = false;  // no captions or gaps
 };
@@ -30,7 +33,9 @@ class Sheet {
 
   // offer() draws and stores the next input's pictures. Then call accept() if its job succeeded, or
   // markFailed() to show a crossed-out cell.
-  void offer(Graph& graph, Array input);
+  // `remark`, if not empty, follows the name in its caption. With `takesOneSlice`, a volume gives
+  // only its middle slice.
+  void offer(Graph& graph, Array input, std::string remark = {}, bool takesOneSlice = false);
   void accept();
   void markFailed();
 
@@ -45,6 +50,7 @@ class Sheet {
   size_t inputs_ = 0;
   int64_t stored_ = 0;
   Header offered_;
+  std::string remark_;
 };
 
 }  // namespace gput::figure

@@ -2,86 +2,255 @@
 
 #include <fmt/ranges.h>
 
-#include "array/axes/axes.h"
-#include "array/geometry/geometry.h"
 #include "array/keys/picture_keys.h"
 #include "array/values/value_kind.h"
 #include "base/error.h"
-#include "figure/compose/overlay.h"
+#include "figure/compose/blending.h"
+#include "figure/compose/lightbox.h"
+#include "figure/compose/panel_grid.h"
 #include "figure/compose/rendering.h"
-#include "figure/draw/annotations.h"
-#include "ops/pointwise/copy.h"
-#include "ops/rearrange/inset.h"
-#include "ops/rearrange/rearrange.h"
+#include "figure/overlay/label_overlay.h"
+#include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/reshape.h"
-#include "ops/render/projector.h"
 #include "ops/segment/recognition.h"
 
 namespace gput::figure {
 namespace {
 
-constexpr double kWidestPanel = 3;
-constexpr double kOverlayTint = 0.3;
-
-// A label map is its own overlay, on black.
-ViewParams onBlack(ViewParams params, const Scene& layers) {
-  params.colouring = {.lows = {{0, false}},
-                      .highs = {{1, false}},
-                      .channels = std::vector(layers.channelCount(), kBlack),
-                      .hints = params.colouring.hints};
-  return params;
+// The camera that sees what a slice on this panel would, at the same scale.
+ops::CameraParams cameraFor(const Panel& panel) {
+  ops::CameraParams camera{
+      .size = panel.size,
+      .view = panel.plane == Plane::Axial ? ops::View::Inferior : ops::View::Anterior};
+  for (size_t axis = 0; axis < 2; ++axis) {
+    const double half = panel.pixelSize * static_cast<double>(panel.size[axis]) / 2;
+    camera.window[axis] = {-half, half};
+  }
+  return camera;
 }
 
 class Figure {
  public:
-  Figure(Graph& graph, Array input, const ViewParams& params)
+  // A label map is drawn as an overlay on the background, and `scene` then only places it.
+  Figure(Graph& graph, const Scene& scene, const Labels* labels, const ViewParams& params)
       : graph_(graph),
         params_(params),
-        input_(input),
-        scene_(graph, input, params.colouring.hints, params.colouring.channels.size()),
+        scene_(scene),
         placement_(scene_),
+        hasScan_(labels == nullptr),
         kinds_(params.panels) {
     const std::optional<Plane> only = placement_.onlyPlane();
     if (kinds_.empty() && only) kinds_ = {static_cast<PanelKind>(*only)};
+    if (kinds_.empty() && params.slices) kinds_ = {PanelKind::Axial};
     if (kinds_.empty()) kinds_ = {PanelKind::Axial, PanelKind::Coronal, PanelKind::Sagittal};
     if (only && std::ranges::count(kinds_, static_cast<PanelKind>(*only)) < std::ssize(kinds_)) {
       throw Error("this {} array is one slice, so it has no other --planes",
-                  input->header().shapeText());
+                  scene.array()->header().shapeText());
     }
+    overlays_ = makeOverlays(graph, params.overlays, scene_, placement_);
+    const auto holdsLabels = [](const auto& input) { return input.kind != OverlayKind::Values; };
+    if (std::ranges::count(kinds_, PanelKind::Mip) == std::ssize(kinds_) &&
+        std::ranges::any_of(params.overlays.inputs, holdsLabels)) {
+      throw UsageError("labels are drawn on slices and in `render`, and --planes has only mip");
+    }
+    if (!hasScan_) overlays_.push_back(makeLabelOverlay(*labels, placement_, 1, true));
   }
 
-  Array draw(Array overlayInput) {
-    isLabelMap_ = overlayInput == input_;
-    std::optional<Overlay> overlay;
-    if (isLabelMap_) {
-      overlay.emplace(Labels(graph_, input_, params_.colouring.hints), placement_);
-    } else if (overlayInput != nullptr) {
-      overlay.emplace(graph_, overlayInput, scene_, placement_);
+  Array draw() {
+    params_.slices ? planLightbox() : planSlicesThroughOverlays();
+    PanelGrid grid = layOut(std::nullopt);
+    if (hasScan_ && std::ranges::any_of(kinds_, isSlice)) {
+      ramps_ = chooseRamps(graph_, scene_, scene_.channels(graph_), sliceColouring(grid));
     }
-    layOut(params_.at ? pointInside(*params_.at) : placement_.snapped(placement_.centre()));
-    std::vector<Array> layers;
-    std::optional<Canvas> legend;
-    if (overlay && std::ranges::any_of(kinds_, [&](PanelKind kind) { return hasLabels(kind); })) {
-      const ops::Regions shown = cutThrough(*overlay, layers);
-      if (!params_.isBare) legend = overlay->labels().legend(shown, params_.height);
+    if (has(PanelKind::Render)) {
+      renderer_.emplace(graph_, hasScan_ ? &scene_ : nullptr, overlays_,
+                        RenderParams{.channels = params_.colouring.channels});
     }
-    Array picture = drawPanels();
-    if (overlay && !layers.empty()) {
-      const int64_t rim = 1 + params_.height / (params_.isOutline ? 500 : 1000);
-      const double tint = params_.isOutline ? 0 : (isLabelMap_ ? 1 : kOverlayTint);
-      picture = overlay->labels().overlay(graph_, picture, layers, rim, tint);
+    const std::vector<Canvas> keys = drawKeys(grid);
+    if (params_.page.width) grid = layOut(widthBeside(keys, params_.page, 16));
+
+    Page page(graph_, grid.size(), params_.page.background);
+    for (size_t i = 0; i < plans_.size(); ++i) {
+      page.place(drawPanel(grid, i), grid.areas()[i].x.begin, grid.areas()[i].y.begin);
     }
-    if (!params_.isBare) picture = annotations().over(graph_, picture);
-    if (legend) picture = legend->rightOf(graph_, picture);
-    if (const auto names = channelLegend()) picture = names->rightOf(graph_, picture);
-    return asFigure(graph_, describe(picture));
+    grid.annotate(page);
+    if (!grid.hasText() && !params_.page.caption.empty())
+      graph_.note("this shows " + params_.page.caption);
+    page.addKeys(keys);
+    return asFigure(graph_, describe(page.compose(), grid.panels()[0].pixelSize));
   }
 
  private:
+  [[nodiscard]] bool has(PanelKind kind) const { return std::ranges::count(kinds_, kind) > 0; }
+
+  // Plans a panel of each kind, or several for a slice if `positionsOf` gives several.
+  void plan(const std::function<std::vector<double>(Plane)>& positionsOf) {
+    plans_.clear();
+    panelKinds_.clear();
+    for (const PanelKind kind : kinds_) {
+      if (!isSlice(kind)) {
+        const Plane plane = scene_.space().isFlatStack() ? Plane::Axial : Plane::Coronal;
+        plans_.push_back({plane, placement_.centre(), false});
+      } else {
+        const auto plane = static_cast<Plane>(kind);
+        for (const double position : positionsOf(plane)) {
+          plans_.push_back({plane, placement_.centre(), true});
+          plans_.back().centre[normalOf(plane)] = position;
+        }
+      }
+      panelKinds_.resize(plans_.size(), kind);
+    }
+  }
+
+  void planThrough(const Vector3& point) {
+    plan([&](Plane plane) { return std::vector{point[normalOf(plane)]}; });
+  }
+
+  // The first overlay that has a point of interest places the slices, unless -at does.
+  void planSlicesThroughOverlays() {
+    if (params_.at) {
+      const Vector3 point = placement_.pointOfSpace(*params_.at);
+      if (placement_.contains(point)) return planThrough(point);
+      throw Error("-at {:g} is outside the volume; `head` shows where that lies",
+                  fmt::join(*params_.at, " "));
+    }
+    planThrough(placement_.snapped(placement_.centre()));
+    if (std::ranges::none_of(kinds_, isSlice)) return;
+    for (const auto& overlay : overlays_) {
+      const std::optional<Vector3> focus = overlay->focus(graph_);
+      if (!focus) continue;
+      const auto showsAt = [&](const std::optional<Vector3>& point) {
+        const bool isInside = point && placement_.contains(*point);
+        if (isInside) planThrough(placement_.snapped(*point));
+        if (overlay->region(graph_).empty()) return isInside;
+        return overlay->showsOn(graph_, slicesOf(layOut(std::nullopt)));
+      };
+      // The centre of scattered lesions may lie between them.
+      if (showsAt(focus) || showsAt(overlay->centreOfLargestPart(graph_))) return;
+      graph_.note(
+          "the overlay lies outside these slices; check that it belongs to the scan, or give -at");
+    }
+  }
+
+  void planLightbox() {
+    std::optional<Bounds> bounds;
+    for (const auto& overlay : overlays_) {
+      if (const std::optional<Bounds> own = overlay->bounds(graph_))
+        bounds = own->hull(bounds.value_or(*own));
+    }
+    if (!bounds && hasScan_) bounds = boundsOfBody();
+    const int64_t count = params_.slices.value_or(1);
+    plan([&](Plane plane) {
+      std::vector<double> positions =
+          lightboxPositions(placement_, plane, bounds.value_or(placement_.bounds()), count);
+      if (std::ssize(positions) < count) {
+        graph_.note(
+            fmt::format("the volume has only {} of the {} slices", positions.size(), count));
+      }
+      return positions;
+    });
+  }
+
+  [[nodiscard]] std::optional<Bounds> boundsOfBody() const {
+    std::optional<Bounds> all;
+    for (const Array& channel : scene_.channels(graph_)) {
+      const Array volume = firstOfSeries(graph_, channel, scene_.dimension());
+      const auto own =
+          placement_.boundsAbove(graph_, volume, Distribution(graph_, volume).skinLevel());
+      if (own) all = own->hull(all.value_or(*own));
+    }
+    return all;
+  }
+
+  [[nodiscard]] PanelGrid layOut(std::optional<int64_t> width) const {
+    PageStyle page = params_.page;
+    if (width) page.width = width;
+    GridStyle style{params_.columns, params_.slices.has_value(), params_.isBare};
+    // A short lightbox of several planes gives each a row.
+    if (!style.columns && kinds_.size() > 1 && params_.slices && *params_.slices <= 10)
+      style.columns = params_.slices;
+    return {placement_, plans_, style, page};
+  }
+
+  [[nodiscard]] std::vector<Panel> slicesOf(const PanelGrid& grid) const {
+    std::vector<Panel> slices;
+    for (size_t i = 0; i < plans_.size(); ++i) {
+      if (plans_[i].isSlice) slices.push_back(grid.panels()[i]);
+    }
+    return slices;
+  }
+
+  // In the whole range of a CT, organs have no contrast. Under an overlay it gets the usual window
+  // for the tissue that the labels hold, or else for soft tissue.
+  [[nodiscard]] ColourParams sliceColouring(const PanelGrid& grid) const {
+    ColourParams colouring = params_.colouring;
+    if (overlays_.empty() || !colouring.lows.empty() || !colouring.highs.empty() ||
+        scene_.channelCount() > 1) {
+      return colouring;
+    }
+    const std::optional<double> water = Distribution(graph_, scene_.array()).water();
+    if (!water) return colouring;
+    const double tissue = medianUnderOverlay(grid).value_or(*water) - *water;
+    const char* const name = tissue < -400 ? "lung" : (tissue > 200 ? "bone" : "soft");
+    graph_.note(
+        fmt::format("this looks like a CT, so it has the {} window; --window gives another", name));
+    colouring.lows = {{namedWindow(name).low + *water, false}};
+    colouring.highs = {{namedWindow(name).high + *water, false}};
+    return colouring;
+  }
+
+  // Of the scan, from a coarse grid of points on each slice.
+  [[nodiscard]] std::optional<double> medianUnderOverlay(const PanelGrid& grid) const {
+    const Overlay& overlay = *overlays_[0];
+    const std::vector<Array> layers = overlay.region(graph_);
+    std::vector<double> values;
+    for (Panel panel : slicesOf(grid)) {
+      const int64_t coarseness = ceilDiv(std::ranges::max(panel.size), 128);
+      panel.pixelSize *= static_cast<double>(coarseness);
+      for (int64_t& size : panel.size) size = ceilDiv(size, coarseness);
+      const auto sampled = [&](const Placement& placement, Array volume) {
+        return ops::collect(
+            graph_,
+            firstOfSeries(graph_, placement.slice(graph_, volume, panel, ops::Sampler::Nearest, 0),
+                          2));
+      };
+      for (const Array& layer : layers) {
+        const std::vector<double> scan = sampled(placement_, scene_.array());
+        const std::vector<double> inside = sampled(overlay.placement(), layer);
+        for (size_t i = 0; i < scan.size(); ++i) {
+          if (inside[i] != 0 && std::isfinite(scan[i])) values.push_back(scan[i]);
+        }
+      }
+    }
+    if (values.empty()) return std::nullopt;
+    const auto middle = values.begin() + std::ssize(values) / 2;
+    std::ranges::nth_element(values, middle);
+    return *middle;
+  }
+
+  [[nodiscard]] std::vector<Canvas> drawKeys(const PanelGrid& grid) {
+    const bool hasBar = params_.page.hasBar;
+    if (params_.isBare && !hasBar) return {};
+    const KeyStyle style{grid.size()[1], grid.textSize(), params_.page.background};
+    const bool showsWhole = has(PanelKind::Render) || (!hasScan_ && has(PanelKind::Mip));
+    std::vector<Canvas> keys = keysOf(graph_, overlays_, slicesOf(grid), showsWhole, style);
+    if (!hasScan_) return keys;
+    if (!hasBar) {
+      if (std::optional<Canvas> names = channelLegend(style)) keys.push_back(std::move(*names));
+      return keys;
+    }
+    // The bars are those of the slices if there are any, and else of the first panel.
+    std::vector<Ramp> ramps = ramps_;
+    if (ramps.empty() && kinds_[0] == PanelKind::Mip) ramps = project(grid.panels()[0]).second;
+    std::ranges::move(ramps.empty() && renderer_ ? renderer_->bars(style) : drawBars(ramps, style),
+                      std::back_inserter(keys));
+    return keys;
+  }
+
   // Where the file names several channels. Those that are hidden are left out.
-  [[nodiscard]] std::optional<Canvas> channelLegend() const {
+  [[nodiscard]] std::optional<Canvas> channelLegend(const KeyStyle& style) const {
     const std::vector<Channel>& channels = scene_.channelStyles();
-    if (params_.isBare || channels.size() < 2) return std::nullopt;
+    if (channels.size() < 2) return std::nullopt;
     const std::vector<Colour> colours = channelColours(scene_, params_.colouring.channels);
     std::vector<LegendEntry> entries;
     for (size_t i = 0; i < channels.size(); ++i) {
@@ -90,217 +259,103 @@ class Figure {
     }
     if (entries.empty()) return std::nullopt;
     return drawLegend(
-        std::ssize(entries), [&](int64_t i) { return entries[i]; }, params_.height);
+        std::ssize(entries), [&](int64_t i) { return entries[i]; }, style);
   }
 
-  [[nodiscard]] Plane planeOf(PanelKind kind) const {
-    if (isSlice(kind)) return static_cast<Plane>(kind);
-    return scene_.isFlatStack() ? Plane::Axial : Plane::Coronal;
-  }
-
-  [[nodiscard]] bool hasLabels(PanelKind kind) const {
-    return isSlice(kind) || (isLabelMap_ && kind == PanelKind::Mip);
-  }
-
-  [[nodiscard]] Vector3 pointInside(const Vector3& at) const {
-    const Vector3 point = placement_.pointOfSpace(at);
-    if (placement_.contains(point)) return point;
-    throw Error("-at {:g} is outside the volume; `head` shows where that lies", fmt::join(at, " "));
-  }
-
-  // Moves the planes to the overlay unless -at holds them, slices its layers, and returns the
-  // labels that show.
-  ops::Regions cutThrough(Overlay& overlay, std::vector<Array>& layers) {
-    const auto cutAt = [&](const std::optional<Vector3>& point) {
-      if (point && placement_.contains(*point)) layOut(placement_.snapped(*point));
-      layers = sliceLayers(overlay);
-      for (const Array& layer : layers) graph_.retain(layer);
-      return Labels::foundIn(graph_, layers);
-    };
-    const std::optional<Vector3> centre = params_.at ? std::nullopt : overlay.centre(graph_);
-    ops::Regions shown = cutAt(centre);
-    if (!centre || shown.size() > 0) return shown;
-    // The centre of scattered lesions may lie between them.
-    shown = cutAt(overlay.centreOfLargestPart(graph_));
-    if (shown.size() == 0) {
-      graph_.note(
-          "the overlay lies outside these slices; check that it belongs to the scan, or give -at");
-    }
-    return shown;
-  }
-
-  void layOut(const Vector3& through) {
-    const auto height = static_cast<double>(params_.height);
-    panels_.clear();
-    areas_.clear();
-    double pixelSize = 0;
-    for (const PanelKind kind : kinds_) {
-      const auto [right, down] = directionsOf(planeOf(kind));
-      pixelSize = std::max({pixelSize, placement_.extentAlong(down) / height,
-                            placement_.extentAlong(right) / (kWidestPanel * height)});
-    }
-    for (const PanelKind kind : kinds_) {
-      const auto [right, down] = directionsOf(planeOf(kind));
-      const Vector3 normal = cross(right, down);
-      const Vector3 middle = placement_.centre();
-      const int64_t width = std::max<int64_t>(
-          params_.height / 4, std::llround(placement_.extentAlong(right) / pixelSize));
-      panels_.push_back({planeOf(kind),
-                         middle + dot(through - middle, normal) * normal,
-                         pixelSize,
-                         {width, params_.height}});
-      const int64_t left = areas_.empty() ? 0 : areas_.back().x.end + params_.height / 64;
-      areas_.push_back({{left, left + width}, {0, params_.height}});
-    }
-  }
-
-  // Puts a panel into the figure so far, which may be null. `xAxis` is the panel's width.
-  Array withPanel(Array figure, Array panel, size_t number, size_t xAxis) {
-    Box box = Box::whole(panel->header());
-    box[xAxis] = Range{0, areas_.back().x.end} - areas_[number].x.begin;
-    if (figure == nullptr) return ops::pad(graph_, panel, box, {ops::Boundary::Pad});
-    std::vector<int64_t> corner(box.axes.size());
-    corner[xAxis] = areas_[number].x.begin;
-    return ops::inset(graph_, figure, panel, corner);
-  }
-
-  std::vector<Array> sliceLayers(const Overlay& overlay) {
-    std::vector<Array> layers;
-    const Scene& scene = overlay.labels().scene();
-    for (int64_t layer = 0; layer < scene.channelCount(); ++layer) {
-      Array figure = nullptr;
-      for (size_t i = 0; i < panels_.size(); ++i) {
-        if (!hasLabels(kinds_[i])) continue;
-        const Array volume = scene.channel(graph_, layer);
-        const Array labels = isSlice(kinds_[i])
-                                 ? overlay.placement().sliceLabels(graph_, volume, panels_[i])
-                                 : projectLabels(volume, panels_[i]);
-        figure = withPanel(figure, labels, i, 0);
+  Array drawPanel(const PanelGrid& grid, size_t number) {
+    const Panel& panel = grid.panels()[number];
+    const PanelKind kind = panelKinds_[number];
+    if (kind == PanelKind::Render && renderer_)
+      return renderer_->draw(cameraFor(panel), params_.page.background);
+    const int64_t rim = 1 + grid.rowHeight() / (params_.overlays.isOutline ? 500 : 1000);
+    Array picture = drawScan(panel, kind);
+    for (const auto& overlay : overlays_) {
+      if (isSlice(kind)) {
+        picture = overlay->drawOnSlice(graph_, picture, panel, rim);
+      } else {
+        const ops::SharedView shared{scene_.space(), overlay->placement().toIndicesOf(placement_)};
+        picture =
+            overlay->drawOnMip(graph_, picture, {cameraFor(panel), {}, kNoChannels, shared}, rim);
       }
-      layers.push_back(figure);
     }
-    return layers;
+    return picture;
   }
 
-  Array drawPanels() {
-    std::vector<Ramp> ramps;
-    if (std::ranges::any_of(kinds_, isSlice)) {
-      ramps = chooseRamps(graph_, scene_, scene_.channels(graph_), params_.colouring);
+  Array drawScan(const Panel& panel, PanelKind kind) {
+    const Colour& background = params_.page.background;
+    if (!hasScan_) {
+      const Canvas empty(panel.size[0], panel.size[1], background);
+      return empty.asArray(graph_, scene_.array()->name);
     }
-    Array figure = nullptr;
-    for (size_t i = 0; i < panels_.size(); ++i) {
-      const Array panel = isSlice(kinds_[i])            ? drawSlice(panels_[i], ramps)
-                          : kinds_[i] == PanelKind::Mip ? drawMip(panels_[i])
-                                                        : drawRendering(panels_[i]);
-      figure = withPanel(figure, panel, i, 1);
+    if (kind == PanelKind::Mip) {
+      const auto [channels, ramps] = project(panel);
+      return applyRamps(graph_, channels, ramps, background);
     }
-    return figure;
-  }
-
-  Array drawSlice(const Panel& panel, std::vector<Ramp> ramps) {
     std::vector<Array> channels = scene_.channels(graph_);
+    std::vector<Ramp> ramps = ramps_;
     for (size_t i = 0; i < channels.size(); ++i) {
       const ops::ValueRange range = std::exchange(ramps[i].range, {0, 1});
       channels[i] = placement_.sliceValues(graph_, channels[i], range, panel);
     }
-    return applyRamps(graph_, channels, ramps);
+    return applyRamps(graph_, channels, ramps, background);
   }
 
-  static ops::CameraParams cameraFor(const Panel& panel) {
-    ops::CameraParams camera{
-        .size = panel.size,
-        .view = panel.plane == Plane::Axial ? ops::View::Inferior : ops::View::Anterior};
-    for (size_t axis = 0; axis < 2; ++axis) {
-      const double half = panel.pixelSize * static_cast<double>(panel.size[axis]) / 2;
-      camera.window[axis] = {-half, half};
-    }
-    return camera;
-  }
-
-  Array projectLabels(Array layer, const Panel& panel) {
-    const ops::ProjectorParams nearest{
-        {cameraFor(panel), ops::Sampler::Nearest, kNoChannels}, ops::Measure::Max, 0};
-    return ops::cast(graph_, ops::projectRays(graph_, layer, nearest), layer->header().type, true);
-  }
-
-  // It is brighter than a slice, so it finds a window of its own.
-  Array drawMip(const Panel& panel) {
+  // A projection is brighter than a slice, so it finds windows of its own.
+  std::pair<std::vector<Array>, std::vector<Ramp>> project(const Panel& panel) {
     std::vector<Array> channels = scene_.channels(graph_);
     for (Array& channel : channels) {
       channel =
           ops::projectRays(graph_, channel, {{.camera = cameraFor(panel), .hints = kNoChannels}});
       graph_.retain(channel);
     }
-    return applyRamps(graph_, channels, chooseRamps(graph_, scene_, channels, params_.colouring));
+    return {channels, chooseRamps(graph_, scene_, channels, params_.colouring)};
   }
 
-  Array drawRendering(const Panel& panel) {
-    return (isLabelMap_ ? renderLabels : renderValues)(
-        graph_, input_,
-        {.rays = {.camera = cameraFor(panel), .hints = params_.colouring.hints},
-         .channels = params_.colouring.channels});
-  }
-
-  [[nodiscard]] const Header& header() const { return scene_.array()->header(); }
-  [[nodiscard]] size_t firstAxis() const { return Axes(header(), scene_.hints()).space[0]; }
-  [[nodiscard]] bool statesSpacing() const { return header().axes[firstAxis()].worldStep() > 0; }
-  [[nodiscard]] bool statesSides() const { return Geometry(header(), {firstAxis()}).namesSides(); }
-
-  [[nodiscard]] Canvas annotations() const {
-    Canvas canvas(areas_.back().x.end, params_.height);
-    for (size_t i = 1; i < areas_.size(); ++i) {
-      const int64_t middle = (areas_[i - 1].x.end + areas_[i].x.begin) / 2;
-      canvas.fill({{middle, middle + 1 + params_.height / 1000}, areas_[i].y}, 0.35 * kWhite);
-    }
-    for (size_t i = 0; i < panels_.size() && statesSides(); ++i) {
-      drawSides(canvas, areas_[i], sideLettersOf(panels_[i].plane));
-    }
-    if (statesSpacing()) {
-      const Rectangle widest =
-          std::ranges::max(areas_, {}, [](const Rectangle& area) { return area.x.size(); });
-      drawScaleBar(canvas, widest, panels_[0].pixelSize, Geometry(header(), {firstAxis()}).unit);
-    }
-    return canvas;
-  }
-
-  Array describe(Array picture) {
+  Array describe(Array picture, double pixelSize) {
     Header described{.axes = picture->header().axes};
+    described.axes[0].kind = "RGB-color";
     for (const size_t axis : {1, 2}) {
       described.axes[axis] = {
           .size = described.axes[axis].size, .centering = Centering::Cell, .kind = "domain"};
-      if (!statesSpacing()) continue;
-      described.axes[axis].spacing = panels_[0].pixelSize;
-      described.axes[axis].unit = Geometry(header(), {firstAxis()}).unit;
+      if (!placement_.statesSpacing()) continue;
+      described.axes[axis].spacing = pixelSize;
+      described.axes[axis].unit = placement_.grid().unit;
     }
     return ops::withHeader(graph_, picture, std::move(described));
   }
 
   Graph& graph_;
   const ViewParams& params_;
-  Array input_;
-  Scene scene_;
+  const Scene& scene_;
   Placement placement_;
-  bool isLabelMap_ = false;
+  bool hasScan_;
   std::vector<PanelKind> kinds_;
-  std::vector<Panel> panels_;
-  std::vector<Rectangle> areas_;
+  Overlays overlays_;
+
+  std::vector<PanelPlan> plans_;
+  std::vector<PanelKind> panelKinds_;  // one for each plan
+  std::vector<Ramp> ramps_;            // of the slices
+  std::optional<Renderer> renderer_;
 };
 
 }  // namespace
 
-Array view(Graph& graph, Array input, Array overlay, const ViewParams& params) {
-  if (overlay == nullptr && params.colouring.isDefault()) {
+Array view(Graph& graph, Array input, const ViewParams& params) {
+  const ColourParams& colouring = params.colouring;
+  if (params.overlays.inputs.empty() && colouring.isDefault()) {
     if (!paletteOf(input->header()).empty() &&
         ops::recogniseValues(graph, input) != ValueKind::Labels) {
-      input = asShown(graph, input, params.colouring);
+      input = asShown(graph, input, colouring);
     }
     input = ops::recogniseLabels(graph, input, "--map gray or a --window");
     if (isLabelMap(input->header())) {
-      const Scene layers = Labels(graph, input, params.colouring.hints).scene();
-      return Figure(graph, input, onBlack(params, layers)).draw(input);
+      const Labels labels(graph, input, colouring.hints);
+      return Figure(graph, labels.scene(), &labels, params).draw();
     }
   }
-  return Figure(graph, asShown(graph, input, params.colouring), params).draw(overlay);
+  const Scene scene(graph, asShown(graph, input, colouring), colouring.hints,
+                    colouring.channels.size());
+  return Figure(graph, scene, nullptr, params).draw();
 }
 
 }  // namespace gput::figure

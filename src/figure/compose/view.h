@@ -1,6 +1,8 @@
 #pragma once
 
 #include "figure/colour/colouring.h"
+#include "figure/compose/page.h"
+#include "figure/overlay/overlay.h"
 
 namespace gput::figure {
 
@@ -10,16 +12,18 @@ enum class PanelKind { Axial, Coronal, Sagittal, Mip, Render };
 inline bool isSlice(PanelKind kind) { return kind < PanelKind::Mip; }
 
 struct ViewParams {
-  std::vector<PanelKind> panels;  // by default each plane that the array has
-  std::optional<Vector3> at;      // the world point where the slices cross
+  std::vector<PanelKind>
+      panels;                 // by default each plane that the array has, or axial in a lightbox
+  std::optional<Vector3> at;  // the world point where the slices cross
+  std::optional<int64_t> slices;  // for a lightbox: how many slices each plane gets
+  std::optional<int64_t> columns;
   ColourParams colouring;
-  int64_t height = 512;    // in pixels
-  bool isOutline = false;  // outline the labels, and do not tint them
-  bool isBare = false;     // no letters, scale bar or legend
+  OverlayParams overlays;
+  PageStyle page;
+  bool isBare = false;  // no text, and no keys unless the page asks for a bar
 };
 
-// Draws the panels side by side at one scale, in 8-bit RGB. `overlay` is a label map, or null. A
-// series of volumes gives a series of figures.
-Array view(Graph& graph, Array input, Array overlay, const ViewParams& params);
+// Draws panels at one scale, in 8-bit RGB. A series of volumes gives a series of figures.
+Array view(Graph& graph, Array input, const ViewParams& params);
 
 }  // namespace gput::figure

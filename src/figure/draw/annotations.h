@@ -7,25 +7,37 @@ namespace gput::figure {
 // The font size, in pixels, that suits a picture of this height.
 inline int64_t textSizeFor(int64_t height) { return std::max<int64_t>(11, height / 28); }
 
-// Draws the anatomical side letters: four, for the panel's left, right, top and bottom edges.
-void drawSides(Canvas& canvas, const Rectangle& panel, std::string_view letters);
+// The height of a strip that holds one line of text.
+inline int64_t lineHeightFor(int64_t textSize) { return 3 * textSize / 2; }
 
-// Draws a scale bar of a round length at the panel's bottom right. `unit` is the unit of
+// Formats a number with up to 12 digits and a typographic minus sign.
+std::string numberText(double number);
+
+// A scale bar of a round length, up to `room` pixels, after its label. `unit` is the unit of
 // `pixelSize`, and may be empty.
-void drawScaleBar(Canvas& canvas, const Rectangle& panel, double pixelSize,
-                  const std::string& unit);
+Canvas drawScaleBar(double room, double pixelSize, const std::string& unit, int64_t textSize,
+                    const Colour& background);
 
-// A colour bar with ticks, to stand beside a picture that is `height` pixels high.
-Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, int64_t height,
-                     const std::string& title = {});
+// How to draw a key, which is a colour bar or a legend that stands beside a picture.
+struct KeyStyle {
+  int64_t height;  // in pixels; a key is at least 96 high
+  int64_t textSize;
+  Colour background = kBlack;
+  std::string title;  // may be empty
+};
+
+// A colour bar with ticks at round numbers, and at up to two `marks`, between which it has none.
+Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, const KeyStyle& style,
+                     const std::vector<double>& marks = {});
 
 struct LegendEntry {
   std::string name;
   Colour colour;
 };
 
-// A legend of colour swatches and names, with as many of the `count` entries as fit in `height`.
+// A legend of colour swatches and names, with as many of the `count` entries as fit in three
+// columns.
 Canvas drawLegend(int64_t count, const std::function<LegendEntry(int64_t)>& entryAt,
-                  int64_t height);
+                  const KeyStyle& style);
 
 }  // namespace gput::figure

@@ -99,6 +99,7 @@ std::vector<raqm_glyph_t> shapeToFit(const Letters& letters, int64_t size, int64
 
 Lettering::Lettering(std::string_view text, int64_t size, int64_t mostWidth)
     : height(heightAt(size)) {
+  if (text.empty()) return;
   for (LazyLibrary* library : {&lazy::freetype, &lazy::harfbuzz, &lazy::raqm}) library->load();
   const std::vector<raqm_glyph_t> glyphs = shapeToFit(decode(text), size, mostWidth);
   width = std::clamp<int64_t>(mostWidth, 0, widthOf(glyphs));

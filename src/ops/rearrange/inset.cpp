@@ -14,36 +14,51 @@
 namespace gput::ops {
 namespace {
 
-class Inset : public Node {
+class Collage : public Node {
  public:
-  Inset(Header result, Box place) : place_(std::move(place)) {
+  Collage(Header result, std::span<const Patch> patches) {
     output = std::move(result);
-    derivation = Derivation::of(output, Derivation::Values::Kept);
+    derivation = Derivation::of(patches[0].array->header(), Derivation::Values::Kept);
     for (AxisChange& change : derivation.axes) change.reach = INFINITY;
+    for (const Patch& patch : patches) {
+      Box& place = places_.emplace_back(Box::whole(output));
+      const std::vector<Axis>& axes = patch.array->header().axes;
+      for (size_t axis = 0; axis < axes.size(); ++axis) {
+        place[axis] =
+            Range{0, axes[axis].size} + (axis < patch.corner.size() ? patch.corner[axis] : 0);
+      }
+      axisCounts_.push_back(axes.size());
+    }
   }
 
-  // The input, and then any of the patch over it.
+  // One for each patch that reaches into the box.
   [[nodiscard]] Parts parts(const Box& outputBox, PartSize) const override {
-    const Box covered = outputBox.within(place_);
-    const bool isClear = std::ranges::any_of(covered.axes, &Range::empty);
-    return {isClear ? 1 : 2, [this, outputBox, covered](int64_t number) {
-              if (number == 0) return Part{{{0, outputBox}}, outputBox};
+    std::vector<size_t> reaching;
+    for (size_t i = 0; i < places_.size(); ++i) {
+      if (std::ranges::none_of(outputBox.within(places_[i]).axes, &Range::empty))
+        reaching.push_back(i);
+    }
+    return {std::ssize(reaching), [this, outputBox, reaching](int64_t number) {
+              const size_t patch = reaching[number];
+              const Box covered = outputBox.within(places_[patch]);
               Box box = covered;
+              box.axes.resize(axisCounts_[patch]);
               for (size_t axis = 0; axis < box.axes.size(); ++axis) {
-                box[axis] = box[axis] - place_[axis].begin;
+                box[axis] = box[axis] - places_[patch][axis].begin;
               }
-              return Part{{{1, box}}, covered};
+              return Part{{{patch, box}}, covered};
             }};
   }
 
   [[nodiscard]] double effort(const Box&) const override { return 0.5; }
 
   void run(gpu::Device& device, const Work& work) override {
-    placeShare(device, work, output.type, work.part.share, axesInOrder(output.axes.size()));
+    placeShare(device, work, output.type, work.inputs[0].box, axesInOrder(output.axes.size()));
   }
 
  private:
-  Box place_;
+  std::vector<Box> places_;
+  std::vector<size_t> axisCounts_;
 };
 
 // Whole volumes of a diffusion scan bring their gradients.
@@ -95,7 +110,13 @@ Array inset(Graph& graph, Array input, Array patch, const std::vector<int64_t>& 
                          fmt::format("{},[{}]", small.contentAsOperand(), fmt::join(corner, ",")));
   insetGradients(small, place, output);
   insetChannels(small, place, output);
-  return graph.add(std::make_shared<Inset>(std::move(output), place), std::array{input, patch});
+  return collage(graph, std::move(output), std::array{Patch{input}, Patch{patch, corner}});
+}
+
+Array collage(Graph& graph, Header output, std::span<const Patch> patches) {
+  std::vector<Array> inputs;
+  for (const Patch& patch : patches) inputs.push_back(patch.array);
+  return graph.add(std::make_shared<Collage>(std::move(output), patches), inputs);
 }
 
 }  // namespace gput::ops

@@ -119,7 +119,7 @@ void placeShare(gpu::Device& device, const Work& work, SampleType type, const Bo
   for (size_t i = 0; i < order.size(); ++i) {
     moving.axes.push_back({.count = share[i].size(),
                            .size = share[i].size(),
-                           .fromStride = in.stride(order[i]),
+                           .fromStride = order[i] < in.axes.size() ? in.stride(order[i]) : 0,
                            .toStride = work.output.box.stride(i)});
   }
   moveSamples(device, work.inputs[0].buffer, work.output.buffer, moving);

@@ -35,7 +35,8 @@ void moveSamples(gpu::Device& device, const gpu::Buffer& from, const gpu::Buffer
                  const MoveParams& moving);
 
 // Copies the one input of `work` into the box `work.part.share` of the output tile. `in` is the
-// input's box, and its axis order[i] is the output's axis i.
+// input's box, and its axis order[i] is the output's axis i. It repeats along an axis that it
+// lacks.
 void placeShare(gpu::Device& device, const Work& work, SampleType type, const Box& in,
                 const std::vector<size_t>& order);
 

@@ -33,10 +33,10 @@ void checkLineOfSight(const Vector3& forward, const std::optional<Vector3>& up) 
   if (up && areParallel(forward, *up)) throw UsageError("-up is parallel to the direction of view");
 }
 
-Camera::Camera(const CameraParams& params, const VolumeSpace& space)
+Camera::Camera(const CameraParams& params, const VolumeSpace& space, const VolumeSpace& framed)
     : params_(params),
       space_(space),
-      at_(params.at.value_or(space.centre())),
+      at_(params.at.value_or(framed.centre())),
       step_(params.step.value_or(space.smallestVoxel() / 2)) {
   const std::array<Vector3, 8> corners = space.corners();
   for (const Vector3& corner : corners) {
@@ -45,20 +45,22 @@ Camera::Camera(const CameraParams& params, const VolumeSpace& space)
                   step_);
     }
   }
-  orient();
-  frameVolume();
+  orient(framed);
+  frameVolume(framed);
 }
 
-void Camera::orient() {
-  Vector3 forward =
-      space_.anatomical(kForward[static_cast<size_t>(params_.view.value_or(View::Anterior))]);
+void Camera::orient(const VolumeSpace& framed) {
+  const bool looksAlongZ =
+      framed.isFlatStack() && !(params_.up && areParallel(*params_.up, kSuperior));
+  const View view = params_.view.value_or(looksAlongZ ? View::Inferior : View::Anterior);
+  Vector3 forward = framed.anatomical(kForward[static_cast<size_t>(view)]);
   if (params_.from) {
     forward = at_ - *params_.from;
     distance_ = length(forward);
-  } else if (space_.isLeftHanded()) {
+  } else if (framed.isLeftHanded()) {
     handedness_ = -1;
   }
-  up_ = params_.up.value_or(areParallel(forward, kSuperior) ? space_.anatomical(kAnterior)
+  up_ = params_.up.value_or(areParallel(forward, kSuperior) ? framed.anatomical(kAnterior)
                                                             : kSuperior);
   checkLineOfSight(forward, up_);
   up_ = unit(up_);
@@ -68,13 +70,13 @@ void Camera::orient() {
   frame_ = turned(frame_, frame_[1], -params_.elevation);
 }
 
-void Camera::frameVolume() {
+void Camera::frameVolume(const VolumeSpace& framed) {
   const std::array size{static_cast<double>(params_.size[0]), static_cast<double>(params_.size[1])};
   const double slope = std::tan(params_.fieldOfView.value_or(0) / 2 * kDegree);
   double halfHeight = 0;
   double backOff = 0;
   for (int64_t frame = 0; frame < frames(); ++frame) {
-    for (const auto& [depth, u, v] : cornersIn(frameAt(frame))) {
+    for (const auto& [depth, u, v] : cornersIn(frameAt(frame), framed)) {
       const double needed = std::max(std::abs(v), std::abs(u) * size[1] / size[0]);
       halfHeight = std::max(halfHeight, needed);
       nearest_ = std::min(nearest_, depth);
@@ -107,8 +109,8 @@ Camera::Frame Camera::turned(Frame frame, const Vector3& axis, double degrees) c
   return frame;
 }
 
-std::array<Vector3, 8> Camera::cornersIn(const Frame& frame) const {
-  std::array<Vector3, 8> corners = space_.corners();
+std::array<Vector3, 8> Camera::cornersIn(const Frame& frame, const VolumeSpace& volume) const {
+  std::array<Vector3, 8> corners = volume.corners();
   for (Vector3& corner : corners) {
     const Vector3 offset = corner - at_;
     corner = {dot(offset, frame[0]), dot(offset, frame[1]), dot(offset, frame[2])};
@@ -118,7 +120,7 @@ std::array<Vector3, 8> Camera::cornersIn(const Frame& frame) const {
 
 Rays Camera::rays(int64_t frame) const {
   const auto [forward, right, down] = frameAt(frame);
-  const auto [nearest, farthest] = std::ranges::minmax(cornersIn({forward, right, down}));
+  const auto [nearest, farthest] = std::ranges::minmax(cornersIn({forward, right, down}, space_));
 
   // Step 0 is in the middle of the volume, where floats are finest.
   const double base = params_.near.value_or(0);

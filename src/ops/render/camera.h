@@ -12,7 +12,7 @@ enum class View { Anterior, Posterior, Left, Right, Superior, Inferior };
 // The camera's options, as the user gives them. Defaults come from the volume's geometry.
 struct CameraParams {
   std::array<int64_t, 2> size{512, 512};  // the image's width and height, in pixels
-  std::optional<View> view;               // by default anterior
+  std::optional<View> view;               // by default anterior, or inferior for a flat stack
   double azimuth = 0;                     // in degrees, as is the elevation
   double elevation = 0;
   std::optional<Vector3> from, at,
@@ -32,8 +32,9 @@ class Camera {
   // The camera's unit axes: into the image, to its right, and down it.
   using Frame = std::array<Vector3, 3>;
 
-  // Throws Error if the options give no view of this volume.
-  Camera(const CameraParams& params, const VolumeSpace& space);
+  // The rays cross `space`, and the view is that of `framed`, in the same world. Throws Error if
+  // the options give no view.
+  Camera(const CameraParams& params, const VolumeSpace& space, const VolumeSpace& framed);
 
   [[nodiscard]] int64_t frames() const { return params_.turntable.value_or(1); }
 
@@ -50,12 +51,13 @@ class Camera {
   [[nodiscard]] Rays rays(int64_t frame) const;
 
  private:
-  void orient();
-  void frameVolume();
+  void orient(const VolumeSpace& framed);
+  void frameVolume(const VolumeSpace& framed);
   [[nodiscard]] Frame turned(Frame frame, const Vector3& axis, double degrees) const;
 
-  // Returns the volume's corners along the camera's axes, relative to the look-at point.
-  [[nodiscard]] std::array<Vector3, 8> cornersIn(const Frame& frame) const;
+  // Returns a volume's corners along the camera's axes, relative to the look-at point.
+  [[nodiscard]] std::array<Vector3, 8> cornersIn(const Frame& frame,
+                                                 const VolumeSpace& volume) const;
 
   CameraParams params_;
   VolumeSpace space_;

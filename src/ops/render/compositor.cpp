@@ -13,15 +13,20 @@ namespace {
 class Compositor : public RayCaster {
  public:
   Compositor(const RayVolume& volume, const CameraParams& camera, const TransferFunction& transfer,
-             const Colour& background)
+             const std::optional<Colour>& background)
       : RayCaster(volume, camera, true),
         appearance_(appearanceOf(transfer)),
         unitLength_(transfer.unitLength),
         relief_(transfer.relief),
-        space_(volume.array->header(), volume.spatial) {
-    describeOutput(volume.array->header(), SampleType::UChar, {{.size = 3, .kind = "RGB-color"}});
+        space_(volume.space),
+        backdrop_{.outChannels = background ? 3 : 4} {
+    describeOutput(
+        volume.array->header(), SampleType::UChar,
+        {{.size = backdrop_.outChannels, .kind = background ? "RGB-color" : "RGBA-color"}});
     output.recordOperation("render");
-    for (size_t i = 0; i < 3; ++i) backdrop_.channels[i] = static_cast<float>(background[i]);
+    for (size_t i = 0; i < 3 && background; ++i) {
+      backdrop_.channels[i] = static_cast<float>((*background)[i]);
+    }
     double farthest = 0;
     for (int64_t frame = 0; frame < camera_.frames(); ++frame) {
       const Rays rays = camera_.rays(frame);
@@ -73,15 +78,18 @@ class Compositor : public RayCaster {
       }
     }
     if (!work.isLast) return;
-    const int32_t pixels = work.output.count() / 3;
+    const int32_t pixels = pixelsIn(work.output.box);
     device.launch(compositeProgram(type_, device.traits()), "finishComposite", gpu::Samples{pixels},
                   {std::exchange(colours_, {}), std::exchange(clears_, {}), pixels, backdrop_,
                    work.output.buffer});
   }
 
  private:
+  static int32_t pixelsIn(const Box& outputBox) {
+    return static_cast<int32_t>(outputBox.count() / outputBox[0].size());
+  }
   static int64_t fieldBytes(const Box& outputBox) {
-    return outputBox.count() / 3 * int64_t{sizeof(float)};
+    return pixelsIn(outputBox) * int64_t{sizeof(float)};
   }
 
   void add(gpu::Device& device, const Work& work, const ImageChannel& image,
@@ -103,7 +111,7 @@ class Compositor : public RayCaster {
     device.launch(program, "composite", rayGrid(device.traits()),
                   {isCpu ? slab.buffer : bricks, tints[0], tints[1], tints[2], slabPart.volume,
                    bounds, slabPart.rays, viewpointOf(image.frame, slabPart.owned, work.part.stage),
-                   table_, colours_, clears_, work.output.count() / 3, image.totalsAt});
+                   table_, colours_, clears_, pixelsIn(work.output.box), image.totalsAt});
   }
 
   [[nodiscard]] Viewpoint viewpointOf(int64_t frame, Range owned, int32_t way) const {
@@ -127,7 +135,7 @@ class Compositor : public RayCaster {
   double unitLength_;
   double relief_;
   VolumeSpace space_;
-  Backdrop backdrop_{};
+  Backdrop backdrop_;
   bool rises_ = false;
   bool falls_ = false;
   int64_t halo_;
@@ -138,7 +146,7 @@ class Compositor : public RayCaster {
 }  // namespace
 
 Array compositeRays(Graph& graph, Array volume, const RayParams& params,
-                    const TransferFunction& transfer, const Colour& background) {
+                    const TransferFunction& transfer, const std::optional<Colour>& background) {
   const RayVolume taken(graph, volume, params, "render");
   return graph.add(std::make_shared<Compositor>(taken, params.camera, transfer, background),
                    taken.array);

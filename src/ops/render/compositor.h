@@ -6,8 +6,9 @@
 namespace gput::ops {
 
 // Renders a volume with shading and front-to-back alpha compositing, as 8-bit RGB. The volume has
-// one channel, or is RGBA if the transfer function `isTinted`.
+// one channel, or is RGBA if the transfer function `isTinted`. With no background the result is
+// premultiplied RGBA.
 Array compositeRays(Graph& graph, Array volume, const RayParams& params,
-                    const TransferFunction& transfer, const Colour& background);
+                    const TransferFunction& transfer, const std::optional<Colour>& background);
 
 }  // namespace gput::ops

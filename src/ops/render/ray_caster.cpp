@@ -35,7 +35,10 @@ RayVolume::RayVolume(Graph& graph, Array input, const RayParams& params, std::st
     : array(input),
       spatial(volumeAxes(input->header(), params.hints, verb)),
       sampler(
-          params.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest : Sampler::Tent)) {
+          params.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest : Sampler::Tent)),
+      space(input->header(), spatial),
+      framed(params.sharedView ? params.sharedView->scan : space) {
+  if (params.sharedView) space = framed.placing(space, params.sharedView->toScan);
   const Header& header = input->header();
   const Axes axes(header, params.hints);
   noteGuessedChannels(graph, header, params.hints);
@@ -45,7 +48,7 @@ RayVolume::RayVolume(Graph& graph, Array input, const RayParams& params, std::st
 }
 
 RayCaster::RayCaster(const RayVolume& volume, const CameraParams& camera, bool maySkip)
-    : camera_(camera, VolumeSpace(volume.array->header(), volume.spatial)),
+    : camera_(camera, volume.space, volume.framed),
       pixels_(static_cast<int32_t>(camera.size[0] * camera.size[1])),
       sampler_(volume.sampler),
       // A cubic overshoots its samples, so their range bounds nothing.

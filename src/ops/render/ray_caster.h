@@ -12,11 +12,18 @@
 
 namespace gput::ops {
 
+// A scan whose view another volume shares, so that their pictures can be laid over each other.
+struct SharedView {
+  VolumeSpace scan;
+  AffineMap toScan;  // from the other volume's indices to the scan's
+};
+
 // The options that every ray-cast image has.
 struct RayParams {
   CameraParams camera;
   std::optional<Sampler> sampler;  // by default nearest for a label map, else trilinear
   AxisHints hints{3};
+  std::optional<SharedView> sharedView;
 };
 
 // Returns the three spatial axes. Throws Error, naming the command `verb`, if it is not a volume.
@@ -30,6 +37,8 @@ struct RayVolume {
   std::vector<size_t> spatial;
   size_t seriesAxes = 0;  // the number of last axes that count volumes
   Sampler sampler;
+  VolumeSpace space;
+  VolumeSpace framed;  // the volume that the camera frames: this one, unless it shares a view
 };
 
 // The base of the nodes for `mip` and `render`. It has the camera, reads the volume in slabs of z

@@ -17,11 +17,26 @@ VolumeSpace::VolumeSpace(const Header& header, const std::vector<size_t>& axes) 
     high[i] = static_cast<double>(axis.size - 1) + margin;
   }
   if (geometry.isOriented()) origin_ = geometry.toSpace.shift;
+  namesSides_ = geometry.namesSides();
   signs_ = spaceToLps(header).ofVector({1, 1, 1});
   const auto& [x, y, z] = directions_;
   if (!(std::abs(dot(unit(x), cross(unit(y), unit(z)))) > 1e-9)) {
     throw Error("the space directions lie in one plane, so there is no volume to render");
   }
+}
+
+VolumeSpace VolumeSpace::placing(VolumeSpace other, const AffineMap& toIndices) const {
+  const AffineMap toWorld = AffineMap{directions_, origin_} * toIndices;
+  other.directions_ = toWorld.columns;
+  other.origin_ = toWorld.shift;
+  return other;
+}
+
+bool VolumeSpace::isFlatStack() const {
+  // Stated in docs/pictures.md.
+  constexpr double kMostDepth = 0.6;
+  const auto extent = [&](size_t i) { return (high[i] - low[i]) * length(directions_[i]); };
+  return !namesSides_ && extent(2) < kMostDepth * std::min(extent(0), extent(1));
 }
 
 Vector3 VolumeSpace::indexOfPoint(const Vector3& point) const {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "array/geometry/vector3.h"
+#include "array/geometry/affine_map.h"
 #include "array/header.h"
 
 namespace gput::ops {
@@ -13,6 +13,12 @@ class VolumeSpace {
  public:
   // Throws Error if the directions lie in one plane.
   VolumeSpace(const Header& header, const std::vector<size_t>& axes);
+
+  // Places another volume in this one's world, given the map from its indices to this one's.
+  [[nodiscard]] VolumeSpace placing(VolumeSpace other, const AffineMap& toIndices) const;
+
+  // True for a thin stack with no orientation, as from a microscope, which is best seen along z.
+  [[nodiscard]] bool isFlatStack() const;
 
   [[nodiscard]] Vector3 indexOfPoint(const Vector3& point) const;
   [[nodiscard]] Vector3 indexOfVector(const Vector3& vector) const;
@@ -35,6 +41,7 @@ class VolumeSpace {
   std::array<Vector3, 3> directions_{};
   Vector3 origin_{};
   Vector3 signs_{1, 1, 1};
+  bool namesSides_;
 };
 
 }  // namespace gput::ops

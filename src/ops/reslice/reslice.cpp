@@ -42,6 +42,8 @@ int64_t backgroundBits(double value, SampleType type) {
   return bits;
 }
 
+bool blends(Sampler sampler) { return sampler == Sampler::Tent || sampler == Sampler::Cubic; }
+
 class Reslicer : public Node {
  public:
   Reslicer(const Header& input, ReslicedAxes from, Header result, ReslicedAxes to,
@@ -55,8 +57,7 @@ class Reslicer : public Node {
     output = std::move(result);
     derivation = {
         .axes = std::vector(input.axes.size(), AxisChange{.reach = INFINITY, .combines = true}),
-        .values =
-            sampler == Sampler::Nearest ? Derivation::Values::Kept : Derivation::Values::Blended};
+        .values = blends(sampler) ? Derivation::Values::Blended : Derivation::Values::Kept};
     for (size_t i = 0; i < from_.layers.size(); ++i)
       derivation.axes[from_.layers[i]] = {to_.layers[i]};
     for (size_t i = 0; i < std::min(from_.spatial.size(), to_.spatial.size()); ++i) {
@@ -73,7 +74,7 @@ class Reslicer : public Node {
 
   [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
     Box box = whole_;
-    const int64_t more = sampler_ == Sampler::Cubic ? 1 : 0;
+    const int64_t more = sampler_ >= Sampler::Cubic ? 1 : 0;
     for (size_t i = 0; i < from_.spatial.size(); ++i) {
       const Range round = lattice_.samplesAround(to_.rangesIn(outputBox), i);
       // A tile that misses the input still takes a sample of it.
@@ -96,7 +97,7 @@ class Reslicer : public Node {
   }
 
   [[nodiscard]] double effort(const Box&) const override {
-    return sampler_ == Sampler::Cubic ? 25 : 5;
+    return sampler_ >= Sampler::Cubic ? 25 : 5;
   }
 
   // A launch takes the longest of the layers' axes, and one position of each other.
@@ -129,8 +130,8 @@ class Reslicer : public Node {
         slices.start += rest % count * outStride;
         rest /= count;
       }
-      constexpr std::array kKernels{"resliceNearest", "resliceTent", "resliceCubic"};
-      device.launch(resliceProgram(output.type, sampler_ != Sampler::Nearest),
+      constexpr std::array kKernels{"resliceNearest", "resliceTent", "resliceCubic", "resliceVote"};
+      device.launch(resliceProgram(output.type, blends(sampler_)),
                     kKernels[static_cast<size_t>(sampler_)], grid,
                     {work.inputs[0].buffer, source, slices, work.output.buffer});
     }
@@ -147,7 +148,19 @@ class Reslicer : public Node {
           lattice_.position(to_.rangesIn(outputBox), axis, from_.rangesIn(in)[axis].begin);
       for (size_t i = 0; i < 3; ++i) slices.step[i][axis] = lattice_.step(i, axis);
     }
+    chooseVoteDegrees(slices);
     return slices;
+  }
+
+  // A vote is smooth along the two input axes that the plane follows most closely. Along the third
+  // it is linear if the plane is tilted, and else stays in the nearest slice.
+  static void chooseVoteDegrees(Slices& slices) {
+    const auto travel = [&](size_t axis) {
+      return std::abs(slices.step[0][axis]) + std::abs(slices.step[1][axis]);
+    };
+    const size_t across = std::ranges::min({size_t{2}, size_t{1}, size_t{0}}, {}, travel);
+    std::fill_n(slices.degree, 3, 2);
+    slices.degree[across] = travel(across) > 0 ? 1 : 0;
   }
 
   // Chooses the block that each work item computes, and returns the launch. Neighbouring work
@@ -230,7 +243,7 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, S
   const AffineMap toInput = own.toLps.inverse() * params.transform * grid.toLps;
   // Nearest-neighbour sampling is then exact, and quicker.
   if (Lattice(toInput, grid.sizes(), false).isWhole()) sampler = Sampler::Nearest;
-  const bool blendsDoubles = sampler != Sampler::Nearest && !isScanType(header.type);
+  const bool blendsDoubles = blends(sampler) && !isScanType(header.type);
   const Lattice lattice(toInput, grid.sizes(), blendsDoubles);
   bool misses = false;
   for (size_t axis = 0; axis < 3; ++axis) {
@@ -243,14 +256,14 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, S
 
   const auto node = std::make_shared<Reslicer>(header, from, std::move(output), to, lattice,
                                                sampler, params.background);
-  const bool staysMask = valueKindOf(header) == ValueKind::Mask &&
-                         (sampler == Sampler::Nearest || !isFloating(header.type));
+  const bool staysMask =
+      valueKindOf(header) == ValueKind::Mask && (!blends(sampler) || !isFloating(header.type));
   if (staysMask && std::isfinite(params.background) && params.background != 0 &&
       params.background != 1) {
     node->derivation.makes = ValueKind::Labels;
   }
   const Array result = graph.add(node, input);
-  constexpr std::array kReaches{0.501, 1.0, 2.0};
+  constexpr std::array kReaches{0.501, 1.0, 2.0, 1.5};
   Header narrowed = result->header();
   narrowSegments(header, toInput.inverse(),
                  params.background == 0 ? kReaches[static_cast<size_t>(sampler)] : INFINITY,
@@ -267,7 +280,7 @@ Array reslice(Graph& graph, Array input, const ResliceParams& params) {
   const Sampler sampler =
       params.sampler.value_or(isLabelMap(input->header()) ? Sampler::Nearest : Sampler::Tent);
   SampleType between = to;
-  if (from != to && sampler != Sampler::Nearest) {
+  if (from != to && blends(sampler)) {
     // Called only to throw if the output type cannot hold the background.
     backgroundBits(params.background, to);
     between = fitsFloat(from) && fitsFloat(to) ? SampleType::Float : SampleType::Double;

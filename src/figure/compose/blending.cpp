@@ -1,0 +1,78 @@
+#include "figure/compose/blending.h"
+
+#include "figure/draw/canvas.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/rearrange/inset.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
+
+namespace gput::figure {
+namespace {
+
+using ops::Expression;
+
+// Gives `array` the series axes of `model`, if it has none.
+Array repeatedLike(Graph& graph, Array array, Array model) {
+  Header header = array->header();
+  const std::vector<Axis>& axes = model->header().axes;
+  if (header.axes.size() >= axes.size()) return array;
+  header.axes.insert(header.axes.end(), axes.begin() + std::ssize(header.axes), axes.end());
+  return ops::collage(graph, std::move(header), std::array{ops::Patch{array}});
+}
+
+// `paint` is premultiplied, and `cover` has its alpha in every channel.
+Array blend(Graph& graph, Array below, Array paint, Array cover, double opacity) {
+  below = repeatedLike(graph, below, paint);
+  const auto operand = [&](Array array) {
+    const Expression value(repeatedLike(graph, array, below));
+    return opacity == 1 ? value : Expression(OP_MULTIPLY, {value, opacity});
+  };
+  const Expression clear(OP_SUBTRACT, {255.0, operand(cover)});
+  const Expression through(OP_MULTIPLY, {{OP_MULTIPLY, {Expression(below), clear}}, 1.0 / 255});
+  const Expression rounded(OP_ADD, {{OP_ADD, {through, operand(paint)}}, 0.5});
+  return ops::addPointwise(graph, {below, rounded, {SampleType::UChar, ops::Overflow::Clamps}});
+}
+
+}  // namespace
+
+Array addLight(Graph& graph, std::span<const Array> pictures) {
+  Array sum = pictures[0];
+  for (const Array& picture : pictures.subspan(1)) {
+    const Expression both(OP_ADD, {Expression(sum), Expression(picture)});
+    sum = ops::addPointwise(
+        graph, {sum, {OP_MINIMUM, {both, 255.0}}, {SampleType::UChar, ops::Overflow::Never}});
+  }
+  return sum;
+}
+
+Array tinted(Graph& graph, Array picture, Array entries, const std::vector<Tint>& tints) {
+  std::vector<Colour> paints;
+  std::vector<Colour> covers;
+  for (const auto& [colour, opacity] : tints) {
+    paints.push_back(opacity * colour);
+    covers.push_back(opacity * kWhite);
+  }
+  const Array paint = lookUpColours(graph, entries, paints);
+  return blend(graph, picture, paint, lookUpColours(graph, entries, covers), 1);
+}
+
+Array layOver(Graph& graph, Array below, Array above, double opacity) {
+  const int64_t count = below->header().axes[0].size;
+  const auto channels = [&](Range range) {
+    Box box = Box::whole(above->header());
+    box[0] = range;
+    return ops::pad(graph, above, box, {ops::Boundary::Bleed});
+  };
+  const Array paint = channels({0, count});
+  return blend(graph, below, paint, channels(Range{0, count} + 3), opacity);
+}
+
+Array plainLike(Graph& graph, Array model, const Colour& colour) {
+  Header header = model->header();
+  header.axes[0] = {.size = 3, .kind = "RGB-color"};
+  const Array row = Canvas(header.axes[1].size, 1, colour).asArray(graph, model->name);
+  const Array line = ops::withHeader(graph, row, makeHeader(header.type, {3, header.axes[1].size}));
+  return ops::withHeader(graph, ops::collage(graph, header, std::array{ops::Patch{line}}), header);
+}
+
+}  // namespace gput::figure

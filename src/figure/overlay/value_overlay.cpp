@@ -1,0 +1,150 @@
+#include "figure/overlay/value_overlay.h"
+
+#include "base/error.h"
+#include "figure/colour/distribution.h"
+#include "figure/colour/labels.h"
+#include "figure/overlay/edges.h"
+#include "figure/overlay/value_scale.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/render/projector.h"
+
+namespace gput::figure {
+namespace {
+
+using ops::Expression;
+
+// Stated in docs/pictures.md: the share of the peak from which a map is solid in 3-D if it has no
+// threshold, and the share that marks out the peak for the slices to pass through.
+constexpr double kSolidShare = 0.4;
+constexpr double kPeakShare = 0.75;
+
+class ValueOverlay : public Overlay {
+ public:
+  ValueOverlay(Graph& graph, Scene scene, Placement placement, const OverlayParams& params,
+               int64_t number)
+      : Overlay(std::move(scene), std::move(placement)),
+        values_(this->scene().array()),
+        scale_(graph, values_, params, number),
+        isOutline_(params.isOutline) {
+    if (scale_.isBlank()) {
+      graph.note(params.threshold ? "no value of the overlay reaches the threshold"
+                                  : "the overlay is 0 everywhere");
+    }
+    if (drawsEdges()) window_ = findWindow(graph, values_, {}, false);
+  }
+
+  std::vector<Array> region(Graph& graph) const override {
+    if (!scale_.isThresholded()) return {};
+    return {asMask(graph, values_, scale_.isShown(Expression(values_)))};
+  }
+
+  // A second scan has no point that stands for it.
+  std::optional<Vector3> focus(Graph& graph) const override {
+    if (!scale_.isThresholded() && (drawsEdges() || !scale_.hasNegatives())) return std::nullopt;
+    const Expression isPeak = scale_.isShown(Expression(values_), kPeakShare);
+    return centreOfLargestPart(graph, std::array{asMask(graph, values_, isPeak)});
+  }
+
+  // Voxels with no value must not dim their neighbours, so the weights are renormalised over the
+  // others, and the border between the two kinds is drawn as that of a label is.
+  Array drawOnSlice(Graph& graph, Array picture, const Panel& panel, int64_t rim) const override {
+    if (drawsEdges()) return drawEdges(graph, picture, panel, rim);
+    const auto sliced = [&](Array voxels, ops::Sampler sampler) {
+      return placement().slice(graph, voxels, panel, sampler, 0);
+    };
+    const Expression value(values_);
+    const Expression isPresent = scale_.isPresent(value);
+    const Array sum =
+        sliced(asFloats(graph, values_, {OP_CHOOSE, {isPresent, value, 0.0}}), ops::Sampler::Tent);
+    const Array presence = asFloats(graph, values_, isPresent);
+    const Expression weight(sliced(presence, ops::Sampler::Tent));
+    const Expression isInside(sliced(presence, ops::Sampler::Vote));
+    const Expression mean(OP_DIVIDE, {Expression(sum), weight});
+    return paint(graph, picture, asFloats(graph, sum, {OP_CHOOSE, {isInside, mean, kUnset}}), rim);
+  }
+
+  // Each pixel takes the value of the greatest magnitude on its ray.
+  Array drawOnMip(Graph& graph, Array picture, const ops::RayParams& rays,
+                  int64_t rim) const override {
+    if (drawsEdges()) return picture;
+    Array extreme = ops::projectRays(graph, values_, {rays, ops::Measure::Max, kUnset});
+    if (scale_.hasNegatives()) {
+      const Expression most(extreme);
+      const Expression least(ops::projectRays(graph, values_, {rays, ops::Measure::Min, kUnset}));
+      const Expression isLower(OP_BELOW, {most, {OP_NEGATE, {least}}});
+      extreme = asFloats(graph, extreme, {OP_CHOOSE, {isLower, least, most}});
+    }
+    return paint(graph, picture, extreme, rim);
+  }
+
+  Array solid(Graph& graph) const override {
+    if (drawsEdges()) return nullptr;
+    std::vector<Colour> colours;
+    for (const Tint& tint : scale_.tints()) colours.push_back(tint.colour);
+    const Expression isSolid =
+        scale_.isShown(Expression(values_), scale_.isThresholded() ? 0 : kSolidShare);
+    return lookUpColours(graph, scale_.entriesOf(graph, values_, isSolid), colours, true);
+  }
+
+  std::optional<Canvas> key(Graph&, std::span<const Panel>, bool,
+                            const KeyStyle& style) const override {
+    if (scale_.isBlank() || drawsEdges()) return std::nullopt;
+    if (!isOutline_) return scale_.drawBar(style);
+    const std::vector<LegendEntry> contours = scale_.contours();
+    return drawLegend(
+        std::ssize(contours), [&](int64_t i) { return contours[i]; }, style);
+  }
+
+ private:
+  static Array asFloats(Graph& graph, Array model, Expression value) {
+    return ops::addPointwise(graph,
+                             {model, std::move(value), {SampleType::Float, ops::Overflow::Clamps}});
+  }
+
+  static Array asMask(Graph& graph, Array model, Expression value) {
+    return ops::addPointwise(graph,
+                             {model, std::move(value), {SampleType::UChar, ops::Overflow::Never}});
+  }
+
+  [[nodiscard]] bool drawsEdges() const { return isOutline_ && !scale_.isThresholded(); }
+
+  // `plane` has a value for each pixel of the picture.
+  Array paint(Graph& graph, Array picture, Array plane, int64_t rim) const {
+    const Expression value(plane);
+    const Expression isShown = scale_.isShown(value);
+    if (!isOutline_)
+      return tinted(graph, picture, scale_.entriesOf(graph, plane, isShown), scale_.tints());
+    const Expression isNegative(OP_BELOW, {value, scale_.hasNegatives() ? 0 : -HUGE_VAL});
+    const Array sides =
+        asMask(graph, plane, {OP_CHOOSE, {isShown, {OP_ADD, {isNegative, 1.0}}, 0.0}});
+    return tinted(graph, picture, rimOf(graph, sides, rim),
+                  {{kBlack, 0}, {scale_.outlineColour(false), 1}, {scale_.outlineColour(true), 1}});
+  }
+
+  Array drawEdges(Graph& graph, Array picture, const Panel& panel, int64_t rim) const {
+    const auto [right, down] = directionsOf(panel.plane);
+    const double voxel = std::sqrt(placement().stepAlong(right) * placement().stepAlong(down));
+    const Array edges = findEdges(graph, placement().sliceValues(graph, values_, window_, panel),
+                                  voxel / panel.pixelSize, std::max<int64_t>(1, rim - 1));
+    return tinted(graph, picture, edges, {{kBlack, 0}, {scale_.outlineColour(false), 1}});
+  }
+
+  Array values_;
+  ValueScale scale_;
+  bool isOutline_;
+  ops::ValueRange window_;  // only for edges
+};
+
+}  // namespace
+
+std::unique_ptr<Overlay> makeValueOverlay(Graph& graph, Scene scene, Placement placement,
+                                          const OverlayParams& params, int64_t number) {
+  if (scene.channelCount() > 1) {
+    throw Error("an overlay of values has one channel, not {}; take one with `slice`",
+                scene.channelCount());
+  }
+  return std::make_unique<ValueOverlay>(graph, std::move(scene), std::move(placement), params,
+                                        number);
+}
+
+}  // namespace gput::figure
