@@ -13,7 +13,7 @@ typedef struct {
   float depthAtZero, depthStep;  // from 0 for the nearest sample of any frame to 1 for the farthest
 } Rays;
 
-enum { NEAREST, TENT, CUBIC, VOTE };
+enum { NEAREST, TENT, CUBIC, CONTOUR };
 
 // A CPU's work item takes a square of packets, which are squares of rays.
 enum { CPU_PACKET = 4, CPU_PACKETS_A_SIDE = 8 };

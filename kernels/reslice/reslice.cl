@@ -165,71 +165,31 @@ INLINE void copySamples(global const void* in, V(int) offsets, Target to, const 
   WITH_SIZE_OF(slices->type, COPY_AS)
 }
 
-// The weights of the samples before, at and after the nearest, which is `away` 256ths of a voxel
-// off. They add up to 1024.
-INLINE void findVoteWeights(int away, int degree, int weight[3]) {
-  weight[0] = degree == 2 ? (128 - away) * (128 - away) >> 7 : degree * 4 * max(-away, 0);
-  weight[2] = degree == 2 ? (128 + away) * (128 + away) >> 7 : degree * 4 * max(away, 0);
-  weight[1] = 1024 - weight[0] - weight[2];
-}
-
-// The offset of a sample that has the label with the most weight round this place. In a tie the
-// nearest sample wins, or else the first.
-INLINE int winnerAround(global const void* in, Volume volume, const Slices* slices,
-                        const int nearest[3], const int away[3]) {
-  int weight[3][3], offset[3][3];
-  UNROLLED for (int axis = 0; axis < 3; ++axis) {
-    findVoteWeights(away[axis], slices->degree[axis], weight[axis]);
-    UNROLLED for (int tap = 0; tap < 3; ++tap) {
-      offset[axis][tap] =
-          min(max(nearest[axis] + tap - 1, 0), volume.size[axis] - 1) * volume.stride[axis];
-    }
-  }
-  ulong labels[28];
-  int votes[28], places[28];
-  int count = 1;
-  places[0] = offset[0][1] + offset[1][1] + offset[2][1];
-  votes[0] = 0;
-#define LOAD_OWN(T) labels[0] = ((global const T*)in)[places[0]]
-  WITH_SIZE_OF(slices->type, LOAD_OWN)
-  ROLLED for (int z = 0; z < 3; ++z) {
-    ROLLED for (int y = 0; y < 3 && weight[2][z] > 0; ++y) {
-      ROLLED for (int x = 0; x < 3 && weight[1][y] > 0; ++x) {
-        if (weight[0][x] == 0) continue;
-        const int place = offset[0][x] + offset[1][y] + offset[2][z];
-#define LOAD_VOTER(T) labels[count] = ((global const T*)in)[place]
-        WITH_SIZE_OF(slices->type, LOAD_VOTER)
-        int found = 0;
-        while (labels[found] != labels[count]) ++found;
-        if (found == count) {
-          places[count] = place;
-          votes[count++] = 0;
-        }
-        votes[found] += weight[0][x] * weight[1][y] * weight[2][z];
-      }
-    }
-  }
-  int best = 0;
-  ROLLED for (int i = 1; i < count; ++i) best = votes[i] > votes[best] ? i : best;
-  return places[best];
-}
-
-INLINE V(int) winnersAround(global const void* in, Volume volume, const Slices* slices,
-                            const Place at[3], V(int) isInside) {
-  int nearest[3][LANES], away[3][LANES], winners[LANES];
+// The offset of a sample with each place's label, by contour.cl. It is negative outside the volume.
+INLINE V(int) offsetsOfLabels(global const void* in, Volume volume, const Slices* slices,
+                              const Place at[3], V(int) isInside) {
+  int nearest[3][LANES], away[3][LANES], offsets[LANES];
   UNROLLED for (int axis = 0; axis < 3; ++axis) {
     STORE(at[axis].nearest, nearest[axis]);
     STORE(CONVERT(int, 256 * at[axis].t + 0.5f) - 256 * (at[axis].nearest - at[axis].whole),
           away[axis]);
   }
-  STORE(isInside ? SPLAT(int, 0) : SPLAT(int, -1), winners);
-  ROLLED for (int lane = 0; lane < LANES; ++lane) {
-    if (winners[lane] < 0) continue;
-    const int voxel[3] = {nearest[0][lane], nearest[1][lane], nearest[2][lane]};
-    const int offCentre[3] = {away[0][lane], away[1][lane], away[2][lane]};
-    winners[lane] = winnerAround(in, volume, slices, voxel, offCentre);
+  STORE(isInside ? SPLAT(int, 0) : SPLAT(int, -1), offsets);
+  const Contour contour = slices->contour;
+  Neighbourhood near = {in, bytesOf(slices->type)};
+  UNROLLED for (int i = 0; i < 3; ++i) {
+    near.size[i] = volume.size[contour.axes[i]];
+    near.stride[i] = volume.stride[contour.axes[i]];
   }
-  return LOAD(winners);
+  ROLLED for (int lane = 0; lane < LANES; ++lane) {
+    if (offsets[lane] < 0) continue;
+    UNROLLED for (int i = 0; i < 3; ++i) {
+      near.nearest[i] = nearest[contour.axes[i]][lane];
+      near.away[i] = away[contour.axes[i]][lane];
+    }
+    offsets[lane] = offsetOfLabel(&near, contour.isTilted, contour.reach);
+  }
+  return LOAD(offsets);
 }
 
 INLINE void makeSamples(global const void* first, Volume volume, const Slices* slices,
@@ -242,8 +202,8 @@ INLINE void makeSamples(global const void* first, Volume volume, const Slices* s
     offsets += offsetOf(at[axis].nearest, axis, volume);
   }
   if (sampler == NEAREST) return copySamples(first, isInside ? offsets : -1, to, slices);
-  if (sampler == VOTE) {
-    return copySamples(first, winnersAround(first, volume, slices, at, isInside), to, slices);
+  if (sampler == CONTOUR) {
+    return copySamples(first, offsetsOfLabels(first, volume, slices, at, isInside), to, slices);
   }
 #ifdef IN
   const Samples in = first;
@@ -331,5 +291,5 @@ DEFINE_RESLICE(resliceTent, TENT)
 DEFINE_RESLICE(resliceCubic, CUBIC)
 #else
 DEFINE_RESLICE(resliceNearest, NEAREST)
-DEFINE_RESLICE(resliceVote, VOTE)
+DEFINE_RESLICE(resliceContour, CONTOUR)
 #endif

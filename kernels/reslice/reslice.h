@@ -5,6 +5,13 @@ typedef struct {
   int count, inStride, outStride;
 } Layers;
 
+// How a plane lies in a label map, for contour.cl.
+typedef struct {
+  int axes[3];   // the input's finer and coarser axis in the plane, and then the one across it
+  int isTilted;  // nonzero if the plane moves along that last axis
+  int reach;     // how many voxels a step between thick slices is followed, or 0 for a vote
+} Contour;
+
 // Output voxel (x, y, z) of a tile lies at origin + x * step[0] + y * step[1] + z * step[2] in the
 // input's index space, in fixed point with `fractionBits`.
 typedef struct {
@@ -15,7 +22,7 @@ typedef struct {
   int type;
   int size[3], stride[3], start;  // of the tile
   int block[3];                   // the voxels that one work item computes
-  int degree[3];                  // of the B-spline that weighs a vote, on each input axis: 0 to 2
+  Contour contour;
   Layers layers;
 } Slices;
 

@@ -235,7 +235,8 @@ Program cellProgram(SampleType type) {
 }
 
 Program resliceProgram(SampleType type, bool blends) {
-  Program program{"samples", "work", "render/volume", "render/sample", "reslice/reslice"};
+  Program program{"samples",         "work",           "render/volume", "render/sample",
+                  "reslice/contour", "reslice/reslice"};
   const bool hasClass = blends && isScanType(type);
   if (hasClass) program.type("IN", type);
   return program.type("WORK", blends && !hasClass ? Double : Float)

@@ -34,12 +34,12 @@ Colour distinctColour(int64_t number) {
 }
 
 // Some programs colour a hundred labels by going round and round a dozen colours, so that a legend
-// could not tell them apart. Each later round then gets its own shade.
-void shadeRepeatedRounds(BySegment<SegmentStyle>& styles) {
+// could not tell them apart. Only the first round then keeps them.
+void dropRepeatedRounds(BySegment<SegmentStyle>& styles) {
   constexpr size_t kShortestRound = 6;
-  std::vector<Colour*> colours;
+  std::vector<std::optional<Colour>*> colours;
   for (auto& [place, style] : styles) {
-    if (style.colour) colours.push_back(&*style.colour);
+    if (style.colour) colours.push_back(&style.colour);
   }
   size_t round = 1;
   while (round < colours.size() && *colours[round] != *colours[0]) ++round;
@@ -47,19 +47,13 @@ void shadeRepeatedRounds(BySegment<SegmentStyle>& styles) {
   for (size_t i = round; i < colours.size(); ++i) {
     if (*colours[i] != *colours[i - round]) return;
   }
-  // How much of its colour a round keeps, and the grey that makes up the rest.
-  constexpr std::array<std::array<double, 2>, 5> kShades{
-      {{1, 0}, {0.4, 1}, {0.55, 0}, {0.5, 0.55}, {0.3, 0.3}}};
-  for (size_t i = round; i < colours.size(); ++i) {
-    const auto [kept, grey] = kShades[i / round % kShades.size()];
-    *colours[i] = kept * *colours[i] + (1 - kept) * grey * kWhite;
-  }
+  for (size_t i = round; i < colours.size(); ++i) colours[i]->reset();
 }
 
 // A palette colours the labels that have no segment. Black would not show.
 BySegment<SegmentStyle> stylesOfLabels(const Header& header) {
   BySegment<SegmentStyle> styles = segmentStyles(header);
-  shadeRepeatedRounds(styles);
+  dropRepeatedRounds(styles);
   const ColourTable palette = paletteOf(header);
   for (size_t label = 1; label < palette.size(); ++label) {
     if (palette[label].shares() == kBlack) continue;

@@ -1,5 +1,6 @@
 #include "figure/compose/blending.h"
 
+#include "figure/compose/scene.h"
 #include "figure/draw/canvas.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/inset.h"
@@ -52,8 +53,13 @@ Array tinted(Graph& graph, Array picture, Array entries, const std::vector<Tint>
     paints.push_back(opacity * colour);
     covers.push_back(opacity * kWhite);
   }
-  const Array paint = lookUpColours(graph, entries, paints);
-  return blend(graph, picture, paint, lookUpColours(graph, entries, covers), 1);
+  const auto lookedUp = [&](const std::vector<Colour>& table) {
+    const std::vector<Axis>& axes = picture->header().axes;
+    return resized(graph, lookUpColours(graph, entries, table), 1, {axes[1].size, axes[2].size},
+                   "box", SampleType::UChar);
+  };
+  const Array paint = lookedUp(paints);
+  return blend(graph, picture, paint, lookedUp(covers), 1);
 }
 
 Array layOver(Graph& graph, Array below, Array above, double opacity) {

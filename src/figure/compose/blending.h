@@ -14,7 +14,8 @@ struct Tint {
   double opacity;
 };
 
-// Paints each pixel of an RGB picture with tints[n], where n is its sample in `entries`.
+// Paints each pixel of an RGB picture with tints[n], where n is its sample in `entries`. If that
+// has several samples for each pixel, their paints are averaged, which smooths lines.
 Array tinted(Graph& graph, Array picture, Array entries, const std::vector<Tint>& tints);
 
 // Lays a premultiplied RGBA picture over an RGB one, or a volume over a volume if both are RGBA.

@@ -205,9 +205,7 @@ Array Placement::sliceValues(Graph& graph, Array channel, ops::ValueRange range,
     voxelsInPixel = std::max(voxelsInPixel, panel.pixelSize / stepAlong(direction));
   }
   const double fineness = std::clamp(std::round(voxelsInPixel), 1.0, kMostFineness);
-  Panel fine = panel;
-  fine.pixelSize /= fineness;
-  for (int64_t& size : fine.size) size *= std::llround(fineness);
+  const Panel fine = panel.finer(std::llround(fineness));
   using ops::Expression;
   const auto floats = [&](Array model, Expression value) {
     return ops::addPointwise(graph, {model, std::move(value), {SampleType::Float}});
@@ -235,7 +233,8 @@ Array Placement::slice(Graph& graph, Array channel, const Panel& panel, ops::Sam
                        double outside) const {
   const auto [right, down] = directionsOf(panel.plane);
   const Vector3 sizes{static_cast<double>(panel.size[0]), static_cast<double>(panel.size[1]), 1};
-  AffineMap toLps{{panel.pixelSize * right, panel.pixelSize * down, cross(right, down)}};
+  AffineMap toLps{
+      {panel.pixelSize * right, panel.pixelSize * down, panel.pixelSize * cross(right, down)}};
   toLps.shift = panel.centre - toLps.ofVector(0.5 * (sizes - Vector3{1, 1, 1}));
   return reslice(graph, channel, sizes, 2, toLps, sampler, outside);
 }

@@ -37,6 +37,14 @@ struct Panel {
   Vector3 centre;
   double pixelSize;
   std::array<int64_t, 2> size;
+
+  // The same rectangle, with `factor` times as many pixels on each side.
+  [[nodiscard]] Panel finer(int64_t factor) const {
+    return {plane,
+            centre,
+            pixelSize / static_cast<double>(factor),
+            {factor * size[0], factor * size[1]}};
+  }
 };
 
 // The map from a scene's voxel indices to LPS world coordinates. The axes of a scene with no

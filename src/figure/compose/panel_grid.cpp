@@ -1,5 +1,6 @@
 #include "figure/compose/panel_grid.h"
 
+#include <numbers>
 #include <numeric>
 
 #include "base/error.h"
@@ -53,13 +54,15 @@ PanelGrid::PanelGrid(const Placement& placement, std::vector<PanelPlan> plans,
 }
 
 int64_t PanelGrid::Margins::height() const {
-  const int64_t rows = std::ssize(tops);
-  return std::accumulate(tops.begin(), tops.end(), rows * (bottom + gap) - gap + footer);
+  return std::reduce(tops.begin(), tops.end()) + std::reduce(bottoms.begin(), bottoms.end()) +
+         (std::ssize(tops) - 1) * gap + footer;
 }
 
 std::array<double, 2> PanelGrid::extentOf(size_t panel) const {
   const auto [right, down] = directionsOf(plans_[panel].plane);
-  return {placement_->extentAlong(right), placement_->extentAlong(down)};
+  return {placement_->extentAlong(right),
+          placement_->extentAlong(
+              rotated(down, right, -plans_[panel].elevation * std::numbers::pi / 180))};
 }
 
 int64_t PanelGrid::usualHeight() const {
@@ -73,16 +76,16 @@ int64_t PanelGrid::usualHeight() const {
 }
 
 PanelGrid::Margins PanelGrid::findMargins() const {
-  const Geometry& grid = placement_->grid();
-  Margins margins{.tops = std::vector<int64_t>(rows_), .gap = rowHeight() / 64};
-  const int64_t forLetters = grid.namesSides() ? line_ : 0;
+  const int64_t forLetters = placement_->grid().namesSides() ? line_ : 0;
+  const int64_t allRound = style_.isLightbox ? 0 : forLetters;
+  Margins margins{.tops = std::vector(rows_, allRound),
+                  .bottoms = std::vector(rows_, allRound),
+                  .side = allRound,
+                  .gap = rowHeight() / 64};
   for (size_t i = 0; i < plans_.size(); ++i) {
-    const bool hasTop = style_.isLightbox ? startsPlane(i) && grid.namesSides()
-                                          : hasPosition(i) || grid.namesSides();
-    if (hasTop) margins.tops[i / columns_] = line_;
+    if (startsPlane(i)) margins.tops[i / columns_] = forLetters;
+    if (hasPosition(i)) margins.bottoms[i / columns_] = allRound + line_;
   }
-  margins.side = style_.isLightbox ? 0 : forLetters;
-  margins.bottom = style_.isLightbox ? line_ : forLetters;
   margins.footer = placement_->statesSpacing() || !page_.caption.empty() ? line_ : 0;
   return margins;
 }
@@ -113,10 +116,11 @@ void PanelGrid::layOut(const Margins& margins, std::optional<int64_t> width) {
     }
     return ranges;
   };
-  std::vector<Range> rows =
-      shareOut(rowExtents_, totalOf(rowExtents_) / room, 0, margins.bottom + margins.gap);
-  for (int64_t row = 0, tops = 0; row < rows_; ++row)
-    rows[row] = rows[row] + (tops += margins.tops[row]);
+  std::vector<Range> rows = shareOut(rowExtents_, totalOf(rowExtents_) / room, 0, margins.gap);
+  for (int64_t row = 0, strips = 0; row < rows_; strips += margins.bottoms[row++]) {
+    strips += margins.tops[row];
+    rows[row] = rows[row] + strips;
+  }
   const int64_t between = 2 * margins.side + margins.gap;
   std::vector<Range> columns;
   if (width) {
@@ -171,7 +175,8 @@ std::string PanelGrid::positionOf(size_t panel, bool isShort) const {
 void PanelGrid::annotate(Page& page) const {
   if (!hasText()) return;
   for (size_t i = 0; i < panels_.size(); ++i) {
-    style_.isLightbox ? annotateLightboxSlice(page, i) : annotatePanel(page, i);
+    if (placement_->grid().namesSides()) writeSides(page, i);
+    if (hasPosition(i)) writePosition(page, i);
   }
   int64_t right =
       std::ranges::max(areas_, {}, [](const Rectangle& area) { return area.x.end; }).x.end;
@@ -188,39 +193,33 @@ void PanelGrid::annotate(Page& page) const {
              height_ - line_);
 }
 
-void PanelGrid::annotatePanel(Page& page, size_t panel) const {
+// In a lightbox, only the first slice of each plane has letters: for left and right, above it.
+void PanelGrid::writeSides(Page& page, size_t panel) const {
+  if (style_.isLightbox && !startsPlane(panel)) return;
   const auto [x, y] = areas_[panel];
   const Rectangle outer = areas_[panel].grown(line_);
-  const bool hasLetters = placement_->grid().namesSides();
-  const std::array<Rectangle, 4> margins{{{{outer.x.begin, x.begin}, y},
-                                          {{x.end, outer.x.end}, y},
-                                          {x, {outer.y.begin, y.begin}},
-                                          {x, {y.end, outer.y.end}}}};
-  for (size_t edge = 0; edge < 4 && hasLetters; ++edge) {
-    const Lettering letter(sideLettersOf(plans_[panel].plane).substr(edge, 1), textSize_);
-    page.place(letter, centredIn(margins[edge].x, letter.width),
-               centredIn(margins[edge].y, letter.height));
+  const Range above{outer.y.begin, y.begin};
+  std::vector<Rectangle> places{{{outer.x.begin, x.begin}, y}, {{x.end, outer.x.end}, y}};
+  if (style_.isLightbox) {
+    const int64_t room = std::min(line_, x.size() / 2);
+    places = {{{x.begin, x.begin + room}, above}, {{x.end - room, x.end}, above}};
+  } else if (plans_[panel].elevation == 0) {
+    places.insert(places.end(), {{x, above}, {x, {y.end, outer.y.end}}});
   }
-  if (!hasPosition(panel)) return;
-  const Lettering position(positionOf(panel, false), textSize_);
-  if (position.width <= (hasLetters ? x.size() / 2 - textSize_ : x.size())) {
-    page.place(position, x.begin, centredIn(margins[2].y, position.height));
+  for (size_t edge = 0; edge < places.size(); ++edge) {
+    const Lettering letter(sideLettersOf(plans_[panel].plane).substr(edge, 1), textSize_);
+    page.place(letter, centredIn(places[edge].x, letter.width),
+               centredIn(places[edge].y, letter.height));
   }
 }
 
-// The first slice of each plane has the letters for left and right.
-void PanelGrid::annotateLightboxSlice(Page& page, size_t panel) const {
+void PanelGrid::writePosition(Page& page, size_t panel) const {
   const auto [x, y] = areas_[panel];
-  for (size_t edge = 0; edge < 2 && startsPlane(panel) && placement_->grid().namesSides(); ++edge) {
-    const Lettering letter(sideLettersOf(plans_[panel].plane).substr(edge, 1), textSize_);
-    const int64_t indent = std::min(textSize_ / 2, x.size() / 16);
-    page.place(letter, edge == 0 ? x.begin + indent : x.end - indent - letter.width,
-               y.begin - line_ + textSize_ / 8);
-  }
+  const int64_t forLetters = placement_->grid().namesSides() && !style_.isLightbox ? line_ : 0;
   for (const bool isShort : {false, true}) {
-    const Lettering position(hasPosition(panel) ? positionOf(panel, isShort) : "", textSize_);
-    if (position.width > x.size()) continue;
-    return page.place(position, centredIn(x, position.width), y.end + textSize_ / 8);
+    const Lettering position(positionOf(panel, isShort), textSize_);
+    if (position.width > x.size() + 2 * forLetters) continue;
+    return page.place(position, centredIn(x, position.width), y.end + forLetters + 1);
   }
 }
 

@@ -14,6 +14,7 @@ struct PanelPlan {
   Plane plane;
   Vector3 centre;
   bool isSlice;
+  double elevation = 0;  // in degrees, for a 3-D view from above the plane's normal
 };
 
 struct GridStyle {
@@ -48,8 +49,8 @@ class PanelGrid {
  private:
   // The strips of text round the panels, in pixels.
   struct Margins {
-    std::vector<int64_t> tops;  // for each row
-    int64_t side = 0, bottom = 0, footer = 0, gap = 0;
+    std::vector<int64_t> tops, bottoms;  // for each row
+    int64_t side = 0, footer = 0, gap = 0;
 
     [[nodiscard]] int64_t height() const;
     [[nodiscard]] int64_t width(int64_t columns) const { return columns * (2 * side + gap) - gap; }
@@ -63,8 +64,8 @@ class PanelGrid {
   [[nodiscard]] bool startsPlane(size_t panel) const;
   [[nodiscard]] bool hasPosition(size_t panel) const;
   [[nodiscard]] std::string positionOf(size_t panel, bool isShort) const;
-  void annotatePanel(Page& page, size_t panel) const;
-  void annotateLightboxSlice(Page& page, size_t panel) const;
+  void writeSides(Page& page, size_t panel) const;
+  void writePosition(Page& page, size_t panel) const;
 
   const Placement* placement_;
   std::vector<PanelPlan> plans_;

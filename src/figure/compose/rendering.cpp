@@ -7,6 +7,7 @@
 #include "ops/convolve/filter.h"
 #include "ops/pointwise/appearance.h"
 #include "ops/pointwise/pointwise.h"
+#include "ops/rearrange/rearrange.h"
 #include "ops/render/compositor.h"
 
 namespace gput::figure {
@@ -19,7 +20,7 @@ constexpr int64_t kLargestSmoothedSide = 2048;
 
 // The opacities of a scan that holds overlays, and of the skin of such a CT.
 constexpr double kFaintScan = 0.3;
-constexpr double kFaintSkin = 0.14;
+constexpr double kFaintSkin = 0.25;
 constexpr Colour kGlass{0.8, 0.8, 0.8};
 
 // A surface has hard edges, so each pixel takes four rays.
@@ -35,7 +36,8 @@ Array castRays(Graph& graph, Array volume, ops::RayParams rays, const TransferFu
 }
 
 // Blurring takes away the voxels' steps. A floor keeps thin parts, which it would take away too.
-Array smoothed(Graph& graph, Array colours) {
+// With `keepsSpecks` the floor rises for lone voxels, so that they keep about their size.
+Array smoothed(Graph& graph, Array colours, bool keepsSpecks) {
   std::vector<ops::AxisFilter> filters;
   for (const Axis& axis : colours->header().axes) {
     const bool isSpatial = !filters.empty() && filters.size() <= 3;
@@ -43,10 +45,39 @@ Array smoothed(Graph& graph, Array colours) {
                          isSpatial ? std::vector{0.05, 0.25, 0.4, 0.25, 0.05} : std::vector{1.0});
   }
   const Array blurred = ops::filter(graph, colours, filters, {}, SampleType::UChar);
-  const ops::Expression floor(OP_MULTIPLY, {ops::Expression(colours), 0.45});
+  const auto times = [](Array array, double factor) {
+    return ops::Expression(OP_MULTIPLY, {ops::Expression(array), factor});
+  };
+  ops::Expression floor = times(colours, 0.45);
+  if (keepsSpecks)
+    floor = {OP_MAXIMUM, {floor, {OP_SUBTRACT, {times(colours, 1.05), times(blurred, 2)}}}};
   return ops::addPointwise(graph, {blurred,
                                    {OP_MAXIMUM, {ops::Expression(blurred), floor}},
                                    {SampleType::UChar, ops::Overflow::Never}});
+}
+
+// The body's outer surface, in RGBA. It comes from a coarse copy, in which the thin shell of a
+// table has faded away.
+Array drawSkin(Graph& graph, const Scene& scan, double level, ops::RayParams rays) {
+  constexpr double kCoarseSize = 48;
+  const Placement placement(scan);
+  const Geometry& grid = placement.grid();
+  Vector3 extents = grid.sizes();
+  for (size_t i = 0; i < 3; ++i) extents[i] *= length(grid.toLps.columns[i]);
+  std::array<int64_t, 3> sizes{};
+  AffineMap toScan;
+  for (size_t i = 0; i < 3; ++i) {
+    const double size =
+        std::min(grid.sizes()[i], std::ceil(kCoarseSize * extents[i] / std::ranges::max(extents)));
+    sizes[i] = std::llround(size);
+    toScan.columns[i][i] = grid.sizes()[i] / size;
+    toScan.shift[i] = (toScan.columns[i][i] - 1) / 2;
+  }
+  const Array flat =
+      resized(graph, scan.array(), 0, {sizes[0], sizes[1]}, "tent", SampleType::Float);
+  rays.sharedView = {scan.space(), toScan};
+  return castRays(graph, resized(graph, flat, 1, {sizes[1], sizes[2]}, "tent", SampleType::Float),
+                  rays, {.surface = level, .colours = {{0, kGlass}}, .relief = 200}, std::nullopt);
 }
 
 // The colours that a transfer function gives, over the values for which its opacity or colour
@@ -106,11 +137,17 @@ void Renderer::gatherSolids(const Overlays& overlays) {
     solids_ = solid;
   }
   if (solids_ == nullptr) return;
-  solids_ = smoothed(graph_, solids_);
-  if (scan_ == nullptr) return;
-  sharedView_ = {scan_->space(), overlays.size() > 1
-                                     ? AffineMap()
-                                     : overlays[0]->placement().toIndicesOf(Placement(*scan_))};
+  if (scan_ != nullptr) {
+    // An empty border closes the surfaces that the volume's edge cuts.
+    constexpr int64_t kBorder = 2;
+    Box box = Box::whole(solids_->header());
+    for (const size_t axis : {1, 2, 3}) box[axis] = {-kBorder, box[axis].end + kBorder};
+    solids_ = ops::pad(graph_, solids_, box, {ops::Boundary::Pad});
+    const AffineMap toScan =
+        overlays.size() > 1 ? AffineMap() : overlays[0]->placement().toIndicesOf(Placement(*scan_));
+    sharedView_ = {scan_->space(), toScan * AffineMap::translation({-kBorder, -kBorder, -kBorder})};
+  }
+  solids_ = smoothed(graph_, solids_, scan_ != nullptr);
 }
 
 Array Renderer::draw(const ops::CameraParams& camera, const Colour& background) const {
@@ -152,14 +189,7 @@ Array Renderer::drawFaintScan(const ops::RayParams& rays, const Colour& backgrou
   }
   const Array sum = addLight(graph_, pictures);
   Array picture = plainLike(graph_, sum, background);
-  if (skin_) {
-    const TransferFunction skin{.opacity = {{*skin_ - 100, 0}, {*skin_ + 100, 1}},
-                                .unitLength = transfers_[0].unitLength,
-                                .colours = {{0, kGlass}},
-                                .relief = 12};
-    picture = layOver(graph_, picture, castRays(graph_, scan_->array(), rays, skin, std::nullopt),
-                      kFaintSkin);
-  }
+  if (skin_) picture = layOver(graph_, picture, drawSkin(graph_, *scan_, *skin_, rays), kFaintSkin);
   return layOver(graph_, picture, sum, kFaintScan);
 }
 

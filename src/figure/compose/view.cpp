@@ -18,10 +18,11 @@ namespace gput::figure {
 namespace {
 
 // The camera that sees what a slice on this panel would, at the same scale.
-ops::CameraParams cameraFor(const Panel& panel) {
+ops::CameraParams cameraFor(const Panel& panel, double elevation = 0) {
   ops::CameraParams camera{
       .size = panel.size,
-      .view = panel.plane == Plane::Axial ? ops::View::Inferior : ops::View::Anterior};
+      .view = panel.plane == Plane::Axial ? ops::View::Inferior : ops::View::Anterior,
+      .elevation = elevation};
   for (size_t axis = 0; axis < 2; ++axis) {
     const double half = panel.pixelSize * static_cast<double>(panel.size[axis]) / 2;
     camera.window[axis] = {-half, half};
@@ -89,8 +90,7 @@ class Figure {
     panelKinds_.clear();
     for (const PanelKind kind : kinds_) {
       if (!isSlice(kind)) {
-        const Plane plane = scene_.space().isFlatStack() ? Plane::Axial : Plane::Coronal;
-        plans_.push_back({plane, placement_.centre(), false});
+        plans_.push_back(planIn3d(kind));
       } else {
         const auto plane = static_cast<Plane>(kind);
         for (const double position : positionsOf(plane)) {
@@ -100,6 +100,18 @@ class Figure {
       }
       panelKinds_.resize(plans_.size(), kind);
     }
+  }
+
+  // From the front, the organs of a short scan would hide each other, so it is seen from above.
+  [[nodiscard]] PanelPlan planIn3d(PanelKind kind) const {
+    // Stated in docs/pictures.md.
+    constexpr double kMostShortness = 0.6;
+    constexpr double kElevation = 35;
+    if (scene_.space().isFlatStack()) return {Plane::Axial, placement_.centre(), false};
+    const bool isShort =
+        placement_.extentAlong({0, 0, 1}) < kMostShortness * placement_.extentAlong({0, 1, 0});
+    const bool isTilted = kind == PanelKind::Render && hasScan_ && !overlays_.empty() && isShort;
+    return {Plane::Coronal, placement_.centre(), false, isTilted ? kElevation : 0};
   }
 
   void planThrough(const Vector3& point) {
@@ -266,7 +278,7 @@ class Figure {
     const Panel& panel = grid.panels()[number];
     const PanelKind kind = panelKinds_[number];
     if (kind == PanelKind::Render && renderer_)
-      return renderer_->draw(cameraFor(panel), params_.page.background);
+      return renderer_->draw(cameraFor(panel, plans_[number].elevation), params_.page.background);
     const int64_t rim = 1 + grid.rowHeight() / (params_.overlays.isOutline ? 500 : 1000);
     Array picture = drawScan(panel, kind);
     for (const auto& overlay : overlays_) {

@@ -11,6 +11,9 @@ namespace {
 constexpr int64_t kLowestKey = 96;
 constexpr int64_t kMostLegendColumns = 3;
 
+// In multiples of the text size.
+constexpr int64_t kLongestBar = 31;
+
 // The greatest of 1, 2 or 5 times a power of ten that is no more than `most`.
 double roundBelow(double most) {
   const double power = std::pow(10.0, std::floor(std::log10(most)));
@@ -75,7 +78,9 @@ Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, const KeyStyle
   const int64_t height = std::max(style.height, kLowestKey);
   const int64_t size = style.textSize;
   const Colour ink = inkFor(style.background);
-  const Rectangle bar{{size, 2 * size}, {style.title.empty() ? size : 5 * size / 2, height - size}};
+  const int64_t spare = std::max<int64_t>(0, height - kLongestBar * size) / 2;
+  const Rectangle bar{{size, 2 * size},
+                      {spare + (style.title.empty() ? size : 5 * size / 2), height - spare - size}};
   const auto last = static_cast<double>(bar.y.size() - 1);
   std::vector<double> ticks = ticksIn(range, std::min<int64_t>(10, bar.y.size() / size / 2 + 1));
   if (!marks.empty()) {
@@ -90,7 +95,7 @@ Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, const KeyStyle
   const int64_t right = std::max(left + std::ranges::max(labels, {}, &Lettering::width).width,
                                  bar.x.begin + title.width);
   Canvas canvas(right + size / 2, height, style.background);
-  canvas.write(title, bar.x.begin, size / 3, ink);
+  canvas.write(title, bar.x.begin, spare + size / 3, ink);
   const int64_t line = 1 + size / 24;
   canvas.fill(bar.grown(line), 0.6 * kWhite);
   for (int64_t y = bar.y.begin; y < bar.y.end; ++y) {
@@ -109,7 +114,7 @@ Canvas drawLegend(int64_t count, const std::function<LegendEntry(int64_t)>& entr
                   const KeyStyle& style) {
   const int64_t height = std::max(style.height, kLowestKey);
   const int64_t size = style.textSize * 7 / 8;
-  const int64_t pitch = lineHeightFor(size);
+  const int64_t pitch = 3 * size / 2;
   const int64_t titleRows = style.title.empty() ? 0 : 1;
   const int64_t mostRows = (height - size) / pitch - titleRows;
 

@@ -8,7 +8,7 @@ namespace gput::figure {
 inline int64_t textSizeFor(int64_t height) { return std::max<int64_t>(11, height / 28); }
 
 // The height of a strip that holds one line of text.
-inline int64_t lineHeightFor(int64_t textSize) { return 3 * textSize / 2; }
+inline int64_t lineHeightFor(int64_t textSize) { return Lettering::heightAt(textSize) + 1; }
 
 // Formats a number with up to 12 digits and a typographic minus sign.
 std::string numberText(double number);

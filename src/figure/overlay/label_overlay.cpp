@@ -23,7 +23,8 @@ class LabelOverlay : public Overlay {
   }
 
   Array drawOnSlice(Graph& graph, Array picture, const Panel& panel, int64_t rim) const override {
-    return labels_.overlay(graph, picture, sliced(graph, panel), rim, tint_);
+    const auto [fine, fineRim] = isAlone_ ? std::pair(panel, rim) : forLines(panel, rim);
+    return labels_.overlay(graph, picture, sliced(graph, fine), fineRim, tint_);
   }
 
   Array drawOnMip(Graph& graph, Array picture, const ops::RayParams& rays,
@@ -55,7 +56,7 @@ class LabelOverlay : public Overlay {
   std::vector<Array> sliced(Graph& graph, const Panel& panel) const {
     std::vector<Array> layers = region(graph);
     for (Array& layer : layers)
-      layer = placement().slice(graph, layer, panel, ops::Sampler::Vote, 0);
+      layer = placement().slice(graph, layer, panel, ops::Sampler::Contour, 0);
     return layers;
   }
 

@@ -125,6 +125,12 @@ bool Overlay::showsOn(Graph& graph, std::span<const Panel> slices) const {
   return false;
 }
 
+std::pair<Panel, int64_t> Overlay::forLines(const Panel& panel, int64_t rim) {
+  constexpr int64_t kLargestSmoothed = 1500;
+  if (panel.size[1] > kLargestSmoothed) return {panel, rim};
+  return {panel.finer(2), 2 * rim + 1};
+}
+
 std::vector<Array> Overlay::stillRegion(Graph& graph) const {
   std::vector<Array> layers = region(graph);
   for (Array& layer : layers) layer = firstOfSeries(graph, layer, scene_.dimension());

@@ -64,6 +64,10 @@ class Overlay {
   Overlay(Scene scene, Placement placement)
       : scene_(std::move(scene)), placement_(std::move(placement)) {}
 
+  // Lines are drawn on a finer panel and then averaged, unless the pixels are too small to tell.
+  // Returns that panel, and the width on it of a line of `rim` pixels.
+  static std::pair<Panel, int64_t> forLines(const Panel& panel, int64_t rim);
+
   // The centroid of the largest connected component of these layers' non-zero voxels.
   [[nodiscard]] std::optional<Vector3> centreOfLargestPart(Graph& graph,
                                                            std::span<const Array> layers) const;

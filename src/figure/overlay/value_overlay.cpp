@@ -47,9 +47,11 @@ class ValueOverlay : public Overlay {
 
   // Voxels with no value must not dim their neighbours, so the weights are renormalised over the
   // others, and the border between the two kinds is drawn as that of a label is.
-  Array drawOnSlice(Graph& graph, Array picture, const Panel& panel, int64_t rim) const override {
-    if (drawsEdges()) return drawEdges(graph, picture, panel, rim);
-    const auto sliced = [&](Array voxels, ops::Sampler sampler) {
+  Array drawOnSlice(Graph& graph, Array picture, const Panel& pixels,
+                    int64_t width) const override {
+    if (drawsEdges()) return drawEdges(graph, picture, pixels, width);
+    const auto [panel, rim] = isOutline_ ? forLines(pixels, width) : std::pair(pixels, width);
+    const auto sliced = [&, &panel = panel](Array voxels, ops::Sampler sampler) {
       return placement().slice(graph, voxels, panel, sampler, 0);
     };
     const Expression value(values_);
@@ -58,7 +60,7 @@ class ValueOverlay : public Overlay {
         sliced(asFloats(graph, values_, {OP_CHOOSE, {isPresent, value, 0.0}}), ops::Sampler::Tent);
     const Array presence = asFloats(graph, values_, isPresent);
     const Expression weight(sliced(presence, ops::Sampler::Tent));
-    const Expression isInside(sliced(presence, ops::Sampler::Vote));
+    const Expression isInside(sliced(presence, ops::Sampler::Contour));
     const Expression mean(OP_DIVIDE, {Expression(sum), weight});
     return paint(graph, picture, asFloats(graph, sum, {OP_CHOOSE, {isInside, mean, kUnset}}), rim);
   }

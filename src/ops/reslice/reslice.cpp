@@ -44,15 +44,32 @@ int64_t backgroundBits(double value, SampleType type) {
 
 bool blends(Sampler sampler) { return sampler == Sampler::Tent || sampler == Sampler::Cubic; }
 
+// `toPixels` maps the input's indices to those of a plane, whose z is in pixels too.
+Contour contourOn(const AffineMap& toPixels) {
+  // Voxels this many times longer than wide are thick slices.
+  constexpr double kLeastThickness = 1.9;
+  const auto sizeOf = [&](int axis) { return length(toPixels.columns[axis]); };
+  const auto steepness = [&](int axis) {
+    return std::abs(toPixels.columns[axis][2]) / sizeOf(axis);
+  };
+  const int across = std::ranges::max({2, 1, 0}, {}, steepness);
+  const auto [fine, coarse] = std::ranges::minmax({(across + 1) % 3, (across + 2) % 3}, {}, sizeOf);
+  const double ratio = sizeOf(coarse) / sizeOf(fine);
+  return {{fine, coarse, across},
+          steepness(fine) + steepness(coarse) > 1e-6,
+          ratio < kLeastThickness ? 0 : static_cast<int32_t>(std::min(64.0, 5 * ratio))};
+}
+
 class Reslicer : public Node {
  public:
   Reslicer(const Header& input, ReslicedAxes from, Header result, ReslicedAxes to,
-           const Lattice& lattice, Sampler sampler, double background)
+           const Lattice& lattice, Sampler sampler, const Contour& contour, double background)
       : whole_(Box::whole(input)),
         from_(std::move(from)),
         to_(std::move(to)),
         lattice_(lattice),
         sampler_(sampler),
+        contour_(contour),
         background_(backgroundBits(background, input.type)) {
     output = std::move(result);
     derivation = {
@@ -74,8 +91,11 @@ class Reslicer : public Node {
 
   [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
     Box box = whole_;
-    const int64_t more = sampler_ >= Sampler::Cubic ? 1 : 0;
     for (size_t i = 0; i < from_.spatial.size(); ++i) {
+      int64_t more = sampler_ == Sampler::Cubic ? 1 : 0;
+      if (sampler_ == Sampler::Contour && std::cmp_not_equal(i, contour_.axes[2])) {
+        more = std::max(2, std::cmp_equal(i, contour_.axes[0]) ? contour_.reach : 0);
+      }
       const Range round = lattice_.samplesAround(to_.rangesIn(outputBox), i);
       // A tile that misses the input still takes a sample of it.
       Range& range = box[from_.spatial[i]];
@@ -130,7 +150,8 @@ class Reslicer : public Node {
         slices.start += rest % count * outStride;
         rest /= count;
       }
-      constexpr std::array kKernels{"resliceNearest", "resliceTent", "resliceCubic", "resliceVote"};
+      constexpr std::array kKernels{"resliceNearest", "resliceTent", "resliceCubic",
+                                    "resliceContour"};
       device.launch(resliceProgram(output.type, blends(sampler_)),
                     kKernels[static_cast<size_t>(sampler_)], grid,
                     {work.inputs[0].buffer, source, slices, work.output.buffer});
@@ -141,26 +162,15 @@ class Reslicer : public Node {
   [[nodiscard]] Slices slicesOf(const Box& in, const Box& outputBox) const {
     Slices slices{.background = background_,
                   .fractionBits = lattice_.fractionBits(),
-                  .type = static_cast<int32_t>(output.type)};
+                  .type = static_cast<int32_t>(output.type),
+                  .contour = contour_};
     to_.measure(outputBox, slices.size, slices.stride);
     for (size_t axis = 0; axis < 3; ++axis) {
       slices.origin[axis] =
           lattice_.position(to_.rangesIn(outputBox), axis, from_.rangesIn(in)[axis].begin);
       for (size_t i = 0; i < 3; ++i) slices.step[i][axis] = lattice_.step(i, axis);
     }
-    chooseVoteDegrees(slices);
     return slices;
-  }
-
-  // A vote is smooth along the two input axes that the plane follows most closely. Along the third
-  // it is linear if the plane is tilted, and else stays in the nearest slice.
-  static void chooseVoteDegrees(Slices& slices) {
-    const auto travel = [&](size_t axis) {
-      return std::abs(slices.step[0][axis]) + std::abs(slices.step[1][axis]);
-    };
-    const size_t across = std::ranges::min({size_t{2}, size_t{1}, size_t{0}}, {}, travel);
-    std::fill_n(slices.degree, 3, 2);
-    slices.degree[across] = travel(across) > 0 ? 1 : 0;
   }
 
   // Chooses the block that each work item computes, and returns the launch. Neighbouring work
@@ -188,6 +198,7 @@ class Reslicer : public Node {
   ReslicedAxes to_;
   Lattice lattice_;
   Sampler sampler_;
+  Contour contour_;
   int64_t background_;
 
   // What the whole result needs.
@@ -254,8 +265,9 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, S
     graph.note(
         fmt::format("the grid misses the input, so every sample is {:g}", params.background));
 
+  const Contour contour = sampler == Sampler::Contour ? contourOn(toInput.inverse()) : Contour{};
   const auto node = std::make_shared<Reslicer>(header, from, std::move(output), to, lattice,
-                                               sampler, params.background);
+                                               sampler, contour, params.background);
   const bool staysMask =
       valueKindOf(header) == ValueKind::Mask && (!blends(sampler) || !isFloating(header.type));
   if (staysMask && std::isfinite(params.background) && params.background != 0 &&
@@ -263,7 +275,7 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, S
     node->derivation.makes = ValueKind::Labels;
   }
   const Array result = graph.add(node, input);
-  constexpr std::array kReaches{0.501, 1.0, 2.0, 1.5};
+  constexpr std::array kReaches{0.501, 1.0, 2.0, 2.5};
   Header narrowed = result->header();
   narrowSegments(header, toInput.inverse(),
                  params.background == 0 ? kReaches[static_cast<size_t>(sampler)] : INFINITY,
