@@ -54,7 +54,7 @@ int runChain(const Words& words, bool asUnu) {
   if (request.timing) printTimes(whole);
   auto* const report = request.lastCommand().as<cmds::ReportCommand>();
   if (report == nullptr) return succeeded ? 0 : kFailure;
-  io::printText(report->summary());
+  if (!request.table) io::printText(report->summary());
   return report->exitStatus(succeeded);
 }
 

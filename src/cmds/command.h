@@ -17,7 +17,7 @@ enum class OutputUse {
   Array,     // the file for its result; the default is standard output
   Prefix,    // the start of the names of many files
   Optional,  // a picture of what it found; the real result is the exit status
-  None,      // it has no -o
+  None,      // it writes no array
 };
 
 // One use of a verb on a command line. The parser calls describe(), then the options' setters, then
@@ -119,6 +119,8 @@ struct Report {
   std::function<void(const Printer&)> document;  // bytes for -o, or else for standard output
 };
 
+enum class ReportFormat { Text, Csv, Json };
+
 // A command that prints what it finds, as `stats` does. It must end its chain.
 class ReportCommand : public Command {
  public:
@@ -128,9 +130,23 @@ class ReportCommand : public Command {
   // Called for each job that fails, in place of its report.
   virtual void noteFailure(const std::string& /*file*/, const std::string& /*message*/) {}
 
-  // After all jobs: these return the last text to print, and the program's exit status.
+  // Returns the text that ends the report. Any later job begins a new report, for another file.
   virtual std::string summary() { return {}; }
+
+  // After all jobs, returns the program's exit status.
   virtual int exitStatus(bool succeeded) { return succeeded ? 0 : 1; }
+
+  // Throws UsageError if another format is chosen already.
+  void chooseFormat(ReportFormat chosen) {
+    if (format != ReportFormat::Text && format != chosen) {
+      throw UsageError("give --csv or --json, not both; -o chooses one by its suffix");
+    }
+    format = chosen;
+  }
+
+  ReportFormat format = ReportFormat::Text;
+  bool makesTable = false;       // set this in describe() if -o may name a .csv or .json
+  bool writesTableFile = false;  // true if it does; set before check() is called
 };
 
 // A command that combines the arrays of many jobs into one result, as `sheet` does.

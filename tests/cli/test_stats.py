@@ -262,7 +262,12 @@ def test_a_batch_has_one_header_and_a_mask_for_each_file():
     Path("masks/a.nrrd").unlink()
     files = report(line, status=FAILURE)["files"]
     assert [("error" in entry, "rows" in entry) for entry in files] == [(1, 0), (0, 1), (0, 1)]
-    assert [row["file"] for row in csv_rows(run(f"{line} --csv").stdout)] == ["b.nrrd", "c.nrrd"]
+    rows = csv_rows(run(f"{line} --csv").stdout)
+    assert [(row["file"], bool(row["error"]), bool(row["mean"])) for row in rows] == [
+        ("a.nrrd", True, False),
+        ("b.nrrd", False, True),
+        ("c.nrrd", False, True),
+    ]
 
 
 def test_values_under_labels_of_the_same_chain(volume, rows_everywhere):

@@ -50,8 +50,10 @@ void tryGraph(const app::ChainStep& step, const Header& header) {
 }
 
 void tryCommand(const Words& words) {
-  if (std::ranges::any_of(words, [](const std::string& word) { return word.starts_with('@'); }))
-    return;
+  const auto readsFile = [](const std::string& word) {
+    return word.starts_with('@') || word.starts_with("--names");
+  };
+  if (std::ranges::any_of(words, readsFile)) return;
   const app::Request request = app::parseCommandLine(words);
   for (const Header& array : smallArrays()) tryGraph(request.steps[0], array);
 }

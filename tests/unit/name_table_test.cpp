@@ -32,6 +32,7 @@ TEST(NameTable, ReadsEachProgramsTable) {
            "index\tabbreviation\tname\tcolor\tmapping\n1\tL\tliver\t#ff0033\t7\n"
            "20\tn/a\trib 3\t#0066FF\t8\n",
            "1\tliver\t255\t0\t51\n20\trib 3\t0\t102\t255\n",
+           "sep=,\n1e0,liver,255,0,51\n2.0e+01,rib 3,0,102,255\n",
            "#ff0033,liver,1\n#0066ff,rib 3,20\n",
            "1 liver #ff0033 # the largest\n20 rib 3 #0066ff\n",
            "Blue;Green;Red;Organ;ID\r\n0,2;0;1;liver;1\r\n1;0,4;0;rib 3;20\r\n",
@@ -79,6 +80,7 @@ TEST(NameTable, RefusesWhatIsAmbiguousByItsLine) {
            {"index,label,name\n0,1,a", "line 1: column 1 or column 2"},
            {"1 a\n2 b 255 0 0", "line 2 ends in 3 numbers and line 1 in 0"},
            {"1,a\n2.5,b\n3,c", "line 2: \"2.5\" is not a label's number"},
+           {"n/a,a\n2,b", "line 1: \"n/a\" is not a label's number"},
            {"1,a,0,0,256", "line 1: \"256\" is not a colour's component"},
            {"1,a,0,0,255\n2,b,0.5,0,0", "line 2: this colour runs from 0 to 1"},
            {"id,name,color\n1,a,reddish", "line 2: \"reddish\" is not a colour"},

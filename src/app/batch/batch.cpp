@@ -7,6 +7,7 @@
 #include "app/batch/collecting.h"
 #include "app/batch/earlier_runs.h"
 #include "app/batch/file_claims.h"
+#include "app/batch/table_file.h"
 #include "app/job/job_run.h"
 #include "base/error.h"
 #include "io/file/file_windows.h"
@@ -74,6 +75,20 @@ class Batch {
     return failures_;
   }
 
+  // For a report that goes to the tables of -o. Returns the number of jobs that failed.
+  size_t tabulateAll(cmds::ReportCommand& report, const std::vector<Job>& jobs) {
+    for (const std::vector<Job>& group : groupByOutput(jobs)) {
+      TableFile table(group[0].output);
+      print_ = [&table](std::string_view text) { table.write(text); };
+      const size_t before = failures_;
+      const size_t failed = runAll(group) - before;
+      table.write(report.summary());
+      table.publish(failed > 0);
+    }
+    print_ = io::printText;
+    return failures_;
+  }
+
  private:
   // Opens the next files, which starts them reading, while this one is worked on. `work` returns
   // whether to go on.
@@ -110,11 +125,14 @@ class Batch {
                              request_.lastCommand().outputUse == cmds::OutputUse::None;
     const std::string_view message = error.what();
     if (!isolatesFailures_) {
-      if (!saysTrouble || dynamic_cast<const UsageError*>(&error) != nullptr) throw;
-      throw Error("trouble with {}", message);
+      if (dynamic_cast<const UsageError*>(&error) != nullptr) throw;
+      // A table is still written, with the error in its row.
+      if (!request_.table && !saysTrouble) throw;
+      if (!request_.table) throw Error("trouble with {}", message);
     }
-    printMessage(fmt::format("{}{}{}", saysTrouble ? "trouble with " : "",
-                             message.starts_with(job.input) ? "" : job.input + ": ", message));
+    printMessage(fmt::format(
+        "{}{}{}", saysTrouble ? "trouble with " : "",
+        !isolatesFailures_ || message.starts_with(job.input) ? "" : job.input + ": ", message));
     ++failures_;
   }
 
@@ -164,7 +182,7 @@ class Batch {
     const std::string context = isolatesFailures_ ? job.input + ": " : "";
     for (const std::string& warning : run.warnings()) printWarning(context + warning);
     for (const std::string& note : run.notes()) printNote(context + note);
-    io::printText(run.report());
+    print_(run.report(print_));
     if (auto* const collector = request_.collector()) collector->endJob(true);
   }
 
@@ -175,6 +193,7 @@ class Batch {
   DeviceChoice device_;  // first, so that a driver starts while the opener waits for a pipe
   InputOpener opener_;
   engine::Progress progress_;
+  cmds::Printer print_ = io::printText;
   BatchTotals shared_;
   bool notedQuantizing_ = false;
   size_t failures_ = 0;
@@ -186,6 +205,9 @@ class Batch {
 
 bool runBatch(const Request& request) {
   const std::vector<Job> jobs = listJobs(request);
+  if (request.table && jobs.empty())
+    throw Error("the list names no file, so there is no table to write");
+  if (request.table) refuseTablesAcrossShards(jobs, request);
   FileClaims claims(request, jobs);
   EarlierRuns earlier(request);
   const std::vector<Job> pending = earlier.pending(jobsOfShard(jobs, request));
@@ -194,15 +216,21 @@ bool runBatch(const Request& request) {
 
   Batch batch(request, jobs, claims, earlier, pending.size());
   if (jobs.size() > 1 && request.spansBatch()) batch.reduceTogether(jobs);
-  cmds::CollectCommand* const collector = request.collector();
-  const size_t failures =
-      collector != nullptr ? batch.collectAll(*collector, pending) : batch.runAll(pending);
+  size_t failures = 0;
+  if (cmds::CollectCommand* const collector = request.collector()) {
+    failures = batch.collectAll(*collector, pending);
+  } else if (request.table) {
+    failures = batch.tabulateAll(*request.lastCommand().as<cmds::ReportCommand>(), pending);
+  } else {
+    failures = batch.runAll(pending);
+  }
   // Read the rest of standard input, or the program that writes it would fail on a broken pipe.
   if (!request.readsSamples() && failures == 0 &&
       std::ranges::count(pending, "-", &Job::input) > 0) {
     io::InputFile("-").skip(std::numeric_limits<int64_t>::max());
   }
-  if (failures > 0) printMessage(fmt::format("{} of {} files failed", failures, pending.size()));
+  if (failures > 0 && jobs.size() > 1)
+    printMessage(fmt::format("{} of {} files failed", failures, pending.size()));
   return failures == 0;
 }
 

@@ -4,7 +4,7 @@
 
 namespace gput::app {
 
-// For a CollectCommand: returns the groups of jobs that share an output, in order of appearance.
+// Returns the groups of jobs that share an output, in order of appearance.
 std::vector<std::vector<Job>> groupByOutput(const std::vector<Job>& jobs);
 
 // Returns a caption for each job: its input's stem, with enough folders to make them all differ.

@@ -5,11 +5,13 @@
 #include "base/folder.h"
 #include "io/file/file_identity.h"
 #include "io/file/hidden_file.h"
+#include "io/file/output_file.h"
 #include "io/whole_file.h"
 
 namespace gput::app {
 
 std::vector<Job> EarlierRuns::pending(std::vector<Job> jobs) {
+  if (request_.skipExisting && request_.table) return pendingTables(std::move(jobs));
   if (!request_.skipExisting || !request_.output) return jobs;
   // The jobs of a sheet share one output, and must all run if any does.
   std::map<std::string, bool> verdicts;
@@ -22,6 +24,19 @@ std::vector<Job> EarlierRuns::pending(std::vector<Job> jobs) {
   return jobs;
 }
 
+// A table that other inputs may share could be from a shorter list, so it is always written again.
+std::vector<Job> EarlierRuns::pendingTables(std::vector<Job> jobs) {
+  const bool namesStem = request_.table.value_or("").find("{stem}") != std::string::npos;
+  std::map<std::string, size_t> writers;
+  for (const Job& job : jobs) ++writers[job.output.path()];
+  std::erase_if(jobs, [&](const Job& job) {
+    const std::string path = job.output.path();
+    return haveDone(job, {}, {path}) && namesStem && writers[path] == 1 &&
+           !io::OutputFile::hasGaps(path);
+  });
+  return jobs;
+}
+
 bool EarlierRuns::haveDoneSeries(const Job& job, const OutputFiles& files) {
   if (!request_.skipExisting || !writesSeries(request_, job)) return false;
   Words paths;
@@ -29,9 +44,7 @@ bool EarlierRuns::haveDoneSeries(const Job& job, const OutputFiles& files) {
   return haveDone(job, paths);
 }
 
-bool EarlierRuns::haveDone(const Job& job, const Words& outputs) {
-  Words paths = outputs;
-  Words texts;
+bool EarlierRuns::haveDone(const Job& job, Words paths, Words texts) {
   for (const SideFile& side : job.sideOutputs)
     (side.isText ? texts : paths).push_back(side.name.path());
   std::erase(paths, "-");

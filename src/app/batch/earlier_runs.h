@@ -20,7 +20,10 @@ class EarlierRuns {
   bool haveDoneSeries(const Job& job, const OutputFiles& files);
 
  private:
-  bool haveDone(const Job& job, const Words& outputs);
+  std::vector<Job> pendingTables(std::vector<Job> jobs);
+
+  // `paths` and `texts` are the job's main outputs: arrays, and files of text.
+  bool haveDone(const Job& job, Words paths, Words texts = {});
 
   const Request& request_;
   std::set<std::filesystem::path> cleared_;

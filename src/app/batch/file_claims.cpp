@@ -20,7 +20,7 @@ namespace {
 
 FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
     : request_(request), jobs_(jobs) {
-  const bool namesOutput = request.output.value_or("-") != "-";
+  const bool namesOutput = request.table || request.output.value_or("-") != "-";
   if (jobs.empty() || (!namesOutput && jobs[0].sideOutputs.empty())) return;
   std::map<std::string, std::optional<size_t>> readers;
   std::set<std::string> rawInputs;
@@ -31,7 +31,8 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
                  {.format = isText ? nullptr : formatFor(name.path(), nullptr, request)}, isText);
     }
     if (!writesSeries(request, job)) {
-      if (namesOutput) addWriting(job, job.output.path(), request.writeOptions);
+      if (namesOutput)
+        addWriting(job, job.output.path(), request.writeOptions, request.table.has_value());
     } else if (const std::optional<OutputFiles> outputs = foreseeSeries(job)) {
       addWriting(job, *outputs);
     } else {
@@ -105,7 +106,7 @@ void FileClaims::addWriting(const Job& job, const std::string& array,
         !path.starts_with("/dev/")) {
       throw UsageError("two outputs would both be written to {}", path);
     }
-    const bool isShared = request_.collector() != nullptr && array == job.output.path() &&
+    const bool isShared = request_.sharesOutputs() && array == job.output.path() &&
                           array == jobs_[first.job].output.path();
     if (first.job != job.index && !isShared) refuseSharedOutput(jobs_[first.job], job, path);
     const auto [begin, end] = readings_.equal_range(overwrite.key);
@@ -128,7 +129,7 @@ void FileClaims::check(const Reading& reading, const Writing& writing) const {
   const std::string array = io::inputName(reading.array);
   const bool isHeader = std::ranges::count(reading.header, io::overwriteOf(writing.path).key) > 0;
   throw UsageError("the output{} would replace {}, which {}; give another -o",
-                   jobs_.size() > 1 && request_.collector() == nullptr ? " of " + input : "",
+                   jobs_.size() > 1 && !request_.sharesOutputs() ? " of " + input : "",
                    isHeader ? array : writing.path,
                    isHeader ? "is also an input" : "holds the samples of " + array);
 }

@@ -148,8 +148,8 @@ std::vector<Job> listJobs(const Request& request) {
   std::vector<Job> jobs;
   jobs.reserve(inputs.size());
   for (const std::string& input : inputs) {
-    Job& job = jobs.emplace_back(Job{
-        jobs.size(), input, FileName(request.output.value_or(""), input, jobs.size()), operands});
+    const FileName output(request.output.value_or(request.table.value_or("")), input, jobs.size());
+    Job& job = jobs.emplace_back(Job{jobs.size(), input, output, operands});
     for (Words& ofStep : job.operands) {
       for (std::string& operand : ofStep) operand = operandOf(job, operand);
     }

@@ -27,8 +27,11 @@ struct Request {
   Words inputs;
   std::optional<std::string> filesFrom;
 
-  // A file, a pattern or "-". Unset if the last step only prints a report.
+  // A file, a pattern or "-". Unset if the last step only makes a report.
   std::optional<std::string> output;
+
+  // The file or pattern of -o, in place of `output`, if it takes the report as a .csv or .json.
+  std::optional<std::string> table;
 
   // Its format is null only if that depends on the arrays, as for `dice`.
   io::WriteOptions writeOptions{.format = nullptr};
@@ -50,6 +53,10 @@ struct Request {
   [[nodiscard]] cmds::CollectCommand* collector() const {
     return lastCommand().as<cmds::CollectCommand>();
   }
+
+  // True if jobs with the same name for -o write one file together.
+  [[nodiscard]] bool sharesOutputs() const { return table || collector() != nullptr; }
+
   [[nodiscard]] bool readsSamples() const { return steps.size() > 1 || lastCommand().readsSamples; }
   [[nodiscard]] bool computes() const {
     return std::ranges::any_of(steps,

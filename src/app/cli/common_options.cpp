@@ -16,6 +16,11 @@ using cmds::OutputUse;
 
 bool takesIncoming(const ChainStep& step) { return std::ranges::count(step.operands, "-") > 0; }
 
+cmds::ReportCommand* asTableMaker(cmds::Command& command) {
+  auto* const report = command.as<cmds::ReportCommand>();
+  return report != nullptr && report->makesTable ? report : nullptr;
+}
+
 }  // namespace
 
 Options CommonOptions::declare(cmds::Command& command, const cmds::Usage& usage) {
@@ -36,7 +41,11 @@ Options CommonOptions::declare(cmds::Command& command, const cmds::Usage& usage)
               : "The file to read; several make a batch. Default: -, standard input.",
        [this](const Words& files) { inputs_.insert(inputs_.end(), files.begin(), files.end()); }}};
   options[0].mayRepeat = true;
-  if (command.outputUse != OutputUse::None) options = options + outputOptions(command.outputUse);
+  if (command.outputUse != OutputUse::None) {
+    options = options + outputOptions(command.outputUse);
+  } else if (asTableMaker(command) != nullptr) {
+    options = options + tableOptions();
+  }
   if (usage.takesOutputList) options[1].values = "FILE...";
   return options +
          Options{{"--files-from", "FILE",
@@ -102,7 +111,9 @@ Options CommonOptions::outputOptions(OutputUse use) {
        "of killed runs. `diff` is never skipped.",
        cmds::setTrue(request_.skipExisting)});
   if (use == OutputUse::Optional)
-    options[0].help = "Also write a picture of the result to this file.";
+    options[0].help =
+        "Write the report to this .csv or .json instead of printing it: one table for a batch, or "
+        "with {stem} one for each input. Any other file gets a picture of the result.";
   if (use == OutputUse::Prefix) {
     options[0].values = "PREFIX";
     options[0].help =
@@ -111,6 +122,35 @@ Options CommonOptions::outputOptions(OutputUse use) {
     options[0].required = true;
   }
   return options;
+}
+
+Options CommonOptions::tableOptions() {
+  return {{"-o,--output", "FILE",
+           "Write the report to this .csv or .json instead of printing it: one table for a batch, "
+           "or with {stem} one for each input.",
+           [this](const Words& files) { outputs_ = files; }},
+          {"--skip-existing", "",
+           "With {stem} in -o, skip inputs whose tables already exist and hold no error. A table "
+           "for a whole batch is always written again.",
+           cmds::setTrue(request_.skipExisting)}};
+}
+
+void CommonOptions::chooseTable(cmds::Command& command) {
+  cmds::ReportCommand* const report = asTableMaker(command);
+  // -f names the format of a picture, whatever its suffix.
+  if (report == nullptr || !hasOutput() || request_.writeOptions.format != nullptr) return;
+  const std::string& path = outputs_[0];
+  const bool isCsv = lowercase(path).ends_with(".csv");
+  if (!isCsv && !lowercase(path).ends_with(".json")) {
+    if (command.outputUse != OutputUse::None) return;
+    throw UsageError("{}: -o takes a .csv or a .json; to print the report, leave -o out", path);
+  }
+  if (path.find("{frame}") != std::string::npos) {
+    throw UsageError("a table holds all the frames, so {{frame}} does not apply");
+  }
+  report->chooseFormat(isCsv ? cmds::ReportFormat::Csv : cmds::ReportFormat::Json);
+  report->writesTableFile = true;
+  request_.table = path;
 }
 
 void CommonOptions::addStep(std::unique_ptr<cmds::Command> command, const cmds::Usage& usage) {
@@ -181,6 +221,7 @@ void CommonOptions::chooseInputs() {
 }
 
 void CommonOptions::chooseOutput() {
+  if (request_.table) return;
   const OutputUse use = request_.lastCommand().outputUse;
   request_.namesFormat = request_.writeOptions.format != nullptr;
   if (hasOutput() || use == OutputUse::Array) request_.output = hasOutput() ? outputs_[0] : "-";

@@ -6,7 +6,6 @@
 #include "engine/relay.h"
 #include "io/file/file_windows.h"
 #include "io/file/output_file.h"
-#include "io/file/standard_output.h"
 
 namespace gput::app {
 namespace {
@@ -113,11 +112,11 @@ Words JobRun::notes() const {
   return notes;
 }
 
-std::string JobRun::report() const {
+std::string JobRun::report(const cmds::Printer& print) const {
   if (!result_.report.text) return {};
   const bool isBatch = request_.inputs.size() > 1 || request_.filesFrom;
   return result_.report.text(
-      {job_.input, isBatch, [&](Array array) { return chain_.describe(array); }, io::printText});
+      {job_.input, isBatch, [&](Array array) { return chain_.describe(array); }, print});
 }
 
 void JobRun::build() {

@@ -28,7 +28,7 @@ class JobRun {
   // What the user is told of a job that succeeded.
   [[nodiscard]] Words notes() const;
   [[nodiscard]] Words warnings() const;
-  [[nodiscard]] std::string report() const;
+  [[nodiscard]] std::string report(const cmds::Printer& print) const;
 
  private:
   void build();

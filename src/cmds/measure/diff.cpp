@@ -5,6 +5,7 @@
 #include "cmds/parsing/label_options.h"
 #include "cmds/parsing/options.h"
 #include "cmds/reports/json.h"
+#include "cmds/reports/overlap_report.h"
 #include "cmds/reports/table.h"
 #include "ops/rearrange/alignment.h"
 #include "ops/reduce/header_differences.h"
@@ -32,40 +33,6 @@ double parseTolerance(const std::string& word) {
   return tolerance;
 }
 
-// JSON holds every whole number of 64 bits, signed or not.
-Json labelOf(const ops::Overlap& overlap) {
-  return overlap.label < 0 ? Json(static_cast<int64_t>(overlap.label))
-                           : Json(static_cast<uint64_t>(overlap.label));
-}
-
-Json overlapFacts(const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
-  Json facts = Json::array();
-  for (const ops::Overlap& overlap : overlaps) {
-    const std::string_view name = nameOfLabel(names, overlap.layer, overlap.label);
-    facts.push_back({{"label", labelOf(overlap)},
-                     {"layer", overlap.layer},
-                     {"name", name.empty() ? Json() : Json(name)},
-                     {"dice", overlap.dice()},
-                     {"in_a", overlap.counts[0]},
-                     {"in_b", overlap.counts[1]},
-                     {"in_both", overlap.counts[2]}});
-  }
-  return facts;
-}
-
-std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
-  std::string text;
-  for (const ops::Overlap& overlap : overlaps) {
-    text += "\nlabel " + labelOf(overlap).dump();
-    if (overlaps.back().layer > 0) text += fmt::format(" of layer {}", overlap.layer);
-    const std::string_view name = nameOfLabel(names, overlap.layer, overlap.label);
-    if (!name.empty()) text += fmt::format(" ({})", printable(name));
-    text += fmt::format(": Dice {:.6f}; {} in A, {} in B, {} in both", overlap.dice(),
-                        overlap.counts[0], overlap.counts[1], overlap.counts[2]);
-  }
-  return text;
-}
-
 // Returns the description without the keys that gput adds by itself, or a label map's palette.
 Description toCompare(Description description) {
   uniteExtents(description.header);
@@ -85,6 +52,7 @@ Description toCompare(Description description) {
 class Diff : public ReportCommand {
   void describe(Usage& usage) override {
     outputUse = OutputUse::Optional;
+    makesTable = true;
     usage.summary = "Compare two arrays, or two segmentations";
     usage.keywords = "compare cmp overlap";
     usage.text = {
@@ -96,9 +64,13 @@ class Diff : public ReportCommand {
         "The tolerances also apply to the origin and directions, with |B| the length of the "
         "vector. A shift of half a voxel always counts as a difference, whatever --abs is.",
         "--labels prints the Dice coefficient of each label except 0. The arrays must be on the "
-        "same grid. Labels are paired by value, and by layer in a .seg.nrrd.",
-        "-o writes a picture over the first two spatial axes, white where any voxel differs. The "
-        "exit status is 0 if the arrays are the same, 1 if they differ, and 2 on an error."};
+        "same grid. Labels are paired by value, and by layer in a .seg.nrrd. Labels that --show or "
+        "--hide leaves out count as 0 in both arrays; a name may come from either.",
+        "CSV has a row for each pair of files, or with --labels for each label. --json prints an "
+        "object for each pair, and a .json file lists these under `files`. A pair that cannot be "
+        "compared gets a row with its `error`. With a suffix other than .csv or .json, -o writes a "
+        "picture over the first two spatial axes, white where any voxel differs. The exit status "
+        "is 0 if the arrays are the same, 1 if they differ, and 2 on an error."};
     usage.require(
         fileOption(FileKind::Array, "", "The file to check, or - for the incoming array.", "A"));
     usage.require(fileOption(FileKind::Array, "", "The reference to compare it with.", "B"));
@@ -117,7 +89,7 @@ class Diff : public ReportCommand {
     usage.add("-q,--quiet", "", "Print nothing when they are the same.", setTrue(isQuiet_));
     usage.add("-x,--exit", "", "Exit with 1 when they differ, even when called as `unu`.",
               setTrue(exits_));
-    usage.add(jsonOption(json_));
+    usage.add(formatOptions(*this));
     usage.example("Check that compression changes nothing:",
                   "gput copy -e bzip2 -i data/txs.nrrd | gput diff - data/txs.nrrd");
     usage.example(
@@ -132,6 +104,15 @@ class Diff : public ReportCommand {
       throw UsageError("--names, --show and --hide apply to label maps; add --labels");
     }
     if (comparesLabels_) files.arrays[0].kind = files.arrays[1].kind = FileKind::Labels;
+    if (format != ReportFormat::Csv) return;
+    std::vector<Column> columns{
+        {"file"},          {"reference"},         {"same"}, {"samples"}, {"differing"},
+        {"largest_error"}, {"header_differences"}};
+    if (comparesLabels_) {
+      const std::vector<Column> ofLabel = columnsFor(overlapFacts({}, {}));
+      columns.insert(columns.end(), ofLabel.begin() + 1, ofLabel.end());
+    }
+    table_.emplace(TableFormat::Csv, std::move(columns));
   }
 
   Report measure(Graph& graph, JobIo& job) override {
@@ -154,11 +135,28 @@ class Diff : public ReportCommand {
     const Array picture = ops::markDifferences(graph, pair, tolerance_);
     const auto overlaps =
         comparesLabels_ ? ops::findOverlaps(graph, inputs) : std::vector<ops::Overlap>();
-    return {[this, inputs = job.arrays, found, overlaps, names](const ReportContext& context) {
-              return report(context, toCompare(context.describe(inputs[0])),
-                            toCompare(context.describe(inputs[1])), found, overlaps, names);
+    return {[this, given = job.arrays, found, overlaps, names](const ReportContext& context) {
+              return report(context, given, found, overlaps, names);
             },
             picture};
+  }
+
+  void noteFailure(const std::string& file, const std::string& message) override {
+    const std::string& name = file.empty() ? files.arrays[0].name : file;
+    if (table_) table_->addFailure(name, message);
+    if (format == ReportFormat::Json) entries_.push_back({{"file", name}, {"error", message}});
+  }
+
+  std::string summary() override {
+    if (table_) return table_->close();
+    return writesTableFile ? textOf({{"files", std::exchange(entries_, Json::array())}})
+                           : takeEntries();
+  }
+
+  std::string takeEntries() {
+    std::string text;
+    for (const Json& entry : std::exchange(entries_, Json::array())) text += textOf(entry);
+    return text;
   }
 
   int exitStatus(bool succeeded) override {
@@ -166,9 +164,11 @@ class Diff : public ReportCommand {
     return allSame_ || (policies.printsForScripts && !exits_) ? 0 : kDifferent;
   }
 
-  std::string report(const ReportContext& job, const Description& a, const Description& b,
+  std::string report(const ReportContext& job, std::span<const Array> pair,
                      const std::optional<ops::Differences>& found,
                      const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
+    const Description a = toCompare(job.describe(pair[0]));
+    const Description b = toCompare(job.describe(pair[1]));
     const Words fields =
         ops::headerDifferences(a, b, tolerance_, [&](const std::string& name, bool isKey) {
           const auto matches = [&](const std::string& pattern) {
@@ -199,17 +199,42 @@ class Diff : public ReportCommand {
       text += "different: the shapes do not match";
     }
     for (const std::string& field : fields) text += "\n" + field;
-    if (comparesLabels_) {
-      if (json_) {
-        facts["labels"] = overlapFacts(overlaps, names);
-      } else {
-        text += overlapLines(overlaps, names);
-      }
+    const std::string& file = job.file.empty() ? pair[0]->name : job.file;
+    if (table_) {
+      const Json ofPair{{"reference", pair[1]->name},
+                        {"same", same},
+                        {"samples", samples},
+                        {"differing", facts["differing"]},
+                        {"largest_error", facts["largest_error"]},
+                        {"header_differences", join(fields, "; ")}};
+      addRows(job, file, ofPair, overlaps, names);
+      return {};
     }
-    if (job.isBatch) facts["file"] = job.file;
-    if (json_) return textOf(facts);
+    if (format == ReportFormat::Json) {
+      if (comparesLabels_) facts["labels"] = Json::array();
+      for (const ops::Overlap& overlap : overlaps)
+        facts["labels"].push_back(overlapFacts(overlap, names));
+      if (job.isBatch || writesTableFile) facts["file"] = file;
+      if (writesTableFile) facts["reference"] = pair[1]->name;
+      entries_.push_back(std::move(facts));
+      return writesTableFile ? "" : takeEntries();
+    }
+    text += overlapLines(overlaps, names);
     if (same && isQuiet_) return {};
     return (policies.printsForScripts ? asOneLine(same, text) : text) + '\n';
+  }
+
+  // A pair with no label at all still gets a row.
+  void addRows(const ReportContext& job, const std::string& file, const Json& ofPair,
+               const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
+    std::vector<Json> rows;
+    rows.reserve(overlaps.size());
+    for (const ops::Overlap& overlap : overlaps) rows.push_back(overlapFacts(overlap, names));
+    if (rows.empty()) rows.emplace_back(comparesLabels_ ? overlapFacts({}, {}).size() : 0, nullptr);
+    table_->addRows(job, file, std::ssize(rows), [&](int64_t row, CellWriter& cells) {
+      cells.values(ofPair);
+      cells.values(rows[row]);
+    });
   }
 
   [[nodiscard]] std::string asOneLine(bool same, const std::string& text) const {
@@ -227,7 +252,8 @@ class Diff : public ReportCommand {
   bool comparesLabels_ = false;
   bool isQuiet_ = false;
   bool exits_ = false;
-  bool json_ = false;
+  std::optional<ReportTable> table_;  // for CSV
+  Json entries_ = Json::array();      // for JSON, those that are not printed yet
   bool allSame_ = true;
 };
 

@@ -119,12 +119,13 @@ class StatsRows {
 
 class Stats : public ReportCommand {
   void describe(Usage& usage) override {
+    makesTable = true;
     usage.summary = "Measure an array, or each label of a segmentation";
     usage.keywords = "statistics measure mean volume count regionprops info";
     usage.text = {
         "Prints a row for each file, channel and label. Label 0 and empty labels are left out. The "
         "table rounds to six digits, and leaves out columns that are empty or all 0. CSV and JSON "
-        "have every column and digit, and CSV has one header line for a whole batch.",
+        "have every column and digit, and give a file that fails one row, with its `error`.",
         "`count` is the number of finite voxels, and `non_finite` the number of the others. `min`, "
         "`max`, `mean`, `std` and each percentile `pP` use only the finite ones. `std` divides by "
         "N. Percentiles are exact, with linear interpolation as in NumPy. `volume` includes all "
@@ -135,7 +136,9 @@ class Stats : public ReportCommand {
         "With --labels, `centroid_x`, `centroid_y` and `centroid_z` are the unweighted centroid in "
         "the file's world coordinates, which `space` names as RAS, LAS or LPS. `min_i` to `max_k` "
         "are the bounding box, as `crop` takes it. A .seg.nrrd gives each segment's `name`, and "
-        "the `layer` that keeps overlapping segments apart. In CSV, text that begins with =, +, - "
+        "the `layer` that keeps overlapping segments apart; --names takes the names from a table. "
+        "A label that --show or --hide leaves out gets no row. In CSV, text that begins with =, +, "
+        "- "
         "or @ gets an apostrophe first, so that a spreadsheet keeps it as text.",
         fmt::format(
             "A mask or label map must be on the array's grid, in any order of axes, or "
@@ -160,13 +163,15 @@ class Stats : public ReportCommand {
                std::ranges::transform(words, std::back_inserter(percents_), parsePercent);
              })
         .mayRepeat = true;
-    usage.add("--csv", "", "Print CSV.", setTrue(csv_));
-    usage.add(jsonOption(json_));
+    usage.add(formatOptions(*this));
     usage.add(channelAxisOption(hints_));
     usage.example("The range, mean and quartiles of a volume:",
                   "gput stats -i data/txs.nrrd -p 25 50 75");
     usage.example("The volume above a threshold, and where it lies:",
                   "gput calc 'x > otsu(x)' -i data/txs.nrrd then stats --labels -");
+    usage.example(
+        "Only some organs, as a table for a spreadsheet:",
+        "gput stats -i data/ct.nrrd --labels data/organs.seg.nrrd --show '*lung*' -o lungs.csv");
     usage.example("Intensities under labels that the chain has made, for a spreadsheet:",
                   "gput calc 'floor(x / 1000)' -i data/txs.nrrd then stats --labels - --values "
                   "data/txs.nrrd --csv");
@@ -174,7 +179,6 @@ class Stats : public ReportCommand {
   }
 
   void check() override {
-    if (csv_ && json_) throw UsageError("give --csv or --json, not both");
     if (percents_.size() > kMostPercents)
       throw UsageError("-p takes at most {} numbers", kMostPercents);
     const bool hasLabels = files.find("--labels").has_value();
@@ -212,7 +216,8 @@ class Stats : public ReportCommand {
     // A program may count the columns of CSV, so there it comes last.
     columns.insert(isAligned() ? columns.begin() + 2 : columns.end(), {"channel_name", true, true});
     using enum TableFormat;
-    table_.emplace(csv_ ? Csv : (json_ ? JsonRows : Aligned), std::move(columns));
+    table_.emplace(isAligned() ? Aligned : (format == ReportFormat::Csv ? Csv : JsonRows),
+                   std::move(columns));
   }
 
   Report measure(Graph& graph, JobIo& job) override {
@@ -244,13 +249,11 @@ class Stats : public ReportCommand {
 
   std::string summary() override { return table_->close(); }
 
-  [[nodiscard]] bool isAligned() const { return !csv_ && !json_; }
+  [[nodiscard]] bool isAligned() const { return format == ReportFormat::Text; }
 
   std::vector<double> percents_;
   AxisHints hints_;
   LabelOptions labelOptions_;
-  bool csv_ = false;
-  bool json_ = false;
   std::optional<ReportTable> table_;
 };
 

@@ -14,6 +14,9 @@ namespace {
 // Stated in docs/headers.md.
 constexpr size_t kLongestNameTable = 16 << 20;
 
+const Words kNameTitles{"name",   "labelname", "structurename", "structure",
+                        "region", "organ",     "label"};
+
 enum class CellKind { Empty, Whole, Real, HexColour, Text };
 
 bool isMissingCell(const std::string& cell) { return cell.empty() || cell == "n/a"; }
@@ -66,6 +69,7 @@ class NameColumns {
     findLabel();
     findName();
     if (!table.header && colour.empty()) findUntitledColours();
+    if (table.header) checkHeader();
     if (!name && colour.empty()) refuse("no column holds names");
   }
 
@@ -142,8 +146,7 @@ class NameColumns {
   }
 
   void findName() {
-    std::vector<size_t> found =
-        titled({"name", "labelname", "structurename", "structure", "region", "organ", "label"});
+    std::vector<size_t> found = titled(kNameTitles);
     std::erase_if(found, [&](size_t column) { return used_.contains(column); });
     if (found.empty()) {
       found = unused({CellKind::Text});
@@ -167,6 +170,17 @@ class NameColumns {
     } else if (const std::vector<size_t> whole = unused({CellKind::Whole}); !whole.empty()) {
       refuseRivals(label, whole[0], "labels' numbers");
     }
+  }
+
+  // A first row whose number is damaged must not pass for a header.
+  void checkHeader() const {
+    const std::string& cell = table_.header->cells[label];
+    const bool isNumberLike = isMissingCell(cell) || toNumber(cell) || titles_[label].empty() ||
+                              cell.find_first_of("0123456789") != std::string::npos;
+    if (!isNumberLike || !titled(kNameTitles).empty()) return;
+    throw Error(
+        "line {}: \"{}\" is not a label's number; if the line is a header, write \"index\" there",
+        line_, cell);
   }
 
   [[noreturn]] void refuseRivals(size_t first, size_t second, std::string_view what) const {

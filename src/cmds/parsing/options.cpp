@@ -38,6 +38,17 @@ Option axisOption(size_t& axis, std::string help) {
   return required({"-a,--axis", "AXIS", std::move(help), storeInteger(axis, 0, kMaxAxes - 1)});
 }
 
+Options formatOptions(ReportCommand& report) {
+  const auto choose = [&report](ReportFormat format) {
+    return [&report, format](const Words&) { report.chooseFormat(format); };
+  };
+  const Option json{"--json", "", "Print JSON.", choose(ReportFormat::Json)};
+  if (!report.makesTable) return {json};
+  return {{"--csv", "", "Print CSV, with one header line for a whole batch.",
+           choose(ReportFormat::Csv)},
+          json};
+}
+
 size_t parseAxis(const std::string& word) { return parseInteger(word, 0, kMaxAxes - 1); }
 
 AxisName parseAxisName(const std::string& word) {

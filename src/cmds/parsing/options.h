@@ -81,6 +81,9 @@ inline Option typeOption(std::optional<SampleType>& type, std::string help) {
 
 inline Option jsonOption(bool& json) { return {"--json", "", "Print JSON.", setTrue(json)}; }
 
+// --json, and --csv too if the report makes a table.
+Options formatOptions(ReportCommand& report);
+
 size_t parseAxis(const std::string& word);
 
 // Parses an axis number, or x, y or z.

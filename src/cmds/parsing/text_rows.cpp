@@ -1,6 +1,7 @@
 #include "cmds/parsing/text_rows.h"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <span>
 
@@ -188,6 +189,12 @@ void joinWordsOfNames(std::span<CutLine> lines) {
   }
 }
 
+// A title, or Excel's "sep=;", has nothing after its first cell.
+bool isTitleLine(const CutLine& line) {
+  return std::ranges::all_of(std::span(line.cells).subspan(std::min<size_t>(1, line.cells.size())),
+                             &std::string::empty, &TextCell::text);
+}
+
 TextRow rowOfCells(const CutLine& line) {
   if (line.lacksQuote) throw Error("line {}: a closing quote is missing", line.number);
   TextRow row{line.number};
@@ -198,6 +205,12 @@ TextRow rowOfCells(const CutLine& line) {
 }  // namespace
 
 std::optional<long double> toLabel(std::string_view text) {
+  // A spreadsheet rounds longer numbers when it writes them with an exponent.
+  if (const double number = toNumber(text).value_or(0.5); text.find_first_of("eE") != kNowhere &&
+                                                          std::abs(number) < 1e11 &&
+                                                          std::trunc(number) == number) {
+    return number;
+  }
   if (text.ends_with(".0")) text.remove_suffix(2);
   return toWideInteger(text);
 }
@@ -220,7 +233,7 @@ TextRows splitIntoRows(std::string_view bytes) {
     throw Error("no line has a label's number and its name; write rows such as \"5,liver\"");
   }
   TextRows table;
-  if (first != cut.begin() && first[-1].cells.size() > 1) table.header = rowOfCells(first[-1]);
+  if (first != cut.begin() && !isTitleLine(first[-1])) table.header = rowOfCells(first[-1]);
   cut.erase(cut.begin(), first);
   // Tables that were concatenated repeat their header.
   std::erase_if(cut, [&](const CutLine& line) {

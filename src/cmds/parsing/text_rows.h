@@ -19,7 +19,8 @@ struct TextRows {
 // whole number. Leaves out titles, comments and empty rows. Throws Error, which names the line.
 TextRows splitIntoRows(std::string_view bytes);
 
-// Parses a whole number of up to 64 bits, signed or not. It may end in ".0", as pandas writes it.
+// Parses a whole number of up to 64 bits, signed or not. It may be written as pandas and NumPy
+// write a float, with ".0" or an exponent.
 std::optional<long double> toLabel(std::string_view text);
 
 // True for #rrggbb and #rrggbbaa.

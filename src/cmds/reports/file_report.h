@@ -12,10 +12,13 @@ class FileReport : public ReportCommand {
     entries_.push_back({{"file", path}, {"error", message}});
   }
 
-  std::string summary() override { return json_ ? textOf({{"files", entries_}}) : ""; }
+  std::string summary() override {
+    if (format != ReportFormat::Json) return "";
+    return textOf({{"files", std::exchange(entries_, Json::array())}});
+  }
 
  protected:
-  Options reportOptions() { return {batchOperand(), jsonOption(json_)}; }
+  Options reportOptions() { return Options{batchOperand()} + formatOptions(*this); }
 
   // Records one file's facts. Returns `text` under a title, or nothing if the output is JSON.
   std::string addEntry(const ReportContext& job, const std::string& text, const Json& facts) {
@@ -23,11 +26,10 @@ class FileReport : public ReportCommand {
         job.isBatch ? (entries_.empty() ? "==> " : "\n==> ") + job.file + " <==\n" : "";
     entries_.push_back({{"file", job.file}});
     entries_.back().update(facts);
-    return json_ ? "" : title + text;
+    return format == ReportFormat::Json ? "" : title + text;
   }
 
  private:
-  bool json_ = false;
   Json entries_ = Json::array();
 };
 

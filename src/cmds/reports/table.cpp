@@ -142,8 +142,30 @@ void CellWriter::text(std::string_view cell) {
   column.matters = true;
 }
 
+void CellWriter::values(const Json& object) {
+  for (const Json& value : object) {
+    if (value.is_string()) {
+      text(value.get_ref<const std::string&>());
+    } else if (value.is_boolean()) {
+      text(value.get<bool>() ? "true" : "false");
+    } else if (value.is_number_integer()) {
+      wideInteger(value.get<long double>());
+    } else {
+      real(value.is_null() ? kUnset : value.get<double>());
+    }
+  }
+}
+
+std::vector<Column> columnsFor(const Json& row) {
+  std::vector<Column> columns{{"file"}};
+  for (const auto& cell : row.items()) columns.push_back({cell.key()});
+  return columns;
+}
+
 ReportTable::ReportTable(TableFormat format, std::vector<Column> columns)
-    : format_(format), columns_(std::move(columns)) {}
+    : format_(format), columns_(std::move(columns)) {
+  if (format == TableFormat::Csv) columns_.push_back({"error"});
+}
 
 void ReportTable::addRows(const ReportContext& job, const std::string& file, int64_t count,
                           const RowMaker& make) {
@@ -161,6 +183,7 @@ void ReportTable::addRows(const ReportContext& job, const std::string& file, int
         for (int64_t row = rows.begin; row < rows.end; ++row) {
           cells.text(shown);
           make(row, cells);
+          if (format_ == TableFormat::Csv) cells.empty();
           if (row == rows.begin) cells.text_.resize(cells.used_ * rows.size() * 5 / 4);
         }
         cells.text_.resize(cells.used_);
@@ -176,16 +199,19 @@ void ReportTable::addRows(const ReportContext& job, const std::string& file, int
 }
 
 void ReportTable::addFailure(const std::string& file, const std::string& message) {
-  if (format_ != TableFormat::JsonRows) return;
+  if (format_ == TableFormat::Aligned) return;
   unprinted_ += opening();
   unprinted_ +=
-      fmt::format(R"({{"file": {}, "error": {}}})", jsonString(file), jsonString(message));
+      format_ == TableFormat::Csv
+          ? csvString(file) + std::string(columns_.size() - 1, ',') + csvString(message) + '\n'
+          : fmt::format(R"({{"file": {}, "error": {}}})", jsonString(file), jsonString(message));
 }
 
 std::string ReportTable::close() {
-  if (format_ == TableFormat::Aligned && files_ > 0) printAligned();
-  if (format_ != TableFormat::JsonRows) return "";
-  return files_ == 0 ? "{\"files\": []}\n" : unprinted_ + "\n]}\n";
+  const bool isEmpty = std::exchange(files_, 0) == 0;
+  if (format_ == TableFormat::Aligned && !isEmpty) printAligned();
+  if (format_ == TableFormat::JsonRows) unprinted_ += isEmpty ? "{\"files\": []}\n" : "\n]}\n";
+  return std::exchange(unprinted_, "");
 }
 
 // Returns the text that comes before a file's rows.

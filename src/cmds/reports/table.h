@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "cmds/command.h"
 
 namespace gput::cmds {
@@ -29,6 +31,9 @@ class CellWriter {
   // Writes any 64-bit integer, signed or not, with all its digits.
   void wideInteger(long double number);
 
+  // Writes a cell for each value of a JSON object or array, which must outlive this writer.
+  void values(const nlohmann::ordered_json& object);
+
  private:
   friend class ReportTable;
 
@@ -55,6 +60,7 @@ class CellWriter {
 };
 
 // Prints the rows of every file of a batch as one table, CSV or JSON. The first column is the file.
+// CSV gets a last column, "error", which is empty except in the one row of a file that failed.
 class ReportTable {
  public:
   // Writes one row's cells, all but the first. Several threads call it at once.
@@ -67,7 +73,7 @@ class ReportTable {
                const RowMaker& make);
   void addFailure(const std::string& file, const std::string& message);
 
-  // Returns what is left to print.
+  // Returns what is left to print. Further rows begin a new table.
   std::string close();
 
  private:
@@ -82,6 +88,9 @@ class ReportTable {
   int64_t files_ = 0;
   std::vector<CellWriter> waiting_;
 };
+
+// Returns the columns for rows that are written by CellWriter::values(): the file, and each key.
+std::vector<Column> columnsFor(const nlohmann::ordered_json& row);
 
 // Returns the text with each control character replaced by a space.
 std::string printable(std::string_view text);
