@@ -80,6 +80,8 @@ COLD int labelByVote(const Neighbourhood* near, int across) {
   labels[0] = labelAt(near, offsets[0]);
   votes[0] = 0;
   const int beyond = across * near->away[2] >> 1;
+  int ofColumn[5];
+  UNROLLED for (int i = 0; i < 5; ++i) ofColumn[i] = bellAt(256 * (i - 2) - near->away[0]);
   ROLLED for (int k = 0; k <= (across != 0); ++k) {
     ulong patch[25];
     ROLLED for (int tap = 0; tap < 25; ++tap) {
@@ -96,8 +98,8 @@ COLD int labelByVote(const Neighbourhood* near, int across) {
           offsets[count] = offsetNear(near, i, j, k * across);
           votes[count++] = 0;
         }
-        votes[found] +=
-            (k == 0 ? 128 - beyond : beyond) * (ofRow * bellAt(x) + extraWeight(patch, tap, x, y));
+        votes[found] += (k == 0 ? 128 - beyond : beyond) *
+                        (ofRow * ofColumn[i + 2] + extraWeight(patch, tap, x, y));
       }
     }
   }
@@ -137,9 +139,13 @@ INLINE int labelBySlope(const Neighbourhood* near, int reach) {
   return height[0] > 0 || off * off <= 4 * along * (1 - along) ? own : other;
 }
 
-// The offset of a sample that has the point's label. The arguments are those of a Contour.
-INLINE int offsetOfLabel(const Neighbourhood* near, bool isTilted, int reach) {
+// The offset of a sample that has the point's label. `isTilted` and `reach` are those of a Contour.
+// `amid` remembers the last voxel that was amid one label, since the next pixel often lies in it
+// too.
+INLINE int offsetOfLabel(const Neighbourhood* near, bool isTilted, int reach, int* amid) {
   if (reach > 0) return labelBySlope(near, reach);
+  const int own = offsetNear(near, 0, 0, 0);
   const int across = isTilted ? (near->away[2] > 0) - (near->away[2] < 0) : 0;
-  return isAmidOneLabel(near, across) ? offsetNear(near, 0, 0, 0) : labelByVote(near, across);
+  if (own == *amid && !isTilted) return own;
+  return isAmidOneLabel(near, across) ? *amid = own : labelByVote(near, across);
 }

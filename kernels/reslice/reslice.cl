@@ -181,13 +181,14 @@ INLINE V(int) offsetsOfLabels(global const void* in, Volume volume, const Slices
     near.size[i] = volume.size[contour.axes[i]];
     near.stride[i] = volume.stride[contour.axes[i]];
   }
+  int amid = -1;
   ROLLED for (int lane = 0; lane < LANES; ++lane) {
     if (offsets[lane] < 0) continue;
     UNROLLED for (int i = 0; i < 3; ++i) {
       near.nearest[i] = nearest[contour.axes[i]][lane];
       near.away[i] = away[contour.axes[i]][lane];
     }
-    offsets[lane] = offsetOfLabel(&near, contour.isTilted, contour.reach);
+    offsets[lane] = offsetOfLabel(&near, contour.isTilted, contour.reach, &amid);
   }
   return LOAD(offsets);
 }

@@ -17,6 +17,14 @@ void addToRegion(ArrayLayout& own, const Box& whole, const Box& wanted) {
   }
 }
 
+// True for a mapped file, and for its bytes under another header.
+bool isMappedBytes(const Pass& pass, size_t id) {
+  const Pass::Entry& array = pass[id];
+  if (array.array->stored) return false;
+  if (array.node == nullptr) return array.has(Source::Access::Mapped);
+  return array.node->keepsBytes && isMappedBytes(pass, array.inputs[0]);
+}
+
 // Works back from the root to find the region of each array that anything depends on.
 PassLayout findRegions(const Pass& pass) {
   PassLayout layout{.arrays = std::vector<ArrayLayout>(pass.size())};
@@ -33,6 +41,9 @@ PassLayout findRegions(const Pass& pass) {
     Box& region = own.tiling.region;
     if (array.node != nullptr) {
       for (const size_t axis : array.node->tilePreferences.wholeAxes) region[axis] = whole[axis];
+      // Slabs of a mapped file cost no copy, so they are better than a box that fills much of them.
+      if (isMappedBytes(pass, id) && 4 * region.count() >= region.slabIn(whole).count())
+        region = region.slabIn(whole);
       const Parts parts = array.node->parts(region, {});
       for (int64_t number = 0; number < parts.count; ++number) {
         for (const auto& [input, box] : parts.at(number).needs) {

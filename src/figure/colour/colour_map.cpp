@@ -25,6 +25,19 @@ ColourMap mapOfTable(std::string_view table) {
   return evenMap(colours);
 }
 
+// `shares` has a number from 0 to 1 for each channel of each entry.
+Array lookUpShares(Graph& graph, Array entries, std::vector<double> shares, const Axis& channels) {
+  std::ranges::transform(shares, shares.begin(), levelOf);
+  const int64_t count = std::ssize(shares) / channels.size;
+  Header output = entries->header();
+  output.type = SampleType::UChar;
+  output.sampleUnits.clear();
+  output.oldMin = output.oldMax = kUnset;
+  return ops::lookUp(graph, entries,
+                     {std::move(shares), channels, {-0.5, static_cast<double>(count) - 0.5}},
+                     std::nullopt, std::move(output));
+}
+
 }  // namespace
 
 Colour parseColour(std::string_view text) {
@@ -99,20 +112,19 @@ ColourMap readMap(Graph& graph, Array colours) {
   return evenMap(entries);
 }
 
-Array lookUpColours(Graph& graph, Array entries, const std::vector<Colour>& colours,
-                    bool hasAlpha) {
-  ops::LookupTable table{
-      .channels = Axis{.size = hasAlpha ? 4 : 3, .kind = hasAlpha ? "RGBA-color" : "RGB-color"},
-      .span = {-0.5, static_cast<double>(colours.size()) - 0.5}};
-  for (const Colour& colour : colours) {
-    std::ranges::transform(colour, std::back_inserter(table.numbers), levelOf);
-    if (hasAlpha) table.numbers.push_back(&colour == colours.data() ? 0 : 255);
+Array lookUpColours(Graph& graph, Array entries, const std::vector<Colour>& colours) {
+  std::vector<double> shares;
+  for (const Colour& colour : colours) shares.insert(shares.end(), colour.begin(), colour.end());
+  return lookUpShares(graph, entries, std::move(shares), {.size = 3, .kind = "RGB-color"});
+}
+
+Array lookUpTints(Graph& graph, Array entries, const std::vector<Tint>& tints) {
+  std::vector<double> shares;
+  for (const auto& [colour, opacity] : tints) {
+    for (const double share : colour) shares.push_back(opacity * share);
+    shares.push_back(opacity);
   }
-  Header output = entries->header();
-  output.type = SampleType::UChar;
-  output.sampleUnits.clear();
-  output.oldMin = output.oldMax = kUnset;
-  return ops::lookUp(graph, entries, std::move(table), std::nullopt, std::move(output));
+  return lookUpShares(graph, entries, std::move(shares), {.size = 4, .kind = "RGBA-color"});
 }
 
 }  // namespace gput::figure

@@ -36,9 +36,15 @@ ColourMap namedMap(std::string_view name);
 // Makes a map of an array of 3xN samples. Throws Error for another shape.
 ColourMap readMap(Graph& graph, Array colours);
 
-// Maps each integer sample n to colours[n], in 8-bit RGB. With `hasAlpha` the result is RGBA, and
-// only entry 0 is transparent.
-Array lookUpColours(Graph& graph, Array entries, const std::vector<Colour>& colours,
-                    bool hasAlpha = false);
+// Maps each integer sample n to colours[n], in 8-bit RGB.
+Array lookUpColours(Graph& graph, Array entries, const std::vector<Colour>& colours);
+
+struct Tint {
+  Colour colour;
+  double opacity;
+};
+
+// The same in premultiplied RGBA.
+Array lookUpTints(Graph& graph, Array entries, const std::vector<Tint>& tints);
 
 }  // namespace gput::figure

@@ -34,8 +34,9 @@ Colour distinctColour(int64_t number) {
 }
 
 // Some programs colour a hundred labels by going round and round a dozen colours, so that a legend
-// could not tell them apart. Only the first round then keeps them.
-void dropRepeatedRounds(BySegment<SegmentStyle>& styles) {
+// could not tell them apart. Only the first round then keeps them, and the rest get duller
+// colours of their own.
+void recolourRepeats(BySegment<SegmentStyle>& styles) {
   constexpr size_t kShortestRound = 6;
   std::vector<std::optional<Colour>*> colours;
   for (auto& [place, style] : styles) {
@@ -47,13 +48,14 @@ void dropRepeatedRounds(BySegment<SegmentStyle>& styles) {
   for (size_t i = round; i < colours.size(); ++i) {
     if (*colours[i] != *colours[i - round]) return;
   }
-  for (size_t i = round; i < colours.size(); ++i) colours[i]->reset();
+  for (size_t i = round; i < colours.size(); ++i)
+    *colours[i] = 0.8 * distinctColour(static_cast<int64_t>(i));
 }
 
 // A palette colours the labels that have no segment. Black would not show.
 BySegment<SegmentStyle> stylesOfLabels(const Header& header) {
   BySegment<SegmentStyle> styles = segmentStyles(header);
-  dropRepeatedRounds(styles);
+  recolourRepeats(styles);
   const ColourTable palette = paletteOf(header);
   for (size_t label = 1; label < palette.size(); ++label) {
     if (palette[label].shares() == kBlack) continue;
@@ -128,8 +130,9 @@ Array Labels::paint(Graph& graph, std::span<const Array> layers, const Colour& b
 }
 
 Array Labels::paintWithAlpha(Graph& graph, std::span<const Array> layers) const {
-  const Array entries = entriesOf(graph, layers);
-  return lookUpColours(graph, entries, table(), true);
+  std::vector<Tint> tints;
+  for (const Colour& colour : table()) tints.push_back({colour, tints.empty() ? 0.0 : 1.0});
+  return lookUpTints(graph, entriesOf(graph, layers), tints);
 }
 
 Array Labels::overlay(Graph& graph, Array picture, std::span<const Array> layers, int64_t rim,

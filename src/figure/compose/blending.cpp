@@ -21,19 +21,6 @@ Array repeatedLike(Graph& graph, Array array, Array model) {
   return ops::collage(graph, std::move(header), std::array{ops::Patch{array}});
 }
 
-// `paint` is premultiplied, and `cover` has its alpha in every channel.
-Array blend(Graph& graph, Array below, Array paint, Array cover, double opacity) {
-  below = repeatedLike(graph, below, paint);
-  const auto operand = [&](Array array) {
-    const Expression value(repeatedLike(graph, array, below));
-    return opacity == 1 ? value : Expression(OP_MULTIPLY, {value, opacity});
-  };
-  const Expression clear(OP_SUBTRACT, {255.0, operand(cover)});
-  const Expression through(OP_MULTIPLY, {{OP_MULTIPLY, {Expression(below), clear}}, 1.0 / 255});
-  const Expression rounded(OP_ADD, {{OP_ADD, {through, operand(paint)}}, 0.5});
-  return ops::addPointwise(graph, {below, rounded, {SampleType::UChar, ops::Overflow::Clamps}});
-}
-
 }  // namespace
 
 Array addLight(Graph& graph, std::span<const Array> pictures) {
@@ -47,30 +34,28 @@ Array addLight(Graph& graph, std::span<const Array> pictures) {
 }
 
 Array tinted(Graph& graph, Array picture, Array entries, const std::vector<Tint>& tints) {
-  std::vector<Colour> paints;
-  std::vector<Colour> covers;
-  for (const auto& [colour, opacity] : tints) {
-    paints.push_back(opacity * colour);
-    covers.push_back(opacity * kWhite);
-  }
-  const auto lookedUp = [&](const std::vector<Colour>& table) {
-    const std::vector<Axis>& axes = picture->header().axes;
-    return resized(graph, lookUpColours(graph, entries, table), 1, {axes[1].size, axes[2].size},
-                   "box", SampleType::UChar);
-  };
-  const Array paint = lookedUp(paints);
-  return blend(graph, picture, paint, lookedUp(covers), 1);
+  const std::vector<Axis>& axes = picture->header().axes;
+  const Array paint = lookUpTints(graph, entries, tints);
+  return layOver(graph, picture,
+                 resized(graph, paint, 1, {axes[1].size, axes[2].size}, "box", SampleType::UChar));
 }
 
 Array layOver(Graph& graph, Array below, Array above, double opacity) {
+  below = repeatedLike(graph, below, above);
   const int64_t count = below->header().axes[0].size;
   const auto channels = [&](Range range) {
     Box box = Box::whole(above->header());
     box[0] = range;
     return ops::pad(graph, above, box, {ops::Boundary::Bleed});
   };
-  const Array paint = channels({0, count});
-  return blend(graph, below, paint, channels(Range{0, count} + 3), opacity);
+  const auto operand = [&](Range range) {
+    const Expression value(repeatedLike(graph, channels(range), below));
+    return opacity == 1 ? value : Expression(OP_MULTIPLY, {value, opacity});
+  };
+  const Expression clear(OP_SUBTRACT, {255.0, operand(Range{0, count} + 3)});
+  const Expression through(OP_MULTIPLY, {{OP_MULTIPLY, {Expression(below), clear}}, 1.0 / 255});
+  const Expression rounded(OP_ADD, {{OP_ADD, {through, operand({0, count})}}, 0.5});
+  return ops::addPointwise(graph, {below, rounded, {SampleType::UChar, ops::Overflow::Clamps}});
 }
 
 Array plainLike(Graph& graph, Array model, const Colour& colour) {

@@ -9,11 +9,6 @@ namespace gput::figure {
 // Adds RGB pictures, clamped at 255.
 Array addLight(Graph& graph, std::span<const Array> pictures);
 
-struct Tint {
-  Colour colour;
-  double opacity;
-};
-
 // Paints each pixel of an RGB picture with tints[n], where n is its sample in `entries`. If that
 // has several samples for each pixel, their paints are averaged, which smooths lines.
 Array tinted(Graph& graph, Array picture, Array entries, const std::vector<Tint>& tints);

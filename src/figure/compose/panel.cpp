@@ -198,14 +198,16 @@ Vector3 Placement::snapped(const Vector3& point) const {
   return pointOfIndex(index);
 }
 
-Array Placement::sliceValues(Graph& graph, Array channel, ops::ValueRange range,
-                             const Panel& panel) const {
+Array Placement::sliceValues(Graph& graph, Array channel, ops::ValueRange range, const Panel& panel,
+                             bool isThumbnail) const {
   double voxelsInPixel = 0;
   for (const Vector3& direction : directionsOf(panel.plane)) {
     voxelsInPixel = std::max(voxelsInPixel, panel.pixelSize / stepAlong(direction));
   }
   const double fineness = std::clamp(std::round(voxelsInPixel), 1.0, kMostFineness);
   const Panel fine = panel.finer(std::llround(fineness));
+  const ops::Sampler sampler =
+      isThumbnail && fineness > 1 ? ops::Sampler::Tent : ops::Sampler::Cubic;
   using ops::Expression;
   const auto floats = [&](Array model, Expression value) {
     return ops::addPointwise(graph, {model, std::move(value), {SampleType::Float}});
@@ -213,7 +215,7 @@ Array Placement::sliceValues(Graph& graph, Array channel, ops::ValueRange range,
   const double perValue = range.high == range.low ? 0 : 1 / (range.high - range.low);
   const Expression share(OP_MULTIPLY, {{OP_SUBTRACT, {Expression(channel), range.low}}, perValue});
   const auto smooth = [&](const Expression& value) {
-    const Array sliced = slice(graph, floats(channel, value), fine, ops::Sampler::Cubic, kUnset);
+    const Array sliced = slice(graph, floats(channel, value), fine, sampler, kUnset);
     return resized(graph, sliced, 0, panel.size, "box", SampleType::Float);
   };
   if (!isFloating(channel->header().type)) return smooth(share);

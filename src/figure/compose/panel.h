@@ -98,9 +98,10 @@ class Placement {
                             double outside) const;
 
   // The same for display: cubic, and averaged where the voxels are finer than the pixels. The
-  // result is float, with `range` mapped to 0..1, and NaN outside.
+  // result is float, with `range` mapped to 0..1, and NaN outside. A thumbnail is sampled linearly
+  // before it is averaged, which is quicker.
   [[nodiscard]] Array sliceValues(Graph& graph, Array channel, ops::ValueRange range,
-                                  const Panel& panel) const;
+                                  const Panel& panel, bool isThumbnail = false) const;
 
   // Resamples one channel onto the grid of another placement, by the nearest voxel, with 0 outside.
   [[nodiscard]] Array onGridOf(const Placement& other, Graph& graph, Array channel) const;

@@ -84,7 +84,7 @@ PanelGrid::Margins PanelGrid::findMargins() const {
                   .gap = rowHeight() / 64};
   for (size_t i = 0; i < plans_.size(); ++i) {
     if (startsPlane(i)) margins.tops[i / columns_] = forLetters;
-    if (hasPosition(i)) margins.bottoms[i / columns_] = allRound + line_;
+    if (hasTitle(i)) margins.bottoms[i / columns_] = allRound + line_;
   }
   margins.footer = placement_->statesSpacing() || !page_.caption.empty() ? line_ : 0;
   return margins;
@@ -142,25 +142,27 @@ void PanelGrid::layOut(const Margins& margins, std::optional<int64_t> width) {
       const int64_t size = std::clamp<int64_t>(std::llround(extent / pixelSize), 1, cell.size());
       return hasText() ? Range{0, size} + centredIn(cell, size) : cell;
     };
-    const Rectangle& area = areas_.emplace_back(Rectangle{
-        fitted(columns[i % columns_], extentOf(i)[0]), fitted(rows[i / columns_], extentOf(i)[1])});
+    const Rectangle& cell =
+        cells_.emplace_back(Rectangle{columns[i % columns_], rows[i / columns_]});
+    const Rectangle& area = areas_.emplace_back(
+        Rectangle{fitted(cell.x, extentOf(i)[0]), fitted(cell.y, extentOf(i)[1])});
     panels_.push_back(
         {plans_[i].plane, plans_[i].centre, pixelSize, {area.x.size(), area.y.size()}});
   }
 }
 
 bool PanelGrid::startsPlane(size_t panel) const {
-  return panel == 0 || plans_[panel - 1].plane != plans_[panel].plane ||
-         !plans_[panel - 1].isSlice || !plans_[panel].isSlice;
+  return panel == 0 || plans_[panel - 1].kind != plans_[panel].kind;
 }
 
-bool PanelGrid::hasPosition(size_t panel) const {
-  return plans_[panel].isSlice && !placement_->onlyPlane() &&
-         (style_.isLightbox || placement_->grid().isOriented());
+bool PanelGrid::hasTitle(size_t panel) const {
+  return plans_[panel].kind != PanelKind::Render && !placement_->onlyPlane() &&
+         (style_.isLightbox || placement_->statesSpacing());
 }
 
-// In the file's own coordinates, as -at takes them, to a tenth of a voxel or better.
-std::string PanelGrid::positionOf(size_t panel, bool isShort) const {
+// A position is in the file's own coordinates, as -at takes them, to a tenth of a voxel or better.
+std::string PanelGrid::titleOf(size_t panel, bool isShort) const {
+  if (!isSlice(plans_[panel].kind)) return "MIP";
   const size_t c = normalOf(plans_[panel].plane);
   const double step = placement_->stepAlong(AffineMap().columns[c]);
   const double unit = std::pow(10.0, std::floor(std::log10(step * (1 + 1e-6))) - 1);
@@ -175,8 +177,12 @@ std::string PanelGrid::positionOf(size_t panel, bool isShort) const {
 void PanelGrid::annotate(Page& page) const {
   if (!hasText()) return;
   for (size_t i = 0; i < panels_.size(); ++i) {
-    if (placement_->grid().namesSides()) writeSides(page, i);
-    if (hasPosition(i)) writePosition(page, i);
+    if (placement_->grid().namesSides()) {
+      writeSides(page, i);
+    } else if (!style_.isLightbox && i % columns_ > 0) {
+      drawDivider(page, i);
+    }
+    if (hasTitle(i)) writeTitle(page, i);
   }
   int64_t right =
       std::ranges::max(areas_, {}, [](const Rectangle& area) { return area.x.end; }).x.end;
@@ -191,6 +197,15 @@ void PanelGrid::annotate(Page& page) const {
   }
   page.place(Lettering(page_.caption, textSize_, right - textSize_), textSize_ / 2,
              height_ - line_);
+}
+
+// With no letters between them, two dark panels would run together.
+void PanelGrid::drawDivider(Page& page, size_t panel) const {
+  const Range gap{cells_[panel - 1].x.end, cells_[panel].x.begin};
+  const Range rows = areas_[panel - 1].y.hull(areas_[panel].y);
+  const int64_t width = std::min(gap.size(), 1 + rowHeight() / 1000);
+  const Colour grey = 0.65 * page_.background + 0.35 * inkFor(page_.background);
+  page.place(Canvas(width, rows.size(), grey), centredIn(gap, width), rows.begin);
 }
 
 // In a lightbox, only the first slice of each plane has letters: for left and right, above it.
@@ -213,13 +228,13 @@ void PanelGrid::writeSides(Page& page, size_t panel) const {
   }
 }
 
-void PanelGrid::writePosition(Page& page, size_t panel) const {
+void PanelGrid::writeTitle(Page& page, size_t panel) const {
   const auto [x, y] = areas_[panel];
   const int64_t forLetters = placement_->grid().namesSides() && !style_.isLightbox ? line_ : 0;
   for (const bool isShort : {false, true}) {
-    const Lettering position(positionOf(panel, isShort), textSize_);
-    if (position.width > x.size() + 2 * forLetters) continue;
-    return page.place(position, centredIn(x, position.width), y.end + forLetters + 1);
+    const Lettering title(titleOf(panel, isShort), textSize_);
+    if (title.width > x.size() + 2 * forLetters) continue;
+    return page.place(title, centredIn(x, title.width), y.end + forLetters + 1);
   }
 }
 

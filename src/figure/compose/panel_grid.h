@@ -9,11 +9,16 @@ namespace gput::figure {
 // wider than high, as a screen is. The last row is as full as can be.
 int64_t columnsFor(int64_t count, double aspect, int64_t most = INT32_MAX);
 
+// What a panel shows. The first three match the enumerators of Plane.
+enum class PanelKind { Axial, Coronal, Sagittal, Mip, Render };
+
+inline bool isSlice(PanelKind kind) { return kind < PanelKind::Mip; }
+
 // A panel before it has a size.
 struct PanelPlan {
+  PanelKind kind;
   Plane plane;
   Vector3 centre;
-  bool isSlice;
   double elevation = 0;  // in degrees, for a 3-D view from above the plane's normal
 };
 
@@ -62,10 +67,14 @@ class PanelGrid {
   void layOut(const Margins& margins, std::optional<int64_t> width);
 
   [[nodiscard]] bool startsPlane(size_t panel) const;
-  [[nodiscard]] bool hasPosition(size_t panel) const;
-  [[nodiscard]] std::string positionOf(size_t panel, bool isShort) const;
+
+  // A title is the line under a panel: a slice's position, or "MIP".
+  [[nodiscard]] bool hasTitle(size_t panel) const;
+  [[nodiscard]] std::string titleOf(size_t panel, bool isShort) const;
+
+  void drawDivider(Page& page, size_t panel) const;
   void writeSides(Page& page, size_t panel) const;
-  void writePosition(Page& page, size_t panel) const;
+  void writeTitle(Page& page, size_t panel) const;
 
   const Placement* placement_;
   std::vector<PanelPlan> plans_;
@@ -78,6 +87,7 @@ class PanelGrid {
   int64_t line_;  // the height of a strip of text, or 0 for none
   std::vector<Panel> panels_;
   std::vector<Rectangle> areas_;
+  std::vector<Rectangle> cells_;  // the room that each panel had
 };
 
 }  // namespace gput::figure

@@ -2,7 +2,6 @@
 
 #include "array/values/value_kind.h"
 #include "base/error.h"
-#include "figure/compose/panel_grid.h"
 #include "figure/compose/picture.h"
 #include "figure/compose/view.h"
 #include "ops/segment/recognition.h"

@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "figure/compose/blending.h"
 #include "figure/compose/lightbox.h"
-#include "figure/compose/panel_grid.h"
 #include "figure/compose/rendering.h"
 #include "figure/overlay/label_overlay.h"
 #include "ops/pointwise/pointwise.h"
@@ -87,18 +86,16 @@ class Figure {
   // Plans a panel of each kind, or several for a slice if `positionsOf` gives several.
   void plan(const std::function<std::vector<double>(Plane)>& positionsOf) {
     plans_.clear();
-    panelKinds_.clear();
     for (const PanelKind kind : kinds_) {
       if (!isSlice(kind)) {
         plans_.push_back(planIn3d(kind));
       } else {
         const auto plane = static_cast<Plane>(kind);
         for (const double position : positionsOf(plane)) {
-          plans_.push_back({plane, placement_.centre(), true});
+          plans_.push_back({kind, plane, placement_.centre()});
           plans_.back().centre[normalOf(plane)] = position;
         }
       }
-      panelKinds_.resize(plans_.size(), kind);
     }
   }
 
@@ -107,11 +104,11 @@ class Figure {
     // Stated in docs/pictures.md.
     constexpr double kMostShortness = 0.6;
     constexpr double kElevation = 35;
-    if (scene_.space().isFlatStack()) return {Plane::Axial, placement_.centre(), false};
+    if (scene_.space().isFlatStack()) return {kind, Plane::Axial, placement_.centre()};
     const bool isShort =
         placement_.extentAlong({0, 0, 1}) < kMostShortness * placement_.extentAlong({0, 1, 0});
     const bool isTilted = kind == PanelKind::Render && hasScan_ && !overlays_.empty() && isShort;
-    return {Plane::Coronal, placement_.centre(), false, isTilted ? kElevation : 0};
+    return {kind, Plane::Coronal, placement_.centre(), isTilted ? kElevation : 0};
   }
 
   void planThrough(const Vector3& point) {
@@ -187,7 +184,7 @@ class Figure {
   [[nodiscard]] std::vector<Panel> slicesOf(const PanelGrid& grid) const {
     std::vector<Panel> slices;
     for (size_t i = 0; i < plans_.size(); ++i) {
-      if (plans_[i].isSlice) slices.push_back(grid.panels()[i]);
+      if (isSlice(plans_[i].kind)) slices.push_back(grid.panels()[i]);
     }
     return slices;
   }
@@ -251,11 +248,15 @@ class Figure {
       if (std::optional<Canvas> names = channelLegend(style)) keys.push_back(std::move(*names));
       return keys;
     }
-    // The bars are those of the slices if there are any, and else of the first panel.
-    std::vector<Ramp> ramps = ramps_;
-    if (ramps.empty() && kinds_[0] == PanelKind::Mip) ramps = project(grid.panels()[0]).second;
-    std::ranges::move(ramps.empty() && renderer_ ? renderer_->bars(style) : drawBars(ramps, style),
-                      std::back_inserter(keys));
+    // One bar must be true of all panels, so projections then share the window of the slices.
+    if (ramps_.empty() && has(PanelKind::Mip)) {
+      const auto first = std::ranges::find(plans_, PanelKind::Mip, &PanelPlan::kind);
+      ramps_ = chooseRamps(graph_, scene_, project(grid.panels()[first - plans_.begin()]),
+                           params_.colouring);
+    }
+    std::ranges::move(
+        ramps_.empty() && renderer_ ? renderer_->bars(style) : drawBars(ramps_, style),
+        std::back_inserter(keys));
     return keys;
   }
 
@@ -276,7 +277,7 @@ class Figure {
 
   Array drawPanel(const PanelGrid& grid, size_t number) {
     const Panel& panel = grid.panels()[number];
-    const PanelKind kind = panelKinds_[number];
+    const PanelKind kind = plans_[number].kind;
     if (kind == PanelKind::Render && renderer_)
       return renderer_->draw(cameraFor(panel, plans_[number].elevation), params_.page.background);
     const int64_t rim = 1 + grid.rowHeight() / (params_.overlays.isOutline ? 500 : 1000);
@@ -300,27 +301,32 @@ class Figure {
       return empty.asArray(graph_, scene_.array()->name);
     }
     if (kind == PanelKind::Mip) {
-      const auto [channels, ramps] = project(panel);
-      return applyRamps(graph_, channels, ramps, background);
+      // A projection is brighter than a slice, so it finds windows of its own unless there is a
+      // bar.
+      const std::vector<Array> channels = project(panel);
+      return applyRamps(
+          graph_, channels,
+          params_.page.hasBar ? ramps_ : chooseRamps(graph_, scene_, channels, params_.colouring),
+          background);
     }
     std::vector<Array> channels = scene_.channels(graph_);
     std::vector<Ramp> ramps = ramps_;
     for (size_t i = 0; i < channels.size(); ++i) {
       const ops::ValueRange range = std::exchange(ramps[i].range, {0, 1});
-      channels[i] = placement_.sliceValues(graph_, channels[i], range, panel);
+      channels[i] =
+          placement_.sliceValues(graph_, channels[i], range, panel, params_.slices.has_value());
     }
     return applyRamps(graph_, channels, ramps, background);
   }
 
-  // A projection is brighter than a slice, so it finds windows of its own.
-  std::pair<std::vector<Array>, std::vector<Ramp>> project(const Panel& panel) {
+  std::vector<Array> project(const Panel& panel) {
     std::vector<Array> channels = scene_.channels(graph_);
     for (Array& channel : channels) {
       channel =
           ops::projectRays(graph_, channel, {{.camera = cameraFor(panel), .hints = kNoChannels}});
       graph_.retain(channel);
     }
-    return {channels, chooseRamps(graph_, scene_, channels, params_.colouring)};
+    return channels;
   }
 
   Array describe(Array picture, double pixelSize) {
@@ -345,8 +351,7 @@ class Figure {
   Overlays overlays_;
 
   std::vector<PanelPlan> plans_;
-  std::vector<PanelKind> panelKinds_;  // one for each plan
-  std::vector<Ramp> ramps_;            // of the slices
+  std::vector<Ramp> ramps_;  // of the slices
   std::optional<Renderer> renderer_;
 };
 

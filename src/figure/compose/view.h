@@ -1,15 +1,10 @@
 #pragma once
 
 #include "figure/colour/colouring.h"
-#include "figure/compose/page.h"
+#include "figure/compose/panel_grid.h"
 #include "figure/overlay/overlay.h"
 
 namespace gput::figure {
-
-// What a panel shows. The first three match the enumerators of Plane.
-enum class PanelKind { Axial, Coronal, Sagittal, Mip, Render };
-
-inline bool isSlice(PanelKind kind) { return kind < PanelKind::Mip; }
 
 struct ViewParams {
   std::vector<PanelKind>

@@ -24,7 +24,8 @@ class LabelOverlay : public Overlay {
 
   Array drawOnSlice(Graph& graph, Array picture, const Panel& panel, int64_t rim) const override {
     const auto [fine, fineRim] = isAlone_ ? std::pair(panel, rim) : forLines(panel, rim);
-    return labels_.overlay(graph, picture, sliced(graph, fine), fineRim, tint_);
+    return labels_.overlay(graph, picture, sliced(graph, fine, ops::Sampler::Contour), fineRim,
+                           tint_);
   }
 
   Array drawOnMip(Graph& graph, Array picture, const ops::RayParams& rays,
@@ -47,16 +48,16 @@ class LabelOverlay : public Overlay {
     if (isWhole) {
       Labels::find(graph, region(graph), found);
     } else {
-      for (const Panel& panel : slices) Labels::find(graph, sliced(graph, panel), found);
+      for (const Panel& panel : slices)
+        Labels::find(graph, sliced(graph, panel, ops::Sampler::Nearest), found);
     }
     return labels_.legend(found, style);
   }
 
  private:
-  std::vector<Array> sliced(Graph& graph, const Panel& panel) const {
+  std::vector<Array> sliced(Graph& graph, const Panel& panel, ops::Sampler sampler) const {
     std::vector<Array> layers = region(graph);
-    for (Array& layer : layers)
-      layer = placement().slice(graph, layer, panel, ops::Sampler::Contour, 0);
+    for (Array& layer : layers) layer = placement().slice(graph, layer, panel, sampler, 0);
     return layers;
   }
 

@@ -60,13 +60,13 @@ OverlayKind classifyOverlay(Graph& graph, Array input, const AxisHints& hints) {
   if (layers.isRgb()) throw Error("an overlay holds numbers, and this one holds colours");
   const ValueKind kind = ops::recogniseValues(graph, input);
   if (kind == ValueKind::Labels) return OverlayKind::Labels;
+  if (kind == ValueKind::Mask) return OverlayKind::Mask;
   const ops::Extremes extremes = ops::findExtremes(graph, input);
   if (!extremes.foundFinite()) return OverlayKind::Mask;
   const bool isFractional = hasFractions(graph, input);
   if (extremes.least > -kScalingError && extremes.greatest < 1 + kScalingError) {
     return isFractional ? OverlayKind::Probabilities : OverlayKind::Mask;
   }
-  if (kind == ValueKind::Mask) return OverlayKind::Mask;
 
   // Objects may be too small to be recognised as labels.
   const auto isScattered = [&](Array layer) { return hasScatteredLevels(graph, layer); };

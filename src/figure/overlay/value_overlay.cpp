@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "figure/colour/distribution.h"
 #include "figure/colour/labels.h"
+#include "figure/compose/blending.h"
 #include "figure/overlay/edges.h"
 #include "figure/overlay/value_scale.h"
 #include "ops/pointwise/pointwise.h"
@@ -81,11 +82,11 @@ class ValueOverlay : public Overlay {
 
   Array solid(Graph& graph) const override {
     if (drawsEdges()) return nullptr;
-    std::vector<Colour> colours;
-    for (const Tint& tint : scale_.tints()) colours.push_back(tint.colour);
+    std::vector<Tint> tints = scale_.tints();
+    for (Tint& tint : std::span(tints).subspan(1)) tint.opacity = 1;
     const Expression isSolid =
         scale_.isShown(Expression(values_), scale_.isThresholded() ? 0 : kSolidShare);
-    return lookUpColours(graph, scale_.entriesOf(graph, values_, isSolid), colours, true);
+    return lookUpTints(graph, scale_.entriesOf(graph, values_, isSolid), tints);
   }
 
   std::optional<Canvas> key(Graph&, std::span<const Panel>, bool,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "figure/compose/blending.h"
 #include "figure/overlay/overlay.h"
 
 namespace gput::figure {

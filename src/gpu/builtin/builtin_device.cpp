@@ -28,6 +28,8 @@ namespace {
 // A kernel whose buffers total this many bytes is worth waking other threads for at once.
 constexpr int64_t kLongWorkBytes = kMiB;
 
+constexpr int64_t kCacheLine = 64;
+
 // The alignment of local memory and of arguments passed by value: enough for any vector.
 constexpr int64_t kArgumentAlignment = 128;
 
@@ -148,17 +150,11 @@ class BuiltInDevice : public Device {
 
   void copy(const Buffer& from, const Buffer& to, const CopyRegion& block) override {
     const Stopwatch stopwatch;
-    inPieces(block.width * block.rows * block.planes, 1, [&](int64_t begin, int64_t end) {
-      for (int64_t row = begin / block.width; row * block.width < end; ++row) {
-        const Range part = (Range{begin, end} + -row * block.width).within({0, block.width});
-        const auto partIn = [&](const Buffer& buffer, const CopyRegion::Side& side) {
-          const int64_t start =
-              side.start + row / block.rows * side.planePitch + row % block.rows * side.rowPitch;
-          return bytesIn(*buffer).subspan(start + part.begin, part.size()).data();
-        };
-        std::memcpy(partIn(to, block.to), partIn(from, block.from), part.size());
-      }
-    });
+    if (block.width <= kCacheLine) {
+      copyShortRows(from, to, block);
+    } else {
+      copyLongRows(from, to, block);
+    }
     if (timed_) timeLog().add("join tiles", stopwatch.milliseconds());
   }
 
@@ -201,6 +197,47 @@ class BuiltInDevice : public Device {
       if (kernel.program == hash && kernel.name == name) return kernel;
     }
     throw std::logic_error(fmt::format("kernel {} is not in the program set", name));
+  }
+
+  static void copyLongRows(const Buffer& from, const Buffer& to, const CopyRegion& block) {
+    inPieces(block.width * block.rows * block.planes, 1, [&](int64_t begin, int64_t end) {
+      for (int64_t row = begin / block.width; row * block.width < end; ++row) {
+        const Range part = (Range{begin, end} + -row * block.width).within({0, block.width});
+        const auto partIn = [&](const Buffer& buffer, const CopyRegion::Side& side) {
+          const int64_t start =
+              side.start + row / block.rows * side.planePitch + row % block.rows * side.rowPitch;
+          return bytesIn(*buffer).subspan(start + part.begin, part.size()).data();
+        };
+        std::memcpy(partIn(to, block.to), partIn(from, block.from), part.size());
+      }
+    });
+  }
+
+  // As for a slice across the first axis. Each row costs a cache miss, so they are fetched ahead.
+  static void copyShortRows(const Buffer& from, const Buffer& to, const CopyRegion& block) {
+    constexpr int64_t kAhead = 16;
+    const auto spanOf = [&](const Buffer& buffer, const CopyRegion::Side& side) {
+      return bytesIn(*buffer)
+          .subspan(side.start, (block.planes - 1) * side.planePitch +
+                                   (block.rows - 1) * side.rowPitch + block.width)
+          .data();
+    };
+    const std::byte* const first = spanOf(from, block.from);
+    std::byte* const target = spanOf(to, block.to);
+    inPieces(block.rows * block.planes, 4 * kCacheLine, [&](int64_t begin, int64_t end) {
+      int64_t plane = begin / block.rows;
+      for (int64_t row = begin % block.rows; begin < end; ++begin) {
+        const std::byte* const source =
+            first + plane * block.from.planePitch + row * block.from.rowPitch;
+        if (row + kAhead < block.rows) __builtin_prefetch(source + kAhead * block.from.rowPitch);
+        std::memcpy(target + plane * block.to.planePitch + row * block.to.rowPitch, source,
+                    block.width);
+        if (++row == block.rows) {
+          row = 0;
+          ++plane;
+        }
+      }
+    });
   }
 
   // Runs `body` in parallel on ranges of `count` elements, each long enough to copy at full speed.

@@ -56,6 +56,11 @@ Range Lattice::samplesAround(const Ranges3& part, size_t axis) const {
   return {low >> fractionBits_, (high >> fractionBits_) + 2};
 }
 
+bool Lattice::staysOnSample(size_t axis) const {
+  return (steps_[0][axis] | steps_[1][axis] | steps_[2][axis]) == 0 &&
+         origin_[axis] % (int64_t{1} << fractionBits_) == 0;
+}
+
 bool Lattice::isWhole() const {
   int64_t bits = 0;
   for (size_t axis = 0; axis < 3; ++axis) {

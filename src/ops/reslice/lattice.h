@@ -28,6 +28,9 @@ class Lattice {
   // True if every output voxel falls exactly on an input voxel.
   [[nodiscard]] bool isWhole() const;
 
+  // True if all points lie exactly in one plane of samples across this axis of the volume.
+  [[nodiscard]] bool staysOnSample(size_t axis) const;
+
  private:
   int fractionBits_;
   std::array<int64_t, 3> origin_{};

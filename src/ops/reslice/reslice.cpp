@@ -96,7 +96,11 @@ class Reslicer : public Node {
       if (sampler_ == Sampler::Contour && std::cmp_not_equal(i, contour_.axes[2])) {
         more = std::max(2, std::cmp_equal(i, contour_.axes[0]) ? contour_.reach : 0);
       }
-      const Range round = lattice_.samplesAround(to_.rangesIn(outputBox), i);
+      Range round = lattice_.samplesAround(to_.rangesIn(outputBox), i);
+      if (lattice_.staysOnSample(i) && sampler_ != Sampler::Contour) {
+        round.end = round.begin + 1;
+        more = 0;
+      }
       // A tile that misses the input still takes a sample of it.
       Range& range = box[from_.spatial[i]];
       range = {std::clamp<int64_t>(round.begin - more, 0, range.end - 1),
