@@ -235,6 +235,16 @@ JOBS = [
         output="out.png",
         devices=("cpu",),
     ),
+    *(
+        Job(
+            f"`view`, a lightbox of 20 {plane} slices, 512³",
+            "ct512.nrrd",
+            gput(f"view --planes {plane} --slices 20"),
+            output="out.png",
+            devices=("cpu",),
+        )
+        for plane in ("axial", "coronal", "sagittal")
+    ),
     *(project(f"`project -a {axis} -m max`, 512³", "ct512.nrrd", axis) for axis in range(3)),
     quantize("`quantize`, 512³", "ct512.nrrd"),
     gauss("Gaussian σ = 2, 512³", "ct512.nrrd"),

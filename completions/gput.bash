@@ -10,7 +10,7 @@ _gput_offer_commands() {
     'sheet:Lay out a batch or a series as a captioned contact sheet'
     'tile:Lay the slices of an axis out as a mosaic'
     'untile:Take a mosaic apart into slices'
-    'view:Draw anatomical slices side by side, with an overlay'
+    'view:Draw anatomical slices or a lightbox, with overlays'
     'convert:Cast the samples to another type'
     'copy:Copy an array, changing its format, encoding or type'
     'data:Print the samples of a NRRD as they are stored'
@@ -96,6 +96,7 @@ _gput_offer_commands() {
 _gput_load_specs() {
   case $1 in
   color) specs+=(
+    '#1;list;FILE;'
     '--map;1;gray bone hot viridis magma coolwarm;The colour map: gray, bone, hot, viridis, magma, coolwarm (centred on zero), or a file of 3xN colours'
     '--window;2;lung soft bone brain angio;The range of values to show'
     '-min --minimum;list;;The darkest value, or the percentage of voxels to clip at the bottom: one for each channel, or one for all'
@@ -103,7 +104,13 @@ _gput_load_specs() {
     '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
     '--channel-axis;1;none;The axis that holds channels, or none'
     '--labels;0;;Draw each label in its colour from a .seg.nrrd, or else in a distinct one'
+    '--names;1;FILE;A table of the labels'\'' names and colours: FreeSurfer'\''s, ITK-SNAP'\''s, Slicer'\''s, a BIDS dseg.tsv, or any CSV or TSV of numbers and names'
+    '--show;list;;Keep only these labels: numbers, names, or patterns such as '\''rib_*'\'''
+    '--hide;list;;Leave out these labels, given as for --show'
+    '-s --size;2;;The figure'\''s size in pixels, with its keys'
+    '--background;1;;The colour of the page: a name such as white, or RRGGBB'
     '--bar;0;;Draw a colour bar, or the labels'\'' legend, on the right'
+    '--frame;1;;The volume of a series to show, from 0; a file with only one ignores it'
     ) ;;
   dhisto) specs+=(
     '-h --height;1;;The picture'\''s height, in pixels'
@@ -112,7 +119,8 @@ _gput_load_specs() {
     '-max --maximum;1;;The count at the top'
     ) ;;
   mip) specs+=(
-    '-s --size;2;;Picture size, up to 16384 a side'
+    '#1;list;FILE;'
+    '-s --size;2;;The picture'\''s size in pixels, up to 16384 a side'
     '--view;1;anterior posterior left right superior inferior coronal sagittal axial;The side to look from: anterior (or coronal), posterior, left (or sagittal), right, superior or inferior (or axial)'
     '--azimuth;1;;Orbit the camera to the right, round the up axis, by this many degrees'
     '--elevation;1;;Orbit the camera upward by this many degrees'
@@ -131,17 +139,28 @@ _gput_load_specs() {
     '--background;1;;The value for rays that miss the volume'
     '--depth;0;;Colour by depth, in 8-bit RGB'
     '--window;2;lung soft bone brain angio;With --depth, the values from black to bright'
+    '--frame;1;;The volume of a series to show, from 0; a file with only one ignores it'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   render) specs+=(
+    '#1;list;FILE;'
     '--preset;1;auto bone skin vessels lung;A ready-made transfer function: bone, skin, vessels or lung for a CT, or auto, which chooses from the histogram'
     '--opacity;list;;Opacity A (0 to 1) per world unit at value V'
     '--colors;list;;The colour at value V, named as for --channels'
     '--iso;1;;Show the isosurface at value V; values of V or more are inside'
     '--labels;0;;Show each label as a smooth surface in its colour'
     '--channels;list;;A colour for each channel: red, green, blue, cyan, magenta, yellow, orange, gray, black to hide it, or RRGGBB'
-    '--background;1;;The colour behind the volume'
-    '-s --size;2;;Picture size, up to 16384 a side'
+    '--overlay;list;FILE;Label maps, masks or maps of values to show as surfaces, within the scan drawn faintly'
+    '--threshold;1;;Draw an overlay of values only where it is V or more, or -V or less'
+    '--overlay-map;1;gray bone hot viridis magma coolwarm;The colour map of the first overlay of values, named as for color'
+    '--overlay-max;1;;The value at the end of that colour map, to give several figures one scale'
+    '--names;1;FILE;A table of the labels'\'' names and colours: FreeSurfer'\''s, ITK-SNAP'\''s, Slicer'\''s, a BIDS dseg.tsv, or any CSV or TSV of numbers and names'
+    '--show;list;;Keep only these labels: numbers, names, or patterns such as '\''rib_*'\'''
+    '--hide;list;;Leave out these labels, given as for --show'
+    '-s --size;2;;The figure'\''s size in pixels, with its keys'
+    '--background;1;;The colour of the page: a name such as white, or RRGGBB'
+    '--bar;0;;Draw a key on the right: to the overlays or labels, or else to the scan'\''s colours'
+    '--frame;1;;The volume of a series to show, from 0; a file with only one ignores it'
     '--view;1;anterior posterior left right superior inferior coronal sagittal axial;The side to look from: anterior (or coronal), posterior, left (or sagittal), right, superior or inferior (or axial)'
     '--azimuth;1;;Orbit the camera to the right, round the up axis, by this many degrees'
     '--elevation;1;;Orbit the camera upward by this many degrees'
@@ -163,8 +182,12 @@ _gput_load_specs() {
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   sheet) specs+=(
+    '#1;list;FILE;'
     '--columns;1;;The number of cells in a row'
-    '-s --size;1;;The height of each cell, from 16 to 2048 pixels'
+    '-s --size;2;;The size of each cell in pixels'
+    '--background;1;;The colour of the page: a name such as white, or RRGGBB'
+    '--bar;0;;Draw a colour bar, or the labels'\'' legend, in the cell of each input that is not RGB'
+    '--frame;1;;The volume of each series to show, from 0; a file with only one ignores it'
     '--bare;0;;Leave out the captions and the gaps'
     ) ;;
   tile) specs+=(
@@ -176,12 +199,25 @@ _gput_load_specs() {
     '-s --size;2;;The number of tiles across and down'
     ) ;;
   view) specs+=(
+    '#1;list;FILE;'
     '--planes;list;axial coronal sagittal mip render;Up to 8 panels: axial, coronal or sagittal for a slice, and mip or render for a 3-D view from the default camera of render'
     '-at;3;;The point that the slices pass through, in the file'\''s world coordinates'
-    '--overlay;1;FILE;A label map or mask to draw on the slices'
-    '--outline;0;;Draw only the labels'\'' edges'
-    '-s --size;1;;The picture'\''s height, from 32 to 4096 pixels'
-    '--bare;0;;Leave out the letters, the scale bar and the legend'
+    '--slices;1;;Draw a lightbox: N slices of each plane, each with its position'
+    '--columns;1;;The number of panels in a row'
+    '--overlay;list;FILE;Files to draw over the scan, each on any grid'
+    '--threshold;1;;Draw an overlay of values only where it is V or more, or -V or less'
+    '--overlay-map;1;gray bone hot viridis magma coolwarm;The colour map of the first overlay of values, named as for color'
+    '--overlay-max;1;;The value at the end of that colour map, to give several figures one scale'
+    '--overlay-opacity;1;;How much the overlays hide the scan on a slice, from 0 to 1'
+    '--names;1;FILE;A table of the labels'\'' names and colours: FreeSurfer'\''s, ITK-SNAP'\''s, Slicer'\''s, a BIDS dseg.tsv, or any CSV or TSV of numbers and names'
+    '--show;list;;Keep only these labels: numbers, names, or patterns such as '\''rib_*'\'''
+    '--hide;list;;Leave out these labels, given as for --show'
+    '--outline;0;;Draw only lines: the borders of labels, the contour of values at --threshold, or else the edges of a second scan, to check a registration'
+    '-s --size;2;;The figure'\''s size in pixels, with its keys'
+    '--background;1;;The colour of the page: a name such as white, or RRGGBB'
+    '--bar;0;;Draw a colour bar for the scan too, and keys even with --bare'
+    '--frame;1;;The volume of a series to show, from 0; a file with only one ignores it'
+    '--bare;0;;Leave out all text: the letters, the positions, the scale bar and the keys'
     '--map;1;gray bone hot viridis magma coolwarm;The colour map: gray, bone, hot, viridis, magma, coolwarm (centred on zero), or a file of 3xN colours'
     '--window;2;lung soft bone brain angio;The range of values to show'
     '-min --minimum;list;;The darkest value, or the percentage of voxels to clip at the bottom: one for each channel, or one for all'
@@ -202,6 +238,7 @@ _gput_load_specs() {
     ) ;;
   head) specs+=(
     '#1;list;FILE;'
+    '--csv;0;;Print CSV, with one header line for a whole batch'
     '--json;0;;Print JSON'
     ) ;;
   make) specs+=(
@@ -256,9 +293,13 @@ _gput_load_specs() {
     '--rel;1;;Relative tolerance'
     '--data-only -od --onlydata;0;;Compare only sizes and values'
     '--labels;0;;Add the Dice coefficient of each label'
+    '--names;1;FILE;A table of the labels'\'' names and colours: FreeSurfer'\''s, ITK-SNAP'\''s, Slicer'\''s, a BIDS dseg.tsv, or any CSV or TSV of numbers and names'
+    '--show;list;;Keep only these labels: numbers, names, or patterns such as '\''rib_*'\'''
+    '--hide;list;;Leave out these labels, given as for --show'
     '--ignore;list;;Header fields or keys to ignore, as '\''space origin'\'' or '\''ITK_*'\'''
     '-q --quiet;0;;Print nothing when they are the same'
     '-x --exit;0;;Exit with 1 when they differ, even when called as unu'
+    '--csv;0;;Print CSV, with one header line for a whole batch'
     '--json;0;;Print JSON'
     ) ;;
   histax) specs+=(
@@ -299,10 +340,13 @@ _gput_load_specs() {
   stats) specs+=(
     '#1;list;FILE;'
     '--labels;1;FILE;Measure each label of this label map separately'
+    '--names;1;FILE;A table of the labels'\'' names and colours: FreeSurfer'\''s, ITK-SNAP'\''s, Slicer'\''s, a BIDS dseg.tsv, or any CSV or TSV of numbers and names'
+    '--show;list;;Keep only these labels: numbers, names, or patterns such as '\''rib_*'\'''
+    '--hide;list;;Leave out these labels, given as for --show'
     '--mask;1;FILE;Measure only where this mask is neither 0 nor NaN, in any layer'
     '--values;1;FILE;Measure this file instead of the incoming array, which is then the labels or the mask'
     '-p --percentiles;list;;Percentiles to add, from 0 to 100'
-    '--csv;0;;Print CSV'
+    '--csv;0;;Print CSV, with one header line for a whole batch'
     '--json;0;;Print JSON'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
@@ -707,7 +751,7 @@ _gput_load_specs() {
     '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
     '--help;0;;Describe this command'
     ) ;;
-  data | head | undos | aabplot | cksum | minmax | stats | i2w | w2i | about | env) specs+=(
+  data | undos | aabplot | cksum | minmax | i2w | w2i | about | env) specs+=(
     '-i --input;list;FILE;The file to read; several make a batch'
     '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
     '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
@@ -750,23 +794,6 @@ _gput_load_specs() {
     '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
     '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--quiet;0;;Print no notes, only warnings and errors'
-    '--timing;0;;Print the device and where the time went, on standard error'
-    '--help;0;;Describe this command'
-    ) ;;
-  diff) specs+=(
-    '-i --input;list;FILE;The file to read; several make a batch'
-    '-o --output;1;FILE;Also write a picture of the result to this file'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
-    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
-    '-en --endian;1;little big;little or big'
-    '--outputdata;1;;The data file of a .nhdr'
-    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
-    '--fps;1;;Frames a second in a GIF, up to 50'
-    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
-    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
-    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
-    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
-    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
@@ -825,6 +852,35 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     'then;0;;Pass the result to another command'
+    ) ;;
+  head | stats) specs+=(
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '-o --output;1;FILE;Write the report to this .csv or .json instead of printing it: one table for a batch, or with {stem} one for each input'
+    '--skip-existing;0;;With {stem} in -o, skip inputs whose tables already exist and hold no error'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
+    '--quiet;0;;Print no notes, only warnings and errors'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    ) ;;
+  diff) specs+=(
+    '-i --input;list;FILE;The file to read; several make a batch'
+    '-o --output;1;FILE;Write the report to this .csv or .json instead of printing it: one table for a batch, or with {stem} one for each input'
+    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk eps text gif;nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps'
+    '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
+    '-en --endian;1;little big;little or big'
+    '--outputdata;1;;The data file of a .nhdr'
+    '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
+    '--fps;1;;Frames a second in a GIF, up to 50'
+    '--skip-existing;0;;Skip inputs whose outputs already exist and are complete, and remove the temporary files of killed runs'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
     ) ;;
   project) specs+=(
     '-i --input;list;FILE;The file to read; several make a batch'

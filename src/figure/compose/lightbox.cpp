@@ -8,7 +8,7 @@ std::vector<int64_t> spreadPlanes(Range wanted, Range all, int64_t count) {
   const int64_t size = wanted.size();
   const int64_t step = std::max<int64_t>(1, (size + count / 2) / count);
   const int64_t span = (count - 1) * step + 1;
-  const bool isEven = size <= count || (span <= size && 20 * count * step >= 17 * size);
+  const bool isEven = size <= count || (span <= size + step / 2 && 20 * count * step >= 17 * size);
   const int64_t first =
       std::clamp(wanted.begin + (size - span) / 2, all.begin, std::max(all.begin, all.end - span));
   std::vector<int64_t> planes(count);

@@ -86,7 +86,7 @@ PanelGrid::Margins PanelGrid::findMargins() const {
     if (startsPlane(i)) margins.tops[i / columns_] = forLetters;
     if (hasTitle(i)) margins.bottoms[i / columns_] = allRound + line_;
   }
-  margins.footer = placement_->statesSpacing() || !page_.caption.empty() ? line_ : 0;
+  margins.footer = placement_->statesSpacing() || !page_.caption.empty() ? line_ + line_ / 4 : 0;
   return margins;
 }
 
