@@ -20,6 +20,7 @@ LINES = [
     "mip -s 40 40 --azimuth 30 -i scan.nrrd",
     "render -s 32 32 -i scan.nrrd",
     "view -s 64 -i scan.nrrd",
+    "view -s 64 --slices 4 --overlay labels.nrrd -i scan.nrrd",
     "color -i picture.nrrd",
     "sheet -s 16 -i picture.nrrd picture.nrrd",
     "quantize -max 1% -i gzip.nrrd",

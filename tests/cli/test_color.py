@@ -260,7 +260,7 @@ def test_a_picture_goes_on_to_a_film():
         (USAGE, "color --window soft -min 3", "both ends"),
         (USAGE, "color --channels '#12'", "#RRGGBB"),
         (USAGE, "color --map hot --channels red", "one of them"),
-        (USAGE, "color --labels --map hot", "its own colours"),
+        (USAGE, "color --labels --map hot", "their own colours"),
         (FAILURE, "color --channels red green", "2 colours, for 1 channel"),
         (FAILURE, "color -min 1 2", "2 values, for 1 channel"),
         (FAILURE, "color --map absent.nrrd", "absent.nrrd"),

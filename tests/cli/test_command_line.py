@@ -192,9 +192,9 @@ def test_text_may_go_to_a_terminal(line, terminal):
     assert run(line, terminal, stdout=terminal).returncode == 0
 
 
-@pytest.mark.parametrize("options", ["-s", "-s 640", "-s 640x640 --view left"])
+@pytest.mark.parametrize("options", ["-ur", "-ur 640", "-ur 640x640 --view left"])
 def test_too_few_values_get_the_form_to_type(options):
-    assert "-s must be followed by W H" in refusal(USAGE, f"mip {options}")
+    assert "-ur must be followed by A B" in refusal(USAGE, f"mip {options}")
 
 
 def test_turntable_into_one_png_suggests_frames(volume):

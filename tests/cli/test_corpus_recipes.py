@@ -10,6 +10,7 @@ import pytest
 from scipy import ndimage
 
 from support.arrays import load
+from support.pictures import boxes_of, centre_of
 from support.programs import ROOT, gput, stats
 
 CORPUS = Path(os.environ.get("GPUT_CORPUS", "")).resolve()
@@ -65,3 +66,44 @@ def test_the_names_in_a_nifti_extension_need_no_table():
     liver, *ribs = stats(f"'{ABDOMEN}' --labels '{ORGANS}' --show liver 'rib_*'")
     assert (liver["label"], liver["count"]) == (LIVER, (labels == LIVER).sum())
     assert sum(rib["count"] for rib in ribs) == np.isin(labels, RIBS).sum()
+
+
+def figure_from_recipe(output, **files):
+    """The picture of the recipe's line that writes `output`, with real files for its stand-ins."""
+    [line] = re.findall(
+        rf"^gput (view .* -o {output})$", (ROOT / "docs/recipes.md").read_text(), re.MULTILINE
+    )
+    for stem, path in files.items():
+        line = re.sub(rf"\S*{stem}\.\S+", f"'{path}'", line)
+    gput(line)
+    return load(output).data
+
+
+@pytest.mark.parametrize("output", ["activation.png", "lightbox.png"])
+def test_a_motor_map_is_warm_and_cool_on_the_sides_that_nibabel_gives(output):
+    motor = CORPUS / "niivue/spmMotor.nii.gz"
+    image = nib.as_closest_canonical(nib.load(motor))
+    t = image.get_fdata()
+    assert ndimage.center_of_mass(t > 6)[0] > t.shape[0] / 2 > ndimage.center_of_mass(t < -5)[0]
+    picture = figure_from_recipe(output, anatomy=CORPUS / "niivue/ICBM2009asym.nii.gz", tmap=motor)
+    red, green, blue = picture[:, :-100]
+    brains = boxes_of(ndimage.binary_fill_holes(picture[:, :-100].max(axis=0) > 40))
+    warm, cool = (
+        (red == 255) & (blue == 0) & (green > 80),
+        (red == 0) & (green > 90) & (blue == 255),
+    )
+    both = [box for box in brains if warm[box].any() and cool[box].any()]
+    assert len(both) >= 2
+    # The patient's right is on the left.
+    for box in both:
+        assert centre_of(warm[box])[0] < warm[box].shape[0] / 2 < centre_of(cool[box])[0]
+
+
+def test_a_ct_and_its_organs_make_a_figure_of_two_rows():
+    picture = figure_from_recipe("four.png", ct=ABDOMEN, organs=ORGANS)
+    _, width, height = picture.shape
+    assert width < 2 * height
+    red, green, blue = picture.astype(int)
+    liver = ndimage.binary_opening((green > red + 50) & (abs(green - blue) < 3), np.ones((20, 20)))
+    quarters = {(x.start > height / 2, y.start > height / 2) for x, y in boxes_of(liver)}
+    assert len(quarters) == 4

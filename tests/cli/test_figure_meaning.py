@@ -87,11 +87,16 @@ def test_a_series_of_label_maps_is_viewed_as_each_is():
 
 
 @pytest.mark.parametrize("kind", ["t map", "rounded t map", "scan"])
-def test_an_overlay_of_intensities_is_refused(kind):
+def test_an_overlay_of_intensities_is_drawn_as_values(kind):
     t = (scan(seed=1) - 500) / 40
     overlay = {"t map": t, "rounded t map": t.round().astype("int16"), "scan": scan(seed=1)}[kind]
     placed(overlay).save("overlay.nrrd")
-    assert "calc 'x > 3'" in refusal(FAILURE, "view --overlay overlay.nrrd", placed(scan()))
+    line = "view -s 64 --bare --overlay overlay.nrrd --overlay-opacity 1"
+    red, green, blue = apply(line, placed(0 * scan())).data.astype(int)
+    warm, cool = (red == 255) & (blue == 0), (red == 0) & (blue == 255)
+    assert (warm | cool | (red + green + blue == 0)).all()
+    assert len(np.unique(green[warm])) > 30
+    assert cool.any() == (kind != "scan")
 
 
 def test_probabilities_points_and_nan_are_overlays():

@@ -186,7 +186,7 @@ def test_picture_as_input_is_refused():
     "options",
     [
         "-s 0 10",
-        "-s 10",
+        "-s 0",
         "-step 0",
         "-step -1",
         "-fv 180",

@@ -10,7 +10,7 @@ from support.arrays import Nrrd, decode
 from support.compare import assert_samples
 from support.masks import random_mask
 from support.programs import output_of, run
-from support.samples import in_space, noise
+from support.samples import OBLIQUE, in_space, noise
 
 pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is not installed")
 
@@ -30,6 +30,9 @@ ARRAYS = {
     "many": Nrrd(noise((521, 505), "int8")),
     "mask": Nrrd(random_mask((70, 5, 3), 0.3)),
     "specks": Nrrd(random_mask((2112, 257), 0.0001)),
+    "stains": in_space(noise((2, 5, 3, 3), "uint8"), kind="list"),
+    "tilted labels": in_space(noise((9, 3, 3), "uint16") % 3, OBLIQUE * [1, 1, 0.6]),
+    "thick labels": in_space(noise((19, 3, 3), "uint8") % 3, np.diag([1, 1, 4])),
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
@@ -54,6 +57,9 @@ LINES = [
     ),
     ("float", "render -s 5 3 --elevation 20 --iso 0"),
     ("mask", "render -s 5 3 --labels"),
+    ("stains", "render -s 5 3 --iso 99 --background white"),
+    ("tilted labels", "view --show 1 2 --planes axial -s 32 32 --bare"),
+    ("thick labels", "view --show 1 2 --planes coronal -s 32 32 --bare"),
     ("ushort", "filter -b mirror"),
     ("ushort", "filter -k gauss:1.5 -b pad"),
     ("rgba", "filter -b weight"),

@@ -203,7 +203,7 @@ def test_a_turntable_makes_pictures_of_each_frame():
         (USAGE, "mip --window soft", "--depth"),
         (FAILURE, "slice -a 2 -p 0 then render", "render needs a 3-D volume"),
         (FAILURE, "join -a 0 -incr -i - - then mip --depth", "one channel"),
-        (FAILURE, "join -a 0 -incr -i - - then render --background white", "add up on black"),
+        (FAILURE, "join -a 0 -incr -i - - then render --colors 0:red", "one channel"),
     ],
 )
 def test_refusals(status, line, cause):

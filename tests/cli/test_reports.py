@@ -112,12 +112,15 @@ def test_55_label_table():
 
 
 def test_56_t_map_is_no_label_map():
-    assert "calc" in refusal(FAILURE, "view -i 46-scan.nii.gz --overlay 56-tmap.nii.gz -o x.png")
+    gput("view -i 46-scan.nii.gz --overlay 56-tmap.nii.gz --threshold 3 --slices 8 --bare -o x.png")
+    red, _, blue = load("x.png").data
+    assert ((red == 255) & (blue == 0)).any()
+    assert ((red == 0) & (blue == 255)).any()
 
 
 def test_57_sparse_spots():
-    gput("view -i 57-spots.tif -o x.png")
-    axial = load("x.png").data[0, :512, :440]
+    gput("view -i 57-spots.tif --bare -o x.png")
+    axial = load("x.png").data[0, :512]
     spots, count = ndimage.label(axial > 4)
     assert count == 4
     assert len(set(ndimage.maximum(axial, spots, [1, 2, 3, 4]))) == 4

@@ -2,56 +2,14 @@
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
-from scipy.spatial.transform import Rotation
 
 from support.arrays import Nrrd, decode, load, numbers
 from support.compare import assert_close
-from support.pictures import centre_of, is_grey, segmentation, where
+from support.phantoms import AT_MARK, PLANES, RED, STORAGES, marked, offset_in_world, red_ball
+from support.pictures import boxes_of, centre_of, is_grey, read_text, segmentation, where
 from support.programs import FAILURE, ROOT, USAGE, apply, gput, in_least_memory, refusal, run
 from support.samples import in_space, with_kinds
-
-# To the patient's left, front and top, by different amounts.
-MARK = np.array([9.0, -6.0, 12.0])
-AT_MARK = "-at 9 -6 12"
-STEPS = np.diag([1.0, 1.25, 2.0])
-
-# Each axis's step in LPS, and the space that the file is in.
-STORAGES = {
-    "LPS": (STEPS, "LPS"),
-    "RAS": (STEPS * [-1, -1, 1], "RAS"),
-    "LAS": (STEPS * [1, -1, 1], "RAS"),
-    "sagittal": (np.array([[0, 1, 0], [0, 0, -1.25], [-2, 0, 0]]), "LPS"),
-    "gantry tilt": (np.array([[1, 0, 0], [0, 1.2, -0.4], [0, 0, 2]]), "LPS"),
-    "oblique": (Rotation.from_rotvec([0.3, -0.2, 0.4]).apply(STEPS), "RAS"),
-}
-
-# Where the mark is from the centre, rightward and downward, and the letters at the four edges.
-PLANES = {
-    "axial": ((9, -6), "RLAP"),
-    "coronal": ((9, -12), "RLSI"),
-    "sagittal": ((-6, -12), "APSI"),
-}
-RED = (255, 0, 0)
-
-
-def marked(storage, shape=(44, 36, 22), radius=None):
-    """A bright spot at MARK in a volume about the origin, or a ball of label 1."""
-    steps, space = STORAGES[storage]
-    points = (np.indices(shape).T - (np.array(shape) - 1) / 2) @ steps
-    distances = np.linalg.norm(points - MARK, axis=-1).T
-    data = distances < radius if radius else 1000 * np.exp(-((distances / 3.5) ** 2))
-    signs = [-1, -1, 1] if space == "RAS" else 1
-    return in_space(data.astype("int16"), steps * signs, space=space)
-
-
-def red_ball(storage, shape):
-    return segmentation(marked(storage, shape, radius=5), (0, 1, "ball", "1 0 0"))
-
-
-def offset_in_world(mask, picture):
-    return (centre_of(mask) - np.array(mask.shape) / 2) * numbers(picture.fields["spacings"])[1:]
 
 
 @pytest.mark.parametrize("storage", STORAGES)
@@ -86,34 +44,30 @@ def test_thick_slices_give_a_square_with_the_marker_at_the_top_right():
     assert y < 212
 
 
-def letter_in(patch):
-    """The side letter that is most like the ink, as Pillow draws them."""
-
-    def outline(ink):
-        image = Image.fromarray(ink)
-        return np.array(image.crop(image.point(lambda v: v > 99).getbbox()).resize((12, 12)), float)
-
-    def drawn(letter):
-        image = Image.new("L", (60, 60))
-        ImageDraw.Draw(image).text((9, 9), letter, 255, ImageFont.truetype("DejaVuSans.ttf", 36))
-        return outline(np.array(image))
-
-    found = outline(np.ascontiguousarray(patch.T))
-    return min("LRAPSI", key=lambda letter: abs(drawn(letter) - found).sum())
-
-
+@pytest.mark.parametrize("background", ["black", "white"])
 @pytest.mark.parametrize("plane", PLANES)
-def test_side_letters(plane):
-    ink = apply(f"view --planes {plane} -min 5000 -max 6000", marked("RAS")).data[0]
-    x, y = (np.s_[size // 2 - 15 : size // 2 + 15] for size in ink.shape)
-    edges = ink[:32, y], ink[-32:, y], ink[x, :32], ink[x, -32:]
-    assert "".join(map(letter_in, edges)) == PLANES[plane][1]
+def test_letters_and_position_stand_off_the_anatomy(plane, background):
+    """The volume is all blue, so text on it would show."""
+    line = f"view --planes {plane} -at -9.5 6 12 -min -2 -max -1 --channels blue"
+    picture = apply(f"{line} --background {background}", marked("RAS")).data
+    [(x, y)] = boxes_of(where(picture, (0, 0, 255)))
+    assert where(picture[:, x, y], (0, 0, 255)).all()
+    ink = picture[0] if background == "black" else 255 - picture[0]
+    across, down = (
+        slice((s.start + s.stop) // 2 - 15, (s.start + s.stop) // 2 + 15) for s in (x, y)
+    )
+    edges = [
+        ink[: x.start, down],
+        ink[x.stop :, down],
+        ink[across, : y.start],
+        ink[across, y.stop : y.stop + 25],
+    ]
+    assert "".join(read_text(edge, "LRAPSI") for edge in edges) == PLANES[plane][1]
     assert len(np.unique(ink)) > 50
-
-
-def bar_length(ink):
-    lowest = np.nonzero((ink == 255).any(axis=0))[0].max()
-    return (ink[:, lowest] == 255).sum()
+    wanted = {"axial": "z = 12 mm", "coronal": "y = 6 mm", "sagittal": "x = \u22129.5 mm"}[plane]
+    values = ("12", "6", "9.5", "\u221212", "\u22126", "\u22129.5")
+    texts = [f"{axis} = {number} mm" for axis in "xyz" for number in values]
+    assert read_text(ink[x, y.stop + 25 : y.stop + 50], texts) == wanted
 
 
 @pytest.mark.parametrize(
@@ -121,9 +75,13 @@ def bar_length(ink):
 )
 def test_the_scale_bar_has_a_round_length(spacing, height, length):
     volume = Nrrd(np.zeros((40, 40, 8), "uint8"), {"spacings": f"{spacing} {spacing} 5"})
-    ink = apply(f"view --planes axial -s {height}", volume).data[0]
-    assert bar_length(ink) == round(length / (40 * spacing) * height)
-    assert not ink[: height // 2].any()
+    picture = apply(f"view --planes axial -s {height} -min -2 -max -1 --channels blue", volume)
+    [(x, y)] = boxes_of(where(picture.data, (0, 0, 255)))
+    bar = max(
+        boxes_of(where(picture.data, (255, 255, 255))), key=lambda box: box[0].stop - box[0].start
+    )
+    assert bar[0].stop - bar[0].start == round(length / (40 * spacing) * (x.stop - x.start))
+    assert bar[1].start > y.stop
 
 
 def test_the_scale_bar_is_the_same_in_any_unit():
@@ -162,7 +120,8 @@ def test_an_outline_leaves_the_inside_alone_and_the_legend_stands_beside():
     outlined = apply(f"view {AT_MARK} --overlay ball.seg.nrrd --outline", marked("LPS")).data
     panels, legend = np.split(outlined, [plain.shape[1]], axis=1)
     rims = where(panels, RED)
-    assert (panels[:, ~rims] == plain[:, ~rims]).all()
+    beside = ndimage.binary_dilation(rims, np.ones((3, 3)))
+    assert (panels[:, ~beside] == plain[:, ~beside]).all()
     assert ndimage.label(ndimage.binary_fill_holes(rims) & ~rims)[1] == 3
     assert where(legend, RED).any()
 
@@ -273,8 +232,15 @@ def test_channels_and_series():
     [
         (USAGE, "view --planes frontal", "coronal"),
         (USAGE, "view --outline", "--overlay"),
-        (USAGE, "view --planes mip --overlay small.nrrd", "slices"),
+        (USAGE, "view --planes mip --overlay ball.nrrd", "slices"),
         (USAGE, "view -s 5000", "4096"),
+        (USAGE, "view --threshold 3", "--overlay"),
+        (USAGE, "view --slices 4 -at 0 0 0", "-at"),
+        (USAGE, "view --slices 4 --planes mip", "--planes"),
+        (USAGE, "view --overlay ball.nrrd --threshold 3 --overlay-max 2", "above"),
+        (FAILURE, "view --overlay ball.nrrd --threshold 3", "--show"),
+        (FAILURE, "view --overlay ball.nrrd -s 64 64", "no room"),
+        (FAILURE, "view --slices 22 --columns 1 -s 32", "no room"),
         (FAILURE, "view -at 0 0 500", "outside the volume"),
         (FAILURE, "view --overlay small.nrrd", "only the scan has an orientation"),
         (FAILURE, f"view --overlay {ROOT}/data/colors.png", "holds colours"),
@@ -283,4 +249,5 @@ def test_channels_and_series():
 )
 def test_refusals(status, line, cause):
     with_kinds(np.ones((5, 5, 5), "uint8")).save("small.nrrd")
+    red_ball("LPS", (44, 36, 22)).save("ball.nrrd")
     assert cause in refusal(status, line, marked("LPS"))

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "figure/colour/distribution.h"
-#include "figure/compose/panel.h"
+#include "figure/compose/frame.h"
+#include "figure/compose/lightbox.h"
+#include "figure/compose/panel_grid.h"
 #include "figure/compose/sheet.h"
 #include "figure/draw/annotations.h"
 #include "live_graph.h"
@@ -130,9 +132,9 @@ TEST(Annotations, TicksAreRoundNumbersAtTheirPlaces) {
       {{7, 7}, {{211, "7"}}},
   };
   for (const auto& [range, ticks] : rows) {
-    Canvas drawn = drawColourBar(namedMap("gray"), range, 223);
+    Canvas drawn = drawColourBar(namedMap("gray"), range, {223, 11});
     EXPECT_EQ(redAt(drawn, 15, 171), 51);
-    Canvas wanted(drawn.width(), 223);
+    Canvas wanted(drawn.width(), 223, kBlack);
     for (const auto& [y, label] : ticks) {
       wanted.fill({{24, 25}, {y, y + 1}}, kWhite);
       wanted.write(Lettering(label, 11), 29, y - 6, kWhite);
@@ -149,12 +151,90 @@ TEST(Annotations, TheScaleBarIsTheLongestRoundLengthThatFits) {
   const std::tuple<double, const char*, int> rows[] = {
       {0.5, "mm", 100}, {0.0025, "mm", 80}, {0.01, "inch", 79}, {0.04, "", 50}};
   for (const auto& [pixelSize, unitName, pixels] : rows) {
-    Canvas canvas(400, 300);
-    drawScaleBar(canvas, {{0, 400}, {0, 300}}, pixelSize, unitName);
+    Canvas canvas = drawScaleBar(120, pixelSize, unitName, 12, kBlack);
     int white = 0;
-    for (int64_t x = 0; x < 400; ++x) white += redAt(canvas, x, 292) / 255;
+    while (redAt(canvas, canvas.width() - 1 - white, 7) == 255) ++white;
     EXPECT_EQ(white, pixels) << pixelSize;
   }
+}
+
+TEST(Annotations, ALegendGrowsToThreeColumnsAndIsThenCutShort) {
+  // Seven entries fit in a column.
+  const auto widthFor = [](int64_t count) {
+    return drawLegend(count, [](int64_t) { return LegendEntry{"a name of some length", kWhite}; }, {.height = 101, .textSize = 11}).width();
+  };
+  const int64_t column = widthFor(8) - widthFor(7);
+  EXPECT_GT(column, 100);
+  EXPECT_EQ(widthFor(21), widthFor(1) + 2 * column);
+  EXPECT_EQ(widthFor(22), widthFor(1));
+}
+
+TEST(Lightbox, PlanesAreSpreadEvenly) {
+  const std::tuple<Range, int64_t, std::vector<int64_t>> rows[] = {
+      {{0, 40}, 4, {4, 14, 24, 34}},
+      {{10, 21}, 4, {10, 13, 16, 19}},
+      {{0, 7}, 5, {0, 2, 3, 4, 6}},  // one step would miss too much
+      {{20, 22}, 4, {19, 20, 21, 22}},
+      {{39, 40}, 3, {37, 38, 39}},
+      {{-30, 8}, 2, {1, 5}},
+      {{90, 99}, 1, {19}},
+  };
+  for (const auto& [wanted, count, planes] : rows) {
+    EXPECT_EQ(spreadPlanes(wanted, {0, 40}, count), planes) << wanted.begin << " to " << wanted.end;
+  }
+  EXPECT_EQ(spreadPlanes({0, 3}, {0, 3}, 20), (std::vector<int64_t>{0, 1, 2}));
+}
+
+TEST(PanelGrid, PanelsShareOneScaleAndFitTheSizeWithoutTouching) {
+  Header header = makeHeader(SampleType::Short, {120, 90, 30});
+  header.space = "left-posterior-superior";
+  header.spaceDimension = 3;
+  header.axes[0].direction = {1, 0, 0};
+  header.axes[1].direction = {0, 1, 0};
+  header.axes[2].direction = {0, 0, 2};
+  Graph graph;
+  const Placement volume(Scene(graph, unreadArray(graph, header), {}));
+  for (const int64_t count : {1, 3, 4, 7}) {
+    std::vector<PanelPlan> plans;
+    plans.reserve(count);
+    for (int i = 0; i < count; ++i) plans.push_back({static_cast<PanelKind>(i % 3), static_cast<Plane>(i % 3)});
+    for (const PageStyle& page : {PageStyle{}, {.height = 333}, {901, 300}, {300, 901}}) {
+      const PanelGrid grid(volume, plans, {}, page);
+      const auto [width, height] = grid.size();
+      EXPECT_EQ(width, page.width.value_or(width));
+      EXPECT_EQ(height, page.height.value_or(height));
+      for (int64_t i = 0; i < count; ++i) {
+        const Panel& panel = grid.panels()[i];
+        const double across = volume.extentAlong(directionsOf(panel.plane)[0]);
+        EXPECT_NEAR(static_cast<double>(panel.size[0]), across / grid.panels()[0].pixelSize, 1.5);
+        const Rectangle withLetters = grid.areas()[i].grown(grid.hasText() ? grid.textSize() : 0);
+        EXPECT_TRUE((Range{0, width}.contains(withLetters.x) && Range{0, height}.contains(withLetters.y)));
+        for (const Rectangle& other : std::span(grid.areas()).first(i)) {
+          EXPECT_TRUE(other.x.within(withLetters.x).empty() || other.y.within(withLetters.y).empty());
+        }
+      }
+    }
+  }
+}
+
+TEST(FramePicker, CountsFramesInFileOrderAndSaysWhichItTookUnasked) {
+  Header header = makeHeader(SampleType::Double, {1, 1, 1, 3, 2});
+  for (Axis& axis : header.axes) axis.kind = "domain";
+  header.axes[3].kind = "time";
+  header.axes[4].kind = "list";
+  const std::vector<double> samples{10, 11, 12, 13, 14, 15};
+  LiveGraph graph;
+  const Array series = graph.addBytes(header, std::as_bytes(std::span(samples)));
+  EXPECT_EQ(FramePicker({}, false).pick(graph, series, {}), series);
+  FramePicker still({}, true);
+  const Array first = still.pick(graph, series, {});
+  EXPECT_EQ(ops::collect(graph, first), std::vector{10.0});
+  EXPECT_EQ(still.caption(), "frame 0 of 6");
+  FramePicker asked(4, true);
+  EXPECT_EQ(ops::collect(graph, asked.pick(graph, series, {})), std::vector{14.0});
+  EXPECT_EQ(asked.pick(graph, first, {}), first);
+  EXPECT_EQ(asked.caption(), "");
+  EXPECT_THROW(FramePicker(6, true).pick(graph, series, {}), Error);
 }
 
 TEST(Sheet, CellsFillAGridALittleWiderThanHigh) {
