@@ -106,7 +106,7 @@ def test_probabilities_points_and_nan_are_overlays():
     holed = np.where(organs() > 0, organs(), np.nan).astype("float32")
     for overlay, same in ((points, None), (chance, chance >= 0.5), (holed, organs())):
         placed(scan()).save("scan.nrrd")
-        view = "view -s 48 -i scan.nrrd --overlay -"
+        view = "view -s 48 --bare -i scan.nrrd --overlay -"
         picture = apply(view, placed(overlay)).data
         assert not is_grey(picture)
         if same is not None:

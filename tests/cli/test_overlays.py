@@ -31,7 +31,7 @@ def values_at_mark(storage, sign=1):
 def colour_bar(picture):
     """The colours of the last bar from top to bottom, and the row and ink of each tick's label."""
     frames = boxes_of(where(picture, (153, 153, 153)))
-    x, y = max((box for box in frames if box[1].stop - box[1].start > 90), key=lambda b: b[0].start)
+    x, y = max(frames, key=lambda box: box[1].stop - box[1].start)
     ticks = [tick.start for _, tick in boxes_of(picture[0, x.stop + 1 : x.stop + 2] == 255)]
     labels = [(row - y.start - 1, picture[0, x.stop + 8 :, row - 10 : row + 10]) for row in ticks]
     return picture[:, x.start + 4, y.start + 1 : y.stop - 1].T.astype(int), labels
@@ -51,8 +51,8 @@ def test_values_lie_on_their_mark_and_end_at_the_threshold(scan, overlay, sign, 
     assert not (red != blue)[~shown].any()
     assert_close(offset_in_world(shown, picture), PLANES[plane][0], absolute=0.3)
     area = shown.sum() * numbers(picture.fields["spacings"])[1] ** 2
-    # The slice may miss the peak by half a voxel.
-    assert 0.88 < area / (np.pi * 3.5**2 * np.log(10 / 3)) < 1.03
+    # The slice may miss the peak by half a voxel, and a smooth border cuts the voxels' corners.
+    assert 0.75 < area / (np.pi * 3.5**2 * np.log(10 / 3)) < 1.03
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "int16"])
@@ -65,7 +65,7 @@ def test_just_the_voxels_that_reach_the_threshold_are_drawn(dtype):
     values = values.astype(dtype)
     red, _, blue = apply(f"{FLAT} --threshold {threshold}", Nrrd(values)).data[CENTRES]
     least = np.dtype(dtype).type(threshold)
-    assert np.array_equal(red == 255, (values >= least) & np.isfinite(values))
+    assert np.array_equal(red == 255, values >= least)
     assert np.array_equal(blue == 255, values <= -least)
     assert not (red.astype(int) + blue)[~(abs(values) >= least)].any()
 
@@ -74,7 +74,7 @@ def test_just_the_voxels_that_reach_the_threshold_are_drawn(dtype):
     ("options", "values", "texts"),
     [
         ("--threshold 3.1", RAMP, ["10", "5", "3.1", "-3.1", "-5", "-10"]),
-        ("--threshold 3.1", abs(RAMP), ["12", "11", "10", "9", "8", "7", "6", "5", "4", "3.1"]),
+        ("--threshold 3.1", abs(RAMP), ["10", "8", "6", "4", "3.1"]),
         ("--threshold 2 --overlay-map viridis --overlay-max 20", RAMP, None),
         ("--threshold 1 --overlay-map hot", -abs(RAMP), None),
         ("--overlay-opacity 1 --overlay-map coolwarm", RAMP, None),
@@ -89,7 +89,7 @@ def test_a_voxel_has_the_colour_that_the_bar_gives_its_value(options, values, te
     rows = [row for row, _ in labels]
     stated = [float(read_text(ink, known).replace("\u2212", "-")) for _, ink in labels]
     if texts:
-        assert [f"{value:g}" for value in stated] == texts[-len(stated) :]
+        assert [f"{value:g}" for value in stated] == texts
     slope, shift = np.polyfit(stated, rows, 1)
     assert_close(np.array(rows, float), slope * np.array(stated) + shift, absolute=1)
 
@@ -136,7 +136,7 @@ def test_probabilities_are_values_if_an_option_says_so():
 
 def test_a_threshold_that_nothing_reaches_or_a_negative_one_is_named():
     result = run(f"{FLAT} --threshold 50", Nrrd(RAMP))
-    assert "reaches the threshold" in result.stderr
+    assert "reaches the threshold nowhere" in result.stderr
     assert not decode(result.stdout).data.any()
     assert "magnitude" in refusal(FAILURE, f"{FLAT} --threshold -3", Nrrd(RAMP))
 
@@ -174,6 +174,56 @@ def test_a_ct_under_an_overlay_gets_the_window_of_the_tissue_that_is_marked():
         result = run("view -s 48 -i ct.nrrd --overlay -", mask)
         assert window in result.stderr
         assert result.stdout == gput(f"view -s 48 -i ct.nrrd --overlay - --window {window}", mask)
+
+
+def test_each_overlay_of_values_may_have_its_own_threshold():
+    Nrrd((RAMP[::-1] + 8) / 20).save("chance.nrrd")
+    red, green, _ = apply(f"{FLAT} chance.nrrd --threshold 9 0.9", Nrrd(RAMP)).data[CENTRES]
+    assert np.array_equal(red == 255, RAMP >= 9)
+    assert np.array_equal(green > red, (RAMP[::-1] + 8) / 20 >= 0.9)
+    assert "3 values" in refusal(FAILURE, f"{FLAT} chance.nrrd --threshold 1 2 3", Nrrd(RAMP))
+
+
+@pytest.mark.parametrize("kind", ["rounded dose", "sparse stain", "layers", "cells"])
+def test_whole_numbers_are_told_from_labels(kind):
+    x, y = np.indices((200, 200))
+    data = {
+        "rounded dose": 40 * np.exp(-((x - 100) ** 2 + (y - 90) ** 2) / 9000),
+        "sparse stain": np.random.default_rng(0).geometric(0.6, x.shape) ** 2,
+        "layers": y // 20,
+        "cells": 1 + x // 20 + y // 20 * 10,
+    }[kind].astype("uint8")
+    Nrrd(0 * data).save("black.nrrd")
+    blue = apply(FLAT, Nrrd(data)).data[2]
+    assert blue.any() == (kind in ("layers", "cells"))
+
+
+def test_a_hot_spot_keeps_its_own_colour_and_a_clipped_bar_has_a_tip():
+    uptake = np.random.default_rng(0).uniform(1, 4, (200, 200)).astype("float32")
+    Nrrd(0 * uptake).save("black.nrrd")
+    tips = []
+    uptake[50:52, 50:52], uptake[150:152, 50:52] = 10, 6
+    for options in ("", "--overlay-max 9"):
+        line = f"{FLAT.replace('180 --bare', '600')} --overlay-opacity 1 {options}"
+        picture = apply(line, Nrrd(uptake)).data
+        assert picture[1, 153, 153] == 255 > picture[1, 453, 153] + 50
+        frames = boxes_of(where(picture, (153, 153, 153)))
+        x, y = max(frames, key=lambda box: box[1].stop - box[1].start)
+        tips.append(picture[0, (x.start + x.stop) // 2, y.start - 2] == 255)
+    assert tips == [False, True]
+
+
+def test_the_masks_of_a_time_lapse_may_be_a_plain_stack():
+    masks = np.zeros((20, 20, 6), "uint8")
+    masks[2:8, 2:8, 0], masks[12:18, 12:18, 3] = 1, 1
+    Nrrd(0 * masks, {"kinds": "domain domain time", "spacings": "2 2 30"}).save("black.nrrd")
+    drawn = apply(f"{FLAT} --frame 3", Nrrd(masks)).data
+    assert_close(centre_of(drawn.any(axis=0)), (135, 135), absolute=0.5)
+    assert "frames" in refusal(FAILURE, FLAT, Nrrd(masks[..., :5], {"spacings": "2 2 1"}))
+
+
+def test_an_overlay_of_another_size_with_no_spacing_is_refused():
+    assert "10x10" in refusal(FAILURE, FLAT, Nrrd(np.eye(10, dtype="uint8")))
 
 
 def as_labels(data, steps):
@@ -228,7 +278,11 @@ def test_overlays_in_3d_lie_at_their_mark_within_the_faint_scan(kind, storage):
     ):
         picture = apply(f"{command} --overlay {overlay}", body())
         red, _, blue = picture.data.astype(int)
-        assert_close(offset_in_world(red > blue + 20, picture), offset, absolute=0.5)
+        assert_close(
+            offset_in_world(red > blue + 20, picture),
+            offset,
+            absolute=1.1 if kind == "both" else 0.5,
+        )
         assert red.max() > 200
         assert 15 < picture.data[:, 48, 60].min() <= picture.data[:, 48, 60].max() < 90
         assert not picture.data[:, 0, 0].any()

@@ -109,6 +109,7 @@ def test_a_still_with_no_caption_says_so_in_a_note(command):
         "view -s 48 a.nrrd",
         "view -s 48 --planes axial mip a.nrrd",
         "view --window soft a.nrrd -s 48",
+        "view a.nrrd -s 48 --overlay -",
         "render -s 24 a.nrrd",
         "mip -s 24 20 a.nrrd",
         "color --channels red a.nrrd",
@@ -117,7 +118,8 @@ def test_a_still_with_no_caption_says_so_in_a_note(command):
 )
 def test_a_file_needs_no_i(line):
     input_for("view").save("a.nrrd")
-    assert gput(line) == gput(line.replace("a.nrrd", "-i a.nrrd"))
+    mask = Nrrd((VOLUME > 900).astype("uint8"))
+    assert gput(line, mask) == gput(line.replace("a.nrrd", "-i a.nrrd"), mask)
 
 
 @pytest.mark.parametrize("first", ["", "view --bare -s 128 --planes axial", "mip -s 128"])

@@ -98,7 +98,7 @@ def test_nothing_is_drawn_that_the_file_does_not_state():
     assert not apply("view --planes axial", Nrrd(zeros)).data.any()
     guessed = in_space(zeros, np.eye(3))
     guessed.key_values["sform_code"] = "0"
-    assert not apply("view --planes axial", guessed).data[:, :256].any()
+    assert not apply("view --planes axial", guessed).data[:, :, :400].any()
 
 
 @pytest.mark.parametrize("plane", PLANES)
@@ -186,8 +186,8 @@ def test_probabilities_are_rounded():
     spot = marked("LPS")
     spot.with_data((spot.data >= 500).astype("uint8")).save("mask.nrrd")
     spot.with_data(np.where(spot.data > 0, spot.data / 1000, np.nan)).save("odds.nrrd")
-    assert gput("view -s 64 --overlay odds.nrrd", spot) == gput(
-        "view -s 64 --overlay mask.nrrd", spot
+    assert gput("view -s 64 --bare --overlay odds.nrrd", spot) == gput(
+        "view -s 64 --bare --overlay mask.nrrd", spot
     )
 
 

@@ -163,6 +163,10 @@ void CommonOptions::addStep(std::unique_ptr<cmds::Command> command, const cmds::
   }
   if (outputs_.size() > 1)
     throw UsageError("\"{}\" belongs to no option; -o takes one file here", outputs_[1]);
+  if (std::ranges::count(step.operands, "-") > 0 &&
+      std::ranges::count(step.operands, cmds::kMainInput) > 0) {
+    std::ranges::move(std::exchange(step.command->files.batch, {}), std::back_inserter(inputs_));
+  }
   placeMainInput(step.operands);
   if (!inputs_.empty() && hasSteps())
     throw UsageError("-i belongs to the first command of a chain");

@@ -45,10 +45,9 @@ class ViewCommand : public ArrayCommand {
               "two, and a lightbox has about the shape of a screen.",
               storeInteger(params_.columns, 1, kMostSlices));
     usage.add(overlays_.options(
-        "Files to draw over the scan, each on any grid. A label map or mask is outlined and "
-        "tinted, "
-        "as is a probability map from 0.5 up. Other values, such as a t map or PET, get a colour "
-        "map and a bar."));
+        "Files to draw over the scan, which must be named before them or with -i. Each may be on "
+        "any grid. A label map or mask is outlined and tinted, as is a probability map from 0.5 "
+        "up. Other values, such as a t map or PET, get a colour map and a bar."));
     usage.add(overlays_.outlineOption());
     usage.add(page_.options("512 for one row of panels, and more for several", {32, 4097},
                             "Draw a colour bar for the scan too, and keys even with --bare."));

@@ -1,24 +1,45 @@
 #include "cmds/parsing/overlay_options.h"
 
+#include "array/geometry/geometry.h"
 #include "array/values/value_kind.h"
+#include "ops/rearrange/reshape.h"
 
 namespace gput::cmds {
 
 using figure::OverlayKind;
 
+namespace {
+
+// The masks of a time-lapse are often saved as a plain stack. With the scan's sizes, and nothing to
+// say otherwise, they get its axes.
+Array withAxesOfSeries(Graph& graph, Array overlay, Array scan) {
+  Header header = overlay->header();
+  const Header& model = scan->header();
+  const Axes own(header);
+  if (Box::whole(header) != Box::whole(model) || own.declaresOthers ||
+      Geometry(header).isOriented() || Geometry(model).isOriented() || Axes(model).series.empty()) {
+    return overlay;
+  }
+  header.axes = model.axes;
+  return ops::withHeader(graph, overlay, std::move(header));
+}
+
+}  // namespace
+
 Options OverlayOptions::options(std::string help) {
   return Options{fileOption(FileKind::Labels, "--overlay", std::move(help), "FILE..."),
-                 {"--threshold", "V",
-                  "Draw an overlay of values only where it is V or more, or -V or less. It makes a "
-                  "probability map an overlay of values. Default: none, and the overlay fades out "
-                  "toward zero.",
-                  store(params_.threshold, parseFinite)},
+                 {"--threshold", "V...",
+                  "Draw an overlay of values only where it is V or more, or -V or less: one V for "
+                  "each such overlay, or one for all. It makes a probability map an overlay of "
+                  "values. Default: none, and the overlay fades out toward zero.",
+                  storeEach(thresholds_, parseFinite)},
                  map_.option("The colour map of the first overlay of values, named as for `color`. "
                              "Default: red to yellow, and blue to cyan for negative values."),
-                 {"--overlay-max", "V",
-                  "The value at the end of that colour map, to give several figures one scale. "
-                  "Default: the overlay's peak.",
-                  store(params_.top, parseFinite)},
+                 {"--overlay-max", "V...",
+                  "The value at the end of each colour map, to give several figures one scale. "
+                  "Default: the overlay's peak, unless that lies far above the rest of a scan; a "
+                  "tip on the bar then shows that values go on.",
+                  storeEach(tops_, parseFinite)},
                  {"--overlay-opacity", "A",
                   "How much the overlays hide the scan on a slice, from 0 to 1. Default: 0.3 for "
                   "labels, and 1 for values above a threshold.",
@@ -38,14 +59,32 @@ void OverlayOptions::check(CommandFiles& files) {
   hasOverlay_ = files.find("--overlay").has_value();
   if (!hasOverlay_ && (asksForValues() || params_.opacity || params_.isOutline)) {
     throw UsageError("{} needs an --overlay", params_.isOutline ? "--outline"
-                                              : params_.threshold
+                                              : !thresholds_.empty()
                                                   ? "--threshold"
                                                   : "each option that begins with --overlay-");
   }
-  if (params_.top && params_.top <= params_.threshold) {
+  if (tops_.size() == 1 && thresholds_.size() == 1 && tops_[0] <= thresholds_[0]) {
     throw UsageError("--overlay-max must be above --threshold");
   }
   if (namesInput()) files.arrays[0].kind = FileKind::Labels;
+}
+
+void OverlayOptions::shareOutLimits(figure::OverlayParams& params) const {
+  const auto count = static_cast<size_t>(
+      std::ranges::count(params.inputs, OverlayKind::Values, &figure::OverlayParams::Input::kind));
+  for (const auto& [name, given] :
+       {std::pair{"--threshold", thresholds_.size()}, {"--overlay-max", tops_.size()}}) {
+    if (given > 1 && given != count) {
+      throw Error("{} has {} values, and the overlays of values number {}", name, given, count);
+    }
+  }
+  size_t number = 0;
+  for (figure::OverlayParams::Input& input : params.inputs) {
+    if (input.kind != OverlayKind::Values) continue;
+    if (!thresholds_.empty()) input.threshold = thresholds_[number % thresholds_.size()];
+    if (!tops_.empty()) input.top = tops_[number % tops_.size()];
+    ++number;
+  }
 }
 
 figure::OverlayParams OverlayOptions::overlays(Graph& graph, const JobIo& job,
@@ -55,7 +94,8 @@ figure::OverlayParams OverlayOptions::overlays(Graph& graph, const JobIo& job,
   auto& inputs = params.inputs;
   const AxisHints hints{Axes(job.input->header()).space.size()};
   for (const Array& file : job.arraysOf("--overlay")) {
-    const Array array = frames.pick(graph, file, hints, 0, "overlay");
+    const Array array =
+        frames.pick(graph, withAxesOfSeries(graph, file, job.input), hints, 0, "overlay");
     OverlayKind kind =
         inContext("the overlay", [&] { return figure::classifyOverlay(graph, array, hints); });
     if (kind == OverlayKind::Probabilities && asksForValues()) kind = OverlayKind::Values;
@@ -76,6 +116,7 @@ figure::OverlayParams OverlayOptions::overlays(Graph& graph, const JobIo& job,
     }
     first->kind = OverlayKind::Values;
   }
+  shareOutLimits(params);
   if (!labels_.isGiven() || inputs.empty()) return params;
   if (count(OverlayKind::Values) == std::ssize(inputs)) {
     if (asksForValues())
@@ -84,7 +125,7 @@ figure::OverlayParams OverlayOptions::overlays(Graph& graph, const JobIo& job,
   }
   // Beside a label map, the 1 of a mask is not the table's label 1.
   const bool hasLabelMap = count(OverlayKind::Labels) > 0;
-  for (auto& [array, kind] : inputs) {
+  for (auto& [array, kind, threshold, top] : inputs) {
     if (hasLabelMap ? kind == OverlayKind::Labels : kind != OverlayKind::Values) {
       array = labels_.apply(graph, job, array);
     }

@@ -27,11 +27,13 @@ class OverlayOptions {
                                                figure::FramePicker& frames) const;
 
  private:
+  void shareOutLimits(figure::OverlayParams& params) const;
   [[nodiscard]] bool asksForValues() const {
-    return params_.threshold || params_.top || map_.isGiven();
+    return !thresholds_.empty() || !tops_.empty() || map_.isGiven();
   }
 
   figure::OverlayParams params_;
+  std::vector<double> thresholds_, tops_;
   MapOption map_{"--overlay-map"};
   LabelOptions labels_;
   bool hasOverlay_ = false;

@@ -108,10 +108,10 @@ Array rimOf(Graph& graph, Array plane, int64_t rim) {
                                    {header.type, ops::Overflow::Clamps}});
 }
 
-Labels::Labels(Graph& graph, Array input, const AxisHints& hints, int64_t number)
+Labels::Labels(Graph& graph, Array input, const AxisHints& hints, int64_t shift)
     : styles_(stylesOfLabels(input->header())),
       scene_(graph, rounded(graph, input), hints, layerCount(input->header())),
-      number_(number) {
+      shift_(shift) {
   if (scene_.isRgb()) throw Error("a label map holds numbers, and this one holds colours");
   if (scene_.channelCount() > kMostLayers) {
     throw Error("a label map may have {} layers, not {}", kMostLayers, scene_.channelCount());
@@ -166,16 +166,20 @@ void Labels::find(Graph& graph, std::span<const Array> layers, Set& found) {
   }
 }
 
+LegendEntry Labels::entryOf(Set::value_type place, const std::string& unnamed) const {
+  const auto [layer, label] = place;
+  const auto stated = styles_.find(place);
+  const std::string name = stated != styles_.end() ? stated->second.name.value_or("") : "";
+  const bool isWide = hasManyBits(scene_.array()->header().type);
+  return {name.empty() ? unnamed : name,
+          colourOf(layer, isWide ? std::remainder(label, 0x1p32L) : label)};
+}
+
 std::optional<Canvas> Labels::legend(const Set& labels, const KeyStyle& style) const {
   if (labels.empty()) return std::nullopt;
-  const SampleType type = scene_.array()->header().type;
   const auto entryAt = [&](int64_t number) {
-    const auto [layer, label] = *std::next(labels.begin(), number);
-    const auto stated = styles_.find({layer, label});
-    const std::string name = stated != styles_.end() ? stated->second.name.value_or("") : "";
-    const long double lowBits = std::remainder(label, 0x1p32L);
-    return LegendEntry{name.empty() ? fmt::format("{:.0f}", label) : name,
-                       colourOf(layer, hasManyBits(type) ? lowBits : label)};
+    const auto place = *std::next(labels.begin(), number);
+    return entryOf(place, fmt::format("{:.0f}", place.second));
   };
   return drawLegend(std::ssize(labels), entryAt, style);
 }
@@ -187,7 +191,7 @@ Colour Labels::colourOf(int64_t layer, long double label) const {
   }
   // Layers of masks all have the label 1.
   const auto number =
-      static_cast<int64_t>(std::fmod(label - 1, kDistinctColours)) + 7 * (layer + number_);
+      static_cast<int64_t>(std::fmod(label - 1, kDistinctColours)) + kShiftOfLayer * layer + shift_;
   return distinctColour((number + kDistinctColours) % kDistinctColours);
 }
 

@@ -15,9 +15,11 @@ class Labels {
   // Pairs of a layer and a label.
   using Set = std::set<std::pair<int64_t, long double>>;
 
-  // Label maps that share a picture are given rising `number`s, so that their default colours
-  // differ.
-  Labels(Graph& graph, Array input, const AxisHints& hints, int64_t number = 0);
+  // Default colours are taken from one list, and each layer starts this much further down it.
+  static constexpr int64_t kShiftOfLayer = 7;
+
+  // Label maps that share a picture are given different `shift`s along that list.
+  Labels(Graph& graph, Array input, const AxisHints& hints, int64_t shift = 0);
 
   // The label map, with its layers as the channels.
   [[nodiscard]] const Scene& scene() const { return scene_; }
@@ -36,6 +38,9 @@ class Labels {
   // Adds the labels that occur in the layers to `found`.
   static void find(Graph& graph, std::span<const Array> layers, Set& found);
 
+  // A label's colour, and its name or else `unnamed`.
+  [[nodiscard]] LegendEntry entryOf(Set::value_type place, const std::string& unnamed) const;
+
   // Unset if there are no labels.
   [[nodiscard]] std::optional<Canvas> legend(const Set& labels, const KeyStyle& style) const;
 
@@ -49,7 +54,7 @@ class Labels {
 
   BySegment<SegmentStyle> styles_;
   Scene scene_;
-  int64_t number_;
+  int64_t shift_;
   int64_t highestStyled_ = 0;
 };
 

@@ -101,6 +101,19 @@ Placement Placement::of(const Scene& overlay) const {
         "other one",
         grid_.isOriented() ? "scan" : "overlay");
   }
+  if (!grid_.isOriented() && !(statesSpacing_ && placed.statesSpacing_)) {
+    throw Error(
+        "the overlay is {} and the scan {}, and without the spacings of both that cannot be "
+        "placed; "
+        "`resample` gives it the scan's sizes, or `geometry --spacing` its spacings",
+        placed.grid_.header.shapeText(), grid_.header.shapeText());
+  }
+  if (!grid_.isOriented() && grid_.sizes()[2] == 1 && placed.grid_.sizes()[2] > 1) {
+    throw Error(
+        "the scan is one slice, and the overlay has {}; take one with `slice`, or if they are "
+        "frames, say so with `axinfo -a 2 -k time`",
+        placed.grid_.sizes()[2]);
+  }
   placed.toLps_ = turn_ * placed.grid_.seenFrom(grid_, true).toLps;
   if (placed.grid_.sizes() == grid_.sizes() && hasIdentityAffine(placed.grid_) &&
       !fillsBoxOf(placed)) {

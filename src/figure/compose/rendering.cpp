@@ -201,7 +201,7 @@ Array render(Graph& graph, Array input, bool holdsLabels, const OverlayParams& o
   Overlays overlays;
   if (holdsLabels) {
     const Labels labels(graph, input, hints);
-    overlays.push_back(makeLabelOverlay(labels, Placement(labels.scene()), 1, true));
+    overlays.push_back(makeLabelOverlay(labels, Placement(labels.scene()), {.isAlone = true}));
   } else {
     if (params.channels.empty()) input = ops::convertToRgb(graph, input);
     scan.emplace(graph, input, hints, params.channels.size());

@@ -53,7 +53,7 @@ class Figure {
         std::ranges::any_of(params.overlays.inputs, holdsLabels)) {
       throw UsageError("labels are drawn on slices and in `render`, and --planes has only mip");
     }
-    if (!hasScan_) overlays_.push_back(makeLabelOverlay(*labels, placement_, 1, true));
+    if (!hasScan_) overlays_.push_back(makeLabelOverlay(*labels, placement_, {.isAlone = true}));
   }
 
   Array draw() {
@@ -271,8 +271,7 @@ class Figure {
       entries.push_back({channels[i].name(), colours[i]});
     }
     if (entries.empty()) return std::nullopt;
-    return drawLegend(
-        std::ssize(entries), [&](int64_t i) { return entries[i]; }, style);
+    return drawLegend(entries, style);
   }
 
   Array drawPanel(const PanelGrid& grid, size_t number) {

@@ -74,7 +74,7 @@ Canvas drawScaleBar(double room, double pixelSize, const std::string& unit, int6
 }
 
 Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, const KeyStyle& style,
-                     const std::vector<double>& marks) {
+                     const std::vector<double>& marks, bool isClipped) {
   const int64_t height = std::max(style.height, kLowestKey);
   const int64_t size = style.textSize;
   const Colour ink = inkFor(style.background);
@@ -100,6 +100,13 @@ Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, const KeyStyle
   canvas.fill(bar.grown(line), 0.6 * kWhite);
   for (int64_t y = bar.y.begin; y < bar.y.end; ++y) {
     canvas.fill({bar.x, {y, y + 1}}, map.at(static_cast<double>(bar.y.end - 1 - y) / last));
+  }
+  for (int64_t row = 0; isClipped && row < size / 2 + line; ++row) {
+    const Range across{bar.x.begin - line + row, bar.x.end + line - row};
+    if (range.high > 0)
+      canvas.fill({across, Range{0, 1} + (bar.y.begin - line - 1 - row)}, map.at(1));
+    if (-range.low >= range.high)
+      canvas.fill({across, Range{0, 1} + (bar.y.end + line + row)}, map.at(0));
   }
   for (size_t i = 0; i < ticks.size(); ++i) {
     const double place = (ticks[i] - range.low) / (range.high - range.low);

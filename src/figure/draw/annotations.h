@@ -26,9 +26,10 @@ struct KeyStyle {
   std::string title;  // may be empty
 };
 
-// A colour bar with ticks at round numbers, and at up to two `marks`, between which it has none.
+// A colour bar with ticks at round numbers, and at up to two `marks`, between which it has none. If
+// it `isClipped`, a tip on its end of the greater magnitude says that values go on beyond it.
 Canvas drawColourBar(const ColourMap& map, ops::ValueRange range, const KeyStyle& style,
-                     const std::vector<double>& marks = {});
+                     const std::vector<double>& marks = {}, bool isClipped = false);
 
 struct LegendEntry {
   std::string name;
@@ -39,5 +40,10 @@ struct LegendEntry {
 // columns.
 Canvas drawLegend(int64_t count, const std::function<LegendEntry(int64_t)>& entryAt,
                   const KeyStyle& style);
+
+inline Canvas drawLegend(const std::vector<LegendEntry>& entries, const KeyStyle& style) {
+  return drawLegend(
+      std::ssize(entries), [&](int64_t i) { return entries[i]; }, style);
+}
 
 }  // namespace gput::figure

@@ -8,42 +8,43 @@ namespace {
 
 class LabelOverlay : public Overlay {
  public:
-  LabelOverlay(Labels labels, Placement placement, double tint, bool isAlone)
-      : Overlay(labels.scene(), std::move(placement)),
-        labels_(std::move(labels)),
-        tint_(tint),
-        isAlone_(isAlone) {}
+  LabelOverlay(Labels labels, Placement placement, const LabelStyle& style)
+      : Overlay(labels.scene(), std::move(placement)), labels_(std::move(labels)), style_(style) {}
 
   std::vector<Array> region(Graph& graph) const override { return scene().channels(graph); }
 
   std::optional<Vector3> focus(Graph& graph) const override {
     const std::optional<Vector3> centre = centroid(graph);
-    if (!centre) graph.note("the overlay is 0 everywhere");
-    return centre;
+    if (centre) return centre;
+    const std::string& name = scene().array()->name;
+    graph.note(style_.kind == OverlayKind::Probabilities
+                   ? name + " is below 0.5 everywhere; --threshold shows lower values"
+                   : name + " is 0 everywhere, or has none of the labels that were chosen");
+    return std::nullopt;
   }
 
   Array drawOnSlice(Graph& graph, Array picture, const Panel& panel, int64_t rim) const override {
-    const auto [fine, fineRim] = isAlone_ ? std::pair(panel, rim) : forLines(panel, rim);
+    const auto [fine, fineRim] = style_.isAlone ? std::pair(panel, rim) : forLines(panel, rim);
     return labels_.overlay(graph, picture, sliced(graph, fine, ops::Sampler::Contour), fineRim,
-                           tint_);
+                           style_.tint);
   }
 
   Array drawOnMip(Graph& graph, Array picture, const ops::RayParams& rays,
                   int64_t rim) const override {
-    if (!isAlone_) return picture;
+    if (!style_.isAlone) return picture;
     const ops::ProjectorParams highest{
         {rays.camera, ops::Sampler::Nearest, kNoChannels}, ops::Measure::Max, 0};
     std::vector<Array> layers = region(graph);
     for (Array& layer : layers) {
       layer = ops::cast(graph, ops::projectRays(graph, layer, highest), layer->header().type, true);
     }
-    return labels_.overlay(graph, picture, layers, rim, tint_);
+    return labels_.overlay(graph, picture, layers, rim, style_.tint);
   }
 
   Array solid(Graph& graph) const override { return labels_.paintWithAlpha(graph, region(graph)); }
 
-  std::optional<Canvas> key(Graph& graph, std::span<const Panel> slices, bool isWhole,
-                            const KeyStyle& style) const override {
+  OverlayKey key(Graph& graph, std::span<const Panel> slices, bool isWhole,
+                 const KeyStyle& style) const override {
     Labels::Set found;
     if (isWhole) {
       Labels::find(graph, region(graph), found);
@@ -51,7 +52,10 @@ class LabelOverlay : public Overlay {
       for (const Panel& panel : slices)
         Labels::find(graph, sliced(graph, panel, ops::Sampler::Nearest), found);
     }
-    return labels_.legend(found, style);
+    const bool isProbable = style_.kind == OverlayKind::Probabilities;
+    const bool isOneOfMany = style_.kind == OverlayKind::Mask && !style.title.empty();
+    if (found.size() != 1 || !(isProbable || isOneOfMany)) return {labels_.legend(found, style)};
+    return {.entries = {labels_.entryOf(*found.begin(), isProbable ? "≥ 0.5" : "")}};
   }
 
  private:
@@ -62,15 +66,14 @@ class LabelOverlay : public Overlay {
   }
 
   Labels labels_;
-  double tint_;
-  bool isAlone_;
+  LabelStyle style_;
 };
 
 }  // namespace
 
-std::unique_ptr<Overlay> makeLabelOverlay(Labels labels, Placement placement, double tint,
-                                          bool isAlone) {
-  return std::make_unique<LabelOverlay>(std::move(labels), std::move(placement), tint, isAlone);
+std::unique_ptr<Overlay> makeLabelOverlay(Labels labels, Placement placement,
+                                          const LabelStyle& style) {
+  return std::make_unique<LabelOverlay>(std::move(labels), std::move(placement), style);
 }
 
 }  // namespace gput::figure

@@ -5,9 +5,17 @@
 
 namespace gput::figure {
 
-// Outlines each label, and fills it at opacity `tint`. Labels are drawn on a projection only if the
-// map `isAlone`, with no scan beneath it; each pixel then shows the highest label on its ray.
-std::unique_ptr<Overlay> makeLabelOverlay(Labels labels, Placement placement, double tint,
-                                          bool isAlone);
+struct LabelStyle {
+  double tint = 1;  // the opacity inside the outlines
+  OverlayKind kind = OverlayKind::Labels;
+
+  // True if no scan lies beneath. Only then is it drawn on a projection, as each ray's highest
+  // label.
+  bool isAlone = false;
+};
+
+// Outlines and tints each label.
+std::unique_ptr<Overlay> makeLabelOverlay(Labels labels, Placement placement,
+                                          const LabelStyle& style);
 
 }  // namespace gput::figure

@@ -1,49 +1,13 @@
 #include "figure/overlay/overlay.h"
 
-#include "array/values/label_evidence.h"
 #include "base/error.h"
 #include "figure/overlay/label_overlay.h"
 #include "figure/overlay/value_overlay.h"
 #include "ops/pointwise/pointwise.h"
-#include "ops/reduce/extremes.h"
-#include "ops/reduce/regions.h"
 #include "ops/segment/components.h"
-#include "ops/segment/recognition.h"
 
 namespace gput::figure {
 namespace {
-
-// Stated in docs/pictures.md.
-constexpr int64_t kMostScatteredLabels = 8;
-
-// An object fills more of its box than this.
-constexpr double kLeastFill = 0.2;
-
-// Whether each value is spread over the array, as the levels of a scan are, and there are many.
-bool hasScatteredLevels(Graph& graph, Array layer) {
-  const ops::Regions regions(
-      graph, {.array = layer, .hints = kNoChannels, .labels = layer, .measuresValues = false});
-  double samples = 0;
-  double scattered = 0;
-  for (int64_t number = 0; number < regions.size(); ++number) {
-    const ops::Region region = regions[number];
-    const auto count = static_cast<double>(region.count);
-    double box = 1;
-    for (const Range& side : region.box)
-      box *= static_cast<double>(std::max<int64_t>(1, side.size()));
-    samples += count;
-    scattered += count < kLeastFill * box ? count : 0;
-  }
-  return regions.size() > kMostScatteredLabels && 2 * scattered > samples;
-}
-
-bool hasFractions(Graph& graph, Array input) {
-  if (!isFloating(input->header().type)) return false;
-  const ops::Expression value(input);
-  const ops::Expression away(OP_SUBTRACT, {value, {OP_ROUND_HALVES_UP, {value}}});
-  const Array fractions = ops::addPointwise(graph, {input, {OP_ABS, {away}}, {SampleType::Float}});
-  return ops::findExtremes(graph, fractions).greatest > kScalingError;
-}
 
 std::vector<int64_t> seriesSizesOf(const Scene& scene) {
   std::vector<int64_t> sizes;
@@ -53,27 +17,15 @@ std::vector<int64_t> seriesSizesOf(const Scene& scene) {
   return sizes;
 }
 
-}  // namespace
-
-OverlayKind classifyOverlay(Graph& graph, Array input, const AxisHints& hints) {
-  const Scene layers(graph, input, hints, layerCount(input->header()));
-  if (layers.isRgb()) throw Error("an overlay holds numbers, and this one holds colours");
-  const ValueKind kind = ops::recogniseValues(graph, input);
-  if (kind == ValueKind::Labels) return OverlayKind::Labels;
-  if (kind == ValueKind::Mask) return OverlayKind::Mask;
-  const ops::Extremes extremes = ops::findExtremes(graph, input);
-  if (!extremes.foundFinite()) return OverlayKind::Mask;
-  const bool isFractional = hasFractions(graph, input);
-  if (extremes.least > -kScalingError && extremes.greatest < 1 + kScalingError) {
-    return isFractional ? OverlayKind::Probabilities : OverlayKind::Mask;
-  }
-
-  // Objects may be too small to be recognised as labels.
-  const auto isScattered = [&](Array layer) { return hasScatteredLevels(graph, layer); };
-  return isFractional || std::ranges::any_of(layers.channels(graph), isScattered)
-             ? OverlayKind::Values
-             : OverlayKind::Labels;
+// Turns a mask of any value into one of ones. Probabilities need no help to round to that.
+Array asOnes(Graph& graph, const OverlayParams::Input& input) {
+  if (input.kind != OverlayKind::Mask) return input.array;
+  const ops::Expression isInside = ops::withNanAsFalse(OP_IS_SET, {ops::Expression(input.array)});
+  return ops::addPointwise(graph,
+                           {input.array, isInside, {SampleType::UChar, ops::Overflow::Never}});
 }
+
+}  // namespace
 
 std::optional<Bounds> Overlay::bounds(Graph& graph) const {
   std::optional<Bounds> all;
@@ -140,18 +92,28 @@ std::vector<Array> Overlay::stillRegion(Graph& graph) const {
 Overlays makeOverlays(Graph& graph, const OverlayParams& params, const Scene& scan,
                       const Placement& placement) {
   Overlays overlays;
-  int64_t ofLabels = 0;
+  const auto holdsValues = [](const auto& input) { return input.kind == OverlayKind::Values; };
   int64_t ofValues = 0;
+  int64_t ofLabels = 0;
+  // The first two default colours, red and green, are also those of overlays of values.
+  int64_t ofMasks = std::ranges::count_if(params.inputs, holdsValues);
   for (const OverlayParams::Input& input : params.inputs) {
-    if (input.kind == OverlayKind::Values) {
+    if (holdsValues(input)) {
       const Scene scene(graph, input.array, scan.hints());
-      overlays.push_back(makeValueOverlay(graph, scene, placement.of(scene), params, ofValues++));
+      overlays.push_back(
+          makeValueOverlay(graph, scene, placement.of(scene), params, input, ofValues++));
     } else {
       constexpr double kUsualTint = 0.3;
-      const Labels labels(graph, input.array, scan.hints(), ofLabels++);
+      const bool isOneOfMany = params.inputs.size() > 1 && input.kind != OverlayKind::Labels &&
+                               layerCount(input.array->header()) == 0;
+      const Labels labels =
+          isOneOfMany
+              ? Labels(graph, asOnes(graph, input), scan.hints(), ofMasks++)
+              : Labels(graph, input.array, scan.hints(), Labels::kShiftOfLayer * ofLabels++);
       overlays.push_back(
           makeLabelOverlay(labels, placement.of(labels.scene()),
-                           params.isOutline ? 0 : params.opacity.value_or(kUsualTint), false));
+                           {.tint = params.isOutline ? 0 : params.opacity.value_or(kUsualTint),
+                            .kind = input.kind}));
     }
     const Scene& scene = overlays.back()->scene();
     if (scene.isSeries() && seriesSizesOf(scene) != seriesSizesOf(scan)) {
@@ -165,10 +127,18 @@ Overlays makeOverlays(Graph& graph, const OverlayParams& params, const Scene& sc
 std::vector<Canvas> keysOf(Graph& graph, const Overlays& overlays, std::span<const Panel> slices,
                            bool isWhole, KeyStyle style) {
   std::vector<Canvas> keys;
+  std::vector<LegendEntry> shared;
   for (size_t i = 0; i < overlays.size(); ++i) {
     if (overlays.size() > 1) style.title = fmt::format("overlay {}", i + 1);
-    if (auto key = overlays[i]->key(graph, slices, isWhole, style)) keys.push_back(std::move(*key));
+    auto [whole, entries] = overlays[i]->key(graph, slices, isWhole, style);
+    if (whole) keys.push_back(std::move(*whole));
+    for (auto& [name, colour] : entries) {
+      shared.push_back(
+          {style.title + (style.title.empty() || name.empty() ? "" : " ") + name, colour});
+    }
   }
+  style.title.clear();
+  if (!shared.empty()) keys.push_back(drawLegend(shared, style));
   return keys;
 }
 

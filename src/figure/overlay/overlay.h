@@ -2,28 +2,31 @@
 
 #include "figure/compose/panel.h"
 #include "figure/draw/annotations.h"
+#include "figure/overlay/overlay_kind.h"
 #include "ops/render/ray_caster.h"
 
 namespace gput::figure {
-
-enum class OverlayKind { Labels, Mask, Probabilities, Values };
-
-// Judges by the header, or else by the samples. Throws Error for an RGB array.
-OverlayKind classifyOverlay(Graph& graph, Array input, const AxisHints& hints);
 
 struct OverlayParams {
   struct Input {
     Array array;
     OverlayKind kind;  // anything but Values is drawn as labels
+
+    // For values: the least magnitude that is drawn, and the one at the end of the colour map.
+    std::optional<double> threshold, top;
   };
   std::vector<Input> inputs;  // later ones lie on top
-
-  // For values: the least magnitude that is drawn, and the one at the top of the colour map.
-  std::optional<double> threshold, top;
 
   std::optional<ColourMap> map;  // for the first overlay of values
   std::optional<double> opacity;
   bool isOutline = false;
+};
+
+// An overlay's key: one that stands by itself, or a line or two for a legend that all overlays
+// share.
+struct OverlayKey {
+  std::optional<Canvas> whole;
+  std::vector<LegendEntry> entries;
 };
 
 // An array that is drawn over a scan, placed in the scan's world. It may have another grid.
@@ -50,9 +53,9 @@ class Overlay {
   // Its colours on its own grid, in 8-bit RGBA, to be rendered in 3-D. Null if it has no such form.
   [[nodiscard]] virtual Array solid(Graph& graph) const = 0;
 
-  // The key to what these slices show, or with `isWhole` to all of it. Unset if nothing shows.
-  [[nodiscard]] virtual std::optional<Canvas> key(Graph& graph, std::span<const Panel> slices,
-                                                  bool isWhole, const KeyStyle& style) const = 0;
+  // The key to what these slices show, or with `isWhole` to all of it. Empty if nothing shows.
+  [[nodiscard]] virtual OverlayKey key(Graph& graph, std::span<const Panel> slices, bool isWhole,
+                                       const KeyStyle& style) const = 0;
 
   // The rest describe the region, in the first frame of a series. Each is unset if that is empty.
   [[nodiscard]] std::optional<Bounds> bounds(Graph& graph) const;

@@ -14,22 +14,23 @@ namespace {
 
 using ops::Expression;
 
-// Stated in docs/pictures.md: the share of the peak from which a map is solid in 3-D if it has no
-// threshold, and the share that marks out the peak for the slices to pass through.
+// Shares of the end of the colour map, as docs/pictures.md states. With no threshold, values are
+// solid in 3-D from the first on. The slices pass through a map's peak, or a scan's bright part.
 constexpr double kSolidShare = 0.4;
 constexpr double kPeakShare = 0.75;
+constexpr double kBrightShare = 0.5;
 
 class ValueOverlay : public Overlay {
  public:
   ValueOverlay(Graph& graph, Scene scene, Placement placement, const OverlayParams& params,
-               int64_t number)
+               const OverlayParams::Input& input, int64_t number)
       : Overlay(std::move(scene), std::move(placement)),
-        values_(this->scene().array()),
-        scale_(graph, values_, params, number),
+        scale_(graph, this->scene().array(), params, input, number),
+        values_(scale_.withoutInfinities(graph, this->scene().array())),
         isOutline_(params.isOutline) {
     if (scale_.isBlank()) {
-      graph.note(params.threshold ? "no value of the overlay reaches the threshold"
-                                  : "the overlay is 0 everywhere");
+      graph.note(values_->name +
+                 (input.threshold ? " reaches the threshold nowhere" : " is 0 everywhere"));
     }
     if (drawsEdges()) window_ = findWindow(graph, values_, {}, false);
   }
@@ -39,15 +40,16 @@ class ValueOverlay : public Overlay {
     return {asMask(graph, values_, scale_.isShown(Expression(values_)))};
   }
 
-  // A second scan has no point that stands for it.
   std::optional<Vector3> focus(Graph& graph) const override {
-    if (!scale_.isThresholded() && (drawsEdges() || !scale_.hasNegatives())) return std::nullopt;
-    const Expression isPeak = scale_.isShown(Expression(values_), kPeakShare);
+    if (drawsEdges()) return std::nullopt;
+    const Expression isPeak =
+        scale_.isShown(Expression(values_), scale_.isLikeAScan() ? kBrightShare : kPeakShare);
     return centreOfLargestPart(graph, std::array{asMask(graph, values_, isPeak)});
   }
 
-  // Voxels with no value must not dim their neighbours, so the weights are renormalised over the
-  // others, and the border between the two kinds is drawn as that of a label is.
+  // The voxels that are drawn get the border that a label would, so that each keeps its size. The
+  // others must not dim them, so the weights are renormalised. A contour needs the values beyond
+  // it.
   Array drawOnSlice(Graph& graph, Array picture, const Panel& pixels,
                     int64_t width) const override {
     if (drawsEdges()) return drawEdges(graph, picture, pixels, width);
@@ -56,7 +58,8 @@ class ValueOverlay : public Overlay {
       return placement().slice(graph, voxels, panel, sampler, 0);
     };
     const Expression value(values_);
-    const Expression isPresent = scale_.isPresent(value);
+    const Expression isPresent =
+        isOutline_ || !scale_.isThresholded() ? scale_.isPresent(value) : scale_.isShown(value);
     const Array sum =
         sliced(asFloats(graph, values_, {OP_CHOOSE, {isPresent, value, 0.0}}), ops::Sampler::Tent);
     const Array presence = asFloats(graph, values_, isPresent);
@@ -89,13 +92,12 @@ class ValueOverlay : public Overlay {
     return lookUpTints(graph, scale_.entriesOf(graph, values_, isSolid), tints);
   }
 
-  std::optional<Canvas> key(Graph&, std::span<const Panel>, bool,
-                            const KeyStyle& style) const override {
-    if (scale_.isBlank() || drawsEdges()) return std::nullopt;
-    if (!isOutline_) return scale_.drawBar(style);
-    const std::vector<LegendEntry> contours = scale_.contours();
-    return drawLegend(
-        std::ssize(contours), [&](int64_t i) { return contours[i]; }, style);
+  OverlayKey key(Graph&, std::span<const Panel>, bool, const KeyStyle& style) const override {
+    if (scale_.isBlank()) return {};
+    if (!isOutline_) return {scale_.drawBar(style)};
+    if (!drawsEdges()) return {.entries = scale_.contours()};
+    return style.title.empty() ? OverlayKey{}
+                               : OverlayKey{.entries = {{"edges", scale_.outlineColour(false)}}};
   }
 
  private:
@@ -114,7 +116,9 @@ class ValueOverlay : public Overlay {
   // `plane` has a value for each pixel of the picture.
   Array paint(Graph& graph, Array picture, Array plane, int64_t rim) const {
     const Expression value(plane);
-    const Expression isShown = scale_.isShown(value);
+    // Rounding in the interpolation must not punch holes in a plateau that is just at the
+    // threshold.
+    const Expression isShown = scale_.isShown(value, 0, 1e-5);
     if (!isOutline_)
       return tinted(graph, picture, scale_.entriesOf(graph, plane, isShown), scale_.tints());
     const Expression isNegative(OP_BELOW, {value, scale_.hasNegatives() ? 0 : -HUGE_VAL});
@@ -132,8 +136,8 @@ class ValueOverlay : public Overlay {
     return tinted(graph, picture, edges, {{kBlack, 0}, {scale_.outlineColour(false), 1}});
   }
 
-  Array values_;
   ValueScale scale_;
+  Array values_;
   bool isOutline_;
   ops::ValueRange window_;  // only for edges
 };
@@ -141,13 +145,14 @@ class ValueOverlay : public Overlay {
 }  // namespace
 
 std::unique_ptr<Overlay> makeValueOverlay(Graph& graph, Scene scene, Placement placement,
-                                          const OverlayParams& params, int64_t number) {
+                                          const OverlayParams& params,
+                                          const OverlayParams::Input& input, int64_t number) {
   if (scene.channelCount() > 1) {
     throw Error("an overlay of values has one channel, not {}; take one with `slice`",
                 scene.channelCount());
   }
   return std::make_unique<ValueOverlay>(graph, std::move(scene), std::move(placement), params,
-                                        number);
+                                        input, number);
 }
 
 }  // namespace gput::figure

@@ -16,6 +16,7 @@ constexpr int kOverlayLevels = 512;
 
 // Stated in docs/pictures.md: a sign or a gap round zero counts from this share of the peak on.
 constexpr double kNotable = 0.1;
+constexpr double kMostAboveWindow = 3;
 
 // The colours from the threshold to the top: for positive values, and for negative ones.
 std::array<ColourMap, 2> usualMaps(int64_t number) {
@@ -47,15 +48,13 @@ std::optional<double> earlierThreshold(Graph& graph, Array channel, const Expres
 
 }  // namespace
 
-ValueScale::ValueScale(Graph& graph, Array channel, const OverlayParams& params, int64_t number)
-    : threshold_(params.threshold),
+ValueScale::ValueScale(Graph& graph, Array channel, const OverlayParams& params,
+                       const OverlayParams::Input& input, int64_t number)
+    : threshold_(input.threshold),
       map_(number == 0 ? params.map : std::nullopt),
       opacity_(params.opacity),
       number_(number) {
-  const ops::Extremes extremes = ops::findExtremes(graph, channel);
-  if (!extremes.foundFinite()) return;
-  const auto least = static_cast<double>(extremes.least);
-  const auto greatest = static_cast<double>(extremes.greatest);
+  const auto [least, greatest] = findRange(graph, channel);
   const Distribution distribution(graph, channel);
   isCt_ = least < 0 && distribution.water() == 0;
   if (isCt_) {
@@ -78,13 +77,40 @@ ValueScale::ValueScale(Graph& graph, Array channel, const OverlayParams& params,
     hasPositives_ = greatest >= notable || !hasNegatives_;
   }
 
-  // The peak of a statistical map matters, but that of a scan is a stray or the bladder.
+  // The peak matters, unless it is a stray or the bladder, which would leave all else dim.
   top_ = peak_;
-  if (!threshold_ && !hasNegatives_) {
-    top_ = findWindow(graph, channel, {.low = {{zero_, false}}}, false).high - zero_;
+  if (isLikeAScan()) {
+    const double usual = findWindow(graph, channel, {.low = {{zero_, false}}}, false).high - zero_;
+    const double most = isCt_ ? usual : kMostAboveWindow * usual;
+    top_ = std::min(peak_, most);
   }
-  if (params.top) top_ = *params.top - zero_;
+  if (input.top) top_ = *input.top - zero_;
   if (top_ <= threshold_.value_or(0)) top_ = threshold_ > 0.0 ? 2 * *threshold_ : 1;
+}
+
+// An infinity counts as the greatest magnitude, and as one above the threshold.
+ops::ValueRange ValueScale::findRange(Graph& graph, Array channel) {
+  const ops::Extremes finite = ops::findExtremes(graph, channel);
+  ops::ValueRange range{0, 0};
+  if (finite.foundFinite())
+    range = {static_cast<double>(finite.least), static_cast<double>(finite.greatest)};
+  if (!finite.foundNonFinite) return range;
+  const Expression value(channel);
+  const Expression sign(OP_SUBTRACT,
+                        {{OP_EQUAL, {value, HUGE_VAL}}, {OP_EQUAL, {value, -HUGE_VAL}}});
+  const ops::Extremes signs =
+      ops::findExtremes(graph, ops::addPointwise(graph, {channel, sign, {SampleType::Float}}));
+  hasInfinities_ = signs.least < 0 || signs.greatest > 0;
+  double peak = std::max(range.high, -range.low);
+  if (peak <= threshold_.value_or(0)) peak = threshold_ > 0.0 ? 2 * *threshold_ : 1;
+  return {signs.least < 0 ? -peak : range.low, signs.greatest > 0 ? peak : range.high};
+}
+
+Array ValueScale::withoutInfinities(Graph& graph, Array channel) const {
+  if (!hasInfinities_) return channel;
+  const double most = std::max(peak_, top_);
+  const Expression clamped(OP_CLAMP, {zero_ - most, Expression(channel), zero_ + most});
+  return ops::addPointwise(graph, {channel, clamped, {channel->header().type}});
 }
 
 Expression ValueScale::isPresent(const Expression& value) const {
@@ -92,9 +118,9 @@ Expression ValueScale::isPresent(const Expression& value) const {
   return isCt_ ? exists : Expression(OP_BOTH, {exists, value});
 }
 
-Expression ValueScale::isShown(const Expression& value, double share) const {
-  // A threshold of 3.1 must take in the float that is nearest to it.
-  const double least = std::max(threshold_.value_or(0), share * peak_) * (1 - 0x1p-23);
+Expression ValueScale::isShown(const Expression& value, double share, double slack) const {
+  const double least =
+      std::max(threshold_.value_or(0), share * std::min(peak_, top_)) * (1 - slack);
   const Expression above(OP_AT_LEAST, {value, zero_ + least});
   const Expression below(OP_AT_MOST, {value, -least});
   const Expression either = hasPositives_ ? Expression(OP_EITHER, {above, below}) : below;
@@ -145,7 +171,7 @@ Canvas ValueScale::drawBar(const KeyStyle& style) const {
   std::vector<double> marks;
   if (threshold_ && hasPositives_) marks.push_back(zero_ + *threshold_);
   if (threshold_ > 0.0 && hasNegatives_) marks.push_back(-*threshold_);
-  return drawColourBar(evenMap(colours), range(), style, marks);
+  return drawColourBar(evenMap(colours), range(), style, marks, peak_ > top_ || hasInfinities_);
 }
 
 ops::ValueRange ValueScale::range() const {

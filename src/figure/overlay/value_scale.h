@@ -9,7 +9,8 @@ class ValueScale {
  public:
   // Measures one channel, to choose what `params` leaves open. Overlays that share a picture are
   // given rising `number`s, so that their default colours differ.
-  ValueScale(Graph& graph, Array channel, const OverlayParams& params, int64_t number);
+  ValueScale(Graph& graph, Array channel, const OverlayParams& params,
+             const OverlayParams::Input& input, int64_t number);
 
   // True if it has a threshold, given or found. Otherwise it fades out toward zero.
   [[nodiscard]] bool isThresholded() const { return threshold_.has_value(); }
@@ -19,11 +20,20 @@ class ValueScale {
 
   [[nodiscard]] bool hasNegatives() const { return hasNegatives_; }
 
-  // False for NaN, infinity and, except in a CT, zero: these mark the voxels that have no value.
+  // True for PET, a dose or a second scan: one sign, and no threshold.
+  [[nodiscard]] bool isLikeAScan() const { return !threshold_ && !hasNegatives_; }
+
+  // Puts infinities, which a z map has where p is 0, at the end of the colour map.
+  [[nodiscard]] Array withoutInfinities(Graph& graph, Array channel) const;
+
+  // False for NaN and, except in a CT, zero: these mark the voxels that have no value.
   [[nodiscard]] ops::Expression isPresent(const ops::Expression& value) const;
 
-  // True for the values that are drawn and, with a `share`, reach that much of the peak.
-  [[nodiscard]] ops::Expression isShown(const ops::Expression& value, double share = 0) const;
+  // True for the values that are drawn and, with a `share`, reach that far along the colour map.
+  // The relative `slack` by default lets a threshold of 3.1 take in the float that is nearest to
+  // it.
+  [[nodiscard]] ops::Expression isShown(const ops::Expression& value, double share = 0,
+                                        double slack = 0x1p-23) const;
 
   // Returns each sample's position in tints(): 0 unless `isShown` holds there.
   [[nodiscard]] Array entriesOf(Graph& graph, Array values, const ops::Expression& isShown) const;
@@ -37,6 +47,7 @@ class ValueScale {
   [[nodiscard]] Canvas drawBar(const KeyStyle& style) const;
 
  private:
+  [[nodiscard]] ops::ValueRange findRange(Graph& graph, Array channel);
   [[nodiscard]] ops::ValueRange range() const;
   [[nodiscard]] Tint tintOf(double value) const;
 
@@ -49,6 +60,7 @@ class ValueScale {
 
   bool hasPositives_ = true;
   bool hasNegatives_ = false;
+  bool hasInfinities_ = false;
   std::optional<ColourMap> map_;
   std::optional<double> opacity_;
   int64_t number_;
