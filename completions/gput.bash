@@ -1024,6 +1024,7 @@ _gput_candidates() {
     _gput_offer_options 'then'
   elif _gput_open "#$((operands + 1))"; then
     _gput_offer "$values"
+    [[ $pending != list || $values != FILE ]] || _gput_offer_options 'then'
   else
     _gput_offer_options -
     _gput_offer_options 'then'

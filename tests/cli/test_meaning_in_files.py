@@ -138,8 +138,9 @@ def test_nifti_invents_no_spacing():
 
 def test_fourth_axis_of_nifti_is_never_colours():
     nibabel.Nifti1Image(noise((7, 6, 5, 3), "uint8"), np.eye(4)).to_filename("a.nii")
-    line = "mip -s 8 8 -i a.nii -o a.png"
-    assert "{frame}" in refusal(FAILURE, line)
+    assert "{frame}" in refusal(FAILURE, "mip -s 8 8 -i a.nii then quantize -o a.png")
+    gput("mip -s 8 8 -i a.nii -o a.png")
+    assert load("a.png").data.shape == (8, 8)
 
 
 def test_volumes_of_a_series_keep_their_place():

@@ -64,13 +64,13 @@ TEST(Lattice, ABoxNeedsTheVoxelsOnEitherSideOfItsCorners) {
 
 TEST(Camera, LooksFromTheFrontWithTheHeadUpAndFramesTheVolume) {
   const VolumeSpace space(volumeAlong({{{1, 0, 0}, {0, 1, 0}, {0, 0, 2}}}), {0, 1, 2});
-  const Camera camera({.size = {100, 120}}, space);
+  const Camera camera({.size = {100, 120}}, space, space);
   // Facing the patient, the patient's left is on the image's right.
   EXPECT_THAT(camera.frameAt(0),
               ElementsAre(Vector3{0, 1, 0}, Vector3{1, 0, 0}, Vector3{0, 0, -1}));
   EXPECT_DOUBLE_EQ(camera.pixelSize(1), 60.0 / 120);
   EXPECT_DOUBLE_EQ(camera.step(), 0.5);
-  EXPECT_THROW(Camera({.up = Vector3{0, 2, 0}}, space), UsageError);
+  EXPECT_THROW(Camera({.up = Vector3{0, 2, 0}}, space, space), UsageError);
 }
 
 TEST(TransferFunction, OpacityIsLinearBetweenPointsAndConstantOutsideThem) {
