@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from support.arrays import decode
+from support.arrays import Nrrd, decode
 from support.phantoms import PLANES, STORAGES
 from support.pictures import boxes_of, read_text, where
 from support.programs import apply, run
@@ -111,3 +111,19 @@ def test_the_first_slice_has_the_letters_for_left_and_right(plane):
     assert (
         read_text(above[:40], "LRAPSI") + read_text(above[-40:], "LRAPSI") == PLANES[plane][1][:2]
     )
+
+
+def test_a_position_on_an_axis_with_no_spacing_is_an_index():
+    fields = {"spacings": "0.5 0.5 nan", "units": '"um" "um" ""'}
+    stack = Nrrd(np.ones((20, 20, 9), "uint8"), fields)
+    picture = apply("view --channels blue -min 0 -max 1 --slices 1", stack).data
+    [(x, y)] = boxes_of(where(picture, (0, 0, 255)))
+    texts = ["z index 4", "z index 5", "z = 2 \u00b5m", "z = 4 \u00b5m"]
+    assert read_text(picture[0, x, y.stop : y.stop + 19], texts) == "z index 4"
+
+
+def test_an_overlay_that_lies_elsewhere_is_named():
+    in_space(np.ones((4, 4, 4), "uint8"), origin=[900] * 3).save("far.nrrd")
+    result = run("view -s 64 --slices 2 --overlay far.nrrd", gradient("LPS", "axial")[0])
+    assert result.returncode == 0
+    assert "far.nrrd has nothing" in result.stderr

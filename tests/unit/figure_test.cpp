@@ -161,7 +161,12 @@ TEST(Annotations, TheScaleBarIsTheLongestRoundLengthThatFits) {
 TEST(Annotations, ALegendGrowsToThreeColumnsAndIsThenCutShort) {
   // Seven entries fit in a column.
   const auto widthFor = [](int64_t count) {
-    return drawLegend(count, [](int64_t) { return LegendEntry{"a name of some length", kWhite}; }, {.height = 101, .textSize = 11}).width();
+    return drawLegend(count,
+                      [](int64_t) {
+                        return LegendEntry{"a name of some length", kWhite};
+                      },
+                      {.height = 101, .textSize = 11})
+        .width();
   };
   const int64_t column = widthFor(8) - widthFor(7);
   EXPECT_GT(column, 100);
@@ -171,13 +176,10 @@ TEST(Annotations, ALegendGrowsToThreeColumnsAndIsThenCutShort) {
 
 TEST(Lightbox, PlanesAreSpreadEvenly) {
   const std::tuple<Range, int64_t, std::vector<int64_t>> rows[] = {
-      {{0, 40}, 4, {4, 14, 24, 34}},
-      {{10, 21}, 4, {10, 13, 16, 19}},
+      {{0, 40}, 4, {4, 14, 24, 34}},   {{10, 21}, 4, {10, 13, 16, 19}},
       {{0, 7}, 5, {0, 2, 3, 4, 6}},  // one step would miss too much
-      {{20, 22}, 4, {19, 20, 21, 22}},
-      {{39, 40}, 3, {37, 38, 39}},
-      {{-30, 8}, 2, {1, 5}},
-      {{90, 99}, 1, {19}},
+      {{20, 22}, 4, {19, 20, 21, 22}}, {{39, 40}, 3, {37, 38, 39}},
+      {{-30, 8}, 2, {1, 5}},           {{90, 99}, 1, {19}},
   };
   for (const auto& [wanted, count, planes] : rows) {
     EXPECT_EQ(spreadPlanes(wanted, {0, 40}, count), planes) << wanted.begin << " to " << wanted.end;
@@ -197,7 +199,8 @@ TEST(PanelGrid, PanelsShareOneScaleAndFitTheSizeWithoutTouching) {
   for (const int64_t count : {1, 3, 4, 7}) {
     std::vector<PanelPlan> plans;
     plans.reserve(count);
-    for (int i = 0; i < count; ++i) plans.push_back({static_cast<PanelKind>(i % 3), static_cast<Plane>(i % 3)});
+    for (int i = 0; i < count; ++i)
+      plans.push_back({static_cast<PanelKind>(i % 3), static_cast<Plane>(i % 3)});
     for (const PageStyle& page : {PageStyle{}, {.height = 333}, {901, 300}, {300, 901}}) {
       const PanelGrid grid(volume, plans, {}, page);
       const auto [width, height] = grid.size();
@@ -208,9 +211,11 @@ TEST(PanelGrid, PanelsShareOneScaleAndFitTheSizeWithoutTouching) {
         const double across = volume.extentAlong(directionsOf(panel.plane)[0]);
         EXPECT_NEAR(static_cast<double>(panel.size[0]), across / grid.panels()[0].pixelSize, 1.5);
         const Rectangle withLetters = grid.areas()[i].grown(grid.hasText() ? grid.textSize() : 0);
-        EXPECT_TRUE((Range{0, width}.contains(withLetters.x) && Range{0, height}.contains(withLetters.y)));
+        EXPECT_TRUE(
+            (Range{0, width}.contains(withLetters.x) && Range{0, height}.contains(withLetters.y)));
         for (const Rectangle& other : std::span(grid.areas()).first(i)) {
-          EXPECT_TRUE(other.x.within(withLetters.x).empty() || other.y.within(withLetters.y).empty());
+          EXPECT_TRUE(other.x.within(withLetters.x).empty() ||
+                      other.y.within(withLetters.y).empty());
         }
       }
     }

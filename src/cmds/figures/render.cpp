@@ -68,8 +68,6 @@ class Render : public ArrayCommand {
     usage.add(overlays_.options(
         "Label maps, masks or maps of values to show as surfaces, within the scan drawn faintly. "
         "Each may be on another grid."));
-    std::erase_if(usage.options,
-                  [](const Option& option) { return option.names == "--overlay-opacity"; });
     usage.add(page_.options(
         "512 512", {1, figure::kLongestSide + 1},
         "Draw a key on the right: to the overlays or labels, or else to the scan's colours."));

@@ -50,10 +50,12 @@ class SheetCommand : public CollectCommand {
   }
 
   void add(Graph& graph, const JobIo& job) override {
+    const std::optional<std::string> taken = valueOfKey(job.input->header(), figure::kCaptionKey);
+    if (taken && frame_)
+      throw UsageError("the figure before `sheet` has taken one frame already; give --frame there");
     figure::FramePicker frames = pickerFor(job, frame_);
     const Array input = frames.pick(graph, job.input, {});
-    sheet_->offer(graph, input,
-                  valueOfKey(input->header(), figure::kCaptionKey).value_or(frames.caption()),
+    sheet_->offer(graph, input, taken.value_or(frames.caption()),
                   job.destination == Destination::SheetCell);
   }
 

@@ -48,7 +48,7 @@ class ViewCommand : public ArrayCommand {
         "Files to draw over the scan, which must be named before them or with -i. Each may be on "
         "any grid. A label map or mask is outlined and tinted, as is a probability map from 0.5 "
         "up. Other values, such as a t map or PET, get a colour map and a bar."));
-    usage.add(overlays_.outlineOption());
+    usage.add(overlays_.sliceOptions());
     usage.add(page_.options("512 for one row of panels, and more for several", {32, 4097},
                             "Draw a colour bar for the scan too, and keys even with --bare."));
     usage.add("--bare", "",

@@ -39,19 +39,19 @@ Options OverlayOptions::options(std::string help) {
                   "The value at the end of each colour map, to give several figures one scale. "
                   "Default: the overlay's peak, unless that lies far above the rest of a scan; a "
                   "tip on the bar then shows that values go on.",
-                  storeEach(tops_, parseFinite)},
-                 {"--overlay-opacity", "A",
-                  "How much the overlays hide the scan on a slice, from 0 to 1. Default: 0.3 for "
-                  "labels, and 1 for values above a threshold.",
-                  store(params_.opacity, parseOpacity)}} +
+                  storeEach(tops_, parseFinite)}} +
          labels_.options();
 }
 
-Option OverlayOptions::outlineOption() {
-  return {"--outline", "",
-          "Draw only lines: the borders of labels, the contour of values at --threshold, or else "
-          "the edges of a second scan, to check a registration.",
-          setTrue(params_.isOutline)};
+Options OverlayOptions::sliceOptions() {
+  return {{"--overlay-opacity", "A",
+           "How much the overlays hide the scan on a slice, from 0 to 1. Default: 0.3 for "
+           "labels, and 1 for values above a threshold.",
+           store(params_.opacity, parseOpacity)},
+          {"--outline", "",
+           "Draw only lines: the borders of labels, the contour of values at --threshold, or else "
+           "the edges of a second scan, to check a registration.",
+           setTrue(params_.isOutline)}};
 }
 
 void OverlayOptions::check(CommandFiles& files) {

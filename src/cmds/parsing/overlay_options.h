@@ -12,7 +12,9 @@ class OverlayOptions {
  public:
   // `help` is that of --overlay.
   Options options(std::string help);
-  Option outlineOption();
+
+  // --overlay-opacity and --outline, which apply only to slices.
+  Options sliceOptions();
 
   // Adds any file of --overlay-map to `files`. Throws UsageError if an option lacks its overlay.
   void check(CommandFiles& files);

@@ -5,7 +5,7 @@
 namespace gput::cmds {
 
 Option sizeOption(std::string help, Range heights,
-                  std::function<void(std::optional<int64_t>, int64_t)> set) {
+                  const std::function<void(std::optional<int64_t>, int64_t)>& set) {
   return {"-s,--size", "W [H]", std::move(help), [=](const Words& words) {
             std::optional<int64_t> width;
             if (words.size() > 1)

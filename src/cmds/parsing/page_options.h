@@ -6,10 +6,10 @@
 
 namespace gput::cmds {
 
-// -s, with one number or two. `help` describes it, and each must lie in `heights`, though a width
-// may always reach the longest side.
+// -s, with one number or two. The height must lie in `heights`; a width has the same least value,
+// and may reach the longest side of a picture.
 Option sizeOption(std::string help, Range heights,
-                  std::function<void(std::optional<int64_t> width, int64_t height)> set);
+                  const std::function<void(std::optional<int64_t> width, int64_t height)>& set);
 
 Option backgroundOption(std::optional<figure::Colour>& colour, std::string_view usual = "black");
 

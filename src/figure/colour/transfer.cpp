@@ -1,5 +1,7 @@
 #include "figure/colour/transfer.h"
 
+#include <fmt/core.h>
+
 #include "figure/colour/distribution.h"
 #include "ops/render/volume_space.h"
 

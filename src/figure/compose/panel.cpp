@@ -48,6 +48,13 @@ Bounds boundsOfRegion(const AffineMap& toLps, const ops::Region& region) {
 
 }  // namespace
 
+bool Bounds::meets(const Bounds& other) const {
+  const auto overlapsOn = [&](size_t c) {
+    return low[c] < other.high[c] && other.low[c] < high[c];
+  };
+  return overlapsOn(0) && overlapsOn(1) && overlapsOn(2);
+}
+
 Bounds Bounds::hull(const Bounds& other) const {
   Bounds both{};
   for (size_t c = 0; c < 3; ++c) {
@@ -72,12 +79,11 @@ std::string_view sideLettersOf(Plane plane) {
   return std::array{"RLAP", "RLSI", "APSI"}[static_cast<size_t>(plane)];
 }
 
-Placement::Placement(const Scene& scene)
-    : grid_(gridOf(scene)),
-      statesSpacing_(
-          Geometry(scene.array()->header(), Axes(scene.array()->header(), scene.hints()).space)
-              .isSpaced(0)),
-      toLps_(grid_.toLps) {
+Placement::Placement(const Scene& scene) : grid_(gridOf(scene)), toLps_(grid_.toLps) {
+  const Header& header = scene.array()->header();
+  const std::vector<size_t> space = Axes(header, scene.hints()).space;
+  for (size_t i = 0; i < space.size(); ++i)
+    statesSpacing_[i] = header.axes[space[i]].worldStep() > 0;
   const Vector3 sizes = grid_.sizes();
   const auto thin = std::find(sizes.rbegin(), sizes.rend(), 1);
   if (thin == sizes.rend()) return;
@@ -101,7 +107,7 @@ Placement Placement::of(const Scene& overlay) const {
         "other one",
         grid_.isOriented() ? "scan" : "overlay");
   }
-  if (!grid_.isOriented() && !(statesSpacing_ && placed.statesSpacing_)) {
+  if (!grid_.isOriented() && !(statesSpacing() && placed.statesSpacing())) {
     throw Error(
         "the overlay is {} and the scan {}, and without the spacings of both that cannot be "
         "placed; "
@@ -203,7 +209,7 @@ Vector3 Placement::inOwnSpace(const Vector3& point) const {
 }
 
 Vector3 Placement::snapped(const Vector3& point) const {
-  Vector3 index = toLps_.inverse().ofPoint(point);
+  Vector3 index = indexOf(point);
   // The middle of an even size is a tie, which rounding errors must not settle.
   for (size_t i = 0; i < 3; ++i) {
     index[i] = std::clamp(std::floor(index[i] + 0.501), 0.0, grid_.sizes()[i] - 1);

@@ -24,6 +24,8 @@ inline size_t normalOf(Plane plane) { return 2 - static_cast<size_t>(plane); }
 struct Bounds {
   Vector3 low, high;
 
+  [[nodiscard]] bool meets(const Bounds& other) const;
+
   // The smallest box that holds both.
   [[nodiscard]] Bounds hull(const Bounds& other) const;
 };
@@ -61,7 +63,7 @@ class Placement {
 
   // The grid as the file states it, with its unit and whether it has an orientation.
   [[nodiscard]] const Geometry& grid() const { return grid_; }
-  [[nodiscard]] bool statesSpacing() const { return statesSpacing_; }
+  [[nodiscard]] bool statesSpacing(size_t axis = 0) const { return statesSpacing_[axis]; }
 
   [[nodiscard]] Vector3 centre() const;
   [[nodiscard]] double extentAlong(const Vector3& direction) const;
@@ -87,7 +89,10 @@ class Placement {
   [[nodiscard]] Vector3 pointOfIndex(const Vector3& index) const { return toLps_.ofPoint(index); }
   [[nodiscard]] Vector3 pointOfSpace(const Vector3& point) const;
 
-  // The inverse of pointOfSpace().
+  // Their inverses.
+  [[nodiscard]] Vector3 indexOf(const Vector3& point) const {
+    return toLps_.inverse().ofPoint(point);
+  }
   [[nodiscard]] Vector3 inOwnSpace(const Vector3& point) const;
 
   // The centre of the nearest voxel, so that a slice through it needs no interpolation.
@@ -121,7 +126,7 @@ class Placement {
                               const AffineMap& toLps, ops::Sampler sampler, double outside) const;
 
   Geometry grid_;
-  bool statesSpacing_;
+  std::array<bool, 3> statesSpacing_{};
   AffineMap turn_;
   AffineMap toLps_;
   std::optional<Plane> onlyPlane_;

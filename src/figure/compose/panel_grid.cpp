@@ -53,6 +53,14 @@ PanelGrid::PanelGrid(const Placement& placement, std::vector<PanelPlan> plans,
   layOut(findMargins(), page.width);
 }
 
+std::vector<Panel> PanelGrid::slices() const {
+  std::vector<Panel> found;
+  for (size_t i = 0; i < plans_.size(); ++i) {
+    if (isSlice(plans_[i].kind)) found.push_back(panels_[i]);
+  }
+  return found;
+}
+
 int64_t PanelGrid::Margins::height() const {
   return std::reduce(tops.begin(), tops.end()) + std::reduce(bottoms.begin(), bottoms.end()) +
          (std::ssize(tops) - 1) * gap + footer;
@@ -161,12 +169,17 @@ bool PanelGrid::hasTitle(size_t panel) const {
 }
 
 // A position is in the file's own coordinates, as -at takes them, to a tenth of a voxel or better.
+// On an axis with no spacing it is an index.
 std::string PanelGrid::titleOf(size_t panel, bool isShort) const {
   if (!isSlice(plans_[panel].kind)) return "MIP";
   const size_t c = normalOf(plans_[panel].plane);
+  if (!placement_->statesSpacing(c)) {
+    const int64_t number = std::llround(placement_->indexOf(plans_[panel].centre)[c]);
+    return fmt::format("{}{}", isShort ? "" : fmt::format("{} index ", "xyz"[c]), number);
+  }
   const double step = placement_->stepAlong(AffineMap().columns[c]);
   const double unit = std::pow(10.0, std::floor(std::log10(step * (1 + 1e-6))) - 1);
-  const std::string number =
+  std::string number =
       numberText(std::round(placement_->inOwnSpace(plans_[panel].centre)[c] / unit) * unit);
   if (isShort) return number;
   const std::string& name = placement_->grid().unit;

@@ -45,6 +45,9 @@ class PanelGrid {
   [[nodiscard]] const std::vector<Panel>& panels() const { return panels_; }
   [[nodiscard]] const std::vector<Rectangle>& areas() const { return areas_; }
 
+  // The panels that are not 3-D views.
+  [[nodiscard]] std::vector<Panel> slices() const;
+
   // False if the figure is bare, or so small that its text would take over half of it.
   [[nodiscard]] bool hasText() const { return line_ > 0; }
 

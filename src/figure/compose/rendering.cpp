@@ -127,9 +127,8 @@ Renderer::Renderer(Graph& graph, const Scene* scan, const Overlays& overlays, Re
 // Surfaces hide each other only within one volume, so several overlays meet on the scan's grid.
 void Renderer::gatherSolids(const Overlays& overlays) {
   for (const auto& overlay : overlays) {
-    Array solid = overlay->solid(graph_);
+    Array solid = overlay->scene().dimension() == 3 ? overlay->solid(graph_) : nullptr;
     if (solid == nullptr) continue;
-    ops::volumeAxes(solid->header(), {3, 0}, "an overlay in 3-D");
     if (overlays.size() > 1) {
       solid = overlay->placement().onGridOf(Placement(*scan_), graph_, solid);
       if (solids_) solid = layOver(graph_, solids_, solid);
@@ -207,6 +206,10 @@ Array render(Graph& graph, Array input, bool holdsLabels, const OverlayParams& o
     scan.emplace(graph, input, hints, params.channels.size());
     if (!overlayParams.inputs.empty())
       overlays = makeOverlays(graph, overlayParams, *scan, Placement(*scan));
+  }
+  for (const auto& overlay : overlays) {
+    if (overlay->scene().dimension() < 3)
+      throw Error("the overlay is one slice, so it has no surface to render");
   }
   const Renderer renderer(graph, scan ? &*scan : nullptr, overlays, params);
   const SinglePicture figure(params.rays.camera.size, false, style);

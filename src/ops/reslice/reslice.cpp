@@ -52,8 +52,10 @@ Contour contourOn(const AffineMap& toPixels) {
   const auto steepness = [&](int axis) {
     return std::abs(toPixels.columns[axis][2]) / sizeOf(axis);
   };
-  const int across = std::ranges::max({2, 1, 0}, {}, steepness);
-  const auto [fine, coarse] = std::ranges::minmax({(across + 1) % 3, (across + 2) % 3}, {}, sizeOf);
+  const int across = std::ranges::max(std::array{2, 1, 0}, {}, steepness);
+  int fine = (across + 1) % 3;
+  int coarse = (across + 2) % 3;
+  if (sizeOf(coarse) < sizeOf(fine)) std::swap(fine, coarse);
   const double ratio = sizeOf(coarse) / sizeOf(fine);
   return {{fine, coarse, across},
           steepness(fine) + steepness(coarse) > 1e-6,
