@@ -65,7 +65,7 @@ def test_each_slice_lies_where_its_title_says(storage, plane):
 
 
 @pytest.mark.parametrize("storage", ["LAS", "gantry tilt"])
-@pytest.mark.parametrize("through", ["labels", "values", "body"])
+@pytest.mark.parametrize("through", ["labels", "values", "faded values", "body"])
 def test_the_slices_span_the_overlay_or_else_the_body(through, storage):
     volume, z, _ = gradient(storage, "axial")
     wanted = (z > 13) & (z < 27)
@@ -75,7 +75,11 @@ def test_the_slices_span_the_overlay_or_else_the_body(through, storage):
     else:
         dot = wanted.copy()
         dot[2:] = False
-        marks = dot.astype("uint8") if through == "labels" else dot * 5.5 + 0.1
+        marks = (
+            dot.astype("uint8")
+            if through == "labels"
+            else dot * 5.5 + (np.indices(SHAPE)[0] == 5) * 0.1
+        )
         volume.with_data(marks).save("overlay.nrrd")
         line += " --overlay overlay.nrrd" + " --threshold 3" * (through == "values")
     picture = apply(f"{line} --bare", volume).data

@@ -38,7 +38,7 @@ class ViewCommand : public ArrayCommand {
         storeFinite(params_.at));
     usage.add("--slices", "N",
               "Draw a lightbox: N slices of each plane, each with its position. They are spread "
-              "through the overlay if it has labels or a threshold, and else through the body.",
+              "through the overlays, or else through the body.",
               storeInteger(params_.slices, 1, kMostSlices));
     usage.add("--columns", "C",
               "The number of panels in a row. Default: up to three panels make one row, more make "

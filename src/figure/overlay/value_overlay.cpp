@@ -14,8 +14,10 @@ namespace {
 
 using ops::Expression;
 
-// Shares of the end of the colour map, as docs/pictures.md states. With no threshold, values are
-// solid in 3-D from the first on. The slices pass through a map's peak, or a scan's bright part.
+// Shares of the end of the colour map, as docs/pictures.md states. With no threshold, a lightbox
+// spans the values from the first on, and they are solid in 3-D from the second. Other slices pass
+// through a map's peak, or a scan's bright part.
+constexpr double kVisibleShare = 0.1;
 constexpr double kSolidShare = 0.4;
 constexpr double kPeakShare = 0.75;
 constexpr double kBrightShare = 0.5;
@@ -36,8 +38,9 @@ class ValueOverlay : public Overlay {
   }
 
   std::vector<Array> region(Graph& graph) const override {
-    if (!scale_.isThresholded()) return {};
-    return {asMask(graph, values_, scale_.isShown(Expression(values_)))};
+    if (drawsEdges()) return {};
+    const double share = scale_.isThresholded() ? 0 : kVisibleShare;
+    return {asMask(graph, values_, scale_.isShown(Expression(values_), share))};
   }
 
   std::optional<Vector3> focus(Graph& graph) const override {
