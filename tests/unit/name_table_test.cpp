@@ -64,12 +64,6 @@ TEST(NameTable, KeepsNamesAsText) {
   EXPECT_EQ(summaryOfTable("1 kidney, left\n2 kidney, right"), "1=kidney, left|2=kidney, right");
 }
 
-TEST(NameTable, DecodesUtf16) {
-  using namespace std::string_view_literals;
-  EXPECT_EQ(summaryOfTable("\xFF\xFE\x31\0\t\0\x9D\x80\r\0\n\0"sv), "1=肝");
-  EXPECT_EQ(summaryOfTable("\xFE\xFF\0\x31\0\t\x80\x9D"sv), "1=肝");
-}
-
 TEST(NameTable, RefusesWhatIsAmbiguousByItsLine) {
   for (const auto& [table, message] : std::vector<std::pair<std::string, std::string>>{
            {"1,a\n\n1,b", "line 3: label 1 has another name on line 1"},
@@ -86,6 +80,7 @@ TEST(NameTable, RefusesWhatIsAmbiguousByItsLine) {
            {"id,name,color\n1,a,reddish", "line 2: \"reddish\" is not a colour"},
            {"1,a\n2,\"b", "line 2: a closing quote is missing"},
            {"# caf\xE9\n1,caf\xE9", "line 2 is not UTF-8"},
+           {std::string("\xFF\xFE\x31\0\t\0\x61\0", 8), "UTF-16"},
            {"liver\nspleen", "no line has a label's number"},
            {"", "no line has a label's number"},
        }) {

@@ -30,23 +30,6 @@ struct CutLine {
   bool lacksQuote = false;
 };
 
-std::string decodeTable(std::string_view bytes) {
-  const bool isBigEndian = bytes.starts_with("\xFE\xFF");
-  if (!isBigEndian && !bytes.starts_with("\xFF\xFE"))
-    return std::string(withoutByteOrderMark(bytes));
-  std::u16string units;
-  for (size_t at = 2; at + 1 < bytes.size(); at += 2) {
-    const auto high = static_cast<uint8_t>(bytes[at + (isBigEndian ? 0 : 1)]);
-    const auto low = static_cast<uint8_t>(bytes[at + (isBigEndian ? 1 : 0)]);
-    units += static_cast<char16_t>(high << 8 | low);
-  }
-  try {
-    return std::filesystem::path(units).string();
-  } catch (const std::filesystem::filesystem_error&) {
-    throw Error("it is not valid UTF-16");
-  }
-}
-
 void requireUtf8(const TextLine& line) {
   try {
     std::ignore = std::filesystem::path(line.text).u16string();
@@ -221,8 +204,9 @@ bool isHexColour(std::string_view text) {
 }
 
 TextRows splitIntoRows(std::string_view bytes) {
-  const std::string text = decodeTable(bytes);
-  if (text.find('\0') != kNowhere) throw Error("it is not text; save the table as CSV");
+  const std::string_view text = withoutByteOrderMark(bytes);
+  if (text.find('\0') != kNowhere)
+    throw Error("it is not text in UTF-8; is it UTF-16, or a workbook? Save it as \"CSV UTF-8\"");
   const std::vector<TextLine> lines = linesOfTable(text);
   const char separator = chooseSeparator(lines);
   std::vector<CutLine> cut;

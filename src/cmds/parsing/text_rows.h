@@ -15,7 +15,7 @@ struct TextRows {
   std::vector<TextRow> rows;
 };
 
-// Cuts UTF-8 or UTF-16 text at tabs, semicolons, commas or blanks, whichever gives the most rows a
+// Cuts UTF-8 text at tabs, semicolons, commas or blanks, whichever gives the most rows a
 // whole number. Leaves out titles, comments and empty rows. Throws Error, which names the line.
 TextRows splitIntoRows(std::string_view bytes);
 
