@@ -104,7 +104,9 @@ def test_probabilities_points_and_nan_are_overlays():
     points[2:22:4, 2:18:4, 6] = np.arange(1, 21).reshape(5, 4)
     chance = ndimage.gaussian_filter((organs() > 0).astype("float32"), 1)
     holed = np.where(organs() > 0, organs(), np.nan).astype("float32")
-    for overlay, same in ((points, None), (chance, chance >= 0.5), (holed, organs())):
+    scaled = (points * 1.000001).astype("float32")
+    pairs = (points, None), (scaled, points), (chance, chance >= 0.5), (holed, organs())
+    for overlay, same in pairs:
         placed(scan()).save("scan.nrrd")
         view = "view -s 48 --bare -i scan.nrrd --overlay -"
         picture = apply(view, placed(overlay)).data

@@ -71,15 +71,6 @@ Array asWhole(Graph& graph, Array model, Expression value) {
 
 bool hasManyBits(SampleType type) { return sizeOf(type) == 8 && !isFloating(type); }
 
-Array rounded(Graph& graph, Array input) {
-  const SampleType type = input->header().type;
-  if (!isFloating(type)) return input;
-  ops::Pointwise whole(input, {OP_IF_EXISTS, {{OP_ROUND_HALVES_UP, {Expression(input)}}, 0.0}},
-                       {type});
-  whole.derivation.values = Derivation::Values::Kept;
-  return ops::addPointwise(graph, std::move(whole));
-}
-
 // Expressions work in doubles, which would merge the huge labels of connectomics. Their low bits
 // tell them apart.
 Array withFewerBits(Graph& graph, Array layer) {
@@ -89,6 +80,15 @@ Array withFewerBits(Graph& graph, Array layer) {
 }
 
 }  // namespace
+
+Array roundedLabels(Graph& graph, Array input) {
+  const SampleType type = input->header().type;
+  if (!isFloating(type)) return input;
+  ops::Pointwise whole(input, {OP_IF_EXISTS, {{OP_ROUND_HALVES_UP, {Expression(input)}}, 0.0}},
+                       {type});
+  whole.derivation.values = Derivation::Values::Kept;
+  return ops::addPointwise(graph, std::move(whole));
+}
 
 size_t layerCount(const Header& header) {
   const BySegment<SegmentStyle> styles = segmentStyles(header);
@@ -110,7 +110,7 @@ Array rimOf(Graph& graph, Array plane, int64_t rim) {
 
 Labels::Labels(Graph& graph, Array input, const AxisHints& hints, int64_t shift)
     : styles_(stylesOfLabels(input->header())),
-      scene_(graph, rounded(graph, input), hints, layerCount(input->header())),
+      scene_(graph, roundedLabels(graph, input), hints, layerCount(input->header())),
       shift_(shift) {
   if (scene_.isRgb()) throw Error("a label map holds numbers, and this one holds colours");
   if (scene_.channelCount() > kMostLayers) {

@@ -58,6 +58,9 @@ class Labels {
   int64_t highestStyled_ = 0;
 };
 
+// Rounds floats to whole numbers, with 0 for NaN. Any other array is returned as it is.
+Array roundedLabels(Graph& graph, Array input);
+
 // The number of layers that the header's segments fill, or 0 if it has none.
 size_t layerCount(const Header& header);
 

@@ -89,7 +89,7 @@ bool isTerraced(Graph& graph, const Scene& scene) {
 }  // namespace
 
 OverlayKind classifyOverlay(Graph& graph, Array input, const AxisHints& hints) {
-  const Scene layers(graph, input, hints, layerCount(input->header()));
+  const Scene layers(graph, roundedLabels(graph, input), hints, layerCount(input->header()));
   if (layers.isRgb()) throw Error("an overlay holds numbers, and this one holds colours");
   const ValueKind kind = ops::recogniseValues(graph, input);
   if (kind == ValueKind::Labels) {
