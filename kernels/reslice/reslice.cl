@@ -165,16 +165,17 @@ INLINE void copySamples(global const void* in, V(int) offsets, Target to, const 
   WITH_SIZE_OF(slices->type, COPY_AS)
 }
 
-// The offset of a sample with each place's label, by contour.cl. It is negative outside the volume.
+// Replaces the offsets of the nearest samples by those of samples with each place's label, by
+// contour.cl. Those that are negative, for places outside the volume, stay.
 INLINE V(int) offsetsOfLabels(global const void* in, Volume volume, const Slices* slices,
-                              const Place at[3], V(int) isInside) {
+                              const Place at[3], V(int) ofNearest) {
   int nearest[3][LANES], away[3][LANES], offsets[LANES];
   UNROLLED for (int axis = 0; axis < 3; ++axis) {
     STORE(at[axis].nearest, nearest[axis]);
     STORE(CONVERT(int, 256 * at[axis].t + 0.5f) - 256 * (at[axis].nearest - at[axis].whole),
           away[axis]);
   }
-  STORE(isInside ? SPLAT(int, 0) : SPLAT(int, -1), offsets);
+  STORE(ofNearest, offsets);
   const Contour contour = slices->contour;
   Neighbourhood near = {in, bytesOf(slices->type)};
   UNROLLED for (int i = 0; i < 3; ++i) {
@@ -202,10 +203,9 @@ INLINE void makeSamples(global const void* first, Volume volume, const Slices* s
     isInside &= AS(uint, at[axis].nearest) < volume.size[axis];
     offsets += offsetOf(at[axis].nearest, axis, volume);
   }
-  if (sampler == NEAREST) return copySamples(first, isInside ? offsets : -1, to, slices);
-  if (sampler == CONTOUR) {
-    return copySamples(first, offsetsOfLabels(first, volume, slices, at, isInside), to, slices);
-  }
+  offsets = isInside ? offsets : -1;
+  if (sampler == CONTOUR) offsets = offsetsOfLabels(first, volume, slices, at, offsets);
+  if (sampler == NEAREST || sampler == CONTOUR) return copySamples(first, offsets, to, slices);
 #ifdef IN
   const Samples in = first;
 #else
