@@ -156,3 +156,10 @@ def test_only_a_flat_stack_with_no_orientation_is_seen_along_z(command, depth, o
     data = VOLUME[:, :, :depth]
     given = in_space(data, np.eye(3)) if oriented else Nrrd(data)
     assert gput(f"{command} -s 24", given) == gput(f"{command} -s 24 --view {view}", given)
+
+
+def test_files_among_the_options_keep_their_order():
+    for number, name in enumerate(("a.nrrd", "b.nrrd", "c")):
+        Nrrd(np.full((3, 4, 4), 10 * number, "uint8")).save(name)
+    sheet = apply("sheet --bare a.nrrd --columns 3 -s 16 b.nrrd c").data
+    assert list(sheet[0, ::16, 0]) == [0, 10, 20]

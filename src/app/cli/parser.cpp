@@ -29,32 +29,22 @@ bool looksLikeOption(const std::string& word) {
 }
 
 // A list of values, or a value that may be left out, would take in a file that follows it, as in
-// `view --window soft scan.nii`. Returns the words with such files moved to the front.
-Words withInputsFirst(const std::vector<Option>& options, const Words& words) {
-  if (std::ranges::count(options, cmds::FileKind::Batch, &Option::file) == 0) return words;
-  Words inputs;
-  Words rest;
-  int64_t values = 0;
-  bool isOpenEnded = false;
-  for (const std::string& word : words) {
-    std::error_code absent;
-    if (looksLikeOption(word)) {
-      values = 0;
-      isOpenEnded = std::ranges::any_of(options, [&](const Option& option) {
-        return (isList(option) || isLastOptional(option)) && !option.values.starts_with("FILE") &&
-               std::ranges::count(namesOf(option), word) > 0;
-      });
-    } else if (values++ > 0 && isOpenEnded && !toNumber(word) &&
-               word.find_first_of("./") != std::string::npos &&
-               std::filesystem::exists(word, absent)) {
-      inputs.push_back(word);
-      continue;
-    }
-    rest.push_back(word);
-  }
-  if (inputs.empty()) return words;
-  rest.insert(std::ranges::find_if(rest, looksLikeOption), inputs.begin(), inputs.end());
-  return rest;
+// `view --window soft scan.nii`. This flag, which users cannot type, goes between them.
+constexpr const char* kEndOfValues = "--end-of-values";
+
+bool isOpenEnded(const std::vector<Option>& options, const std::string& name) {
+  const auto isSuch = [&](const Option& option) {
+    return (isList(option) || isLastOptional(option)) && !option.values.starts_with("FILE") &&
+           std::ranges::count(namesOf(option), name) > 0;
+  };
+  return std::ranges::count(options, cmds::FileKind::Batch, &Option::file) > 0 &&
+         std::ranges::any_of(options, isSuch);
+}
+
+bool namesFile(const std::string& word) {
+  std::error_code absent;
+  return !toNumber(word) && word.find_first_of("./") != std::string::npos &&
+         std::filesystem::exists(word, absent);
 }
 
 Words respell(const std::vector<Option>& options, const Words& words) {
@@ -65,6 +55,7 @@ Words respell(const std::vector<Option>& options, const Words& words) {
   };
   Words respelled;
   bool optionsEnded = false;
+  const std::string* lastOption = nullptr;
   for (const std::string& word : words) {
     const std::string name = word.substr(0, word.find('='));
     const bool isDashedOperand = &word == words.data() && options[0].mayBeginWithDash &&
@@ -72,8 +63,14 @@ Words respell(const std::vector<Option>& options, const Words& words) {
     if (word == "--" && !optionsEnded) {
       optionsEnded = true;
     } else if (optionsEnded || !looksLikeOption(word) || isDashedOperand) {
+      const bool followsValue = lastOption != nullptr && &word > lastOption + 1 && !optionsEnded;
+      if (followsValue && isOpenEnded(options, *lastOption) && namesFile(word)) {
+        respelled.emplace_back(kEndOfValues);
+        lastOption = nullptr;
+      }
       respelled.push_back(kValueMark + word);
     } else if (isKnown(name)) {
+      lastOption = &word;
       respelled.push_back(withTwoDashes(name));
       if (name != word) respelled.push_back(kValueMark + word.substr(name.size() + 1));
     } else if (isKnown(word.substr(0, 2)) && toNumber(word.substr(2))) {
@@ -142,11 +139,12 @@ void parseOptions(const std::vector<Option>& options, const Words& words, bool l
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
+  app.add_flag(kEndOfValues);
   std::vector<const CLI::Option*> declared;
   declared.reserve(options.size());
   for (const Option& option : options) declared.push_back(declare(app, option, lastUseWins));
 
-  Words reversed = respell(options, withInputsFirst(options, words));
+  Words reversed = respell(options, words);
   std::ranges::reverse(reversed);
   try {
     app.parse(reversed);
