@@ -288,6 +288,17 @@ def test_overlays_in_3d_lie_at_their_mark_within_the_faint_scan(kind, storage):
         assert not picture.data[:, 0, 0].any()
 
 
+def test_a_speck_that_is_finer_than_the_scan_survives_beside_another_overlay():
+    speck, block = np.zeros((2, 40, 40, 40), "uint8")
+    speck[8, 8, 8], block[24:36, 24:36, 24:36] = 1, 1
+    segmentation(in_space(speck, np.eye(3)), (0, 1, "speck", "0 0 1")).save("speck.nrrd")
+    in_space(block, np.eye(3)).save("block.nrrd")
+    scan = in_space(np.zeros((10, 10, 10), "uint8"), 4 * np.eye(3))
+    picture = apply("render -s 160 --overlay speck.nrrd block.nrrd", scan)
+    red, _, blue = picture.data.astype(int)
+    assert_close(offset_in_world(blue > red + 60, picture), (-11.5, 11.5), absolute=0.3)
+
+
 def test_a_projection_shows_the_value_of_the_greatest_magnitude():
     values_at_mark("RAS", -1).save("t.nrrd")
     picture = apply("view --planes mip --overlay t.nrrd --threshold 3 -s 96 --bare", body())

@@ -238,6 +238,7 @@ def test_channels_and_series():
         (USAGE, "view --slices 4 -at 0 0 0", "-at"),
         (USAGE, "view --slices 4 --planes mip", "--planes"),
         (USAGE, "view --overlay ball.nrrd --threshold 3 --overlay-max 2", "above"),
+        (USAGE, "view --overlay ball.nrrd ball.nrrd --threshold 3 5 --overlay-max 4", "above"),
         (FAILURE, "view --overlay ball.nrrd --threshold 3", "--show"),
         (FAILURE, "view --overlay ball.nrrd -s 64 64", "no room"),
         (FAILURE, "view --slices 22 --columns 1 -s 32", "no room"),

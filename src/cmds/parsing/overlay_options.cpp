@@ -63,8 +63,12 @@ void OverlayOptions::check(CommandFiles& files) {
                                                   ? "--threshold"
                                                   : "each option that begins with --overlay-");
   }
-  if (tops_.size() == 1 && thresholds_.size() == 1 && tops_[0] <= thresholds_[0]) {
-    throw UsageError("--overlay-max must be above --threshold");
+  for (size_t i = 0;
+       !tops_.empty() && !thresholds_.empty() && i < std::max(tops_.size(), thresholds_.size());
+       ++i) {
+    if (tops_[i % tops_.size()] <= thresholds_[i % thresholds_.size()]) {
+      throw UsageError("--overlay-max must be above --threshold");
+    }
   }
   if (namesInput()) files.arrays[0].kind = FileKind::Labels;
 }

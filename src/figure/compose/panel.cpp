@@ -260,8 +260,9 @@ Array Placement::slice(Graph& graph, Array channel, const Panel& panel, ops::Sam
   return reslice(graph, channel, sizes, 2, toLps, sampler, outside);
 }
 
-Array Placement::onGridOf(const Placement& other, Graph& graph, Array channel) const {
-  return reslice(graph, channel, other.grid_.sizes(), 3, other.toLps_, ops::Sampler::Nearest, 0);
+Array Placement::onGridIn(const Placement& other, const Vector3& sizes, const AffineMap& toOther,
+                          Graph& graph, Array channel) const {
+  return reslice(graph, channel, sizes, 3, other.toLps_ * toOther, ops::Sampler::Nearest, 0);
 }
 
 Array Placement::reslice(Graph& graph, Array channel, const Vector3& sizes, size_t dimension,

@@ -108,8 +108,10 @@ class Placement {
   [[nodiscard]] Array sliceValues(Graph& graph, Array channel, ops::ValueRange range,
                                   const Panel& panel, bool isThumbnail = false) const;
 
-  // Resamples one channel onto the grid of another placement, by the nearest voxel, with 0 outside.
-  [[nodiscard]] Array onGridOf(const Placement& other, Graph& graph, Array channel) const;
+  // Resamples one channel by the nearest voxel, with 0 outside, onto a grid with these sizes.
+  // `toOther` maps that grid's indices to those of the other placement.
+  [[nodiscard]] Array onGridIn(const Placement& other, const Vector3& sizes,
+                               const AffineMap& toOther, Graph& graph, Array channel) const;
 
  private:
   // True if both cover the same box of the world, to within half a voxel.

@@ -56,6 +56,38 @@ Array smoothed(Graph& graph, Array colours, bool keepsSpecks) {
                                    {SampleType::UChar, ops::Overflow::Never}});
 }
 
+// Maps the indices of a grid with these sizes to those of a scan that fills the same box.
+AffineMap toIndicesOfScan(const Vector3& sizes, const Placement& scan) {
+  AffineMap toScan;
+  for (size_t i = 0; i < 3; ++i) {
+    toScan.columns[i][i] = scan.grid().sizes()[i] / sizes[i];
+    toScan.shift[i] = (toScan.columns[i][i] - 1) / 2;
+  }
+  return toScan;
+}
+
+// The scan's sizes, multiplied until no overlay has finer voxels, whose small parts would be lost.
+Vector3 sizesForOverlays(const Placement& scan, const Overlays& overlays) {
+  // Stated in docs/pictures.md.
+  constexpr double kMostVoxels = 1 << 26;
+  Vector3 factors{1, 1, 1};
+  for (const auto& overlay : overlays) {
+    if (overlay->scene().dimension() < 3) continue;
+    const AffineMap toOverlay = scan.toIndicesOf(overlay->placement());
+    for (size_t i = 0; i < 3; ++i) {
+      factors[i] =
+          std::max(factors[i], std::min(64.0, std::ceil(length(toOverlay.columns[i]) - 0.01)));
+    }
+  }
+  while (true) {
+    Vector3 sizes = scan.grid().sizes();
+    for (size_t i = 0; i < 3; ++i) sizes[i] *= factors[i];
+    double& greatest = *std::ranges::max_element(factors);
+    if (greatest == 1 || sizes[0] * sizes[1] * sizes[2] <= kMostVoxels) return sizes;
+    --greatest;
+  }
+}
+
 // The body's outer surface, in RGBA. It comes from a coarse copy, in which the thin shell of a
 // table has faded away.
 Array drawSkin(Graph& graph, const Scene& scan, double level, ops::RayParams rays) {
@@ -64,20 +96,19 @@ Array drawSkin(Graph& graph, const Scene& scan, double level, ops::RayParams ray
   const Geometry& grid = placement.grid();
   Vector3 extents = grid.sizes();
   for (size_t i = 0; i < 3; ++i) extents[i] *= length(grid.toLps.columns[i]);
-  std::array<int64_t, 3> sizes{};
-  AffineMap toScan;
+  Vector3 sizes = grid.sizes();
   for (size_t i = 0; i < 3; ++i) {
-    const double size =
-        std::min(grid.sizes()[i], std::ceil(kCoarseSize * extents[i] / std::ranges::max(extents)));
-    sizes[i] = std::llround(size);
-    toScan.columns[i][i] = grid.sizes()[i] / size;
-    toScan.shift[i] = (toScan.columns[i][i] - 1) / 2;
+    sizes[i] = std::min(sizes[i], std::ceil(kCoarseSize * extents[i] / std::ranges::max(extents)));
   }
-  const Array flat =
-      resized(graph, scan.array(), 0, {sizes[0], sizes[1]}, "tent", SampleType::Float);
-  rays.sharedView = {scan.space(), toScan};
-  return castRays(graph, resized(graph, flat, 1, {sizes[1], sizes[2]}, "tent", SampleType::Float),
-                  rays, {.surface = level, .colours = {{0, kGlass}}, .relief = 200}, std::nullopt);
+  Array coarse = scan.array();
+  for (const size_t first : {0, 1}) {
+    coarse =
+        resized(graph, coarse, first, {std::llround(sizes[first]), std::llround(sizes[first + 1])},
+                "tent", SampleType::Float);
+  }
+  rays.sharedView = {scan.space(), toIndicesOfScan(sizes, placement)};
+  return castRays(graph, coarse, rays, {.surface = level, .colours = {{0, kGlass}}, .relief = 200},
+                  std::nullopt);
 }
 
 // The colours that a transfer function gives, over the values for which its opacity or colour
@@ -124,14 +155,20 @@ Renderer::Renderer(Graph& graph, const Scene* scan, const Overlays& overlays, Re
   }
 }
 
-// Surfaces hide each other only within one volume, so several overlays meet on the scan's grid.
+// Surfaces hide each other only within one volume, so several overlays meet in the scan's box.
 void Renderer::gatherSolids(const Overlays& overlays) {
+  AffineMap toScan;
   for (const auto& overlay : overlays) {
     Array solid = overlay->scene().dimension() == 3 ? overlay->solid(graph_) : nullptr;
     if (solid == nullptr) continue;
     if (overlays.size() > 1) {
-      solid = overlay->placement().onGridOf(Placement(*scan_), graph_, solid);
+      const Placement scan(*scan_);
+      const Vector3 sizes = sizesForOverlays(scan, overlays);
+      toScan = toIndicesOfScan(sizes, scan);
+      solid = overlay->placement().onGridIn(scan, sizes, toScan, graph_, solid);
       if (solids_) solid = layOver(graph_, solids_, solid);
+    } else if (scan_ != nullptr) {
+      toScan = overlay->placement().toIndicesOf(Placement(*scan_));
     }
     solids_ = solid;
   }
@@ -142,8 +179,6 @@ void Renderer::gatherSolids(const Overlays& overlays) {
     Box box = Box::whole(solids_->header());
     for (const size_t axis : {1, 2, 3}) box[axis] = {-kBorder, box[axis].end + kBorder};
     solids_ = ops::pad(graph_, solids_, box, {ops::Boundary::Pad});
-    const AffineMap toScan =
-        overlays.size() > 1 ? AffineMap() : overlays[0]->placement().toIndicesOf(Placement(*scan_));
     sharedView_ = {scan_->space(), toScan * AffineMap::translation({-kBorder, -kBorder, -kBorder})};
   }
   solids_ = smoothed(graph_, solids_, scan_ != nullptr);
