@@ -17,7 +17,7 @@ class Color : public ArrayCommand {
         "radiological convention. Each channel gets its own range and colour, and the channels are "
         "added. NaN shows the background.",
         "A volume or a series gives a series of pictures, which share one range."};
-    usage.add(inputOperand());
+    usage.add(batchOperand());
     usage.add(colours_.options());
     usage.add("--labels", "",
               "Draw each label in its colour from a .seg.nrrd, or else in a distinct one. This is "

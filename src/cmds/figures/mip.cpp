@@ -19,7 +19,7 @@ class Mip : public ArrayCommand {
         "NaN and infinity are skipped.",
         "Each channel is projected separately. Channels are the result's first axis, and a series "
         "its last. With {frame} in -o, each volume of a series gets its own picture."};
-    usage.add(inputOperand());
+    usage.add(batchOperand());
     usage.add(sizeOption(
         "The picture's size in pixels, up to 16384 a side. One number gives a square. Default: "
         "512.",

@@ -44,7 +44,7 @@ class Render : public ArrayCommand {
         "orientation, as from a microscope, is viewed along z.",
         "Opacity is per unit of length, so -step changes only the quality. NaN and infinity are "
         "transparent."};
-    usage.add(inputOperand());
+    usage.add(batchOperand());
     usage.add(choiceOption<figure::Preset>(
         "--preset", "PRESET",
         "A ready-made transfer function: bone, skin, vessels or lung for a CT, or auto, which "

@@ -16,7 +16,7 @@ class SheetCommand : public CollectCommand {
         "So does every view of a --turntable in the same chain.",
         "An input that is not RGB is coloured as `color` would. With a pattern in -o, the inputs "
         "that get the same output name share a sheet."};
-    usage.add(inputOperand());
+    usage.add(batchOperand());
     usage.add("--columns", "N",
               "The number of cells in a row. Default: as many as make the sheet about the shape of "
               "a screen.",

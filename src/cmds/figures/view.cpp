@@ -25,7 +25,7 @@ class ViewCommand : public ArrayCommand {
         "Letters mark the patient's sides if the file states its orientation, and a scale bar "
         "appears if it states a spacing. A file with no orientation is taken as LPS. A label map "
         "is drawn in its labels' colours, unless --map or a window is given."};
-    usage.add(inputOperand());
+    usage.add(batchOperand());
     usage.add("--planes", "PLANE...",
               "Up to 8 panels: axial, coronal or sagittal for a slice, and mip or render for a 3-D "
               "view from the default camera of `render`. Default: axial coronal sagittal, or axial "

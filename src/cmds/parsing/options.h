@@ -64,7 +64,7 @@ inline Option required(Option option) {
   return option;
 }
 
-// The operand of a report that takes its inputs without -i.
+// The operand of a report or a figure that takes its inputs without -i.
 inline Option batchOperand() {
   return fileOption(FileKind::Batch, "",
                     "The files. Default: -, standard input or the chain's array.", "FILE...");

@@ -20,12 +20,6 @@ inline figure::FramePicker pickerFor(const JobIo& job, std::optional<int64_t> nu
   return {number, job.destination != Destination::Anything};
 }
 
-// The operand with which a figure's input may be named without -i.
-inline Option inputOperand() {
-  return fileOption(FileKind::Batch, "", "The input, as after -i; several make a batch.",
-                    "FILE...");
-}
-
 // The options that every figure has: -s, --background, --bar and --frame.
 class PageOptions {
  public:

@@ -8,23 +8,22 @@
 
 namespace gput::figure {
 
-int64_t widthOf(const std::vector<Canvas>& keys) {
-  int64_t width = 0;
-  for (const Canvas& key : keys) width += key.width();
-  return width;
-}
-
 std::optional<int64_t> widthBeside(const std::vector<Canvas>& keys, const PageStyle& style,
                                    int64_t least) {
   if (!style.width) return std::nullopt;
-  const int64_t height = keys.empty() ? 0 : std::ranges::max(keys, {}, &Canvas::height).height();
-  if (*style.width - widthOf(keys) < least || height > style.height) {
+  int64_t width = 0;
+  int64_t height = 0;
+  for (const Canvas& key : keys) {
+    width += key.width();
+    height = std::max(height, key.height());
+  }
+  if (*style.width - width < least || height > style.height) {
     throw Error(
         "-s {} {} leaves no room for the picture beside its key of {}x{} pixels; give a larger "
         "size, or only a height",
-        *style.width, style.height.value_or(0), widthOf(keys), height);
+        *style.width, style.height.value_or(0), width, height);
   }
-  return *style.width - widthOf(keys);
+  return *style.width - width;
 }
 
 void Page::place(Array picture, int64_t x, int64_t y) {

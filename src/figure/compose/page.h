@@ -18,9 +18,6 @@ struct PageStyle {
   std::string caption;  // a line for the bottom left corner, or empty
 };
 
-// The width that keys take side by side.
-int64_t widthOf(const std::vector<Canvas>& keys);
-
 // The width that `style` leaves beside the keys, or nothing if it has none. Throws Error if that is
 // less than `least`.
 std::optional<int64_t> widthBeside(const std::vector<Canvas>& keys, const PageStyle& style,

@@ -205,23 +205,24 @@ std::vector<Canvas> Renderer::bars(const KeyStyle& style) const {
   return drawBars(ramps, style);
 }
 
-Array Renderer::drawScan(const ops::RayParams& rays, const Colour& background) const {
-  const bool needsAlpha = transfers_.size() > 1 && background != kBlack;
+Array Renderer::drawChannels(const ops::RayParams& rays,
+                             const std::optional<Colour>& background) const {
   std::vector<Array> pictures = scan_->channels(graph_);
   for (size_t i = 0; i < pictures.size(); ++i) {
-    pictures[i] = castRays(graph_, pictures[i], rays, transfers_[i],
-                           needsAlpha ? std::nullopt : std::optional(background));
+    pictures[i] = castRays(graph_, pictures[i], rays, transfers_[i], background);
   }
-  const Array sum = addLight(graph_, pictures);
-  return needsAlpha ? layOver(graph_, plainLike(graph_, sum, background), sum) : sum;
+  return addLight(graph_, pictures);
+}
+
+// A background behind each of several channels would be added up too.
+Array Renderer::drawScan(const ops::RayParams& rays, const Colour& background) const {
+  if (transfers_.size() == 1 || background == kBlack) return drawChannels(rays, background);
+  const Array sum = drawChannels(rays, std::nullopt);
+  return layOver(graph_, plainLike(graph_, sum, background), sum);
 }
 
 Array Renderer::drawFaintScan(const ops::RayParams& rays, const Colour& background) const {
-  std::vector<Array> pictures = scan_->channels(graph_);
-  for (size_t i = 0; i < pictures.size(); ++i) {
-    pictures[i] = castRays(graph_, pictures[i], rays, transfers_[i], std::nullopt);
-  }
-  const Array sum = addLight(graph_, pictures);
+  const Array sum = drawChannels(rays, std::nullopt);
   Array picture = plainLike(graph_, sum, background);
   if (skin_) picture = layOver(graph_, picture, drawSkin(graph_, *scan_, *skin_, rays), kFaintSkin);
   return layOver(graph_, picture, sum, kFaintScan);

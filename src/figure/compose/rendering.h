@@ -26,6 +26,10 @@ class Renderer {
   [[nodiscard]] std::vector<Canvas> bars(const KeyStyle& style) const;
 
  private:
+  // The sum of the channels' pictures, in RGBA if there is no background.
+  [[nodiscard]] Array drawChannels(const ops::RayParams& rays,
+                                   const std::optional<Colour>& background) const;
+
   [[nodiscard]] Array drawScan(const ops::RayParams& rays, const Colour& background) const;
   [[nodiscard]] Array drawFaintScan(const ops::RayParams& rays, const Colour& background) const;
   void gatherSolids(const Overlays& overlays);

@@ -30,6 +30,12 @@ double withFewDigits(double magnitude) {
   return std::min(magnitude, std::floor(magnitude / unit + 1e-4) * unit);
 }
 
+// The bottom of the window, if this is a CT in Hounsfield units.
+std::optional<double> airOfCt(Graph& graph, Array channel) {
+  const Distribution distribution(graph, channel);
+  return distribution.water() == 0 ? std::optional(distribution.bulk().low) : std::nullopt;
+}
+
 // A map that was thresholded before it was saved is mostly empty, and has no small values.
 std::optional<double> earlierThreshold(Graph& graph, Array channel, const Expression& isPresent,
                                        double peak) {
@@ -55,14 +61,14 @@ ValueScale::ValueScale(Graph& graph, Array channel, const OverlayParams& params,
       opacity_(params.opacity),
       number_(number) {
   const auto [least, greatest] = findRange(graph, channel);
-  const Distribution distribution(graph, channel);
-  isCt_ = least < 0 && distribution.water() == 0;
-  if (isCt_) {
-    zero_ = std::min(distribution.bulk().low, threshold_.value_or(INFINITY));
+  const std::optional<double> air = least < 0 ? airOfCt(graph, channel) : std::nullopt;
+  isCt_ = air.has_value();
+  if (air) {
+    zero_ = std::min(*air, threshold_.value_or(INFINITY));
     if (threshold_) *threshold_ -= zero_;
     peak_ = greatest - zero_;
   } else {
-    if (threshold_ < 0.0 && threshold_) {
+    if (threshold_ && *threshold_ < 0) {
       throw Error(
           "--threshold is a magnitude, which applies to both signs; give {:g}, and for "
           "negative values alone use `calc 'min(x, 0)'` first",
