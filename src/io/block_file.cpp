@@ -12,7 +12,7 @@ Samples openBlock(const Location& location, const SampleBlock& block) {
   const auto stream = std::make_shared<DataStream>(
       block.dataFiles.empty() ? location.file : std::make_shared<InputFile>(block.dataFiles[0]),
       DataStream::Layout{block.widening, block.byteOrder, block.encoding, 0, block.offset,
-                         block.widening.storedBytes(block.header.sampleCount())},
+                         block.widening.storedBytes(block.header.sampleCount()), block.hasFooter},
       name);
   stream->warnOfKnownSurplus();
   printWarnings(name, block.warnings);

@@ -5,13 +5,14 @@
 
 namespace gput::io {
 
-// Describes a file whose samples are one block after a header, as in NIfTI and .npy.
+// Describes a file whose samples are one block after a header, as in NIfTI, MGH and .npy.
 struct SampleBlock {
   Header header;
   Widening widening;
   std::endian byteOrder = std::endian::native;
   Encoding encoding = Encoding::Raw;
   int64_t offset = 0;                      // of the first sample, in bytes after decompression
+  bool hasFooter = false;                  // other data may follow the samples
   bool isTransposed = false;               // the last axis is the fastest
   std::optional<ComponentMap> components;  // from stored vectors or tensors to the header's
   Words dataFiles;                         // the file with the block, if it is not the header's

@@ -20,6 +20,8 @@ constexpr int64_t kMostSurplusCounted = 1 << 20;
 std::unique_ptr<ByteSource> openDecoder(InputFile& file, Encoding encoding, SampleType type) {
   switch (encoding) {
     case Encoding::Gzip: return decodeGzip(file);
+    // ITK takes either wrapper.
+    case Encoding::Zlib: return startsLikeGzip(file) ? decodeGzip(file) : decodeZlib(file);
     case Encoding::Bzip2: return decodeBzip2(file);
     case Encoding::Ascii: return decodeAscii(file, type);
     case Encoding::Hex: return decodeHex(file);
@@ -30,6 +32,7 @@ std::unique_ptr<ByteSource> openDecoder(InputFile& file, Encoding encoding, Samp
 
 int64_t leastFileSize(const DataStream::Layout& layout) {
   switch (layout.encoding) {
+    case Encoding::Zlib:
     case Encoding::Gzip: return layout.byteCount / kMaxDeflateRatio;
     case Encoding::Bzip2: return layout.byteCount / kMaxBzip2Ratio;
     case Encoding::Ascii: return layout.byteCount / sizeOf(layout.widening.type);
@@ -49,7 +52,7 @@ DataStream::DataStream(std::shared_ptr<InputFile> file, Layout layout, std::stri
     : file_(std::move(file)), layout_(std::move(layout)), name_(std::move(name)) {
   skipLines();
   if (layout_.byteSkip != kSkipToTail) {
-    if (!isCompressed()) skipBytes(*file_, layout_.byteSkip);
+    if (!skipsDecodedBytes()) skipBytes(*file_, layout_.byteSkip);
   } else if (isRawInRegularFile()) {
     skipBytes(*file_, std::max<int64_t>(0, file_->remaining().value_or(0) - layout_.byteCount));
   } else if (layout_.encoding != Encoding::Raw && !isCompressed()) {
@@ -105,6 +108,10 @@ void DataStream::warnOfKnownSurplus() {
 }
 
 bool DataStream::isCompressed() const {
+  return skipsDecodedBytes() || layout_.encoding == Encoding::Zlib;
+}
+
+bool DataStream::skipsDecodedBytes() const {
   return layout_.encoding == Encoding::Gzip || layout_.encoding == Encoding::Bzip2;
 }
 
@@ -144,7 +151,7 @@ ByteSource& DataStream::source() {
   decoder_ = openDecoder(*file_, layout_.encoding, layout_.widening.type);
   ByteSource& decoded = decoder_ ? *decoder_ : *file_;
   if (layout_.byteSkip != kSkipToTail) {
-    if (isCompressed()) skipBytes(decoded, layout_.byteSkip);
+    if (skipsDecodedBytes()) skipBytes(decoded, layout_.byteSkip);
   } else if (!isRawInRegularFile()) {
     tail_ = keepTail(decoded, layout_.byteCount);
   }
@@ -153,7 +160,7 @@ ByteSource& DataStream::source() {
 }
 
 void DataStream::warnOfSurplus(int64_t bytes, bool exact) {
-  if (bytes <= 0 || std::exchange(warned_, true)) return;
+  if (bytes <= 0 || layout_.hasFooter || std::exchange(warned_, true)) return;
   printWarning(fmt::format("{}: ignored {}{} after the {} that the header describes{}", name_,
                            exact ? "" : "at least ", amount(bytes), amount(layout_.byteCount),
                            encodingHint_));

@@ -8,7 +8,7 @@ namespace gput::io {
 // The byte skip that puts the samples at the end of their file.
 inline constexpr int64_t kSkipToTail = -1;
 
-// Reads a run of samples from one file, in any of NRRD's encodings. NIfTI and .npy use it too.
+// Reads a run of samples from one file, in any encoding. All formats that store one use it.
 class DataStream : public SampleStream {
  public:
   struct Layout {
@@ -16,8 +16,9 @@ class DataStream : public SampleStream {
     std::endian byteOrder;
     Encoding encoding;
     int64_t lineSkip;
-    int64_t byteSkip;
-    int64_t byteCount;  // of the stored samples, once decoded
+    int64_t byteSkip;  // in gzip and bzip2 it counts decoded bytes, and otherwise those of the file
+    int64_t byteCount;       // of the stored samples, once decoded
+    bool hasFooter = false;  // if true, what follows the samples is not surplus
   };
 
   // Refuses a regular file that is too short. `name` is for warnings; errors do not include it.
@@ -36,6 +37,7 @@ class DataStream : public SampleStream {
 
  private:
   [[nodiscard]] bool isCompressed() const;
+  [[nodiscard]] bool skipsDecodedBytes() const;
   [[nodiscard]] bool isRawInRegularFile() const;
   [[nodiscard]] bool needsSwap() const;
   void skipLines();

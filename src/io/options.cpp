@@ -22,7 +22,7 @@ std::optional<int> parseLevel(std::string_view text, Encoding encoding) {
 }  // namespace
 
 std::string_view encodingName(Encoding encoding) {
-  constexpr std::array<std::string_view, 5> kNames{"raw", "gzip", "bzip2", "ascii", "hex"};
+  constexpr std::array<std::string_view, 6> kNames{"raw", "gzip", "bzip2", "ascii", "hex", "zlib"};
   return kNames.at(static_cast<size_t>(encoding));
 }
 

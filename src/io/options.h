@@ -45,14 +45,15 @@ struct ReadOptions {
   Policies policies;
 };
 
-enum class Encoding { Raw, Gzip, Bzip2, Ascii, Hex };
+// Zlib is how a MetaImage is compressed. No option names it: `-e gzip` asks for it there.
+enum class Encoding { Raw, Gzip, Bzip2, Ascii, Hex, Zlib };
 
 struct Compression {
   Encoding encoding = Encoding::Raw;
   std::optional<int> level;
 };
 
-// Returns "raw", "gzip", "bzip2", "ascii" or "hex".
+// Returns "raw", "gzip", "bzip2", "ascii", "hex" or "zlib".
 std::string_view encodingName(Encoding encoding);
 
 // Accepts any of Teem's names for an encoding.
@@ -71,7 +72,7 @@ struct WriteOptions {
   Compression compression;
   std::endian byteOrder = std::endian::native;
 
-  // The data file of a .nhdr, relative to the header's folder. Empty for the usual name.
+  // The data file of a .nhdr or .mhd, relative to the header's folder. Empty for the usual name.
   std::string dataFile;
 
   // The rendering intent of a PNG's sRGB chunk, as PNG numbers it.

@@ -59,6 +59,12 @@ def nifti_pair(damaged, other):
     return Case(damaged, halves[damaged], beside=lambda stem: (stem + other, halves[other]))
 
 
+def metaimage(data):
+    fields = "NDims = 2\nDimSize = 16 32\nElementType = MET_UCHAR\nCompressedData = True\n"
+    header = f"{fields}ElementDataFile = LOCAL\n".encode()
+    return Case(".mha", header + data, len(header))
+
+
 def png(mode):
     image, file = Image.fromarray(DATA), io.BytesIO()
     if mode == "P":
@@ -102,6 +108,8 @@ CASES = {
     "nifti": lambda: Case(".nii.gz", zipped(nibabel.Nifti1Image(DATA.T, np.eye(4)).to_bytes())),
     "nifti header detached": lambda: nifti_pair(".hdr.gz", ".img.gz"),
     "nifti image detached": lambda: nifti_pair(".img.gz", ".hdr.gz"),
+    "metaimage": lambda: metaimage(zlib.compress(BYTES)),
+    "mgz": lambda: Case(".mgz", zipped(nibabel.MGHImage(DATA.T[..., None], np.eye(4)).to_bytes())),
     "png": lambda: png("L"),
     "png palette": lambda: png("P"),
     "deflate strips": lambda: tiff("zlib", zlib.compress, **STRIPS),
@@ -137,6 +145,7 @@ def assert_right_or_refused(command, names, expected, **options):
     assert (Path(f"{command[:4]}/0.npy") in outputs, len(outputs) + failures) == (True, len(names))
     for path in outputs:
         samples = np.load(path)
+        samples = samples[0] if len(samples) == 1 else samples
         assert np.array_equal(
             samples[..., 0] if samples.ndim > expected.ndim else samples, expected
         )

@@ -1,6 +1,5 @@
 """Inputs on awkward file systems, in pipes and in lists, and those that change during a run."""
 
-import gzip
 import os
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -87,8 +86,6 @@ def test_line_of_a_list_has_a_limit():
         ("a.ims", b"\x89HDF\r\n\x1a\n", "h5py"),
         ("a.npz", b"PK\3\4", "unzip"),
         ("a.czi", b"ZISRAWFILE", "bfconvert"),
-        ("a.mha", b"ObjectType = Image\n", "c3d"),
-        ("a.mgz", gzip.compress(bytes(400)), "mri_convert"),
         ("a.zarr/.zattrs", b"{}", "Zarr"),
         ("series/IM0001", b"", "dcm2niix -e y"),
     ],

@@ -289,7 +289,7 @@ def test_command_with_meaning(row, meaning):
         check_nan(row, result)
 
 
-@pytest.mark.parametrize("suffix", ["nrrd", "nii.gz"])
+@pytest.mark.parametrize("suffix", ["nrrd", "nii.gz", "mha"])
 @pytest.mark.parametrize("seed", range(4))
 def test_any_order_format_and_unit_gives_one_result_in_the_world(seed, suffix):
     rng = np.random.default_rng(seed)

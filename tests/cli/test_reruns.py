@@ -65,6 +65,7 @@ def test_sheet_whose_inputs_all_fail_replaces_nothing():
         *(f"o.nrrd -e {encoding}" for encoding in ("raw", "gzip", "bzip2", "ascii", "hex")),
         *(f"o.{suffix}" for suffix in ("nhdr", "nii", "nii.gz", "tif", "npy", "png", "gif")),
         *(f"o.{suffix}" for suffix in ("pgm", "eps", "txt", "nhdr -e gzip", "tif -e gzip")),
+        *(f"o.{suffix}" for suffix in ("mha", "mha -e gzip", "mhd")),
     ],
 )
 def test_only_a_whole_file_is_done(output):

@@ -198,7 +198,9 @@ def test_teems_warning_is_passed_on():
     assert result.stderr == "gput: warning: finished reading raw data, but file not at EOF\n"
 
 
-@pytest.mark.parametrize(("suffix", "surplus"), [("tif", b""), ("nii", b"ab"), ("npy", b"ab")])
+@pytest.mark.parametrize(
+    ("suffix", "surplus"), [("tif", b""), ("nii", b"ab"), ("npy", b"ab"), ("mha", b"ab")]
+)
 def test_teem_does_not_warn_of_what_follows_the_samples(suffix, surplus, volume):
     gput(f"copy -i in.nrrd -o in.{suffix}")
     with Path(f"in.{suffix}").open("ab") as file:

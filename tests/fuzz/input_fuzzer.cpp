@@ -10,6 +10,7 @@
 #include "base/error.h"
 #include "io/file/descriptor.h"
 #include "io/file/input_file.h"
+#include "io/formats/metaimage/fields.h"
 #include "io/formats/nrrd/header_format.h"
 #include "io/formats/nrrd/header_lines.h"
 #include "io/reader.h"
@@ -84,24 +85,26 @@ void checkWriting(const Format& format, const Header& header, ConstBytes samples
 }
 
 // A mutated name could be that of any file on this machine.
-bool namesDataFile(const std::string& path) {
+bool namesDataFile(const std::string& path, const std::string& format) {
   InputFile file(path);
+  if (format == "metaimage") return !MetaFields(file).hasLocalData();
   return startsLikeNrrd(file) && readHeaderText(file).lines.field("data file");
 }
 
 void tryInput(std::string contents) {
   if (contents.starts_with("\x89PNG")) mendChunkChecksums(contents);
   const MemoryFile file(contents);
-  const Header header = describeFile(file.path()).header;
+  const Description description = describeFile(file.path());
+  const Header& header = description.header;
   checkRewriting(header);
-  if (namesDataFile(file.path())) return;
+  if (namesDataFile(file.path(), description.format)) return;
   const auto reader = openReader(file.path());
   if (header.byteCount() > kMostBytesDecoded) return;
   Scratch samples;
   reader->read(samples.reserve(header.byteCount()));
   reader->finish();
   if (header.byteCount() > kMostBytesWritten) return;
-  for (const char* const name : {"nifti", "tiff", "npy"}) {
+  for (const char* const name : {"nifti", "tiff", "npy", "metaimage"}) {
     checkWriting(*parseFormat(name), header, samples.reserve(header.byteCount()));
   }
 }

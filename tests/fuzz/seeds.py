@@ -1,6 +1,9 @@
-"""Writes small NIfTI, TIFF and .npy files for the fuzzers to start from. Usage: seeds.py FOLDER"""
+"""Writes small files of each format for the fuzzers to start from. Usage: seeds.py FOLDER"""
 
+import gzip
+import struct
 import sys
+import zlib
 from pathlib import Path
 
 import nibabel
@@ -85,6 +88,35 @@ def write_npy(folder):
             np.lib.format.write_array(file, data, (1 + number % 3, 0))
 
 
+def write_metaimage(folder):
+    samples = STACK.astype("int16").tobytes()
+    volume = "NDims = 3\nDimSize = 5 4 3\nElementNumberOfChannels = 2\n"
+    series = "NDims = 4\nDimSize = 5 4 3 2\nElementSpacing = 1 2 3 4\nOffset = 1 2 3 4\n"
+    picture = "NDims = 2\nDimSize = 12 10\nDistanceUnits = um\n"
+    kinds = [
+        (volume + "TransformMatrix = 0 1 0 1 0 0 0 0.6 0.8\n", b"LOCAL\n" + samples),
+        (volume + "CompressedData = True\n", b"LOCAL\n" + zlib.compress(samples)),
+        (series + "gput_axis3_kind = time\ngput_axis3_unit = s\n", b"LOCAL\n" + samples),
+        (series + "gput_space = none\nHeaderSize = -1\n", b"LOCAL\nab" + samples),
+        (picture + "BinaryData = False\ngput_escaped_0 = +a=%0A&\n", b"LOCAL\n" + b"7 " * 120),
+        (volume, b"LIST 2D\na\nb\nc\n"),
+        (volume, b"s%03d.raw 1 5 2\n"),
+    ]
+    for number, (fields, data) in enumerate(kinds):
+        header = f"ObjectType = Image\n{fields}ElementType = MET_SHORT\nElementDataFile = "
+        (folder / f"{number}.mha").write_bytes(header.encode() + data)
+
+
+def write_mgh(folder):
+    command = struct.pack(">iq", 3, 2) + b"ab"
+    table = struct.pack(">4i2s3i2s4i", 1, -2, 9, 2, b"t", 1, 5, 2, b"a", 1, 2, 3, 0)
+    for number, dtype in enumerate(["uint8", "int16", "int32", "float32"]):
+        data = (STACK if number % 2 else STACK[0]).astype(dtype)
+        content = nibabel.MGHImage(data, np.diag([1, 2, -3, 1])).to_bytes() + command + table
+        (folder / f"{number}.mgh").write_bytes(content)
+    (folder / "packed.mgz").write_bytes(gzip.compress(content))
+
+
 def folder_for(name):
     folder = Path(sys.argv[1], f"{name}_fuzzer")
     folder.mkdir(parents=True, exist_ok=True)
@@ -94,3 +126,5 @@ def folder_for(name):
 write_nifti(folder_for("nifti"))
 write_tiff(folder_for("tiff"), folder_for("tiff_description"))
 write_npy(folder_for("npy"))
+write_metaimage(folder_for("metaimage"))
+write_mgh(folder_for("mgh"))

@@ -97,7 +97,8 @@ Options CommonOptions::outputOptions(OutputUse use) {
        "NRRD on standard output.",
        [this](const Words& files) { outputs_ = files; }},
       {"-f,--format", "FORMAT",
-       "nrrd, png, nifti, tiff, npy, gif, pnm, text, vtk or eps. Default: from the suffix.",
+       "nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps. Default: from the "
+       "suffix.",
        cmds::store(request_.writeOptions.format, io::parseFormat), io::formatNames()}};
   for (const io::Format& format : io::formats()) {
     for (const io::FormatOption& own : format.options) {

@@ -199,11 +199,16 @@ void makeFolderFor(const std::string& path) {
 const io::Format* formatFor(const std::string& path, const io::Format* named,
                             const Request& request) {
   if (named != nullptr) return named;
-  if (const io::Format* const format = io::formatOfSuffix(path)) return format;
+  const io::Format* const format = io::formatOfSuffix(path);
+  if (format != nullptr && format->encode != nullptr) return format;
   std::error_code absent;
   if (request.writeOptions.policies.fallsBackToNrrd || path == "-" || path.starts_with("/dev/") ||
       std::filesystem::is_other(path, absent)) {
     return io::defaultFormat();
+  }
+  if (format != nullptr) {
+    throw UsageError("{}: gput reads {} but does not write it; write a .nii.gz or a .nrrd", path,
+                     uppercase(format->name));
   }
   throw UsageError(
       "{}: the suffix is not that of a format, as .nrrd, .nii.gz, .tif, .npy and .png are; "

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "array/sample_type.h"
 #include "base/error.h"
@@ -21,6 +22,9 @@ class DamagedData : public Error {
 };
 
 bool startsLikeGzip(BufferedSource& input);
+
+// Returns up to `count` bytes, decompressed if they are gzip, without consuming the input.
+std::vector<std::byte> peekDecoded(BufferedSource& input, size_t count);
 
 // True if the next bytes are `magic`, which starts a concatenated stream. Other trailing bytes are
 // ignored, as in gzip, but if they differ from the magic by one bit this throws DamagedData.

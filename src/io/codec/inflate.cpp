@@ -65,6 +65,17 @@ class Inflater : public ByteSource {
   inflate_state state_;
 };
 
+// A stream of another stream's buffered bytes, for decoding them without consuming them.
+class Preview : public BufferedSource {
+ public:
+  explicit Preview(BufferedSource& source) : bytes_(source.peek(kCapacity / 2)) {}
+
+ private:
+  size_t fetch(Bytes bytes) override { return copyAndAdvance(bytes_, bytes); }
+
+  ConstBytes bytes_;
+};
+
 }  // namespace
 
 bool startsLikeGzip(BufferedSource& input) { return input.peekText(3).starts_with("\x1f\x8b\x08"); }
@@ -86,6 +97,17 @@ std::unique_ptr<ByteSource> decodeGzip(BufferedSource& input) {
 
 std::unique_ptr<ByteSource> decodeZlib(BufferedSource& input) {
   return std::make_unique<Inflater>(input, ISAL_ZLIB);
+}
+
+std::vector<std::byte> peekDecoded(BufferedSource& input, size_t count) {
+  if (!startsLikeGzip(input)) {
+    const ConstBytes bytes = input.peek(std::min(count, BufferedSource::kCapacity));
+    return {bytes.begin(), bytes.begin() + static_cast<int64_t>(std::min(count, bytes.size()))};
+  }
+  Preview compressed(input);
+  std::vector<std::byte> bytes(count);
+  bytes.resize(decodeGzip(compressed)->read(bytes));
+  return bytes;
 }
 
 }  // namespace gput::io

@@ -12,7 +12,6 @@ constexpr std::string_view kForDicom = "`dcm2niix -e y -o OUT FOLDER` converts a
 constexpr std::string_view kForZarr =
     "convert it with Bio-Formats' `bfconvert`, or with zarr and numpy.save in Python";
 constexpr std::string_view kBioFormats = "Bio-Formats' `bfconvert IN OUT.ome.tif` converts it";
-constexpr std::string_view kItk = "`c3d IN -o OUT.nrrd`, 3D Slicer or SimpleITK converts it";
 constexpr std::string_view kForPictures = "ImageMagick's `convert IN OUT.png` converts it";
 
 // Known by its magic, if it has any, or else by a suffix.
@@ -42,8 +41,6 @@ std::vector<ForeignFormat> foreignFormats() {
        "name one of its TIFF files, or convert it with `bfconvert`",
        {".ome", ".ome.xml"}},
       {"MRC", "IMOD's `mrc2tif -s` converts it", {".mrc"}, "MAP ", 208},
-      {"MetaImage", kItk, {".mha", ".mhd"}, "ObjectType ="},
-      {"FreeSurfer's MGH", "`mri_convert IN OUT.nii.gz` converts it", {".mgh", ".mgz"}},
       {"MINC or NetCDF", "`mnc2nii` converts MINC", {".mnc"}, "CDF\1"},
       {"Philips PAR/REC", kForDicom, {".par"}},
       {"JPEG", kForPictures, {}, "\xff\xd8\xff"},
@@ -95,8 +92,10 @@ void refuseUnknownFormat(const Location& location) {
   if (start.empty()) throw Error("the file is empty");
   const bool isGzip = start.starts_with("\x1f\x8b");
   refuseForeignFile(*location.file, location.path);
-  throw Error("not a NRRD, NIfTI, TIFF, .npy, PNG, PGM, PPM or VTK file, nor a table of numbers{}",
-              isGzip ? "; it is gzip, so unpack it, or name the .nhdr that describes it" : "");
+  throw Error(
+      "not a NRRD, NIfTI, MetaImage, MGH, TIFF, .npy, PNG, PGM, PPM or VTK file, nor a table of "
+      "numbers{}",
+      isGzip ? "; it is gzip, so unpack it, or name the .nhdr that describes it" : "");
 }
 
 }  // namespace gput::io

@@ -10,10 +10,11 @@
 namespace gput::io {
 
 const std::vector<Format>& formats() {
-  // Text comes after VTK, whose first line would pass for a comment.
-  static const std::vector<Format> table{nrrdFormat(), pngFormat(),  niftiFormat(), omeTiffFormat(),
-                                         tiffFormat(), npyFormat(),  pnmFormat(),   vtkFormat(),
-                                         epsFormat(),  textFormat(), gifFormat()};
+  // Text comes after VTK and MetaImage, whose first lines could pass for a comment.
+  static const std::vector<Format> table{
+      nrrdFormat(), pngFormat(),  niftiFormat(), omeTiffFormat(), tiffFormat(),
+      npyFormat(),  mghFormat(),  pnmFormat(),   vtkFormat(),     metaImageFormat(),
+      epsFormat(),  textFormat(), gifFormat()};
   return table;
 }
 
@@ -21,13 +22,17 @@ const Format* defaultFormat() { return formats().data(); }
 
 Words formatNames() {
   Words names;
-  for (const Format& format : formats()) names.push_back(format.name);
+  for (const Format& format : formats()) {
+    if (format.encode != nullptr) names.push_back(format.name);
+  }
   return names;
 }
 
 const Format* parseFormat(std::string_view name) {
-  return &formats()[parseChoice(
-      "format", teem::find(teem::Names::Format, name).value_or(std::string(name)), formatNames())];
+  const Words names = formatNames();
+  const size_t chosen = parseChoice(
+      "format", teem::find(teem::Names::Format, name).value_or(std::string(name)), names);
+  return &*std::ranges::find(formats(), names[chosen], &Format::name);
 }
 
 const Format* formatOfSuffix(std::string_view path) {

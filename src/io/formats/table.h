@@ -11,6 +11,8 @@ Format niftiFormat();
 Format tiffFormat();     // reads any TIFF, and writes ImageJ's kind
 Format omeTiffFormat();  // only writes
 Format npyFormat();
+Format metaImageFormat();
+Format mghFormat();  // only reads
 Format gifFormat();  // only writes
 Format pnmFormat();  // this and the rest are converted by a Teem child process
 Format vtkFormat();
@@ -20,9 +22,10 @@ Format textFormat();
 // All formats, in the order in which they are tried on an input.
 const std::vector<Format>& formats();
 
+// Returns the names of the formats that can be written.
 Words formatNames();
 
-// Returns the format with this name. Throws UsageError.
+// Returns the format with one of those names. Throws UsageError.
 const Format* parseFormat(std::string_view name);
 
 // Returns the format with the path's suffix, in any letter case, or null.

@@ -68,6 +68,12 @@ def assert_as_nibabel(array, path):
     assert_close(affine_of(array), image.affine[:3, columns], absolute=1e-5)
 
 
+def assert_as_mgh(array, path):
+    image = nibabel.load(path)
+    assert_samples(array.data, samples_of_nifti(image))
+    assert_close(affine_of(array), image.affine[:3], absolute=1e-4)
+
+
 def assert_as_tifffile(array, path):
     with tifffile.TiffFile(path) as tiff:
         data, letters = tiff.series[0].asarray(), tiff.series[0].axes

@@ -1,8 +1,7 @@
-#include <charconv>
-
 #include "array/keys/nifti_keys.h"
 #include "base/error.h"
 #include "base/words.h"
+#include "io/codec/percent.h"
 #include "io/formats/nifti/components.h"
 #include "io/formats/nifti/header.h"
 #include "io/limits.h"
@@ -19,33 +18,6 @@ std::string_view withoutPadding(std::string_view content) {
     content.remove_suffix(1);
   }
   return content;
-}
-
-// Text stays legible, so that `head` shows what a file gives away.
-std::string percentEncoded(std::string_view bytes) {
-  std::string text;
-  for (const char& byte : bytes) {
-    const bool isPlain = byte > ' ' && byte <= '~' && byte != '%' && byte != '\\';
-    if (isPlain || (byte == ' ' && &byte != &bytes.back())) {
-      text += byte;
-    } else {
-      fmt::format_to(std::back_inserter(text), "%{:02X}", static_cast<uint8_t>(byte));
-    }
-  }
-  return text;
-}
-
-std::string percentDecoded(std::string_view text) {
-  std::string bytes;
-  for (size_t at = 0; at < text.size(); ++at) {
-    auto byte = static_cast<uint8_t>(text[at]);
-    if (byte == '%' && at + 2 < text.size()) {
-      std::from_chars(&text[at + 1], &text[at + 2] + 1, byte, 16);
-      at += 2;
-    }
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
 }
 
 }  // namespace

@@ -15,29 +15,6 @@
 namespace gput::io {
 namespace {
 
-// A stream of another stream's buffered bytes, for decoding them without consuming them.
-class Preview : public BufferedSource {
- public:
-  explicit Preview(BufferedSource& source) : bytes_(source.peek(kCapacity / 2)) {}
-
- private:
-  size_t fetch(Bytes bytes) override { return copyAndAdvance(bytes_, bytes); }
-
-  ConstBytes bytes_;
-};
-
-// Returns up to `count` bytes, decompressed if need be, without consuming the input.
-std::vector<std::byte> peekDecoded(BufferedSource& input, size_t count) {
-  if (!startsLikeGzip(input)) {
-    const ConstBytes bytes = input.peek(std::min(count, BufferedSource::kCapacity));
-    return {bytes.begin(), bytes.begin() + static_cast<int64_t>(std::min(count, bytes.size()))};
-  }
-  Preview compressed(input);
-  std::vector<std::byte> bytes(count);
-  bytes.resize(decodeGzip(compressed)->read(bytes));
-  return bytes;
-}
-
 bool startsLikeNifti(BufferedSource& input) {
   return statesNiftiSize(peekDecoded(input, sizeof(uint32_t)));
 }

@@ -5,14 +5,11 @@
 #include "array/teem_names.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "io/limits.h"
+#include "io/file/line_reader.h"
 #include "io/messages.h"
 
 namespace gput::io {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-constexpr size_t kLookahead = 4096;
 
 std::string unescaped(std::string_view text) {
   std::string result;
@@ -42,58 +39,6 @@ bool looksBinary(std::string_view line) {
   throw Error("unknown field {}; for a key/value of your own, write \":=\" after the name",
               excerpt(trimmed(line.substr(0, colon))));
 }
-
-class LineReader {
- public:
-  // The first line tells how all end: with a lone CR, or with LF after an optional CR.
-  explicit LineReader(BufferedSource& input) : input_(input) {
-    const std::string_view start = input_.peekText(kLookahead);
-    const size_t end = start.find_first_of("\r\n");
-    const size_t next = start.find_first_not_of('\r', end);
-    if (next != kNowhere && start[next] != '\n') terminator_ = '\r';
-  }
-
-  std::optional<std::string> next() {
-    if (input_.peek().empty()) return std::nullopt;
-    if (++lineCount_ > kMaxHeaderLines) {
-      throw Error("the header is over the limit of {} lines", kMaxHeaderLines);
-    }
-    std::string line;
-    for (bool ended = false; !ended;) {
-      const std::string_view text = input_.peekText();
-      const size_t length = std::min(text.find(terminator_), text.size());
-      ended = length < text.size() || text.empty();
-      line += text.substr(0, length);
-      input_.consume(std::min(length + 1, text.size()));
-      if (byteCount_ + line.size() >= kMaxHeaderBytes) {
-        throw Error("the header is over the limit of {}", formatByteSize(kMaxHeaderBytes));
-      }
-    }
-    byteCount_ += line.size() + 1;
-    while (line.ends_with('\r')) line.pop_back();
-    return line;
-  }
-
-  // The next line that is neither blank nor a comment, if one is near.
-  std::string_view upcoming() {
-    std::string_view text = input_.peekText(kLookahead).substr(0, kLookahead);
-    while (!text.empty()) {
-      const size_t length = std::min(text.find(terminator_), text.size() - 1) + 1;
-      const std::string_view line = trimmed(text.substr(0, length));
-      if (!line.empty() && !line.starts_with('#')) return line;
-      text.remove_prefix(length);
-    }
-    return text;
-  }
-
-  [[nodiscard]] size_t lineCount() const { return lineCount_; }
-
- private:
-  BufferedSource& input_;
-  char terminator_ = '\n';
-  size_t lineCount_ = 0;
-  size_t byteCount_ = 0;
-};
 
 // People group typed fields with blank lines. Stopping at one would lose the later fields, or
 // take their text for samples.
@@ -169,13 +114,11 @@ bool announcesList(std::string_view dataFile) {
 }
 
 bool startsLikeNrrd(BufferedSource& input) {
-  return withoutByteOrderMark(input.peekText(kByteOrderMark.size() + 4)).starts_with("NRRD");
+  constexpr size_t kMarkAndMagic = 7;
+  return withoutByteOrderMark(input.peekText(kMarkAndMagic)).starts_with("NRRD");
 }
 
 HeaderText readHeaderText(BufferedSource& input) {
-  if (input.peekText(kByteOrderMark.size()).starts_with(kByteOrderMark)) {
-    input.consume(kByteOrderMark.size());
-  }
   LineReader reader(input);
   HeaderText header;
   header.text = readMagic(reader) + '\n';

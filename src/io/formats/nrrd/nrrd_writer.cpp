@@ -83,7 +83,7 @@ std::vector<FormatOption> nrrdOptions() {
              options.byteOrder = isLittle ? std::endian::little : std::endian::big;
            },
            byteOrders},
-          {"-od,--outputdata", "NAME", "The data file of a .nhdr. Default: named after the .nhdr.",
+          {"-od,--outputdata", "NAME", "The data file of a .nhdr or .mhd. Default: named after it.",
            [](auto& word, auto& options) { options.dataFile = word; }}};
 }
 
