@@ -10,7 +10,8 @@ using testing::HasSubstr;
 class MetaImage : public InEmptyFolder {
  protected:
   static std::string fileWith(const std::string& lines, const std::string& data = "LOCAL\nabcd") {
-    return "NDims = 2\nDimSize = 2 2\nElementType = MET_UCHAR\n" + lines + "\nElementDataFile = " + data;
+    return "NDims = 2\nDimSize = 2 2\nElementType = MET_UCHAR\n" + lines +
+           "\nElementDataFile = " + data;
   }
 };
 
@@ -83,8 +84,21 @@ TEST_F(MetaImage, IgnoresAxisKeysThatDoNotFit) {
 }
 
 TEST_F(MetaImage, KeepsAnyKeyValue) {
-  const Words parts{"Offset", "ndims", "Modality", "gput_escaped_00000", "=", ":", " ", "\n", "\r",
-                    "#",      "%41",   "&",        "+", std::string(300, 'x'), std::string(1, '\0')};
+  const Words parts{"Offset",
+                    "ndims",
+                    "Modality",
+                    "gput_escaped_00000",
+                    "=",
+                    ":",
+                    " ",
+                    "\n",
+                    "\r",
+                    "#",
+                    "%41",
+                    "&",
+                    "+",
+                    std::string(300, 'x'),
+                    std::string(1, '\0')};
   Random random(1);
   const auto text = [&] {
     std::string joined;
@@ -99,7 +113,8 @@ TEST_F(MetaImage, KeepsAnyKeyValue) {
   EXPECT_EQ(readSamples("a.mha"), "abcd");
   EXPECT_THAT(describeFile("a.mha").header.keyValues,
               testing::UnorderedElementsAreArray(header.keyValues));
-  for (const Field& field : escapeMetaFields(header.keyValues)) EXPECT_LT(field.second.size(), 500U);
+  for (const Field& field : escapeMetaFields(header.keyValues))
+    EXPECT_LT(field.second.size(), 500U);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/error.h"
 #include "base/words.h"
 #include "io/codec/parallel_deflate.h"
 #include "io/formats/metaimage/metaimage.h"

@@ -142,7 +142,7 @@ std::vector<Field> metaGridFields(const Header& header, const MetaPlaces& places
     const AffineMap& spatial = places.toLps;
     spacing[place] = place < 3 ? length(spatial.columns[place]) : own.worldStep();
     if (own.isReversed()) matrix[place * count + place] = -1;
-    if (!std::isfinite(own.min)) continue;
+    if (!std::isfinite(std::abs(own.min) + spacing[place])) continue;
     hasStart = true;
     const bool isNode = own.centering == Centering::Node;
     const double margin = isNode ? 0 : matrix[place * count + place] * spacing[place] / 2;
