@@ -47,10 +47,11 @@ find_library(TEEM_LIBRARY teem REQUIRED)
 set(program_sources gpu/program.cpp ops/programs.cpp ops/rank/median_network.cpp)
 list(TRANSFORM program_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 
-# One static library for each folder of src, holding every source file but those of executables.
+# One static library for each folder of src, holding every source file but those of executables
+# and modules.
 function(add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/src/app/(main.cpp|manual/|kernel_compiler/)")
+  list(FILTER sources EXCLUDE REGEX "/src/(app/(main.cpp|manual/|kernel_compiler/)|io/.*/module/)")
   list(REMOVE_ITEM sources ${program_sources})
   add_library(gput_${name} STATIC ${sources})
   target_include_directories(gput_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
@@ -124,6 +125,7 @@ add_dependencies(gput_whole gput_kernels gput_stubs)
 add_executable(gput src/app/main.cpp)
 target_compile_definitions(gput PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gput PRIVATE gput_whole)
+add_dependencies(gput gput-dicom)
 if(GPUT_SANITIZE)
   # Relocating the sanitizers' tables would take an eighth of each test's short run.
   target_link_options(gput PRIVATE -no-pie)

@@ -30,7 +30,7 @@ need_build_tools() {
   need_packages g++ clang cmake ninja-build pkgconf libteem-dev ocl-icd-opencl-dev opencl-clhpp-headers \
     libcli11-dev libpng-dev libisal-dev libbz2-dev zlib1g-dev libfmt-dev nlohmann-json3-dev \
     libtiff-dev libdeflate-dev libzstd-dev libnifti2-dev libpugixml-dev libgif-dev libraqm-dev \
-    fonts-dejavu-core fonts-unifont libsleef-dev "$@"
+    libdcmtk-dev libopenjp2-7-dev libcharls-dev fonts-dejavu-core fonts-unifont libsleef-dev "$@"
 }
 
 need_test_tools() {

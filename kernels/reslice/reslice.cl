@@ -194,6 +194,33 @@ INLINE V(int) offsetsOfLabels(global const void* in, Volume volume, const Slices
   return LOAD(offsets);
 }
 
+// For `count` unevenly spaced slices, which lie at the rising `positions`: converts a position to
+// an index that runs linearly from each slice to the next, and on past the ends.
+COLD V(long)
+    indexAmong(V(long) position, global const long* positions, int count, int fractionBits) {
+  long lanes[LANES];
+  STORE(position, lanes);
+  int below = 0;
+  ROLLED for (int lane = 0; lane < LANES; ++lane) {
+    const long at = lanes[lane];
+    if (at < positions[below] || at >= positions[below + 1]) {
+      below = 0;
+      for (int above = count - 1; above - below > 1;) {
+        const int middle = (below + above) / 2;
+        if (positions[middle] <= at)
+          below = middle;
+        else
+          above = middle;
+      }
+    }
+    const float t =
+        (float)(at - positions[below]) / (float)(positions[below + 1] - positions[below]);
+    const long within = (long)(GREATER(LESSER(t, 2.0f), -1.0f) * 0x1p24f);
+    lanes[lane] = (((long)below << 24) + within) * (1L << (fractionBits - 24));
+  }
+  return LOAD(lanes);
+}
+
 INLINE void makeSamples(global const void* first, Volume volume, const Slices* slices,
                         const V(long) position[3], Target to, int sampler, bool isDense) {
   Place at[3];
@@ -226,8 +253,8 @@ INLINE void makeSamples(global const void* first, Volume volume, const Slices* s
 }
 
 // On a GPU, the work items of a group take turns along z.
-INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices, global void* out,
-                      int sampler, bool isDense) {
+INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices,
+                      global const long* uneven, global void* out, int sampler, bool isDense) {
   if (isDense) volume.stride[0] = 1;
   const int width = CPU ? slices->block[0] : 1, height = CPU ? slices->block[1] : 1;
   const int turns = CPU ? 1 : get_local_size(2);
@@ -249,6 +276,10 @@ INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices
         UNROLLED for (int axis = 0; axis < 3; ++axis) {
           position[axis] = corner[axis] + (x * slices->step[0][axis] + y * slices->step[1][axis]);
         }
+        if (slices->unevenCount > 0 && !isDense) {
+          position[2] = indexAmong(position[2], uneven, slices->unevenCount, slices->fractionBits) -
+                        ((long)slices->firstSlice << slices->fractionBits);
+        }
         const Target to = {
             out,
             (left + x) * slices->stride[0] + (top + y) * slices->stride[1] + z * slices->stride[2],
@@ -260,11 +291,11 @@ INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices
   }
 }
 
-INLINE void reslice(global const uchar* in, Volume volume, Slices slices, global uchar* out,
-                    int sampler) {
+INLINE void reslice(global const uchar* in, Volume volume, Slices slices, global const long* uneven,
+                    global uchar* out, int sampler) {
 #ifdef IN
   slices.type = IN_TYPE;
-  const bool isDense = IS_DENSE(volume);
+  const bool isDense = IS_DENSE(volume) && slices.unevenCount == 0;
 #else
   const bool isDense = false;
 #endif
@@ -274,17 +305,18 @@ INLINE void reslice(global const uchar* in, Volume volume, Slices slices, global
     global const uchar* const from = in + (volume.start + layer * slices.layers.inStride) * bytes;
     global uchar* const to = out + (slices.start + layer * slices.layers.outStride) * bytes;
     if (sampler == TENT && isDense) {
-      makeBlock(from, volume, &slices, to, sampler, true);
+      makeBlock(from, volume, &slices, uneven, to, sampler, true);
     } else {
-      makeBlock(from, volume, &slices, to, sampler, false);
+      makeBlock(from, volume, &slices, uneven, to, sampler, false);
     }
   }
 }
 
 // Each has a kernel of its own, or the cubic's registers would limit the others on a GPU.
-#define DEFINE_RESLICE(name, sampler)                                                         \
-  kernel void name(global const uchar* in, Volume volume, Slices slices, global uchar* out) { \
-    reslice(in, volume, slices, out, sampler);                                                \
+#define DEFINE_RESLICE(name, sampler)                                    \
+  kernel void name(global const uchar* in, Volume volume, Slices slices, \
+                   global const long* uneven, global uchar* out) {       \
+    reslice(in, volume, slices, uneven, out, sampler);                   \
   }
 
 #if BLENDS

@@ -22,6 +22,7 @@ typedef struct {
   int type;
   int size[3], stride[3], start;  // of the tile
   int block[3];                   // the voxels that one work item computes
+  int unevenCount, firstSlice;    // see indexAmong(); the count is 0 if the slices are even
   Contour contour;
   Layers layers;
 } Slices;

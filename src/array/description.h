@@ -18,6 +18,9 @@ struct ImageSummary {
   std::string name;
   Header header;
   std::string trouble;  // why it cannot be read, or "" if it can and `header` is valid
+
+  // Free text that helps to choose, but could name a patient, so that only `head` shows it.
+  std::string description;
 };
 
 // The orientation of a 2-D image that is not stored in rows from the top left, as TIFF's tag gives
@@ -43,6 +46,10 @@ struct Description {
   // Converts stored vectors or tensors to the order and frame of `header`. nullopt if they agree.
   std::optional<ComponentMap> components;
   PictureTurn turn;
+
+  // If the slices are unevenly spaced: where each truly lies on the last spatial axis, in steps of
+  // the header's grid. The first is at 0, and the last at the last index.
+  std::vector<double> slicePositions;
 
   // Lists the images if the file has several and none is selected. Only `format` is then also set.
   std::vector<ImageSummary> images;

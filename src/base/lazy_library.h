@@ -20,7 +20,8 @@ struct LazyLibrary {
 
 namespace lazy {
 
-extern LazyLibrary deflate, freetype, gif, harfbuzz, isal, nifti, opencl, raqm, sleef, tiff, zstd;
+extern LazyLibrary charls, deflate, freetype, gif, harfbuzz, isal, nifti, opencl, openjpeg, raqm,
+    sleef, tiff, zstd;
 
 }  // namespace lazy
 }  // namespace gput

@@ -16,6 +16,7 @@ enum class FileKind {
   Labels,          // read as an array; palette indices become a label map
   PaletteIndices,  // read as an array; the command itself decides whether to apply a palette
   Verbatim,        // read as an array; a palette stays if the output's format can hold it
+  UnevenSlices,    // read as an array, even if its slices are unevenly spaced
   HeaderOnly,      // only its header is read, as for the grid of --like
   Batch,           // a main input, as if given after -i
   Raw,             // read by the command itself, as a transform is
@@ -88,7 +89,8 @@ struct JobIo {
   std::vector<std::optional<SideOutput>> outputs;  // one for each of files.outputs
   bool writesArray = true;                         // false if the chain ends in a report with no -o
   Destination destination = Destination::Anything;
-  Words warnings;  // printed if the job succeeds
+  std::vector<double> slicePositions;  // of an input of kind UnevenSlices, as in Description
+  Words warnings;                      // printed if the job succeeds
 };
 
 }  // namespace gput::cmds

@@ -8,10 +8,28 @@ find_package(TIFF 4.5 REQUIRED)
 find_package(GIF 5.1 REQUIRED)
 # Debian's NIFTIConfig.cmake names files that are in no package.
 find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
+find_path(OPENJPEG_INCLUDE_DIR openjpeg.h PATH_SUFFIXES openjpeg-2.5 REQUIRED)
+# Debian's DCMTKConfig.cmake needs the package of DCMTK's programs too.
+find_path(DCMTK_INCLUDE_DIR dcmtk/dcmdata/dcdatset.h REQUIRED)
+
+# The only code that uses DCMTK. gput looks for it beside itself, and then where it is installed.
+add_library(gput-dicom MODULE formats/dicom/module/dcmtk.cpp)
+set_target_properties(gput-dicom PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  CXX_VISIBILITY_PRESET hidden UNITY_BUILD OFF)
+target_include_directories(gput-dicom PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(gput-dicom SYSTEM PRIVATE ${DCMTK_INCLUDE_DIR})
+foreach(name dcmjpeg dcmdata oflog ofstd)
+  find_library(DCMTK_LIBRARY_${name} ${name} REQUIRED)
+  target_link_libraries(gput-dicom PRIVATE ${DCMTK_LIBRARY_${name}})
+endforeach()
+include(GNUInstallDirs)
+install(TARGETS gput-dicom DESTINATION ${CMAKE_INSTALL_LIBDIR}/gput)
+file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/gput)
 
 add_layer(io)
+target_compile_definitions(gput_io PRIVATE GPUT_MODULE_FOLDER="${module_folder}")
 target_include_directories(gput_io SYSTEM PUBLIC ${TIFF_INCLUDE_DIRS}
-  PRIVATE ${GIF_INCLUDE_DIRS} ${NIFTI_INCLUDE_DIR})
+  PRIVATE ${GIF_INCLUDE_DIRS} ${NIFTI_INCLUDE_DIR} ${OPENJPEG_INCLUDE_DIR})
 target_link_libraries(gput_io PUBLIC gput_array
   PRIVATE PNG::PNG ZLIB::ZLIB BZip2::BZip2 ${PUGIXML_LIBRARY} nlohmann_json::nlohmann_json)
 

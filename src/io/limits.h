@@ -23,6 +23,13 @@ inline constexpr int64_t kMaxTiffSide = (int64_t{1} << 31) - 1;
 inline constexpr size_t kMaxTiffDescriptionBytes = size_t{128} << 20;
 inline constexpr int64_t kMaxGifSide = 65535;
 
+inline constexpr int64_t kMaxDicomFiles = 250'000;
+inline constexpr int kMaxDicomDepth = 32;
+inline constexpr int64_t kMaxDicomFrames = 1'000'000;
+inline constexpr size_t kMaxDicomImages = 10'000;
+inline constexpr size_t kMaxDicomHeaderBytes = size_t{256} << 20;
+inline constexpr int64_t kMaxDicomFrameBytes = int64_t{1} << 30;
+
 // A GIF's delays are 16-bit counts of hundredths of a second, and viewers slow down any below 2.
 inline constexpr double kMinGifRate = 0.002;
 inline constexpr double kMaxGifRate = 50;

@@ -40,6 +40,9 @@ struct ReadOptions {
   // If true, a picture with a palette is read as indices, not as colours.
   bool wantsIndices = false;
 
+  // If true, unevenly spaced slices are read, with their positions. If false, they are refused.
+  bool takesUnevenSlices = false;
+
   // The bytes that may be used for reading and decoding ahead.
   int64_t memory = 0;
   Policies policies;

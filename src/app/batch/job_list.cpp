@@ -24,7 +24,7 @@ constexpr size_t kMostListedNames = 10'000'000;
 bool namesFile(std::string_view name) {
   std::error_code absent;
   const ImageName source{std::string(name)};
-  return source.image ? fs::is_regular_file(source.path, absent) : fs::exists(name, absent);
+  return fs::exists(source.path, absent);
 }
 
 // A # begins a comment at the start of a line, as a word by itself, or after a file's name and a

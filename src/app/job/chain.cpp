@@ -105,6 +105,7 @@ ChainResult Chain::build(Graph& graph, size_t count) {
       const Array stored = operand == "-" ? array : addFile(graph, *nextFile++);
       job.arrays.push_back(isLabels ? ops::takeIndicesAsLabels(graph, stored) : stored);
     }
+    if (step == 0 && input_) job.slicePositions = input_->description().slicePositions;
     if (!job.arrays.empty()) job.input = job.arrays[0];
     graph.retainOnly(job.arrays);
     inContext(contextOf(request_.steps[step], job.arrays), [&] {

@@ -12,7 +12,8 @@ namespace {
 
 io::ReadOptions optionsFor(const cmds::Command& command, size_t operand) {
   const cmds::FileKind kind = command.files.kindOfArray(operand);
-  return {.wantsIndices = kind == cmds::FileKind::Labels || kind == cmds::FileKind::PaletteIndices};
+  return {.wantsIndices = kind == cmds::FileKind::Labels || kind == cmds::FileKind::PaletteIndices,
+          .takesUnevenSlices = kind == cmds::FileKind::UnevenSlices};
 }
 
 io::ReadOptions optionsForInput(const Request& request) {

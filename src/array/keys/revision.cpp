@@ -100,6 +100,7 @@ DroppedKeys reviseKeys(const Header& input, const Derivation& derivation, Header
   keys::reviseNiftiFields(revision);
   keys::reviseChannels(revision);
   keys::revisePictureKeys(revision);
+  keys::reviseDicomKeys(revision);
   if (!isFloating(output.type)) eraseKey(output, kWidenedKey);
   if (derivation.makes) markValues(output, *derivation.makes);
   return revision.dropped;

@@ -54,5 +54,6 @@ void reviseSequence(Revision& revision);
 void reviseNiftiFields(Revision& revision);
 void reviseChannels(Revision& revision);
 void revisePictureKeys(Revision& revision);
+void reviseDicomKeys(Revision& revision);
 
 }  // namespace gput::keys

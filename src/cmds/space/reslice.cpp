@@ -19,7 +19,11 @@ class Reslice : public ArrayCommand {
         "The input extends half a voxel past its outer voxel centres. The result has the input's "
         "channels and series. There is no anti-aliasing: to shrink a volume much, use `resample`.",
         "A label map, which is recognised by its header or its values, is not blended. NaN counts "
-        "as missing: a result is NaN only where its nearest input voxel is."};
+        "as missing: a result is NaN only where its nearest input voxel is.",
+        "A DICOM series with uneven or missing slices, which other commands refuse, is "
+        "interpolated "
+        "between the true positions of its slices. Its own grid then has about the spacing of the "
+        "closest ones."};
     usage.addFile(FileKind::HeaderOnly, "--like",
                   "Use this file's grid for the result. Only its header is read.");
     usage.add(spacingOption(spacings_, "The new spacing, about the same centre."));
@@ -59,6 +63,7 @@ class Reslice : public ArrayCommand {
   }
 
   void check() override {
+    files.arrays[0].kind = FileKind::UnevenSlices;
     const bool hasReference = files.find("--like").has_value();
     if (inverts_ && transformNames_.empty()) throw UsageError("--invert needs a --transform");
     const auto flirts =
@@ -88,7 +93,9 @@ class Reslice : public ArrayCommand {
     if (spacings_.size() == 3) hints.leastSpatialAxes = 3;
     if (spacings_.size() < 2) ops::noteGuessedChannels(graph, input, hints);
     const Geometry own = ops::gridOf(input, Axes(input, hints).space);
-    const Geometry base = like ? gridLike(graph, like->header(), own) : own;
+    const Geometry base = like                         ? gridLike(graph, like->header(), own)
+                          : job.slicePositions.empty() ? own
+                                                       : ops::evenlySliced(own, job.slicePositions);
     const AffineMap transform = transform_ ? transform_->inWorld(own, base) : AffineMap{};
     Geometry grid = base;
     if (isUpright_) grid = ops::upright(grid, like ? AffineMap{} : transform.inverse());
@@ -101,6 +108,7 @@ class Reslice : public ArrayCommand {
         graph, choosesKernel ? ops::recogniseLabels(graph, job.input, "-k linear") : job.input,
         {.grid = grid,
          .transform = transform,
+         .slicePositions = job.slicePositions,
          .sampler = sampler_,
          .background = background_,
          .hints = hints,

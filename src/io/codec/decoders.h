@@ -34,6 +34,7 @@ bool startsAnotherStream(BufferedSource& input, std::string_view magic);
 
 std::unique_ptr<ByteSource> decodeGzip(BufferedSource& input);
 std::unique_ptr<ByteSource> decodeZlib(BufferedSource& input);
+std::unique_ptr<ByteSource> decodeRawDeflate(BufferedSource& input);
 std::unique_ptr<ByteSource> decodeBzip2(BufferedSource& input);
 std::unique_ptr<ByteSource> decodeHex(BufferedSource& input);
 

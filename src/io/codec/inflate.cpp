@@ -99,6 +99,10 @@ std::unique_ptr<ByteSource> decodeZlib(BufferedSource& input) {
   return std::make_unique<Inflater>(input, ISAL_ZLIB);
 }
 
+std::unique_ptr<ByteSource> decodeRawDeflate(BufferedSource& input) {
+  return std::make_unique<Inflater>(input, ISAL_DEFLATE);
+}
+
 std::vector<std::byte> peekDecoded(BufferedSource& input, size_t count) {
   if (!startsLikeGzip(input)) {
     const ConstBytes bytes = input.peek(std::min(count, BufferedSource::kCapacity));

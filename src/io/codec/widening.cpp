@@ -45,12 +45,16 @@ void unpackBits(ConstBytes stored, Bytes samples, int bits) {
   }
 }
 
-bool floatHoldsScaled(SampleType stored, double slope, double intercept) {
-  if (!fitsFloat(stored)) return false;
-  if (stored == SampleType::Float) return true;
-  const double largest = std::max(std::abs(lowestValue(stored) * slope + intercept),
-                                  std::abs(highestValue(stored) * slope + intercept));
-  return largest < 0x1p23 * std::abs(slope) && largest < highestValue(SampleType::Float);
+// With the sign's bit flipped, subtracting its value extends the sign.
+template <class Word>
+auto extractBits(int lowBit, int bits, bool isSigned, int64_t addend) {
+  const auto mask = static_cast<Word>((uint64_t{1} << bits) - 1);
+  const auto sign = static_cast<Word>(isSigned ? uint64_t{1} << (bits - 1) : 0);
+  const auto offset = static_cast<Word>(addend - sign);
+  return std::function(forEachSample<Word, Word>([=](Word word) {
+    return static_cast<Word>(
+        ((static_cast<Word>(word >> (lowBit & (8 * sizeof word - 1))) & mask) ^ sign) + offset);
+  }));
 }
 
 }  // namespace
@@ -70,14 +74,41 @@ Widening fromPackedBits(int bits) {
           [=](ConstBytes stored, Bytes samples) { unpack(stored, samples, bits); }};
 }
 
-Widening fromScaled(SampleType stored, double slope, double intercept) {
-  return visitType(stored, [&]<class Stored>(Stored) -> Widening {
+SampleType typeOfScaled(SampleType stored, double slope, double intercept) {
+  if (!fitsFloat(stored) || stored == SampleType::Float) return floatingFor(stored);
+  const double largest = std::max(std::abs(lowestValue(stored) * slope + intercept),
+                                  std::abs(highestValue(stored) * slope + intercept));
+  const bool fits = largest < 0x1p23 * std::abs(slope) && largest < highestValue(SampleType::Float);
+  return fits ? SampleType::Float : SampleType::Double;
+}
+
+Widening fromScaled(SampleType stored, double slope, double intercept,
+                    std::optional<SampleType> type) {
+  Widening widening{8 * sizeOf(stored), type.value_or(typeOfScaled(stored, slope, intercept))};
+  visitType(stored, [&]<class Stored>(Stored) {
     const auto scale = [=](Stored value) { return static_cast<double>(value) * slope + intercept; };
-    if (floatHoldsScaled(stored, slope, intercept)) {
-      return {8 * sizeOf(stored), SampleType::Float, forEachSample<Stored, float>(scale)};
+    if (widening.type == SampleType::Float) {
+      widening.apply = forEachSample<Stored, float>(scale);
+    } else if (widening.type == SampleType::Double) {
+      widening.apply = forEachSample<Stored, double>(scale);
+    } else if constexpr (std::is_integral_v<Stored> && sizeof(Stored) <= 4) {
+      // Arithmetic that wraps around gives the same low bits, with a sign or without.
+      const auto wrap = [times = static_cast<uint32_t>(std::llround(slope)),
+                         plus = static_cast<uint32_t>(std::llround(intercept))](Stored value) {
+        return static_cast<uint32_t>(value) * times + plus;
+      };
+      if (sizeOf(widening.type) == 2) widening.apply = forEachSample<Stored, uint16_t>(wrap);
+      if (sizeOf(widening.type) == 4) widening.apply = forEachSample<Stored, uint32_t>(wrap);
     }
-    return {8 * sizeOf(stored), SampleType::Double, forEachSample<Stored, double>(scale)};
   });
+  return widening;
+}
+
+Widening fromBitField(SampleType stored, int lowBit, int bits, int64_t addend) {
+  const auto extract = sizeOf(stored) == 1   ? extractBits<uint8_t>
+                       : sizeOf(stored) == 2 ? extractBits<uint16_t>
+                                             : extractBits<uint32_t>;
+  return {8 * sizeOf(stored), stored, extract(lowBit, bits, lowestValue(stored) < 0, addend)};
 }
 
 Widening fromFunction(SampleType stored, const std::function<double(double)>& function) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "array/sample_type.h"
 #include "io/bytes.h"
@@ -25,8 +26,17 @@ Widening fromHalfFloats();
 // Unpacks unsigned samples of up to 32 bits, stored with the highest bit first and no padding.
 Widening fromPackedBits(int bits);
 
-// Computes slope * value + intercept as float, or as double if float would merge distinct values.
-Widening fromScaled(SampleType stored, double slope, double intercept);
+// Returns the type for slope * value + intercept: float, or double if float would merge values.
+SampleType typeOfScaled(SampleType stored, double slope, double intercept);
+
+// Computes slope * value + intercept as that type. Any other `type` must be a floating one, or an
+// integer of 16 or 32 bits that holds every result exactly.
+Widening fromScaled(SampleType stored, double slope, double intercept,
+                    std::optional<SampleType> type = {});
+
+// Takes `bits` bits from `lowBit` on out of each integer of up to 32 bits, extends their sign if
+// `stored` is signed, and adds a number. The result has the same width, and wraps around.
+Widening fromBitField(SampleType stored, int lowBit, int bits, int64_t addend);
 
 // Applies a function through a lookup table, giving float. `stored` is an integer of up to 16 bits.
 Widening fromFunction(SampleType stored, const std::function<double(double)>& function);

@@ -8,7 +8,6 @@
 namespace gput::io {
 namespace {
 
-constexpr std::string_view kForDicom = "`dcm2niix -e y -o OUT FOLDER` converts a series to NRRD";
 constexpr std::string_view kForZarr =
     "convert it with Bio-Formats' `bfconvert`, or with zarr and numpy.save in Python";
 constexpr std::string_view kBioFormats = "Bio-Formats' `bfconvert IN OUT.ome.tif` converts it";
@@ -25,7 +24,6 @@ struct ForeignFormat {
 
 std::vector<ForeignFormat> foreignFormats() {
   return {
-      {"DICOM", kForDicom, {".dcm", ".ima"}, "DICM", 128},
       {"HDF5",
        "convert it with h5py and numpy.save in Python, with `bfconvert` (Imaris) or `mnc2nii` "
        "(MINC)",
@@ -42,7 +40,7 @@ std::vector<ForeignFormat> foreignFormats() {
        {".ome", ".ome.xml"}},
       {"MRC", "IMOD's `mrc2tif -s` converts it", {".mrc"}, "MAP ", 208},
       {"MINC or NetCDF", "`mnc2nii` converts MINC", {".mnc"}, "CDF\1"},
-      {"Philips PAR/REC", kForDicom, {".par"}},
+      {"Philips PAR/REC", "`dcm2niix -e y -o OUT FOLDER` converts it to NRRD", {".par"}},
       {"JPEG", kForPictures, {}, "\xff\xd8\xff"},
       {"GIF", kForPictures, {}, "GIF8"},
       {"BMP", kForPictures, {".bmp"}},
@@ -76,8 +74,7 @@ void refuseForeignFile(BufferedSource& input, const std::string& path) {
   for (const char* const mark : {".zarray", ".zattrs", ".zgroup", "zarr.json", "attributes.json"}) {
     if (std::filesystem::exists(folder / mark, absent)) refuse("a Zarr or N5 folder", kForZarr);
   }
-  throw Error("this is a folder, not a file; `gput join` stacks slices, and for DICOM {}",
-              kForDicom);
+  throw Error("this is a folder with no DICOM file in it; `gput join` stacks other slices");
 }
 
 }  // namespace

@@ -10,9 +10,10 @@
 namespace gput::io {
 
 const std::vector<Format>& formats() {
+  // DICOM comes before TIFF, since its preamble may be a TIFF's header.
   // Text comes after VTK and MetaImage, whose first lines could pass for a comment.
   static const std::vector<Format> table{
-      nrrdFormat(), pngFormat(),  niftiFormat(), omeTiffFormat(), tiffFormat(),
+      nrrdFormat(), pngFormat(), dicomFormat(), niftiFormat(), omeTiffFormat(), tiffFormat(),
       npyFormat(),  mghFormat(),  pnmFormat(),   vtkFormat(),     metaImageFormat(),
       epsFormat(),  textFormat(), gifFormat()};
   return table;

@@ -7,6 +7,7 @@ namespace gput::io {
 // Each function is defined in its format's folder, and returns that format's entry in the table.
 Format nrrdFormat();
 Format pngFormat();
+Format dicomFormat();  // only reads
 Format niftiFormat();
 Format tiffFormat();     // reads any TIFF, and writes ImageJ's kind
 Format omeTiffFormat();  // only writes

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/geometry/geometry.h"
+#include "array/keys/dicom_keys.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "ops/rearrange/rearrange.h"
@@ -64,6 +65,23 @@ std::optional<std::vector<std::optional<size_t>>> pairAxes(const Aligned& aligne
   return partners;
 }
 
+// Pads an array with empty slices to the extent of `wanted`, if it lies within that.
+Array withEmptySlices(Graph& graph, const Aligned& aligned, const Geometry& wanted) {
+  const Geometry own(aligned.array->header(), aligned.space);
+  if (aligned.space.size() != 3 || !own.isOriented() || !wanted.isOriented() ||
+      !wanted.toLps.isInvertible()) {
+    return aligned.array;
+  }
+  const Vector3 start = wanted.seenFrom(own, false).toLps.inverse().ofPoint(own.toLps.shift);
+  Box box = Box::whole(aligned.array->header());
+  for (size_t i = 0; i < 3; ++i) {
+    const double before = std::round(start[i]);
+    if (!(before >= 0 && before + own.sizes()[i] <= wanted.sizes()[i])) return aligned.array;
+    box[aligned.space[i]] = Range{0, wanted.header.axes[i].size} + -std::llround(before);
+  }
+  return pad(graph, aligned.array, box, {Boundary::Pad});
+}
+
 }  // namespace
 
 Aligned alignTo(Graph& graph, Array array, Array model, const AxisHints& hints) {
@@ -80,7 +98,14 @@ Aligned alignTo(Graph& graph, Array array, Array model, const AxisHints& hints) 
     aligned.array =
         reorder(graph, withoutKeys(graph, array, "Segment*Extent*"), aligned.space, *matches);
   }
-  aligned.coincides = Geometry(aligned.array->header(), aligned.space).coincidesWith(wanted);
+  const auto coincides = [&](Array any) {
+    return Geometry(any->header(), aligned.space).coincidesWith(wanted);
+  };
+  if (!coincides(aligned.array) && omitsEmptySlices(array->header())) {
+    if (const Array padded = withEmptySlices(graph, aligned, wanted); coincides(padded))
+      aligned.array = padded;
+  }
+  aligned.coincides = coincides(aligned.array);
   return aligned;
 }
 

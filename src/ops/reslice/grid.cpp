@@ -54,6 +54,21 @@ Geometry upright(const Geometry& grid, const AffineMap& move) {
   return covering;
 }
 
+Geometry evenlySliced(const Geometry& grid, const std::vector<double>& slicePositions) {
+  std::vector<double> gaps;
+  for (size_t i = 1; i < slicePositions.size(); ++i)
+    gaps.push_back(slicePositions[i] - slicePositions[i - 1]);
+  std::ranges::sort(gaps);
+  // One pair of very close slices must not multiply the size.
+  const double gap = std::max(gaps[0], gaps[(gaps.size() - 1) / 2] / 4);
+  Header header = grid.header;
+  Axis& slices = header.axes[2];
+  slices.size = 1 + roundedSize(slicePositions.back() / gap, 2);
+  for (double& component : slices.direction)
+    component = component * slicePositions.back() / static_cast<double>(slices.size - 1);
+  return gridOf(header, {0, 1, 2});
+}
+
 Geometry respaced(const Geometry& grid, const std::vector<std::optional<Length>>& spacings) {
   Header before = grid.header;
   const auto hasSpacing = [](const Axis& axis) { return axis.worldStep() > 0; };

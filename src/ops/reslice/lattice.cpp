@@ -1,5 +1,7 @@
 #include "ops/reslice/lattice.h"
 
+#include <algorithm>
+
 #include "base/error.h"
 #include "kernels/reslice/reslice.h"
 
@@ -24,9 +26,10 @@ void snapToHalves(AffineMap& toVolume, const Vector3& gridSizes, size_t axis) {
 
 }  // namespace
 
-Lattice::Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFine) {
+Lattice::Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFine,
+                 std::span<const double> slicePositions) {
   AffineMap exact = toVolume;
-  double farthest = 1;
+  double farthest = 1 + static_cast<double>(slicePositions.size());
   for (size_t axis = 0; axis < 3; ++axis) {
     if (gridSizes[axis] == 1) exact.columns[axis] = {};
     farthest += length(exact.columns[axis]) * gridSizes[axis] + std::abs(exact.shift[axis]);
@@ -39,10 +42,14 @@ Lattice::Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFin
     origin_[axis] = fixed(exact.shift[axis]);
     for (size_t i = 0; i < 3; ++i) steps_[i][axis] = fixed(exact.columns[i][axis]);
   }
+  for (const double position : slicePositions) {
+    const int64_t least = unevenSlices_.empty() ? 0 : unevenSlices_.back() + 1;
+    unevenSlices_.push_back(std::max<int64_t>(least, fixed(position)));
+  }
 }
 
 int64_t Lattice::position(const Ranges3& part, size_t axis, int64_t first) const {
-  int64_t sum = origin_[axis] - (first << fractionBits_);
+  int64_t sum = origin_[axis] - (isUneven(axis) ? 0 : first << fractionBits_);
   for (size_t i = 0; i < 3; ++i) sum += part[i].begin * steps_[i][axis];
   return sum;
 }
@@ -53,11 +60,16 @@ Range Lattice::samplesAround(const Ranges3& part, size_t axis) const {
   for (size_t i = 0; i < 3; ++i) {
     (steps_[i][axis] < 0 ? low : high) += (part[i].size() - 1) * steps_[i][axis];
   }
-  return {low >> fractionBits_, (high >> fractionBits_) + 2};
+  if (!isUneven(axis)) return {low >> fractionBits_, (high >> fractionBits_) + 2};
+  const auto slicesUpTo = [&](int64_t at) {
+    return std::ranges::upper_bound(unevenSlices_, at) - unevenSlices_.begin();
+  };
+  // The kernel rounds, and may thus reach the next slice.
+  return {slicesUpTo(low) - 1, slicesUpTo(high) + 2};
 }
 
 bool Lattice::staysOnSample(size_t axis) const {
-  return (steps_[0][axis] | steps_[1][axis] | steps_[2][axis]) == 0 &&
+  return !isUneven(axis) && (steps_[0][axis] | steps_[1][axis] | steps_[2][axis]) == 0 &&
          origin_[axis] % (int64_t{1} << fractionBits_) == 0;
 }
 
@@ -66,7 +78,7 @@ bool Lattice::isWhole() const {
   for (size_t axis = 0; axis < 3; ++axis) {
     bits |= origin_[axis] | steps_[0][axis] | steps_[1][axis] | steps_[2][axis];
   }
-  return bits % (int64_t{1} << fractionBits_) == 0;
+  return unevenSlices_.empty() && bits % (int64_t{1} << fractionBits_) == 0;
 }
 
 }  // namespace gput::ops

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <span>
+#include <vector>
 
 #include "array/geometry/affine_map.h"
 #include "base/range.h"
@@ -14,10 +16,16 @@ using Ranges3 = std::array<Range, 3>;
 class Lattice {
  public:
   // `toVolume` maps output indices to input indices. `isFine` asks for a double's precision. Throws
-  // Error if the positions are too large.
-  Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFine);
+  // Error if the positions are too large. If the input's slices are uneven, `slicePositions` says
+  // where each lies on its z axis.
+  Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFine,
+          std::span<const double> slicePositions = {});
 
-  // Returns where the first voxel of the box `part` lies on an input axis, relative to `first`.
+  // Those positions in fixed point. Empty if the slices are even.
+  [[nodiscard]] const std::vector<int64_t>& unevenSlices() const { return unevenSlices_; }
+
+  // Returns where the first voxel of the box `part` lies on an input axis, relative to `first`
+  // unless the axis is uneven.
   [[nodiscard]] int64_t position(const Ranges3& part, size_t axis, int64_t first) const;
   [[nodiscard]] int64_t step(size_t gridAxis, size_t axis) const { return steps_[gridAxis][axis]; }
   [[nodiscard]] int fractionBits() const { return fractionBits_; }
@@ -32,7 +40,10 @@ class Lattice {
   [[nodiscard]] bool staysOnSample(size_t axis) const;
 
  private:
+  [[nodiscard]] bool isUneven(size_t axis) const { return axis == 2 && !unevenSlices_.empty(); }
+
   int fractionBits_;
+  std::vector<int64_t> unevenSlices_;
   std::array<int64_t, 3> origin_{};
   std::array<std::array<int64_t, 3>, 3> steps_{};
 };

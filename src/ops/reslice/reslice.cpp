@@ -64,12 +64,12 @@ Contour contourOn(const AffineMap& toPixels) {
 
 class Reslicer : public Node {
  public:
-  Reslicer(const Header& input, ReslicedAxes from, Header result, ReslicedAxes to,
-           const Lattice& lattice, Sampler sampler, const Contour& contour, double background)
+  Reslicer(const Header& input, ReslicedAxes from, Header result, ReslicedAxes to, Lattice lattice,
+           Sampler sampler, const Contour& contour, double background)
       : whole_(Box::whole(input)),
         from_(std::move(from)),
         to_(std::move(to)),
-        lattice_(lattice),
+        lattice_(std::move(lattice)),
         sampler_(sampler),
         contour_(contour),
         background_(backgroundBits(background, input.type)) {
@@ -134,6 +134,8 @@ class Reslicer : public Node {
     from_.measure(in, volume.size, volume.stride);
     volume.planes = volume.size[2];
     Slices slices = slicesOf(in, outputBox);
+    if (slices.unevenCount > 0 && !unevenSlices_)
+      unevenSlices_ = device.table(lattice_.unevenSlices());
     std::vector<Layers> layers{{1}};
     for (size_t i = 0; i < from_.layers.size(); ++i) {
       const Range positions = outputBox[to_.layers[i]];
@@ -160,7 +162,7 @@ class Reslicer : public Node {
                                     "resliceContour"};
       device.launch(resliceProgram(output.type, blends(sampler_)),
                     kKernels[static_cast<size_t>(sampler_)], grid,
-                    {work.inputs[0].buffer, source, slices, work.output.buffer});
+                    {work.inputs[0].buffer, source, slices, unevenSlices_, work.output.buffer});
     }
   }
 
@@ -169,6 +171,8 @@ class Reslicer : public Node {
     Slices slices{.background = background_,
                   .fractionBits = lattice_.fractionBits(),
                   .type = static_cast<int32_t>(output.type),
+                  .unevenCount = static_cast<int32_t>(lattice_.unevenSlices().size()),
+                  .firstSlice = static_cast<int32_t>(from_.rangesIn(in)[2].begin),
                   .contour = contour_};
     to_.measure(outputBox, slices.size, slices.stride);
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -206,6 +210,7 @@ class Reslicer : public Node {
   Sampler sampler_;
   Contour contour_;
   int64_t background_;
+  gpu::Buffer unevenSlices_;
 
   // What the whole result needs.
   Box all_;
@@ -259,9 +264,10 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, S
 
   const AffineMap toInput = own.toLps.inverse() * params.transform * grid.toLps;
   // Nearest-neighbour sampling is then exact, and quicker.
-  if (Lattice(toInput, grid.sizes(), false).isWhole()) sampler = Sampler::Nearest;
+  if (Lattice(toInput, grid.sizes(), false, params.slicePositions).isWhole())
+    sampler = Sampler::Nearest;
   const bool blendsDoubles = blends(sampler) && !isScanType(header.type);
-  const Lattice lattice(toInput, grid.sizes(), blendsDoubles);
+  const Lattice lattice(toInput, grid.sizes(), blendsDoubles, params.slicePositions);
   bool misses = false;
   for (size_t axis = 0; axis < 3; ++axis) {
     const Range round = lattice.samplesAround(to.rangesIn(Box::whole(output)), axis);

@@ -16,6 +16,9 @@ struct ResliceParams {
   // Maps points of the output grid to points of the input, in LPS.
   AffineMap transform;
 
+  // If the input's slices are unevenly spaced: where each lies, as in Description.
+  std::vector<double> slicePositions;
+
   std::optional<Sampler> sampler;  // by default nearest for a label map, else trilinear
   double background = 0;           // the value outside the input
   AxisHints hints;

@@ -11,7 +11,7 @@ void ChunkDecoder::decode(const PageRegion& region) try {
   const Page& page = stack_.pages[region.page];
   if (std::exchange(fileNumber_, page.file) != page.file || !file_) {
     file_ = std::make_unique<TiffFile>(
-        page.file == 0 ? mainFile_ : TiffBytes::at(stack_.otherFiles[page.file - 1]));
+        page.file == 0 ? mainFile_ : FileBytes::at(stack_.otherFiles[page.file - 1]));
   }
   if (page.rawStart) return decodeChunk(region, {0, page.format.width}, region.rows);
   file_->seekDirectory(page.directory);

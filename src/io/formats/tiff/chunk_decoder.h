@@ -22,7 +22,7 @@ struct PageRegion {
 // Decodes the strips or tiles of a stack, for one thread. It borrows its constructor's arguments.
 class ChunkDecoder {
  public:
-  ChunkDecoder(const Stack& stack, const TiffBytes& mainFile, const Widening& widening)
+  ChunkDecoder(const Stack& stack, const FileBytes& mainFile, const Widening& widening)
       : stack_(stack), mainFile_(mainFile), widening_(widening) {}
 
   // Throws Error, with the page's number, for a damaged chunk.
@@ -34,7 +34,7 @@ class ChunkDecoder {
   void readTile(const PageRegion& region, Range columns, Range rows, Bytes stored);
 
   const Stack& stack_;
-  const TiffBytes& mainFile_;
+  const FileBytes& mainFile_;
   const Widening& widening_;
   size_t fileNumber_ = 0;
   std::unique_ptr<TiffFile> file_;

@@ -66,13 +66,13 @@ class OmeSet {
     return fmt::format("this is part of an OME set in several files, and needs {}", excerpt(name));
   }
 
-  TiffBytes open(const std::string& name) {
+  FileBytes open(const std::string& name) {
     if (name.find_first_of("/\\") != kNowhere) throw Error("a set must lie in one folder");
-    return TiffBytes::at(others_.emplace_back(path_.parent_path() / ("./" + name)));
+    return FileBytes::at(others_.emplace_back(path_.parent_path() / ("./" + name)));
   }
 
   std::string readMetadata() {
-    const TiffBytes bytes = open(metadataName_);
+    const FileBytes bytes = open(metadataName_);
     InputFile file(others_.back());
     if (startsLikeTiff(file)) return listPages(bytes).tags.description;
     if (bytes.size > static_cast<int64_t>(kMaxTiffDescriptionBytes)) {

@@ -170,7 +170,7 @@ FirstTags PageList::tagsOf(const Page& page) const {
   return firstTagsOf(file);
 }
 
-PageList listPages(const TiffBytes& bytes) {
+PageList listPages(const FileBytes& bytes) {
   PageList list{bytes};
   size_t shapeBytes = 0;
   TiffFile file(bytes);

@@ -67,7 +67,7 @@ struct PageList {
   [[nodiscard]] PageList part(std::vector<Page> some) const;
   [[nodiscard]] FirstTags tagsOf(const Page& page) const;
 
-  TiffBytes bytes;
+  FileBytes bytes;
   FirstTags tags;
   std::vector<Page> pages;
 
@@ -76,6 +76,6 @@ struct PageList {
 };
 
 // Reads every directory, and no samples.
-PageList listPages(const TiffBytes& bytes);
+PageList listPages(const FileBytes& bytes);
 
 }  // namespace gput::io

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
-#include <filesystem>
 
 #include "base/error.h"
 #include "base/lazy_library.h"
 #include "io/codec/byte_order.h"
-#include "io/file/file_windows.h"
 #include "io/limits.h"
 #include "io/messages.h"
 
@@ -38,25 +36,7 @@ int keepGraveWarning(TIFF*, void* complaint, const char*, const char* format, va
 
 }  // namespace
 
-TiffBytes TiffBytes::of(InputFile& input) {
-  if (const std::optional<int64_t> size = input.remaining()) return {input.mapRest(), *size};
-  const std::shared_ptr<SpillFile> copy = openSpillFile();
-  int64_t size = 0;
-  input.drainInto([&](ConstBytes piece) {
-    copy->write(size, piece);
-    size += std::ssize(piece);
-  });
-  return {copy, size};
-}
-
-TiffBytes TiffBytes::at(const std::string& path) {
-  std::error_code reportedOnOpening;
-  if (std::filesystem::is_other(path, reportedOnOpening)) throw Error("it is not a regular file");
-  InputFile input(path);
-  return of(input);
-}
-
-TiffFile::TiffFile(TiffBytes bytes) : bytes_(std::move(bytes)) {
+TiffFile::TiffFile(FileBytes bytes) : bytes_(std::move(bytes)) {
   lazy::tiff.load();
   const std::unique_ptr<TIFFOpenOptions, decltype(&TIFFOpenOptionsFree)> options(
       TIFFOpenOptionsAlloc(), TIFFOpenOptionsFree);

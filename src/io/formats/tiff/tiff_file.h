@@ -8,31 +8,19 @@
 #include <string>
 #include <vector>
 
-#include "io/file/input_file.h"
+#include "io/file/file_bytes.h"
 
 namespace gput::io {
-
-// The bytes of a TIFF, which any thread can read at any offset.
-struct TiffBytes {
-  // A pipe is first copied to a temporary file.
-  static TiffBytes of(InputFile& input);
-
-  // Throws Error unless it is a regular file.
-  static TiffBytes at(const std::string& path);
-
-  std::shared_ptr<MappedFile> file;
-  int64_t size = 0;
-};
 
 // A libtiff handle, on one directory (IFD) at a time, for one thread. Failures throw Error.
 class TiffFile {
  public:
-  explicit TiffFile(TiffBytes bytes);
+  explicit TiffFile(FileBytes bytes);
   TiffFile(const TiffFile&) = delete;
   TiffFile& operator=(const TiffFile&) = delete;
 
   [[nodiscard]] TIFF* handle() const { return handle_.get(); }
-  [[nodiscard]] const TiffBytes& bytes() const { return bytes_; }
+  [[nodiscard]] const FileBytes& bytes() const { return bytes_; }
 
   // The first call goes to the first directory. Returns false after the last.
   bool nextDirectory();
@@ -67,7 +55,7 @@ class TiffFile {
   void prepareDirectory(bool wasRead);
   tmsize_t read(Bytes bytes);
 
-  TiffBytes bytes_;
+  FileBytes bytes_;
   uint64_t position_ = 0;
   bool readPastEnd_ = false;
   bool hasDirectory_ = false;

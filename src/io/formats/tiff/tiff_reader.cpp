@@ -19,7 +19,7 @@ struct TiffImage {
     description.turn = applyOrientation(stack, tags, description.header);
   }
 
-  TiffBytes bytes;
+  FileBytes bytes;
   Stack stack;
   Description description;
 };
@@ -166,7 +166,7 @@ bool startsLikeTiff(BufferedSource& input) {
 }
 
 ParsedFile parseTiff(const Location& location) {
-  const PageList pages = listPages(TiffBytes::of(*location.file));
+  const PageList pages = listPages(FileBytes::of(*location.file));
   const Stacks stacks = findStacks(pages, location.path);
   const ImageList images = imagesOf(pages, stacks);
   if (images.count > 1 && location.options.listsImages && !location.options.image) {
@@ -179,7 +179,7 @@ ParsedFile parseTiff(const Location& location) {
 }
 
 Words dataFilesOfTiff(const Location& location) {
-  const PageList pages = listPages(TiffBytes::of(*location.file));
+  const PageList pages = listPages(FileBytes::of(*location.file));
   const Stacks stacks = findStacks(pages, location.path);
   return stacks.at(imagesOf(pages, stacks).pick(location)).otherFiles;
 }

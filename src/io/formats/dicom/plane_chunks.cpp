@@ -1,0 +1,72 @@
+#include "io/formats/dicom/plane_chunks.h"
+
+#include "array/tiling.h"
+#include "base/error.h"
+#include "base/pool.h"
+#include "base/thread_pool.h"
+
+namespace gput::io::dicom {
+namespace {
+
+class PlaneChunks : public ChunkedFile {
+ public:
+  PlaneChunks(const Header& header, size_t planeAxes, PlaneDecoder decode)
+      : grid_{Box::whole(header), std::vector<int64_t>(header.axes.size(), 1)},
+        sampleBytes_(sizeOf(header.type)),
+        decode_(std::move(decode)) {
+    for (size_t axis = 0; axis < planeAxes; ++axis) grid_.extents[axis] = header.axes[axis].size;
+  }
+
+  [[nodiscard]] std::vector<int64_t> chunkSizes() const override { return grid_.extents; }
+
+  void read(const Box& box, Bytes samples) override {
+    std::vector<int64_t> planes;
+    grid_.forEachTouching(box, [&](int64_t number) { planes.push_back(number); });
+    const auto decode = [&](int64_t begin, int64_t end) {
+      const std::shared_ptr<FrameReader> reader = readers_.take(1);
+      for (int64_t i = begin; i < end; ++i) readPlane(planes[i], *reader, box, samples);
+    };
+    try {
+      threadPool().parallelFor(std::ssize(planes), false, decode);
+    } catch (const Error&) {
+      // Again on one thread, so that the error is always that of the first damaged plane.
+      decode(0, std::ssize(planes));
+      throw;
+    }
+  }
+
+ private:
+  void readPlane(int64_t number, FrameReader& reader, const Box& box, Bytes samples) const {
+    const Box plane = grid_.tile(number);
+    const Box part = plane.within(box);
+    const auto placeIn = [&](Bytes all, const Box& whole, const Box& piece) {
+      return all.subspan(whole.offsetOf(piece) * sampleBytes_, piece.count() * sampleBytes_);
+    };
+    if (part == plane) return decode_(number, reader, placeIn(samples, box, plane));
+    Scratch buffer;
+    const Bytes decoded = buffer.reserve(plane.count() * sampleBytes_);
+    decode_(number, reader, decoded);
+    // A run goes as far as the first axis that is cut.
+    size_t cut = 0;
+    while (part[cut] == plane[cut]) ++cut;
+    const Tiling runs = Tiling::slabs(part, part.stride(cut + 1));
+    for (int64_t i = 0; i < runs.count(); ++i) {
+      const Box run = runs.tile(i);
+      std::ranges::copy(placeIn(decoded, plane, run), placeIn(samples, box, run).begin());
+    }
+  }
+
+  Tiling grid_;
+  int64_t sampleBytes_;
+  PlaneDecoder decode_;
+  Pool<FrameReader> readers_{[](int64_t) { return std::make_shared<FrameReader>(); }};
+};
+
+}  // namespace
+
+std::shared_ptr<ChunkedFile> chunksOfPlanes(const Header& header, size_t planeAxes,
+                                            PlaneDecoder decode) {
+  return std::make_shared<PlaneChunks>(header, planeAxes, std::move(decode));
+}
+
+}  // namespace gput::io::dicom
