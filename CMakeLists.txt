@@ -120,12 +120,11 @@ target_link_libraries(gput_whole INTERFACE gput_app $<TARGET_OBJECTS:gput_kernel
   # Verbs register themselves and nothing refers to them, so an archive would leave them out.
   $<TARGET_OBJECTS:gput_cmds> $<TARGET_OBJECTS:gput_unu> $<TARGET_OBJECTS:gput_app>
   $<TARGET_OBJECTS:gput_stubs> ${GPUT_KERNEL_ARCHIVE})
-add_dependencies(gput_whole gput_kernels gput_stubs)
+add_dependencies(gput_whole gput_kernels gput_stubs gput-dicom)
 
 add_executable(gput src/app/main.cpp)
 target_compile_definitions(gput PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(gput PRIVATE gput_whole)
-add_dependencies(gput gput-dicom)
 if(GPUT_SANITIZE)
   # Relocating the sanitizers' tables would take an eighth of each test's short run.
   target_link_options(gput PRIVATE -no-pie)

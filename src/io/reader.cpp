@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "base/image_name.h"
+#include "io/file/file_identity.h"
 #include "io/formats/nrrd/header_format.h"
 #include "io/images.h"
 #include "io/messages.h"
@@ -109,6 +110,14 @@ Words dataFilesOf(const std::string& path) {
     return files;
   } catch (const Error&) {
     return {};
+  }
+}
+
+bool hasReadOnlyFormat(const std::string& path) {
+  try {
+    return !isReadOnce(path) && recognize(locate(path, {}), formats()).encode == nullptr;
+  } catch (const Error&) {
+    return false;
   }
 }
 

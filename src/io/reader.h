@@ -55,6 +55,9 @@ Header storedHeader(const Description& description);
 // Returns the paths of a file's detached data, or nothing if its header cannot be read.
 Words dataFilesOf(const std::string& path);
 
+// True for a file in a format that gput does not write, and so could not restore.
+bool hasReadOnlyFormat(const std::string& path);
+
 // Returns the path as messages show it: "standard input" for "-".
 std::string inputName(const std::string& path);
 

@@ -81,13 +81,11 @@ def test_line_of_a_list_has_a_limit():
 @pytest.mark.parametrize(
     ("name", "content", "advice"),
     [
-        ("IM0001", bytes(128) + b"DICM" + bytes(99), "dcm2niix -e y"),
-        ("old.dcm", b"\x08\0\5\0", "dcm2niix -e y"),
         ("a.ims", b"\x89HDF\r\n\x1a\n", "h5py"),
         ("a.npz", b"PK\3\4", "unzip"),
         ("a.czi", b"ZISRAWFILE", "bfconvert"),
         ("a.zarr/.zattrs", b"{}", "Zarr"),
-        ("series/IM0001", b"", "dcm2niix -e y"),
+        ("series/IM0001", b"", "no DICOM file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

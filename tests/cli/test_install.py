@@ -6,10 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from support import dicom
 from support.programs import BINARY, ROOT, gput, tool
+from support.samples import noise
 
 BUILD = BINARY.parent
-LAZY_LIBRARIES = [f"lib{name}" for name in ("gif", "isal", "nifti", "raqm", "sleef", "tiff")]
+LAZY_LIBRARIES = [
+    f"lib{name}"
+    for name in ("charls", "dcmtk", "gif", "isal", "nifti", "openjp2", "raqm", "sleef", "tiff")
+]
 MIP = "mip -s 40 30 -i prefix/share/gput/data/txs.nrrd"
 
 pytestmark = pytest.mark.skipif(
@@ -20,6 +25,8 @@ pytestmark = pytest.mark.skipif(
 def assert_complete(zsh_folder):
     assert [path.name for path in Path("prefix/bin").iterdir()] == ["gput"]
     assert tool(f"prefix/bin/gput {MIP}") == gput(MIP)
+    dicom.write_series("dicom", noise((4, 3, 2), "int16"))
+    assert tool("prefix/bin/gput copy -i dicom") == gput("copy -i dicom")
     share = Path("prefix/share")
     pages = {path.stem: gzip.decompress(path.read_bytes()) for path in share.glob("man/man1/*")}
     assert pages == {path.name: path.read_bytes() for path in ROOT.glob("man/*")}

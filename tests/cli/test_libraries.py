@@ -4,9 +4,12 @@ import re
 from pathlib import Path
 
 import pytest
+from pydicom import uid
 
+from support import dicom
 from support.machine import register
 from support.programs import FAILURE, IS_SANITIZED, gput, output_of, refusal, run
+from support.samples import noise
 
 pytestmark = pytest.mark.usefixtures("volume")
 PICTURE = "slice -a 2 -p 3 -i in.nrrd then quantize -b 8"
@@ -55,6 +58,22 @@ def test_missing_library_is_named_and_stops_no_other_job(name, line):
     assert f"install {library}, which gput needs for" in refusal(FAILURE, line, env=env)
     assert all(output.read_text() == "earlier" for output in Path().glob("out.*"))
     assert gput(PICTURE, env=env) == gput(PICTURE)
+
+
+@pytest.mark.parametrize(
+    ("name", "syntax"),
+    [
+        ("libdcmdata", uid.RLELossless),
+        ("libcharls", uid.JPEGLSLossless),
+        ("libopenjp2", uid.JPEG2000Lossless),
+    ],
+)
+def test_missing_library_for_dicom_is_named(name, syntax):
+    dicom.save("d", dicom.slices(noise((4, 3, 2), "uint8")), syntax)
+    [library] = [file for file in loaded_by("minmax d") if file.startswith(f"{name}.")]
+    message = refusal(FAILURE, "minmax d", env=without(library))
+    assert "which gput needs for DICOM" in message
+    assert library in message
 
 
 def test_missing_loader_leaves_the_built_in_device():

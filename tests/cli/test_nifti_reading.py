@@ -218,7 +218,6 @@ def test_scan_from_dcm2niix_is_where_its_dicom_puts_it():
     array = apply("save -i scan.nii.gz")
     place = affine_of(array) @ [*np.argwhere(array.data)[0], 1]
     assert_close(place * [-1, -1, 1], ORIGIN + np.array([3, 5, 7]) @ STEPS, absolute=1e-3)
-    assert "dcm2niix" in refusal(FAILURE, "save -i dicom/0")
 
 
 def test_offset_within_the_header_means_its_end():

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from support import dicom
 from support.arrays import Nrrd, decode
 from support.compare import assert_samples
 from support.masks import random_mask
@@ -166,6 +167,16 @@ def test_command_is_clean(name, line, traversal, under_oclgrind):
     assert_samples(
         result.data, expected.data, relative=1e-5 if "float" in result.data.dtype.name else 0
     )
+
+
+@pytest.mark.parametrize("traversal", ["cpu", "gpu"])
+@pytest.mark.parametrize("sampler", ["linear", "nearest"])
+def test_uneven_slices_are_clean(sampler, traversal, under_oclgrind):
+    dicom.save("d", dicom.slices(noise((19, 2, 4), "uint16"), dicom.TILTED, [0, 1, 3, 3.7]))
+    line = f"reslice --upright -k {sampler} -i d"
+    checked = output_of(run(line, **under_oclgrind(traversal, line)))
+    assert Path("oclgrind.log").read_text() == ""
+    assert checked == output_of(run(line))
 
 
 @pytest.mark.parametrize("traversal", ["cpu", "gpu"])

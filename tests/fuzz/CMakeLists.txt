@@ -1,10 +1,15 @@
 find_package(ZLIB REQUIRED)
+# Beside the DICOM module.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_executable(input_fuzzer input_fuzzer.cpp)
 target_link_libraries(input_fuzzer PRIVATE gput_whole ZLIB::ZLIB -fsanitize=fuzzer)
 
 add_executable(tiff_description_fuzzer tiff_description_fuzzer.cpp)
 target_link_libraries(tiff_description_fuzzer PRIVATE gput_whole -fsanitize=fuzzer)
+
+add_executable(dicom_folder_fuzzer dicom_folder_fuzzer.cpp)
+target_link_libraries(dicom_folder_fuzzer PRIVATE gput_whole -fsanitize=fuzzer)
 
 add_executable(command_line_fuzzer command_line_fuzzer.cpp)
 target_link_libraries(command_line_fuzzer PRIVATE gput_whole -fsanitize=fuzzer)

@@ -6,9 +6,14 @@ import sys
 import zlib
 from pathlib import Path
 
+import imagecodecs
 import nibabel
 import numpy as np
 import tifffile
+from pydicom import uid
+
+sys.path.append(str(Path(__file__).parents[1] / "cli"))
+from support import dicom
 
 STACK = np.arange(2 * 3 * 4 * 5).reshape(2, 3, 4, 5)
 
@@ -117,6 +122,66 @@ def write_mgh(folder):
     (folder / "packed.mgz").write_bytes(gzip.compress(content))
 
 
+def write_dicom(folder, folders):
+    data = STACK[0].T.astype("int16")
+    timed = {
+        "EchoTime": 5,
+        "AcquisitionTime": "1201",
+        "TemporalPositionIdentifier": 1,
+        "RescaleSlope": 2,
+    }
+    classic = dicom.slices(data, dicom.TILTED, **timed)
+    colours = STACK[0, :2, :, :3].reshape(1, 2, 4, 3).astype("uint8")
+    palette = dicom.image(colours[..., 0], PhotometricInterpretation="PALETTE COLOR")
+    palette.add_new("RedPaletteColorLookupTableDescriptor", "US", [4, 1, 16])
+    for name in ("Red", "Green", "Blue"):
+        palette.add_new(f"{name}PaletteColorLookupTableData", "OW", bytes(range(8)))
+    placed = dicom.plane_attributes(dicom.STEPS) | {"ImagePositionPatient": [1, 2, 3]}
+    others = [
+        dicom.enhanced(classic),
+        palette,
+        dicom.image(colours, PhotometricInterpretation="YBR_FULL"),
+        dicom.image(data.T, **placed, GridFrameOffsetVector=[0, 2, 4], DoseGridScaling=0.1),
+        dicom.image(data.T, **placed, SliceVector=[1, 2, 3], SpacingBetweenSlices=2),
+        dicom.image(data.T, FrameTimeVector=[0, 3, 9], PhotometricInterpretation="MONOCHROME1"),
+    ]
+    for kind in ("BINARY", "FRACTIONAL", "LABELMAP"):
+        seg = dicom.enhanced(
+            dicom.slices(STACK[0].T.astype("uint8") % 3, at=[0, 0 + (kind == "LABELMAP"), 3]),
+            SegmentationType=kind,
+        )
+        seg.SegmentSequence = [
+            dicom.item(SegmentNumber=n, SegmentLabel="a", RecommendedDisplayCIELabValue=[9, 9, 9])
+            for n in (1, 2)
+        ]
+        for number, groups in zip([1, 2, 1], seg.PerFrameFunctionalGroupsSequence, strict=True):
+            groups.SegmentIdentificationSequence = [dicom.item(ReferencedSegmentNumber=number)]
+        others.append(seg)
+    files = [
+        dicom.encode(own, syntax)
+        for own in (classic[0], others[0], others[2])
+        for syntax in dicom.LOSSLESS_SYNTAXES
+    ]
+    files += map(dicom.encode, others)
+    files.append(dicom.encode(others[2], uid.JPEGBaseline8Bit, imagecodecs.jpeg8_encode))
+    files.append(dicom.encode(others[0], uid.JPEGLSLossless, fragments_per_frame=2))
+    for number, content in enumerate(files):
+        (folder / f"{number}.dcm").write_bytes(content)
+    later = [
+        {"TemporalPositionIdentifier": 2},
+        {"EchoTime": 9},
+        {"SeriesInstanceUID": "2.25.3"},
+        {"ImageType": "P"},
+        {},
+    ]
+    sets = [classic + dicom.slices(data, dicom.TILTED, **timed | change) for change in later]
+    for number, instances in enumerate([*sets, classic[:2] + others[:1], others[-2:]]):
+        # Without their preambles, more files fit.
+        (folders / str(number)).write_bytes(
+            b"FILE".join(dicom.encode(own)[132:] for own in instances)
+        )
+
+
 def folder_for(name):
     folder = Path(sys.argv[1], f"{name}_fuzzer")
     folder.mkdir(parents=True, exist_ok=True)
@@ -128,3 +193,4 @@ write_tiff(folder_for("tiff"), folder_for("tiff_description"))
 write_npy(folder_for("npy"))
 write_metaimage(folder_for("metaimage"))
 write_mgh(folder_for("mgh"))
+write_dicom(folder_for("dicom"), folder_for("dicom_folder"))

@@ -124,7 +124,7 @@ void FileClaims::check(const Reading& reading, const Writing& writing) const {
   // A job that reads one image of a file would destroy the others.
   const bool isOwn = reading.job == writing.job && request_.collector() == nullptr &&
                      !ImageName(reading.array).image;
-  if (isOwn && replacesHeader && !writing.destroys) return;
+  if (isOwn && replacesHeader && !writing.destroys && !io::hasReadOnlyFormat(reading.array)) return;
   const std::string& input = jobs_[writing.job].input;
   const std::string array = io::inputName(reading.array);
   const bool isHeader = std::ranges::count(reading.header, io::overwriteOf(writing.path).key) > 0;

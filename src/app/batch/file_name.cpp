@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/error.h"
+#include "base/image_name.h"
 #include "base/text.h"
 #include "io/formats/table.h"
 
@@ -13,12 +14,16 @@ namespace {
 // `field` is as "{stem}". Empty when it is none.
 std::optional<std::string> valueOf(std::string_view field, const std::string& input, size_t index) {
   constexpr std::string_view kPaddedIndex = "{index:0";
-  const std::filesystem::path path(input);
   if (field == "{stem}") {
     if (input.empty() || input == "-") throw UsageError("{{stem}} needs a file given with -i");
     return io::stemOf(input);
   }
-  if (field == "{dir}") return path.has_parent_path() ? path.parent_path() : ".";
+  if (field == "{dir}") {
+    std::filesystem::path path(ImageName(input).path);
+    // A folder may be named with a slash at its end.
+    if (!path.has_filename()) path = path.parent_path();
+    return path.has_parent_path() ? path.parent_path() : ".";
+  }
   if (field == "{index}") return std::to_string(index);
   if (field.starts_with(kPaddedIndex) && field.size() == kPaddedIndex.size() + 2) {
     if (const auto width = toInteger(field.substr(kPaddedIndex.size(), 1))) {

@@ -37,8 +37,9 @@ Options CommonOptions::declare(cmds::Command& command, const cmds::Usage& usage)
   const bool isList = usage.input == cmds::MainInput::List;
   Options options{
       {"-i,--input", "FILE...",
-       isList ? "The files to read, in order; - is the incoming array."
-              : "The file to read; several make a batch. Default: -, standard input.",
+       isList
+           ? "The files to read, in order; - is the incoming array."
+           : "The file or DICOM folder to read; several make a batch. Default: -, standard input.",
        [this](const Words& files) { inputs_.insert(inputs_.end(), files.begin(), files.end()); }}};
   options[0].mayRepeat = true;
   if (command.outputUse != OutputUse::None) {

@@ -118,9 +118,8 @@ Page overviewPage() {
   page.usage = {
       "view, measure, segment and convert volumes and pictures",
       {},
-      {"gput views, measures, segments and converts volumes and pictures: NRRD, NIfTI, MetaImage, "
-       "MGZ, TIFF, .npy "
-       "and PNG. It runs on the CPU, with no driver, or on a GPU.",
+      {"gput views, measures, segments and converts volumes and pictures: NRRD, NIfTI, DICOM, "
+       "MetaImage, MGZ, TIFF, .npy and PNG. It runs on the CPU, with no driver, or on a GPU.",
        "`then` joins commands in one process, with no files in between. Results do not depend on "
        "--memory. They are the same on every device, except that an OpenCL driver may change the "
        "last bits of transcendental functions such as sin, exp and log.",
@@ -141,8 +140,8 @@ Page overviewPage() {
 const Words& commonOptionNotes() {
   static const Words notes{
       "The suffix of -o chooses the format: .nrrd, .nhdr, .nii, .nii.gz, .mha, .mhd, .tif, "
-      ".ome.tif, .npy, "
-      ".png, .gif, .pgm, .ppm, .txt, .vtk or .eps. `then` joins commands into a chain, and passes "
+      ".ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps. `then` joins commands into a "
+      "chain, and passes "
       "each result to the next in memory. -o belongs to the last command. -i belongs to the first, "
       "unless a later one takes the incoming array as another operand or lists its inputs, as "
       "`join` does. A file named - is the incoming array: the file of -i (or standard input), or "

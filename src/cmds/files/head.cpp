@@ -58,7 +58,8 @@ class Head : public FileReport {
     usage.text = {
         "Prints the type, sizes, geometry and key/values, as NRRD fields whatever the format. It "
         "reads no voxels. At the end of a chain it describes the chain's result. For a file that "
-        "holds several images it lists them; FILE#N picks one, here and in any other command.",
+        "holds several images, or a DICOM folder of several series, it lists them; FILE#N picks "
+        "one, here and in any other command.",
         "CSV has one row for each file, and JSON has its columns as well as the whole header. "
         "`size_x` to `size_z` and `spacing_x` to `spacing_z` are those of the spatial axes, in the "
         "order in which they are stored. `channels` and `frames` count the other axes. "

@@ -108,11 +108,11 @@ class Reslice : public ArrayCommand {
         graph, choosesKernel ? ops::recogniseLabels(graph, job.input, "-k linear") : job.input,
         {.grid = grid,
          .transform = transform,
-         .slicePositions = job.slicePositions,
          .sampler = sampler_,
          .background = background_,
          .hints = hints,
-         .type = type_});
+         .type = type_,
+         .slicePositions = job.slicePositions});
   }
 
   [[nodiscard]] Geometry gridLike(Graph& graph, const Header& reference,

@@ -90,7 +90,8 @@ void refuseUnknownFormat(const Location& location) {
   const bool isGzip = start.starts_with("\x1f\x8b");
   refuseForeignFile(*location.file, location.path);
   throw Error(
-      "not a NRRD, NIfTI, MetaImage, MGH, TIFF, .npy, PNG, PGM, PPM or VTK file, nor a table of "
+      "not a NRRD, NIfTI, DICOM, MetaImage, MGH, TIFF, .npy, PNG, PGM, PPM or VTK file, nor a "
+      "table of "
       "numbers{}",
       isGzip ? "; it is gzip, so unpack it, or name the .nhdr that describes it" : "");
 }

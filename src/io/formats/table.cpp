@@ -13,9 +13,9 @@ const std::vector<Format>& formats() {
   // DICOM comes before TIFF, since its preamble may be a TIFF's header.
   // Text comes after VTK and MetaImage, whose first lines could pass for a comment.
   static const std::vector<Format> table{
-      nrrdFormat(), pngFormat(), dicomFormat(), niftiFormat(), omeTiffFormat(), tiffFormat(),
-      npyFormat(),  mghFormat(),  pnmFormat(),   vtkFormat(),     metaImageFormat(),
-      epsFormat(),  textFormat(), gifFormat()};
+      nrrdFormat(),      pngFormat(), dicomFormat(), niftiFormat(), omeTiffFormat(),
+      tiffFormat(),      npyFormat(), mghFormat(),   pnmFormat(),   vtkFormat(),
+      metaImageFormat(), epsFormat(), textFormat(),  gifFormat()};
   return table;
 }
 
@@ -53,6 +53,12 @@ std::string stemOf(const std::string& path) {
   const Words doubleSuffixes{".nii.gz", ".hdr.gz", ".img.gz", ".ome.tif", ".ome.tiff", ".ome.btf"};
   const auto endsName = [&](const std::string& suffix) { return name.ends_with(suffix); };
   if (std::ranges::any_of(doubleSuffixes, endsName)) stem = stem.stem();
+  // A folder has no suffix, though a UID gives it many dots.
+  if (std::error_code absent; std::filesystem::is_directory(source.path, absent))
+    stem = (std::filesystem::absolute(source.path, absent) / "")
+               .lexically_normal()
+               .parent_path()
+               .filename();
   return stem.string() + (source.image ? "_" + std::to_string(*source.image) : "");
 }
 

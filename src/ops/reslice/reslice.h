@@ -16,9 +16,6 @@ struct ResliceParams {
   // Maps points of the output grid to points of the input, in LPS.
   AffineMap transform;
 
-  // If the input's slices are unevenly spaced: where each lies, as in Description.
-  std::vector<double> slicePositions;
-
   std::optional<Sampler> sampler;  // by default nearest for a label map, else trilinear
   double background = 0;           // the value outside the input
   AxisHints hints;
@@ -27,6 +24,9 @@ struct ResliceParams {
   bool mayMiss = false;
 
   std::optional<SampleType> type;  // by default the input's
+
+  // If the input's slices are unevenly spaced: where each lies, as in Description.
+  std::vector<double> slicePositions;
 };
 
 // Resamples the input's spatial axes onto another grid. Channels and series are kept.

@@ -122,7 +122,8 @@ Collection scanFolder(const std::string& path) {
     }
     instances[i]->path = fs::path(path) / name;
     instances[i]->name = name;
-    std::ranges::replace_if(instances[i]->name, [](unsigned char letter) { return letter < ' '; }, '?');
+    std::ranges::replace_if(
+        instances[i]->name, [](unsigned char letter) { return letter < ' '; }, '?');
     instances[i]->folder = folderOfName(name);
     collection.instances.push_back(std::move(instances[i]));
   }

@@ -70,9 +70,15 @@ void checkRawLength(const FileBytes& file, const Instance& instance, int64_t fra
     throw Error("the file is truncated: it has {} of its {} of pixels", room,
                 counted(needed, "byte"));
   }
-  // Some writers add padding. More than that means that the sizes are wrong.
-  constexpr int64_t kMostPadding = 512;
-  if (length < needed || length - needed > std::max(kMostPadding, needed / frames / 64)) {
+  // Some writers add a few zeros. Any other surplus means that the sizes are wrong.
+  const auto isPadding = [&](int64_t surplus) {
+    std::array<std::byte, 512> bytes{};
+    if (data.deflatedFrom || surplus > std::min(std::ssize(bytes), needed / frames / 64))
+      return false;
+    std::ignore = file.readSome(data.start + needed, Bytes(bytes).first(surplus));
+    return bytes == decltype(bytes){};
+  };
+  if (length < needed || (length - needed > 3 && !isPadding(length - needed))) {
     throw Error("its pixel data has {}, but {} of {}x{} take {}", counted(length, "byte"),
                 counted(frames, "frame"), format.columns, format.rows, needed);
   }

@@ -164,14 +164,21 @@ void addTroubles(const Collection& files, std::vector<Series>& all) {
 
 void sortSeries(std::vector<Series>& all) {
   using Key = std::tuple<double, std::string, double, double, std::string, std::string>;
+  // Derived series often leave the study's date out.
+  std::map<std::string, double> timeOfStudy;
+  for (const Series& series : all) {
+    double& time = timeOfStudy[series.first->studyUid];
+    time = std::max(time, series.first->studyTime);
+  }
   std::multimap<Key, Series> sorted;
   for (Series& series : all) {
     const Instance& file = *series.first;
     const bool isEmpty = series.frames.empty();
-    sorted.emplace(Key(file.studyTime, file.studyUid, file.seriesNumber.value_or(INFINITY),
-                       isEmpty ? 0 : instanceNumbersOf(series).first, file.seriesUid,
-                       isEmpty ? "" : series.frames[0]->type),
-                   std::move(series));
+    sorted.emplace(
+        Key(timeOfStudy[file.studyUid], file.studyUid, file.seriesNumber.value_or(INFINITY),
+            isEmpty ? 0 : instanceNumbersOf(series).first, file.seriesUid,
+            isEmpty ? "" : series.frames[0]->type),
+        std::move(series));
   }
   all.clear();
   for (auto& [key, series] : sorted) all.push_back(std::move(series));
