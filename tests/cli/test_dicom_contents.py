@@ -248,7 +248,7 @@ def test_segmentation_lies_on_its_series_with_its_names_and_colours(kind, overla
         [values[mask > 0].mean() for mask in masks]
     )
     # The picture is the one that the same labels give from a NRRD.
-    in_space(masks[0, ..., 2:7], TILTED.T, origin=ORIGIN + 2 * TILTED[2]).save("liver.nrrd")
+    in_space(masks[0, ..., 2:7], TILTED, origin=ORIGIN + 2 * TILTED[2]).save("liver.nrrd")
     Path("names.csv").write_text("1,liver,#dd8265\n")
     line = "view -i ct --bare -s 90 --overlay"
     picture = apply(f"{line} seg.dcm --show 1 --overlay-opacity 1").data

@@ -218,7 +218,7 @@ def test_reslice_takes_uneven_slices_from_their_true_places(at, sampler, travers
     assert "uneven" in message
     assert paths[2 if at[1] == 1 else 4].name in message
     steps = np.array([[0.31, 0.02, 0.05], [0, 0.43, 0.11], [0.03, -0.02, 0.77]])
-    in_space(np.zeros((33, 12, 28), "uint8"), steps.T, origin=ORIGIN - 1.003).save("like.nrrd")
+    in_space(np.zeros((33, 12, 28), "uint8"), steps, origin=ORIGIN - 1.003).save("like.nrrd")
     line = f"reslice -i d --like like.nrrd -k {sampler} --background -1"
     array = apply(line)
     *steps, origin = grid_of(array)
