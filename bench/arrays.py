@@ -63,6 +63,11 @@ def read(path: Path) -> Array:
         return np.memmap(path, dtype, "r", file.tell(), shape)
 
 
+def sample_bytes(path: Path) -> int:
+    """Of a DICOM slice, the file's size will do."""
+    return path.stat().st_size if path.suffix == ".dcm" else read(path).nbytes
+
+
 def share_differing(result: Array, expected: Array, tolerance: float) -> float:
     result, expected = result.squeeze(), expected.squeeze()
     if result.shape != expected.shape:

@@ -79,7 +79,7 @@ def time_job(job: Job, data: Path, kind: str, bytes_per_second: float, seconds: 
     timed = run_often(f"{job.command} --timing", Path(job.output), seconds)
     ours = time_program(job, "gput", job.command, timed, seconds)
     expected = Path(job.output).rename(f"expected-{job.output}")
-    moved = sum(arrays.read(file).nbytes for file in files_of(source) + labels + files_of(expected))
+    moved = sum(map(arrays.sample_bytes, files_of(source) + labels + files_of(expected)))
     ours.floor_seconds = moved / bytes_per_second
     peers = [peer for peer in job.peers if kind in peer.devices]
     if kind == "gpu":

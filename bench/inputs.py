@@ -3,6 +3,7 @@
 import gzip
 import shutil
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -102,6 +103,64 @@ def write_tiff(path: Path, compression: str) -> None:
     )
 
 
+def write_dicom(folder: Path, side: int, count: int, compression: str = "") -> None:
+    """A CT series of 12 bits, with as many other attributes as a scanner writes."""
+    import imagecodecs
+    from pydicom import Dataset, FileMetaDataset, encaps, uid
+
+    syntax, encode = {
+        "": (uid.ExplicitVRLittleEndian, None),
+        "JPEG": (
+            uid.JPEGLosslessSV1,
+            partial(imagecodecs.jpeg8_encode, lossless=True, predictor=1, bitspersample=16),
+        ),
+        "J2K": (
+            uid.JPEG2000Lossless,
+            partial(imagecodecs.jpeg2k_encode, codecformat="j2k", reversible=True),
+        ),
+    }[compression]
+    image = Dataset()
+    image.file_meta = FileMetaDataset()
+    image.file_meta.TransferSyntaxUID = syntax
+    image.update(
+        {
+            "SOPClassUID": uid.CTImageStorage,
+            "StudyInstanceUID": "2.25.1",
+            "SeriesInstanceUID": "2.25.2",
+            "Modality": "CT",
+            "Rows": side,
+            "Columns": side,
+            "SamplesPerPixel": 1,
+            "PhotometricInterpretation": "MONOCHROME2",
+            "BitsAllocated": 16,
+            "BitsStored": 12,
+            "HighBit": 11,
+            "PixelRepresentation": 0,
+            "PixelSpacing": [1, 1],
+            "ImageOrientationPatient": [1, 0, 0, 0, 1, 0],
+        }
+    )
+    block = image.private_block(0x29, "gput", create=True)
+    for number in range(120):
+        block.add_new(number, "LO", "a scanner's setting")
+    folder.mkdir()
+    random = np.random.default_rng(1)
+    for z, plane in enumerate(body_planes(side, count)):
+        noisy = (plane + NOISE * random.standard_normal(plane.shape, dtype=np.float32)).astype(
+            "uint16"
+        )
+        image.update(
+            {
+                "SOPInstanceUID": f"2.25.3.{z}",
+                "InstanceNumber": z + 1,
+                "ImagePositionPatient": [0, 0, z],
+            }
+        )
+        pixels = encaps.encapsulate([bytes(encode(noisy))]) if encode else noisy.tobytes()
+        image.add_new("PixelData", "OB" if encode else "OW", pixels)
+        image.save_as(folder / f"{z:04}.dcm", enforce_file_format=True)
+
+
 def write_stacks(folder: Path, count: int) -> None:
     """Copies of one volume. Links to it would be read from the processor's cache."""
     folder.mkdir()
@@ -192,6 +251,11 @@ MAKERS: dict[str, Callable[[Path], None]] = {
     "ct512.nii.gz": write_nifti,
     "deflate512.tif": lambda path: write_tiff(path, "zlib"),
     "lzw512.tif": lambda path: write_tiff(path, "lzw"),
+    "raw400.dicom": lambda path: write_dicom(path, 512, 400),
+    "jpeg400.dicom": lambda path: write_dicom(path, 512, 400, "JPEG"),
+    "j2k400.dicom": lambda path: write_dicom(path, 512, 400, "J2K"),
+    "raw500.dicom": lambda path: write_dicom(path, 512, 500),
+    "raw5000.dicom": lambda path: write_dicom(path, 512, 5000),
     "stacks8": lambda path: write_stacks(path, 8),
     "stacks200": lambda path: write_stacks(path, 200),
 }

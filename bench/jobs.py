@@ -392,6 +392,25 @@ JOBS = [
         )
         for name in ("deflate", "LZW")
     ),
+    *(
+        Job(
+            f"DICOM to NRRD, {name}, 512²×400",
+            f"{stem}400.dicom",
+            gput("save"),
+            [Peer("dcm2niix", "dcm2niix -e y -b n -y n -z n -f out -o . $IN", "dcm2niix")],
+            devices=("cpu",),
+        )
+        for stem, name in {"raw": "raw", "jpeg": "lossless JPEG", "j2k": "JPEG 2000"}.items()
+    ),
+    *(
+        Job(
+            f"`project` of DICOM in 64M, 512²×{count}",
+            f"raw{count}.dicom",
+            gput("project -a 2 -m max --memory 64M"),
+            devices=("cpu",),
+        )
+        for count in (500, 5000)
+    ),
     Job(
         "Sepia, 24-megapixel PNG",
         "photo.png",

@@ -60,7 +60,7 @@ struct Destination {
   }
 };
 
-// What must be done to an array before a format can store it, in the order of the steps. Formats
+// What must be done to an array before a format can store it, in the order of the steps. Encoders
 // never reorder or recolour samples themselves: the job adds the operations.
 struct Adaptation {
   bool convertsToRgb = false;  // from another colour model, such as CMYK

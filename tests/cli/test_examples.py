@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from support import dicom
 from support.arrays import load
-from support.dicom import write_series
 from support.programs import BINARY, ROOT, environment, gput, tool
 from support.samples import small_volume
 
@@ -59,7 +59,12 @@ def test_shell_blocks_run_in_order(page):
     blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
     runnable = [block for block in blocks if not SET_UP.search(block)]
     assert runnable
-    write_series("dicom", small_volume().data)
+    if "dicom" in "".join(runnable):
+        data = small_volume().data
+        dicom.save("dicom", series := dicom.slices(data))
+        dicom.segmentation(series, data[None] > 1000, [("lesion", (255, 0, 0))]).save_as(
+            "dicom.seg"
+        )
     for block in runnable:
         assert_runs(block)
 
