@@ -42,13 +42,17 @@ std::string refuseColours(const Header& header) {
 }
 
 // Grey is read back as WxH, and an array from a NIfTI may have a series of one.
+// One DICOM slice is a volume one voxel thick.
 std::optional<size_t> findSpareAxis(const Header& header, bool isAnyAxis) {
   const size_t count = header.axes.size();
   if (header.axes[0].size == 1 && (count == 3 || (count > 3 && isAnyAxis))) return 0;
   if (count < 3 || !isAnyAxis) return std::nullopt;
-  for (const size_t axis : Axes(header).others) {
+  const Axes axes(header);
+  for (const size_t axis : axes.others) {
     if (header.axes[axis].size == 1) return axis;
   }
+  const bool isOneSlice = axes.space.size() == 3 && header.axes[axes.space[2]].size == 1;
+  if (isOneSlice && !header.axes[axes.space[2]].direction.empty()) return axes.space[2];
   return std::nullopt;
 }
 

@@ -256,6 +256,27 @@ def test_segmentation_lies_on_its_series_with_its_names_and_colours(kind, overla
     assert where(picture, STYLES[0][1]).sum() > 100
 
 
+@pytest.mark.parametrize("marked", [[3], [1, 7]])
+def test_sparse_segmentation_of_a_series_with_rounded_positions(marked):
+    masks = np.zeros((1, 5, 4, 9), "uint8")
+    masks[0, 1:3, 2, marked] = 1
+    data = noise(masks.shape[1:], "uint8")
+    source = slices(data, np.array([*TILTED[:2], [0, 0, 0.625]]), SliceThickness=0.6)
+    for instance in source:
+        instance.ImagePositionPatient = [f"{x:.2f}" for x in instance.ImagePositionPatient]
+    save("ct", source)
+    seg = dicom.segmentation(source, masks, STYLES[:1])
+    seg.SharedFunctionalGroupsSequence[0].PixelMeasuresSequence[0].pop("SpacingBetweenSlices", None)
+    seg.save_as("seg.dcm")
+    assert_close(apply("calc 'x * m' m=seg.dcm -i ct").data, data * masks[0])
+
+
+def test_segmentation_of_uneven_slices_is_refused():
+    source = slices(noise((5, 4, 6), "uint8"), np.eye(3), [0, 1, 2, 4, 6, 8])
+    dicom.segmentation(source, np.ones((1, 5, 4, 6), "uint8"), STYLES[:1]).save_as("seg.dcm")
+    assert "evenly spaced" in refusal(FAILURE, "copy -i seg.dcm")
+
+
 def test_fractions_are_a_channel_for_each_segment():
     masks, source = masks_and_source(True)
     shares = masks * np.float32([1, 0.2, 0.6])[:, None, None, None]
@@ -263,6 +284,9 @@ def test_fractions_are_a_channel_for_each_segment():
     array = apply("copy -i seg.dcm")
     assert_samples(array.data, shares[..., 2:7], absolute=1e-6)
     assert array.key_values["gput_channel2_name"] == "vessel"
+    save("ct", source)
+    picture = apply("view -i ct --bare -s 90 --overlay seg.dcm --overlay-opacity 1").data
+    assert where(picture, STYLES[0][1]).sum() > 100
 
 
 def test_no_identifying_attribute_reaches_any_output():

@@ -1,5 +1,6 @@
 """Series that pydicom writes give their phantom back in the right place, or a refusal."""
 
+import gzip
 import os
 import shutil
 from pathlib import Path
@@ -75,6 +76,9 @@ def test_nifti_keeps_the_tilt():
 def test_one_file_is_one_slice_also_from_a_pipe():
     [path, *_] = save("d", slices(DATA, SliceThickness=2))
     assert_phantom(apply(f"copy -i {path}"), DATA[..., :1])
+    gput(f"copy -i {path} -o slice.png")
+    assert_samples(load("slice.png").data, DATA[..., 0])
+    assert "gunzip" in refusal(FAILURE, "copy", gzip.compress(path.read_bytes()))
     assert gput("copy", path.read_bytes()) == gput(f"copy -i {path}")
 
 
@@ -137,6 +141,52 @@ def test_time_points_make_a_fourth_axis(attributes_of, spacing):
     assert ("time" in array.fields.get("labels", "")) == (spacing is not None)
     found = numbers(array.fields.get("spacings", "nan"))[-1:]
     assert_close(found, [np.nan if spacing is None else spacing])
+
+
+def test_midnight_and_a_varying_echo_time_do_not_change_the_order():
+    times, echoes = ["235957", "235959", "000001", "000003"], [1.42, 1.38, 1.38, 1.42]
+    save("night", volumes(SERIES[..., 0], lambda t: {"AcquisitionTime": times[t]}))
+    save(
+        "echo",
+        volumes(
+            SERIES[..., 0],
+            lambda t: {"AcquisitionNumber": t, "EchoTime": echoes[t], "TriggerTime": 2000 * t},
+        ),
+    )
+    for folder in ("night", "echo"):
+        array = apply(f"copy -i {folder}")
+        assert_phantom(array, SERIES[..., 0])
+        assert array.fields["spacings"] == "nan nan nan 2"
+
+
+def test_a_setting_that_varies_is_listed():
+    times = [100, 1100, 180, 2000]
+    save("d", volumes(SERIES[..., 0], lambda t: {"InstanceNumber": t, "InversionTime": times[t]}))
+    array = apply("copy -i d")
+    assert array.key_values["axis 3 index values"] == "100 1100 180 2000"
+    assert "inversion time" in array.fields["labels"]
+
+
+def test_acquisitions_are_one_stack_unless_they_overlap():
+    def acquired(numbers, at=None, **attributes):
+        instances = slices(DATA[..., :4], at=at, **attributes)
+        for instance, number in zip(instances, numbers, strict=True):
+            instance.AcquisitionNumber = number
+        return instances
+
+    save("steps", acquired([1, 1, 2, 2]))
+    save("interleaved", acquired([1, 2, 1, 2], Modality="MR"))
+    for folder in ("steps", "interleaved"):
+        assert_phantom(apply(f"copy -i {folder}"), DATA[..., :4])
+    save("phases", acquired([1, 2, 1, 2]))
+    save("moved", acquired([1, 2, 1, 2], [0, 0.1, 1, 1.1], Modality="MR"))
+    for folder in ("phases", "moved"):
+        assert "acquisition 2" in refusal(FAILURE, f"reslice --upright -i {folder}")
+
+
+def test_reslice_surrounds_a_ct_with_air():
+    save("d", slices(DATA, TILTED, RescaleSlope=1, RescaleIntercept=-1000, BitsStored=12))
+    assert apply("reslice --upright -i d").data.min() == -1024
 
 
 def test_uneven_time_points_keep_their_times():
@@ -260,7 +310,16 @@ def test_slices_that_fill_no_grid_are_refused_by_name():
     timed = volumes(SERIES[..., :1], in_time)
     echoes = volumes(SERIES[:, :, :, :1], lambda _, e: {"EchoTime": 5 + 7 * e})
     shifted = dicom.decimals(ORIGIN + 2 * STEPS[2] + [3, 0, 0])
+    numbered = volumes(SERIES[..., 0], lambda t: {"AcquisitionNumber": t})
+    moved = slices(DATA, TemporalPositionIdentifier=1)
+    moved += slices(DATA, at=np.arange(5) + 0.1, TemporalPositionIdentifier=2)
+    part = {"ConcatenationUID": "2.25.4", "InConcatenationTotalNumber": 3}
     cases = {
+        "acquired together": numbered[1:-2],
+        "temporal position 2 is followed by 4": timed[:6] + timed[9:],
+        "different positions": moved,
+        "concatenation of 3": [enhanced(slices(DATA)[z : z + 2], **part) for z in (0, 2)],
+        "no RescaleIntercept": changed(RescaleIntercept=-1024),
         "other pixels": [*slices(DATA), slices(DATA + 1)[2]],
         "duplicated": [*slices(DATA), slices(DATA, InstanceNumber=9)[2]],
         "slice is missing or": timed[:-1],

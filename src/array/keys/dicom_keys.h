@@ -13,8 +13,7 @@ inline constexpr const char* kWindowCenterKey = "DICOM_WindowCenter";
 inline constexpr const char* kWindowWidthKey = "DICOM_WindowWidth";
 inline constexpr const char* kPaddingValueKey = "DICOM_PixelPaddingValue";
 
-// True for a DICOM segmentation, which leaves out the slices where it has no segment.
-inline bool omitsEmptySlices(const Header& header) {
+inline bool isDicomSegmentation(const Header& header) {
   return valueOfKey(header, kModalityKey) == "SEG";
 }
 

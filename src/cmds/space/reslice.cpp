@@ -1,5 +1,6 @@
 #include "ops/reslice/reslice.h"
 #include "array/geometry/orientation.h"
+#include "array/keys/dicom_keys.h"
 #include "cmds/parsing/spatial_options.h"
 #include "cmds/parsing/transform_file.h"
 #include "ops/guessed_axes.h"
@@ -45,7 +46,9 @@ class Reslice : public ArrayCommand {
         .mayRepeat = true;
     usage.add("--invert", "", "Use the inverse of the whole list.", setTrue(inverts_));
     usage.add(samplerOption(sampler_));
-    usage.add("--background", "V", "The value for points outside the input. Default: 0.",
+    usage.add("--background", "V",
+              "The value for points outside the input. Default: 0, or -1024 (air) for a CT from "
+              "DICOM in Hounsfield units.",
               store(background_, parseNumber));
     usage.add(typeOption(
         type_, "Type of the result, which is rounded and clamped. Default: the input's."));
@@ -109,10 +112,17 @@ class Reslice : public ArrayCommand {
         {.grid = grid,
          .transform = transform,
          .sampler = sampler_,
-         .background = background_,
+         .background = background_.value_or(usualBackground(input)),
          .hints = hints,
          .type = type_,
          .slicePositions = job.slicePositions});
+  }
+
+  // In Hounsfield units, 0 would surround the patient with water.
+  [[nodiscard]] double usualBackground(const Header& input) const {
+    constexpr double kAir = -1024;
+    const bool isCt = valueOfKey(input, kModalityKey) == "CT" && input.sampleUnits == "HU";
+    return isCt && lowestValue(type_.value_or(input.type)) <= kAir ? kAir : 0;
   }
 
   [[nodiscard]] Geometry gridLike(Graph& graph, const Header& reference,
@@ -136,7 +146,7 @@ class Reslice : public ArrayCommand {
   std::vector<TransformName> transformNames_;
   bool inverts_ = false;
   std::optional<ops::Sampler> sampler_;
-  double background_ = 0;
+  std::optional<double> background_;
   std::optional<SampleType> type_;
   AxisHints hints_;
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "array/keys/channels.h"
+#include "array/keys/dicom_keys.h"
 #include "array/keys/picture_keys.h"
 #include "base/error.h"
 #include "figure/compose/blending.h"
@@ -55,6 +57,14 @@ void recolourRepeats(BySegment<SegmentStyle>& styles) {
 // A palette colours the labels that have no segment. Black would not show.
 BySegment<SegmentStyle> stylesOfLabels(const Header& header) {
   BySegment<SegmentStyle> styles = segmentStyles(header);
+  // A fractional segmentation has a channel for each segment.
+  const bool isFractional = styles.empty() && isDicomSegmentation(header);
+  for (int64_t layer = 0;
+       const Channel& channel : isFractional ? channelsOf(header) : std::vector<Channel>()) {
+    SegmentStyle& style = styles[{layer++, 1}];
+    if (!channel.name().empty()) style.name = channel.name();
+    if (const std::optional<TableColour> colour = channel.colour()) style.colour = colour->shares();
+  }
   recolourRepeats(styles);
   const ColourTable palette = paletteOf(header);
   for (size_t label = 1; label < palette.size(); ++label) {

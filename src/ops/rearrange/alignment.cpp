@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
+#include "ops/rearrange/sparse_slices.h"
 
 namespace gput::ops {
 namespace {
@@ -65,27 +66,12 @@ std::optional<std::vector<std::optional<size_t>>> pairAxes(const Aligned& aligne
   return partners;
 }
 
-// Pads an array with empty slices to the extent of `wanted`, if it lies within that.
-Array withEmptySlices(Graph& graph, const Aligned& aligned, const Geometry& wanted) {
-  const Geometry own(aligned.array->header(), aligned.space);
-  if (aligned.space.size() != 3 || !own.isOriented() || !wanted.isOriented() ||
-      !wanted.toLps.isInvertible()) {
-    return aligned.array;
-  }
-  const Vector3 start = wanted.seenFrom(own, false).toLps.inverse().ofPoint(own.toLps.shift);
-  Box box = Box::whole(aligned.array->header());
-  for (size_t i = 0; i < 3; ++i) {
-    const double before = std::round(start[i]);
-    if (!(before >= 0 && before + own.sizes()[i] <= wanted.sizes()[i])) return aligned.array;
-    box[aligned.space[i]] = Range{0, wanted.header.axes[i].size} + -std::llround(before);
-  }
-  return pad(graph, aligned.array, box, {Boundary::Pad});
-}
-
 }  // namespace
 
 Aligned alignTo(Graph& graph, Array array, Array model, const AxisHints& hints) {
   const std::vector<size_t> ofModel = Axes(model->header(), hints).space;
+  if (isDicomSegmentation(array->header()))
+    array = withEmptySlices(graph, array, Geometry(model->header(), ofModel));
   Aligned aligned{
       array, withoutStubs(array->header(), spaceLike(array->header(), model->header(), ofModel),
                           ofModel.size())};
@@ -98,14 +84,7 @@ Aligned alignTo(Graph& graph, Array array, Array model, const AxisHints& hints) 
     aligned.array =
         reorder(graph, withoutKeys(graph, array, "Segment*Extent*"), aligned.space, *matches);
   }
-  const auto coincides = [&](Array any) {
-    return Geometry(any->header(), aligned.space).coincidesWith(wanted);
-  };
-  if (!coincides(aligned.array) && omitsEmptySlices(array->header())) {
-    if (const Array padded = withEmptySlices(graph, aligned, wanted); coincides(padded))
-      aligned.array = padded;
-  }
-  aligned.coincides = coincides(aligned.array);
+  aligned.coincides = Geometry(aligned.array->header(), aligned.space).coincidesWith(wanted);
   return aligned;
 }
 

@@ -100,6 +100,13 @@ std::optional<PixelData> readDataset(HeaderReader& reader) {
   return data;
 }
 
+bool isGzippedDicom(const FileBytes& file, ConstBytes start) try {
+  return textOf(start).starts_with("\x1f\x8b") &&
+         hasSignature(textOf(peekDecoded(*file.streamFrom(0), kSignatureBytes)));
+} catch (const Error&) {
+  return false;
+}
+
 struct Fragment {
   Range bytes;  // with its item's header
   bool beginsCodestream;
@@ -153,6 +160,8 @@ std::optional<Container> readContainer(const FileBytes& file) {
         return count;
       },
       container.attributes);
+  if (isGzippedDicom(file, plain.input(kSignatureBytes)))
+    return Container{.failure = "it is DICOM in gzip; unpack it with `gunzip`"};
   if (!hasSignature(textOf(plain.input(kSignatureBytes)))) return std::nullopt;
   // A missing library is no fault of the file.
   toolkit();

@@ -2,9 +2,12 @@
 //
 //   folder.h    lists the files, and instance.h reads each one's header, through DCMTK
 //   series.h    sorts their frames into the images that FILE#N picks from
-//   volume.h    arranges one image's frames as an array; segmentation.h does so for a SEG
-//   frame_reader.h   decodes and rescales a frame, when plane_chunks.h is asked for it
+//   volume.h    with repeats.h, arranges one image's frames as an array; segmentation.h does so for
+//   a SEG frame_reader.h   decodes and rescales a frame, when plane_chunks.h is asked for it
 
+#include <set>
+
+#include "io/codec/decoders.h"
 #include "io/formats/dicom/plane_chunks.h"
 #include "io/formats/dicom/segmentation.h"
 #include "io/formats/dicom/series.h"
@@ -22,7 +25,7 @@ struct Image {
   Description description;
   size_t planeAxes;
   PlaneDecoder decode;
-  bool isDiffusion = false;
+  Words notes;
 };
 
 void readPlane(const Volume& volume, int64_t plane, FrameReader& reader, Bytes samples) {
@@ -38,8 +41,24 @@ void readPlane(const Volume& volume, int64_t plane, FrameReader& reader, Bytes s
   }
 }
 
+// One part that is named by itself is read as it is.
+void checkConcatenations(const Series& series) {
+  std::map<std::string_view, std::set<const Instance*>> parts;
+  for (const Frame* frame : series.frames) {
+    if (frame->file->concatenationSize > 0 && !frame->file->path.empty())
+      parts[frame->file->concatenationUid].insert(frame->file);
+  }
+  for (const auto& [uid, files] : parts) {
+    const Instance& any = **std::ranges::min_element(files, {}, &Instance::name);
+    if (static_cast<double>(files.size()) >= any.concatenationSize) continue;
+    throw Error("{}it is part of a concatenation of {} files, of which only {} are here",
+                any.context(), any.concatenationSize, files.size());
+  }
+}
+
 Image imageOf(const Series& series, const ReadOptions& options) {
   if (!series.trouble.empty()) throw Error("{}", series.trouble);
+  checkConcatenations(series);
   const std::string encoding(series.first->format.encoding);
   if (series.first->segmentation) {
     const auto labels = std::make_shared<LabelVolume>(series.frames);
@@ -54,7 +73,7 @@ Image imageOf(const Series& series, const ReadOptions& options) {
       [volume](int64_t plane, FrameReader& reader, Bytes samples) {
         readPlane(*volume, plane, reader, samples);
       },
-      volume->isDiffusion};
+      volume->notes};
 }
 
 Collection collect(const Location& location) {
@@ -91,19 +110,18 @@ ParsedFile parse(const Location& location) {
     return {{.images = images.summaries(images.count)}};
   }
   const Image image = imageOf(all[images.pick(location)], location.options);
-  return {
-      image.description, [files, image, name = inputName(location.path)] {
-        printWarnings(name, files->warnings);
-        if (image.isDiffusion)
-          printNote(name + ": diffusion gradients are not read from DICOM; `dcm2niix` gives them");
-        // The frames belong to `files`, which the decoder keeps alive.
-        const PlaneDecoder decode = [files, own = image.decode](int64_t plane, FrameReader& reader,
-                                                                Bytes samples) {
-          own(plane, reader, samples);
-        };
-        return Samples{.chunked =
-                           chunksOfPlanes(image.description.header, image.planeAxes, decode)};
-      }};
+  return {image.description, [files, image, name = inputName(location.path)] {
+            printWarnings(name, files->warnings);
+            for (const std::string& note : image.notes)
+              printNote(fmt::format("{}: {}", name, note));
+            // The frames belong to `files`, which the decoder keeps alive.
+            const PlaneDecoder decode = [files, own = image.decode](
+                                            int64_t plane, FrameReader& reader, Bytes samples) {
+              own(plane, reader, samples);
+            };
+            return Samples{.chunked =
+                               chunksOfPlanes(image.description.header, image.planeAxes, decode)};
+          }};
 }
 
 }  // namespace
@@ -115,7 +133,7 @@ Format dicomFormat() {
           .holdsSeveralImages = true,
           .recognizes =
               [](BufferedSource& input) {
-                return dicom::hasSignature(input.peekText(dicom::kSignatureBytes));
+                return dicom::hasSignature(textOf(peekDecoded(input, dicom::kSignatureBytes)));
               },
           .recognizesFolder = [](const std::string&) { return true; },
           .parse = dicom::parse,

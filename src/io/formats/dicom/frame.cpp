@@ -65,6 +65,7 @@ void readRescale(const Dataset& attributes, Frame& frame) {
   frame.slope =
       attributes.number(Tag::RescaleSlope, 1) * attributes.number(Tag::DoseGridScaling, 1);
   frame.intercept = attributes.number(Tag::RescaleIntercept, 0);
+  frame.statesRescale = attributes.has(Tag::RescaleIntercept);
   // The standard gives a parametric map no rescale, but a mapping to real-world values.
   if (frame.file->sopClass == "1.2.840.10008.5.1.4.1.1.30" && frame.slope == 1 &&
       frame.intercept == 0) {
@@ -110,6 +111,7 @@ void readTiming(const Dataset& attributes, Frame& frame) {
       .acquisitionTime = time.value_or(0),
       .triggerTime = first({Tag::NominalCardiacTriggerDelayTime, Tag::TriggerTime}) / 1000,
       .dimensionIndices = attributes.hints(Tag::DimensionIndexValues),
+      .imageIndex = first({Tag::ImageIndex}),
       .instanceNumber = first({Tag::InstanceNumber}),
       .frameNumber =
           first({Tag::ConcatenationFrameOffsetNumber}) + static_cast<double>(frame.index)};
@@ -126,6 +128,9 @@ Frame describeFrame(const Instance& file, const Dataset& attributes, int64_t ind
               .stackId = std::string(attributes.text(Tag::StackID)),
               .segment = attributes.integer(Tag::ReferencedSegmentNumber, 0, 65535, 0)};
   if (!frame.pixelSpacing) frame.plane.reset();
+  if (const auto sides = attributes.hints(Tag::PixelAspectRatio);
+      sides.size() == 2 && std::ranges::min(sides) >= 1)
+    frame.aspect = sides[0] / sides[1];
   if (file.format.isGrey()) readRescale(attributes, frame);
   readTiming(attributes, frame);
   frame.technique = techniqueOf(attributes, frame);
@@ -161,7 +166,10 @@ void spreadFrames(const Dataset& attributes, std::vector<Frame>& frames) {
     if (frame.plane && !offsets.empty())
       frame.plane->position = frame.plane->position + offsets[i] * frame.plane->normal();
     // The detectors of a gamma camera move, and only a reconstruction has one orientation.
-    if (offsets.empty() && frame.file->modality == "NM") frame.plane.reset();
+    if (offsets.empty() && frame.file->modality == "NM") {
+      frame.plane.reset();
+      frame.sliceSpacing = 0;
+    }
     if (i > 0) milliseconds += i < intervals.size() ? intervals[i] : interval;
     frame.moment.triggerTime += milliseconds / 1000;
     ++i;

@@ -39,6 +39,7 @@ struct Moment {
   double acquisitionTime = 0;
   double triggerTime = 0;
   std::vector<double> dimensionIndices;
+  double imageIndex = 0;
   double instanceNumber = 0;
   double frameNumber = 0;
 };
@@ -64,6 +65,8 @@ struct Frame {
   std::optional<std::array<double, 2>> pixelSpacing;  // along a row, and down a column
   double thickness = 0;                               // this and the next are 0 if not stated
   double sliceSpacing = 0;
+  double aspect = 1;  // the height of a pixel over its width, if it has no spacing
+  bool statesRescale = false;
   double slope = 1;
   double intercept = 0;
   std::string type;  // the values of ImageType or FrameType, each between backslashes

@@ -40,6 +40,8 @@ void identify(const Dataset& attributes, Instance& instance) {
   instance.studyTime =
       secondsOf(attributes.text(Tag::StudyDate), time.empty() ? "00" : time).value_or(0);
   instance.seriesNumber = attributes.hint({Tag::SeriesNumber});
+  instance.concatenationSize = attributes.hint({Tag::InConcatenationTotalNumber}).value_or(0);
+  instance.statedSlices = attributes.hint({Tag::NumberOfSlices}).value_or(0);
   instance.modality = modalityOf(attributes);
   instance.isEchoPlanar = attributes.text(Tag::EchoPlanarPulseSequence) == "YES" ||
                           std::ranges::count(attributes.values(Tag::ScanningSequence), "EP") > 0;

@@ -42,6 +42,8 @@ struct Instance {
   std::string_view modality;  // one of the standard's terms, or empty
   bool isEchoPlanar = false;
   bool isLossy = false;
+  double concatenationSize = 0;  // this and the next are 0 if they are not stated
+  double statedSlices = 0;
 
   // If `frames` is empty, this says why.
   std::string trouble;

@@ -87,6 +87,7 @@ Header headerOfGrid(const Frame& frame, SampleType type, const SliceLine* line, 
   };
   for (size_t i = 0; i < 2; ++i) {
     Axis& axis = addAxis(i == 0 ? format.columns : format.rows);
+    if (!frame.pixelSpacing && frame.aspect != 1) axis.spacing = i == 0 ? 1 : frame.aspect;
     if (!frame.pixelSpacing) continue;
     const double spacing = (*frame.pixelSpacing)[i];
     if (line != nullptr) {

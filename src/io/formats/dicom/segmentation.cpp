@@ -1,7 +1,7 @@
 #include "io/formats/dicom/segmentation.h"
 
-#include <atomic>
 #include <cmath>
+#include <numeric>
 #include <set>
 
 #include "array/axes/axes.h"
@@ -41,18 +41,33 @@ std::vector<int64_t> indicesOnGrid(const std::vector<Frames>& groups, double spa
   return indices;
 }
 
-// Since empty slices are left out, the gaps are multiples of the spacing.
+// True if three gaps in a row are equal and wide, where others are narrower.
+bool hasCoarserPart(const std::vector<int64_t>& indices) {
+  std::vector<int64_t> gaps(indices.size());
+  std::adjacent_difference(indices.begin(), indices.end(), gaps.begin());
+  for (size_t i = 3; i < gaps.size(); ++i) {
+    if (gaps[i] > 1 && gaps[i] == gaps[i - 1] && gaps[i] == gaps[i - 2])
+      return std::ranges::count(gaps, 1) > 0;
+  }
+  return false;
+}
+
+// Since empty slices are left out, the gaps are multiples of the spacing, which need not be stated.
 std::vector<int64_t> indicesOf(const std::vector<Frames>& groups) {
   const Frame& first = *groups[0][0];
   if (!first.plane) return {0};
   const Vector3 normal = first.plane->normal();
   double leastGap = INFINITY;
-  for (size_t i = 1; i < groups.size(); ++i)
+  bool areEquallyThick = true;
+  for (size_t i = 1; i < groups.size(); ++i) {
     leastGap =
         std::min(leastGap, depthOf(*groups[i][0], normal) - depthOf(*groups[i - 1][0], normal));
-  for (const double spacing : {first.sliceSpacing, leastGap, first.thickness}) {
-    if (spacing == 0) continue;
-    if (auto indices = indicesOnGrid(groups, spacing); !indices.empty()) return indices;
+    areEquallyThick &= std::abs(groups[i][0]->thickness - first.thickness) <= first.thickness / 100;
+  }
+  for (const double spacing : {first.sliceSpacing, first.thickness, leastGap}) {
+    if (spacing == 0 || !areEquallyThick) continue;
+    auto indices = indicesOnGrid(groups, spacing);
+    if (!indices.empty() && (first.sliceSpacing > 0 || !hasCoarserPart(indices))) return indices;
   }
   throw Error("the frames of this segmentation do not lie on evenly spaced slices");
 }

@@ -14,8 +14,11 @@ std::string identityOf(const Instance& file) {
   return file.seriesUid.empty() ? file.studyUid + '/' + file.folder : file.seriesUid;
 }
 
-// A segmentation, or a picture with no position such as a radiograph, is an image by itself.
-bool standsAlone(const Frame& frame) { return !frame.plane || frame.file->segmentation; }
+// A segmentation, a dose, or a picture with no position such as a radiograph, is a whole image.
+bool standsAlone(const Frame& frame) {
+  const Instance& file = *frame.file;
+  return !frame.plane || file.segmentation || (file.modality == "RTDOSE" && file.frames.size() > 1);
+}
 
 // What the frames of one array share exactly, but for their series.
 auto layoutOf(const Frame& frame) {
@@ -80,8 +83,29 @@ std::vector<Series> splitBy(const Series& series, const KeyOf& keyOf) {
   return all;
 }
 
-// Where frames share positions, some may be other images and not later ones: the magnitude and the
-// phase, water and fat, or the passes of a CT that cover different ranges.
+// True if the acquisitions of a series, each a stack of slices, do not make one grid together.
+bool areSeparatePasses(const std::vector<Frames>& groups, const std::vector<Series>& passes) {
+  std::map<size_t, size_t> groupsOfSize;
+  size_t usual = 0;
+  for (const Frames& group : groups) usual = std::max(usual, ++groupsOfSize[group.size()]);
+  // One odd position is more likely a lost slice, and many passes are more likely time points.
+  constexpr size_t kMostPasses = 8;
+  if (groupsOfSize.size() > 1) return groups.size() - usual > 1 && passes.size() <= kMostPasses;
+  if (groups[0].size() > 1) return false;
+
+  // Passes that follow each other make one stack, and so do those that MR interleaves evenly.
+  size_t changes = 0;
+  bool areEven = true;
+  const SliceLine line(groups, std::ssize(groups) - 1);
+  for (size_t i = 1; i < groups.size(); ++i) {
+    changes += groups[i][0]->moment.acquisitionNumber != groups[i - 1][0]->moment.acquisitionNumber;
+    areEven &= line.isAt(*groups[i][0], static_cast<double>(i));
+  }
+  return changes >= passes.size() && (!areEven || passes[0].first->modality == "CT");
+}
+
+// Where frames overlap, some may be other images and not later ones: the magnitude and the phase,
+// water and fat, or passes that cover different ranges.
 std::vector<Series> splitRepeats(const Series& series) {
   if (standsAlone(*series.frames[0])) return {series};
   const std::vector<Frames> groups = groupByPosition(series.frames);
@@ -92,19 +116,15 @@ std::vector<Series> splitRepeats(const Series& series) {
   if (std::ranges::any_of(groups, mixesTypes))
     return splitBy(series, [](const Frame& frame) { return std::string_view(frame.type); });
 
-  // A single odd position is more likely a lost or a duplicated slice.
-  std::map<size_t, size_t> groupsOfSize;
-  size_t usual = 0;
-  for (const Frames& group : groups) usual = std::max(usual, ++groupsOfSize[group.size()]);
-  if (series.first->modality != "CT" || groups.size() - usual < 2) return {series};
   std::vector<Series> passes =
       splitBy(series, [](const Frame& frame) { return frame.moment.acquisitionNumber; });
+  if (passes.size() == 1) return passes;
   for (Series& pass : passes) {
     const size_t positions = groupByPosition(pass.frames).size();
     if (positions < 2 || positions < pass.frames.size()) return {series};
     pass.part = fmt::format("acquisition {}", pass.frames[0]->moment.acquisitionNumber);
   }
-  return passes;
+  return areSeparatePasses(groups, passes) ? passes : std::vector{series};
 }
 
 auto instanceNumbersOf(const Series& series) {
@@ -121,7 +141,8 @@ bool continues(const Series& earlier, const Series& later) {
   if (standsAlone(a) || !a.file->seriesNumber || layoutOf(a) != layoutOf(b) ||
       identityOf(*a.file) == identityOf(*b.file) || a.file->studyUid != b.file->studyUid ||
       a.file->description != b.file->description || a.type != b.type || !areParallel(a, b) ||
-      a.moment.acquisitionNumber >= b.moment.acquisitionNumber ||
+      (a.moment.acquisitionNumber >= b.moment.acquisitionNumber &&
+       a.moment.acquisitionTime >= b.moment.acquisitionTime) ||
       instanceNumbersOf(earlier).second >= instanceNumbersOf(later).first) {
     return false;
   }

@@ -58,6 +58,7 @@
   X(NominalCardiacTriggerDelayTime, 0x00209153, FD)       \
   X(DimensionIndexValues, 0x00209157, UL)                 \
   X(ConcatenationUID, 0x00209161, UI)                     \
+  X(InConcatenationTotalNumber, 0x00209163, US)           \
   X(ConcatenationFrameOffsetNumber, 0x00209228, UL)       \
   X(NominalPercentageOfCardiacPhase, 0x00209241, FL)      \
   X(NominalPercentageOfRespiratoryPhase, 0x00209245, FL)  \
@@ -68,6 +69,7 @@
   X(Rows, 0x00280010, US)                                 \
   X(Columns, 0x00280011, US)                              \
   X(PixelSpacing, 0x00280030, DS)                         \
+  X(PixelAspectRatio, 0x00280034, IS)                     \
   X(BitsAllocated, 0x00280100, US)                        \
   X(BitsStored, 0x00280101, US)                           \
   X(HighBit, 0x00280102, US)                              \
@@ -90,8 +92,10 @@
   X(GeComplexComponent, 0x0043102F, SS)                   \
   X(TotalPixelMatrixColumns, 0x00480006, UL)              \
   X(SliceVector, 0x00540080, US)                          \
+  X(NumberOfSlices, 0x00540081, US)                       \
   X(Units, 0x00541001, CS)                                \
   X(FrameReferenceTime, 0x00541300, DS)                   \
+  X(ImageIndex, 0x00541330, US)                           \
   X(SegmentationType, 0x00620001, CS)                     \
   X(SegmentSequence, 0x00620002, SQ)                      \
   X(SegmentNumber, 0x00620004, US)                        \

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <map>
-
-#include "io/formats/dicom/positions.h"
+#include "base/text.h"
+#include "io/formats/dicom/repeats.h"
 
 namespace gput::io::dicom {
 
@@ -14,14 +13,12 @@ struct Volume {
 
   Header header;
   Frames frames;  // in the array's order
-
-  // Other frames whose headers equal those of one in `frames`. Their pixels must be equal too.
-  std::multimap<const Frame*, const Frame*> copies;
+  Copies copies;
 
   // If the slices are uneven: where each lies, in steps of the header's evenly spaced grid.
   std::vector<double> slicePositions;
 
-  bool isDiffusion = false;
+  Words notes;  // for the user
 };
 
 }  // namespace gput::io::dicom

@@ -160,8 +160,11 @@ class Reporter {
       return;
     }
     if (tag == Tag::SeriesDescription || tag == Tag::SegmentLabel) {
+      const DcmTagKey kCharacterSet(0x0008, 0x0005);
       if (!converter_) converter_.selectCharacterSet(root_);
-      element.convertCharacterSet(converter_);
+      // Text in a character set that DCMTK cannot convert would be nonsense.
+      if (element.convertCharacterSet(converter_).bad() && root_.tagExistsWithValue(kCharacterSet))
+        return;
     }
     OFString text;
     if (element.getOFStringArray(text, OFFalse).good())
