@@ -56,7 +56,7 @@ def read(path: Path) -> Array:
     with path.open("rb") as file:
         lines = [line.decode().strip() for line in iter(file.readline, b"\n")]
         fields = dict(line.split(": ", 1) for line in lines if ": " in line)
-        dtype = next(name for name, spelt in NRRD_TYPES.items() if spelt == fields["type"])
+        dtype = next(name for name, spelt in NRRD_TYPES.items() if fields["type"] in (name, spelt))
         shape = tuple(int(size) for size in reversed(fields["sizes"].split()))
         if fields["encoding"] == "gzip":
             return np.frombuffer(gzip.decompress(file.read()), dtype).reshape(shape)

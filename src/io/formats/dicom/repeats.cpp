@@ -117,7 +117,10 @@ void checkAcquisitions(const std::vector<Frames>& groups) {
     const auto agree = [&](const Frames& a, const Frames& b) {
       return std::ranges::equal(a, b, {}, valueOf, valueOf);
     };
-    if (std::ranges::adjacent_find(groups, agree) == groups.end()) return;
+    // Slices that each have a time of their own may share one by chance.
+    if (field == &Moment::acquisitionTime &&
+        std::ranges::adjacent_find(groups, agree) == groups.end())
+      return;
     std::map<double, std::pair<size_t, const Frame*>> volumes;
     for (const Frames& group : groups) {
       for (size_t i = 0; i < group.size(); ++i) {
