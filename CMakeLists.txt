@@ -57,6 +57,13 @@ function(add_layer name)
   target_include_directories(gput_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
+# A file with options of its own is left out of the unity build, so only a release build gives any.
+function(optimise_with option)
+  if(CMAKE_BUILD_TYPE STREQUAL Release AND NOT GPUT_SANITIZE)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS ${option})
+  endif()
+endfunction()
+
 add_layer(base)
 target_include_directories(gput_base SYSTEM PUBLIC
   $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
@@ -104,10 +111,11 @@ add_layer(app)
 target_link_libraries(gput_app PUBLIC gput_unu PRIVATE CLI11::CLI11)
 
 # These run once in a job. Optimised for size they compile in half the time, and load sooner.
+# Under the sanitizers, optimising them at all would take longer than it saves the tests.
 foreach(layer gput_cmds gput_unu gput_app)
-  target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
+  target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-Os> $<$<BOOL:${GPUT_SANITIZE}>:-O0>)
 endforeach()
-set_source_files_properties(src/cmds/reports/table.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+optimise_with(-O2 src/cmds/reports/table.cpp)
 
 include(cmake/BuiltInKernels.cmake)
 include(cmake/LazyLibraries.cmake)

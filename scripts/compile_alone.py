@@ -1,7 +1,7 @@
 """Compiles every source file by itself, as a build without unity does, but makes no objects.
 
 A file that leans on another's includes passes in a unity build, and fails here. Most of the time
-would go in reading library headers, so files share precompiled ones. A file is given only headers
+would go in reading headers, so files share precompiled ones. A file is given only headers
 that it includes anyway, so none that it lacks is hidden.
 
 Usage: compile_alone.py FOLDER, where FOLDER holds the compile_commands.json of a Clang unity build.
@@ -23,10 +23,13 @@ ROOT = Path(__file__).resolve().parents[1]
 # These need no macro or include path of one target.
 SHAREABLE = re.compile(r"\w+|(fmt|nlohmann|gtest|gmock)/.*")
 COMMON = ["-std=c++20", "-D_GLIBCXX_ASSERTIONS", "-fdelayed-template-parsing"]
+COMMON += [f"-I{ROOT}/src", f"-I{ROOT}"]
 # libstdc++ names a member after a keyword of Clang's, which a precompiled header does not record.
 COMMON += ["-D__is_signed=__is_signed_member"]
 # Precompiling headers is taken to cost as much as parsing them this many times.
-PRECOMPILING_COST = 2
+PRECOMPILING_COST = 1
+# A byte of the project's headers costs this many of a library's, since it instantiates templates.
+OWN_BYTE_COST = 40
 
 Headers = frozenset[str]
 NO_HEADERS: Headers = frozenset()
@@ -47,22 +50,37 @@ def sources_in(folder: Path) -> dict[Path, list[str]]:
 
 
 @functools.cache
-def library_headers(file: Path) -> Headers:
-    """Those that it includes, itself or through the project's headers."""
+def includes(file: Path) -> tuple[list[str], list[Path]]:
+    """The library headers and the project's headers that it names."""
     text = file.read_text()
-    found = {
-        name for name in re.findall(r"^#include <(.*)>", text, re.M) if SHAREABLE.fullmatch(name)
-    }
-    for name in re.findall(r'^#include "(.*)"', text, re.M):
-        for header in (file.parent / name, ROOT / "src" / name, ROOT / name):
-            if header.is_file():
-                found |= library_headers(header)
-    return frozenset(found)
+    own = [
+        header
+        for name in re.findall(r'^#include "(.*)"', text, re.M)
+        for header in {file.parent / name, ROOT / "src" / name, ROOT / name}
+        if header.is_file()
+    ]
+    return re.findall(r"^#include <(.*)>", text, re.M), own
+
+
+@functools.cache
+def is_shareable(header: Path) -> bool:
+    libraries, own = includes(header)
+    return all(map(SHAREABLE.fullmatch, libraries)) and all(map(is_shareable, own))
+
+
+@functools.cache
+def headers_of(file: Path) -> Headers:
+    """The shareable ones that it includes, itself or through the project's headers."""
+    libraries, own = includes(file)
+    found = {*filter(SHAREABLE.fullmatch, libraries), *map(str, filter(is_shareable, own))}
+    return frozenset(found).union(*map(headers_of, own))
 
 
 @functools.cache
 def files_read(compiler: str, header: str) -> frozenset[Path]:
-    """Every file that including a library header brings in."""
+    """Every file that including a library header brings in. One of the project counts alone."""
+    if header.startswith("/"):
+        return frozenset({Path(header)})
     command = [compiler, *COMMON, "-M", "-xc++", "-"]
     rule = subprocess.check_output(command, input=f"#include <{header}>", text=True)
     return frozenset(Path(word) for word in rule.split() if word.startswith("/"))
@@ -70,24 +88,34 @@ def files_read(compiler: str, header: str) -> frozenset[Path]:
 
 def share_out(compiler: str, files: list[Path]) -> dict[Headers, list[Path]]:
     """Groups of files, by headers that all in the group include, so that least text is parsed."""
-    size = functools.cache(os.path.getsize)
+
+    @functools.cache
+    def cost(path: Path) -> int:
+        return path.stat().st_size * (OWN_BYTE_COST if path.is_relative_to(ROOT) else 1)
 
     @functools.cache
     def read_for(headers: Headers) -> frozenset[Path]:
         return frozenset(path for header in headers for path in files_read(compiler, header))
 
     # A file also has each header that its own headers bring in.
-    names = {name for file in files for name in library_headers(file)}
+    names = {name for file in files for name in headers_of(file)}
     has = {
         file: frozenset(
-            name for name in names if files_read(compiler, name) <= read_for(library_headers(file))
+            name for name in names if files_read(compiler, name) <= read_for(headers_of(file))
         )
         for file in files
     }
-    distinct = set(has.values())
-    choices = sorted({first & second for first in distinct for second in distinct}, key=sorted)
+    # For each pair of headers, all that the files with both have in common.
+    having = {frozenset(file for file in files if name in has[file]) for name in names}
+    crowds = {first & second for first in having for second in having}
+    common = {
+        frozenset.intersection(*(has[file] for file in crowd))
+        for crowd in crowds
+        if len(crowd) > PRECOMPILING_COST
+    }
+    choices = sorted(common, key=sorted)
     users = {choice: [file for file in files if choice <= has[file]] for choice in choices}
-    weight = {choice: sum(map(size, read_for(choice))) for choice in [*choices, NO_HEADERS]}
+    weight = {choice: sum(map(cost, read_for(choice))) for choice in [*choices, NO_HEADERS]}
     given = dict.fromkeys(files, NO_HEADERS)
 
     def saving(choice: Headers) -> int:
@@ -109,7 +137,8 @@ def main() -> int:
 
         def precompile(number: int, headers: Headers) -> str:
             path = f"{scratch}/{number}.pch"
-            text = "".join(f"#include <{name}>\n" for name in sorted(headers))
+            in_order = sorted(headers, key=lambda name: (name.startswith("/"), name))
+            text = "".join(f"#include <{name}>\n" for name in in_order)
             Path(f"{path}.h").write_text(text)
             options = ["-fpch-instantiate-templates", "-xc++-header", f"{path}.h", "-o", path]
             subprocess.run([compiler, *COMMON, *options], check=True)

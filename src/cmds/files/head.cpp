@@ -32,7 +32,8 @@ std::string listImages(const std::string& file, const Description& description, 
   std::string text;
   facts = {{"format", description.format}, {"images", Json::array()}};
   for (const auto& [title, header, trouble, freeText] : description.images) {
-    const std::string name = title + (title.empty() || freeText.empty() ? "" : ": ") + freeText;
+    const std::string name =
+        fmt::format("{}{}{}", title, title.empty() || freeText.empty() ? "" : ": ", freeText);
     const std::string picked = fmt::format("{}#{}", file, facts["images"].size());
     Json entry{{"file", picked}, {"name", name.empty() ? Json() : Json(name)}};
     if (trouble.empty()) {

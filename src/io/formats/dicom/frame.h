@@ -31,7 +31,7 @@ struct Contrast {
 
 // The order of the frames at one position, from the surest evidence to the weakest.
 struct Moment {
-  auto operator<=>(const Moment&) const = default;
+  auto operator<=>(const Moment&) const = default;  // NOLINT(modernize-use-nullptr)
 
   double phase = 0;
   double referenceTime = 0;  // this and the other times are in seconds

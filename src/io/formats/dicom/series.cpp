@@ -79,6 +79,7 @@ std::vector<Series> splitBy(const Series& series, const KeyOf& keyOf) {
   for (const Frame* frame : series.frames)
     parts.try_emplace(keyOf(*frame), Series{frame->file}).first->second.frames.push_back(frame);
   std::vector<Series> all;
+  all.reserve(parts.size());
   for (auto& [key, part] : parts) all.push_back(std::move(part));
   return all;
 }
