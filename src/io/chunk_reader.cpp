@@ -1,4 +1,5 @@
 #include "io/chunk_reader.h"
+#include "base/error.h"
 
 namespace gput::io {
 
@@ -72,6 +73,21 @@ void ChunkReader::decodeAhead() {
     if (bytesAhead_ + 2 * bytes > memory_) return;
     bytesAhead_ += bytes;
     ahead_.submit([this, box] { return decode(box); });
+  }
+}
+
+void decodeChunks(const Tiling& grid, const Box& box, bool isLong,
+                  const std::function<void(std::span<const int64_t> numbers)>& decode) {
+  std::vector<int64_t> numbers;
+  grid.forEachTouching(box, [&](int64_t number) { numbers.push_back(number); });
+  try {
+    threadPool().parallelFor(std::ssize(numbers), isLong, [&](int64_t begin, int64_t end) {
+      decode(std::span(numbers).subspan(begin, end - begin));
+    });
+  } catch (const Error&) {
+    // Again on one thread, which meets the chunks in order.
+    decode(numbers);
+    throw;
   }
 }
 

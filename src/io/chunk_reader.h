@@ -53,4 +53,9 @@ class ChunkReader : public SampleStream {
   OrderedTasks<SharedBytes> ahead_{2 * static_cast<size_t>(usableCpus())};
 };
 
+// For ChunkedFile::read: passes the numbers of the chunks that `box` touches to `decode`, some at a
+// time, on every core. Any Error is that of the first damaged chunk. `isLong` is as in parallelFor.
+void decodeChunks(const Tiling& grid, const Box& box, bool isLong,
+                  const std::function<void(std::span<const int64_t> numbers)>& decode);
+
 }  // namespace gput::io

@@ -22,8 +22,8 @@ class Reslice : public ArrayCommand {
         "A label map, which is recognised by its header or its values, is not blended. NaN counts "
         "as missing: a result is NaN only where its nearest input voxel is.",
         "A DICOM series with uneven or missing slices, which other commands refuse, is "
-        "interpolated "
-        "between the true positions of its slices. Its own grid then has about the spacing of the "
+        "interpolated between the true positions of its slices. Its own grid then has about the "
+        "spacing of the "
         "closest ones."};
     usage.addFile(FileKind::HeaderOnly, "--like",
                   "Use this file's grid for the result. Only its header is read.");

@@ -91,8 +91,7 @@ void refuseUnknownFormat(const Location& location) {
   refuseForeignFile(*location.file, location.path);
   throw Error(
       "not a NRRD, NIfTI, DICOM, MetaImage, MGH, TIFF, .npy, PNG, PGM, PPM or VTK file, nor a "
-      "table of "
-      "numbers{}",
+      "table of numbers{}",
       isGzip ? "; it is gzip, so unpack it, or name the .nhdr that describes it" : "");
 }
 

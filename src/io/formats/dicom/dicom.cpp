@@ -1,9 +1,9 @@
 // DICOM's entry in the table of formats. A file or a folder is read in these steps:
 //
-//   folder.h    lists the files, and instance.h reads each one's header, through DCMTK
-//   series.h    sorts their frames into the images that FILE#N picks from
-//   volume.h    with repeats.h, arranges one image's frames as an array; segmentation.h does so for
-//   a SEG frame_reader.h   decodes and rescales a frame, when plane_chunks.h is asked for it
+//   folder.h         lists the files, and instance.h reads each one's header through DCMTK
+//   series.h         sorts their frames into the images that FILE#N picks from
+//   volume.h         arranges one image's frames as an array; segmentation.h does so for a SEG
+//   frame_reader.h   decodes and rescales a frame, when plane_chunks.h is asked for it
 
 #include <set>
 

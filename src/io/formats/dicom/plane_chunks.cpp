@@ -1,9 +1,6 @@
 #include "io/formats/dicom/plane_chunks.h"
 
-#include "array/tiling.h"
-#include "base/error.h"
-#include "base/pool.h"
-#include "base/thread_pool.h"
+#include "io/chunk_reader.h"
 
 namespace gput::io::dicom {
 namespace {
@@ -20,19 +17,10 @@ class PlaneChunks : public ChunkedFile {
   [[nodiscard]] std::vector<int64_t> chunkSizes() const override { return grid_.extents; }
 
   void read(const Box& box, Bytes samples) override {
-    std::vector<int64_t> planes;
-    grid_.forEachTouching(box, [&](int64_t number) { planes.push_back(number); });
-    const auto decode = [&](int64_t begin, int64_t end) {
+    decodeChunks(grid_, box, false, [&](std::span<const int64_t> planes) {
       const std::shared_ptr<FrameReader> reader = readers_.take(1);
-      for (int64_t i = begin; i < end; ++i) readPlane(planes[i], *reader, box, samples);
-    };
-    try {
-      threadPool().parallelFor(std::ssize(planes), false, decode);
-    } catch (const Error&) {
-      // Again on one thread, so that the error is always that of the first damaged plane.
-      decode(0, std::ssize(planes));
-      throw;
-    }
+      for (const int64_t plane : planes) readPlane(plane, *reader, box, samples);
+    });
   }
 
  private:

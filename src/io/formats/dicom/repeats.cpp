@@ -14,6 +14,9 @@
 namespace gput::io::dicom {
 namespace {
 
+// The unit is in the label, since NIfTI would take an axis in ms for time.
+constexpr const char* kEchoLabel = "echo time (ms)";
+
 using Repeats = std::span<const Frame* const>;
 
 bool isNear(double a, double b) {
@@ -186,19 +189,18 @@ void setIndexValues(Header& header, const std::vector<double>& values) {
 // Describes the last axis by a setting of the scanner. Returns false if the frames do not differ
 // in any.
 bool describeSetting(Repeats repeats, Header& header) {
-  const std::array<std::tuple<double Technique::*, const char*, const char*>, 4> kSettings{{
-      {&Technique::echoTime, "echo", "ms"},
-      {&Technique::inversionTime, "inversion time", "ms"},
-      {&Technique::flipAngle, "flip angle", "deg"},
-      {&Technique::kvp, "tube voltage", "kV"},
+  const std::array<std::pair<double Technique::*, const char*>, 4> kSettings{{
+      {&Technique::echoTime, kEchoLabel},
+      {&Technique::inversionTime, "inversion time (ms)"},
+      {&Technique::flipAngle, "flip angle (deg)"},
+      {&Technique::kvp, "tube voltage (kV)"},
   }};
-  for (const auto& [setting, label, unit] : kSettings) {
+  for (const auto& [setting, label] : kSettings) {
     std::vector<double> values;
     for (const Frame* frame : repeats)
       values.push_back(std::isnan(frame->technique.*setting) ? 0 : frame->technique.*setting);
     if (isNear(std::ranges::min(values), std::ranges::max(values))) continue;
     header.axes.back().label = label;
-    header.axes.back().unit = unit;
     setIndexValues(header, values);
     return true;
   }
@@ -227,12 +229,12 @@ void describeTimes(Repeats repeats, Header& header) {
 }
 
 void addEchoAxis(const Frames& repeats, size_t echoes, Header& header) {
-  header.axes.push_back({.size = static_cast<int64_t>(echoes), .kind = "list", .label = "echo"});
+  header.axes.push_back(
+      {.size = static_cast<int64_t>(echoes), .kind = "list", .label = kEchoLabel});
   if (repeats[0]->contrast.echoTime <= 0) return;
   std::vector<double> times;
   for (size_t i = 0; i < repeats.size(); i += repeats.size() / echoes)
     times.push_back(repeats[i]->contrast.echoTime);
-  header.axes.back().unit = "ms";
   setIndexValues(header, times);
 }
 

@@ -5,8 +5,8 @@
 // Fields beyond the format's own, which ITK keeps as metadata. They hold the array's key/values,
 // and what MetaImage cannot say of its axes:
 //
-//   gput_axisN_kind, _label, _unit   of an axis that is not one of space; N counts the channels'
-//   too gput_axisN_spacing = none        the 1 in ElementSpacing stands for an unknown spacing
+//   gput_axisN_kind, _label, _unit   of an axis that is not space; the channels are axis 0
+//   gput_axisN_spacing = none        the 1 in ElementSpacing stands for an unknown spacing
 //   gput_axisN_centering             of an axis with a stated start and no direction
 //   gput_space = none                Offset and TransformMatrix give no orientation
 //   gput_measurement_frame           three columns, in LPS

@@ -70,22 +70,14 @@ class TiffChunks : public ChunkedFile {
   [[nodiscard]] std::vector<int64_t> chunkSizes() const override { return grid_.extents; }
 
   void read(const Box& box, Bytes samples) override {
-    std::vector<int64_t> chunks;
-    grid_.forEachTouching(box, [&](int64_t number) { chunks.push_back(number); });
-    const auto decode = [&](int64_t begin, int64_t end) {
+    const auto decode = [&](std::span<const int64_t> chunks) {
       const std::shared_ptr<ChunkDecoder> decoder = decoders_.take(1);
-      for (int64_t i = begin; i < end; ++i) {
-        decoder->decode(regionOf(grid_.tile(chunks[i]).within(box), box, samples));
-      }
+      for (const int64_t chunk : chunks)
+        decoder->decode(regionOf(grid_.tile(chunk).within(box), box, samples));
     };
-    if (isSequential_) return decode(0, std::ssize(chunks));
-    try {
-      threadPool().parallelFor(std::ssize(chunks), std::ssize(samples) >= kMiB, decode);
-    } catch (const Error&) {
-      // Again on one thread, so that the error is always that of the first damaged chunk.
-      decode(0, std::ssize(chunks));
-      throw;
-    }
+    if (isSequential_)
+      return grid_.forEachTouching(box, [&](int64_t chunk) { decode({&chunk, 1}); });
+    decodeChunks(grid_, box, std::ssize(samples) >= kMiB, decode);
   }
 
  private:
