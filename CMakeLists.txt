@@ -111,9 +111,8 @@ add_layer(app)
 target_link_libraries(gput_app PUBLIC gput_unu PRIVATE CLI11::CLI11)
 
 # These run once in a job. Optimised for size they compile in half the time, and load sooner.
-# Under the sanitizers, optimising them at all would take longer than it saves the tests.
 foreach(layer gput_cmds gput_unu gput_app)
-  target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-Os> $<$<BOOL:${GPUT_SANITIZE}>:-O0>)
+  target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
 optimise_with(-O2 src/cmds/reports/table.cpp)
 

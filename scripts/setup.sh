@@ -5,6 +5,8 @@
 [[ -z ${GPUT_CORPUS:-} ]] || GPUT_CORPUS=$(realpath -e "$GPUT_CORPUS")
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 venv=$PWD/build/venv
+# For compilers, which otherwise spend up to a tenth of their time in page faults.
+huge_pages=glibc.malloc.hugetlb=1
 
 # Installs those of the named Debian or Ubuntu packages that are missing.
 need_packages() {
@@ -60,7 +62,7 @@ configure() {
 
 # compile FOLDER [TARGET]
 compile() {
-  cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}"
+  GLIBC_TUNABLES=$huge_pages cmake --build "$1" --parallel "$(nproc)" --target "${2:-all}"
 }
 
 # run_tests FOLDER [CTEST_OPTION...]. Two at a time, as each gput process uses every core.

@@ -30,7 +30,7 @@ const Toolkit& loadToolkit() {
     throw Error("install DCMTK, and {} beside gput, which gput needs for DICOM{}\n{}", kModule,
                 limitsAdvice(), cause);
   }
-  return *reinterpret_cast<const Toolkit* (*)()>(entry)();
+  return **static_cast<const Toolkit* const*>(entry);
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ class HeaderListener {
   ~HeaderListener() = default;
 };
 
-struct Toolkit {
+class Toolkit {
+ public:
   struct Outcome {
     size_t bytesRead;
     const char* failure;  // null on success, or else valid until this thread's next call
@@ -37,12 +38,15 @@ struct Toolkit {
 
   // Parses the meta header, or a data set as far as its pixel data. After a failure, the listener
   // still gets the attributes that came before it.
-  Outcome (*parse)(Syntax syntax, HeaderListener& listener);
+  virtual Outcome parse(Syntax syntax, HeaderListener& listener) const = 0;
 
   // Decodes one JPEG into interleaved components, with no change of colour space. Samples take one
-  // byte if `precision` is at most 8, and else two.
-  const char* (*decodeJpeg)(std::span<const std::byte> stream, int precision,
-                            std::span<std::byte> samples);
+  // byte if `precision` is at most 8, and else two. Returns a failure, as above.
+  virtual const char* decodeJpeg(std::span<const std::byte> stream, int precision,
+                                 std::span<std::byte> samples) const = 0;
+
+ protected:
+  ~Toolkit() = default;
 };
 
 // Loads the module, once. Throws Error if it or DCMTK is not installed.

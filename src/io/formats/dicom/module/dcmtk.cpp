@@ -176,7 +176,15 @@ class Reporter {
   DcmSpecificCharacterSet converter_;
 };
 
-Toolkit::Outcome parse(Syntax syntax, HeaderListener& listener) {
+class Dcmtk final : public Toolkit {
+ public:
+  Dcmtk();
+  Outcome parse(Syntax syntax, HeaderListener& listener) const override;
+  const char* decodeJpeg(std::span<const std::byte> stream, int precision,
+                         std::span<std::byte> samples) const override;
+};
+
+Toolkit::Outcome Dcmtk::parse(Syntax syntax, HeaderListener& listener) const {
   Producer producer(listener);
   Stream stream(producer);
   const auto finish = [&](DcmItem& item, const OFCondition& result) -> Toolkit::Outcome {
@@ -235,14 +243,14 @@ const char* decodeWith(std::span<const std::byte> stream, std::span<std::byte> s
   return failure.empty() ? nullptr : failure.c_str();
 }
 
-const char* decodeJpeg(std::span<const std::byte> stream, int precision,
-                       std::span<std::byte> samples) {
+const char* Dcmtk::decodeJpeg(std::span<const std::byte> stream, int precision,
+                              std::span<std::byte> samples) const {
   if (precision <= 8) return decodeWith<DJDecompressIJG8Bit>(stream, samples);
   if (precision <= 12) return decodeWith<DJDecompressIJG12Bit>(stream, samples);
   return decodeWith<DJDecompressIJG16Bit>(stream, samples);
 }
 
-void configure() {
+Dcmtk::Dcmtk() {
   dcmtk::log4cplus::Logger root = dcmtk::log4cplus::Logger::getRoot();
   root.removeAllAppenders();
   root.setLogLevel(OFLogger::OFF_LOG_LEVEL);
@@ -266,12 +274,10 @@ void configure() {
   dcmAcceptUnexpectedImplicitEncoding.set(OFTrue);
 }
 
+const Dcmtk kDcmtk;
+
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] const Toolkit* gputDicomToolkit() {
-  static constexpr Toolkit kToolkit{parse, decodeJpeg};
-  configure();
-  return &kToolkit;
-}
+extern "C" [[gnu::visibility("default")]] const Toolkit* const gputDicomToolkit = &kDcmtk;
 
 }  // namespace gput::io::dicom
