@@ -23,8 +23,7 @@ class Reslice : public ArrayCommand {
         "as missing: a result is NaN only where its nearest input voxel is.",
         "A DICOM series with uneven or missing slices, which other commands refuse, is "
         "interpolated between the true positions of its slices. Its own grid then has about the "
-        "spacing of the "
-        "closest ones."};
+        "spacing of the closest ones."};
     usage.addFile(FileKind::HeaderOnly, "--like",
                   "Use this file's grid for the result. Only its header is read.");
     usage.add(spacingOption(spacings_, "The new spacing, about the same centre."));

@@ -95,9 +95,6 @@ void readTiming(const Dataset& attributes, Frame& frame) {
   };
   frame.contrast = {.echoNumber = first({Tag::EchoNumbers}),
                     .echoTime = first({Tag::EffectiveEchoTime, Tag::EchoTime}),
-                    .phase = first({Tag::TemporalPositionIndex, Tag::TemporalPositionIdentifier,
-                                    Tag::NominalPercentageOfCardiacPhase,
-                                    Tag::NominalPercentageOfRespiratoryPhase}),
                     .bValue = first({Tag::DiffusionBValue}),
                     .gradient = firstThree(attributes.hints(Tag::DiffusionGradientOrientation))};
   std::optional<double> time = secondsOf(attributes.text(Tag::FrameAcquisitionDateTime), "");
@@ -105,7 +102,9 @@ void readTiming(const Dataset& attributes, Frame& frame) {
     time = secondsOf(attributes.text(Tag::AcquisitionDate), attributes.text(Tag::AcquisitionTime));
   if (!time) time = secondsOf(attributes.text(Tag::AcquisitionDateTime), "");
   frame.moment = {
-      .phase = frame.contrast.phase,
+      .phase =
+          first({Tag::TemporalPositionIndex, Tag::TemporalPositionIdentifier,
+                 Tag::NominalPercentageOfCardiacPhase, Tag::NominalPercentageOfRespiratoryPhase}),
       .referenceTime = first({Tag::FrameReferenceTime}) / 1000,
       .acquisitionNumber = first({Tag::AcquisitionNumber}),
       .acquisitionTime = time.value_or(0),

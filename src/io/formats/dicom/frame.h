@@ -24,7 +24,6 @@ struct Plane {
 struct Contrast {
   double echoNumber = 0;
   double echoTime = 0;
-  double phase = 0;  // its temporal position, or its percentage of a heartbeat or a breath
   double bValue = 0;
   Vector3 gradient{};
 };
@@ -33,7 +32,7 @@ struct Contrast {
 struct Moment {
   auto operator<=>(const Moment&) const = default;  // NOLINT(modernize-use-nullptr)
 
-  double phase = 0;
+  double phase = 0;          // its temporal position, or its percentage of a heartbeat or a breath
   double referenceTime = 0;  // this and the other times are in seconds
   double acquisitionNumber = 0;
   double acquisitionTime = 0;

@@ -21,6 +21,10 @@ double roundingOf(const std::vector<Frames>& groups, size_t coordinate) {
   return 0;
 }
 
+double depthOf(const Frame& frame, const Vector3& normal) {
+  return dot(frame.plane->position, normal);
+}
+
 double pixelSizeOf(const Frame& frame) {
   return std::ranges::min(frame.pixelSpacing.value_or(std::array{1.0, 1.0}));
 }
@@ -41,6 +45,14 @@ std::vector<Frames> groupByPosition(const Frames& frames) {
     groups.back().push_back(frame);
   }
   return groups;
+}
+
+std::vector<double> gapsBetween(const std::vector<Frames>& groups) {
+  const Vector3 normal = groups[0][0]->plane->normal();
+  std::vector<double> gaps;
+  for (size_t i = 1; i < groups.size(); ++i)
+    gaps.push_back(depthOf(*groups[i][0], normal) - depthOf(*groups[i - 1][0], normal));
+  return gaps;
 }
 
 SliceLine::SliceLine(const std::vector<Frames>& groups, int64_t steps)

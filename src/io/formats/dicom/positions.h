@@ -12,10 +12,8 @@ using Frames = std::vector<const Frame*>;
 // position make one group.
 std::vector<Frames> groupByPosition(const Frames& frames);
 
-// The distance of a frame's plane from the origin, along `normal`.
-inline double depthOf(const Frame& frame, const Vector3& normal) {
-  return dot(frame.plane->position, normal);
-}
+// Returns the distance from each of those groups to the next, along the normal.
+std::vector<double> gapsBetween(const std::vector<Frames>& groups);
 
 // A line of evenly spaced slices, from the first group of frames to the last.
 class SliceLine {

@@ -84,10 +84,12 @@ void checkRepeatCounts(const std::vector<Frames>& groups) {
 }
 
 // True if two frames at different positions could be slices of one volume.
-bool areOfOneVolume(const Contrast& a, const Contrast& b, bool isRepeated) {
+bool areOfOneVolume(const Frame& one, const Frame& other, bool isRepeated) {
+  const Contrast& a = one.contrast;
+  const Contrast& b = other.contrast;
   if (a.echoTime != b.echoTime && (a.echoNumber != b.echoNumber || !isNear(a.echoTime, b.echoTime)))
     return false;
-  return !isRepeated || (a.phase == b.phase && isNear(a.bValue, b.bValue) &&
+  return !isRepeated || (one.moment.phase == other.moment.phase && isNear(a.bValue, b.bValue) &&
                          length(a.gradient - b.gradient) < 0.05);
 }
 
@@ -99,7 +101,7 @@ void matchVolumes(std::vector<Frames>& groups) {
     for (size_t i = 0; i < model.size(); ++i) {
       const auto next = group.begin() + static_cast<int64_t>(i);
       const auto match = std::find_if(next, group.end(), [&](const Frame* frame) {
-        return areOfOneVolume(model[i]->contrast, frame->contrast, model.size() > 1);
+        return areOfOneVolume(*model[i], *frame, model.size() > 1);
       });
       if (match == group.end()) {
         throw Error(

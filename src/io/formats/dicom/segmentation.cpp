@@ -20,11 +20,9 @@ using Kind = Segmentation::Kind;
 
 // Returns the index of each group on a grid of about this spacing, or nothing if it does not fit.
 std::vector<int64_t> indicesOnGrid(const std::vector<Frames>& groups, double spacing) {
-  const Vector3 normal = groups[0][0]->plane->normal();
   std::vector<int64_t> indices{0};
-  for (size_t i = 1; i < groups.size(); ++i) {
-    const double steps =
-        (depthOf(*groups[i][0], normal) - depthOf(*groups[i - 1][0], normal)) / spacing;
+  for (const double gap : gapsBetween(groups)) {
+    const double steps = gap / spacing;
     const double whole = std::round(steps);
     if (!(whole >= 1 && static_cast<double>(indices.back()) + whole < kMaxDicomFrames &&
           std::abs(steps - whole) < 0.1 + whole / 100)) {
@@ -56,14 +54,11 @@ bool hasCoarserPart(const std::vector<int64_t>& indices) {
 std::vector<int64_t> indicesOf(const std::vector<Frames>& groups) {
   const Frame& first = *groups[0][0];
   if (!first.plane) return {0};
-  const Vector3 normal = first.plane->normal();
   double leastGap = INFINITY;
-  bool areEquallyThick = true;
-  for (size_t i = 1; i < groups.size(); ++i) {
-    leastGap =
-        std::min(leastGap, depthOf(*groups[i][0], normal) - depthOf(*groups[i - 1][0], normal));
-    areEquallyThick &= std::abs(groups[i][0]->thickness - first.thickness) <= first.thickness / 100;
-  }
+  for (const double gap : gapsBetween(groups)) leastGap = std::min(leastGap, gap);
+  const bool areEquallyThick = std::ranges::all_of(groups, [&](const Frames& group) {
+    return std::abs(group[0]->thickness - first.thickness) <= first.thickness / 100;
+  });
   for (const double spacing : {first.sliceSpacing, first.thickness, leastGap}) {
     if (spacing == 0 || !areEquallyThick) continue;
     auto indices = indicesOnGrid(groups, spacing);

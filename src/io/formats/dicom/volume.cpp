@@ -11,10 +11,8 @@
 namespace gput::io::dicom {
 namespace {
 
-[[noreturn]] void refuseUneven(const std::vector<Frames>& groups, const Vector3& normal) {
-  std::vector<double> gaps;
-  for (size_t i = 1; i < groups.size(); ++i)
-    gaps.push_back(depthOf(*groups[i][0], normal) - depthOf(*groups[i - 1][0], normal));
+[[noreturn]] void refuseUneven(const std::vector<Frames>& groups) {
+  const std::vector<double> gaps = gapsBetween(groups);
   std::vector<double> sorted = gaps;
   std::ranges::sort(sorted);
   const double usual = sorted[(sorted.size() - 1) / 2];
@@ -76,9 +74,9 @@ Volume::Volume(const Frames& all, bool mayBeUneven) {
     slicePositions = placeSlices(groups, *line);
   }
   copies = sortIntoVolumes(groups);
-  if (line && !slicePositions.empty()) {
+  if (!slicePositions.empty()) {
     checkTimePointsStay(groups);
-    if (!mayBeUneven) refuseUneven(groups, line->first.normal());
+    if (!mayBeUneven) refuseUneven(groups);
   }
   checkRescales(all);
   const Frames& repeats = groups[0];
