@@ -13,7 +13,7 @@ from support import dicom
 from support.arrays import load, numbers
 from support.compare import assert_close, assert_samples, files_in
 from support.dicom import ORIGIN, TILTED, encode, enhanced, grid_of, image, save, slices
-from support.pictures import where
+from support.pictures import is_grey, where
 from support.programs import FAILURE, apply, gput, refusal, run, stats
 from support.samples import in_space, noise
 
@@ -153,6 +153,13 @@ def test_radiograph_keeps_its_samples_and_is_shown_inverted():
     assert_close(numbers(array.fields["spacings"]), [0.1, 0.2])
     shown = apply("view --bare -s 40", content).data[0]
     assert shown[0, 0] > 240 > 15 > shown[-1, -1]
+
+
+def test_enlarged_radiograph_is_not_taken_for_labels():
+    blocks = (noise((1, 12, 12), "uint16") >> 4).repeat(6, 1).repeat(6, 2)
+    window = {"WindowCenter": 2000, "WindowWidth": 4000}
+    assert not is_grey(apply("color", encode(image(blocks, Modality="OT", **window))).data).all()
+    assert is_grey(apply("color", encode(image(blocks, Modality="DX", **window))).data).all()
 
 
 def test_files_as_archives_leave_them():

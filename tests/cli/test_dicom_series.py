@@ -315,6 +315,13 @@ def test_slices_that_fill_no_grid_are_refused_by_name():
     moved += slices(DATA, at=np.arange(5) + 0.1, TemporalPositionIdentifier=2)
     part = {"ConcatenationUID": "2.25.4", "InConcatenationTotalNumber": 3}
     cases = {
+        "patient IDs": slices(DATA, PatientID="a")[:3] + slices(DATA, PatientID="b")[3:],
+        "frames of reference": slices(DATA, FrameOfReferenceUID="2.25.5")[:4]
+        + slices(DATA, FrameOfReferenceUID="2.25.6")[4:],
+        "real-world lookup": changed(
+            SOPClassUID=uid.ParametricMapStorage,
+            RealWorldValueMappingSequence=[dicom.item(RealWorldValueLUTData=[1.0, 5.0])],
+        )[2:3],
         "acquired together": numbered[1:-2],
         "temporal position 2 is followed by 4": timed[:6] + timed[9:],
         "different positions": moved,
@@ -406,6 +413,17 @@ def test_a_last_slice_that_is_cut_anywhere_is_named(syntax):
     result = run(f"copy -o '{{stem}}.nrrd' -i {' '.join(f'cut{length}' for length in lengths)}")
     assert result.stderr.count(f"{last.name}: ") == len(lengths), result.stderr
     assert not list(Path().glob("*.nrrd"))
+
+
+def test_a_lost_slice_is_named_whatever_its_name():
+    save("d", slices(DATA))
+    Path("d/notes.dcm").write_text("no slice")
+    assert_phantom(apply("copy -i d"))
+    Path("d/3fa9.dcm").touch()
+    assert "3fa9.dcm: it is empty" in refusal(FAILURE, "copy -i d")
+    Path("d/3fa9.dcm").unlink()
+    Path("d/3fa9").symlink_to("not fetched")
+    assert "3fa9: cannot open" in refusal(FAILURE, "copy -i d")
 
 
 def test_dicom_is_never_replaced():

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "array/axes/axes.h"
+#include "array/keys/dicom_keys.h"
 #include "array/keys/picture_keys.h"
 #include "array/values/label_evidence.h"
 #include "base/error.h"
@@ -191,7 +192,7 @@ bool isPicture(const Header& header) {
 std::optional<ValueKind> judge(Graph& graph, Array input, Extent last) {
   const ValueKind declared = valueKindOf(input->header());
   if (declared != ValueKind::Intensity || isPicture(input->header()) ||
-      isFractionalLabelMap(input->header()))
+      isFractionalLabelMap(input->header()) || isDicomRadiograph(input->header()))
     return declared;
   for (const Extent extent : {Extent::Start, Extent::Spread, Extent::Whole}) {
     const Verdict verdict = surveyOf(graph, input, extent);

@@ -111,7 +111,6 @@ ParsedFile parse(const Location& location) {
   }
   const Image image = imageOf(all[images.pick(location)], location.options);
   return {image.description, [files, image, name = inputName(location.path)] {
-            printWarnings(name, files->warnings);
             for (const std::string& note : image.notes)
               printNote(fmt::format("{}: {}", name, note));
             // The frames belong to `files`, which the decoder keeps alive.

@@ -25,7 +25,6 @@ class FolderWalk {
   }
 
   Words names;
-  Words warnings;
 
  private:
   void visit(const std::string& folder, int depth) {
@@ -44,14 +43,15 @@ class FolderWalk {
       const std::string name = entry->path().filename();
       std::error_code absent;
       if (entry->is_directory(absent)) {
-        // Such as .git and .Trash.
-        if (!name.starts_with('.')) inner.push_back(folder + name + '/');
+        // Such as .git and .Trash. Only root may list a disk's lost+found.
+        if (!name.starts_with('.') && name != "lost+found") inner.push_back(folder + name + '/');
       } else if (entry->is_regular_file(absent) || !entry->is_other(absent)) {
         names.push_back(folder + name);
       }
     }
-    if (failure && depth == 0) throw Error("cannot list it: {}", failure.message());
-    if (failure) warnings.push_back(fmt::format("cannot list {}: {}", folder, failure.message()));
+    // A series may span folders, so one that is left out could hold some of its slices.
+    if (failure)
+      throw Error("cannot list {}: {}", depth == 0 ? "it" : excerpt(folder), failure.message());
     std::ranges::sort(inner);
     for (const std::string& name : inner) visit(name, depth + 1);
   }
@@ -78,13 +78,19 @@ bool hasDicomSuffix(const std::string& name) {
   return !own.starts_with('.') && (own.ends_with(".dcm") || own.ends_with(".ima"));
 }
 
+// True if it is empty or begins with zeros, as a file does whose copying failed.
+bool isUnwritten(const FileBytes& file) {
+  std::array<std::byte, kSignatureBytes> start{};
+  std::ignore = file.readSome(0, start);
+  return start == decltype(start){};
+}
+
 }  // namespace
 
 Collection scanFolder(const std::string& path) {
-  const FolderWalk walk(path);
-  const Words& names = walk.names;
+  const Words names = FolderWalk(path).names;
   std::vector<std::unique_ptr<Instance>> instances(names.size());
-  Words causes(names.size());  // why a file gave no instance
+  Words causes(names.size());  // why a file that may have been a slice gave no instance
   std::atomic<int64_t> frames = 0;
   threadPool().parallelFor(std::ssize(names), false, [&](int64_t begin, int64_t end) {
     for (int64_t i = begin; i < end; ++i) {
@@ -92,10 +98,13 @@ Collection scanFolder(const std::string& path) {
       try {
         file = FileBytes::at(fs::path(path) / names[i]);
       } catch (const Error& error) {
-        causes[i] = error.what();
+        if (hasDicomSuffix(names[i]) || !fs::path(names[i]).has_extension())
+          causes[i] = error.what();
         continue;
       }
       instances[i] = readInstance(file);
+      if (!instances[i] && hasDicomSuffix(names[i]) && isUnwritten(file))
+        causes[i] = "it is empty, or holds only zeros where DICOM has its mark";
       if (instances[i] && (frames += std::ssize(instances[i]->frames)) > kMaxDicomFrames) {
         throw Error("it is over the limit of {} frames; name a folder within it", kMaxDicomFrames);
       }
@@ -106,19 +115,16 @@ Collection scanFolder(const std::string& path) {
   for (size_t i = 0; i < names.size(); ++i) {
     if (instances[i] && instances[i]->isImage) patterns.insert(patternOf(names[i]));
   }
-  Collection collection{.warnings = walk.warnings};
+  Collection collection;
   for (size_t i = 0; i < names.size(); ++i) {
     const std::string& name = names[i];
     if (!instances[i]) {
-      const std::string cause = causes[i].empty() ? "it is empty or not DICOM" : causes[i];
       // The loss of a first or last slice would leave no gap to show it.
-      if (!patterns.contains(patternOf(name))) {
-        if (hasDicomSuffix(name) || !causes[i].empty())
-          collection.warnings.push_back(fmt::format("passed over {}: {}", name, cause));
-        continue;
-      }
+      if (causes[i].empty() && !patterns.contains(patternOf(name))) continue;
       instances[i] = std::make_unique<Instance>();
-      instances[i]->trouble = cause + ", and is named like the slices beside it";
+      instances[i]->trouble =
+          causes[i].empty() ? "it cannot be read as DICOM, and is named like the slices beside it"
+                            : causes[i];
     }
     instances[i]->path = fs::path(path) / name;
     instances[i]->name = name;

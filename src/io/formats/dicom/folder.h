@@ -8,11 +8,10 @@ namespace gput::io::dicom {
 // The headers of the DICOM files in a folder and all folders below it, or of one file.
 struct Collection {
   std::vector<std::unique_ptr<Instance>> instances;  // by name
-  Words warnings;
 };
 
-// Reads the headers on every core. Other files are passed over, unless they are named like the
-// DICOM files beside them: those count as damaged. Throws Error if a limit is exceeded.
+// Reads the headers on every core. Other files are passed over, unless they may have been
+// slices: those count as damaged. Throws Error if a limit is exceeded.
 Collection scanFolder(const std::string& path);
 
 // Returns the paths of the DICOM files, without parsing them.

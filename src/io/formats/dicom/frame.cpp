@@ -69,6 +69,8 @@ void readRescale(const Dataset& attributes, Frame& frame) {
   // The standard gives a parametric map no rescale, but a mapping to real-world values.
   if (frame.file->sopClass == "1.2.840.10008.5.1.4.1.1.30" && frame.slope == 1 &&
       frame.intercept == 0) {
+    if (attributes.has(Tag::RealWorldValueLUTData))
+      throw Error("its values go through a real-world lookup table, which gput does not apply");
     frame.slope = attributes.number(Tag::RealWorldValueSlope, 1);
     frame.intercept = attributes.number(Tag::RealWorldValueIntercept, 0);
   }

@@ -35,6 +35,8 @@ void identify(const Dataset& attributes, Instance& instance) {
   instance.studyUid = attributes.text(Tag::StudyInstanceUID);
   instance.seriesUid = attributes.text(Tag::SeriesInstanceUID);
   instance.concatenationUid = attributes.text(Tag::ConcatenationUID);
+  instance.patientId = attributes.text(Tag::PatientID);
+  instance.frameOfReference = attributes.text(Tag::FrameOfReferenceUID);
   instance.description = attributes.text(Tag::SeriesDescription);
   const std::string_view time = attributes.text(Tag::StudyTime);
   instance.studyTime =

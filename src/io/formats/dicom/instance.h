@@ -35,7 +35,8 @@ struct Instance {
   std::string folder;  // the part of `name` before the file's own name
 
   // These tell one series from another, and are never written.
-  std::string sopClass, studyUid, seriesUid, concatenationUid, description;
+  std::string sopClass, studyUid, seriesUid, concatenationUid, description, patientId,
+      frameOfReference;
   double studyTime = 0;
   std::optional<double> seriesNumber;
 

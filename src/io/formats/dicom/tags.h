@@ -19,6 +19,7 @@
   X(SeriesDescription, 0x0008103E, LO)                    \
   X(FrameType, 0x00089007, CS)                            \
   X(ComplexImageComponent, 0x00089208, CS)                \
+  X(PatientID, 0x00100020, LO)                            \
   X(ScanningSequence, 0x00180020, CS)                     \
   X(SliceThickness, 0x00180050, DS)                       \
   X(KVP, 0x00180060, DS)                                  \
@@ -52,6 +53,7 @@
   X(InstanceNumber, 0x00200013, IS)                       \
   X(ImagePositionPatient, 0x00200032, DS)                 \
   X(ImageOrientationPatient, 0x00200037, DS)              \
+  X(FrameOfReferenceUID, 0x00200052, UI)                  \
   X(TemporalPositionIdentifier, 0x00200100, IS)           \
   X(StackID, 0x00209056, SH)                              \
   X(TemporalPositionIndex, 0x00209128, UL)                \
@@ -86,6 +88,7 @@
   X(BluePaletteColorLookupTableData, 0x00281203, OW)      \
   X(LossyImageCompression, 0x00282110, CS)                \
   X(LUTDescriptor, 0x00283002, US)                        \
+  X(RealWorldValueLUTData, 0x00409212, FD)                \
   X(RealWorldValueIntercept, 0x00409224, FD)              \
   X(RealWorldValueSlope, 0x00409225, FD)                  \
   X(GeParameterCreator, 0x00430010, LO)                   \

@@ -56,6 +56,20 @@ void checkTimePointsStay(const std::vector<Frames>& groups) {
   }
 }
 
+// Some anonymisers give every file a value of its own, which then says nothing.
+void checkShared(const Frames& frames, std::string Instance::*identifier, std::string_view what) {
+  std::map<std::string_view, const Instance*> firstWith;
+  bool isRepeated = false;
+  for (const Frame* frame : frames) {
+    const Instance* const file = frame->file;
+    if ((file->*identifier).empty()) continue;
+    isRepeated |= firstWith.try_emplace(file->*identifier, file).first->second != file;
+  }
+  if (firstWith.size() < 2 || !isRepeated) return;
+  throw Error("{} and {} are in one series, but have different {}", firstWith.begin()->second->name,
+              firstWith.rbegin()->second->name, what);
+}
+
 // The other slices show that the rescale was lost, and is not the identity.
 void checkRescales(const Frames& frames) {
   const auto bare = std::ranges::find(frames, false, &Frame::statesRescale);
@@ -67,6 +81,8 @@ void checkRescales(const Frames& frames) {
 }  // namespace
 
 Volume::Volume(const Frames& all, bool mayBeUneven) {
+  checkShared(all, &Instance::patientId, "patient IDs");
+  checkShared(all, &Instance::frameOfReference, "frames of reference");
   std::vector<Frames> groups = groupByPosition(all);
   std::optional<SliceLine> line;
   if (all[0]->plane) {
