@@ -222,7 +222,9 @@ void Executor::run(const Pass& pass, gpu::Device& device) {
 
   // The number of passes is not known in advance, so the bar allows for one more.
   const Range step{passesDone_, passesDone_ + 1};
-  const Progress::Part part(progress_, step, {0, ++passesDone_ + (pass.expectsMore() ? 1 : 0)});
+  const int64_t passes = ++passesDone_ + (pass.expectsMore() ? 1 : 0);
+  const Progress::Part part(progress_, pass.progress.value_or(step),
+                            {0, pass.progress ? kWholeProgress : passes});
   PassRun run(pass, plan, device, spill_, progress_);
   run.go(plan.kept);
   run.checkNodes();

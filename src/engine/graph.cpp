@@ -29,7 +29,7 @@ Array Graph::addSamples(Header header, std::vector<std::byte> samples, std::stri
 
 Array Graph::persist(Array array) {
   requireSamples();
-  if (!array->stored) run_(engine::Pass(array, liveRetained(), engine::Pass::Goal::Store));
+  if (!array->stored) runPass(engine::Pass(array, liveRetained(), engine::Pass::Goal::Store));
   return array;
 }
 
@@ -78,7 +78,13 @@ void Graph::runRoot(Node& root, std::span<const Array> inputs,
   const std::shared_ptr<Node> borrowed(std::shared_ptr<Node>(), &root);
   const Array array = addNode(
       borrowed, [borrowed] { return std::shared_ptr(borrowed); }, inputs, nullptr);
-  run_(engine::Pass(array, liveRetained(), engine::Pass::Goal::Consume, beforeWork));
+  runPass(engine::Pass(array, liveRetained(), engine::Pass::Goal::Consume, beforeWork));
+}
+
+void Graph::runPass(engine::Pass pass) {
+  pass.progress = progress_;
+  run_(pass);
+  if (progress_) progress_->begin = progress_->end;
 }
 
 std::vector<Array> Graph::liveRetained() {

@@ -3,6 +3,7 @@
 #include <any>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "array/keys/keys.h"
@@ -64,6 +65,8 @@ struct BatchTotals {
   // What a further one does: if true it throws BatchShare, and if false it covers only this job.
   bool isCollecting = false;
 };
+
+inline constexpr int64_t kWholeProgress = 1'000'000;
 
 // The arrays of one job. Adding a node checks headers and computes nothing. `evaluate`, `persist`
 // and `drain` each run one pass over the samples, before they return.
@@ -130,6 +133,10 @@ class Graph {
   // Says that no other array will be read again after the next pass, so no stream need be kept.
   void retainOnly(std::span<const Array> arrays) { retained_.assign(arrays.begin(), arrays.end()); }
 
+  // For an operation of many passes: the next one takes the progress bar across this range, out of
+  // kWholeProgress, and later ones leave it there. Without a range, each pass counts alike again.
+  void setProgress(std::optional<Range> range) { progress_ = range; }
+
   // Throws SamplesNeeded in a dry run. Call it before work on samples that is not a pass.
   void requireSamples() const;
 
@@ -155,6 +162,7 @@ class Graph {
   Array addNode(const std::shared_ptr<Node>& node, std::function<std::shared_ptr<Node>()> copy,
                 std::span<const Array> inputs, Array model);
   void runRoot(Node& root, std::span<const Array> inputs, const std::function<void()>& beforeWork);
+  void runPass(engine::Pass pass);
   std::vector<Array> liveRetained();
 
   PassRunner run_;
@@ -163,6 +171,7 @@ class Graph {
   int64_t arrayCount_ = 0;
   int64_t sourceSamples_ = 0;
   bool hasHeaderOnly_ = false;
+  std::optional<Range> progress_;
   std::vector<std::weak_ptr<const Vertex>> retained_;
   std::vector<std::string> notes_;
   DroppedKeys droppedKeys_;

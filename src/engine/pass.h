@@ -46,6 +46,9 @@ class Pass {
     if (beforeWork_) beforeWork_();
   }
 
+  // As given to Graph::setProgress.
+  std::optional<Range> progress;
+
  private:
   std::vector<Entry> entries_;
   size_t root_;

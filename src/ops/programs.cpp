@@ -58,6 +58,7 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
                            convolveProgram(Double, false, traits),
                            convolveProgram(Double, true, traits),
                            componentsProgram(),
+                           registerProgram(),
                            distanceProgram(Float),
                            distanceProgram(Double),
                            alignedRayProgram(traits)};
@@ -206,6 +207,14 @@ Program distanceProgram(SampleType squares) {
       .type("OUT", squares)
       .type("WORK", squares)
       .gpuLanes(8);
+}
+
+Program registerProgram() {
+  return Program{"render/volume",        "render/sample",   "register/cell",
+                 "register/information", "register/deform", "register/field"}
+      .type("IN", Float)
+      .define("IN_ROWS", 1)
+      .gpuLanes(1);
 }
 
 Program alignedRayProgram(const gpu::Traits& traits) {

@@ -48,6 +48,8 @@ gpu::Program componentsProgram();
 
 gpu::Program distanceProgram(SampleType squares);
 
+gpu::Program registerProgram();
+
 // The sample types that scanners and microscopes write. Some kernels are compiled for each of them.
 inline constexpr std::array kScanTypes{SampleType::UChar, SampleType::Short, SampleType::UShort,
                                        SampleType::Float};

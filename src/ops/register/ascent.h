@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+namespace gput::ops {
+
+// Finds a maximum by the BFGS method, starting from 0. The caller evaluates next() and reports the
+// result, so that many searches can share each launch. A unit of each parameter should matter
+// alike.
+class Ascent {
+ public:
+  using Vector = std::array<double, 12>;
+
+  // It is done when its next step would be shorter than `tolerance`.
+  explicit Ascent(double tolerance) : tolerance_(tolerance) {}
+
+  [[nodiscard]] const Vector& next() const { return next_; }
+  [[nodiscard]] const Vector& best() const { return best_; }
+  [[nodiscard]] bool isDone() const { return isDone_; }
+
+  void report(double value, const Vector& gradient);
+
+ private:
+  void learnCurvature(const Vector& step, const Vector& fall);
+
+  double tolerance_;
+  Vector next_{}, best_{}, gradient_{};
+  double value_ = 0;
+  std::array<Vector, 12> inverseHessian_{};
+  bool hasStarted_ = false;
+  bool knowsCurvature_ = false;
+  bool isDone_ = false;
+};
+
+}  // namespace gput::ops

@@ -1,0 +1,139 @@
+#include "ops/register/foreground.h"
+
+#include <random>
+
+#include "ops/reduce/collect.h"
+#include "ops/register/tune.h"
+
+namespace gput::ops {
+namespace {
+
+constexpr int64_t kOverviewVoxels = 1 << 17;
+
+// Calls `visit` with each voxel's number and its indices.
+template <class Visitor>
+void forEachVoxel(const Sizes3& sizes, const Visitor& visit) {
+  size_t number = 0;
+  for (int64_t z = 0; z < sizes[2]; ++z) {
+    for (int64_t y = 0; y < sizes[1]; ++y) {
+      for (int64_t x = 0; x < sizes[0]; ++x) visit(number++, Sizes3{x, y, z});
+    }
+  }
+}
+
+// The background is dark, unless the edges of the image are nearly all bright, as on a slide.
+bool hasBrightBackground(const std::vector<double>& samples, const PlacedGrid& grid) {
+  int64_t balance = 0;
+  forEachVoxel(grid.sizes, [&](size_t number, const Sizes3& at) {
+    size_t faces = 0;
+    for (size_t i = 0; i < grid.dimensions(); ++i)
+      faces += at[i] == 0 || at[i] + 1 == grid.sizes[i];
+    if (faces + 1 >= grid.dimensions()) balance += samples[number] > 0.85 ? 1 : -2;
+  });
+  return balance > 0;
+}
+
+std::vector<uint8_t> dilated(std::vector<uint8_t> mask, const Sizes3& sizes) {
+  size_t stride = 1;
+  for (size_t axis = 0; axis < 3; stride *= sizes[axis++]) {
+    const std::vector<uint8_t> before = mask;
+    forEachVoxel(sizes, [&](size_t number, const Sizes3& at) {
+      if (at[axis] == 0) return;
+      mask[number] |= before[number - stride];
+      mask[number - stride] |= before[number];
+    });
+  }
+  return mask;
+}
+
+}  // namespace
+
+Foreground::Foreground(Graph& graph, Pyramid& scan)
+    : grid_(scan.grid().limitedTo(kOverviewVoxels)), bounds_{{3, {INT64_MAX, 0}}} {
+  const std::vector<double> samples = collect(graph, scan.level(grid_).array);
+  const double background = hasBrightBackground(samples, grid_) ? 1 : 0;
+  double contrast = 0;
+  for (const double value : samples) contrast = std::max(contrast, std::abs(value - background));
+  for (const double value : samples) {
+    isSet_.push_back(contrast == 0 || std::abs(value - background) >= tune("FG", 0.1) * contrast);
+  }
+  if (tune("DIL", 1)) isSet_ = dilated(std::move(isSet_), grid_.sizes);
+
+  double count = 0;
+  Vector3 squares{};
+  forEachVoxel(grid_.sizes, [&](size_t number, const Sizes3& at) {
+    if (isSet_[number] == 0) return;
+    const Vector3 place = grid_.toWorld.ofVector(
+        {static_cast<double>(at[0]), static_cast<double>(at[1]), static_cast<double>(at[2])});
+    for (size_t i = 0; i < 3; ++i) {
+      centre[i] += place[i];
+      squares[i] += place[i] * place[i];
+      bounds_[i] = {std::min(bounds_[i].begin, at[i]), std::max(bounds_[i].end, at[i] + 1)};
+    }
+    ++count;
+  });
+  centre = 1 / count * centre;
+  for (size_t i = 0; i < 3; ++i) {
+    spread[i] = std::sqrt(std::max(0.0, squares[i] / count - centre[i] * centre[i]));
+  }
+  centre = centre + grid_.toWorld.shift;
+  const auto& [x, y, z] = grid_.toWorld.columns;
+  volume = count * std::abs(dot(x, cross(y, z)));
+}
+
+double Foreground::spacingFor(int64_t count) const {
+  const auto pointsAt = [&](double spacing) {
+    double points = volume;
+    for (size_t i = 0; i < grid_.dimensions(); ++i) {
+      points /= std::min(spacing, static_cast<double>(bounds_[i].size()) * grid_.spacing(i));
+    }
+    return points;
+  };
+  double spacing = grid_.finestSpacing() / 64;
+  for (int i = 0; i < 2000 && pointsAt(spacing) > static_cast<double>(count); ++i) spacing *= 1.01;
+  return spacing;
+}
+
+// Visits the lattice by halving its longest side, again and again.
+struct Foreground::Scatterer {
+  void visit(std::array<Range, 3> cells) {
+    Range& longest = *std::ranges::max_element(cells, {}, &Range::size);
+    if (longest.size() > 1) {
+      const Range whole = longest;
+      longest.end = whole.begin + whole.size() / 2;
+      visit(cells);
+      longest = {longest.end, whole.end};
+      return visit(cells);
+    }
+    Vector3 place{};
+    int64_t number = 0;
+    for (size_t i = of.grid_.dimensions(); i-- > 0;) {
+      const double jitter = static_cast<double>(random()) / std::minstd_rand::modulus;
+      const double fromEdge = static_cast<double>(of.bounds_[i].begin) +
+                              (static_cast<double>(cells[i].begin) + jitter) * cellSize[i];
+      number = number * of.grid_.sizes[i] + static_cast<int64_t>(fromEdge);
+      place[i] = fromEdge - 0.5;
+    }
+    if (of.isSet_[number] != 0) points.push_back(of.grid_.toWorld.ofPoint(place));
+  }
+
+  const Foreground& of;
+  Vector3 cellSize;  // in voxels of the coarse grid
+  std::minstd_rand random;
+  std::vector<Vector3> points;
+};
+
+std::vector<Vector3> Foreground::scatter(int64_t count) const {
+  const double spacing = spacingFor(count);
+  Scatterer scatterer{*this};
+  std::array<Range, 3> cells{{{0, 1}, {0, 1}, {0, 1}}};
+  for (size_t i = 0; i < grid_.dimensions(); ++i) {
+    const auto extent = static_cast<double>(bounds_[i].size());
+    cells[i].end = std::max<int64_t>(1, std::llround(extent * grid_.spacing(i) / spacing));
+    scatterer.cellSize[i] = extent / static_cast<double>(cells[i].end);
+  }
+  scatterer.visit(cells);
+  return std::move(scatterer.points);
+}
+
+}  // namespace gput::ops

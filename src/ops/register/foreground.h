@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ops/register/pyramid.h"
+
+namespace gput::ops {
+
+// The part of a scan that is not background, with a thin margin, on a coarse grid.
+class Foreground {
+ public:
+  Foreground(Graph& graph, Pyramid& scan);
+
+  // Returns the spacing of a lattice that has about `count` points in the foreground.
+  [[nodiscard]] double spacingFor(int64_t count) const;
+
+  // Returns about `count` points in the world, one at a fixed pseudo-random place in each cell of a
+  // lattice. They avoid the voxels' centres, where interpolation would favour aligned grids. Points
+  // that are close in the list are close in space.
+  [[nodiscard]] std::vector<Vector3> scatter(int64_t count) const;
+
+  double volume = 0;  // or its area, in 2-D
+  Vector3 centre{};
+  Vector3 spread{};  // the standard deviation along each axis of the world
+
+ private:
+  struct Scatterer;
+
+  PlacedGrid grid_;
+  std::vector<uint8_t> isSet_;
+  Box bounds_;
+};
+
+}  // namespace gput::ops

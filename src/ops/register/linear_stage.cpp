@@ -1,0 +1,204 @@
+#include "ops/register/linear_stage.h"
+
+#include "ops/register/ascent.h"
+#include "ops/register/tune.h"
+#include "ops/register/whole_node.h"
+
+namespace gput::ops {
+namespace {
+
+// Poses in one launch, which bounds the memory of their histograms.
+constexpr size_t kMostPoses = 512;
+
+double innerProduct(const AffineMap& a, const AffineMap& b) {
+  double sum = dot(a.shift, b.shift);
+  for (size_t i = 0; i < 3; ++i) sum += dot(a.columns[i], b.columns[i]);
+  return sum;
+}
+
+// The small changes of a pose. A unit of any parameter moves the probe by about one voxel.
+class Motions {
+ public:
+  Motions(const LinearLevel& level, bool stretches) : level_(level), stretches_(stretches) {}
+
+  // The parameters are 3 shifts, 3 turns, 3 scales and 3 shears.
+  [[nodiscard]] AffineMap of(const Ascent::Vector& p) const {
+    const double angle = 1.2 * level_.spacing / level_.radius;
+    AffineMap stretch;
+    for (size_t i = 0; i < 3; ++i) {
+      const size_t j = (i + 1) % 3;
+      const size_t k = (i + 2) % 3;
+      stretch.columns[i][i] += 1.4 * angle * p[6 + i];
+      stretch.columns[j][k] = stretch.columns[k][j] = angle * p[9 + i];
+    }
+    AffineMap motion = cayleyRotation(angle / 2 * Vector3{p[3], p[4], p[5]}) * stretch;
+    motion.shift =
+        level_.centre - motion.ofVector(level_.centre) + level_.spacing * Vector3{p[0], p[1], p[2]};
+    return motion;
+  }
+
+  // Reports the measure at the search's next parameters, which move `start`.
+  void report(Ascent& ascent, const AffineMap& start, const Information& information) const {
+    const auto valueAt = [&](const Ascent::Vector& p) {
+      const AffineMap pose = start * of(p);
+      return innerProduct(information.gradient, pose) - strainCost(pose);
+    };
+    constexpr double kDelta = 1.0 / 64;
+    constexpr std::array kInPlane{true, true, false, false, false, true,
+                                  true, true, false, false, false, true};
+    Ascent::Vector gradient{};
+    for (size_t i = 0; i < (stretches_ ? 12 : 6); ++i) {
+      if (level_.probe.grid.isFlat() && !kInPlane[i]) continue;
+      Ascent::Vector above = ascent.next();
+      Ascent::Vector below = above;
+      above[i] += kDelta;
+      below[i] -= kDelta;
+      gradient[i] = (valueAt(above) - valueAt(below)) / (2 * kDelta);
+    }
+    ascent.report(information.mutual - strainCost(start * of(ascent.next())), gradient);
+  }
+
+  // A weak prior, which holds the scale across a thin slab, and stops a head shrinking into a
+  // brain. It fades at fine levels, where the images decide.
+  [[nodiscard]] double strainCost(const AffineMap& pose) const {
+    if (!stretches_) return 0;
+    AffineMap strain = pose.transposed() * AffineMap{pose.columns};
+    for (size_t i = 0; i < 3; ++i) strain.columns[i][i] -= 1;
+    static const double k = tune("STRAIN", 1);
+    return k * level_.spacing / level_.radius * innerProduct(strain, strain);
+  }
+
+  // Roughly how far apart two poses put the probe's points.
+  [[nodiscard]] double distance(const AffineMap& a, const AffineMap& b) const {
+    double squares = 0;
+    for (size_t i = 0; i < 3; ++i) {
+      const Vector3 apart = a.columns[i] - b.columns[i];
+      squares += dot(apart, apart) / 3;
+    }
+    return level_.radius * std::sqrt(squares) +
+           length(a.ofPoint(level_.centre) - b.ofPoint(level_.centre));
+  }
+
+ private:
+  const LinearLevel& level_;
+  bool stretches_;
+};
+
+class LinearStage : public WholeNode {
+ public:
+  LinearStage(const LinearLevel& level, std::vector<Round> rounds,
+              std::vector<Candidate> candidates)
+      : WholeNode(
+            {Box::whole(level.probe.array->header()), Box::whole(level.target.array->header())},
+            std::ssize(rounds)),
+        level_(level),
+        rounds_(std::move(rounds)),
+        candidates_(std::move(candidates)) {
+    output = makeHeader(SampleType::UChar, {1});
+  }
+
+  [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&,
+                                             const gpu::Traits&) const override {
+    return {kLinearScratchBytes};
+  }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Round& round = rounds_[work.part.stage];
+    const int64_t kPointsInRegion = tune("REGION", 4096);
+    MutualInformation metric(device, work.inputs[0], level_.probe.grid, work.inputs[1],
+                             level_.target.grid, level_.scatter(round.points), kPointsInRegion,
+                             round.bins);
+    const Motions motions(level_, round.stretches);
+    for (size_t first = 0; first < candidates_.size(); first += kMostPoses) {
+      const std::span some =
+          std::span(candidates_).subspan(first, std::min(kMostPoses, candidates_.size() - first));
+      climb(metric, motions, round, some);
+      std::vector<WorldPose> poses;
+      for (const Candidate& each : some) poses.push_back({each.pose, each.pose});
+      auto candidate = some.begin();
+      for (const Information& each : metric.measure(poses, false)) candidate++->information = each;
+    }
+    keepBest(motions, round.keeps);
+    if (tune("TRACE", 0)) {
+      fmt::print(stderr, "s={:.2f} n={} evals={}:", level_.spacing, round.points, used_);
+      for (size_t i = 0; i < std::min<size_t>(4, candidates_.size()); ++i) {
+        const auto& c = candidates_[i];
+        fmt::print(stderr, " [ev {:.3f} mi {:.3f} ch {:.3f} H {:.2f} ov {:.2f} d {:.1f}]",
+                   c.information.evidence(), c.information.mutual, c.information.chance,
+                   c.information.entropy, c.information.overlap,
+                   motions.distance(c.pose, candidates_[0].pose));
+      }
+      fmt::print(stderr, "\n");
+    }
+  }
+
+  std::vector<Candidate> value() { return std::move(candidates_); }
+
+ private:
+  int used_ = 0;
+  void climb(MutualInformation& metric, const Motions& motions, const Round& round,
+             std::span<Candidate> candidates) {
+    std::vector<Ascent> ascents(candidates.size(), Ascent(round.tolerance));
+    for (int evaluation = 0; evaluation < round.evaluations; ++evaluation) {
+      std::vector<size_t> open;
+      std::vector<WorldPose> poses;
+      for (size_t i = 0; i < candidates.size(); ++i) {
+        if (ascents[i].isDone()) continue;
+        open.push_back(i);
+        poses.push_back({candidates[i].pose * motions.of(ascents[i].next()), candidates[i].pose});
+      }
+      if (open.empty()) break;
+      used_ = evaluation + 1;
+      const std::vector<Information> results = metric.measure(poses, true);
+      for (size_t i = 0; i < open.size(); ++i) {
+        motions.report(ascents[open[i]], poses[i].start, results[i]);
+      }
+    }
+    for (size_t i = 0; i < candidates.size(); ++i) {
+      candidates[i].pose = candidates[i].pose * motions.of(ascents[i].best());
+    }
+  }
+
+  // A favoured candidate is kept while there is room for more than one.
+  void keepBest(const Motions& motions, size_t count) {
+    std::ranges::stable_sort(candidates_, std::greater(), [&](const Candidate& each) {
+      return each.favour * each.information.evidence() - motions.strainCost(each.pose);
+    });
+    std::vector<Candidate> kept;
+    for (const Candidate& each : candidates_) {
+      if (kept.size() >= count && (count == 1 || each.favour == 1)) continue;
+      const auto twin = std::ranges::find_if(kept, [&](const Candidate& better) {
+        return motions.distance(each.pose, better.pose) < level_.spacing;
+      });
+      if (twin == kept.end()) {
+        kept.push_back(each);
+      } else {
+        twin->favour = std::max(twin->favour, each.favour);
+      }
+    }
+    candidates_ = std::move(kept);
+  }
+
+  const LinearLevel& level_;
+  std::vector<Round> rounds_;
+  std::vector<Candidate> candidates_;
+};
+
+}  // namespace
+
+AffineMap cayleyRotation(const Vector3& v) {
+  AffineMap rotation;
+  for (Vector3& column : rotation.columns) {
+    const Vector3 across = cross(v, column);
+    column = column + 2 / (1 + dot(v, v)) * (across + cross(v, across));
+  }
+  return rotation;
+}
+
+std::vector<Candidate> improve(Graph& graph, const LinearLevel& level, std::vector<Round> rounds,
+                               std::vector<Candidate> candidates) {
+  return graph.evaluate(LinearStage(level, std::move(rounds), std::move(candidates)),
+                        std::array{level.probe.array, level.target.array});
+}
+
+}  // namespace gput::ops
