@@ -1,6 +1,6 @@
 // `reslice`: samples a volume on another grid, with the interpolation of sample.cl at fixed-point
-// positions. Neighbouring work computes a small block of the output, so that what it reads stays in
-// the cache however the grid is rotated.
+// positions, which a displacement field may move. Neighbouring work computes a small block of the
+// output, so that what it reads stays in the cache however the grid is rotated.
 
 #include "kernels/missing.h"
 #include "kernels/reslice/reslice.h"
@@ -221,6 +221,21 @@ COLD V(long)
   return LOAD(lanes);
 }
 
+// The same as displacementsInRow, in fixed point. What is not finite leads outside the volume.
+COLD void fixedDisplacements(const Field* field, int x, int y, int z, int count, V(long) fixed[3]) {
+  V(float) moved[3];
+  displacementsInRow(field, x, y, z, count, moved);
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    const V(float) above = GREATER(moved[axis], SPLAT(float, -FARTHEST_DISPLACEMENT));
+    const V(float) voxels = LESSER(above, SPLAT(float, FARTHEST_DISPLACEMENT));
+    // Few processors convert a vector of floats to 64 bits.
+    const V(int) whole = CONVERT(int, voxels);
+    const V(int) rest = CONVERT(int, (voxels - CONVERT(float, whole)) * 0x1p30f);
+    fixed[axis] = CONVERT(long, whole) * (1L << USUAL_FRACTION_BITS) +
+                  CONVERT(long, rest) * (1L << (USUAL_FRACTION_BITS - 30));
+  }
+}
+
 INLINE void makeSamples(global const void* first, Volume volume, const Slices* slices,
                         const V(long) position[3], Target to, int sampler, bool isDense) {
   Place at[3];
@@ -254,7 +269,8 @@ INLINE void makeSamples(global const void* first, Volume volume, const Slices* s
 
 // On a GPU, the work items of a group take turns along z.
 INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices,
-                      global const long* uneven, global void* out, int sampler, bool isDense) {
+                      global const long* uneven, const Field* field, global void* out, int sampler,
+                      bool isDense) {
   if (isDense) volume.stride[0] = 1;
   const int width = CPU ? slices->block[0] : 1, height = CPU ? slices->block[1] : 1;
   const int turns = CPU ? 1 : get_local_size(2);
@@ -276,6 +292,12 @@ INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices
         UNROLLED for (int axis = 0; axis < 3; ++axis) {
           position[axis] = corner[axis] + (x * slices->step[0][axis] + y * slices->step[1][axis]);
         }
+        const int count = CPU ? min(LANES, right - left - x) : 1;
+        if (slices->isDisplaced && !isDense) {
+          V(long) moved[3];
+          fixedDisplacements(field, left + x, top + y, z, count, moved);
+          UNROLLED for (int axis = 0; axis < 3; ++axis) position[axis] += moved[axis];
+        }
         if (slices->unevenCount > 0 && !isDense) {
           position[2] = indexAmong(position[2], uneven, slices->unevenCount, slices->fractionBits) -
                         ((long)slices->firstSlice << slices->fractionBits);
@@ -283,7 +305,7 @@ INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices
         const Target to = {
             out,
             (left + x) * slices->stride[0] + (top + y) * slices->stride[1] + z * slices->stride[2],
-            slices->stride[0], CPU ? min(LANES, right - left - x) : 1};
+            slices->stride[0], count};
         makeSamples(in, volume, slices, position, to, sampler, isDense);
       }
     }
@@ -292,10 +314,10 @@ INLINE void makeBlock(global const void* in, Volume volume, const Slices* slices
 }
 
 INLINE void reslice(global const uchar* in, Volume volume, Slices slices, global const long* uneven,
-                    global uchar* out, int sampler) {
+                    const Field* field, global uchar* out, int sampler) {
 #ifdef IN
   slices.type = IN_TYPE;
-  const bool isDense = IS_DENSE(volume) && slices.unevenCount == 0;
+  const bool isDense = IS_DENSE(volume) && slices.unevenCount == 0 && !slices.isDisplaced;
 #else
   const bool isDense = false;
 #endif
@@ -305,18 +327,20 @@ INLINE void reslice(global const uchar* in, Volume volume, Slices slices, global
     global const uchar* const from = in + (volume.start + layer * slices.layers.inStride) * bytes;
     global uchar* const to = out + (slices.start + layer * slices.layers.outStride) * bytes;
     if (sampler == TENT && isDense) {
-      makeBlock(from, volume, &slices, uneven, to, sampler, true);
+      makeBlock(from, volume, &slices, uneven, field, to, sampler, true);
     } else {
-      makeBlock(from, volume, &slices, uneven, to, sampler, false);
+      makeBlock(from, volume, &slices, uneven, field, to, sampler, false);
     }
   }
 }
 
 // Each has a kernel of its own, or the cubic's registers would limit the others on a GPU.
-#define DEFINE_RESLICE(name, sampler)                                    \
-  kernel void name(global const uchar* in, Volume volume, Slices slices, \
-                   global const long* uneven, global uchar* out) {       \
-    reslice(in, volume, slices, uneven, out, sampler);                   \
+#define DEFINE_RESLICE(name, sampler)                                                        \
+  kernel void name(global const uchar* in, Volume volume, Slices slices,                     \
+                   global const long* uneven, global uchar* out, global const float* fieldX, \
+                   global const float* fieldY, global const float* fieldZ, FieldTile tile) { \
+    const Field field = {{fieldX, fieldY, fieldZ}, tile};                                    \
+    reslice(in, volume, slices, uneven, &field, out, sampler);                               \
   }
 
 #if BLENDS

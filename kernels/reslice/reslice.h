@@ -23,9 +23,13 @@ typedef struct {
   int size[3], stride[3], start;  // of the tile
   int block[3];                   // the voxels that one work item computes
   int unevenCount, firstSlice;    // see indexAmong(); the count is 0 if the slices are even
+  int isDisplaced;  // nonzero if a field then moves each voxel; the fraction has the usual bits
   Contour contour;
   Layers layers;
 } Slices;
 
 // Samples that are interpolated as doubles get more bits.
 enum { USUAL_FRACTION_BITS = 32 };
+
+// In voxels. No lattice reaches half as far, so a point that moves further is outside in any case.
+enum { FARTHEST_DISPLACEMENT = 1 << 30 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.h"
 #include "cmds/parsing/options.h"
 
 namespace gput::cmds {
@@ -27,6 +28,11 @@ std::optional<size_t> CommandFiles::find(const std::string& option) const {
   return std::nullopt;
 }
 
+NamedFile* CommandFiles::output(const std::string& option) {
+  const auto found = std::ranges::find(outputs, Words{option}, &NamedFile::options);
+  return found == outputs.end() ? nullptr : &*found;
+}
+
 Array JobIo::array(const std::string& option) const {
   const std::optional<size_t> position = files.find(option);
   return position ? arrays[*position] : nullptr;
@@ -40,11 +46,25 @@ std::vector<Array> JobIo::arraysOf(const std::string& option) const {
   return found;
 }
 
-void JobIo::fill(const std::string& option, SideOutput contents) {
+void JobIo::saveFrames(const std::string& option, std::vector<SideOutput> frames) {
+  expectFrames(option, std::ssize(frames));
   for (size_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i] || files.outputs[i].options[0] != option) continue;
-    outputs[i] = std::move(contents);
+    if (!outputs[i].empty() || files.outputs[i].options[0] != option) continue;
+    outputs[i] = std::move(frames);
     return;
+  }
+}
+
+void JobIo::expectFrames(const std::string& option, int64_t count) const {
+  for (size_t i = 0; i < frameCounts.size(); ++i) {
+    if (files.outputs[i].options[0] != option) continue;
+    frameCounts[i] = count;
+    std::string name = files.outputs[i].name;
+    if (count == 1 || name.find("{frame}") != std::string::npos) continue;
+    const size_t start = name.rfind('/') + 1;
+    name.insert(std::min(name.size(), name.find('.', start)), "{frame}");
+    throw Error("each of the {} frames has its own file for {}; give {} '{}'", count, option,
+                option, name);
   }
 }
 

@@ -31,6 +31,10 @@ struct NamedFile {
   FileKind kind;
   std::string name;  // a path, a pattern, or "-" for the main input or standard output
   Words options;     // the first name of each option that gave it, as "--mask"
+
+  // For an output: true if the command saves one file for each frame, which {frame} names. Such an
+  // output never replaces an input.
+  bool takesFrames = false;
 };
 
 // The files that one command on the command line reads and writes, apart from -o.
@@ -41,6 +45,10 @@ struct CommandFiles {
 
   // Returns the position in `arrays` of the option's file, or nothing if it was not given.
   [[nodiscard]] std::optional<size_t> find(const std::string& option) const;
+
+  // Returns the file of an output option, or null if it was not given. A command's check() may set
+  // its `takesFrames`, and choose its `kind` by its name.
+  [[nodiscard]] NamedFile* output(const std::string& option);
 
   // Returns how to read an array. Positions past the end are the files of --files-from.
   [[nodiscard]] FileKind kindOfArray(size_t position) const {
@@ -76,18 +84,28 @@ struct JobIo {
 
   // Each supplies the contents of the option's next output file, which appears only if the whole
   // job succeeds. A command must fill every output option; if one was not given, nothing happens.
-  void save(const std::string& option, Array contents) { fill(option, {contents}); }
-  void saveText(const std::string& option, std::string text) {
-    fill(option, {nullptr, std::move(text)});
+  void save(const std::string& option, Array contents) {
+    saveFrames(option, {{std::move(contents)}});
   }
-  void fill(const std::string& option, SideOutput contents);
+  void saveText(const std::string& option, std::string text) {
+    saveFrames(option, {{nullptr, std::move(text)}});
+  }
+
+  // The same with one file for each frame. It calls expectFrames.
+  void saveFrames(const std::string& option, std::vector<SideOutput> frames);
+
+  // Says how many frames an option will get. Throws Error if there are several, and its name has no
+  // {frame}. Call it before any work: the files are then checked, and the job perhaps skipped,
+  // first.
+  void expectFrames(const std::string& option, int64_t count) const;
 
   const CommandFiles& files;
-  std::vector<Array> arrays;                       // one for each of files.arrays
-  Array input;                                     // the first of them, or null
-  Words rawPaths;                                  // files.rawInputs, with patterns filled in
-  std::vector<std::optional<SideOutput>> outputs;  // one for each of files.outputs
-  bool writesArray = true;                         // false if the chain ends in a report with no -o
+  std::vector<Array> arrays;                     // one for each of files.arrays
+  Array input;                                   // the first of them, or null
+  Words rawPaths;                                // files.rawInputs, with patterns filled in
+  std::vector<std::vector<SideOutput>> outputs;  // the frames of each of files.outputs
+  std::span<int64_t> frameCounts;                // what expectFrames was told for each of them
+  bool writesArray = true;                       // false if the chain ends in a report with no -o
   Destination destination = Destination::Anything;
   std::vector<double> slicePositions;  // of an input of kind UnevenSlices, as in Description
   Words warnings;                      // printed if the job succeeds

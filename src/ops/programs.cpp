@@ -66,7 +66,8 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
     set.push_back(projectProgram(total, PICKING));
   for (const int work : {SUMMING, FOLDING, SQUARING}) set.push_back(projectProgram(Double, work));
   for (const SampleType type : {UChar, UShort, Float, Double}) set.push_back(sepiaProgram(type));
-  set.insert(set.end(), {resliceProgram(Double, true), resliceProgram(Double, false)});
+  set.insert(set.end(),
+             {resliceProgram(Double, true), resliceProgram(Double, false), fieldsProgram()});
   for (const SampleType type : kScanTypes) {
     set.push_back(resliceProgram(type, true));
     set.insert(set.end(), {rayProgram(type, true, traits), rayProgram(type, false, traits),
@@ -235,13 +236,21 @@ Program cellProgram(SampleType type) {
 }
 
 Program resliceProgram(SampleType type, bool blends) {
-  Program program{"samples",         "work",           "render/volume", "render/sample",
-                  "reslice/contour", "reslice/reslice"};
+  Program program{"samples",         "work",
+                  "render/volume",   "render/sample",
+                  "reslice/contour", "reslice/displacement",
+                  "reslice/reslice"};
   const bool hasClass = blends && isScanType(type);
   if (hasClass) program.type("IN", type);
   return program.type("WORK", blends && !hasClass ? Double : Float)
       .define("BLENDS", blends)
       .define("IN_ROWS", 1)
+      .gpuLanes(1);
+}
+
+Program fieldsProgram() {
+  return Program{"samples", "render/volume", "reslice/displacement", "reslice/fields"}
+      .type("WORK", Double)
       .gpuLanes(1);
 }
 

@@ -66,4 +66,7 @@ gpu::Program cellProgram(SampleType type);
 // With `blends` it interpolates: in float for kScanTypes, else in double. Without, nearest only.
 gpu::Program resliceProgram(SampleType type, bool blends);
 
+// Adds displacement fields, and turns vectors and tensors by them.
+gpu::Program fieldsProgram();
+
 }  // namespace gput::ops

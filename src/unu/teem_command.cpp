@@ -60,7 +60,7 @@ class TeemRunner {
     const auto runChild = [&] { return runTeem(graph, call); };
     TeemResult result = job.input ? inContext(name_, runChild) : runChild();
     if (rounded) result.array = ops::cast(graph, result.array, *rounded, false);
-    for (size_t i = 0; i < result.outputs.size(); ++i) job.outputs[i] = {result.outputs[i]};
+    for (size_t i = 0; i < result.outputs.size(); ++i) job.outputs[i] = {{result.outputs[i]}};
     job.warnings = result.warnings;
     return result;
   }

@@ -1,6 +1,7 @@
 // A verb that exists only here, with extra outputs, run through the real parser and batch code.
 
 #include <gmock/gmock.h>
+#include <sys/resource.h>
 
 #include <filesystem>
 #include <fstream>
@@ -27,6 +28,40 @@ class Mirror : public ArrayCommand {
 };
 
 const Verb kMirrorVerb("test-mirror", Group::Axes, create<Mirror>);
+
+// Saves each column of its input as an array, or its number as text.
+class Columns : public ArrayCommand {
+ public:
+  static inline int runs = 0;
+
+ private:
+  void describe(Usage& usage) override {
+    usage.addFile(FileKind::ArrayOutput, "--save", "Also save each column.");
+  }
+
+  void check() override {
+    NamedFile& file = *files.output("--save");
+    file.takesFrames = true;
+    if (file.name.ends_with(".tfm")) file.kind = FileKind::TextOutput;
+  }
+
+  Array build(Graph& graph, JobIo& job) override {
+    const int64_t count = job.input->header().axes[0].size;
+    job.expectFrames("--save", count);
+    graph.requireSamples();
+    ++runs;
+    std::vector<SideOutput> frames;
+    for (int64_t i = 0; i < count; ++i) {
+      const bool isText = files.outputs[0].kind == FileKind::TextOutput;
+      frames.push_back({isText ? nullptr : ops::crop(graph, job.input, {{{i, i + 1}, {0, 1}}}),
+                        std::to_string(i)});
+    }
+    job.saveFrames("--save", std::move(frames));
+    return job.input;
+  }
+};
+
+const Verb kColumnsVerb("test-columns", Group::Axes, create<Columns>);
 
 class SideOutputs : public testing::Test {
  protected:
@@ -55,8 +90,15 @@ class SideOutputs : public testing::Test {
     return text.str();
   }
 
-  static bool runLine(const std::string& line) {
-    return app::runBatch(app::parseCommandLine(split("test-mirror --device cpu " + line, ' ')));
+  static bool runLine(const std::string& line, const std::string& verb = "test-mirror") {
+    return app::runBatch(app::parseCommandLine(split(verb + " --device cpu " + line, ' ')));
+  }
+
+  // Returns the number of jobs that got as far as their samples.
+  static int runColumns(const std::string& line) {
+    Columns::runs = 0;
+    EXPECT_TRUE(runLine(line, "test-columns"));
+    return Columns::runs;
   }
 
  private:
@@ -109,6 +151,58 @@ TEST_F(SideOutputs, CountForSkipExisting) {
   std::filesystem::remove("s.tfm");
   EXPECT_TRUE(runLine(line));
   EXPECT_EQ(textIn("s.tfm"), "2x1");
+}
+
+TEST_F(SideOutputs, TakeFramesAsTextOrArrays) {
+  EXPECT_EQ(runColumns("-i a.nrrd b.nrrd --save {stem}/t{frame}.tfm -o o/{stem}.nrrd"), 2);
+  EXPECT_EQ(textIn("a/t2.tfm"), "2");
+  EXPECT_EQ(textIn("b/t4.tfm"), "4");
+  runColumns("-i a.nrrd --save c{frame}.nii -o o.nrrd");
+  EXPECT_THAT(textIn("c1.nii"), EndsWith("b"));
+  EXPECT_THROW(runLine("-i a.nrrd --save-shape s{frame}.tfm -o o.nrrd"), UsageError);
+}
+
+TEST_F(SideOutputs, FramesAreCheckedBeforeAnyWork) {
+  saveBytes("c1.nrrd", "abc");
+  Columns::runs = 0;
+  const auto refusal = [](const std::string& line) {
+    return [line] { runLine(line, "test-columns"); };
+  };
+  using testing::HasSubstr;
+  using testing::ThrowsMessage;
+  EXPECT_THAT(refusal("-i a.nrrd --save d/t.nii.gz -o o.nrrd"),
+              ThrowsMessage<Error>(HasSubstr("--save 'd/t{frame}.nii.gz'")));
+  EXPECT_THAT(refusal("-i c1.nrrd --save c{frame}.nrrd -o o.nrrd"),
+              ThrowsMessage<UsageError>(HasSubstr("would replace c1.nrrd")));
+  EXPECT_THAT(refusal("-i a.nrrd --save o{frame}.nrrd -o o2.nrrd"),
+              ThrowsMessage<UsageError>(HasSubstr("two outputs")));
+  EXPECT_THAT(refusal("-i a.nrrd b.nrrd --save t{frame}.tfm -o o/{stem}.nrrd"),
+              ThrowsMessage<UsageError>(HasSubstr("both be written")));
+  EXPECT_EQ(Columns::runs, 0);
+}
+
+TEST_F(SideOutputs, FramesCountForSkipExistingAndAppearOnlyOnSuccess) {
+  const std::string line = "-i a.nrrd --save t{frame}.tfm -o o.nrrd --skip-existing";
+  EXPECT_EQ(runColumns(line), 1);
+  EXPECT_EQ(runColumns(line), 0);
+  std::filesystem::remove("t1.tfm");
+  EXPECT_EQ(runColumns(line), 1);
+  EXPECT_THROW(runLine("-i a.nrrd --save f{frame}.nrrd then 2op x - 3 -o p.nrrd", "test-columns"),
+               Error);
+  EXPECT_FALSE(std::filesystem::exists("f0.nrrd"));
+}
+
+TEST_F(SideOutputs, ManyFramesNeedFewDescriptors) {
+  saveBytes("long.nrrd", std::string(200, 'x'));
+  rlimit before{};
+  ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &before), 0);
+  const rlimit few{64, before.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &few), 0);
+  EXPECT_NO_THROW(runColumns("-i long.nrrd --save t{frame}.tfm -o o.nrrd"));
+  EXPECT_NO_THROW(runColumns("-i long.nrrd --save t{frame}.nii -o o.nrrd"));
+  setrlimit(RLIMIT_NOFILE, &before);
+  EXPECT_EQ(textIn("t007.tfm"), "7");
+  EXPECT_THAT(textIn("t199.nii"), EndsWith("x"));
 }
 
 }  // namespace

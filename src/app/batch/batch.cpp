@@ -162,7 +162,14 @@ class Batch {
   // Returns whether the files are still to be written.
   bool admit(const Job& job, const Chain& chain, const OutputFiles& files) {
     claims_.addOpened(job, chain, files);
-    return !earlier_.haveDoneSeries(job, files);
+    return !earlier_.haveDoneSeries(job, files, chain.frameCounts());
+  }
+
+  // The same for side outputs with {frame}, as far as the commands have announced their frames.
+  bool admitSideFrames(const Job& job, const Chain& chain) {
+    claims_.addSideFrames(job, chain);
+    return request_.collector() != nullptr ||
+           !earlier_.haveDoneSideFrames(job, chain.frameCounts());
   }
 
   // Notes, once for a batch, that a picture format has forced the samples into 8 bits.
@@ -174,8 +181,11 @@ class Batch {
   }
 
   void runJob(const Job& job, Chain& chain) {
+    if (job.hasSideFrames()) chain.announceFrames(shared_);
+    if (!admitSideFrames(job, chain)) return;
     JobRun run(request_, job, chain, device_, progress_, shared_);
     const OutputFiles* const files = run.prepare();
+    if (!admitSideFrames(job, chain)) return;
     if (files != nullptr && !admit(job, chain, *files)) return;
     if (std::unique_ptr<Output> output = run.finish()) commit(job, std::move(output));
     if (files != nullptr) noteQuantizing(*files);

@@ -16,7 +16,7 @@ std::vector<Job> EarlierRuns::pending(std::vector<Job> jobs) {
   // The jobs of a sheet share one output, and must all run if any does.
   std::map<std::string, bool> verdicts;
   std::erase_if(jobs, [&](const Job& job) {
-    if (writesSeries(request_, job)) return false;
+    if (writesSeries(request_, job) || job.hasSideFrames()) return false;
     const auto [verdict, isNew] = verdicts.try_emplace(job.output.path());
     if (isNew) verdict->second = haveDone(job, {verdict->first});
     return verdict->second;
@@ -37,16 +37,23 @@ std::vector<Job> EarlierRuns::pendingTables(std::vector<Job> jobs) {
   return jobs;
 }
 
-bool EarlierRuns::haveDoneSeries(const Job& job, const OutputFiles& files) {
+bool EarlierRuns::haveDoneSeries(const Job& job, const OutputFiles& files,
+                                 const FrameCounts& counts) {
   if (!request_.skipExisting || !writesSeries(request_, job)) return false;
   Words paths;
   for (int64_t file = files.count(); file-- > 0;) paths.push_back(files.path(file));
-  return haveDone(job, paths);
+  return haveDone(job, paths, {}, counts);
 }
 
-bool EarlierRuns::haveDone(const Job& job, Words paths, Words texts) {
-  for (const SideFile& side : job.sideOutputs)
-    (side.isText ? texts : paths).push_back(side.name.path());
+bool EarlierRuns::haveDoneSideFrames(const Job& job, const FrameCounts& counts) {
+  return request_.skipExisting && request_.output && job.hasSideFrames() &&
+         !writesSeries(request_, job) && haveDone(job, {job.output.path()}, {}, counts);
+}
+
+bool EarlierRuns::haveDone(const Job& job, Words paths, Words texts, const FrameCounts& counts) {
+  const std::optional<std::vector<SideFile>> sides = job.sideFiles(counts);
+  if (!sides) return false;
+  for (const SideFile& side : *sides) (side.isText ? texts : paths).push_back(side.name.path());
   std::erase(paths, "-");
   std::erase(texts, "-");
   const auto clearFolderOf = [&](const std::string& path) {

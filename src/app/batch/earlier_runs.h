@@ -17,13 +17,16 @@ class EarlierRuns {
   std::vector<Job> pending(std::vector<Job> jobs);
 
   // True if a job that writes a series can be skipped, now that its file names are known.
-  bool haveDoneSeries(const Job& job, const OutputFiles& files);
+  bool haveDoneSeries(const Job& job, const OutputFiles& files, const FrameCounts& counts);
+
+  // The same for a job whose only series are side outputs. False until their counts are known.
+  bool haveDoneSideFrames(const Job& job, const FrameCounts& counts);
 
  private:
   std::vector<Job> pendingTables(std::vector<Job> jobs);
 
   // `paths` and `texts` are the job's main outputs: arrays, and files of text.
-  bool haveDone(const Job& job, Words paths, Words texts = {});
+  bool haveDone(const Job& job, Words paths, Words texts = {}, const FrameCounts& counts = {});
 
   const Request& request_;
   std::set<std::filesystem::path> cleared_;

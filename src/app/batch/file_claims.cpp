@@ -26,10 +26,12 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
   std::set<std::string> rawInputs;
   for (const Job& job : jobs) {
     for (const Words& ofStep : job.rawInputs) rawInputs.insert(ofStep.begin(), ofStep.end());
-    for (const auto& [name, isText] : job.sideOutputs) {
-      addWriting(job, name.path(),
-                 {.format = isText ? nullptr : formatFor(name.path(), nullptr, request)}, isText);
+    for (const SideFile& side : job.sideOutputs) {
+      // Two series of one name begin with the same file.
+      side.name.hasFrames() ? claimPath(job, side.name.path()) : addWriting(job, side);
+      if (!side.isText) formatFor(side.name.path(), nullptr, request);
     }
+    if (job.hasSideFrames()) unforeseenSides_.insert(job.index);
     if (!writesSeries(request, job)) {
       if (namesOutput)
         addWriting(job, job.output.path(), request.writeOptions, request.table.has_value());
@@ -44,7 +46,7 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
     }
   }
   // Headers take time to read, and while every output is new there is no data to lose.
-  const bool readsHeaders = replacesAny_ || !unforeseen_.empty();
+  const bool readsHeaders = replacesAny_ || awaitsOutputs();
   for (const auto& [path, reader] : readers) {
     addReading(reader, path,
                readsHeaders && !io::isReadOnce(path) ? io::dataFilesOf(path) : Words());
@@ -57,13 +59,31 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
   for (const std::string& path : rawInputs) addReading(std::nullopt, path, {});
 }
 
-void FileClaims::addOpened(const Job& job, const Chain& chain, const OutputFiles& outputs) {
+void FileClaims::addPipes(const Chain& chain) {
   for (const auto& file : chain.files()) {
     if (const auto pipe = pipeReaders_.find(file->path()); pipe != pipeReaders_.end()) {
       addReading(pipe->second, file->path(), file->dataFiles());
     }
   }
+}
+
+void FileClaims::addOpened(const Job& job, const Chain& chain, const OutputFiles& outputs) {
+  addPipes(chain);
   if (unforeseen_.erase(job.index) > 0) addWriting(job, outputs);
+}
+
+void FileClaims::addSideFrames(const Job& job, const Chain& chain) {
+  if (!unforeseenSides_.contains(job.index) || !job.sideFiles(chain.frameCounts())) return;
+  addPipes(chain);
+  unforeseenSides_.erase(job.index);
+  for (size_t i = 0; i < job.sideOutputs.size(); ++i) {
+    const SideFile& side = job.sideOutputs[i];
+    const int64_t count = side.name.hasFrames() ? chain.frameCounts()[i] : 0;
+    for (int64_t frame = 0; frame < count; ++frame) {
+      claimPath(job, side.name.path(frame, count));
+      addWriting(job, {side.name.ofFrame(frame, count), side.isText, true});
+    }
+  }
 }
 
 // A file's key changes once a job has written it or its folder, but its path does not.
@@ -79,7 +99,7 @@ void FileClaims::addReading(std::optional<size_t> job, const std::string& array,
     for (const io::FileKey& key : keys) {
       if (writings_.contains(key)) check(reading, writings_.at(key));
       // Only outputs that are not known yet need it later.
-      if (!unforeseen_.empty()) readings_.emplace(key, reading);
+      if (awaitsOutputs()) readings_.emplace(key, reading);
     }
   };
   add(reading.header);
@@ -91,15 +111,21 @@ void FileClaims::addWriting(const Job& job, const OutputFiles& outputs) {
     addWriting(job, outputs.path(file), outputs.options());
 }
 
+void FileClaims::addWriting(const Job& job, const SideFile& side) {
+  const std::string path = side.name.path();
+  addWriting(job, path, {.format = side.isText ? nullptr : formatFor(path, nullptr, request_)},
+             side.isText || side.takesFrames);
+}
+
 void FileClaims::addWriting(const Job& job, const std::string& array,
-                            const io::WriteOptions& options, bool isText) {
+                            const io::WriteOptions& options, bool destroys) {
   std::optional<io::Overwrite> header;
   for (const std::string& path : io::filesWritten(array, options)) {
     if (writesSeries(request_, job)) claimPath(job, path);
     const io::Overwrite overwrite = io::overwriteOf(path);
     if (!header) header = overwrite;
     replacesAny_ |= overwrite.exists;
-    const Writing writing{job.index, path, *header, overwrite.truncates || isText};
+    const Writing writing{job.index, path, *header, overwrite.truncates || destroys};
     const auto [claim, isNew] = writings_.emplace(overwrite.key, writing);
     const Writing& first = claim->second;
     if (!isNew && first.job == job.index && !job.sideOutputs.empty() &&

@@ -56,4 +56,10 @@ std::string FileName::path(int64_t frame, int64_t frames) const {
   return join(parts_, fmt::format("{:0{}}", frame, std::to_string(frames - 1).size()));
 }
 
+FileName FileName::ofFrame(int64_t frame, int64_t frames) const {
+  FileName one = *this;
+  one.parts_ = {path(frame, frames)};
+  return one;
+}
+
 }  // namespace gput::app

@@ -17,6 +17,9 @@ class FileName {
   // Returns the path of one frame, whose number (from 0) is zero-padded to a common width.
   [[nodiscard]] std::string path(int64_t frame = 0, int64_t frames = 1) const;
 
+  // Returns the name of that one frame.
+  [[nodiscard]] FileName ofFrame(int64_t frame, int64_t frames) const;
+
  private:
   std::vector<std::string> parts_{""};
   bool isPattern_ = false;

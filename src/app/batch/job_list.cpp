@@ -132,6 +132,22 @@ Words Job::reads() const {
   return files;
 }
 
+bool Job::hasSideFrames() const {
+  return std::ranges::any_of(sideOutputs, &FileName::hasFrames, &SideFile::name);
+}
+
+std::optional<std::vector<SideFile>> Job::sideFiles(const FrameCounts& counts) const {
+  std::vector<SideFile> files;
+  for (size_t i = 0; i < sideOutputs.size(); ++i) {
+    const SideFile& side = sideOutputs[i];
+    const int64_t count = !side.name.hasFrames() ? 1 : i < counts.size() ? counts[i] : 0;
+    if (count == 0) return std::nullopt;
+    for (int64_t frame = 0; frame < count; ++frame)
+      files.emplace_back(side).name = side.name.ofFrame(frame, count);
+  }
+  return files;
+}
+
 std::vector<Job> listJobs(const Request& request) {
   Words inputs = withListed(request.inputs, request.filesFrom);
   if (inputs.empty() && !request.filesFrom) inputs.emplace_back();
@@ -156,8 +172,10 @@ std::vector<Job> listJobs(const Request& request) {
     for (const ChainStep& step : request.steps) {
       for (const cmds::NamedFile& file : step.command->files.outputs) {
         const FileName name(file.name, input, job.index);
-        if (name.hasFrames()) throw UsageError("{}: {{frame}} belongs in -o", file.name);
-        job.sideOutputs.push_back({name, file.kind == cmds::FileKind::TextOutput});
+        if (name.hasFrames() && !file.takesFrames)
+          throw UsageError("{}: {{frame}} belongs in -o", file.name);
+        job.sideOutputs.push_back(
+            {name, file.kind == cmds::FileKind::TextOutput, file.takesFrames});
       }
       for (std::string& name : job.rawInputs.emplace_back(step.command->files.rawInputs)) {
         name = operandOf(job, name);

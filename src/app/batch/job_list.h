@@ -8,8 +8,12 @@ namespace gput::app {
 // An output besides that of -o.
 struct SideFile {
   FileName name;
-  bool isText;  // false for an array
+  bool isText;               // false for an array
+  bool takesFrames = false;  // as in NamedFile
 };
+
+// The number of frames of each of a job's side outputs, or 0 while that is not known.
+using FrameCounts = std::vector<int64_t>;
 
 // One run of the chain, for one main input. All patterns in its file names are filled in.
 struct Job {
@@ -23,6 +27,12 @@ struct Job {
 
   // Returns every file that it reads as an array, as often as it is named.
   [[nodiscard]] Words reads() const;
+
+  // True if the name of a side output has {frame}.
+  [[nodiscard]] bool hasSideFrames() const;
+
+  // Returns the side outputs, with a file for each frame, or nothing if a count is not known yet.
+  [[nodiscard]] std::optional<std::vector<SideFile>> sideFiles(const FrameCounts& counts) const;
 };
 
 // Returns every job of the batch, in all shards. Throws Error for a bad list of files.

@@ -51,14 +51,15 @@ cmds::Destination destinationOf(const Request& request, const Job& job, size_t s
 // Later commands may consume the streams that a side output comes from, so it is computed now.
 void keepSideOutputs(Graph& graph, const cmds::JobIo& job, ChainResult& result) {
   graph.retain(result.output.array);
-  for (const std::optional<cmds::SideOutput>& side : job.outputs) {
-    if (side) graph.retain(side->array);
-  }
-  for (const std::optional<cmds::SideOutput>& side : job.outputs) {
-    if (side && side->array && !(side->array->source && side->array->source->file() != nullptr)) {
-      graph.persist(side->array);
+  std::vector<Array> arrays;
+  for (const std::vector<cmds::SideOutput>& frames : job.outputs) {
+    result.sideOutputs.push_back(frames);
+    for (const cmds::SideOutput& side : frames) {
+      if (side.array) graph.retain(arrays.emplace_back(side.array));
     }
-    result.sideOutputs.push_back(side);
+  }
+  for (const Array& array : arrays) {
+    if (!array->source || array->source->file() == nullptr) graph.persist(array);
   }
 }
 
@@ -85,7 +86,11 @@ Array addFile(Graph& graph, const std::shared_ptr<FileSource>& file) {
 
 Chain::Chain(const Request& request, const Job& job, const InputOpener& opener,
              std::shared_ptr<FileSource> input)
-    : request_(request), job_(job), opener_(opener), input_(std::move(input)) {}
+    : request_(request),
+      job_(job),
+      opener_(opener),
+      input_(std::move(input)),
+      frameCounts_(job.sideOutputs.size()) {}
 
 ChainResult Chain::build(Graph& graph, size_t count) {
   ChainResult result{{input_ ? addFile(graph, input_) : nullptr}};
@@ -97,6 +102,8 @@ ChainResult Chain::build(Graph& graph, size_t count) {
                     .writesArray = request_.output.has_value(),
                     .destination = destinationOf(request_, job_, step)};
     job.outputs.resize(command.files.outputs.size());
+    job.frameCounts =
+        std::span(frameCounts_).subspan(result.sideOutputs.size(), job.outputs.size());
     auto nextFile = operandFiles(step).begin();
     for (const std::string& operand : job_.operands[step]) {
       const bool isLabels =
@@ -121,6 +128,13 @@ ChainResult Chain::build(Graph& graph, size_t count) {
         inContext(array->name, [&] { return withColoursFor(request_.writeOptions, graph, array); });
   }
   return result;
+}
+
+void Chain::announceFrames(const BatchTotals& totals) try {
+  Graph dry({}, totals);
+  build(dry, request_.steps.size());
+} catch (const SamplesNeeded&) {
+  // Any that are left become known in the real run.
 }
 
 Chain::Files Chain::files() const {

@@ -8,7 +8,7 @@ namespace gput::app {
 struct ChainResult {
   cmds::OutputArray output;  // its array is null if there is nothing to write to -o
   cmds::Report report;
-  std::vector<std::optional<cmds::SideOutput>> sideOutputs;  // one for each of Job::sideOutputs
+  std::vector<std::vector<cmds::SideOutput>> sideOutputs;  // the frames of each of Job::sideOutputs
   Words warnings;
 };
 
@@ -23,6 +23,12 @@ class Chain {
 
   // Runs the first `count` commands on the graph.
   ChainResult build(Graph& graph, size_t count);
+
+  // Runs the commands as far as they go without samples, so that they announce their frames.
+  void announceFrames(const BatchTotals& totals);
+
+  // Returns the frames that the commands have announced so far, even if they then stopped.
+  [[nodiscard]] const FrameCounts& frameCounts() const { return frameCounts_; }
 
   // Opens the operands of commands that have not run yet, so that a bad one is found before work.
   void openAllFiles() { operandFiles(request_.steps.size() - 1); }
@@ -44,6 +50,7 @@ class Chain {
   const InputOpener& opener_;
   std::shared_ptr<FileSource> input_;
   std::vector<Files> operands_;  // for each command
+  FrameCounts frameCounts_;
 };
 
 }  // namespace gput::app

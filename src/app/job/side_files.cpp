@@ -45,17 +45,20 @@ Output::Files writeText(const FileName& name,
 SideFiles::SideFiles(Graph& graph, const Request& request, const Job& job,
                      const ChainResult& result) {
   for (size_t i = 0; i < result.sideOutputs.size(); ++i) {
-    const std::optional<cmds::SideOutput>& side = result.sideOutputs[i];
-    const FileName& name = job.sideOutputs[i].name;
-    if (!side) throw std::logic_error("no command has saved " + name.path());
-    if (side->array) {
-      add(name.path(), [&graph, file = adaptToFormat(graph, side->array, name, request)] {
-        return writeArray(graph, file);
-      });
-    } else {
-      add(name.path(), [&name, &text = side->text] {
-        return writeText(name, [&](const cmds::Printer& print) { print(text); });
-      });
+    const std::vector<cmds::SideOutput>& frames = result.sideOutputs[i];
+    const FileName& pattern = job.sideOutputs[i].name;
+    if (frames.empty()) throw std::logic_error("no command has saved " + pattern.path());
+    for (int64_t frame = 0; const cmds::SideOutput& side : frames) {
+      const FileName name = pattern.ofFrame(frame++, std::ssize(frames));
+      if (side.array) {
+        add(name.path(), [&graph, file = adaptToFormat(graph, side.array, name, request)] {
+          return writeArray(graph, file);
+        });
+      } else {
+        add(name.path(), [name, &text = side.text] {
+          return writeText(name, [&](const cmds::Printer& print) { print(text); });
+        });
+      }
     }
   }
   if (!result.report.document) return;

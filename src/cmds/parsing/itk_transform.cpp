@@ -1,5 +1,7 @@
 #include "cmds/parsing/itk_transform.h"
 
+#include <fmt/ranges.h>
+
 #include <bit>
 #include <map>
 #include <span>
@@ -213,6 +215,18 @@ AffineMap parseItkText(std::string_view text) {
     }
   }
   return compose(listed);
+}
+
+std::string itkText(const AffineMap& map, size_t dimensions) {
+  // Adding 0 turns -0 into 0.
+  Numbers parameters;
+  for (size_t i = 0; i < dimensions * dimensions; ++i)
+    parameters.push_back(map.columns[i % dimensions][i / dimensions] + 0);
+  for (size_t i = 0; i < dimensions; ++i) parameters.push_back(map.shift[i] + 0);
+  return fmt::format(
+      "#Insight Transform File V1.0\n#Transform 0\nTransform: AffineTransform_double_{0}_{0}\n"
+      "Parameters: {1}\nFixedParameters: {2}\n",
+      dimensions, fmt::join(parameters, " "), fmt::join(Numbers(dimensions), " "));
 }
 
 bool startsLikeMatlab4(std::string_view bytes) {

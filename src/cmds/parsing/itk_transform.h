@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "array/geometry/affine_map.h"
@@ -11,6 +12,9 @@ namespace gput::cmds {
 // ITK's text format, in a .tfm or .txt file.
 bool startsLikeItkText(std::string_view text);
 AffineMap parseItkText(std::string_view text);
+
+// Returns a .tfm with every digit of the map. With 2 `dimensions` it leaves out z.
+std::string itkText(const AffineMap& map, size_t dimensions);
 
 // MATLAB's version 4 format, in a .mat file from ANTs.
 bool startsLikeMatlab4(std::string_view bytes);

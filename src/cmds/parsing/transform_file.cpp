@@ -3,12 +3,11 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <map>
 
-#include "array/geometry/length.h"
 #include "base/error.h"
 #include "base/number_rows.h"
 #include "base/range.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "cmds/parsing/itk_transform.h"
 
@@ -49,7 +48,7 @@ void refuseOtherTransforms(std::string_view bytes) {
   if (bytes.starts_with("\x89HDF")) {
     throw Error(
         "it is HDF5 (.h5); ANTs' `CompositeTransformUtil --disassemble` takes out its parts, "
-        "and Slicer saves a linear one as .tfm");
+        "and Slicer saves a linear one as .tfm and any other as a displacement field");
   }
   if (bytes.starts_with("MATLAB ")) {
     throw Error(
@@ -59,13 +58,13 @@ void refuseOtherTransforms(std::string_view bytes) {
   if (start == "NRRD" || start.starts_with("\x1f\x8b") || bytes.find("n+1") == 344 ||
       bytes.find("n+2") == 4) {
     throw Error(
-        "it is a volume, such as a displacement field, and only linear transforms are read; "
-        "antsApplyTransforms applies a field");
+        "it is a volume, and not a linear transform; if it is a displacement field, give "
+        "field:FILE to `reslice --transform`");
   }
   if (has("(TransformParameters ")) {
     throw Error(
         "it holds elastix's parameters; with (ITKTransformOutputFileNameExtension \"tfm\"), "
-        "elastix writes a .tfm too");
+        "elastix writes a .tfm too, and `transformix -def all` writes a displacement field");
   }
   if (has("src volume info")) {
     throw Error("it is FreeSurfer's .lta; `lta_convert --inlta FILE --outitk t.txt` converts it");
@@ -74,8 +73,8 @@ void refuseOtherTransforms(std::string_view bytes) {
        {"BSplineTransform", "BSplineDeformableTransform", "DisplacementFieldTransform"}) {
     if (!has(kind)) continue;
     throw Error(
-        "it holds a {}, and only linear transforms are read; Slicer or antsApplyTransforms applies "
-        "it",
+        "it holds a {}, which gput does not read; `antsApplyTransforms -r FIXED -t FILE -o "
+        "[field.nii.gz,1]` converts it to a displacement field",
         kind);
   }
 }
@@ -119,59 +118,10 @@ AffineMap parseTransform(std::string_view bytes, Convention convention) {
   return convention == Convention::Ras ? toRas * transform * toRas : transform;
 }
 
-// From the world to FLIRT's coordinates: voxels scaled by their spacings, and counted from the
-// other end of x where the axes are right-handed.
-AffineMap toScaledVoxels(const Geometry& grid) {
-  const auto& [x, y, z] = grid.toLps.columns;
-  AffineMap scaled = AffineMap::scaling({length(x), length(y), length(z)});
-  if (grid.isOriented() && dot(cross(x, y), z) > 0) {
-    scaled.columns[0][0] = -length(x);
-    scaled.shift[0] = (grid.sizes()[0] - 1) * length(x);
-  }
-  return scaled * grid.toLps.inverse();
-}
-
 }  // namespace
 
-TransformName::TransformName(const std::string& word) : path(word) {
-  const auto takes = [&](std::string_view prefix) {
-    const bool has = lowercase(path).starts_with(prefix);
-    if (has) path.erase(0, prefix.size());
-    return has;
-  };
-  if (matchesPattern(word, "[[]*,*[01]]") && word.find(',') > 1) {
-    throw UsageError("for ANTs' {}, give {}{}", word, word.ends_with("1]") ? "inverse:" : "",
-                     trimmed(word.substr(1, word.rfind(',') - 1)));
-  }
-  isInverted = takes("inverse:");
-  const std::map<std::string_view, Convention> prefixes{
-      {"lps:", Convention::Lps}, {"ras:", Convention::Ras}, {"fsl:", Convention::Fsl}};
-  for (const auto& [prefix, named] : prefixes) {
-    if (convention == Convention::Unnamed && takes(prefix)) convention = named;
-  }
-  isInverted = isInverted || takes("inverse:");
-  if (path.empty()) throw UsageError("a file must follow {}", word);
-}
-
-LinearTransform::LinearTransform(std::span<const TransformName> names, const Words& files,
-                                 bool isInverted)
-    : isFlirts_(names[0].convention == Convention::Fsl) {
-  for (size_t i = 0; i < names.size(); ++i) {
-    const AffineMap member = inContext(
-        files[i], [&] { return parseTransform(bytesOfTransform(files[i]), names[i].convention); });
-    const AffineMap step = names[i].isInverted ? member.inverse() : member;
-    map_ = i == 0 ? step : step * map_;
-  }
-  if (!map_.isInvertible()) throw Error("together the transforms flatten the volume");
-  if (isInverted) map_ = map_.inverse();
-}
-
-AffineMap LinearTransform::inWorld(const Geometry& input, const Geometry& reference) const {
-  // Files hold millimetres.
-  const double unit = inNanometres(inNanometres(input.unit) > 0 ? input.unit : reference.unit);
-  AffineMap scaled = map_;
-  if (unit > 0) scaled.shift = inNanometres("mm") / unit * map_.shift;
-  return isFlirts_ ? toScaledVoxels(input).inverse() * scaled * toScaledVoxels(reference) : scaled;
+AffineMap readLinearTransform(const std::string& path, Convention convention) {
+  return inContext(path, [&] { return parseTransform(bytesOfTransform(path), convention); });
 }
 
 }  // namespace gput::cmds

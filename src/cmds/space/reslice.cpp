@@ -1,10 +1,7 @@
-#include "ops/reslice/reslice.h"
-#include "array/geometry/orientation.h"
-#include "array/keys/dicom_keys.h"
+#include "cmds/parsing/reslice_options.h"
 #include "cmds/parsing/spatial_options.h"
-#include "cmds/parsing/transform_file.h"
-#include "ops/guessed_axes.h"
-#include "ops/segment/recognition.h"
+#include "cmds/parsing/transform_list.h"
+#include "ops/reslice/grid.h"
 
 namespace gput::cmds {
 namespace {
@@ -21,6 +18,11 @@ class Reslice : public ArrayCommand {
         "channels and series. There is no anti-aliasing: to shrink a volume much, use `resample`.",
         "A label map, which is recognised by its header or its values, is not blended. NaN counts "
         "as missing: a result is NaN only where its nearest input voxel is.",
+        "A displacement field may lie on any grid. As in ITK, it is interpolated linearly, and "
+        "moves no point outside it. "
+        "A point whose displacement is NaN gets the background. Vectors and tensors are turned by "
+        "the field's local rotation, "
+        "and a diffusion scan's gradients by the one rotation that fits it best.",
         "A DICOM series with uneven or missing slices, which other commands refuse, is "
         "interpolated between the true positions of its slices. Its own grid then has about the "
         "spacing of the closest ones."};
@@ -31,27 +33,19 @@ class Reslice : public ArrayCommand {
               "Align each axis with the nearest world axis, and enlarge the grid to cover the "
               "whole volume. This removes gantry tilt.",
               setTrue(isUpright_));
-    usage
-        .add("--transform", "FILE...",
-             "Linear transforms from ITK, Slicer or ANTs (.tfm, .txt, .mat), which map points of "
-             "the result to points of the input, in mm. A list is in ANTs' order: a point goes "
-             "through the first one first. Name a bare 4x4 matrix as lps:FILE, ras:FILE (NiftyReg, "
-             "greedy, c3d) or fsl:FILE (FLIRT's, from the input to --like). inverse:FILE inverts "
-             "one transform.",
-             [this](const Words& words) {
-               for (const std::string& word : words)
-                 files.add(FileKind::Raw, transformNames_.emplace_back(word).path);
-             })
-        .mayRepeat = true;
-    usage.add("--invert", "", "Use the inverse of the whole list.", setTrue(inverts_));
-    usage.add(samplerOption(sampler_));
-    usage.add("--background", "V",
-              "The value for points outside the input. Default: 0, or -1024 (air) for a CT from "
-              "DICOM in Hounsfield units.",
-              store(background_, parseNumber));
-    usage.add(typeOption(
-        type_, "Type of the result, which is rounded and clamped. Default: the input's."));
-    usage.add(channelAxisOption(hints_));
+    usage.add(transforms_.option(
+        "--transform",
+        "Transforms from `register`, ITK, Slicer or ANTs, which map points of the result to "
+        "points of the input, in mm: linear ones (.tfm, .txt, .mat) and displacement fields "
+        "(.nii.gz, .nrrd, .mha, or field:FILE for another name). A list is in ANTs' order: a point "
+        "goes "
+        "through the first one first. Name a bare 4x4 matrix as lps:FILE, ras:FILE (NiftyReg, "
+        "greedy, c3d) or fsl:FILE (FLIRT's, from the input to --like). inverse:FILE inverts "
+        "one linear transform.",
+        TransformList::Takes::Fields, files));
+    usage.add("--invert", "", "Use the inverse of a whole list of linear transforms.",
+              setTrue(transforms_.isInverted));
+    usage.add(options_.options());
     usage.example("Make the voxels 1 mm cubes along the world's axes:",
                   "gput reslice --upright --spacing 1 -i data/txs.nrrd -o cubes.nrrd");
     usage.example("Bring a result back onto the grid of its scan:",
@@ -67,90 +61,40 @@ class Reslice : public ArrayCommand {
   void check() override {
     files.arrays[0].kind = FileKind::UnevenSlices;
     const bool hasReference = files.find("--like").has_value();
-    if (inverts_ && transformNames_.empty()) throw UsageError("--invert needs a --transform");
-    const auto flirts =
-        std::ranges::count(transformNames_, Convention::Fsl, &TransformName::convention);
-    if (flirts > 0 && flirts < std::ssize(transformNames_)) {
-      throw UsageError(
-          "FLIRT's matrices cannot be listed with others, since the grids between them are "
-          "unknown; c3d_affine_tool -fsl2ras converts one");
-    }
-    if (flirts > 0 && !hasReference) {
-      throw UsageError("FLIRT's matrices need both grids; give the other file as --like");
-    }
-    if (!hasReference && spacings_.empty() && !isUpright_ && transformNames_.empty()) {
+    if (transforms_.isInverted && transforms_.empty())
+      throw UsageError("--invert needs a --transform");
+    transforms_.check(hasReference);
+    if (spacings_.size() == 3) options_.hints.leastSpatialAxes = 3;
+    if (!hasReference && spacings_.empty() && !isUpright_ && transforms_.empty()) {
       throw UsageError("give --like, --spacing, --upright or --transform");
     }
   }
 
   Array build(Graph& graph, JobIo& job) override {
-    // Jobs that name the same files share one reading, since the files may be pipes.
-    if (job.rawPaths != transformPaths_) {
-      transform_ = LinearTransform(transformNames_, job.rawPaths, inverts_);
-      transformPaths_ = job.rawPaths;
-    }
     const Array like = job.array("--like");
     const Header& input = job.input->header();
-    AxisHints hints = hints_;
-    if (spacings_.size() == 3) hints.leastSpatialAxes = 3;
-    if (spacings_.size() < 2) ops::noteGuessedChannels(graph, input, hints);
-    const Geometry own = ops::gridOf(input, Axes(input, hints).space);
-    const Geometry base = like                         ? gridLike(graph, like->header(), own)
+    // Two or three spacings say which axes are spatial, so nothing is guessed.
+    const Geometry own = spacings_.size() < 2
+                             ? options_.inputGrid(graph, input)
+                             : ops::gridOf(input, Axes(input, options_.hints).space);
+    const Geometry base = like ? referenceGrid(graph, like->header(), own, !transforms_.empty())
                           : job.slicePositions.empty() ? own
                                                        : ops::evenlySliced(own, job.slicePositions);
-    const AffineMap transform = transform_ ? transform_->inWorld(own, base) : AffineMap{};
+    const ops::Transform transform = transforms_.inWorld(graph, job, own, base);
     Geometry grid = base;
-    if (isUpright_) grid = ops::upright(grid, like ? AffineMap{} : transform.inverse());
+    if (isUpright_)
+      grid = ops::upright(grid, like ? AffineMap{} : transform.withoutFields().inverse());
     if (!spacings_.empty()) {
       grid = ops::respaced(grid,
                            onEachAxis("--spacing", spacings_, grid.header, {3, AxisHints::kNone}));
     }
-    const bool choosesKernel = !sampler_ && !policies.ignoresMeaning;
-    return ops::reslice(
-        graph, choosesKernel ? ops::recogniseLabels(graph, job.input, "-k linear") : job.input,
-        {.grid = grid,
-         .transform = transform,
-         .sampler = sampler_,
-         .background = background_.value_or(usualBackground(input)),
-         .hints = hints,
-         .type = type_,
-         .slicePositions = job.slicePositions});
-  }
-
-  // In Hounsfield units, 0 would surround the patient with water.
-  [[nodiscard]] double usualBackground(const Header& input) const {
-    constexpr double kAir = -1024;
-    const bool isCt = valueOfKey(input, kModalityKey) == "CT" && input.sampleUnits == "HU";
-    return isCt && lowestValue(type_.value_or(input.type)) <= kAir ? kAir : 0;
-  }
-
-  [[nodiscard]] Geometry gridLike(Graph& graph, const Header& reference,
-                                  const Geometry& own) const {
-    const AxisHints hints{std::max<size_t>(2, own.header.axes.size())};
-    const Geometry theirs = inContext(
-        "the reference", [&] { return ops::gridOf(reference, Axes(reference, hints).space); });
-    // A transform from ITK counts from the first sample of each.
-    Geometry grid = theirs.seenFrom(own, !transform_);
-    if (transform_) return grid;
-    const auto isSpaced = [](const Geometry& any) { return any.header.axes[0].worldStep() > 0; };
-    if (!isSpaced(own) && !isSpaced(grid) && own.sizes() != grid.sizes()) {
-      graph.note(
-          "neither file has a spacing, so no pixel changes its size; `resample -s` does that");
-    }
-    return grid;
+    return options_.apply(graph, job, policies, grid, transform);
   }
 
   Spacings spacings_;
   bool isUpright_ = false;
-  std::vector<TransformName> transformNames_;
-  bool inverts_ = false;
-  std::optional<ops::Sampler> sampler_;
-  std::optional<double> background_;
-  std::optional<SampleType> type_;
-  AxisHints hints_;
-
-  Words transformPaths_;
-  std::optional<LinearTransform> transform_;
+  TransformList transforms_;
+  ResliceOptions options_;
 };
 
 const Verb kResliceVerb("reslice", Group::Space, create<Reslice>, kEveryday);

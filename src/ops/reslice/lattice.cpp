@@ -48,6 +48,17 @@ Lattice::Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFin
   }
 }
 
+void Lattice::allowDisplacements(const Vector3& low, const Vector3& high) {
+  const auto fixed = [&](double voxels) {
+    constexpr double kFarthest = FARTHEST_DISPLACEMENT;
+    return std::llround(std::ldexp(std::clamp(voxels, -kFarthest, kFarthest), fractionBits_));
+  };
+  for (size_t axis = 0; axis < 3; ++axis) {
+    leastMove_[axis] = fixed(std::floor(low[axis]));
+    greatestMove_[axis] = fixed(std::ceil(high[axis]));
+  }
+}
+
 int64_t Lattice::position(const Ranges3& part, size_t axis, int64_t first) const {
   int64_t sum = origin_[axis] - (isUneven(axis) ? 0 : first << fractionBits_);
   for (size_t i = 0; i < 3; ++i) sum += part[i].begin * steps_[i][axis];
@@ -55,8 +66,8 @@ int64_t Lattice::position(const Ranges3& part, size_t axis, int64_t first) const
 }
 
 Range Lattice::samplesAround(const Ranges3& part, size_t axis) const {
-  int64_t low = position(part, axis, 0);
-  int64_t high = low;
+  int64_t low = position(part, axis, 0) + leastMove_[axis];
+  int64_t high = position(part, axis, 0) + greatestMove_[axis];
   for (size_t i = 0; i < 3; ++i) {
     (steps_[i][axis] < 0 ? low : high) += (part[i].size() - 1) * steps_[i][axis];
   }
@@ -69,7 +80,8 @@ Range Lattice::samplesAround(const Ranges3& part, size_t axis) const {
 }
 
 bool Lattice::staysOnSample(size_t axis) const {
-  return !isUneven(axis) && (steps_[0][axis] | steps_[1][axis] | steps_[2][axis]) == 0 &&
+  return !isUneven(axis) && (leastMove_[axis] | greatestMove_[axis]) == 0 &&
+         (steps_[0][axis] | steps_[1][axis] | steps_[2][axis]) == 0 &&
          origin_[axis] % (int64_t{1} << fractionBits_) == 0;
 }
 
@@ -78,7 +90,8 @@ bool Lattice::isWhole() const {
   for (size_t axis = 0; axis < 3; ++axis) {
     bits |= origin_[axis] | steps_[0][axis] | steps_[1][axis] | steps_[2][axis];
   }
-  return unevenSlices_.empty() && bits % (int64_t{1} << fractionBits_) == 0;
+  return unevenSlices_.empty() && leastMove_ == greatestMove_ &&
+         bits % (int64_t{1} << fractionBits_) == 0;
 }
 
 }  // namespace gput::ops

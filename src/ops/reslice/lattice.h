@@ -21,7 +21,10 @@ class Lattice {
   Lattice(const AffineMap& toVolume, const Vector3& gridSizes, bool isFine,
           std::span<const double> slicePositions = {});
 
-  // Those positions in fixed point. Empty if the slices are even.
+  // Says that each voxel is then displaced by between `low` and `high` voxels of the input.
+  void allowDisplacements(const Vector3& low, const Vector3& high);
+
+  // The positions of uneven slices in fixed point. Empty if the slices are even.
   [[nodiscard]] const std::vector<int64_t>& unevenSlices() const { return unevenSlices_; }
 
   // Returns where the first voxel of the box `part` lies on an input axis, relative to `first`
@@ -46,6 +49,7 @@ class Lattice {
   std::vector<int64_t> unevenSlices_;
   std::array<int64_t, 3> origin_{};
   std::array<std::array<int64_t, 3>, 3> steps_{};
+  std::array<int64_t, 3> leastMove_{}, greatestMove_{};
 };
 
 }  // namespace gput::ops

@@ -6,6 +6,7 @@
 #include "engine/graph.h"
 #include "ops/render/sampler.h"
 #include "ops/reslice/grid.h"
+#include "ops/reslice/transform.h"
 
 namespace gput::ops {
 
@@ -13,8 +14,8 @@ struct ResliceParams {
   // The output grid, in the input's unit (see Geometry::seenFrom). Two axes give a 2-D image.
   Geometry grid;
 
-  // Maps points of the output grid to points of the input, in LPS.
-  AffineMap transform;
+  // Maps points of the output grid to points of the input.
+  Transform transform;
 
   std::optional<Sampler> sampler;  // by default nearest for a label map, else trilinear
   double background = 0;           // the value outside the input
@@ -29,7 +30,8 @@ struct ResliceParams {
   std::vector<double> slicePositions;
 };
 
-// Resamples the input's spatial axes onto another grid. Channels and series are kept.
+// Resamples the input's spatial axes onto another grid. Channels and series are kept. A
+// transform with a field may take passes over that field now.
 Array reslice(Graph& graph, Array input, const ResliceParams& params);
 
 }  // namespace gput::ops
