@@ -41,7 +41,7 @@ INLINE Binned binned(global const float* target, Volume volume, const Pose* pose
   const V(float) column = fma(clamped(sample.value, 0, 1), SPLAT(float, bins - 3), SPLAT(float, 1));
   const V(int) nearest = CONVERT(int, column + 0.5f);
   const Binned result = {(row >= 0) & (sample.value == sample.value) &
-                             isWithin(mapped(&pose->start, point), volume, 0.25f),
+                             isWithin(mapped(&pose->start, point), volume, 0.5f),
                          GREATER(row, SPLAT(int, 0)) + nearest, column - CONVERT(float, nearest),
                          sample.slope};
   return result;

@@ -55,9 +55,9 @@ Foreground::Foreground(Graph& graph, Pyramid& scan)
   double contrast = 0;
   for (const double value : samples) contrast = std::max(contrast, std::abs(value - background));
   for (const double value : samples) {
-    isSet_.push_back(contrast == 0 || std::abs(value - background) >= tune("FG", 0.1) * contrast);
+    isSet_.push_back(contrast == 0 || std::abs(value - background) >= 0.1 * contrast);
   }
-  if (tune("DIL", 1)) isSet_ = dilated(std::move(isSet_), grid_.sizes);
+  isSet_ = dilated(std::move(isSet_), grid_.sizes);
 
   double count = 0;
   Vector3 squares{};
@@ -81,14 +81,15 @@ Foreground::Foreground(Graph& graph, Pyramid& scan)
   volume = count * std::abs(dot(x, cross(y, z)));
 }
 
+double Foreground::pointsAt(double spacing) const {
+  double points = volume;
+  for (size_t i = 0; i < grid_.dimensions(); ++i) {
+    points /= std::min(spacing, static_cast<double>(bounds_[i].size()) * grid_.spacing(i));
+  }
+  return points;
+}
+
 double Foreground::spacingFor(int64_t count) const {
-  const auto pointsAt = [&](double spacing) {
-    double points = volume;
-    for (size_t i = 0; i < grid_.dimensions(); ++i) {
-      points /= std::min(spacing, static_cast<double>(bounds_[i].size()) * grid_.spacing(i));
-    }
-    return points;
-  };
   double spacing = grid_.finestSpacing() / 64;
   for (int i = 0; i < 2000 && pointsAt(spacing) > static_cast<double>(count); ++i) spacing *= 1.01;
   return spacing;

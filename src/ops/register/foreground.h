@@ -9,6 +9,9 @@ class Foreground {
  public:
   Foreground(Graph& graph, Pyramid& scan);
 
+  // Returns how many points of a lattice with this spacing lie in the foreground.
+  [[nodiscard]] double pointsAt(double spacing) const;
+
   // Returns the spacing of a lattice that has about `count` points in the foreground.
   [[nodiscard]] double spacingFor(int64_t count) const;
 

@@ -13,9 +13,16 @@ struct PreparedScan {
   Foreground foreground;
 };
 
+// Where the answer may be, compared with where the scans' grids put them.
+enum class Start {
+  Anywhere,
+  LikelyAsStored,  // other poses are tried only if that one does not fit well
+  AsStored,
+};
+
 struct LinearParams {
   bool stretches = false;  // true for an affine fit, false for a rigid one
-  bool searches = true;    // false to start only from where the scans lie
+  Start start = Start::Anywhere;
 };
 
 // Returns the map from the fixed scan's world to the moving scan's with the most mutual

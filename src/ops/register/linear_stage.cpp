@@ -37,6 +37,12 @@ class Motions {
     return motion;
   }
 
+  [[nodiscard]] bool isFree(size_t parameter) const {
+    constexpr std::array kInPlane{true, true, false, false, false, true};
+    return (stretches_ || parameter < 6) &&
+           (!level_.probe.grid.isFlat() || kInPlane[parameter % 6]);
+  }
+
   // Reports the measure at the search's next parameters, which move `start`.
   void report(Ascent& ascent, const AffineMap& start, const Information& information) const {
     const auto valueAt = [&](const Ascent::Vector& p) {
@@ -44,11 +50,9 @@ class Motions {
       return innerProduct(information.gradient, pose) - strainCost(pose);
     };
     constexpr double kDelta = 1.0 / 64;
-    constexpr std::array kInPlane{true, true, false, false, false, true,
-                                  true, true, false, false, false, true};
     Ascent::Vector gradient{};
-    for (size_t i = 0; i < (stretches_ ? 12 : 6); ++i) {
-      if (level_.probe.grid.isFlat() && !kInPlane[i]) continue;
+    for (size_t i = 0; i < gradient.size(); ++i) {
+      if (!isFree(i)) continue;
       Ascent::Vector above = ascent.next();
       Ascent::Vector below = above;
       above[i] += kDelta;
@@ -109,6 +113,12 @@ class LinearStage : public WholeNode {
                              level_.target.grid, level_.scatter(round.points), kPointsInRegion,
                              round.bins);
     const Motions motions(level_, round.stretches);
+    for (size_t i = 0; round.looksAround && i < 12; ++i) {
+      if (!motions.isFree(i / 2)) continue;
+      Ascent::Vector away{};
+      away[i / 2] = (i % 2 == 0 ? 1 : -1) * tune("AWAY", 2);
+      candidates_.push_back({candidates_[0].pose * motions.of(away)});
+    }
     for (size_t first = 0; first < candidates_.size(); first += kMostPoses) {
       const std::span some =
           std::span(candidates_).subspan(first, std::min(kMostPoses, candidates_.size() - first));
@@ -118,15 +128,15 @@ class LinearStage : public WholeNode {
       auto candidate = some.begin();
       for (const Information& each : metric.measure(poses, false)) candidate++->information = each;
     }
-    keepBest(motions, round.keeps);
+    keepBest(motions, round);
     if (tune("TRACE", 0)) {
       fmt::print(stderr, "s={:.2f} n={} evals={}:", level_.spacing, round.points, used_);
       for (size_t i = 0; i < std::min<size_t>(4, candidates_.size()); ++i) {
         const auto& c = candidates_[i];
         fmt::print(stderr, " [ev {:.3f} mi {:.3f} ch {:.3f} H {:.2f} ov {:.2f} d {:.1f}]",
-                   c.information.evidence(), c.information.mutual, c.information.chance,
-                   c.information.entropy, c.information.overlap,
-                   motions.distance(c.pose, candidates_[0].pose));
+                   c.information.overlap * (c.information.mutual - c.information.chance),
+                   c.information.mutual, c.information.chance, c.information.entropy,
+                   c.information.overlap, motions.distance(c.pose, candidates_[0].pose));
       }
       fmt::print(stderr, "\n");
     }
@@ -159,16 +169,20 @@ class LinearStage : public WholeNode {
     }
   }
 
-  // A favoured candidate is kept while there is room for more than one.
-  void keepBest(const Motions& motions, size_t count) {
-    std::ranges::stable_sort(candidates_, std::greater(), [&](const Candidate& each) {
-      return each.favour * each.information.evidence() - motions.strainCost(each.pose);
-    });
+  // A favoured candidate is kept beyond the count, unless that is 1.
+  void keepBest(const Motions& motions, const Round& round) {
+    const auto evidence = [&](const Candidate& each) {
+      const auto& [overlap, mutual, chance, entropy, gradient] = each.information;
+      return each.favour * std::min(1.0, overlap / round.enoughOverlap) *
+             (mutual - chance - motions.strainCost(each.pose));
+    };
+    std::ranges::stable_sort(candidates_, std::greater(), evidence);
     std::vector<Candidate> kept;
     for (const Candidate& each : candidates_) {
-      if (kept.size() >= count && (count == 1 || each.favour == 1)) continue;
+      if (!kept.empty() && evidence(each) < round.cutoff * evidence(kept[0])) break;
+      if (kept.size() >= round.keeps && (round.keeps == 1 || each.favour == 1)) continue;
       const auto twin = std::ranges::find_if(kept, [&](const Candidate& better) {
-        return motions.distance(each.pose, better.pose) < level_.spacing;
+        return motions.distance(each.pose, better.pose) < 0.5 * level_.spacing;
       });
       if (twin == kept.end()) {
         kept.push_back(each);

@@ -16,12 +16,21 @@ struct Candidate {
 
 // One round of the search for a linear transform.
 struct Round {
-  int64_t points;
-  int bins;
-  bool stretches;    // true for an affine fit, false for a rigid one
-  int evaluations;   // at most, for each candidate; with 0 they are only ranked
-  double tolerance;  // as a share of the level's spacing
-  size_t keeps;      // how many distinct candidates go on
+  int64_t points = 1100;
+  int bins = 12;
+  bool stretches = false;   // true for an affine fit, false for a rigid one
+  int evaluations = 0;      // at most, for each candidate; with 0 they are only ranked
+  double tolerance = 0.05;  // as a share of the level's spacing
+
+  // At most this many distinct candidates go on, with at least this share of the best's evidence.
+  size_t keeps = 1;
+  double cutoff = 0;
+
+  // An overlap beyond this share of the probe adds no evidence.
+  double enoughOverlap = 1;
+
+  // True to start also from several voxels round the best candidate.
+  bool looksAround = false;
 };
 
 // Two scans at one resolution, and where the probe is sampled.

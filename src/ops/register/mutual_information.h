@@ -20,9 +20,6 @@ struct Information {
 
   // The derivative of `mutual` by each entry of the pose's matrix and shift.
   AffineMap gradient{{}, {}};
-
-  // Ranks poses that overlap by different amounts.
-  [[nodiscard]] double evidence() const { return overlap * (mutual - chance); }
 };
 
 // The natural logarithm, from arithmetic alone, since C libraries differ in its last bit and an

@@ -149,6 +149,8 @@ std::vector<Alignment> alignScans(Graph& graph, const Scan& fixed, const Scan& m
   graph.setProgress(Range{0, 0});
   PreparedScan reference(graph, {fixedSamples, fixedGrid},
                          params.mask ? "within the mask, the fixed image" : "the fixed image");
+  const Start usual = moving.frameCount() > 1 ? Start::LikelyAsStored : Start::Anywhere;
+  const Start start = params.initial ? Start::AsStored : usual;
   std::vector<Alignment> alignments;
   for (int64_t frame = 0; frame < moving.frameCount(); ++frame) {
     const auto progressAt = [&](size_t stage) {
@@ -160,7 +162,7 @@ std::vector<Alignment> alignScans(Graph& graph, const Scan& fixed, const Scan& m
           intensitiesOf(graph, moving.frame(graph, frame), moving.axes.space, movingGrid);
       PreparedScan scan(graph, {samples, movingGrid}, "the input");
       const AffineMap linear =
-          alignLinearly(graph, reference, scan, {params.model != Model::Rigid, !params.initial});
+          alignLinearly(graph, reference, scan, {params.model != Model::Rigid, start});
       graph.setProgress(Range{progressAt(0), progressAt(0)});
       Alignment alignment{movingToLps * linear * fixedToLps.inverse(), std::nullopt, fixedToLps};
       if (params.model != Model::Deformable) return alignment;
