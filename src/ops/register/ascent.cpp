@@ -45,7 +45,9 @@ void Ascent::report(double value, const Vector& gradient) {
   const Vector step = knowsCurvature_ ? product(inverseHessian_, gradient_) : gradient_;
   const double size = std::sqrt(inner(step, step));
   const double allowed = knowsCurvature_ ? std::min(size, longest) : longest;
-  isDone_ = !(size > 0) || allowed < tolerance_;
+  // Along a ridge, steps are short until its curvature has been learnt.
+  shortSteps_ = allowed < tolerance_ ? shortSteps_ + 1 : 0;
+  isDone_ = !(size > 0) || shortSteps_ == 3;
   if (!isDone_) next_ = added(best_, allowed / size, step);
 }
 

@@ -12,7 +12,7 @@ class Ascent {
  public:
   using Vector = std::array<double, 12>;
 
-  // It is done when its next step would be shorter than `tolerance`.
+  // It is done when three steps running are shorter than `tolerance`.
   explicit Ascent(double tolerance) : tolerance_(tolerance) {}
 
   [[nodiscard]] const Vector& next() const { return next_; }
@@ -28,6 +28,7 @@ class Ascent {
   Vector next_{}, best_{}, gradient_{};
   double value_ = 0;
   std::array<Vector, 12> inverseHessian_{};
+  int shortSteps_ = 0;
   bool hasStarted_ = false;
   bool knowsCurvature_ = false;
   bool isDone_ = false;

@@ -55,8 +55,11 @@ double likeness(const Candidate& candidate) {
 // Scans of one subject with one contrast reach this at the coarsest level. A wrong pose does not.
 constexpr double kSureLikeness = 0.45;
 
-// Near ties go to where the headers put the scans, as for a symmetric object.
-const Candidate kAsStored{.favour = 1.03};
+bool isSure(const std::vector<Candidate>& candidates) {
+  return std::ranges::any_of(candidates, [](const Candidate& each) {
+    return likeness(each) >= kSureLikeness && each.information.overlap > 0.7;
+  });
+}
 
 class LinearSearch {
  public:
@@ -72,71 +75,71 @@ class LinearSearch {
             std::max(finest_, probe.foreground.spacingFor(kCoarseVoxels / (isFlat_ ? 4 : 1)))) {}
 
   // Returns the optima that are nearest to these poses, at the coarsest level.
-  std::vector<Candidate> settle(std::vector<Candidate> candidates, std::vector<Round> rounds = {}) {
-    rounds.push_back({.points = 4200, .bins = 16, .evaluations = 12, .keeps = 12, .cutoff = 0.6});
-    rounds.push_back({4200, 16, stretches_, 20, 0.02, 8, 0.7});
-    return improve(graph_, levelAt(coarsest_), rounds, std::move(candidates));
+  std::vector<Candidate> settle(std::vector<Candidate> starts, bool allowsLittleOverlap) {
+    std::vector<Round> rounds;
+    if (starts.size() > 1) rounds = {{.keeps = 192}, {.evaluations = 8, .keeps = 24}};
+    rounds.push_back({.points = 4200, .bins = 16, .evaluations = 12, .keeps = 12});
+    rounds.push_back({4200, 16, stretches_, 20, 0.02, 8});
+    for (Round& round : rounds) round.allowsLittleOverlap = allowsLittleOverlap;
+    return improve(graph_, levelAt(coarsest_), rounds, std::move(starts));
   }
 
-  // Returns the best optima among all likely poses, at the coarsest level.
-  std::vector<Candidate> search() {
-    const auto searchFrom = [&](std::vector<Candidate> starts, double leastOverlap) {
-      return settle(std::move(starts),
-                    {{.keeps = size_t(tune("K1", 192)), .enoughOverlap = leastOverlap},
-                     {.evaluations = 8, .keeps = 24, .enoughOverlap = leastOverlap}});
-    };
-    std::vector<Candidate> starts =
-        spreadStarts(probe_.foreground, target_.foreground, isFlat_, 0.35);
-    starts.push_back(kAsStored);
-    starts.push_back(
-        {AffineMap::translation(target_.foreground.centre - probe_.foreground.centre)});
-    std::vector<Candidate> found = searchFrom(std::move(starts), 1);
-    if (likeness(found[0]) >= kSureLikeness) return found;
-    // Each scan may show much that the other lacks.
-    std::ranges::copy(searchFrom(spreadStarts(probe_.foreground, target_.foreground, isFlat_,
-                                              tune("BEYOND", 1.6)),
-                                 tune("ENOUGH", 0.35)),
-                      std::back_inserter(found));
-    return found;
+  // Adds the best optima among all likely poses, at the coarsest level.
+  void search(std::vector<Candidate>& found) {
+    for (const bool isWide : {false, true}) {
+      std::ranges::copy(settle(spreadStarts(probe_.foreground, target_.foreground, isFlat_,
+                                            isWide ? tune("BEYOND", 1.6) : 0.35),
+                               isWide),
+                        std::back_inserter(found));
+      if (isSure(found)) return;
+    }
   }
 
   // Takes the candidates up to the finest level, dropping those that fall behind.
-  Candidate refine(std::vector<Candidate> candidates, bool looksAround) {
+  Candidate refine(std::vector<Candidate> candidates) {
     const int kBins = tune("BINS", 24);
     const int64_t most = std::clamp<int64_t>(2 * std::llround(probe_.foreground.pointsAt(finest_)),
                                              4200, tune("POINTS", 1 << 17));
-    double spacing = coarsest_;
-    for (bool isFirst = true; isFirst || spacing > finest_; isFirst = false) {
-      spacing = spacing / 2 < 1.4 * finest_ ? finest_ : spacing / 2;
-      std::vector<Round> rounds;
-      if (isFirst) {
-        const int64_t points = std::min<int64_t>(most, tune("MID", 1 << 14));
-        rounds = {{points, kBins, stretches_, 10, 0.05, 6, 0.85}};
-        if (looksAround) rounds.push_back({points, kBins, stretches_, 16, 0.05, 6, 0.9, 1, true});
-        rounds.push_back({std::min<int64_t>(most, 1 << 15), kBins, stretches_, 24, 0.01, 3, 0.95});
-      } else {
-        rounds = {{most, kBins, stretches_, 24, 0.01, 2, 0.98}};
+    const auto halved = [&](double spacing) {
+      return spacing < 2.8 * finest_ ? finest_ : spacing / 2;
+    };
+    double spacing = halved(coarsest_);
+    const LinearLevel middle = levelAt(spacing);
+    const int64_t few = std::min<int64_t>(most, tune("MID", 1 << 14));
+    const bool hasSearched = candidates.size() > 1;
+    candidates =
+        improve(graph_, middle, {{few, kBins, stretches_, 12, 0.05, SIZE_MAX}}, candidates);
+    const Candidate best = candidates[0];
+    double rival = 0;
+    for (auto& c : candidates)
+      if (middle.distance(c.pose, best.pose) > 0.6 * middle.radius)
+        rival = std::max(rival, c.evidence / best.evidence);
+    std::erase_if(candidates,
+                  [&](const Candidate& each) { return each.evidence < 0.85 * best.evidence; });
+    if (candidates.empty()) candidates = {best};
+
+    std::vector<Round> rounds;
+    const bool isWeak = hasSearched && likeness(best) < 0.17;
+    if (isWeak)
+      rounds.resize(tune("LOOKS", 1), {few, kBins, stretches_, 20, 0.03, 6, 0.9, true, true});
+    rounds.push_back({std::min<int64_t>(most, 1 << 15), kBins, stretches_, 40, 0.005, 3, 0.95});
+    while (true) {
+      if (spacing == finest_ && isWeak && tune("FL", 1)) {
+        const int64_t n = std::min<int64_t>(most, tune("FP", 1 << 15));
+        rounds = {{n, kBins, stretches_, 30, 0.02, 3, 0.95}};
+        rounds.resize(1 + tune("FL", 1), {n, kBins, stretches_, 30, 0.02, 3, 0.95, true, true});
+        rounds.push_back({n, kBins, stretches_, 40, 0.003});
       }
-      if (spacing == finest_) rounds.push_back({most, kBins, stretches_, 30, 0.003});
+      if (spacing == finest_) rounds.push_back({most, kBins, stretches_, 50, 0.002});
       candidates = improve(graph_, levelAt(spacing), rounds, std::move(candidates));
+      if (spacing == finest_) break;
+      spacing = halved(spacing);
+      rounds = {{most, kBins, stretches_, 50, 0.005, 2, 0.97}};
     }
-    if (tune("TRACE", 0) || tune("FIT", 0)) {
-      const Candidate& c = candidates[0];
-      fmt::print(stderr, "FIT like {:.3f} mi {:.3f} ov {:.2f}", likeness(c),
-                 c.information.mutual - c.information.chance, c.information.overlap);
-      for (double f : {0.5, 1.0}) {
-        std::vector<Candidate> around;
-        for (int i = 0; i < (isFlat_ ? 4 : 6); ++i) {
-          Vector3 v{};
-          v[i / 2] = (i % 2 ? f : -f) * coarsest_;
-          around.push_back({c.pose * AffineMap::translation(v)});
-        }
-        around = improve(graph_, levelAt(finest_), {{most, kBins, false, 0, 0, 6}}, around);
-        fmt::print(stderr, " |");
-        for (auto& a : around) fmt::print(stderr, " {:.2f}", likeness(a) / likeness(c));
-      }
-      fmt::print(stderr, "\n");
-    }
+    if (tune("FIT", 0))
+      fmt::print(stderr, "FIT mid {:.3f} fine {:.3f} mi {:.3f} ov {:.2f} rival {:.2f}\n",
+                 likeness(best), likeness(candidates[0]), best.evidence, best.information.overlap,
+                 rival);
     return candidates[0];
   }
 
@@ -168,14 +171,12 @@ AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
   const bool probesMoving = moving.foreground.volume < 0.85 * fixed.foreground.volume;
   LinearSearch search(graph, probesMoving ? moving : fixed, probesMoving ? fixed : moving,
                       params.stretches);
-  std::vector<Candidate> candidates;
-  if (params.start != Start::Anywhere) candidates = search.settle({kAsStored});
+  std::vector<Candidate> candidates = search.settle({Candidate{}}, true);
   if (params.start == Start::Anywhere ||
-      (params.start == Start::LikelyAsStored && likeness(candidates[0]) < kSureLikeness)) {
-    candidates = search.search();
+      (params.start == Start::LikelyAsStored && !isSure(candidates))) {
+    search.search(candidates);
   }
-  const bool isUnsure = params.start != Start::AsStored && likeness(candidates[0]) < kSureLikeness;
-  const Candidate best = search.refine(std::move(candidates), isUnsure);
+  const Candidate best = search.refine(std::move(candidates));
   return probesMoving ? best.pose.inverse() : best.pose;
 }
 

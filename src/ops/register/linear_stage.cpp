@@ -72,17 +72,6 @@ class Motions {
     return k * level_.spacing / level_.radius * innerProduct(strain, strain);
   }
 
-  // Roughly how far apart two poses put the probe's points.
-  [[nodiscard]] double distance(const AffineMap& a, const AffineMap& b) const {
-    double squares = 0;
-    for (size_t i = 0; i < 3; ++i) {
-      const Vector3 apart = a.columns[i] - b.columns[i];
-      squares += dot(apart, apart) / 3;
-    }
-    return level_.radius * std::sqrt(squares) +
-           length(a.ofPoint(level_.centre) - b.ofPoint(level_.centre));
-  }
-
  private:
   const LinearLevel& level_;
   bool stretches_;
@@ -136,7 +125,7 @@ class LinearStage : public WholeNode {
         fmt::print(stderr, " [ev {:.3f} mi {:.3f} ch {:.3f} H {:.2f} ov {:.2f} d {:.1f}]",
                    c.information.overlap * (c.information.mutual - c.information.chance),
                    c.information.mutual, c.information.chance, c.information.entropy,
-                   c.information.overlap, motions.distance(c.pose, candidates_[0].pose));
+                   c.information.overlap, level_.distance(c.pose, candidates_[0].pose));
       }
       fmt::print(stderr, "\n");
     }
@@ -169,26 +158,22 @@ class LinearStage : public WholeNode {
     }
   }
 
-  // A favoured candidate is kept beyond the count, unless that is 1.
   void keepBest(const Motions& motions, const Round& round) {
-    const auto evidence = [&](const Candidate& each) {
-      const auto& [overlap, mutual, chance, entropy, gradient] = each.information;
-      return each.favour * std::min(1.0, overlap / round.enoughOverlap) *
-             (mutual - chance - motions.strainCost(each.pose));
-    };
-    std::ranges::stable_sort(candidates_, std::greater(), evidence);
-    std::vector<Candidate> kept;
+    for (auto& [pose, information, evidence] : candidates_) {
+      const auto& [overlap, mutual, chance, entropy, gradient] = information;
+      evidence = (round.allowsLittleOverlap ? std::sqrt(overlap) : overlap) *
+                 (mutual - chance - motions.strainCost(pose));
+      // Near ties, as for a symmetric object, go to where the headers put the scans.
+      if (level_.distance(pose, {}) < level_.radius / 8) evidence *= 1.02;
+    }
+    std::ranges::stable_sort(candidates_, std::greater(), &Candidate::evidence);
+    std::vector<Candidate> kept{candidates_[0]};
     for (const Candidate& each : candidates_) {
-      if (!kept.empty() && evidence(each) < round.cutoff * evidence(kept[0])) break;
-      if (kept.size() >= round.keeps && (round.keeps == 1 || each.favour == 1)) continue;
-      const auto twin = std::ranges::find_if(kept, [&](const Candidate& better) {
-        return motions.distance(each.pose, better.pose) < 0.5 * level_.spacing;
-      });
-      if (twin == kept.end()) {
-        kept.push_back(each);
-      } else {
-        twin->favour = std::max(twin->favour, each.favour);
-      }
+      if (kept.size() == round.keeps || each.evidence < round.cutoff * kept[0].evidence) break;
+      const auto isTwin = [&](const Candidate& better) {
+        return level_.distance(each.pose, better.pose) < level_.spacing / 2;
+      };
+      if (std::ranges::none_of(kept, isTwin)) kept.push_back(each);
     }
     candidates_ = std::move(kept);
   }
@@ -199,6 +184,15 @@ class LinearStage : public WholeNode {
 };
 
 }  // namespace
+
+double LinearLevel::distance(const AffineMap& a, const AffineMap& b) const {
+  double squares = 0;
+  for (size_t i = 0; i < 3; ++i) {
+    const Vector3 apart = a.columns[i] - b.columns[i];
+    squares += dot(apart, apart) / 3;
+  }
+  return radius * std::sqrt(squares) + length(a.ofPoint(centre) - b.ofPoint(centre));
+}
 
 AffineMap cayleyRotation(const Vector3& v) {
   AffineMap rotation;

@@ -10,8 +10,8 @@ inline constexpr int64_t kLinearScratchBytes = 3 * kMiB;
 // A guess at the map from the probe's world to the target's.
 struct Candidate {
   AffineMap pose;
-  double favour = 1;  // multiplies its evidence, to settle near ties
   Information information;
+  double evidence = 0;  // by which the last round ranked it
 };
 
 // One round of the search for a linear transform.
@@ -26,8 +26,8 @@ struct Round {
   size_t keeps = 1;
   double cutoff = 0;
 
-  // An overlap beyond this share of the probe adds no evidence.
-  double enoughOverlap = 1;
+  // Evidence grows with the overlap, or if this is true only with its square root.
+  bool allowsLittleOverlap = true;
 
   // True to start also from several voxels round the best candidate.
   bool looksAround = false;
@@ -40,6 +40,9 @@ struct LinearLevel {
   std::function<std::vector<Vector3>(int64_t count)> scatter;
   Vector3 centre;  // of the probe's foreground
   double radius;   // its root mean square distance from there
+
+  // Roughly how far apart two poses put the probe's points.
+  [[nodiscard]] double distance(const AffineMap& a, const AffineMap& b) const;
 };
 
 // Returns the rotation by 2 atan(|v|) about v. It needs no function that C libraries round apart.
