@@ -1,4 +1,4 @@
-"""Write the synthetic sample data beside this file: txs.nrrd, colors.png and the chest."""
+"""Write the synthetic sample data beside this file: txs.nrrd, bend.nrrd, colors.png and the chest."""
 
 import gzip
 from pathlib import Path
@@ -167,7 +167,33 @@ def write_picture(path: Path) -> None:
     png.from_array(pixels.reshape(height, -1), "RGB").save(path)
 
 
+def write_field(path: Path) -> None:
+    """A coarse displacement field that bends txs.nrrd sideways, as ITK writes one."""
+    shifts = [0, 4, 6, 4, 0]
+    steps = np.diag(SPACING * (SIZES - 1) / [1, 1, len(shifts) - 1])
+
+    def vector(values: Floats) -> str:
+        return "(" + ",".join(f"{value:g}" for value in values) + ")"
+
+    lines = [
+        "NRRD0004",
+        "# Displacements in mm for txs.nrrd, made by data/generate.py.",
+        "type: float",
+        "dimension: 4",
+        "space: left-posterior-superior",
+        f"sizes: 3 2 2 {len(shifts)}",
+        "space directions: none " + " ".join(map(vector, steps)),
+        "kinds: vector domain domain domain",
+        "encoding: ascii",
+        f"space origin: {vector(ORIGIN)}",
+        "",
+        *(" ".join([f"{shift} 0 0"] * 4) for shift in shifts),
+    ]
+    path.write_text("\n".join(lines) + "\n")
+
+
 if __name__ == "__main__":
     write_volume(Path(__file__).with_name("txs.nrrd"))
     write_picture(Path(__file__).with_name("colors.png"))
+    write_field(Path(__file__).with_name("bend.nrrd"))
     write_chest(Path(__file__).with_name("ct.nrrd"), Path(__file__).with_name("organs.seg.nrrd"))

@@ -12,7 +12,7 @@ import pytest
 from support.arrays import Nrrd
 from support.budgets import faults_of_sweep
 from support.programs import IS_SANITIZED, listed_commands
-from support.samples import blobs, in_space
+from support.samples import blobs, in_space, noise
 
 STEP = float(os.environ.get("GPUT_BUDGET_STEP", 1.5))
 AMPLE = 64 << 20
@@ -32,6 +32,7 @@ LINES = [
     "filter -k max:3 -i gzip.nrrd",
     "resample -s x0.5 x0.5 x1.5 -i scan.nrrd",
     "reslice --upright -i scan.nrrd",
+    "reslice --transform field.nrrd field.nrrd -i scan.nrrd",
     "reorient --to SAR -i scan.nrrd",
     "geometry --spacing 2 2 2 -i scan.nrrd",
     "calc 'x > mean(x) ? m : 0' m=mask.nrrd -i scan.nrrd",
@@ -90,6 +91,9 @@ def inputs():
         "labels": in_space((data // 500).astype("uint8"), directions),
         "picture": Nrrd(blobs((200, 160)).astype("uint16")),
         "thin": Nrrd(blobs((3, 100, 100)).astype("uint16")),
+        "field": in_space(
+            noise((3, 6, 5, 5), "int8") / np.float32(60), 8 * np.eye(3), kind="vector"
+        ),
         "map": Nrrd(np.array([0, 10, 50], "float32")),
     }
 

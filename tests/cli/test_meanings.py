@@ -24,6 +24,7 @@ from support.meanings import (
     with_spacings,
 )
 from support.programs import FAILURE, apply, gput, listed_commands, run
+from support.samples import in_space
 
 SCAN, ORGANS = scan(), organs()
 # They share one histogram, so that a range found in all of them is that of each.
@@ -116,6 +117,7 @@ ROWS = [
     InWorld("filter -k median:3", "kept"),
     InWorld("resample --spacing 1.25mm", "kept", tolerance=1e-5),
     InWorld("reslice --spacing 1.25mm", "kept", tolerance=1e-4),
+    InWorld("reslice --transform field.nrrd", "kept", tolerance=1e-4),
     InWorld("reorient --to RAS", "kept", refuses=("units", "unoriented")),
     InWorld("geometry --spacing = = 2mm", "kept"),
     InWorld("calc 'm ? x : 0' m=mask.nrrd", "kept"),
@@ -198,6 +200,8 @@ def _other_operands(tmp_path):
     placed((ORGANS.data > 0).astype("uint8")).save("mask.nrrd")
     Nrrd(np.array([0, 10, 50], "float32")).save("map.nrrd")
     Nrrd(np.array([[0, 3000], [1, 9]], "float32")).save("points.nrrd")
+    bends = np.sin(np.arange(81, dtype="float32")).reshape(3, 3, 3, 3)
+    in_space(bends, 12 * np.eye(3), kind="vector").save("field.nrrd")
     Nrrd(np.arange(12, dtype="float32")).save("selector.nrrd")
     (tmp_path / "slices").mkdir()
 

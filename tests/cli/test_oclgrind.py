@@ -34,6 +34,7 @@ ARRAYS = {
     "stains": in_space(noise((2, 5, 3, 3), "uint8"), kind="list"),
     "tilted labels": in_space(noise((9, 3, 3), "uint16") % 3, OBLIQUE * [1, 1, 0.6]),
     "thick labels": in_space(noise((19, 3, 3), "uint8") % 3, np.diag([1, 1, 4])),
+    "tensors": in_space(noise((7, 19, 3, 3), "float32"), kind="3D-masked-symmetric-matrix"),
     "wide": Nrrd(noise((34, 4), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
@@ -124,6 +125,8 @@ LINES = [
     ("float", f"{RESLICE} -k cubic"),
     ("holes", RESLICE),
     ("long", RESLICE),
+    ("holes", f"{RESLICE} field.nrrd field.nrrd"),
+    ("tensors", "reslice --transform field.nrrd -k nearest"),
     ("rgba", "reslice --spacing 0.7"),
     ("long", "reslice --spacing 0.7 -k nearest"),
     ("ushort", "reorient --to SRA then pad --size 4 2 21"),
@@ -158,6 +161,7 @@ def under_oclgrind(tmp_path_factory):
 def test_command_is_clean(name, line, traversal, under_oclgrind):
     Path("map.txt").write_text("0 9 200\n255 30 1\n7 7 7\n")
     Path("turn.txt").write_text("1 -0.1 0 0.3\n0.1 1 0.2 0\n0 0 0.8 0\n0 0 0 1\n")
+    in_space(noise((3, 19, 3, 3), "int8") / np.float32(99), kind="vector").save("field.nrrd")
     checked = run(line, ARRAYS[name], **under_oclgrind(traversal, line))
     result = decode(output_of(checked))
     assert Path("oclgrind.log").read_text() == ""

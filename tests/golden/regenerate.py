@@ -60,6 +60,9 @@ def inputs():
         "two-channel": in_space(noise((2, 12, 11, 8), "uint16", 3) // 32, 1.5 * AXIAL, kind="list"),
         "mask": in_space(lumps((70, 13, 35)) ^ random_mask((70, 13, 35), 0.05), AXIAL),
         "specks": in_space(specks),
+        "field": in_space(
+            noise((3, 5, 4, 4), "int8", 10) / np.float32(50), 4.13 * AXIAL, kind="vector"
+        ),
         "colours": Nrrd(noise((3, 9), "uint8", 8)),
         "patch": Nrrd(noise((17, 4, 9), "uint16", 9)),
         "other-float": in_space(noise((35, 4, 5), "float32", 4), AXIAL),

@@ -13,6 +13,10 @@ inline constexpr const char* kIntentNameKey = "intent_name";
 inline constexpr const char* kQformCodeKey = "qform_code";
 inline constexpr const char* kUnitsCodeKey = "xyzt_units";
 
+// The values of kIntentKey for displacements, and for any other vectors.
+inline constexpr const char* kDisplacementIntent = "1006";
+inline constexpr const char* kVectorIntent = "1007";
+
 // The repetition time of a single volume, or 0 for a series that states none.
 inline constexpr const char* kRepetitionTimeKey = "pixdim[4]";
 

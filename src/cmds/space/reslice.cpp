@@ -9,7 +9,7 @@ namespace {
 class Reslice : public ArrayCommand {
   void describe(Usage& usage) override {
     usage.summary = "Interpolate a volume on another grid, or through a transform";
-    usage.keywords = "rotate transform warp align translate regrid";
+    usage.keywords = "rotate transform warp align translate regrid deform";
     usage.text = {
         "Interpolates the input at the world position of each voxel of the result, or at the "
         "position that --transform maps it to. LPS and RAS files can be mixed. The result's grid "
@@ -53,6 +53,9 @@ class Reslice : public ArrayCommand {
                   "back.nrrd");
     usage.example("Apply a registration:",
                   "gput reslice --transform data/turn.tfm -i data/txs.nrrd -o turned.nrrd");
+    usage.example(
+        "Apply a displacement field and then a linear transform, as from ANTs:",
+        "gput reslice --transform data/bend.nrrd data/turn.tfm -i data/txs.nrrd -o bent.nrrd");
     usage.example("Apply one registration and undo another, with one interpolation:",
                   "gput reslice --transform data/turn.tfm inverse:data/turn.tfm -i data/txs.nrrd "
                   "-o same.nrrd");

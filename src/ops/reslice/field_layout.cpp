@@ -12,7 +12,7 @@ namespace {
 
 // Other packages store their warps in the same shapes as ITK, with other meanings.
 void refuseOtherWarps(const Header& header, const Axes& axes) {
-  const std::string intent = valueOfKey(header, kIntentKey).value_or("1007");
+  const std::string intent = valueOfKey(header, kIntentKey).value_or(kVectorIntent);
   if (valueOfKey(header, kIntentNameKey) == "NREG_TRANS") {
     throw Error(
         "it is NiftyReg's, which is in RAS and may hold positions or control points; "
@@ -24,8 +24,7 @@ void refuseOtherWarps(const Header& header, const Axes& axes) {
         "mean; `wb_command -convert-warpfield -from-fnirt FILE INPUT -to-itk itk.nii.gz` converts "
         "FNIRT's");
   }
-  // NIfTI's codes for displacements and for vectors.
-  if (!axes.channels.empty() && intent != "1006" && intent != "1007") {
+  if (!axes.channels.empty() && intent != kDisplacementIntent && intent != kVectorIntent) {
     throw Error(
         "its NIfTI intent is {:.12}, not that of vectors (1007) or displacements (1006), so it may "
         "hold positions, as SPM's deformations do; apply it with the program that wrote it",

@@ -1,6 +1,7 @@
 #include "ops/reslice/local_rotation.h"
 
 #include "array/geometry/measurement_frame.h"
+#include "array/keys/nifti_keys.h"
 #include "array/values/value_kind.h"
 #include "ops/convolve/rounding.h"
 #include "ops/programs.h"
@@ -92,13 +93,15 @@ class ComponentTurner : public Node {
 }  // namespace
 
 std::optional<size_t> directionAxisOf(const Header& header, const ReslicedAxes& axes) {
-  for (const size_t axis : axes.layers) {
-    Header alone{.axes = {header.axes[axis]}, .keyValues = header.keyValues};
-    const ValueKind kind = valueKindOf(alone);
-    const int64_t size = header.axes[axis].size;
-    const bool isTensor =
-        kind == ValueKind::Tensor && (size == 6 || size == 7 || size == 9 || size == 10);
-    if (isTensor || kind == ValueKind::Vector) return axis;
+  if (valueOfKey(header, "modality") == "DWMRI" || isMaskOrLabels(header)) return std::nullopt;
+  const bool isOfDisplacements = valueOfKey(header, kIntentKey) == kDisplacementIntent;
+  for (const size_t number : axes.layers) {
+    const Axis& axis = header.axes[number];
+    const ValueKind kind = valueKindOf({.axes = {axis}});
+    if (kind == ValueKind::Vector && (axis.kind != "vector" || isOfDisplacements)) return number;
+    // A mask adds one component to the six or nine.
+    const bool hasEntries = axis.size >= 6 && axis.size <= 10 && axis.size != 8;
+    if (kind == ValueKind::Tensor && hasEntries) return number;
   }
   return std::nullopt;
 }

@@ -7,7 +7,8 @@
 // both functions, `map` is of the world, and has a field on `grid`.
 namespace gput::ops {
 
-// Returns the axis that holds the components of vectors or tensors in space, if there is one.
+// Returns the axis that holds the components of vectors or tensors in space, if there is one. The
+// plain kind "vector" does not count, since ITK stores three stains or modalities so too.
 std::optional<size_t> directionAxisOf(const Header& header, const ReslicedAxes& axes);
 
 // Turns the vectors or tensors of an array that was resliced through `map`, each by the rotation of

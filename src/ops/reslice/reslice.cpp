@@ -47,27 +47,29 @@ Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, Resli
   return output;
 }
 
-// True if a field must turn the samples themselves. ITK calls any channels a vector, so this leaves
-// out unsigned samples, which cannot be directions, and those that the user calls channels.
-bool turnsLocally(const Header& input, const ReslicedAxes& axes, const AxisHints& hints) {
-  const std::optional<size_t> axis = directionAxisOf(input, axes);
-  return axis && lowestValue(input.type) < 0 && valueOfKey(input, "modality") != "DWMRI" &&
-         hints.channelAxis != static_cast<int64_t>(*axis);
-}
-
-// Returns the linear map that the measurement frame follows.
-AffineMap mapOfFrame(Graph& graph, const Header& input, const PointMap& map, const Geometry& own,
-                     const Geometry& grid) {
-  if (!map.field || valueOfKey(input, "modality") != "DWMRI") return map.linear;
-  graph.note(
-      "a scan's gradients can follow only one rotation, so they are turned by the one that fits "
-      "the field best; for local rotation, reslice its tensors");
+// Returns the linear map that the measurement frame follows, where no component is changed.
+AffineMap mapOfFrame(Graph& graph, const Header& input, const ReslicedAxes& axes,
+                     const PointMap& map, const Geometry& own, const Geometry& grid) {
+  if (!map.field) return map.linear;
+  const auto vectors =
+      std::ranges::find(axes.layers, "vector", [&](size_t axis) { return input.axes[axis].kind; });
+  if (valueOfKey(input, "modality") == "DWMRI") {
+    graph.note(
+        "a scan's gradients can follow only one rotation, so they are turned by the one that fits "
+        "the field best; for local rotation, reslice its tensors");
+  } else if (valueKindOf(input) == ValueKind::Vector && vectors != axes.layers.end() &&
+             isFloating(input.type)) {
+    graph.note(fmt::format(
+        "axis {0} may hold channels, so its numbers are kept; for the field to turn each vector, "
+        "begin with `axinfo -a {0} -k 3-vector then`",
+        *vectors));
+  } else {
+    return map.linear;
+  }
   return fitLinearMap(graph, map, grid, own);
 }
 
-// `isDirectional` is true if a field is to turn each voxel's components.
-Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, Sampler sampler,
-                       bool isDirectional) {
+Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, Sampler sampler) {
   const Header& header = input->header();
   ReslicedAxes from{Axes(header, params.hints).space};
   ReslicedAxes to;
@@ -77,9 +79,10 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, S
   output.checkSampleCount();
   const PointMap map = compose(graph, params.transform, grid, millimetresPerUnit(own, grid),
                                header.byteCount() > kNegligibleTable);
-  const bool turns = isDirectional && map.field && own.isOriented();
+  const bool turns = map.field && own.isOriented() && directionAxisOf(header, from);
   if (own.isOriented()) {
-    const AffineMap followed = turns ? AffineMap{} : mapOfFrame(graph, header, map, own, grid);
+    const AffineMap followed =
+        turns ? AffineMap{} : mapOfFrame(graph, header, from, map, own, grid);
     turnMeasurementFrame(header, (followed * grid.fromSpace).inverse() * own.fromSpace, output);
   }
 
@@ -100,17 +103,7 @@ Array resliceInOwnType(Graph& graph, Array input, const ResliceParams& params, S
     node->derivation.makes = ValueKind::Labels;
   }
   const Array result = addReslicer(graph, node, input, toInput);
-  if (turns) {
-    // ITK's kind for any channels.
-    if (const size_t axis = directionAxisOf(header, from).value_or(0);
-        header.axes[axis].kind == "vector") {
-      graph.note(
-          fmt::format("axis {0} is taken for vectors, which the field turns; if it holds channels, "
-                      "give --channel-axis {0}",
-                      axis));
-    }
-    return turnLocally(graph, result, to, map, grid, params.background);
-  }
+  if (turns) return turnLocally(graph, result, to, map, grid, params.background);
   // Through a field, a segment may reach anywhere.
   constexpr std::array kReaches{0.501, 1.0, 2.0, 2.5};
   Header narrowed = result->header();
@@ -135,12 +128,8 @@ Array reslice(Graph& graph, Array input, const ResliceParams& params) {
     nearestSample(params.background, to, "background");
     between = fitsFloat(from) && fitsFloat(to) ? SampleType::Float : SampleType::Double;
   }
-  const Axes axes(input->header(), params.hints);
-  const bool isDirectional = turnsLocally(input->header(), {axes.space, axes.others}, params.hints);
-  return roundedTo(
-      graph,
-      resliceInOwnType(graph, roundedTo(graph, input, between), params, sampler, isDirectional),
-      to);
+  return roundedTo(graph,
+                   resliceInOwnType(graph, roundedTo(graph, input, between), params, sampler), to);
 }
 
 }  // namespace gput::ops

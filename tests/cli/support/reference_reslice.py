@@ -10,13 +10,20 @@ from support.other_formats import affine_of
 from support.reference_filter import rounded
 
 
+def read_transform(path):
+    if str(path).endswith((".tfm", ".mat")):
+        return SimpleITK.ReadTransform(path)
+    field = SimpleITK.ReadImage(path, SimpleITK.sitkVectorFloat64)
+    return SimpleITK.DisplacementFieldTransform(field)
+
+
 def reslice(options, array):
     grid = load(options["--like"][0]) if "--like" in options else array
     shape = grid.data.shape[-3:]
     to_world, from_input = (affine_of(each) * [[-1], [-1], [1]] for each in (grid, array))
     points = np.indices(shape).reshape(3, -1).T @ to_world[:, :3].T + to_world[:, 3]
-    if "--transform" in options:
-        transform = SimpleITK.ReadTransform(options["--transform"][0])
+    for path in options.get("--transform", []):
+        transform = read_transform(path)
         transform = transform.GetInverse() if "--invert" in options else transform
         points = np.array([transform.TransformPoint(point) for point in points])
     places = np.linalg.solve(from_input[:, :3], (points - from_input[:, 3]).T)
