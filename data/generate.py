@@ -1,4 +1,4 @@
-"""Write the synthetic sample data beside this file: txs.nrrd, bend.nrrd, colors.png and the chest."""
+"""Write the synthetic data beside this file: txs.nrrd, bend.nrrd, colors.png and the chest."""
 
 import gzip
 from pathlib import Path

@@ -31,15 +31,15 @@ INLINE void findJacobian(const Field* field, const Turning* turning, V(int) x, i
   const V(int) own = x * stride[0] + (y * stride[1] + z * stride[2]);
   UNROLLED for (int i = 0; i < 9; ++i) jacobian[i / 3][i % 3] = turning->linear[i / 3][i % 3];
   ROLLED_ON_CPU for (int axis = 0; axis < 3; ++axis) {
-    const V(int) back = LESSER(at[axis] + turning->before[axis], SPLAT(int, 1));
-    const V(int) on =
-        LESSER(turning->size[axis] - 1 + turning->after[axis] - at[axis], SPLAT(int, 1));
-    const V(float) weight = back + on == 2 ? SPLAT(float, 0.5f) : SPLAT(float, 1);
+    const V(int) last = SPLAT(int, turning->size[axis] - 1 + turning->after[axis]);
+    const V(int) lower = GREATER(at[axis] - 1, SPLAT(int, -turning->before[axis]));
+    const V(int) upper = LESSER(at[axis] + 1, last);
+    const V(float) weight = upper - lower == 2 ? SPLAT(float, 0.5f) : SPLAT(float, 1);
     V(float) change[3], slope[3];
     ROLLED_ON_CPU for (int i = 0; i < 3; ++i) {
       global const float* const first = field->components[i] + field->tile.start[i];
-      change[i] = weight * (gatherFloats(first, own + on * stride[axis]) -
-                            gatherFloats(first, own - back * stride[axis]));
+      change[i] = weight * (gatherFloats(first, own + (upper - at[axis]) * stride[axis]) -
+                            gatherFloats(first, own + (lower - at[axis]) * stride[axis]));
     }
     applyMatrix(&field->tile, change, slope);
     UNROLLED for (int i = 0; i < 9; ++i) {

@@ -11,7 +11,7 @@ from scipy import linalg, ndimage
 from scipy.spatial.transform import Rotation
 
 from support import dicom
-from support.arrays import TYPES, Nrrd, decode, load, numbers, save_png
+from support.arrays import TYPES, decode, load, numbers, save_png
 from support.compare import assert_close, assert_samples
 from support.meanings import grid_of, in_micrometres, organs, stacked
 from support.programs import FAILURE, ROOT, USAGE, apply, gput, in_least_memory, refusal, run
@@ -139,6 +139,12 @@ def test_picture_takes_a_field_of_two_components(suffix):
     itk.WriteImage(field, path := f"w.{suffix}")
     moved = apply(f"reslice -i in.png --transform {path} {path} -t float").data
     assert_close(moved, by_simpleitk("in.png", [path, path]), absolute=0.01)
+    # NIfTI's own displacements are in RAS.
+    vectors = -itk.GetArrayFromImage(field).swapaxes(0, 1)[:, :, None, None]
+    in_ras = nibabel.Nifti1Image(vectors, np.diag([-2.5, -3, 1, 1]))
+    in_ras.header.set_intent(1006)
+    nibabel.save(in_ras, "ras.nii")
+    assert_samples(apply("reslice -i in.png --transform ras.nii ras.nii -t float").data, moved)
 
 
 def test_channels_frames_and_the_inputs_of_a_batch_each_move_alike():

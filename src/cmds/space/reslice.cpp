@@ -18,14 +18,15 @@ class Reslice : public ArrayCommand {
         "channels and series. There is no anti-aliasing: to shrink a volume much, use `resample`.",
         "A label map, which is recognised by its header or its values, is not blended. NaN counts "
         "as missing: a result is NaN only where its nearest input voxel is.",
+        "A DICOM series with uneven or missing slices, which other commands refuse, is "
+        "interpolated between the true positions of its slices. Its own grid then has about the "
+        "spacing of the closest ones."};
+    usage.text.emplace_back(
         "A displacement field may lie on any grid. As in ITK, it is interpolated linearly, and "
         "moves no point outside it. "
         "A point whose displacement is NaN gets the background. Vectors and tensors are turned by "
         "the field's local rotation, "
-        "and a diffusion scan's gradients by the one rotation that fits it best.",
-        "A DICOM series with uneven or missing slices, which other commands refuse, is "
-        "interpolated between the true positions of its slices. Its own grid then has about the "
-        "spacing of the closest ones."};
+        "and a diffusion scan's gradients by the one rotation that fits it best.");
     usage.addFile(FileKind::HeaderOnly, "--like",
                   "Use this file's grid for the result. Only its header is read.");
     usage.add(spacingOption(spacings_, "The new spacing, about the same centre."));

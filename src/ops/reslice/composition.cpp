@@ -1,5 +1,6 @@
 #include "ops/reslice/composition.h"
 
+#include "base/error.h"
 #include "ops/convolve/rounding.h"
 #include "ops/programs.h"
 #include "ops/reduce/extremes.h"

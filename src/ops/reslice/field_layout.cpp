@@ -75,6 +75,8 @@ FieldLayout::FieldLayout(Graph& graph, const Array& field) {
     const AffineMap flattening = AffineMap::scaling({1, 1, 0});
     toIndex = flattening * placed.inverse();
     toLps = flattening * toLps;
+    // NIfTI's displacements are in RAS, and its reader turns only those of three components.
+    if (valueOfKey(header, kIntentKey) == kDisplacementIntent) toLps = grid.fromSpace * toLps;
     return;
   }
   toIndex = placed.inverse();
