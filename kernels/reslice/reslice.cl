@@ -317,16 +317,18 @@ INLINE void reslice(global const uchar* in, Volume volume, Slices slices, global
                     const Field* field, global uchar* out, int sampler) {
 #ifdef IN
   slices.type = IN_TYPE;
-  const bool isDense = IS_DENSE(volume) && slices.unevenCount == 0 && !slices.isDisplaced;
+  const bool hasDenseCopy = sampler == TENT;
 #else
-  const bool isDense = false;
+  const bool hasDenseCopy = sampler == NEAREST;
 #endif
+  // The commonest cases have a copy of the loop for themselves, which holds no call.
+  const bool isDense = IS_DENSE(volume) && slices.unevenCount == 0 && !slices.isDisplaced;
   volume.firstPlane = 0;
   const int bytes = bytesOf(slices.type);
   for (int layer = 0; layer < slices.layers.count; ++layer) {
     global const uchar* const from = in + (volume.start + layer * slices.layers.inStride) * bytes;
     global uchar* const to = out + (slices.start + layer * slices.layers.outStride) * bytes;
-    if (sampler == TENT && isDense) {
+    if (hasDenseCopy && isDense) {
       makeBlock(from, volume, &slices, uneven, field, to, sampler, true);
     } else {
       makeBlock(from, volume, &slices, uneven, field, to, sampler, false);
