@@ -29,19 +29,26 @@ kernel void probeRows(global const float* probe, Volume volume, Affine toProbe,
 }
 
 typedef struct {
-  V(int) counts;
+  V(float) weight;  // 0 if the point does not count
   V(int) cell;    // the middle one of the three
   V(float) away;  // from that cell's centre, between -0.5 and 0.5
   Point slope;
 } Binned;
+
+// Rises from 0 to 1 across the outermost voxels, so that points do not come and go with a jump.
+INLINE V(float) depthInside(Point at, Volume volume) {
+#define DEPTH(position, axis) LESSER(position, volume.size[axis] - 1 - position)
+  const V(float) inPlane = LESSER(DEPTH(at.x, 0), DEPTH(at.y, 1));
+  return clamped((volume.size[2] > 1 ? LESSER(inPlane, DEPTH(at.z, 2)) : inPlane) + 0.5f, 0, 1);
+}
 
 INLINE Binned binned(global const float* target, Volume volume, const Pose* pose, Point point,
                      V(int) row, int bins) {
   const Interpolated sample = interpolate(target, volume, mapped(&pose->now, point));
   const V(float) column = fma(clamped(sample.value, 0, 1), SPLAT(float, bins - 3), SPLAT(float, 1));
   const V(int) nearest = CONVERT(int, column + 0.5f);
-  const Binned result = {(row >= 0) & (sample.value == sample.value) &
-                             isWithin(mapped(&pose->start, point), volume, 0.5f),
+  const V(float) weight = depthInside(mapped(&pose->start, point), volume);
+  const Binned result = {(row >= 0) & (sample.value == sample.value) ? weight : SPLAT(float, 0),
                          GREATER(row, SPLAT(int, 0)) + nearest, column - CONVERT(float, nearest),
                          sample.slope};
   return result;
@@ -66,7 +73,7 @@ kernel void jointHistograms(global const float* target, Volume volume, global co
   FOR_EACH_POINT(i, regions) {
     const Binned in =
         binned(target, volume, &pose, pointAt(points, regions, i), LOAD(rows + i), regions.bins);
-    const V(int) unit = in.counts ? SPLAT(int, HISTOGRAM_UNIT) : SPLAT(int, 0);
+    const V(int) unit = CONVERT(int, in.weight * (float)HISTOGRAM_UNIT);
     const V(float) scale = 0.5f * CONVERT(float, unit), below = 0.5f - in.away,
                    above = 0.5f + in.away;
     const V(int) low = CONVERT(int, scale* below* below), high = CONVERT(int, scale* above* above);
@@ -97,11 +104,11 @@ kernel void informationGradients(global const float* target, Volume volume,
     const Binned in = binned(target, volume, &pose, point, LOAD(rows + i), regions.bins);
     V(float) before, after;
     gatherPairs(rises, in.cell - 1, &before, &after);
-    const V(float) rise = MIXED(before, after, 0.5f + in.away) * (float)GRADIENT_UNIT;
+    const V(float) rise = MIXED(before, after, 0.5f + in.away) * in.weight * (float)GRADIENT_UNIT;
     const V(float) slopes[3] = {in.slope.x, in.slope.y, in.slope.z};
     const V(float) levers[4] = {point.x, point.y, point.z, 1};
     UNROLLED for (int axis = 0; axis < 3; ++axis) {
-      const V(float) pull = in.counts ? rise * slopes[axis] : SPLAT(float, 0);
+      const V(float) pull = in.weight > 0 ? rise * slopes[axis] : SPLAT(float, 0);
       UNROLLED for (int k = 0; k < 4; ++k) totals[4 * axis + k] += CONVERT(int, pull* levers[k]);
     }
   }

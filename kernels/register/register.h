@@ -5,8 +5,8 @@ typedef struct {
   float rows[3][4];
 } Affine;
 
-// Maps the probe's points to the target's voxels. A point counts if `start` puts it inside the
-// target, so that the measure is smooth while `now` changes.
+// Maps the probe's points to the target's voxels. A point counts as far as `start` puts it inside
+// the target, so that the measure is smooth while `now` changes.
 typedef struct {
   Affine now, start;
 } Pose;

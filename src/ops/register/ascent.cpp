@@ -9,8 +9,9 @@ namespace {
 
 using Parameters = Ascent::Vector;
 
-constexpr double kFirstStep = 0.5;
+constexpr double kFirstStep = 0.4;
 constexpr double kLongestStep = 1.5;
+constexpr double kRounding = 1e-5;
 
 double inner(const Parameters& a, const Parameters& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
@@ -29,12 +30,18 @@ Parameters product(const std::array<Parameters, 12>& matrix, const Parameters& v
 
 }  // namespace
 
-void Ascent::report(double value, const Vector& gradient) {
+void Ascent::report(double value, Vector gradient) {
+  value -= stiffness_ * inner(next_, next_);
+  gradient = added(gradient, -2 * stiffness_, next_);
   const Vector taken = added(next_, -1, best_);
   const double distance = std::sqrt(inner(taken, taken));
   if (hasStarted_) learnCurvature(taken, added(gradient_, -1, gradient));
   double longest = hasStarted_ ? std::min(kLongestStep, 4 * distance) : kFirstStep;
-  if (!hasStarted_ || value > value_) {
+  // Where the values differ by no more than their rounding, the slopes say which is higher.
+  const bool rose = std::abs(value - value_) > kRounding
+                        ? value > value_
+                        : inner(added(gradient_, 1, gradient), taken) > 0;
+  if (!hasStarted_ || rose) {
     best_ = next_;
     value_ = value;
     gradient_ = gradient;

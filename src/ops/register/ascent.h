@@ -12,19 +12,20 @@ class Ascent {
  public:
   using Vector = std::array<double, 12>;
 
-  // It is done when three steps running are shorter than `tolerance`.
-  explicit Ascent(double tolerance) : tolerance_(tolerance) {}
+  // It is done when three steps running are shorter than `tolerance`. The square of the distance
+  // from 0, times `stiffness`, is taken off each value.
+  Ascent(double tolerance, double stiffness) : tolerance_(tolerance), stiffness_(stiffness) {}
 
   [[nodiscard]] const Vector& next() const { return next_; }
   [[nodiscard]] const Vector& best() const { return best_; }
   [[nodiscard]] bool isDone() const { return isDone_; }
 
-  void report(double value, const Vector& gradient);
+  void report(double value, Vector gradient);
 
  private:
   void learnCurvature(const Vector& step, const Vector& fall);
 
-  double tolerance_;
+  double tolerance_, stiffness_;
   Vector next_{}, best_{}, gradient_{};
   double value_ = 0;
   std::array<Vector, 12> inverseHessian_{};

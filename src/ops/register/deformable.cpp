@@ -150,11 +150,11 @@ class Deformer : public WholeNode {
 
 Array onNodesOf(Graph& graph, const NodeField& coarse, const NodeField& fine) {
   const AffineMap toCoarse = coarse.toWorld.inverse() * fine.toWorld;
-  std::array<Sampling, 3> samplings;
+  Samplings samplings;
   for (size_t i = 0; i < 3; ++i) {
     const double step = toCoarse.columns[i][i];
     const double low = toCoarse.shift[i] - step / 2;
-    samplings[i] = {coarse.nodes.size[i], fine.nodes.size[i], true, low,
+    samplings[i] = Sampling{coarse.nodes.size[i], fine.nodes.size[i], true, low,
                     low + step * fine.nodes.size[i]};
   }
   return resampled(graph, coarse.array, samplings, "tent");

@@ -7,8 +7,10 @@
 namespace gput::ops {
 namespace {
 
-// The coarsest level has this many voxels in the probe's foreground.
-constexpr int64_t kCoarseVoxels = 4096;
+// The coarsest level has this many voxels in the probe's foreground, and is sampled once in each.
+constexpr int64_t kCoarsePoints = 4200;
+
+constexpr int64_t kMostPoints = 1 << 17;
 
 // The radical inverse of `index`, moved to lie between -1 and 1: one coordinate of Halton's points.
 double halton(int64_t index, int base) {
@@ -20,47 +22,70 @@ double halton(int64_t index, int base) {
 }
 
 // Returns poses that turn the probe every way, by up to 44 degrees, and slide it to wherever it may
-// fit in the target, and `beyond` that by a share of its radius.
-std::vector<Candidate> spreadStarts(const Foreground& probe, const Foreground& target, bool isFlat,
-                                    double beyond) {
-  const int64_t kStarts = tune("STARTS", 4096);
-  const double kTangentOfHalf = tune("TURN", 0.4);
+// fit in the target. With `isWide`, it also slides most of the way out along one of its axes.
+std::vector<Candidate> spreadStarts(const PreparedScan& scan, const Foreground& target, bool isWide) {
+  constexpr int64_t kStarts = 4096;
+  constexpr double kTangentOfHalf = 0.4;
+  const Foreground& probe = scan.foreground;
+  const PlacedGrid& grid = scan.pyramid.grid();
+  const double radius = length(probe.spread);
   std::vector<Candidate> starts;
   for (int64_t i = 1; std::ssize(starts) < kStarts; ++i) {
     Vector3 axis{halton(i, 2), halton(i, 3), halton(i, 5)};
     Vector3 slide{halton(i, 7), halton(i, 11), halton(i, 13)};
-    if (isFlat) axis[0] = axis[1] = slide[2] = 0;
+    if (grid.isFlat()) axis[0] = axis[1] = slide[2] = 0;
     if (length(axis) > 1 || length(slide) > 1.2) continue;
     // Half of them stay nearer the centre, where most answers are.
-    const double reach = starts.size() % 2 == 0 ? 0.5 : 1;
+    const double reach = isWide || starts.size() % 2 == 0 ? 0.5 : 1;
     for (size_t k = 0; k < 3; ++k) {
-      const double room = 1.7 * std::abs(target.spread[k] - probe.spread[k]);
-      slide[k] *= reach * (room + beyond * length(probe.spread));
+      slide[k] *= reach * (1.7 * std::abs(target.spread[k] - probe.spread[k]) + 0.35 * radius);
     }
     AffineMap pose = cayleyRotation(kTangentOfHalf * axis);
-    pose.shift = target.centre + slide - pose.ofVector(probe.centre);
+    const Vector3 outward = unit(grid.toWorld.columns[starts.size() % grid.dimensions()]);
+    const double out = isWide ? tune("BEYOND", 1.3) * radius * halton(i, 17) : 0;
+    pose.shift = target.centre + slide - pose.ofVector(probe.centre + out * outward);
     starts.push_back({pose});
   }
   return starts;
 }
 
-// The share of the probe's information that the target explains: 1 for a copy with no blur or
-// noise.
+// The share of the probe's information that the target explains: 1 for a copy with no blur or noise.
 double likeness(const Candidate& candidate) {
-  const Information& information = candidate.information;
-  return information.entropy > 0 ? (information.mutual - information.chance) / information.entropy
-                                 : 0;
+  const auto& [overlap, mutual, chance, entropy, gradient] = candidate.information;
+  return entropy > 0 ? (mutual - chance) / entropy : 0;
 }
 
-// Scans of one subject with one contrast reach this at the coarsest level. A wrong pose does not.
-constexpr double kSureLikeness = 0.45;
-
+// True if a candidate fits as well, at the coarsest level, as only the right pose of two scans with
+// one contrast does.
 bool isSure(const std::vector<Candidate>& candidates) {
   return std::ranges::any_of(candidates, [](const Candidate& each) {
-    return likeness(each) >= kSureLikeness && each.information.overlap > 0.7;
+    return likeness(each) >= 0.45 && each.information.overlap > 0.7;
   });
 }
 
+// Throws Error if the fit has clearly failed. Two bodies always share some information, if only by
+// their outlines. But for unrelated ones a quite different pose fits nearly as well.
+void checkFit(const Candidate& best, double smoothLikeness, double rivalry, Start start) {
+  const double overlap = best.information.overlap;
+  const double strength = overlap * likeness(best);
+  const char* const remedy = start == Start::AsStored
+                                 ? "check --initial, which maps points of the fixed image to the input"
+                                 : "check that they show the same thing, or give a start with --initial";
+  if (overlap < 0.1 && start == Start::AsStored) throw Error("the images do not overlap; {}", remedy);
+  if (overlap < 0.1 || std::max(smoothLikeness, likeness(best)) < 0.05) {
+    throw Error("the fit failed: the images have next to nothing in common; {}", remedy);
+  }
+  if (strength < 0.1 && rivalry > 0.55 + 4 * strength) {
+    throw Error("the fit failed: the images match poorly, and about as well in quite different poses; {}", remedy);
+  }
+  const auto& [x, y, z] = best.pose.columns;
+  const double volume = dot(x, cross(y, z));
+  if (!(volume > 1.0 / 8 && volume < 8)) {
+    throw Error("the fit failed: it changes the volume {:.2g} times; check the spacings, or give a start with --initial", volume);
+  }
+}
+
+// Goes from a coarse level to the finest, with fewer candidates at each.
 class LinearSearch {
  public:
   LinearSearch(Graph& graph, PreparedScan& probe, PreparedScan& target, bool stretches)
@@ -68,98 +93,96 @@ class LinearSearch {
         probe_(probe),
         target_(target),
         stretches_(stretches),
-        isFlat_(probe.pyramid.grid().isFlat()),
-        finest_(tune("FINEST", 1) * std::max(probe.pyramid.grid().finestSpacing(),
-                                             target.pyramid.grid().finestSpacing())),
-        coarsest_(
-            std::max(finest_, probe.foreground.spacingFor(kCoarseVoxels / (isFlat_ ? 4 : 1)))) {}
+        finest_(std::max(probe.pyramid.grid().finestSpacing(), target.pyramid.grid().finestSpacing())),
+        spacing_(std::max(finest_, probe.foreground.spacingFor(kCoarsePoints / (probe.pyramid.grid().isFlat() ? 4 : 1)))) {}
 
-  // Returns the optima that are nearest to these poses, at the coarsest level.
-  std::vector<Candidate> settle(std::vector<Candidate> starts, bool allowsLittleOverlap) {
-    std::vector<Round> rounds;
-    if (starts.size() > 1) rounds = {{.keeps = 192}, {.evaluations = 8, .keeps = 24}};
-    rounds.push_back({.points = 4200, .bins = 16, .evaluations = 12, .keeps = 12});
-    rounds.push_back({4200, 16, stretches_, 20, 0.02, 8});
-    for (Round& round : rounds) round.allowsLittleOverlap = allowsLittleOverlap;
-    return improve(graph_, levelAt(coarsest_), rounds, std::move(starts));
-  }
-
-  // Adds the best optima among all likely poses, at the coarsest level.
-  void search(std::vector<Candidate>& found) {
+  Candidate run(Start start) {
+    std::vector<Candidate> found = settle({Candidate{}}, true);
+    const bool searches = start == Start::Anywhere || (start == Start::LikelyAsStored && !isSure(found));
+    // The second search is for scans that each show much that the other lacks.
     for (const bool isWide : {false, true}) {
-      std::ranges::copy(settle(spreadStarts(probe_.foreground, target_.foreground, isFlat_,
-                                            isWide ? tune("BEYOND", 1.6) : 0.35),
-                               isWide),
-                        std::back_inserter(found));
-      if (isSure(found)) return;
+      if (!searches || (isWide && isSure(found))) break;
+      const std::vector<Candidate> more = settle(spreadStarts(probe_, target_.foreground, isWide), isWide);
+      found.insert(found.end(), more.begin(), more.end());
     }
-  }
 
-  // Takes the candidates up to the finest level, dropping those that fall behind.
-  Candidate refine(std::vector<Candidate> candidates) {
-    const int kBins = tune("BINS", 24);
-    const int64_t most = std::clamp<int64_t>(2 * std::llround(probe_.foreground.pointsAt(finest_)),
-                                             4200, tune("POINTS", 1 << 17));
-    const auto halved = [&](double spacing) {
-      return spacing < 2.8 * finest_ ? finest_ : spacing / 2;
-    };
-    double spacing = halved(coarsest_);
-    const LinearLevel middle = levelAt(spacing);
-    const int64_t few = std::min<int64_t>(most, tune("MID", 1 << 14));
-    const bool hasSearched = candidates.size() > 1;
-    candidates =
-        improve(graph_, middle, {{few, kBins, stretches_, 12, 0.05, SIZE_MAX}}, candidates);
-    const Candidate best = candidates[0];
-    double rival = 0;
-    for (auto& c : candidates)
-      if (middle.distance(c.pose, best.pose) > 0.6 * middle.radius)
-        rival = std::max(rival, c.evidence / best.evidence);
-    std::erase_if(candidates,
-                  [&](const Candidate& each) { return each.evidence < 0.85 * best.evidence; });
-    if (candidates.empty()) candidates = {best};
+    halveSpacing();
+    found = improve(graph_, level(), {fine({.points = 1 << 14, .evaluations = 12, .keeps = SIZE_MAX})}, found);
+    const Candidate first = found[0];
+    const double rivalry = rivalryOf(found);
+    std::erase_if(found, [&](const Candidate& each) { return first.evidence - each.evidence > 0.15 * std::abs(first.evidence); });
 
+    // A weak match, as of two subjects, has a flat peak. Many bins would put ripples on it.
     std::vector<Round> rounds;
-    const bool isWeak = hasSearched && likeness(best) < 0.17;
-    if (isWeak)
-      rounds.resize(tune("LOOKS", 1), {few, kBins, stretches_, 20, 0.03, 6, 0.9, true, true});
-    rounds.push_back({std::min<int64_t>(most, 1 << 15), kBins, stretches_, 40, 0.005, 3, 0.95});
-    while (true) {
-      if (spacing == finest_ && isWeak && tune("FL", 1)) {
-        const int64_t n = std::min<int64_t>(most, tune("FP", 1 << 15));
-        rounds = {{n, kBins, stretches_, 30, 0.02, 3, 0.95}};
-        rounds.resize(1 + tune("FL", 1), {n, kBins, stretches_, 30, 0.02, 3, 0.95, true, true});
-        rounds.push_back({n, kBins, stretches_, 40, 0.003});
-      }
-      if (spacing == finest_) rounds.push_back({most, kBins, stretches_, 50, 0.002});
-      candidates = improve(graph_, levelAt(spacing), rounds, std::move(candidates));
-      if (spacing == finest_) break;
-      spacing = halved(spacing);
-      rounds = {{most, kBins, stretches_, 50, 0.005, 2, 0.97}};
+    const bool isWeak = likeness(first) < tune("WEAK", 0.25);
+    if (!isWeak) bins_ = 24;
+    if (isWeak && searches) {
+      rounds.resize(tune("LOOKS", 1), fine({.points = 1 << 14, .evaluations = 20, .keeps = 6, .cutoff = 0.9, .looksAround = true}));
     }
-    if (tune("FIT", 0))
-      fmt::print(stderr, "FIT mid {:.3f} fine {:.3f} mi {:.3f} ov {:.2f} rival {:.2f}\n",
-                 likeness(best), likeness(candidates[0]), best.evidence, best.information.overlap,
-                 rival);
-    return candidates[0];
+    rounds.push_back(fine({.points = 1 << 15, .evaluations = 30, .tolerance = 0.01, .keeps = 4, .cutoff = 0.93}));
+    if (isWeak) {
+      rounds.resize(rounds.size() + 2, fine({.points = kMostPoints, .evaluations = 40, .tolerance = 0.002, .keeps = 3, .cutoff = 0.97}));
+    }
+    while (spacing_ > finest_) {
+      found = improve(graph_, level(), rounds, found);
+      halveSpacing();
+      rounds = {fine({.points = kMostPoints, .evaluations = 50, .tolerance = 0.005, .keeps = 2, .cutoff = 0.95, .staysNear = true})};
+    }
+    rounds.push_back(fine({.points = kMostPoints, .evaluations = 50, .tolerance = 0.002, .staysNear = true}));
+    const Candidate best = improve(graph_, level(), rounds, found)[0];
+    if (tune("FIT", 0)) fmt::print(stderr, "FIT mid {:.3f} fine {:.3f} ov {:.2f} rival {:.2f}\n", likeness(first), likeness(best), best.information.overlap, rivalry);
+    checkFit(best, likeness(first), rivalry, start);
+    return best;
   }
 
  private:
-  LinearLevel levelAt(double spacing) {
+  // Returns the best optima near these poses, at the coarsest level.
+  std::vector<Candidate> settle(std::vector<Candidate> starts, bool allowsLittleOverlap) {
+    std::vector<Round> rounds;
+    if (starts.size() > 1) rounds = {{.keeps = size_t(tune("K1", 192))}, {.evaluations = 8, .keeps = size_t(tune("K2", 24))}};
+    rounds.push_back({.points = kCoarsePoints, .bins = 16, .evaluations = 12, .keeps = size_t(tune("K3", 12))});
+    rounds.push_back({kCoarsePoints, 16, stretches_, 20, 0.02, size_t(tune("K4", 8))});
+    for (Round& round : rounds) round.allowsLittleOverlap = allowsLittleOverlap;
+    return improve(graph_, level(), rounds, std::move(starts));
+  }
+
+  // Completes a round of a finer level.
+  [[nodiscard]] Round fine(Round round) const {
+    const int64_t useful = 2 * std::llround(probe_.foreground.pointsAt(finest_));
+    round.points = std::min(round.points, std::max(kCoarsePoints, useful));
+    round.bins = bins_;
+    round.stretches = stretches_;
+    return round;
+  }
+
+  // Returns the most evidence for a pose far from the first, as a share of the first's.
+  double rivalryOf(const std::vector<Candidate>& ranked) {
+    const LinearLevel at = level();
+    const auto rival = std::ranges::find_if(ranked, [&](const Candidate& each) {
+      return at.distance(each.pose, ranked[0].pose) > 0.6 * at.radius;
+    });
+    return rival == ranked.end() ? 0 : rival->evidence / ranked[0].evidence;
+  }
+
+  void halveSpacing() { spacing_ = spacing_ < 2.8 * finest_ ? finest_ : spacing_ / 2; }
+
+  LinearLevel level() {
     const Foreground& body = probe_.foreground;
-    return {probe_.pyramid.level(probe_.pyramid.grid().coarsened(spacing)),
-            target_.pyramid.level(target_.pyramid.grid().coarsened(spacing)),
-            spacing,
+    return {probe_.pyramid.level(probe_.pyramid.grid().coarsened(spacing_)),
+            target_.pyramid.level(target_.pyramid.grid().coarsened(spacing_)),
+            spacing_,
             [&](int64_t count) { return body.scatter(count); },
             body.centre,
-            std::max(spacing, length(body.spread))};
+            std::max(spacing_, length(body.spread))};
   }
 
   Graph& graph_;
   PreparedScan& probe_;
   PreparedScan& target_;
   bool stretches_;
-  bool isFlat_;
-  double finest_, coarsest_;  // spacings
+  double finest_;   // spacing
+  double spacing_;  // of the current level
+  int bins_ = tune("BINS", 10);
 };
 
 }  // namespace
@@ -169,14 +192,7 @@ AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
   // The points lie in the scan that shows less, such as a slab or a brain without its skull. What
   // only the other shows then has no say.
   const bool probesMoving = moving.foreground.volume < 0.85 * fixed.foreground.volume;
-  LinearSearch search(graph, probesMoving ? moving : fixed, probesMoving ? fixed : moving,
-                      params.stretches);
-  std::vector<Candidate> candidates = search.settle({Candidate{}}, true);
-  if (params.start == Start::Anywhere ||
-      (params.start == Start::LikelyAsStored && !isSure(candidates))) {
-    search.search(candidates);
-  }
-  const Candidate best = search.refine(std::move(candidates));
+  const Candidate best = LinearSearch(graph, probesMoving ? moving : fixed, probesMoving ? fixed : moving, params.stretches).run(params.start);
   return probesMoving ? best.pose.inverse() : best.pose;
 }
 

@@ -105,7 +105,7 @@ class LinearStage : public WholeNode {
     for (size_t i = 0; round.looksAround && i < 12; ++i) {
       if (!motions.isFree(i / 2)) continue;
       Ascent::Vector away{};
-      away[i / 2] = (i % 2 == 0 ? 1 : -1) * tune("AWAY", 2);
+      away[i / 2] = (i % 2 == 0 ? 1 : -1) * 2;
       candidates_.push_back({candidates_[0].pose * motions.of(away)});
     }
     for (size_t first = 0; first < candidates_.size(); first += kMostPoses) {
@@ -122,7 +122,7 @@ class LinearStage : public WholeNode {
       fmt::print(stderr, "s={:.2f} n={} evals={}:", level_.spacing, round.points, used_);
       for (size_t i = 0; i < std::min<size_t>(4, candidates_.size()); ++i) {
         const auto& c = candidates_[i];
-        fmt::print(stderr, " [ev {:.3f} mi {:.3f} ch {:.3f} H {:.2f} ov {:.2f} d {:.1f}]",
+        fmt::print(stderr, " [ev {:.3f} mi {:.6f} ch {:.3f} H {:.2f} ov {:.2f} d {:.1f}]",
                    c.information.overlap * (c.information.mutual - c.information.chance),
                    c.information.mutual, c.information.chance, c.information.entropy,
                    c.information.overlap, level_.distance(c.pose, candidates_[0].pose));
@@ -137,7 +137,7 @@ class LinearStage : public WholeNode {
   int used_ = 0;
   void climb(MutualInformation& metric, const Motions& motions, const Round& round,
              std::span<Candidate> candidates) {
-    std::vector<Ascent> ascents(candidates.size(), Ascent(round.tolerance));
+    std::vector<Ascent> ascents(candidates.size(), Ascent(round.tolerance, round.staysNear ? tune("SPRING", 0.002) : 0));
     for (int evaluation = 0; evaluation < round.evaluations; ++evaluation) {
       std::vector<size_t> open;
       std::vector<WorldPose> poses;
@@ -171,7 +171,7 @@ class LinearStage : public WholeNode {
     for (const Candidate& each : candidates_) {
       if (kept.size() == round.keeps || each.evidence < round.cutoff * kept[0].evidence) break;
       const auto isTwin = [&](const Candidate& better) {
-        return level_.distance(each.pose, better.pose) < level_.spacing / 2;
+        return level_.distance(each.pose, better.pose) < 10 * std::max(0.01, round.tolerance) * level_.spacing;
       };
       if (std::ranges::none_of(kept, isTwin)) kept.push_back(each);
     }

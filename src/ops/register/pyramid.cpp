@@ -18,10 +18,14 @@ constexpr const char* kSmoothCurve = "cubic:1,0";
 // Coarser levels keep this many voxels across a thin slab.
 constexpr int64_t kFewestVoxels = 6;
 
+// Thick slices are blurred enough, so an axis that is much coarser than another and keeps its size
+// is left alone.
 Array onGrid(Graph& graph, const PlacedVolume& scan, const PlacedGrid& grid, const char* curve) {
-  std::array<Sampling, 3> samplings;
-  for (size_t i = 0; i < 3; ++i)
+  Samplings samplings;
+  for (size_t i = 0; i < grid.dimensions(); ++i) {
+    if (grid.sizes[i] == scan.grid.sizes[i] && grid.spacing(i) > 1.5 * grid.finestSpacing()) continue;
     samplings[i] = Sampling::whole(scan.grid.sizes[i], grid.sizes[i], true);
+  }
   return resampled(graph, scan.array, samplings, curve);
 }
 
@@ -84,17 +88,17 @@ PlacedGrid PlacedGrid::limitedTo(int64_t most) const {
   return grid;
 }
 
-Array resampled(Graph& graph, Array input, const std::array<Sampling, 3>& samplings,
+Array resampled(Graph& graph, Array input, const Samplings& samplings,
                 const char* curve) {
   Header output = input->header();
   output.type = SampleType::Float;
   ConvolveParams params{.work = SampleType::Float};
   for (size_t i = 0; i < output.axes.size(); ++i) {
-    if (i >= 3 || (samplings[i].size == 1 && samplings[i].outputSize == 1)) {
+    if (i >= 3 || !samplings[i]) {
       params.axes.emplace_back(output.axes[i].size);
     } else {
-      params.axes.emplace_back(Curve(curve), 1, samplings[i], true);
-      output.axes[i].size = samplings[i].outputSize;
+      params.axes.emplace_back(Curve(curve), 1, *samplings[i], true);
+      output.axes[i].size = samplings[i]->outputSize;
     }
   }
   if (!fitsFloat(input->header().type)) params.work = SampleType::Double;

@@ -41,8 +41,11 @@ struct PlacedVolume {
 // A scan is aligned at no finer a grid than has this many voxels. docs/registration.md states it.
 inline constexpr int64_t kMostWorkingVoxels = int64_t{1} << 25;
 
+// Unset for an axis that is left alone.
+using Samplings = std::array<std::optional<Sampling>, 3>;
+
 // Resamples the first three axes to floats, with a polynomial `curve` of Teem's. NaN is missing.
-Array resampled(Graph& graph, Array input, const std::array<Sampling, 3>& samplings,
+Array resampled(Graph& graph, Array input, const Samplings& samplings,
                 const char* curve);
 
 // A scan at any resolution, as floats between 0 and 1. NaN is missing.
