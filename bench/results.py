@@ -58,13 +58,17 @@ def load(path: Path = FILE) -> list[Result]:
     ]
 
 
-def record(path: Path | None, results: list[Result]) -> None:
+def record(path: Path | None, results: list[Result], keep_other_programs: bool = False) -> None:
     """They replace any earlier results of the same jobs on the same machine."""
     if path is None:
         return
-    jobs = {(each.machine, each.suite, each.job) for each in results}
+
+    def key(each: Result) -> tuple[str, ...]:
+        return each.machine, each.suite, each.job, each.program if keep_other_programs else ""
+
+    replaced = set(map(key, results))
     earlier = load(path) if path.exists() else []
-    kept = [each for each in earlier if (each.machine, each.suite, each.job) not in jobs]
+    kept = [each for each in earlier if key(each) not in replaced]
     with path.open("w", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(field.name for field in fields(Result))
