@@ -86,7 +86,7 @@ class Chooser {
     }
     const Parts parts = node_.parts(same.tile(0), own_.partSize);
     if (std::ranges::count(parts.at(0).needs, theirs.tile(0), &Need::box) == 0) return std::nullopt;
-    const TileChoice choice = probe(same);
+    TileChoice choice = probe(same);
     const int64_t roomy = std::max(2 * limits_.preferredBytes(),
                                    theirs.tileSamples() * sizeOf(pass_[*input].header().type));
     if (choice.largestBuffer > limits_.limitBytes || choice.flowingBytes > roomy) {

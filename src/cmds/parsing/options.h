@@ -13,7 +13,7 @@ namespace gput::cmds {
 
 template <class Target, class Parser>
 Setter store(Target& target, Parser parse) {
-  return [&target, parse](const Words& words) { target = parse(words[0]); };
+  return [&target, parse = std::move(parse)](const Words& words) { target = parse(words[0]); };
 }
 
 template <class Target>
@@ -28,7 +28,7 @@ Setter storeInteger(Target& target, int64_t least, int64_t most) {
 
 template <class Item, class Parser>
 Setter storeEach(std::vector<Item>& target, Parser parse) {
-  return [&target, parse](const Words& words) {
+  return [&target, parse = std::move(parse)](const Words& words) {
     target.clear();
     for (const std::string& word : words) target.push_back(parse(word));
   };

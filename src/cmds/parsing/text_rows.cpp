@@ -140,7 +140,7 @@ char chooseSeparator(std::span<const TextLine> lines) {
 // Between blanks, the words of a name are separate cells. This joins the cells that lie between
 // the numbers that every row begins with and those that every row ends with.
 void joinWordsOfNames(std::span<CutLine> lines) {
-  const auto countNumbers = [](auto begin, auto end) -> int64_t {
+  const auto countNumbers = [](const auto& begin, const auto& end) -> int64_t {
     const auto isText = [](const TextCell& cell) {
       return cell.isQuoted || !isNumberOrColour(cell.text);
     };

@@ -159,6 +159,7 @@ void Code::emit(const Expression& expression, int32_t slot) {
   std::ranges::copy(expression.numbers, step.numbers);
   const std::vector<Expression>& operands = expression.operands;
   std::vector<std::pair<int32_t, size_t>> order;
+  order.reserve(operands.size());
   for (size_t k = 0; k < operands.size(); ++k) order.emplace_back(-depthOf(operands[k]), k);
   std::ranges::sort(order);
   const bool worksInPlace = expression.opcode == OP_CAST || expression.opcode == OP_LEVEL;

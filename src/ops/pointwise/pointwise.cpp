@@ -39,6 +39,7 @@ class Evaluation : public Node {
 
   [[nodiscard]] std::vector<Box> needs(const Box& outputBox) const override {
     std::vector<Box> boxes;
+    boxes.reserve(code_.arrays.size());
     for (const Array& array : code_.arrays) {
       boxes.push_back(std::ranges::count(perChannel_, array) > 0 ? Box::whole(array->header())
                                                                  : outputBox);

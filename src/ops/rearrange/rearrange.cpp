@@ -158,6 +158,7 @@ std::string boundsText(const Box& box) {
 
 std::vector<AxisOrigin> originsOf(const Box& box) {
   std::vector<AxisOrigin> origins;
+  origins.reserve(box.axes.size());
   for (const Range& range : box.axes) origins.push_back({origins.size(), range.begin});
   return origins;
 }

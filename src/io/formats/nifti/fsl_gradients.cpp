@@ -131,7 +131,7 @@ std::optional<std::vector<Gradient>> fslGradientsOf(const Header& header) {
 // dwi.nii and dwi.nii.gz share their gradients.
 std::optional<std::string> otherNiftiBeside(const std::string& path) {
   for (const char* const suffix : {".nii", ".nii.gz", ".hdr", ".hdr.gz"}) {
-    const std::string other = withoutSuffix(path) + suffix;
+    std::string other = withoutSuffix(path) + suffix;
     std::error_code absent;
     if (isRegularFile(other) && !std::filesystem::equivalent(other, path, absent)) return other;
   }

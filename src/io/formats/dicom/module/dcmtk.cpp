@@ -223,6 +223,7 @@ class DamageRecorder : public dcmtk::log4cplus::Appender {
 
  private:
   void append(const dcmtk::log4cplus::spi::InternalLoggingEvent& event) override {
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): OFString need not be a std::string.
     const std::string_view message = event.getMessage().c_str();
     if (message.starts_with("Corrupt") || message.starts_with("Premature")) failure = message;
   }
