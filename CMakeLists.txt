@@ -55,6 +55,7 @@ function(add_layer name)
   list(REMOVE_ITEM sources ${program_sources})
   add_library(gput_${name} STATIC ${sources})
   target_include_directories(gput_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  set_property(GLOBAL APPEND PROPERTY GPUT_LAYERS gput_${name})
 endfunction()
 
 # A file with options of its own is left out of the unity build, so only a release build gives any.
@@ -140,6 +141,7 @@ else()
   target_link_options(gput PRIVATE -static-libstdc++)
 endif()
 
+include(cmake/Layers.cmake)
 include(cmake/Manual.cmake)
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)

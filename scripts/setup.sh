@@ -44,6 +44,8 @@ need_test_tools() {
 
 need_lint_tools() {
   need_packages git libclang-rt-dev clang-format clang-tidy shellcheck
+  # From version 22, clang-tidy's checks skip the libraries' headers, which makes them quicker.
+  need_packages clang-tidy-22 libclang-rt-22-dev || echo "Going on without clang-tidy 22." >&2
   need_python_packages scripts/lint-requirements.txt
 }
 
