@@ -31,6 +31,10 @@ if(GPUT_SANITIZE)
   target_link_libraries(thread_pool_tests PRIVATE GTest::gtest_main)
   # Its shadow memory has no room for the widest randomisation of addresses.
   add_test(NAME thread_sanitizer COMMAND setarch -R $<TARGET_FILE:thread_pool_tests>)
+
+  add_library(sanitizer_start OBJECT sanitizer_start.cpp)
+  target_compile_options(sanitizer_start PRIVATE -fno-sanitize=all)
+  target_link_libraries(gput PRIVATE sanitizer_start)
 endif()
 
 # Loaded into gput by the tests, and into any program that it starts.
@@ -76,3 +80,6 @@ foreach(file IN LISTS files)
     set_tests_properties(cli.${topic} PROPERTIES LABELS drivers)
   endif()
 endforeach()
+# These spend their time in PoCL's compiler, which is quicker with huge pages.
+set_property(TEST warm cli.devices_agree APPEND PROPERTY
+  ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.hugetlb=1)
