@@ -30,8 +30,8 @@ kernel void probeRows(global const float* probe, Volume volume, Affine toProbe,
 
 typedef struct {
   V(float) weight;  // 0 if the point does not count
-  V(int) cell;    // the middle one of the three
-  V(float) away;  // from that cell's centre, between -0.5 and 0.5
+  V(int) cell;      // the middle one of the three
+  V(float) away;    // from that cell's centre, between -0.5 and 0.5
   Point slope;
 } Binned;
 
@@ -73,7 +73,7 @@ kernel void jointHistograms(global const float* target, Volume volume, global co
   FOR_EACH_POINT(i, regions) {
     const Binned in =
         binned(target, volume, &pose, pointAt(points, regions, i), LOAD(rows + i), regions.bins);
-    const V(int) unit = CONVERT(int, in.weight * (float)HISTOGRAM_UNIT);
+    const V(int) unit = CONVERT(int, in.weight*(float)HISTOGRAM_UNIT);
     const V(float) scale = 0.5f * CONVERT(float, unit), below = 0.5f - in.away,
                    above = 0.5f + in.away;
     const V(int) low = CONVERT(int, scale* below* below), high = CONVERT(int, scale* above* above);

@@ -2,14 +2,21 @@
 
 #include "ops/convolve/separable_convolver.h"
 #include "ops/programs.h"
-#include "ops/register/tune.h"
 #include "ops/register/whole_node.h"
 
 namespace gput::ops {
 namespace {
 
-int stepsAt(size_t rank) {
-  return rank == 0 ? tune("N0", 20) : (rank == 1 ? tune("N1", 50) : tune("N2", 60));
+// Forces are smoothed with a sigma of 1.4 nodes.
+constexpr int kSmoothingOrder = 8;
+
+// A window whose contrast is under a hundredth of the image's counts as flat.
+constexpr float kLeastVariance = 1e-4F;
+
+// `rank` is 0 for the finest level.
+int stepsAt(size_t rank) { return rank == 0 ? 25 : 50; }
+Stride strideAt(size_t rank) {
+  return {.gain = 2, .damping = 2, .diffusion = rank == 0 ? 0.04F : 0.07F};
 }
 
 Box boxOfNodes(const PlacedGrid& level, int64_t planes) {
@@ -53,9 +60,9 @@ std::vector<double> binomialWeights(int order) {
 // far.
 class Deformer : public WholeNode {
  public:
-  Deformer(std::vector<Box> inputs, const PlacedGrid& level, const Nodes& nodes,
+  Deformer(std::span<const Array> inputs, const PlacedGrid& level, const Nodes& nodes,
            const AffineMap& toMoving, size_t rank)
-      : WholeNode(std::move(inputs), stepsAt(rank)),
+      : WholeNode(inputs, stepsAt(rank)),
         level_(level),
         nodes_(nodes),
         toMoving_(inFloats(toMoving)),
@@ -77,14 +84,12 @@ class Deformer : public WholeNode {
     launch(device, "warpBlocks",
            {moving.buffer, denseVolume(moving.box), toMoving_, nodes_, field_, fixed_, warped_,
             moments_});
-    const float kLeastVariance = tune("VAR", 1e-4);
     launch(device, "correlationForces",
            {nodes_, fixed_, warped_, moments_, kLeastVariance, forces_});
     const Box box = boxOfNodes(level_, 4);
     // The moments are spent, so their buffer takes the smooth forces.
     convolver_->run({forces_, box}, SampleType::Float, {moments_, box}, SampleType::Float, taps_);
-    advance(device, {float(tune("GAIN", 2)), float(tune("DAMP", 2)),
-                     float(tune(rank_ == 0 ? "DIFF0" : "DIFF", 0.05))});
+    advance(device, strideAt(rank_));
     if (work.isLast) unfold(device, work.output.buffer);
   }
 
@@ -111,7 +116,7 @@ class Deformer : public WholeNode {
     convolver_.emplace(device, SampleType::Float, Boundary::Bleed, false);
     for (size_t axis = level_.dimensions(); axis-- > 0;) {
       const Range all{0, nodes_.size[axis]};
-      const AxisFilter filter(all.size(), binomialWeights(tune("ORDER", 6)));
+      const AxisFilter filter(all.size(), binomialWeights(kSmoothingOrder));
       taps_.emplace_back(device, axis, filter.taps(all, all, Boundary::Bleed), SampleType::Float,
                          0);
     }
@@ -133,7 +138,6 @@ class Deformer : public WholeNode {
       const gpu::Buffer checked = field_;
       advance(device, {.gain = 0, .damping = 1, .diffusion = tries < kLocalTries ? 0 : 0.125F});
       if (convolver_->flag().wasRaised()) continue;
-      if (tune("TRACE", 0)) fmt::print(stderr, "level {} unfold {}\n", nodes_.size[1], tries);
       return device.copy(checked, result, {.width = bytesOfNodes(level_, 3)});
     }
   }
@@ -155,7 +159,7 @@ Array onNodesOf(Graph& graph, const NodeField& coarse, const NodeField& fine) {
     const double step = toCoarse.columns[i][i];
     const double low = toCoarse.shift[i] - step / 2;
     samplings[i] = Sampling{coarse.nodes.size[i], fine.nodes.size[i], true, low,
-                    low + step * fine.nodes.size[i]};
+                            low + step * fine.nodes.size[i]};
   }
   return resampled(graph, coarse.array, samplings, "tent");
 }
@@ -163,7 +167,7 @@ Array onNodesOf(Graph& graph, const NodeField& coarse, const NodeField& fine) {
 }  // namespace
 
 std::vector<PlacedGrid> deformationLevels(const PlacedGrid& fixed, const PlacedGrid& moving) {
-  const int64_t kFewestAlongLongest = tune("FEW", 24);
+  constexpr int64_t kFewestAlongLongest = 28;
   std::vector<PlacedGrid> levels;
   for (double spacing = std::max(fixed.finestSpacing(), moving.finestSpacing() / 2);;
        spacing *= 2) {
@@ -192,31 +196,20 @@ double deformationEffort(const PlacedGrid& level, size_t rank) {
   return kForVoxelAndStep * static_cast<double>(level.count()) * stepsAt(rank);
 }
 
-NodeField deform(Graph& graph, Pyramid& fixed, Pyramid& moving, const AffineMap& linear,
-                 const std::function<void(size_t)>& beforeLevel) {
-  const std::vector<PlacedGrid> levels = deformationLevels(fixed.grid(), moving.grid());
-  NodeField field{};
-  for (size_t i = 0; i < levels.size(); ++i) {
-    const PlacedGrid& level = levels[i];
-    const PlacedGrid theirs = moving.grid().coarsened(level.finestSpacing());
-    const bool sharp = tune("SHARP", 1);
-    const PlacedVolume source = sharp ? moving.sharpLevel(theirs) : moving.level(theirs);
-    std::vector<Array> inputs{(sharp ? fixed.sharpLevel(level) : fixed.level(level)).array,
-                              source.array};
-    NodeField finer = fieldOn(level, levels.back());
-    if (field.array) inputs.push_back(graph.persist(onNodesOf(graph, field, finer)));
-    std::vector<Box> boxes;
-    for (const Array& input : inputs) boxes.push_back(Box::whole(input->header()));
-    const auto& [x, y, z] = finer.nodes.step;
-    AffineMap toMoving = source.grid.toWorld.inverse() * linear * finer.toWorld *
-                         AffineMap::scaling({1.0 / x, 1.0 / y, 1.0 / z});
-    if (level.isFlat()) toMoving.columns[2] = {};
-    beforeLevel(i);
-    finer.array = graph.persist(graph.add(
-        std::make_shared<Deformer>(boxes, level, finer.nodes, toMoving, levels.size() - 1 - i),
-        inputs));
-    field = finer;
-  }
+NodeField deformed(Graph& graph, const NodeField& previous, Pyramid& fixed, Pyramid& moving,
+                   const AffineMap& linear, std::span<const PlacedGrid> levels, size_t number) {
+  const PlacedGrid& level = levels[number];
+  const PlacedVolume source = moving.sharpLevel(moving.grid().coarsened(level.finestSpacing()));
+  std::vector<Array> inputs{fixed.sharpLevel(level).array, source.array};
+  NodeField field = fieldOn(level, levels.back());
+  if (previous.array) inputs.push_back(graph.persist(onNodesOf(graph, previous, field)));
+  const auto& [x, y, z] = field.nodes.step;
+  AffineMap toMoving = source.grid.toWorld.inverse() * linear * field.toWorld *
+                       AffineMap::scaling({1.0 / x, 1.0 / y, 1.0 / z});
+  if (level.isFlat()) toMoving.columns[2] = {};
+  const size_t rank = levels.size() - 1 - number;
+  field.array =
+      graph.add(std::make_shared<Deformer>(inputs, level, field.nodes, toMoving, rank), inputs);
   return field;
 }
 

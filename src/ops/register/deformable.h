@@ -22,9 +22,9 @@ std::vector<int64_t> deformationBuffers(const PlacedGrid& level);
 // Rough nanoseconds of one CPU core for a level. `rank` is 0 for the finest.
 double deformationEffort(const PlacedGrid& level, size_t rank);
 
-// Returns the field that best aligns the scans after `linear`, by their local correlation. It does
-// not fold. `beforeLevel` is called with each level's number.
-NodeField deform(Graph& graph, Pyramid& fixed, Pyramid& moving, const AffineMap& linear,
-                 const std::function<void(size_t)>& beforeLevel);
+// Returns the field on levels[number] that best aligns the scans after `linear`, by their local
+// correlation. It starts from the previous level's field, if that has an array, and does not fold.
+NodeField deformed(Graph& graph, const NodeField& previous, Pyramid& fixed, Pyramid& moving,
+                   const AffineMap& linear, std::span<const PlacedGrid> levels, size_t number);
 
 }  // namespace gput::ops

@@ -3,7 +3,6 @@
 #include <random>
 
 #include "ops/reduce/collect.h"
-#include "ops/register/tune.h"
 
 namespace gput::ops {
 namespace {
@@ -51,13 +50,22 @@ std::vector<uint8_t> dilated(std::vector<uint8_t> mask, const Sizes3& sizes) {
 Foreground::Foreground(Graph& graph, Pyramid& scan)
     : grid_(scan.grid().limitedTo(kOverviewVoxels)), bounds_{{3, {INT64_MAX, 0}}} {
   const std::vector<double> samples = collect(graph, scan.level(grid_).array);
-  const double background = hasBrightBackground(samples, grid_) ? 1 : 0;
+  background = hasBrightBackground(samples, grid_) ? 1 : 0;
   double contrast = 0;
   for (const double value : samples) contrast = std::max(contrast, std::abs(value - background));
   for (const double value : samples) {
     isSet_.push_back(contrast == 0 || std::abs(value - background) >= 0.1 * contrast);
   }
   isSet_ = dilated(std::move(isSet_), grid_.sizes);
+
+  std::vector<double> deviations{0};
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (isSet_[i] == 0 && !std::isnan(samples[i]))
+      deviations.push_back(std::abs(samples[i] - background));
+  }
+  const auto most = deviations.begin() + std::ssize(deviations) * 9 / 10;
+  std::ranges::nth_element(deviations, most);
+  noise = *most;
 
   double count = 0;
   Vector3 squares{};
@@ -93,6 +101,24 @@ double Foreground::spacingFor(int64_t count) const {
   double spacing = grid_.finestSpacing() / 64;
   for (int i = 0; i < 2000 && pointsAt(spacing) > static_cast<double>(count); ++i) spacing *= 1.01;
   return spacing;
+}
+
+double Foreground::shareLacking(const Foreground& other, const AffineMap& fromOther) const {
+  const AffineMap toVoxels = grid_.toWorld.inverse() * fromOther;
+  double inside = 0;
+  double lacking = 0;
+  for (const Vector3& point : other.scatter(4096)) {
+    const Vector3 place = toVoxels.ofPoint(point);
+    int64_t number = 0;
+    for (size_t i = 3; i-- > 0 && number >= 0;) {
+      const int64_t index = std::llround(place[i]);
+      number = index < 0 || index >= grid_.sizes[i] ? -1 : number * grid_.sizes[i] + index;
+    }
+    if (number < 0) continue;
+    ++inside;
+    lacking += isSet_[number] == 0 ? 1 : 0;
+  }
+  return lacking / std::max(1.0, inside);
 }
 
 // Visits the lattice by halving its longest side, again and again.

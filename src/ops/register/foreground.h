@@ -20,7 +20,13 @@ class Foreground {
   // that are close in the list are close in space.
   [[nodiscard]] std::vector<Vector3> scatter(int64_t count) const;
 
-  double volume = 0;  // or its area, in 2-D
+  // Of the other scan's foreground, as far as `fromOther` maps it into this scan's grid: returns
+  // the share that falls on background here.
+  [[nodiscard]] double shareLacking(const Foreground& other, const AffineMap& fromOther) const;
+
+  double background = 0;  // its value: 0 or 1
+  double noise = 0;       // nine tenths of the background are this close to that value
+  double volume = 0;      // or its area, in 2-D
   Vector3 centre{};
   Vector3 spread{};  // the standard deviation along each axis of the world
 

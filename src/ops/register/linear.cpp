@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "ops/register/linear_stage.h"
-#include "ops/register/tune.h"
 
 namespace gput::ops {
 namespace {
@@ -23,7 +22,8 @@ double halton(int64_t index, int base) {
 
 // Returns poses that turn the probe every way, by up to 44 degrees, and slide it to wherever it may
 // fit in the target. With `isWide`, it also slides most of the way out along one of its axes.
-std::vector<Candidate> spreadStarts(const PreparedScan& scan, const Foreground& target, bool isWide) {
+std::vector<Candidate> spreadStarts(const PreparedScan& scan, const Foreground& target,
+                                    bool isWide) {
   constexpr int64_t kStarts = 4096;
   constexpr double kTangentOfHalf = 0.4;
   const Foreground& probe = scan.foreground;
@@ -42,14 +42,15 @@ std::vector<Candidate> spreadStarts(const PreparedScan& scan, const Foreground& 
     }
     AffineMap pose = cayleyRotation(kTangentOfHalf * axis);
     const Vector3 outward = unit(grid.toWorld.columns[starts.size() % grid.dimensions()]);
-    const double out = isWide ? tune("BEYOND", 1.3) * radius * halton(i, 17) : 0;
+    const double out = isWide ? 1.3 * radius * halton(i, 17) : 0;
     pose.shift = target.centre + slide - pose.ofVector(probe.centre + out * outward);
     starts.push_back({pose});
   }
   return starts;
 }
 
-// The share of the probe's information that the target explains: 1 for a copy with no blur or noise.
+// The share of the probe's information that the target explains: 1 for a copy with no blur or
+// noise.
 double likeness(const Candidate& candidate) {
   const auto& [overlap, mutual, chance, entropy, gradient] = candidate.information;
   return entropy > 0 ? (mutual - chance) / entropy : 0;
@@ -68,20 +69,27 @@ bool isSure(const std::vector<Candidate>& candidates) {
 void checkFit(const Candidate& best, double smoothLikeness, double rivalry, Start start) {
   const double overlap = best.information.overlap;
   const double strength = overlap * likeness(best);
-  const char* const remedy = start == Start::AsStored
-                                 ? "check --initial, which maps points of the fixed image to the input"
-                                 : "check that they show the same thing, or give a start with --initial";
-  if (overlap < 0.1 && start == Start::AsStored) throw Error("the images do not overlap; {}", remedy);
+  const char* const remedy =
+      start == Start::AsStored
+          ? "check --initial, which maps points of the fixed image to the input"
+          : "check that they show the same thing, or give a start with --initial";
+  if (overlap < 0.1 && start == Start::AsStored)
+    throw Error("the images do not overlap; {}", remedy);
   if (overlap < 0.1 || std::max(smoothLikeness, likeness(best)) < 0.05) {
     throw Error("the fit failed: the images have next to nothing in common; {}", remedy);
   }
   if (strength < 0.1 && rivalry > 0.55 + 4 * strength) {
-    throw Error("the fit failed: the images match poorly, and about as well in quite different poses; {}", remedy);
+    throw Error(
+        "the fit failed: the images match poorly, and about as well in quite different poses; {}",
+        remedy);
   }
   const auto& [x, y, z] = best.pose.columns;
   const double volume = dot(x, cross(y, z));
   if (!(volume > 1.0 / 8 && volume < 8)) {
-    throw Error("the fit failed: it changes the volume {:.2g} times; check the spacings, or give a start with --initial", volume);
+    throw Error(
+        "the fit failed: it changes the volume {:.2g} times; check the spacings, or give a start "
+        "with --initial",
+        volume);
   }
 }
 
@@ -93,57 +101,88 @@ class LinearSearch {
         probe_(probe),
         target_(target),
         stretches_(stretches),
-        finest_(std::max(probe.pyramid.grid().finestSpacing(), target.pyramid.grid().finestSpacing())),
-        spacing_(std::max(finest_, probe.foreground.spacingFor(kCoarsePoints / (probe.pyramid.grid().isFlat() ? 4 : 1)))) {}
+        finest_(
+            std::max(probe.pyramid.grid().finestSpacing(), target.pyramid.grid().finestSpacing())),
+        spacing_(std::max(finest_, probe.foreground.spacingFor(
+                                       kCoarsePoints / (probe.pyramid.grid().isFlat() ? 4 : 1)))) {}
 
   Candidate run(Start start) {
     std::vector<Candidate> found = settle({Candidate{}}, true);
-    const bool searches = start == Start::Anywhere || (start == Start::LikelyAsStored && !isSure(found));
+    const bool searches =
+        start == Start::Anywhere || (start == Start::LikelyAsStored && !isSure(found));
     // The second search is for scans that each show much that the other lacks.
     for (const bool isWide : {false, true}) {
       if (!searches || (isWide && isSure(found))) break;
-      const std::vector<Candidate> more = settle(spreadStarts(probe_, target_.foreground, isWide), isWide);
+      const std::vector<Candidate> more =
+          settle(spreadStarts(probe_, target_.foreground, isWide), isWide);
       found.insert(found.end(), more.begin(), more.end());
     }
 
-    halveSpacing();
-    found = improve(graph_, level(), {fine({.points = 1 << 14, .evaluations = 12, .keeps = SIZE_MAX})}, found);
-    const Candidate first = found[0];
+    found = rank(std::move(found));
     const double rivalry = rivalryOf(found);
-    std::erase_if(found, [&](const Candidate& each) { return first.evidence - each.evidence > 0.15 * std::abs(first.evidence); });
-
-    // A weak match, as of two subjects, has a flat peak. Many bins would put ripples on it.
-    std::vector<Round> rounds;
-    const bool isWeak = likeness(first) < tune("WEAK", 0.25);
-    if (!isWeak) bins_ = 24;
-    if (isWeak && searches) {
-      rounds.resize(tune("LOOKS", 1), fine({.points = 1 << 14, .evaluations = 20, .keeps = 6, .cutoff = 0.9, .looksAround = true}));
-    }
-    rounds.push_back(fine({.points = 1 << 15, .evaluations = 30, .tolerance = 0.01, .keeps = 4, .cutoff = 0.93}));
-    if (isWeak) {
-      rounds.resize(rounds.size() + 2, fine({.points = kMostPoints, .evaluations = 40, .tolerance = 0.002, .keeps = 3, .cutoff = 0.97}));
-    }
-    while (spacing_ > finest_) {
-      found = improve(graph_, level(), rounds, found);
-      halveSpacing();
-      rounds = {fine({.points = kMostPoints, .evaluations = 50, .tolerance = 0.005, .keeps = 2, .cutoff = 0.95, .staysNear = true})};
-    }
-    rounds.push_back(fine({.points = kMostPoints, .evaluations = 50, .tolerance = 0.002, .staysNear = true}));
-    const Candidate best = improve(graph_, level(), rounds, found)[0];
-    if (tune("FIT", 0)) fmt::print(stderr, "FIT mid {:.3f} fine {:.3f} ov {:.2f} rival {:.2f}\n", likeness(first), likeness(best), best.information.overlap, rivalry);
-    checkFit(best, likeness(first), rivalry, start);
+    const double smoothLikeness = likeness(found[0]);
+    const Candidate best = polish(std::move(found), searches);
+    checkFit(best, smoothLikeness, rivalry, start);
     return best;
   }
+
+  // Returns the best pose near one that is about right.
+  Candidate refit(const AffineMap& pose) { return polish(rank({{pose}}), false); }
 
  private:
   // Returns the best optima near these poses, at the coarsest level.
   std::vector<Candidate> settle(std::vector<Candidate> starts, bool allowsLittleOverlap) {
     std::vector<Round> rounds;
-    if (starts.size() > 1) rounds = {{.keeps = size_t(tune("K1", 192))}, {.evaluations = 8, .keeps = size_t(tune("K2", 24))}};
-    rounds.push_back({.points = kCoarsePoints, .bins = 16, .evaluations = 12, .keeps = size_t(tune("K3", 12))});
-    rounds.push_back({kCoarsePoints, 16, stretches_, 20, 0.02, size_t(tune("K4", 8))});
+    if (starts.size() > 1) rounds = {{.keeps = 192}, {.evaluations = 8, .keeps = 24}};
+    rounds.push_back({.points = kCoarsePoints, .bins = 16, .evaluations = 12, .keeps = 12});
+    rounds.push_back({kCoarsePoints, 16, stretches_, 20, 0.02, 8});
     for (Round& round : rounds) round.allowsLittleOverlap = allowsLittleOverlap;
     return improve(graph_, level(), rounds, std::move(starts));
+  }
+
+  // Goes on to the second level, and returns all the distinct optima there, best first.
+  std::vector<Candidate> rank(std::vector<Candidate> found) {
+    halveSpacing();
+    return improve(graph_, level(),
+                   {fine({.points = 1 << 14, .evaluations = 12, .keeps = SIZE_MAX})},
+                   std::move(found));
+  }
+
+  // Takes the leading candidates through the remaining levels.
+  Candidate polish(std::vector<Candidate> found, bool mayLookAround) {
+    const double least = found[0].evidence - 0.15 * std::abs(found[0].evidence);
+    std::erase_if(found, [&](const Candidate& each) { return each.evidence < least; });
+
+    // A weak match, as of two subjects, has a flat peak. Many bins or few points put ripples on it.
+    const bool isWeak = likeness(found[0]) < 0.25;
+    if (!isWeak) bins_ = 24;
+    std::vector<Round> rounds;
+    if (isWeak && mayLookAround) {
+      rounds = {fine(
+          {.points = 1 << 14, .evaluations = 20, .keeps = 6, .cutoff = 0.9, .looksAround = true})};
+    }
+    rounds.push_back(fine(
+        {.points = 1 << 15, .evaluations = 30, .tolerance = 0.01, .keeps = 4, .cutoff = 0.93}));
+    if (isWeak) {
+      rounds.resize(rounds.size() + 2, fine({.points = kMostPoints,
+                                             .evaluations = 40,
+                                             .tolerance = 0.002,
+                                             .keeps = 3,
+                                             .cutoff = 0.97}));
+    }
+    while (spacing_ > finest_) {
+      found = improve(graph_, level(), rounds, found);
+      halveSpacing();
+      rounds = {fine({.points = kMostPoints,
+                      .evaluations = 50,
+                      .tolerance = 0.005,
+                      .keeps = 2,
+                      .cutoff = 0.95,
+                      .staysNear = true})};
+    }
+    rounds.push_back(
+        fine({.points = kMostPoints, .evaluations = 50, .tolerance = 0.002, .staysNear = true}));
+    return improve(graph_, level(), rounds, found)[0];
   }
 
   // Completes a round of a finer level.
@@ -182,18 +221,29 @@ class LinearSearch {
   bool stretches_;
   double finest_;   // spacing
   double spacing_;  // of the current level
-  int bins_ = tune("BINS", 10);
+  int bins_ = 10;
 };
+
+// The points lie in the scan that shows less, such as a slab or a brain without its skull. What
+// only the other shows then has no say.
+bool probesMoving(const PreparedScan& fixed, const PreparedScan& moving) {
+  return moving.foreground.volume < 0.85 * fixed.foreground.volume;
+}
 
 }  // namespace
 
-AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
-                        const LinearParams& params) {
-  // The points lie in the scan that shows less, such as a slab or a brain without its skull. What
-  // only the other shows then has no say.
-  const bool probesMoving = moving.foreground.volume < 0.85 * fixed.foreground.volume;
-  const Candidate best = LinearSearch(graph, probesMoving ? moving : fixed, probesMoving ? fixed : moving, params.stretches).run(params.start);
-  return probesMoving ? best.pose.inverse() : best.pose;
+AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
+                        Start start) {
+  return probesMoving(fixed, moving)
+             ? LinearSearch(graph, moving, fixed, stretches).run(start).pose.inverse()
+             : LinearSearch(graph, fixed, moving, stretches).run(start).pose;
+}
+
+AffineMap refitAffine(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
+                      const AffineMap& near) {
+  return probesMoving(fixed, moving)
+             ? LinearSearch(graph, moving, fixed, true).refit(near.inverse()).pose.inverse()
+             : LinearSearch(graph, fixed, moving, true).refit(near).pose;
 }
 
 }  // namespace gput::ops

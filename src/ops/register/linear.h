@@ -20,14 +20,14 @@ enum class Start {
   AsStored,
 };
 
-struct LinearParams {
-  bool stretches = false;  // true for an affine fit, false for a rigid one
-  Start start = Start::Anywhere;
-};
-
 // Returns the map from the fixed scan's world to the moving scan's with the most mutual
-// information. Throws Error if they do not overlap, or the fit has clearly failed.
-AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
-                        const LinearParams& params);
+// information: an affine one with `stretches`, else a rigid one. Throws Error if the scans do not
+// overlap, or the fit has clearly failed.
+AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
+                        Start start);
+
+// Returns the best affine map close to one that is about right.
+AffineMap refitAffine(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
+                      const AffineMap& near);
 
 }  // namespace gput::ops

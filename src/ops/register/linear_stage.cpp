@@ -1,7 +1,6 @@
 #include "ops/register/linear_stage.h"
 
 #include "ops/register/ascent.h"
-#include "ops/register/tune.h"
 #include "ops/register/whole_node.h"
 
 namespace gput::ops {
@@ -9,6 +8,12 @@ namespace {
 
 // Poses in one launch, which bounds the memory of their histograms.
 constexpr size_t kMostPoses = 512;
+
+// Enough to fill a joint histogram.
+constexpr int64_t kPointsInRegion = 4096;
+
+// For Round::staysNear, in nats for each square voxel.
+constexpr double kStiffness = 0.002;
 
 double innerProduct(const AffineMap& a, const AffineMap& b) {
   double sum = dot(a.shift, b.shift);
@@ -68,8 +73,7 @@ class Motions {
     if (!stretches_) return 0;
     AffineMap strain = pose.transposed() * AffineMap{pose.columns};
     for (size_t i = 0; i < 3; ++i) strain.columns[i][i] -= 1;
-    static const double k = tune("STRAIN", 1);
-    return k * level_.spacing / level_.radius * innerProduct(strain, strain);
+    return level_.spacing / level_.radius * innerProduct(strain, strain);
   }
 
  private:
@@ -81,9 +85,7 @@ class LinearStage : public WholeNode {
  public:
   LinearStage(const LinearLevel& level, std::vector<Round> rounds,
               std::vector<Candidate> candidates)
-      : WholeNode(
-            {Box::whole(level.probe.array->header()), Box::whole(level.target.array->header())},
-            std::ssize(rounds)),
+      : WholeNode(std::array{level.probe.array, level.target.array}, std::ssize(rounds)),
         level_(level),
         rounds_(std::move(rounds)),
         candidates_(std::move(candidates)) {
@@ -97,7 +99,6 @@ class LinearStage : public WholeNode {
 
   void run(gpu::Device& device, const Work& work) override {
     const Round& round = rounds_[work.part.stage];
-    const int64_t kPointsInRegion = tune("REGION", 4096);
     MutualInformation metric(device, work.inputs[0], level_.probe.grid, work.inputs[1],
                              level_.target.grid, level_.scatter(round.points), kPointsInRegion,
                              round.bins);
@@ -118,26 +119,15 @@ class LinearStage : public WholeNode {
       for (const Information& each : metric.measure(poses, false)) candidate++->information = each;
     }
     keepBest(motions, round);
-    if (tune("TRACE", 0)) {
-      fmt::print(stderr, "s={:.2f} n={} evals={}:", level_.spacing, round.points, used_);
-      for (size_t i = 0; i < std::min<size_t>(4, candidates_.size()); ++i) {
-        const auto& c = candidates_[i];
-        fmt::print(stderr, " [ev {:.3f} mi {:.6f} ch {:.3f} H {:.2f} ov {:.2f} d {:.1f}]",
-                   c.information.overlap * (c.information.mutual - c.information.chance),
-                   c.information.mutual, c.information.chance, c.information.entropy,
-                   c.information.overlap, level_.distance(c.pose, candidates_[0].pose));
-      }
-      fmt::print(stderr, "\n");
-    }
   }
 
   std::vector<Candidate> value() { return std::move(candidates_); }
 
  private:
-  int used_ = 0;
-  void climb(MutualInformation& metric, const Motions& motions, const Round& round,
-             std::span<Candidate> candidates) {
-    std::vector<Ascent> ascents(candidates.size(), Ascent(round.tolerance, round.staysNear ? tune("SPRING", 0.002) : 0));
+  static void climb(MutualInformation& metric, const Motions& motions, const Round& round,
+                    std::span<Candidate> candidates) {
+    std::vector<Ascent> ascents(candidates.size(),
+                                Ascent(round.tolerance, round.staysNear ? kStiffness : 0));
     for (int evaluation = 0; evaluation < round.evaluations; ++evaluation) {
       std::vector<size_t> open;
       std::vector<WorldPose> poses;
@@ -147,7 +137,6 @@ class LinearStage : public WholeNode {
         poses.push_back({candidates[i].pose * motions.of(ascents[i].next()), candidates[i].pose});
       }
       if (open.empty()) break;
-      used_ = evaluation + 1;
       const std::vector<Information> results = metric.measure(poses, true);
       for (size_t i = 0; i < open.size(); ++i) {
         motions.report(ascents[open[i]], poses[i].start, results[i]);
@@ -171,7 +160,8 @@ class LinearStage : public WholeNode {
     for (const Candidate& each : candidates_) {
       if (kept.size() == round.keeps || each.evidence < round.cutoff * kept[0].evidence) break;
       const auto isTwin = [&](const Candidate& better) {
-        return level_.distance(each.pose, better.pose) < 10 * std::max(0.01, round.tolerance) * level_.spacing;
+        return level_.distance(each.pose, better.pose) <
+               10 * std::max(0.01, round.tolerance) * level_.spacing;
       };
       if (std::ranges::none_of(kept, isTwin)) kept.push_back(each);
     }

@@ -32,8 +32,8 @@ struct Round {
   // True to start also from several voxels round the best candidate.
   bool looksAround = false;
 
-  // True to pull gently toward each start. A sharp peak does not feel it, but on a flat one the pose
-  // stays where the smoother level put it.
+  // True to pull gently toward each start. A sharp peak does not feel it, but on a flat one the
+  // pose stays where the smoother level put it.
   bool staysNear = false;
 };
 

@@ -23,7 +23,8 @@ constexpr int64_t kFewestVoxels = 6;
 Array onGrid(Graph& graph, const PlacedVolume& scan, const PlacedGrid& grid, const char* curve) {
   Samplings samplings;
   for (size_t i = 0; i < grid.dimensions(); ++i) {
-    if (grid.sizes[i] == scan.grid.sizes[i] && grid.spacing(i) > 1.5 * grid.finestSpacing()) continue;
+    if (grid.sizes[i] == scan.grid.sizes[i] && grid.spacing(i) > 1.5 * grid.finestSpacing())
+      continue;
     samplings[i] = Sampling::whole(scan.grid.sizes[i], grid.sizes[i], true);
   }
   return resampled(graph, scan.array, samplings, curve);
@@ -88,8 +89,7 @@ PlacedGrid PlacedGrid::limitedTo(int64_t most) const {
   return grid;
 }
 
-Array resampled(Graph& graph, Array input, const Samplings& samplings,
-                const char* curve) {
+Array resampled(Graph& graph, Array input, const Samplings& samplings, const char* curve) {
   Header output = input->header();
   output.type = SampleType::Float;
   ConvolveParams params{.work = SampleType::Float};
@@ -106,7 +106,7 @@ Array resampled(Graph& graph, Array input, const Samplings& samplings,
 }
 
 Pyramid::Pyramid(Graph& graph, const PlacedVolume& scan, std::string_view role)
-    : graph_(graph), finest_{scan.array, scan.grid.limitedTo(kMostWorkingVoxels)} {
+    : graph_(&graph), finest_{scan.array, scan.grid.limitedTo(kMostWorkingVoxels)} {
   if (grid().sizes != scan.grid.sizes) {
     finest_.array = graph.persist(onGrid(graph, scan, grid(), "tent"));
   }
@@ -130,7 +130,7 @@ Pyramid::Pyramid(Graph& graph, const PlacedVolume& scan, std::string_view role)
 
 PlacedVolume Pyramid::level(const PlacedGrid& grid) {
   Array& level = levels_[grid.sizes];
-  if (!level) level = graph_.persist(onGrid(graph_, finest_, grid, kSmoothCurve));
+  if (!level) level = graph_->persist(onGrid(*graph_, finest_, grid, kSmoothCurve));
   return {level, grid};
 }
 

@@ -45,8 +45,7 @@ inline constexpr int64_t kMostWorkingVoxels = int64_t{1} << 25;
 using Samplings = std::array<std::optional<Sampling>, 3>;
 
 // Resamples the first three axes to floats, with a polynomial `curve` of Teem's. NaN is missing.
-Array resampled(Graph& graph, Array input, const Samplings& samplings,
-                const char* curve);
+Array resampled(Graph& graph, Array input, const Samplings& samplings, const char* curve);
 
 // A scan at any resolution, as floats between 0 and 1. NaN is missing.
 class Pyramid {
@@ -63,7 +62,7 @@ class Pyramid {
   PlacedVolume sharpLevel(const PlacedGrid& grid);
 
  private:
-  Graph& graph_;
+  Graph* graph_;
   PlacedVolume finest_;
   std::map<Sizes3, Array> levels_;
 };

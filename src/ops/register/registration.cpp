@@ -100,6 +100,51 @@ Array maskedIntensitiesOf(Graph& graph, const Scan& scan, Array mask, const Plac
   return addPointwise(graph, {intensities, kept, {floatingTypeFor(Expression(intensities))}});
 }
 
+// If the scan is blank where the other has much to show, as round a brain without its skull,
+// returns it with its background missing. Otherwise its outline would be fitted to the other's, or
+// push that away.
+std::optional<PreparedScan> cutOut(Graph& graph, PreparedScan& scan, const PreparedScan& other,
+                                   const AffineMap& fromOther) {
+  const double share = scan.foreground.shareLacking(other.foreground, fromOther);
+  if (share < 0.15) return std::nullopt;
+  const auto [whole, grid] = scan.pyramid.sharpLevel(scan.pyramid.grid());
+  const Expression value(whole);
+  const Expression contrast(OP_ABS, {Expression(OP_SUBTRACT, {value, scan.foreground.background})});
+  const Expression kept(
+      OP_CHOOSE, {Expression(OP_ABOVE, {contrast, scan.foreground.noise + 0.001}), value, kUnset});
+  return PreparedScan(graph, {addPointwise(graph, {whole, kept, {SampleType::Float}}), grid},
+                      "the foreground");
+}
+
+// Returns an alignment in the scans' own world. `progressAt` gives the progress at the end of the
+// linear fit, and then of each level.
+Alignment alignPair(Graph& graph, PreparedScan& fixed, PreparedScan& moving, Model model,
+                    Start start, const std::function<int64_t(size_t)>& progressAt) {
+  AffineMap linear = alignLinearly(graph, fixed, moving, model != Model::Rigid, start);
+  graph.setProgress(Range{progressAt(0), progressAt(0)});
+  if (model == Model::Rigid) return {linear};
+
+  std::optional<PreparedScan> cutFixed = cutOut(graph, fixed, moving, linear.inverse());
+  std::optional<PreparedScan> cutMoving = cutOut(graph, moving, fixed, linear);
+  PreparedScan& fixedPart = cutFixed ? *cutFixed : fixed;
+  PreparedScan& movingPart = cutMoving ? *cutMoving : moving;
+  if (cutFixed || cutMoving) linear = refitAffine(graph, fixedPart, movingPart, linear);
+  if (model == Model::Affine) return {linear};
+
+  const std::vector<PlacedGrid> levels =
+      deformationLevels(fixed.pyramid.grid(), moving.pyramid.grid());
+  NodeField field{};
+  for (size_t i = 0; i < levels.size(); ++i) {
+    // The two finest levels can tell an outline from what lies just beyond it.
+    const bool isFine = i + 2 >= levels.size();
+    field = deformed(graph, field, (isFine ? fixed : fixedPart).pyramid,
+                     (isFine ? moving : movingPart).pyramid, linear, levels, i);
+    graph.setProgress(Range{progressAt(i), progressAt(i + 1)});
+    graph.persist(field.array);
+  }
+  return {linear, field};
+}
+
 }  // namespace
 
 int64_t Scan::frameCount() const {
@@ -161,15 +206,10 @@ std::vector<Alignment> alignScans(Graph& graph, const Scan& fixed, const Scan& m
       const Array samples =
           intensitiesOf(graph, moving.frame(graph, frame), moving.axes.space, movingGrid);
       PreparedScan scan(graph, {samples, movingGrid}, "the input");
-      const AffineMap linear =
-          alignLinearly(graph, reference, scan, {params.model != Model::Rigid, start});
-      graph.setProgress(Range{progressAt(0), progressAt(0)});
-      Alignment alignment{movingToLps * linear * fixedToLps.inverse(), std::nullopt, fixedToLps};
-      if (params.model != Model::Deformable) return alignment;
-      alignment.field = deform(graph, reference.pyramid, scan.pyramid, linear, [&](size_t level) {
-        graph.setProgress(Range{progressAt(level), progressAt(level + 1)});
-      });
-      return alignment;
+      Alignment found = alignPair(graph, reference, scan, params.model, start, progressAt);
+      found.linear = movingToLps * found.linear * fixedToLps.inverse();
+      found.fieldToLps = fixedToLps;
+      return found;
     };
     alignments.push_back(
         moving.frameCount() == 1 ? align() : inContext(fmt::format("frame {}", frame), align));

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "array/geometry/affine_map.h"
-#include "engine/node.h"
+#include "engine/graph.h"
 #include "kernels/register/register.h"
 #include "kernels/render/volume.h"
 
@@ -11,7 +11,9 @@ namespace gput::ops {
 // each tile in `steps` parts.
 class WholeNode : public Node {
  public:
-  WholeNode(std::vector<Box> inputs, int64_t steps) : inputs_(std::move(inputs)), steps_(steps) {}
+  WholeNode(std::span<const Array> inputs, int64_t steps) : steps_(steps) {
+    for (const Array& input : inputs) inputs_.push_back(Box::whole(input->header()));
+  }
 
   [[nodiscard]] Parts parts(const Box&, PartSize) const override {
     return {steps_, [this](int64_t number) {

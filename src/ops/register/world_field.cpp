@@ -9,10 +9,7 @@ namespace {
 class FieldSampler : public WholeNode {
  public:
   FieldSampler(const NodeField& field, Header result, const WorldField& world, bool isInverse)
-      : WholeNode({Box::whole(field.array->header())}, 1),
-        nodes_(field.nodes),
-        world_(world),
-        isInverse_(isInverse) {
+      : WholeNode({&field.array, 1}, 1), nodes_(field.nodes), world_(world), isInverse_(isInverse) {
     output = std::move(result);
     tilePreferences.wholeAxes = {output.axes.size() - 1};
   }
