@@ -44,6 +44,7 @@ _gput_offer_commands() {
     'grid:List the world position of each voxel'
     'hack:Add a dimension to the world space'
     'i2w:Convert an index to a position on an axis'
+    'register:Align a scan with another: rigid, affine or deformable'
     'reorient:Store the axes in an anatomical order, such as RAS'
     'resample:Change the size or the voxel spacing'
     'reslice:Interpolate a volume on another grid, or through a transform'
@@ -463,6 +464,18 @@ _gput_load_specs() {
     '#4;1;FILE;'
     '#5;1;FILE;'
     ) ;;
+  register) specs+=(
+    '--to;1;FILE;The fixed image'
+    '--model;1;rigid affine deformable;rigid (the default), affine or deformable'
+    '--mask;1;FILE;Compare the scans only where this is not 0'
+    '--initial;list;FILE;Start from these linear transforms, as reslice --transform takes them, instead of searching'
+    '--save-transform;1;FILE;Write the transform, which maps points of the fixed image to the input: a .tfm file, or for a deformable one a displacement field (.nii.gz, .nrrd) that includes the linear part'
+    '--save-inverse;1;FILE;Likewise write its inverse, which brings the fixed image onto the input'\''s grid'
+    '-k --kernel;1;nearest tent cubic cheap linear;The interpolation: nearest (or cheap), linear (or tent), or cubic (Catmull-Rom)'
+    '--background;1;;The value for points outside the input'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result, which is rounded and clamped'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
   reorient) specs+=(
     '--to;1;RAS LPS LAS;The side of the patient that each axis should point to: L or R, P or A, and S or I, in any order'
     ) ;;
@@ -834,7 +847,7 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
-  color | dhisto | mip | render | sepia | tile | untile | view | convert | copy | save | histax | histo | ccadj | ccfind | ccmerge | ccsettle | dist | label | morph | cmedian | dering | fft | filter | vidicon | dnorm | geometry | grid | hack | reorient | resample | reslice | unorient | 1op | 2op | 3op | affine | calc | gamma | heq | imap | lut | lut2 | mlut | mrmap | quantize | rmap | subst | unquantize | crop | inset | pad | slice | splice | axdelete | axinfo | axinsert | axmerge | axsplit | basinfo | flip | permute | reshape | shuffle | swap) specs+=(
+  color | dhisto | mip | render | sepia | tile | untile | view | convert | copy | save | histax | histo | ccadj | ccfind | ccmerge | ccsettle | dist | label | morph | cmedian | dering | fft | filter | vidicon | dnorm | geometry | grid | hack | register | reorient | resample | reslice | unorient | 1op | 2op | 3op | affine | calc | gamma | heq | imap | lut | lut2 | mlut | mrmap | quantize | rmap | subst | unquantize | crop | inset | pad | slice | splice | axdelete | axinfo | axinsert | axmerge | axsplit | basinfo | flip | permute | reshape | shuffle | swap) specs+=(
     '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
