@@ -33,6 +33,7 @@ LINES = [
     "resample -s x0.5 x0.5 x1.5 -i scan.nrrd",
     "reslice --upright -i scan.nrrd",
     "reslice --transform field.nrrd field.nrrd -i scan.nrrd",
+    "register --to scan.nrrd --mask mask.nrrd --initial lps:identity.txt -i gzip.nrrd",
     "reorient --to SAR -i scan.nrrd",
     "geometry --spacing 2 2 2 -i scan.nrrd",
     "calc 'x > mean(x) ? m : 0' m=mask.nrrd -i scan.nrrd",
@@ -110,6 +111,7 @@ def test_no_budget_is_a_cliff_or_refused_after_it_was_advised(line):
     for name, array in inputs().items():
         array.save(f"{name}.nrrd")
     inputs()["scan"].save("gzip.nrrd", "gzip")
+    np.savetxt("identity.txt", np.eye(4))
     faults, launches = faults_of_sweep(line, step=STEP, ample=AMPLE)
     print(launches)
     assert faults == []

@@ -11,6 +11,7 @@ from scipy import linalg, ndimage
 from scipy.spatial.transform import Rotation
 
 from support import dicom
+from support.alignment import points_of
 from support.arrays import TYPES, decode, load, numbers, save_png
 from support.compare import assert_close, assert_samples
 from support.meanings import grid_of, in_micrometres, organs, stacked
@@ -34,11 +35,6 @@ def bends(shape, size=2.0, seed=0):
 
 def field_on(scan, vectors):
     return in_space(vectors, grid_of(scan)[0], origin=grid_of(scan)[1], kind="vector")
-
-
-def points_of(scan):
-    steps, origin = grid_of(scan)
-    return np.moveaxis(np.indices(scan.data.shape[-3:]), 0, -1) @ steps + origin
 
 
 def linear_field(scan, matrix):

@@ -118,6 +118,7 @@ ROWS = [
     InWorld("resample --spacing 1.25mm", "kept", tolerance=1e-5),
     InWorld("reslice --spacing 1.25mm", "kept", tolerance=1e-4),
     InWorld("reslice --transform field.nrrd", "kept", tolerance=1e-4),
+    InWorld("register --to in.nrrd", "kept", pools=("channels",), tolerance=0.02),
     InWorld("reorient --to RAS", "kept", refuses=("units", "unoriented")),
     InWorld("geometry --spacing = = 2mm", "kept"),
     InWorld("calc 'm ? x : 0' m=mask.nrrd", "kept"),

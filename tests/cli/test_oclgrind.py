@@ -1,6 +1,7 @@
 """Every kernel runs under Oclgrind, in both traversals, with an empty log and the usual result."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from support import dicom
 from support.arrays import Nrrd, decode
 from support.compare import assert_samples
 from support.masks import random_mask
-from support.programs import output_of, run
+from support.programs import BINARY, environment, output_of, run
 from support.samples import OBLIQUE, in_space, noise
 
 pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is not installed")
@@ -181,6 +182,18 @@ def test_uneven_slices_are_clean(sampler, traversal, under_oclgrind):
     checked = output_of(run(line, **under_oclgrind(traversal, line)))
     assert Path("oclgrind.log").read_text() == ""
     assert checked == output_of(run(line))
+
+
+@pytest.mark.parametrize("traversal", ["cpu", "gpu"])
+def test_registration_is_clean(traversal, under_oclgrind):
+    """A whole registration would take minutes, so unit tests launch its kernels."""
+    options = under_oclgrind(traversal)
+    tests = [BINARY.parent / "tests/unit_tests", "--gtest_filter=RegistrationKernels.*"]
+    result = subprocess.run(
+        [*options["under"], *tests], env=environment(options["env"]), capture_output=True
+    )
+    assert b"[  PASSED  ] 2 tests" in output_of(result)
+    assert Path("oclgrind.log").read_text() == ""
 
 
 @pytest.mark.parametrize("traversal", ["cpu", "gpu"])

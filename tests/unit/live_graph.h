@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/environment.h"
 #include "engine/executor.h"
 #include "gpu/devices.h"
 #include "io/file/file_windows.h"
@@ -7,7 +8,7 @@
 
 namespace gput {
 
-// A graph whose passes run, on the CPU and within a few megabytes.
+// A graph whose passes run, on the device under test and within a few megabytes.
 class LiveGraph : public Graph {
  public:
   LiveGraph() : Graph([this](const engine::Pass& pass) { executor_.run(pass, device()); }) {}
@@ -19,7 +20,7 @@ class LiveGraph : public Graph {
 
  private:
   static gpu::Device& device() {
-    static gpu::Devices devices("cpu");
+    static gpu::Devices devices(environment("GPUT_DEVICE").value_or("cpu"));
     static const std::unique_ptr<gpu::Device> opened = devices.open(false);
     return *opened;
   }

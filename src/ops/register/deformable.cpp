@@ -192,7 +192,7 @@ std::vector<int64_t> deformationBuffers(const PlacedGrid& level) {
 }
 
 double deformationEffort(const PlacedGrid& level, size_t rank) {
-  constexpr double kForVoxelAndStep = 10;
+  constexpr double kForVoxelAndStep = 25;
   return kForVoxelAndStep * static_cast<double>(level.count()) * stepsAt(rank);
 }
 

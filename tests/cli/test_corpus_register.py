@@ -1,0 +1,81 @@
+"""`register` on real heads and bodies. GPUT_REGISTER_STARTS sets the starts for each pair."""
+
+import os
+from pathlib import Path
+
+import nibabel as nib
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+
+from support.alignment import moved
+from support.programs import FAILURE, IS_SANITIZED, gput, refusal
+
+CORPUS = Path(os.environ.get("GPUT_CORPUS", "")).resolve()
+STARTS = int(os.environ.get("GPUT_REGISTER_STARTS", 1))
+HEAD = CORPUS / "niivue/T1_head.nii.gz"
+ABDOMEN = CORPUS / "totalsegmentator/example_ct_sm.nii.gz"
+TO_LPS = np.diag([-1.0, -1, 1, 1])
+
+pytestmark = pytest.mark.skipif(
+    not os.environ.get("GPUT_CORPUS") or IS_SANITIZED, reason="it needs GPUT_CORPUS, and speed"
+)
+
+
+def with_other_contrast(image):
+    """Bright fluid and dark white matter, with shading and noise."""
+    data = image.get_fdata()
+    values = np.interp(data / np.percentile(data, 99.5), [0, 0.1, 0.25, 0.55, 0.8], [0, 30, 200, 120, 70])
+    shading = np.exp(np.linspace(-0.5, 0.5, len(data)))[:, None, None]
+    noisy = abs(values * shading + np.random.default_rng(0).normal(0, 6, data.shape))
+    return nib.Nifti1Image(np.float32(noisy), image.affine)
+
+
+def perturbation(rng, image):
+    """In RAS: a turn of up to 30 degrees about the image's centre, and a shift of up to 50 mm."""
+    axis, way = (vector / np.linalg.norm(vector) for vector in rng.normal(size=(2, 3)))
+    turn = Rotation.from_rotvec(rng.uniform(0, 30) * axis, degrees=True).as_matrix()
+    centre = nib.affines.apply_affine(image.affine, np.array(image.shape) / 2)
+    return nib.affines.from_matvec(turn, centre - turn @ centre + rng.uniform(0, 50) * way)
+
+
+@pytest.mark.parametrize("name", ["other contrast", "fmri", "dwi", "ct"])
+def test_any_start_ends_within_half_a_voxel_of_the_same_answer(name):
+    fixed = nib.load(ABDOMEN if name == "ct" else HEAD)
+    if name in ("fmri", "dwi"):
+        moving = nib.load(CORPUS / f"niivue/{name}.nii.gz")
+    else:
+        moving = fixed if name == "ct" else with_other_contrast(fixed)
+    data = fixed.get_fdata()
+    points = nib.affines.apply_affine(TO_LPS @ fixed.affine, np.argwhere(data > data.mean())[::499])
+
+    def answer(change):
+        nib.save(nib.Nifti1Image(np.asarray(moving.dataobj), change @ moving.affine), "in.nii")
+        gput(f"register -i in.nii --to {fixed.get_filename()} --save-transform t.tfm -o out.nii")
+        undo = TO_LPS @ np.linalg.inv(change) @ TO_LPS
+        return nib.affines.apply_affine(undo, moved("t.tfm", points))
+
+    half, rng, usual = min(fixed.header.get_zooms()) / 2, np.random.default_rng(0), answer(np.eye(4))
+    if name in ("other contrast", "ct"):
+        assert np.linalg.norm(usual - points, axis=1).max() < half / 4
+    errors = [
+        np.linalg.norm(answer(perturbation(rng, moving)) - usual, axis=1).max() for _ in range(STARTS)
+    ]
+    print(f"{name}: {np.sum(np.array(errors) < half)} of {STARTS}, at worst {max(errors):.2f} mm")
+    assert np.mean(np.array(errors) < half) >= 0.98
+
+
+@pytest.mark.parametrize(
+    ("template", "model", "as_greedy"),
+    [("ICBM2009asym", "affine", 0.746), ("CIT168_T1w_brain", "deformable", 0.900)],
+)
+def test_head_fits_a_template_without_a_skull_as_well_as_in_greedy(template, model, as_greedy):
+    """By the correlation within the template's brain."""
+    path = CORPUS / f"niivue/{template}.nii.gz"
+    gput(f"register -i {HEAD} --to {path} --model {model} -o out.nii")
+    brain, result = (nib.load(name).get_fdata() for name in (path, "out.nii"))
+    assert np.corrcoef(brain[brain > 0], result[brain > 0])[0, 1] >= as_greedy
+
+
+def test_abdomen_does_not_fit_a_head():
+    assert "the fit failed" in refusal(FAILURE, f"register -i {ABDOMEN} --to {HEAD}")
