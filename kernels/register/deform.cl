@@ -142,9 +142,10 @@ INLINE V(float)
 }
 
 // Writes four arrays: the force along each axis, and the curvature. Both images are standardised in
-// each window, and both their gradients are used, which converges faster than either.
+// each window, and both their gradients are used, which converges faster than either. With
+// `isCautious`, a poor correlation also shortens the step.
 kernel void correlationForces(Nodes nodes, global const float* fixed, global const float* warped,
-                              global const float* moments, float leastVariance,
+                              global const float* moments, float leastVariance, int isCautious,
                               global float* forces) {
   FOR_EACH_NODE(x, y, z, nodes) {
     V(float) sums[MOMENTS];
@@ -172,8 +173,10 @@ kernel void correlationForces(Nodes nodes, global const float* fixed, global con
         totals[3] = counts ? fma(slopeF, slopeF, fma(slopeM, slopeM, totals[3])) : totals[3];
       }
     }
+    const V(float) sure = isCautious ? r * r : SPLAT(float, 1);
     UNROLLED for (int k = 0; k < 4; ++k) {
-      STORE(totals[k], forces + k * countOf(nodes) + rowAt(nodes, y, z, 1) + x);
+      STORE(k < 3 ? totals[k] * sure : totals[k],
+            forces + k * countOf(nodes) + rowAt(nodes, y, z, 1) + x);
     }
   }
 }

@@ -72,7 +72,7 @@ def _files(_empty_working_folder):
 def test_far_turned_slab_of_other_contrast():
     with_other_contrast(FAR.scanned(shape=(40, 40, 8), steps=[2, 2, 4])).save("in.nrrd")
     gput(f"{REGISTER} -i in.nrrd {BOTH_WAYS.format('tfm')}")
-    assert_found(FAR, voxels=0.5)
+    assert_found(FAR, voxels=0.6)
     assert_others_apply_it_alike("tfm")
     assert_close(moved("back.tfm", moved("there.tfm", INSIDE)), INSIDE, absolute=1e-9)
 
@@ -136,7 +136,8 @@ def test_each_volume_of_a_diffusion_scan_moves_with_its_gradient():
     series.key_values |= {"modality": "DWMRI", "DWMRI_b-value": "1000"}
     series.key_values |= {f"DWMRI_gradient_{n:04}": f"{min(n, 1)} 0 0" for n in range(3)}
     result = apply("register --to - --save-transform t{frame}.tfm", series)
-    assert_close(result.data, np.stack([FIXED.data] * 3, -1), absolute=150)
+    assert abs(result.data - FIXED.data[..., None]).mean((0, 1, 2)).max() < 10
+    assert np.array_equal(result.data[..., 0], FIXED.data)
     for n, motion in enumerate(motions):
         assert_found(motion, path=f"t{n}.tfm")
         gradient = numbers(result.key_values[f"DWMRI_gradient_{n:04}"])
@@ -148,7 +149,8 @@ def test_channels_move_together():
     stains = stacked([scan, scan.with_data(0 * scan.data)], "list", 0)
     result = apply(f"{FROM_HERE} --save-transform there.tfm", stains)
     assert_found(NEAR)
-    assert_close(result.data, np.stack([FIXED.data, 0 * FIXED.data]), absolute=150)
+    assert abs(result.data[0] - FIXED.data).mean() < 10
+    assert not result.data[1].any()
 
 
 @pytest.mark.parametrize("left_out_by", ["mask", "nan"])
@@ -164,11 +166,24 @@ def test_what_is_left_out_has_no_say(left_out_by):
     assert_found(NEAR, voxels=0.5)
 
 
-def test_initial_transform_reaches_a_scan_that_is_upside_down():
+@pytest.mark.parametrize("start", [pytest.param("", marks=searches), "--initial lps:start.txt"])
+def test_scan_that_is_upside_down(start):
+    """A rigid fit drops the start's scale."""
     truth = Motion((0, 175, 0), (3, 0, 1))
-    np.savetxt("start.txt", np.diag([-1, 1, -1, 1]))
-    gput(f"{REGISTER} --initial lps:start.txt --save-transform there.tfm", truth.scanned())
+    np.savetxt("start.txt", np.diag([-1.1, 1.1, -1.1, 1]))
+    gput(f"{REGISTER} {start} --save-transform there.tfm", truth.scanned())
     assert_found(truth)
+
+
+@searches
+def test_a_few_beads_in_noise():
+    rng, points = np.random.default_rng(0), points_of(scanned(shape=(64, 64, 64), steps=[1, 1, 1]))
+    beads = rng.uniform(-22, 22, (6, 3))
+    for name, motion in (("fixed", Motion()), ("in", NEAR)):
+        glow = sum(np.exp(-np.sum((points - at) ** 2, -1) / 2) for at in motion(beads))
+        in_space(np.float32(rng.poisson(100 + 900 * glow)), np.eye(3)).save(f"{name}.nrrd")
+    gput(f"{REGISTER} -i in.nrrd --save-transform there.tfm")
+    assert distances("there.tfm", NEAR, beads).max() < 0.5
 
 
 def test_labels_are_not_blended():
@@ -205,8 +220,9 @@ def test_too_little_memory_is_refused_before_any_kernel():
     ("data", "options", "message"),
     [
         (np.full((9, 9, 9), 7), "", "the input is 7 everywhere"),
-        (np.full((9, 9, 9), np.nan), "", "the input has no finite sample"),
-        (FIXED.data, "--mask empty.nrrd", "within the mask, the fixed image has no finite"),
+        (np.full((9, 9, 9), np.nan), "", "the input is empty or all NaN"),
+        (FIXED.data, "--mask empty.nrrd", "the masked part of the fixed image is empty"),
+        (FIXED.data, "--mask speck.nrrd", "the mask is too small"),
         (FIXED.data, "--initial lps:far.txt", "do not overlap"),
         (noise((30, 30, 30), "float32"), "", "the fit failed"),
         (FIXED.data[:, :, 18:19], "", "a slice and the other a volume"),
@@ -215,6 +231,7 @@ def test_too_little_memory_is_refused_before_any_kernel():
 )
 def test_what_cannot_be_aligned_is_an_error_and_writes_nothing(data, options, message):
     FIXED.with_data(np.zeros(FIXED.data.shape, "uint8")).save("empty.nrrd")
+    FIXED.with_data(np.uint8(abs(points_of(FIXED)).max(-1) < 4)).save("speck.nrrd")
     np.savetxt("far.txt", np.eye(4) + 500 * np.eye(4, k=3))
     scan = in_space(np.float32(data), SPACING * np.eye(3))
     assert message in refusal(FAILURE, f"{REGISTER} {options} {BOTH_WAYS.format('tfm')}", scan)

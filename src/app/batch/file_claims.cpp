@@ -12,7 +12,7 @@ namespace {
 
 [[noreturn]] void refuseSharedOutput(const Job& first, const Job& second, const std::string& path) {
   throw UsageError(
-      "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in -o",
+      "{} and {} would both be written to {}; use {{stem}}, {{dir}} or {{index}} in that name",
       first.input, second.input, path);
 }
 

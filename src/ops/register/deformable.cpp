@@ -7,16 +7,22 @@
 namespace gput::ops {
 namespace {
 
-// Forces are smoothed with a sigma of 1.4 nodes.
-constexpr int kSmoothingOrder = 8;
-
 // A window whose contrast is under a hundredth of the image's counts as flat.
 constexpr float kLeastVariance = 1e-4F;
 
-// `rank` is 0 for the finest level.
-int stepsAt(size_t rank) { return rank == 0 ? 25 : 50; }
-Stride strideAt(size_t rank) {
-  return {.gain = 2, .damping = 2, .diffusion = rank == 0 ? 0.04F : 0.07F};
+struct Schedule {
+  int steps;
+  int smoothing;  // of the forces: the order of a binomial filter, which is 4 times its variance
+  float diffusion;
+  bool isCautious;  // see correlationForces
+};
+
+// `rank` is 0 for the finest level. A false match does most harm on a coarse level, and is
+// likeliest in 2-D, where a window has few pixels.
+Schedule scheduleFor(const PlacedGrid& level, size_t rank) {
+  if (level.isFlat()) return {50, 48, 0.07F, true};
+  if (rank == 0) return {25, 6, 0.04F, false};
+  return rank == 1 ? Schedule{50, 8, 0.07F, false} : Schedule{50, 8, 0.1F, true};
 }
 
 Box boxOfNodes(const PlacedGrid& level, int64_t planes) {
@@ -62,11 +68,11 @@ class Deformer : public WholeNode {
  public:
   Deformer(std::span<const Array> inputs, const PlacedGrid& level, const Nodes& nodes,
            const AffineMap& toMoving, size_t rank)
-      : WholeNode(inputs, stepsAt(rank)),
+      : WholeNode(inputs, scheduleFor(level, rank).steps),
         level_(level),
         nodes_(nodes),
         toMoving_(inFloats(toMoving)),
-        rank_(rank) {
+        schedule_(scheduleFor(level, rank)) {
     output = makeHeader(SampleType::Float, {nodes.size[0], nodes.size[1], nodes.size[2], 3});
     tilePreferences.wholeAxes = {0, 1, 2, 3};
   }
@@ -85,11 +91,12 @@ class Deformer : public WholeNode {
            {moving.buffer, denseVolume(moving.box), toMoving_, nodes_, field_, fixed_, warped_,
             moments_});
     launch(device, "correlationForces",
-           {nodes_, fixed_, warped_, moments_, kLeastVariance, forces_});
+           {nodes_, fixed_, warped_, moments_, kLeastVariance, int32_t{schedule_.isCautious},
+            forces_});
     const Box box = boxOfNodes(level_, 4);
     // The moments are spent, so their buffer takes the smooth forces.
     convolver_->run({forces_, box}, SampleType::Float, {moments_, box}, SampleType::Float, taps_);
-    advance(device, strideAt(rank_));
+    advance(device, {.gain = 2, .damping = 2, .diffusion = schedule_.diffusion});
     if (work.isLast) unfold(device, work.output.buffer);
   }
 
@@ -116,7 +123,7 @@ class Deformer : public WholeNode {
     convolver_.emplace(device, SampleType::Float, Boundary::Bleed, false);
     for (size_t axis = level_.dimensions(); axis-- > 0;) {
       const Range all{0, nodes_.size[axis]};
-      const AxisFilter filter(all.size(), binomialWeights(kSmoothingOrder));
+      const AxisFilter filter(all.size(), binomialWeights(schedule_.smoothing));
       taps_.emplace_back(device, axis, filter.taps(all, all, Boundary::Bleed), SampleType::Float,
                          0);
     }
@@ -145,7 +152,7 @@ class Deformer : public WholeNode {
   PlacedGrid level_;
   Nodes nodes_;
   Affine toMoving_;
-  size_t rank_;
+  Schedule schedule_;
 
   gpu::Buffer fixed_, warped_, moments_, forces_, field_;
   std::optional<SeparableConvolver> convolver_;
@@ -193,7 +200,7 @@ std::vector<int64_t> deformationBuffers(const PlacedGrid& level) {
 
 double deformationEffort(const PlacedGrid& level, size_t rank) {
   constexpr double kForVoxelAndStep = 25;
-  return kForVoxelAndStep * static_cast<double>(level.count()) * stepsAt(rank);
+  return kForVoxelAndStep * static_cast<double>(level.count()) * scheduleFor(level, rank).steps;
 }
 
 NodeField deformed(Graph& graph, const NodeField& previous, Pyramid& fixed, Pyramid& moving,

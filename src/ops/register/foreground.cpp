@@ -9,6 +9,10 @@ namespace {
 
 constexpr int64_t kOverviewVoxels = 1 << 17;
 
+Vector3 inDoubles(const Sizes3& at) {
+  return {static_cast<double>(at[0]), static_cast<double>(at[1]), static_cast<double>(at[2])};
+}
+
 // Calls `visit` with each voxel's number and its indices.
 template <class Visitor>
 void forEachVoxel(const Sizes3& sizes, const Visitor& visit) {
@@ -56,7 +60,13 @@ Foreground::Foreground(Graph& graph, Pyramid& scan)
   for (const double value : samples) {
     isSet_.push_back(contrast == 0 || std::abs(value - background) >= 0.1 * contrast);
   }
-  isSet_ = dilated(std::move(isSet_), grid_.sizes);
+  const auto widened = [&](std::vector<uint8_t> mask, int voxels) {
+    for (int i = 0; i < voxels; ++i) mask = dilated(std::move(mask), grid_.sizes);
+    for (size_t i = 0; i < samples.size(); ++i) mask[i] = mask[i] != 0 && !std::isnan(samples[i]);
+    return mask;
+  };
+  isSet_ = widened(std::move(isSet_), 1);
+  if (std::ranges::count(isSet_, 1) == 0) isSet_.assign(samples.size(), 1);
 
   std::vector<double> deviations{0};
   for (size_t i = 0; i < samples.size(); ++i) {
@@ -67,16 +77,21 @@ Foreground::Foreground(Graph& graph, Pyramid& scan)
   std::ranges::nth_element(deviations, most);
   noise = *most;
 
+  // Air that was measured says where the other scan's body is not. A blank may hide anything.
+  isSampled_ = noise > 0.001 ? widened(isSet_, 4) : isSet_;
+
   double count = 0;
   Vector3 squares{};
   forEachVoxel(grid_.sizes, [&](size_t number, const Sizes3& at) {
+    if (isSampled_[number] == 0) return;
+    for (size_t i = 0; i < 3; ++i) {
+      bounds_[i] = {std::min(bounds_[i].begin, at[i]), std::max(bounds_[i].end, at[i] + 1)};
+    }
     if (isSet_[number] == 0) return;
-    const Vector3 place = grid_.toWorld.ofVector(
-        {static_cast<double>(at[0]), static_cast<double>(at[1]), static_cast<double>(at[2])});
+    const Vector3 place = grid_.toWorld.ofVector(inDoubles(at));
     for (size_t i = 0; i < 3; ++i) {
       centre[i] += place[i];
       squares[i] += place[i] * place[i];
-      bounds_[i] = {std::min(bounds_[i].begin, at[i]), std::max(bounds_[i].end, at[i] + 1)};
     }
     ++count;
   });
@@ -86,11 +101,13 @@ Foreground::Foreground(Graph& graph, Pyramid& scan)
   }
   centre = centre + grid_.toWorld.shift;
   const auto& [x, y, z] = grid_.toWorld.columns;
-  volume = count * std::abs(dot(x, cross(y, z)));
+  const double voxelVolume = std::abs(dot(x, cross(y, z)));
+  volume = count * voxelVolume;
+  sampledVolume_ = static_cast<double>(std::ranges::count(isSampled_, 1)) * voxelVolume;
 }
 
 double Foreground::pointsAt(double spacing) const {
-  double points = volume;
+  double points = sampledVolume_;
   for (size_t i = 0; i < grid_.dimensions(); ++i) {
     points /= std::min(spacing, static_cast<double>(bounds_[i].size()) * grid_.spacing(i));
   }
@@ -104,20 +121,21 @@ double Foreground::spacingFor(int64_t count) const {
 }
 
 double Foreground::shareLacking(const Foreground& other, const AffineMap& fromOther) const {
-  const AffineMap toVoxels = grid_.toWorld.inverse() * fromOther;
+  const AffineMap toVoxels = grid_.toWorld.inverse() * fromOther * other.grid_.toWorld;
   double inside = 0;
   double lacking = 0;
-  for (const Vector3& point : other.scatter(4096)) {
-    const Vector3 place = toVoxels.ofPoint(point);
+  forEachVoxel(other.grid_.sizes, [&](size_t theirs, const Sizes3& at) {
+    if (other.isSet_[theirs] == 0) return;
+    const Vector3 place = toVoxels.ofPoint(inDoubles(at));
     int64_t number = 0;
     for (size_t i = 3; i-- > 0 && number >= 0;) {
       const int64_t index = std::llround(place[i]);
       number = index < 0 || index >= grid_.sizes[i] ? -1 : number * grid_.sizes[i] + index;
     }
-    if (number < 0) continue;
+    if (number < 0) return;
     ++inside;
     lacking += isSet_[number] == 0 ? 1 : 0;
-  }
+  });
   return lacking / std::max(1.0, inside);
 }
 
@@ -141,7 +159,7 @@ struct Foreground::Scatterer {
       number = number * of.grid_.sizes[i] + static_cast<int64_t>(fromEdge);
       place[i] = fromEdge - 0.5;
     }
-    if (of.isSet_[number] != 0) points.push_back(of.grid_.toWorld.ofPoint(place));
+    if (of.isSampled_[number] != 0) points.push_back(of.grid_.toWorld.ofPoint(place));
   }
 
   const Foreground& of;

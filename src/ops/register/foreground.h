@@ -9,10 +9,10 @@ class Foreground {
  public:
   Foreground(Graph& graph, Pyramid& scan);
 
-  // Returns how many points of a lattice with this spacing lie in the foreground.
+  // Returns how many points of a lattice with this spacing lie in or near the foreground.
   [[nodiscard]] double pointsAt(double spacing) const;
 
-  // Returns the spacing of a lattice that has about `count` points in the foreground.
+  // Returns the spacing of a lattice that has about `count` points there.
   [[nodiscard]] double spacingFor(int64_t count) const;
 
   // Returns about `count` points in the world, one at a fixed pseudo-random place in each cell of a
@@ -35,7 +35,9 @@ class Foreground {
 
   PlacedGrid grid_;
   std::vector<uint8_t> isSet_;
-  Box bounds_;
+  std::vector<uint8_t> isSampled_;  // the same with a wider margin
+  double sampledVolume_ = 0;
+  Box bounds_;  // of isSampled_
 };
 
 }  // namespace gput::ops

@@ -20,27 +20,35 @@ double halton(int64_t index, int base) {
   return value - 1;
 }
 
-// Returns poses that turn the probe every way, by up to 44 degrees, and slide it to wherever it may
-// fit in the target. With `isWide`, it also slides most of the way out along one of its axes.
+// Where a search puts the probe.
+enum class Reach {
+  Near,    // turned by up to 44 degrees, and anywhere that it may fit in the target
+  Apart,   // the same, and also slid most of the way out along one of its axes
+  Turned,  // turned by more than that
+};
+
 std::vector<Candidate> spreadStarts(const PreparedScan& scan, const Foreground& target,
-                                    bool isWide) {
-  constexpr int64_t kStarts = 4096;
-  constexpr double kTangentOfHalf = 0.4;
+                                    Reach reach) {
+  const int64_t count = scan.pyramid.grid().isFlat() ? 2048 : 4096;
+  const bool isWide = reach == Reach::Apart;
   const Foreground& probe = scan.foreground;
   const PlacedGrid& grid = scan.pyramid.grid();
   const double radius = length(probe.spread);
   std::vector<Candidate> starts;
-  for (int64_t i = 1; std::ssize(starts) < kStarts; ++i) {
+  for (int64_t i = 1; std::ssize(starts) < count; ++i) {
     Vector3 axis{halton(i, 2), halton(i, 3), halton(i, 5)};
     Vector3 slide{halton(i, 7), halton(i, 11), halton(i, 13)};
     if (grid.isFlat()) axis[0] = axis[1] = slide[2] = 0;
     if (length(axis) > 1 || length(slide) > 1.2) continue;
     // Half of them stay nearer the centre, where most answers are.
-    const double reach = isWide || starts.size() % 2 == 0 ? 0.5 : 1;
+    const double share = reach != Reach::Near || starts.size() % 2 == 0 ? 0.5 : 1;
     for (size_t k = 0; k < 3; ++k) {
-      slide[k] *= reach * (1.7 * std::abs(target.spread[k] - probe.spread[k]) + 0.35 * radius);
+      slide[k] *= share * (1.7 * std::abs(target.spread[k] - probe.spread[k]) + 0.35 * radius);
     }
-    AffineMap pose = cayleyRotation(kTangentOfHalf * axis);
+    // Two half turns spread the whole turns nearly evenly, all the way round.
+    AffineMap pose = cayleyRotation((reach == Reach::Turned ? 1 : 0.194) * axis);
+    pose = pose * pose;
+    if (reach == Reach::Turned && length(axis) < 0.194) continue;
     const Vector3 outward = unit(grid.toWorld.columns[starts.size() % grid.dimensions()]);
     const double out = isWide ? 1.3 * radius * halton(i, 17) : 0;
     pose.shift = target.centre + slide - pose.ofVector(probe.centre + out * outward);
@@ -64,29 +72,27 @@ bool isSure(const std::vector<Candidate>& candidates) {
   });
 }
 
-// Throws Error if the fit has clearly failed. Two bodies always share some information, if only by
+// Throws NoFit if the fit has clearly failed. Two bodies always share some information, if only by
 // their outlines. But for unrelated ones a quite different pose fits nearly as well.
 void checkFit(const Candidate& best, double smoothLikeness, double rivalry, Start start) {
   const double overlap = best.information.overlap;
   const double strength = overlap * likeness(best);
   const char* const remedy =
-      start == Start::AsStored
-          ? "check --initial, which maps points of the fixed image to the input"
-          : "check that they show the same thing, or give a start with --initial";
-  if (overlap < 0.1 && start == Start::AsStored)
-    throw Error("the images do not overlap; {}", remedy);
+      start == Start::Near ? "check --initial, which maps points of the fixed image to the input"
+                           : "check that they show the same thing, or give a start with --initial";
+  if (overlap < 0.1 && start == Start::Near) throw NoFit("the images do not overlap; {}", remedy);
   if (overlap < 0.1 || std::max(smoothLikeness, likeness(best)) < 0.05) {
-    throw Error("the fit failed: the images have next to nothing in common; {}", remedy);
+    throw NoFit("the fit failed: the images have next to nothing in common; {}", remedy);
   }
   if (strength < 0.1 && rivalry > 0.55 + 4 * strength) {
-    throw Error(
+    throw NoFit(
         "the fit failed: the images match poorly, and about as well in quite different poses; {}",
         remedy);
   }
   const auto& [x, y, z] = best.pose.columns;
   const double volume = dot(x, cross(y, z));
   if (!(volume > 1.0 / 8 && volume < 8)) {
-    throw Error(
+    throw NoFit(
         "the fit failed: it changes the volume {:.2g} times; check the spacings, or give a start "
         "with --initial",
         volume);
@@ -106,19 +112,27 @@ class LinearSearch {
         spacing_(std::max(finest_, probe.foreground.spacingFor(
                                        kCoarsePoints / (probe.pyramid.grid().isFlat() ? 4 : 1)))) {}
 
-  Candidate run(Start start) {
-    std::vector<Candidate> found = settle({Candidate{}}, true);
+  Candidate run(Start start, const AffineMap& hint) {
+    std::vector<Candidate> found = settle({{hint}}, true);
     const bool searches =
-        start == Start::Anywhere || (start == Start::LikelyAsStored && !isSure(found));
-    // The second search is for scans that each show much that the other lacks.
-    for (const bool isWide : {false, true}) {
-      if (!searches || (isWide && isSure(found))) break;
-      const std::vector<Candidate> more =
-          settle(spreadStarts(probe_, target_.foreground, isWide), isWide);
-      found.insert(found.end(), more.begin(), more.end());
+        start == Start::Anywhere || (start == Start::LikelyNear && !isSure(found));
+    const auto search = [&](Reach reach) {
+      return settle(spreadStarts(probe_, target_.foreground, reach), reach == Reach::Apart);
+    };
+    if (searches) std::ranges::copy(search(Reach::Near), std::back_inserter(found));
+    std::vector<Candidate> turned;
+    if (searches && !isSure(found)) {
+      std::ranges::copy(search(Reach::Apart), std::back_inserter(found));
+      turned = search(Reach::Turned);
     }
 
+    halveSpacing();
     found = rank(std::move(found));
+    // Bodies are nearly symmetric, so a great turn must be much the better fit.
+    if (!turned.empty()) turned = rank(std::move(turned));
+    if (!turned.empty() && turned[0].evidence > 1.3 * std::abs(found[0].evidence)) {
+      found.insert(found.begin(), turned.begin(), turned.end());
+    }
     const double rivalry = rivalryOf(found);
     const double smoothLikeness = likeness(found[0]);
     const Candidate best = polish(std::move(found), searches);
@@ -127,7 +141,10 @@ class LinearSearch {
   }
 
   // Returns the best pose near one that is about right.
-  Candidate refit(const AffineMap& pose) { return polish(rank({{pose}}), false); }
+  Candidate refit(const AffineMap& pose) {
+    halveSpacing();
+    return polish(rank({{pose}}), false);
+  }
 
  private:
   // Returns the best optima near these poses, at the coarsest level.
@@ -140,9 +157,8 @@ class LinearSearch {
     return improve(graph_, level(), rounds, std::move(starts));
   }
 
-  // Goes on to the second level, and returns all the distinct optima there, best first.
+  // Returns all the distinct optima near the candidates, best first.
   std::vector<Candidate> rank(std::vector<Candidate> found) {
-    halveSpacing();
     return improve(graph_, level(),
                    {fine({.points = 1 << 14, .evaluations = 12, .keeps = SIZE_MAX})},
                    std::move(found));
@@ -154,8 +170,8 @@ class LinearSearch {
     std::erase_if(found, [&](const Candidate& each) { return each.evidence < least; });
 
     // A weak match, as of two subjects, has a flat peak. Many bins or few points put ripples on it.
-    const bool isWeak = likeness(found[0]) < 0.25;
-    if (!isWeak) bins_ = 24;
+    const bool isWeak = likeness(found[0]) < 0.3;
+    isStrong_ = !isWeak;
     std::vector<Round> rounds;
     if (isWeak && mayLookAround) {
       rounds = {fine(
@@ -189,7 +205,9 @@ class LinearSearch {
   [[nodiscard]] Round fine(Round round) const {
     const int64_t useful = 2 * std::llround(probe_.foreground.pointsAt(finest_));
     round.points = std::min(round.points, std::max(kCoarsePoints, useful));
-    round.bins = bins_;
+    // A weak match finds its place by one histogram, since regions would each find their own.
+    round.isRegional = isStrong_ || round.staysNear;
+    round.bins = isStrong_ ? 24 : (round.isRegional ? 12 : 16);
     round.stretches = stretches_;
     return round;
   }
@@ -221,7 +239,7 @@ class LinearSearch {
   bool stretches_;
   double finest_;   // spacing
   double spacing_;  // of the current level
-  int bins_ = 10;
+  bool isStrong_ = false;
 };
 
 // The points lie in the scan that shows less, such as a slab or a brain without its skull. What
@@ -233,17 +251,19 @@ bool probesMoving(const PreparedScan& fixed, const PreparedScan& moving) {
 }  // namespace
 
 AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
-                        Start start) {
+                        Start start, const AffineMap& hint) {
   return probesMoving(fixed, moving)
-             ? LinearSearch(graph, moving, fixed, stretches).run(start).pose.inverse()
-             : LinearSearch(graph, fixed, moving, stretches).run(start).pose;
+             ? LinearSearch(graph, moving, fixed, stretches)
+                   .run(start, hint.inverse())
+                   .pose.inverse()
+             : LinearSearch(graph, fixed, moving, stretches).run(start, hint).pose;
 }
 
-AffineMap refitAffine(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
-                      const AffineMap& near) {
+AffineMap refit(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
+                const AffineMap& near) {
   return probesMoving(fixed, moving)
-             ? LinearSearch(graph, moving, fixed, true).refit(near.inverse()).pose.inverse()
-             : LinearSearch(graph, fixed, moving, true).refit(near).pose;
+             ? LinearSearch(graph, moving, fixed, stretches).refit(near.inverse()).pose.inverse()
+             : LinearSearch(graph, fixed, moving, stretches).refit(near).pose;
 }
 
 }  // namespace gput::ops

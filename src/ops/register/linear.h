@@ -13,21 +13,21 @@ struct PreparedScan {
   Foreground foreground;
 };
 
-// Where the answer may be, compared with where the scans' grids put them.
+// Where the answer may be, compared with a hint. By default that is where the grids put the scans.
 enum class Start {
   Anywhere,
-  LikelyAsStored,  // other poses are tried only if that one does not fit well
-  AsStored,
+  LikelyNear,  // other poses are tried only if that one does not fit well
+  Near,
 };
 
 // Returns the map from the fixed scan's world to the moving scan's with the most mutual
-// information: an affine one with `stretches`, else a rigid one. Throws Error if the scans do not
+// information: an affine one with `stretches`, else a rigid one. Throws NoFit if the scans do not
 // overlap, or the fit has clearly failed.
 AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
-                        Start start);
+                        Start start, const AffineMap& hint = {});
 
-// Returns the best affine map close to one that is about right.
-AffineMap refitAffine(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
-                      const AffineMap& near);
+// Returns the best map close to one that is about right.
+AffineMap refit(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
+                const AffineMap& near);
 
 }  // namespace gput::ops

@@ -9,9 +9,6 @@ namespace {
 // Poses in one launch, which bounds the memory of their histograms.
 constexpr size_t kMostPoses = 512;
 
-// Enough to fill a joint histogram.
-constexpr int64_t kPointsInRegion = 4096;
-
 // For Round::staysNear, in nats for each square voxel.
 constexpr double kStiffness = 0.002;
 
@@ -46,6 +43,22 @@ class Motions {
     constexpr std::array kInPlane{true, true, false, false, false, true};
     return (stretches_ || parameter < 6) &&
            (!level_.probe.grid.isFlat() || kInPlane[parameter % 6]);
+  }
+
+  // Returns a shift and a turn of two voxels each way, and some changes of size.
+  [[nodiscard]] std::vector<AffineMap> around() const {
+    std::vector<AffineMap> motions;
+    for (size_t i = 0; i < 12; ++i) {
+      Ascent::Vector away{};
+      away[i / 2] = i % 2 == 0 ? 2 : -2;
+      if (isFree(i / 2)) motions.push_back(of(away));
+    }
+    for (const double factor : {0.75, 0.87, 1.15}) {
+      AffineMap resized = AffineMap::scaling({factor, factor, isFree(8) ? factor : 1});
+      resized.shift = level_.centre - resized.ofVector(level_.centre);
+      if (stretches_) motions.push_back(resized);
+    }
+    return motions;
   }
 
   // Reports the measure at the search's next parameters, which move `start`.
@@ -100,14 +113,12 @@ class LinearStage : public WholeNode {
   void run(gpu::Device& device, const Work& work) override {
     const Round& round = rounds_[work.part.stage];
     MutualInformation metric(device, work.inputs[0], level_.probe.grid, work.inputs[1],
-                             level_.target.grid, level_.scatter(round.points), kPointsInRegion,
+                             level_.target.grid, level_.scatter(round.points), round.isRegional,
                              round.bins);
     const Motions motions(level_, round.stretches);
-    for (size_t i = 0; round.looksAround && i < 12; ++i) {
-      if (!motions.isFree(i / 2)) continue;
-      Ascent::Vector away{};
-      away[i / 2] = (i % 2 == 0 ? 1 : -1) * 2;
-      candidates_.push_back({candidates_[0].pose * motions.of(away)});
+    if (round.looksAround) {
+      for (const AffineMap& motion : motions.around())
+        candidates_.push_back({candidates_[0].pose * motion});
     }
     for (size_t first = 0; first < candidates_.size(); first += kMostPoses) {
       const std::span some =
@@ -175,7 +186,8 @@ class LinearStage : public WholeNode {
 
 }  // namespace
 
-double LinearLevel::distance(const AffineMap& a, const AffineMap& b) const {
+double distanceBetween(const AffineMap& a, const AffineMap& b, const Vector3& centre,
+                       double radius) {
   double squares = 0;
   for (size_t i = 0; i < 3; ++i) {
     const Vector3 apart = a.columns[i] - b.columns[i];

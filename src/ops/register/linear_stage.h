@@ -29,6 +29,9 @@ struct Round {
   // Evidence grows with the overlap, or if this is true only with its square root.
   bool allowsLittleOverlap = true;
 
+  // True for a histogram in each region, and false for one in all.
+  bool isRegional = false;
+
   // True to start also from several voxels round the best candidate.
   bool looksAround = false;
 
@@ -36,6 +39,10 @@ struct Round {
   // pose stays where the smoother level put it.
   bool staysNear = false;
 };
+
+// Roughly how far apart two maps put the points that lie about `radius` from `centre`.
+double distanceBetween(const AffineMap& a, const AffineMap& b, const Vector3& centre,
+                       double radius);
 
 // Two scans at one resolution, and where the probe is sampled.
 struct LinearLevel {
@@ -45,8 +52,9 @@ struct LinearLevel {
   Vector3 centre;  // of the probe's foreground
   double radius;   // its root mean square distance from there
 
-  // Roughly how far apart two poses put the probe's points.
-  [[nodiscard]] double distance(const AffineMap& a, const AffineMap& b) const;
+  [[nodiscard]] double distance(const AffineMap& a, const AffineMap& b) const {
+    return distanceBetween(a, b, centre, radius);
+  }
 };
 
 // Returns the rotation by 2 atan(|v|) about v. It needs no function that C libraries round apart.

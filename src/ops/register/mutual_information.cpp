@@ -71,14 +71,19 @@ double portableLog(double value) {
 MutualInformation::MutualInformation(gpu::Device& device, const Tile& probe,
                                      const PlacedGrid& probeGrid, Tile target,
                                      const PlacedGrid& targetGrid, std::span<const Vector3> points,
-                                     int64_t perRegion, int bins)
+                                     bool isRegional, int bins)
     : device_(device),
       target_(std::move(target)),
       toTarget_(targetGrid.toWorld.inverse()),
-      pointCount_(std::ssize(points)) {
+      pointCount_(std::ssize(points)),
+      isRegional_(isRegional) {
+  // Enough to fill a joint histogram.
+  constexpr int64_t kPointsInRegion = 4096;
   constexpr int64_t kRegionGrain = 256;
-  const int64_t regions = std::max<int64_t>(1, (pointCount_ + perRegion / 2) / perRegion);
-  perRegion = std::max(kRegionGrain, pointCount_ / regions / kRegionGrain * kRegionGrain);
+  const int64_t regions =
+      std::max<int64_t>(1, (pointCount_ + kPointsInRegion / 2) / kPointsInRegion);
+  const int64_t perRegion =
+      std::max(kRegionGrain, pointCount_ / regions / kRegionGrain * kRegionGrain);
   regions_ = {static_cast<int32_t>(regions), static_cast<int32_t>(perRegion), bins};
   const int64_t count = regions * perRegion;
 
@@ -93,12 +98,14 @@ MutualInformation::MutualInformation(gpu::Device& device, const Tile& probe,
     for (size_t axis = 0; axis < 3; ++axis)
       planes[axis * count + i] = static_cast<float>(point[axis]);
   }
-  pointCount_ = count;
   points_ = device.table(planes);
   rows_ = device.allocate(count * int64_t{sizeof(int32_t)});
   device.launch(registerProgram(), "probeRows", launchFor(1, 1),
                 {probe.buffer, denseVolume(probe.box),
                  inFloats(probeGrid.toWorld.inverse() * fromPoints_), points_, regions_, rows_});
+  pointCount_ = std::ranges::count_if(
+      gpu::receive<int32_t>(device.download(rows_, count * int64_t{sizeof(int32_t)})),
+      [](int32_t row) { return row >= 0; });
 }
 
 gpu::LaunchGrid MutualInformation::launchFor(int64_t poses, int64_t pointsForItem) const {
@@ -128,12 +135,19 @@ std::vector<Information> MutualInformation::measure(std::span<const WorldPose> p
     return gpu::receive<int32_t>(device_.download(sums, bytes));
   };
 
-  const std::vector<int32_t> counts = sum("jointHistograms", 1, histograms * cells, nullptr);
+  std::vector<int32_t> counts = sum("jointHistograms", 1, histograms * cells, nullptr);
   std::vector<float> rises(counts.size());
   std::vector<RegionSums> sums(histograms);
-  threadPool().parallelFor(histograms, false, [&](int64_t begin, int64_t end) {
-    for (int64_t i = begin; i < end; ++i) {
-      addHistogram(&counts[i * cells], regions_.bins, &rises[i * cells], sums[i]);
+  // The kernels always work by regions. For one histogram, the first takes all and lends its rises.
+  const int64_t pooled = isRegional_ ? 1 : regions_.regions;
+  threadPool().parallelFor(histograms / pooled, false, [&](int64_t begin, int64_t end) {
+    for (int64_t i = begin * pooled; i < end * pooled; i += pooled) {
+      int32_t* const first = &counts[i * cells];
+      for (int64_t k = 1; k < pooled; ++k)
+        std::transform(first, first + cells, first + k * cells, first, std::plus());
+      addHistogram(first, regions_.bins, &rises[i * cells], sums[i]);
+      for (int64_t k = 1; k < pooled; ++k)
+        std::copy_n(&rises[i * cells], cells, &rises[(i + k) * cells]);
     }
   });
   const std::vector<int32_t> pulls =

@@ -26,14 +26,14 @@ struct Information {
 // optimiser would magnify that.
 double portableLog(double value);
 
-// Mutual information, measured within each of several regions of the probe. Shading that varies
-// slowly then matters little.
+// Mutual information. If it is measured within each of several regions of the probe, shading that
+// varies slowly matters little. But each region may then pair tissues in a way of its own.
 class MutualInformation {
  public:
-  // `points` are in the world. Each run of about `perRegion` of them is a region.
+  // `points` are in the world. A region is a run of them.
   MutualInformation(gpu::Device& device, const Tile& probe, const PlacedGrid& probeGrid,
                     Tile target, const PlacedGrid& targetGrid, std::span<const Vector3> points,
-                    int64_t perRegion, int bins);
+                    bool isRegional, int bins);
 
   std::vector<Information> measure(std::span<const WorldPose> poses, bool withGradients);
 
@@ -44,7 +44,8 @@ class MutualInformation {
   Tile target_;
   AffineMap toTarget_;    // from the world to its voxels
   AffineMap fromPoints_;  // to the world, from the points as they are stored: between -1 and 1
-  int64_t pointCount_;
+  int64_t pointCount_;    // of those where the probe is not missing
+  bool isRegional_;
   Regions regions_;
   gpu::Buffer points_, rows_;
 };

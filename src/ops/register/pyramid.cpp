@@ -30,6 +30,22 @@ Array onGrid(Graph& graph, const PlacedVolume& scan, const PlacedGrid& grid, con
   return resampled(graph, scan.array, samplings, curve);
 }
 
+// True if, within this range, each sample says nothing about the next.
+bool isWhiteNoise(const std::vector<double>& samples, const ValueRange& range) {
+  const auto at = [&](size_t i) {
+    return std::clamp(samples[i % samples.size()], range.low, range.high);
+  };
+  double near = 0;
+  double far = 0;
+  for (size_t i = 0; i < samples.size(); ++i) {
+    const size_t other = i * 7919 + samples.size() / 3;
+    if (std::isnan(at(i) + at(i + 1) + at(other))) continue;
+    near += std::abs(at(i) - at(i + 1));
+    far += std::abs(at(i) - at(other));
+  }
+  return near > 0.85 * far;
+}
+
 // Returns the values that map to 0 and 1. Each end leaves out a hundredth of the samples on its
 // side of the mean, so metal and hot pixels do not count, and sparse signal does.
 ValueRange contrastOf(std::vector<double> samples) {
@@ -111,15 +127,21 @@ Pyramid::Pyramid(Graph& graph, const PlacedVolume& scan, std::string_view role)
     finest_.array = graph.persist(onGrid(graph, scan, grid(), "tent"));
   }
   constexpr int64_t kRangeSamples = 1 << 16;
-  ValueRange range =
-      contrastOf(collect(graph, onGrid(graph, finest_, grid().limitedTo(kRangeSamples), "cheap")));
+  const std::vector<double> samples =
+      collect(graph, onGrid(graph, finest_, grid().limitedTo(kRangeSamples), "cheap"));
+  ValueRange range = contrastOf(samples);
+  // Any signal is then as sparse as beads are, and lies above the range.
+  if (isWhiteNoise(samples, range)) {
+    const Array smooth = onGrid(graph, finest_, grid(), kSmoothCurve);
+    range.high = std::max(range.high, static_cast<double>(findExtremes(graph, smooth).greatest));
+  }
   if (!(range.low < range.high)) {
     const Extremes all = findExtremes(graph, finest_.array);
     if (!all.foundFinite())
-      throw Error("{} has no finite sample, so there is nothing to align", role);
+      throw NoFit("{} is empty or all NaN, so there is nothing to align", role);
     range = {static_cast<double>(all.least), static_cast<double>(all.greatest)};
     if (range.low == range.high) {
-      throw Error("{} is {:g} everywhere, so there is nothing to align", role, range.low);
+      throw NoFit("{} is {:g} everywhere, so there is nothing to align", role, range.low);
     }
   }
   const Expression offset(OP_SUBTRACT, {Expression(finest_.array), range.low});

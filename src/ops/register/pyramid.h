@@ -3,10 +3,17 @@
 #include <map>
 
 #include "array/geometry/affine_map.h"
+#include "base/error.h"
 #include "engine/graph.h"
 #include "ops/convolve/axis_filter.h"
 
 namespace gput::ops {
+
+// The scans themselves cannot be aligned.
+class NoFit : public Error {
+ public:
+  using Error::Error;
+};
 
 using Sizes3 = std::array<int64_t, 3>;
 
@@ -50,7 +57,7 @@ Array resampled(Graph& graph, Array input, const Samplings& samplings, const cha
 // A scan at any resolution, as floats between 0 and 1. NaN is missing.
 class Pyramid {
  public:
-  // Takes two passes. Throws Error, which calls the scan `role`, if it is constant or empty.
+  // Takes two passes. Throws NoFit, which calls the scan `role`, if it is constant or empty.
   Pyramid(Graph& graph, const PlacedVolume& scan, std::string_view role);
 
   [[nodiscard]] const PlacedGrid& grid() const { return finest_.grid; }

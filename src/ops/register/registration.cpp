@@ -8,8 +8,8 @@
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
 #include "ops/reduce/project.h"
-#include "ops/register/linear.h"
 #include "ops/register/linear_stage.h"
+#include "ops/register/pair.h"
 
 namespace gput::ops {
 namespace {
@@ -100,51 +100,6 @@ Array maskedIntensitiesOf(Graph& graph, const Scan& scan, Array mask, const Plac
   return addPointwise(graph, {intensities, kept, {floatingTypeFor(Expression(intensities))}});
 }
 
-// If the scan is blank where the other has much to show, as round a brain without its skull,
-// returns it with its background missing. Otherwise its outline would be fitted to the other's, or
-// push that away.
-std::optional<PreparedScan> cutOut(Graph& graph, PreparedScan& scan, const PreparedScan& other,
-                                   const AffineMap& fromOther) {
-  const double share = scan.foreground.shareLacking(other.foreground, fromOther);
-  if (share < 0.15) return std::nullopt;
-  const auto [whole, grid] = scan.pyramid.sharpLevel(scan.pyramid.grid());
-  const Expression value(whole);
-  const Expression contrast(OP_ABS, {Expression(OP_SUBTRACT, {value, scan.foreground.background})});
-  const Expression kept(
-      OP_CHOOSE, {Expression(OP_ABOVE, {contrast, scan.foreground.noise + 0.001}), value, kUnset});
-  return PreparedScan(graph, {addPointwise(graph, {whole, kept, {SampleType::Float}}), grid},
-                      "the foreground");
-}
-
-// Returns an alignment in the scans' own world. `progressAt` gives the progress at the end of the
-// linear fit, and then of each level.
-Alignment alignPair(Graph& graph, PreparedScan& fixed, PreparedScan& moving, Model model,
-                    Start start, const std::function<int64_t(size_t)>& progressAt) {
-  AffineMap linear = alignLinearly(graph, fixed, moving, model != Model::Rigid, start);
-  graph.setProgress(Range{progressAt(0), progressAt(0)});
-  if (model == Model::Rigid) return {linear};
-
-  std::optional<PreparedScan> cutFixed = cutOut(graph, fixed, moving, linear.inverse());
-  std::optional<PreparedScan> cutMoving = cutOut(graph, moving, fixed, linear);
-  PreparedScan& fixedPart = cutFixed ? *cutFixed : fixed;
-  PreparedScan& movingPart = cutMoving ? *cutMoving : moving;
-  if (cutFixed || cutMoving) linear = refitAffine(graph, fixedPart, movingPart, linear);
-  if (model == Model::Affine) return {linear};
-
-  const std::vector<PlacedGrid> levels =
-      deformationLevels(fixed.pyramid.grid(), moving.pyramid.grid());
-  NodeField field{};
-  for (size_t i = 0; i < levels.size(); ++i) {
-    // The two finest levels can tell an outline from what lies just beyond it.
-    const bool isFine = i + 2 >= levels.size();
-    field = deformed(graph, field, (isFine ? fixed : fixedPart).pyramid,
-                     (isFine ? moving : movingPart).pyramid, linear, levels, i);
-    graph.setProgress(Range{progressAt(i), progressAt(i + 1)});
-    graph.persist(field.array);
-  }
-  return {linear, field};
-}
-
 }  // namespace
 
 int64_t Scan::frameCount() const {
@@ -168,7 +123,13 @@ std::vector<Alignment> alignScans(Graph& graph, const Scan& fixed, const Scan& m
   }
   AffineMap fixedToLps;
   enterWorld(fixedGrid, fixedToLps);
-  AffineMap movingToLps = params.initial.value_or(AffineMap{}) * fixedToLps;
+  AffineMap initial = params.initial.value_or(AffineMap{});
+  if (params.model == Model::Rigid) {
+    const Vector3 centre = fixed.grid.toLps.ofPoint(0.5 * fixed.grid.sizes());
+    const AffineMap turn = initial.withoutStretch();
+    initial = {turn.columns, initial.ofPoint(centre) - turn.ofVector(centre)};
+  }
+  AffineMap movingToLps = initial * fixedToLps;
   enterWorld(movingGrid, movingToLps);
   const Array fixedSamples = maskedIntensitiesOf(graph, fixed, params.mask, fixedGrid);
 
@@ -192,10 +153,23 @@ std::vector<Alignment> alignScans(Graph& graph, const Scan& fixed, const Scan& m
   graph.evaluate(Reservation(buffers, total), {&fixed.array, 1});
 
   graph.setProgress(Range{0, 0});
-  PreparedScan reference(graph, {fixedSamples, fixedGrid},
-                         params.mask ? "within the mask, the fixed image" : "the fixed image");
-  const Start usual = moving.frameCount() > 1 ? Start::LikelyAsStored : Start::Anywhere;
-  const Start start = params.initial ? Start::AsStored : usual;
+  FixedScan reference{{graph,
+                       {fixedSamples, fixedGrid},
+                       params.mask ? "the masked part of the fixed image" : "the fixed image"}};
+  // With fewer voxels, many poses fit by chance.
+  constexpr double kFewestInMask = 500;
+  const auto& [x, y, z] = fixedGrid.toWorld.columns;
+  if (params.mask &&
+      reference.compared.foreground.volume < kFewestInMask * std::abs(dot(x, cross(y, z)))) {
+    throw Error("the mask is too small: it must hold about {} voxels of the body", kFewestInMask);
+  }
+  if (params.mask && !params.initial) {
+    reference.unmasked.emplace(
+        graph, PlacedVolume{maskedIntensitiesOf(graph, fixed, nullptr, fixedGrid), fixedGrid},
+        "the fixed image");
+  }
+  const Start usual = moving.frameCount() > 1 ? Start::LikelyNear : Start::Anywhere;
+  const Start start = params.initial ? Start::Near : usual;
   std::vector<Alignment> alignments;
   for (int64_t frame = 0; frame < moving.frameCount(); ++frame) {
     const auto progressAt = [&](size_t stage) {
@@ -203,6 +177,9 @@ std::vector<Alignment> alignScans(Graph& graph, const Scan& fixed, const Scan& m
       return static_cast<int64_t>(0.95 * kWholeProgress * done / total);
     };
     const auto align = [&] {
+      // A field must be computed even if it is 0.
+      const bool isItself = frame == 0 && moving.array == fixed.array && !params.initial;
+      if (isItself && params.model != Model::Deformable) return Alignment{};
       const Array samples =
           intensitiesOf(graph, moving.frame(graph, frame), moving.axes.space, movingGrid);
       PreparedScan scan(graph, {samples, movingGrid}, "the input");

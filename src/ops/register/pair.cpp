@@ -1,0 +1,78 @@
+#include "ops/register/pair.h"
+
+#include "ops/pointwise/pointwise.h"
+#include "ops/register/linear_stage.h"
+
+namespace gput::ops {
+namespace {
+
+AffineMap linearFit(Graph& graph, FixedScan& fixed, PreparedScan& moving, bool stretches,
+                    Start start) {
+  if (fixed.unmasked) {
+    try {
+      const AffineMap rough = alignLinearly(graph, *fixed.unmasked, moving, false, start);
+      // A small part has too many likenesses for a search of its own.
+      const bool isSmall = fixed.compared.foreground.volume < fixed.unmasked->foreground.volume / 8;
+      return isSmall ? refit(graph, fixed.compared, moving, stretches, rough)
+                     : alignLinearly(graph, fixed.compared, moving, stretches, start, rough);
+    } catch (const NoFit&) {
+      // What the mask hides may be the cause.
+    }
+  }
+  return alignLinearly(graph, fixed.compared, moving, stretches, start);
+}
+
+// If the scan is blank where the other has much to show, as round a brain without its skull,
+// returns it with its background missing. Its outline would be fitted to the other's, or push that
+// away.
+std::optional<PreparedScan> cutOut(Graph& graph, PreparedScan& scan, const PreparedScan& other,
+                                   const AffineMap& fromOther) try {
+  if (scan.foreground.shareLacking(other.foreground, fromOther) < 0.15) return std::nullopt;
+  const auto [whole, grid] = scan.pyramid.sharpLevel(scan.pyramid.grid());
+  const Expression value(whole);
+  const Expression contrast(OP_ABS, {Expression(OP_SUBTRACT, {value, scan.foreground.background})});
+  const Expression isSeen(OP_ABOVE, {contrast, scan.foreground.noise + 0.001});
+  const Expression kept(OP_CHOOSE, {isSeen, value, kUnset});
+  return PreparedScan(graph, {addPointwise(graph, {whole, kept, {SampleType::Float}}), grid}, "");
+} catch (const NoFit&) {
+  // Its outline is all that it has, as for a mask.
+  return std::nullopt;
+}
+
+}  // namespace
+
+Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& moving, Model model, Start start,
+                    const std::function<int64_t(size_t)>& progressAt) {
+  AffineMap linear = linearFit(graph, fixed, moving, model != Model::Rigid, start);
+  graph.setProgress(Range{progressAt(0), progressAt(0)});
+  if (model == Model::Rigid) return {linear};
+
+  PreparedScan& whole = fixed.compared;
+  std::optional<PreparedScan> cutFixed = cutOut(graph, whole, moving, linear.inverse());
+  std::optional<PreparedScan> cutMoving = cutOut(graph, moving, whole, linear);
+  PreparedScan& fixedPart = cutFixed ? *cutFixed : whole;
+  PreparedScan& movingPart = cutMoving ? *cutMoving : moving;
+  if (cutFixed || cutMoving) {
+    // Without an outline, scans of other contrasts may have too little to hold them.
+    const AffineMap inner = refit(graph, fixedPart, movingPart, true, linear);
+    const double radius = length(whole.foreground.spread);
+    if (distanceBetween(inner, linear, whole.foreground.centre, radius) < radius / 20)
+      linear = inner;
+  }
+  if (model == Model::Affine) return {linear};
+
+  const std::vector<PlacedGrid> levels =
+      deformationLevels(whole.pyramid.grid(), moving.pyramid.grid());
+  NodeField field{};
+  for (size_t i = 0; i < levels.size(); ++i) {
+    // The two finest levels can tell an outline from what lies just beyond it.
+    const bool isFine = i + 2 >= levels.size();
+    field = deformed(graph, field, (isFine ? whole : fixedPart).pyramid,
+                     (isFine ? moving : movingPart).pyramid, linear, levels, i);
+    graph.setProgress(Range{progressAt(i), progressAt(i + 1)});
+    graph.persist(field.array);
+  }
+  return {linear, field};
+}
+
+}  // namespace gput::ops
