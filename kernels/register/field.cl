@@ -4,7 +4,7 @@
 // In nodes. Each voxel stops by itself, so its result does not depend on its neighbours in a
 // vector.
 #define CLOSE_ENOUGH 1e-3f
-#define MOST_TRIES 40
+#define MOST_TRIES 100
 
 INLINE Point plus(Point a, V(float) factor, Point b) {
   const Point sum = {fma(factor, b.x, a.x), fma(factor, b.y, a.y), fma(factor, b.z, a.z)};
@@ -31,29 +31,28 @@ INLINE Point fieldAt(global const float* field, Volume volume, Nodes nodes, Poin
   return move;
 }
 
-// Solves q + u(q) = p by Newton's method, and halves any step that does not help. Returns q - p.
+// Solves q + u(q) = p by Newton's method, and returns q - p. A matrix holds for only one cell, so
+// steps are kept short, and get shorter. They then follow the path from the start to the solution.
 INLINE Point moveBack(global const float* field, Volume volume, Nodes nodes, Point p) {
   const Point zero = {0, 0, 0};
-  Point best = zero, step = zero;
+  Point back = zero, best = zero;
   V(float) least = INFINITY;
   V(int) isOpen = least > 0;
   ROLLED for (int tries = 0; tries < MOST_TRIES && ANY(isOpen); ++tries) {
     Point rows[3];
-    const Point back = plus(best, 1, step);
     const Point miss = plus(back, 1, fieldAt(field, volume, nodes, plus(p, 1, back), rows));
     const V(float) square = dotOf(miss, miss);
-    const V(int) helps = isOpen & (square < least);
+    best = chosen(isOpen & (square < least), back, best);
+    least = isOpen & (square < least) ? square : least;
+    isOpen = least > CLOSE_ENOUGH * CLOSE_ENOUGH;
+
     const Point first = crossOf(rows[1], rows[2]);
-    const V(float) jacobian = dotOf(rows[0], first);
     const Point adjugate = plus(plus(plus(zero, miss.x, first), miss.y, crossOf(rows[2], rows[0])),
                                 miss.z, crossOf(rows[0], rows[1]));
-    // The first step may be many nodes long, and the matrix holds for one cell.
-    const Point newton = chosen((jacobian > FOLDING) & (square < 1),
-                                plus(zero, -1 / jacobian, adjugate), plus(zero, -1, miss));
-    best = chosen(helps, back, best);
-    least = helps ? square : least;
-    step = chosen(helps, newton, plus(zero, 0.5f, step));
-    isOpen = least > CLOSE_ENOUGH * CLOSE_ENOUGH;
+    const V(float) jacobian = GREATER(dotOf(rows[0], first), SPLAT(float, FOLDING / 4));
+    const float longest = 16.0f / (tries + 8), share = tries < 8 ? 1 : 0.5f;
+    const V(float) divisor = GREATER(jacobian / share, sqrt(dotOf(adjugate, adjugate)) / longest);
+    back = tries == 0 ? plus(zero, -1, miss) : plus(back, -1 / divisor, adjugate);
   }
   return best;
 }

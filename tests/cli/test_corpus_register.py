@@ -6,9 +6,10 @@ from pathlib import Path
 import nibabel as nib
 import numpy as np
 import pytest
+from scipy import ndimage
 from scipy.spatial.transform import Rotation
 
-from support.alignment import moved
+from support.alignment import jacobians, moved
 from support.programs import FAILURE, IS_SANITIZED, gput, refusal
 
 CORPUS = Path(os.environ.get("GPUT_CORPUS", "")).resolve()
@@ -75,6 +76,17 @@ def test_head_fits_a_template_without_a_skull_as_well_as_in_greedy(template, mod
     gput(f"register -i {HEAD} --to {path} --model {model} -o out.nii")
     brain, result = (nib.load(name).get_fdata() for name in (path, "out.nii"))
     assert np.corrcoef(brain[brain > 0], result[brain > 0])[0, 1] >= as_greedy
+
+
+def test_atlas_stays_inside_the_skull_and_folds_neither_way():
+    atlas = CORPUS / "niivue/CIT168_T1w_brain.nii.gz"
+    saves = "--save-transform there.nii --save-inverse back.nii"
+    gput(f"register -i {atlas} --to {HEAD} --model deformable {saves} -o out.nii")
+    head = np.pad(nib.load(HEAD).get_fdata() > 20, 6, "edge")
+    solid = ndimage.binary_fill_holes(ndimage.binary_closing(head, iterations=5))
+    depth = ndimage.distance_transform_edt(solid)[6:-6, 6:-6, 6:-6]
+    assert depth[nib.load("out.nii").get_fdata() > 50].min() > 2
+    assert min(jacobians("there.nii").min(), jacobians("back.nii").min()) > 0
 
 
 def test_abdomen_does_not_fit_a_head():

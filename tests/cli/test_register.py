@@ -88,11 +88,12 @@ def test_any_order_and_unit_of_storage(seed):
 
 
 @searches
-def test_affine_fit_of_a_whole_body_to_its_core_alone():
+def test_affine_fit_of_a_head_to_a_brain_without_its_skull():
     truth = Motion((10, 15, -20), (30, 0, -9), (0.85, 1.1, 0.95))
-    radii = np.linalg.norm(points_of(FIXED) / [24, 29, 21], axis=-1)
-    FIXED.with_data(FIXED.data * (radii < 0.75)).save("fixed.nrrd")
-    gput(f"{REGISTER} --model affine --save-transform there.tfm", truth.scanned())
+    head = truth.scanned(shape=(44, 52, 44))
+    radii = np.linalg.norm(truth.back(points_of(head)) / [24, 29, 21], axis=-1)
+    scalp = np.float32(900 * (abs(radii - 1.4) < 0.12))
+    gput(f"{REGISTER} --model affine --save-transform there.tfm", head.with_data(head.data + scalp))
     assert_found(truth, voxels=0.3)
 
 
@@ -114,7 +115,7 @@ def test_unrelated_textures_do_not_fold_the_field():
     other = scanned(bend, seed=5)
     line = f"{FROM_HERE} --model deformable {BOTH_WAYS.format('nrrd')}"
     gput(line, other.with_data(other.data + rough))
-    assert 0 < jacobians("there.nrrd").min() < 0.5
+    assert 0 < jacobians("there.nrrd").min() < 0.7
     assert jacobians("back.nrrd").min() > 0
 
 

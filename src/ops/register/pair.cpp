@@ -52,10 +52,10 @@ Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& moving, Model 
   std::optional<PreparedScan> cutMoving = cutOut(graph, moving, whole, linear);
   PreparedScan& fixedPart = cutFixed ? *cutFixed : whole;
   PreparedScan& movingPart = cutMoving ? *cutMoving : moving;
+  const double radius = std::min(length(whole.foreground.spread), length(moving.foreground.spread));
   if (cutFixed || cutMoving) {
     // Without an outline, scans of other contrasts may have too little to hold them.
     const AffineMap inner = refit(graph, fixedPart, movingPart, true, linear);
-    const double radius = length(whole.foreground.spread);
     if (distanceBetween(inner, linear, whole.foreground.centre, radius) < radius / 20)
       linear = inner;
   }
@@ -65,8 +65,8 @@ Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& moving, Model 
       deformationLevels(whole.pyramid.grid(), moving.pyramid.grid());
   NodeField field{};
   for (size_t i = 0; i < levels.size(); ++i) {
-    // The two finest levels can tell an outline from what lies just beyond it.
-    const bool isFine = i + 2 >= levels.size();
+    // Only fine levels can tell an outline from what lies just beyond it, as a brain's from the scalp.
+    const bool isFine = i + 1 == levels.size() || levels[i].finestSpacing() < radius / 24;
     field = deformed(graph, field, (isFine ? whole : fixedPart).pyramid,
                      (isFine ? moving : movingPart).pyramid, linear, levels, i);
     graph.setProgress(Range{progressAt(i), progressAt(i + 1)});

@@ -64,8 +64,11 @@ def distances(path, truth, points):
 
 
 def jacobians(path):
-    """The determinants of a field on an upright grid, by central differences."""
-    field = itk.ReadImage(path, itk.sitkVectorFloat64)
-    vectors, count = itk.GetArrayFromImage(field).T, field.GetDimension()
-    rows = [np.stack(np.gradient(each, *field.GetSpacing()), -1) for each in vectors]
-    return np.linalg.det(np.stack(rows, -2) + np.eye(count))
+    """The determinants of a field, by central differences."""
+    field = itk.ReadImage(path, itk.sitkVectorFloat32)
+    steps = np.reshape(field.GetDirection(), (3, 3)) * field.GetSpacing()
+    x, y, z = (
+        np.gradient(itk.GetArrayViewFromImage(field), axis=2 - axis) + np.float32(steps[:, axis])
+        for axis in range(3)
+    )
+    return np.sum(x * np.cross(y, z), -1) / np.linalg.det(steps)
