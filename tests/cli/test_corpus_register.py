@@ -26,7 +26,9 @@ pytestmark = pytest.mark.skipif(
 def with_other_contrast(image):
     """Bright fluid and dark white matter, with shading and noise."""
     data = image.get_fdata()
-    values = np.interp(data / np.percentile(data, 99.5), [0, 0.1, 0.25, 0.55, 0.8], [0, 30, 200, 120, 70])
+    values = np.interp(
+        data / np.percentile(data, 99.5), [0, 0.1, 0.25, 0.55, 0.8], [0, 30, 200, 120, 70]
+    )
     shading = np.exp(np.linspace(-0.5, 0.5, len(data)))[:, None, None]
     noisy = abs(values * shading + np.random.default_rng(0).normal(0, 6, data.shape))
     return nib.Nifti1Image(np.float32(noisy), image.affine)
@@ -56,11 +58,16 @@ def test_any_start_ends_within_half_a_voxel_of_the_same_answer(name):
         undo = TO_LPS @ np.linalg.inv(change) @ TO_LPS
         return nib.affines.apply_affine(undo, moved("t.tfm", points))
 
-    half, rng, usual = min(fixed.header.get_zooms()) / 2, np.random.default_rng(0), answer(np.eye(4))
+    half, rng, usual = (
+        min(fixed.header.get_zooms()) / 2,
+        np.random.default_rng(0),
+        answer(np.eye(4)),
+    )
     if name in ("other contrast", "ct"):
         assert np.linalg.norm(usual - points, axis=1).max() < half / 4
     errors = [
-        np.linalg.norm(answer(perturbation(rng, moving)) - usual, axis=1).max() for _ in range(STARTS)
+        np.linalg.norm(answer(perturbation(rng, moving)) - usual, axis=1).max()
+        for _ in range(STARTS)
     ]
     print(f"{name}: {np.sum(np.array(errors) < half)} of {STARTS}, at worst {max(errors):.2f} mm")
     assert np.mean(np.array(errors) < half) >= 0.98
@@ -91,3 +98,9 @@ def test_atlas_stays_inside_the_skull_and_folds_neither_way():
 
 def test_abdomen_does_not_fit_a_head():
     assert "the fit failed" in refusal(FAILURE, f"register -i {ABDOMEN} --to {HEAD}")
+
+
+def test_start_that_is_upside_down_is_an_error():
+    np.savetxt("start.txt", np.diag([-1, -1, 1, 1]))
+    line = f"register -i {HEAD} --to {HEAD} --initial lps:start.txt"
+    assert "much better without it" in refusal(FAILURE, line)

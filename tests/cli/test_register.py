@@ -189,7 +189,9 @@ def test_a_few_beads_in_noise():
 
 def test_labels_are_not_blended():
     for name, scan in (("fixed", FIXED), ("in", NEAR.scanned())):
-        scan.with_data(np.uint8([0, 9, 200])[np.digitize(scan.data, [300, 600])]).save(f"{name}.nrrd")
+        scan.with_data(np.uint8([0, 9, 200])[np.digitize(scan.data, [300, 600])]).save(
+            f"{name}.nrrd"
+        )
     assert set(np.unique(apply(f"{FROM_HERE} -i in.nrrd").data)) == {0, 9, 200}
 
 

@@ -47,7 +47,7 @@ class Register : public ArrayCommand {
     usage.text = {
         "Finds the transform that aligns the input with the fixed image, and gives the input on "
         "that image's grid. The two may differ in modality, resolution and field of view, and be "
-        "turned by 30 degrees or so, at any distance. Both are volumes, or both are 2-D. Every "
+        "turned, at any distance. Both are volumes, or both are 2-D. Every "
         "device finds the same transform.",
         "Rigid and affine fits maximise mutual information. A deformable one starts from the "
         "affine "

@@ -64,6 +64,13 @@ double likeness(const Candidate& candidate) {
   return entropy > 0 ? (mutual - chance) / entropy : 0;
 }
 
+double strengthOf(const Candidate& candidate) {
+  return candidate.information.overlap * likeness(candidate);
+}
+
+// A fit with less strength than this must show that no other pose does as well.
+constexpr double kPoorStrength = 0.1;
+
 // True if a candidate fits as well, at the coarsest level, as only the right pose of two scans with
 // one contrast does.
 bool isSure(const std::vector<Candidate>& candidates) {
@@ -76,7 +83,7 @@ bool isSure(const std::vector<Candidate>& candidates) {
 // their outlines. But for unrelated ones a quite different pose fits nearly as well.
 void checkFit(const Candidate& best, double smoothLikeness, double rivalry, Start start) {
   const double overlap = best.information.overlap;
-  const double strength = overlap * likeness(best);
+  const double strength = strengthOf(best);
   const char* const remedy =
       start == Start::Near ? "check --initial, which maps points of the fixed image to the input"
                            : "check that they show the same thing, or give a start with --initial";
@@ -84,7 +91,7 @@ void checkFit(const Candidate& best, double smoothLikeness, double rivalry, Star
   if (overlap < 0.1 || std::max(smoothLikeness, likeness(best)) < 0.05) {
     throw NoFit("the fit failed: the images have next to nothing in common; {}", remedy);
   }
-  if (strength < 0.1 && rivalry > 0.55 + 4 * strength) {
+  if (strength < kPoorStrength && rivalry > 0.55 + 4 * strength) {
     throw NoFit(
         "the fit failed: the images match poorly, and about as well in quite different poses; {}",
         remedy);
@@ -252,11 +259,25 @@ bool probesMoving(const PreparedScan& fixed, const PreparedScan& moving) {
 
 AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
                         Start start, const AffineMap& hint) {
-  return probesMoving(fixed, moving)
-             ? LinearSearch(graph, moving, fixed, stretches)
-                   .run(start, hint.inverse())
-                   .pose.inverse()
-             : LinearSearch(graph, fixed, moving, stretches).run(start, hint).pose;
+  const bool swaps = probesMoving(fixed, moving);
+  const auto searchFrom = [&](Start from) {
+    return LinearSearch(graph, swaps ? moving : fixed, swaps ? fixed : moving, stretches)
+        .run(from, swaps ? hint.inverse() : hint);
+  };
+  const auto fitsBetterElsewhere = [&](double strength) {
+    try {
+      return strengthOf(searchFrom(Start::Anywhere)) > 2 * strength;
+    } catch (const NoFit&) {
+      return false;
+    }
+  };
+  const Candidate best = searchFrom(start);
+  if (start == Start::Near && strengthOf(best) < kPoorStrength &&
+      fitsBetterElsewhere(strengthOf(best))) {
+    throw NoFit(
+        "the fit failed: the images match poorly near --initial, and much better without it");
+  }
+  return swaps ? best.pose.inverse() : best.pose;
 }
 
 AffineMap refit(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,

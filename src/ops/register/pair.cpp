@@ -65,7 +65,8 @@ Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& moving, Model 
       deformationLevels(whole.pyramid.grid(), moving.pyramid.grid());
   NodeField field{};
   for (size_t i = 0; i < levels.size(); ++i) {
-    // Only fine levels can tell an outline from what lies just beyond it, as a brain's from the scalp.
+    // Only fine levels can tell an outline from what lies just beyond it, as a brain's from the
+    // scalp.
     const bool isFine = i + 1 == levels.size() || levels[i].finestSpacing() < radius / 24;
     field = deformed(graph, field, (isFine ? whole : fixedPart).pyramid,
                      (isFine ? moving : movingPart).pyramid, linear, levels, i);
