@@ -73,6 +73,17 @@ def test_any_start_ends_within_half_a_voxel_of_the_same_answer(name):
     assert np.mean(np.array(errors) < half) >= 0.98
 
 
+def test_resliced_copy_of_other_contrast_with_filled_corners():
+    head = nib.load(HEAD)
+    nib.save(with_other_contrast(head), "other.nii")
+    turn = Rotation.from_rotvec([24, -12, 9], degrees=True).as_matrix()
+    np.savetxt("turn.txt", nib.affines.from_matvec(turn))
+    copy = "pad --size 190 -v 0 -i other.nii then reslice --transform lps:turn.txt"
+    gput(f"{copy} then register --to {HEAD} --save-transform t.tfm -o out.nii")
+    points = 60 * np.eye(3)
+    assert np.linalg.norm(moved("t.tfm", points) - points @ turn, axis=1).max() < 0.3
+
+
 @pytest.mark.parametrize(
     ("template", "model", "as_greedy"),
     [("ICBM2009asym", "affine", 0.746), ("CIT168_T1w_brain", "deformable", 0.900)],

@@ -1,4 +1,4 @@
-"""`register` finds known transforms, saves them as ITK reads them, and refuses what it cannot fit."""
+"""`register` finds known transforms, saves them for ITK, and refuses what it cannot fit."""
 
 import os
 from pathlib import Path

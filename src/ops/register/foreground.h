@@ -1,43 +1,21 @@
 #pragma once
 
-#include "ops/register/pyramid.h"
+#include "ops/register/voxel_set.h"
 
 namespace gput::ops {
 
-// The part of a scan that is not background, with a thin margin, on a coarse grid.
-class Foreground {
- public:
+// What is background in a scan, and what is not.
+struct Foreground {
   Foreground(Graph& graph, Pyramid& scan);
 
-  // Returns how many points of a lattice with this spacing lie in or near the foreground.
-  [[nodiscard]] double pointsAt(double spacing) const;
+  // A background this close to its value was not measured, but masked or filled.
+  static constexpr double kBlank = 0.001;
 
-  // Returns the spacing of a lattice that has about `count` points there.
-  [[nodiscard]] double spacingFor(int64_t count) const;
-
-  // Returns about `count` points in the world, one at a fixed pseudo-random place in each cell of a
-  // lattice. They avoid the voxels' centres, where interpolation would favour aligned grids. Points
-  // that are close in the list are close in space.
-  [[nodiscard]] std::vector<Vector3> scatter(int64_t count) const;
-
-  // Of the other scan's foreground, as far as `fromOther` maps it into this scan's grid: returns
-  // the share that falls on background here.
-  [[nodiscard]] double shareLacking(const Foreground& other, const AffineMap& fromOther) const;
-
-  double background = 0;  // its value: 0 or 1
-  double noise = 0;       // nine tenths of the background are this close to that value
-  double volume = 0;      // or its area, in 2-D
-  Vector3 centre{};
-  Vector3 spread{};  // the standard deviation along each axis of the world
-
- private:
-  struct Scatterer;
-
-  PlacedGrid grid_;
-  std::vector<uint8_t> isSet_;
-  std::vector<uint8_t> isSampled_;  // the same with a wider margin
-  double sampledVolume_ = 0;
-  Box bounds_;  // of isSampled_
+  VoxelSet body;                  // with a thin margin
+  VoxelSet surroundings;          // with a wide one
+  VoxelSet measuredSurroundings;  // without the blank part of that margin
+  double background = 0;          // its value: 0 or 1
+  double noise = 0;  // most of the background is this close to that value; 0 if it is blank
 };
 
 }  // namespace gput::ops

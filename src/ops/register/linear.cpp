@@ -27,11 +27,10 @@ enum class Reach {
   Turned,  // turned by more than that
 };
 
-std::vector<Candidate> spreadStarts(const PreparedScan& scan, const Foreground& target,
-                                    Reach reach) {
+std::vector<Candidate> spreadStarts(const PreparedScan& scan, const VoxelSet& target, Reach reach) {
   const int64_t count = scan.pyramid.grid().isFlat() ? 2048 : 4096;
   const bool isWide = reach == Reach::Apart;
-  const Foreground& probe = scan.foreground;
+  const VoxelSet& probe = scan.foreground.body;
   const PlacedGrid& grid = scan.pyramid.grid();
   const double radius = length(probe.spread);
   std::vector<Candidate> starts;
@@ -96,14 +95,20 @@ void checkFit(const Candidate& best, double smoothLikeness, double rivalry, Star
         "the fit failed: the images match poorly, and about as well in quite different poses; {}",
         remedy);
   }
-  const auto& [x, y, z] = best.pose.columns;
-  const double volume = dot(x, cross(y, z));
+  const double volume = determinantOf(best.pose);
   if (!(volume > 1.0 / 8 && volume < 8)) {
     throw NoFit(
         "the fit failed: it changes the volume {:.2g} times; check the spacings, or give a start "
         "with --initial",
         volume);
   }
+}
+
+// The air round the probe says where the target's body is not. But a blank round a much smaller
+// body may hide the rest of it, as round a brain without its skull.
+const VoxelSet& partToSample(const Foreground& probe, const Foreground& target) {
+  return probe.body.volume < 0.75 * target.body.volume ? probe.measuredSurroundings
+                                                       : probe.surroundings;
 }
 
 // Goes from a coarse level to the finest, with fewer candidates at each.
@@ -113,18 +118,19 @@ class LinearSearch {
       : graph_(graph),
         probe_(probe),
         target_(target),
+        sampled_(partToSample(probe.foreground, target.foreground)),
         stretches_(stretches),
         finest_(
             std::max(probe.pyramid.grid().finestSpacing(), target.pyramid.grid().finestSpacing())),
-        spacing_(std::max(finest_, probe.foreground.spacingFor(
-                                       kCoarsePoints / (probe.pyramid.grid().isFlat() ? 4 : 1)))) {}
+        spacing_(std::max(finest_, sampled_.spacingFor(kCoarsePoints /
+                                                       (probe.pyramid.grid().isFlat() ? 4 : 1)))) {}
 
   Candidate run(Start start, const AffineMap& hint) {
     std::vector<Candidate> found = settle({{hint}}, true);
     const bool searches =
         start == Start::Anywhere || (start == Start::LikelyNear && !isSure(found));
     const auto search = [&](Reach reach) {
-      return settle(spreadStarts(probe_, target_.foreground, reach), reach == Reach::Apart);
+      return settle(spreadStarts(probe_, target_.foreground.body, reach), reach == Reach::Apart);
     };
     if (searches) std::ranges::copy(search(Reach::Near), std::back_inserter(found));
     std::vector<Candidate> turned;
@@ -210,7 +216,7 @@ class LinearSearch {
 
   // Completes a round of a finer level.
   [[nodiscard]] Round fine(Round round) const {
-    const int64_t useful = 2 * std::llround(probe_.foreground.pointsAt(finest_));
+    const int64_t useful = 2 * std::llround(sampled_.pointsAt(finest_));
     round.points = std::min(round.points, std::max(kCoarsePoints, useful));
     // A weak match finds its place by one histogram, since regions would each find their own.
     round.isRegional = isStrong_ || round.staysNear;
@@ -231,11 +237,11 @@ class LinearSearch {
   void halveSpacing() { spacing_ = spacing_ < 2.8 * finest_ ? finest_ : spacing_ / 2; }
 
   LinearLevel level() {
-    const Foreground& body = probe_.foreground;
+    const VoxelSet& body = probe_.foreground.body;
     return {probe_.pyramid.level(probe_.pyramid.grid().coarsened(spacing_)),
             target_.pyramid.level(target_.pyramid.grid().coarsened(spacing_)),
             spacing_,
-            [&](int64_t count) { return body.scatter(count); },
+            [this](int64_t count) { return sampled_.scatter(count); },
             body.centre,
             std::max(spacing_, length(body.spread))};
   }
@@ -243,6 +249,7 @@ class LinearSearch {
   Graph& graph_;
   PreparedScan& probe_;
   PreparedScan& target_;
+  const VoxelSet& sampled_;
   bool stretches_;
   double finest_;   // spacing
   double spacing_;  // of the current level
@@ -252,7 +259,7 @@ class LinearSearch {
 // The points lie in the scan that shows less, such as a slab or a brain without its skull. What
 // only the other shows then has no say.
 bool probesMoving(const PreparedScan& fixed, const PreparedScan& moving) {
-  return moving.foreground.volume < 0.85 * fixed.foreground.volume;
+  return moving.foreground.body.volume < 0.85 * fixed.foreground.body.volume;
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ AffineMap linearFit(Graph& graph, FixedScan& fixed, PreparedScan& moving, bool s
     try {
       const AffineMap rough = alignLinearly(graph, *fixed.unmasked, moving, false, start);
       // A small part has too many likenesses for a search of its own.
-      const bool isSmall = fixed.compared.foreground.volume < fixed.unmasked->foreground.volume / 8;
+      const bool isSmall =
+          fixed.compared.foreground.body.volume < fixed.unmasked->foreground.body.volume / 8;
       return isSmall ? refit(graph, fixed.compared, moving, stretches, rough)
                      : alignLinearly(graph, fixed.compared, moving, stretches, start, rough);
     } catch (const NoFit&) {
@@ -27,11 +28,12 @@ AffineMap linearFit(Graph& graph, FixedScan& fixed, PreparedScan& moving, bool s
 // away.
 std::optional<PreparedScan> cutOut(Graph& graph, PreparedScan& scan, const PreparedScan& other,
                                    const AffineMap& fromOther) try {
-  if (scan.foreground.shareLacking(other.foreground, fromOther) < 0.15) return std::nullopt;
+  if (scan.foreground.body.shareLacking(other.foreground.body, fromOther) < 0.15)
+    return std::nullopt;
   const auto [whole, grid] = scan.pyramid.sharpLevel(scan.pyramid.grid());
   const Expression value(whole);
   const Expression contrast(OP_ABS, {Expression(OP_SUBTRACT, {value, scan.foreground.background})});
-  const Expression isSeen(OP_ABOVE, {contrast, scan.foreground.noise + 0.001});
+  const Expression isSeen(OP_ABOVE, {contrast, scan.foreground.noise + Foreground::kBlank});
   const Expression kept(OP_CHOOSE, {isSeen, value, kUnset});
   return PreparedScan(graph, {addPointwise(graph, {whole, kept, {SampleType::Float}}), grid}, "");
 } catch (const NoFit&) {
@@ -52,11 +54,12 @@ Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& moving, Model 
   std::optional<PreparedScan> cutMoving = cutOut(graph, moving, whole, linear);
   PreparedScan& fixedPart = cutFixed ? *cutFixed : whole;
   PreparedScan& movingPart = cutMoving ? *cutMoving : moving;
-  const double radius = std::min(length(whole.foreground.spread), length(moving.foreground.spread));
+  const double radius =
+      std::min(length(whole.foreground.body.spread), length(moving.foreground.body.spread));
   if (cutFixed || cutMoving) {
     // Without an outline, scans of other contrasts may have too little to hold them.
     const AffineMap inner = refit(graph, fixedPart, movingPart, true, linear);
-    if (distanceBetween(inner, linear, whole.foreground.centre, radius) < radius / 20)
+    if (distanceBetween(inner, linear, whole.foreground.body.centre, radius) < radius / 20)
       linear = inner;
   }
   if (model == Model::Affine) return {linear};

@@ -15,6 +15,10 @@ class NoFit : public Error {
   using Error::Error;
 };
 
+inline double determinantOf(const AffineMap& map) {
+  return dot(map.columns[0], cross(map.columns[1], map.columns[2]));
+}
+
 using Sizes3 = std::array<int64_t, 3>;
 
 // A grid of voxels in the space where two scans are aligned. A 2-D one has a single slice, at z =
@@ -28,6 +32,7 @@ struct PlacedGrid {
   [[nodiscard]] size_t dimensions() const { return isFlat() ? 2 : 3; }
   [[nodiscard]] double spacing(size_t axis) const { return length(toWorld.columns[axis]); }
   [[nodiscard]] double finestSpacing() const;
+  [[nodiscard]] double voxelVolume() const { return std::abs(determinantOf(toWorld)); }
 
   // Returns a grid over the same extent.
   [[nodiscard]] PlacedGrid resized(const Sizes3& newSizes) const;

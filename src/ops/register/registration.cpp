@@ -158,9 +158,8 @@ std::vector<Alignment> alignScans(Graph& graph, const Scan& fixed, const Scan& m
                        params.mask ? "the masked part of the fixed image" : "the fixed image"}};
   // With fewer voxels, many poses fit by chance.
   constexpr double kFewestInMask = 500;
-  const auto& [x, y, z] = fixedGrid.toWorld.columns;
   if (params.mask &&
-      reference.compared.foreground.volume < kFewestInMask * std::abs(dot(x, cross(y, z)))) {
+      reference.compared.foreground.body.volume < kFewestInMask * fixedGrid.voxelVolume()) {
     throw Error("the mask is too small: it must hold about {} voxels of the body", kFewestInMask);
   }
   if (params.mask && !params.initial) {
