@@ -1,7 +1,7 @@
 #include "ops/register/linear.h"
 
 #include "base/error.h"
-#include "ops/register/linear_stage.h"
+#include "ops/register/start_poses.h"
 
 namespace gput::ops {
 namespace {
@@ -10,51 +10,6 @@ namespace {
 constexpr int64_t kCoarsePoints = 4200;
 
 constexpr int64_t kMostPoints = 1 << 17;
-
-// The radical inverse of `index`, moved to lie between -1 and 1: one coordinate of Halton's points.
-double halton(int64_t index, int base) {
-  double value = 0;
-  for (double digit = 2.0 / base; index > 0; index /= base, digit /= base) {
-    value += digit * static_cast<double>(index % base);
-  }
-  return value - 1;
-}
-
-// Where a search puts the probe.
-enum class Reach {
-  Near,    // turned by up to 44 degrees, and anywhere that it may fit in the target
-  Apart,   // the same, and also slid most of the way out along one of its axes
-  Turned,  // turned by more than that
-};
-
-std::vector<Candidate> spreadStarts(const PreparedScan& scan, const VoxelSet& target, Reach reach) {
-  const int64_t count = scan.pyramid.grid().isFlat() ? 2048 : 4096;
-  const bool isWide = reach == Reach::Apart;
-  const VoxelSet& probe = scan.foreground.body;
-  const PlacedGrid& grid = scan.pyramid.grid();
-  const double radius = length(probe.spread);
-  std::vector<Candidate> starts;
-  for (int64_t i = 1; std::ssize(starts) < count; ++i) {
-    Vector3 axis{halton(i, 2), halton(i, 3), halton(i, 5)};
-    Vector3 slide{halton(i, 7), halton(i, 11), halton(i, 13)};
-    if (grid.isFlat()) axis[0] = axis[1] = slide[2] = 0;
-    if (length(axis) > 1 || length(slide) > 1.2) continue;
-    // Half of them stay nearer the centre, where most answers are.
-    const double share = reach != Reach::Near || starts.size() % 2 == 0 ? 0.5 : 1;
-    for (size_t k = 0; k < 3; ++k) {
-      slide[k] *= share * (1.7 * std::abs(target.spread[k] - probe.spread[k]) + 0.35 * radius);
-    }
-    // Two half turns spread the whole turns nearly evenly, all the way round.
-    AffineMap pose = cayleyRotation((reach == Reach::Turned ? 1 : 0.194) * axis);
-    pose = pose * pose;
-    if (reach == Reach::Turned && length(axis) < 0.194) continue;
-    const Vector3 outward = unit(grid.toWorld.columns[starts.size() % grid.dimensions()]);
-    const double out = isWide ? 1.3 * radius * halton(i, 17) : 0;
-    pose.shift = target.centre + slide - pose.ofVector(probe.centre + out * outward);
-    starts.push_back({pose});
-  }
-  return starts;
-}
 
 // The share of the probe's information that the target explains: 1 for a copy with no blur or
 // noise.
@@ -67,16 +22,8 @@ double strengthOf(const Candidate& candidate) {
   return candidate.information.overlap * likeness(candidate);
 }
 
-// A fit with less strength than this must show that no other pose does as well.
-constexpr double kPoorStrength = 0.1;
-
-// True if a candidate fits as well, at the coarsest level, as only the right pose of two scans with
-// one contrast does.
-bool isSure(const std::vector<Candidate>& candidates) {
-  return std::ranges::any_of(candidates, [](const Candidate& each) {
-    return likeness(each) >= 0.45 && each.information.overlap > 0.7;
-  });
-}
+// Scans of one subject with one contrast have more likeness than this.
+constexpr double kWeakLikeness = 0.3;
 
 // Throws NoFit if the fit has clearly failed. Two bodies always share some information, if only by
 // their outlines. But for unrelated ones a quite different pose fits nearly as well.
@@ -84,13 +31,13 @@ void checkFit(const Candidate& best, double smoothLikeness, double rivalry, Star
   const double overlap = best.information.overlap;
   const double strength = strengthOf(best);
   const char* const remedy =
-      start == Start::Near ? "check --initial, which maps points of the fixed image to the input"
+      start >= Start::Near ? "check --initial, which maps points of the fixed image to the input"
                            : "check that they show the same thing, or give a start with --initial";
-  if (overlap < 0.1 && start == Start::Near) throw NoFit("the images do not overlap; {}", remedy);
+  if (overlap < 0.1 && start >= Start::Near) throw NoFit("the images do not overlap; {}", remedy);
   if (overlap < 0.1 || std::max(smoothLikeness, likeness(best)) < 0.05) {
     throw NoFit("the fit failed: the images have next to nothing in common; {}", remedy);
   }
-  if (strength < kPoorStrength && rivalry > 0.55 + 4 * strength) {
+  if (strength < 0.1 && rivalry > 0.55 + 4 * strength) {
     throw NoFit(
         "the fit failed: the images match poorly, and about as well in quite different poses; {}",
         remedy);
@@ -127,17 +74,18 @@ class LinearSearch {
 
   Candidate run(Start start, const AffineMap& hint) {
     std::vector<Candidate> found = settle({{hint}}, true);
-    const bool searches =
-        start == Start::Anywhere || (start == Start::LikelyNear && !isSure(found));
+    const bool isSure = likeness(found[0]) > 1.5 * kWeakLikeness &&
+                        level().distance(found[0].pose, hint) < level().radius / 4;
+    const bool searches = start == Start::Anywhere || (start == Start::LikelyNear && !isSure);
     const auto search = [&](Reach reach) {
-      return settle(spreadStarts(probe_, target_.foreground.body, reach), reach == Reach::Apart);
+      if (!searches) return std::vector<Candidate>();
+      return settle(
+          startPoses(probe_.foreground.body, probe_.pyramid.grid(), target_.foreground.body, reach),
+          reach == Reach::Apart);
     };
-    if (searches) std::ranges::copy(search(Reach::Near), std::back_inserter(found));
-    std::vector<Candidate> turned;
-    if (searches && !isSure(found)) {
-      std::ranges::copy(search(Reach::Apart), std::back_inserter(found));
-      turned = search(Reach::Turned);
-    }
+    for (const Reach reach : {Reach::Near, Reach::Apart})
+      std::ranges::copy(search(reach), std::back_inserter(found));
+    std::vector<Candidate> turned = search(Reach::Turned);
 
     halveSpacing();
     found = rank(std::move(found));
@@ -183,7 +131,7 @@ class LinearSearch {
     std::erase_if(found, [&](const Candidate& each) { return each.evidence < least; });
 
     // A weak match, as of two subjects, has a flat peak. Many bins or few points put ripples on it.
-    const bool isWeak = likeness(found[0]) < 0.3;
+    const bool isWeak = likeness(found[0]) < kWeakLikeness;
     isStrong_ = !isWeak;
     std::vector<Round> rounds;
     if (isWeak && mayLookAround) {
@@ -279,7 +227,7 @@ AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
     }
   };
   const Candidate best = searchFrom(start);
-  if (start == Start::Near && strengthOf(best) < kPoorStrength &&
+  if (start == Start::NearButChecked && strengthOf(best) < kWeakLikeness &&
       fitsBetterElsewhere(strengthOf(best))) {
     throw NoFit(
         "the fit failed: the images match poorly near --initial, and much better without it");

@@ -18,6 +18,7 @@ enum class Start {
   Anywhere,
   LikelyNear,  // other poses are tried only if that one does not fit well
   Near,
+  NearButChecked,  // a weak fit there is an error if a search does far better
 };
 
 // Returns the map from the fixed scan's world to the moving scan's with the most mutual

@@ -1,7 +1,5 @@
 #include "ops/register/registration.h"
 
-#include <numeric>
-
 #include "base/error.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/alignment.h"
@@ -15,7 +13,7 @@ namespace gput::ops {
 namespace {
 
 // Rough nanoseconds of one CPU core for a linear fit.
-constexpr double kLinearEffort = 0.3e9;
+constexpr double kLinearEffort = 0.2e9;
 
 // A pass with no work. It has the memory and the time of those that follow, so that the planner
 // refuses them, or a GPU is chosen, before they start.
@@ -168,7 +166,6 @@ std::vector<Alignment> alignScans(Graph& graph, const Scan& fixed, const Scan& m
         "the fixed image");
   }
   const Start usual = moving.frameCount() > 1 ? Start::LikelyNear : Start::Anywhere;
-  const Start start = params.initial ? Start::Near : usual;
   std::vector<Alignment> alignments;
   for (int64_t frame = 0; frame < moving.frameCount(); ++frame) {
     const auto progressAt = [&](size_t stage) {
@@ -182,6 +179,8 @@ std::vector<Alignment> alignScans(Graph& graph, const Scan& fixed, const Scan& m
       const Array samples =
           intensitiesOf(graph, moving.frame(graph, frame), moving.axes.space, movingGrid);
       PreparedScan scan(graph, {samples, movingGrid}, "the input");
+      const Start given = frame == 0 ? Start::NearButChecked : Start::Near;
+      const Start start = params.initial ? given : usual;
       Alignment found = alignPair(graph, reference, scan, params.model, start, progressAt);
       found.linear = movingToLps * found.linear * fixedToLps.inverse();
       found.fieldToLps = fixedToLps;
