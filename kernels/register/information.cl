@@ -6,7 +6,7 @@
 // A launch is (work items for a region, regions, poses). On a CPU one work item takes the region.
 
 // `points` holds all the x, then all the y, then all the z.
-INLINE Point pointAt(global const float* points, Regions regions, int i) {
+INLINE Point pointAt(global const float* points, PointRuns regions, int i) {
   const int count = regions.regions * regions.perRegion;
   const Point point = {LOAD(points + i), LOAD(points + count + i), LOAD(points + 2 * count + i)};
   return point;
@@ -19,7 +19,7 @@ INLINE Point pointAt(global const float* points, Regions regions, int i) {
 
 // Finds where each point's row of the histogram starts, or -1 if it has no sample.
 kernel void probeRows(global const float* probe, Volume volume, Affine toProbe,
-                      global const float* points, Regions regions, global int* rows) {
+                      global const float* points, PointRuns regions, global int* rows) {
   FOR_EACH_POINT(i, regions) {
     const V(float) value =
         interpolate(probe, volume, mapped(&toProbe, pointAt(points, regions, i))).value;
@@ -54,7 +54,7 @@ INLINE Binned binned(global const float* target, Volume volume, const Pose* pose
   return result;
 }
 
-INLINE int regionOfPose(Regions regions) {
+INLINE int regionOfPose(PointRuns regions) {
   return get_global_id(2) * regions.regions + get_global_id(1);
 }
 
@@ -66,7 +66,7 @@ INLINE int regionOfPose(Regions regions) {
 
 // Adds to `histograms`, which has one for each region of each pose.
 kernel void jointHistograms(global const float* target, Volume volume, global const Pose* poses,
-                            global const float* points, global const int* rows, Regions regions,
+                            global const float* points, global const int* rows, PointRuns regions,
                             global int* histograms) {
   const Pose pose = poses[get_global_id(2)];
   global int* const own = histograms + regionOfPose(regions) * regions.bins * regions.bins;
@@ -93,7 +93,7 @@ kernel void jointHistograms(global const float* target, Volume volume, global co
 // column. Adds the derivative by each entry of the pose to `sums`: 12 for each region of each pose.
 kernel void informationGradients(global const float* target, Volume volume,
                                  global const Pose* poses, global const float* points,
-                                 global const int* rows, Regions regions, global int* sums,
+                                 global const int* rows, PointRuns regions, global int* sums,
                                  global const float* rises) {
   const Pose pose = poses[get_global_id(2)];
   rises += regionOfPose(regions) * regions.bins * regions.bins;

@@ -15,7 +15,7 @@ typedef struct {
 // histogram of its own, with `bins` rows for the probe and `bins` columns for the target.
 typedef struct {
   int regions, perRegion, bins;
-} Regions;
+} PointRuns;
 
 // A point adds HISTOGRAM_UNIT to a histogram. Gradients are summed in units of 1 / GRADIENT_UNIT.
 enum { HISTOGRAM_UNIT = 1 << 12, GRADIENT_UNIT = 1 << 15 };

@@ -11,7 +11,7 @@ using Parameters = Ascent::Vector;
 
 constexpr double kFirstStep = 0.4;
 constexpr double kLongestStep = 1.5;
-constexpr double kRounding = 1e-5;
+constexpr double kValueNoise = 1e-5;
 
 double inner(const Parameters& a, const Parameters& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
@@ -38,7 +38,7 @@ void Ascent::report(double value, Vector gradient) {
   if (hasStarted_) learnCurvature(taken, added(gradient_, -1, gradient));
   double longest = hasStarted_ ? std::min(kLongestStep, 4 * distance) : kFirstStep;
   // Where the values differ by no more than their rounding, the slopes say which is higher.
-  const bool rose = std::abs(value - value_) > kRounding
+  const bool rose = std::abs(value - value_) > kValueNoise
                         ? value > value_
                         : inner(added(gradient_, 1, gradient), taken) > 0;
   if (!hasStarted_ || rose) {

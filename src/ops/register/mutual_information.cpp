@@ -23,7 +23,7 @@ struct RegionSums {
 // Adds one region's histogram. Fills in `rises`, as informationGradients takes them.
 void addHistogram(const int32_t* cells, int bins, float* rises, RegionSums& sums) {
   const auto at = [&](int row, int column) {
-    return static_cast<double>(cells[row * bins + column]) / HISTOGRAM_UNIT + kPseudoCount;
+    return static_cast<double>(cells[row * bins + column]) / double{HISTOGRAM_UNIT} + kPseudoCount;
   };
   std::array<double, kMostBins> rows{}, columns{}, logOfColumn{};
   int64_t weight = 0;
@@ -34,7 +34,7 @@ void addHistogram(const int32_t* cells, int bins, float* rises, RegionSums& sums
       weight += cells[row * bins + column];
     }
   }
-  const double points = static_cast<double>(weight) / HISTOGRAM_UNIT;
+  const double points = static_cast<double>(weight) / double{HISTOGRAM_UNIT};
   const double logOfAll = portableLog(points + kPseudoCount * bins * bins);
   const double logOfEmpty = portableLog(kPseudoCount);
   for (int column = 0; column < bins; ++column) logOfColumn[column] = portableLog(columns[column]);

@@ -46,7 +46,7 @@ class MutualInformation {
   AffineMap fromPoints_;  // to the world, from the points as they are stored: between -1 and 1
   int64_t pointCount_;    // of those where the probe is not missing
   bool isRegional_;
-  Regions regions_;
+  PointRuns regions_;
   gpu::Buffer points_, rows_;
 };
 
