@@ -7,7 +7,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS)
 # The examples in the man pages read these.
 install(FILES data/txs.nrrd data/ct.nrrd data/organs.seg.nrrd data/colors.png data/turn.tfm
-  data/bend.nrrd DESTINATION ${CMAKE_INSTALL_DATADIR}/gput/data)
+  data/bend.mha DESTINATION ${CMAKE_INSTALL_DATADIR}/gput/data)
 
 find_program(GZIP_PROGRAM gzip REQUIRED)
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} man/*.1)

@@ -1,4 +1,4 @@
-"""Write the synthetic data beside this file: txs.nrrd, bend.nrrd, colors.png and the chest."""
+"""Write the synthetic data beside this file: txs.nrrd, bend.mha, colors.png and the chest."""
 
 import gzip
 from pathlib import Path
@@ -168,32 +168,28 @@ def write_picture(path: Path) -> None:
 
 
 def write_field(path: Path) -> None:
-    """A coarse displacement field that bends txs.nrrd sideways, as ITK writes one."""
+    """A coarse displacement field that bends txs.nrrd sideways, as a MetaImage."""
     shifts = [0, 4, 6, 4, 0]
-    steps = np.diag(SPACING * (SIZES - 1) / [1, 1, len(shifts) - 1])
-
-    def vector(values: Floats) -> str:
-        return "(" + ",".join(f"{value:g}" for value in values) + ")"
-
+    steps = SPACING * (SIZES - 1) / [1, 1, len(shifts) - 1]
     lines = [
-        "NRRD0004",
-        "# Displacements in mm for txs.nrrd, made by data/generate.py.",
-        "type: float",
-        "dimension: 4",
-        "space: left-posterior-superior",
-        f"sizes: 3 2 2 {len(shifts)}",
-        "space directions: none " + " ".join(map(vector, steps)),
-        "kinds: vector domain domain domain",
-        "encoding: ascii",
-        f"space origin: {vector(ORIGIN)}",
-        "",
-        *(" ".join([f"{shift} 0 0"] * 4) for shift in shifts),
+        "ObjectType = Image",
+        "NDims = 3",
+        "BinaryData = True",
+        "BinaryDataByteOrderMSB = False",
+        "TransformMatrix = 1 0 0 0 1 0 0 0 1",
+        "Offset = " + " ".join(f"{value:g}" for value in ORIGIN),
+        "ElementSpacing = " + " ".join(f"{value:g}" for value in steps),
+        f"DimSize = 2 2 {len(shifts)}",
+        "ElementNumberOfChannels = 3",
+        "ElementType = MET_FLOAT",
+        "ElementDataFile = LOCAL",
     ]
-    path.write_text("\n".join(lines) + "\n")
+    vectors = np.array([[(shift, 0, 0)] * 4 for shift in shifts], "<f4")
+    path.write_bytes(("\n".join(lines) + "\n").encode() + vectors.tobytes())
 
 
 if __name__ == "__main__":
     write_volume(Path(__file__).with_name("txs.nrrd"))
     write_picture(Path(__file__).with_name("colors.png"))
-    write_field(Path(__file__).with_name("bend.nrrd"))
+    write_field(Path(__file__).with_name("bend.mha"))
     write_chest(Path(__file__).with_name("ct.nrrd"), Path(__file__).with_name("organs.seg.nrrd"))

@@ -48,8 +48,7 @@ kernel void splitPhases(global const float* in, Volume volume, Nodes nodes, glob
     ROLLED for (int phase = 0; phase < PHASES; ++phase) {
       const V(int) i = 2 * (x + laneNumbers()) + phase % 2;
       const int j = 2 * y + phase / 2 % 2, k = volume.size[2] > 1 ? 2 * z + phase / 4 : 0;
-      const V(int) isInside = (i < volume.size[0]) & (SPLAT(int, j) < volume.size[1]) &
-                              (SPLAT(int, k) < volume.size[2]);
+      const V(int) isInside = i < (j < volume.size[1] && k < volume.size[2] ? volume.size[0] : 0);
       const V(float) value = gatherFloats(
           in, isInside ? i + (j * volume.stride[1] + k * volume.stride[2]) : SPLAT(int, 0));
       STORE(isInside ? value : SPLAT(float, QUIET_NAN),

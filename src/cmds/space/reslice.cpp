@@ -56,7 +56,7 @@ class Reslice : public ArrayCommand {
                   "gput reslice --transform data/turn.tfm -i data/txs.nrrd -o turned.nrrd");
     usage.example(
         "Apply a displacement field and then a linear transform, as from ANTs:",
-        "gput reslice --transform data/bend.nrrd data/turn.tfm -i data/txs.nrrd -o bent.nrrd");
+        "gput reslice --transform data/bend.mha data/turn.tfm -i data/txs.nrrd -o bent.nrrd");
     usage.example("Apply one registration and undo another, with one interpolation:",
                   "gput reslice --transform data/turn.tfm inverse:data/turn.tfm -i data/txs.nrrd "
                   "-o same.nrrd");
