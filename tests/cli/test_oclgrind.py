@@ -10,11 +10,14 @@ import pytest
 from support import dicom
 from support.arrays import Nrrd, decode
 from support.compare import assert_samples
+from support.machine import STAND_INS
 from support.masks import random_mask
 from support.programs import BINARY, environment, output_of, run
 from support.samples import OBLIQUE, in_space, noise
 
 pytestmark = pytest.mark.skipif(not shutil.which("oclgrind"), reason="Oclgrind is not installed")
+
+PRELOADED = f"{STAND_INS}/libserial_calls.so liboclgrind-rt.so"
 
 ARRAYS = {
     "ushort": in_space(noise((19, 3, 3), "uint16")),
@@ -144,7 +147,7 @@ def under_oclgrind(tmp_path_factory):
         building = "-cl-opt-disable" if line == BISECTION else "-DDETECTS_RACES"
         options = f"--check-api --data-races --log oclgrind.log --build-options {building}"
         return {
-            "under": ["oclgrind", *options.split()],
+            "under": ["oclgrind", *options.split(), "env", f"LD_PRELOAD={PRELOADED}"],
             "env": {
                 "GPUT_TRAVERSAL": traversal,
                 "GPUT_DEVICE": "oclgrind",
