@@ -42,13 +42,17 @@ INLINE V(float) loadAfter(global const float* row, int x, Nodes nodes) {
 #endif
 }
 
-// Sorts an image's voxels by phase. A 2-D image fills both layers of each block.
-kernel void splitPhases(global const float* in, Volume volume, Nodes nodes, global float* out) {
+// Sorts an image's voxels by phase. A 2-D image fills both layers of each block. The outermost
+// `rim` layers of voxels become missing.
+kernel void splitPhases(global const float* in, Volume volume, int rim, Nodes nodes,
+                        global float* out) {
   FOR_EACH_NODE(x, y, z, nodes) {
     ROLLED for (int phase = 0; phase < PHASES; ++phase) {
       const V(int) i = 2 * (x + laneNumbers()) + phase % 2;
       const int j = 2 * y + phase / 2 % 2, k = volume.size[2] > 1 ? 2 * z + phase / 4 : 0;
-      const V(int) isInside = i < (j < volume.size[1] && k < volume.size[2] ? volume.size[0] : 0);
+      const bool isRowInside =
+          j >= rim && j < volume.size[1] - rim && k >= rim && k < volume.size[2] - rim;
+      const V(int) isInside = (i >= rim) & (i < (isRowInside ? volume.size[0] - rim : 0));
       const V(float) value = gatherFloats(
           in, isInside ? i + (j * volume.stride[1] + k * volume.stride[2]) : SPLAT(int, 0));
       STORE(isInside ? value : SPLAT(float, QUIET_NAN),
@@ -79,9 +83,9 @@ INLINE void atPhases(global const float* field, Nodes nodes, int x, int y, int z
 }
 
 // `toMoving` maps a place in the field's unit, counted from the first node, to the moving image.
-kernel void warpBlocks(global const float* moving, Volume volume, Affine toMoving, Nodes nodes,
-                       global const float* field, global const float* fixed, global float* warped,
-                       global float* moments) {
+kernel void warpBlocks(global const float* moving, Volume volume, int rim, Affine toMoving,
+                       Nodes nodes, global const float* field, global const float* fixed,
+                       global float* warped, global float* moments) {
   FOR_EACH_NODE(x, y, z, nodes) {
     V(float) moves[3][PHASES], sums[MOMENTS];
     ROLLED_ON_CPU for (int axis = 0; axis < 3; ++axis) {
@@ -95,8 +99,9 @@ kernel void warpBlocks(global const float* moving, Volume volume, Affine toMovin
       const Point place = {PLACE(across, 0), PLACE((float)y, 1), PLACE((float)z, 2)};
       const Point at = mapped(&toMoving, place);
       const int i = rowAt(nodes, y, z, PHASES) + phase * nodes.size[0] + x;
-      const V(float) sample = isWithin(at, volume, 0.5f) ? interpolate(moving, volume, at).value
-                                                         : SPLAT(float, QUIET_NAN);
+      const V(float) sample = isWithin(at, volume, 0.5f - rim)
+                                  ? interpolate(moving, volume, at).value
+                                  : SPLAT(float, QUIET_NAN);
       STORE(sample, warped + i);
       const V(float) own = LOAD(fixed + i);
       const V(int) counts = IS_FINITE(own + sample);

@@ -16,6 +16,7 @@ CORPUS = Path(os.environ.get("GPUT_CORPUS", "")).resolve()
 STARTS = int(os.environ.get("GPUT_REGISTER_STARTS", 1))
 HEAD = CORPUS / "niivue/T1_head.nii.gz"
 ABDOMEN = CORPUS / "totalsegmentator/example_ct_sm.nii.gz"
+LUNG = CORPUS / "elastix/3DCT_lung_baseline_small.mha"
 TO_LPS = np.diag([-1.0, -1, 1, 1])
 
 pytestmark = pytest.mark.skipif(
@@ -109,6 +110,43 @@ def test_atlas_stays_inside_the_skull_and_folds_neither_way():
 
 def test_abdomen_does_not_fit_a_head():
     assert "the fit failed" in refusal(FAILURE, f"register -i {ABDOMEN} --to {HEAD}")
+
+
+@pytest.mark.parametrize("model", ["rigid", "affine"])
+def test_brain_does_not_fit_a_lung(model):
+    line = f"register --model {model} -i {CORPUS}/niivue/ICBM2009asym.nii.gz --to {LUNG}"
+    assert "quite different poses" in refusal(FAILURE, line)
+
+
+def test_core_that_was_cut_out_is_not_blown_up():
+    path = CORPUS / "niivue/ICBM2009asym.nii.gz"
+    brain = nib.load(path)
+    is_core = ndimage.distance_transform_edt(np.pad(brain.get_fdata(), 1))[1:-1, 1:-1, 1:-1] > 15
+    nib.save(nib.Nifti1Image(np.float32(brain.get_fdata() * is_core), brain.affine), "core.nii")
+    gput(f"register --model affine -i core.nii --to {path} --save-transform t.tfm -o out.nii")
+    points = 50 * np.eye(3)
+    assert np.linalg.norm(moved("t.tfm", points) - points, axis=1).max() < 0.25
+
+
+@pytest.mark.parametrize("fill", [0, -1024])
+def test_ct_is_not_deformed_to_fit_its_own_resliced_copy(fill):
+    ct = nib.load(ABDOMEN)
+    centre = nib.affines.apply_affine(TO_LPS @ ct.affine, np.array(ct.shape) / 2)
+    turn = Rotation.from_rotvec([10, -6, 14], degrees=True).as_matrix()
+    truth = nib.affines.from_matvec(turn, centre - turn @ centre)
+    np.savetxt("turn.txt", truth)
+    copy = f"reslice -i {ABDOMEN} --like {ABDOMEN} --transform lps:turn.txt --background {fill}"
+    gput(f"{copy} -o copy.nii")
+    saves = "--save-transform t.nii -o out.nii"
+    gput(f"register --model deformable -i {ABDOMEN} --to copy.nii {saves}")
+    data = nib.load("copy.nii").get_fdata()
+    inside = np.argwhere((data > -500) & (data != fill))[::19]
+    points = nib.affines.apply_affine(TO_LPS @ ct.affine, inside)
+    errors = moved("t.nii", points) - nib.affines.apply_affine(truth, points)
+    voxels = np.linalg.norm(errors, axis=1) / min(ct.header.get_zooms())
+    assert voxels.mean() < 0.1
+    # Smooth skin can slide along itself unseen.
+    assert np.percentile(voxels, 99) < 2
 
 
 def test_start_that_is_upside_down_is_an_error():

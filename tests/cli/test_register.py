@@ -109,6 +109,34 @@ def test_deformation_and_its_inverse(suffix):
     assert_others_apply_it_alike(suffix)
 
 
+@pytest.mark.parametrize("fill", [0, pytest.param(650, marks=searches)])
+def test_fill_beyond_a_resliced_slab_is_no_edge(fill):
+    tilt = Motion((14, -9, 5))
+    is_in_slab = abs(tilt(points_of(FIXED))[..., 2]) < 9
+    FIXED.with_data(np.where(is_in_slab, FIXED.data, np.float32(fill))).save("fixed.nrrd")
+    NEAR.scanned().save("in.nrrd")
+    line = f"{FROM_HERE} --model deformable -i in.nrrd --save-transform there.nrrd -o out.nrrd"
+    counted_within(line)
+    points = points_of(FIXED)[is_in_slab & (FIXED.data > 300)]
+    errors = distances("there.nrrd", NEAR, points)
+    assert errors.max() < 0.5 * SPACING
+
+
+@searches
+def test_faces_of_a_box_are_not_taken_for_fill():
+    """Its inside is blank but for one spot, so only the faces give its size."""
+
+    def box(points):
+        is_inside = (abs(points) < [20, 24, 16]).all(-1)
+        return np.float32(is_inside * (1 + np.exp(-((points - 6) ** 2).sum(-1) / 18)))
+
+    truth = Motion(scales=(1.2, 1, 1))
+    FIXED.with_data(box(points_of(FIXED))).save("fixed.nrrd")
+    moving = FIXED.with_data(box(truth.back(points_of(FIXED))))
+    gput(f"{FROM_HERE} --model affine --save-transform there.tfm", moving)
+    assert distances("there.tfm", truth, np.diag([20.0, 24, 16])).max() < 0.25 * SPACING
+
+
 @searches
 def test_unrelated_textures_do_not_fold_the_field():
     rough = noise(FIXED.data.shape, "float32") / 4

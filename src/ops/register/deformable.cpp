@@ -25,6 +25,16 @@ Schedule scheduleFor(const PlacedGrid& level, size_t rank) {
   return rank == 1 ? Schedule{50, 8, 0.07F, false} : Schedule{50, 8, 0.1F, true};
 }
 
+// Returns how many of the outermost layers of voxels to leave out. On a smoothed level they lack
+// what lies beyond the grid, so they differ from the other scan and would drag the field. A picture
+// or a thin slab has none to spare.
+int32_t rimFor(std::span<const Array> scans, size_t rank) {
+  const auto isThick = [](const Array& scan) {
+    return std::ranges::min(scan->header().axes, {}, &Axis::size).size >= 6;
+  };
+  return rank > 0 && isThick(scans[0]) && isThick(scans[1]) ? 1 : 0;
+}
+
 Box boxOfNodes(const PlacedGrid& level, int64_t planes) {
   const auto& [x, y, z] = level.sizes;
   return {{{0, roundUp(ceilDiv(x, 2), gpu::Program::kCpuLanes)},
@@ -72,7 +82,8 @@ class Deformer : public WholeNode {
         level_(level),
         nodes_(nodes),
         toMoving_(inFloats(toMoving)),
-        schedule_(scheduleFor(level, rank)) {
+        schedule_(scheduleFor(level, rank)),
+        rim_(rimFor(inputs, rank)) {
     output = makeHeader(SampleType::Float, {nodes.size[0], nodes.size[1], nodes.size[2], 3});
     tilePreferences.wholeAxes = {0, 1, 2, 3};
   }
@@ -88,8 +99,8 @@ class Deformer : public WholeNode {
     if (work.isFirst) begin(device, work);
     const Tile& moving = work.inputs[1];
     launch(device, "warpBlocks",
-           {moving.buffer, denseVolume(moving.box), toMoving_, nodes_, field_, fixed_, warped_,
-            moments_});
+           {moving.buffer, denseVolume(moving.box), rim_, toMoving_, nodes_, field_, fixed_,
+            warped_, moments_});
     launch(device, "correlationForces",
            {nodes_, fixed_, warped_, moments_, kLeastVariance, int32_t{schedule_.isCautious},
             forces_});
@@ -119,7 +130,7 @@ class Deformer : public WholeNode {
     forces_ = device.allocate(4 * bytes);
     field_ = work.inputs.size() > 2 ? work.inputs[2].buffer : device.filled(3 * bytes, 0);
     launch(device, "splitPhases",
-           {work.inputs[0].buffer, denseVolume(work.inputs[0].box), nodes_, fixed_});
+           {work.inputs[0].buffer, denseVolume(work.inputs[0].box), rim_, nodes_, fixed_});
     convolver_.emplace(device, SampleType::Float, Boundary::Bleed, false);
     for (size_t axis = level_.dimensions(); axis-- > 0;) {
       const Range all{0, nodes_.size[axis]};
@@ -153,6 +164,7 @@ class Deformer : public WholeNode {
   Nodes nodes_;
   Affine toMoving_;
   Schedule schedule_;
+  int32_t rim_;
 
   gpu::Buffer fixed_, warped_, moments_, forces_, field_;
   std::optional<SeparableConvolver> convolver_;

@@ -11,10 +11,7 @@ constexpr int64_t kOverviewVoxels = 1 << 17;
 bool hasBrightBackground(const std::vector<double>& samples, const PlacedGrid& grid) {
   int64_t balance = 0;
   forEachVoxel(grid.sizes, [&](size_t number, const Sizes3& at) {
-    size_t faces = 0;
-    for (size_t i = 0; i < grid.dimensions(); ++i)
-      faces += at[i] == 0 || at[i] + 1 == grid.sizes[i];
-    if (faces + 1 >= grid.dimensions()) balance += samples[number] > 0.85 ? 1 : -2;
+    if (grid.facesAt(at) + 1 >= grid.dimensions()) balance += samples[number] > 0.85 ? 1 : -2;
   });
   return balance > 0;
 }

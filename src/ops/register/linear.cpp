@@ -24,10 +24,12 @@ double strengthOf(const Candidate& candidate) {
 
 // Scans of one subject with one contrast have more likeness than this.
 constexpr double kWeakLikeness = 0.3;
+constexpr double kSureLikeness = 1.5 * kWeakLikeness;
 
 // Throws NoFit if the fit has clearly failed. Two bodies always share some information, if only by
 // their outlines. But for unrelated ones a quite different pose fits nearly as well.
-void checkFit(const Candidate& best, double smoothLikeness, double rivalry, Start start) {
+void checkFit(const Candidate& best, double smoothLikeness, double rivalry, bool isAsPlaced,
+              Start start) {
   const double overlap = best.information.overlap;
   const double strength = strengthOf(best);
   const char* const remedy =
@@ -37,7 +39,9 @@ void checkFit(const Candidate& best, double smoothLikeness, double rivalry, Star
   if (overlap < 0.1 || std::max(smoothLikeness, likeness(best)) < 0.05) {
     throw NoFit("the fit failed: the images have next to nothing in common; {}", remedy);
   }
-  if (strength < 0.1 && rivalry > 0.55 + 4 * strength) {
+  // Where the headers put the scans speaks for a pose, so there it may have a closer rival.
+  if ((strength < 0.1 && rivalry > 0.55 + 4 * strength) ||
+      (likeness(best) < kWeakLikeness && rivalry > 0.75 && !isAsPlaced)) {
     throw NoFit(
         "the fit failed: the images match poorly, and about as well in quite different poses; {}",
         remedy);
@@ -74,8 +78,7 @@ class LinearSearch {
 
   Candidate run(Start start, const AffineMap& hint) {
     std::vector<Candidate> found = settle({{hint}}, true);
-    const bool isSure = likeness(found[0]) > 1.5 * kWeakLikeness &&
-                        level().distance(found[0].pose, hint) < level().radius / 4;
+    const bool isSure = likeness(found[0]) > kSureLikeness && isNear(found[0], hint);
     const bool searches = start == Start::Anywhere || (start == Start::LikelyNear && !isSure);
     const auto search = [&](Reach reach) {
       if (!searches) return std::vector<Candidate>();
@@ -97,7 +100,7 @@ class LinearSearch {
     const double rivalry = rivalryOf(found);
     const double smoothLikeness = likeness(found[0]);
     const Candidate best = polish(std::move(found), searches);
-    checkFit(best, smoothLikeness, rivalry, start);
+    checkFit(best, smoothLikeness, rivalry, isNear(best, hint), start);
     return best;
   }
 
@@ -182,6 +185,11 @@ class LinearSearch {
     return rival == ranked.end() ? 0 : rival->evidence / ranked[0].evidence;
   }
 
+  bool isNear(const Candidate& candidate, const AffineMap& pose) {
+    const LinearLevel at = level();
+    return at.distance(candidate.pose, pose) < at.radius / 4;
+  }
+
   void halveSpacing() { spacing_ = spacing_ < 2.8 * finest_ ? finest_ : spacing_ / 2; }
 
   LinearLevel level() {
@@ -235,11 +243,13 @@ AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
   return swaps ? best.pose.inverse() : best.pose;
 }
 
-AffineMap refit(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
-                const AffineMap& near) {
-  return probesMoving(fixed, moving)
-             ? LinearSearch(graph, moving, fixed, stretches).refit(near.inverse()).pose.inverse()
-             : LinearSearch(graph, fixed, moving, stretches).refit(near).pose;
+Refit refit(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
+            const AffineMap& near) {
+  const bool swaps = probesMoving(fixed, moving);
+  const Candidate best =
+      LinearSearch(graph, swaps ? moving : fixed, swaps ? fixed : moving, stretches)
+          .refit(swaps ? near.inverse() : near);
+  return {swaps ? best.pose.inverse() : best.pose, likeness(best) > kSureLikeness};
 }
 
 }  // namespace gput::ops

@@ -27,8 +27,13 @@ enum class Start {
 AffineMap alignLinearly(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
                         Start start, const AffineMap& hint = {});
 
+struct Refit {
+  AffineMap map;
+  bool isSure;  // the scans match too well there for any other map to be right
+};
+
 // Returns the best map close to one that is about right.
-AffineMap refit(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
-                const AffineMap& near);
+Refit refit(Graph& graph, PreparedScan& fixed, PreparedScan& moving, bool stretches,
+            const AffineMap& near);
 
 }  // namespace gput::ops

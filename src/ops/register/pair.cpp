@@ -1,6 +1,7 @@
 #include "ops/register/pair.h"
 
 #include "ops/pointwise/pointwise.h"
+#include "ops/register/fill.h"
 #include "ops/register/linear_stage.h"
 
 namespace gput::ops {
@@ -14,13 +15,24 @@ AffineMap linearFit(Graph& graph, FixedScan& fixed, PreparedScan& moving, bool s
       // A small part has too many likenesses for a search of its own.
       const bool isSmall =
           fixed.compared.foreground.body.volume < fixed.unmasked->foreground.body.volume / 8;
-      return isSmall ? refit(graph, fixed.compared, moving, stretches, rough)
+      return isSmall ? refit(graph, fixed.compared, moving, stretches, rough).map
                      : alignLinearly(graph, fixed.compared, moving, stretches, start, rough);
     } catch (const NoFit&) {
       // What the mask hides may be the cause.
     }
   }
   return alignLinearly(graph, fixed.compared, moving, stretches, start);
+}
+
+// If the scan has fill, returns it with that missing. Only this scan has an edge there.
+std::optional<PreparedScan> unfilled(Graph& graph, PreparedScan& scan, const PreparedScan& other,
+                                     const AffineMap& toOther) try {
+  const std::optional<PlacedVolume> rest = withoutFill(graph, scan, other, toOther);
+  if (!rest) return std::nullopt;
+  return PreparedScan(graph, *rest, "");
+} catch (const NoFit&) {
+  // Its faces are all that it has, as for the mask of a box.
+  return std::nullopt;
 }
 
 // If the scan is blank where the other has much to show, as round a brain without its skull,
@@ -41,15 +53,42 @@ std::optional<PreparedScan> cutOut(Graph& graph, PreparedScan& scan, const Prepa
   return std::nullopt;
 }
 
+// An affine fit may blow up a part that was cut out of the other scan, until its outline meets the
+// whole's. Returns the map at which the part's inside surely fits instead, if there is one.
+std::optional<AffineMap> deflated(Graph& graph, PreparedScan& fixed, PreparedScan& moving,
+                                  Start start, const AffineMap& linear) try {
+  const bool isFixedPart = fixed.foreground.body.volume < moving.foreground.body.volume;
+  PreparedScan& part = isFixedPart ? fixed : moving;
+  PreparedScan& whole = isFixedPart ? moving : fixed;
+  const double growth = determinantOf(isFixedPart ? linear : linear.inverse());
+  if (growth < 1.05 || part.foreground.noise > 0) return std::nullopt;
+  const AffineMap rigid = alignLinearly(graph, part, whole, false, start);
+  std::optional<PreparedScan> inside = cutOut(graph, part, whole, rigid.inverse());
+  if (!inside) return std::nullopt;
+  const auto [map, isSure] = refit(graph, *inside, whole, true, rigid);
+  if (!isSure) return std::nullopt;
+  return isFixedPart ? map : map.inverse();
+} catch (const NoFit&) {
+  // The scans do differ in size.
+  return std::nullopt;
+}
+
 }  // namespace
 
-Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& moving, Model model, Start start,
+Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& input, Model model, Start start,
                     const std::function<int64_t(size_t)>& progressAt) {
-  AffineMap linear = linearFit(graph, fixed, moving, model != Model::Rigid, start);
+  AffineMap linear = linearFit(graph, fixed, input, model != Model::Rigid, start);
   graph.setProgress(Range{progressAt(0), progressAt(0)});
   if (model == Model::Rigid) return {linear};
 
-  PreparedScan& whole = fixed.compared;
+  std::optional<PreparedScan> restOfFixed = unfilled(graph, fixed.compared, input, linear);
+  std::optional<PreparedScan> restOfInput =
+      unfilled(graph, input, fixed.compared, linear.inverse());
+  PreparedScan& whole = restOfFixed ? *restOfFixed : fixed.compared;
+  PreparedScan& moving = restOfInput ? *restOfInput : input;
+  if (restOfFixed || restOfInput) linear = refit(graph, whole, moving, true, linear).map;
+  linear = deflated(graph, whole, moving, start, linear).value_or(linear);
+
   std::optional<PreparedScan> cutFixed = cutOut(graph, whole, moving, linear.inverse());
   std::optional<PreparedScan> cutMoving = cutOut(graph, moving, whole, linear);
   PreparedScan& fixedPart = cutFixed ? *cutFixed : whole;
@@ -58,7 +97,7 @@ Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& moving, Model 
       std::min(length(whole.foreground.body.spread), length(moving.foreground.body.spread));
   if (cutFixed || cutMoving) {
     // Without an outline, scans of other contrasts may have too little to hold them.
-    const AffineMap inner = refit(graph, fixedPart, movingPart, true, linear);
+    const AffineMap inner = refit(graph, fixedPart, movingPart, true, linear).map;
     if (distanceBetween(inner, linear, whole.foreground.body.centre, radius) < radius / 20)
       linear = inner;
   }

@@ -14,7 +14,7 @@ struct FixedScan {
 
 // Takes two scans through each model up to `model`, and returns their alignment in their own world.
 // `progressAt` gives the progress at the end of the linear fit, and then of each level.
-Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& moving, Model model, Start start,
+Alignment alignPair(Graph& graph, FixedScan& fixed, PreparedScan& input, Model model, Start start,
                     const std::function<int64_t(size_t)>& progressAt);
 
 }  // namespace gput::ops

@@ -18,18 +18,6 @@ constexpr const char* kSmoothCurve = "cubic:1,0";
 // Coarser levels keep this many voxels across a thin slab.
 constexpr int64_t kFewestVoxels = 6;
 
-// Thick slices are blurred enough, so an axis that is much coarser than another and keeps its size
-// is left alone.
-Array onGrid(Graph& graph, const PlacedVolume& scan, const PlacedGrid& grid, const char* curve) {
-  Samplings samplings;
-  for (size_t i = 0; i < grid.dimensions(); ++i) {
-    if (grid.sizes[i] == scan.grid.sizes[i] && grid.spacing(i) > 1.5 * grid.finestSpacing())
-      continue;
-    samplings[i] = Sampling::whole(scan.grid.sizes[i], grid.sizes[i], true);
-  }
-  return resampled(graph, scan.array, samplings, curve);
-}
-
 // True if, within this range, each sample says nothing about the next.
 bool isWhiteNoise(const std::vector<double>& samples, const ValueRange& range) {
   const auto at = [&](size_t i) {
@@ -79,6 +67,12 @@ double PlacedGrid::finestSpacing() const {
   return std::min({spacing(0), spacing(1), spacing(dimensions() - 1)});
 }
 
+size_t PlacedGrid::facesAt(const Sizes3& at) const {
+  size_t faces = 0;
+  for (size_t i = 0; i < dimensions(); ++i) faces += at[i] == 0 || at[i] + 1 == sizes[i];
+  return faces;
+}
+
 PlacedGrid PlacedGrid::resized(const Sizes3& newSizes) const {
   AffineMap toOld;
   for (size_t i = 0; i < 3; ++i) {
@@ -119,6 +113,16 @@ Array resampled(Graph& graph, Array input, const Samplings& samplings, const cha
   }
   if (!fitsFloat(input->header().type)) params.work = SampleType::Double;
   return convolve(graph, input, std::move(output), std::move(params), NonFinite::Stays);
+}
+
+Array onGrid(Graph& graph, const PlacedVolume& scan, const PlacedGrid& grid, const char* curve) {
+  Samplings samplings;
+  for (size_t i = 0; i < grid.dimensions(); ++i) {
+    if (grid.sizes[i] == scan.grid.sizes[i] && grid.spacing(i) > 1.5 * grid.finestSpacing())
+      continue;
+    samplings[i] = Sampling::whole(scan.grid.sizes[i], grid.sizes[i], true);
+  }
+  return resampled(graph, scan.array, samplings, curve);
 }
 
 Pyramid::Pyramid(Graph& graph, const PlacedVolume& scan, std::string_view role)

@@ -34,6 +34,9 @@ struct PlacedGrid {
   [[nodiscard]] double finestSpacing() const;
   [[nodiscard]] double voxelVolume() const { return std::abs(determinantOf(toWorld)); }
 
+  // Returns on how many of the grid's faces a voxel lies.
+  [[nodiscard]] size_t facesAt(const Sizes3& at) const;
+
   // Returns a grid over the same extent.
   [[nodiscard]] PlacedGrid resized(const Sizes3& newSizes) const;
 
@@ -58,6 +61,10 @@ using Samplings = std::array<std::optional<Sampling>, 3>;
 
 // Resamples the first three axes to floats, with a polynomial `curve` of Teem's. NaN is missing.
 Array resampled(Graph& graph, Array input, const Samplings& samplings, const char* curve);
+
+// The same, onto another grid over the scan's extent. Thick slices are blurred enough, so an axis
+// that is much coarser than another and keeps its size is left alone.
+Array onGrid(Graph& graph, const PlacedVolume& scan, const PlacedGrid& grid, const char* curve);
 
 // A scan at any resolution, as floats between 0 and 1. NaN is missing.
 class Pyramid {

@@ -3,16 +3,12 @@
 #include <random>
 
 namespace gput::ops {
-namespace {
-
-Vector3 inDoubles(const Sizes3& at) {
-  return {static_cast<double>(at[0]), static_cast<double>(at[1]), static_cast<double>(at[2])};
-}
-
-}  // namespace
 
 VoxelSet::VoxelSet(const PlacedGrid& grid, std::vector<uint8_t> isSet)
-    : grid_(grid), isSet_(std::move(isSet)), bounds_{{3, {INT64_MAX, 0}}} {
+    : grid_(grid),
+      toVoxels_(grid.toWorld.inverse()),
+      isSet_(std::move(isSet)),
+      bounds_{{3, {INT64_MAX, 0}}} {
   double count = 0;
   Vector3 squares{};
   forEachVoxel(grid_.sizes, [&](size_t number, const Sizes3& at) {
@@ -47,21 +43,26 @@ double VoxelSet::spacingFor(int64_t count) const {
   return spacing;
 }
 
+std::optional<bool> VoxelSet::holds(const Vector3& point) const {
+  const Vector3 place = toVoxels_.ofPoint(point);
+  int64_t number = 0;
+  for (size_t i = 3; i-- > 0;) {
+    const int64_t index = std::llround(place[i]);
+    if (index < 0 || index >= grid_.sizes[i]) return std::nullopt;
+    number = number * grid_.sizes[i] + index;
+  }
+  return isSet_[number] != 0;
+}
+
 double VoxelSet::shareLacking(const VoxelSet& other, const AffineMap& fromOther) const {
-  const AffineMap toVoxels = grid_.toWorld.inverse() * fromOther * other.grid_.toWorld;
+  const AffineMap toWorld = fromOther * other.grid_.toWorld;
   double inside = 0;
   double lacking = 0;
   forEachVoxel(other.grid_.sizes, [&](size_t theirs, const Sizes3& at) {
     if (other.isSet_[theirs] == 0) return;
-    const Vector3 place = toVoxels.ofPoint(inDoubles(at));
-    int64_t number = 0;
-    for (size_t i = 3; i-- > 0 && number >= 0;) {
-      const int64_t index = std::llround(place[i]);
-      number = index < 0 || index >= grid_.sizes[i] ? -1 : number * grid_.sizes[i] + index;
-    }
-    if (number < 0) return;
-    ++inside;
-    lacking += isSet_[number] == 0 ? 1 : 0;
+    const std::optional<bool> isHeld = holds(toWorld.ofPoint(inDoubles(at)));
+    inside += isHeld.has_value() ? 1 : 0;
+    lacking += isHeld == false ? 1 : 0;
   });
   return lacking / std::max(1.0, inside);
 }

@@ -4,6 +4,10 @@
 
 namespace gput::ops {
 
+inline Vector3 inDoubles(const Sizes3& at) {
+  return {static_cast<double>(at[0]), static_cast<double>(at[1]), static_cast<double>(at[2])};
+}
+
 // Calls `visit` with the number and the indices of each voxel of a grid.
 template <class Visitor>
 void forEachVoxel(const Sizes3& sizes, const Visitor& visit) {
@@ -32,6 +36,9 @@ class VoxelSet {
   // that are close in the list are close in space.
   [[nodiscard]] std::vector<Vector3> scatter(int64_t count) const;
 
+  // Returns whether a point in the world is in it, or nothing if that is outside its grid.
+  [[nodiscard]] std::optional<bool> holds(const Vector3& point) const;
+
   // Of the other set, as far as `fromOther` maps it into this one's grid: returns the share that
   // this one lacks.
   [[nodiscard]] double shareLacking(const VoxelSet& other, const AffineMap& fromOther) const;
@@ -44,6 +51,7 @@ class VoxelSet {
   struct Scatterer;
 
   PlacedGrid grid_{};
+  AffineMap toVoxels_;
   std::vector<uint8_t> isSet_;
   Box bounds_;
 };
