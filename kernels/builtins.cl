@@ -56,6 +56,7 @@ DEFINE_ANY(char) DEFINE_ANY(short) DEFINE_ANY(int) DEFINE_ANY(long)
 
 BUILTIN int isnan(double a) { return a != a; }
 BUILTIN uint abs(int a) { return a < 0 ? -(uint)a : a; }
+BUILTIN uint clz(uint a) { return a == 0 ? 32 : __builtin_clz(a); }
 BUILTIN uint popcount(uint a) { return __builtin_popcount(a); }
 BUILTIN ulong popcount(ulong a) { return __builtin_popcountl(a); }
 

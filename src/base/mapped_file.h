@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 
@@ -39,5 +41,7 @@ class SpillFile : public MappedFile {
  public:
   virtual void write(int64_t offset, std::span<const std::byte> bytes) = 0;
 };
+
+using SpillOpener = std::function<std::shared_ptr<SpillFile>()>;
 
 }  // namespace gput

@@ -17,11 +17,12 @@ enum class OutputUse {
   Array,     // the file for its result; the default is standard output
   Prefix,    // the start of the names of many files
   Optional,  // a picture of what it found; the real result is the exit status
+  Documents,  // files in a format that the command writes itself
   None,      // it writes no array
 };
 
 // One use of a verb on a command line. The parser calls describe(), then the options' setters, then
-// check(). A verb derives from one of the five interfaces below, usually ArrayCommand.
+// check(). A verb derives from one of the six interfaces below, usually ArrayCommand.
 class Command {
  public:
   explicit Command(OutputUse use) : outputUse(use) {}
@@ -148,6 +149,28 @@ class ReportCommand : public Command {
   ReportFormat format = ReportFormat::Text;
   bool makesTable = false;       // set this in describe() if -o may name a .csv or .json
   bool writesTableFile = false;  // true if it does; set before check() is called
+};
+
+// The fields in -o that an ExportCommand fills in.
+inline constexpr std::string_view kFrameField = "{frame}";
+inline constexpr std::string_view kLabelField = "{label}";
+inline constexpr std::string_view kNameField = "{name}";
+inline constexpr std::array kDocumentFields{kFrameField, kLabelField, kNameField};
+
+struct Document {
+  Words fields;  // the text for each of kDocumentFields
+  std::function<void(const Printer&)> write;
+};
+
+// A command that writes files which are not arrays, as `mesh` does. It must end its chain.
+class ExportCommand : public Command {
+ public:
+  ExportCommand() : Command(OutputUse::Documents) {}
+
+  // The files must get different names. Writing them may run further passes.
+  virtual std::vector<Document> documents(Graph& graph, JobIo& job) = 0;
+
+  std::string outputPattern;  // the value of -o; set before check() is called
 };
 
 // A command that combines the arrays of many jobs into one result, as `sheet` does.

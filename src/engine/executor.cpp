@@ -17,6 +17,7 @@ class PassRun : public Walk {
       : Walk(pass, plan.layout),
         plan_(plan),
         device_(device),
+        spill_(*spill),
         progress_(progress),
         stores_(pass.size()),
         nodes_(pass.size()) {
@@ -179,7 +180,8 @@ class PassRun : public Walk {
                          std::span(buffers.inputs).first(part.needs.size()),
                          {buffers.output, outputBox},
                          isFirst,
-                         isLast});
+                         isLast,
+                         spill_.opener()});
     }
     if (plan_.profile.arrays[id].lastRun == now()) buffers.inputs.clear();
     if (!isLast) return;
@@ -189,6 +191,7 @@ class PassRun : public Walk {
 
   const Plan& plan_;
   gpu::Device& device_;
+  const Spill& spill_;
   Progress& progress_;
   std::vector<std::shared_ptr<TileStore>> stores_;
   std::vector<NodeBuffers> nodes_;

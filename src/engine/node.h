@@ -6,6 +6,7 @@
 
 #include "array/box.h"
 #include "array/derivation.h"
+#include "base/mapped_file.h"
 #include "gpu/device.h"
 
 namespace gput {
@@ -58,6 +59,9 @@ struct Work {
   const Tile& output;
   bool isFirst;  // true for the tile's first part
   bool isLast;
+
+  // Opens a temporary file, for a node whose own state may exceed the memory that it was given.
+  const SpillOpener& openSpillFile;
 };
 
 // A node's constraints on how the planner cuts its output into tiles. A slab is a box whose samples

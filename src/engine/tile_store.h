@@ -9,8 +9,6 @@
 
 namespace gput::engine {
 
-using SpillOpener = std::function<std::shared_ptr<SpillFile>()>;
-
 // A job's one temporary file, which is opened on first use, and the free space in it.
 class Spill {
  public:
@@ -21,6 +19,7 @@ class Spill {
   void release(int64_t offset, int64_t bytes) { vacant_.emplace(bytes, offset); }
 
   SpillFile& file() { return *(file_ ? file_ : file_ = open_()); }
+  [[nodiscard]] const SpillOpener& opener() const { return open_; }
 
  private:
   SpillOpener open_;

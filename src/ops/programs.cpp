@@ -6,6 +6,8 @@
 #include "kernels/pointwise/evaluate.h"
 #include "kernels/reduce/project.h"
 #include "kernels/render/volume.h"
+#include "kernels/segment/flood.h"
+#include "kernels/surface/surface.h"
 #include "ops/rank/median_network.h"
 
 namespace gput::ops {
@@ -61,6 +63,9 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
                            registerProgram(),
                            distanceProgram(Float),
                            distanceProgram(Double),
+                           floodProgram(UInt),
+                           floodProgram(ULong),
+                           surfaceProgram(),
                            alignedRayProgram(traits)};
   if (!traits.cpuTraversal) set.push_back(oneStepProgram());
   for (const SampleType total : {Float, Long, Double})
@@ -208,6 +213,22 @@ Program distanceProgram(SampleType squares) {
       .type("OUT", squares)
       .type("WORK", squares)
       .gpuLanes(8);
+}
+
+Program floodProgram(SampleType key) {
+  return Program{"samples",        "work",           "segment/mask",
+                 "segment/labels", "segment/bricks", "segment/flood"}
+      .type("KEY", key)
+      .type("WORK", Double)
+      .gpuLanes(BRICK_LANES);
+}
+
+Program surfaceProgram() {
+  return Program{"samples",      "work",          "segment/mask",    "reduce/regions", "surface/numbers",
+                 "surface/runs", "surface/cells", "surface/nearest", "surface/smooth"}
+      .type("WORK", Double)
+      .define("WIDE", 1)
+      .gpuLanes(BRANCHES);
 }
 
 Program registerProgram() {

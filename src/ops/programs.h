@@ -48,6 +48,12 @@ gpu::Program componentsProgram();
 
 gpu::Program distanceProgram(SampleType squares);
 
+// The watershed, with keys of uint or ulong.
+gpu::Program floodProgram(SampleType key);
+
+// The outlines of labels: their shapes, the distances between surfaces, and meshes.
+gpu::Program surfaceProgram();
+
 gpu::Program registerProgram();
 
 // The sample types that scanners and microscopes write. Some kernels are compiled for each of them.

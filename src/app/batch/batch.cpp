@@ -165,6 +165,11 @@ class Batch {
     return !earlier_.haveDoneSeries(job, files, chain.frameCounts());
   }
 
+  bool admit(const Job& job, const Chain& chain, const Words& documents) {
+    claims_.addDocuments(job, chain, documents);
+    return !earlier_.haveDoneDocuments(job, documents, chain.frameCounts());
+  }
+
   // The same for side outputs with {frame}, as far as the commands have announced their frames.
   bool admitSideFrames(const Job& job, const Chain& chain) {
     claims_.addSideFrames(job, chain);
@@ -187,6 +192,7 @@ class Batch {
     const OutputFiles* const files = run.prepare();
     if (!admitSideFrames(job, chain)) return;
     if (files != nullptr && !admit(job, chain, *files)) return;
+    if (request_.exports() && !admit(job, chain, run.documentPaths())) return;
     if (std::unique_ptr<Output> output = run.finish()) commit(job, std::move(output));
     if (files != nullptr) noteQuantizing(*files);
     const std::string context = isolatesFailures_ ? job.input + ": " : "";

@@ -45,6 +45,10 @@ bool EarlierRuns::haveDoneSeries(const Job& job, const OutputFiles& files,
   return haveDone(job, paths, {}, counts);
 }
 
+bool EarlierRuns::haveDoneDocuments(const Job& job, const Words& paths, const FrameCounts& counts) {
+  return request_.skipExisting && !paths.empty() && haveDone(job, paths, {}, counts);
+}
+
 bool EarlierRuns::haveDoneSideFrames(const Job& job, const FrameCounts& counts) {
   return request_.skipExisting && request_.output && job.hasSideFrames() &&
          !writesSeries(request_, job) && haveDone(job, {job.output.path()}, {}, counts);
@@ -53,6 +57,7 @@ bool EarlierRuns::haveDoneSideFrames(const Job& job, const FrameCounts& counts) 
 bool EarlierRuns::haveDone(const Job& job, Words paths, Words texts, const FrameCounts& counts) {
   const std::optional<std::vector<SideFile>> sides = job.sideFiles(counts);
   if (!sides) return false;
+  if (request_.exports()) texts = std::exchange(paths, {});
   for (const SideFile& side : *sides) (side.isText ? texts : paths).push_back(side.name.path());
   std::erase(paths, "-");
   std::erase(texts, "-");

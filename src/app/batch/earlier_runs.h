@@ -18,6 +18,7 @@ class EarlierRuns {
 
   // True if a job that writes a series can be skipped, now that its file names are known.
   bool haveDoneSeries(const Job& job, const OutputFiles& files, const FrameCounts& counts);
+  bool haveDoneDocuments(const Job& job, const Words& paths, const FrameCounts& counts);
 
   // The same for a job whose only series are side outputs. False until their counts are known.
   bool haveDoneSideFrames(const Job& job, const FrameCounts& counts);

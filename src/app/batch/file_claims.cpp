@@ -34,7 +34,7 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
     if (job.hasSideFrames()) unforeseenSides_.insert(job.index);
     if (!writesSeries(request, job)) {
       if (namesOutput)
-        addWriting(job, job.output.path(), request.writeOptions, request.table.has_value());
+        addWriting(job, job.output.path(), request.writeOptions, request.table || request.exports());
     } else if (const std::optional<OutputFiles> outputs = foreseeSeries(job)) {
       addWriting(job, *outputs);
     } else {
@@ -70,6 +70,12 @@ void FileClaims::addPipes(const Chain& chain) {
 void FileClaims::addOpened(const Job& job, const Chain& chain, const OutputFiles& outputs) {
   addPipes(chain);
   if (unforeseen_.erase(job.index) > 0) addWriting(job, outputs);
+}
+
+void FileClaims::addDocuments(const Job& job, const Chain& chain, const Words& paths) {
+  addPipes(chain);
+  if (unforeseen_.erase(job.index) == 0) return;
+  for (const std::string& path : paths) addWriting(job, path, {.format = nullptr}, true);
 }
 
 void FileClaims::addSideFrames(const Job& job, const Chain& chain) {

@@ -18,6 +18,7 @@ class FileClaims {
 
   // Checks the job's remaining files. Call it before the job writes anything.
   void addOpened(const Job& job, const Chain& chain, const OutputFiles& outputs);
+  void addDocuments(const Job& job, const Chain& chain, const Words& paths);
 
   // The same for side outputs with {frame}. It does nothing until the chain knows their counts.
   void addSideFrames(const Job& job, const Chain& chain);

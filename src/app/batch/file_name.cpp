@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/image_name.h"
 #include "base/text.h"
+#include "cmds/command.h"
 #include "io/formats/table.h"
 
 namespace gput::app {
@@ -35,10 +36,12 @@ std::optional<std::string> valueOf(std::string_view field, const std::string& in
 
 }  // namespace
 
-FileName::FileName(std::string_view pattern, const std::string& input, size_t index) {
+FileName::FileName(std::string_view pattern, const std::string& input, size_t index, bool isDocument) {
   while (!pattern.empty()) {
     const std::string_view field = pattern.substr(0, pattern[0] == '{' ? pattern.find('}') + 1 : 0);
-    if (field == "{frame}") {
+    const auto known = std::span(cmds::kDocumentFields).first(isDocument ? cmds::kDocumentFields.size() : 1);
+    if (const auto late = std::ranges::find(known, field); late != known.end()) {
+      fields_.push_back(late - known.begin());
       parts_.emplace_back();
     } else if (const auto value = field.empty() ? std::nullopt : valueOf(field, input, index)) {
       parts_.back() += *value;
@@ -59,6 +62,13 @@ std::string FileName::path(int64_t frame, int64_t frames) const {
 FileName FileName::ofFrame(int64_t frame, int64_t frames) const {
   FileName one = *this;
   one.parts_ = {path(frame, frames)};
+  return one;
+}
+
+FileName FileName::ofDocument(const std::vector<std::string>& fields) const {
+  FileName one = *this;
+  one.parts_ = {parts_[0]};
+  for (size_t i = 0; i < fields_.size(); ++i) one.parts_[0] += fields[fields_[i]] + parts_[i + 1];
   return one;
 }
 

@@ -9,7 +9,9 @@ namespace gput::app {
 class FileName {
  public:
   FileName() = default;
-  FileName(std::string_view pattern, const std::string& input, size_t index);
+
+  // For an ExportCommand, `isDocument` makes {label} and {name} fields too, like {frame}.
+  FileName(std::string_view pattern, const std::string& input, size_t index, bool isDocument = false);
 
   [[nodiscard]] bool isPattern() const { return isPattern_; }
   [[nodiscard]] bool hasFrames() const { return parts_.size() > 1; }
@@ -20,8 +22,12 @@ class FileName {
   // Returns the name of that one frame.
   [[nodiscard]] FileName ofFrame(int64_t frame, int64_t frames) const;
 
+  // Returns the name with a text for each of cmds::kDocumentFields.
+  [[nodiscard]] FileName ofDocument(const std::vector<std::string>& fields) const;
+
  private:
   std::vector<std::string> parts_{""};
+  std::vector<size_t> fields_;  // between the parts
   bool isPattern_ = false;
 };
 

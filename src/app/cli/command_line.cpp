@@ -42,7 +42,7 @@ void parseStep(std::unique_ptr<cmds::Command> command, const Words& arguments,
                command->policies.parsesLoosely);
   if (!command->leftToTeem) {
     addFiles(usage, given, command->files);
-    common.chooseTable(*command);
+    common.announceOutput(*command);
     command->check();
   }
   if (const auto& teem = command->leftToTeem) {

@@ -42,7 +42,9 @@ Options CommonOptions::declare(cmds::Command& command, const cmds::Usage& usage)
            : "The file or DICOM folder to read; several make a batch. Default: -, standard input.",
        [this](const Words& files) { inputs_.insert(inputs_.end(), files.begin(), files.end()); }}};
   options[0].mayRepeat = true;
-  if (command.outputUse != OutputUse::None) {
+  if (command.outputUse == OutputUse::Documents) {
+    options = options + documentOptions();
+  } else if (command.outputUse != OutputUse::None) {
     options = options + outputOptions(command.outputUse);
   } else if (asTableMaker(command) != nullptr) {
     options = options + tableOptions();
@@ -137,7 +139,16 @@ Options CommonOptions::tableOptions() {
            cmds::setTrue(request_.skipExisting)}};
 }
 
-void CommonOptions::chooseTable(cmds::Command& command) {
+Options CommonOptions::documentOptions() {
+  return {cmds::required({"-o,--output", "FILE",
+           "The file to write. {stem} is the input's name; {label}, {name} and {frame} make one file for each.",
+           [this](const Words& files) { outputs_ = files; }}),
+          {"--skip-existing", "", "Skip inputs whose outputs all exist already.",
+           cmds::setTrue(request_.skipExisting)}};
+}
+
+void CommonOptions::announceOutput(cmds::Command& command) {
+  if (auto* const exporter = command.as<cmds::ExportCommand>()) exporter->outputPattern = outputs_[0];
   cmds::ReportCommand* const report = asTableMaker(command);
   // -f names the format of a picture, whatever its suffix.
   if (report == nullptr || !hasOutput() || request_.writeOptions.format != nullptr) return;
@@ -236,7 +247,7 @@ void CommonOptions::chooseOutput() {
   if (use == OutputUse::Optional && path == "-") {
     throw UsageError("the report goes to standard output, so -o must name a file");
   }
-  if (use == OutputUse::None) return;
+  if (use == OutputUse::None || use == OutputUse::Documents) return;
   if (request_.collector() != nullptr &&
       (request_.shardCount > 1 || path.find("{frame}") != std::string::npos)) {
     throw UsageError("all inputs make one picture, so --shard and {{frame}} do not apply");

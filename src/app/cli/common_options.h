@@ -18,9 +18,9 @@ class CommonOptions {
   // Returns the files given after -o, and forgets them: the command writes them itself.
   Words takeOutputs() { return std::exchange(outputs_, {}); }
 
-  // If -o names a .csv or .json for the command's report, tells the command so. Call it before
-  // the command's check(). Throws UsageError for a file that the command cannot write.
-  void chooseTable(cmds::Command& command);
+  // Tells the command of -o, if that names its documents, or a .csv or .json for its report. Call it
+  // before the command's check(). Throws UsageError for a file that the command cannot write.
+  void announceOutput(cmds::Command& command);
 
   [[nodiscard]] bool hasOutput() const { return !outputs_.empty(); }
   [[nodiscard]] bool hasSteps() const { return !request_.steps.empty(); }
@@ -34,6 +34,7 @@ class CommonOptions {
   cmds::Options declare(cmds::Command& command, const cmds::Usage& usage);
   cmds::Options outputOptions(cmds::OutputUse use);
   cmds::Options tableOptions();
+  cmds::Options documentOptions();
   void placeMainInput(Words& operands);
   void chooseInputs();
   void chooseOutput();

@@ -31,6 +31,8 @@ void runCommand(cmds::Command& command, Graph& graph, cmds::JobIo& job, ChainRes
   } else if (auto* const reporter = command.as<cmds::ReportCommand>()) {
     result.report = reporter->measure(graph, job);
     result.output.array = result.report.picture;
+  } else if (auto* const exporter = command.as<cmds::ExportCommand>()) {
+    result.documents = exporter->documents(graph, job);
   } else if (auto* const collector = command.as<cmds::CollectCommand>()) {
     job.input ? collector->add(graph, job) : void(result.output.array = collector->compose(graph));
   }

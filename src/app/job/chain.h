@@ -8,6 +8,7 @@ namespace gput::app {
 struct ChainResult {
   cmds::OutputArray output;  // its array is null if there is nothing to write to -o
   cmds::Report report;
+  std::vector<cmds::Document> documents;
   std::vector<std::vector<cmds::SideOutput>> sideOutputs;  // the frames of each of Job::sideOutputs
   Words warnings;
 };

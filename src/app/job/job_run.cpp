@@ -66,6 +66,12 @@ const OutputFiles* JobRun::prepare() {
   return files_ ? &*files_ : nullptr;
 }
 
+Words JobRun::documentPaths() const {
+  Words paths;
+  for (const cmds::Document& each : result_.documents) paths.push_back(job_.output.ofDocument(each.fields).path());
+  return paths;
+}
+
 std::unique_ptr<Output> JobRun::finish() {
   // With no pass left, a damaged input must be found before any side file appears.
   if (!files_) chain_.finishFiles();

@@ -22,6 +22,9 @@ class JobRun {
   // reductions, and returns the files that the result will go to, or null if there are none.
   const OutputFiles* prepare();
 
+  // After prepare(), the files of an ExportCommand.
+  [[nodiscard]] Words documentPaths() const;
+
   // Writes the result. The caller commits the returned files, unless they are null.
   std::unique_ptr<Output> finish();
 

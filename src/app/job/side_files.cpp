@@ -61,6 +61,10 @@ SideFiles::SideFiles(Graph& graph, const Request& request, const Job& job,
       }
     }
   }
+  for (const cmds::Document& document : result.documents) {
+    const FileName name = job.output.ofDocument(document.fields);
+    add(name.path(), [&document, name] { return writeText(name, document.write); });
+  }
   if (!result.report.document) return;
   const FileName name = request.output ? job.output : FileName("-", {}, 0);
   add(name.path(), [&result, name] { return writeText(name, result.report.document); });

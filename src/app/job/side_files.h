@@ -5,8 +5,8 @@
 
 namespace gput::app {
 
-// Writes what a job makes besides its main array: the files of options such as `ccfind -v`, and a
-// report's document.
+// Writes what a job makes besides its main array: the files of options such as `ccfind -v`, and
+// documents such as meshes.
 class SideFiles {
  public:
   // Throws Error if a file's format cannot hold its array. All arguments must outlive this object.

@@ -1,5 +1,6 @@
 #include <fmt/ranges.h>
 
+#include "array/geometry/geometry.h"
 #include "array/keys/picture_keys.h"
 #include "array/values/value_kind.h"
 #include "cmds/parsing/label_options.h"
@@ -66,6 +67,12 @@ class Diff : public ReportCommand {
         "--labels prints the Dice coefficient of each label except 0. The arrays must be on the "
         "same grid. Labels are paired by value, and by layer in a .seg.nrrd. Labels that --show or "
         "--hide leaves out count as 0 in both arrays; a name may come from either.",
+        "--surface adds how far apart each label's surfaces are, in B's unit, as the "
+        "surface-distance package of Nikolov et al. defines them: each piece of a surface counts by "
+        "its area. `hausdorff` is the greatest distance from either surface to the other, `hd95` the "
+        "greater of their 95th percentiles, `assd` the mean over both together, and `surface_dice` "
+        "the share of both that is within the tolerance. A label that only one array has gets a "
+        "surface Dice of 0 and infinite distances, which are empty in CSV and null in JSON.",
         "CSV has a row for each pair of files, or with --labels for each label. --json prints an "
         "object for each pair, and a .json file lists these under `files`. A pair that cannot be "
         "compared gets a row with its `error`. With a suffix other than .csv or .json, -o writes a "
@@ -81,6 +88,10 @@ class Diff : public ReportCommand {
     usage.add("--data-only,-od,--onlydata", "", "Compare only sizes and values.",
               setTrue(dataOnly_));
     usage.add("--labels", "", "Add the Dice coefficient of each label.", setTrue(comparesLabels_));
+    usage.add("--surface", "LENGTH",
+              "As --labels, and add the surface distances, with this tolerance for the surface Dice, "
+              "as 2mm. A bare number counts voxels, which must then be cubes.",
+              store(surfaceTolerance_, parseLength));
     usage.add(labelOptions_.options());
     usage
         .add("--ignore", "KEY...", "Header fields or keys to ignore, as 'space origin' or 'ITK_*'.",
@@ -96,10 +107,14 @@ class Diff : public ReportCommand {
         "See how well a smoothed volume's labels agree with the sharp one's:",
         "gput calc 'floor(x / 1000)' -i data/txs.nrrd -o sharp.nrrd && gput filter -k median:3 -i "
         "data/txs.nrrd then calc 'floor(x / 1000)' then diff - sharp.nrrd --labels || true");
+    usage.example("A table of overlaps and surface distances:",
+                  "gput morph dilate -r 1 -i data/organs.seg.nrrd then diff - data/organs.seg.nrrd "
+                  "--labels --surface 3mm --csv || true");
     usage.input = MainInput::None;
   }
 
   void check() override {
+    comparesLabels_ |= surfaceTolerance_.has_value();
     if (labelOptions_.isGiven() && !comparesLabels_) {
       throw UsageError("--names, --show and --hide apply to label maps; add --labels");
     }
@@ -108,16 +123,19 @@ class Diff : public ReportCommand {
     std::vector<Column> columns{
         {"file"},          {"reference"},         {"same"}, {"samples"}, {"differing"},
         {"largest_error"}, {"header_differences"}};
-    if (comparesLabels_) {
-      const std::vector<Column> ofLabel = columnsFor(overlapFacts({}, {}));
-      columns.insert(columns.end(), ofLabel.begin() + 1, ofLabel.end());
-    }
+    for (std::string& name : labelColumns()) columns.push_back({std::move(name)});
     table_.emplace(TableFormat::Csv, std::move(columns));
+  }
+
+  [[nodiscard]] Words labelColumns() const {
+    return comparesLabels_ ? OverlapReport::columns(surfaceTolerance_.has_value()) : Words();
   }
 
   Report measure(Graph& graph, JobIo& job) override {
     std::vector<Array> inputs = job.arrays;
-    SegmentNames names;
+    OverlapReport labelled;
+    SegmentNames& names = labelled.names;
+    const double reach = surfaceTolerance_ ? ops::toleranceFor(inputs[1]->header(), *surfaceTolerance_) : 0;
     if (comparesLabels_) {
       std::ranges::for_each(inputs, ops::refuseColoursAsLabels);
       names = segmentNames(inputs[1]->header());
@@ -133,10 +151,13 @@ class Diff : public ReportCommand {
     if (!comparesLabels_ && !job.writesArray) graph.retainOnly({});
     const std::optional<ops::Differences> found = ops::compare(graph, pair, tolerance_);
     const Array picture = ops::markDifferences(graph, pair, tolerance_);
-    const auto overlaps =
-        comparesLabels_ ? ops::findOverlaps(graph, inputs) : std::vector<ops::Overlap>();
-    return {[this, given = job.arrays, found, overlaps, names](const ReportContext& context) {
-              return report(context, given, found, overlaps, names);
+    if (comparesLabels_) labelled.overlaps = ops::findOverlaps(graph, inputs);
+    if (surfaceTolerance_) {
+      labelled.distances = ops::findSurfaceDistances(graph, inputs, labelled.overlaps, reach);
+      labelled.unit = Geometry(inputs[1]->header()).unit;
+    }
+    return {[this, given = job.arrays, found, labels = std::move(labelled)](const ReportContext& context) {
+              return report(context, given, found, labels);
             },
             picture};
   }
@@ -166,7 +187,7 @@ class Diff : public ReportCommand {
 
   std::string report(const ReportContext& job, std::span<const Array> pair,
                      const std::optional<ops::Differences>& found,
-                     const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
+                     const OverlapReport& labels) {
     const Description a = toCompare(job.describe(pair[0]));
     const Description b = toCompare(job.describe(pair[1]));
     const Words fields =
@@ -207,33 +228,30 @@ class Diff : public ReportCommand {
                         {"differing", facts["differing"]},
                         {"largest_error", facts["largest_error"]},
                         {"header_differences", join(fields, "; ")}};
-      addRows(job, file, ofPair, overlaps, names);
+      addRows(job, file, ofPair, labels);
       return {};
     }
     if (format == ReportFormat::Json) {
       if (comparesLabels_) facts["labels"] = Json::array();
-      for (const ops::Overlap& overlap : overlaps)
-        facts["labels"].push_back(overlapFacts(overlap, names));
+      for (size_t row = 0; row < labels.overlaps.size(); ++row) facts["labels"].push_back(labels.facts(row));
       if (job.isBatch || writesTableFile) facts["file"] = file;
       if (writesTableFile) facts["reference"] = pair[1]->name;
       entries_.push_back(std::move(facts));
       return writesTableFile ? "" : takeEntries();
     }
-    text += overlapLines(overlaps, names);
+    text += labels.lines();
     if (same && isQuiet_) return {};
     return (policies.printsForScripts ? asOneLine(same, text) : text) + '\n';
   }
 
   // A pair with no label at all still gets a row.
   void addRows(const ReportContext& job, const std::string& file, const Json& ofPair,
-               const std::vector<ops::Overlap>& overlaps, const SegmentNames& names) {
-    std::vector<Json> rows;
-    rows.reserve(overlaps.size());
-    for (const ops::Overlap& overlap : overlaps) rows.push_back(overlapFacts(overlap, names));
-    if (rows.empty()) rows.emplace_back(comparesLabels_ ? overlapFacts({}, {}).size() : 0, nullptr);
-    table_->addRows(job, file, std::ssize(rows), [&](int64_t row, CellWriter& cells) {
+               const OverlapReport& labels) {
+    const int64_t rows = std::max<int64_t>(1, std::ssize(labels.overlaps));
+    table_->addRows(job, file, rows, [&](int64_t row, CellWriter& cells) {
       cells.values(ofPair);
-      cells.values(rows[row]);
+      if (!labels.overlaps.empty()) return labels.writeCells(row, cells);
+      for (size_t left = labelColumns().size(); left > 0; --left) cells.empty();
     });
   }
 
@@ -246,6 +264,7 @@ class Diff : public ReportCommand {
   }
 
   ops::Tolerance tolerance_;
+  std::optional<Length> surfaceTolerance_;
   Words ignored_;
   LabelOptions labelOptions_;
   bool dataOnly_ = false;

@@ -10,6 +10,7 @@
 #include "ops/rearrange/rearrange.h"
 #include "ops/reduce/regions.h"
 #include "ops/segment/recognition.h"
+#include "ops/surface/shapes.h"
 
 namespace gput::cmds {
 namespace {
@@ -26,8 +27,9 @@ double parsePercent(const std::string& word) {
 class StatsRows {
  public:
   StatsRows(const ops::Regions& regions, size_t percentCount, const ops::RegionParams& request,
-            const SegmentNames& names, bool namesChannelFirst)
+            const SegmentNames& names, bool namesChannelFirst, std::span<const ops::Shape> shapes)
       : regions_(regions),
+        shapes_(shapes),
         grid_(regions.inputs().grid()),
         geometry_(grid_, ops::axesInOrder(grid_.axes.size())),
         voxelVolume_(geometry_.voxelVolume()),
@@ -71,6 +73,7 @@ class StatsRows {
     cells.text(unit_);
     if (hasLabels_) writePlace(region, cells);
     if (!namesChannelFirst_) cells.text(channel);
+    if (!shapes_.empty()) writeShape(shapes_[row], cells);
   }
 
  private:
@@ -87,12 +90,23 @@ class StatsRows {
     }
   }
 
-  void writePlace(const ops::Region& region, CellWriter& cells) const {
-    cells.integer(region.layer);
-    const Vector3 centroid = geometry_.toSpace.ofPoint(region.centroid);
+  void writePoint(const Vector3& index, CellWriter& cells) const {
+    const Vector3 point = geometry_.toSpace.ofPoint(index);
     const size_t dimension =
         grid_.axes[0].direction.empty() ? grid_.axes.size() : grid_.spaceDimension;
-    for (size_t i = 0; i < 3; ++i) cells.real(i < dimension ? centroid[i] : kUnset);
+    for (size_t i = 0; i < 3; ++i) cells.real(i < dimension ? point[i] : kUnset);
+  }
+
+  void writeShape(const ops::Shape& shape, CellWriter& cells) const {
+    for (const double measure : {shape.area, shape.sphericity, shape.diameter}) cells.real(measure);
+    for (const double axis : shape.axes) cells.real(axis);
+    cells.integer(shape.touchesEdge ? 1 : 0);
+    writePoint(shape.peak, cells);
+  }
+
+  void writePlace(const ops::Region& region, CellWriter& cells) const {
+    cells.integer(region.layer);
+    writePoint(region.centroid, cells);
     for (const bool isLast : {false, true}) {
       for (size_t axis = 0; axis < 3; ++axis) {
         const Range range = region.box[axis];
@@ -104,6 +118,7 @@ class StatsRows {
   }
 
   const ops::Regions& regions_;
+  std::span<const ops::Shape> shapes_;  // empty without --shape
   const Header& grid_;
   Geometry geometry_;
   double voxelVolume_;
@@ -140,6 +155,13 @@ class Stats : public ReportCommand {
         "A label that --show or --hide leaves out gets no row. In CSV, text that begins with =, +, "
         "- "
         "or @ gets an apostrophe first, so that a spreadsheet keeps it as text.",
+        "--shape adds these, in the file's unit. `surface_area` is by the Crofton formula with 13 "
+        "directions, and `sphericity` is the area of a ball of the same volume over that. `diameter` "
+        "is the greatest distance between two voxels' centres (Feret's). `major_axis`, `middle_axis` "
+        "and `minor_axis` are the full lengths of the ellipsoid with the same second moments. "
+        "`touches_edge` is 1 if the label reaches the edge of the array, where it may be cut off. "
+        "`peak_x` to `peak_z` are the place of the first voxel that has the `max`. In 2-D or one "
+        "slice, the area is the perimeter, and the ball a disc.",
         fmt::format(
             "A mask or label map must be on the array's grid, in any order of axes, or "
             "have its sizes and no geometry. It applies to every channel, unless it has "
@@ -163,6 +185,7 @@ class Stats : public ReportCommand {
                std::ranges::transform(words, std::back_inserter(percents_), parsePercent);
              })
         .mayRepeat = true;
+    usage.add("--shape", "", "Add each label's area, sphericity, diameter, axes and peak.", setTrue(measuresShape_));
     usage.add(formatOptions(*this));
     usage.add(channelAxisOption(hints_));
     usage.example("The range, mean and quartiles of a volume:",
@@ -175,6 +198,7 @@ class Stats : public ReportCommand {
     usage.example("Intensities under labels that the chain has made, for a spreadsheet:",
                   "gput calc 'floor(x / 1000)' -i data/txs.nrrd then stats --labels - --values "
                   "data/txs.nrrd --csv");
+    usage.example("The shape of each organ:", "gput stats --shape --labels - -i data/organs.seg.nrrd");
     usage.input = MainInput::Shared;
   }
 
@@ -184,6 +208,9 @@ class Stats : public ReportCommand {
     const bool hasLabels = files.find("--labels").has_value();
     if (labelOptions_.isGiven() && !hasLabels) {
       throw UsageError("--names, --show and --hide apply to a label map; give it with --labels");
+    }
+    if (measuresShape_ && !hasLabels) {
+      throw UsageError("--shape measures labels; give them with --labels, or --labels - if they are the input");
     }
     std::vector<Column> columns{{"file", true, true},
                                 {"channel", true},
@@ -213,8 +240,11 @@ class Stats : public ReportCommand {
                                      {"max_k"},
                                      {"space", true, true}});
     }
-    // A program may count the columns of CSV, so there it comes last.
+    // A program may count the columns of CSV, so there it comes after the older ones.
     columns.insert(isAligned() ? columns.begin() + 2 : columns.end(), {"channel_name", true, true});
+    if (measuresShape_) {
+      columns.insert(columns.end(), {{"surface_area"}, {"sphericity"}, {"diameter"}, {"major_axis"}, {"middle_axis", true}, {"minor_axis"}, {"touches_edge"}, {"peak_x"}, {"peak_y"}, {"peak_z", true}});
+    }
     using enum TableFormat;
     table_.emplace(isAligned() ? Aligned : (format == ReportFormat::Csv ? Csv : JsonRows),
                    std::move(columns));
@@ -233,10 +263,15 @@ class Stats : public ReportCommand {
         if (*use == labels) *use = shown;
       }
     }
+    const Header& header = request.array->header();
+    if (measuresShape_) ops::checkMeasurable(Geometry(header, Axes(header, hints_).space));
+    request.isReadAgain = measuresShape_;
     graph.retainOnly({});
-    return {[this, request, names,
-             regions = ops::Regions(graph, request, percents_)](const ReportContext& context) {
-      const StatsRows rows(regions, percents_.size(), request, names, isAligned());
+    ops::Regions found(graph, request, percents_);
+    graph.retainOnly({});
+    std::vector<ops::Shape> outlines = measuresShape_ ? ops::findShapes(graph, found) : std::vector<ops::Shape>();
+    return {[this, request, names, regions = std::move(found), shapes = std::move(outlines)](const ReportContext& context) {
+      const StatsRows rows(regions, percents_.size(), request, names, isAligned(), shapes);
       table_->addRows(context, context.file.empty() ? request.array->name : context.file,
                       rows.count(), std::cref(rows));
       return std::string();
@@ -252,6 +287,7 @@ class Stats : public ReportCommand {
   [[nodiscard]] bool isAligned() const { return format == ReportFormat::Text; }
 
   std::vector<double> percents_;
+  bool measuresShape_ = false;
   AxisHints hints_;
   LabelOptions labelOptions_;
   std::optional<ReportTable> table_;

@@ -2,15 +2,28 @@
 
 #include "array/keys/keys.h"
 #include "cmds/reports/json.h"
-#include "ops/reduce/regions.h"
+#include "cmds/reports/table.h"
+#include "ops/surface/surface_distances.h"
 
-// The Dice coefficients of `diff --labels`.
 namespace gput::cmds {
 
-// Returns one label's entry in JSON, or its cells in CSV.
-Json overlapFacts(const ops::Overlap& overlap, const SegmentNames& names);
+// What `diff --labels` says of each label.
+struct OverlapReport {
+  static Words columns(bool hasSurfaces);
 
-// Returns a line of text for each label, each after a newline.
-std::string overlapLines(const std::vector<ops::Overlap>& overlaps, const SegmentNames& names);
+  // One label's entry in JSON, and its cells in CSV. An infinite distance is null, or empty.
+  [[nodiscard]] Json facts(size_t row) const;
+  void writeCells(size_t row, CellWriter& cells) const;
+
+  // A line of text for each label, each after a newline.
+  [[nodiscard]] std::string lines() const;
+
+  std::vector<ops::Overlap> overlaps;
+  SegmentNames names;
+
+  // With --surface: one for each of the overlaps, and their unit.
+  std::vector<ops::SurfaceDistances> distances;
+  std::string unit;
+};
 
 }  // namespace gput::cmds

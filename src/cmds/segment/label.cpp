@@ -1,6 +1,8 @@
 #include "array/geometry/length.h"
 #include "cmds/parsing/options.h"
 #include "ops/segment/components.h"
+#include "ops/segment/picking.h"
+#include "ops/segment/watershed.h"
 
 namespace gput::cmds {
 namespace {
@@ -26,7 +28,11 @@ class Label : public ArrayCommand {
         "1 in file order, as in scipy.ndimage.label. NaN counts as zero. Each channel, and each "
         "volume of a series, is labelled separately.",
         "In a label map, touching voxels with different labels are separate components. With "
-        "--each, the result keeps the input's labels, without the components that are dropped."};
+        "--each, the result keeps the input's labels, without the components that are dropped.",
+        "--split first parts objects that touch, by a watershed of their depth: the distance to the "
+        "background, smoothed by a sixth of the radius. Each peak of it that is deeper than a third "
+        "of the radius, and rises a fortieth of the radius above the pass to any higher one, "
+        "becomes an object. No voxel is lost, and a component with no neck stays whole."};
     usage.add("-c,--connectivity", "N",
               "1 connects voxels that share a face (6 neighbours), 2 also an edge (18), and 3 also "
               "a corner (26). In 2-D, 2 gives 8 neighbours. Default: 1.",
@@ -42,6 +48,14 @@ class Label : public ArrayCommand {
               "Treat the input as a label map, and apply --largest and --min-size within each "
               "label. Labels keep their numbers and names.",
               [this](const Words&) { params_.objects = ops::Objects::EachLabel; });
+    usage.add("--split", "LENGTH",
+              "Part touching objects of about this radius: in voxels along the finest axis, or as "
+              "3um. A smaller one parts more.",
+              store(radius_, parseLength));
+    usage.add("--at", "X Y [Z]",
+              "Keep only the component at this point, in the file's world coordinates, which are "
+              "those that `stats` prints.",
+              storeEach(point_, parseFinite));
     usage.add(channelAxisOption(params_.hints));
     usage.example("Number the bright objects:",
                   "gput calc 'x > 1500' -i data/txs.nrrd then label --min-size 20 -o objects.nrrd");
@@ -50,15 +64,35 @@ class Label : public ArrayCommand {
         "gput calc 'x > 1500' -i data/txs.nrrd then label -c 3 --largest 1 -o largest.nrrd");
     usage.example("Keep the largest piece of each organ:",
                   "gput label --each --largest 1 -i data/organs.seg.nrrd -o whole.seg.nrrd");
+    usage.example("Count objects that touch:",
+                  "gput calc 'x > 1500' -i data/txs.nrrd then label --split 4 -o parted.nrrd");
   }
 
-  void check() override { files.arrays[0].kind = FileKind::Labels; }
+  void check() override {
+    files.arrays[0].kind = FileKind::Labels;
+    if (radius_ && params_.objects == ops::Objects::EachLabel) {
+      throw UsageError("--each keeps the labels' numbers, so --split could not show its parts");
+    }
+    if (radius_ && params_.connectivity > 1) {
+      throw UsageError("--split parts objects that share only an edge or a corner; leave out -c");
+    }
+    if (!point_.empty() && params_.largest > 0) throw UsageError("give --at or --largest, not both");
+  }
 
   Array build(Graph& graph, JobIo& job) override {
     graph.retainOnly({});
-    return ops::labelComponents(graph, job.input, params_);
+    ops::LabelParams params = params_;
+    Array input = job.input;
+    if (radius_) {
+      input = ops::splitObjects(graph, input, *radius_, params.hints);
+      params.objects = ops::Objects::Labelled;
+    }
+    if (point_.empty()) return ops::labelComponents(graph, input, params);
+    return ops::keepComponentAt(graph, input, params, point_);
   }
 
+  std::optional<Length> radius_;
+  std::vector<double> point_;
   ops::LabelParams params_{.objects = ops::Objects::Separate};
 };
 

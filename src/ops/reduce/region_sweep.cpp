@@ -99,6 +99,40 @@ int64_t RegionInputs::Operand::count() const {
   return std::accumulate(sizes.begin(), sizes.end(), int64_t{1}, std::multiplies());
 }
 
+std::vector<Need> RegionInputs::needsOf(const Box& box, int64_t group) const {
+  std::vector<Need> needs;
+  const auto need = [&](int type, const Operand& operand) {
+    if (type == ABSENT) return;
+    Box own = box;
+    for (int64_t rest = operand.positionFor(group); const int64_t along : operand.sizes) {
+      own.axes.push_back(Range{0, 1} + rest % along);
+      rest /= along;
+    }
+    needs.push_back({needs.size(), std::move(own)});
+  };
+  need(types_.valueType, values_);
+  need(types_.labelType, labels_);
+  need(types_.maskType, mask_);
+  return needs;
+}
+
+RegionSlabData RegionInputs::slabIn(const Work& work, bool hasRows) const {
+  Box box = work.part.needs[0].box;
+  box.axes.resize(grid_.axes.size());
+  box.axes.resize(3, {0, 1});
+  RegionSlabData slab{.shape = types_};
+  RegionSlab& shape = slab.shape;
+  const std::array types{shape.valueType, shape.labelType, shape.maskType};
+  for (size_t i = 0, next = 0; i < types.size(); ++i) {
+    if (types[i] != ABSENT) slab.buffers[i] = work.inputs[next++].buffer;
+  }
+  shape.count = static_cast<int32_t>(box.count());
+  shape.width = hasRows ? static_cast<int32_t>(box[0].size()) : shape.count;
+  shape.height = static_cast<int32_t>(box[1].size());
+  for (size_t axis = 0; axis < 3; ++axis) shape.corner[axis] = box[axis].begin;
+  return slab;
+}
+
 RegionSweep::RegionSweep(RegionInputs inputs) : inputs_(std::move(inputs)) {
   output = makeHeader(SampleType::UChar, {1});
 }
@@ -106,22 +140,11 @@ RegionSweep::RegionSweep(RegionInputs inputs) : inputs_(std::move(inputs)) {
 // A part's share has the group as a last axis.
 Parts RegionSweep::parts(const Box&, PartSize size) const {
   const Tiling slabs =
-      Tiling::slabs(Box::whole(inputs_.grid_), std::min(size.preferred, kMostRegionSlabSamples));
+      Tiling::slabs(Box::whole(inputs_.grid()), std::min(size.preferred, kMostRegionSlabSamples));
   return {slabs.count() * inputs_.groupCount(), [this, slabs](int64_t number) {
             const int64_t group = number / slabs.count();
             Part part{.share = slabs.tile(number % slabs.count())};
-            const auto need = [&](int type, const RegionInputs::Operand& operand) {
-              if (type == ABSENT) return;
-              Box box = part.share;
-              for (int64_t rest = operand.positionFor(group); const int64_t along : operand.sizes) {
-                box.axes.push_back(Range{0, 1} + rest % along);
-                rest /= along;
-              }
-              part.needs.push_back({part.needs.size(), std::move(box)});
-            };
-            need(inputs_.types_.valueType, inputs_.values_);
-            need(inputs_.types_.labelType, inputs_.labels_);
-            need(inputs_.types_.maskType, inputs_.mask_);
+            part.needs = inputs_.needsOf(part.share, group);
             part.share.axes.push_back({group, group + 1});
             return part;
           }};
@@ -131,27 +154,14 @@ void RegionSweep::run(gpu::Device& device, const Work& work) {
   Box box = work.part.share;
   const int64_t group = box.axes.back().begin;
   box.axes.pop_back();
-  const int64_t start = Box::whole(inputs_.grid_).offsetOf(box);
-  box.axes.resize(3, {0, 1});
-
-  Slab slab{.shape = inputs_.types_};
-  RegionSlab& shape = slab.shape;
-  const std::array types{shape.valueType, shape.labelType, shape.maskType};
-  for (size_t i = 0, next = 0; i < types.size(); ++i) {
-    if (types[i] != ABSENT) slab.buffers[i] = work.inputs[next++].buffer;
-  }
-  shape.count = static_cast<int32_t>(box.count());
-  // Where places do not matter, one long row is quicker.
-  shape.width = inputs_.findsPlaces_ ? static_cast<int32_t>(box[0].size()) : shape.count;
-  shape.height = static_cast<int32_t>(box[1].size());
-  for (size_t axis = 0; axis < 3; ++axis) shape.corner[axis] = box[axis].begin;
-
+  const int64_t start = Box::whole(inputs_.grid()).offsetOf(box);
   if (start == 0) begin(device, group);
-  add(device, slab);
-  if (start + shape.count == inputs_.grid_.sampleCount()) end(device, group);
+  // Where places do not matter, one long row is quicker.
+  add(device, inputs_.slabIn(work, inputs_.findsPlaces()));
+  if (start + box.count() == inputs_.grid().sampleCount()) end(device, group);
 }
 
-std::vector<gpu::Argument> RegionSweep::Slab::arguments(std::vector<gpu::Argument> others) const {
+std::vector<gpu::Argument> RegionSlabData::arguments(std::vector<gpu::Argument> others) const {
   others.insert(others.begin(), {buffers[0], buffers[1], buffers[2], shape});
   return others;
 }

@@ -26,6 +26,18 @@ struct RegionParams {
   // False if only counts, centroids and boxes are wanted. Channels are then ignored, and a mask may
   // have layers.
   bool measuresValues = true;
+
+  // True if another pass over the inputs will follow those of Regions.
+  bool isReadAgain = false;
+};
+
+// A slab of the values, the labels and the mask. Any of the buffers may be null.
+struct RegionSlabData {
+  std::array<gpu::Buffer, 3> buffers;
+  RegionSlab shape;
+
+  // The arguments that all region kernels begin with, followed by `others`.
+  [[nodiscard]] std::vector<gpu::Argument> arguments(std::vector<gpu::Argument> others) const;
 };
 
 // The arrays of a RegionParams, permuted so that their spatial axes come first. A group is one
@@ -58,9 +70,12 @@ class RegionInputs {
   // The kernels' argument, with everything set but the slab's size and position.
   [[nodiscard]] const RegionSlab& types() const { return types_; }
 
- private:
-  friend class RegionSweep;
+  // What a part reads for a box of the grid in one group, and the slab that it then has. Without
+  // `hasRows`, the slab is one long row.
+  [[nodiscard]] std::vector<Need> needsOf(const Box& box, int64_t group) const;
+  [[nodiscard]] RegionSlabData slabIn(const Work& work, bool hasRows) const;
 
+ private:
   struct Operand {
     // The sizes of its axes that are not spatial.
     std::vector<int64_t> sizes;
@@ -93,13 +108,7 @@ class RegionSweep : public Node {
   void run(gpu::Device& device, const Work& work) final;
 
  protected:
-  struct Slab {
-    std::array<gpu::Buffer, 3> buffers;
-    RegionSlab shape;
-
-    // The arguments that all region kernels begin with, followed by `others`.
-    [[nodiscard]] std::vector<gpu::Argument> arguments(std::vector<gpu::Argument> others) const;
-  };
+  using Slab = RegionSlabData;
 
   [[nodiscard]] const RegionInputs& inputs() const { return inputs_; }
 

@@ -7,7 +7,7 @@ namespace gput::ops {
 
 Regions::Regions(Graph& graph, const RegionParams& params, const std::vector<double>& percents)
     : inputs_(graph, params), percentCount_(percents.size()) {
-  if (!percents.empty()) inputs_.retainIn(graph);
+  if (!percents.empty() || params.isReadAgain) inputs_.retainIn(graph);
   totals_ = findTotals(graph, inputs_);
   if (!percents.empty()) percentiles_ = findPercentiles(graph, inputs_, totals_, percents);
 }
@@ -26,6 +26,7 @@ Region Regions::operator[](int64_t number) const {
     const SampleType type = inputs_.grid().type;
     region.least = sampleOfKey(~totals.keys[0], type);
     region.greatest = sampleOfKey(totals.keys[1], type);
+    region.greatestKey = totals.keys[1];
     region.moments = momentsOf(totals, type);
   }
   if (percentCount_ > 0) {

@@ -15,6 +15,7 @@ struct Region {
   int64_t count;
   long double least = kUnset;
   long double greatest = kUnset;
+  uint64_t greatestKey = 0;  // as kernels compare it
   Moments moments{kUnset, kUnset};
   std::span<const double> percentiles;
 

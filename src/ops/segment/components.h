@@ -15,6 +15,7 @@ struct ObjectSize {
 enum class Objects {
   NonZero,    // all non-zero samples are foreground
   Separate,   // the same, but in a label map different labels are never joined
+  Labelled,   // the input is a label map, whose labels are never joined
   EachLabel,  // the input is a label map, and the components that are kept keep their labels
 };
 

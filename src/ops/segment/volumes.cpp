@@ -77,6 +77,31 @@ Derivation keepingLabels(const Header& header, const std::vector<size_t>& axes,
   return derivation;
 }
 
+Vector3 spacingsOf(const Geometry& grid) {
+  if (std::isnan(grid.voxelVolume())) {
+    throw Error("only some axes have a spacing; give each one with `geometry --spacing`");
+  }
+  Vector3 spacings{kUnset, kUnset, kUnset};
+  double finest = kUnset;
+  for (size_t i = 0; i < grid.header.axes.size(); ++i) {
+    if (grid.header.axes[i].size == 1) continue;
+    spacings[i] = length(grid.toSpace.columns[i]);
+    finest = std::fmin(finest, spacings[i]);
+  }
+  for (double& spacing : spacings) {
+    if (std::isnan(spacing)) spacing = std::isnan(finest) ? 1 : finest;
+  }
+  return spacings;
+}
+
+double worldLengthOf(const Length& length, const Geometry& grid) {
+  if (length.unit.empty()) return length.amount * std::ranges::min(spacingsOf(grid));
+  const std::vector<Axis>& axes = grid.header.axes;
+  const size_t longest = std::ranges::max_element(axes, {}, &Axis::size) - axes.begin();
+  std::ignore = spacingOf(grid.header, longest);
+  return length.inUnitOf(grid.header, longest);
+}
+
 void checkUnsheared(const Geometry& grid) {
   if (grid.isSheared()) {
     throw Error(

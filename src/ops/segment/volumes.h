@@ -2,6 +2,7 @@
 
 #include "array/axes/axes.h"
 #include "array/geometry/geometry.h"
+#include "array/geometry/length.h"
 #include "engine/graph.h"
 
 namespace gput::ops {
@@ -47,6 +48,13 @@ std::vector<size_t> spatialAxesOf(Graph& graph, const Header& header, const Axis
 // along `axes`.
 Derivation keepingLabels(const Header& header, const std::vector<size_t>& axes = {},
                          const std::vector<double>& reaches = {});
+
+// The size of a voxel along each axis, or 1 if the grid has no spacing. A missing axis, or one of a
+// single sample, gets the finest. Throws Error if only some of the others have a spacing.
+Vector3 spacingsOf(const Geometry& grid);
+
+// Converts a length to the unit of spacingsOf. A count of voxels is along the finest axis.
+double worldLengthOf(const Length& length, const Geometry& grid);
 
 // Throws Error unless the axes are at right angles.
 void checkUnsheared(const Geometry& grid);

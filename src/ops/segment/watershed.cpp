@@ -1,0 +1,131 @@
+#include "ops/segment/watershed.h"
+
+#include "base/error.h"
+#include "ops/convolve/filter.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/rearrange/alignment.h"
+#include "ops/rearrange/reshape.h"
+#include "ops/segment/bit_mask.h"
+#include "ops/segment/components.h"
+#include "ops/segment/flood.h"
+#include "ops/segment/label_search.h"
+#include "ops/segment/volumes.h"
+
+namespace gput::ops {
+namespace {
+
+// The method of splitObjects, in radii: depths are smoothed by a Gaussian of kSmoothing. A peak of
+// them is an object's centre if it stands kProminence above its pass to any higher one, and is
+// deeper than kLeastDepth. The highest peak of each component is always one.
+constexpr double kSmoothing = 1.0 / 6;
+constexpr double kProminence = 1.0 / 40;
+constexpr double kLeastDepth = 1.0 / 3;
+
+// The prominence in the whole numbers that are flooded.
+constexpr int32_t kDynamic = 64;
+
+Volumes asThreeAxes(Graph& graph, Array array, const std::vector<size_t>& axes) {
+  std::vector<int64_t> sizes(3, 1);
+  for (size_t i = 0; i < axes.size(); ++i) sizes[i] = array->header().axes[axes[i]].size;
+  return {graph, array, axes, sizes};
+}
+
+Array smoothed(Graph& graph, Array depths, double sigma, const Vector3& spacings) {
+  const Curve gaussian("gauss:1,3");
+  std::vector<AxisFilter> filters;
+  for (const Axis& axis : depths->header().axes) {
+    const size_t i = filters.size();
+    if (i == 3 || axis.size == 1) {
+      filters.emplace_back(axis.size);
+    } else {
+      const double samples = std::min(sigma / spacings[i], static_cast<double>(axis.size));
+      filters.emplace_back(gaussian, samples, Sampling::whole(axis.size, axis.size, true), true);
+    }
+  }
+  return filter(graph, depths, std::move(filters), {}, SampleType::Float);
+}
+
+// Heights that fall with the depth. Above kLeastDepth they fall so slowly that no peak there is
+// prominent.
+Array heightsOf(Graph& graph, Array depths, double radius) {
+  const Expression depth(depths);
+  const Expression shallow(OP_MULTIPLY, {depth, (kDynamic - 1) / (kLeastDepth * radius)});
+  const Expression deep(
+      OP_MULTIPLY,
+      {{OP_SUBTRACT, {depth, (kLeastDepth - kProminence) * radius}}, kDynamic / (kProminence * radius)});
+  const Expression height(OP_SUBTRACT,
+                          {highestValue(SampleType::UShort), {OP_MAXIMUM, {shallow, deep}}});
+  return addPointwise(graph, {depths, height, {SampleType::UShort, Overflow::Clamps}});
+}
+
+// The bottom of each lake, with a number for the lake, so that equal peaks in one lake are one seed.
+Array seedsIn(Graph& graph, Array lakes, const Terrain& terrain) {
+  const Array regions =
+      terrain.maskHoldsRegions ? chooseLabels(graph, lakes, terrain.mask, nullptr) : lakes;
+  const Array numbers = labelComponents(
+      graph, regions,
+      {.objects = terrain.maskHoldsRegions ? Objects::Labelled : Objects::NonZero,
+       .hints = {.channelAxis = 3}});
+  const Expression isBottom(OP_EQUAL, {Expression(lakes), double{AT_BOTTOM}});
+  return chooseLabels(graph, addPointwise(graph, {lakes, isBottom, {SampleType::UChar}}), numbers,
+                      nullptr);
+}
+
+}  // namespace
+
+Array watershed(Graph& graph, Array heights, Array seeds, Array mask, const AxisHints& hints) {
+  Header header = heights->header();
+  const std::vector<size_t> axes = spatialAxesOf(graph, header, hints);
+  const auto onGrid = [&](Array array) {
+    Header shape = header;
+    shape.type = array->header().type;
+    shape.keyValues.clear();
+    const Array repeated = withHeader(graph, repeatLike(graph, array, heights, hints), shape);
+    return asThreeAxes(graph, repeated, axes).array();
+  };
+  const Volumes volumes = asThreeAxes(graph, heights, axes);
+  Terrain terrain{volumes.array(), mask ? onGrid(mask) : nullptr};
+  if (const Geometry grid(header, axes); !std::isnan(grid.voxelVolume())) {
+    terrain.spacings = spacingsOf(grid);
+  }
+  header.recordOperation("watershed");
+  const Array labels = volumes.restore(floodFromSeeds(graph, terrain, onGrid(seeds)),
+                                       header.content, {.makes = ValueKind::Labels});
+  const auto styles = segmentStyles(seeds->header());
+  if (styles.empty()) return labels;
+  Header named = labels->header();
+  setSegments(named, styles);
+  return withHeader(graph, labels, std::move(named));
+}
+
+Array splitObjects(Graph& graph, Array input, const Length& radius, const AxisHints& hints) {
+  const std::vector<size_t> axes = spatialAxesOf(graph, input->header(), hints);
+  const Geometry grid(input->header(), axes);
+  checkUnsheared(grid);
+  const Vector3 spacings = spacingsOf(grid);
+  const double finest = std::ranges::min(spacings);
+  const double reach = worldLengthOf(radius, grid);
+  if (reach < finest * (1 - kSpacingLeeway)) {
+    throw Error("a radius of {}{} is less than a voxel; give --split the radius of an object",
+                radius.amount, radius.unit);
+  }
+  const Volumes volumes = asThreeAxes(graph, input, axes);
+  const Array objects = volumes.array();
+  graph.retain(input);
+
+  // Where there is no background, depths stay finite, and all have the lowest height.
+  constexpr double kMostRadii = 32;
+  const NearestQuery query{.spacings = {spacings.begin(), spacings.end()},
+                           .farthest = kMostRadii * kMostRadii * reach * reach};
+  const Array background = packUnlessLabels(graph, input, objects, inverseOf(nonZeroSamples()));
+  const Array depths = background ? findNearest(graph, background, volumes.shape(), query)
+                                  : findOtherLabel(graph, objects, query);
+  const Array heights =
+      heightsOf(graph, smoothed(graph, depths, kSmoothing * reach, spacings), reach);
+  const Terrain terrain{graph.persist(heights), objects, background == nullptr, spacings};
+  const Array seeds = seedsIn(graph, fillBasins(graph, terrain, kDynamic), terrain);
+  return volumes.restore(floodFromSeeds(graph, terrain, seeds), input->header().content,
+                         {.makes = ValueKind::Labels});
+}
+
+}  // namespace gput::ops
