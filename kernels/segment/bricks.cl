@@ -54,13 +54,13 @@ INLINE V(KEY) shiftedIn(V(KEY) own, KEY beyond, int side) {
 #define ON_SIDE(links, side) (((links) & (KEY)(1 << (side))) != (KEY)0)
 
 // Each work item takes whole columns.
-#define FOR_EACH_COLUMN(task, at, count)                                              \
-  const int columns = shape.vectors * shape.planes, item = get_global_id(0);          \
-  if (item >= (count)*columns) return;                                                \
-  global const BrickTask* const task = tasks + item / columns;                        \
-  const Brick brick = brickIn(slots, task->slot, shape);                              \
-  for (Place at = {item % shape.vectors, 0, item % columns / shape.vectors};          \
-       at.y < shape.rows; ++at.y)
+#define FOR_EACH_COLUMN(task, at, count)                                                        \
+  const int columns = shape.vectors * shape.planes, item = get_global_id(0);                    \
+  if (item >= (count)*columns) return;                                                          \
+  global const BrickTask* const task = tasks + item / columns;                                  \
+  const Brick brick = brickIn(slots, task->slot, shape);                                        \
+  for (Place at = {item % shape.vectors, 0, item % columns / shape.vectors}; at.y < shape.rows; \
+       ++at.y)
 
 // In the order of the heights, from 1 to UNREACHED - 1, and UNREACHED for NaN. The keys of whole
 // numbers differ as those do.
@@ -84,10 +84,10 @@ INLINE V(KEY) linksIn(global const void* mask, FloodBox box, int x, int y, int z
   if (!mask) return everywhere;
   if (!box.maskHoldsRegions) {
     const int from = (z * box.size[1] + y) * box.size[0] + x;
-#define RETURN_INSIDE(T)                                                             \
-  {                                                                                  \
-    const V(T) inside = LOAD_AS(T, mask, from, count);                               \
-    return everywhere & CONVERT(KEY, (inside != (T)0) & (inside == inside));         \
+#define RETURN_INSIDE(T)                                                     \
+  {                                                                          \
+    const V(T) inside = LOAD_AS(T, mask, from, count);                       \
+    return everywhere & CONVERT(KEY, (inside != (T)0) & (inside == inside)); \
   }
     WITH_TYPE(box.maskType, RETURN_INSIDE)
   }

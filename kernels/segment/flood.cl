@@ -192,7 +192,8 @@ kernel void relaxBricks(global uchar* slots, global uint* allWords, BrickShape s
   }
   for (int side = 0; side < SIDES; ++side) {
     const bool wakes = dirty.least[side] != NOT_WOKEN && task->slotsBeside[side] != NO_SLOT;
-    if (get_local_id(0) == 0) woken[get_group_id(0) * SIDES + side] = wakes ? dirty.least[side] : NOT_WOKEN;
+    if (get_local_id(0) == 0)
+      woken[get_group_id(0) * SIDES + side] = wakes ? dirty.least[side] : NOT_WOKEN;
     for (int i = get_local_id(0); wakes && i < columns; i += get_local_size(0)) {
       const uint bits = dirty.words[side][i];
       if (bits != 0) atomic_or(allWords + task->numbersBeside[side] * BRICK_COLUMNS + i, bits);

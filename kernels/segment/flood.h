@@ -26,7 +26,7 @@ typedef struct {
 // The box that bricks are loaded from or painted to, and its types.
 typedef struct {
   unsigned long labelBias;  // added to a label, to make an unsigned key in the same order
-  int size[3], first;  // `first` is its offset in the output
+  int size[3], first;       // `first` is its offset in the output
   int heightType, seedType, maskType;
   int maskHoldsRegions;  // then it has a margin of 1, and water never passes between two labels
   int dynamic;           // without seeds, every voxel starts this far above its height

@@ -1,6 +1,6 @@
 // Lists the cells that the surface of each region passes through, in file order, for `mesh` and
-// `diff --surface`. The slab's own rows are rows of cells, of which an axis has one more than it has
-// voxels. On an axis with no margin, both sides of a cell are the same voxel, which gives the
+// `diff --surface`. The slab's own rows are rows of cells, of which an axis has one more than it
+// has voxels. On an axis with no margin, both sides of a cell are the same voxel, which gives the
 // outlines of a picture.
 
 enum { CORNERS = 8, ALL_INSIDE = 255 };
@@ -23,30 +23,28 @@ INLINE V(int) codeOf(const V(int) corners[CORNERS], V(int) number) {
   return code;
 }
 
-// Infinite where there is no such voxel, as in the margin.
-INLINE double valueAt(global const void* values, RegionSlab slab, NumberSlab grid, int x, int y, int z) {
-  const int from = sampleRow(slab, grid, y, z);
-  if (from < 0 || x < 0 || x >= grid.width) return INFINITY;
-#define RETURN_VALUE(T) return ((global const T*)values)[from + x]
+// Infinite where there is no such voxel. `row` is from sampleRow.
+INLINE double valueAt(global const void* values, RegionSlab slab, int row, int x) {
+  if (row < 0 || x < 0 || x >= slab.width) return INFINITY;
+#define RETURN_VALUE(T) return ((global const T*)values)[row + x]
   WITH_TYPE(slab.valueType, RETURN_VALUE)
 }
 
+enum { HALF_WAY = WHOLE_EDGE / 2 * (1 + WHOLE_EDGE + WHOLE_EDGE * WHOLE_EDGE) };
+
 // By linear interpolation, but half way beside the array's edge or a value that is not finite. A
-// crossing is never at a voxel's centre, so that no two coincide.
-INLINE uint crossingsOf(global const void* values, RegionSlab slab, NumberSlab grid, double iso,
-                        int x, int y, int z, int code) {
-  const double last = values ? valueAt(values, slab, grid, x, y, z) : INFINITY;
+// crossing is never at a voxel's centre, so that no two coincide. `rows` has the row of the cell's
+// last corner, and those before it along y and z.
+INLINE uint crossingsOf(global const void* values, RegionSlab slab, const int rows[3], int x,
+                        double iso) {
+  const double last = valueAt(values, slab, rows[0], x);
   uint crossings = 0;
-  ROLLED for (int axis = 0; axis < 3; ++axis) {
-    int part = WHOLE_EDGE / 2;
-    if (IS_FINITE(last) && (code >> 7 ^ code >> (7 - (1 << axis))) & 1) {
-      const double first = valueAt(values, slab, grid, x - (axis == 0), y - (axis == 1), z - (axis == 2));
-      const double share = (iso - first) / (last - first);
-      if (IS_FINITE(first) && share >= 0 && share <= 1) {
-        part = clamp((int)(share * WHOLE_EDGE + 0.5), 1, WHOLE_EDGE - 1);
-      }
-    }
-    crossings |= part << axis * CROSSING_BITS;
+  UNROLLED for (int axis = 0; axis < 3; ++axis) {
+    const double first = valueAt(values, slab, rows[axis], x - (axis == 0));
+    const double share = (iso - first) / (last - first);
+    const bool isKnown = IS_FINITE(first) & IS_FINITE(last) & (share >= 0) & (share <= 1);
+    const int part = (isKnown ? share : 0.5) * WHOLE_EDGE + 0.5;
+    crossings |= clamp(part, 1, WHOLE_EDGE - 1) << axis * CROSSING_BITS;
   }
   return crossings;
 }
@@ -59,19 +57,24 @@ kernel void listCells(global const void* values, RegionSlab slab, NumberSlab gri
   const int row = firstRow + get_global_id(0), y = row % grid.rows, z = row / grid.rows;
   const int start = rowStart(grid, y, z);
   bool isBusy = false;
-  for (int i = 1; i < CORNERS; i += 2) isBusy |= isOccupied(numbers, start + offsetOfCorner(i, grid), grid);
+  for (int i = 1; i < CORNERS; i += 2)
+    isBusy |= isOccupied(numbers, start + offsetOfCorner(i, grid), grid);
   const int width = isBusy ? grid.width + grid.margins[0] : 0;
   const ulong rowPosition = ((ulong)(grid.firstPlane + z) << POSITION_BITS | (grid.firstRow + y))
                             << POSITION_BITS;
-  const uint halfWay = crossingsOf(0, slab, grid, 0, 0, 0, 0, 0);
+  const int rows[3] = {sampleRow(slab, grid, y, z), sampleRow(slab, grid, y - 1, z),
+                       sampleRow(slab, grid, y, z - 1)};
   global Cell* out = records ? records + places[row] : 0;
   V(int) counts = 0;
+  ulong marked = records ? marks[row] : 0;
   for (int x = 0; x < width; x += LANES) {
+    if (records && (marked & markOf(x)) == 0) continue;
     V(int) corners[CORNERS], isMixed = 0;
     loadCorners(numbers + start + x, grid, corners);
     UNROLLED for (int i = 1; i < CORNERS; ++i) isMixed |= corners[i] != corners[0];
     isMixed &= laneNumbers() < width - x;
     if (!IS_ANY_SET(isMixed)) continue;
+    marked |= markOf(x);
 
     // Each round takes the greatest number that is left in each cell. The sign marks IS_SHARED.
     int found[CORNERS + 1][LANES], rounds = 0;
@@ -93,15 +96,19 @@ kernel void listCells(global const void* values, RegionSlab slab, NumberSlab gri
     }
     if (!out) continue;
     STORE(SPLAT(int, 0), found[rounds]);
-    ROLLED FOR_EACH_LANE(lane) {
+    for (uint lanes = sumOfLanes(isMixed & SPLAT(int, 1) << laneNumbers()); lanes != 0;
+         lanes &= lanes - 1) {
+      const int lane = 31 - clz(lanes & -lanes);
       for (int round = 0; found[round][lane] != 0; ++round) {
         const int record = found[round][lane];
-        const uint crossings =
-            values ? crossingsOf(values, slab, grid, iso, x + lane, y, z, record & ALL_INSIDE) : halfWay;
-        const Cell cell = {rowPosition + x + lane, record & INT_MAX, crossings | (record < 0 ? IS_SHARED : 0)};
+        const uint crossings = values ? crossingsOf(values, slab, rows, x + lane, iso) : HALF_WAY;
+        const Cell cell = {rowPosition + x + lane, record & INT_MAX,
+                           crossings | (record < 0 ? IS_SHARED : 0)};
         *out++ = cell;
       }
     }
   }
-  if (!out) places[row] = sumOfLanes(counts);
+  if (out) return;
+  places[row] = sumOfLanes(counts);
+  marks[row] = marked;
 }

@@ -5,6 +5,54 @@
 // A box's distance is computed as a point's is, so rounding never hides the nearest cell, and the
 // result does not depend on the tree.
 
+#define FOLD_LANES(name, T, COMBINE)               \
+  INLINE T name(T##16 all) {                       \
+    const T##8 eight = COMBINE(all.lo, all.hi);    \
+    const T##4 four = COMBINE(eight.lo, eight.hi); \
+    const T##2 two = COMBINE(four.lo, four.hi);    \
+    return COMBINE(two.x, two.y);                  \
+  }
+FOLD_LANES(leastOf, int, LESSER)
+FOLD_LANES(greatestOf, int, GREATER)
+
+// Doubles that are not negative sort as their bits do.
+FOLD_LANES(leastOfBits, long, LESSER)
+
+// Spare lanes of a leaf or a branch repeat its last cell or child, so that they do not widen its
+// box.
+kernel void makeBranches(global const Cell* cells, global const BranchTask* tasks, int count,
+                         global Branch* branches, global Leaf* leaves) {
+  if (get_global_id(0) >= count) return;
+  const BranchTask task = tasks[get_global_id(0)];
+  global Branch* const branch = branches + task.branch;
+  branch->firstChild = task.firstChild;
+  branch->children = task.children;
+  branch->holdsLeaves = task.cells > 0;
+  for (int i = 0; i < BRANCHES; ++i) {
+    const int own = min(i, task.children - 1), child = task.firstChild + own;
+    ulong positions[BRANCHES] = {0};
+    if (task.cells > 0) {
+      UNROLLED FOR_EACH_LANE(lane) {
+        positions[lane] =
+            cells[task.firstCell + min(own * BRANCHES + lane, task.cells - 1)].position;
+      }
+    }
+    UNROLLED for (int axis = 0; axis < 3; ++axis) {
+      int16 low =
+                CONVERT(int, LOAD(positions) >> axis * POSITION_BITS) & ((1 << POSITION_BITS) - 1),
+            high = low;
+      if (task.cells > 0) {
+        STORE(low, leaves[child].at[axis]);
+      } else {
+        low = LOAD(branches[child].low[axis]);
+        high = LOAD(branches[child].high[axis]);
+      }
+      branch->low[axis][i] = leastOf(low);
+      branch->high[axis][i] = greatestOf(high);
+    }
+  }
+}
+
 INLINE double16 squaresOf(int16 gaps[3], Spacings spacings) {
   double16 sum = 0;
   UNROLLED for (int axis = 2; axis >= 0; --axis) {
@@ -12,13 +60,6 @@ INLINE double16 squaresOf(int16 gaps[3], Spacings spacings) {
     sum += gap * gap;
   }
   return sum;
-}
-
-// Doubles that are not negative sort as their bits do.
-INLINE long leastOfBits(long16 all) {
-  const long8 eight = LESSER(all.lo, all.hi);
-  const long4 four = LESSER(eight.lo, eight.hi);
-  return min(min(four.x, four.y), min(four.z, four.w));
 }
 
 INLINE long nearestIn(global const Leaf* leaf, const int at[3], Spacings spacings) {
@@ -31,7 +72,8 @@ INLINE long nearestIn(global const Leaf* leaf, const int at[3], Spacings spacing
 INLINE long16 boundsIn(global const Branch* branch, const int at[3], Spacings spacings) {
   int16 gaps[3];
   UNROLLED for (int axis = 0; axis < 3; ++axis) {
-    const int16 outside = GREATER(LOAD(branch->low[axis]) - at[axis], at[axis] - LOAD(branch->high[axis]));
+    const int16 outside =
+        GREATER(LOAD(branch->low[axis]) - at[axis], at[axis] - LOAD(branch->high[axis]));
     gaps[axis] = GREATER(outside, SPLAT(int, 0));
   }
   const long16 children = CONVERT(long, laneNumbers());

@@ -19,7 +19,7 @@ INLINE int sampleRow(RegionSlab slab, NumberSlab grid, int y, int z) {
 
 // The last int of a row's slack is 0 if the row has no region.
 INLINE bool isOccupied(global const int* numbers, int start, NumberSlab grid) {
-  return numbers[start / grid.strides[1] * grid.strides[1] + grid.strides[1] - 1] != 0;
+  return numbers[start - grid.margins[0] + grid.strides[1] - 1] != 0;
 }
 
 // With no `index`, the values above `iso` get the number `slots`.
@@ -62,5 +62,9 @@ kernel void numberRegions(SLAB_PARAMETERS, NumberSlab grid, global const LabelEn
 }
 
 // A kernel that lists records is launched twice. With no `records` it puts each row's count in
-// `places`. Then the host has turned those into the index of each row's first record.
-#define LIST_PARAMETERS(Record) int firstRow, int rowCount, global int *places, global Record *records
+// `places`, and marks the vectors that have any. The host then turns the counts into the index of
+// each row's first record.
+#define LIST_PARAMETERS(Record) \
+  int firstRow, int rowCount, global int *places, global ulong *marks, global Record *records
+
+INLINE ulong markOf(int x) { return 1UL << (uint)x / LANES % 64; }

@@ -33,9 +33,13 @@ kernel void listRuns(SLAB_PARAMETERS, NumberSlab grid, global const int* numbers
   const int width = isOccupied(numbers, start, grid) ? grid.width : 0;
   if (!records) {
     V(int) counts = 0;
+    ulong marked = 0;
     for (int x = 0; x < width; x += LANES) {
-      counts -= endsOfRuns(numbers + start + x, LOAD(numbers + start + x), x);
+      const V(int) own = LOAD(numbers + start + x);
+      counts -= endsOfRuns(numbers + start + x, own, x);
+      marked |= IS_ANY_SET(own != 0) ? markOf(x) : 0;
     }
+    marks[row] = marked;
     places[row] = sumOfLanes(counts);
     return;
   }
@@ -43,9 +47,9 @@ kernel void listRuns(SLAB_PARAMETERS, NumberSlab grid, global const int* numbers
   const int from = sampleRow(slab, grid, y, z);
   Run run = {.y = grid.firstRow + y, .z = grid.firstPlane + z, .peak = NO_PEAK};
   for (int x = 0; x < width; x += LANES) {
+    if ((marks[row] & markOf(x)) == 0) continue;
     global const int* const at = numbers + start + x;
     const V(int) own = LOAD(at);
-    if (!IS_ANY_SET(own != 0)) continue;
     V(ulong) exits = 0;
     UNROLLED for (int i = 0; i < DIRECTIONS; ++i) {
       exits += CONVERT(ulong, LOAD(at + directions.steps[i]) != own) & 1UL << directions.shifts[i];

@@ -13,11 +13,12 @@ typedef struct {
 enum { ROW_SLACK = 32 };
 
 // The Crofton formula counts the pairs of voxels that straddle the outline, along 13 directions. A
-// class is the directions that are mirror images; class c + 1 has a bit for each axis that they span.
+// class is the directions that are mirror images; class c + 1 has a bit for each axis that they
+// span.
 enum { DIRECTIONS = 13, DIRECTION_CLASSES = 7 };
 
 typedef struct {
-  int steps[DIRECTIONS];  // offsets in the slab
+  int steps[DIRECTIONS];   // offsets in the slab
   int shifts[DIRECTIONS];  // 8 times the class
 } Directions;
 
@@ -54,6 +55,12 @@ typedef struct {
   int low[3][BRANCHES], high[3][BRANCHES];
   int firstChild, children, holdsLeaves;
 } Branch;
+
+// A branch to make. Unless `cells` is 0, its leaves are made too, of that many from `firstCell` on.
+typedef struct {
+  int branch, firstChild, children;
+  int firstCell, cells;
+} BranchTask;
 
 typedef struct {
   double along[3];

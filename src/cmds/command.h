@@ -14,11 +14,11 @@ namespace gput::cmds {
 
 // What -o means for a command.
 enum class OutputUse {
-  Array,     // the file for its result; the default is standard output
-  Prefix,    // the start of the names of many files
-  Optional,  // a picture of what it found; the real result is the exit status
+  Array,      // the file for its result; the default is standard output
+  Prefix,     // the start of the names of many files
+  Optional,   // a picture of what it found; the real result is the exit status
   Documents,  // files in a format that the command writes itself
-  None,      // it writes no array
+  None,       // it writes no array
 };
 
 // One use of a verb on a command line. The parser calls describe(), then the options' setters, then

@@ -224,8 +224,9 @@ Program floodProgram(SampleType key) {
 }
 
 Program surfaceProgram() {
-  return Program{"samples",      "work",          "segment/mask",    "reduce/regions", "surface/numbers",
-                 "surface/runs", "surface/cells", "surface/nearest", "surface/smooth"}
+  return Program{"samples",         "work",         "segment/mask",  "reduce/regions",
+                 "surface/numbers", "surface/runs", "surface/cells", "surface/nearest",
+                 "surface/smooth"}
       .type("WORK", Double)
       .define("WIDE", 1)
       .gpuLanes(BRANCHES);

@@ -34,7 +34,8 @@ FileClaims::FileClaims(const Request& request, const std::vector<Job>& jobs)
     if (job.hasSideFrames()) unforeseenSides_.insert(job.index);
     if (!writesSeries(request, job)) {
       if (namesOutput)
-        addWriting(job, job.output.path(), request.writeOptions, request.table || request.exports());
+        addWriting(job, job.output.path(), request.writeOptions,
+                   request.table || request.exports());
     } else if (const std::optional<OutputFiles> outputs = foreseeSeries(job)) {
       addWriting(job, *outputs);
     } else {

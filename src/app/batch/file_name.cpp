@@ -36,10 +36,12 @@ std::optional<std::string> valueOf(std::string_view field, const std::string& in
 
 }  // namespace
 
-FileName::FileName(std::string_view pattern, const std::string& input, size_t index, bool isDocument) {
+FileName::FileName(std::string_view pattern, const std::string& input, size_t index,
+                   bool isDocument) {
   while (!pattern.empty()) {
     const std::string_view field = pattern.substr(0, pattern[0] == '{' ? pattern.find('}') + 1 : 0);
-    const auto known = std::span(cmds::kDocumentFields).first(isDocument ? cmds::kDocumentFields.size() : 1);
+    const auto known =
+        std::span(cmds::kDocumentFields).first(isDocument ? cmds::kDocumentFields.size() : 1);
     if (const auto late = std::ranges::find(known, field); late != known.end()) {
       fields_.push_back(late - known.begin());
       parts_.emplace_back();

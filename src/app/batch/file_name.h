@@ -11,7 +11,8 @@ class FileName {
   FileName() = default;
 
   // For an ExportCommand, `isDocument` makes {label} and {name} fields too, like {frame}.
-  FileName(std::string_view pattern, const std::string& input, size_t index, bool isDocument = false);
+  FileName(std::string_view pattern, const std::string& input, size_t index,
+           bool isDocument = false);
 
   [[nodiscard]] bool isPattern() const { return isPattern_; }
   [[nodiscard]] bool hasFrames() const { return parts_.size() > 1; }

@@ -164,7 +164,8 @@ std::vector<Job> listJobs(const Request& request) {
   std::vector<Job> jobs;
   jobs.reserve(inputs.size());
   for (const std::string& input : inputs) {
-    const FileName output(request.output.value_or(request.table.value_or("")), input, jobs.size(), request.exports());
+    const FileName output(request.output.value_or(request.table.value_or("")), input, jobs.size(),
+                          request.exports());
     Job& job = jobs.emplace_back(Job{jobs.size(), input, output, operands});
     for (Words& ofStep : job.operands) {
       for (std::string& operand : ofStep) operand = operandOf(job, operand);

@@ -55,7 +55,9 @@ struct Request {
   }
 
   // True if -o names documents, such as meshes, and no array.
-  [[nodiscard]] bool exports() const { return lastCommand().outputUse == cmds::OutputUse::Documents; }
+  [[nodiscard]] bool exports() const {
+    return lastCommand().outputUse == cmds::OutputUse::Documents;
+  }
 
   // True if jobs with the same name for -o write one file together.
   [[nodiscard]] bool sharesOutputs() const { return table || collector() != nullptr; }

@@ -141,14 +141,16 @@ Options CommonOptions::tableOptions() {
 
 Options CommonOptions::documentOptions() {
   return {cmds::required({"-o,--output", "FILE",
-           "The file to write. {stem} is the input's name; {label}, {name} and {frame} make one file for each.",
-           [this](const Words& files) { outputs_ = files; }}),
+                          "The file to write. {stem} is the input's name; {label}, {name} and "
+                          "{frame} make one file for each.",
+                          [this](const Words& files) { outputs_ = files; }}),
           {"--skip-existing", "", "Skip inputs whose outputs all exist already.",
            cmds::setTrue(request_.skipExisting)}};
 }
 
 void CommonOptions::announceOutput(cmds::Command& command) {
-  if (auto* const exporter = command.as<cmds::ExportCommand>()) exporter->outputPattern = outputs_[0];
+  if (auto* const exporter = command.as<cmds::ExportCommand>())
+    exporter->outputPattern = outputs_[0];
   cmds::ReportCommand* const report = asTableMaker(command);
   // -f names the format of a picture, whatever its suffix.
   if (report == nullptr || !hasOutput() || request_.writeOptions.format != nullptr) return;

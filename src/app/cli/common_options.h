@@ -18,8 +18,8 @@ class CommonOptions {
   // Returns the files given after -o, and forgets them: the command writes them itself.
   Words takeOutputs() { return std::exchange(outputs_, {}); }
 
-  // Tells the command of -o, if that names its documents, or a .csv or .json for its report. Call it
-  // before the command's check(). Throws UsageError for a file that the command cannot write.
+  // Tells the command of -o, if that names its documents, or a .csv or .json for its report. Call
+  // it before the command's check(). Throws UsageError for a file that the command cannot write.
   void announceOutput(cmds::Command& command);
 
   [[nodiscard]] bool hasOutput() const { return !outputs_.empty(); }

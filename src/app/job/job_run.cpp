@@ -68,7 +68,8 @@ const OutputFiles* JobRun::prepare() {
 
 Words JobRun::documentPaths() const {
   Words paths;
-  for (const cmds::Document& each : result_.documents) paths.push_back(job_.output.ofDocument(each.fields).path());
+  for (const cmds::Document& each : result_.documents)
+    paths.push_back(job_.output.ofDocument(each.fields).path());
   return paths;
 }
 

@@ -68,8 +68,10 @@ class Diff : public ReportCommand {
         "same grid. Labels are paired by value, and by layer in a .seg.nrrd. Labels that --show or "
         "--hide leaves out count as 0 in both arrays; a name may come from either.",
         "--surface adds how far apart each label's surfaces are, in B's unit, as the "
-        "surface-distance package of Nikolov et al. defines them: each piece of a surface counts by "
-        "its area. `hausdorff` is the greatest distance from either surface to the other, `hd95` the "
+        "surface-distance package of Nikolov et al. defines them: each piece of a surface counts "
+        "by "
+        "its area. `hausdorff` is the greatest distance from either surface to the other, `hd95` "
+        "the "
         "greater of their 95th percentiles, `assd` the mean over both together, and `surface_dice` "
         "the share of both that is within the tolerance. A label that only one array has gets a "
         "surface Dice of 0 and infinite distances, which are empty in CSV and null in JSON.",
@@ -88,10 +90,11 @@ class Diff : public ReportCommand {
     usage.add("--data-only,-od,--onlydata", "", "Compare only sizes and values.",
               setTrue(dataOnly_));
     usage.add("--labels", "", "Add the Dice coefficient of each label.", setTrue(comparesLabels_));
-    usage.add("--surface", "LENGTH",
-              "As --labels, and add the surface distances, with this tolerance for the surface Dice, "
-              "as 2mm. A bare number counts voxels, which must then be cubes.",
-              store(surfaceTolerance_, parseLength));
+    usage.add(
+        "--surface", "LENGTH",
+        "As --labels, and add the surface distances, with this tolerance for the surface Dice, "
+        "as 2mm. A bare number counts voxels, which must then be cubes.",
+        store(surfaceTolerance_, parseLength));
     usage.add(labelOptions_.options());
     usage
         .add("--ignore", "KEY...", "Header fields or keys to ignore, as 'space origin' or 'ITK_*'.",
@@ -135,7 +138,8 @@ class Diff : public ReportCommand {
     std::vector<Array> inputs = job.arrays;
     OverlapReport labelled;
     SegmentNames& names = labelled.names;
-    const double reach = surfaceTolerance_ ? ops::toleranceFor(inputs[1]->header(), *surfaceTolerance_) : 0;
+    const double reach =
+        surfaceTolerance_ ? ops::toleranceFor(inputs[1]->header(), *surfaceTolerance_) : 0;
     if (comparesLabels_) {
       std::ranges::for_each(inputs, ops::refuseColoursAsLabels);
       names = segmentNames(inputs[1]->header());
@@ -156,9 +160,8 @@ class Diff : public ReportCommand {
       labelled.distances = ops::findSurfaceDistances(graph, inputs, labelled.overlaps, reach);
       labelled.unit = Geometry(inputs[1]->header()).unit;
     }
-    return {[this, given = job.arrays, found, labels = std::move(labelled)](const ReportContext& context) {
-              return report(context, given, found, labels);
-            },
+    return {[this, given = job.arrays, found, labels = std::move(labelled)](
+                const ReportContext& context) { return report(context, given, found, labels); },
             picture};
   }
 
@@ -186,8 +189,7 @@ class Diff : public ReportCommand {
   }
 
   std::string report(const ReportContext& job, std::span<const Array> pair,
-                     const std::optional<ops::Differences>& found,
-                     const OverlapReport& labels) {
+                     const std::optional<ops::Differences>& found, const OverlapReport& labels) {
     const Description a = toCompare(job.describe(pair[0]));
     const Description b = toCompare(job.describe(pair[1]));
     const Words fields =
@@ -233,7 +235,8 @@ class Diff : public ReportCommand {
     }
     if (format == ReportFormat::Json) {
       if (comparesLabels_) facts["labels"] = Json::array();
-      for (size_t row = 0; row < labels.overlaps.size(); ++row) facts["labels"].push_back(labels.facts(row));
+      for (size_t row = 0; row < labels.overlaps.size(); ++row)
+        facts["labels"].push_back(labels.facts(row));
       if (job.isBatch || writesTableFile) facts["file"] = file;
       if (writesTableFile) facts["reference"] = pair[1]->name;
       entries_.push_back(std::move(facts));

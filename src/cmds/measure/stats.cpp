@@ -156,8 +156,10 @@ class Stats : public ReportCommand {
         "- "
         "or @ gets an apostrophe first, so that a spreadsheet keeps it as text.",
         "--shape adds these, in the file's unit. `surface_area` is by the Crofton formula with 13 "
-        "directions, and `sphericity` is the area of a ball of the same volume over that. `diameter` "
-        "is the greatest distance between two voxels' centres (Feret's). `major_axis`, `middle_axis` "
+        "directions, and `sphericity` is the area of a ball of the same volume over that. "
+        "`diameter` "
+        "is the greatest distance between two voxels' centres (Feret's). `major_axis`, "
+        "`middle_axis` "
         "and `minor_axis` are the full lengths of the ellipsoid with the same second moments. "
         "`touches_edge` is 1 if the label reaches the edge of the array, where it may be cut off. "
         "`peak_x` to `peak_z` are the place of the first voxel that has the `max`. In 2-D or one "
@@ -185,7 +187,8 @@ class Stats : public ReportCommand {
                std::ranges::transform(words, std::back_inserter(percents_), parsePercent);
              })
         .mayRepeat = true;
-    usage.add("--shape", "", "Add each label's area, sphericity, diameter, axes and peak.", setTrue(measuresShape_));
+    usage.add("--shape", "", "Add each label's area, sphericity, diameter, axes and peak.",
+              setTrue(measuresShape_));
     usage.add(formatOptions(*this));
     usage.add(channelAxisOption(hints_));
     usage.example("The range, mean and quartiles of a volume:",
@@ -198,7 +201,8 @@ class Stats : public ReportCommand {
     usage.example("Intensities under labels that the chain has made, for a spreadsheet:",
                   "gput calc 'floor(x / 1000)' -i data/txs.nrrd then stats --labels - --values "
                   "data/txs.nrrd --csv");
-    usage.example("The shape of each organ:", "gput stats --shape --labels - -i data/organs.seg.nrrd");
+    usage.example("The shape of each organ:",
+                  "gput stats --shape --labels - -i data/organs.seg.nrrd");
     usage.input = MainInput::Shared;
   }
 
@@ -210,7 +214,8 @@ class Stats : public ReportCommand {
       throw UsageError("--names, --show and --hide apply to a label map; give it with --labels");
     }
     if (measuresShape_ && !hasLabels) {
-      throw UsageError("--shape measures labels; give them with --labels, or --labels - if they are the input");
+      throw UsageError(
+          "--shape measures labels; give them with --labels, or --labels - if they are the input");
     }
     std::vector<Column> columns{{"file", true, true},
                                 {"channel", true},
@@ -243,7 +248,16 @@ class Stats : public ReportCommand {
     // A program may count the columns of CSV, so there it comes after the older ones.
     columns.insert(isAligned() ? columns.begin() + 2 : columns.end(), {"channel_name", true, true});
     if (measuresShape_) {
-      columns.insert(columns.end(), {{"surface_area"}, {"sphericity"}, {"diameter"}, {"major_axis"}, {"middle_axis", true}, {"minor_axis"}, {"touches_edge"}, {"peak_x"}, {"peak_y"}, {"peak_z", true}});
+      columns.insert(columns.end(), {{"surface_area"},
+                                     {"sphericity"},
+                                     {"diameter"},
+                                     {"major_axis"},
+                                     {"middle_axis", true},
+                                     {"minor_axis"},
+                                     {"touches_edge"},
+                                     {"peak_x"},
+                                     {"peak_y"},
+                                     {"peak_z", true}});
     }
     using enum TableFormat;
     table_.emplace(isAligned() ? Aligned : (format == ReportFormat::Csv ? Csv : JsonRows),
@@ -269,8 +283,10 @@ class Stats : public ReportCommand {
     graph.retainOnly({});
     ops::Regions found(graph, request, percents_);
     graph.retainOnly({});
-    std::vector<ops::Shape> outlines = measuresShape_ ? ops::findShapes(graph, found) : std::vector<ops::Shape>();
-    return {[this, request, names, regions = std::move(found), shapes = std::move(outlines)](const ReportContext& context) {
+    std::vector<ops::Shape> outlines =
+        measuresShape_ ? ops::findShapes(graph, found) : std::vector<ops::Shape>();
+    return {[this, request, names, regions = std::move(found),
+             shapes = std::move(outlines)](const ReportContext& context) {
       const StatsRows rows(regions, percents_.size(), request, names, isAligned(), shapes);
       table_->addRows(context, context.file.empty() ? request.array->name : context.file,
                       rows.count(), std::cref(rows));

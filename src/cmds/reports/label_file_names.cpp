@@ -30,7 +30,8 @@ std::string safeName(std::string_view name) {
 
 }  // namespace
 
-LabelFileNames::Texts LabelFileNames::next(int64_t layer, long double label, std::string_view name) {
+LabelFileNames::Texts LabelFileNames::next(int64_t layer, long double label,
+                                           std::string_view name) {
   Texts texts{fmt::format("{:.0f}", label), safeName(name)};
   if (!labels_.insert(texts.label).second) texts.label += fmt::format("_layer{}", layer);
   if (texts.name.empty()) texts.name = "label_" + texts.label;

@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "base/thread_pool.h"
+
 namespace gput::cmds {
 namespace {
 
@@ -19,14 +21,19 @@ char* put(char* to, const Value& value) {
 }
 
 MeshVertex normalOf(const MeshVertex& a, const MeshVertex& b, const MeshVertex& c) {
-  const auto from = [&](const MeshVertex& to) { return Vector3{to[0] - a[0], to[1] - a[1], to[2] - a[2]}; };
-  const Vector3 normal = cross(from(b), from(c));
-  const double scale = normal == Vector3{} ? 0 : 1 / length(normal);
-  return {static_cast<float>(scale * normal[0]), static_cast<float>(scale * normal[1]), static_cast<float>(scale * normal[2])};
+  const Vector3 u{b[0] - a[0], b[1] - a[1], b[2] - a[2]};
+  const Vector3 v{c[0] - a[0], c[1] - a[1], c[2] - a[2]};
+  const auto [x, y, z] =
+      Vector3{u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]};
+  const double square = x * x + y * y + z * z;
+  const double scale = square > 0 ? 1 / std::sqrt(square) : 0;
+  return {static_cast<float>(scale * x), static_cast<float>(scale * y),
+          static_cast<float>(scale * z)};
 }
 
 // Each facet repeats its vertices, so the recent ones are kept.
-void writeStl(int64_t triangles, const ops::MeshSource& mesh, std::string text, const Printer& print) {
+void writeStl(int64_t triangles, const ops::MeshSource& mesh, std::string text,
+              const Printer& print) {
   constexpr size_t kHeaderBytes = 80;
   constexpr size_t kFacetBytes = 50;
   text.resize(kHeaderBytes, ' ');
@@ -40,18 +47,26 @@ void writeStl(int64_t triangles, const ops::MeshSource& mesh, std::string text, 
     oldest = piece.oldest;
     recent.insert(recent.end(), piece.vertices.begin(), piece.vertices.end());
     text.resize(piece.triangles.size() * kFacetBytes);
-    for (char* to = text.data(); const auto& [a, b, c] : piece.triangles) {
-      const std::array corners{recent[a - oldest], recent[b - oldest], recent[c - oldest]};
-      to = put(put(put(to, normalOf(corners[0], corners[1], corners[2])), corners), uint16_t{0});
-    }
+    threadPool().parallelFor(std::ssize(piece.triangles), false, [&](int64_t begin, int64_t end) {
+      for (char* to = &text[begin * kFacetBytes];
+           const auto& [a, b, c] : piece.triangles.subspan(begin, end - begin)) {
+        const MeshVertex& first = recent[a - oldest];
+        const MeshVertex& second = recent[b - oldest];
+        const MeshVertex& third = recent[c - oldest];
+        to = put(put(put(put(put(to, normalOf(first, second, third)), first), second), third),
+                 uint16_t{0});
+      }
+    });
     print(text);
   });
 }
 
-void writePly(const ops::Meshes::Surface& surface, const ops::MeshSource& mesh, const std::string& comment, const Printer& print) {
+void writePly(const ops::Meshes::Surface& surface, const ops::MeshSource& mesh,
+              const std::string& comment, const Printer& print) {
   print(fmt::format(
       "ply\nformat binary_little_endian 1.0\ncomment {}\nelement vertex {}\nproperty float x\n"
-      "property float y\nproperty float z\nelement face {}\nproperty list uchar int vertex_indices\n"
+      "property float y\nproperty float z\nelement face {}\nproperty list uchar int "
+      "vertex_indices\n"
       "end_header\n",
       comment, surface.vertices, surface.triangles));
   mesh(false, [&](const MeshPiece& piece) {
@@ -75,7 +90,8 @@ void writeObj(const ops::MeshSource& mesh, const std::string& comment, const Pri
     text.clear();
   };
   mesh(false, [&](const MeshPiece& piece) {
-    for (const auto& [x, y, z] : piece.vertices) fmt::format_to(fmt::appender(text), FMT_COMPILE("v {} {} {}\n"), x, y, z);
+    for (const auto& [x, y, z] : piece.vertices)
+      fmt::format_to(fmt::appender(text), FMT_COMPILE("v {} {} {}\n"), x, y, z);
     flush();
   });
   mesh(true, [&](const MeshPiece& piece) {
@@ -100,12 +116,9 @@ void writeMesh(MeshFormat format, const ops::Meshes::Surface& surface, const ops
                const std::string& unit, const Printer& print) {
   const std::string comment = (unit.empty() ? "" : "UNIT=" + unit + " ") + "SPACE=LPS";
   switch (format) {
-    case MeshFormat::Stl:
-      return writeStl(surface.triangles, mesh, "gput mesh. " + comment, print);
-    case MeshFormat::Ply:
-      return writePly(surface, mesh, comment, print);
-    case MeshFormat::Obj:
-      return writeObj(mesh, comment, print);
+    case MeshFormat::Stl: return writeStl(surface.triangles, mesh, "gput mesh. " + comment, print);
+    case MeshFormat::Ply: return writePly(surface, mesh, comment, print);
+    case MeshFormat::Obj: return writeObj(mesh, comment, print);
   }
 }
 

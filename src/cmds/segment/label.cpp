@@ -29,10 +29,10 @@ class Label : public ArrayCommand {
         "volume of a series, is labelled separately.",
         "In a label map, touching voxels with different labels are separate components. With "
         "--each, the result keeps the input's labels, without the components that are dropped.",
-        "--split first parts objects that touch, by a watershed of their depth: the distance to the "
-        "background, smoothed by a sixth of the radius. Each peak of it that is deeper than a third "
-        "of the radius, and rises a fortieth of the radius above the pass to any higher one, "
-        "becomes an object. No voxel is lost, and a component with no neck stays whole."};
+        "--split first parts objects that touch, by a watershed of their smoothed depth, which is "
+        "the "
+        "distance to the background. Each distinct peak of it that is deeper than a third of the "
+        "radius becomes an object. No voxel is lost, and a component with no neck stays whole."};
     usage.add("-c,--connectivity", "N",
               "1 connects voxels that share a face (6 neighbours), 2 also an edge (18), and 3 also "
               "a corner (26). In 2-D, 2 gives 8 neighbours. Default: 1.",
@@ -76,7 +76,8 @@ class Label : public ArrayCommand {
     if (radius_ && params_.connectivity > 1) {
       throw UsageError("--split parts objects that share only an edge or a corner; leave out -c");
     }
-    if (!point_.empty() && params_.largest > 0) throw UsageError("give --at or --largest, not both");
+    if (!point_.empty() && params_.largest > 0)
+      throw UsageError("give --at or --largest, not both");
   }
 
   Array build(Graph& graph, JobIo& job) override {

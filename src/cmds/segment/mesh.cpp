@@ -19,13 +19,17 @@ class Mesh : public ExportCommand {
     usage.text = {
         "Makes a closed triangle mesh with outward normals, by marching cubes. The suffix of -o "
         "chooses binary STL, binary PLY or OBJ. Coordinates are LPS in the file's unit, and a "
-        "comment says so, which is how 3D Slicer places a model on its scan. An object that reaches "
-        "the edge of the array is closed there. NaN is outside. Voxels that share only an edge or a "
+        "comment says so, which is how 3D Slicer places a model on its scan. An object that "
+        "reaches "
+        "the edge of the array is closed there. NaN is outside. Voxels that share only an edge or "
+        "a "
         "corner get separate surfaces, and a picture gets a surface one voxel thick.",
-        "A scan's surface is interpolated at --iso. That of a mask or a label lies half way between "
+        "A scan's surface is interpolated at --iso. That of a mask or a label lies half way "
+        "between "
         "the voxels inside and outside. With {label} or {name} in -o, each label that has a voxel "
         "gets a file; without, one surface encloses all that are shown. {name} is the label's name "
-        "with _ for spaces and punctuation, or label_N if it has none. If two would be the same, the "
+        "with _ for spaces and punctuation, or label_N if it has none. If two would be the same, "
+        "the "
         "later gets its number or its layer added. {frame} names a file for each channel or volume "
         "of a series. If nothing is inside, the mesh has no triangles, and gput warns.",
         "--smooth evens out the steps of the voxels, and then restores the mesh's volume. It holds "
@@ -68,10 +72,12 @@ class Mesh : public ExportCommand {
       if (has(kFrameField) || params.iso || axes.isSeries(axis)) frames *= header.axes[axis].size;
     }
     if (frames > 1 && !has(kFrameField)) {
-      throw Error("it has {} channels or frames; put {{frame}} in -o, or take one with `slice`", frames);
+      throw Error("it has {} channels or frames; put {{frame}} in -o, or take one with `slice`",
+                  frames);
     }
     for (size_t i = axes.others.size(); i-- > 0 && frames == 1 && !params.iso && !isByLabel();) {
-      input = ops::project(graph, input, axes.others[i], {ops::Measure::AbsoluteMax}, SampleType::Float);
+      input = ops::project(graph, input, axes.others[i], {ops::Measure::AbsoluteMax},
+                           SampleType::Float);
       params.hints = {.channelAxis = AxisHints::kNone};
     }
     const std::string unit = Geometry(header, axes.space).unit;
@@ -82,18 +88,21 @@ class Mesh : public ExportCommand {
     std::map<int64_t, LabelFileNames> takenIn;
     for (const ops::Meshes::Surface& surface : meshes->surfaces()) {
       const int64_t frame = frames > 1 ? surface.group : 0;
-      const auto [label, name] =
-          takenIn[frame].next(surface.group, surface.label, nameOfLabel(names, surface.group, surface.label));
+      const auto [label, name] = takenIn[frame].next(
+          surface.group, surface.label, nameOfLabel(names, surface.group, surface.label));
       const auto write = [this, &graph, meshes, index = found.size(), unit](const Printer& print) {
-        writeMesh(format_, meshes->surfaces()[index], meshes->open(graph, index), inNanometres(unit) > 0 ? unit : "", print);
+        writeMesh(format_, meshes->surfaces()[index], meshes->open(graph, index),
+                  inNanometres(unit) > 0 ? unit : "", print);
       };
       const std::string number = fmt::format("{:0{}}", frame, std::to_string(frames - 1).size());
       found.push_back({{number, label, name}, write});
     }
-    if (std::ranges::all_of(meshes->surfaces(), [](const auto& one) { return one.triangles == 0; })) {
-      job.warnings.push_back(fmt::format("no voxel {}, so {}",
-                                         params_.iso ? fmt::format("is above {}", *params_.iso) : "is inside",
-                                         found.empty() ? "no file is written" : "the mesh is empty"));
+    if (std::ranges::all_of(meshes->surfaces(),
+                            [](const auto& one) { return one.triangles == 0; })) {
+      job.warnings.push_back(
+          fmt::format("no voxel {}, so {}",
+                      params_.iso ? fmt::format("is above {}", *params_.iso) : "is inside",
+                      found.empty() ? "no file is written" : "the mesh is empty"));
     }
     return found;
   }
@@ -102,13 +111,16 @@ class Mesh : public ExportCommand {
   static std::optional<double> isoFor(Graph& graph, Array input) {
     const ValueKind kind = ops::recogniseValues(graph, input);
     if (kind == ValueKind::Labels) {
-      graph.note("one surface encloses all the labels; for a file each, put {label} or {name} in -o, or for a scan give --iso");
+      graph.note(
+          "one surface encloses all the labels; for a file each, put {label} or {name} in -o, or "
+          "for a scan give --iso");
       return std::nullopt;
     }
     ops::Statistics values(graph, input);
     if (kind != ValueKind::Mask) {
       const double threshold = values.find(ops::Statistic::Otsu, 0);
-      graph.note(fmt::format("the surface is at Otsu's threshold, {:g}; --iso sets another", threshold));
+      graph.note(
+          fmt::format("the surface is at Otsu's threshold, {:g}; --iso sets another", threshold));
       return std::isnan(threshold) ? 0 : threshold;
     }
     const double low = values.find(ops::Statistic::Min, 0);
@@ -117,7 +129,9 @@ class Mesh : public ExportCommand {
     return low < high ? low / 2 + high / 2 : (high > 0 ? high / 2 : 0);
   }
 
-  [[nodiscard]] bool has(std::string_view field) const { return outputPattern.find(field) != std::string::npos; }
+  [[nodiscard]] bool has(std::string_view field) const {
+    return outputPattern.find(field) != std::string::npos;
+  }
   [[nodiscard]] bool isByLabel() const { return has(kLabelField) || has(kNameField); }
 
   ops::MeshParams params_;

@@ -12,14 +12,15 @@ constexpr int64_t kGpuBrickGroup = 256;
 
 // A launch takes the most urgent of every this many waiting bricks. Water that comes over a high
 // pass then seldom spreads far before lower water overtakes it.
-constexpr int64_t kWaitingForEachTaken = 4;
+constexpr int64_t kWaitingForEachTaken = 12;
 
 // The bricks of a window and those beside it.
 int64_t slotsForWindow(const Tiling& windows) {
   int64_t slots = windows.tileSamples();
   for (size_t axis = 0; axis < 3; ++axis) {
     const int64_t extent = windows.extents[axis];
-    slots += windows.tileSamples() / extent * std::min<int64_t>(2, windows.region[axis].size() - extent);
+    slots +=
+        windows.tileSamples() / extent * std::min<int64_t>(2, windows.region[axis].size() - extent);
   }
   return slots;
 }
@@ -43,7 +44,8 @@ BrickGrid::BrickGrid(const Header& volume, SampleType keyType, const std::array<
   };
   shape.rows = evenShare(volume.axes[1].size, BRICK_ROWS);
   shape.planes = evenShare(volume.axes[2].size, BRICK_COLUMNS / 2);
-  shape.vectors = evenShare(ceilDiv(volume.axes[0].size, BRICK_LANES), BRICK_COLUMNS / shape.planes);
+  shape.vectors =
+      evenShare(ceilDiv(volume.axes[0].size, BRICK_LANES), BRICK_COLUMNS / shape.planes);
   std::ranges::copy(steps, shape.steps);
   extents = {int64_t{shape.vectors} * BRICK_LANES, shape.rows, shape.planes};
   for (size_t axis = 0; axis < 3; ++axis) {
@@ -58,7 +60,8 @@ int64_t BrickGrid::brickBytes() const {
 int64_t BrickGrid::leastSlots() const { return slotsForWindow({all, {1, 1, 1}}); }
 
 std::vector<int64_t> BrickGrid::scratch(int64_t slots) const {
-  return {slots * brickBytes(), all.count() * kDirtyBytes, slots < all.count() ? 2 * brickBytes() : 0};
+  return {slots * brickBytes(), all.count() * kDirtyBytes,
+          slots < all.count() ? 2 * brickBytes() : 0};
 }
 
 Bricks::Bricks(gpu::Device& device, const SpillOpener& openFile, BrickGrid grid, int64_t slots)
@@ -74,21 +77,26 @@ Bricks::Bricks(gpu::Device& device, const SpillOpener& openFile, BrickGrid grid,
 
 void Bricks::load(const Box& bricks, const FloodBox& voxels, const gpu::Buffer& heights,
                   const gpu::Buffer& seeds, const gpu::Buffer& mask) {
-  onColumns("loadBricks", bricks, Use::Overwrite, false, {voxels, heights, seeds, mask});
+  onColumns("loadBricks", bricks, bytesOf({0, 3}), false, {voxels, heights, seeds, mask});
 }
 
 void Bricks::findLabels() {
   for (int64_t window = 0; window < windows_.count(); ++window) {
-    onColumns("linkToLowest", windows_.tile(window), Use::Change, true);
+    onColumns("linkToLowest", windows_.tile(window), bytesOf({2, 3}), true);
   }
   for (int64_t window = windows_.count(); window-- > 0;) {
-    onColumns("drainBricks", windows_.tile(window), Use::Change, false);
+    onColumns("drainBricks", windows_.tile(window), bytesOf({0, 1}), false);
   }
   relax(false);
 }
 
 void Bricks::paint(const Box& bricks, const FloodBox& voxels, const gpu::Buffer& out) {
-  onColumns("paintBricks", bricks, Use::Read, false, {voxels, out});
+  onColumns("paintBricks", bricks, {}, false, {voxels, out});
+}
+
+Range Bricks::bytesOf(Range planes) const {
+  const int64_t voxels = grid_.extents[0] * grid_.extents[1] * grid_.extents[2];
+  return (planes * voxels * sizeOf(grid_.key)).within({0, grid_.brickBytes()});
 }
 
 Bricks::Numbers Bricks::numbersIn(const Box& bricks) const {
@@ -114,19 +122,20 @@ int64_t Bricks::windowOf(int32_t number) const {
 }
 
 // Bricks that look beside them all lie in one window, and so fit together.
-void Bricks::inBatches(const Numbers& numbers, const Box& frame, Use use, bool looksBeside,
+void Bricks::inBatches(const Numbers& numbers, const Box& frame, Range changed, bool looksBeside,
                        const std::function<void(const std::vector<BrickTask>&)>& work) {
   std::vector<BrickTask> tasks;
   for (const int32_t number : numbers) {
-    BrickTask& task = tasks.emplace_back(BrickTask{pool_.fetch(number, use), number});
+    BrickTask& task = tasks.emplace_back(BrickTask{pool_.fetch(number, changed), number});
     const std::array place = placeOf(number);
     for (int side = 0; side < SIDES; ++side) {
       const size_t axis = side / 2;
       const int64_t step = side % 2 * 2 - 1;
       const bool exists = looksBeside && grid_.all[axis].contains(Range{0, 1} + place[axis] + step);
-      task.corner[axis] = static_cast<int32_t>((place[axis] - frame[axis].begin) * grid_.extents[axis]);
+      task.corner[axis] =
+          static_cast<int32_t>((place[axis] - frame[axis].begin) * grid_.extents[axis]);
       task.numbersBeside[side] = static_cast<int32_t>(number + step * grid_.all.stride(axis));
-      task.slotsBeside[side] = exists ? pool_.fetch(task.numbersBeside[side], Use::Read) : NO_SLOT;
+      task.slotsBeside[side] = exists ? pool_.fetch(task.numbersBeside[side]) : NO_SLOT;
     }
     if (std::ssize(tasks) == slots_) work(std::exchange(tasks, {}));
   }
@@ -142,13 +151,14 @@ void Bricks::launch(const std::string& kernel, const std::vector<BrickTask>& tas
   device_.launch(program_, kernel, items, arguments);
 }
 
-void Bricks::onColumns(const std::string& kernel, const Box& bricks, Use use, bool looksBeside,
-                       const std::vector<gpu::Argument>& more) {
+void Bricks::onColumns(const std::string& kernel, const Box& bricks, Range changed,
+                       bool looksBeside, const std::vector<gpu::Argument>& more) {
   const int64_t columns = int64_t{grid_.shape.vectors} * grid_.shape.planes;
   const int64_t group = device_.traits().cpuTraversal ? 1 : BRICK_COLUMNS;
-  inBatches(numbersIn(bricks), bricks, use, looksBeside, [&](const std::vector<BrickTask>& tasks) {
-    launch(kernel, tasks, {{std::ssize(tasks) * columns, 1, 1}, {group, 1, 1}}, more);
-  });
+  inBatches(numbersIn(bricks), bricks, changed, looksBeside,
+            [&](const std::vector<BrickTask>& tasks) {
+              launch(kernel, tasks, {{std::ssize(tasks) * columns, 1, 1}, {group, 1, 1}}, more);
+            });
 }
 
 void Bricks::relax(bool findsLevels) {
@@ -178,24 +188,27 @@ void Bricks::relaxWindow(Numbers& waiting, bool findsLevels) {
       const auto [x, y, z] = placeOf(number);
       return (x + y + z) % 2 != colour;
     });
-    const int64_t count = std::min(
-        std::ssize(ready),
-        std::max(device_.info().computeUnits, std::ssize(ready) / kWaitingForEachTaken));
+    const int64_t count =
+        std::min(std::ssize(ready),
+                 std::max(device_.info().computeUnits, std::ssize(ready) / kWaitingForEachTaken));
     std::ranges::nth_element(ready, ready.end() - count, std::greater(), urgencyOf);
     Numbers taken(ready.end() - count, ready.end());
     waiting.resize(waiting.size() - count);
     std::ranges::sort(taken);
     for (const int32_t number : taken) urgencies_[number] = NOT_WOKEN;
-    inBatches(taken, grid_.all, Use::Change, true, [&](const std::vector<BrickTask>& tasks) {
-      const int64_t bytes = std::ssize(tasks) * SIDES * int64_t{sizeof(uint32_t)};
-      const gpu::Buffer woken = device_.allocate(bytes);
-      launch("relaxBricks", tasks, {{std::ssize(tasks) * group, 1, 1}, {group, 1, 1}, true},
-             {int32_t{findsLevels}, woken});
-      const auto offers = gpu::receive<uint32_t>(device_.download(woken, bytes));
-      for (size_t i = 0; i < offers.size(); ++i) {
-        if (offers[i] != NOT_WOKEN) wake(tasks[i / SIDES].numbersBeside[i % SIDES], offers[i]);
-      }
-    });
+    inBatches(taken, grid_.all, bytesOf({0, findsLevels ? 1 : 2}), true,
+              [&](const std::vector<BrickTask>& tasks) {
+                const int64_t bytes = std::ssize(tasks) * SIDES * int64_t{sizeof(uint32_t)};
+                const gpu::Buffer woken = device_.allocate(bytes);
+                launch("relaxBricks", tasks,
+                       {{std::ssize(tasks) * group, 1, 1}, {group, 1, 1}, true},
+                       {int32_t{findsLevels}, woken});
+                const auto offers = gpu::receive<uint32_t>(device_.download(woken, bytes));
+                for (size_t i = 0; i < offers.size(); ++i) {
+                  if (offers[i] != NOT_WOKEN)
+                    wake(tasks[i / SIDES].numbersBeside[i % SIDES], offers[i]);
+                }
+              });
   }
 }
 

@@ -43,18 +43,20 @@ class Bricks {
 
  private:
   using Numbers = std::vector<int32_t>;
-  using Use = PagePool::Use;
+
+  // The bytes of a brick's planes: 0 is its upper keys, 1 its lower keys, and 2 its links.
+  [[nodiscard]] Range bytesOf(Range planes) const;
 
   [[nodiscard]] Numbers numbersIn(const Box& bricks) const;
   [[nodiscard]] std::array<int64_t, 3> placeOf(int32_t number) const;
   [[nodiscard]] int64_t windowOf(int32_t number) const;
 
   // Brings in the bricks, and with `looksBeside` their neighbours, as many at a time as fit.
-  void inBatches(const Numbers& numbers, const Box& frame, Use use, bool looksBeside,
+  void inBatches(const Numbers& numbers, const Box& frame, Range changed, bool looksBeside,
                  const std::function<void(const std::vector<BrickTask>&)>& work);
   void launch(const std::string& kernel, const std::vector<BrickTask>& tasks,
               const gpu::LaunchGrid& items, const std::vector<gpu::Argument>& more);
-  void onColumns(const std::string& kernel, const Box& bricks, Use use, bool looksBeside,
+  void onColumns(const std::string& kernel, const Box& bricks, Range changed, bool looksBeside,
                  const std::vector<gpu::Argument>& more = {});
 
   void relax(bool findsLevels);

@@ -34,7 +34,8 @@ SampleType keyTypeFor(const FloodBox& types) {
 // floods all of it, and so the tiles must be computed in order, as Graph::persist does.
 class Flooder : public Node {
  public:
-  Flooder(std::span<const Array> inputs, const FloodBox& types, const std::array<double, 3>& spacings)
+  Flooder(std::span<const Array> inputs, const FloodBox& types,
+          const std::array<double, 3>& spacings)
       : whole_(Box::whole(inputs[0]->header())),
         grid_(inputs[0]->header(), keyTypeFor(types), stepsFor(spacings)),
         types_(types) {
@@ -43,7 +44,8 @@ class Flooder : public Node {
       sizes.insert(sizes.end(), {grid_.extents[axis], grid_.all[axis].size()});
     }
     sizes.push_back(whole_[3].size());
-    output = makeHeader(hasSeeds() ? static_cast<SampleType>(types.seedType) : SampleType::UChar, sizes);
+    output =
+        makeHeader(hasSeeds() ? static_cast<SampleType>(types.seedType) : SampleType::UChar, sizes);
     tilePreferences.wholeAxes = {0, 2, 4};
     for (const Array& input : inputs) widest_ = std::max(widest_, sizeOf(input->header().type));
   }
@@ -51,7 +53,7 @@ class Flooder : public Node {
   // A part's stage is the number of slots. Its share is the bricks that it loads, of one volume, or
   // only the volume if it paints.
   [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
-    constexpr int64_t kLoadsInSlots = 16;
+    constexpr int64_t kLoadsInSlots = 48;
     const int64_t most = std::min(size.most, INT32_MAX / widest_);
     const auto slots = static_cast<int32_t>(
         std::clamp(most * widest_ / grid_.brickBytes(), grid_.leastSlots(), grid_.all.count()));
@@ -76,7 +78,8 @@ class Flooder : public Node {
   }
 
   void run(gpu::Device& device, const Work& work) override {
-    if (!bricks_) bricks_ = std::make_shared<Bricks>(device, work.openSpillFile, grid_, work.part.stage);
+    if (!bricks_)
+      bricks_ = std::make_shared<Bricks>(device, work.openSpillFile, grid_, work.part.stage);
     work.inputs.empty() ? paint(work) : load(work);
   }
 
@@ -117,7 +120,8 @@ class Flooder : public Node {
     for (size_t axis = 0; axis < 3; ++axis) {
       voxels.size[axis] = static_cast<int32_t>(bricks[axis].size() * grid_.extents[axis]);
     }
-    voxels.first = static_cast<int32_t>((work.part.share[0].begin - tile[6].begin) * tile.stride(6));
+    voxels.first =
+        static_cast<int32_t>((work.part.share[0].begin - tile[6].begin) * tile.stride(6));
     bricks_->paint(bricks, voxels, work.output.buffer);
   }
 
@@ -142,7 +146,8 @@ Array runFlood(Graph& graph, const Terrain& terrain, Array seeds, int32_t dynami
   if (seeds) {
     inputs.push_back(seeds);
     const SampleType type = seeds->header().type;
-    types.labelBias = static_cast<uint64_t>(-lowestValue(isFloating(type) ? SampleType::Long : type));
+    types.labelBias =
+        static_cast<uint64_t>(-lowestValue(isFloating(type) ? SampleType::Long : type));
   }
   if (terrain.maskHoldsRegions) {
     Box wider = whole;

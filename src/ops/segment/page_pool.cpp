@@ -14,16 +14,17 @@ PagePool::PagePool(gpu::Device& device, SpillOpener openFile, int64_t pageBytes,
   for (int32_t number = 0; number < slots; ++number) slots_.push_back({number});
 }
 
-int32_t PagePool::fetch(int64_t page, Use use) {
+int32_t PagePool::fetch(int64_t page, Range changed) {
   auto& place = places_[page];
   if (place == slots_.end()) {
     place = slots_.begin();
-    if (place->isChanged) save(*place);
+    if (!place->changed.empty()) save(*place);
     if (place->page >= 0) places_[place->page] = slots_.end();
     *place = {place->number, page};
-    if (use != Use::Overwrite) load(*place);
+    if (changed.size() < pageBytes_) load(*place);
   }
-  place->isChanged |= use != Use::Read;
+  if (!changed.empty())
+    place->changed = place->changed.empty() ? changed : changed.hull(place->changed);
   slots_.splice(slots_.end(), slots_, place);
   return place->number;
 }
@@ -31,9 +32,10 @@ int32_t PagePool::fetch(int64_t page, Use use) {
 void PagePool::save(const Slot& slot) {
   if (!file_) file_ = openFile_();
   const gpu::Buffer page = device_.allocate(pageBytes_);
-  device_.copy(buffer_, page, {.width = pageBytes_, .from = {slot.number * pageBytes_}});
-  int64_t at = slot.page * pageBytes_;
-  device_.download(page, pageBytes_)([&](std::span<const std::byte> some) {
+  const auto [first, end] = slot.changed;
+  device_.copy(buffer_, page, {.width = end - first, .from = {slot.number * pageBytes_ + first}});
+  int64_t at = slot.page * pageBytes_ + first;
+  device_.download(page, end - first)([&](std::span<const std::byte> some) {
     const Timed timed("spill");
     file_->write(std::exchange(at, at + std::ssize(some)), some);
   });

@@ -16,10 +16,9 @@ class PagePool {
   PagePool(gpu::Device& device, SpillOpener openFile, int64_t pageBytes, int64_t pages,
            int64_t slots);
 
-  enum class Use { Read, Change, Overwrite };
-
-  // Returns the page's slot, which it keeps until as many other pages are fetched as there are slots.
-  int32_t fetch(int64_t page, Use use);
+  // Returns the page's slot, which it keeps until as many other pages are fetched as there are
+  // slots. `changed` is the bytes that the caller will write. If that is all, none are read in.
+  int32_t fetch(int64_t page, Range changed = {});
 
   [[nodiscard]] const gpu::Buffer& buffer() const { return buffer_; }
 
@@ -27,7 +26,7 @@ class PagePool {
   struct Slot {
     int32_t number;
     int64_t page = -1;
-    bool isChanged = false;
+    Range changed;
   };
 
   void save(const Slot& slot);
@@ -39,7 +38,7 @@ class PagePool {
   int64_t pageBytes_;
   gpu::Buffer buffer_;
   Pool<std::byte> blocks_{allocateHost};
-  std::list<Slot> slots_;                           // the least recently used first
+  std::list<Slot> slots_;                          // the least recently used first
   std::vector<std::list<Slot>::iterator> places_;  // of each page, or the end
 };
 

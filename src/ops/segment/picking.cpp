@@ -13,7 +13,8 @@ namespace gput::ops {
 namespace {
 
 // The voxel nearest to the point, in every channel and frame.
-Box voxelAt(const Header& header, const std::vector<size_t>& axes, const std::vector<double>& point) {
+Box voxelAt(const Header& header, const std::vector<size_t>& axes,
+            const std::vector<double>& point) {
   const Geometry grid(header, axes);
   grid.checkInvertible();
   const size_t dimension = grid.isOriented() ? grid.header.spaceDimension : axes.size();

@@ -14,12 +14,18 @@
 namespace gput::ops {
 namespace {
 
-// The method of splitObjects, in radii: depths are smoothed by a Gaussian of kSmoothing. A peak of
-// them is an object's centre if it stands kProminence above its pass to any higher one, and is
-// deeper than kLeastDepth. The highest peak of each component is always one.
-constexpr double kSmoothing = 1.0 / 6;
-constexpr double kProminence = 1.0 / 40;
-constexpr double kLeastDepth = 1.0 / 3;
+// How splitObjects finds centres, in world units. Depths are smoothed by a Gaussian. A peak of them
+// is a centre if it is deep enough, and rises far enough above its pass to any higher one. The
+// highest peak of each component is always one. The steps of coarse voxels make false peaks, so
+// those raise the smoothing and the prominence.
+struct PeakRule {
+  PeakRule(double radius, double coarsest)
+      : sigma(std::clamp(0.75 * coarsest, radius / 6, radius / 4)),
+        prominence(std::clamp(coarsest / 8, radius / 40, radius / 8)),
+        leastDepth(radius / 3) {}
+
+  double sigma, prominence, leastDepth;
+};
 
 // The prominence in the whole numbers that are flooded.
 constexpr int32_t kDynamic = 64;
@@ -45,27 +51,27 @@ Array smoothed(Graph& graph, Array depths, double sigma, const Vector3& spacings
   return filter(graph, depths, std::move(filters), {}, SampleType::Float);
 }
 
-// Heights that fall with the depth. Above kLeastDepth they fall so slowly that no peak there is
+// Heights that fall with the depth. Short of the least depth they fall so slowly that no peak is
 // prominent.
-Array heightsOf(Graph& graph, Array depths, double radius) {
+Array heightsOf(Graph& graph, Array depths, const PeakRule& rule) {
   const Expression depth(depths);
-  const Expression shallow(OP_MULTIPLY, {depth, (kDynamic - 1) / (kLeastDepth * radius)});
-  const Expression deep(
-      OP_MULTIPLY,
-      {{OP_SUBTRACT, {depth, (kLeastDepth - kProminence) * radius}}, kDynamic / (kProminence * radius)});
+  const Expression shallow(OP_MULTIPLY, {depth, (kDynamic - 1) / rule.leastDepth});
+  const Expression deep(OP_MULTIPLY, {{OP_SUBTRACT, {depth, rule.leastDepth - rule.prominence}},
+                                      kDynamic / rule.prominence});
   const Expression height(OP_SUBTRACT,
                           {highestValue(SampleType::UShort), {OP_MAXIMUM, {shallow, deep}}});
   return addPointwise(graph, {depths, height, {SampleType::UShort, Overflow::Clamps}});
 }
 
-// The bottom of each lake, with a number for the lake, so that equal peaks in one lake are one seed.
+// The bottom of each lake, with a number for the lake, so that equal peaks in one lake are one
+// seed.
 Array seedsIn(Graph& graph, Array lakes, const Terrain& terrain) {
   const Array regions =
       terrain.maskHoldsRegions ? chooseLabels(graph, lakes, terrain.mask, nullptr) : lakes;
-  const Array numbers = labelComponents(
-      graph, regions,
-      {.objects = terrain.maskHoldsRegions ? Objects::Labelled : Objects::NonZero,
-       .hints = {.channelAxis = 3}});
+  const Array numbers =
+      labelComponents(graph, regions,
+                      {.objects = terrain.maskHoldsRegions ? Objects::Labelled : Objects::NonZero,
+                       .hints = {.channelAxis = 3}});
   const Expression isBottom(OP_EQUAL, {Expression(lakes), double{AT_BOTTOM}});
   return chooseLabels(graph, addPointwise(graph, {lakes, isBottom, {SampleType::UChar}}), numbers,
                       nullptr);
@@ -113,17 +119,17 @@ Array splitObjects(Graph& graph, Array input, const Length& radius, const AxisHi
   const Array objects = volumes.array();
   graph.retain(input);
 
-  // Where there is no background, depths stay finite, and all have the lowest height.
-  constexpr double kMostRadii = 32;
+  // Where there is no background, depths must stay finite.
+  constexpr double kMostRadii = 128;
   const NearestQuery query{.spacings = {spacings.begin(), spacings.end()},
                            .farthest = kMostRadii * kMostRadii * reach * reach};
   const Array background = packUnlessLabels(graph, input, objects, inverseOf(nonZeroSamples()));
   const Array depths = background ? findNearest(graph, background, volumes.shape(), query)
                                   : findOtherLabel(graph, objects, query);
-  const Array heights =
-      heightsOf(graph, smoothed(graph, depths, kSmoothing * reach, spacings), reach);
+  const PeakRule rule(reach, std::ranges::max(spacings));
+  const Array heights = heightsOf(graph, smoothed(graph, depths, rule.sigma, spacings), rule);
   const Terrain terrain{graph.persist(heights), objects, background == nullptr, spacings};
-  const Array seeds = seedsIn(graph, fillBasins(graph, terrain, kDynamic), terrain);
+  const Array seeds = graph.persist(seedsIn(graph, fillBasins(graph, terrain, kDynamic), terrain));
   return volumes.restore(floodFromSeeds(graph, terrain, seeds), input->header().content,
                          {.makes = ValueKind::Labels});
 }

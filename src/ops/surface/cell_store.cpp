@@ -1,5 +1,6 @@
 #include "ops/surface/cell_store.h"
 
+#include <array>
 #include <numeric>
 
 #include "base/time_log.h"
@@ -15,7 +16,8 @@ constexpr int64_t kSmallestChunk = 1 << 8;
 
 // One pass of a radix sort, which keeps the order of equal digits.
 template <class Digit>
-void sortByDigit(std::vector<Cell>& cells, std::vector<Cell>& spare, size_t digits, const Digit& digitOf) {
+void sortByDigit(std::vector<Cell>& cells, std::vector<Cell>& spare, size_t digits,
+                 const Digit& digitOf) {
   std::vector<uint32_t> starts(digits);
   for (const Cell& cell : cells) ++starts[digitOf(cell)];
   std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
@@ -31,7 +33,8 @@ constexpr std::array<uint32_t, 16> kSpread{0,   1,   8,   9,   64,  65,  72,  73
 }  // namespace
 
 CellStore::Sizes::Sizes(int64_t memory, int64_t mostCells)
-    : chunkCells(std::min(mostCells, std::clamp(memory / 16 / kCellBytes, kSmallestChunk, kLargestChunk))),
+    : chunkCells(
+          std::min(mostCells, std::clamp(memory / 16 / kCellBytes, kSmallestChunk, kLargestChunk))),
       heldCells(std::min(mostCells, memory / 2 / kCellBytes)) {}
 
 std::vector<int64_t> CellStore::Sizes::buffers() const {
@@ -40,7 +43,8 @@ std::vector<int64_t> CellStore::Sizes::buffers() const {
 
 void CellStore::add(std::span<const Cell> cells) {
   while (!cells.empty()) {
-    const auto some = cells.first(std::min<size_t>(cells.size(), sizes_.chunkCells - pending_.size()));
+    const auto some =
+        cells.first(std::min<size_t>(cells.size(), sizes_.chunkCells - pending_.size()));
     pending_.reserve(sizes_.chunkCells);
     pending_.insert(pending_.end(), some.begin(), some.end());
     cells = cells.subspan(some.size());
@@ -50,19 +54,8 @@ void CellStore::add(std::span<const Cell> cells) {
 
 void CellStore::closeChunk() {
   if (pending_.empty()) return;
-  Chunk& chunk = chunks_.emplace_back(Chunk{.count = std::ssize(pending_)});
-  chunk.box.fill({INT32_MAX, 0});
-  uint32_t lastNumber = 0;
-  for (const Cell& cell : pending_) {
-    lastNumber = std::max(lastNumber, numberOf(cell));
-    for (size_t axis = 0; axis < 3; ++axis) chunk.box[axis] = chunk.box[axis].hull(Range{0, 1} + positionOf(cell, axis));
-  }
-  sortPending(chunk, lastNumber);
-  for (int32_t i = 0; i < chunk.count; ++i) {
-    const uint32_t number = numberOf(pending_[i]);
-    if (i == 0 || chunk.segments.back().number != number) chunk.segments.push_back({number, i});
-    ++chunk.segments.back().count;
-  }
+  const Range planes{positionOf(pending_.front(), 2), positionOf(pending_.back(), 2) + 1};
+  Chunk& chunk = chunks_.emplace_back(Chunk{sortPending(), planes, std::ssize(pending_)});
   if (held_ + chunk.count <= sizes_.heldCells) {
     held_ += chunk.count;
     chunk.held = std::exchange(pending_, {});
@@ -75,21 +68,40 @@ void CellStore::closeChunk() {
   pending_.clear();
 }
 
-void CellStore::sortPending(const Chunk& chunk, uint32_t lastNumber) {
-  // The order within each pair of cells along an axis does not matter.
-  const int64_t longest = std::ranges::max(chunk.box, {}, &Range::size).size();
-  for (int shift = 1; keepsNeighbours_ && (longest - 1) >> shift != 0; shift += 4) {
+std::vector<CellStore::Segment> CellStore::sortPending() {
+  std::vector<uint32_t> counts;
+  Cell anyBits{};
+  for (const Cell& cell : pending_) {
+    if (numberOf(cell) >= counts.size()) counts.resize(2 * size_t{numberOf(cell)});
+    ++counts[numberOf(cell)];
+    anyBits.position |= cell.position ^ pending_.front().position;
+  }
+  std::vector<Segment> segments;
+  for (int32_t first = 0; const uint32_t& count : counts) {
+    if (count == 0) continue;
+    segments.push_back(
+        {static_cast<uint32_t>(&count - counts.data()), first, static_cast<int32_t>(count)});
+    first += segments.back().count;
+  }
+  // A small region is compact in any order, and the order within a pair of cells does not matter.
+  constexpr uint32_t kSmallRegion = 1024;
+  const bool followsCurve = keepsNeighbours_ && std::ranges::max(counts) > kSmallRegion;
+  const int32_t varying = positionOf(anyBits, 0) | positionOf(anyBits, 1) | positionOf(anyBits, 2);
+  for (int shift = 1; followsCurve && varying >> shift != 0; shift += 4) {
     sortByDigit(pending_, spare_, 8 * (kSpread.back() + 1), [&](const Cell& cell) {
       const auto bitsOf = [&](size_t axis) {
-        return kSpread[(positionOf(cell, axis) - chunk.box[axis].begin) >> shift & 15] << axis;
+        return kSpread[positionOf(cell, axis) >> shift & 15] << axis;
       };
       return bitsOf(0) | bitsOf(1) | bitsOf(2);
     });
   }
-  if (lastNumber > 1) sortByDigit(pending_, spare_, lastNumber + 1, numberOf);
+  if (segments.size() > 1)
+    sortByDigit(pending_, spare_, counts.size(), [](const Cell& cell) { return numberOf(cell); });
+  return segments;
 }
 
-std::span<const Cell> CellStore::read(const Chunk& chunk, Range cells, std::vector<Cell>& room) const {
+std::span<const Cell> CellStore::read(const Chunk& chunk, Range cells,
+                                      std::vector<Cell>& room) const {
   if (!chunk.held.empty()) return std::span(chunk.held).subspan(cells.begin, cells.size());
   const Timed timed("spill");
   room.resize(cells.size());

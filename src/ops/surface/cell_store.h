@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
@@ -28,7 +27,7 @@ class CellStore {
 
   struct Chunk {
     std::vector<Segment> segments;  // by number
-    std::array<Range, 3> box;       // of all its cells
+    Range planes;
     int64_t count = 0;
     std::vector<Cell> held;  // empty if they are in the file
     int64_t offset = 0;
@@ -62,7 +61,8 @@ class CellStore {
   static const Segment* find(const Chunk& chunk, uint32_t number);
 
  private:
-  void sortPending(const Chunk& chunk, uint32_t lastNumber);
+  // Returns the segments.
+  std::vector<Segment> sortPending();
 
   Sizes sizes_;
   SpillOpener open_;

@@ -22,10 +22,9 @@ double directionsOf(size_t number) { return 1 << (axesOf(number) - 1); }
 
 }  // namespace
 
-Crofton::Crofton(const Vector3& sizes, const Vector3& spacings) {
+Crofton::Crofton(const Vector3& sizes, const Vector3& spacings) : spacings_(spacings) {
   const auto dimension = std::ranges::count_if(sizes, [](double size) { return size > 1; });
-  double voxel = 1;
-  for (size_t axis = 0; axis < 3; ++axis) voxel *= sizes[axis] > 1 ? spacings[axis] : 1;
+  for (size_t axis = 0; axis < 3; ++axis) voxel_ *= sizes[axis] > 1 ? spacings[axis] : 1;
   std::array<double, DIRECTION_CLASSES> weights{};
   std::array<Vector3, DIRECTION_CLASSES> steps{};
   for (size_t number = 0; number < classes_.size(); ++number) {
@@ -38,8 +37,10 @@ Crofton::Crofton(const Vector3& sizes, const Vector3& spacings) {
     Class& own = classes_[number];
     if (axes.size() > 1) {
       own.finer = number - (size_t{1} << axes[0]);
-      own.repeats = static_cast<int32_t>(std::lround(std::min(kMostRepeats, spacings[axes[0]] / spacings[axes[1]])));
-      for (size_t axis = 0; axis < 3; ++axis) own.step[axis] = own.repeats * classes_[own.finer].step[axis];
+      own.repeats = static_cast<int32_t>(
+          std::lround(std::min(kMostRepeats, spacings[axes[0]] / spacings[axes[1]])));
+      for (size_t axis = 0; axis < 3; ++axis)
+        own.step[axis] = own.repeats * classes_[own.finer].step[axis];
     }
     own.step[axes[0]] = 1;
     for (size_t axis = 0; axis < 3; ++axis) steps[number][axis] = own.step[axis] * spacings[axis];
@@ -57,7 +58,8 @@ Crofton::Crofton(const Vector3& sizes, const Vector3& spacings) {
     for (size_t number = 0; number < weights.size(); ++number) {
       if (weights[number] > 0) spread = spread + weights[number] * squaresOf(number);
     }
-    for (double& moment : spread) moment = moment > 0 ? 1 / (static_cast<double>(dimension) * moment) : 0;
+    for (double& moment : spread)
+      moment = moment > 0 ? 1 / (static_cast<double>(dimension) * moment) : 0;
     for (size_t number = 0; number < weights.size(); ++number) {
       if (weights[number] > 0) weights[number] *= dot(squaresOf(number), spread);
     }
@@ -67,7 +69,8 @@ Crofton::Crofton(const Vector3& sizes, const Vector3& spacings) {
   const double factor = dimension == 3 ? 4 : std::numbers::pi;
   for (size_t number = 0; number < weights.size(); ++number) {
     if (weights[number] == 0) continue;
-    classes_[number].areaOfExit = factor * weights[number] / directionsOf(number) * voxel / length(steps[number]);
+    classes_[number].areaOfExit =
+        factor * weights[number] / directionsOf(number) * voxel_ / length(steps[number]);
   }
 }
 
@@ -97,7 +100,7 @@ Directions Crofton::directionsIn(const NumberSlab& slab) const {
 // A long step may leap over a thin part. But two mirrored lines cross a surface at least as often
 // as the line between them does, so the finer class gives a lower bound.
 double Crofton::area(const Exits& exits) const {
-  std::array<int64_t, DIRECTION_CLASSES> counts{};
+  Exits counts{};
   double total = 0;
   for (size_t number = 0; number < classes_.size(); ++number) {
     const Class& own = classes_[number];
@@ -107,7 +110,27 @@ double Crofton::area(const Exits& exits) const {
     }
     total += own.areaOfExit * static_cast<double>(counts[number]);
   }
-  return total;
+  return std::max(total, areaOfFaces(counts));
+}
+
+// The formula gives only 93% of a face that lies along the axes. The voxels' faces give all of it,
+// and too much of any other; less what the diagonals show of slanted parts, they are a lower bound.
+double Crofton::areaOfFaces(const Exits& counts) const {
+  double area = 0;
+  for (size_t i = 0; i < 3; ++i) {
+    const size_t own = (1 << i) - 1;
+    area += 2 * static_cast<double>(counts[own]) * voxel_ / spacings_[i];
+    for (size_t j = 0; j < i; ++j) {
+      const size_t other = (1 << j) - 1;
+      const std::array step = classes_[own + other + 1].step;
+      if (step[i] == 0) continue;
+      const int64_t slanted =
+          2 * (step[i] * counts[own] + step[j] * counts[other]) - counts[own + other + 1];
+      area -= static_cast<double>(slanted) * voxel_ /
+              std::min(step[i] * spacings_[i], step[j] * spacings_[j]);
+    }
+  }
+  return area;
 }
 
 }  // namespace gput::ops

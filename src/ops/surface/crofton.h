@@ -33,6 +33,10 @@ class Crofton {
     int32_t repeats = 1;
   };
 
+  [[nodiscard]] double areaOfFaces(const Exits& counts) const;
+
+  Vector3 spacings_;
+  double voxel_ = 1;  // its volume, or in a picture its area
   std::array<Class, DIRECTION_CLASSES> classes_;
 };
 

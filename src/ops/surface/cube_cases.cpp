@@ -27,8 +27,9 @@ double areaOf(const Triangles& triangles, const Vector3& spacings) {
   double area = 0;
   for (const auto& [a, b, c] : triangles) {
     const Vector3 normal = cross(middleOf(b) - middleOf(a), middleOf(c) - middleOf(a));
-    area += 0.5 * length({normal[0] * spacings[1] * spacings[2], normal[1] * spacings[0] * spacings[2],
-                          normal[2] * spacings[0] * spacings[1]});
+    area +=
+        0.5 * length({normal[0] * spacings[1] * spacings[2], normal[1] * spacings[0] * spacings[2],
+                      normal[2] * spacings[0] * spacings[1]});
   }
   return area;
 }
@@ -70,7 +71,9 @@ Triangles fill(std::span<const uint8_t> loop) {
       if (side.size() == 2 || liesInFace(side.front(), side.back())) continue;
       std::ranges::copy(fill(side), std::back_inserter(tried));
     }
-    if (tried.size() + 2 == loop.size() && areaOf(tried, {1, 1, 1}) > areaOf(best, {1, 1, 1}) + 1e-9) best = tried;
+    if (tried.size() + 2 == loop.size() &&
+        areaOf(tried, {1, 1, 1}) > areaOf(best, {1, 1, 1}) + 1e-9)
+      best = tried;
   }
   return best;
 }

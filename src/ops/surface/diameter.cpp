@@ -9,7 +9,8 @@ using Voxel = Diameter::Voxel;
 constexpr double kLooser = 1 + 1e-9;
 
 Vector3 offsetBetween(const Voxel& from, const Voxel& to, const Vector3& spacings) {
-  return {(to[0] - from[0]) * spacings[0], (to[1] - from[1]) * spacings[1], (to[2] - from[2]) * spacings[2]};
+  return {(to[0] - from[0]) * spacings[0], (to[1] - from[1]) * spacings[1],
+          (to[2] - from[2]) * spacings[2]};
 }
 
 double squareBetween(const Voxel& a, const Voxel& b, const Vector3& spacings) {
@@ -97,7 +98,8 @@ double Diameter::length(const Frame& frame) const {
   std::vector<std::pair<double, const Voxel*>> byRadius;
   byRadius.reserve(voxels_.size());
   for (const Voxel& voxel : voxels_) {
-    byRadius.emplace_back(kLooser * gput::length(offsetBetween(a, voxel, frame.spacings) - centre), &voxel);
+    byRadius.emplace_back(kLooser * gput::length(offsetBetween(a, voxel, frame.spacings) - centre),
+                          &voxel);
   }
   std::ranges::sort(byRadius, std::greater());
   double best = squareBetween(a, b, frame.spacings);
@@ -105,7 +107,8 @@ double Diameter::length(const Frame& frame) const {
     const double least = std::sqrt(best) - byRadius[i].first;
     if (byRadius[i].first <= least) break;
     for (size_t j = i + 1; j < byRadius.size() && byRadius[j].first > least; ++j) {
-      best = std::max(best, squareBetween(*byRadius[i].second, *byRadius[j].second, frame.spacings));
+      best =
+          std::max(best, squareBetween(*byRadius[i].second, *byRadius[j].second, frame.spacings));
     }
   }
   return std::sqrt(best);

@@ -21,9 +21,13 @@ class CellLister : public OutlineSweep {
   // With `regions` the inputs are labels; without, values.
   CellLister(const RegionInputs& inputs, const Regions* regions, const MeshParams& params,
              std::vector<Meshes::Surface>& surfaces)
-      : OutlineSweep(inputs, {1, 1, 1}, true), regions_(regions), params_(params), surfaces_(surfaces) {
+      : OutlineSweep(inputs, {1, 1, 1}, true),
+        regions_(regions),
+        params_(params),
+        surfaces_(surfaces) {
     for (size_t code = 0; code < counts_.size(); ++code) {
-      counts_[code] = {verticesOf(static_cast<uint8_t>(code)), static_cast<int>(cubeCases()[code].triangles.size())};
+      counts_[code] = {verticesOf(static_cast<uint8_t>(code)),
+                       static_cast<int>(cubeCases()[code].triangles.size())};
     }
   }
 
@@ -37,25 +41,30 @@ class CellLister : public OutlineSweep {
     return {memory, 8 * inputs().grid().sampleCount() * inputs().groupCount()};
   }
 
-  [[nodiscard]] std::vector<int64_t> keptBytes(int64_t memory) const override { return sizesFor(memory).buffers(); }
+  [[nodiscard]] std::vector<int64_t> keptBytes(int64_t memory) const override {
+    return sizesFor(memory).buffers();
+  }
 
   void begin(gpu::Device& device, int64_t group, int64_t memory, const SpillOpener& open) override {
     if (group == 0) cells_ = std::make_shared<CellStore>(sizesFor(memory), open, false);
     const bool isOne = regions_ == nullptr || params_.joinsLabels;
     if (isOne) surfaces_.push_back({group, 1});
-    numbering_ = {.above = params_.iso.value_or(0), .slots = static_cast<uint32_t>(surfaces_.size())};
+    numbering_ = {.above = params_.iso.value_or(0),
+                  .slots = static_cast<uint32_t>(surfaces_.size())};
     if (regions_ == nullptr) return;
     const Range own = regions_->ofGroup(group);
     std::vector<long double> labels;
     for (int64_t i = own.begin; i < own.end; ++i) labels.push_back((*regions_)[i].label);
-    numbering_ = numberLabels(device, labels, static_cast<int32_t>(surfaces_.size()) + (isOne ? 0 : 1), isOne ? 0 : 1);
+    numbering_ = numberLabels(
+        device, labels, static_cast<int32_t>(surfaces_.size()) + (isOne ? 0 : 1), isOne ? 0 : 1);
     for (size_t i = 0; i < labels.size() && !isOne; ++i) surfaces_.push_back({group, labels[i]});
   }
 
   void add(const Slab& slab) override {
     const gpu::Buffer numbers = slab.number(slab.samples, numbering_);
     slab.list("listCells",
-              {slab.samples.buffers[0], slab.samples.shape, slab.grid, numbers, gpu::Buffer(), numbering_.above},
+              {slab.samples.buffers[0], slab.samples.shape, slab.grid, numbers, gpu::Buffer(),
+               numbering_.above},
               sizeof(Cell), [&](std::span<const std::byte> bytes) {
                 const std::span cells = recordsIn<Cell>(bytes);
                 for (const Cell& cell : cells) {
@@ -84,11 +93,13 @@ float leastCrossingOn(const Geometry& grid) {
   double finest = INFINITY;
   for (size_t i = 0; i < 3; ++i) {
     double reach = std::abs(grid.toLps.shift[i]);
-    for (size_t axis = 0; axis < 3; ++axis) reach += std::abs(grid.toLps.columns[axis][i]) * grid.sizes()[axis];
+    for (size_t axis = 0; axis < 3; ++axis)
+      reach += std::abs(grid.toLps.columns[axis][i]) * grid.sizes()[axis];
     farthest = std::max(farthest, reach);
     finest = std::min(finest, length(grid.toLps.columns[i]));
   }
-  const double least = 2 * FLT_EPSILON * std::max(farthest / finest, std::ranges::max(grid.sizes()));
+  const double least =
+      2 * FLT_EPSILON * std::max(farthest / finest, std::ranges::max(grid.sizes()));
   if (!(least <= kCoarsest) || farthest > FLT_MAX || finest < FLT_MIN / FLT_EPSILON) {
     throw Error(
         "the floats of a mesh file cannot tell voxels apart so far from the origin; move it with "
@@ -107,14 +118,22 @@ Meshes::Meshes(Graph& graph, Array input, const MeshParams& params) : smoothing_
   leastCrossing_ = leastCrossingOn(grid);
   if (params.iso) {
     const RegionInputs inputs(graph, {input, params.hints});
+    // The planner then expects more passes, and its advice on --memory covers them.
+    if (smoothing_ > 0) inputs.retainIn(graph);
     cells_ = graph.evaluate(CellLister(inputs, nullptr, params, surfaces_), inputs.arrays());
   } else {
-    const Regions regions(graph, {.array = input, .hints = params.hints, .labels = input, .measuresValues = false, .isReadAgain = true});
-    cells_ = graph.evaluate(CellLister(regions.inputs(), &regions, params, surfaces_), regions.inputs().arrays());
+    const Regions regions(graph, {.array = input,
+                                  .hints = params.hints,
+                                  .labels = input,
+                                  .measuresValues = false,
+                                  .isReadAgain = true});
+    cells_ = graph.evaluate(CellLister(regions.inputs(), &regions, params, surfaces_),
+                            regions.inputs().arrays());
   }
   for (const Surface& surface : surfaces_) {
     if (surface.triangles > kMostTriangles) {
-      throw Error("a mesh of {} triangles is over the limit of {}; `resample` first", surface.triangles, kMostTriangles);
+      throw Error("a mesh of {} triangles is over the limit of {}; `resample` first",
+                  surface.triangles, kMostTriangles);
     }
   }
 }
@@ -136,8 +155,10 @@ MeshSource Meshes::inWorld(MeshSource inVoxels) const {
     inVoxels(withTriangles, [&](MeshPiece piece) {
       vertices.resize(piece.vertices.size());
       std::ranges::transform(piece.vertices, vertices.begin(), [&](const MeshVertex& index) {
-        const Vector3 point = map.shift + index[0] * map.columns[0] + index[1] * map.columns[1] + index[2] * map.columns[2];
-        return MeshVertex{static_cast<float>(point[0]), static_cast<float>(point[1]), static_cast<float>(point[2])};
+        const Vector3 point = map.shift + index[0] * map.columns[0] + index[1] * map.columns[1] +
+                              index[2] * map.columns[2];
+        return MeshVertex{static_cast<float>(point[0]), static_cast<float>(point[1]),
+                          static_cast<float>(point[2])};
       });
       piece.vertices = vertices;
       if (isMirrored) {

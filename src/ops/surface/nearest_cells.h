@@ -9,7 +9,8 @@ namespace gput::ops {
 class NearestCells {
  public:
   // Region numbers go up to `regions`. `targets` must keep neighbours together.
-  NearestCells(gpu::Device& device, const CellStore& targets, size_t regions, const Spacings& spacings);
+  NearestCells(gpu::Device& device, const CellStore& targets, size_t regions,
+               const Spacings& spacings);
 
   // Its buffers, for chunks of this many cells.
   static std::vector<int64_t> scratch(int64_t chunkCells);
@@ -18,15 +19,14 @@ class NearestCells {
   std::vector<double> squaresOf(const CellStore::Chunk& chunk, std::span<const Cell> cells);
 
  private:
-  // Builds a tree over the cells, and returns its root.
-  int32_t addTree(std::span<const Cell> cells);
+  // Lowers the squares of the cells whose regions have one of these segments of a target chunk.
+  void search(const gpu::Buffer& queries, int64_t count, const CellStore::Chunk& chunk,
+              const std::vector<CellStore::Segment>& segments, const gpu::Buffer& squares);
 
   gpu::Device& device_;
   const CellStore& targets_;
   Spacings spacings_;
-  std::vector<int32_t> roots_;  // by region
-  std::vector<Leaf> leaves_;
-  std::vector<Branch> branches_;
+  size_t regions_;
   std::vector<Cell> room_;
 };
 

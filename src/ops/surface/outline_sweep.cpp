@@ -2,6 +2,7 @@
 
 #include "array/tiling.h"
 #include "base/error.h"
+#include "base/thread_pool.h"
 #include "ops/programs.h"
 
 namespace gput::ops {
@@ -13,7 +14,7 @@ constexpr int64_t kMemoryForEachVoxel = 64;
 
 // A voxel's cell is on the surfaces of up to eight regions.
 constexpr int64_t kMostListedForVoxel = 8 * sizeof(Cell);
-constexpr int64_t kLongestList = 4 * kMiB;
+constexpr int64_t kLongestList = kMiB;
 constexpr int64_t kListsInMemory = 16;
 
 // A part's stage is its memory, in these.
@@ -30,23 +31,29 @@ gpu::LaunchGrid forEachRow(const gpu::Device& device, int64_t rows) {
 
 }  // namespace
 
-RegionNumbering numberLabels(gpu::Device& device, const std::vector<long double>& labels, int32_t first, int32_t step) {
+RegionNumbering numberLabels(gpu::Device& device, const std::vector<long double>& labels,
+                             int32_t first, int32_t step) {
   LabelIndex index;
   index.reserve(std::ssize(labels));
   for (const long double label : labels) {
-    index[label < 0 ? static_cast<int64_t>(label) : static_cast<int64_t>(static_cast<uint64_t>(label))].first = std::exchange(first, first + step);
+    index[label < 0 ? static_cast<int64_t>(label)
+                    : static_cast<int64_t>(static_cast<uint64_t>(label))]
+        .first = std::exchange(first, first + step);
   }
-  return {.index = device.table(index.slots()), .slots = static_cast<uint32_t>(index.slots().size())};
+  return {.index = device.table(index.slots()),
+          .slots = static_cast<uint32_t>(index.slots().size())};
 }
 
-OutlineSweep::OutlineSweep(RegionInputs inputs, const std::array<int32_t, 3>& margins, bool takesCells)
+OutlineSweep::OutlineSweep(RegionInputs inputs, const std::array<int32_t, 3>& margins,
+                           bool takesCells)
     : inputs_(std::move(inputs)), margins_(margins), voxels_(Box::whole(inputs_.grid())) {
   output = makeHeader(SampleType::UChar, {1});
   voxels_.axes.resize(3, {0, 1});
   swept_ = voxels_;
   for (size_t axis = 0; axis < 3; ++axis) {
     if (voxels_[axis].size() > kLongestOutlinedAxis) {
-      throw Error("an axis of {} samples is over the limit of {}", voxels_[axis].size(), kLongestOutlinedAxis);
+      throw Error("an axis of {} samples is over the limit of {}", voxels_[axis].size(),
+                  kLongestOutlinedAxis);
     }
     if (takesCells && axis > 0) swept_[axis].end += margins[axis];
   }
@@ -55,32 +62,36 @@ OutlineSweep::OutlineSweep(RegionInputs inputs, const std::array<int32_t, 3>& ma
 // A part's share has the group as a last axis.
 Parts OutlineSweep::parts(const Box&, PartSize size) const {
   int64_t widest = 1;
-  for (const Array& array : inputs_.arrays()) widest = std::max(widest, sizeOf(array->header().type));
+  for (const Array& array : inputs_.arrays())
+    widest = std::max(widest, sizeOf(array->header().type));
   const int64_t memory = std::min(size.most, INT32_MAX / widest) * widest;
   // Short rows take more room than their voxels.
   const int64_t width = voxels_[0].size();
-  const int64_t rows = std::min(std::max(kUsualSlabVoxels, size.preferred / 4), memory / kMemoryForEachVoxel) /
-                       (width + 2 * int64_t{margins_[0]} + ROW_SLACK);
+  const int64_t rows =
+      std::min(std::max(kUsualSlabVoxels, size.preferred / 4), memory / kMemoryForEachVoxel) /
+      (width + 2 * int64_t{margins_[0]} + ROW_SLACK);
   const Tiling slabs = Tiling::slabs(swept_, rows * width, 1);
-  return {slabs.count() * inputs_.groupCount(), [=, this](int64_t number) {
-            const int64_t group = number / slabs.count();
-            Part part{.share = slabs.tile(number % slabs.count()),
-                      .stage = static_cast<int32_t>(memory / kStageBytes)};
-            Box box = Box::whole(inputs_.grid());
-            for (size_t axis = 1; axis < box.axes.size(); ++axis) {
-              const Range own = part.share[axis];
-              box[axis] = Range{own.begin - margins_[axis], own.end + margins_[axis]}.within(box[axis]);
-            }
-            part.needs = inputs_.needsOf(box, group);
-            part.share.axes.push_back({group, group + 1});
-            return part;
-          }};
+  return {
+      slabs.count() * inputs_.groupCount(), [=, this](int64_t number) {
+        const int64_t group = number / slabs.count();
+        Part part{.share = slabs.tile(number % slabs.count()),
+                  .stage = static_cast<int32_t>(memory / kStageBytes)};
+        Box box = Box::whole(inputs_.grid());
+        for (size_t axis = 1; axis < box.axes.size(); ++axis) {
+          const Range own = part.share[axis];
+          box[axis] = Range{own.begin - margins_[axis], own.end + margins_[axis]}.within(box[axis]);
+        }
+        part.needs = inputs_.needsOf(box, group);
+        part.share.axes.push_back({group, group + 1});
+        return part;
+      }};
 }
 
 std::vector<int64_t> OutlineSweep::scratch(const Box&, const Part& part, const gpu::Traits&) const {
   std::vector<int64_t> buffers = keptBytes(part.stage * kStageBytes);
-  buffers.insert(buffers.end(), inputs_.types().maskHoldsLabels + 1, bytesOfNumbers(gridOf(part.share)));
-  buffers.push_back(listBytesFor(part));
+  buffers.insert(buffers.end(), inputs_.types().maskHoldsLabels + 1,
+                 bytesOfNumbers(gridOf(part.share)));
+  buffers.insert(buffers.end(), 2, listBytesFor(part));
   return buffers;
 }
 
@@ -111,22 +122,27 @@ int64_t OutlineSweep::listBytesFor(const Part& part) const {
   return std::clamp(ample, row, row * part.share[1].size() * part.share[2].size());
 }
 
-gpu::Buffer OutlineSweep::Slab::number(const RegionSlabData& from, const RegionNumbering& how) const {
+gpu::Buffer OutlineSweep::Slab::number(const RegionSlabData& from,
+                                       const RegionNumbering& how) const {
   gpu::Buffer numbers = device.allocate(bytesOfNumbers(grid));
-  const int64_t rows = int64_t{grid.rows + 2 * grid.margins[1]} * (grid.planes + 2 * grid.margins[2]);
+  const int64_t rows =
+      int64_t{grid.rows + 2 * grid.margins[1]} * (grid.planes + 2 * grid.margins[2]);
   device.launch(surfaceProgram(), "numberRegions", forEachRow(device, rows),
                 from.arguments({grid, how.index, how.slots, how.above, numbers}));
   return numbers;
 }
 
-void OutlineSweep::Slab::list(const std::string& kernel, const std::vector<gpu::Argument>& arguments,
-                              int64_t recordBytes, const gpu::Receiver& take) const {
-  const auto launch = [&](int32_t first, int32_t end, const gpu::Buffer& places, const gpu::Buffer& records) {
+void OutlineSweep::Slab::list(const std::string& kernel,
+                              const std::vector<gpu::Argument>& arguments, int64_t recordBytes,
+                              const gpu::Receiver& take) const {
+  const int32_t rows = grid.rows * grid.planes;
+  const gpu::Buffer marks = device.allocate(rows * int64_t{sizeof(uint64_t)});
+  const auto launch = [&](int32_t first, int32_t end, const gpu::Buffer& places,
+                          const gpu::Buffer& records) {
     std::vector<gpu::Argument> all = arguments;
-    all.insert(all.end(), {first, end - first, places, records});
+    all.insert(all.end(), {first, end - first, places, marks, records});
     device.launch(surfaceProgram(), kernel, forEachRow(device, end - first), all);
   };
-  const int32_t rows = grid.rows * grid.planes;
   const int64_t bytes = rows * int64_t{sizeof(int32_t)};
   const gpu::Buffer counted = device.allocate(bytes);
   launch(0, rows, counted, nullptr);
@@ -139,10 +155,16 @@ void OutlineSweep::Slab::list(const std::string& kernel, const std::vector<gpu::
     lists.back().second += std::exchange(places[row], static_cast<int32_t>(lists.back().second));
   }
   const gpu::Buffer starts = device.table(places);
+  Task<void> taking;
   for (size_t i = 0; i < lists.size() && lists[i].second > 0; ++i) {
     const gpu::Buffer records = device.allocate(listBytes);
     launch(lists[i].first, i + 1 < lists.size() ? lists[i + 1].first : rows, starts, records);
-    device.download(records, lists[i].second * recordBytes)(take);
+    // The host takes one list while the device makes the next.
+    if (i > 0) taking.get();
+    const gpu::Download list = device.download(records, lists[i].second * recordBytes);
+    const bool isLast = i + 1 == lists.size();
+    taking = threadPool().submit([list, &take] { list(take); }, isLast);
+    if (isLast) taking.get();
   }
 }
 

@@ -47,7 +47,8 @@ class OutlineSweep : public Node {
 
     [[nodiscard]] gpu::Buffer number(const RegionSlabData& from, const RegionNumbering& how) const;
 
-    // Runs a kernel that takes `arguments` and LIST_PARAMETERS, and hands over its records in order.
+    // Runs a kernel that takes `arguments` and LIST_PARAMETERS, and hands over its records in
+    // order.
     void list(const std::string& kernel, const std::vector<gpu::Argument>& arguments,
               int64_t recordBytes, const gpu::Receiver& take) const;
   };
@@ -55,7 +56,8 @@ class OutlineSweep : public Node {
   [[nodiscard]] const RegionInputs& inputs() const { return inputs_; }
 
   // `memory` is about what the pass may use. keptBytes() says how much of it the subclass takes.
-  virtual void begin(gpu::Device& device, int64_t group, int64_t memory, const SpillOpener& open) = 0;
+  virtual void begin(gpu::Device& device, int64_t group, int64_t memory,
+                     const SpillOpener& open) = 0;
   virtual void add(const Slab& slab) = 0;
   virtual void end(gpu::Device& device, int64_t group) = 0;
   [[nodiscard]] virtual std::vector<int64_t> keptBytes(int64_t /*memory*/) const { return {}; }

@@ -24,7 +24,8 @@ Vector3 fallingEigenvalues(Symmetric m) {
     const size_t r = (p + 2) % 3;
     if (std::abs(m[p][q]) <= 1e-17 * (m[p][p] + m[q][q])) continue;
     const double ratio = (m[q][q] - m[p][p]) / (2 * m[p][q]);
-    const double tangent = std::copysign(1.0, ratio) / (std::abs(ratio) + std::sqrt(ratio * ratio + 1));
+    const double tangent =
+        std::copysign(1.0, ratio) / (std::abs(ratio) + std::sqrt(ratio * ratio + 1));
     const double cosine = 1 / std::sqrt(tangent * tangent + 1);
     const double withP = m[r][p];
     m[p][p] -= tangent * m[p][q];
@@ -78,11 +79,12 @@ class ShapeAdder : public OutlineSweep {
 
   void add(const Slab& slab) override {
     const gpu::Buffer numbers = slab.number(slab.samples, numbering_);
-    slab.list("listRuns",
-              slab.samples.arguments({slab.grid, numbers, crofton_.directionsIn(slab.grid), greatest_}),
-              sizeof(Run), [&](std::span<const std::byte> bytes) {
-for (const Run& run : recordsIn<Run>(bytes)) addRun(run, sums_[run.number - 1]);
-              });
+    slab.list(
+        "listRuns",
+        slab.samples.arguments({slab.grid, numbers, crofton_.directionsIn(slab.grid), greatest_}),
+        sizeof(Run), [&](std::span<const std::byte> bytes) {
+          for (const Run& run : recordsIn<Run>(bytes)) addRun(run, sums_[run.number - 1]);
+        });
   }
 
   void addRun(const Run& run, RunSums& sums) const {
@@ -90,11 +92,14 @@ for (const Run& run : recordsIn<Run>(bytes)) addRun(run, sums_[run.number - 1]);
     const double x = run.x + 0.5 * (count - 1) - sums.centroid[0];
     const double y = run.y - sums.centroid[1];
     const double z = run.z - sums.centroid[2];
-    sums.squares = sums.squares + count * Vector3{x * x + (count * count - 1) * (1.0 / 12), y * y, z * z};
+    sums.squares =
+        sums.squares + count * Vector3{x * x + (count * count - 1) * (1.0 / 12), y * y, z * z};
     sums.products = sums.products + count * Vector3{y * z, x * z, x * y};
-    for (size_t i = 0; i < sums.exits.size(); ++i) sums.exits[i] += static_cast<uint8_t>(run.exits >> 8 * i);
+    for (size_t i = 0; i < sums.exits.size(); ++i)
+      sums.exits[i] += static_cast<uint8_t>(run.exits >> 8 * i);
     if (run.peak != NO_PEAK && std::isnan(sums.peak[0])) {
-      sums.peak = {static_cast<double>(run.x + run.peak), static_cast<double>(run.y), static_cast<double>(run.z)};
+      sums.peak = {static_cast<double>(run.x + run.peak), static_cast<double>(run.y),
+                   static_cast<double>(run.z)};
     }
     const Diameter::Frame frame{spacings_, sums.box};
     if ((run.corners & STARTS_AT_CORNER) != 0) sums.diameter.add({run.x, run.y, run.z}, frame);
@@ -107,7 +112,8 @@ for (const Run& run : recordsIn<Run>(bytes)) addRun(run, sums_[run.number - 1]);
     const Range own = regions_.ofGroup(group);
     shapes_.resize(own.end);
     threadPool().parallelFor(own.size(), false, [&](int64_t begin, int64_t end) {
-      for (int64_t i = begin; i < end; ++i) shapes_[own.begin + i] = shapeOf(regions_[own.begin + i], sums_[i]);
+      for (int64_t i = begin; i < end; ++i)
+        shapes_[own.begin + i] = shapeOf(regions_[own.begin + i], sums_[i]);
     });
   }
 
@@ -125,11 +131,13 @@ for (const Run& run : recordsIn<Run>(bytes)) addRun(run, sums_[run.number - 1]);
       moments[j][k] = moments[k][j] = sums.products[i] * spacings_[j] * spacings_[k] / count;
       if (sizes_[i] == 1) continue;
       volume *= spacings_[i];
-      shape.touchesEdge |= region.box[i].begin == 0 || static_cast<double>(region.box[i].end) == sizes_[i];
+      shape.touchesEdge |=
+          region.box[i].begin == 0 || static_cast<double>(region.box[i].end) == sizes_[i];
     }
     using std::numbers::pi;
     const bool isSolid = std::ranges::min(sizes_) > 1;
-    shape.sphericity = (isSolid ? std::cbrt(36 * pi * volume * volume) : std::sqrt(4 * pi * volume)) / shape.area;
+    shape.sphericity =
+        (isSolid ? std::cbrt(36 * pi * volume * volume) : std::sqrt(4 * pi * volume)) / shape.area;
 
     // An ellipsoid's variance along an axis of length L is L² / 20, and an ellipse's L² / 16.
     const Vector3 variances = fallingEigenvalues(moments);
@@ -153,7 +161,8 @@ for (const Run& run : recordsIn<Run>(bytes)) addRun(run, sums_[run.number - 1]);
 
 void checkMeasurable(const Geometry& grid) {
   if (std::ranges::count(grid.sizes(), 1) > 1) {
-    throw Error("an outline needs two or three axes of space, and it has {}", grid.header.shapeText());
+    throw Error("an outline needs two or three axes of space, and it has {}",
+                grid.header.shapeText());
   }
   checkUnsheared(grid);
   std::ignore = spacingsOf(grid);

@@ -24,7 +24,8 @@ struct Shape {
 // Throws Error for a grid on which shapes or surface distances cannot be measured.
 void checkMeasurable(const Geometry& grid);
 
-// Returns each region's Shape, from a pass over inputs that had `isReadAgain`. Check their grid first.
+// Returns each region's Shape, from a pass over inputs that had `isReadAgain`. Check their grid
+// first.
 std::vector<Shape> findShapes(Graph& graph, const Regions& regions);
 
 }  // namespace gput::ops

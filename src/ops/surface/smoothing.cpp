@@ -26,7 +26,8 @@ struct Rings {
     std::inclusive_scan(ends.begin(), ends.end(), ends.begin());
     std::vector<std::array<uint32_t, 2>> pairs(ends.back());
     for (const MeshTriangle& triangle : mesh.triangles) {
-      for (size_t i = 0; i < 3; ++i) pairs[--ends[triangle[i]]] = {triangle[(i + 1) % 3], triangle[(i + 2) % 3]};
+      for (size_t i = 0; i < 3; ++i)
+        pairs[--ends[triangle[i]]] = {triangle[(i + 1) % 3], triangle[(i + 2) % 3]};
     }
     starts = device.table(ends);
     corners = device.table(pairs);
@@ -37,11 +38,13 @@ struct Rings {
 
 class MeshSmoother : public Sweep {
  public:
-  MeshSmoother(const Header& stub, const MeshSource& source, int64_t vertices, int64_t triangles, int64_t rounds)
+  MeshSmoother(const Header& stub, const MeshSource& source, int64_t vertices, int64_t triangles,
+               int64_t rounds)
       : Sweep(stub), source_(source), vertices_(vertices), triangles_(triangles), rounds_(rounds) {}
 
   // On the host and on the device.
-  [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&, const gpu::Traits&) const override {
+  [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&,
+                                             const gpu::Traits&) const override {
     std::vector<int64_t> buffers(6, pointBytes());
     buffers.insert(buffers.end(), {triangles_ * 12, triangles_ * 24, triangles_ * 24});
     return buffers;
@@ -64,12 +67,15 @@ class MeshSmoother : public Sweep {
     const MeshVertex origin = mesh_->vertices[0];
     std::vector<PaddedVertex> points(vertices_);
     for (size_t i = 0; i < points.size(); ++i) {
-      for (size_t axis = 0; axis < 3; ++axis) points[i][axis] = mesh_->vertices[i][axis] - origin[axis];
+      for (size_t axis = 0; axis < 3; ++axis)
+        points[i][axis] = mesh_->vertices[i][axis] - origin[axis];
     }
     const gpu::Buffer starts = device.table(std::exchange(points, {}));
-    points = gpu::receive<PaddedVertex>(device.download(smooth(device, rings, starts), pointBytes()));
+    points =
+        gpu::receive<PaddedVertex>(device.download(smooth(device, rings, starts), pointBytes()));
     for (size_t i = 0; i < points.size(); ++i) {
-      for (size_t axis = 0; axis < 3; ++axis) mesh_->vertices[i][axis] = points[i][axis] + origin[axis];
+      for (size_t axis = 0; axis < 3; ++axis)
+        mesh_->vertices[i][axis] = points[i][axis] + origin[axis];
     }
   }
 
@@ -78,11 +84,13 @@ class MeshSmoother : public Sweep {
  private:
   [[nodiscard]] int64_t pointBytes() const { return vertices_ * int64_t{sizeof(PaddedVertex)}; }
 
-  [[nodiscard]] gpu::Buffer smooth(gpu::Device& device, const Rings& rings, const gpu::Buffer& starts) const {
+  [[nodiscard]] gpu::Buffer smooth(gpu::Device& device, const Rings& rings,
+                                   const gpu::Buffer& starts) const {
     const auto count = static_cast<int32_t>(vertices_);
     const gpu::Buffer bends = device.allocate(pointBytes());
     const gpu::Buffer shares = device.allocate(pointBytes() / 2);
-    const auto launch = [&](const std::string& kernel, const std::vector<gpu::Argument>& arguments) {
+    const auto launch = [&](const std::string& kernel,
+                            const std::vector<gpu::Argument>& arguments) {
       device.launch(surfaceProgram(), kernel, gridOver(device, count), arguments);
     };
     gpu::Buffer points = starts;
@@ -91,7 +99,8 @@ class MeshSmoother : public Sweep {
     };
     const auto volumeAndGrowth = [&] {
       std::array<double, 2> sums{};
-      for (const auto& share : gpu::receive<std::array<float, 2>>(device.download(shares, pointBytes() / 2))) {
+      for (const auto& share :
+           gpu::receive<std::array<float, 2>>(device.download(shares, pointBytes() / 2))) {
         sums = {sums[0] + share[0], sums[1] + share[1]};
       }
       return sums;
@@ -125,10 +134,13 @@ class MeshSmoother : public Sweep {
 
 }  // namespace
 
-MeshSource smoothMesh(Graph& graph, const MeshSource& mesh, int64_t vertices, int64_t triangles, int64_t rounds) {
+MeshSource smoothMesh(Graph& graph, const MeshSource& mesh, int64_t vertices, int64_t triangles,
+                      int64_t rounds) {
   // A pass needs an input, though this one reads none.
-  const Array stub = graph.addSamples(makeHeader(SampleType::UChar, {1}), {std::byte{}}, "the mesh");
-  const auto whole = graph.evaluate(MeshSmoother(stub->header(), mesh, vertices, triangles, rounds), {&stub, 1});
+  const Array stub =
+      graph.addSamples(makeHeader(SampleType::UChar, {1}), {std::byte{}}, "the mesh");
+  const auto whole =
+      graph.evaluate(MeshSmoother(stub->header(), mesh, vertices, triangles, rounds), {&stub, 1});
   return [whole](bool, const auto& take) {
     constexpr size_t kInPiece = 1 << 14;
     const auto inPieces = [&](const auto& all, auto member) {

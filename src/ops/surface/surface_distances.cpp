@@ -28,7 +28,8 @@ CellAreas cellAreasFor(const Vector3& spacings) {
   const double face = spacings[0] * spacings[1] * spacings[2] / std::ranges::min(spacings);
   CellAreas areas{};
   for (size_t code = 0; code < areas.size(); ++code) {
-    areas[code] = std::llround(surfelArea(static_cast<uint8_t>(code), spacings) / face * kLargestFace);
+    areas[code] =
+        std::llround(surfelArea(static_cast<uint8_t>(code), spacings) / face * kLargestFace);
   }
   return areas;
 }
@@ -47,7 +48,8 @@ class DistanceHistogram {
     constexpr int kHashBits = 12;
     thread_local std::array<uint32_t, 1 << kHashBits> recent{};
     for (size_t i = 0; i < cells.size(); ++i) {
-      uint32_t& bin = recent[std::bit_cast<uint64_t>(squares[i]) * 0x9e3779b97f4a7c15 >> (64 - kHashBits)];
+      uint32_t& bin =
+          recent[std::bit_cast<uint64_t>(squares[i]) * 0x9e3779b97f4a7c15 >> (64 - kHashBits)];
       if (bin >= bins_.size() || bins_[bin].first != squares[i]) {
         bin = bins_.size();
         bins_.emplace_back(squares[i], 0);
@@ -57,7 +59,8 @@ class DistanceHistogram {
     std::ranges::sort(bins_);
     size_t last = 0;
     for (size_t i = 1; i < bins_.size(); ++i) {
-      bins_[i].first == bins_[last].first ? void(bins_[last].second += bins_[i].second) : void(bins_[++last] = bins_[i]);
+      bins_[i].first == bins_[last].first ? void(bins_[last].second += bins_[i].second)
+                                          : void(bins_[++last] = bins_[i]);
     }
     bins_.resize(last + 1);
   }
@@ -115,7 +118,8 @@ class SurfaceComparer : public OutlineSweep {
   void begin(gpu::Device& device, int64_t group, int64_t memory, const SpillOpener& open) override {
     std::vector<long double> labels;
     rows_.clear();
-    for (const Overlap& overlap : std::ranges::equal_range(overlaps_, inputs().layerOf(group), {}, &Overlap::layer)) {
+    for (const Overlap& overlap :
+         std::ranges::equal_range(overlaps_, inputs().layerOf(group), {}, &Overlap::layer)) {
       if (overlap.counts[0] == 0 || overlap.counts[1] == 0) continue;
       labels.push_back(overlap.label);
       rows_.push_back(&overlap - overlaps_.data());
@@ -134,9 +138,11 @@ class SurfaceComparer : public OutlineSweep {
       numbers[side] = slab.number(one, numbering_);
     }
     for (size_t side = 0; side < 2; ++side) {
-      slab.list("listCells",
-                {gpu::Buffer(), slab.samples.shape, slab.grid, numbers[side], numbers[1 - side], 0.0},
-                sizeof(Cell), [&](std::span<const std::byte> cells) { stores_[side].add(recordsIn<Cell>(cells)); });
+      slab.list(
+          "listCells",
+          {gpu::Buffer(), slab.samples.shape, slab.grid, numbers[side], numbers[1 - side], 0.0},
+          sizeof(Cell),
+          [&](std::span<const std::byte> cells) { stores_[side].add(recordsIn<Cell>(cells)); });
     }
   }
 
@@ -154,10 +160,12 @@ class SurfaceComparer : public OutlineSweep {
     stores_.clear();
   }
 
-  std::vector<OneWay> measure(gpu::Device& device, const CellStore& from, const CellStore& to) const {
+  std::vector<OneWay> measure(gpu::Device& device, const CellStore& from,
+                              const CellStore& to) const {
     std::vector<const CellStore::Chunk*> lastChunk(rows_.size());
     for (const CellStore::Chunk& chunk : from.chunks()) {
-      for (const CellStore::Segment& segment : chunk.segments) lastChunk[segment.number - 1] = &chunk;
+      for (const CellStore::Segment& segment : chunk.segments)
+        lastChunk[segment.number - 1] = &chunk;
     }
     NearestCells search(device, to, rows_.size(), {{spacings_[0], spacings_[1], spacings_[2]}});
     std::vector<DistanceHistogram> histograms(rows_.size());
@@ -167,10 +175,13 @@ class SurfaceComparer : public OutlineSweep {
       const std::span<const Cell> cells = from.read(chunk, {0, chunk.count}, room);
       const std::vector<double> squares = search.squaresOf(chunk, cells);
       threadPool().parallelFor(std::ssize(chunk.segments), false, [&](int64_t begin, int64_t end) {
-        for (const auto& [number, first, count] : std::span(chunk.segments).subspan(begin, end - begin)) {
+        for (const auto& [number, first, count] :
+             std::span(chunk.segments).subspan(begin, end - begin)) {
           DistanceHistogram& histogram = histograms[number - 1];
-          histogram.add(cells.subspan(first, count), std::span(squares).subspan(first, count), areas_);
-          if (lastChunk[number - 1] == &chunk) found[number - 1] = std::exchange(histogram, {}).summary(tolerance_);
+          histogram.add(cells.subspan(first, count), std::span(squares).subspan(first, count),
+                        areas_);
+          if (lastChunk[number - 1] == &chunk)
+            found[number - 1] = std::exchange(histogram, {}).summary(tolerance_);
         }
       });
     }

@@ -22,7 +22,8 @@ constexpr unsigned ownerOf(unsigned edge) {
 }
 
 constexpr uint64_t stepBack(unsigned axes) {
-  return (axes & 1) | uint64_t{axes >> 1 & 1} << POSITION_BITS | uint64_t{axes >> 2} << 2 * POSITION_BITS;
+  return (axes & 1) | uint64_t{axes >> 1 & 1} << POSITION_BITS |
+         uint64_t{axes >> 2} << 2 * POSITION_BITS;
 }
 
 // An edge's vertex was made by a cell that is at most a plane and a row back. Those come in order,
@@ -54,7 +55,8 @@ class CellJoiner {
 
   void forgetBefore(uint64_t position) {
     const uint64_t least = position - std::min(position, stepBack(7));
-    const size_t old = std::ranges::lower_bound(owners_, least, {}, &Owner::position) - owners_.begin();
+    const size_t old =
+        std::ranges::lower_bound(owners_, least, {}, &Owner::position) - owners_.begin();
     if (2 * old < owners_.size()) return;
     owners_.erase(owners_.begin(), owners_.begin() + static_cast<std::ptrdiff_t>(old));
     for (size_t& cursor : cursors_) cursor -= std::min(cursor, old);
@@ -63,7 +65,8 @@ class CellJoiner {
   void addVertices(const Cell& cell, unsigned axes) {
     for (; axes != 0; axes &= axes - 1, ++made_) {
       const int axis = std::countr_zero(axes);
-      const auto part = static_cast<float>(cell.crossings >> axis * CROSSING_BITS & (WHOLE_EDGE - 1));
+      const auto part =
+          static_cast<float>(cell.crossings >> axis * CROSSING_BITS & (WHOLE_EDGE - 1));
       MeshVertex& vertex = vertices_.emplace_back();
       for (size_t i = 0; i < 3; ++i) vertex[i] = static_cast<float>(positionOf(cell, i));
       vertex[axis] -= 1 - std::clamp(part / float{WHOLE_EDGE}, leastCrossing_, 1 - leastCrossing_);
@@ -81,7 +84,8 @@ class CellJoiner {
       const unsigned earlier = owners_[cursor].axes & ((1 << edge / 4) - 1);
       onEdge[edge] = owners_[cursor].firstVertex + (earlier & 1) + (earlier >> 1);
     }
-    for (const auto& [a, b, c] : own.triangles) triangles_.push_back({onEdge[a], onEdge[b], onEdge[c]});
+    for (const auto& [a, b, c] : own.triangles)
+      triangles_.push_back({onEdge[a], onEdge[b], onEdge[c]});
   }
 
   struct EdgeOwner {
@@ -90,7 +94,8 @@ class CellJoiner {
   };
   static constexpr std::array<EdgeOwner, 12> kEdges = [] {
     std::array<EdgeOwner, 12> edges{};
-    for (unsigned edge = 0; edge < edges.size(); ++edge) edges[edge] = {ownerOf(edge), stepBack(ownerOf(edge))};
+    for (unsigned edge = 0; edge < edges.size(); ++edge)
+      edges[edge] = {ownerOf(edge), stepBack(ownerOf(edge))};
     return edges;
   }();
 
@@ -115,7 +120,8 @@ MeshSource joinCells(const CellStore& cells, uint32_t number, float leastCrossin
       const CellStore::Segment* const segment = CellStore::find(chunk, number);
       if (segment == nullptr) continue;
       const Range own = Range{0, segment->count} + segment->first;
-      for (Range piece = Range{0, kCellsInPiece} + own.begin; piece.begin < own.end; piece = piece + kCellsInPiece) {
+      for (Range piece = Range{0, kCellsInPiece} + own.begin; piece.begin < own.end;
+           piece = piece + kCellsInPiece) {
         take(joiner.join(cells.read(chunk, piece.within(own), room), withTriangles));
       }
     }

@@ -18,7 +18,8 @@ struct MeshPiece {
 };
 
 // Hands over a mesh's pieces in order. Without `withTriangles`, it may leave those out.
-using MeshSource = std::function<void(bool withTriangles, const std::function<void(const MeshPiece&)>&)>;
+using MeshSource =
+    std::function<void(bool withTriangles, const std::function<void(const MeshPiece&)>&)>;
 
 // The vertices that a cell makes: one on each crossed edge that ends at its last corner.
 int verticesOf(uint8_t code);

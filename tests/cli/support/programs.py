@@ -118,6 +118,13 @@ def counted(line, stdin=b"", **options):
     return Counted.of(run(f"{line} --timing", stdin, **options))
 
 
+def advised_run(line, stdin=b"", **options):
+    """Run in the least memory that gput says will do, and return the result, whatever it is."""
+    advice = re.search(r"--memory \S+(?= or more)", run(f"{line} --memory 1", stdin).stderr)
+    assert advice
+    return run(f"{line} {advice[0]}", stdin, **options)
+
+
 def counted_within(line, stdin=b"", size="1", **options):
     """Run within `size`, or else within what gput says will do; return the run and the size."""
     result = run(f"{line} --timing --memory {size}", stdin, **options)
