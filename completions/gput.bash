@@ -33,7 +33,9 @@ _gput_offer_commands() {
     'ccsettle:Renumber regions from 0, with no gaps'
     'dist:Make a Euclidean distance map'
     'label:Number the connected components of a mask or a label map'
+    'mesh:Write the surface of a mask, a scan or each label as a mesh'
     'morph:Dilate, erode, open, close or fill a mask or a label map'
+    'watershed:Grow labels from seeds, by flooding an array'
     'cmedian:Median or mode filter, using a histogram'
     'dering:Remove ring artefacts from CT slices'
     'fft:Fourier transform, if Teem was built with FFTW'
@@ -294,6 +296,7 @@ _gput_load_specs() {
     '--rel;1;;Relative tolerance'
     '--data-only -od --onlydata;0;;Compare only sizes and values'
     '--labels;0;;Add the Dice coefficient of each label'
+    '--surface;1;;As --labels, and add the surface distances, with this tolerance for the surface Dice, as 2mm'
     '--names;1;FILE;A table of the labels'\'' names and colours: FreeSurfer'\''s, ITK-SNAP'\''s, Slicer'\''s, a BIDS dseg.tsv, or any CSV or TSV of numbers and names'
     '--show;list;;Keep only these labels: numbers, names, or patterns such as '\''rib_*'\'''
     '--hide;list;;Leave out these labels, given as for --show'
@@ -347,6 +350,7 @@ _gput_load_specs() {
     '--mask;1;FILE;Measure only where this mask is neither 0 nor NaN, in any layer'
     '--values;1;FILE;Measure this file instead of the incoming array, which is then the labels or the mask'
     '-p --percentiles;list;;Percentiles to add, from 0 to 100'
+    '--shape;0;;Add each label'\''s area, sphericity, diameter, axes and peak'
     '--csv;0;;Print CSV, with one header line for a whole batch'
     '--json;0;;Print JSON'
     '--channel-axis;1;none;The axis that holds channels, or none'
@@ -384,11 +388,26 @@ _gput_load_specs() {
     '--largest;1;;Keep only the N largest components, numbered by size: 1 is the largest'
     '--min-size;1;;Drop components smaller than this: a voxel count, or a volume or area such as 5mm3 or 20um2'
     '--each;0;;Treat the input as a label map, and apply --largest and --min-size within each label'
+    '--split;1;;Part touching objects of about this radius: in voxels along the finest axis, or as 3um'
+    '--at;3;;Keep only the component at this point, in the file'\''s world coordinates, which are those that stats prints'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  mesh) specs+=(
+    '--iso;1;;Enclose the values above V'
+    '--smooth;1;;Rounds of smoothing; 20 suits most labels'
+    '--names;1;FILE;A table of the labels'\'' names and colours: FreeSurfer'\''s, ITK-SNAP'\''s, Slicer'\''s, a BIDS dseg.tsv, or any CSV or TSV of numbers and names'
+    '--show;list;;Keep only these labels: numbers, names, or patterns such as '\''rib_*'\'''
+    '--hide;list;;Leave out these labels, given as for --show'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   morph) specs+=(
     '#1;1;dilate erode open close fill;'
     '-r --radius;1;;The ball'\''s radius: in voxels, or in world units as 2mm'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  watershed) specs+=(
+    '--seeds;1;FILE;A label map on the same grid, with 0 where there is no seed'
+    '--mask;1;FILE;Flood only where this is neither 0 nor NaN'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   cmedian) specs+=(
@@ -810,6 +829,18 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
+  mesh) specs+=(
+    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-o --output;1;FILE;The file to write'
+    '--skip-existing;0;;Skip inputs whose outputs all exist already'
+    '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
+    '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
+    '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
+    '--memory;1;;Memory budget for image buffers, as 64M or 2G; larger arrays are processed in tiles'
+    '--quiet;0;;Print no notes, only warnings and errors'
+    '--timing;0;;Print the device and where the time went, on standard error'
+    '--help;0;;Describe this command'
+    ) ;;
   acrop) specs+=(
     '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
@@ -847,7 +878,7 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
-  color | dhisto | mip | render | sepia | tile | untile | view | convert | copy | save | histax | histo | ccadj | ccfind | ccmerge | ccsettle | dist | label | morph | cmedian | dering | fft | filter | vidicon | dnorm | geometry | grid | hack | register | reorient | resample | reslice | unorient | 1op | 2op | 3op | affine | calc | gamma | heq | imap | lut | lut2 | mlut | mrmap | quantize | rmap | subst | unquantize | crop | inset | pad | slice | splice | axdelete | axinfo | axinsert | axmerge | axsplit | basinfo | flip | permute | reshape | shuffle | swap) specs+=(
+  color | dhisto | mip | render | sepia | tile | untile | view | convert | copy | save | histax | histo | ccadj | ccfind | ccmerge | ccsettle | dist | label | morph | watershed | cmedian | dering | fft | filter | vidicon | dnorm | geometry | grid | hack | register | reorient | resample | reslice | unorient | 1op | 2op | 3op | affine | calc | gamma | heq | imap | lut | lut2 | mlut | mrmap | quantize | rmap | subst | unquantize | crop | inset | pad | slice | splice | axdelete | axinfo | axinsert | axmerge | axsplit | basinfo | flip | permute | reshape | shuffle | swap) specs+=(
     '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'

@@ -22,8 +22,9 @@
 
 // The dirty words of the bricks beside, and then the brick's own. `least` has the top bits of the
 // least key that each side was offered, by which the host orders its work.
+enum { OWN_WORDS = SIDES * BRICK_COLUMNS };
 typedef struct {
-  uint words[SIDES + 1][BRICK_COLUMNS];
+  uint words[OWN_WORDS + BRICK_COLUMNS];
   uint least[SIDES];
 } Dirty;
 
@@ -59,61 +60,83 @@ INLINE KEY leastOf(V(KEY) all) {
   return min(min(four.x, four.y), min(four.z, four.w));
 }
 
-INLINE void relaxVector(global uchar* slots, BrickShape shape, global const BrickTask* task,
-                        Place at, local Dirty* dirty, bool findsLevels) {
-  const Brick brick = brickIn(slots, task->slot, shape);
-  const int here = offsetOf(at, shape);
-  const V(KEY) links = CONVERT(KEY, LOAD(brick.links + here));
-  Keys own = {LOAD(brick.upper + here), LOAD(brick.lower + here)};
+// Where a column's first vector lies, and that of its neighbour on each side. On sides 2 and 3, it is
+// the vector in the next brick that touches the column's end. Where there is no brick, a vector is
+// its own neighbour, which changes nothing.
+typedef struct {
+  global KEY* upper[SIDES + 1];
+  global const uchar* links[SIDES + 1];
+  int words[SIDES + 1];  // in Dirty
+  int lanes[2];          // of the voxel beyond each end
+} Column;
+
+INLINE Column columnAt(global uchar* slots, BrickShape shape, global const BrickTask* task, int number) {
+  Column column;
+  UNROLLED for (int side = 0; side <= SIDES; ++side) {
+    const Place own = {number % shape.vectors, side == 3 ? shape.rows - 1 : 0, number / shape.vectors};
+    Place next = own;
+    const bool isBeside = side < SIDES && crosses(&next, side, shape);
+    const int slot = isBeside ? task->slotsBeside[side] : task->slot;
+    const Brick brick = brickIn(slots, slot == NO_SLOT ? task->slot : slot, shape);
+    const int offset = offsetOf(slot == NO_SLOT ? own : next, shape);
+    column.upper[side] = brick.upper + offset;
+    column.links[side] = brick.links + offset;
+    column.words[side] = (isBeside ? side : SIDES) * BRICK_COLUMNS + columnOf(next, shape);
+    if (side < 2) column.lanes[side] = (side == 0) == (slot == NO_SLOT) ? 0 : LANES - 1;
+  }
+  return column;
+}
+
+INLINE void relaxVector(const Column* column, int y, BrickShape shape, local Dirty* dirty, bool findsLevels) {
+  const int lower = voxelsIn(shape);
+  global KEY* const here = column->upper[SIDES] + y * LANES;
+  const V(KEY) links = CONVERT(KEY, LOAD(column->links[SIDES] + y * LANES));
+  Keys own = {LOAD(here), LOAD(here + lower)};
   V(KEY) changed = 0;
 
-  // Where there is no brick, a vector is its own neighbour, which changes nothing.
-  Brick beside[SIDES];
-  int offsets[SIDES];
+  // For each side, which of the column's entries has the neighbour, and in which row.
+  const bool isFirst = y == 0, isLast = y == shape.rows - 1;
+  const int entries[SIDES] = {0, 1, isFirst ? 2 : SIDES, isLast ? 3 : SIDES, 4, 5};
+  const int rows[SIDES] = {y, y, isFirst ? 0 : y - 1, isLast ? 0 : y + 1, y, y};
+  Keys beside[SIDES], ends[2];
   UNROLLED for (int side = 0; side < SIDES; ++side) {
-    Place next = at;
-    const int slot = crosses(&next, side, shape) ? task->slotsBeside[side] : task->slot;
-    beside[side] = brickIn(slots, slot == NO_SLOT ? task->slot : slot, shape);
-    offsets[side] = slot == NO_SLOT ? here : offsetOf(next, shape);
+    global const KEY* const there = column->upper[entries[side]] + rows[side] * LANES;
+    beside[side].upper = LOAD(there);
+    beside[side].lower = LOAD(there + lower);
     if (side < 2) {
-      offsets[side] += (side == 0) == (slot == NO_SLOT) ? 0 : LANES - 1;
+      ends[side].upper = there[column->lanes[side]];
+      ends[side].lower = there[column->lanes[side] + lower];
     } else {
-      const Keys offer = {LOAD(beside[side].upper + offsets[side]),
-                          LOAD(beside[side].lower + offsets[side])};
-      changed |= accept(&own, offer, links, side, shape.steps[side / 2], findsLevels);
+      changed |= accept(&own, beside[side], links, side, shape.steps[side / 2], findsLevels);
     }
   }
   for (V(KEY) spreads = UNREACHED; IS_ANY_SET(spreads); changed |= spreads) {
     spreads = 0;
     UNROLLED for (int side = 0; side < 2; ++side) {
-      const Keys offer = {shiftedIn(own.upper, beside[side].upper[offsets[side]], side),
-                          shiftedIn(own.lower, beside[side].lower[offsets[side]], side)};
+      const Keys offer = {shiftedIn(own.upper, ends[side].upper.s0, side), shiftedIn(own.lower, ends[side].lower.s0, side)};
       spreads |= accept(&own, offer, links, side, shape.steps[0], findsLevels);
     }
   }
   if (!IS_ANY_SET(changed)) return;
-  STORE(own.upper, brick.upper + here);
-  if (!findsLevels) STORE(own.lower, brick.lower + here);
+  STORE(own.upper, here);
+  if (!findsLevels) STORE(own.lower, here + lower);
 
   UNROLLED for (int side = 0; side < SIDES; ++side) {
     // Along x, only the lane at the end has a neighbour in another vector.
-    const int first = offsets[side] / LANES * LANES;
-    Keys next = {LOAD(beside[side].upper + first), LOAD(beside[side].lower + first)};
     Keys offer = own;
-    V(KEY) nextLinks = CONVERT(KEY, LOAD(beside[side].links + first));
     if (side < 2) {
       offer.upper = shiftedIn(UNREACHED, side ? own.upper.sf : own.upper.s0, side ^ 1);
       offer.lower = side ? own.lower.sf : own.lower.s0;
     }
-    const V(KEY) gains =
-        accept(&next, offer, nextLinks, side ^ 1, shape.steps[side / 2], findsLevels);
-    if (!IS_ANY_SET(gains)) continue;
-    Place there = at;
-    const bool isBeside = crosses(&there, side, shape);
-    MARK(&dirty->words[isBeside ? side : SIDES][columnOf(there, shape)], 1U << there.y);
-    if (!isBeside) continue;
-    const uint least = leastOf(next.upper | ~gains) >> (findsLevels ? KEY_BITS - 32 : 0);
-    LOWER(&dirty->least[side], min(least, NOT_WOKEN - 1));
+    const V(KEY) theirs = CONVERT(KEY, LOAD(column->links[entries[side]] + rows[side] * LANES));
+    const V(KEY) gains = accept(&beside[side], offer, theirs, side ^ 1, shape.steps[side / 2], findsLevels);
+    const uint wakes = IS_ANY_SET(gains);
+    if (!CPU && !wakes) continue;
+    const int word = column->words[entries[side]];
+    MARK(&dirty->words[word], wakes << (side == 2 && isFirst ? shape.rows - 1 : rows[side]));
+    if (word >= OWN_WORDS) continue;
+    const uint least = leastOf(beside[side].upper | ~gains) >> (findsLevels ? KEY_BITS - 32 : 0);
+    LOWER(&dirty->least[side], wakes ? min(least, NOT_WOKEN - 1) : NOT_WOKEN);
   }
 }
 
@@ -127,14 +150,15 @@ INLINE void relaxDirty(global uchar* slots, BrickShape shape, global const Brick
     const bool isBack = sweep % 2;
     for (int i = 0; i < columns; ++i) {
       const int column = isBack ? columns - 1 - i : i;
-      local uint* const word = &dirty->words[SIDES][column];
+      local uint* const word = &dirty->words[OWN_WORDS + column];
+      if (*word == 0) continue;
+      const Column own = columnAt(slots, shape, task, column);
       for (uint ahead = UINT_MAX; (*word & ahead) != 0;) {
         const uint bits = *word & ahead;
         const int y = 31 - clz(isBack ? bits : bits & -bits);
         *word ^= 1U << y;
         ahead = isBack ? (1U << y) - 1 : ~1U << y;
-        const Place at = {column % shape.vectors, y, column / shape.vectors};
-        relaxVector(slots, shape, task, at, dirty, findsLevels);
+        relaxVector(&own, y, shape, dirty, findsLevels);
         isBusy = true;
       }
     }
@@ -151,8 +175,8 @@ INLINE void relaxDirty(global uchar* slots, BrickShape shape, global const Brick
   for (uint turn = 1;; ++turn) {
     for (int column = get_local_id(0); column < columns; column += get_local_size(0)) {
       const int colour = (column % shape.vectors + column / shape.vectors + turn) % 2;
-      taken[column] = dirty->words[SIDES][column] & 0x55555555U << colour;
-      dirty->words[SIDES][column] ^= taken[column];
+      taken[column] = dirty->words[OWN_WORDS + column] & 0x55555555U << colour;
+      dirty->words[OWN_WORDS + column] ^= taken[column];
       if (taken[column] != 0) atomic_max(lastBusy, turn);
     }
     SYNCHRONISE();
@@ -160,8 +184,9 @@ INLINE void relaxDirty(global uchar* slots, BrickShape shape, global const Brick
     for (int i = get_local_id(0); i < columns * (BRICK_ROWS / 2); i += get_local_size(0)) {
       const int column = i / (BRICK_ROWS / 2), pair = i % (BRICK_ROWS / 2) * 2;
       const uint bits = taken[column] >> pair & 3;
-      const Place at = {column % shape.vectors, pair + bits / 2, column / shape.vectors};
-      if (bits != 0) relaxVector(slots, shape, task, at, dirty, findsLevels);
+      if (bits == 0) continue;
+      const Column own = columnAt(slots, shape, task, column);
+      relaxVector(&own, pair + bits / 2, shape, dirty, findsLevels);
     }
     SYNCHRONISE();
     if (isDone) return;
@@ -178,8 +203,8 @@ kernel void relaxBricks(global uchar* slots, global uint* allWords, BrickShape s
   global const BrickTask* const task = tasks + get_group_id(0);
   const int columns = shape.vectors * shape.planes;
   for (int i = get_local_id(0); i < columns; i += get_local_size(0)) {
-    for (int side = 0; side < SIDES; ++side) dirty.words[side][i] = 0;
-    dirty.words[SIDES][i] = allWords[task->number * BRICK_COLUMNS + i];
+    for (int side = 0; side < SIDES; ++side) dirty.words[side * BRICK_COLUMNS + i] = 0;
+    dirty.words[OWN_WORDS + i] = allWords[task->number * BRICK_COLUMNS + i];
     allWords[task->number * BRICK_COLUMNS + i] = 0;
   }
   for (int side = get_local_id(0); side < SIDES; side += get_local_size(0)) {
@@ -195,7 +220,7 @@ kernel void relaxBricks(global uchar* slots, global uint* allWords, BrickShape s
     if (get_local_id(0) == 0)
       woken[get_group_id(0) * SIDES + side] = wakes ? dirty.least[side] : NOT_WOKEN;
     for (int i = get_local_id(0); wakes && i < columns; i += get_local_size(0)) {
-      const uint bits = dirty.words[side][i];
+      const uint bits = dirty.words[side * BRICK_COLUMNS + i];
       if (bits != 0) atomic_or(allWords + task->numbersBeside[side] * BRICK_COLUMNS + i, bits);
     }
   }

@@ -7,11 +7,13 @@ from pathlib import Path
 import nibabel as nib
 import numpy as np
 import pytest
+import tifffile
 from scipy import ndimage
 
 from support.arrays import load
 from support.pictures import boxes_of, centre_of
-from support.programs import ROOT, gput, stats
+from support.programs import ROOT, gput, report, stats
+from support.surfaces import assert_distances_are_the_packages
 
 CORPUS = Path(os.environ.get("GPUT_CORPUS", "")).resolve()
 ABDOMEN = CORPUS / "totalsegmentator/example_ct_sm.nii.gz"
@@ -107,3 +109,25 @@ def test_a_ct_and_its_organs_make_a_figure_of_two_rows():
     liver = ndimage.binary_opening((green > red + 50) & (abs(green - blue) < 3), np.ones((20, 20)))
     quarters = {(x.start > height / 2, y.start > height / 2) for x, y in boxes_of(liver)}
     assert len(quarters) == 4
+
+
+def test_crowded_nuclei_are_parted():
+    text = (ROOT / "docs/recipes.md").read_text().replace("\\\n", "")
+    [line] = re.findall(r"^gput (.* then label --split .*) then stats", text, re.MULTILINE)
+    gput(line.replace("stacks/*.nrrd", f"'{CORPUS}/stardist/img3d.tif'") + " -o nuclei.nrrd")
+    found, published = load("nuclei.nrrd").data, tifffile.imread(CORPUS / "stardist/mask3d.tif").T
+    both = np.zeros((found.max() + 1, published.max() + 1))
+    np.add.at(both, (found, published), 1)
+    either = both.sum(axis=0) + both.sum(axis=1)[:, None] - both
+    matches = (2 * both > either)[1:, 1:].sum()
+    assert found.max() >= 36
+    manual = (ROOT / "docs/measuring.md").read_text()
+    assert f"finds {found.max()} objects, of which {matches} match" in manual
+
+
+def test_surface_distances_of_real_organs_are_the_packages():
+    gput(f"filter -k median:3 -i {ORGANS} then pad -min -1 0 0 -max M-1 M M then geometry --like {ORGANS} -o moved.nrrd")
+    rows = report(f"diff moved.nrrd {ORGANS} --labels --surface 3mm", status=1)["labels"]
+    assert len(rows) == 41
+    labels = np.asarray(nib.load(ORGANS).dataobj)
+    assert_distances_are_the_packages(rows, load("moved.nrrd").data, labels, (3, 3, 3), 3)

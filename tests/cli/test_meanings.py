@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,6 +91,13 @@ def first_slice(_):
     return load("slices/0.nrrd")
 
 
+def area_of_mesh(_):
+    lines = [line.split() for line in Path("slices/0.obj").read_text().splitlines()]
+    points, faces = (np.array([line[1:] for line in lines if line[0] == key], float) for key in "vf")
+    a, b, c = points.reshape(-1, 3)[faces.reshape(-1, 3).astype(int).T - 1]
+    return Nrrd(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum(keepdims=True) / 2)
+
+
 def words(text):
     return Nrrd(np.array(text.split()))
 
@@ -137,6 +145,9 @@ ROWS = [
     InWorld("label --largest 1", "new", after="calc 'x > 700 || x == 7'"),
     InWorld("morph dilate -r 2mm", "kept", after="calc 'x < 100 ? x : 0'"),
     InWorld("morph close -r 2mm", "new", after=MASK),
+    InWorld("watershed --seeds organs.nrrd --mask mask.nrrd", "kept"),
+    InWorld("stats --shape --labels organs.nrrd --json", read=printed("surface_area", "diameter")),
+    InWorld("mesh --iso 700 -o slices/0.obj", refuses=STACKS, read=area_of_mesh, tolerance=0.01),
     InWorld("dist -th 700", tolerance=1e-6),
     InWorld("crop --bounds-of mask.nrrd", "kept"),
     InWorld("pad --size 14", "kept"),
@@ -199,6 +210,7 @@ def test_every_command_has_a_row():
 @pytest.fixture(autouse=True)
 def _other_operands(tmp_path):
     placed((ORGANS.data > 0).astype("uint8")).save("mask.nrrd")
+    ORGANS.save("organs.nrrd")
     Nrrd(np.array([0, 10, 50], "float32")).save("map.nrrd")
     Nrrd(np.array([[0, 3000], [1, 9]], "float32")).save("points.nrrd")
     bends = np.sin(np.arange(81, dtype="float32")).reshape(3, 3, 3, 3)

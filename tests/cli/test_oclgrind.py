@@ -40,6 +40,7 @@ ARRAYS = {
     "thick labels": in_space(noise((19, 3, 3), "uint8") % 3, np.diag([1, 1, 4])),
     "tensors": in_space(noise((7, 19, 3, 3), "float32"), kind="3D-masked-symmetric-matrix"),
     "wide": Nrrd(noise((34, 4), "uint8")),
+    "tall": Nrrd(noise((18, 34), "uint8")),
 }
 MIP = "mip -s 9 6 --azimuth 30 --elevation 20 -step 1.1"
 RESLICE = "reslice --transform lps:turn.txt"
@@ -125,6 +126,9 @@ LINES = [
     ("specks", "label then crop -min 0 0 -max M 0"),
     ("mask", "label then label --each --largest 1 -c 3"),
     ("mask", "label then morph close -r 1.5"),
+    ("tall", "watershed --seeds spots.nrrd"),
+    ("tall", "copy -t double then watershed --seeds spots.nrrd"),
+    ("thick labels", "label --split 1"),
     ("deep", RESLICE),
     ("float", f"{RESLICE} -k cubic"),
     ("holes", RESLICE),
@@ -166,6 +170,7 @@ def test_command_is_clean(name, line, traversal, under_oclgrind):
     Path("map.txt").write_text("0 9 200\n255 30 1\n7 7 7\n")
     Path("turn.txt").write_text("1 -0.1 0 0.3\n0.1 1 0.2 0\n0 0 0.8 0\n0 0 0 1\n")
     in_space(noise((3, 19, 3, 3), "int8") / np.float32(99), kind="vector").save("field.nrrd")
+    Nrrd(noise((18, 34), "uint8", 1) // 250).save("spots.nrrd")
     checked = run(line, ARRAYS[name], **under_oclgrind(traversal, line))
     result = decode(output_of(checked))
     assert Path("oclgrind.log").read_text() == ""
@@ -217,12 +222,24 @@ def test_diff_is_clean(traversal, under_oclgrind):
         ("square", "copy -t double then stats --labels - --mask runs.nrrd"),
         ("square", "diff - runs.nrrd --labels"),
         ("long", "stats -p 30"),
+        ("thick labels", "stats --shape --labels -"),
+        ("thick labels", "flip -a 0 then geometry --like other.nrrd then diff - other.nrrd --surface 1mm"),
     ],
 )
 def test_regions_are_clean(name, line, traversal, under_oclgrind):
     Nrrd((np.arange(70 * 19, dtype="int32") // 50 % 4).reshape(19, 70).T).save("runs.nrrd")
+    ARRAYS["thick labels"].save("other.nrrd")
     checked = run(f"{line} --json", ARRAYS[name], **under_oclgrind(traversal))
     assert Path("oclgrind.log").read_text() == ""
     usual = run(f"{line} --json", ARRAYS[name])
     assert usual.stdout.startswith(b"{")
     assert (checked.stdout, checked.stderr) == (usual.stdout, usual.stderr)
+
+
+@pytest.mark.parametrize("traversal", ["cpu", "gpu"])
+def test_meshes_are_clean(traversal, under_oclgrind):
+    line = "mesh --iso 700 --smooth 1 -o {}.stl"
+    output_of(run(line.format("checked"), ARRAYS["float"], **under_oclgrind(traversal)))
+    assert Path("oclgrind.log").read_text() == ""
+    output_of(run(line.format("usual"), ARRAYS["float"]))
+    assert Path("checked.stl").read_bytes() == Path("usual.stl").read_bytes()

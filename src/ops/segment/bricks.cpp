@@ -12,7 +12,7 @@ constexpr int64_t kGpuBrickGroup = 256;
 
 // A launch takes the most urgent of every this many waiting bricks. Water that comes over a high
 // pass then seldom spreads far before lower water overtakes it.
-constexpr int64_t kWaitingForEachTaken = 12;
+constexpr int64_t kWaitingForEachTaken = 3;
 
 // The bricks of a window and those beside it.
 int64_t slotsForWindow(const Tiling& windows) {

@@ -74,7 +74,10 @@ class Flooder : public Node {
 
   [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part& part,
                                              const gpu::Traits&) const override {
-    return grid_.scratch(part.stage);
+    std::vector<int64_t> buffers = grid_.scratch(part.stage);
+    // Room for the seeds of the flood that follows, so that advice on --memory covers both.
+    if (!hasSeeds()) buffers.push_back(2 * grid_.brickBytes());
+    return buffers;
   }
 
   void run(gpu::Device& device, const Work& work) override {
