@@ -146,7 +146,7 @@ ROWS = [
     InWorld("morph dilate -r 2mm", "kept", after="calc 'x < 100 ? x : 0'"),
     InWorld("morph close -r 2mm", "new", after=MASK),
     InWorld("watershed --seeds organs.nrrd --mask mask.nrrd", "kept"),
-    InWorld("stats --shape --labels organs.nrrd --json", read=printed("surface_area", "diameter")),
+    InWorld("stats --shape --labels organs.nrrd --show 7 --json", read=printed("surface_area", "diameter")),
     InWorld("mesh --iso 700 -o slices/0.obj", refuses=STACKS, read=area_of_mesh, tolerance=0.01),
     InWorld("dist -th 700", tolerance=1e-6),
     InWorld("crop --bounds-of mask.nrrd", "kept"),

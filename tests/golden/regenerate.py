@@ -18,6 +18,7 @@ from support import (
     reference_pictures,
     reference_pointwise,
     reference_reslice,
+    reference_watershed,
 )
 from support.arrays import TYPES, Nrrd, dtype_of, load, save_png, type_name
 from support.masks import lumps, random_mask
@@ -59,6 +60,7 @@ def inputs():
         "holes": in_space(with_holes(values.astype("float32"))),
         "two-channel": in_space(noise((2, 12, 11, 8), "uint16", 3) // 32, 1.5 * AXIAL, kind="list"),
         "mask": in_space(lumps((70, 13, 35)) ^ random_mask((70, 13, 35), 0.05), AXIAL),
+        "seeds": in_space(np.maximum(noise((70, 13, 35), "uint8"), 252) - 252, AXIAL),
         "specks": in_space(specks),
         "field": in_space(
             noise((3, 5, 4, 4), "int8", 10) / np.float32(50), 4.13 * AXIAL, kind="vector"
@@ -100,6 +102,9 @@ def reference_result(line, array):
         return Nrrd(reference_mip.mip(line, array))
     if command == "reslice":
         return reference_reslice.reslice(options, array)
+    if command == "watershed":
+        seeds = load(options["--seeds"][0])
+        return seeds.with_data(reference_watershed.watershed(array.data, seeds.data, None, AXIAL.diagonal()))
     if command == "sepia":
         toned = reference_pointwise.sepia(array.data, *floats(options, "--amount", []))
         return Nrrd(reference_filter.rounded(toned, array.data.dtype))
