@@ -1,15 +1,15 @@
 // Moves a volume into and out of the bricks that flood.cl works on, and prepares its second stage.
 //
-// In the first stage a voxel's upper key is its level, and its lower key its height. A seed has the
-// level 0, below any height, and keeps its label as its lower key. In the second stage the upper
-// key is the length of the way from a seed, and the lower key that seed's label. Bit s of a voxel's
-// links is set if water may enter it from side s.
+// In the first stage a voxel's upper key is its level, and its lower key its height. A seed's level
+// is its height, and its lower key is its label. In the second stage the upper key is the length of
+// the way from a seed, and the lower key that seed's label. Bit s of a voxel's links is set if
+// water may enter it from side s. A seed has only the bit IS_SEED.
 
 #include "kernels/segment/flood.h"
 
 #define UNREACHED ((KEY)-1)
 #define KEY_SIGN ((KEY)1 << (KEY_BITS - 1))
-enum { ALL_SIDES = (1 << SIDES) - 1 };
+enum { ALL_SIDES = (1 << SIDES) - 1, IS_SEED = SIDES + 1 };
 
 typedef struct {
   global KEY *upper, *lower;
@@ -62,12 +62,12 @@ INLINE V(KEY) shiftedIn(V(KEY) own, KEY beyond, int side) {
   for (Place at = {item % shape.vectors, 0, item % columns / shape.vectors}; at.y < shape.rows; \
        ++at.y)
 
-// In the order of the heights, from 1 to UNREACHED - 1, and UNREACHED for NaN. The keys of whole
+// In the order of the heights, below UNREACHED, and UNREACHED for NaN. The keys of whole
 // numbers differ as those do.
 INLINE V(KEY) keysOf(global const void* heights, int type, int at, int count) {
   if (!isFloating(type)) {
     const V(KEY) key = CONVERT(KEY, loadInteger(heights, type, at, count)) - (KEY)lowestOf(type);
-    return LESSER(key, SPLAT(KEY, UNREACHED - 2)) + (KEY)1;
+    return LESSER(key, SPLAT(KEY, UNREACHED - 1));
   }
 #if KEY_BITS == 32
   const V(float) height = LOAD_AS(float, heights, at, count) + 0.0f;
@@ -102,10 +102,16 @@ INLINE V(KEY) linksIn(global const void* mask, FloodBox box, int x, int y, int z
   return CONVERT(KEY, links);
 }
 
+// A scaled integer may miss its label by a little.
+INLINE bool hasFractions(global const void* seeds, int type, int at, int count, V(long) labels) {
+  const V(double) gap = loadWork(seeds, type, at, count) - CONVERT(double, labels);
+  return IS_ANY_SET(gap * gap > 1e-6);
+}
+
 kernel void loadBricks(global uchar* slots, global uint* dirty, BrickShape shape,
                        global const BrickTask* tasks, int taskCount, FloodBox box,
                        global const void* heights, global const void* seeds,
-                       global const void* mask) {
+                       global const void* mask, global int* fractions) {
   uint toVisit = 0;
   FOR_EACH_COLUMN(task, at, taskCount) {
     const int x = task->corner[0] + at.x * LANES, count = box.size[0] - x;
@@ -120,7 +126,10 @@ kernel void loadBricks(global uchar* slots, global uint* dirty, BrickShape shape
       if (seeds) {
         const V(long) labels = loadLabels(seeds, box.seedType, from, count);
         const V(KEY) isSeed = CONVERT(KEY, labels != 0L) & isFloodable;
-        upper = ~isSeed;
+        upper = lower | ~isSeed;
+        links = isSeed != (KEY)0 ? SPLAT(KEY, 1 << IS_SEED) : links;
+        if (isFloating(box.seedType) && hasFractions(seeds, box.seedType, from, count, labels))
+          atomic_or(fractions, 1);
         lower = isSeed != (KEY)0 ? CONVERT(KEY, labels) + (KEY)box.labelBias : lower;
       } else {
         upper = (lower + (KEY)box.dynamic) | ~isFloodable;
@@ -142,7 +151,7 @@ kernel void linkToLowest(global uchar* slots, global uint* dirty, BrickShape sha
     const int here = offsetOf(at, shape);
     const V(KEY) own = LOAD(brick.upper + here);
     const V(KEY) links = CONVERT(KEY, LOAD(brick.links + here));
-    const V(KEY) isFlooded = AS(KEY, own - (KEY)1 < UNREACHED - 1);
+    const V(KEY) isFlooded = AS(KEY, own != UNREACHED) & ~AS(KEY, ON_SIDE(links, IS_SEED));
     V(KEY) kept = 0;
     if (IS_ANY_SET(isFlooded)) {
       V(KEY) levels[SIDES], lowest = UNREACHED;
@@ -165,7 +174,7 @@ kernel void linkToLowest(global uchar* slots, global uint* dirty, BrickShape sha
       }
       toVisit |= 1U << at.y;
     }
-    STORE(CONVERT(uchar, kept & isFlooded), brick.links + here);
+    STORE(CONVERT(uchar, (kept & isFlooded) | (links & (KEY)(1 << IS_SEED))), brick.links + here);
   }
   dirty[task->number * BRICK_COLUMNS + item % columns] = toVisit;
 }
@@ -174,8 +183,8 @@ kernel void linkToLowest(global uchar* slots, global uint* dirty, BrickShape sha
 kernel void drainBricks(global uchar* slots, global uint* dirty, BrickShape shape,
                         global const BrickTask* tasks, int taskCount) {
   FOR_EACH_COLUMN(task, at, taskCount) {
-    global KEY* const keys = brick.upper + offsetOf(at, shape);
-    STORE(AS(KEY, LOAD(keys) != (KEY)0), keys);
+    const V(KEY) links = CONVERT(KEY, LOAD(brick.links + offsetOf(at, shape)));
+    STORE(~AS(KEY, ON_SIDE(links, IS_SEED)), brick.upper + offsetOf(at, shape));
   }
 }
 

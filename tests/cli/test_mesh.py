@@ -124,10 +124,10 @@ def test_each_label_is_the_mesh_of_its_mask_however_it_is_stored():
 
 
 def test_any_name_stays_one_safe_name():
-    names = ["../../etc/x", "-rf *", "Liver", "liver", "..", "left lung (upper)", "é" * 200, "{label}"]
+    names = ["../../etc/x", "-rf *", "Liver", "liver", "..", "CD4+ (upper)", "é" * 200, "{label}"]
     labels = Nrrd(np.arange(9, dtype="uint8").repeat(8).reshape(9, 4, 2), {"kinds": "space " * 3})
     gput("mesh -o 'out/{name}.obj'", named(labels, dict(enumerate(names, 1))))
-    expected = ["etc_x", "rf", "Liver", "liver_4", "label_5", "left_lung_upper", "é" * 50, "label"]
+    expected = ["etc_x", "rf", "Liver", "liver_4", "label_5", "CD4+_upper", "é" * 50, "label"]
     assert set(files_in()) == {f"out/{name}.obj" for name in expected}
 
 
@@ -178,6 +178,7 @@ def test_a_batch_names_protects_and_skips_its_files():
 def test_refusals_name_the_cause():
     assert ".stl" in refusal(USAGE, "mesh -o out.vtk", organs())
     assert "--iso" in refusal(USAGE, "mesh --iso 1 -o '{label}.stl'", organs())
+    assert "looks like a scan" in refusal(FAILURE, "mesh -o '{label}.stl'", scan())
     far = in_space(lumps((9, 8, 7)), np.eye(3), origin=[1e8, 0, 0])
     assert "origin" in refusal(FAILURE, "mesh -o out.stl", far)
     meshed("--iso 0", in_space(noise((9, 8, 7), "int8") // 50, np.eye(3), origin=[1e5, 1e5, 1e5]))

@@ -9,7 +9,7 @@ from support import reference_watershed as reference
 from support.arrays import Nrrd
 from support.compare import assert_samples
 from support.masks import everywhere, lumps, random_mask, serpent
-from support.meanings import named, names_in, organs, scan, stored_otherwise
+from support.meanings import named, names_in, organs, scan, stacked, stored_otherwise
 from support.programs import FAILURE, USAGE, apply, refusal, stats
 from support.reference_masks import labelled
 from support.samples import in_space, noise, with_kinds
@@ -88,6 +88,25 @@ def test_touching_balls_are_scikit_images():
     assert (result == segmentation.watershed(heights, seeds, mask=mask))[mask > 0].mean() >= 0.99
 
 
+def test_smooth_noise_from_all_its_minima_is_scikit_images():
+    heights = ndimage.gaussian_filter(noise((50, 40, 30), "float64"), 2)
+    seeds = labelled(heights == ndimage.grey_erosion(heights, footprint=ndimage.generate_binary_structure(3, 1)))
+    Nrrd(seeds).save("seeds.nrrd")
+    assert_samples(apply(LINE, Nrrd(heights)).data, segmentation.watershed(heights, seeds).astype("uint32"))
+
+
+def test_fractional_seeds_are_refused_and_layers_of_a_mask_are_joined():
+    scan().with_data(organs().data / np.float32(4)).save("seeds.nrrd")
+    assert "whole numbers" in refusal(FAILURE, LINE, scan())
+    layers = stacked([organs(), organs().with_data(np.roll(organs().data, 1, 0))], "list", 0)
+    layers.save("seeds.nrrd").save("mask.nrrd")
+    assert "layers" in refusal(FAILURE, LINE, scan())
+    organs().save("seeds.nrrd")
+    result = apply(f"{LINE} --mask mask.nrrd", scan()).data
+    expected = reference.watershed(scan().data, organs().data, layers.data.any(axis=0), (1, 1.5, 2))
+    assert_samples(result, expected)
+
+
 def test_no_seeds_give_no_labels():
     Nrrd(np.zeros((20, 9, 8), "uint16")).save("seeds.nrrd")
     assert_samples(apply(LINE, Nrrd(noise((20, 9, 8), "float32"))).data, np.zeros((20, 9, 8), "u2"))
@@ -128,6 +147,14 @@ def test_split_leaves_an_object_with_no_neck_whole(halves, spacings):
     assert_samples(apply("label --split 6mm", spaced(row, spacings)).data, labelled(row))
 
 
+@pytest.mark.parametrize("slices", [1, 2, 3])
+def test_split_leaves_a_tilted_rod_whole(slices):
+    points = (np.moveaxis(np.indices((80, 20, 48 // slices)), 0, -1) * [1, 1, slices]) - [40, 9.7, 24]
+    axis = np.array([np.cos(0.35), 0, np.sin(0.35)])
+    rod = np.linalg.norm(points - np.clip(points @ axis, -28, 28)[..., None] * axis, axis=-1) < 8
+    assert apply("label --split 8mm", spaced(rod.astype("uint8"), (1, 1, slices))).data.max() == 1
+
+
 def test_split_keeps_specks_and_an_array_with_no_background():
     specks = random_mask((40, 20, 9), 0.2)
     assert_samples(apply("label --split 5", Nrrd(specks)).data, labelled(specks))
@@ -148,6 +175,7 @@ def test_split_never_joins_two_labels():
 def test_split_is_refused_where_it_would_do_nothing_or_mislead():
     mask = spaced(lumps((20, 9, 8)), (1, 1, 1))
     assert "less than a voxel" in refusal(FAILURE, "label --split 0.5mm", mask)
+    assert "whole array" in refusal(FAILURE, "label --split 3cm", mask)
     assert "--each" in refusal(USAGE, "label --split 3 --each", mask)
     assert "-c" in refusal(USAGE, "label --split 3 -c 3", mask)
     assert "spacing" in refusal(FAILURE, "label --split 3um", Nrrd(mask.data))

@@ -37,7 +37,8 @@ std::optional<std::string> valueOf(std::string_view field, const std::string& in
 }  // namespace
 
 FileName::FileName(std::string_view pattern, const std::string& input, size_t index,
-                   bool isDocument) {
+                   bool isDocument)
+    : isDocument_(isDocument) {
   while (!pattern.empty()) {
     const std::string_view field = pattern.substr(0, pattern[0] == '{' ? pattern.find('}') + 1 : 0);
     const auto known =
@@ -58,6 +59,9 @@ FileName::FileName(std::string_view pattern, const std::string& input, size_t in
 }
 
 std::string FileName::path(int64_t frame, int64_t frames) const {
+  // Until a document's fields are known, they stand for themselves.
+  if (isDocument_)
+    return ofDocument({cmds::kDocumentFields.begin(), cmds::kDocumentFields.end()}).parts_[0];
   return join(parts_, fmt::format("{:0{}}", frame, std::to_string(frames - 1).size()));
 }
 
@@ -70,6 +74,7 @@ FileName FileName::ofFrame(int64_t frame, int64_t frames) const {
 FileName FileName::ofDocument(const std::vector<std::string>& fields) const {
   FileName one = *this;
   one.parts_ = {parts_[0]};
+  one.fields_.clear();
   for (size_t i = 0; i < fields_.size(); ++i) one.parts_[0] += fields[fields_[i]] + parts_[i + 1];
   return one;
 }

@@ -29,6 +29,7 @@ class FileName {
  private:
   std::vector<std::string> parts_{""};
   std::vector<size_t> fields_;  // between the parts
+  bool isDocument_ = false;
   bool isPattern_ = false;
 };
 

@@ -83,7 +83,7 @@ Length parseLength(std::string_view text) {
   const size_t digits = text.find_last_of("0123456789.") + 1;
   if (digits == 0) throw UsageError("\"{}\" is not a length such as 2 or 1.5mm", text);
   Length length{parseFinite(text.substr(0, digits)), std::string(text.substr(digits))};
-  if (length.amount < 0) throw UsageError("a width or sigma cannot be negative, as {} is", text);
+  if (length.amount < 0) throw UsageError("a length cannot be negative, as {} is", text);
   if (!length.unit.empty() && inNanometres(length.unit) == 0) {
     throwUnknown("unit", length.unit, {"nm", "um", "mm", "cm", "m"});
   }

@@ -2,27 +2,29 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "base/text.h"
 
 namespace gput::cmds {
 namespace {
 
-// Keeps letters, digits, and all that is not ASCII. A gap of anything else becomes one _, unless it
-// is a lone hyphen.
+// Keeps letters, digits and all that is not ASCII, and after the first of those + and - too. A gap
+// of anything else becomes one _.
 std::string safeName(std::string_view name) {
   constexpr size_t kLongestName = 100;  // in bytes
   std::string safe;
-  std::string gap;
+  bool hasGap = false;
   for (const char letter : name) {
     const auto byte = static_cast<unsigned char>(letter);
-    if (byte < 0x80 && std::isalnum(byte) == 0) {
-      gap += letter;
+    const bool isSign = !safe.empty() && (letter == '+' || letter == '-');
+    if (byte < 0x80 && std::isalnum(byte) == 0 && !isSign) {
+      hasGap = !safe.empty();
       continue;
     }
     const bool continuesLetter = (byte & 0xc0) == 0x80 && safe.size() < kLongestName + 4;
     if (safe.size() >= kLongestName && !continuesLetter) break;
-    if (!gap.empty() && !safe.empty()) safe += gap == "-" ? '-' : '_';
-    gap.clear();
+    if (std::exchange(hasGap, false)) safe += '_';
     safe += letter;
   }
   return safe;

@@ -30,9 +30,9 @@ class Label : public ArrayCommand {
         "In a label map, touching voxels with different labels are separate components. With "
         "--each, the result keeps the input's labels, without the components that are dropped.",
         "--split first parts objects that touch, by a watershed of their smoothed depth, which is "
-        "the "
-        "distance to the background. Each distinct peak of it that is deeper than a third of the "
-        "radius becomes an object. No voxel is lost, and a component with no neck stays whole."};
+        "the distance to the background. Each distinct peak of it that is deeper than a third of "
+        "the radius becomes an object. No voxel is lost. It suits roundish objects; a long tube is "
+        "cut wherever it narrows."};
     usage.add("-c,--connectivity", "N",
               "1 connects voxels that share a face (6 neighbours), 2 also an edge (18), and 3 also "
               "a corner (26). In 2-D, 2 gives 8 neighbours. Default: 1.",
@@ -50,7 +50,7 @@ class Label : public ArrayCommand {
               [this](const Words&) { params_.objects = ops::Objects::EachLabel; });
     usage.add("--split", "LENGTH",
               "Part touching objects of about this radius: in voxels along the finest axis, or as "
-              "3um. A smaller one parts more.",
+              "3um. A smaller one parts more. It takes no -c.",
               store(radius_, parseLength));
     usage.add("--at", "X Y [Z]",
               "Keep only the component at this point, in the file's world coordinates, which are "

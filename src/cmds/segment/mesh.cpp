@@ -20,18 +20,15 @@ class Mesh : public ExportCommand {
         "Makes a closed triangle mesh with outward normals, by marching cubes. The suffix of -o "
         "chooses binary STL, binary PLY or OBJ. Coordinates are LPS in the file's unit, and a "
         "comment says so, which is how 3D Slicer places a model on its scan. An object that "
-        "reaches "
-        "the edge of the array is closed there. NaN is outside. Voxels that share only an edge or "
-        "a "
-        "corner get separate surfaces, and a picture gets a surface one voxel thick.",
+        "reaches the edge of the array is closed there. NaN is outside. Voxels that share only an "
+        "edge or a corner get separate surfaces, and a picture gets a surface one voxel thick.",
         "A scan's surface is interpolated at --iso. That of a mask or a label lies half way "
-        "between "
-        "the voxels inside and outside. With {label} or {name} in -o, each label that has a voxel "
-        "gets a file; without, one surface encloses all that are shown. {name} is the label's name "
-        "with _ for spaces and punctuation, or label_N if it has none. If two would be the same, "
-        "the "
-        "later gets its number or its layer added. {frame} names a file for each channel or volume "
-        "of a series. If nothing is inside, the mesh has no triangles, and gput warns.",
+        "between the voxels inside and outside. With {label} or {name} in -o, each label that has "
+        "a voxel gets a file; without, one surface encloses all that are shown. {name} is the "
+        "label's name with _ for spaces and any punctuation but + and -, or label_N if it has "
+        "none. If two would be the same, the later gets its number or its layer added. {frame} "
+        "names a file for each channel or volume of a series. If nothing is inside, the mesh has "
+        "no triangles, and gput warns.",
         "--smooth evens out the steps of the voxels, and then restores the mesh's volume. It holds "
         "one whole mesh at a time, in about 110 bytes of --memory for each triangle. Without it, a "
         "mesh may be larger than the memory."};
@@ -67,6 +64,7 @@ class Mesh : public ExportCommand {
     ops::MeshParams params = params_;
     params.joinsLabels = !isByLabel();
     if (!params.iso && !isByLabel() && !labelOptions_.isGiven()) params.iso = isoFor(graph, input);
+    if (isByLabel()) refuseScan(graph, input);
     int64_t frames = 1;
     for (const size_t axis : axes.others) {
       if (has(kFrameField) || params.iso || axes.isSeries(axis)) frames *= header.axes[axis].size;
@@ -97,14 +95,25 @@ class Mesh : public ExportCommand {
       const std::string number = fmt::format("{:0{}}", frame, std::to_string(frames - 1).size());
       found.push_back({{number, label, name}, write});
     }
-    if (std::ranges::all_of(meshes->surfaces(),
-                            [](const auto& one) { return one.triangles == 0; })) {
-      job.warnings.push_back(
-          fmt::format("no voxel {}, so {}",
-                      params_.iso ? fmt::format("is above {}", *params_.iso) : "is inside",
-                      found.empty() ? "no file is written" : "the mesh is empty"));
+    const auto empty = std::ranges::count(meshes->surfaces(), 0, &ops::Meshes::Surface::triangles);
+    if (empty > 0 || found.empty()) {
+      job.warnings.push_back(fmt::format(
+          "no voxel is {}{}, so {}", params_.iso ? fmt::format("above {}", *params_.iso) : "inside",
+          found.size() > 1 ? fmt::format(" in {} of the {} frames", empty, found.size()) : "",
+          found.empty() ? "no file is written" : "the mesh is empty"));
     }
     return found;
+  }
+
+  // A scan would give a file for each grey level. A few speckled labels look like a scan too.
+  static void refuseScan(Graph& graph, Array input) {
+    constexpr int kMostSpeckledLabels = 64;
+    if (ops::recogniseValues(graph, input) != ValueKind::Intensity) return;
+    const ops::Extremes values = ops::findExtremes(graph, input);
+    if (!values.foundFinite() || values.greatest - values.least <= kMostSpeckledLabels) return;
+    throw Error(
+        "it looks like a scan, and would give a file for each value; give --iso and one file, or "
+        "if these are labels, begin with `label --each then`");
   }
 
   // Returns nothing for a label map.

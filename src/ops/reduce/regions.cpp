@@ -66,8 +66,10 @@ std::vector<Overlap> findOverlaps(Graph& graph, std::span<const Array> pair) {
   };
   const std::array sides{countLabels(pair[0], nullptr), countLabels(pair[1], nullptr)};
   if (sides[0].inputs().groupCount() != sides[1].inputs().groupCount()) {
-    throw Error("one has {} layers and the other {}, so their labels cannot be paired",
-                sides[0].inputs().groupCount(), sides[1].inputs().groupCount());
+    throw Error(
+        "one has {} layers and the other {}, so their labels cannot be paired; take one of each "
+        "with `slice`",
+        sides[0].inputs().groupCount(), sides[1].inputs().groupCount());
   }
   const Regions both = countLabels(pair[0], pair[1]);
   std::vector<Overlap> overlaps;

@@ -71,13 +71,15 @@ Bricks::Bricks(gpu::Device& device, const SpillOpener& openFile, BrickGrid grid,
       slots_(slots),
       pool_(device, openFile, grid_.brickBytes(), grid_.all.count(), slots),
       dirty_(device.allocate(grid_.all.count() * kDirtyBytes)),
+      fractions_(device),
       windows_(windowsFor(grid_.all, slots)),
       waiting_(windows_.count()),
       urgencies_(grid_.all.count(), NOT_WOKEN) {}
 
 void Bricks::load(const Box& bricks, const FloodBox& voxels, const gpu::Buffer& heights,
                   const gpu::Buffer& seeds, const gpu::Buffer& mask) {
-  onColumns("loadBricks", bricks, bytesOf({0, 3}), false, {voxels, heights, seeds, mask});
+  onColumns("loadBricks", bricks, bytesOf({0, 3}), false,
+            {voxels, heights, seeds, mask, fractions_.buffer()});
 }
 
 void Bricks::findLabels() {

@@ -2,6 +2,7 @@
 
 #include "array/tiling.h"
 #include "kernels/segment/flood.h"
+#include "ops/flag.h"
 #include "ops/segment/page_pool.h"
 
 namespace gput::ops {
@@ -33,6 +34,9 @@ class Bricks {
   // Starts the bricks of a box, from arrays that cover it as `voxels` says. Two may be null.
   void load(const Box& bricks, const FloodBox& voxels, const gpu::Buffer& heights,
             const gpu::Buffer& seeds, const gpu::Buffer& mask);
+
+  // True if any seed that was loaded is no whole number.
+  bool metFractions() { return fractions_.wasRaised(); }
 
   // The two stages of kernels/segment/flood.cl.
   void findLevels() { relax(true); }
@@ -69,6 +73,7 @@ class Bricks {
   int64_t slots_;
   PagePool pool_;
   gpu::Buffer dirty_;
+  Flag fractions_;
 
   // The bricks of a window fit in the slots, with those beside them. Each window is relaxed until
   // it has no work, so that a brick is seldom paged in again.

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/error.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
 #include "ops/segment/bricks.h"
@@ -112,6 +113,9 @@ class Flooder : public Node {
                   hasSeeds() ? work.inputs[1].buffer : nullptr,
                   types_.maskType != kNoArray ? work.inputs.back().buffer : nullptr);
     if (grid_.all.offsetOf(work.part.share) + work.part.share.count() < grid_.all.count()) return;
+    if (bricks_->metFractions()) {
+      throw Error("the seeds must be whole numbers; make labels of them with `calc` and `label`");
+    }
     bricks_->findLevels();
     if (hasSeeds()) bricks_->findLabels();
   }

@@ -5,6 +5,7 @@
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/alignment.h"
 #include "ops/rearrange/reshape.h"
+#include "ops/reduce/project.h"
 #include "ops/segment/bit_mask.h"
 #include "ops/segment/components.h"
 #include "ops/segment/flood.h"
@@ -21,7 +22,7 @@ namespace {
 struct PeakRule {
   PeakRule(double radius, double coarsest)
       : sigma(std::clamp(0.75 * coarsest, radius / 6, radius / 4)),
-        prominence(std::clamp(coarsest / 8, radius / 40, radius / 8)),
+        prominence(std::clamp(coarsest / 5, radius / 40, radius / 8)),
         leastDepth(radius / 3) {}
 
   double sigma, prominence, leastDepth;
@@ -34,6 +35,16 @@ Volumes asThreeAxes(Graph& graph, Array array, const std::vector<size_t>& axes) 
   std::vector<int64_t> sizes(3, 1);
   for (size_t i = 0; i < axes.size(); ++i) sizes[i] = array->header().axes[axes[i]].size;
   return {graph, array, axes, sizes};
+}
+
+// The axis along which a label map has several layers, unless those are the model's channels.
+std::optional<size_t> layerAxisOf(Array labels, const Header& model) {
+  const Header& header = labels->header();
+  if (!isLabelMap(header) || header.shapeText() == model.shapeText()) return std::nullopt;
+  for (const size_t axis : Axes(header).channels) {
+    if (header.axes[axis].size > 1) return axis;
+  }
+  return std::nullopt;
 }
 
 Array smoothed(Graph& graph, Array depths, double sigma, const Vector3& spacings) {
@@ -89,6 +100,12 @@ Array watershed(Graph& graph, Array heights, Array seeds, Array mask, const Axis
     const Array repeated = withHeader(graph, repeatLike(graph, array, heights, hints), shape);
     return asThreeAxes(graph, repeated, axes).array();
   };
+  if (layerAxisOf(seeds, header)) {
+    throw Error("the seeds have several layers, which may overlap; take one with `slice`");
+  }
+  if (const auto layers = mask ? layerAxisOf(mask, header) : std::nullopt) {
+    mask = project(graph, mask, *layers, {Measure::AbsoluteMax}, SampleType::Float);
+  }
   const Volumes volumes = asThreeAxes(graph, heights, axes);
   Terrain terrain{volumes.array(), mask ? onGrid(mask) : nullptr};
   if (const Geometry grid(header, axes); !std::isnan(grid.voxelVolume())) {
@@ -114,6 +131,10 @@ Array splitObjects(Graph& graph, Array input, const Length& radius, const AxisHi
   if (reach < finest * (1 - kSpacingLeeway)) {
     throw Error("a radius of {}{} is less than a voxel; give --split the radius of an object",
                 radius.amount, radius.unit);
+  }
+  if (reach > std::ranges::max(grid.sizes()) * std::ranges::max(spacings)) {
+    throw Error("a radius of {}{} is more than the whole array; check its unit", radius.amount,
+                radius.unit);
   }
   const Volumes volumes = asThreeAxes(graph, input, axes);
   const Array objects = volumes.array();

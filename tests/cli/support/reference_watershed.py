@@ -34,13 +34,12 @@ def watershed(heights, seeds, mask=None, spacings=(1, 1, 1)):
     label = {voxel: seeds[voxel].item() for voxel in height if seeds[voxel] != 0}
     steps = [round(8 * spacing / min(spacings)) for spacing in spacings]
 
-    # A level is a pair, so that the seeds lie below any height.
     def rise(level, _, to, _axis):
-        return max(level, (1, height[to])) if to in height else None
+        return max(level, height[to]) if to in height and to not in label else None
 
-    levels = _search([((0, 0), voxel) for voxel in label], shape, rise)
+    levels = _search([(height[voxel], voxel) for voxel in label], shape, rise)
     lowest = {
-        voxel: min(levels.get(other, (2, math.inf)) for _, other in _neighbours(voxel, shape))
+        voxel: min(levels.get(other, math.inf) for _, other in _neighbours(voxel, shape))
         for voxel in levels.keys() - label.keys()
     }
 
