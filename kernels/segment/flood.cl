@@ -60,9 +60,9 @@ INLINE KEY leastOf(V(KEY) all) {
   return min(min(four.x, four.y), min(four.z, four.w));
 }
 
-// Where a column's first vector lies, and that of its neighbour on each side. On sides 2 and 3, it is
-// the vector in the next brick that touches the column's end. Where there is no brick, a vector is
-// its own neighbour, which changes nothing.
+// Where a column's first vector lies, and that of its neighbour on each side. On sides 2 and 3, it
+// is the vector in the next brick that touches the column's end. Where there is no brick, a vector
+// is its own neighbour, which changes nothing.
 typedef struct {
   global KEY* upper[SIDES + 1];
   global const uchar* links[SIDES + 1];
@@ -70,24 +70,25 @@ typedef struct {
   int lanes[2];          // of the voxel beyond each end
 } Column;
 
-INLINE Column columnAt(global uchar* slots, BrickShape shape, global const BrickTask* task, int number) {
-  Column column;
+INLINE void findColumn(Column* column, global uchar* slots, BrickShape shape,
+                       global const BrickTask* task, int number) {
   UNROLLED for (int side = 0; side <= SIDES; ++side) {
-    const Place own = {number % shape.vectors, side == 3 ? shape.rows - 1 : 0, number / shape.vectors};
+    const Place own = {number % shape.vectors, side == 3 ? shape.rows - 1 : 0,
+                       number / shape.vectors};
     Place next = own;
     const bool isBeside = side < SIDES && crosses(&next, side, shape);
     const int slot = isBeside ? task->slotsBeside[side] : task->slot;
     const Brick brick = brickIn(slots, slot == NO_SLOT ? task->slot : slot, shape);
     const int offset = offsetOf(slot == NO_SLOT ? own : next, shape);
-    column.upper[side] = brick.upper + offset;
-    column.links[side] = brick.links + offset;
-    column.words[side] = (isBeside ? side : SIDES) * BRICK_COLUMNS + columnOf(next, shape);
-    if (side < 2) column.lanes[side] = (side == 0) == (slot == NO_SLOT) ? 0 : LANES - 1;
+    column->upper[side] = brick.upper + offset;
+    column->links[side] = brick.links + offset;
+    column->words[side] = (isBeside ? side : SIDES) * BRICK_COLUMNS + columnOf(next, shape);
+    if (side < 2) column->lanes[side] = (side == 0) == (slot == NO_SLOT) ? 0 : LANES - 1;
   }
-  return column;
 }
 
-INLINE void relaxVector(const Column* column, int y, BrickShape shape, local Dirty* dirty, bool findsLevels) {
+INLINE void relaxVector(const Column* column, int y, BrickShape shape, local Dirty* dirty,
+                        bool findsLevels) {
   const int lower = voxelsIn(shape);
   global KEY* const here = column->upper[SIDES] + y * LANES;
   const V(KEY) links = CONVERT(KEY, LOAD(column->links[SIDES] + y * LANES));
@@ -113,7 +114,8 @@ INLINE void relaxVector(const Column* column, int y, BrickShape shape, local Dir
   for (V(KEY) spreads = UNREACHED; IS_ANY_SET(spreads); changed |= spreads) {
     spreads = 0;
     UNROLLED for (int side = 0; side < 2; ++side) {
-      const Keys offer = {shiftedIn(own.upper, ends[side].upper.s0, side), shiftedIn(own.lower, ends[side].lower.s0, side)};
+      const Keys offer = {shiftedIn(own.upper, ends[side].upper.s0, side),
+                          shiftedIn(own.lower, ends[side].lower.s0, side)};
       spreads |= accept(&own, offer, links, side, shape.steps[0], findsLevels);
     }
   }
@@ -129,7 +131,8 @@ INLINE void relaxVector(const Column* column, int y, BrickShape shape, local Dir
       offer.lower = side ? own.lower.sf : own.lower.s0;
     }
     const V(KEY) theirs = CONVERT(KEY, LOAD(column->links[entries[side]] + rows[side] * LANES));
-    const V(KEY) gains = accept(&beside[side], offer, theirs, side ^ 1, shape.steps[side / 2], findsLevels);
+    const V(KEY) gains =
+        accept(&beside[side], offer, theirs, side ^ 1, shape.steps[side / 2], findsLevels);
     const uint wakes = IS_ANY_SET(gains);
     if (!CPU && !wakes) continue;
     const int word = column->words[entries[side]];
@@ -152,7 +155,8 @@ INLINE void relaxDirty(global uchar* slots, BrickShape shape, global const Brick
       const int column = isBack ? columns - 1 - i : i;
       local uint* const word = &dirty->words[OWN_WORDS + column];
       if (*word == 0) continue;
-      const Column own = columnAt(slots, shape, task, column);
+      Column own;
+      findColumn(&own, slots, shape, task, column);
       for (uint ahead = UINT_MAX; (*word & ahead) != 0;) {
         const uint bits = *word & ahead;
         const int y = 31 - clz(isBack ? bits : bits & -bits);
@@ -185,7 +189,8 @@ INLINE void relaxDirty(global uchar* slots, BrickShape shape, global const Brick
       const int column = i / (BRICK_ROWS / 2), pair = i % (BRICK_ROWS / 2) * 2;
       const uint bits = taken[column] >> pair & 3;
       if (bits == 0) continue;
-      const Column own = columnAt(slots, shape, task, column);
+      Column own;
+      findColumn(&own, slots, shape, task, column);
       relaxVector(&own, pair + bits / 2, shape, dirty, findsLevels);
     }
     SYNCHRONISE();

@@ -216,17 +216,17 @@ Program distanceProgram(SampleType squares) {
 }
 
 Program floodProgram(SampleType key) {
-  return Program{"samples",        "work",           "segment/mask",
-                 "segment/labels", "segment/bricks", "segment/flood"}
+  return Program{"samples",     "work",           "segment/mask", "segment/labels",
+                 "unoptimised", "segment/bricks", "segment/flood"}
       .type("KEY", key)
       .type("WORK", Double)
       .gpuLanes(BRICK_LANES);
 }
 
 Program surfaceProgram() {
-  return Program{"samples",         "work",         "segment/mask",  "reduce/regions",
-                 "surface/numbers", "surface/runs", "surface/cells", "surface/nearest",
-                 "surface/smooth"}
+  return Program{
+      "samples",         "work",         "segment/mask",  "unoptimised",     "reduce/regions",
+      "surface/numbers", "surface/runs", "surface/cells", "surface/nearest", "surface/smooth"}
       .type("WORK", Double)
       .define("WIDE", 1)
       .gpuLanes(BRANCHES);

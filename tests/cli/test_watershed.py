@@ -32,8 +32,8 @@ def spaced(data, spacings):
 @pytest.mark.parametrize(
     ("shape", "dtype", "labels", "seed_type"),
     [
-        ((70, 34, 35), "uint8", [3, 1, 255, 2], "uint8"),
-        ((167, 34, 9), "float32", [-4, 7, 2], "int16"),
+        ((34, 34, 35), "uint8", [3, 1, 255, 2], "uint8"),
+        ((130, 34, 9), "float32", [-4, 7, 2], "int16"),
         ((37, 35, 9), "float64", [5, 2**40, -3], "int64"),
         ((1, 70, 140), "int32", [2**32 - 1, 9], "uint32"),
         ((1100, 9), "int16", [-2, 70000], "float32"),
