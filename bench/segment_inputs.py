@@ -70,9 +70,11 @@ def label_maps(organs: Path, rng: np.random.Generator) -> Iterator[tuple[str, Ar
 
 
 def gyroids() -> Iterator[tuple[str, Array]]:
-    angles = np.arange(512, dtype=np.float32) * np.float32(np.pi / 512)
+    angles = np.arange(512, dtype=np.float32) * np.float32(1.2 * np.pi / 512)
     (sz, sy, sx), (cz, cy, cx) = (np.ix_(*[wave(angles + 1)] * 3) for wave in (np.sin, np.cos))
     gyroid = (1000 * (sz * cy + sy * cx + sx * cz)).astype(np.int16)
+    # With nothing inside at the edges, VTK closes the surface too.
+    gyroid = np.pad(gyroid[1:-1, 1:-1, 1:-1], 1, constant_values=-1000)
     yield from (("gyroid", gyroid), ("gyroid10", np.tile(gyroid, (10, 1, 1))))
 
 

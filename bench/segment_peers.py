@@ -88,7 +88,7 @@ def flying_edges(output: Path) -> str:
         writer.Write()
         return edges.GetOutput().GetNumberOfCells()
 
-    return f"{timed(mesh):,} triangles, with the edges open"
+    return f"{timed(mesh):,} triangles"
 
 
 if __name__ == "__main__":

@@ -18,8 +18,16 @@ FOLD_LANES(greatestOf, int, GREATER)
 // Doubles that are not negative sort as their bits do.
 FOLD_LANES(leastOfBits, long, LESSER)
 
-// Spare lanes of a leaf or a branch repeat its last cell or child, so that they do not widen its
-// box.
+// The last leaf of a branch repeats its last cell, which does not widen its box.
+INLINE ulong16 positionsIn(global const Cell* cells, int count) {
+  global const ulong* const words = (global const ulong*)cells;
+  if (count >= BRANCHES) return (ulong16)(LOAD(words).even, LOAD(words + BRANCHES).even);
+  ulong positions[BRANCHES];
+  UNROLLED FOR_EACH_LANE(lane) positions[lane] = cells[min(lane, count - 1)].position;
+  return LOAD(positions);
+}
+
+// Spare lanes of a branch repeat its first child.
 kernel void makeBranches(global const Cell* cells, global const BranchTask* tasks, int count,
                          global Branch* branches, global Leaf* leaves) {
   if (get_global_id(0) >= count) return;
@@ -28,27 +36,27 @@ kernel void makeBranches(global const Cell* cells, global const BranchTask* task
   branch->firstChild = task.firstChild;
   branch->children = task.children;
   branch->holdsLeaves = task.cells > 0;
-  for (int i = 0; i < BRANCHES; ++i) {
-    const int own = min(i, task.children - 1), child = task.firstChild + own;
-    ulong positions[BRANCHES] = {0};
-    if (task.cells > 0) {
-      UNROLLED FOR_EACH_LANE(lane) {
-        positions[lane] =
-            cells[task.firstCell + min(own * BRANCHES + lane, task.cells - 1)].position;
-      }
-    }
+  for (int i = 0; i < task.children; ++i) {
+    const int child = task.firstChild + i;
+    ulong16 positions = 0;
+    if (task.cells > 0)
+      positions = positionsIn(cells + task.firstCell + i * BRANCHES, task.cells - i * BRANCHES);
     UNROLLED for (int axis = 0; axis < 3; ++axis) {
-      int16 low =
-                CONVERT(int, LOAD(positions) >> axis * POSITION_BITS) & ((1 << POSITION_BITS) - 1),
-            high = low;
+      int16 low = CONVERT(int, positions >> axis * POSITION_BITS) & ((1 << POSITION_BITS) - 1);
+      int16 high = low;
       if (task.cells > 0) {
         STORE(low, leaves[child].at[axis]);
       } else {
         low = LOAD(branches[child].low[axis]);
         high = LOAD(branches[child].high[axis]);
       }
-      branch->low[axis][i] = leastOf(low);
-      branch->high[axis][i] = greatestOf(high);
+      if (i == 0) {
+        STORE(SPLAT(int, leastOf(low)), branch->low[axis]);
+        STORE(SPLAT(int, greatestOf(high)), branch->high[axis]);
+      } else {
+        branch->low[axis][i] = leastOf(low);
+        branch->high[axis][i] = greatestOf(high);
+      }
     }
   }
 }
@@ -86,11 +94,14 @@ kernel void findNearestCells(global const Cell* cells, int count, global const i
                              global const Branch* branches, global const Leaf* leaves,
                              Spacings spacings, global long* squares) {
   const int own = CPU ? CPU_QUERIES : 1, first = get_global_id(0) * own;
+  // A cell that is not on both surfaces is at least a voxel away.
+  const double finest = min(min(spacings.along[0], spacings.along[1]), spacings.along[2]);
+  const long least = as_long(finest * finest);
   int lastRoot = NO_TREE, lastLeaf = 0;
   for (int i = first; i < min(count, first + own); ++i) {
     const int root = roots[cells[i].numberAndCode >> CODE_BITS];
     long best = squares[i];
-    if (root == NO_TREE || best == 0) continue;
+    if (root == NO_TREE || best <= least) continue;
     int at[3];
     UNROLLED for (int axis = 0; axis < 3; ++axis) {
       at[axis] = cells[i].position >> axis * POSITION_BITS & ((1 << POSITION_BITS) - 1);
@@ -98,10 +109,12 @@ kernel void findNearestCells(global const Cell* cells, int count, global const i
     // The leaf that was nearest to the last cell gives a close bound.
     const int known = root == lastRoot ? lastLeaf : -1;
     if (known >= 0) best = min(best, nearestIn(leaves + known, at, spacings));
+    squares[i] = best;
+    if (best <= least) continue;
     int path[MOST_TREE_LEVELS] = {root};
     long16 bounds[MOST_TREE_LEVELS];
     bounds[0] = boundsIn(branches + root, at, spacings);
-    for (int level = 0; level >= 0;) {
+    for (int level = 0; level >= 0 && best > least;) {
       const long nearest = leastOfBits(bounds[level]);
       if ((nearest & -(long)BRANCHES) >= best) {
         --level;

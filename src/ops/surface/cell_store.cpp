@@ -16,7 +16,7 @@ constexpr int64_t kSmallestChunk = 1 << 8;
 
 // One pass of a radix sort, which keeps the order of equal digits.
 template <class Digit>
-void sortByDigit(std::vector<Cell>& cells, std::vector<Cell>& spare, size_t digits,
+void sortByDigit(std::pmr::vector<Cell>& cells, std::pmr::vector<Cell>& spare, size_t digits,
                  const Digit& digitOf) {
   std::vector<uint32_t> starts(digits);
   for (const Cell& cell : cells) ++starts[digitOf(cell)];
@@ -58,7 +58,7 @@ void CellStore::closeChunk() {
   Chunk& chunk = chunks_.emplace_back(Chunk{sortPending(), planes, std::ssize(pending_)});
   if (held_ + chunk.count <= sizes_.heldCells) {
     held_ += chunk.count;
-    chunk.held = std::exchange(pending_, {});
+    chunk.held.swap(pending_);
     return;
   }
   const Timed timed("spill");

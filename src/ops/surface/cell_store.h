@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/host_memory.h"
 #include "base/mapped_file.h"
 #include "base/range.h"
 #include "kernels/surface/surface.h"
@@ -29,7 +30,7 @@ class CellStore {
     std::vector<Segment> segments;  // by number
     Range planes;
     int64_t count = 0;
-    std::vector<Cell> held;  // empty if they are in the file
+    std::pmr::vector<Cell> held{hostMemory()};  // empty if they are in the file
     int64_t offset = 0;
   };
 
@@ -70,7 +71,7 @@ class CellStore {
   std::shared_ptr<SpillFile> file_;
   int64_t held_ = 0;
   int64_t spilledBytes_ = 0;
-  std::vector<Cell> pending_, spare_;
+  std::pmr::vector<Cell> pending_{hostMemory()}, spare_{hostMemory()};
   std::vector<Chunk> chunks_;
 };
 

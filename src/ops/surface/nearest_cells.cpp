@@ -78,10 +78,11 @@ std::vector<double> NearestCells::squaresOf(const Chunk& chunk, std::span<const 
   const gpu::Buffer found = device_.allocate(bytes);
   device_.copy(device_.table(squares), found, {.width = bytes});
   for (const auto& [gap, other] : byGap) {
+    const double least = std::max(gap, std::ranges::min(spacings_.along));
     std::vector<size_t> sought;
     std::vector<CellStore::Segment> theirs;
     for (size_t i = 0; i < chunk.segments.size(); ++i) {
-      if (gap * gap >= farthest[i]) continue;
+      if (least * least >= farthest[i]) continue;
       if (const CellStore::Segment* const same =
               CellStore::find(*other, chunk.segments[i].number)) {
         sought.push_back(i);

@@ -125,7 +125,7 @@ class SurfaceComparer : public OutlineSweep {
       rows_.push_back(&overlap - overlaps_.data());
     }
     numbering_ = numberLabels(device, labels);
-    stores_.assign(2, CellStore(sizesFor(memory), open, true));
+    for (size_t side = 0; side < 2; ++side) stores_.emplace_back(sizesFor(memory), open, true);
   }
 
   void add(const Slab& slab) override {
