@@ -117,6 +117,11 @@ foreach(layer gput_cmds gput_unu gput_app)
   target_compile_options(${layer} PRIVATE $<$<CONFIG:Release>:-Os>)
 endforeach()
 optimise_with(-O2 src/cmds/reports/table.cpp)
+if(GPUT_SANITIZE AND CMAKE_BUILD_TYPE STREQUAL Debug)
+  # These mostly build graphs, and optimising them would take longer than it saves the tests.
+  target_compile_options(gput_ops PRIVATE -O0)
+  target_compile_options(gput_figure PRIVATE -O0)
+endif()
 
 include(cmake/BuiltInKernels.cmake)
 include(cmake/LazyLibraries.cmake)

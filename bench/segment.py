@@ -91,10 +91,21 @@ def measure(job: Job, machine: str, scratch: Path) -> list[Result]:
     note = f"{output.stat().st_size // 50 - 1:,} triangles" if job.suffix == ".stl" else ""
     runs = [("gput", run, note)]
     for peer, function in job.peers.items():
-        run = run_once("WARM=1 " + shlex.join(map(str, [sys.executable, PEERS, function, output])), verdict)
+        run = run_once(
+            "WARM=1 " + shlex.join(map(str, [sys.executable, PEERS, function, output])), verdict
+        )
         runs.append((peer, run, verdict.read_text()))
     return [
-        Result(machine, "segment", job.name, program, run.seconds, run.kernel_seconds, run.peak_megabytes, note)
+        Result(
+            machine,
+            "segment",
+            job.name,
+            program,
+            run.seconds,
+            run.kernel_seconds,
+            run.peak_megabytes,
+            note,
+        )
         for program, run, note in runs
     ]
 

@@ -26,7 +26,9 @@ def largest_gap(theirs: object, output: Path, columns: list[str]) -> str:
 def watershed_in_simpleitk(output: Path) -> str:
     import SimpleITK
 
-    heights, seeds = (SimpleITK.GetImageFromArray(np.load(f"{n}.npy")) for n in ("heights", "seeds"))
+    heights, seeds = (
+        SimpleITK.GetImageFromArray(np.load(f"{n}.npy")) for n in ("heights", "seeds")
+    )
     found = timed(lambda: SimpleITK.MorphologicalWatershedFromMarkers(heights, seeds, False))
     return agreement(SimpleITK.GetArrayFromImage(found), output)
 

@@ -35,9 +35,15 @@ need_build_tools() {
     libdcmtk-dev libopenjp2-7-dev libcharls-dev fonts-dejavu-core fonts-unifont libsleef-dev "$@"
 }
 
+# What configuring and compiling the tests needs, and any other packages named.
+need_test_libraries() {
+  need_build_tools libgtest-dev libgmock-dev python3-venv "$@"
+  need_venv
+}
+
 need_test_tools() {
-  need_build_tools libgtest-dev libgmock-dev teem-apps pngcheck mandoc parallel zsh dpkg-dev file \
-    pocl-opencl-icd strace time zstd dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-pil python3-dipy python3-venv
+  need_test_libraries teem-apps pngcheck mandoc parallel zsh dpkg-dev file \
+    pocl-opencl-icd strace time zstd dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-pil python3-dipy
   need_packages oclgrind || echo "Going on without Oclgrind, which Debian 13 lacks." >&2
   need_python_packages tests/requirements.txt
 }
@@ -49,9 +55,14 @@ need_lint_tools() {
   need_python_packages scripts/lint-requirements.txt
 }
 
-# Installs a requirements file in the venv, which also sees Debian's Python packages.
-need_python_packages() {
+# The venv also sees Debian's Python packages.
+need_venv() {
   [[ -x $venv/bin/pip ]] || /usr/bin/python3 -m venv --system-site-packages "$venv"
+}
+
+# Installs a requirements file in the venv.
+need_python_packages() {
+  need_venv
   "$venv/bin/pip" install --quiet --requirement "$1"
 }
 
@@ -59,7 +70,7 @@ need_python_packages() {
 configure() {
   [[ -f $1/CMakeCache.txt ]] || set -- "$1" -G Ninja -DCMAKE_UNITY_BUILD=ON "${@:2}"
   cmake -S . -B "$@" -DPython3_EXECUTABLE="$venv/bin/python" --no-warn-unused-cli \
-    --log-level=WARNING
+    -DGPUT_BUNDLE_TESTS="${GPUT_BUNDLE_TESTS:-OFF}" --log-level=WARNING
 }
 
 # compile FOLDER [TARGET]

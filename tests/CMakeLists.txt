@@ -57,29 +57,43 @@ add_test(NAME warm COMMAND gput warm --system)
 set_tests_properties(warm PROPERTIES FIXTURES_SETUP kernels RUN_SERIAL ON LABELS drivers
   ENVIRONMENT "${kernel_set};GPUT_TRAVERSAL=gpu;ASAN_OPTIONS=use_sigaltstack=0")
 
+# CTest starts costly tests first, which leaves the short ones to fill in at the end.
+function(add_pytest name cost)
+  add_test(NAME cli.${name} COMMAND Python3::Interpreter -m pytest ${ARGN})
+  set_tests_properties(cli.${name} PROPERTIES
+    COST ${cost}
+    FIXTURES_REQUIRED kernels
+    ENVIRONMENT "${kernel_set};GPUT_BINARY=$<TARGET_FILE:gput>"
+    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
+endfunction()
+
+option(GPUT_BUNDLE_TESTS "Run most of tests/cli in a few processes, since Python starts slowly" OFF)
+set(bundle_count 8)
+set(bundled 0)
 file(GLOB files CONFIGURE_DEPENDS cli/test_*.py)
 foreach(file IN LISTS files)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" topic ${file})
   if(GPUT_SANITIZE AND topic IN_LIST plain_build_only)
     continue()
-  endif()
-  add_test(NAME cli.${topic} COMMAND Python3::Interpreter -m pytest ${file})
-  # CTest starts costly tests first, which leaves the short ones to fill in at the end.
-  set(cost 100)
-  if(topic IN_LIST longest)
-    set(cost 300)
+  elseif(topic IN_LIST longest)
+    add_pytest(${topic} 300 ${file})
   elseif(topic IN_LIST long)
-    set(cost 200)
+    add_pytest(${topic} 200 ${file})
+  elseif(GPUT_BUNDLE_TESTS AND NOT topic IN_LIST of_drivers AND NOT topic MATCHES ^corpus)
+    math(EXPR bundled "${bundled} % ${bundle_count} + 1")
+    list(APPEND bundle_${bundled} ${file})
+  else()
+    add_pytest(${topic} 100 ${file})
   endif()
-  set_tests_properties(cli.${topic} PROPERTIES
-    COST ${cost}
-    FIXTURES_REQUIRED kernels
-    ENVIRONMENT "${kernel_set};GPUT_BINARY=$<TARGET_FILE:gput>"
-    SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
   if(topic IN_LIST of_drivers)
     set_tests_properties(cli.${topic} PROPERTIES LABELS drivers)
   endif()
 endforeach()
+if(GPUT_BUNDLE_TESTS)
+  foreach(number RANGE 1 ${bundle_count})
+    add_pytest(bundle_${number} 250 ${bundle_${number}})
+  endforeach()
+endif()
 # These spend their time in PoCL's compiler, which is quicker with huge pages.
 set_property(TEST warm cli.devices_agree APPEND PROPERTY
   ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.hugetlb=1)

@@ -126,7 +126,9 @@ def test_crowded_nuclei_are_parted():
 
 
 def test_surface_distances_of_real_organs_are_the_packages():
-    gput(f"filter -k median:3 -i {ORGANS} then pad -min -1 0 0 -max M M M then crop -min 0 0 0 -max M-1 M M then geometry --like {ORGANS} -o moved.nrrd")
+    shifted = "pad -min -1 0 0 -max M M M then crop -min 0 0 0 -max M-1 M M"
+    moved = gput(f"filter -k median:3 -i {ORGANS} then {shifted}")
+    gput(f"geometry --like {ORGANS} -o moved.nrrd", moved)
     rows = report(f"diff moved.nrrd {ORGANS} --labels --surface 3mm", status=1)["labels"]
     assert len(rows) == 41
     labels = np.asarray(nib.load(ORGANS).dataobj)

@@ -93,7 +93,9 @@ def first_slice(_):
 
 def area_of_mesh(_):
     lines = [line.split() for line in Path("slices/0.obj").read_text().splitlines()]
-    points, faces = (np.array([line[1:] for line in lines if line[0] == key], float) for key in "vf")
+    points, faces = (
+        np.array([line[1:] for line in lines if line[0] == key], float) for key in "vf"
+    )
     a, b, c = points.reshape(-1, 3)[faces.reshape(-1, 3).astype(int).T - 1]
     return Nrrd(np.linalg.norm(np.cross(b - a, c - a), axis=1).sum(keepdims=True) / 2)
 
@@ -146,7 +148,10 @@ ROWS = [
     InWorld("morph dilate -r 2mm", "kept", after="calc 'x < 100 ? x : 0'"),
     InWorld("morph close -r 2mm", "new", after=MASK),
     InWorld("watershed --seeds organs.nrrd --mask mask.nrrd", "kept"),
-    InWorld("stats --shape --labels organs.nrrd --show 7 --json", read=printed("surface_area", "diameter")),
+    InWorld(
+        "stats --shape --labels organs.nrrd --show 7 --json",
+        read=printed("surface_area", "diameter"),
+    ),
     InWorld("mesh --iso 700 -o slices/0.obj", refuses=STACKS, read=area_of_mesh, tolerance=0.01),
     InWorld("dist -th 700", tolerance=1e-6),
     InWorld("crop --bounds-of mask.nrrd", "kept"),

@@ -40,7 +40,9 @@ def winding_numbers(mesh, points):
 
 
 @pytest.mark.parametrize("directions", [OBLIQUE, MIRRORED], ids=["plain", "mirrored"])
-@pytest.mark.parametrize(("share", "suffix"), [(0.1, "stl"), (0.5, "ply"), (0.5, "stl"), (0.9, "obj")])
+@pytest.mark.parametrize(
+    ("share", "suffix"), [(0.1, "stl"), (0.5, "ply"), (0.5, "stl"), (0.9, "obj")]
+)
 def test_random_masks_are_closed_and_smoothing_keeps_their_volume(share, suffix, directions):
     source = in_space(random_mask((19, 18, 17), share), directions)
     plain = meshed("", source, f"out.{suffix}")
@@ -54,7 +56,9 @@ def test_random_masks_are_closed_and_smoothing_keeps_their_volume(share, suffix,
 def test_the_surface_encloses_just_the_voxels_inside_in_lps(directions, space):
     mask, origin = random_mask((7, 6, 5), 0.5), np.array([40, -70, 12])
     mesh = meshed("", in_space(mask, directions, origin=origin, space=space))
-    centres = (np.argwhere(mask >= 0) @ directions + origin) * ([-1, -1, 1] if space == "RAS" else 1)
+    centres = (np.argwhere(mask >= 0) @ directions + origin) * (
+        [-1, -1, 1] if space == "RAS" else 1
+    )
     assert winding_numbers(mesh, centres) == pytest.approx(mask.ravel(), abs=1e-3)
     content = Path("out.stl").read_bytes()
     assert b"SPACE=LPS" in content[:80]
@@ -71,7 +75,9 @@ def test_the_surface_encloses_just_the_voxels_inside_in_lps(directions, space):
     ],
     ids=["iso", "labels", "smooth"],
 )
-def test_the_bytes_are_the_same_in_the_least_memory_and_the_other_traversal(options, source, other_traversal):
+def test_the_bytes_are_the_same_in_the_least_memory_and_the_other_traversal(
+    options, source, other_traversal
+):
     Path("out").mkdir()
     gput(f"mesh {options}", source)
     usual = files_in("out")
@@ -89,13 +95,17 @@ def test_a_scan_is_interpolated_and_nan_is_outside():
     ball = meshed("--iso -12", in_space(depth, np.diag(spacings)))
     assert np.linalg.norm(ball.vertices, axis=1) == pytest.approx(12, abs=0.05)
     depth[21:], depth[15, 16, 8] = np.nan, np.inf
-    assert meshed("--iso -12", in_space(depth, np.diag(spacings))).bounds[1, 0] == pytest.approx(0.4)
+    assert meshed("--iso -12", in_space(depth, np.diag(spacings))).bounds[1, 0] == pytest.approx(
+        0.4
+    )
 
 
 def test_smoothing_rounds_a_ball_and_keeps_a_thread():
     mask = solid("ellipsoid", np.full(3, 14), np.ones(3))
     plain, smooth = (meshed(options, Nrrd(mask)) for options in ("", "--smooth 20"))
-    spreads = [np.linalg.norm(mesh.vertices - mesh.center_mass, axis=1).std() for mesh in (plain, smooth)]
+    spreads = [
+        np.linalg.norm(mesh.vertices - mesh.center_mass, axis=1).std() for mesh in (plain, smooth)
+    ]
     assert spreads[1] < spreads[0] / 2
     assert smooth.area == pytest.approx(4 * np.pi * 14**2, rel=0.01)
     mask = np.pad(mask, [(0, 30), (0, 0), (0, 0)])

@@ -223,7 +223,10 @@ def test_diff_is_clean(traversal, under_oclgrind):
         ("square", "diff - runs.nrrd --labels"),
         ("long", "stats -p 30"),
         ("thick labels", "stats --shape --labels -"),
-        ("thick labels", "flip -a 0 then geometry --like other.nrrd then diff - other.nrrd --surface 1mm"),
+        (
+            "thick labels",
+            "flip -a 0 then geometry --like other.nrrd then diff - other.nrrd --surface 1mm",
+        ),
     ],
 )
 def test_regions_are_clean(name, line, traversal, under_oclgrind):

@@ -50,7 +50,8 @@ def in_every_way(line, source, other_traversal, status=0):
 
 @pytest.mark.parametrize("spacings", SPACINGS)
 @pytest.mark.parametrize(
-    ("halves", "seed"), [((20, 20, 20), None), ((40, 25, 15), None), ((40, 25, 15), 1), ((36, 36, 12), 2)]
+    ("halves", "seed"),
+    [((20, 20, 20), None), ((40, 25, 15), None), ((40, 25, 15), 1), ((36, 36, 12), 2)],
 )
 def test_ellipsoids_are_within_3_percent(halves, seed, spacings):
     mask = solid("ellipsoid", np.array(halves), np.array(spacings), seed)
@@ -70,7 +71,9 @@ def test_boxes_are_within_3_percent_and_their_areas_as_close_as_itks(spacings):
     for seed in (None, 1, 2):
         mask = solid("box", halves, np.array(spacings), seed)
         [row] = stats(SHAPE, spaced(mask, spacings))
-        assert [row[key] for key in ("diameter", *AXES)] == pytest.approx([diameter, *axes], rel=0.03)
+        assert [row[key] for key in ("diameter", *AXES)] == pytest.approx(
+            [diameter, *axes], rel=0.03
+        )
         theirs = by_itk(mask, spacings).GetPerimeter(1)
         errors.append([abs(row["surface_area"] / area - 1), abs(theirs / area - 1)])
     assert all(ours <= max(0.03, theirs + 1e-9) for ours, theirs in errors), errors
@@ -112,7 +115,9 @@ def test_a_voxel_a_label_with_no_finite_value_and_no_label_at_all():
     Nrrd(labels).save("labels.nrrd")
     [row] = stats("--shape --labels labels.nrrd", Nrrd(np.full(labels.shape, np.nan)))
     assert [row[key] for key in ("diameter", *AXES, "touches_edge", "peak_x")] == [0] * 5 + [None]
-    assert row["surface_area"] == pytest.approx(by_itk((labels != 0).astype("u1"), (1, 1, 1)).GetPerimeter(1), rel=1e-4)
+    assert row["surface_area"] == pytest.approx(
+        by_itk((labels != 0).astype("u1"), (1, 1, 1)).GetPerimeter(1), rel=1e-4
+    )
 
 
 def test_shapes_follow_the_mask_and_not_the_order_of_storage():
@@ -127,7 +132,8 @@ def test_shapes_follow_the_mask_and_not_the_order_of_storage():
 
 
 @pytest.mark.parametrize(
-    ("shape", "spacings"), [((70, 21, 13), (1, 1, 1)), ((33, 30, 14), (0.7, 1.1, 2.9)), ((45, 37), (1.25, 0.5))]
+    ("shape", "spacings"),
+    [((70, 21, 13), (1, 1, 1)), ((33, 30, 14), (0.7, 1.1, 2.9)), ((45, 37), (1.25, 0.5))],
 )
 def test_surface_distances_are_the_packages(shape, spacings, other_traversal):
     a, b = patchwork(shape), patchwork(shape, 5).astype("int32")
@@ -139,7 +145,11 @@ def test_surface_distances_are_the_packages(shape, spacings, other_traversal):
 
 
 def test_noise_has_every_case_of_a_cell():
-    a, b, spacings = random_mask((20, 20, 20), 0.5), random_mask((20, 20, 20), 0.03), (0.7, 1.1, 2.9)
+    a, b, spacings = (
+        random_mask((20, 20, 20), 0.5),
+        random_mask((20, 20, 20), 0.03),
+        (0.7, 1.1, 2.9),
+    )
     spaced(b, spacings).save("b.nrrd")
     rows = report("diff - b.nrrd --surface 1mm", spaced(a, spacings), status=1)["labels"]
     assert_distances_are_the_packages(rows, a, b, spacings, 1)
@@ -153,7 +163,9 @@ def test_layers_flipped_grids_and_csv():
     stacked([organs(), moved], "list", 0).save("layers.nrrd")
     both = run("diff - layers.nrrd --surface 2000um --csv", stacked([organs()] * 2, "list", 0))
     table = list(csv.DictReader(both.stdout.decode().splitlines()))
-    assert [float(row["assd"]) for row in table] == pytest.approx([0] * 3 + [row["assd"] for row in rows])
+    assert [float(row["assd"]) for row in table] == pytest.approx(
+        [0] * 3 + [row["assd"] for row in rows]
+    )
     assert {row["unit"] for row in table} == {"mm"}
 
 
@@ -162,7 +174,9 @@ def test_a_spacing_that_was_a_float_keeps_a_whole_voxel_within_the_tolerance():
     a[2:7, 2:6, 2:6] = 1
     spaced(np.roll(a, 1, 0), spacings).save("b.nrrd")
     for tolerance in ("0.8mm", "1"):
-        [row] = report(f"diff - b.nrrd --surface {tolerance}", spaced(a, spacings), status=1)["labels"]
+        [row] = report(f"diff - b.nrrd --surface {tolerance}", spaced(a, spacings), status=1)[
+            "labels"
+        ]
         assert row["surface_dice"] == 1
 
 

@@ -90,9 +90,13 @@ def test_touching_balls_are_scikit_images():
 
 def test_smooth_noise_from_all_its_minima_is_scikit_images():
     heights = ndimage.gaussian_filter(noise((50, 40, 30), "float64"), 2)
-    seeds = labelled(heights == ndimage.grey_erosion(heights, footprint=ndimage.generate_binary_structure(3, 1)))
+    seeds = labelled(
+        heights == ndimage.grey_erosion(heights, footprint=ndimage.generate_binary_structure(3, 1))
+    )
     Nrrd(seeds).save("seeds.nrrd")
-    assert_samples(apply(LINE, Nrrd(heights)).data, segmentation.watershed(heights, seeds).astype("uint32"))
+    assert_samples(
+        apply(LINE, Nrrd(heights)).data, segmentation.watershed(heights, seeds).astype("uint32")
+    )
 
 
 def test_fractional_seeds_are_refused_and_layers_of_a_mask_are_joined():
@@ -149,7 +153,11 @@ def test_split_leaves_an_object_with_no_neck_whole(halves, spacings):
 
 @pytest.mark.parametrize("slices", [1, 2, 3])
 def test_split_leaves_a_tilted_rod_whole(slices):
-    points = (np.moveaxis(np.indices((80, 20, 48 // slices)), 0, -1) * [1, 1, slices]) - [40, 9.7, 24]
+    points = (np.moveaxis(np.indices((80, 20, 48 // slices)), 0, -1) * [1, 1, slices]) - [
+        40,
+        9.7,
+        24,
+    ]
     axis = np.array([np.cos(0.35), 0, np.sin(0.35)])
     rod = np.linalg.norm(points - np.clip(points @ axis, -28, 28)[..., None] * axis, axis=-1) < 8
     assert apply("label --split 8mm", spaced(rod.astype("uint8"), (1, 1, slices))).data.max() == 1
@@ -194,7 +202,10 @@ def test_at_in_a_picture_in_a_series_and_with_each():
     mask = np.zeros((9, 8, 2), "uint8")
     mask[1:3, 2:4, 0] = mask[6:, :, :] = 1
     series = Nrrd(mask, {"kinds": "domain domain time"})
-    assert_samples(apply("label --at 2 3", series).data, (mask * (np.arange(9) < 5)[:, None, None]).astype("uint32"))
+    assert_samples(
+        apply("label --at 2 3", series).data,
+        (mask * (np.arange(9) < 5)[:, None, None]).astype("uint32"),
+    )
     kept = apply("label --each --at 0 -2 -1", organs())
     assert_samples(kept.data, np.where(organs().data == 7, organs().data, 0))
     assert names_in(kept) == names_in(organs())

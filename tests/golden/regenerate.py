@@ -104,7 +104,9 @@ def reference_result(line, array):
         return reference_reslice.reslice(options, array)
     if command == "watershed":
         seeds = load(options["--seeds"][0])
-        return seeds.with_data(reference_watershed.watershed(array.data, seeds.data, None, AXIAL.diagonal()))
+        return seeds.with_data(
+            reference_watershed.watershed(array.data, seeds.data, None, AXIAL.diagonal())
+        )
     if command == "sepia":
         toned = reference_pointwise.sepia(array.data, *floats(options, "--amount", []))
         return Nrrd(reference_filter.rounded(toned, array.data.dtype))

@@ -69,12 +69,11 @@ class Diff : public ReportCommand {
         "--hide leaves out count as 0 in both arrays; a name may come from either.",
         "--surface adds how far apart each label's surfaces are, in B's unit, as the "
         "surface-distance package of Nikolov et al. defines them: each piece of a surface counts "
-        "by "
-        "its area. `hausdorff` is the greatest distance from either surface to the other, `hd95` "
-        "the "
-        "greater of their 95th percentiles, `assd` the mean over both together, and `surface_dice` "
-        "the share of both that is within the tolerance. A label that only one array has gets a "
-        "surface Dice of 0 and infinite distances, which are empty in CSV and null in JSON.",
+        "by its area. `hausdorff` is the greatest distance from either surface to the other, "
+        "`hd95` the greater of their 95th percentiles, `assd` the mean over both together, and "
+        "`surface_dice` the share of both that is within the tolerance.",
+        "A label that only one array has gets a surface Dice of 0 and infinite distances, which "
+        "are empty in CSV and null in JSON.",
         "CSV has a row for each pair of files, or with --labels for each label. --json prints an "
         "object for each pair, and a .json file lists these under `files`. A pair that cannot be "
         "compared gets a row with its `error`. With a suffix other than .csv or .json, -o writes a "
@@ -90,11 +89,10 @@ class Diff : public ReportCommand {
     usage.add("--data-only,-od,--onlydata", "", "Compare only sizes and values.",
               setTrue(dataOnly_));
     usage.add("--labels", "", "Add the Dice coefficient of each label.", setTrue(comparesLabels_));
-    usage.add(
-        "--surface", "LENGTH",
-        "As --labels, and add the surface distances, with this tolerance for the surface Dice, "
-        "as 2mm. A bare number counts voxels, which must then be cubes.",
-        store(surfaceTolerance_, parseLength));
+    usage.add("--surface", "LENGTH",
+              "As --labels, and add the surface distances, with this tolerance for the surface "
+              "Dice, as 2mm. A bare number counts voxels, which must then be cubes.",
+              store(surfaceTolerance_, parseLength));
     usage.add(labelOptions_.options());
     usage
         .add("--ignore", "KEY...", "Header fields or keys to ignore, as 'space origin' or 'ITK_*'.",

@@ -146,37 +146,34 @@ class Stats : public ReportCommand {
         "N. Percentiles are exact, with linear interpolation as in NumPy. `volume` includes all "
         "voxels, in the file's `unit` cubed, or squared in 2-D; with no spacings it is a voxel "
         "count, and if only some axes have a spacing it is left out. `channel` counts from 0 "
-        "through all non-spatial "
-        "axes, and `channel_name` is its name in the file.",
+        "through all non-spatial axes, and `channel_name` is its name in the file.",
         "With --labels, `centroid_x`, `centroid_y` and `centroid_z` are the unweighted centroid in "
         "the file's world coordinates, which `space` names as RAS, LAS or LPS. `min_i` to `max_k` "
         "are the bounding box, as `crop` takes it. A .seg.nrrd gives each segment's `name`, and "
         "the `layer` that keeps overlapping segments apart; --names takes the names from a table. "
         "A label that --show or --hide leaves out gets no row. In CSV, text that begins with =, +, "
-        "- "
-        "or @ gets an apostrophe first, so that a spreadsheet keeps it as text.",
+        "- or @ gets an apostrophe first, so that a spreadsheet keeps it as text.",
         "--shape adds these, in the file's unit. `surface_area` is by the Crofton formula with 13 "
         "directions, and `sphericity` is the area of a ball of the same volume over that. "
-        "`diameter` "
-        "is the greatest distance between two voxels' centres (Feret's). `major_axis`, "
-        "`middle_axis` "
-        "and `minor_axis` are the full lengths of the ellipsoid with the same second moments. "
+        "`diameter` is the greatest distance between two voxels' centres (Feret's). `major_axis`, "
+        "`middle_axis` and `minor_axis` are the full lengths of the ellipsoid with the same second "
+        "moments.",
         "`touches_edge` is 1 if the label reaches the edge of the array, where it may be cut off. "
         "`peak_x` to `peak_z` are the place of the first voxel that has the `max`. In 2-D or one "
         "slice, the area is the perimeter, and the ball a disc.",
         fmt::format(
-            "A mask or label map must be on the array's grid, in any order of axes, or "
-            "have its sizes and no geometry. It applies to every channel, unless it has "
-            "the same channels itself. Labels are whole numbers of any type. The report may have "
-            "up to {} rows for each file, whose memory is in addition to --memory.",
+            "A mask or label map must be on the array's grid, in any order of axes, or have its "
+            "sizes and no geometry. It applies to every channel, unless it has the same channels "
+            "itself. Labels are whole numbers of any type. The report may have up to {} rows for "
+            "each file, whose memory is in addition to --memory.",
             ops::kMostRegions)};
     usage.add(batchOperand());
     usage.addFile(FileKind::Labels, "--labels",
                   "Measure each label of this label map separately. - is the incoming array.");
     usage.add(labelOptions_.options());
     usage.addFile(FileKind::Labels, "--mask",
-                  "Measure only where this mask is neither 0 nor NaN, in any layer. - is "
-                  "the incoming array.");
+                  "Measure only where this mask is neither 0 nor NaN, in any layer. - is the "
+                  "incoming array.");
     usage.add(
         "--values", "FILE",
         "Measure this file instead of the incoming array, which is then the labels or the mask.",

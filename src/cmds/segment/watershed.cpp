@@ -24,8 +24,8 @@ class Watershed : public ArrayCommand {
         "labels. It is 0 outside the mask, at NaN, and wherever no seed can reach; with no seeds "
         "it is all 0. Each channel, and each volume of a series, is flooded separately. A flood "
         "takes 9 bytes for each voxel, or 17 unless the values have up to 16 bits or are floats "
-        "and the seeds are integers of up to 32 bits. What exceeds --memory goes to a temporary "
-        "file."};
+        "and the seeds are integers of up to 32 bits. What exceeds --memory, or 2 GiB, goes to a "
+        "temporary file."};
     usage.require(fileOption(FileKind::Labels, "--seeds",
                              "A label map on the same grid, with 0 where there is no seed. To give "
                              "each spot of a mask its own label, pass it through `label`."));

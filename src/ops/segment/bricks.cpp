@@ -186,10 +186,11 @@ void Bricks::relaxWindow(Numbers& waiting, bool findsLevels) {
       isCpu ? 1 : std::min(kGpuBrickGroup, device_.largestGroup(program_, "relaxBricks"));
   const auto urgencyOf = [&](int32_t number) { return urgencies_[number]; };
   for (int64_t colour = 0; !waiting.empty(); colour ^= 1) {
-    const auto ready = std::ranges::partition(waiting, [&](int32_t number) {
+    const auto first = std::partition(waiting.begin(), waiting.end(), [&](int32_t number) {
       const auto [x, y, z] = placeOf(number);
       return (x + y + z) % 2 != colour;
     });
+    const std::span ready(first, waiting.end());
     const int64_t count =
         std::min(std::ssize(ready),
                  std::max(device_.info().computeUnits, std::ssize(ready) / kWaitingForEachTaken));

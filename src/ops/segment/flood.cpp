@@ -81,6 +81,11 @@ class Flooder : public Node {
     return buffers;
   }
 
+  // A GPU gains only if the bricks fit in one buffer, since paging them costs it more than a CPU.
+  [[nodiscard]] double effort(const Box&) const override {
+    return grid_.all.count() * grid_.brickBytes() <= INT32_MAX ? 20 : 0;
+  }
+
   void run(gpu::Device& device, const Work& work) override {
     if (!bricks_)
       bricks_ = std::make_shared<Bricks>(device, work.openSpillFile, grid_, work.part.stage);

@@ -1,5 +1,7 @@
 #include "ops/segment/page_pool.h"
 
+#include <utility>
+
 #include "base/time_log.h"
 
 namespace gput::ops {

@@ -118,8 +118,10 @@ class SurfaceComparer : public OutlineSweep {
   void begin(gpu::Device& device, int64_t group, int64_t memory, const SpillOpener& open) override {
     std::vector<long double> labels;
     rows_.clear();
-    for (const Overlap& overlap :
-         std::ranges::equal_range(overlaps_, inputs().layerOf(group), {}, &Overlap::layer)) {
+    const auto first =
+        std::ranges::lower_bound(overlaps_, inputs().layerOf(group), {}, &Overlap::layer);
+    for (const Overlap& overlap : std::span(first, overlaps_.end())) {
+      if (overlap.layer != inputs().layerOf(group)) break;
       if (overlap.counts[0] == 0 || overlap.counts[1] == 0) continue;
       labels.push_back(overlap.label);
       rows_.push_back(&overlap - overlaps_.data());
