@@ -56,6 +56,7 @@ JOBS = [
     flood("noise", "noise", "corners"),
     flood("100,000 seeds", "noise", "many-seeds"),
     flood("in 256M", "heights", "seeds", f"--mask balls.npy {TIGHT}"),
+    flood("in 26M", "heights", "seeds", "--mask balls.npy --memory 26M"),
     flood("tenfold in 256M", "heights10", "seeds10", f"--mask balls10.npy {TIGHT}"),
     Job("`label --split`, 1,728 balls", "label --split 11 -i balls.npy", ".npy"),
     shape("41 organs", "organs", SimpleITK="shapes"),

@@ -407,7 +407,7 @@ _gput_load_specs() {
     ) ;;
   watershed) specs+=(
     '--seeds;1;FILE;A label map on the same grid, with 0 where there is no seed'
-    '--mask;1;FILE;Flood only where this is neither 0 nor NaN'
+    '--mask;1;FILE;Flood only where this is neither 0 nor NaN, in any layer'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   cmedian) specs+=(

@@ -12,7 +12,9 @@ def solid(kind, halves, spacings, seed=None):
     # An upright box has its faces half way between voxels.
     shift = 0.5 if seed is None and kind == "box" else 0.3
     counts = np.ceil(reach / spacings).astype(int) + 1
-    lines = [(np.arange(-n, n + 1) + shift) * step for n, step in zip(counts, spacings, strict=True)]
+    lines = [
+        (np.arange(-n, n + 1) + shift) * step for n, step in zip(counts, spacings, strict=True)
+    ]
     x, y, z = np.ix_(*lines)
     parts = [(a * x + b * y + c * z) / half for (a, b, c), half in zip(turn, halves, strict=True)]
     if kind == "box":
