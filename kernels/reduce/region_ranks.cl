@@ -2,6 +2,11 @@
 // it in each pass: this kernel counts the window's keys in bins, or lists them once they are few. A
 // label's windows are sorted and do not overlap. A CPU's work item has its own copy of the counts.
 
+#if !CPU
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
 // Up to this many windows, it pays to try whole vectors on each.
 #define FEW_WINDOWS 12
 

@@ -1,6 +1,9 @@
 // The GPU version of region_totals.cl. Each work item takes a short share, and sums runs of one
 // label in registers. Several tables spread out the atomic operations on a large region.
 
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+
 #define ADD_SHARED(place, value) (atom_add(&(place), value) + (value))
 #define RAISE_SHARED_LONG(place, value) atom_max(&(place), value)
 #define RAISE_SHARED_INT(place, value) atomic_max(&(place), value)

@@ -3,11 +3,6 @@
 
 #include "kernels/reduce/regions.h"
 
-#if !CPU
-#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
-#endif
-
 #define SLAB_PARAMETERS \
   global const void *values, global const void *labels, global const void *mask, RegionSlab slab
 #define SLAB values, labels, mask, slab

@@ -147,6 +147,8 @@ def test_layers_and_frames():
     gput("mesh --show 7 -o 'layers/{label}.stl'", layers)
     assert sorted(files_in("layers")) == ["7.stl", "7_layer1.stl"]
     assert meshed("--show 7", layers).extents[2] == closed("layers/7.stl").extents[2] + 2
+    gput("mesh --show 7 -o 'named/{name}-{frame}.stl'", stacked([organs(), moved], "time", 3))
+    assert sorted(files_in("named")) == ["tumour-0.stl", "tumour-1.stl"]
     series = stacked([scan(0), scan(1)], "time", 3)
     assert "{frame}" in refusal(FAILURE, "mesh --iso 700 -o x.stl", series)
     gput("mesh --iso 700 -o 'frames/{frame}.stl'", series)

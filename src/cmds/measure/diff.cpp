@@ -66,7 +66,8 @@ class Diff : public ReportCommand {
         "vector. A shift of half a voxel always counts as a difference, whatever --abs is.",
         "--labels prints the Dice coefficient of each label except 0. The arrays must be on the "
         "same grid. Labels are paired by value, and by layer in a .seg.nrrd. Labels that --show or "
-        "--hide leaves out count as 0 in both arrays; a name may come from either.",
+        "--hide leaves out count as 0 in both arrays; a name may come from either."};
+    const Words more{
         "--surface adds how far apart each label's surfaces are, in B's unit, as the "
         "surface-distance package of Nikolov et al. defines them: each piece of a surface counts "
         "by its area. `hausdorff` is the greatest distance from either surface to the other, "
@@ -79,6 +80,7 @@ class Diff : public ReportCommand {
         "compared gets a row with its `error`. With a suffix other than .csv or .json, -o writes a "
         "picture over the first two spatial axes, white where any voxel differs. The exit status "
         "is 0 if the arrays are the same, 1 if they differ, and 2 on an error."};
+    usage.text.insert(usage.text.end(), more.begin(), more.end());
     usage.require(
         fileOption(FileKind::Array, "", "The file to check, or - for the incoming array.", "A"));
     usage.require(fileOption(FileKind::Array, "", "The reference to compare it with.", "B"));

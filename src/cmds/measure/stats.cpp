@@ -152,7 +152,8 @@ class Stats : public ReportCommand {
         "are the bounding box, as `crop` takes it. A .seg.nrrd gives each segment's `name`, and "
         "the `layer` that keeps overlapping segments apart; --names takes the names from a table. "
         "A label that --show or --hide leaves out gets no row. In CSV, text that begins with =, +, "
-        "- or @ gets an apostrophe first, so that a spreadsheet keeps it as text.",
+        "- or @ gets an apostrophe first, so that a spreadsheet keeps it as text."};
+    const Words more{
         "--shape adds these, in the file's unit. `surface_area` is by the Crofton formula with 13 "
         "directions, and `sphericity` is the area of a ball of the same volume over that. "
         "`diameter` is the greatest distance between two voxels' centres (Feret's). `major_axis`, "
@@ -167,6 +168,7 @@ class Stats : public ReportCommand {
             "itself. Labels are whole numbers of any type. The report may have up to {} rows for "
             "each file, whose memory is in addition to --memory.",
             ops::kMostRegions)};
+    usage.text.insert(usage.text.end(), more.begin(), more.end());
     usage.add(batchOperand());
     usage.addFile(FileKind::Labels, "--labels",
                   "Measure each label of this label map separately. - is the incoming array.");

@@ -82,12 +82,16 @@ class Mesh : public ExportCommand {
     graph.retainOnly({});
     const auto meshes = std::make_shared<ops::Meshes>(graph, input, params);
 
+    // Layers come before any series.
+    int64_t layers = 1;
+    for (const size_t axis : axes.channels) layers *= header.axes[axis].size;
     std::vector<Document> found;
     std::map<int64_t, LabelFileNames> takenIn;
     for (const ops::Meshes::Surface& surface : meshes->surfaces()) {
       const int64_t frame = frames > 1 ? surface.group : 0;
-      const auto [label, name] = takenIn[frame].next(
-          surface.group, surface.label, nameOfLabel(names, surface.group, surface.label));
+      const int64_t layer = surface.group % layers;
+      const auto [label, name] =
+          takenIn[frame].next(layer, surface.label, nameOfLabel(names, layer, surface.label));
       const auto write = [this, &graph, meshes, index = found.size(), unit](const Printer& print) {
         writeMesh(format_, meshes->surfaces()[index], meshes->open(graph, index),
                   inNanometres(unit) > 0 ? unit : "", print);
