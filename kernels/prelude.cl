@@ -106,6 +106,17 @@
 #define QUOTIENT(a, b, reciprocal) \
   fma(fma(-((a) * (reciprocal)), b, a), reciprocal, (a) * (reciprocal))
 
+#define PLUS(a, b) ((a) + (b))
+
+// Defines name(vector), which combines the 16 lanes of a vector by halves.
+#define DEFINE_FOLD(name, type, COMBINE)                    \
+  INLINE type name(JOIN(type, 16) all) {                    \
+    const JOIN(type, 8) eight = COMBINE(all.lo, all.hi);    \
+    const JOIN(type, 4) four = COMBINE(eight.lo, eight.hi); \
+    const JOIN(type, 2) two = COMBINE(four.lo, four.hi);    \
+    return COMBINE(two.x, two.y);                           \
+  }
+
 #define QUIET_NAN as_float(0x7fc00000)
 #define IS_FINITE(value) ((value) - (value) == 0)
 

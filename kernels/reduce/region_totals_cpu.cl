@@ -73,16 +73,8 @@ INLINE void addVector(Run* run, uint4 at, V(KEY) keys, V(KEY) terms, V(KEY) isFi
 #endif
 }
 
-#define FOLD(name, COMBINE)                          \
-  INLINE ulong name(ulong16 all) {                   \
-    const ulong8 eight = COMBINE(all.lo, all.hi);    \
-    const ulong4 four = COMBINE(eight.lo, eight.hi); \
-    const ulong2 two = COMBINE(four.lo, four.hi);    \
-    return COMBINE(two.x, two.y);                    \
-  }
-#define PLUS(a, b) ((a) + (b))
-FOLD(sumOfLanes, PLUS)
-FOLD(greatestOfLanes, GREATER)
+DEFINE_FOLD(sumOfLanes, ulong, PLUS)
+DEFINE_FOLD(greatestOfLanes, ulong, GREATER)
 
 INLINE void endRun(global Slot* to, const Run* run) {
   const ulong count = run->vectors * LANES, sum = sumOfLanes(CONVERT(ulong, run->sum[0]));

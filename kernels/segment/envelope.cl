@@ -39,18 +39,10 @@ INLINE int startOf(int line, Envelope job) {
 INLINE V(WORK) squareOf(Sites sites, int site) { return LOAD(sites.squares + site * LANES); }
 INLINE WORK positionOf(Sites sites, int site) { return sites.positions[site]; }
 
-INLINE int leastOf(int16 all) {
-  const int8 eight = LESSER(all.lo, all.hi);
-  const int4 four = LESSER(eight.lo, eight.hi);
-  return min(min(four.x, four.y), min(four.z, four.w));
-}
+DEFINE_FOLD(leastOf, int, LESSER)
 
 // Not -leastOf(-all), from which NVIDIA's compiler drops lanes.
-INLINE int greatestOf(int16 all) {
-  const int8 eight = GREATER(all.lo, all.hi);
-  const int4 four = GREATER(eight.lo, eight.hi);
-  return max(max(four.x, four.y), max(four.z, four.w));
-}
+DEFINE_FOLD(greatestOf, int, GREATER)
 
 // Copies the positions where any line is finite.
 INLINE Sites sitesOf(global const WORK* in, Envelope job, int line, global WORK* room) {

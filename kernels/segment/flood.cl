@@ -54,11 +54,7 @@ INLINE V(KEY) accept(Keys* own, Keys offer, V(KEY) links, int side, KEY step, bo
   return takes;
 }
 
-INLINE KEY leastOf(V(KEY) all) {
-  const JOIN(KEY, 8) eight = LESSER(all.lo, all.hi);
-  const JOIN(KEY, 4) four = LESSER(eight.lo, eight.hi);
-  return min(min(four.x, four.y), min(four.z, four.w));
-}
+DEFINE_FOLD(leastOf, KEY, LESSER)
 
 // Where a column's first vector lies, and that of its neighbour on each side. On sides 2 and 3, it
 // is the vector in the next brick that touches the column's end. Where there is no brick, a vector

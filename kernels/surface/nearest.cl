@@ -5,18 +5,11 @@
 // A box's distance is computed as a point's is, so rounding never hides the nearest cell, and the
 // result does not depend on the tree.
 
-#define FOLD_LANES(name, T, COMBINE)               \
-  INLINE T name(T##16 all) {                       \
-    const T##8 eight = COMBINE(all.lo, all.hi);    \
-    const T##4 four = COMBINE(eight.lo, eight.hi); \
-    const T##2 two = COMBINE(four.lo, four.hi);    \
-    return COMBINE(two.x, two.y);                  \
-  }
-FOLD_LANES(leastOf, int, LESSER)
-FOLD_LANES(greatestOf, int, GREATER)
+DEFINE_FOLD(leastOf, int, LESSER)
+DEFINE_FOLD(greatestOf, int, GREATER)
 
 // Doubles that are not negative sort as their bits do.
-FOLD_LANES(leastOfBits, long, LESSER)
+DEFINE_FOLD(leastOfBits, long, LESSER)
 
 // The last leaf of a branch repeats its last cell, which does not widen its box.
 INLINE ulong16 positionsIn(global const Cell* cells, int count) {

@@ -17,12 +17,7 @@ INLINE V(int) endsOfRuns(global const int* at, V(int) own, int x) {
   return (own != 0) & ((LOAD(at + 1) != own) | isCut);
 }
 
-INLINE int sumOfLanes(V(int) counts) {
-  int lanes[LANES], sum = 0;
-  STORE(counts, lanes);
-  UNROLLED FOR_EACH_LANE(lane) sum += lanes[lane];
-  return sum;
-}
+DEFINE_FOLD(sumOfLanes, int, PLUS)
 
 // `greatest` has the greatest key of each region, by number.
 kernel void listRuns(SLAB_PARAMETERS, NumberSlab grid, global const int* numbers,

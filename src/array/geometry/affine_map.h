@@ -27,6 +27,10 @@ struct AffineMap {
   bool operator==(const AffineMap&) const = default;
 };
 
+inline double determinantOf(const AffineMap& map) {
+  return dot(map.columns[0], cross(map.columns[1], map.columns[2]));
+}
+
 AffineMap operator*(const AffineMap& second, const AffineMap& first);
 
 }  // namespace gput

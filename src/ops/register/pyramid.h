@@ -15,10 +15,6 @@ class NoFit : public Error {
   using Error::Error;
 };
 
-inline double determinantOf(const AffineMap& map) {
-  return dot(map.columns[0], cross(map.columns[1], map.columns[2]));
-}
-
 using Sizes3 = std::array<int64_t, 3>;
 
 // A grid of voxels in the space where two scans are aligned. A 2-D one has a single slice, at z =

@@ -94,11 +94,7 @@ Array watershed(Graph& graph, Array heights, Array seeds, Array mask, const Axis
   Header header = heights->header();
   const std::vector<size_t> axes = spatialAxesOf(graph, header, hints);
   const auto onGrid = [&](Array array) {
-    Header shape = header;
-    shape.type = array->header().type;
-    shape.keyValues.clear();
-    const Array repeated = withHeader(graph, repeatLike(graph, array, heights, hints), shape);
-    return asThreeAxes(graph, repeated, axes).array();
+    return asThreeAxes(graph, repeatLike(graph, array, heights, hints), axes).array();
   };
   if (layerAxisOf(seeds, header)) {
     throw Error("the seeds have several layers, which may overlap; take one with `slice`");

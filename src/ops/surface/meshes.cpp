@@ -147,8 +147,7 @@ MeshSource Meshes::open(Graph& graph, size_t surface) const {
 
 // A mirrored grid turns the triangles inside out, so they are turned back.
 MeshSource Meshes::inWorld(MeshSource inVoxels) const {
-  const auto& [x, y, z] = toWorld_.columns;
-  return [inVoxels = std::move(inVoxels), map = toWorld_, isMirrored = dot(cross(x, y), z) < 0](
+  return [inVoxels = std::move(inVoxels), map = toWorld_, isMirrored = determinantOf(toWorld_) < 0](
              bool withTriangles, const auto& take) {
     std::vector<MeshVertex> vertices;
     std::vector<MeshTriangle> triangles;

@@ -46,13 +46,12 @@ RegionNumbering numberLabels(gpu::Device& device, const std::vector<long double>
 
 OutlineSweep::OutlineSweep(RegionInputs inputs, const std::array<int32_t, 3>& margins,
                            bool takesCells)
-    : inputs_(std::move(inputs)), margins_(margins), voxels_(Box::whole(inputs_.grid())) {
+    : inputs_(std::move(inputs)), margins_(margins), swept_(Box::whole(inputs_.grid())) {
   output = makeHeader(SampleType::UChar, {1});
-  voxels_.axes.resize(3, {0, 1});
-  swept_ = voxels_;
+  swept_.axes.resize(3, {0, 1});
   for (size_t axis = 0; axis < 3; ++axis) {
-    if (voxels_[axis].size() > kLongestOutlinedAxis) {
-      throw Error("an axis of {} samples is over the limit of {}", voxels_[axis].size(),
+    if (swept_[axis].size() > kLongestOutlinedAxis) {
+      throw Error("an axis of {} samples is over the limit of {}", swept_[axis].size(),
                   kLongestOutlinedAxis);
     }
     if (takesCells && axis > 0) swept_[axis].end += margins[axis];
@@ -66,7 +65,7 @@ Parts OutlineSweep::parts(const Box&, PartSize size) const {
     widest = std::max(widest, sizeOf(array->header().type));
   const int64_t memory = std::min(size.most, INT32_MAX / widest) * widest;
   // Short rows take more room than their voxels.
-  const int64_t width = voxels_[0].size();
+  const int64_t width = swept_[0].size();
   const int64_t rows =
       std::min(std::max(kUsualSlabVoxels, size.preferred / 4), memory / kMemoryForEachVoxel) /
       (width + 2 * int64_t{margins_[0]} + ROW_SLACK);

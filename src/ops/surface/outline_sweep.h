@@ -68,7 +68,7 @@ class OutlineSweep : public Node {
 
   RegionInputs inputs_;
   std::array<int32_t, 3> margins_;
-  Box voxels_, swept_;  // each with three axes
+  Box swept_;  // with three axes
 };
 
 }  // namespace gput::ops

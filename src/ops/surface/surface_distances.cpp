@@ -59,8 +59,11 @@ class DistanceHistogram {
     std::ranges::sort(bins_);
     size_t last = 0;
     for (size_t i = 1; i < bins_.size(); ++i) {
-      bins_[i].first == bins_[last].first ? void(bins_[last].second += bins_[i].second)
-                                          : void(bins_[++last] = bins_[i]);
+      if (bins_[i].first == bins_[last].first) {
+        bins_[last].second += bins_[i].second;
+      } else {
+        bins_[++last] = bins_[i];
+      }
     }
     bins_.resize(last + 1);
   }
