@@ -162,6 +162,18 @@ def test_a_scan_takes_otsus_threshold_by_default():
     assert len(closed("scan.stl").faces) == len(closed("mask.stl").faces)
 
 
+@pytest.mark.parametrize("dtype", ["int16", "float32"])
+def test_labels_that_are_not_recognised_are_never_cut_by_a_threshold(dtype):
+    negative = np.select([organs().data == 2, organs().data > 2], [-3, 700]).astype(dtype)
+    speckled = (noise((19, 18, 17), "uint8") % 5).astype(dtype)
+    for labels in (negative, speckled):
+        assert "may be labels" in refusal(FAILURE, "mesh -o out.stl", Nrrd(labels))
+        gput("label --each then mesh -o labels.stl", Nrrd(labels))
+        mask = meshed("", Nrrd((labels != 0).astype("uint8")))
+        assert (closed("labels.stl").vertices == mask.vertices).all()
+    assert "Otsu" in run("mesh -o out.stl", Nrrd(noise((9, 8, 7), "float32") / 1000)).stderr
+
+
 def test_nothing_inside_gives_a_warning_and_no_triangle():
     empty = Nrrd(np.zeros((9, 8, 7), "uint8"))
     result = run("mesh --smooth 5 -o empty.stl", empty)

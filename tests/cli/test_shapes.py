@@ -169,6 +169,16 @@ def test_layers_flipped_grids_and_csv():
     assert {row["unit"] for row in table} == {"mm"}
 
 
+def test_a_missed_label_is_infinitely_far_in_csv():
+    organs().with_data(organs().data * (organs().data != 7)).save("b.nrrd")
+    table = csv.DictReader(
+        run("diff - b.nrrd --surface 2mm --csv", organs()).stdout.decode().splitlines()
+    )
+    keys = ("hausdorff", "hd95", "assd", "surface_dice")
+    found = [[float(row[key]) for key in keys] for row in table]
+    assert found == [[0, 0, 0, 1], [np.inf, np.inf, np.inf, 0], [0, 0, 0, 1]]
+
+
 def test_a_spacing_that_was_a_float_keeps_a_whole_voxel_within_the_tolerance():
     a, spacings = np.zeros((12, 9, 8), "uint8"), [float(np.float32(0.8))] * 3
     a[2:7, 2:6, 2:6] = 1

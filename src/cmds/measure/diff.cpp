@@ -74,7 +74,7 @@ class Diff : public ReportCommand {
         "`hd95` the greater of their 95th percentiles, `assd` the mean over both together, and "
         "`surface_dice` the share of both that is within the tolerance.",
         "A label that only one array has gets a surface Dice of 0 and infinite distances, which "
-        "are empty in CSV and null in JSON.",
+        "are inf in CSV and null in JSON.",
         "CSV has a row for each pair of files, or with --labels for each label. --json prints an "
         "object for each pair, and a .json file lists these under `files`. A pair that cannot be "
         "compared gets a row with its `error`. With a suffix other than .csv or .json, -o writes a "

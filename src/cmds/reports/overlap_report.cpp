@@ -49,7 +49,10 @@ void OverlapReport::writeCells(size_t row, CellWriter& cells) const {
   cells.real(overlap.dice());
   for (const int64_t count : overlap.counts) cells.integer(count);
   if (distances.empty()) return;
-  for (const double measure : measuresOf(distances[row])) cells.real(measure);
+  for (const double measure : measuresOf(distances[row])) {
+    // A mean would pass over an empty cell.
+    std::isinf(measure) ? cells.text("inf") : cells.real(measure);
+  }
   cells.text(unit);
 }
 

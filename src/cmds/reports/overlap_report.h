@@ -11,7 +11,7 @@ namespace gput::cmds {
 struct OverlapReport {
   static Words columns(bool hasSurfaces);
 
-  // One label's entry in JSON, and its cells in CSV. An infinite distance is null, or empty.
+  // One label's entry in JSON, and its cells in CSV. An infinite distance is null, or inf.
   [[nodiscard]] Json facts(size_t row) const;
   void writeCells(size_t row, CellWriter& cells) const;
 

@@ -2,7 +2,9 @@
 #include "cmds/parsing/options.h"
 #include "cmds/reports/label_file_names.h"
 #include "cmds/reports/mesh_file.h"
+#include "ops/pointwise/pointwise.h"
 #include "ops/reduce/project.h"
+#include "ops/reduce/regions.h"
 #include "ops/reduce/statistics.h"
 #include "ops/segment/recognition.h"
 #include "ops/segment/volumes.h"
@@ -11,6 +13,9 @@ namespace gput::cmds {
 namespace {
 
 constexpr int64_t kMostSmoothingRounds = 1000;
+
+// Speckled or negative labels are not recognised, but a scan has more values than this.
+constexpr int kMostSpeckledLabels = 64;
 
 class Mesh : public ExportCommand {
   void describe(Usage& usage) override {
@@ -111,13 +116,31 @@ class Mesh : public ExportCommand {
 
   // A scan would give a file for each grey level. A few speckled labels look like a scan too.
   static void refuseScan(Graph& graph, Array input) {
-    constexpr int kMostSpeckledLabels = 64;
     if (ops::recogniseValues(graph, input) != ValueKind::Intensity) return;
     const ops::Extremes values = ops::findExtremes(graph, input);
     if (!values.foundFinite() || values.greatest - values.least <= kMostSpeckledLabels) return;
     throw Error(
         "it looks like a scan, and would give a file for each value; give --iso and one file, or "
         "if these are labels, begin with `label --each then`");
+  }
+
+  // A threshold would drop some of them, if they are labels.
+  static bool hasFewWholeValues(Graph& graph, Array input) {
+    const ops::Extremes values = ops::findExtremes(graph, input);
+    const int64_t volumes =
+        input->header().sampleCount() / Geometry(input->header()).header.sampleCount();
+    const bool areCountable = (values.greatest - values.least + 1) * volumes <= ops::kMostRegions;
+    if (!values.foundFinite() || !areCountable) return false;
+    if (isFloating(input->header().type)) {
+      const ops::Expression value(OP_IF_EXISTS, {ops::Expression(input), 0.0});
+      const ops::Expression fraction(OP_SUBTRACT, {value, {OP_FLOOR, {value}}});
+      const Array fractions = ops::addPointwise(graph, {input, fraction, {SampleType::Double}});
+      const bool areHuge = std::max(-values.least, values.greatest) > INT32_MAX;
+      if (areHuge || ops::findExtremes(graph, fractions).greatest > 0) return false;
+      input = ops::addPointwise(graph, {input, value, {SampleType::Int}});
+    }
+    const ops::Regions found(graph, {.array = input, .labels = input, .measuresValues = false});
+    return found.size() <= kMostSpeckledLabels * volumes;
   }
 
   // Returns nothing for a label map.
@@ -131,6 +154,11 @@ class Mesh : public ExportCommand {
     }
     ops::Statistics values(graph, input);
     if (kind != ValueKind::Mask) {
+      if (hasFewWholeValues(graph, input)) {
+        throw Error(
+            "it has only a few values, which may be labels or levels; give --iso, or for labels "
+            "begin with `label --each then`");
+      }
       const double threshold = values.find(ops::Statistic::Otsu, 0);
       graph.note(
           fmt::format("the surface is at Otsu's threshold, {:g}; --iso sets another", threshold));
