@@ -111,6 +111,7 @@ add_layer(unu)
 target_link_libraries(gput_unu PUBLIC gput_cmds gput_io)
 add_layer(app)
 target_link_libraries(gput_app PUBLIC gput_unu PRIVATE CLI11::CLI11)
+target_compile_definitions(gput_app PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
 
 # These run once in a job. Optimised for size they compile in half the time, and load sooner.
 foreach(layer gput_cmds gput_unu gput_app)

@@ -32,7 +32,8 @@ need_build_tools() {
   need_packages g++ clang cmake ninja-build pkgconf libteem-dev ocl-icd-opencl-dev opencl-clhpp-headers \
     libcli11-dev libpng-dev libisal-dev libbz2-dev zlib1g-dev libfmt-dev nlohmann-json3-dev \
     libtiff-dev libdeflate-dev libzstd-dev libnifti2-dev libpugixml-dev libgif-dev libraqm-dev \
-    libdcmtk-dev libopenjp2-7-dev libcharls-dev fonts-dejavu-core fonts-unifont libsleef-dev "$@"
+    libdcmtk-dev libopenjp2-7-dev libcharls-dev fonts-dejavu-core fonts-unifont libsleef-dev \
+    libblosc-dev liblz4-dev "$@"
 }
 
 # What configuring and compiling the tests needs, and any other packages named.

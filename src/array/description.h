@@ -51,6 +51,12 @@ struct Description {
   // the header's grid. The first is at 0, and the last at the last index.
   std::vector<double> slicePositions;
 
+  // True for a folder of chunks, which may be far larger than memory and TMPDIR.
+  bool isStore = false;
+
+  // The paths of the other levels of its pyramid, from the finest. Empty if a level was named.
+  std::vector<std::string> coarserLevels;
+
   // Lists the images if the file has several and none is selected. Only `format` is then also set.
   std::vector<ImageSummary> images;
 };

@@ -24,6 +24,19 @@ void Tiling::cut(size_t axis, int64_t most) {
   extents[axis] = ceilDiv(size, ceilDiv(size, std::clamp<int64_t>(most, 1, size)));
 }
 
+Tiling Tiling::grouped(const Box& box, int64_t samples, size_t wholeAxes) const {
+  Box inTiles = box;
+  for (size_t axis = 0; axis < extents.size(); ++axis)
+    inTiles[axis] = {box[axis].begin / extents[axis], ceilDiv(box[axis].end, extents[axis])};
+  Tiling groups = slabs(inTiles, samples / tileSamples(), wholeAxes);
+  for (size_t axis = 0; axis < extents.size(); ++axis) {
+    groups.region[axis] = (inTiles[axis] * extents[axis]).within(region[axis]);
+    groups.extents[axis] =
+        std::min(groups.extents[axis] * extents[axis], groups.region[axis].size());
+  }
+  return groups;
+}
+
 int64_t Tiling::count() const {
   int64_t tiles = 1;
   for (size_t axis = 0; axis < extents.size(); ++axis) tiles *= tilesAlong(*this, axis);

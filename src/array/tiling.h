@@ -19,6 +19,11 @@ struct Tiling {
   // Cuts an axis into the fewest parts of at most `most` samples, as even in size as possible.
   void cut(size_t axis, int64_t most);
 
+  // Rounds `box` out to tiles, and cuts it into boxes of whole tiles, each a slab of them: of at
+  // most `samples`, unless a tile is larger. The first `wholeAxes` are not cut. The region starts
+  // at 0.
+  [[nodiscard]] Tiling grouped(const Box& box, int64_t samples, size_t wholeAxes = 0) const;
+
   bool operator==(const Tiling&) const = default;
 
   [[nodiscard]] int64_t count() const;

@@ -20,8 +20,8 @@ struct LazyLibrary {
 
 namespace lazy {
 
-extern LazyLibrary charls, deflate, freetype, gif, harfbuzz, isal, nifti, opencl, openjpeg, raqm,
-    sleef, tiff, zstd;
+extern LazyLibrary blosc, charls, deflate, freetype, gif, harfbuzz, isal, lz4, nifti, opencl,
+    openjpeg, raqm, sleef, tiff, zstd;
 
 }  // namespace lazy
 }  // namespace gput

@@ -1,6 +1,6 @@
 #include "engine/graph.h"
 
-#include "engine/pass.h"
+#include "engine/pass_layout.h"
 
 namespace gput {
 namespace {
@@ -37,6 +37,29 @@ void Graph::drain(Array array, std::function<void(gpu::Download)> take,
                   const std::function<void()>& beforeWork) {
   engine::Sink sink(array->header(), std::move(take));
   runRoot(sink, {&array, 1}, beforeWork);
+}
+
+void Graph::drainBoxes(Array array, std::vector<Box> regions, Tiling chunks, BoxReceiver take) {
+  engine::BoxSink sink(std::move(regions), std::move(chunks), array->header().type,
+                       std::move(take));
+  runRoot(sink, {&array, 1}, {});
+}
+
+double Graph::repeatableWork(const Array& array, std::vector<Box> regions) {
+  const Header& header = array->header();
+  const Tiling samples{Box::whole(header), std::vector<int64_t>(header.axes.size(), 1)};
+  const engine::Pass pass = engine::passWriting(
+      array, std::make_shared<engine::BoxSink>(std::move(regions), samples, header.type, nullptr));
+  double work = 0;
+  for (const auto& [id, region] : engine::regionsNeeded(pass)) {
+    const engine::Pass::Entry& entry = pass[id];
+    if (entry.has(Source::Access::Stream)) return INFINITY;
+    if (entry.has(Source::Access::Chunked))
+      work += engine::kDecodeCost * static_cast<double>(entry.source->decodedSamples(region));
+    if (entry.node != nullptr)
+      work += entry.node->effort(region) * static_cast<double>(region.count());
+  }
+  return work;
 }
 
 void Graph::requireSamples() const {

@@ -69,7 +69,7 @@ struct BatchTotals {
 inline constexpr int64_t kWholeProgress = 1'000'000;
 
 // The arrays of one job. Adding a node checks headers and computes nothing. `evaluate`, `persist`
-// and `drain` each run one pass over the samples, before they return.
+// and the two drains each run one pass over the samples, before they return.
 class Graph {
  public:
   using PassRunner = std::function<void(const engine::Pass&)>;
@@ -123,6 +123,14 @@ class Graph {
   // pass is known to fit in memory.
   void drain(Array array, std::function<void(gpu::Download)> take,
              const std::function<void()>& beforeWork = {});
+
+  // Hands over each of `regions` in turn, in boxes of whole `chunks`. Those come in file order.
+  using BoxReceiver = std::function<void(const Box&, const gpu::Download&)>;
+  void drainBoxes(Array array, std::vector<Box> regions, Tiling chunks, BoxReceiver take);
+
+  // Rough nanoseconds of one core for such a pass. Infinite if it reads a stream, and so could not
+  // be followed by another.
+  static double repeatableWork(const Array& array, std::vector<Box> regions);
 
   // Says that the array will be read again after the next pass. A pass that computes it then stores
   // it if it fits in memory, and otherwise stores any stream that it comes from, on disk if need

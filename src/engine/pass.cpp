@@ -27,4 +27,34 @@ size_t Pass::idOf(const Array& array) const {
   return std::ranges::lower_bound(entries_, array->number, {}, numberOf) - entries_.begin();
 }
 
+BoxSink::BoxSink(std::vector<Box> regions, Tiling chunks, SampleType type, Graph::BoxReceiver take)
+    : regions_(std::move(regions)),
+      chunks_(std::move(chunks)),
+      sampleBytes_(sizeOf(type)),
+      take_(std::move(take)) {
+  output = makeHeader(SampleType::UChar, {1});
+}
+
+Parts BoxSink::parts(const Box&, PartSize size) const {
+  // Each region's boxes, by the number of the part after its last.
+  const auto tilings = std::make_shared<std::map<int64_t, Tiling>>();
+  int64_t count = 0;
+  for (const Box& region : regions_) {
+    const Tiling boxes = chunks_.grouped(region, size.preferred);
+    tilings->emplace(count += boxes.count(), boxes);
+  }
+  return {count, [tilings](int64_t number) {
+            const auto& [end, boxes] = *tilings->upper_bound(number);
+            const Box box = boxes.tile(number - (end - boxes.count()));
+            return Part{{{0, box}}, box};
+          }};
+}
+
+Pass passWriting(const Array& array, std::shared_ptr<Node> root) {
+  if (!root) root = std::make_shared<Sink>(array->header(), nullptr);
+  const Vertex vertex{
+      .ownHeader = root->output, .number = INT64_MAX, .node = root, .inputs = {array}};
+  return {std::make_shared<Vertex>(vertex), {}, Pass::Goal::Consume};
+}
+
 }  // namespace gput::engine

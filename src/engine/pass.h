@@ -83,4 +83,32 @@ class Sink : public Sweep {
   int64_t sampleBytes_;
 };
 
+// The root of a pass that hands over regions of an array in turn, in boxes of whole chunks.
+class BoxSink : public Node {
+ public:
+  BoxSink(std::vector<Box> regions, Tiling chunks, SampleType type, Graph::BoxReceiver take);
+
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override;
+
+  // The receiver copies each box.
+  [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part& part,
+                                             const gpu::Traits&) const override {
+    return {part.share.count() * sampleBytes_};
+  }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Tile& box = work.inputs[0];
+    take_(box.box, device.download(box.buffer, box.count() * sampleBytes_));
+  }
+
+ private:
+  std::vector<Box> regions_;
+  Tiling chunks_;
+  int64_t sampleBytes_;
+  Graph::BoxReceiver take_;
+};
+
+// For planning only: the pass that would write an array, or that would end in this root.
+Pass passWriting(const Array& array, std::shared_ptr<Node> root = nullptr);
+
 }  // namespace gput::engine

@@ -11,6 +11,9 @@ namespace gput::engine {
 // An array is cut into about this many tiles or parts at most, so that planning is quick.
 inline constexpr int64_t kMostTiles = int64_t{1} << 18;
 
+// Rough nanoseconds for each sample of a chunked file.
+inline constexpr double kDecodeCost = 4;
+
 // The fewest bytes worth putting in a tile of an array. Smaller tiles would save next to no memory.
 constexpr int64_t leastWorthwhile(int64_t arrayBytes) {
   return std::min<int64_t>(4 << 10, arrayBytes / 256);

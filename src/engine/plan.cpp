@@ -103,7 +103,7 @@ Plan fit(const Pass& pass, const TileLimits& limits, int64_t bytes, std::set<siz
   const auto isAffordable = [&](size_t id) {
     int64_t decoded = 0;
     for (const Box& box : other.profile.arrays[id].reads) {
-      decoded += pass[id].source->tiles(box).region.count();
+      decoded += pass[id].source->decodedSamples(box);
     }
     return decoded <= kMostDecodings * plan.layout.arrays[id].tiling.region.count();
   };
@@ -134,14 +134,6 @@ int64_t largestPartBytes(const Pass& pass, const gpu::Traits& traits) {
   return std::reduce(buffers.begin(), buffers.end());
 }
 
-// The pass that will write an array.
-Pass passWriting(const Array& result) {
-  const auto sink = std::make_shared<Sink>(result->header(), nullptr);
-  const Vertex root{
-      .ownHeader = sink->output, .number = INT64_MAX, .node = sink, .inputs = {result}};
-  return {std::make_shared<Vertex>(root), {}, Pass::Goal::Consume};
-}
-
 struct Storage {
   std::set<size_t> kept, spilled;
   int64_t heldBytes = 0;
@@ -163,6 +155,7 @@ Storage chooseStorage(const Pass& pass, const PassLayout& layout, const gpu::Tra
     const auto isWorthKeeping = [&] {
       if (array.way == Way::Unused || array.way == Way::Stored) return false;
       if (entry.has(Access::Stream)) return true;
+      if (entry.source != nullptr && entry.source->isStore()) return fits && !array.isPartial;
       if (entry.has(Access::Chunked)) return bytesInPass(pass, layout, id) >= bytes / kSummaryShare;
       if (array.isPartial || entry.array->isInlined) return false;
       if (entry.source != nullptr) return fits && !traits.sharesHostMemory;

@@ -30,8 +30,20 @@ class Source {
   [[nodiscard]] virtual Access access() const { return file_ ? Access::Mapped : Access::Stream; }
 
   // The boxes in which to read `region`. A stream gives slabs of the whole array. A chunked source
-  // rounds the region out to its chunks, and gives boxes of whole chunks.
+  // cuts the region, perhaps rounded out, where its chunks meet.
   [[nodiscard]] virtual Tiling tiles(const Box& /*region*/) const { return {}; }
+
+  // The samples of all the chunks that a box touches.
+  [[nodiscard]] virtual int64_t decodedSamples(const Box& box) const {
+    return tiles(box).region.count();
+  }
+
+  // True for a chunked source that may be far larger than TMPDIR, and so is never copied there for
+  // a later pass.
+  [[nodiscard]] virtual bool isStore() const { return false; }
+
+  // Opens the next level of its pyramid, or returns null if there is none.
+  [[nodiscard]] virtual std::shared_ptr<Source> coarser() const { return nullptr; }
 
   // Tells a chunked source which boxes the next pass will read, in order, so it can decode ahead.
   virtual void expect(const std::vector<Box>& /*boxes*/) {}

@@ -13,7 +13,6 @@ constexpr double kPartCost = 20'000;
 constexpr double kSampleCost = 0.3;
 constexpr double kNearRunCost = 8;
 constexpr double kFarRunCost = 400;
-constexpr double kDecodeCost = 4;  // for each sample of a chunked file
 
 // Tiles larger than the device prefers must save this share of the cost with each doubling.
 constexpr double kWorthwhile = 0.1;
@@ -199,8 +198,8 @@ class Chooser {
       if (const size_t from = array_.inputs[need.input];
           layout_.arrays[from].way == ArrayLayout::Way::Direct &&
           pass_[from].has(Source::Access::Chunked)) {
-        const Box decoded = pass_[from].source->tiles(need.box.within(region)).region;
-        partCost += kDecodeCost * static_cast<double>(decoded.count());
+        const int64_t decoded = pass_[from].source->decodedSamples(need.box.within(region));
+        partCost += kDecodeCost * static_cast<double>(decoded);
       }
       if (partCount == 1 && grows) {
         choice.flowingBytes = std::max(choice.flowingBytes, need.box.count() * inputBytes);

@@ -34,4 +34,5 @@ target_link_libraries(gput_io PUBLIC gput_array
   PRIVATE PNG::PNG ZLIB::ZLIB BZip2::BZip2 ${PUGIXML_LIBRARY} nlohmann_json::nlohmann_json)
 
 # g++ vectorizes loops of unknown length only from -O3.
-optimise_with(-O3 codec/byte_order.cpp codec/widening.cpp formats/png/png_filter.cpp)
+optimise_with(-O3 codec/byte_order.cpp codec/widening.cpp formats/png/png_filter.cpp
+  formats/zarr/downsample.cpp)

@@ -10,20 +10,6 @@ ChunkReader::ChunkReader(std::shared_ptr<ChunkedFile> file, const Header& stored
       // Fresh pages are costly, so it takes no more than keeps every core busy.
       memory_(std::min(memory, std::max(32 * kMiB, 2 * usableCpus() * chunkBytes()))) {}
 
-Tiling ChunkReader::tiles(const Box& region, int64_t samples, size_t wholeAxes) const {
-  const std::vector<int64_t>& chunk = grid_.extents;
-  Box inChunks = region;
-  for (size_t axis = 0; axis < chunk.size(); ++axis) {
-    inChunks[axis] = {region[axis].begin / chunk[axis], ceilDiv(region[axis].end, chunk[axis])};
-  }
-  Tiling tiling = Tiling::slabs(inChunks, samples / grid_.tileSamples(), wholeAxes);
-  for (size_t axis = 0; axis < chunk.size(); ++axis) {
-    tiling.region[axis] = (inChunks[axis] * chunk[axis]).within(grid_.region[axis]);
-    tiling.extents[axis] = std::min(tiling.extents[axis] * chunk[axis], tiling.region[axis].size());
-  }
-  return tiling;
-}
-
 void ChunkReader::expect(int64_t count, std::function<Box(int64_t)> boxAt) {
   ahead_.cancel();
   boxAt_ = std::move(boxAt);
@@ -47,7 +33,7 @@ void ChunkReader::read(Bytes samples) {
     // Boxes of chunks are slabs if they span every axis before the slowest one of a chunk.
     size_t slowest = grid_.extents.size() - 1;
     while (slowest > 0 && grid_.extents[slowest] == 1) --slowest;
-    const Tiling slabs = tiles(grid_.region, kMiB / sampleBytes_, slowest);
+    const Tiling slabs = grid_.grouped(grid_.region, kMiB / sampleBytes_, slowest);
     expect(slabs.count(), [slabs](int64_t number) { return slabs.tile(number); });
   }
   while (!samples.empty()) {

@@ -21,9 +21,7 @@ class ChunkReader : public SampleStream {
 
   [[nodiscard]] int64_t chunkBytes() const { return grid_.tileSamples() * sampleBytes_; }
 
-  // Rounds `region` out to chunks, and cuts it into boxes of whole chunks: of at most `samples`,
-  // unless a chunk is larger. The first `wholeAxes` are not cut.
-  [[nodiscard]] Tiling tiles(const Box& region, int64_t samples, size_t wholeAxes = 0) const;
+  [[nodiscard]] const Tiling& grid() const { return grid_; }
 
   // Announces that boxAt(0) to boxAt(count - 1) will be read in turn. Cancels any earlier list.
   void expect(int64_t count, std::function<Box(int64_t)> boxAt);

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "io/codec/encoders.h"
 #include "io/file/input_file.h"
+#include "io/store.h"
 
 // What a file format implements. formats/table.cpp lists the formats.
 namespace gput::io {
@@ -78,6 +79,9 @@ struct Adaptation {
   // Brings vectors or tensors into the format's order of components and frame.
   std::optional<ComponentMap> components;
 
+  // Axes to flip, since the format cannot say that they run backward.
+  std::vector<size_t> flips;
+
   // The array's axes in file order, or empty for their own order. The encoder gets the samples in
   // this order, but the header from before the permutation.
   std::vector<size_t> axisOrder;
@@ -112,6 +116,7 @@ struct Format {
   bool (*recognizes)(BufferedSource& input) = nullptr;
   bool (*recognizesFolder)(const std::string& path) = nullptr;
   // For a pair of files, as NIfTI's .img and .hdr: returns the header's path, given the data's.
+  // For a store: returns its folder, given another name for that.
   std::optional<std::string> (*findHeader)(const std::string& dataPath) = nullptr;
   ParsedFile (*parse)(const Location& location) = nullptr;
 
@@ -123,12 +128,21 @@ struct Format {
   };
   std::unique_ptr<Encoder> (*encode)(Destination&, const Header&, const WriteOptions&) = nullptr;
 
+  // In place of `encode`, for a format that is a folder. `checkReplaceable` throws Error if the
+  // path holds anything that a new store would not replace in kind.
+  std::unique_ptr<StoreEncoder> (*encodeStore)(const StoreFolders&, const Header&,
+                                               Shrinking) = nullptr;
+  void (*checkReplaceable)(const std::filesystem::path& target) = nullptr;
+
   // Returns notes for the user on what a file of this array loses.
   Words (*notes)(const Header& header) = [](const Header&) { return Words(); };
 
   // Where samples may lie in other files: the paths of those that it would read, or write.
   Words (*dataFilesRead)(const Location& location) = nullptr;
   Words (*dataFilesWritten)(const std::string& path, const WriteOptions& options) = nullptr;
+
+  [[nodiscard]] bool isStore() const { return encodeStore != nullptr; }
+  [[nodiscard]] bool isWritten() const { return encode != nullptr || isStore(); }
 };
 
 // Format::encode, for an encoder whose constructor does all the work.

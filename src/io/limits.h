@@ -30,6 +30,13 @@ inline constexpr size_t kMaxDicomImages = 10'000;
 inline constexpr size_t kMaxDicomHeaderBytes = size_t{256} << 20;
 inline constexpr int64_t kMaxDicomFrameBytes = int64_t{1} << 30;
 
+inline constexpr int64_t kMaxZarrMetadataBytes = int64_t{64} << 20;
+inline constexpr int64_t kMaxZarrChunkBytes = int64_t{512} << 20;
+inline constexpr int64_t kMaxZarrChunks = int64_t{1} << 28;
+inline constexpr int64_t kMaxZarrShardChunks = int64_t{1} << 20;
+inline constexpr size_t kMaxZarrNodes = 100'000;
+inline constexpr int kMaxZarrDepth = 8;
+
 // A GIF's delays are 16-bit counts of hundredths of a second, and viewers slow down any below 2.
 inline constexpr double kMinGifRate = 0.002;
 inline constexpr double kMaxGifRate = 50;

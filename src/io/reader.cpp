@@ -15,13 +15,15 @@ namespace {
 // Opens the file or folder that has an array's header.
 Location locate(const std::string& path, const ReadOptions& options) {
   const ImageName name(path);
+  std::error_code absent;
+  if (matchesPattern(path, "[a-z]*://*") && !std::filesystem::exists(name.path, absent))
+    throw Error("gput does not read URLs; download it, or mount it as a folder");
   Location location{.path = name.path, .options = options};
   for (const Format& format : formats()) {
     if (format.findHeader != nullptr)
       location.path = format.findHeader(name.path).value_or(location.path);
   }
   location.options.image = name.image;
-  std::error_code absent;
   if (location.path == "-" || !std::filesystem::is_directory(location.path, absent)) {
     location.file = std::make_shared<InputFile>(location.path);
   }
@@ -115,9 +117,19 @@ Words dataFilesOf(const std::string& path) {
 
 bool hasReadOnlyFormat(const std::string& path) {
   try {
-    return !isReadOnce(path) && recognize(locate(path, {}), formats()).encode == nullptr;
+    return !isReadOnce(path) && !recognize(locate(path, {}), formats()).isWritten();
   } catch (const Error&) {
     return false;
+  }
+}
+
+std::optional<std::string> findStore(const std::string& path) {
+  try {
+    if (isReadOnce(path)) return std::nullopt;
+    const Location location = locate(path, {});
+    return recognize(location, formats()).isStore() ? std::optional(location.path) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
   }
 }
 

@@ -58,6 +58,9 @@ Words dataFilesOf(const std::string& path);
 // True for a file in a format that gput does not write, and so could not restore.
 bool hasReadOnlyFormat(const std::string& path);
 
+// Returns the folder, if the path names a store or a part of one.
+std::optional<std::string> findStore(const std::string& path);
+
 // Returns the path as messages show it: "standard input" for "-".
 std::string inputName(const std::string& path);
 

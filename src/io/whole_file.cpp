@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/folder.h"
 #include "base/text.h"
-#include "io/file/output_file.h"
+#include "io/file/pending_output.h"
 #include "io/reader.h"
 
 namespace gput::io {
@@ -52,11 +52,19 @@ bool hasAllSamples(const std::string& path) {
   return true;
 }
 
+// A store gets its metadata last.
+bool hasMetadata(const std::string& path) try {
+  return !describeFile(path).header.axes.empty();
+} catch (const Error&) {
+  return false;
+}
+
 }  // namespace
 
 bool isWholeFile(const std::string& path) {
   using namespace std::string_view_literals;
-  if (!isRegularFile(path) || OutputFile::hasGaps(path)) return false;
+  if (hasGaps(path)) return false;
+  if (!isRegularFile(path)) return findStore(path) && hasMetadata(path);
   const FileEnds ends(path);
   if (ends.first.starts_with("\x89PNG")) return ends.last.ends_with("IEND\xae\x42\x60\x82");
   if (ends.first.starts_with("GIF8")) return ends.last.ends_with("\0;"sv);

@@ -64,7 +64,7 @@ void Writer::write(ConstBytes samples) {
   inContext(name_, [&] { encoder_->write(samples); });
 }
 
-std::vector<std::shared_ptr<OutputFile>> Writer::complete() {
+PendingOutputs Writer::complete() {
   if (unwrittenBytes_ != 0) throw std::logic_error("complete before the last sample");
   std::vector<std::shared_ptr<OutputFile>> files = destination_.sideFiles;
   files.push_back(destination_.file);
@@ -72,7 +72,16 @@ std::vector<std::shared_ptr<OutputFile>> Writer::complete() {
     encoder_->finish();
     for (const auto& file : files) file->complete();
   });
-  return files;
+  return {files.begin(), files.end()};
+}
+
+std::shared_ptr<OutputFolder> openStoreFolder(const std::string& path, const Header& header,
+                                              const WriteOptions& options) {
+  if (path == "-") throw UsageError("a store is a folder, so -o must name it, as -o out.ome.zarr");
+  return inContext(path, [&] {
+    checkWritable(header, options);
+    return std::make_shared<OutputFolder>(path, options.format->checkReplaceable);
+  });
 }
 
 Words filesWritten(const std::string& path, const WriteOptions& options) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/file/output_folder.h"
 #include "io/formats/table.h"
 
 namespace gput::io {
@@ -15,8 +16,8 @@ class Writer {
   // not change the file.
   void write(ConstBytes samples);
 
-  // Closes the files and returns them, with the main file last, for OutputFile::publish.
-  std::vector<std::shared_ptr<OutputFile>> complete();
+  // Closes the files and returns them, with the main file last, for publish().
+  PendingOutputs complete();
 
  private:
   std::string name_;
@@ -24,6 +25,10 @@ class Writer {
   Destination destination_;
   std::unique_ptr<Encoder> encoder_;
 };
+
+// Begins a store, after the same checks as a Writer makes. Errors name it.
+std::shared_ptr<OutputFolder> openStoreFolder(const std::string& path, const Header& header,
+                                              const WriteOptions& options);
 
 // Returns the path of every file that a Writer would make.
 Words filesWritten(const std::string& path, const WriteOptions& options);

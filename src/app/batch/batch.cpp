@@ -20,11 +20,12 @@ namespace {
 class Batch {
  public:
   Batch(const Request& request, const std::vector<Job>& jobs, FileClaims& claims,
-        EarlierRuns& earlier, size_t pending)
+        EarlierRuns& earlier, size_t pending, const ArrayTask* task)
       : request_(request),
         isolatesFailures_(jobs.size() > 1),
         claims_(claims),
         earlier_(earlier),
+        task_(task),
         device_(request, pending),
         opener_(request, jobs) {}
 
@@ -193,7 +194,7 @@ class Batch {
     if (!admitSideFrames(job, chain)) return;
     if (files != nullptr && !admit(job, chain, *files)) return;
     if (request_.exports() && !admit(job, chain, run.documentPaths())) return;
-    if (std::unique_ptr<Output> output = run.finish()) commit(job, std::move(output));
+    if (std::unique_ptr<Output> output = run.finish(task_)) commit(job, std::move(output));
     if (files != nullptr) noteQuantizing(*files);
     const std::string context = isolatesFailures_ ? job.input + ": " : "";
     for (const std::string& warning : run.warnings()) printWarning(context + warning);
@@ -206,7 +207,8 @@ class Batch {
   bool isolatesFailures_;
   FileClaims& claims_;
   EarlierRuns& earlier_;
-  DeviceChoice device_;  // first, so that a driver starts while the opener waits for a pipe
+  const ArrayTask* task_;  // null unless --shard divides one store
+  DeviceChoice device_;    // first, so that a driver starts while the opener waits for a pipe
   InputOpener opener_;
   engine::Progress progress_;
   cmds::Printer print_ = io::printText;
@@ -226,11 +228,14 @@ bool runBatch(const Request& request) {
   if (request.table) refuseTablesAcrossShards(jobs, request);
   FileClaims claims(request, jobs);
   EarlierRuns earlier(request);
-  const std::vector<Job> pending = earlier.pending(jobsOfShard(jobs, request));
+  const auto task =
+      ArrayTask::applies(request, jobs) ? std::make_unique<ArrayTask>(request, jobs[0]) : nullptr;
+  if (task && task->isSkipped()) return true;
+  const std::vector<Job> pending = task ? jobs : earlier.pending(jobsOfShard(jobs, request));
   if (jobs.empty()) printNote("the list names no file");
   if (pending.empty()) return true;
 
-  Batch batch(request, jobs, claims, earlier, pending.size());
+  Batch batch(request, jobs, claims, earlier, pending.size(), task.get());
   if (jobs.size() > 1 && request.spansBatch()) batch.reduceTogether(jobs);
   size_t failures = 0;
   if (cmds::CollectCommand* const collector = request.collector()) {

@@ -5,7 +5,7 @@
 #include "base/folder.h"
 #include "io/file/file_identity.h"
 #include "io/file/hidden_file.h"
-#include "io/file/output_file.h"
+#include "io/file/pending_output.h"
 #include "io/whole_file.h"
 
 namespace gput::app {
@@ -31,8 +31,7 @@ std::vector<Job> EarlierRuns::pendingTables(std::vector<Job> jobs) {
   for (const Job& job : jobs) ++writers[job.output.path()];
   std::erase_if(jobs, [&](const Job& job) {
     const std::string path = job.output.path();
-    return haveDone(job, {}, {path}) && namesStem && writers[path] == 1 &&
-           !io::OutputFile::hasGaps(path);
+    return haveDone(job, {}, {path}) && namesStem && writers[path] == 1 && !io::hasGaps(path);
   });
   return jobs;
 }

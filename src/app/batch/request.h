@@ -21,6 +21,7 @@ struct ChainStep {
 
 // A whole command line, parsed and checked.
 struct Request {
+  Words words;  // as they were typed
   std::vector<ChainStep> steps;
 
   // The main inputs, one for each job. Empty if the first step names all its own files.

@@ -25,7 +25,7 @@ void TableFile::publish(bool hasFailedRows) {
     if (failure_) std::rethrow_exception(failure_);
     file_->complete();
   });
-  io::OutputFile::publish({&file_, 1}, hasFailedRows);
+  io::publish({file_}, hasFailedRows);
 }
 
 void refuseTablesAcrossShards(const std::vector<Job>& jobs, const Request& request) {

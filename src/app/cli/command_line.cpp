@@ -86,7 +86,9 @@ Request parseCommandLine(const Words& words, const cmds::Policies& policies,
       throw UsageError("{0}: {1}\nSee `gput {0} --help`.", sentence[0], error.what());
     }
   }
-  return common.makeRequest();
+  Request request = common.makeRequest();
+  request.words = words;
+  return request;
 }
 
 }  // namespace gput::app

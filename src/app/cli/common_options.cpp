@@ -37,9 +37,9 @@ Options CommonOptions::declare(cmds::Command& command, const cmds::Usage& usage)
   const bool isList = usage.input == cmds::MainInput::List;
   Options options{
       {"-i,--input", "FILE...",
-       isList
-           ? "The files to read, in order; - is the incoming array."
-           : "The file or DICOM folder to read; several make a batch. Default: -, standard input.",
+       isList ? "The files to read, in order; - is the incoming array."
+              : "The file, DICOM folder or Zarr store to read; several make a batch. Default: -, "
+                "standard input.",
        [this](const Words& files) { inputs_.insert(inputs_.end(), files.begin(), files.end()); }}};
   options[0].mayRepeat = true;
   if (command.outputUse == OutputUse::Documents) {
@@ -51,30 +51,30 @@ Options CommonOptions::declare(cmds::Command& command, const cmds::Usage& usage)
   }
   if (usage.takesOutputList) options[1].values = "FILE...";
   return options +
-         Options{{"--files-from", "FILE",
-                  "Read the input names from this file, one on each line; - is standard input. # "
-                  "begins a comment.",
-                  cmds::storeText(isList ? inputList_ : request_.filesFrom)},
-                 {"--shard", "K/N",
-                  "Process only every Nth input, starting at number K (from 0), as one task of a "
-                  "cluster job.",
-                  [this](const Words& words) {
-                    const Words parts = split(words[0], '/');
-                    if (parts.size() != 2)
-                      throw UsageError("\"{}\" is not K/N, as in 0/4", words[0]);
-                    request_.shardCount = parseInteger(parts[1], 1, int64_t{1} << 30);
-                    request_.shard = parseInteger(parts[0], 0, request_.shardCount - 1);
-                  }},
-                 device,
-                 {"--memory", "SIZE",
-                  "Memory budget for image buffers, as 64M or 2G; larger arrays are processed in "
-                  "tiles. Default: $GPUT_MEMORY, else a quarter of the memory available to the "
-                  "job, or all of a GPU's.",
-                  cmds::store(request_.memory, parseByteSize)},
-                 {"--quiet", "", "Print no notes, only warnings and errors.",
-                  cmds::setTrue(request_.isQuiet)},
-                 {"--timing", "", "Print the device and where the time went, on standard error.",
-                  cmds::setTrue(request_.timing)}};
+         Options{
+             {"--files-from", "FILE",
+              "Read the input names from this file, one on each line; - is standard input. # "
+              "begins a comment.",
+              cmds::storeText(isList ? inputList_ : request_.filesFrom)},
+             {"--shard", "K/N",
+              "Process only every Nth input, starting at number K (from 0), as one task of a "
+              "cluster job. With one input and an OME-Zarr output, write that share of the store.",
+              [this](const Words& words) {
+                const Words parts = split(words[0], '/');
+                if (parts.size() != 2) throw UsageError("\"{}\" is not K/N, as in 0/4", words[0]);
+                request_.shardCount = parseInteger(parts[1], 1, int64_t{1} << 30);
+                request_.shard = parseInteger(parts[0], 0, request_.shardCount - 1);
+              }},
+             device,
+             {"--memory", "SIZE",
+              "Memory budget for image buffers, as 64M or 2G; larger arrays are processed in "
+              "tiles. Default: $GPUT_MEMORY, else a quarter of the memory available to the "
+              "job, or all of a GPU's.",
+              cmds::store(request_.memory, parseByteSize)},
+             {"--quiet", "", "Print no notes, only warnings and errors.",
+              cmds::setTrue(request_.isQuiet)},
+             {"--timing", "", "Print the device and where the time went, on standard error.",
+              cmds::setTrue(request_.timing)}};
 }
 
 Options CommonOptions::optionsFor(cmds::Command& command, const cmds::Usage& usage) {
@@ -100,7 +100,8 @@ Options CommonOptions::outputOptions(OutputUse use) {
        "NRRD on standard output.",
        [this](const Words& files) { outputs_ = files; }},
       {"-f,--format", "FORMAT",
-       "nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps. Default: from the "
+       "nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or "
+       "eps. Default: from the "
        "suffix.",
        cmds::store(request_.writeOptions.format, io::parseFormat), io::formatNames()}};
   for (const io::Format& format : io::formats()) {

@@ -63,6 +63,8 @@ FileSource::FileSource(const std::string& path, Opening opening, const io::ReadO
   if (file_) return;
   if (opening == Opening::Now) chunks_ = reader->chunks();
   // A stream needs less memory than very large chunks, and starts sooner on a file of one tile.
+  // But it would hold a whole row of a store's chunks.
+  if (isStore()) return;
   if (chunks_ && chunks_->chunkBytes() <= options.memory / 4 && allTiles().count() > 1) return;
   chunks_.reset();
   startStream(std::move(reader));
@@ -77,8 +79,30 @@ Tiling FileSource::tiles(const Box& region) const {
   const int64_t bytes = std::clamp<int64_t>(
       static_cast<int64_t>(std::bit_floor<uint64_t>(options_.memory / 4)), 1024, 4 * kMiB);
   const int64_t samples =
-      std::max(bytes / sizeOf(header_.type), header_.sampleCount() / engine::kMostTiles);
-  return chunks_ ? chunks_->tiles(region, samples) : Tiling::slabs(Box::whole(header_), samples);
+      std::max(bytes / sizeOf(header_.type),
+               (isStore() ? region.count() : header_.sampleCount()) / engine::kMostTiles);
+  if (!chunks_) return Tiling::slabs(Box::whole(header_), samples);
+  Tiling tiling = chunks_->grid().grouped(region, samples);
+  // A part of a store's chunk costs less than all of it.
+  for (size_t axis = 0; axis < region.axes.size() && isStore(); ++axis) {
+    Range& own = tiling.region[axis];
+    own = {tiling.extents[axis] == own.size() ? region[axis].begin : own.begin, region[axis].end};
+    tiling.extents[axis] = std::min(tiling.extents[axis], own.size());
+  }
+  return tiling;
+}
+
+int64_t FileSource::decodedSamples(const Box& box) const {
+  return chunks_->grid().grouped(box, 0).region.count();
+}
+
+std::shared_ptr<Source> FileSource::coarser() const {
+  const Words& levels = description_.coarserLevels;
+  if (levels.empty()) return nullptr;
+  const auto next = std::make_shared<FileSource>(levels[0], Opening::Now,
+                                                 io::ReadOptions{.memory = options_.memory});
+  next->description_.coarserLevels.assign(levels.begin() + 1, levels.end());
+  return next;
 }
 
 void FileSource::expect(const std::vector<Box>& boxes) {

@@ -33,6 +33,9 @@ class FileSource : public Source {
     return chunks_ ? Access::Chunked : Source::access();
   }
   [[nodiscard]] Tiling tiles(const Box& region) const override;
+  [[nodiscard]] int64_t decodedSamples(const Box& box) const override;
+  [[nodiscard]] bool isStore() const override { return chunks_ && description_.isStore; }
+  [[nodiscard]] std::shared_ptr<Source> coarser() const override;
   void expect(const std::vector<Box>& boxes) override;
   SharedBytes read(const Box& box) override;
   std::vector<std::byte> peek(int64_t bytes) override;

@@ -95,7 +95,8 @@ std::vector<std::shared_ptr<FileSource>> InputOpener::openAll(const Words& opera
     const std::string& path = operands[operand];
     if (path == "-") continue;
     const bool lendsHeader = command.files.kindOfArray(operand) == cmds::FileKind::HeaderOnly;
-    const bool defers = (areMany || lendsHeader) && !io::isReadOnce(path);
+    // A store holds no descriptor between reads.
+    const bool defers = ((areMany && !io::findStore(path)) || lendsHeader) && !io::isReadOnce(path);
     const auto source = open(path, defers ? FileSource::Opening::Deferred : opening_,
                              optionsFor(command, operand), nullptr);
     for (size_t back = 1; back <= std::min(lead_ + 1, sources.size()) && !lendsHeader; ++back) {

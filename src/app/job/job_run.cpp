@@ -2,6 +2,7 @@
 
 #include "app/job/growth.h"
 #include "app/job/side_files.h"
+#include "app/job/store_output.h"
 #include "base/error.h"
 #include "engine/relay.h"
 #include "io/file/file_windows.h"
@@ -73,7 +74,7 @@ Words JobRun::documentPaths() const {
   return paths;
 }
 
-std::unique_ptr<Output> JobRun::finish() {
+std::unique_ptr<Output> JobRun::finish(const ArrayTask* task) {
   // With no pass left, a damaged input must be found before any side file appears.
   if (!files_) chain_.finishFiles();
   // Whoever reads a pipe may open the job's files as soon as its first byte has come.
@@ -83,7 +84,7 @@ std::unique_ptr<Output> JobRun::finish() {
   const auto beforeWork = [&] {
     if (executor_) executor_->finish();
     if (sendsSideFirst) {
-      io::OutputFile::publish(std::exchange(sideFiles, {}));
+      io::publish(std::exchange(sideFiles, {}));
       side.writePipes();
     }
     if (files_) output_ = std::make_unique<Output>(*files_, std::move(sideFiles));
@@ -92,9 +93,18 @@ std::unique_ptr<Output> JobRun::finish() {
   std::erase_if(mapped, [](const auto& file) { return file->file() == nullptr; });
   const auto write = [&](gpu::Download slab) { output_->add(verified(std::move(slab), mapped)); };
   graph_.retainOnly({});
-  files_ ? graph_.drain(files_->array(), write, beforeWork) : beforeWork();
-  chain_.finishFiles();
-  if (executor_) executor_->finish();
+  const auto afterWork = [&] {
+    chain_.finishFiles();
+    if (executor_) executor_->finish();
+  };
+  if (files_ && files_->options().format->isStore()) {
+    std::ranges::move(writeStores(graph_, *files_, request_, afterWork, task),
+                      std::back_inserter(sideFiles));
+    output_ = std::make_unique<Output>(std::move(sideFiles));
+  } else {
+    files_ ? graph_.drain(files_->array(), write, beforeWork) : beforeWork();
+    afterWork();
+  }
   if (!sendsSideFirst && side.hasPipes()) {
     std::exchange(output_, nullptr)->commit();
     side.writePipes();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/job/array_task.h"
 #include "app/job/chain.h"
 #include "app/job/device_choice.h"
 #include "app/job/output.h"
@@ -25,8 +26,9 @@ class JobRun {
   // After prepare(), the files of an ExportCommand.
   [[nodiscard]] Words documentPaths() const;
 
-  // Writes the result. The caller commits the returned files, unless they are null.
-  std::unique_ptr<Output> finish();
+  // Writes the result. The caller commits the returned files, unless they are null. With a task, it
+  // writes only that share of a store.
+  std::unique_ptr<Output> finish(const ArrayTask* task = nullptr);
 
   // What the user is told of a job that succeeded.
   [[nodiscard]] Words notes() const;

@@ -11,9 +11,9 @@
 namespace gput::app {
 
 Output::Output(OutputFiles files, Files companions)
-    : files_(std::move(files)), complete_(std::move(companions)) {
-  const Header& array = files_.array()->header();
-  looksBlack_ = files_.options().format->isPicture && array.type == SampleType::UShort &&
+    : files_(std::make_unique<OutputFiles>(std::move(files))), complete_(std::move(companions)) {
+  const Header& array = files_->array()->header();
+  looksBlack_ = files_->options().format->isPicture && array.type == SampleType::UShort &&
                 std::isnan(array.oldMax) && !isLabelMap(array);
   open();
   thread_ = std::thread([this] {
@@ -33,17 +33,18 @@ Output::~Output() {
 void Output::add(gpu::Download slab) { slabs_.push(std::move(slab)); }
 
 void Output::commit(bool withGaps) {
+  if (!files_) return io::publish(complete_, withGaps);
   slabs_.close();
   thread_.join();
   slabs_.pop();  // throws if the thread failed
   const Timed timed("write");
   completeFile();
-  io::OutputFile::publish(complete_, withGaps);
+  io::publish(complete_, withGaps);
   if (looksBlack_ && brightest_ > 0) {
     printNote(fmt::format(
         "{}: the samples reach only {} of 65535, so the PNG looks nearly black; to view it, add "
         "`then quantize`",
-        files_.path(0) == "-" ? "standard output" : files_.path(0), brightest_));
+        files_->path(0) == "-" ? "standard output" : files_->path(0), brightest_));
   }
 }
 
@@ -58,10 +59,10 @@ void Output::watchBrightness(std::span<const std::byte> bytes) {
 }
 
 void Output::open() {
-  const Header header = files_.header(opened_);
-  const std::string path = files_.path(opened_++);
-  if (files_.makesFolders()) makeFolderFor(path);
-  writer_ = std::make_unique<io::Writer>(path, header, files_.options());
+  const Header header = files_->header(opened_);
+  const std::string path = files_->path(opened_++);
+  if (files_->makesFolders()) makeFolderFor(path);
+  writer_ = std::make_unique<io::Writer>(path, header, files_->options());
   room_ = header.byteCount();
 }
 

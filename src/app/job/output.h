@@ -13,10 +13,13 @@ namespace gput::app {
 // Writes a job's files on a thread of its own, while the next slabs are computed.
 class Output {
  public:
-  using Files = std::vector<std::shared_ptr<io::OutputFile>>;
+  using Files = io::PendingOutputs;
 
   // `companions` are other finished files of the job, to be published just before these.
   Output(OutputFiles files, Files companions);
+
+  // For outputs that are all finished, as stores are.
+  explicit Output(Files finished) : complete_(std::move(finished)) {}
   ~Output();
 
   // Queues the next slab. Throws the error of any earlier write.
@@ -32,8 +35,8 @@ class Output {
   void watchBrightness(std::span<const std::byte> bytes);
   void write(std::span<const std::byte> bytes);
 
-  OutputFiles files_;
-  bool looksBlack_;  // a 16-bit PNG whose range nobody chose, with no bright sample so far
+  std::unique_ptr<const OutputFiles> files_;
+  bool looksBlack_ = false;  // a 16-bit PNG whose range nobody chose, with no bright sample so far
   uint16_t brightest_ = 0;
   int64_t opened_ = 0;  // the number of files
   int64_t room_ = 0;    // the bytes that the current file still lacks

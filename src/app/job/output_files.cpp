@@ -147,7 +147,18 @@ void OutputFiles::adapt(Graph& graph) {
   if (!needs.refusal.empty()) throw Error("{}: {}", path(0), needs.refusal);
   if (!needs.holds(whole_.type)) replaceArray(narrowed(graph, needs));
   if (needs.components) replaceArray(ops::mapComponents(graph, array_, *needs.components));
-  if (needs.reorders(header(0))) {
+  if (!needs.flips.empty()) {
+    graph.note(fmt::format(
+        "the format has no reversed axis, so the samples are flipped along axis {}; each "
+        "keeps its place in the world",
+        fmt::join(needs.flips, " and ")));
+    Array flipped = array_;
+    for (const size_t axis : needs.flips) flipped = ops::flip(graph, flipped, axis);
+    replaceArray(flipped);
+  }
+  // A store is written by boxes, so even an axis of size 1 must be in its place.
+  if (options_.format->isStore() ? !std::ranges::is_sorted(needs.axisOrder)
+                                 : needs.reorders(header(0))) {
     if (describeFile_) needs.axisOrder.push_back(needs.axisOrder.size());
     array_ = ops::permute(graph, array_, needs.axisOrder);
   }
@@ -200,7 +211,7 @@ const io::Format* formatFor(const std::string& path, const io::Format* named,
                             const Request& request) {
   if (named != nullptr) return named;
   const io::Format* const format = io::formatOfSuffix(path);
-  if (format != nullptr && format->encode != nullptr) return format;
+  if (format != nullptr && format->isWritten()) return format;
   std::error_code absent;
   if (request.writeOptions.policies.fallsBackToNrrd || path == "-" || path.starts_with("/dev/") ||
       std::filesystem::is_other(path, absent)) {
@@ -211,7 +222,7 @@ const io::Format* formatFor(const std::string& path, const io::Format* named,
                      uppercase(format->name));
   }
   throw UsageError(
-      "{}: the suffix is not that of a format, as .nrrd, .nii.gz, .tif, .npy and .png are; "
+      "{}: the suffix is not that of a format, as .nrrd, .nii.gz, .tif, .ome.zarr and .png are; "
       "give -f nrrd or another",
       path);
 }

@@ -1,5 +1,6 @@
 #include "app/job/side_files.h"
 
+#include "app/job/store_output.h"
 #include "io/file/output_file.h"
 #include "io/file/standard_output.h"
 
@@ -19,7 +20,8 @@ OutputFiles adaptToFormat(Graph& graph, Array array, const FileName& name, Reque
   return file;
 }
 
-Output::Files writeArray(Graph& graph, const OutputFiles& file) {
+Output::Files writeArray(Graph& graph, const OutputFiles& file, const Request& request) {
+  if (file.options().format->isStore()) return writeStores(graph, file, request, [] {});
   if (file.makesFolders()) makeFolderFor(file.path(0));
   io::Writer writer(file.path(0), file.header(0), file.options());
   graph.drain(file.array(), [&](const gpu::Download& slab) {
@@ -51,9 +53,10 @@ SideFiles::SideFiles(Graph& graph, const Request& request, const Job& job,
     for (int64_t frame = 0; const cmds::SideOutput& side : frames) {
       const FileName name = pattern.ofFrame(frame++, std::ssize(frames));
       if (side.array) {
-        add(name.path(), [&graph, file = adaptToFormat(graph, side.array, name, request)] {
-          return writeArray(graph, file);
-        });
+        add(name.path(),
+            [&graph, &request, file = adaptToFormat(graph, side.array, name, request)] {
+              return writeArray(graph, file, request);
+            });
       } else {
         add(name.path(), [name, &text = side.text] {
           return writeText(name, [&](const cmds::Printer& print) { print(text); });
@@ -77,7 +80,7 @@ Output::Files SideFiles::writeFiles() const {
 }
 
 void SideFiles::writePipes() const {
-  for (const Writing& write : pipes_) io::OutputFile::publish(write());
+  for (const Writing& write : pipes_) io::publish(write());
 }
 
 void SideFiles::add(const std::string& path, Writing writing) {

@@ -1,6 +1,7 @@
 #include "figure/compose/view.h"
 #include "cmds/parsing/overlay_options.h"
 #include "cmds/parsing/page_options.h"
+#include "figure/compose/level_choice.h"
 
 namespace gput::cmds {
 namespace {
@@ -87,6 +88,10 @@ class ViewCommand : public ArrayCommand {
   Array build(Graph& graph, JobIo& job) override {
     figure::ViewParams params = params_;
     params.colouring = colours_.colouring(graph, job);
+    params.page = page_.style();
+    figure::chooseLevels(graph, job.arrays, job.arraysOf("--overlay"), params);
+    job.input = job.arrays[0];
+    params.readsOnlySlices = figure::isLargeStore(job.input);
     figure::FramePicker frames = page_.picker(job);
     Array input =
         frames.pick(graph, job.input, params.colouring.hints, params.colouring.channels.size());

@@ -26,6 +26,8 @@ class PageOptions {
   // `usualSize` ends the help of -s, and `bar` is that of --bar.
   Options options(const std::string& usualSize, Range heights, std::string bar);
 
+  [[nodiscard]] const figure::PageStyle& style() const { return style_; }
+
   [[nodiscard]] figure::FramePicker picker(const JobIo& job) const {
     return pickerFor(job, frame_);
   }

@@ -89,7 +89,7 @@ class PanelPlanner {
         graph_.note(overlay->scene().array()->name + " has nothing to draw within the scan");
       }
     }
-    if (!bounds && scan_ != nullptr) bounds = boundsOfBody();
+    if (!bounds && scan_ != nullptr && !params_.readsOnlySlices) bounds = boundsOfBody();
     const int64_t count = params_.slices.value_or(1);
     plan([&](Plane plane) {
       std::vector<double> positions =
@@ -122,6 +122,13 @@ class PanelPlanner {
 };
 
 }  // namespace
+
+std::vector<PanelKind> panelKindsOf(const Placement& placement, const ViewParams& params) {
+  if (!params.panels.empty()) return params.panels;
+  if (const std::optional<Plane> only = placement.onlyPlane()) return {static_cast<PanelKind>(*only)};
+  if (params.slices) return {PanelKind::Axial};
+  return {PanelKind::Axial, PanelKind::Coronal, PanelKind::Sagittal};
+}
 
 std::vector<PanelPlan> planPanels(Graph& graph, const Scene* scan, const Placement& placement,
                                   const Overlays& overlays, const ViewParams& params) {

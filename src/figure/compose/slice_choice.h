@@ -4,6 +4,9 @@
 
 namespace gput::figure {
 
+// Returns the panels that were asked for, or else the usual ones for this array.
+std::vector<PanelKind> panelKindsOf(const Placement& placement, const ViewParams& params);
+
 // Decides where the panels of a `view` lie in the world. `scan` is null if a label map is drawn by
 // itself. Throws Error if -at is outside the volume.
 std::vector<PanelPlan> planPanels(Graph& graph, const Scene* scan, const Placement& placement,

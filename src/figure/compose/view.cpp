@@ -4,6 +4,7 @@
 #include "array/values/value_kind.h"
 #include "base/error.h"
 #include "figure/compose/blending.h"
+#include "figure/compose/level_choice.h"
 #include "figure/compose/rendering.h"
 #include "figure/compose/slice_choice.h"
 #include "figure/overlay/ct_window.h"
@@ -36,11 +37,8 @@ class Figure {
         scene_(scene),
         placement_(scene_),
         hasScan_(labels == nullptr) {
-    std::vector<PanelKind>& kinds = params_.panels;
+    const std::vector<PanelKind>& kinds = params_.panels = panelKindsOf(placement_, params_);
     const std::optional<Plane> only = placement_.onlyPlane();
-    if (kinds.empty() && only) kinds = {static_cast<PanelKind>(*only)};
-    if (kinds.empty() && params_.slices) kinds = {PanelKind::Axial};
-    if (kinds.empty()) kinds = {PanelKind::Axial, PanelKind::Coronal, PanelKind::Sagittal};
     if (only && std::ranges::count(kinds, static_cast<PanelKind>(*only)) < std::ssize(kinds)) {
       throw Error("this {} array is one slice, so it has no other --planes",
                   scene.array()->header().shapeText());
@@ -58,11 +56,7 @@ class Figure {
     plans_ = planPanels(graph_, hasScan_ ? &scene_ : nullptr, placement_, overlays_, params_);
     PanelGrid grid = layOutPanels(placement_, plans_, params_);
     if (hasScan_ && std::ranges::any_of(params_.panels, isSlice)) {
-      const ColourParams colouring = overlays_.empty()
-                                         ? params_.colouring
-                                         : withCtWindow(graph_, params_.colouring, scene_,
-                                                        placement_, *overlays_[0], grid.slices());
-      ramps_ = chooseRamps(graph_, scene_, scene_.channels(graph_), colouring);
+      chooseSliceRamps(grid.slices());
     }
     if (has(PanelKind::Render)) {
       renderer_.emplace(graph_, hasScan_ ? &scene_ : nullptr, overlays_,
@@ -74,7 +68,9 @@ class Figure {
 
     Page page(graph_, grid.size(), params_.page.background);
     for (size_t i = 0; i < plans_.size(); ++i) {
-      page.place(drawPanel(grid, i), grid.areas()[i].x.begin, grid.areas()[i].y.begin);
+      // One pass over several slices would read the whole box round them.
+      const Array panel = drawPanel(grid, i);
+      page.place(params_.readsOnlySlices ? graph_.persist(panel) : panel, grid.areas()[i].x.begin, grid.areas()[i].y.begin);
     }
     grid.annotate(page);
     if (!grid.hasText() && !params_.page.caption.empty())
@@ -86,6 +82,17 @@ class Figure {
  private:
   [[nodiscard]] bool has(PanelKind kind) const {
     return std::ranges::count(params_.panels, kind) > 0;
+  }
+
+  void chooseSliceRamps(const std::vector<Panel>& slices) {
+    std::vector<Array> surveyed = scene_.channels(graph_);
+    for (Array& channel : surveyed) {
+      if (params_.readsOnlySlices) channel = sampleSlices(graph_, placement_, channel, slices);
+    }
+    ColourParams colouring = params_.colouring;
+    if (!overlays_.empty())
+      colouring = withCtWindow(graph_, colouring, scene_, surveyed[0], placement_, *overlays_[0], slices);
+    ramps_ = chooseRamps(graph_, scene_, surveyed, colouring);
   }
 
   [[nodiscard]] std::vector<Canvas> drawKeys(const PanelGrid& grid) {
@@ -213,7 +220,8 @@ Array view(Graph& graph, Array input, const ViewParams& params) {
         ops::recogniseValues(graph, input) != ValueKind::Labels) {
       input = asShown(graph, input, colouring);
     }
-    input = ops::recogniseLabels(graph, input, "--map gray or a --window");
+    if (!params.readsOnlySlices || ops::recogniseFromPatches(graph, input) == ValueKind::Labels)
+      input = ops::recogniseLabels(graph, input, "--map gray or a --window");
     if (isLabelMap(input->header())) {
       const Labels labels(graph, input, colouring.hints);
       return Figure(graph, labels.scene(), &labels, params).draw();

@@ -15,6 +15,10 @@ struct ViewParams {
   ColourParams colouring;
   OverlayParams overlays;
   PageStyle page;
+
+  // True for a large store, of which no more is read than the slices pass through.
+  bool readsOnlySlices = false;
+
   bool isBare = false;  // no text, and no keys unless the page asks for a bar
 };
 

@@ -31,12 +31,12 @@ std::vector<double> valuesUnder(Graph& graph, const Scene& scan, const Placement
 
 }  // namespace
 
-ColourParams withCtWindow(Graph& graph, ColourParams colouring, const Scene& scan,
+ColourParams withCtWindow(Graph& graph, ColourParams colouring, const Scene& scan, Array surveyed,
                           const Placement& placement, const Overlay& overlay,
                           std::span<const Panel> slices) {
   if (!colouring.lows.empty() || !colouring.highs.empty() || scan.channelCount() > 1)
     return colouring;
-  const std::optional<double> water = Distribution(graph, scan.array()).water();
+  const std::optional<double> water = Distribution(graph, std::move(surveyed)).water();
   if (!water) return colouring;
   std::vector<double> values = valuesUnder(graph, scan, placement, overlay, slices);
   const auto median = values.begin() + std::ssize(values) / 2;

@@ -19,7 +19,7 @@ FileKey keyOfFile(const struct stat& status) {
 
 // The name is taken relative to the nearest folder that exists.
 FileKey keyOfName(const fs::path& path) {
-  const fs::path whole = resolvedPath(path);
+  const fs::path whole = resolvedPath(path.has_filename() ? path : path.parent_path());
   fs::path folder = whole;
   struct stat status {};
   while (folder.has_relative_path()) {
@@ -42,7 +42,8 @@ std::vector<FileKey> keysOfRead(const std::string& path) {
 
 Overwrite overwriteOf(const std::string& path) {
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {keyOfName(path)};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode))
+    return {keyOfName(path), S_ISDIR(status.st_mode)};
   const bool truncates = replaceableTarget(path).empty();
   const bool sparesOtherLinks = status.st_nlink > 1 && !truncates && !isMountPoint(path);
   return {sparesOtherLinks ? keyOfName(path) : keyOfFile(status), true, truncates};

@@ -168,7 +168,8 @@ void removeAbandonedFiles(const fs::path& folder) {
     if (!file.isOpen() || !takeLock(file, F_RDLCK)) continue;
     // A keeper goes last, in case this run is killed too.
     std::ranges::sort(files, std::greater());
-    for (const fs::path& abandoned : files) unlink(abandoned.c_str());
+    std::error_code ignored;
+    for (const fs::path& abandoned : files) fs::remove_all(abandoned, ignored);
   }
 }
 

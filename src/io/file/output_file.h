@@ -8,16 +8,15 @@
 #include <vector>
 
 #include "io/file/hidden_file.h"
+#include "io/file/pending_output.h"
 
 namespace gput::io {
 
 // A file that is written under a hidden name, and renamed atomically when it is published. Standard
 // output ("-"), devices and pipes are written directly. Failures throw Error, without the path.
-class OutputFile {
+class OutputFile : public PendingOutput {
  public:
   explicit OutputFile(const std::string& path);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
 
   void write(ConstBytes bytes);
 
@@ -30,12 +29,7 @@ class OutputFile {
   // Closes the file, which keeps its hidden name. So a job may have any number of finished files.
   void complete();
 
-  // Gives complete files their names in order, with no signal between the renames. Errors name the
-  // file. If `withGaps`, parts of the result failed, and the files are dated 1980 so that neither a
-  // rerun nor make treats them as up to date. hasGaps tests for that date.
-  static void publish(std::span<const std::shared_ptr<OutputFile>> files, bool withGaps = false);
-
-  [[nodiscard]] static bool hasGaps(const std::string& path);
+  void takeName(bool withGaps) override;
 
   // True if another process gets the bytes as they are written.
   [[nodiscard]] static bool isPipe(const std::string& path);

@@ -8,8 +8,6 @@
 namespace gput::io {
 namespace {
 
-constexpr std::string_view kForZarr =
-    "convert it with Bio-Formats' `bfconvert`, or with zarr and numpy.save in Python";
 constexpr std::string_view kBioFormats = "Bio-Formats' `bfconvert IN OUT.ome.tif` converts it";
 constexpr std::string_view kForPictures = "ImageMagick's `convert IN OUT.png` converts it";
 
@@ -29,8 +27,10 @@ std::vector<ForeignFormat> foreignFormats() {
        "(MINC)",
        {".h5", ".hdf5"},
        "\x89HDF"},
-      {"Zarr", kForZarr, {".zarray", ".zattrs", ".zgroup", "zarr.json", ".zarr.zip"}},
-      {"a zip archive, such as a .npz", "`unzip` takes out its files", {}, "PK\3\4"},
+      {"a zip archive, such as a .npz or a zipped Zarr",
+       "`unzip` takes out its files",
+       {},
+       "PK\3\4"},
       {"Zeiss CZI", kBioFormats, {}, "ZISRAWFILE"},
       {"Nikon ND2", kBioFormats, {".nd2"}, "\xda\xce\xbe\x0a"},
       {"Leica LIF", kBioFormats, {".lif"}},
@@ -71,8 +71,12 @@ void refuseForeignFile(BufferedSource& input, const std::string& path) {
 [[noreturn]] void refuseFolder(const std::string& path) {
   const std::filesystem::path folder(path);
   std::error_code absent;
-  for (const char* const mark : {".zarray", ".zattrs", ".zgroup", "zarr.json", "attributes.json"}) {
-    if (std::filesystem::exists(folder / mark, absent)) refuse("a Zarr or N5 folder", kForZarr);
+  if (std::filesystem::exists(folder / "attributes.json", absent))
+    refuse("an N5 folder", "Fiji's N5 plugins save it as OME-Zarr");
+  if (formatOfSuffix(path) != nullptr && formatOfSuffix(path)->isStore()) {
+    throw Error(
+        "it has no zarr.json, .zarray or .zattrs; it is unfinished, or was copied without its "
+        "hidden files");
   }
   throw Error("this is a folder with no DICOM file in it; `gput join` stacks other slices");
 }

@@ -10,12 +10,14 @@
 namespace gput::io {
 
 const std::vector<Format>& formats() {
+  // Zarr comes before DICOM, which takes any folder.
   // DICOM comes before TIFF, since its preamble may be a TIFF's header.
   // Text comes after VTK and MetaImage, whose first lines could pass for a comment.
   static const std::vector<Format> table{
-      nrrdFormat(),      pngFormat(), dicomFormat(), niftiFormat(), omeTiffFormat(),
-      tiffFormat(),      npyFormat(), mghFormat(),   pnmFormat(),   vtkFormat(),
-      metaImageFormat(), epsFormat(), textFormat(),  gifFormat()};
+      nrrdFormat(),      pngFormat(),   omeZarrFormat(), olderOmeZarrFormat(),
+      dicomFormat(),     niftiFormat(), omeTiffFormat(), tiffFormat(),
+      npyFormat(),       mghFormat(),   pnmFormat(),     vtkFormat(),
+      metaImageFormat(), epsFormat(),   textFormat(),    gifFormat()};
   return table;
 }
 
@@ -24,7 +26,7 @@ const Format* defaultFormat() { return formats().data(); }
 Words formatNames() {
   Words names;
   for (const Format& format : formats()) {
-    if (format.encode != nullptr) names.push_back(format.name);
+    if (format.isWritten()) names.push_back(format.name);
   }
   return names;
 }
@@ -37,6 +39,8 @@ const Format* parseFormat(std::string_view name) {
 }
 
 const Format* formatOfSuffix(std::string_view path) {
+  // A shell completes a folder's name with a slash.
+  if (path.ends_with(".zarr/")) path.remove_suffix(1);
   const std::string name = lowercase(path);
   for (const Format& format : formats()) {
     for (const std::string& suffix : format.suffixes) {
@@ -59,6 +63,8 @@ std::string stemOf(const std::string& path) {
                .lexically_normal()
                .parent_path()
                .filename();
+  if (lowercase(stem.extension().string()) == ".zarr")
+    stem = lowercase(stem.stem().extension().string()) == ".ome" ? stem.stem().stem() : stem.stem();
   return stem.string() + (source.image ? "_" + std::to_string(*source.image) : "");
 }
 

@@ -9,8 +9,10 @@ Format nrrdFormat();
 Format pngFormat();
 Format dicomFormat();  // only reads
 Format niftiFormat();
-Format tiffFormat();     // reads any TIFF, and writes ImageJ's kind
-Format omeTiffFormat();  // only writes
+Format tiffFormat();          // reads any TIFF, and writes ImageJ's kind
+Format omeTiffFormat();       // only writes
+Format omeZarrFormat();       // reads any Zarr, and writes OME-Zarr 0.5
+Format olderOmeZarrFormat();  // only writes, 0.4
 Format npyFormat();
 Format metaImageFormat();
 Format mghFormat();  // only reads
@@ -37,7 +39,7 @@ const Format* formatOfSuffix(std::string_view path);
 [[noreturn]] void refuseUnknownFormat(const Location& location);
 
 // Returns a file's name without its folder and its suffix, which may be a double one like .nii.gz.
-// A folder's stem is its whole name.
+// A folder's stem is its whole name, unless that ends in .zarr.
 std::string stemOf(const std::string& path);
 
 }  // namespace gput::io

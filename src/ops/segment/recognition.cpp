@@ -10,6 +10,7 @@
 #include "array/values/label_evidence.h"
 #include "base/error.h"
 #include "ops/pointwise/appearance.h"
+#include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
 
 namespace gput::ops {
@@ -201,6 +202,30 @@ std::optional<ValueKind> judge(Graph& graph, Array input, Extent last) {
   return std::nullopt;
 }
 
+// True if the values come from an interpolation or a filter, whatever has moved them since.
+bool isBlended(Array array) {
+  using enum Derivation::Values;
+  while (array->node && array->inputs.size() == 1 && array->node->derivation.values == Kept)
+    array = array->inputs[0];
+  return array->node && array->node->derivation.values == Blended;
+}
+
+// Patch 0 is at the centre, and later ones are spread evenly about it.
+Box patchOf(const Header& header, int number) {
+  constexpr std::array kIrrationalSteps{0.8191725134, 0.6710436067, 0.5497004779};
+  const std::vector<size_t> space = Axes(header).space;
+  const int64_t side = space.size() == 3 ? 64 : 512;
+  Box box = Box::whole(header);
+  for (size_t axis = 0; axis < box.axes.size(); ++axis) {
+    const bool isSpace = std::ranges::count(space, axis) > 0;
+    const int64_t size = std::min(box[axis].size(), isSpace ? side : 1);
+    const double share = std::fmod(0.5 + number * kIrrationalSteps[axis % 3], 1);
+    const auto centre = static_cast<int64_t>(share * static_cast<double>(box[axis].size()));
+    box[axis] = Range{0, size} + std::min(centre / size * size, box[axis].size() - size);
+  }
+  return box;
+}
+
 void noteLabels(Graph& graph, std::string_view overrule) {
   graph.note(fmt::format(
       "its samples look like labels, so it is taken for a label map; if it is none, give {}",
@@ -215,6 +240,20 @@ ValueKind recogniseValues(Graph& graph, Array input) {
 
 std::optional<ValueKind> glanceAtValues(Graph& graph, Array input) {
   return judge(graph, input, Extent::Spread);
+}
+
+ValueKind recogniseFromPatches(Graph& graph, Array input) {
+  constexpr int64_t kMostSurveyed = int64_t{1} << 24;
+  constexpr int kPatches = 16;
+  const Header& header = input->header();
+  if (isBlended(input)) return valueKindOf(header);
+  if (header.sampleCount() <= kMostSurveyed) return recogniseValues(graph, input);
+  if (const Verdict early = judge(graph, input, Extent::Start)) return *early;
+  for (int number = 0; number < kPatches; ++number) {
+    const ValueKind kind = recogniseValues(graph, crop(graph, input, patchOf(header, number)));
+    if (kind != ValueKind::Mask) return kind;
+  }
+  return ValueKind::Mask;
 }
 
 Array recogniseLabels(Graph& graph, Array input, std::string_view overrule) {

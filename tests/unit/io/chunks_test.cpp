@@ -88,7 +88,7 @@ class CountingFile : public ChunkedFile {
 TEST(ChunkReader, DecodesEachExpectedBoxOnceAndStaysWithinItsMemory) {
   const auto file = std::make_shared<CountingFile>();
   ChunkReader reader(file, makeHeader(SampleType::UChar, {255}), 30);
-  const Tiling tiles = reader.tiles({{{33, 251}}}, 12);
+  const Tiling tiles = reader.grid().grouped({{{33, 251}}}, 12);
   EXPECT_EQ(tiles, (Tiling{{{{30, 255}}}, {10}}));
   reader.expect(tiles.count(),
                 [&](int64_t number) { return tiles.tile(tiles.count() - 1 - number); });

@@ -74,7 +74,7 @@ inline void writeArray(const std::string& path, const Header& header, std::strin
   Writer writer(path, header, options);
   const size_t step = samplesAtOnce * sizeOf(header.type);
   for (size_t i = 0; i < samples.size(); i += step) writer.write(bytesOf(samples.substr(i, step)));
-  OutputFile::publish(writer.complete());
+  publish(writer.complete());
 }
 
 inline std::string readSamples(const std::string& path, int64_t samplesAtOnce = kAllAtOnce) {
