@@ -32,11 +32,14 @@ class StoreFiller {
 
   // A pass for each column needs the least memory. But a stream can be read only once, and some
   // chains need much of their input for any column, so those get one pass.
-  void fill(const std::vector<Box>& share, int64_t rowBytes) {
-    const int64_t rowSamples = rowBytes / std::max<int64_t>(2, sizeOf(array_->header().type));
-    const std::vector<Box> columns = inArray(columnsOf(layout_, share, rowSamples, false));
+  void fill(const std::vector<Box>& share, const engine::Budget& budget) {
+    const int64_t sampleBytes = std::max<int64_t>(2, sizeOf(array_->header().type));
+    const int64_t rowBytes = 2 * budget.readAheadBytes();
+    const std::vector<Box> columns =
+        inArray(columnsOf(layout_, share, std::min(rowBytes, kMostRowBytes) / sampleBytes, false));
     if (columns.size() > 1 && !areIndependent(columns, inArray(share))) {
-      drain(inArray(columnsOf(layout_, share, rowSamples, true)));
+      // The planner sees to the rows that wait. The coarser levels hold a third of one.
+      drain(inArray(columnsOf(layout_, share, 3 * rowBytes / sampleBytes, true)));
     } else {
       for (int64_t i = 0; i < std::ssize(columns); ++i) {
         graph_.setProgress(Range{i, i + 1} * kWholeProgress / std::ssize(columns));
@@ -126,8 +129,6 @@ io::PendingOutputs writeStores(Graph& graph, const OutputFiles& files, const Req
   // Each of several stores takes passes of its own, which must not compute the whole again.
   if (files.count() > 1) graph.persist(files.array());
   const io::Shrinking way = chooseShrinking(graph, files.array());
-  const int64_t rowBytes =
-      std::min(kMostRowBytes, 2 * engine::Budget(request.memory).readAheadBytes());
   for (int64_t file = 0; file < files.count(); ++file) {
     const std::string name = files.path(file);
     const io::OutputFolder& folder = *folders[file];
@@ -138,7 +139,7 @@ io::PendingOutputs writeStores(Graph& graph, const OutputFiles& files, const Req
     });
     const auto fill = [&](int64_t number, int64_t count) {
       StoreFiller(graph, files.array(), file, *encoder, name)
-          .fill(shareOf(encoder->layout().blocks, number, count), rowBytes);
+          .fill(shareOf(encoder->layout().blocks, number, count), engine::Budget(request.memory));
       verifyInputs();
     };
     const auto complete = [&] {

@@ -10,7 +10,8 @@ namespace gput::figure {
 namespace {
 
 bool isSpaced(const Geometry& grid) {
-  return std::ranges::all_of(grid.header.axes, [](const Axis& axis) { return axis.worldStep() > 0; });
+  return std::ranges::all_of(grid.header.axes,
+                             [](const Axis& axis) { return axis.worldStep() > 0; });
 }
 
 // In the scan's unit. It does not depend on where the slices lie.
@@ -45,8 +46,9 @@ Array levelFor(Graph& graph, const Array& array, double pixelSize) {
     ++number;
   }
   if (!chosen) return array;
-  graph.note(fmt::format("level {} of {} is fine enough for this picture; name a level to draw that",
-                         number, array->name));
+  graph.note(
+      fmt::format("level {} of {} is fine enough for this picture; name a level to draw that",
+                  number, array->name));
   return graph.add(chosen);
 }
 

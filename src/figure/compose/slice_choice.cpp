@@ -125,7 +125,8 @@ class PanelPlanner {
 
 std::vector<PanelKind> panelKindsOf(const Placement& placement, const ViewParams& params) {
   if (!params.panels.empty()) return params.panels;
-  if (const std::optional<Plane> only = placement.onlyPlane()) return {static_cast<PanelKind>(*only)};
+  if (const std::optional<Plane> only = placement.onlyPlane())
+    return {static_cast<PanelKind>(*only)};
   if (params.slices) return {PanelKind::Axial};
   return {PanelKind::Axial, PanelKind::Coronal, PanelKind::Sagittal};
 }

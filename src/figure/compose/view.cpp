@@ -70,7 +70,8 @@ class Figure {
     for (size_t i = 0; i < plans_.size(); ++i) {
       // One pass over several slices would read the whole box round them.
       const Array panel = drawPanel(grid, i);
-      page.place(params_.readsOnlySlices ? graph_.persist(panel) : panel, grid.areas()[i].x.begin, grid.areas()[i].y.begin);
+      page.place(params_.readsOnlySlices ? graph_.persist(panel) : panel, grid.areas()[i].x.begin,
+                 grid.areas()[i].y.begin);
     }
     grid.annotate(page);
     if (!grid.hasText() && !params_.page.caption.empty())
@@ -91,7 +92,8 @@ class Figure {
     }
     ColourParams colouring = params_.colouring;
     if (!overlays_.empty())
-      colouring = withCtWindow(graph_, colouring, scene_, surveyed[0], placement_, *overlays_[0], slices);
+      colouring =
+          withCtWindow(graph_, colouring, scene_, surveyed[0], placement_, *overlays_[0], slices);
     ramps_ = chooseRamps(graph_, scene_, surveyed, colouring);
   }
 

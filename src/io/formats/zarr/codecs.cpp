@@ -5,9 +5,12 @@
 #include <isa-l/crc.h>
 #include <libdeflate.h>
 #include <lz4.h>
+#include <malloc.h>
 #include <zstd.h>
 
+#include <array>
 #include <map>
+#include <utility>
 
 #include "base/lazy_library.h"
 #include "io/codec/byte_order.h"
@@ -26,9 +29,21 @@ std::string checksumOf(ConstBytes bytes) {
   return wordOf(sum, kWordBytes, std::endian::little);
 }
 
+// Blosc allocates about a megabyte for each chunk, and fresh pages would cost a third of its time.
+// glibc must not return them to the system after each call. Nor may the slivers that posix_memalign
+// cuts off stay in the thread's cache, where they stop the block's reuse, so this fills that cache.
+void prepareBlosc() {
+  constexpr size_t kCachedOfEachSize = 7;
+  lazy::blosc.load();
+  [[maybe_unused]] static const int tuned =
+      mallopt(M_MMAP_THRESHOLD, 2 << 20) + mallopt(M_TRIM_THRESHOLD, 8 << 20);
+  std::array<std::vector<char>, 4 * kCachedOfEachSize> slivers;
+  for (size_t i = 0; i < slivers.size(); ++i) slivers[i].resize(24 + 16 * (i / kCachedOfEachSize));
+}
+
 // Blosc compresses blocks apart, so a part of a chunk costs only its share.
 size_t fromBlosc(ConstBytes from, Bytes to, size_t first, size_t end) {
-  lazy::blosc.load();
+  prepareBlosc();
   size_t size = 0;
   if (blosc_cbuffer_validate(from.data(), from.size(), &size) != 0 || size > to.size())
     throw DamagedData("its Blosc header does not fit it");
@@ -148,7 +163,7 @@ void appendChecksum(std::vector<std::byte>& bytes) {
 
 std::vector<std::byte> compressWithBlosc(ConstBytes samples, int64_t sampleBytes,
                                          const BloscSettings& settings) {
-  lazy::blosc.load();
+  prepareBlosc();
   thread_local Scratch buffer;
   const Bytes room = buffer.reserve(samples.size() + BLOSC_MAX_OVERHEAD);
   const int size =

@@ -67,7 +67,7 @@ Json formatDataset(const StoredAxes& stored, const Pyramid& pyramid, size_t leve
 
 // Every reader of 0.4 has LZ4. Small blocks let a reader decode a few planes of a chunk alone.
 BloscSettings bloscSettingsFor(int version) {
-  return version == 2 ? BloscSettings{"lz4", 5, 0} : BloscSettings{"zstd", 1, size_t{128} << 10};
+  return version == 2 ? BloscSettings{"lz4", 5, 0} : BloscSettings{"zstd", 1, size_t{256} << 10};
 }
 
 StoreNode describeLevel(const StoredAxes& stored, const Pyramid::Level& level, SampleType type,

@@ -7,7 +7,7 @@ namespace {
 
 // Stated in docs/zarr.md.
 constexpr int64_t kChunkSide = 64;
-constexpr int64_t kChunkSamples = kChunkSide * kChunkSide * kChunkSide;
+constexpr int64_t kChunkSamples = kChunkSide * kChunkSide * kChunkSide / 2;
 constexpr int64_t kMostBlocks = 4096;
 constexpr size_t kMostDepth = 4;
 constexpr double kMostStretch = 1.5;
@@ -16,6 +16,7 @@ constexpr double kMostStretch = 1.5;
 std::vector<int64_t> chooseChunkSides(const Box& whole, size_t spatialCount) {
   std::vector<int64_t> sides(whole.axes.size(), 1);
   std::fill_n(sides.begin(), spatialCount, kChunkSide);
+  if (spatialCount == 3) sides[2] /= 2;
   while (true) {
     int64_t samples = 1;
     std::optional<size_t> shortest;
