@@ -784,7 +784,7 @@ _gput_load_specs() {
     '--help;0;;Describe this command'
     ) ;;
   data | undos | aabplot | cksum | minmax | i2w | w2i | about | env) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
     '--shard;1;;Process only every Nth input, starting at number K (from 0), as one task of a cluster job'
     '--device;1;gpu cpu;Where to compute: gpu, cpu, a number from gput devices, or part of a name'
@@ -794,8 +794,8 @@ _gput_load_specs() {
     '--help;0;;Describe this command'
     ) ;;
   sselect) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
+    '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr or .mhd'
@@ -812,9 +812,9 @@ _gput_load_specs() {
     'then;0;;Pass the result to another command'
     ) ;;
   dice) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '-o --output;1;;The start of each file'\''s name; its folder is created if needed'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr or .mhd'
@@ -830,7 +830,7 @@ _gput_load_specs() {
     '--help;0;;Describe this command'
     ) ;;
   mesh) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '-o --output;1;FILE;The file to write'
     '--skip-existing;0;;Skip inputs whose outputs all exist already'
     '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
@@ -842,9 +842,9 @@ _gput_load_specs() {
     '--help;0;;Describe this command'
     ) ;;
   acrop) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
-    '--format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '--format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr or .mhd'
@@ -861,9 +861,9 @@ _gput_load_specs() {
     'then;0;;Pass the result to another command'
     ) ;;
   sheet) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr or .mhd'
@@ -879,9 +879,9 @@ _gput_load_specs() {
     '--help;0;;Describe this command'
     ) ;;
   color | dhisto | mip | render | sepia | tile | untile | view | convert | copy | save | histax | histo | ccadj | ccfind | ccmerge | ccsettle | dist | label | morph | watershed | cmedian | dering | fft | filter | vidicon | dnorm | geometry | grid | hack | register | reorient | resample | reslice | unorient | 1op | 2op | 3op | affine | calc | gamma | heq | imap | lut | lut2 | mlut | mrmap | quantize | rmap | subst | unquantize | crop | inset | pad | slice | splice | axdelete | axinfo | axinsert | axmerge | axsplit | basinfo | flip | permute | reshape | shuffle | swap) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr or .mhd'
@@ -898,7 +898,7 @@ _gput_load_specs() {
     'then;0;;Pass the result to another command'
     ) ;;
   head | stats) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '-o --output;1;FILE;Write the report to this .csv or .json instead of printing it: one table for a batch, or with {stem} one for each input'
     '--skip-existing;0;;With {stem} in -o, skip inputs whose tables already exist and hold no error'
     '--files-from;1;FILE;Read the input names from this file, one on each line; - is standard input'
@@ -910,9 +910,9 @@ _gput_load_specs() {
     '--help;0;;Describe this command'
     ) ;;
   diff) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '-o --output;1;FILE;Write the report to this .csv or .json instead of printing it: one table for a batch, or with {stem} one for each input'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '--outputdata;1;;The data file of a .nhdr or .mhd'
@@ -927,9 +927,9 @@ _gput_load_specs() {
     '--help;0;;Describe this command'
     ) ;;
   project) specs+=(
-    '-i --input;list;FILE;The file or DICOM folder to read; several make a batch'
+    '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '-o --output;list;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr or .mhd'
@@ -948,7 +948,7 @@ _gput_load_specs() {
   join) specs+=(
     '-i --input;list;FILE;The files to read, in order; - is the incoming array'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr or .mhd'
@@ -966,7 +966,7 @@ _gput_load_specs() {
     ) ;;
   jhisto) specs+=(
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-e --encoding;1;raw gzip bzip2 ascii hex;raw, gzip, bzip2, ascii or hex; gz:9 sets the compression level'
     '-en --endian;1;little big;little or big'
     '-od --outputdata;1;;The data file of a .nhdr or .mhd'
@@ -984,7 +984,7 @@ _gput_load_specs() {
     ) ;;
   make) specs+=(
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
-    '-f --format;1;nrrd png nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, npy, gif, pnm, text, vtk or eps'
+    '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'
     '-od --outputdata;1;;The data file of a .nhdr or .mhd'
     '-srgb;1;perceptual relative saturation absolute none;Mark a PNG as sRGB: perceptual, relative, saturation, absolute or none'
     '--fps;1;;Frames a second in a GIF, up to 50'

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Shares a batch among several devices of one machine, with GNU parallel: one gput process for each.
+# Shares a batch, or one OME-Zarr output, among several devices of one machine, with GNU parallel.
 #
 #   examples/parallel.sh 0,1 mip -i scans/*.nrrd -o 'previews/{stem}.png' --skip-existing
 #

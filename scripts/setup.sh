@@ -44,9 +44,11 @@ need_test_libraries() {
 
 need_test_tools() {
   need_test_libraries teem-apps pngcheck mandoc parallel zsh dpkg-dev file \
-    pocl-opencl-icd strace time zstd dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-pil python3-dipy
+    pocl-opencl-icd strace time zstd dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-pil python3-dipy \
+    slurmctld slurmd slurm-client munge
   need_packages oclgrind || echo "Going on without Oclgrind, which Debian 13 lacks." >&2
   need_python_packages tests/requirements.txt
+  venv=$PWD/build/zarr-venv need_python_packages tests/zarr-requirements.txt
 }
 
 need_lint_tools() {

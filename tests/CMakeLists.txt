@@ -46,7 +46,7 @@ endforeach()
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
 # The table of meanings would take too long.
-set(plain_build_only cache examples install layers manual meanings oclgrind warm)
+set(plain_build_only cache examples install layers manual meanings oclgrind slurm warm)
 set(of_drivers cache devices_agree drivers oclgrind warm)
 set(longest devices_agree differential golden oclgrind)
 set(long any_chain cache convolution_paths distance examples label large_jobs meanings unu_scripts)
@@ -59,7 +59,11 @@ set_tests_properties(warm PROPERTIES FIXTURES_SETUP kernels RUN_SERIAL ON LABELS
 
 # CTest starts costly tests first, which leaves the short ones to fill in at the end.
 function(add_pytest name cost)
-  add_test(NAME cli.${name} COMMAND Python3::Interpreter -m pytest ${ARGN})
+  set(python Python3::Interpreter)
+  if(name MATCHES zarr)
+    set(python ${PROJECT_SOURCE_DIR}/build/zarr-venv/bin/python)
+  endif()
+  add_test(NAME cli.${name} COMMAND ${python} -m pytest ${ARGN})
   set_tests_properties(cli.${name} PROPERTIES
     COST ${cost}
     FIXTURES_REQUIRED kernels
@@ -79,7 +83,7 @@ foreach(file IN LISTS files)
     add_pytest(${topic} 300 ${file})
   elseif(topic IN_LIST long)
     add_pytest(${topic} 200 ${file})
-  elseif(GPUT_BUNDLE_TESTS AND NOT topic IN_LIST of_drivers AND NOT topic MATCHES ^corpus)
+  elseif(GPUT_BUNDLE_TESTS AND NOT topic IN_LIST of_drivers AND NOT topic MATCHES "^corpus|zarr")
     math(EXPR bundled "${bundled} % ${bundle_count} + 1")
     list(APPEND bundle_${bundled} ${file})
   else()

@@ -84,7 +84,7 @@ def test_line_of_a_list_has_a_limit():
         ("a.ims", b"\x89HDF\r\n\x1a\n", "h5py"),
         ("a.npz", b"PK\3\4", "unzip"),
         ("a.czi", b"ZISRAWFILE", "bfconvert"),
-        ("a.zarr/.zattrs", b"{}", "Zarr"),
+        ("a.n5/attributes.json", b"{}", "N5"),
         ("series/IM0001", b"", "no DICOM file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
