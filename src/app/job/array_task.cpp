@@ -1,5 +1,7 @@
 #include "app/job/array_task.h"
 
+#include <sys/stat.h>
+
 #include <fstream>
 #include <set>
 #include <sstream>
@@ -21,6 +23,12 @@ namespace fs = std::filesystem;
 constexpr const char* kCommandFile = "command";
 constexpr const char* kInputsFile = "inputs";
 constexpr const char* kMarksFolder = "done";
+constexpr const char* kOlderFolder = "older";
+
+bool isPresent(const fs::path& path) {
+  std::error_code absent;
+  return fs::exists(path, absent);
+}
 
 std::string contentsOf(const fs::path& path) {
   std::ostringstream text;
@@ -57,6 +65,11 @@ ArrayTask::ArrayTask(const Request& request, const Job& job)
     if (io::folderTarget(ImageName(path).path) == io::folderTarget(name_))
       throw UsageError("with --shard, tasks cannot replace their input {}; give another -o", path);
   }
+  // The last task was killed just after it had published the store.
+  if (isPresent(partial_ / kOlderFolder) && !isPresent(sharedStore())) {
+    const io::OutputFolder discarded(name_, [](const fs::path&) {});
+    rename(partial_.c_str(), (discarded.scratch() / "ended").c_str());
+  }
   command_ = commandFingerprint(request);
   inputs_ = inputFingerprint(request, job);
   checkSameJob();
@@ -67,7 +80,7 @@ bool ArrayTask::isSkipped() const {
   return request_.skipExisting && io::isWholeFile(name_);
 }
 
-bool ArrayTask::run(const io::OutputFolder& output, const std::function<void()>& writeShare,
+void ArrayTask::run(const io::OutputFolder& output, const std::function<void()>& writeShare,
                     const std::function<void()>& complete) const {
   if (!skipsShare()) {
     inContext(name_, [&] { begin(output); });
@@ -75,31 +88,33 @@ bool ArrayTask::run(const io::OutputFolder& output, const std::function<void()>&
     writeShare();
     inContext(name_, [&] { markDone(); });
   }
-  if (awaitsOthers()) return false;
-  // Tasks that end together may all come here. They write the same files, and one takes the folder.
+  if (awaitsOthers()) return;
+  // Tasks that end together may all come here, and write the same files, until one has published.
   try {
     complete();
-    inContext(name_, [&] {
-      output.checkTarget();
-      const fs::path taken = output.scratch() / "taken";
-      const UnfinishedFiles uninterrupted;
-      if (rename(partial_.c_str(), taken.c_str()) != 0 ||
-          rename((taken / "store").c_str(), output.contents().c_str()) != 0) {
-        io::throwSystemError("create");
-      }
-    });
+    inContext(name_, [&] { publish(output); });
   } catch (const Error&) {
-    std::error_code absent;
-    if (hasBegun() || fs::exists(output.scratch() / "taken", absent)) throw;
-    return false;
+    if (isPresent(sharedStore())) throw;
   }
-  return true;
+  rename(partial_.c_str(), (output.scratch() / "ended").c_str());
 }
 
-bool ArrayTask::hasBegun() const {
-  std::error_code absent;
-  return fs::exists(partial_, absent);
+// Either rename can succeed only once, since the first leaves a folder that is not empty.
+void ArrayTask::publish(const io::OutputFolder& output) const {
+  output.checkTarget();
+  const fs::path older = partial_ / kOlderFolder;
+  const UnfinishedFiles uninterrupted;
+  if (rename(output.target().c_str(), older.c_str()) != 0 && errno != ENOENT &&
+      errno != ENOTEMPTY && errno != EEXIST) {
+    io::throwSystemError("replace");
+  }
+  for (const fs::path& folder : {older, older / "replaced"}) {
+    if (mkdir(folder.c_str(), ACCESSPERMS) != 0 && errno != EEXIST) io::throwSystemError("create");
+  }
+  if (rename(sharedStore().c_str(), output.target().c_str()) != 0) io::throwSystemError("create");
 }
+
+bool ArrayTask::hasBegun() const { return isPresent(partial_); }
 
 bool ArrayTask::skipsShare() const {
   return request_.skipExisting && isRegularFile(markOf(request_.shard));

@@ -22,9 +22,9 @@ class ArrayTask {
 
   [[nodiscard]] std::filesystem::path sharedStore() const { return partial_ / "store"; }
 
-  // Calls `writeShare`, unless that is skipped. If all tasks are then done, calls `complete`, moves
-  // the store into `output` and returns true.
-  bool run(const io::OutputFolder& output, const std::function<void()>& writeShare,
+  // Calls `writeShare`, unless that is skipped. If all tasks are then done, calls `complete` and gives
+  // the store its name. `output` lends its target and its scratch folder.
+  void run(const io::OutputFolder& output, const std::function<void()>& writeShare,
            const std::function<void()>& complete) const;
 
  private:
@@ -34,6 +34,7 @@ class ArrayTask {
   void checkSameJob() const;
   void begin(const io::OutputFolder& output) const;
   void markDone() const;
+  void publish(const io::OutputFolder& output) const;
 
   // Returns false if all tasks are done. Otherwise it names the others in a note.
   [[nodiscard]] bool awaitsOthers() const;

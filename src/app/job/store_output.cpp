@@ -109,7 +109,7 @@ class StoreFiller {
 
 // Anything that may be labels is not averaged.
 io::Shrinking chooseShrinking(Graph& graph, Array array) {
-  const ValueKind kind = ops::recogniseFromPatches(graph, std::move(array));
+  const ValueKind kind = ops::recogniseCheaply(graph, std::move(array));
   graph.retainOnly({});
   return kind == ValueKind::Labels || kind == ValueKind::Mask ? io::Shrinking::Mode
                                                               : io::Shrinking::Mean;
@@ -146,13 +146,12 @@ io::PendingOutputs writeStores(Graph& graph, const OutputFiles& files, const Req
       const Timed timed("write");
       inContext(name, [&] { encoder->complete(); });
     };
-    if (task == nullptr) {
-      fill(0, 1);
-      complete();
-    } else if (!task->run(
-                   folder, [&] { fill(request.shard, request.shardCount); }, complete)) {
+    if (task != nullptr) {
+      task->run(folder, std::bind_front(fill, request.shard, request.shardCount), complete);
       return {};
     }
+    fill(0, 1);
+    complete();
   }
   return {folders.begin(), folders.end()};
 }

@@ -6,7 +6,7 @@
 namespace gput::app {
 
 // Writes files whose format is a store, and returns them for io::publish. Given a task, it writes
-// only that share, and returns nothing unless this is the last task to end.
+// only that share, and returns nothing, since the last task publishes the store itself.
 //
 // `verifyInputs` is called once all samples are read, and throws Error if they were damaged.
 io::PendingOutputs writeStores(Graph& graph, const OutputFiles& files, const Request& request,

@@ -243,17 +243,21 @@ std::optional<ValueKind> glanceAtValues(Graph& graph, Array input) {
 }
 
 ValueKind recogniseFromPatches(Graph& graph, Array input) {
-  constexpr int64_t kMostSurveyed = int64_t{1} << 24;
   constexpr int kPatches = 16;
-  const Header& header = input->header();
-  if (isBlended(input)) return valueKindOf(header);
-  if (header.sampleCount() <= kMostSurveyed) return recogniseValues(graph, input);
-  if (const Verdict early = judge(graph, input, Extent::Start)) return *early;
   for (int number = 0; number < kPatches; ++number) {
-    const ValueKind kind = recogniseValues(graph, crop(graph, input, patchOf(header, number)));
-    if (kind != ValueKind::Mask) return kind;
+    const Array patch = crop(graph, input, patchOf(input->header(), number));
+    if (const ValueKind kind = recogniseValues(graph, patch); kind != ValueKind::Mask) return kind;
   }
   return ValueKind::Mask;
+}
+
+ValueKind recogniseCheaply(Graph& graph, Array input) {
+  // Stated in docs/zarr.md.
+  constexpr int64_t kMostSurveyed = int64_t{1} << 24;
+  if (isBlended(input)) return valueKindOf(input->header());
+  if (input->header().sampleCount() <= kMostSurveyed) return recogniseValues(graph, input);
+  const Verdict early = judge(graph, input, Extent::Start);
+  return early ? *early : recogniseFromPatches(graph, input);
 }
 
 Array recogniseLabels(Graph& graph, Array input, std::string_view overrule) {

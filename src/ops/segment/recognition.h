@@ -18,9 +18,13 @@ ValueKind recogniseValues(Graph& graph, Array input);
 // The same from under a million samples. Unset if those cannot tell, as for a large mask.
 std::optional<ValueKind> glanceAtValues(Graph& graph, Array input);
 
-// The same from a few compact boxes, for an array that may be too large to compute or read twice.
-// One in which they find at most two values is taken for a Mask.
+// The same from a few compact boxes, the first at the centre. If each has at most two values, the
+// array is taken for a Mask.
 ValueKind recogniseFromPatches(Graph& graph, Array input);
+
+// For an array that may be too large to compute or read twice. It goes by how the array was made,
+// else by all of a small one, and else by its start and its patches.
+ValueKind recogniseCheaply(Graph& graph, Array input);
 
 // If the samples look like labels, marks the header so, with a note that tells the user to give
 // `overrule` (as "-k linear") if that is wrong. Any other array is returned unchanged.

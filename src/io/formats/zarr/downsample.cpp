@@ -59,8 +59,8 @@ void reduceCells(const Halving& halving, const Reduce& reduce) {
     for (int64_t y = 0; y < height; y += yStep) {
       const auto rowAt = [&](int64_t down, int64_t deep) {
         return reinterpret_cast<const Sample*>(halving.from) +
-               std::min(y + down, height - 1) * halving.fromStrides[1] +
-               std::min(z + deep, depth - 1) * halving.fromStrides[2];
+               std::min(y + down, halving.sizes[1] - 1) * halving.fromStrides[1] +
+               std::min(z + deep, halving.sizes[2] - 1) * halving.fromStrides[2];
       };
       const Sample* const a = rowAt(0, 0);
       const Sample* const b = rowAt(yStep - 1, 0);
