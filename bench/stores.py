@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -31,7 +32,7 @@ def open_array(path: Path, **options: object) -> Any:  # noqa: ANN401
 
 
 def create_array(path: Path, shape: tuple[int, ...], level: int) -> Any:  # noqa: ANN401
-    """In the chunks, shards and codecs that gput writes."""
+    """In chunks of 64³, with the codecs that gput writes."""
     blosc = {"cname": "zstd", "clevel": level, "shuffle": "shuffle"}
     inner = [{"name": "bytes"}, {"name": "blosc", "configuration": blosc}, {"name": "crc32c"}]
     sharding = {"chunk_shape": [64] * 3, "codecs": inner}
@@ -51,16 +52,26 @@ def halved(volume: Array) -> Array:
     return ((total[..., ::2] + total[..., 1::2] + 4) >> 3).astype("uint16")
 
 
-def median_seconds(work: Callable[[], object], output: Path | None = None) -> float:
+def median_seconds(work: Callable[[], object], output: Path) -> float:
     times = []
-    for _ in range(5):
-        if output:
-            remove(output)
+    for _ in range(11):
+        remove(output)
         os.sync()
         start = time.perf_counter()
         work()
         times.append(time.perf_counter() - start)
     return statistics.median(times)
+
+
+def time_gput(line: str, output: Path) -> float:
+    """With no shell, which would add a third to the time of a slice."""
+    words = ["gput", *line.split()]
+    run = partial(subprocess.run, words, stdout=subprocess.DEVNULL, check=True)
+    return median_seconds(run, output)
+
+
+def read_all(path: Path) -> Array:
+    return open_array(path).result().read().result()
 
 
 def megabytes_in(folder: Path) -> float:
@@ -81,27 +92,26 @@ def against_tensorstore(source: Path) -> None:
             create_array(theirs / str(number), samples.shape, level).write(samples).result()
 
     print("| Job | gput, s | Against | Its time, s | ÷ gput |\n|---|--:|---|--:|--:|")
-    writing = run_often(f"gput copy -i {source} -o {own}", own).seconds
+    writing = time_gput(f"copy -i {source} -o {own}", own)
     for level in (1, 5):
-        seconds = median_seconds(lambda level=level: write_pyramid(level), theirs)  # type: ignore[misc]
+        seconds = median_seconds(partial(write_pyramid, level), theirs)
         peer = f"tensorstore, level {level}: {megabytes_in(theirs):.0f} MB"
         print_row(f"Write four levels: {megabytes_in(own):.0f} MB", writing, peer, seconds)
     for number in "0123":
-        found, wanted = (open_array(each / number).result().read() for each in (own, theirs))
-        np.testing.assert_array_equal(found.result(), wanted.result())
+        np.testing.assert_array_equal(read_all(own / number), read_all(theirs / number))
 
     output = Path("out.nrrd")
     for name, array in (("gput's", own / "0"), ("tensorstore's", theirs / "0")):
-        whole = run_often(f"gput copy -i {array} -o {output}", output).seconds
-        np.testing.assert_array_equal(arrays.read(output), volume)
-        seconds = median_seconds(lambda array=array: open_array(array).result().read().result())  # type: ignore[misc]
-        print_row(f"Read {name}, to a NRRD", whole, "tensorstore, to memory", seconds)
-        piped = run_often(f"gput copy -i {array} >/dev/null; touch {output}", output).seconds
+        seconds = median_seconds(partial(read_all, array), output)
+        piped = time_gput(f"copy -i {array}", output)
         print_row(f"Read {name}, to /dev/null", piped, "tensorstore, to memory", seconds)
+        whole = time_gput(f"copy -i {array} -o {output}", output)
+        np.testing.assert_array_equal(arrays.read(output), volume)
+        print_row(f"Read {name}, to a NRRD", whole, "tensorstore, to memory", seconds)
         for axis in (2, 1, 0):
-            part = run_often(f"gput slice -a {axis} -p 300 -i {array} -o {output}", output)
+            part = time_gput(f"slice -a {axis} -p 300 -i {array} -o {output}", output)
             np.testing.assert_array_equal(arrays.read(output), volume.take(300, 2 - axis))
-            print_row(f"One slice across {'xyz'[axis]}", part.seconds, "all, to a NRRD", whole)
+            print_row(f"One slice across {'xyz'[axis]}", part, "all, to a NRRD", whole)
 
 
 def plane_of(z: int, first: Array) -> Array:

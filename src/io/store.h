@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "array/tiling.h"
+#include "base/text.h"
 #include "io/bytes.h"
 
 // What a format implements to write a store: a folder of chunks, with a pyramid of coarser levels.
@@ -42,8 +43,9 @@ class StoreEncoder {
   // are then the same however the boxes are cut, and whichever blocks are begun together.
   virtual void write(const Box& box, ConstBytes samples) = 0;
 
-  // Call it when every block that was begun has all its chunks. Their files are then complete.
-  virtual void flush() = 0;
+  // Call it when every block that was begun has all its chunks. Returns the paths, within the
+  // store, of the files that are then complete.
+  virtual Words flush() = 0;
 
   // Once all blocks are flushed, by any processes: adds the coarsest levels and the metadata.
   virtual void complete() = 0;

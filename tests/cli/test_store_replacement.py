@@ -53,7 +53,8 @@ def test_nothing_else_is_replaced():
     before = files_in()
     assert "not a Zarr store" in refusal(FAILURE, "copy -i in.nrrd -o folder.zarr")
     assert "a file has this name" in refusal(FAILURE, "copy -i in.nrrd -o file.zarr")
-    assert "part of a store" in refusal(FAILURE, "copy -i in.nrrd -o a.zarr/1 -f ome-zarr")
+    for inside in ("a.zarr/1 -f ome-zarr", "a.zarr/new.zarr"):
+        assert "part of another store" in refusal(FAILURE, f"copy -i in.nrrd -o {inside}")
     assert "holds the samples of a.zarr/1" in refusal(USAGE, "copy -i a.zarr/1 -o a.zarr")
     assert "also an input" in refusal(USAGE, "2op + - a.zarr -i in.nrrd a.zarr -o {stem}.zarr")
     assert files_in() == before

@@ -18,7 +18,7 @@ LINE = "filter -k gauss:1 -i in.zarr -o a.zarr"
 
 @pytest.fixture(autouse=True)
 def _input(_empty_working_folder):
-    """Thin, so that its six shards are quick."""
+    """Thin, so that its shards are quick."""
     data = np.random.default_rng(0).integers(0, 255, (5, 1100, 1100), "uint8")
     Nrrd(data, {"kinds": "domain domain domain"}).save("in.nrrd")
     gput("copy -i in.nrrd -o in.zarr")
@@ -103,6 +103,22 @@ def test_skip_existing_computes_nothing_twice():
     assert "kernel" in run(f"{line} 1/2").stderr
     assert "kernel" not in run(f"{line} 1/2").stderr
     assert not Path("a.zarr.partial").exists()
+
+
+def test_copies_of_tasks_may_run_at_once():
+    expected = single_run(LINE)
+    tasks = [start(f"{LINE} --shard {task % 2}/2 --skip-existing --quiet") for task in range(6)]
+    assert [task.wait() for task in tasks] == [0] * 6
+    assert files_in("a.zarr") == expected
+
+
+def test_purged_file_is_noticed_and_made_again():
+    expected = single_run(LINE)
+    gput(f"{LINE} --shard 0/2")
+    Path("a.zarr.partial/store/0/c/0/0/0").unlink()
+    assert "run task 0 again" in refusal(FAILURE, f"{LINE} --shard 1/2")
+    gput(f"{LINE} --shard 0/2 --skip-existing")
+    assert_only_the_store(expected)
 
 
 def test_another_job_is_refused():

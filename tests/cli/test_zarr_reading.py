@@ -191,7 +191,8 @@ def test_plate_lists_its_fields_and_a_missing_well_keeps_its_number():
     assert "3 images" in refusal(FAILURE, "copy -i p.zarr")
     assert "p.zarr#2: 5x4 of ushort, A/10/0" in gput("head p.zarr").decode()
     assert "missing" in refusal(FAILURE, "copy -i p.zarr#1")
-    gput("copy -i p.zarr#0 p.zarr#2 -o {stem}.nrrd")
+    gput("copy -i p.zarr/B/2/0/ p.zarr#2 -o {stem}.nrrd")
+    assert_samples(load("p_B_2_0.nrrd").data.T, noise((4, 5)))
     assert_samples(load("p_2.nrrd").data.T, noise((4, 5), seed=1))
 
 
@@ -254,7 +255,7 @@ def test_metadata_as_editors_and_python_save_it():
 
 @pytest.mark.parametrize("shards", [None, (8, 16)])
 @pytest.mark.parametrize("compressor", [None, "blosc", "zstd", "gzip"])
-@pytest.mark.parametrize("damage", ["empty", "cut", "link"])
+@pytest.mark.parametrize("damage", ["empty", "cut", "link", "folder"])
 def test_damaged_chunk_is_named(damage, compressor, shards):
     made = {"blosc": codecs.BloscCodec, "zstd": codecs.ZstdCodec, "gzip": codecs.GzipCodec}
     options = {"chunks": (8, 8), "shards": shards, "compressors": compressor and made[compressor]()}
@@ -264,6 +265,9 @@ def test_damaged_chunk_is_named(damage, compressor, shards):
     if damage == "link":
         file.unlink()
         file.symlink_to("nowhere")
+    if damage == "folder":
+        shutil.rmtree(file.parent)
+        file.parent.symlink_to("nowhere")
     assert "a.zarr/c/1/0" in refusal(FAILURE, "copy -i a.zarr -o out.nrrd")
     assert not Path("out.nrrd").exists()
     assert_samples(apply("slice -a 1 -p 7 -i a.zarr").data, noise((16, 16))[7])
@@ -309,6 +313,11 @@ def test_view_of_a_large_store_reads_one_level_or_only_its_slices():
     result = run("view a.zarr -s 150 -min 0 -max 130")
     assert result.stdout == small
     assert "level 1" in result.stderr
+
+    spot = np.zeros_like(data)
+    spot[9, 9, 9] = 3
+    gput("copy -o spot.zarr", Nrrd(spot.T, {"spacings": "1 1 1"}, {"gput_values": "labels"}))
+    assert not run("view a.zarr --overlay spot.zarr -s 150").stderr.count("spot.zarr")
 
     array = zarr.create_array("b.zarr", data=data, chunks=(32, 32, 32), compressors=None)
     spoil_chunks("b.zarr", lambda z, y, x: z in (4, 5) or y == 5 or x == 6)

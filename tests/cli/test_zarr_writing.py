@@ -145,6 +145,14 @@ def test_large_undeclared_array_is_judged_from_patches():
         assert (set(np.unique(samples_of("a.zarr/2"))) == {0, 9, 90}) == (way == "mode")
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="large")
+def test_sparse_scan_that_every_patch_misses_is_averaged():
+    data = np.zeros((512, 512, 65), "uint8")
+    data[500:, 490:, :9] = noise((12, 22, 9), "uint8")
+    gput("copy -o a.zarr", Nrrd(data))
+    assert attributes_of("a.zarr")["multiscales"][0]["type"] == "mean"
+
+
 @VERSIONS
 def test_segmentation_keeps_its_names(version):
     organs = ROOT / "data/organs.seg.nrrd"
@@ -172,6 +180,30 @@ def test_every_voxel_keeps_its_place(directions, space):
         assert samples.T[tuple(np.rint((place - shift) / scale).astype(int))] == array.data[index]
     assert apply("copy -i a.ome.zarr").fields["space"] == space
     assert_samples(apply("reslice -i a.ome.zarr --like in.nrrd -k nearest").data, array.data)
+
+
+@pytest.mark.parametrize(
+    ("fields", "chain"),
+    [
+        ({"spacings": "1 2 3"}, "flip -a 0"),
+        ({"spacings": "1 2 3", "axis mins": "4 5 6", "axis maxs": "10 15 27"}, "flip -a 1"),
+        ({"space dimension": "3", "space directions": "(0,2,0) (-1,0,0) (0,0,3)"}, "copy"),
+        (oriented("(-1,0,0) (0,2,0) (0,0,3)", "scanner-xyz").fields, "copy"),
+        (oriented("(1,0,0) (0,2,0) (0,0,-3)").fields, "slice -a 1 -p 2"),
+    ],
+)
+def test_mask_in_a_store_fits_its_own_scan(fields, chain):
+    gput(f"{chain} -o scan.nrrd", Nrrd(noise((6, 5, 7), "uint8"), fields))
+    for name in ("mask.nrrd", "mask.zarr"):
+        gput(f"calc 'x > 99' -i scan.nrrd -o {name}")
+    open_ome_zarr("mask.zarr")
+    assert stats("scan.nrrd --labels mask.zarr") == stats("scan.nrrd --labels mask.nrrd")
+
+
+def test_displacement_field_stays_one():
+    gput(f"copy -i {ROOT}/data/bend.mha -o field.zarr")
+    line = f"reslice -i {ROOT}/data/ct.nrrd --transform"
+    assert_samples(apply(f"{line} field.zarr").data, apply(f"{line} {ROOT}/data/bend.mha").data)
 
 
 def test_what_it_cannot_hold_is_refused():

@@ -30,6 +30,12 @@ bool isPresent(const fs::path& path) {
   return fs::exists(path, absent);
 }
 
+// Returns 0 if there is nothing at the path.
+ino_t inodeOf(const fs::path& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 ? status.st_ino : 0;
+}
+
 std::string contentsOf(const fs::path& path) {
   std::ostringstream text;
   text << std::ifstream(path).rdbuf();
@@ -80,23 +86,42 @@ bool ArrayTask::isSkipped() const {
   return request_.skipExisting && io::isWholeFile(name_);
 }
 
-void ArrayTask::run(const io::OutputFolder& output, const std::function<void()>& writeShare,
+void ArrayTask::run(const io::OutputFolder& output, const std::function<Words()>& writeShare,
                     const std::function<void()>& complete) const {
-  if (!skipsShare()) {
-    inContext(name_, [&] { begin(output); });
-    checkSameJob();
-    writeShare();
-    inContext(name_, [&] { markDone(); });
-  }
-  if (awaitsOthers()) return;
-  // Tasks that end together may all come here, and write the same files, until one has published.
+  if (isSkipped()) return;
+  inContext(name_, [&] { begin(output); });
+  checkSameJob();
+  const ino_t store = inodeOf(sharedStore());
+  // Tasks that end together, and copies of one task, write the same files until one has published.
   try {
+    if (!skipsShare()) {
+      const Words files = writeShare();
+      inContext(name_, [&] { markDone(files); });
+    }
+    if (awaitsOthers()) return;
+    checkSharesArePresent();
     complete();
     inContext(name_, [&] { publish(output); });
   } catch (const Error&) {
-    if (isPresent(sharedStore())) throw;
+    const bool isPublished = store != 0 ? store == inodeOf(output.target())
+                                        : !hasBegun() || isPresent(partial_ / kOlderFolder);
+    if (!isPublished) throw;
+    return;
   }
   rename(partial_.c_str(), (output.scratch() / "ended").c_str());
+}
+
+// A missing file would read as zeros, and clusters purge old files from their scratch space.
+void ArrayTask::checkSharesArePresent() const {
+  for (int64_t task = 0; task < request_.shardCount; ++task) {
+    for (const std::string& file : split(contentsOf(markOf(task)), '\n')) {
+      if (file.empty() || isRegularFile(sharedStore() / file)) continue;
+      std::error_code ignored;
+      fs::remove(markOf(task), ignored);
+      throw Error("{}: {} has vanished; run task {} again", name_, (sharedStore() / file).string(),
+                  task);
+    }
+  }
 }
 
 // Either rename can succeed only once, since the first leaves a folder that is not empty.
@@ -148,10 +173,10 @@ void ArrayTask::begin(const io::OutputFolder& output) const {
   if (rename(own.c_str(), partial_.c_str()) != 0 && !hasBegun()) io::throwSystemError("create");
 }
 
-void ArrayTask::markDone() const {
+void ArrayTask::markDone(const Words& files) const {
   if (inputFingerprint(request_, job_) != inputs_)
     throw Error("an input has changed while this task was reading it");
-  writeWhole(markOf(request_.shard), "");
+  writeWhole(markOf(request_.shard), join(files, "\n"));
 }
 
 bool ArrayTask::awaitsOthers() const {

@@ -7,8 +7,8 @@ namespace gput::app {
 
 // One of the tasks that write a store together under --shard. They meet only in the folder
 // STORE.partial, which holds what they were all asked to do, the store without its metadata, and a
-// mark for each task that is done. Every change there is one rename, so no lock is needed, and a
-// task may be killed or repeated at any time. Failures throw Error.
+// mark for each task that is done, which lists its files. Every change there is one rename, so no
+// lock is needed, and a task may be killed or repeated at any time. Failures throw Error.
 class ArrayTask {
  public:
   // True if --shard divides the one job's store, and not a list of jobs.
@@ -22,9 +22,10 @@ class ArrayTask {
 
   [[nodiscard]] std::filesystem::path sharedStore() const { return partial_ / "store"; }
 
-  // Calls `writeShare`, unless that is skipped. If all tasks are then done, calls `complete` and gives
-  // the store its name. `output` lends its target and its scratch folder.
-  void run(const io::OutputFolder& output, const std::function<void()>& writeShare,
+  // Calls `writeShare`, which returns its files, unless that is skipped. If all tasks are then
+  // done, calls `complete` and gives the store its name. `output` lends its target and its scratch
+  // folder.
+  void run(const io::OutputFolder& output, const std::function<Words()>& writeShare,
            const std::function<void()>& complete) const;
 
  private:
@@ -33,7 +34,8 @@ class ArrayTask {
   [[nodiscard]] std::filesystem::path markOf(int64_t task) const;
   void checkSameJob() const;
   void begin(const io::OutputFolder& output) const;
-  void markDone() const;
+  void markDone(const Words& files) const;
+  void checkSharesArePresent() const;
   void publish(const io::OutputFolder& output) const;
 
   // Returns false if all tasks are done. Otherwise it names the others in a note.

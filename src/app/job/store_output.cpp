@@ -31,8 +31,9 @@ class StoreFiller {
         layout_(encoder.layout()) {}
 
   // A pass for each column needs the least memory. But a stream can be read only once, and some
-  // chains need much of their input for any column, so those get one pass.
-  void fill(const std::vector<Box>& share, const engine::Budget& budget) {
+  // chains need much of their input for any column, so those get one pass. Returns the
+  // files that it has written.
+  Words fill(const std::vector<Box>& share, const engine::Budget& budget) {
     const int64_t sampleBytes = std::max<int64_t>(2, sizeOf(array_->header().type));
     const int64_t rowBytes = 2 * budget.readAheadBytes();
     const std::vector<Box> columns =
@@ -48,7 +49,7 @@ class StoreFiller {
       graph_.setProgress(std::nullopt);
     }
     const Timed timed("write");
-    inContext(name_, [&] { encoder_.flush(); });
+    return inContext(name_, [&] { return encoder_.flush(); });
   }
 
  private:
@@ -138,9 +139,11 @@ io::PendingOutputs writeStores(Graph& graph, const OutputFiles& files, const Req
       return format.encodeStore(to, files.header(file), way);
     });
     const auto fill = [&](int64_t number, int64_t count) {
-      StoreFiller(graph, files.array(), file, *encoder, name)
-          .fill(shareOf(encoder->layout().blocks, number, count), engine::Budget(request.memory));
+      Words written = StoreFiller(graph, files.array(), file, *encoder, name)
+                          .fill(shareOf(encoder->layout().blocks, number, count),
+                                engine::Budget(request.memory));
       verifyInputs();
+      return written;
     };
     const auto complete = [&] {
       const Timed timed("write");

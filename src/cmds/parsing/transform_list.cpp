@@ -20,7 +20,8 @@ bool hasSuffixOfNifti(const std::string& path) {
 }
 
 bool hasSuffixOfField(const std::string& path) {
-  return hasSuffixOfNifti(path) || hasAnySuffix(path, {".nrrd", ".nhdr", ".mha", ".mhd"});
+  return hasSuffixOfNifti(path) ||
+         hasAnySuffix(path, {".nrrd", ".nhdr", ".mha", ".mhd", ".zarr", ".zarr/"});
 }
 
 // ITK converts a NIfTI's grid to millimetres, and not its vectors. It reads no unit from another

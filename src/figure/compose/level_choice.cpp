@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "array/values/value_kind.h"
 #include "figure/compose/slice_choice.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/join.h"
+#include "ops/reduce/extremes.h"
 
 namespace gput::figure {
 namespace {
@@ -38,18 +40,21 @@ Array levelFor(Graph& graph, const Array& array, double pixelSize) {
     }
     return true;
   };
-  std::shared_ptr<Source> chosen;
-  int number = 0;
+  std::vector<std::shared_ptr<Source>> levels;
   for (auto next = array->source->coarser(); next && isFineEnough(next->header());
        next = next->coarser()) {
-    chosen = next;
-    ++number;
+    levels.push_back(next);
   }
-  if (!chosen) return array;
-  graph.note(
-      fmt::format("level {} of {} is fine enough for this picture; name a level to draw that",
-                  number, array->name));
-  return graph.add(chosen);
+  for (; !levels.empty(); levels.pop_back()) {
+    const Array level = graph.add(levels.back());
+    // Small labels vanish from coarse levels.
+    if (isMaskOrLabels(level->header()) && ops::findExtremes(graph, level).greatest == 0) continue;
+    graph.note(
+        fmt::format("level {} of {} is fine enough for this picture; name a level to draw that",
+                    levels.size(), array->name));
+    return level;
+  }
+  return array;
 }
 
 }  // namespace

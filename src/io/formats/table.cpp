@@ -4,10 +4,30 @@
 #include <filesystem>
 
 #include "array/teem_names.h"
+#include "base/folder.h"
 #include "base/image_name.h"
 #include "base/text.h"
 
 namespace gput::io {
+
+namespace {
+
+// For a.ome.zarr/labels/b, returns "a_labels_b". Any other file in that folder is no part of it.
+std::optional<std::string> stemInStore(const std::string& path) {
+  if (isRegularFile(path)) return std::nullopt;
+  std::optional<std::string> stem;
+  for (const std::filesystem::path& part : std::filesystem::path(path).lexically_normal()) {
+    if (lowercase(part.extension().string()) == ".zarr") {
+      const bool isOme = lowercase(part.stem().extension().string()) == ".ome";
+      stem = isOme ? part.stem().stem() : part.stem();
+    } else if (stem && !part.empty()) {
+      *stem += "_" + part.string();
+    }
+  }
+  return stem;
+}
+
+}  // namespace
 
 const std::vector<Format>& formats() {
   // Zarr comes before DICOM, which takes any folder.
@@ -63,9 +83,8 @@ std::string stemOf(const std::string& path) {
                .lexically_normal()
                .parent_path()
                .filename();
-  if (lowercase(stem.extension().string()) == ".zarr")
-    stem = lowercase(stem.stem().extension().string()) == ".ome" ? stem.stem().stem() : stem.stem();
-  return stem.string() + (source.image ? "_" + std::to_string(*source.image) : "");
+  return stemInStore(source.path).value_or(stem.string()) +
+         (source.image ? "_" + std::to_string(*source.image) : "");
 }
 
 }  // namespace gput::io

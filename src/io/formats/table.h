@@ -39,7 +39,7 @@ const Format* formatOfSuffix(std::string_view path);
 [[noreturn]] void refuseUnknownFormat(const Location& location);
 
 // Returns a file's name without its folder and its suffix, which may be a double one like .nii.gz.
-// A folder's stem is its whole name, unless that ends in .zarr.
+// A folder's stem is its whole name, unless it lies in a .zarr.
 std::string stemOf(const std::string& path);
 
 }  // namespace gput::io

@@ -256,8 +256,9 @@ ValueKind recogniseCheaply(Graph& graph, Array input) {
   constexpr int64_t kMostSurveyed = int64_t{1} << 24;
   if (isBlended(input)) return valueKindOf(input->header());
   if (input->header().sampleCount() <= kMostSurveyed) return recogniseValues(graph, input);
-  const Verdict early = judge(graph, input, Extent::Start);
-  return early ? *early : recogniseFromPatches(graph, input);
+  if (const Verdict early = judge(graph, input, Extent::Start)) return *early;
+  const ValueKind kind = recogniseFromPatches(graph, input);
+  return kind != ValueKind::Mask ? kind : recogniseValues(graph, input);
 }
 
 Array recogniseLabels(Graph& graph, Array input, std::string_view overrule) {

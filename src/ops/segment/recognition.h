@@ -23,7 +23,7 @@ std::optional<ValueKind> glanceAtValues(Graph& graph, Array input);
 ValueKind recogniseFromPatches(Graph& graph, Array input);
 
 // For an array that may be too large to compute or read twice. It goes by how the array was made,
-// else by all of a small one, and else by its start and its patches.
+// else by the start and the patches of a large one, and only then by all of it.
 ValueKind recogniseCheaply(Graph& graph, Array input);
 
 // If the samples look like labels, marks the header so, with a note that tells the user to give

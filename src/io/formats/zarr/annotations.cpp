@@ -4,10 +4,12 @@
 
 #include "array/keys/channels.h"
 #include "array/keys/keys.h"
+#include "array/teem_names.h"
 #include "array/values/value_kind.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "io/file/file_identity.h"
-#include "io/formats/zarr/ome_names.h"
+#include "io/formats/zarr/own_attribute.h"
 #include "io/limits.h"
 
 namespace gput::io::zarr {
@@ -17,6 +19,19 @@ constexpr double kFullByte = 255;
 
 bool isColourKind(const std::string& kind, int64_t size) {
   return (kind == "RGB-color" && size == 3) || (kind == "RGBA-color" && size == 4);
+}
+
+void restoreChannelKind(const std::string& kind, Header& header) {
+  const std::optional<size_t> axis = namedChannelAxis(header);
+  if (!axis || kind.empty() || teem::findKind(kind) != kind) return;
+  Header restored = header;
+  restored.axes[*axis] = {.size = header.axes[*axis].size, .kind = kind};
+  try {
+    teem::checkConsistency(restored);
+    header = restored;
+  } catch (const Error&) {
+    // Another program has changed the number of channels, so they stay plain ones.
+  }
 }
 
 void readChannels(const Json::array_t& entries, Header& header) {
@@ -90,20 +105,16 @@ std::vector<TableColour> coloursOf(const std::vector<Channel>& channels) {
 }  // namespace
 
 void readAnnotations(const StoreNode& group, Header& header) {
-  const Json& own = memberOf(group.attributes, kOwnAttribute);
-  const std::string values = textIn(own, kValuesMember);
-  const std::string kind = textIn(own, kChannelKindMember);
-  const std::optional<size_t> channels = namedChannelAxis(header);
-  if (isLabelMark(kValueKindKey, values)) {
-    setKey(header, kValueKindKey, values);
+  const OwnAttribute own(group.attributes);
+  if (!own.values.empty()) {
+    setKey(header, kValueKindKey, own.values);
   } else if (group.ome("image-label").is_object() || liesAmongLabels(group.folder)) {
     return readLabels(group.ome("image-label"), header);
   }
-  if (channels && isColourKind(kind, header.axes[*channels].size)) {
-    header.axes[*channels] = {.size = header.axes[*channels].size, .kind = kind};
-  } else {
+  restoreChannelKind(own.channelKind, header);
+  const auto isColour = [](const Axis& axis) { return isColourKind(axis.kind, axis.size); };
+  if (std::ranges::none_of(header.axes, isColour))
     readChannels(listIn(group.ome("omero"), "channels"), header);
-  }
 }
 
 Json formatOmero(const Header& header, const Axis& channels, const ChannelRange& rangeOf) {
@@ -158,14 +169,6 @@ Json formatImageLabel(const Header& header) {
     rgba.push_back(std::lround(kFullByte));
   }
   return label;
-}
-
-Json formatOwnAttribute(const Header& header, const Axis& channels) {
-  Json own;
-  if (isMaskOrLabels(header) && formatImageLabel(header).is_null())
-    own[kValuesMember] = isLabelMap(header) ? "labels" : "mask";
-  if (isColourKind(channels.kind, channels.size)) own[kChannelKindMember] = channels.kind;
-  return own;
 }
 
 }  // namespace gput::io::zarr

@@ -17,7 +17,6 @@ using ChannelRange = std::function<std::array<double, 2>(int64_t channel)>;
 // Each returns null if there is nothing to say. `channels` is the stored axis, of size 1 if none.
 Json formatOmero(const Header& header, const Axis& channels, const ChannelRange& rangeOf);
 Json formatImageLabel(const Header& header);
-Json formatOwnAttribute(const Header& header, const Axis& channels);
 
 // True if `image-label` can hold the names of the header's segments.
 bool holdsSegments(const Header& header);

@@ -13,10 +13,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A shard or a chunk. A link to nothing is an error, as where git-annex has not fetched the file.
-std::optional<FileBytes> openIfStored(const fs::path& path) {
+// A shard or a chunk. A link to nothing is an error, also in place of one of its folders, as where
+// git-annex has not fetched a file or a disk is not mounted.
+std::optional<FileBytes> openIfStored(const fs::path& array, const std::string& key) {
+  const fs::path path = array / key;
   std::error_code absent;
-  if (fs::symlink_status(path, absent).type() == fs::file_type::not_found) return std::nullopt;
+  fs::path nearest = path;
+  while (fs::symlink_status(nearest, absent).type() == fs::file_type::not_found &&
+         nearest.native().size() > array.native().size()) {
+    nearest = nearest.parent_path();
+  }
+  if (nearest != path && fs::is_directory(nearest, absent)) return std::nullopt;
   return FileBytes::at(path);
 }
 
@@ -62,7 +69,7 @@ class StoredChunks : public ChunkedFile {
         const Box chunk = padded(grid_.tile(number), grid_.extents);
         const std::string key = array_.keyOf(cornerOf(chunk));
         inContext("chunk " + (folder_.filename() / key).string(), [&] {
-          if (own->key != key) own->file = openIfStored(folder_ / key);
+          if (own->key != key) own->file = openIfStored(folder_, key);
           own->key = key;
           readChunk(*own, chunk, box, samples);
         });

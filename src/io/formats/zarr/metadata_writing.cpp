@@ -5,7 +5,8 @@
 #include "array/geometry/length.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "io/formats/zarr/ome_names.h"
+#include "io/formats/zarr/orientation_names.h"
+#include "io/formats/zarr/own_attribute.h"
 #include "io/formats/zarr/sample_format.h"
 
 namespace gput::io::zarr {
@@ -133,7 +134,7 @@ StoreNode describeImage(const Header& header, const StoredAxes& stored, const Py
     group.metadata["node_type"] = "group";
     group.attributes["ome"] = ome;
   }
-  addUnlessNull(group.attributes, kOwnAttribute, formatOwnAttribute(header, stored.channels()));
+  OwnAttribute(header, stored).addTo(group.attributes);
   return group;
 }
 

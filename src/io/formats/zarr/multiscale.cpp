@@ -6,7 +6,8 @@
 #include "array/axes/axes.h"
 #include "array/geometry/length.h"
 #include "io/formats/zarr/annotations.h"
-#include "io/formats/zarr/ome_names.h"
+#include "io/formats/zarr/orientation_names.h"
+#include "io/formats/zarr/own_attribute.h"
 #include "io/messages.h"
 
 namespace gput::io::zarr {
@@ -113,13 +114,22 @@ void setSpacing(const StatedAxis& stated, Axis& axis) {
 
 // Returns the way that each spatial axis runs in the world, and names that world if it is a
 // patient's. Returns nothing if they are plainly x, y and z in order, which needs no directions.
-std::vector<Side> findWorld(const std::vector<StatedAxis>& space, Header& header) {
+std::vector<Side> findWorld(const std::vector<StatedAxis>& space, const OwnAttribute& own,
+                            Header& header) {
   const auto areDistinct = [&](const std::vector<Side>& sides) {
     return sides.size() == space.size() && std::ranges::all_of(sides, [&](const Side& side) {
              return std::ranges::count(sides, side.coordinate, &Side::coordinate) == 1;
            });
   };
   std::vector<Side> sides;
+  for (const size_t coordinate : own.coordinates) sides.push_back({coordinate});
+  if (!sides.empty() && areDistinct(sides)) {
+    header.space = own.space;
+    header.origin = own.origin;
+    header.spaceDimension = own.origin.size();
+    return sides;
+  }
+  sides.clear();
   std::vector<Side> named;
   for (const StatedAxis& axis : space) {
     if (axis.side) sides.push_back(*axis.side);
@@ -143,10 +153,10 @@ std::vector<Side> findWorld(const std::vector<StatedAxis>& space, Header& header
   return named;
 }
 
-void setGeometry(const std::vector<StatedAxis>& stated, Header& header) {
+void setGeometry(const std::vector<StatedAxis>& stated, const Json& attributes, Header& header) {
   std::vector<StatedAxis> space;
   std::ranges::copy_if(stated, std::back_inserter(space), &StatedAxis::isSpace);
-  const std::vector<Side> sides = findWorld(space, header);
+  const std::vector<Side> sides = findWorld(space, OwnAttribute(attributes), header);
   header.origin.resize(header.spaceDimension);
   auto side = sides.begin();
   for (size_t i = 0; i < stated.size(); ++i) {
@@ -206,7 +216,7 @@ std::vector<size_t> Multiscale::describe(size_t level, Header& header) const {
     stated.push_back(all[i]);
     header.axes.push_back(stored[i]);
   }
-  setGeometry(stated, header);
+  setGeometry(stated, group_.attributes, header);
   readAnnotations(group_, header);
   return kept;
 }
@@ -214,7 +224,7 @@ std::vector<size_t> Multiscale::describe(size_t level, Header& header) const {
 void describeNamedAxes(const Words& names, Header& header) {
   std::vector<StatedAxis> stated;
   for (const std::string& name : names) stated.push_back(parseAxis(name));
-  if (std::ranges::count(stated, "", &StatedAxis::type) == 0) setGeometry(stated, header);
+  if (std::ranges::count(stated, "", &StatedAxis::type) == 0) setGeometry(stated, {}, header);
 }
 
 }  // namespace gput::io::zarr

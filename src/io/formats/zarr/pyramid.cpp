@@ -34,7 +34,7 @@ std::vector<int64_t> chooseChunkSides(const Box& whole, size_t spatialCount) {
 // last.
 bool coarsen(const StoredAxes& stored, Box& whole, std::vector<int64_t>& factors) {
   const auto stepOf = [&](size_t axis) {
-    return stored.axes[axis].scale * static_cast<double>(factors[axis]);
+    return std::abs(stored.axes[axis].scale) * static_cast<double>(factors[axis]);
   };
   bool isLarge = false;
   double finest = kUnset;

@@ -47,6 +47,9 @@ std::optional<fs::path> findOther(const fs::path& folder, const std::set<fs::pat
 
 void checkReplaceable(const fs::path& target) {
   std::error_code absent;
+  // Its parent's metadata would not list it, and may be of another version.
+  if (isStoreNode(folderOf(target)))
+    throw Error("it would be a part of another store, which gput does not change; give another -o");
   if (!fs::exists(target, absent)) return;
   if (!fs::is_directory(target, absent))
     throw Error("a file has this name, and a store is a folder; give another -o");
@@ -56,8 +59,6 @@ void checkReplaceable(const fs::path& target) {
   if (!node) throw Error("this folder is not a Zarr store, so it is not replaced; give another -o");
   std::set<fs::path> arrays;
   if (node->isArray) {
-    if (isStoreNode(folderOf(target)))
-      throw Error("this array is a part of a store, so it is not replaced; give another -o");
     arrays.insert(target);
   } else if (const std::vector<Multiscale> images = Multiscale::allOf(*node); !images.empty()) {
     for (size_t level = 0; level < images[0].levelCount(); ++level)

@@ -62,7 +62,7 @@ void ShardFiles::add(const Box& chunk, ConstBytes encoded) {
     if (!shard.index.empty()) append(shard, formatShardIndex(shard.index));
     shard.file.close();
     --opened_;
-    moveBelow(folders_.root, fs::path(name_) / key, shard.scratch);
+    moveBelow(folders_.root, finished_.emplace_back(fs::path(name_) / key), shard.scratch);
   }
   unfinished_.erase(key);
 }

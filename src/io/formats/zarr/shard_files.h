@@ -21,6 +21,7 @@ class ShardFiles {
   void add(const Box& chunk, ConstBytes encoded);
 
   [[nodiscard]] const ArrayMetadata& array() const { return array_; }
+  [[nodiscard]] const Words& finished() const { return finished_; }
 
  private:
   struct Shard {
@@ -37,6 +38,7 @@ class ShardFiles {
   std::string name_;
   ArrayMetadata array_;
   std::map<std::string, Shard> unfinished_;  // by key
+  Words finished_;                           // paths within the store
   int64_t begun_ = 0;
   int opened_ = 0;
 };

@@ -26,16 +26,22 @@ class ImageEncoder : public StoreEncoder {
   }
 
   void write(const Box& box, ConstBytes samples) override { finest_.write(box, samples); }
-  void flush() override { finest_.flush(); }
+
+  Words flush() override {
+    finest_.flush();
+    Words paths;
+    for (const ShardFiles& level : files_)
+      std::ranges::copy(level.finished(), std::back_inserter(paths));
+    return paths;
+  }
 
   void complete() override {
+    for (size_t level = 0; level < files_.size(); ++level)
+      writeNode(std::to_string(level), nodeOf(level));
     for (size_t base = pyramid_.depth; base + 1 < files_.size(); base += pyramid_.depth)
       writeLevelsAfter(base);
     const ChannelRange rangeOf = std::bind_front(&ImageEncoder::rangeOfChannel, this);
-    const StoreNode image = describeImage(header_, stored_, pyramid_, way_, rangeOf, version_);
-    for (size_t level = 0; level < files_.size(); ++level)
-      writeNode(std::to_string(level), nodeOf(level));
-    writeNode("", image);
+    writeNode("", describeImage(header_, stored_, pyramid_, way_, rangeOf, version_));
   }
 
  private:

@@ -24,7 +24,26 @@ bool isUpright(const Geometry& grid, const std::vector<Side>& sides) {
   return length(drift) <= 0.01 * finest;
 }
 
+// Components in a measurement frame of their own mean nothing without it.
+std::string keptKindOf(const Header& header, size_t number) {
+  const Axis& axis = header.axes[number];
+  const bool isBarePhotograph = Axes(header).guessesChannels && axis.size == 3 &&
+                                header.axes.size() == 3 && header.type == SampleType::UChar;
+  if (isBarePhotograph) return "RGB-color";
+  const bool isPlain = axis.kind == "list" || axis.kind == "domain" || axis.kind == "space";
+  return isPlain || hasOwnFrame(header) ? "" : axis.kind;
+}
+
 }  // namespace
+
+bool hasOwnFrame(const Header& header) {
+  for (size_t i = 0; i < header.measurementFrame.size(); ++i) {
+    std::vector<double> unit(header.measurementFrame.size());
+    unit[i] = 1;
+    if (header.measurementFrame[i] != unit) return true;
+  }
+  return false;
+}
 
 StoredAxes::StoredAxes(const Header& header) {
   const Axes roles(header);
@@ -53,7 +72,7 @@ StoredAxes::StoredAxes(const Header& header) {
   }
   if (!channels.empty()) {
     const Axis& axis = header.axes[channels[0]];
-    add('c', channels[0], {.size = axis.size, .kind = axis.kind});
+    add('c', channels[0], {.size = axis.size, .kind = keptKindOf(header, channels[0])});
   }
   if (!series.empty()) add('t', series[0], header.axes[series[0]]);
   std::ranges::copy_if(roles.others, std::back_inserter(order), isSingle);
@@ -85,6 +104,7 @@ void StoredAxes::placeOriented(const Header& header, const std::vector<size_t>& 
     order.push_back(space[i]);
     axes.push_back({"xyz"[axes.size()], header.axes[space[i]], length(grid.toSpace.columns[i]),
                     grid.toSpace.shift[coordinate], grid.unit});
+    axes.back().coordinate = coordinate;
     if (grid.namesSides()) axes.back().side = sides[i];
   }
 }
@@ -92,12 +112,10 @@ void StoredAxes::placeOriented(const Header& header, const std::vector<size_t>& 
 void StoredAxes::add(char name, size_t number, const Axis& axis) {
   StoredAxis stored{name, axis};
   if (axis.worldStep() > 0) {
-    stored.scale = axis.worldStep();
+    stored.scale = axis.isReversed() ? -axis.worldStep() : axis.worldStep();
     stored.unit = axis.unit;
-    const double margin = axis.centering == Centering::Node ? 0 : stored.scale / 2;
-    const double extent = stored.scale * static_cast<double>(axis.size - 1) + 2 * margin;
-    if (!std::isnan(axis.min)) stored.shift = axis.min + margin - (axis.isReversed() ? extent : 0);
-    losesReversal |= axis.isReversed();
+    if (!std::isnan(axis.min))
+      stored.shift = axis.min + (axis.centering == Centering::Node ? 0 : stored.scale / 2);
   }
   order.push_back(number);
   axes.push_back(std::move(stored));

@@ -14,7 +14,8 @@ struct StoredAxis {
   double scale = kUnset;
   double shift = 0;
   std::string unit;
-  std::optional<Side> side;  // the way that it runs in a patient
+  std::optional<size_t> coordinate;  // of the header's space, if the array is oriented
+  std::optional<Side> side;          // the way that it runs in a patient
 };
 
 // Assigns an array's axes to those of OME-Zarr, which has only a scale and a translation for each.
@@ -33,14 +34,14 @@ struct StoredAxes {
   // The array's axes that run against their coordinate of its space, and so must be flipped first.
   std::vector<size_t> flips;
 
-  // True if an array with no orientation has a negative spacing. It is stored as it is, mirrored.
-  bool losesReversal = false;
-
   std::string refusal;  // as in Adaptation
 
  private:
   void placeOriented(const Header& header, const std::vector<size_t>& space);
   void add(char name, size_t number, const Axis& axis);
 };
+
+// True if the header has a measurement frame that is not its space's.
+bool hasOwnFrame(const Header& header);
 
 }  // namespace gput::io::zarr

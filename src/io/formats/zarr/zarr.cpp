@@ -72,8 +72,14 @@ Adaptation adapt(const Header& header, const Policies&) {
 
 Words notes(const Header& header) {
   Words all = noteLosses("OME-Zarr", header, holdsSegments(header));
-  if (StoredAxes(header).losesReversal)
-    all.emplace_back("OME-Zarr has no reversed axis, so a negative spacing is written as positive");
+  if (std::ranges::any_of(StoredAxes(header).axes,
+                          [](const auto& axis) { return axis.scale < 0; })) {
+    all.emplace_back(
+        "a reversed axis gets a negative scale, which some viewers refuse; `geometry --spacing` "
+        "makes it run forward");
+  }
+  if (hasOwnFrame(header))
+    all.emplace_back("OME-Zarr cannot hold the measurement frame; a .nrrd can");
   return all;
 }
 

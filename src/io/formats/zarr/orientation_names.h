@@ -1,18 +1,11 @@
 #pragma once
 
 #include <array>
-#include <string>
 #include <string_view>
 
 #include "array/geometry/orientation.h"
 
-// The words that OME-Zarr's reader and writer share.
 namespace gput::io::zarr {
-
-// An attribute of the image for what OME-Zarr cannot say, and its members.
-inline constexpr const char* kOwnAttribute = "gput";
-inline constexpr const char* kValuesMember = "values";             // as kValueKindKey
-inline constexpr const char* kChannelKindMember = "channel_kind";  // "RGB-color" or "RGBA-color"
 
 // An axis's `orientation`, from OME's RFC 4: toward L, R, P, A, S and I.
 inline constexpr std::array<std::string_view, 6> kOrientationNames{
