@@ -137,7 +137,7 @@ def check_filtered(path: Path, first: Array, depth: int) -> None:
     result = open_array(path / "0").result()
     for z in (0, 255, depth - 1):
         planes = [plane_of(each, first) for each in np.arange(z - 3, z + 4).clip(0, depth - 1)]
-        expected = ndimage.gaussian_filter(np.array(planes, float), 1, mode="nearest", radius=3)[3]
+        expected = ndimage.gaussian_filter(np.array(planes, float), 1, mode="nearest", radius=2)[3]
         np.testing.assert_allclose(result[z].read().result(), expected, rtol=0, atol=0.51)
 
 

@@ -27,6 +27,8 @@ class Duplicate : public Node {
 
 Array cast(Graph& graph, Array input, SampleType type, bool clamps, bool truncates) {
   const Header& header = input->header();
+  // Decoding a store has made a copy already.
+  if (type == header.type && input->source && input->source->isStore()) return input;
   if (type == header.type) return graph.add(std::make_shared<Duplicate>(header), input);
   Expression value(input);
   if (clamps && header.type == SampleType::Double && type == SampleType::Float) {
