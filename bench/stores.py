@@ -168,7 +168,10 @@ def shared_among_tasks() -> None:
     ]
     times = [
         statistics.median(run_once(command, output).seconds for _ in range(3))
-        for command, output in ((f"{line} -o {single}", single), (" ".join(tasks) + " wait", shared))
+        for command, output in (
+            (f"{line} -o {single}", single),
+            (" ".join(tasks) + " wait", shared),
+        )
     ]
     names = [path.relative_to(single) for path in single.rglob("*") if path.is_file()]
     assert all(filecmp.cmp(single / name, shared / name, shallow=False) for name in names)

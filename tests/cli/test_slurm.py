@@ -49,7 +49,10 @@ def wait_until(is_met):
 
 
 def free_ports():
-    with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as two:
+    with (
+        socket.create_server(("127.0.0.1", 0)) as one,
+        socket.create_server(("127.0.0.1", 0)) as two,
+    ):
         return one.getsockname()[1], two.getsockname()[1]
 
 
@@ -74,7 +77,9 @@ def _slurm(monkeypatch):
 
         files = " ".join(f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed"))
         serve(f"munged -F -f {files} --socket={folder}/munge.sock", (folder / "munge.sock").exists)
-        serve("slurmctld -D", lambda: subprocess.run(["sinfo"], capture_output=True).returncode == 0)
+        serve(
+            "slurmctld -D", lambda: subprocess.run(["sinfo"], capture_output=True).returncode == 0
+        )
         serve("slurmd -D -N localhost", lambda: tool("sinfo -h -o %T").strip() == b"idle")
         stack.callback(tool, f"scancel --signal=KILL --full --user={getpass.getuser()}")
         yield
@@ -96,7 +101,7 @@ def test_job_array_with_a_task_killed_and_resubmitted(monkeypatch):
     # Task 1 hangs among its shards, so that there is time to kill it.
     Path("hang.sh").write_text(
         f'#!/bin/sh\n[ "$SLURM_ARRAY_TASK_ID" = 1 ] || exec {script} "$@"\n'
-        "until [ -e a.ome.zarr.partial/done/0 -a -e a.ome.zarr.partial/done/2 ]; do sleep 0.1; done\n"
+        "for task in 0 2; do until [ -e *.partial/done/$task ]; do sleep 0.1; done; done\n"
         f'exec {shlex.join(at_rename(4, "delay_enter=600s"))} {script} "$@"\n'
     )
     job = tool(f"sbatch --parsable --array=0-2 hang.sh {line} a.ome.zarr").decode().strip()

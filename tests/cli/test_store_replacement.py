@@ -31,10 +31,17 @@ def test_store_replaces_another_version_itself_and_an_empty_folder():
     Path("link.zarr").symlink_to("empty")
     gput("copy -i a.zarr -o link.zarr")
     assert_samples(apply("copy -i empty").data, DATA[:10])
-    assert sorted(path.name for path in Path().iterdir()) == ["a.zarr", "empty", "in.nrrd", "link.zarr"]
+    assert sorted(path.name for path in Path().iterdir()) == [
+        "a.zarr",
+        "empty",
+        "in.nrrd",
+        "link.zarr",
+    ]
 
 
-@pytest.mark.parametrize("other", ["labels/cells", "tables/t/data.csv", "notes.txt", "0/c/notes.txt"])
+@pytest.mark.parametrize(
+    "other", ["labels/cells", "tables/t/data.csv", "notes.txt", "0/c/notes.txt"]
+)
 def test_what_another_program_added_is_not_lost(other):
     path = Path("a.zarr", other)
     if other.startswith("labels"):
@@ -70,7 +77,9 @@ def test_failure_leaves_the_older_store():
 @pytest.mark.parametrize("name", ["TERM", "KILL"])
 def test_signal_leaves_the_older_store_and_the_next_run_no_litter(name):
     before = files_in("a.zarr")
-    result = run("filter -i in.nrrd -o a.zarr", under=at_rename(4, f"signal={name}"), env=NO_LEAK_CHECK)
+    result = run(
+        "filter -i in.nrrd -o a.zarr", under=at_rename(4, f"signal={name}"), env=NO_LEAK_CHECK
+    )
     assert result.returncode == -signal.Signals[f"SIG{name}"]
     assert files_in("a.zarr") == before
     assert any(Path().glob(".gput-*")) == (name == "KILL")

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-
 from pathlib import Path
 
 import numcodecs
@@ -32,7 +31,12 @@ def random_layout(random):
     shape = random.integers(1, 24, random.integers(1, 5))
     chunks = random.integers(1, 12, len(shape)).clip(shape // 4)
     box = tuple(slice(random.integers(size), None) for size in shape)
-    return shape.tolist(), chunks.tolist(), (chunks * random.integers(1, 4, len(shape))).tolist(), box
+    return (
+        shape.tolist(),
+        chunks.tolist(),
+        (chunks * random.integers(1, 4, len(shape))).tolist(),
+        box,
+    )
 
 
 def assert_read_whole_and_in_part(expected, random):
@@ -85,7 +89,9 @@ def test_arrays_of_zarr_python(seed):
     dtype = np.dtype([*TYPES, "bool", "float16"][seed // 2 % 12])
     fills = [np.nan, -np.inf, 0.5] if dtype.kind == "f" else [0, 1]
     fills += [np.iinfo(dtype).max] if dtype.kind in "iu" else []
-    options = random_version_2(random, dtype) if seed % 2 else random_version_3(random, dtype, shards)
+    options = (
+        random_version_2(random, dtype) if seed % 2 else random_version_3(random, dtype, shards)
+    )
     array = zarr.create_array(
         "a.zarr", shape=shape, chunks=chunks, fill_value=pick(random, *fills), **options
     )
@@ -154,7 +160,9 @@ def test_units_channels_and_padding_axes():
     omero = {"channels": [{"label": "DAPI\nµ", "color": "0000FF"}, {"color": "not one"}]}
     transforms = [([2, 1, 0.5, 80, 80], [0] * 5)]
     for shape, kept in (((3, 2, 4, 5, 6), [6, 5, 4, 2, 3]), ((1, 2, 1, 5, 6), [6, 5, 2])):
-        write_image("a.zarr", [noise(shape)], "tczyx", axes=axes, transforms=transforms, omero=omero)
+        write_image(
+            "a.zarr", [noise(shape)], "tczyx", axes=axes, transforms=transforms, omero=omero
+        )
         array = apply("copy -i a.zarr")
         assert list(array.data.shape) == kept
         assert array.key_values == {

@@ -38,7 +38,9 @@ def write(array, version="0.5", kind="Image", line="copy"):
 
 def cells_of(finer, steps):
     """Each coarse voxel's fine ones along a first axis. At an odd end the last one counts twice."""
-    padded = np.pad(finer, [(0, size % step) for size, step in zip(finer.shape, steps, strict=True)], "edge")
+    padded = np.pad(
+        finer, [(0, size % step) for size, step in zip(finer.shape, steps, strict=True)], "edge"
+    )
     corners = itertools.product(*map(range, steps))
     return np.array([padded[tuple(map(slice, at, [None] * len(at), steps))] for at in corners])
 
@@ -49,7 +51,9 @@ def pairs_of(levels):
     for (finer, before), (coarser, after) in itertools.pairwise(levels):
         steps = [round(after[name][0] / before[name][0]) for name in before]
         for (scale, shift), found, step in zip(before.values(), after.values(), steps, strict=True):
-            np.testing.assert_allclose(found, (scale * step, shift + scale * (step - 1) / 2), 1e-12, 1e-12)
+            np.testing.assert_allclose(
+                found, (scale * step, shift + scale * (step - 1) / 2), 1e-12, 1e-12
+            )
         yield cells_of(finer, steps), coarser
 
 
@@ -57,7 +61,9 @@ def assert_means(levels):
     for cells, found in pairs_of(levels):
         if found.dtype.kind == "f":
             with warnings.catch_warnings(action="ignore"):
-                assert_close(found, np.nanmean(cells.astype(float), 0), absolute=1e-9, relative=1e-6)
+                assert_close(
+                    found, np.nanmean(cells.astype(float), 0), absolute=1e-9, relative=1e-6
+                )
         else:
             total = cells.astype(object if found.itemsize == 8 else int).sum(0)
             assert_samples(found, ((total + len(cells) // 2) // len(cells)).astype(found.dtype))
@@ -107,7 +113,13 @@ def test_channels_time_units_and_thick_slices(version):
     data = noise((2, 600, 20, 8, 3))
     levels = write(Nrrd(data, fields, names), version)
     assert_samples(levels[0][0], data.transpose(4, 0, 3, 2, 1))
-    assert levels[0][1] == {"t": (30, 0), "c": (1, 0), "z": (1, 7), "y": (0.2, -0.9), "x": (0.2, 5.1)}
+    assert levels[0][1] == {
+        "t": (30, 0),
+        "c": (1, 0),
+        "z": (1, 7),
+        "y": (0.2, -0.9),
+        "x": (0.2, 5.1),
+    }
     assert [samples.shape[2] for samples, _ in levels] == [8, 8, 8, 4, 2]
     assert_means(levels)
     attributes = attributes_of("a.ome.zarr")
@@ -130,7 +142,9 @@ def blocks(shape, side, values):
     return np.kron(coarse, np.ones([side] * len(shape), coarse.dtype))[tuple(map(slice, shape))]
 
 
-@pytest.mark.parametrize("values", [np.uint8([0, 255]), np.int32([0, 9, 500]), np.float32([0, 4, 9])])
+@pytest.mark.parametrize(
+    "values", [np.uint8([0, 255]), np.int32([0, 9, 500]), np.float32([0, 4, 9])]
+)
 def test_undeclared_labels_are_not_averaged(values):
     assert_modes(write(Nrrd(blocks((140, 50, 21), 7, values))))
 
@@ -138,7 +152,10 @@ def test_undeclared_labels_are_not_averaged(values):
 @pytest.mark.skipif(IS_SANITIZED, reason="large")
 def test_large_undeclared_array_is_judged_from_patches():
     data = np.zeros((260, 260, 260), "uint8")
-    for inside, way in ((blocks((99,) * 3, 7, [0, 9, 90]), "mode"), (noise((99,) * 3, "u1"), "mean")):
+    for inside, way in (
+        (blocks((99,) * 3, 7, [0, 9, 90]), "mode"),
+        (noise((99,) * 3, "u1"), "mean"),
+    ):
         data[80:179, 80:179, 80:179] = inside
         gput("copy -o a.zarr", Nrrd(data))
         assert attributes_of("a.zarr")["multiscales"][0]["type"] == way
@@ -157,7 +174,9 @@ def test_sparse_scan_that_every_patch_misses_is_averaged():
 def test_segmentation_keeps_its_names(version):
     organs = ROOT / "data/organs.seg.nrrd"
     assert_modes(write(b"", version, "ImageLabel", f"copy -i {organs}"))
-    found, wanted = (stats(f"-i {ROOT}/data/ct.nrrd --labels {own}") for own in ("a.ome.zarr", organs))
+    found, wanted = (
+        stats(f"-i {ROOT}/data/ct.nrrd --labels {own}") for own in ("a.ome.zarr", organs)
+    )
     assert found == wanted
 
 
@@ -168,7 +187,8 @@ def oriented(directions, space="left-posterior-superior"):
 
 @pytest.mark.parametrize("space", ["left-posterior-superior", "right-anterior-superior"])
 @pytest.mark.parametrize(
-    "directions", ["(1,0,0) (0,2,0) (0,0,3)", "(-1,0,0) (0,2,0) (0,0,-3)", "(0,2,0) (0,0,-3) (-1,0,0)"]
+    "directions",
+    ["(1,0,0) (0,2,0) (0,0,3)", "(-1,0,0) (0,2,0) (0,0,-3)", "(0,2,0) (0,0,-3) (-1,0,0)"],
 )
 def test_every_voxel_keeps_its_place(directions, space):
     array = oriented(directions, space).save("in.nrrd")

@@ -24,7 +24,7 @@ class SetFolder {
     const Header header = makeHeader(SampleType::UChar, {5, 4, 2});
     Writer writer(path_ / "b.ome.tif", header, {.format = parseFormat("tiff")});
     writer.write(std::vector<std::byte>(header.byteCount()));
-    OutputFile::publish(writer.complete());
+    publish(writer.complete());
   }
   ~SetFolder() {
     std::error_code ignored;

@@ -10,7 +10,7 @@ namespace gput::io {
 namespace {
 
 // zarr_seeds.py has the same list.
-constexpr std::array kPaths{"zarr.json", ".zattrs",     ".zarray",     "0/zarr.json", "0/.zarray",
+constexpr std::array kPaths{"zarr.json", ".zattrs",     ".zarray",       "0/zarr.json", "0/.zarray",
                             "0/.zattrs", "1/zarr.json", "0/0/zarr.json", "0/0/.zarray", "c/0/0",
                             "0.0",       "0/c/0/0/0",   "0/0.0.0"};
 

@@ -9,8 +9,21 @@ import numcodecs
 import numpy as np
 
 # As in zarr_metadata_fuzzer.cpp.
-PATHS = """zarr.json .zattrs .zarray 0/zarr.json 0/.zarray 0/.zattrs 1/zarr.json 0/0/zarr.json
-    0/0/.zarray c/0/0 0.0 0/c/0/0/0 0/0.0.0""".split()
+PATHS = [
+    "zarr.json",
+    ".zattrs",
+    ".zarray",
+    "0/zarr.json",
+    "0/.zarray",
+    "0/.zattrs",
+    "1/zarr.json",
+    "0/0/zarr.json",
+    "0/0/.zarray",
+    "c/0/0",
+    "0.0",
+    "0/c/0/0/0",
+    "0/0.0.0",
+]
 SAMPLES = (np.arange(256) // 5).astype("<u2")
 
 
@@ -29,7 +42,9 @@ def write_shards(folder):
     names = ("zstd", "gzip", "lz4", "zlib", "bz2", "shuffle")
     codecs += [(2 + i, numcodecs.get_codec({"id": name})) for i, name in enumerate(names)]
     for number, (choice, codec) in enumerate(codecs):
-        whole, half = (bytes(codec.encode(own) if codec else own) for own in (SAMPLES, SAMPLES[:128]))
+        whole, half = (
+            bytes(codec.encode(own) if codec else own) for own in (SAMPLES, SAMPLES[:128])
+        )
         for flags, chunk in ((0, whole), (8, whole), (16, shard_of([half, half], False))):
             content = bytes([choice + flags]) + shard_of([chunk, chunk], flags == 8)
             (folder / f"{number}-{flags}").write_bytes(content)
@@ -94,7 +109,11 @@ def write_stores(folder):
         {"zarr.json": group3(**image("cyx", omero=omero))} | levels,
         {"zarr.json": group3(**image("zyx", **label))} | levels,
         {"zarr.json": group3(**oriented)} | levels,
-        {".zattrs": image("tyx", gput={"values": "mask"}), "0/.zarray": array2(cube), "0/0.0.0": raw},
+        {
+            ".zattrs": image("tyx", gput={"values": "mask"}),
+            "0/.zarray": array2(cube),
+            "0/0.0.0": raw,
+        },
         {".zattrs": image("tczyx"), "0/.zarray": array2([1, 3, 1, 2, 2])},
         {
             ".zattrs": {"plate": {"wells": [{"path": "0"}, {"path": "1"}]}},

@@ -119,7 +119,8 @@ Page overviewPage() {
       "view, measure, segment and convert volumes and pictures",
       {},
       {"gput views, measures, segments and converts volumes and pictures: NRRD, NIfTI, DICOM, "
-       "MetaImage, MGZ, TIFF, OME-Zarr, .npy and PNG. It runs on the CPU, with no driver, or on a GPU.",
+       "MetaImage, MGZ, TIFF, OME-Zarr, .npy and PNG. It runs on the CPU, with no driver, or on a "
+       "GPU.",
        "`then` joins commands in one process, with no files in between. Results do not depend on "
        "--memory. They are the same on every device, except that an OpenCL driver may change the "
        "last bits of transcendental functions such as sin, exp and log.",

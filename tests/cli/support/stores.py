@@ -33,7 +33,10 @@ def levels_of(path):
             for step in owner.get("coordinateTransformations", []):
                 factor = np.array(step.get("scale", 1))
                 scale, shift = scale * factor, shift * factor + step.get("translation", 0)
-        yield Path(path, dataset["path"]), dict(zip(names, zip(scale, shift, strict=True), strict=True))
+        yield (
+            Path(path, dataset["path"]),
+            dict(zip(names, zip(scale, shift, strict=True), strict=True)),
+        )
 
 
 def samples_of(path):

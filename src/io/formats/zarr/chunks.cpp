@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "base/error.h"
 #include "io/chunk_reader.h"
 #include "io/codec/byte_order.h"
 #include "io/file/file_bytes.h"

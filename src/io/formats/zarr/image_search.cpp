@@ -95,7 +95,7 @@ FoundArray findArray(const fs::path& folder) {
 
 std::optional<std::string> findFolder(const std::string& name) {
   const fs::path path(name);
-  const fs::path folder = folderOf(path);
+  std::string folder = folderOf(path);
   if (isMetadataFile(path.filename()) && isRegularFile(path)) return folder;
   const int64_t level = toInteger(path.filename().string()).value_or(-1);
   std::error_code absent;

@@ -73,8 +73,8 @@ BloscSettings bloscSettingsFor(int version) {
 
 StoreNode describeLevel(const StoredAxes& stored, const Pyramid::Level& level, SampleType type,
                         int version) {
-  std::vector<int64_t> sizes;
-  for (const Range& axis : level.chunks.region.axes) sizes.push_back(axis.size());
+  std::vector<int64_t> sizes(stored.axes.size());
+  std::ranges::transform(level.chunks.region.axes, sizes.begin(), &Range::size);
   Words names;
   for (const StoredAxis& axis : stored.axes) names.emplace_back(1, axis.name);
   const BloscSettings settings = bloscSettingsFor(version);

@@ -122,6 +122,7 @@ std::vector<Side> findWorld(const std::vector<StatedAxis>& space, const OwnAttri
            });
   };
   std::vector<Side> sides;
+  sides.reserve(space.size());
   for (const size_t coordinate : own.coordinates) sides.push_back({coordinate});
   if (!sides.empty() && areDistinct(sides)) {
     header.space = own.space;

@@ -7,8 +7,6 @@
 // To write one, stored_axes.h places the array's axes, pyramid.h plans the levels and their files,
 // level_writer.h fills those, and store_encoder.h ends with the metadata.
 
-#include <utility>
-
 #include "io/file/file_identity.h"
 #include "io/formats/table.h"
 #include "io/formats/zarr/annotations.h"
@@ -84,8 +82,8 @@ Words notes(const Header& header) {
 }
 
 template <int kVersion>
-Format writingFormat(std::string name) {
-  return {.name = std::move(name),
+Format writingFormat(const char* name) {
+  return {.name = name,
           .suffixes = {".ome.zarr", ".zarr"},
           .encodings = {Encoding::Raw, Encoding::Gzip},
           .adapt = adapt,
