@@ -76,23 +76,28 @@ def test_more_tasks_than_shards_at_once_replace_an_older_store():
 
 
 @pytest.mark.skipif(IS_SANITIZED, reason="many runs")
-def test_last_task_is_killed_at_each_rename_and_run_again():
+def test_last_task_is_killed_at_each_rename_and_run_again(tmp_path_factory):
     expected = single_run(LINE)
+    gput("crop -min 0 0 0 -max 3 3 3 -i in.nrrd -o a.zarr")
+    older = files_in("a.zarr")
+    for task in range(7):
+        gput(f"{LINE} --shard {task}/8")
+    saved = tmp_path_factory.mktemp("saved")
+    for name in ("a.zarr", "a.zarr.partial"):
+        Path(name).rename(saved / name)
     for number in itertools.count(1):
-        gput("crop -min 0 0 0 -max 3 3 3 -i in.nrrd -o a.zarr")
-        older = files_in("a.zarr")
-        for task in range(3):
-            gput(f"{LINE} --shard {task}/4")
+        shutil.copytree(saved, ".", dirs_exist_ok=True, copy_function=os.link)
         under = at_rename(number, "signal=KILL")
-        if run(f"{LINE} --shard 3/4", under=under, env=NO_LEAK_CHECK).returncode == 0:
+        if run(f"{LINE} --shard 7/8", under=under, env=NO_LEAK_CHECK).returncode == 0:
             break
         assert files_in("a.zarr") in (older, {}, expected)
         if number == 1:
             # The task's first file had no lock yet, and so cannot be known as abandoned.
             [empty] = Path().glob(".gput-*")
             empty.unlink()
-        gput(f"{LINE} --shard 3/4 --skip-existing")
+        gput(f"{LINE} --shard 7/8 --skip-existing")
         assert_only_the_store(expected)
+        shutil.rmtree("a.zarr")
     assert number > 15
 
 

@@ -24,6 +24,7 @@ constexpr const char* kCommandFile = "command";
 constexpr const char* kInputsFile = "inputs";
 constexpr const char* kMarksFolder = "done";
 constexpr const char* kOlderFolder = "older";
+constexpr const char* kPublishingMark = ".gput-replaced";
 
 bool isPresent(const fs::path& path) {
   std::error_code absent;
@@ -72,7 +73,7 @@ ArrayTask::ArrayTask(const Request& request, const Job& job)
       throw UsageError("with --shard, tasks cannot replace their input {}; give another -o", path);
   }
   // The last task was killed just after it had published the store.
-  if (isPresent(partial_ / kOlderFolder) && !isPresent(sharedStore())) {
+  if (isPresent(partial_ / kOlderFolder / kPublishingMark) && !isPresent(sharedStore())) {
     const io::OutputFolder discarded(name_, [](const fs::path&) {});
     rename(partial_.c_str(), (discarded.scratch() / "ended").c_str());
   }
@@ -133,7 +134,7 @@ void ArrayTask::publish(const io::OutputFolder& output) const {
       errno != ENOTEMPTY && errno != EEXIST) {
     io::throwSystemError("replace");
   }
-  for (const fs::path& folder : {older, older / "replaced"}) {
+  for (const fs::path& folder : {older, older / kPublishingMark}) {
     if (mkdir(folder.c_str(), ACCESSPERMS) != 0 && errno != EEXIST) io::throwSystemError("create");
   }
   if (rename(sharedStore().c_str(), output.target().c_str()) != 0) io::throwSystemError("create");
