@@ -215,3 +215,15 @@ def test_stack_that_was_appended_in_unequal_pieces_is_one():
     for piece in (data[:5], data[5:]):
         tifffile.imwrite("a.tif", piece, append=True)
     assert_samples(apply("save -i a.tif").data, data.T)
+
+
+@pytest.mark.parametrize("mask", ["mask.tif", "mask.ome.tif"])
+def test_mask_that_lost_the_sign_of_its_spacing_is_not_mirrored(mask):
+    data = np.arange(60, dtype="uint8").reshape(5, 4, 3)
+    Nrrd(data, {"spacings": "-1 1 2"}).save("scan.nrrd")
+    gput(f"calc 'x > 40' -i scan.nrrd -o {mask}")
+    assert "geometry --like" in refusal(FAILURE, f"stats scan.nrrd --labels {mask}")
+    gput(f"geometry --like scan.nrrd -i {mask} -o mended.nrrd")
+    gput("copy -i scan.nrrd -o scan.tif")
+    for pair in ("scan.nrrd --labels mended.nrrd", f"scan.tif --labels {mask}"):
+        assert [row["min"] for row in stats(pair)] == [41]

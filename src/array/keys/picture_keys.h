@@ -29,6 +29,9 @@ inline constexpr const char* kSliceLabelsKey = "gput_slice_labels";
 // The unit of a TIFF's resolution tags, "inch" or "cm". A placeholder (72 dpi) adds its number.
 inline constexpr const char* kResolutionKey = "gput_tiff_resolution";
 
+// Marks a TIFF that was written from an array with a negative spacing, whose sign it cannot hold.
+inline constexpr const char* kLostSignKey = "gput_lost_sign";
+
 // An OME image's name. The prefix also starts the keys of its stage position, as OME_PositionX.
 inline constexpr const char* kImageNameKey = "OME_Name";
 inline constexpr std::string_view kOmeKeyPrefix = "OME_";

@@ -37,7 +37,7 @@ double parseTolerance(const std::string& word) {
 // Returns the description without the keys that gput adds by itself, or a label map's palette.
 Description toCompare(Description description) {
   uniteExtents(description.header);
-  Words ignored{kValueKindKey, kWidenedKey, kResolutionKey};
+  Words ignored{kValueKindKey, kWidenedKey, kResolutionKey, kLostSignKey};
   if (isLabelMap(description.header)) ignored.emplace_back(kPaletteKey);
   for (const std::string& key : ignored) {
     std::erase_if(description.fields,

@@ -4,6 +4,7 @@
 
 #include "array/geometry/geometry.h"
 #include "array/keys/dicom_keys.h"
+#include "array/keys/picture_keys.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "ops/rearrange/rearrange.h"
@@ -66,6 +67,18 @@ std::optional<std::vector<std::optional<size_t>>> pairAxes(const Aligned& aligne
   return partners;
 }
 
+// Such an array may run either way along its partner.
+void refuseLostSign(const Array& array, const Array& model) {
+  if (!valueOfKey(array->header(), kLostSignKey) && !valueOfKey(model->header(), kLostSignKey))
+    return;
+  throw Error(
+      "{} and {} seem to run opposite ways, but one has been through a TIFF, which lost the sign "
+      "of "
+      "its spacing; if their voxels are in the same order, give one the other's grid with `gput "
+      "geometry --like`",
+      array->name, model->name);
+}
+
 }  // namespace
 
 Aligned alignTo(Graph& graph, Array array, Array model, const AxisHints& hints) {
@@ -79,6 +92,8 @@ Aligned alignTo(Graph& graph, Array array, Array model, const AxisHints& hints) 
                         withoutStubs(model->header(), ofModel, aligned.space.size()));
   const auto matches = Geometry(array->header(), aligned.space).matchAxes(wanted);
   if (!matches) return aligned;
+  if (!wanted.isOriented() && std::ranges::any_of(*matches, &AxisMatch::isReversed))
+    refuseLostSign(array, model);
   for (size_t i = 0; i < matches->size() && aligned.array == array; ++i) {
     if ((*matches)[i] == AxisMatch{i}) continue;
     aligned.array =

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "array/keys/picture_keys.h"
 #include "array/values/value_kind.h"
 #include "io/formats/tiff/descriptions.h"
 
@@ -49,6 +50,7 @@ std::optional<Stack> readImageJStack(const PageList& list) {
   }
   stack->scales = properties.scales(list.tags);
   stack->mark = properties.text(kValueKindKey);
+  if (!properties.text(kLostSignKey).empty()) stack->keyValues[kLostSignKey] = "true";
   readCalibration(properties, *stack);
   readImageJMetadata(list.tags.imageJ, *stack);
   return stack;
@@ -85,6 +87,7 @@ std::string formatImageJDescription(const Arrangement& arrangement, SampleType t
     add("vunit", escapedProperty(arrangement.valueUnit));
   }
   if (!arrangement.mark.empty()) add(kValueKindKey, arrangement.mark);
+  if (arrangement.keyValues.contains(kLostSignKey)) add(kLostSignKey, "true");
   return text;
 }
 

@@ -18,10 +18,13 @@ Scale scaleOfAttribute(pugi::xml_node node, const std::string& name, std::string
                         unit.empty() ? usualUnit : unit);
 }
 
-// The description of a mask or a label map is gput's mark, as NAME=VALUE.
-std::string markOf(pugi::xml_node image) {
-  const Words parts = split(trimmed(childNamed(image, "Description").child_value()), '=');
-  return parts.size() == 2 && parts[0] == kValueKindKey ? parts[1] : "";
+// gput's marks are lines of the description, as NAME=VALUE.
+std::string markOf(pugi::xml_node image, std::string_view name) {
+  for (const std::string& line : split(childNamed(image, "Description").child_value(), '\n')) {
+    const Words parts = split(trimmed(line), '=');
+    if (parts.size() == 2 && parts[0] == name) return parts[1];
+  }
+  return "";
 }
 
 // The first plane of each time point, by its number.
@@ -136,7 +139,8 @@ void readOmeMetadata(pugi::xml_node pixels, std::vector<Dimension> outer, Stack&
     stack.channels.push_back(channelOfElement(channels[i * (channels.size() / count)]));
   }
   stack.isOme = true;
-  stack.mark = markOf(image);
+  stack.mark = markOf(image, kValueKindKey);
+  if (!markOf(image, kLostSignKey).empty()) stack.keyValues[kLostSignKey] = "true";
   stack.name = attributeOf(image, "Name");
   // tifffile calls an image so when it is given no name.
   if (!stack.name.empty() && !matchesPattern(stack.name, "Image[0-9]")) {

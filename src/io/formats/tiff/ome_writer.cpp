@@ -130,10 +130,12 @@ std::string formatOmeDescription(const Arrangement& arrangement, SampleType type
   pugi::xml_node image = root.append_child("Image");
   addAttribute(image, "ID", "Image:0");
   addKey(image, arrangement, "Name");
-  if (!arrangement.mark.empty()) {
-    image.append_child("Description").text() =
-        fmt::format("{}={}", kValueKindKey, arrangement.mark).c_str();
-  }
+  Words marks;
+  if (!arrangement.mark.empty())
+    marks.push_back(fmt::format("{}={}", kValueKindKey, arrangement.mark));
+  if (arrangement.keyValues.contains(kLostSignKey))
+    marks.push_back(fmt::format("{}=true", kLostSignKey));
+  if (!marks.empty()) image.append_child("Description").text() = join(marks, "\n").c_str();
   pugi::xml_node pixels = image.append_child("Pixels");
   addAttribute(pixels, "ID", "Pixels:0");
   addAttribute(pixels, "DimensionOrder", dimensionOrderOf(arrangement));

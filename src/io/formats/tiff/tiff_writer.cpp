@@ -39,6 +39,7 @@ Arrangement arrangementOf(const Header& header, TiffOrder order) {
     const Axis& axis = axes[number];
     const double step = axis.worldStep();
     if (letter == 'S' || letter == 'C' || !std::isnormal(step)) continue;
+    if (axis.isReversed()) arrangement.keyValues[kLostSignKey] = "true";
     arrangement.scales[letter] = {step, axis.unit,
                                   axis.min - (axis.centering == Centering::Node ? step / 2 : 0)};
   }

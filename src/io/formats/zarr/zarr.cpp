@@ -73,8 +73,8 @@ Words notes(const Header& header) {
   if (std::ranges::any_of(StoredAxes(header).axes,
                           [](const auto& axis) { return axis.scale < 0; })) {
     all.emplace_back(
-        "a reversed axis gets a negative scale, which some viewers refuse; `geometry --spacing` "
-        "makes it run forward");
+        "a reversed axis gets a negative scale, which some viewers refuse; to mirror the image "
+        "itself, add `then geometry --like` the file before the flip");
   }
   if (hasOwnFrame(header))
     all.emplace_back("OME-Zarr cannot hold the measurement frame; a .nrrd can");
