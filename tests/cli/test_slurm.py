@@ -106,7 +106,8 @@ def test_job_array_with_a_task_killed_and_resubmitted(monkeypatch):
     )
     job = tool(f"sbatch --parsable --array=0-2 hang.sh {line} a.ome.zarr").decode().strip()
     wait_for_jobs(1)
-    wait_until(lambda: any(Path().glob(".gput-*.folder/0-*")))
+    of_others = b" ".join(files_in("a.ome.zarr.partial/done").values()).split()
+    wait_until(lambda: len(files_in("a.ome.zarr.partial/store")) > len(of_others))
     tool(f"scancel --signal=KILL --full {job}_1")
     wait_for_jobs(0)
     assert sorted(os.listdir("a.ome.zarr.partial/done")) == ["0", "2"]
