@@ -101,8 +101,7 @@ Options CommonOptions::outputOptions(OutputUse use) {
        [this](const Words& files) { outputs_ = files; }},
       {"-f,--format", "FORMAT",
        "nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or "
-       "eps. Default: from the "
-       "suffix.",
+       "eps. Default: from the suffix.",
        cmds::store(request_.writeOptions.format, io::parseFormat), io::formatNames()}};
   for (const io::Format& format : io::formats()) {
     for (const io::FormatOption& own : format.options) {

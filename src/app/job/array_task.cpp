@@ -63,13 +63,13 @@ ArrayTask::ArrayTask(const Request& request, const Job& job)
     : request_(request),
       job_(job),
       name_(job.output.path()),
-      partial_(io::folderTarget(name_).string() + ".partial") {
+      partial_(io::resolvedPath(name_).string() + ".partial") {
   if (!job.sideOutputs.empty()) {
     throw UsageError("with --shard, every task would write {}; save it in a run of its own",
                      job.sideOutputs[0].name.path());
   }
   for (const std::string& path : job.reads()) {
-    if (io::folderTarget(ImageName(path).path) == io::folderTarget(name_))
+    if (io::resolvedPath(ImageName(path).path) == io::resolvedPath(name_))
       throw UsageError("with --shard, tasks cannot replace their input {}; give another -o", path);
   }
   // The last task was killed just after it had published the store.

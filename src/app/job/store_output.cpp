@@ -31,8 +31,8 @@ class StoreFiller {
         layout_(encoder.layout()) {}
 
   // A pass for each column needs the least memory. But a stream can be read only once, and some
-  // chains need much of their input for any column, so those get one pass. Returns the
-  // files that it has written.
+  // chains need much of their input for any column, so those get one pass. Returns the files that
+  // it has written.
   Words fill(const std::vector<Box>& share, const engine::Budget& budget) {
     const int64_t sampleBytes = std::max<int64_t>(2, sizeOf(array_->header().type));
     const int64_t rowBytes = 2 * budget.readAheadBytes();

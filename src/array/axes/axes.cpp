@@ -104,6 +104,11 @@ bool isGreyWithAlpha(const Header& header) {
          (header.type == SampleType::UChar || header.type == SampleType::UShort);
 }
 
+bool isBarePhotograph(const Header& header) {
+  return header.type == SampleType::UChar && header.axes.size() == 3 && header.axes[0].size == 3 &&
+         Axes(header).guessesChannels;
+}
+
 size_t AxisName::in(const Header& header, bool mayBeNew) const {
   if (!isSpatial) return number;
   const std::vector<size_t> space = Axes(header).space;

@@ -69,6 +69,9 @@ inline constexpr const char* kGreyAlphaKind = "2-vector";
 // True for an 8-bit or 16-bit 2-D image whose first axis has that kind.
 bool isGreyWithAlpha(const Header& header);
 
+// True for 8-bit RGB whose header does not say so, as NumPy and pynrrd write it.
+bool isBarePhotograph(const Header& header);
+
 // An axis as the user names it: by its number, or as x, y or z (`isSpatial`, with number 0 to 2).
 struct AxisName {
   size_t number = 0;

@@ -16,12 +16,6 @@ namespace {
 // Stated in docs/pictures.md.
 constexpr double kLongestStretchedSide = 16384;
 
-// As NumPy and pynrrd write one.
-bool isBarePhotograph(const Header& header) {
-  return header.type == SampleType::UChar && header.axes.size() == 3 && header.axes[0].size == 3 &&
-         Axes(header).guessesChannels;
-}
-
 std::optional<size_t> findChannelAxis(const Header& header, const AxisHints& hints,
                                       size_t expected) {
   const Axes axes(header, hints);

@@ -19,7 +19,7 @@ FileKey keyOfFile(const struct stat& status) {
 
 // The name is taken relative to the nearest folder that exists.
 FileKey keyOfName(const fs::path& path) {
-  const fs::path whole = resolvedPath(path.has_filename() ? path : path.parent_path());
+  const fs::path whole = resolvedPath(path);
   fs::path folder = whole;
   struct stat status {};
   while (folder.has_relative_path()) {
@@ -60,7 +60,8 @@ fs::path replaceableTarget(fs::path path) {
   return path;
 }
 
-fs::path resolvedPath(const fs::path& path) {
+fs::path resolvedPath(const fs::path& name) {
+  const fs::path path = name.has_filename() ? name : name.parent_path();
   const fs::path target = replaceableTarget(path);
   std::error_code failure;
   const fs::path whole = fs::absolute(target.empty() ? path : target, failure);

@@ -29,8 +29,9 @@ Overwrite overwriteOf(const std::string& path);
 // anything else, and for links such as /dev/stdout that stand for a file which is already open.
 std::filesystem::path replaceableTarget(std::filesystem::path path);
 
-// Returns the absolute path with symbolic links followed. The file need not exist.
-std::filesystem::path resolvedPath(const std::filesystem::path& path);
+// Returns the absolute path with symbolic links followed, and no slash at its end. The file need
+// not exist.
+std::filesystem::path resolvedPath(const std::filesystem::path& name);
 
 std::filesystem::path folderOf(const std::filesystem::path& path);
 

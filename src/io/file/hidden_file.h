@@ -46,8 +46,8 @@ class HiddenFile {
 };
 
 // Removes the hidden files whose process is known to have ended, and what is named after them with
-// a suffix. For another host's files, that is
-// known only if the file system shares locks between hosts.
+// a suffix. For another host's files, that is known only if the file system shares locks between
+// hosts.
 void removeAbandonedFiles(const std::filesystem::path& folder);
 
 }  // namespace gput::io

@@ -13,7 +13,7 @@ namespace gput::io {
 namespace fs = std::filesystem;
 
 OutputFolder::OutputFolder(const std::string& path, Check check)
-    : name_(path), target_(folderTarget(path)), check_(check) {
+    : name_(path), target_(resolvedPath(path)), check_(check) {
   const fs::path parent = folderOf(target_);
   std::error_code absent;
   if (!fs::is_directory(parent, absent))
@@ -65,11 +65,6 @@ void OutputFolder::takeName(bool withGaps) {
     errno = cause;
     throwSystemError("replace");
   });
-}
-
-fs::path folderTarget(const std::string& path) {
-  const fs::path named(path);
-  return resolvedPath(named.has_filename() ? named : named.parent_path());
 }
 
 }  // namespace gput::io

@@ -37,7 +37,4 @@ class OutputFolder : public PendingOutput {
   std::filesystem::path scratch_;
 };
 
-// Returns where a folder of this name would be: with links followed, and no slash at the end.
-std::filesystem::path folderTarget(const std::string& path);
-
 }  // namespace gput::io

@@ -50,7 +50,7 @@ std::optional<StoreNode> StoreNode::open(const fs::path& folder) {
 fs::path StoreNode::below(const std::string& path) const {
   const fs::path relative = fs::path(path).lexically_normal();
   const fs::path resolved =
-      resolvedPath(folder / relative / "").lexically_relative(resolvedPath(folder / ""));
+      resolvedPath(folder / relative).lexically_relative(resolvedPath(folder));
   const auto leavesOrStays = [](const fs::path& each) {
     return each.empty() || each.is_absolute() || *each.begin() == ".." || each == ".";
   };

@@ -7,6 +7,7 @@
 
 #include "array/axes/axes.h"
 #include "array/geometry/geometry.h"
+#include "array/geometry/measurement_frame.h"
 
 namespace gput::io::zarr {
 namespace {
@@ -27,23 +28,14 @@ bool isUpright(const Geometry& grid, const std::vector<Side>& sides) {
 // Components in a measurement frame of their own mean nothing without it.
 std::string keptKindOf(const Header& header, size_t number) {
   const Axis& axis = header.axes[number];
-  const bool isBarePhotograph = Axes(header).guessesChannels && axis.size == 3 &&
-                                header.axes.size() == 3 && header.type == SampleType::UChar;
-  if (isBarePhotograph) return "RGB-color";
+  if (isBarePhotograph(header)) return "RGB-color";
   const bool isPlain = axis.kind == "list" || axis.kind == "domain" || axis.kind == "space";
   return isPlain || hasOwnFrame(header) ? "" : axis.kind;
 }
 
 }  // namespace
 
-bool hasOwnFrame(const Header& header) {
-  for (size_t i = 0; i < header.measurementFrame.size(); ++i) {
-    std::vector<double> unit(header.measurementFrame.size());
-    unit[i] = 1;
-    if (header.measurementFrame[i] != unit) return true;
-  }
-  return false;
-}
+bool hasOwnFrame(const Header& header) { return measurementFrameOf(header) != AffineMap(); }
 
 StoredAxes::StoredAxes(const Header& header) {
   const Axes roles(header);
@@ -66,7 +58,7 @@ StoredAxes::StoredAxes(const Header& header) {
     return;
   }
   if (const Geometry grid(header, roles.space); grid.isOriented()) {
-    placeOriented(header, roles.space);
+    placeOriented(grid, roles.space);
   } else {
     for (size_t i = 0; i < spatialCount; ++i) add("xyz"[i], roles.space[i], grid.header.axes[i]);
   }
@@ -83,8 +75,7 @@ Axis StoredAxes::channels() const {
   return found != axes.end() ? found->axis : Axis();
 }
 
-void StoredAxes::placeOriented(const Header& header, const std::vector<size_t>& space) {
-  const Geometry grid(header, space);
+void StoredAxes::placeOriented(const Geometry& grid, const std::vector<size_t>& space) {
   if (!grid.toLps.isInvertible()) {
     refusal = "the space directions lie in one plane; `geometry --axes` sets new ones";
     return;
@@ -102,7 +93,7 @@ void StoredAxes::placeOriented(const Header& header, const std::vector<size_t>& 
     const double step = grid.toSpace.columns[i][coordinate];
     if (step < 0) flips.push_back(space[i]);
     order.push_back(space[i]);
-    axes.push_back({"xyz"[axes.size()], header.axes[space[i]], length(grid.toSpace.columns[i]),
+    axes.push_back({"xyz"[axes.size()], grid.header.axes[i], length(grid.toSpace.columns[i]),
                     grid.toSpace.shift[coordinate], grid.unit});
     axes.back().coordinate = coordinate;
     if (grid.namesSides()) axes.back().side = sides[i];

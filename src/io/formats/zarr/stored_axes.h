@@ -2,8 +2,7 @@
 
 #include <optional>
 
-#include "array/geometry/orientation.h"
-#include "array/header.h"
+#include "array/geometry/geometry.h"
 
 namespace gput::io::zarr {
 
@@ -37,7 +36,7 @@ struct StoredAxes {
   std::string refusal;  // as in Adaptation
 
  private:
-  void placeOriented(const Header& header, const std::vector<size_t>& space);
+  void placeOriented(const Geometry& grid, const std::vector<size_t>& space);
   void add(char name, size_t number, const Axis& axis);
 };
 
