@@ -54,6 +54,14 @@ def test_what_another_program_added_is_not_lost(other):
     assert files_in() == before
 
 
+def test_attribute_of_another_program_is_not_lost():
+    file = Path("a.zarr/zarr.json")
+    file.write_text(file.read_text().replace('"attributes": {', '"attributes": {"lens": "20x",'))
+    before = files_in()
+    assert 'attribute "lens"' in refusal(FAILURE, "filter -i a.zarr -o a.zarr")
+    assert files_in() == before
+
+
 def test_nothing_else_is_replaced():
     Nrrd(DATA).save("folder.zarr/0")
     Nrrd(DATA).save("file.zarr")

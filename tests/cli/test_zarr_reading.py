@@ -175,6 +175,19 @@ def test_units_channels_and_padding_axes():
             assert array.fields["kinds"] == "domain domain domain list time"
 
 
+def test_orientation_of_another_writer_claims_no_place_in_a_patient():
+    """As ngff-zarr writes an ITK image that runs toward R, A and S: its origin is in LPS."""
+    ways = {"z": "inferior-to-superior", "y": "posterior-to-anterior", "x": "left-to-right"}
+    axes = [
+        {"name": name, "type": "space", "orientation": {"type": "anatomical", "value": way}}
+        for name, way in ways.items()
+    ]
+    write_image("a.zarr", [noise((4, 5, 6))], "zyx", axes=axes, transforms=[([3, 2, 1], [7, 8, 9])])
+    array = apply("copy -i a.zarr")
+    assert "space" not in array.fields
+    assert_level(array, *next(levels_of("a.zarr")))
+
+
 def test_labels_have_their_names_and_are_never_blended():
     write_image("a.zarr", [noise((4, 6, 8))], "zyx")
     zarr.open_group("a.zarr/labels", mode="w")

@@ -91,10 +91,7 @@ def write_stores(folder):
     omero = {"channels": [{"label": "a", "color": "FF0000"}, {"color": "#00ff00"}]}
     colours = [{"label-value": 1, "rgba": [1, 2, 3, 4]}]
     label = {"image-label": {"colors": colours, "properties": [{"label-value": 2, "name": "b"}]}}
-    oriented = image("xyz")
-    ways = "left-to-right", "anterior-to-posterior", "superior-to-inferior"
-    for axis, way in zip(oriented["multiscales"][0]["axes"], ways, strict=True):
-        axis["orientation"] = {"type": "anatomical", "value": way}
+    world = {"space": "scanner-xyz", "coordinates": [2, 0, 1], "origin": [1, 2, 3]}
     levels = {"0/zarr.json": array3(cube), "0/c/0/0/0": raw, "1/zarr.json": array3([2, 1, 1])}
     delta = [{"id": "delta", "dtype": "<u2"}, {"id": "shuffle", "elementsize": 2}]
     stores = [
@@ -108,7 +105,8 @@ def write_stores(folder):
         {".zarray": array2([], dtype=">f8", fill_value="NaN", compressor={"id": "zlib"})},
         {"zarr.json": group3(**image("cyx", omero=omero))} | levels,
         {"zarr.json": group3(**image("zyx", **label))} | levels,
-        {"zarr.json": group3(**oriented)} | levels,
+        {"zarr.json": group3(**image("xyz"))} | levels,
+        {".zattrs": image("zyx", gput=world), "0/.zarray": array2(cube)},
         {
             ".zattrs": image("tyx", gput={"values": "mask"}),
             "0/.zarray": array2(cube),

@@ -184,7 +184,7 @@ bool isPicture(const Header& header) {
   const Axes axes(header);
   const std::string model = colourModelOf(header);
   const bool isBareRgbOrRgba = axes.guessesChannels && header.type == SampleType::UChar &&
-                                header.axes.size() == 3 && header.axes[0].size >= 3;
+                               header.axes.size() == 3 && header.axes[0].size >= 3;
   return std::ranges::count(axes.roles, AxisRole::Colour) > 0 || isBareRgbOrRgba ||
          isGreyWithAlpha(header) || !(model.empty() || model == kIndexedModel) ||
          !std::isnan(header.oldMin);

@@ -5,7 +5,6 @@
 #include "array/geometry/length.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "io/formats/zarr/orientation_names.h"
 #include "io/formats/zarr/own_attribute.h"
 #include "io/formats/zarr/sample_format.h"
 
@@ -32,6 +31,14 @@ std::string omeUnitOf(const StoredAxis& axis) {
     if (axis.name == 't' && shortTimeUnit(name) == shortTimeUnit(axis.unit)) return name;
   }
   return axis.unit;
+}
+
+// From OME's RFC 4: toward L, R, P, A, S and I.
+const char* orientationName(const Side& side) {
+  constexpr std::array kNames{"right-to-left",         "left-to-right",
+                              "anterior-to-posterior", "posterior-to-anterior",
+                              "inferior-to-superior",  "superior-to-inferior"};
+  return kNames.at(2 * side.coordinate + (side.sign < 0 ? 1 : 0));
 }
 
 Json formatAxis(const StoredAxis& axis) {

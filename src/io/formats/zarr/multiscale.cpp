@@ -6,7 +6,6 @@
 #include "array/axes/axes.h"
 #include "array/geometry/length.h"
 #include "io/formats/zarr/annotations.h"
-#include "io/formats/zarr/orientation_names.h"
 #include "io/formats/zarr/own_attribute.h"
 #include "io/messages.h"
 
@@ -16,7 +15,6 @@ namespace {
 // An entry of `axes`, with the transformations applied: index i lies at shift + i * scale.
 struct StatedAxis {
   std::string name, type, unit;
-  std::optional<Side> side;
   double scale = kUnset;
   double shift = 0;
 
@@ -34,9 +32,6 @@ StatedAxis parseAxis(const Json& entry) {
   StatedAxis axis{lowercase(entry.is_string() ? entry.get<std::string>() : textIn(entry, "name")),
                   textIn(entry, "type"), textIn(entry, "unit")};
   if (axis.type.empty()) axis.type = typeOfName(axis.name);
-  const std::string way = textIn(memberOf(entry, "orientation"), "value");
-  const size_t number = std::ranges::find(kOrientationNames, way) - kOrientationNames.begin();
-  if (number < kOrientationNames.size()) axis.side = {number / 2, number % 2 == 0 ? 1.0 : -1.0};
   return axis;
 }
 
@@ -112,8 +107,11 @@ void setSpacing(const StatedAxis& stated, Axis& axis) {
   axis.max = axis.min + stated.scale * static_cast<double>(axis.size);
 }
 
-// Returns the way that each spatial axis runs in the world, and names that world if it is a
-// patient's. Returns nothing if they are plainly x, y and z in order, which needs no directions.
+// Returns the coordinate that each spatial axis follows, and gives the header that world. Returns
+// nothing if they are plainly x, y and z in order, which needs no directions.
+//
+// An axis's `orientation` names no world: beside the same one, ngff-zarr writes the translation in
+// LPS or in RAS, according to the library that loaded the scan.
 std::vector<Side> findWorld(const std::vector<StatedAxis>& space, const OwnAttribute& own,
                             Header& header) {
   const auto areDistinct = [&](const std::vector<Side>& sides) {
@@ -130,24 +128,9 @@ std::vector<Side> findWorld(const std::vector<StatedAxis>& space, const OwnAttri
     header.spaceDimension = own.origin.size();
     return sides;
   }
-  sides.clear();
   std::vector<Side> named;
   for (const StatedAxis& axis : space) {
-    if (axis.side) sides.push_back(*axis.side);
     if (typeOfName(axis.name) == "space") named.push_back({size_t(axis.name[0] - 'x')});
-  }
-  if (!sides.empty() && areDistinct(sides)) {
-    const auto runs = [&](std::string_view way) {
-      return std::ranges::count(sides, way, orientationName) > 0;
-    };
-    const bool isRight = runs("left-to-right");
-    header.space = isRight && !runs("anterior-to-posterior") ? "right-anterior-superior"
-                   : runs("posterior-to-anterior")           ? "left-anterior-superior"
-                                                             : "left-posterior-superior";
-    header.spaceDimension = 3;
-    for (Side& side : sides)
-      side.sign *= spaceToLps(header).columns[side.coordinate][side.coordinate];
-    return sides;
   }
   if (!areDistinct(named) || std::ranges::is_sorted(named, {}, &Side::coordinate)) return {};
   header.spaceDimension = std::ranges::max(named, {}, &Side::coordinate).coordinate + 1;
@@ -168,10 +151,10 @@ void setGeometry(const std::vector<StatedAxis>& stated, const Json& attributes, 
       setSpacing(own, axis);
       continue;
     }
-    const auto [coordinate, sign] = *side++;
+    const size_t coordinate = side++->coordinate;
     axis.direction.resize(header.spaceDimension);
-    axis.direction[coordinate] = sign * (own.isScaled() ? own.scale : 1);
-    header.origin[coordinate] = sign * own.shift;
+    axis.direction[coordinate] = own.isScaled() ? own.scale : 1;
+    header.origin[coordinate] = own.shift;
     if (!own.unit.empty()) header.spaceUnits.assign(header.spaceDimension, own.unit);
   }
 }

@@ -15,7 +15,7 @@ OwnAttribute::OwnAttribute(const Header& header, const StoredAxes& stored)
     : channelKind(stored.channels().kind) {
   if (valueKindOf(header) == ValueKind::Mask) values = "mask";
   if (isLabelMap(header) && isFloating(header.type)) values = "labels";
-  if (!stored.axes[0].coordinate || (stored.axes[0].side && stored.spatialCount == 3)) return;
+  if (!stored.axes[0].coordinate) return;
   space = header.space.substr(0, header.space.find("-time"));
   for (const StoredAxis& axis : stored.axes) {
     if (axis.coordinate) coordinates.push_back(*axis.coordinate);

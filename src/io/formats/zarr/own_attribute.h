@@ -19,8 +19,8 @@ struct OwnAttribute {
   std::string values;       // as kValueKindKey, where `image-label` does not say it
   std::string channelKind;  // a NRRD kind, such as "RGB-color" or "vector"
 
-  // For an oriented grid, unless its axes' `orientation` says it all: the name of its NRRD space,
-  // the coordinate that each spatial axis follows, and the origin, for any other coordinate.
+  // For an oriented grid: the name of its NRRD space, the coordinate that each spatial axis
+  // follows, and the origin, for any other coordinate.
   std::string space;
   std::vector<size_t> coordinates;
   std::vector<double> origin;

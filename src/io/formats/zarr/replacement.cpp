@@ -43,6 +43,18 @@ std::optional<fs::path> findOther(const fs::path& folder, const std::set<fs::pat
   return std::nullopt;
 }
 
+// Such as notes on the acquisition, which a new store would not have.
+void refuseOtherAttributes(const StoreNode& node) {
+  const Words replaced{"ome",         "multiscales",       "omero",
+                       "image-label", "version",           "_creator",
+                       "gput",        "_ARRAY_DIMENSIONS", "bioformats2raw.layout"};
+  for (const auto& entry : node.attributes.items()) {
+    if (std::ranges::count(replaced, entry.key()) == 0)
+      throw Error("replacing this store would lose its attribute {}; give another -o",
+                  excerpt(entry.key()));
+  }
+}
+
 }  // namespace
 
 void checkReplaceable(const fs::path& target) {
@@ -57,6 +69,7 @@ void checkReplaceable(const fs::path& target) {
   const std::optional<StoreNode> node = inContext("it is not replaced, since it cannot be read",
                                                   [&] { return StoreNode::open(target); });
   if (!node) throw Error("this folder is not a Zarr store, so it is not replaced; give another -o");
+  refuseOtherAttributes(*node);
   std::set<fs::path> arrays;
   if (node->isArray) {
     arrays.insert(target);
