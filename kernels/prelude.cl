@@ -117,6 +117,17 @@
     return COMBINE(two.x, two.y);                           \
   }
 
+// Turns an array of 16 vectors of 16 lanes from rows into columns, by unzipping pairs four times.
+#define TRANSPOSE(type, rows)                                                      \
+  UNROLLED for (int round = 0; round < 4; ++round) {                               \
+    V(type) dealt[16];                                                             \
+    UNROLLED for (int pair = 0; pair < 8; ++pair) {                                \
+      dealt[pair] = (V(type))((rows)[2 * pair].even, (rows)[2 * pair + 1].even);   \
+      dealt[pair + 8] = (V(type))((rows)[2 * pair].odd, (rows)[2 * pair + 1].odd); \
+    }                                                                              \
+    UNROLLED FOR_EACH_LANE(row)(rows)[row] = dealt[row];                           \
+  }
+
 #define QUIET_NAN as_float(0x7fc00000)
 #define IS_FINITE(value) ((value) - (value) == 0)
 

@@ -14,11 +14,11 @@ kernel void keepFinite(global const void* in, int type, global WORK* out, int co
 // ones.
 kernel void renormalise(global const WORK* plain, global const WORK* sums,
                         global const WORK* weights, global const WORK* nearest, WORK gain,
-                        WORK leastShare, global void* out, int type, int count) {
+                        WORK leastShare, int fills, global void* out, int type, int count) {
   FOR_EACH_VECTOR(i, count) {
 #define LOAD_FROM(array) loadWork(array, WORK_TYPE, i, count - i)
     const V(WORK) whole = LOAD_FROM(plain), sum = LOAD_FROM(sums), weight = LOAD_FROM(weights);
-    const V(WORK) own = LOAD_FROM(nearest), share = weight / gain;
+    const V(WORK) share = weight / gain, own = fills ? sum / share : LOAD_FROM(nearest);
     const V(WORK) mended = share > leastShare ? sum / share : fma(gain - weight, own, sum);
     storeRounded(IS_FINITE(whole) ? whole : (IS_FINITE(own) ? mended : own), out, type, i,
                  count - i);

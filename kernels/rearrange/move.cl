@@ -85,17 +85,10 @@ kernel void moveRows(global const IN* restrict in, global OUT* restrict out, Mov
 
 #if CPU
 
-// Four rounds of unzipping pairs of rows turn 16 rows into columns.
 INLINE void transposeSquare(local const IN* from, local IN* to) {
-  V(IN) rows[LANES], next[LANES];
+  V(IN) rows[LANES];
   UNROLLED FOR_EACH_LANE(row) rows[row] = LOAD(from + row * SIDE);
-  UNROLLED for (int round = 0; round < 4; ++round) {
-    UNROLLED for (int pair = 0; pair < LANES / 2; ++pair) {
-      next[pair] = (V(IN))(rows[2 * pair].even, rows[2 * pair + 1].even);
-      next[pair + LANES / 2] = (V(IN))(rows[2 * pair].odd, rows[2 * pair + 1].odd);
-    }
-    UNROLLED FOR_EACH_LANE(row) rows[row] = next[row];
-  }
+  TRANSPOSE(IN, rows);
   UNROLLED FOR_EACH_LANE(row) STORE(rows[row], to + row * SIDE);
 }
 

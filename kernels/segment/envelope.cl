@@ -67,18 +67,6 @@ INLINE Sites sitesOf(global const WORK* in, Envelope job, int line, global WORK*
   const Sites sites = {room, positions, LANES, count};
   return sites;
 }
-
-// From a vector for each position to one for each line.
-INLINE void transposeLines(V(WORK) heights[LANES]) {
-  UNROLLED for (int round = 0; round < 4; ++round) {
-    V(WORK) dealt[LANES];
-    UNROLLED for (int i = 0; i < LANES / 2; ++i) {
-      dealt[i] = (V(WORK))(heights[2 * i].even, heights[2 * i + 1].even);
-      dealt[LANES / 2 + i] = (V(WORK))(heights[2 * i].odd, heights[2 * i + 1].odd);
-    }
-    UNROLLED FOR_EACH_LANE(i) heights[i] = dealt[i];
-  }
-}
 #else
 INLINE WORK squareOf(Sites sites, int site) { return sites.squares[site * sites.stride]; }
 INLINE WORK positionOf(Sites sites, int site) { return site; }
@@ -213,7 +201,7 @@ INLINE void makeStretch(int start, Sites sites, int first, int last, Envelope jo
     }
   }
 #if CPU
-  transposeLines(least);
+  TRANSPOSE(WORK, least);
   V(WORK) lines[LANES];
   UNROLLED FOR_EACH_LANE(i) lines[i] = least[i];
   ROLLED for (int i = 0; i < min(LANES, job.lines - line); ++i) {

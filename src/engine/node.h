@@ -73,6 +73,9 @@ struct TilePreferences {
   // Axes that every tile must span.
   std::vector<size_t> wholeAxes;
 
+  // If set, the tiles are exactly the blocks of this size, counted from the array's corner.
+  std::vector<int64_t> blockSizes;
+
   // True if the tiles must be slabs, computed first to last.
   bool isInOrder = false;
 

@@ -41,6 +41,11 @@ PassLayout findRegions(const Pass& pass) {
     Box& region = own.tiling.region;
     if (array.node != nullptr) {
       for (const size_t axis : array.node->tilePreferences.wholeAxes) region[axis] = whole[axis];
+      const std::vector<int64_t>& blocks = array.node->tilePreferences.blockSizes;
+      for (size_t axis = 0; axis < blocks.size(); ++axis) {
+        region[axis] = {region[axis].begin / blocks[axis] * blocks[axis],
+                        std::min(roundUp(region[axis].end, blocks[axis]), whole[axis].end)};
+      }
       // Slabs of a mapped file cost no copy, so they are better than a box that fills much of them.
       if (isMappedBytes(pass, id) && 4 * region.count() >= region.slabIn(whole).count())
         region = region.slabIn(whole);

@@ -21,6 +21,9 @@ constexpr int64_t kSummaryShare = 8;
 // So is one that takes this many nodes to compute. This keeps a long chain's time linear.
 constexpr int64_t kLongestRecomputation = 16;
 
+// And so is one that comes from a node with this Node::effort, far more than a spill takes.
+constexpr double kCostlyEffort = 30;
+
 // An array of up to 1/kSmallShare of the memory is held, unless the pass gets kMuchSlower by it.
 constexpr int64_t kSmallShare = 8;
 constexpr int64_t kMuchSlower = 4;
@@ -118,8 +121,11 @@ bool isCostlyToRecompute(const Pass& pass, const PassLayout& layout, size_t id) 
   int64_t nodes = 0;
   for (size_t array = id + 1; array-- > 0;) {
     if (!isBehind[array] || layout.arrays[array].way == Way::Unused) continue;
+    const Node* const node = pass[array].node;
+    if (node != nullptr && node->effort(layout.arrays[array].tiling.region) >= kCostlyEffort)
+      return true;
     if (array < id) largest = std::max(largest, bytesInPass(pass, layout, array));
-    nodes += pass[array].node != nullptr && !pass[array].node->aliasesInput ? 1 : 0;
+    nodes += node != nullptr && !node->aliasesInput ? 1 : 0;
     for (const size_t input : pass[array].inputs) isBehind[input] = true;
   }
   return pass[id].header().byteCount() <= largest / kSummaryShare || nodes >= kLongestRecomputation;

@@ -42,6 +42,11 @@ class Chooser {
   }
 
   [[nodiscard]] TileChoice choose() const {
+    if (std::vector<int64_t> sizes = node_.tilePreferences.blockSizes; !sizes.empty()) {
+      for (size_t axis = 0; axis < sizes.size(); ++axis)
+        sizes[axis] = std::min(sizes[axis], region_[axis].size());
+      return probe({region_, sizes});
+    }
     if (const std::optional<TileChoice> same = tilesOfInput()) return *same;
     TileChoice slabs = bestSlabs();
     const bool fits = slabs.largestBuffer <= limits_.limitBytes;

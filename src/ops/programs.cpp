@@ -61,6 +61,8 @@ std::vector<Program> programSet(const gpu::Traits& traits) {
                            convolveProgram(Double, true, traits),
                            componentsProgram(),
                            registerProgram(),
+                           restoreProgram(),
+                           fftProgram(),
                            distanceProgram(Float),
                            distanceProgram(Double),
                            floodProgram(UInt),
@@ -237,6 +239,18 @@ Program registerProgram() {
                  "register/information", "register/deform", "register/field"}
       .type("IN", Float)
       .define("IN_ROWS", 1)
+      .gpuLanes(1);
+}
+
+Program restoreProgram() {
+  return Program{"samples", "work", "restore/gather", "restore/means", "restore/vessels"}
+      .type("WORK", Double)
+      .gpuLanes(1);
+}
+
+Program fftProgram() {
+  return Program{"samples", "work", "restore/fft", "restore/deconvolve"}
+      .type("WORK", Double)
       .gpuLanes(1);
 }
 

@@ -56,6 +56,12 @@ gpu::Program surfaceProgram();
 
 gpu::Program registerProgram();
 
+// Non-local means, Frangi's filter, and the gathering of listed samples.
+gpu::Program restoreProgram();
+
+// The FFT, and Richardson-Lucy by it.
+gpu::Program fftProgram();
+
 // The sample types that scanners and microscopes write. Some kernels are compiled for each of them.
 inline constexpr std::array kScanTypes{SampleType::UChar, SampleType::Short, SampleType::UShort,
                                        SampleType::Float};

@@ -79,7 +79,7 @@ AxisKernel parseKernel(const std::string& text) {
 class Filter : public ArrayCommand {
   void describe(Usage& usage) override {
     usage.summary = "Smooth or denoise: Gaussian, box, median and more";
-    usage.keywords = "smooth blur denoise median gaussian gauss convolve sharpen";
+    usage.keywords = "smooth blur median gaussian gauss convolve sharpen";
     usage.text = {
         "Filters along up to three spatial axes, and keeps the size. Each channel, and each volume "
         "of a series, is filtered separately. Integer results are rounded and clamped. NaN counts "

@@ -54,7 +54,7 @@ class Convolution : public Node {
 
     const auto spreads = [](const AxisFilter& filter) { return filter.tapCount() > 1; };
     if (params.skipsNonFinite && std::ranges::any_of(axes_, spreads)) {
-      normalised_.emplace(axes_, boundary_, type_, work_, output.type);
+      normalised_.emplace(axes_, boundary_, type_, work_, output.type, params.fillsNonFinite);
     }
   }
 

@@ -15,6 +15,9 @@ struct ConvolveParams {
   // True to treat NaN and infinity as missing, and renormalise the weights of the other samples.
   bool skipsNonFinite = false;
 
+  // With that, true to give them a value too, if any finite sample reaches them.
+  bool fillsNonFinite = false;
+
   // True if the input has only 0 and 1, so that a rounded integer result is still a mask.
   bool isBinary = false;
 

@@ -43,8 +43,9 @@ Array convolveFinite(Graph& graph, Array input, size_t axis, ConvolveParams para
 // Axis by axis from the fastest, as in unu, since here the order shows in the result.
 Array convolve(Graph& graph, Array input, Header output, ConvolveParams params,
                NonFinite nonFinite) {
-  params.skipsNonFinite = nonFinite == NonFinite::Stays && isFloating(input->header().type);
-  if (nonFinite == NonFinite::Spreads || nonFinite == NonFinite::Stays)
+  params.skipsNonFinite = nonFinite >= NonFinite::Stays && isFloating(input->header().type);
+  params.fillsNonFinite = nonFinite == NonFinite::Filled;
+  if (nonFinite == NonFinite::Spreads || nonFinite >= NonFinite::Stays)
     return convolve(graph, input, std::move(output), std::move(params));
   for (size_t axis = 0; axis < params.axes.size(); ++axis) {
     if (!params.axes[axis].isIdentity())

@@ -10,6 +10,7 @@ enum class NonFinite {
   Renormalised,  // on each axis in turn they are left out, and the other weights scaled to sum to 1
   LeftOut,       // the same without the scaling
   Stays,         // a result is missing only if its nearest sample is; elsewhere as Renormalised
+  Filled,  // as Stays, but only if no finite sample reaches it; for weights that are not negative
 };
 
 // Filters or resamples each axis in turn. `output` is the result's header, with its type and sizes.

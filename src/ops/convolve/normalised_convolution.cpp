@@ -8,8 +8,9 @@
 namespace gput::ops {
 
 NormalisedConvolution::NormalisedConvolution(std::span<const AxisFilter> axes, Boundary boundary,
-                                             SampleType from, SampleType work, SampleType to)
-    : axes_(axes), boundary_(boundary), from_(from), work_(work), to_(to) {
+                                             SampleType from, SampleType work, SampleType to,
+                                             bool fills)
+    : axes_(axes), boundary_(boundary), from_(from), work_(work), to_(to), fills_(fills) {
   for (const AxisFilter& axis : axes) gain_ *= axis.gain();
   if (std::ranges::any_of(axes, &AxisFilter::hasNegativeWeights)) leastShare_ = LEAST_LOBED_SHARE;
   if (std::ranges::any_of(axes, &AxisFilter::isDerivative)) leastShare_ = INFINITY;
@@ -54,7 +55,7 @@ void NormalisedConvolution::run(gpu::Device& device, const SeparableConvolver& c
   device.launch(
       convolver.program(), "renormalise", gpu::Samples{out.count()},
       {plain, sums, weights, nearest, gpu::scalar(work_, gain_), gpu::scalar(work_, leastShare_),
-       out.buffer, static_cast<int32_t>(to_), out.count()});
+       int32_t{fills_}, out.buffer, static_cast<int32_t>(to_), out.count()});
 }
 
 }  // namespace gput::ops

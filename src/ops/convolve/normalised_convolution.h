@@ -8,12 +8,12 @@
 namespace gput::ops {
 
 // Normalised convolution, for a tile whose input has NaN or infinity. Weights are renormalised over
-// the finite samples, and a result is missing only if its nearest input is. Results that no missing
-// sample reaches equal those of the plain convolution.
+// the finite samples, and a result is missing only if its nearest input is, or with `fills` all
+// are. Results that no missing sample reaches equal those of the plain convolution.
 class NormalisedConvolution {
  public:
   NormalisedConvolution(std::span<const AxisFilter> axes, Boundary boundary, SampleType from,
-                        SampleType work, SampleType to);
+                        SampleType work, SampleType to, bool fills);
 
   // Returns the sizes in bytes of the buffers that it needs beyond the plain convolution's.
   [[nodiscard]] std::vector<int64_t> scratch(const Box& in, const Box& outputBox) const;
@@ -26,6 +26,7 @@ class NormalisedConvolution {
   std::span<const AxisFilter> axes_;
   Boundary boundary_;
   SampleType from_, work_, to_;
+  bool fills_;
   double gain_ = 1;
   double leastShare_ = 0;
 };

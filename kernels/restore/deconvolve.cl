@@ -1,0 +1,101 @@
+// Richardson-Lucy on one block. The data are NaN where they are missing, and in a margin as wide as
+// the PSF. The estimate covers that margin too, and a missing sample counts as agreeing with it, so
+// nothing wraps round and the edges need no guess. The first round starts from a flat estimate.
+
+// Below this share of its PSF, a voxel is too far from any sample to be estimated.
+#define LEAST_COVERAGE 1e-5f
+
+// The estimate stays above this share of the peak, far from denormal numbers.
+#define LEAST_ESTIMATE 1e-20f
+
+// `found` is what the last convolution gave. Returns the input of the next.
+INLINE V(float)
+    advance(int step, V(float) found, V(float) sample, V(float) * estimate, float leastBlur) {
+  const V(float) zero = 0, least = LEAST_ESTIMATE;
+  switch (step) {
+    case TAKES_PSF: return *estimate;
+    case TAKES_COVERAGE: return sample == sample ? SPLAT(float, 1) : zero;
+    case TAKES_DATA: *estimate = found; return sample == sample ? sample : zero;
+    case TAKES_RATIO:
+      return sample == sample ? sample / GREATER(found, SPLAT(float, leastBlur)) - 1 : zero;
+    case STARTS_ESTIMATE: found /= GREATER(*estimate, SPLAT(float, LEAST_COVERAGE)); break;
+    default: found = fma(*estimate, found, *estimate);
+  }
+  return *estimate = GREATER(found, least);
+}
+
+// Ends the way back, takes a step, and starts the way there. An item is a plane of a strip.
+kernel void stepAlongY(global Complex* restrict spectrum, global const Complex* restrict data,
+                       global Complex* restrict estimates, global const float2* restrict table,
+                       FftBlock block, int firstStrip, int step, float leastBlur,
+                       local Complex* room) {
+  const int strip = firstStrip + ITEM / block.z.length;
+  const int first = (strip * block.rows + ITEM % block.z.length * block.pitch) * PARTS + PART;
+  const bool readsData = step == TAKES_COVERAGE || step == TAKES_DATA || step == TAKES_RATIO;
+  const bool writesEstimate = step >= TAKES_DATA && step != TAKES_RATIO;
+  global const Complex* const operand = readsData ? data : estimates;
+  local Complex* const line = room + LINE;
+  _Pragma("unroll 4") FOR_EACH_OF_GROUP(y, block.y.length) {
+    PREFETCH(&operand[first + y].re);
+    PREFETCH(&operand[first + y].im);
+    line[y * PITCH] = spectrum[first + y * PARTS];
+  }
+  transformBack(line, &block.y, table);
+  _Pragma("unroll 4") FOR_EACH_OF_GROUP(y, block.y.length) {
+    const Complex twist = constantOf(table[block.twists + y]);
+    const Complex found = conjugate(times(line[y * PITCH], twist));
+    const Complex given = operand[first + y * PARTS];
+    Complex estimate = given;
+    const Complex next = complexOf(advance(step, found.re, given.re, &estimate.re, leastBlur),
+                                   advance(step, found.im, given.im, &estimate.im, leastBlur));
+    if (writesEstimate) estimates[first + y * PARTS] = estimate;
+    line[y * PITCH] = times(next, twist);
+  }
+  transformThere(line, &block.y, table);
+  FOR_EACH_OF_GROUP(y, block.y.length) spectrum[first + y * PARTS] = line[y * PITCH];
+}
+
+// The index of a real sample among a block's floats is the sum of these two.
+INLINE int placeOfRow(const FftBlock* block, int y, int z) {
+  const int isImaginary = y >= block->y.length;
+  return (z * block->pitch + y - isImaginary * block->y.length) * 2 * FFT_WIDTH +
+         isImaginary * LANES;
+}
+INLINE int placeOfColumn(const FftBlock* block, uint x) {
+  return x / FFT_WIDTH * block->rows * 2 * FFT_WIDTH + x % FFT_WIDTH * (CPU ? 1 : 2);
+}
+
+kernel void copyToBlock(global const void* in, global float* out, FftBlock block, BlockCopy copy) {
+  const int y = get_global_id(1), z = get_global_id(2), width = copy.size[0];
+  if (y >= copy.size[1]) return;
+  out += placeOfRow(&block, y + copy.corner[1], z + copy.corner[2]);
+  FOR_EACH_VECTOR(x, width) {
+    const V(double) value = loadWork(in, copy.type, (z * copy.size[1] + y) * width + x, width - x);
+    const V(double) unit = (value - copy.offset) * (1 / copy.scale);
+    float lanes[LANES];
+    STORE(CONVERT(float, IS_FINITE(value) ? unit : SPLAT(double, QUIET_NAN)), lanes);
+    for (int lane = 0; lane < min(LANES, width - x); ++lane) {
+      out[placeOfColumn(&block, x + lane + copy.corner[0])] = lanes[lane];
+    }
+  }
+}
+
+kernel void copyFromBlock(global const float* estimates, global const float* data, global void* out,
+                          FftBlock block, BlockCopy copy) {
+  const int y = get_global_id(1), z = get_global_id(2), width = copy.size[0];
+  if (y >= copy.size[1]) return;
+  const int row = y + copy.corner[1], plane = z + copy.corner[2];
+  estimates += placeOfRow(&block, row, plane);
+  data += placeOfRow(&block, row + copy.toData[1], plane + copy.toData[2]);
+  FOR_EACH_VECTOR(x, width) {
+    float lanes[LANES];
+    FOR_EACH_LANE(lane) {
+      const int column = min(x + lane, width - 1) + copy.corner[0];
+      const float sample = data[placeOfColumn(&block, column + copy.toData[0])];
+      lanes[lane] = sample == sample ? estimates[placeOfColumn(&block, column)] : sample;
+    }
+    const V(double) unit = CONVERT(double, LOAD(lanes) - LEAST_ESTIMATE);
+    storeRounded(unit * copy.scale + copy.offset, out, copy.type,
+                 (z * copy.size[1] + y) * width + x, width - x);
+  }
+}

@@ -1,0 +1,192 @@
+// Non-local means. Each voxel becomes a mean of the voxels near it, weighted by how alike their
+// patches are: 3x3x3, or 5x5 within a plane. A work item takes a small block of vectors, whose
+// patches share the sums of squared differences along rows and over planes.
+//
+// Two padded arrays come first. `guide` is what patches compare: the edges are repeated, and a
+// missing sample is the mean of its own patch. `terms` is what is averaged, and NaN where missing.
+
+// Sums of the squares of such values stay finite.
+#define GREATEST_GUIDE 1e15
+
+INLINE V(double)
+    loadRepeatingEdges(global const void* in, const MeansArgs* args, int x, int y, int z) {
+  const int* const size = args->in.size;
+  const int row =
+      args->in.start + (clamp(z, 0, size[2] - 1) * size[1] + clamp(y, 0, size[1] - 1)) * size[0];
+  if (x >= 0 && x + LANES <= size[0]) return loadWork(in, args->from, row + x, LANES);
+  double lanes[LANES];
+#define READ_CLAMPED(T) \
+  FOR_EACH_LANE(lane) lanes[lane] = ((global const T*)in)[row + clamp(x + lane, 0, size[0] - 1)]
+  WITH_TYPE(args->from, READ_CLAMPED)
+  return LOAD(lanes);
+}
+
+INLINE V(float) asGuide(V(double) value, const MeansArgs* args) {
+  const V(double) scaled = (value - args->centre) * args->scale;
+  const V(double) bounded =
+      LESSER(SPLAT(double, GREATEST_GUIDE), GREATER(SPLAT(double, -GREATEST_GUIDE), scaled));
+  return CONVERT(float, IS_FINITE(value) ? bounded : SPLAT(double, QUIET_NAN));
+}
+
+COLD V(float) meanOfPatch(global const void* in, const MeansArgs* args, int x, int y, int z) {
+  const int radius = args->isPlanar ? 2 : 1, depth = !args->isPlanar;
+  V(float) sum = 0, count = 0;
+  ROLLED for (int k = -depth; k <= depth; ++k) {
+    ROLLED for (int j = -radius; j <= radius; ++j) {
+      ROLLED for (int i = -radius; i <= radius; ++i) {
+        const V(float) value = asGuide(loadRepeatingEdges(in, args, x + i, y + j, z + k), args);
+        sum += value == value ? value : SPLAT(float, 0);
+        count += value == value ? SPLAT(float, 1) : SPLAT(float, 0);
+      }
+    }
+  }
+  return sum / GREATER(count, SPLAT(float, 1));
+}
+
+// The padded rows are whole vectors.
+kernel void padForMeans(global const void* in, global float* guide, global float* terms,
+                        MeansArgs args) {
+  const int row = get_global_id(1), plane = get_global_id(2);
+  if (row >= args.padded.size[1]) return;
+  const int y = row - args.margin[1] + args.inside[1], z = plane - args.margin[2] + args.inside[2];
+  const bool hasRow = y >= 0 && y < args.in.size[1] && z >= 0 && z < args.in.size[2];
+  const int first = (plane * args.padded.size[1] + row) * args.padded.size[0];
+  FOR_EACH_VECTOR(column, args.padded.size[0]) {
+    const int x = column - args.margin[0] + args.inside[0];
+    V(float) value = asGuide(loadRepeatingEdges(in, &args, x, y, z), &args);
+    const V(int) columns = x + laneNumbers();
+    const V(float) term = args.ricianBias >= 0 ? value * value : value;
+    STORE((columns >= 0) & (columns < (hasRow ? args.in.size[0] : 0)) ? term : QUIET_NAN,
+          terms + first + column);
+    if (IS_ANY_SET(value != value))
+      value = value == value ? value : meanOfPatch(in, &args, x, y, z);
+    STORE(value, guide + first + column);
+  }
+}
+
+// The shape of a work item's block and of its patches. All are constants.
+typedef struct {
+  int radius, depth;  // of a patch, within planes and across them
+  int rows, planes;
+} MeansBlock;
+
+// For each cell of the block, sums over its patch: the squared differences from the patch at
+// `there` if it `compares`, and else the samples themselves.
+INLINE void sumPatches(V(float) sums[MEANS_CELLS], global const float* here,
+                       global const float* there, bool compares, MeansBlock block, int pitch,
+                       int area) {
+  V(float) ofPlanes[2 * MEANS_CELLS];
+  UNROLLED for (int z = 0; z < block.planes + 2 * block.depth; ++z) {
+    V(float) ofRows[MEANS_CELLS + 4];
+    UNROLLED for (int y = 0; y < block.rows + 2 * block.radius; ++y) {
+      const int centre = (z - block.depth) * area + (y - block.radius) * pitch;
+      UNROLLED for (int x = -block.radius; x <= block.radius; ++x) {
+        V(float) term = LOAD(here + centre + x);
+        if (compares) term -= LOAD(there + centre + x);
+        const V(float) factor = compares ? term : SPLAT(float, 1);
+        ofRows[y] = x == -block.radius ? term * factor : fma(term, factor, ofRows[y]);
+      }
+    }
+    UNROLLED for (int y = 0; y < block.rows; ++y) {
+      V(float) sum = ofRows[y];
+      UNROLLED for (int j = 1; j <= 2 * block.radius; ++j) sum += ofRows[y + j];
+      ofPlanes[z * block.rows + y] = sum;
+    }
+  }
+  UNROLLED for (int cell = 0; cell < MEANS_CELLS; ++cell) {
+    sums[cell] = ofPlanes[cell];
+    UNROLLED for (int k = 1; k <= 2 * block.depth; ++k) sums[cell] +=
+        ofPlanes[cell + k * block.rows];
+  }
+}
+
+// Returns the factor that turns a distance between patches into t.
+COLD V(float) sharpnessAt(V(float) mean, const MeansArgs* args) {
+  V(float) variance = args->variances[0];
+  ROLLED for (int i = 1; i < args->levelCount; ++i) {
+    const float low = args->means[i - 1], high = args->means[i];
+    const float slope = (args->variances[i] - args->variances[i - 1]) / (high - low);
+    const V(float) between = fma(LESSER(mean, SPLAT(float, high)) - low, SPLAT(float, slope),
+                                 SPLAT(float, args->variances[i - 1]));
+    variance = mean > low ? between : variance;
+  }
+  return 1 / GREATER(variance * args->width, SPLAT(float, 1e-12f));
+}
+
+// `change` is the weighted mean of the terms, less the voxel's own.
+COLD void storeMean(V(float) change, global const void* in, global void* out, const MeansArgs* args,
+                    int x, int y, int z) {
+  if (y >= args->out.size[1] || z >= args->out.size[2]) return;
+  const int count = args->out.size[0] - x;
+  const int row = (z + args->inside[2]) * args->in.size[1] + y + args->inside[1];
+  const V(double) own = loadWork(
+      in, args->from, args->in.start + row * args->in.size[0] + x + args->inside[0], count);
+  const V(double) step = CONVERT(double, change) * (1 / args->scale);
+  V(double) mean = own + step;
+  if (args->ricianBias >= 0) {
+    const V(double) square = own * own + step * (1 / args->scale) - args->ricianBias;
+    mean = sqrt(GREATER(square, SPLAT(double, 0)));
+  }
+  storeRounded(IS_FINITE(own) ? mean : own, out, args->to,
+               args->out.start + (z * args->out.size[1] + y) * args->out.size[0] + x, count);
+}
+
+INLINE void averageBlock(global const void* in, global const float* restrict guide,
+                         global const float* restrict terms, global const int* restrict offsets,
+                         global void* out, const MeansArgs* args, int x, MeansBlock block) {
+  const int y = get_global_id(1) * block.rows, z = get_global_id(2) * block.planes;
+  if (y >= args->out.size[1]) return;
+  const int pitch = args->padded.size[0], area = pitch * args->padded.size[1];
+  const int corner =
+      (z + args->margin[2]) * area + (y + args->margin[1]) * pitch + x + args->margin[0];
+#define FOR_EACH_BLOCK_CELL(cell) UNROLLED for (int cell = 0; cell < MEANS_CELLS; ++cell)
+#define PLACE_OF(cell) (corner + cell / block.rows * area + cell % block.rows * pitch)
+
+  V(float) patches[MEANS_CELLS], sharpness[MEANS_CELLS], own[MEANS_CELLS];
+  V(float) sums[MEANS_CELLS], weights[MEANS_CELLS], greatest[MEANS_CELLS];
+  sumPatches(patches, guide + corner, guide, false, block, pitch, area);
+  FOR_EACH_BLOCK_CELL(cell) {
+    sharpness[cell] = -sharpnessAt(patches[cell] * (block.depth ? 1.0f / 27 : 1.0f / 25), args);
+    own[cell] = LOAD(terms + PLACE_OF(cell));
+    sums[cell] = weights[cell] = 0;
+    greatest[cell] = args->leastOwnWeight;
+  }
+
+  const V(float) one = 1, zero = 0, top = 1 + args->allowance;
+  ROLLED for (int i = 0; i < args->offsetCount; ++i) {
+    const int offset = offsets[i];
+    sumPatches(patches, guide + corner, guide + corner + offset, true, block, pitch, area);
+    FOR_EACH_BLOCK_CELL(cell) {
+      const V(float) difference = LOAD(terms + PLACE_OF(cell) + offset) - own[cell];
+      const V(float) slack = fma(patches[cell], sharpness[cell], top);
+      const V(float) root = LESSER(slack, one), square = root * root;
+      const V(int) counts = (slack > 0) & (difference == difference);
+      const V(float) weight = counts ? square * square : zero;
+      sums[cell] = counts ? fma(weight, difference, sums[cell]) : sums[cell];
+      weights[cell] += weight;
+      greatest[cell] = GREATER(weight, greatest[cell]);
+    }
+  }
+  FOR_EACH_BLOCK_CELL(cell) patches[cell] = sums[cell] / (weights[cell] + greatest[cell]);
+  ROLLED for (int cell = 0; cell < MEANS_CELLS; ++cell) {
+    V(float) change = patches[0];
+    FOR_EACH_BLOCK_CELL(other) if (other == cell) change = patches[other];
+    storeMean(change, in, out, args, x, y + cell % block.rows, z + cell / block.rows);
+  }
+}
+
+kernel void meansOfCubes(global const void* in, global const float* guide,
+                         global const float* terms, global const int* offsets, global void* out,
+                         MeansArgs args) {
+  const MeansBlock block = {1, 1, MEANS_CELLS / 2, 2};
+  FOR_EACH_VECTOR(x, args.out.size[0])
+  averageBlock(in, guide, terms, offsets, out, &args, x, block);
+}
+
+kernel void meansOfSquares(global const void* in, global const float* guide,
+                           global const float* terms, global const int* offsets, global void* out,
+                           MeansArgs args) {
+  const MeansBlock block = {2, 0, MEANS_CELLS, 1};
+  FOR_EACH_VECTOR(x, args.out.size[0])
+  averageBlock(in, guide, terms, offsets, out, &args, x, block);
+}

@@ -1,0 +1,44 @@
+#include "ops/restore/debias.h"
+
+#include "cmds/parsing/options.h"
+
+namespace gput::cmds {
+namespace {
+
+class Debias : public ArrayCommand {
+  void describe(Usage& usage) override {
+    usage.summary = "Remove the smooth shading of an MR scan, as N4 does";
+    usage.keywords = "n4 n3 bias inhomogeneity nonuniformity shading flatfield";
+    usage.text = {
+        "Finds the smooth multiplicative field that makes the histogram of the scan sharpest, and "
+        "divides by it. The mean of the scan is kept. The field is fitted to the positive samples "
+        "of the body, which is told from the background by its brightness.",
+        "Each channel, and each volume of a series, gets a field of its own. To correct a whole "
+        "diffusion or functional series with one field, save the field of one volume and divide by "
+        "it with `calc`. NaN stays in place. A label map is refused, unless you give -t float."};
+    usage.addFile(FileKind::Labels, "--mask",
+                  "Fit the field, and keep the mean, only where this is neither 0 nor NaN. The "
+                  "whole scan is still corrected.");
+    usage.addFile(FileKind::ArrayOutput, "--save-field",
+                  "Also write the field, as float. The input is the result times the field.");
+    usage.add(
+        typeOption(params_.type,
+                   "Type of the result. Default: float, or double if that cannot hold the input."));
+    usage.add(channelAxisOption(params_.hints));
+    usage.example("Correct a scan, and keep the field:",
+                  "gput debias -i data/txs.nrrd --save-field field.nrrd -o even.nrrd");
+  }
+
+  Array build(Graph& graph, JobIo& job) override {
+    const ops::Debiased result = ops::debias(graph, job.input, job.array("--mask"), params_);
+    job.save("--save-field", result.field);
+    return result.scan;
+  }
+
+  ops::RestoreParams params_;
+};
+
+const Verb kDebiasVerb("debias", Group::Filter, create<Debias>);
+
+}  // namespace
+}  // namespace gput::cmds

@@ -1,0 +1,193 @@
+#include "ops/restore/deconvolve.h"
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "array/tiling.h"
+#include "ops/pointwise/pointwise.h"
+#include "ops/programs.h"
+#include "ops/restore/blocks.h"
+#include "ops/restore/fft.h"
+#include "ops/restore/psf_file.h"
+
+namespace gput::ops {
+namespace {
+
+// A block's rounds are run in at most this many parts, each of which moves the progress bar.
+constexpr int64_t kMostRoundParts = 20;
+
+// What the blocks of all volumes share.
+struct DeconvolutionPlan {
+  DeconvolutionBlocks blocks;
+  int64_t rounds;
+  std::vector<Psf> psfs;
+  int64_t volumesOfChannel;  // the PSF changes after this many volumes
+  std::vector<double> least, greatest;
+};
+
+// A tile is the core of one block. Its first parts each read a slab of the block, and the others
+// run its rounds.
+class RichardsonLucy : public Node {
+ public:
+  RichardsonLucy(const Header& input, DeconvolutionPlan plan)
+      : from_(input.type), plan_(std::make_shared<DeconvolutionPlan>(std::move(plan))) {
+    output = input;
+    output.type = floatingFor(from_);
+    derivation.values = Derivation::Values::Blended;
+    const auto [x, y, z] = plan_->blocks.core;
+    tilePreferences.blockSizes = {x, y, z, 1};
+  }
+
+  [[nodiscard]] Parts parts(const Box& outputBox, PartSize size) const override {
+    const Tiling slabs = Tiling::slabs(dataFor(outputBox), size.preferred, 1);
+    return {slabs.count() + roundParts(), [slabs](int64_t number) {
+              if (number < slabs.count()) return Part{{{0, slabs.tile(number)}}};
+              return Part{.stage = static_cast<int32_t>(number - slabs.count() + 1)};
+            }};
+  }
+
+  [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&,
+                                             const gpu::Traits&) const override {
+    return std::vector(4, BlockFft::bytesFor(plan_->blocks.sizes));
+  }
+
+  [[nodiscard]] double effort(const Box&) const override {
+    return 4 * static_cast<double>(plan_->rounds + 1) * plan_->blocks.waste;
+  }
+
+  void run(gpu::Device& device, const Work& work) override {
+    const Box& core = work.output.box;
+    const Box block = dataFor(core);
+    const int64_t volume = core[3].begin;
+    const Psf& psf = plan_->psfs[volume / plan_->volumesOfChannel % std::ssize(plan_->psfs)];
+    if (work.isFirst) start(device, psf);
+
+    // A volume with no positive sample, or no finite one, needs only a scale that is not 0.
+    const double offset = std::fmin(0, plan_->least[volume]);
+    const double peak = plan_->greatest[volume] - offset;
+    const BlockCopy levels{.offset = offset, .scale = peak > 0 ? peak : 1};
+    // The blur of one count is tiny beside the brightest pixel, and still more than rounding.
+    const double leastBlur = isFloating(from_) ? 1e-7 : std::min(1e-7, 1e-4 / levels.scale);
+
+    if (work.part.stage == 0) {
+      const Tile& slab = work.inputs[0];
+      copy(device, "copyToBlock", {slab.buffer, data_},
+           placed(levels, from_, slab.box, block, psf, false), slab.box);
+    } else {
+      runRounds(work.part.stage - 1, static_cast<float>(leastBlur));
+    }
+    if (!work.isLast) return;
+    copy(device, "copyFromBlock", {estimate_, data_, work.output.buffer},
+         placed(levels, output.type, core, block, psf, true), core);
+    data_ = estimate_ = spectrum_ = response_ = nullptr;
+  }
+
+ private:
+  [[nodiscard]] Box dataFor(const Box& core) const {
+    return withMargins(core, plan_->blocks.halo, Box::whole(output));
+  }
+
+  [[nodiscard]] int64_t roundParts() const { return std::min(plan_->rounds, kMostRoundParts); }
+
+  // The PSF lies in the block's corner, so the data start where it first covers the estimate whole.
+  static BlockCopy placed(BlockCopy copy, SampleType type, const Box& box, const Box& block,
+                          const Psf& psf, bool isEstimate) {
+    copy.type = static_cast<int32_t>(type);
+    for (size_t i = 0; i < 3; ++i) {
+      copy.toData[i] = static_cast<int32_t>(isEstimate ? psf.centre[i] : 0);
+      copy.corner[i] =
+          static_cast<int32_t>(box[i].begin - block[i].begin + psf.sizes[i] - 1) - copy.toData[i];
+    }
+    return copy;
+  }
+
+  void copy(gpu::Device& device, const std::string& kernel, std::vector<gpu::Argument> arguments,
+            BlockCopy how, const Box& box) const {
+    for (size_t i = 0; i < 3; ++i) how.size[i] = static_cast<int32_t>(box[i].size());
+    arguments.insert(arguments.end(), {fft_->block(), how});
+    device.launch(fftProgram(), kernel, gpu::Samples{box[0].size(), box[1].size(), box[2].size()},
+                  arguments);
+  }
+
+  // Allocates the block, and finds the PSF's frequency response.
+  void start(gpu::Device& device, const Psf& psf) {
+    const std::array<int64_t, 3>& sizes = plan_->blocks.sizes;
+    if (!fft_) fft_.emplace(device, sizes);
+    const int64_t bytes = BlockFft::bytesFor(sizes);
+    data_ = device.filled(bytes, std::bit_cast<uint32_t>(std::numeric_limits<float>::quiet_NaN()));
+    estimate_ = device.filled(bytes, 0);
+    spectrum_ = device.filled(bytes, 0);
+    response_ = device.allocate(bytes);
+    // The way there and back multiplies by the number of complex samples.
+    const BlockCopy how{.scale = static_cast<double>(sizes[0] * sizes[1] * sizes[2]) / 2,
+                        .type = static_cast<int32_t>(SampleType::Double)};
+    copy(device, "copyToBlock", {device.table(psf.values), estimate_}, how,
+         Box{{{0, psf.sizes[0]}, {0, psf.sizes[1]}, {0, psf.sizes[2]}}});
+    fft_->step(spectrum_, data_, estimate_, TAKES_PSF, 0);
+    fft_->filter(spectrum_, response_, SAVES_RESPONSE);
+  }
+
+  void runRounds(int64_t part, float leastBlur) const {
+    const auto take = [&](int32_t step) {
+      fft_->step(spectrum_, data_, estimate_, step, leastBlur);
+    };
+    const auto apply = [&](int32_t action) { fft_->filter(spectrum_, response_, action); };
+    const Range rounds = Range{part, part + 1} * plan_->rounds / roundParts();
+    for (int64_t round = rounds.begin; round < rounds.end; ++round) {
+      if (round == 0) take(TAKES_COVERAGE);
+      apply(round == 0 ? CORRELATES : CONVOLVES);
+      take(round == 0 ? TAKES_DATA : TAKES_RATIO);
+      apply(CORRELATES);
+      take(round == 0 ? STARTS_ESTIMATE : UPDATES_ESTIMATE);
+    }
+  }
+
+  SampleType from_;
+  std::shared_ptr<const DeconvolutionPlan> plan_;
+  std::optional<BlockFft> fft_;
+  gpu::Buffer data_, estimate_, spectrum_, response_;
+};
+
+// The volumes are numbered with the scan's other axes in order.
+int64_t volumesOfChannel(const Header& header, const AxisHints& hints) {
+  const Axes axes(header, hints);
+  int64_t count = 1;
+  for (const size_t axis : axes.others) {
+    if (!axes.channels.empty() && axis < axes.channels[0]) count *= header.axes[axis].size;
+  }
+  return count;
+}
+
+}  // namespace
+
+Array deconvolve(Graph& graph, Array scan, Array psf, const DeconvolveParams& params) {
+  const Header& header = scan->header();
+  const ScanVolumes volumes(graph, scan, params);
+  std::vector<Psf> psfs;
+  if (!psf) psfs = {gaussianPsf(params.sigmas, header, volumes, params.hints)};
+  volumes.beginWork();
+  if (psf) psfs = psfsOf(graph, psf, scan, volumes, params.hints);
+
+  DeconvolutionPlan plan{{volumes.sizes, psfs, params.rounds},
+                         params.rounds,
+                         psfs,
+                         volumesOfChannel(header, params.hints),
+                         lowestValue(header.type) < 0
+                             ? volumes.reduced(volumes.array(), Measure::Min)
+                             : std::vector<double>(volumes.count()),
+                         volumes.reduced(volumes.array(), Measure::Max)};
+  if (getenv("SB"))
+    fmt::print(stderr, "core {} {} {} halo {} {} {} fft {} {} {} waste {}\n", plan.blocks.core[0],
+               plan.blocks.core[1], plan.blocks.core[2], plan.blocks.halo[0], plan.blocks.halo[1],
+               plan.blocks.halo[2], plan.blocks.sizes[0], plan.blocks.sizes[1],
+               plan.blocks.sizes[2], plan.blocks.waste);
+  Array result =
+      graph.add(std::make_shared<RichardsonLucy>(volumes.array()->header(), std::move(plan)),
+                volumes.array());
+  if (params.type && params.type != result->header().type)
+    result = addPointwise(graph, {result, Expression(result), Cast::checked(*params.type)});
+  return volumes.restore(result, "deconvolve", Derivation::Values::Blended);
+}
+
+}  // namespace gput::ops
