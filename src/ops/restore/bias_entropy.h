@@ -11,7 +11,7 @@ struct BiasSample {
   size_t group = 0;   // which histogram it belongs to
   double raw = 0;     // the log of its value over the typical value of tissue
   double field = 0;   // the log of the field
-  double weight = 0;  // its share of all samples
+  double weight = 1;  // its share of all samples
 };
 
 // Blurs each group's histogram of corrected log values with a Gaussian of `bandwidth`. At each
