@@ -69,6 +69,9 @@
 #define UNROLLED _Pragma("unroll")
 #define ROLLED _Pragma("nounroll")
 
+// For a `count` that is constant only once its function is inlined, which is too late for UNROLLED.
+#define FOR_EACH_BELOW(i, count, most) UNROLLED for (int i = 0; i < (most); ++i) if (i < (count))
+
 #define OUTLINED static __attribute__((noinline))
 
 // COLD is for functions that seldom run. A CPU keeps one copy out of line, to compile sooner; a GPU

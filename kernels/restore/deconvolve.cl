@@ -26,32 +26,30 @@ INLINE V(float)
 
 // Ends the way back, takes a step, and starts the way there. An item is a plane of a strip.
 kernel void stepAlongY(global Complex* restrict spectrum, global const Complex* restrict data,
-                       global Complex* restrict estimates, global const float2* restrict table,
-                       FftBlock block, int firstStrip, int step, float leastBlur,
-                       local Complex* room) {
-  const int strip = firstStrip + ITEM / block.z.length;
+                       global Complex* restrict estimates, global const float* restrict table,
+                       FftBlock block, int step, float leastBlur, local Complex* room) {
+  const int strip = ITEM / block.z.length;
   const int first = (strip * block.rows + ITEM % block.z.length * block.pitch) * PARTS + PART;
   const bool readsData = step == TAKES_COVERAGE || step == TAKES_DATA || step == TAKES_RATIO;
   const bool writesEstimate = step >= TAKES_DATA && step != TAKES_RATIO;
   global const Complex* const operand = readsData ? data : estimates;
   local Complex* const line = room + LINE;
-  _Pragma("unroll 4") FOR_EACH_OF_GROUP(y, block.y.length) {
-    PREFETCH(&operand[first + y].re);
-    PREFETCH(&operand[first + y].im);
-    line[y * PITCH] = spectrum[first + y * PARTS];
+#define SPECTRUM_AT(y) spectrum[first + (y)*PARTS]
+  FOR_EACH_READ(block.y.length, SPECTRUM_AT, INTO_LINE)
+  transformBack(line, &block.y, table, aheadOf(operand + first, 1, block.y.length));
+#define OPERAND_AT(y) operand[first + (y)*PARTS]
+#define ADVANCE(y, given)                                                                       \
+  {                                                                                             \
+    const Complex twist = turnAt(table, block.twists + (y));                                    \
+    const Complex found = conjugate(times(line[(y)*PITCH], twist));                             \
+    Complex estimate = given;                                                                   \
+    const Complex next = complexOf(advance(step, found.re, given.re, &estimate.re, leastBlur),  \
+                                   advance(step, found.im, given.im, &estimate.im, leastBlur)); \
+    if (writesEstimate) estimates[first + (y)*PARTS] = estimate;                                \
+    INTO_LINE(y, times(next, twist));                                                           \
   }
-  transformBack(line, &block.y, table);
-  _Pragma("unroll 4") FOR_EACH_OF_GROUP(y, block.y.length) {
-    const Complex twist = constantOf(table[block.twists + y]);
-    const Complex found = conjugate(times(line[y * PITCH], twist));
-    const Complex given = operand[first + y * PARTS];
-    Complex estimate = given;
-    const Complex next = complexOf(advance(step, found.re, given.re, &estimate.re, leastBlur),
-                                   advance(step, found.im, given.im, &estimate.im, leastBlur));
-    if (writesEstimate) estimates[first + y * PARTS] = estimate;
-    line[y * PITCH] = times(next, twist);
-  }
-  transformThere(line, &block.y, table);
+  FOR_EACH_READ(block.y.length, OPERAND_AT, ADVANCE)
+  transformThere(line, &block.y, table, aheadOf(spectrum + first + block.pitch, 1, block.y.length));
   FOR_EACH_OF_GROUP(y, block.y.length) spectrum[first + y * PARTS] = line[y * PITCH];
 }
 

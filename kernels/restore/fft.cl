@@ -15,29 +15,50 @@ typedef struct __attribute__((aligned(8 * LANES))) {
   V(float) re, im;
 } Complex;
 
-// A cell has PARTS of Complex. A work group takes LINES of them, at PITCH in local memory.
+// A cell has PARTS of Complex. A work group takes LINES of them, at PITCH in local memory, and has
+// WORKERS for each line.
 #define PARTS (FFT_WIDTH / LANES)
 #define ITEM ((int)get_global_id(0) / PARTS)
 #define PART ((int)get_global_id(0) % PARTS)
 #if CPU
 #define LINE 0
 #define LINES 1
-#define FOR_EACH_OF_GROUP(i, count) for (int i = 0; i < (count); ++i)
+#define WORKER 0
+#define WORKERS 1
+#define BATCH 1
 #define SYNCHRONISE()
 #else
 #define LINE ((int)get_local_id(0))
 #define LINES ((int)get_local_size(0))
-#define FOR_EACH_OF_GROUP(i, count) \
-  for (int i = get_local_id(1); i < (count); i += (int)get_local_size(1))
+#define WORKER ((int)get_local_id(1))
+#define WORKERS ((int)get_local_size(1))
+#define BATCH 12
 #define SYNCHRONISE() barrier(CLK_LOCAL_MEM_FENCE)
 #endif
 #define PITCH (LINES | 1)
+
+// Runs USE(i, sample) for each i of the work item, where sample is SOURCE(i) in global memory. A
+// GPU waits for several at a time.
+#define FOR_EACH_READ(count, SOURCE, USE)                                              \
+  for (int batch = WORKER; batch < (count); batch += BATCH * WORKERS) {                \
+    Complex samples[BATCH];                                                            \
+    UNROLLED for (int k = 0, i = batch; k < BATCH; ++k, i += WORKERS) if (i < (count)) \
+        samples[k] = SOURCE(i);                                                        \
+    UNROLLED for (int k = 0, i = batch; k < BATCH; ++k, i += WORKERS) if (i < (count)) \
+        USE(i, samples[k]);                                                            \
+  }
+#define FOR_EACH_OF_GROUP(i, count) for (int i = WORKER; i < (count); i += WORKERS)
+#define INTO_LINE(i, sample) line[(i)*PITCH] = sample
 
 INLINE Complex complexOf(V(float) re, V(float) im) {
   const Complex z = {re, im};
   return z;
 }
-INLINE Complex constantOf(float2 z) { return complexOf(z.x, z.y); }
+INLINE Complex turnAt(global const float* table, int index) {
+  if (CPU) return complexOf(table[2 * index], table[2 * index + 1]);
+  const float2 turn = ((global const float2*)table)[index];
+  return complexOf(turn.x, turn.y);
+}
 INLINE Complex conjugate(Complex z) { return complexOf(z.re, -z.im); }
 INLINE Complex plus(Complex a, Complex b) { return complexOf(a.re + b.re, a.im + b.im); }
 INLINE Complex minus(Complex a, Complex b) { return complexOf(a.re - b.re, a.im - b.im); }
@@ -110,70 +131,116 @@ INLINE void dft8(Complex v[]) {
   }
 }
 
-// One stage, on runs of `span` samples. `radix` and `isWayBack` are constants.
-INLINE void runStage(local Complex* line, int length, int span, global const float2* restrict turns,
-                     int radix, bool isWayBack) {
-  const int step = span / radix, runs = length / span;
+// Cells that a CPU fetches into its cache while it transforms. They come in groups of FFT_WIDTH.
+typedef struct {
+  global const Complex* first;
+  int step, groupStep, count;
+} Ahead;
+
+INLINE Ahead aheadOf(global const Complex* first, int step, int count) {
+  const Ahead ahead = {first, step, FFT_WIDTH * step, count};
+  return ahead;
+}
+
+INLINE void fetchAhead(Ahead ahead, int* done, int radix) {
+  if (!CPU || *done >= ahead.count) return;
+  FOR_EACH_BELOW(i, (radix + 2) / 3, 3) {
+    const uint cell = (*done)++;
+    const int place = cell / FFT_WIDTH * ahead.groupStep + cell % FFT_WIDTH * ahead.step;
+    PREFETCH(&ahead.first[place].re);
+    PREFETCH(&ahead.first[place].im);
+  }
+}
+
+// Transforms `radix` samples that are `stride` apart. `radix` and both flags are constants.
+INLINE void butterfly(local Complex* first, int stride, global const float* restrict turns,
+                      int turn, int radix, bool turnsBefore, bool turnsAfter) {
+  Complex v[8];
+  FOR_EACH_BELOW(k, radix, 8) v[k] = first[k * stride];
+  FOR_EACH_BELOW(k, radix, 8) if (k > 0 && turnsBefore) v[k] = times(v[k], turnAt(turns, k * turn));
+  if (radix == 2) dft2(v, v + 1);
+  if (radix == 3) dft3(v, v + 1, v + 2);
+  if (radix == 4) dft4(v, v + 1, v + 2, v + 3);
+  if (radix == 5) dft5(v);
+  if (radix == 6) dft6(v);
+  if (radix == 8) dft8(v);
+  FOR_EACH_BELOW(k, radix, 8) if (k > 0 && turnsAfter) v[k] = times(v[k], turnAt(turns, k * turn));
+  FOR_EACH_BELOW(k, radix, 8) first[k * stride] = v[k];
+}
+
+// One stage, on `runs` runs of `step` butterflies. `radix` and `isWayBack` are constants.
+INLINE void runStage(local Complex* line, int runs, int step, global const float* restrict turns,
+                     int radix, bool isWayBack, Ahead ahead, int* fetched) {
+  const int span = radix * step;
+  if (step == 1) {
+    ROLLED FOR_EACH_OF_GROUP(run, runs) {
+      fetchAhead(ahead, fetched, radix);
+      butterfly(line + run * radix * PITCH, PITCH, turns, 0, radix, false, false);
+    }
+    return;
+  }
+#if CPU
+  ROLLED for (int run = 0; run < runs; ++run) ROLLED for (int phase = 0; phase < step; ++phase) {
+#else
   const float perStep = 1.0f / step;
-  FOR_EACH_OF_GROUP(butterfly, length / radix) {
-    const int run = (int)((butterfly + 0.5f) * perStep), phase = butterfly - run * step;
-    local Complex* const first = line + (run * span + phase) * PITCH;
-    Complex v[8];
-#define TURN_ALL() \
-  UNROLLED for (int k = 1; k < radix; ++k) v[k] = times(v[k], constantOf(turns[k * phase * runs]))
-    UNROLLED for (int k = 0; k < radix; ++k) v[k] = first[k * step * PITCH];
-    if (isWayBack && step > 1) TURN_ALL();
-    if (radix == 2) dft2(v, v + 1);
-    if (radix == 3) dft3(v, v + 1, v + 2);
-    if (radix == 4) dft4(v, v + 1, v + 2, v + 3);
-    if (radix == 5) dft5(v);
-    if (radix == 6) dft6(v);
-    if (radix == 8) dft8(v);
-    if (!isWayBack && step > 1) TURN_ALL();
-    UNROLLED for (int k = 0; k < radix; ++k) first[k * step * PITCH] = v[k];
+  ROLLED FOR_EACH_OF_GROUP(number, runs * step) {
+    const int run = (int)((number + 0.5f) * perStep), phase = number - run * step;
+#endif
+    fetchAhead(ahead, fetched, radix);
+    butterfly(line + (run * span + phase) * PITCH, step * PITCH, turns, phase * runs, radix,
+              isWayBack, !isWayBack);
   }
 }
 
 // Waits for the group before it starts, and after it ends.
-INLINE void transform(local Complex* line, const FftAxis* axis, global const float2* table,
-                      bool isWayBack) {
-  int span = isWayBack ? 1 : axis->length;
+INLINE void transform(local Complex* line, const FftAxis* axis, global const float* table,
+                      bool isWayBack, Ahead ahead) {
+  int fetched = 0;
+  int runs = isWayBack ? axis->length : 1, step = isWayBack ? 1 : axis->length;
   SYNCHRONISE();
-  ROLLED for (int stage = 0; stage < axis->stages; ++stage) {
-    const int radix = axis->radices[isWayBack ? axis->stages - 1 - stage : stage];
-    if (isWayBack) span *= radix;
-#define STAGE_OF(r) \
-  case r: runStage(line, axis->length, span, table + axis->turns, r, isWayBack); break;
+  ROLLED for (int i = 0; i < axis->stages; ++i) {
+    const int radix = axis->radices >> 4 * (isWayBack ? axis->stages - 1 - i : i) & 15;
+#define STAGE_OF(r)                                                                     \
+  case r:                                                                               \
+    if (isWayBack)                                                                      \
+      runs /= r;                                                                        \
+    else                                                                                \
+      step /= r;                                                                        \
+    runStage(line, runs, step, table + 2 * axis->turns, r, isWayBack, ahead, &fetched); \
+    if (isWayBack)                                                                      \
+      step *= r;                                                                        \
+    else                                                                                \
+      runs *= r;                                                                        \
+    break;
     switch (radix) { STAGE_OF(2) STAGE_OF(3) STAGE_OF(4) STAGE_OF(5) STAGE_OF(6) STAGE_OF(8) }
-    if (!isWayBack) span /= radix;
     SYNCHRONISE();
   }
 }
 
-COLD void transformThere(local Complex* line, const FftAxis* axis, global const float2* table) {
-  transform(line, axis, table, false);
+COLD void transformThere(local Complex* line, const FftAxis* axis, global const float* table,
+                         Ahead ahead) {
+  transform(line, axis, table, false, ahead);
 }
 
-COLD void transformBack(local Complex* line, const FftAxis* axis, global const float2* table) {
-  transform(line, axis, table, true);
+COLD void transformBack(local Complex* line, const FftAxis* axis, global const float* table,
+                        Ahead ahead) {
+  transform(line, axis, table, true, ahead);
 }
 
 // An item is a row of a strip, in every plane.
-kernel void transformAlongZ(global Complex* restrict spectrum, global const float2* restrict table,
-                            FftBlock block, int firstStrip, int isWayBack, local Complex* room) {
-  const int strip = firstStrip + ITEM / block.y.length, step = block.pitch * PARTS;
+kernel void transformAlongZ(global Complex* restrict spectrum, global const float* restrict table,
+                            FftBlock block, int isWayBack, local Complex* room) {
+  const int strip = ITEM / block.y.length, step = block.pitch * PARTS;
   global Complex* const first =
       spectrum + (strip * block.rows + ITEM % block.y.length) * PARTS + PART;
   local Complex* const line = room + LINE;
-  _Pragma("unroll 4") FOR_EACH_OF_GROUP(z, block.z.length) {
-    PREFETCH(&first[z * step + 2].re);
-    PREFETCH(&first[z * step + 2].im);
-    line[z * PITCH] = first[z * step];
-  }
+#define IN_PLANE(z) first[(z)*step]
+  FOR_EACH_READ(block.z.length, IN_PLANE, INTO_LINE)
+  const Ahead next = aheadOf(first + 1, step, block.z.length);
   if (isWayBack) {
-    transformBack(line, &block.z, table);
+    transformBack(line, &block.z, table, next);
   } else {
-    transformThere(line, &block.z, table);
+    transformThere(line, &block.z, table, next);
   }
   FOR_EACH_OF_GROUP(z, block.z.length) first[z * step] = line[z * PITCH];
 }
@@ -201,13 +268,18 @@ INLINE void moveRows(global Complex* rows, local Complex* room, const FftBlock* 
                      bool stores) {
   const int shift = 31 - clz((uint)LINES);
   rows += (PART - LINE) * PARTS;
-  _Pragma("unroll 4") FOR_EACH_OF_GROUP(i, block->x.length) {
-    const int sample = i * LINES + LINE, strip = sample / FFT_WIDTH >> shift;
-    const int column = sample % FFT_WIDTH, row = sample / FFT_WIDTH & (LINES - 1);
-    global Complex* const cell = rows + (strip * block->rows + row) * PARTS + column;
-    local Complex* const own = room + (strip * FFT_WIDTH + column) * PITCH + row;
-    if (stores) *cell = *own;
-    if (!stores) *own = *cell;
+  // Neighbouring work items take neighbouring columns of a cell.
+#define COLUMN(i) (((uint)(i)*LINES + LINE) % FFT_WIDTH)
+#define CELL(i) (((uint)(i)*LINES + LINE) / FFT_WIDTH)
+#define IN_SPECTRUM(i) \
+  rows[((CELL(i) >> shift) * block->rows + (CELL(i) & (LINES - 1))) * PARTS + COLUMN(i)]
+#define IN_ROOM(i) \
+  room[((CELL(i) >> shift) * FFT_WIDTH + COLUMN(i)) * PITCH + (CELL(i) & (LINES - 1))]
+#define INTO_ROOM(i, sample) IN_ROOM(i) = sample
+  if (stores) {
+    FOR_EACH_OF_GROUP(i, block->x.length) IN_SPECTRUM(i) = IN_ROOM(i);
+  } else {
+    FOR_EACH_READ(block->x.length, IN_SPECTRUM, INTO_ROOM)
   }
 }
 #endif
@@ -215,22 +287,22 @@ INLINE void moveRows(global Complex* rows, local Complex* room, const FftBlock* 
 // Ends the way there, multiplies by the PSF's frequency response, and starts the way back. An item
 // is FFT_WIDTH rows. `response` holds them as local memory does.
 kernel void filterAlongX(global Complex* restrict spectrum, global Complex* restrict response,
-                         global const float2* restrict table, FftBlock block, int action,
+                         global const float* restrict table, FftBlock block, int action,
                          local Complex* room) {
   global Complex* const rows = spectrum + ITEM * FFT_WIDTH * PARTS;
   local Complex* const line = room + LINE;
   response += ITEM * block.x.length * PARTS + PART;
   moveRows(rows, room, &block, false);
-  transformThere(line, &block.x, table);
+  transformThere(line, &block.x, table, aheadOf(response, 1, block.x.length));
   if (action == SAVES_RESPONSE) {
     FOR_EACH_OF_GROUP(x, block.x.length) response[x * PARTS] = line[x * PITCH];
     return;
   }
-  _Pragma("unroll 4") FOR_EACH_OF_GROUP(x, block.x.length) {
-    const Complex factor = response[x * PARTS];
-    line[x * PITCH] =
-        conjugate(times(line[x * PITCH], action == CONVOLVES ? factor : conjugate(factor)));
-  }
-  transformBack(line, &block.x, table);
+#define RESPONSE_AT(x) response[(x)*PARTS]
+#define MULTIPLY(x, factor) \
+  INTO_LINE(x, conjugate(times(line[(x)*PITCH], action == CONVOLVES ? factor : conjugate(factor))))
+  FOR_EACH_READ(block.x.length, RESPONSE_AT, MULTIPLY)
+  const Ahead next = {rows + FFT_WIDTH, 1, block.rows, block.x.length};
+  transformBack(line, &block.x, table, next);
   moveRows(rows, room, &block, true);
 }

@@ -1,14 +1,14 @@
 #pragma once
 
 // A cell is FFT_WIDTH complex samples, which are neighbours along x.
-enum { FFT_WIDTH = 16, MOST_FFT_STAGES = 10 };
+enum { FFT_WIDTH = 16 };
 
 // The transform along one axis.
 typedef struct {
   int length;
   int turns;  // where exp(-2 pi i k / length) starts in the table, for k from 0
   int stages;
-  int radices[MOST_FFT_STAGES];
+  int radices;  // four bits for each stage, the first lowest
 } FftAxis;
 
 // A real block of x.length by 2 * y.length by z.length samples, as complex ones: row y is the real

@@ -1,6 +1,6 @@
 // Non-local means. Each voxel becomes a mean of the voxels near it, weighted by how alike their
 // patches are: 3x3x3, or 5x5 within a plane. A work item takes a small block of vectors, whose
-// patches share the sums of squared differences along rows and over planes.
+// patches share their squared differences and the sums of those.
 //
 // Two padded arrays come first. `guide` is what patches compare: the edges are repeated, and a
 // missing sample is the mean of its own patch. `terms` is what is averaged, and NaN where missing.
@@ -64,39 +64,60 @@ kernel void padForMeans(global const void* in, global float* guide, global float
   }
 }
 
+// A CPU finds the next column in the next lane, so the last lanes of its vectors have no result.
+#if CPU
+#define NEXT_LANES(vector) (vector).s123456789abcdef0
+#define USED_LANES(block) (LANES - 2 * (block).radius)
+#else
+#define NEXT_LANES(vector) (vector)
+#define USED_LANES(block) 1
+#endif
+
 // The shape of a work item's block and of its patches. All are constants.
 typedef struct {
   int radius, depth;  // of a patch, within planes and across them
   int rows, planes;
 } MeansBlock;
 
-// For each cell of the block, sums over its patch: the squared differences from the patch at
-// `there` if it `compares`, and else the samples themselves.
+// For each cell of the block, sums over one column of its patch: the squared differences from the
+// patch at `there` if it `compares`, and else the samples themselves.
+INLINE void sumColumn(V(float) sums[MEANS_CELLS], global const float* here,
+                      global const float* there, bool compares, MeansBlock block, int pitch,
+                      int area) {
+  V(float) ofPlanes[2][MEANS_CELLS + 4];
+  FOR_EACH_BELOW(y, block.rows + 2 * block.radius, MEANS_CELLS + 4) {
+    V(float) terms[4];
+    FOR_EACH_BELOW(z, block.planes + 2 * block.depth, 4) {
+      const int place = (z - block.depth) * area + (y - block.radius) * pitch;
+      terms[z] = compares ? LOAD(here + place) - LOAD(there + place) : LOAD(here + place);
+    }
+#define FACTOR(z) (compares ? terms[z] : SPLAT(float, 1))
+    FOR_EACH_BELOW(z, block.planes, 2) {
+      ofPlanes[z][y] = terms[z] * FACTOR(z);
+      FOR_EACH_BELOW(k, 2 * block.depth, 2) {
+        ofPlanes[z][y] = fma(terms[z + k + 1], FACTOR(z + k + 1), ofPlanes[z][y]);
+      }
+    }
+  }
+  FOR_EACH_BELOW(z, block.planes, 2) FOR_EACH_BELOW(y, block.rows, MEANS_CELLS) {
+    V(float) sum = ofPlanes[z][y];
+    FOR_EACH_BELOW(j, 2 * block.radius, 4) sum += ofPlanes[z][y + j + 1];
+    sums[z * block.rows + y] = sum;
+  }
+}
+
+// The same over the whole patch.
 INLINE void sumPatches(V(float) sums[MEANS_CELLS], global const float* here,
                        global const float* there, bool compares, MeansBlock block, int pitch,
                        int area) {
-  V(float) ofPlanes[2 * MEANS_CELLS];
-  UNROLLED for (int z = 0; z < block.planes + 2 * block.depth; ++z) {
-    V(float) ofRows[MEANS_CELLS + 4];
-    UNROLLED for (int y = 0; y < block.rows + 2 * block.radius; ++y) {
-      const int centre = (z - block.depth) * area + (y - block.radius) * pitch;
-      UNROLLED for (int x = -block.radius; x <= block.radius; ++x) {
-        V(float) term = LOAD(here + centre + x);
-        if (compares) term -= LOAD(there + centre + x);
-        const V(float) factor = compares ? term : SPLAT(float, 1);
-        ofRows[y] = x == -block.radius ? term * factor : fma(term, factor, ofRows[y]);
-      }
+  V(float) column[MEANS_CELLS];
+  FOR_EACH_BELOW(i, 2 * block.radius + 1, 5) {
+    const int x = i - block.radius;
+    if (!CPU || i == 0) sumColumn(column, here + x, there + x, compares, block, pitch, area);
+    UNROLLED for (int cell = 0; cell < MEANS_CELLS; ++cell) {
+      sums[cell] = i == 0 ? column[cell] : sums[cell] + column[cell];
+      column[cell] = NEXT_LANES(column[cell]);
     }
-    UNROLLED for (int y = 0; y < block.rows; ++y) {
-      V(float) sum = ofRows[y];
-      UNROLLED for (int j = 1; j <= 2 * block.radius; ++j) sum += ofRows[y + j];
-      ofPlanes[z * block.rows + y] = sum;
-    }
-  }
-  UNROLLED for (int cell = 0; cell < MEANS_CELLS; ++cell) {
-    sums[cell] = ofPlanes[cell];
-    UNROLLED for (int k = 1; k <= 2 * block.depth; ++k) sums[cell] +=
-        ofPlanes[cell + k * block.rows];
   }
 }
 
@@ -115,9 +136,9 @@ COLD V(float) sharpnessAt(V(float) mean, const MeansArgs* args) {
 
 // `change` is the weighted mean of the terms, less the voxel's own.
 COLD void storeMean(V(float) change, global const void* in, global void* out, const MeansArgs* args,
-                    int x, int y, int z) {
+                    int x, int y, int z, int lanes) {
   if (y >= args->out.size[1] || z >= args->out.size[2]) return;
-  const int count = args->out.size[0] - x;
+  const int count = min(lanes, args->out.size[0] - x);
   const int row = (z + args->inside[2]) * args->in.size[1] + y + args->inside[1];
   const V(double) own = loadWork(
       in, args->from, args->in.start + row * args->in.size[0] + x + args->inside[0], count);
@@ -133,9 +154,10 @@ COLD void storeMean(V(float) change, global const void* in, global void* out, co
 
 INLINE void averageBlock(global const void* in, global const float* restrict guide,
                          global const float* restrict terms, global const int* restrict offsets,
-                         global void* out, const MeansArgs* args, int x, MeansBlock block) {
+                         global void* out, const MeansArgs* args, MeansBlock block) {
+  const int x = get_global_id(0) * USED_LANES(block);
   const int y = get_global_id(1) * block.rows, z = get_global_id(2) * block.planes;
-  if (y >= args->out.size[1]) return;
+  if (x >= args->out.size[0] || y >= args->out.size[1]) return;
   const int pitch = args->padded.size[0], area = pitch * args->padded.size[1];
   const int corner =
       (z + args->margin[2]) * area + (y + args->margin[1]) * pitch + x + args->margin[0];
@@ -167,11 +189,11 @@ INLINE void averageBlock(global const void* in, global const float* restrict gui
       greatest[cell] = GREATER(weight, greatest[cell]);
     }
   }
-  FOR_EACH_BLOCK_CELL(cell) patches[cell] = sums[cell] / (weights[cell] + greatest[cell]);
+  V(float) changes[MEANS_CELLS];
+  FOR_EACH_BLOCK_CELL(cell) changes[cell] = sums[cell] / (weights[cell] + greatest[cell]);
   ROLLED for (int cell = 0; cell < MEANS_CELLS; ++cell) {
-    V(float) change = patches[0];
-    FOR_EACH_BLOCK_CELL(other) if (other == cell) change = patches[other];
-    storeMean(change, in, out, args, x, y + cell % block.rows, z + cell / block.rows);
+    storeMean(changes[cell], in, out, args, x, y + cell % block.rows, z + cell / block.rows,
+              USED_LANES(block));
   }
 }
 
@@ -179,14 +201,12 @@ kernel void meansOfCubes(global const void* in, global const float* guide,
                          global const float* terms, global const int* offsets, global void* out,
                          MeansArgs args) {
   const MeansBlock block = {1, 1, MEANS_CELLS / 2, 2};
-  FOR_EACH_VECTOR(x, args.out.size[0])
-  averageBlock(in, guide, terms, offsets, out, &args, x, block);
+  averageBlock(in, guide, terms, offsets, out, &args, block);
 }
 
 kernel void meansOfSquares(global const void* in, global const float* guide,
                            global const float* terms, global const int* offsets, global void* out,
                            MeansArgs args) {
   const MeansBlock block = {2, 0, MEANS_CELLS, 1};
-  FOR_EACH_VECTOR(x, args.out.size[0])
-  averageBlock(in, guide, terms, offsets, out, &args, x, block);
+  averageBlock(in, guide, terms, offsets, out, &args, block);
 }

@@ -20,7 +20,7 @@ typedef struct {
 INLINE V(float) riseAt(Stencil stencil, int offset) {
   if (!stencil.isCareful) return LOAD(stencil.at + offset) - stencil.centre;
   const V(float) rise = floatLoad(stencil.at + offset, stencil.count) - stencil.centre;
-  return IS_FINITE(rise) ? rise : SPLAT(float, 0);
+  return fabs(rise) < INFINITY ? rise : SPLAT(float, 0);
 }
 
 // These three give 12 or 144 times the derivative.
@@ -113,10 +113,11 @@ kernel void vesselness(global const float* restrict smooth, global const float* 
 
   FOR_EACH_VECTOR(next, width) {
     // The last vector of a row overlaps the one before.
-    const int x = max(0, min(next, width - LANES)), count = min(width, LANES);
+    const int x = max(0, min(next, width - LANES)), count = CPU ? min(width, LANES) : 1;
     const Stencil stencil = {smooth + from + x, count, floatLoad(smooth + from + x, count), false};
     Hessian h = {.xx = QUIET_NAN};
-    if (count == LANES) h = hessianOf(stencil, &args);
+    // A second way would cost a GPU more in registers than it saves.
+    if (CPU && count == LANES) h = hessianOf(stencil, &args);
     if (IS_ANY_SET(!IS_FINITE(h.xx + h.yy + h.zz + h.xy + h.xz + h.yz))) {
       h = carefulHessianOf(stencil, &args);
     }

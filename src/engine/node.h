@@ -79,6 +79,9 @@ struct TilePreferences {
   // True if the tiles must be slabs, computed first to last.
   bool isInOrder = false;
 
+  // True if the node is so slow that slabs, which need no reordering, deserve no preference.
+  bool outweighsReordering = false;
+
   // True if run() accepts an input tile larger than the box that it needs, which saves a copy.
   bool takesMore = false;
 

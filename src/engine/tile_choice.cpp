@@ -59,7 +59,9 @@ class Chooser {
     if (!fits) return tiles.largestBuffer < slabs.largestBuffer ? tiles : slabs;
     const bool tilesFit = tiles.largestBuffer <= limits_.limitBytes;
     const bool areSlivers = slabs.tiling.count() > kMostSlabsForTile * tiles.tiling.count();
-    return tilesFit && tiles.cost * (areSlivers ? 1 : kSlabBonus) < slabs.cost ? tiles : slabs;
+    const double bonus =
+        areSlivers ? 1 : (node_.tilePreferences.outweighsReordering ? 1 + kWorthwhile : kSlabBonus);
+    return tilesFit && tiles.cost * bonus < slabs.cost ? tiles : slabs;
   }
 
  private:

@@ -16,7 +16,7 @@ constexpr double kMostBlockWaste = 8;
 constexpr int64_t kMostFftSamples = 500'000'000;
 
 // An error outside a block may reach its core this much weakened.
-constexpr double kSeamShare = 1e-3;
+constexpr double kSeamShare = 3e-3;
 
 // Returns how far into a block an error from outside it spreads. This follows a step in the
 // estimate through the rounds of the linearised iteration, along one axis.

@@ -96,11 +96,12 @@ class NonLocalMeans : public Node {
         noise_(std::make_shared<std::vector<Noise>>(std::move(noise))),
         candidates_(candidatesFor(scan)),
         patch_(isPlanar ? VoxelOffset{2, 2, 0} : VoxelOffset{1, 1, 1}),
-        cells_(isPlanar ? VoxelOffset{gpu::Program::kCpuLanes, MEANS_CELLS, 1}
-                        : VoxelOffset{gpu::Program::kCpuLanes, MEANS_CELLS / 2, 2}) {
+        cells_(isPlanar ? VoxelOffset{gpu::Program::kCpuLanes - 4, MEANS_CELLS, 1}
+                        : VoxelOffset{gpu::Program::kCpuLanes - 2, MEANS_CELLS / 2, 2}) {
     output = scan.array()->header();
     output.type = params.type.value_or(from_);
     derivation.values = Derivation::Values::Blended;
+    tilePreferences.outweighsReordering = true;
     for (size_t i = 0; i < 3; ++i) {
       for (const VoxelOffset& offset : candidates_) margins_[i] = std::max(margins_[i], offset[i]);
       margins_[i] += patch_[i];
@@ -124,7 +125,7 @@ class NonLocalMeans : public Node {
       waste *= static_cast<double>(roundUp(outputBox[i].size(), cells_[i])) /
                static_cast<double>(outputBox[i].size());
     }
-    return 0.3 * static_cast<double>(candidates_.size()) * waste +
+    return 0.4 * static_cast<double>(candidates_.size()) * waste +
            static_cast<double>(paddedBox(outputBox).count()) /
                static_cast<double>(outputBox.stride(3));
   }
@@ -153,13 +154,10 @@ class NonLocalMeans : public Node {
       device.launch(restoreProgram(), "padForMeans",
                     gpu::Samples{padded[0].size(), padded[1].size(), padded[2].size()},
                     {in.buffer, guide, terms, args});
-      gpu::LaunchGrid grid{
-          {box[0].size(), ceilDiv(box[1].size(), cells_[1]), ceilDiv(box[2].size(), cells_[2])},
-          {32, 4, 1}};
-      if (device.traits().cpuTraversal) {
-        grid.items[0] = ceilDiv(box[0].size(), cells_[0] * gpu::Program::kCpuRun);
-        grid.group = {1, 1, 1};
-      }
+      gpu::LaunchGrid grid;
+      for (size_t i = 0; i < 3; ++i) grid.items[i] = ceilDiv(box[i].size(), cells_[i]);
+      if (!device.traits().cpuTraversal)
+        grid = {{box[0].size(), grid.items[1], grid.items[2]}, {32, 4, 1}};
       device.launch(restoreProgram(), isPlanar_ ? "meansOfSquares" : "meansOfCubes", grid,
                     {in.buffer, guide, terms, table, work.output.buffer, args});
     }
@@ -171,7 +169,7 @@ class NonLocalMeans : public Node {
     Box padded{std::vector(4, Range{0, 1})};
     for (size_t i = 0; i < 3; ++i)
       padded[i].end = roundUp(outputBox[i].size(), cells_[i]) + 2 * margins_[i];
-    padded[0].end = roundUp(padded[0].end, cells_[0]);
+    padded[0].end = roundUp(padded[0].end + patch_[0], gpu::Program::kCpuLanes);
     return padded;
   }
 
@@ -212,7 +210,7 @@ class NonLocalMeans : public Node {
   std::shared_ptr<const std::vector<Noise>> noise_;
   std::vector<VoxelOffset> candidates_;
   VoxelOffset patch_;  // its radii
-  VoxelOffset cells_;  // the size of a work item's block
+  VoxelOffset cells_;  // the size of a work item's block on a CPU
   VoxelOffset margins_{}, halo_{};
 };
 

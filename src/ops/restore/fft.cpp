@@ -26,7 +26,7 @@ FftAxis planAxis(std::vector<std::complex<float>>& table, int64_t length) {
       .length = static_cast<int32_t>(length),
       .turns = addTurns(table, -2 * std::numbers::pi / static_cast<double>(length), length),
       .stages = static_cast<int32_t>(radices.size())};
-  std::ranges::copy(radices, axis.radices);
+  for (size_t i = 0; i < radices.size(); ++i) axis.radices |= radices[i] << 4 * i;
   return axis;
 }
 
@@ -74,27 +74,16 @@ int64_t BlockFft::bytesFor(const std::array<int64_t, 3>& sizes) {
 
 void BlockFft::step(const gpu::Buffer& spectrum, const gpu::Buffer& data,
                     const gpu::Buffer& estimate, int32_t step, float leastBlur) const {
-  // These three passes stay within a strip, so a few strips at a time stay in the cache.
-  const int64_t cachedBytes = (getenv("CB")                    ? atoi(getenv("CB"))
-                               : device_.traits().cpuTraversal ? 4
-                                                               : 1024) *
-                              kMiB;
   const int64_t strips = block_.x.length / FFT_WIDTH;
-  const int64_t batch = ceilDiv(
-      strips, ceilDiv(strips, std::max<int64_t>(1, cachedBytes / kFftCellBytes / block_.rows)));
-  for (int64_t done = 0; done < strips; done += batch) {
-    const int64_t count = std::min(batch, strips - done);
-    const auto first = static_cast<int32_t>(done);
-    const auto alongZ = [&](bool isWayBack) {
-      if (block_.z.length == 1) return;
-      launch("transformAlongZ", block_.z, count * block_.y.length,
-             {spectrum, table_, block_, first, int32_t{isWayBack}});
-    };
-    alongZ(true);
-    launch("stepAlongY", block_.y, count * block_.z.length,
-           {spectrum, data, estimate, table_, block_, first, step, leastBlur});
-    alongZ(false);
-  }
+  const auto alongZ = [&](bool isWayBack) {
+    if (block_.z.length == 1) return;
+    launch("transformAlongZ", block_.z, strips * block_.y.length,
+           {spectrum, table_, block_, int32_t{isWayBack}});
+  };
+  alongZ(true);
+  launch("stepAlongY", block_.y, strips * block_.z.length,
+         {spectrum, data, estimate, table_, block_, step, leastBlur});
+  alongZ(false);
 }
 
 void BlockFft::filter(const gpu::Buffer& spectrum, const gpu::Buffer& response,
@@ -108,9 +97,8 @@ void BlockFft::launch(const std::string& kernel, const FftAxis& axis, int64_t it
   gpu::LaunchGrid grid{{items, 1, 1}};
   int64_t rowBytes = kFftCellBytes;
   if (!device_.traits().cpuTraversal) {
-    const int64_t most = std::min<int64_t>(getenv("GS") ? atoi(getenv("GS")) : 256,
-                                           device_.largestGroup(program_, kernel));
-    int64_t lines = std::min<int64_t>(getenv("LN") ? atoi(getenv("LN")) : FFT_WIDTH, most);
+    const int64_t most = std::min<int64_t>(256, device_.largestGroup(program_, kernel));
+    int64_t lines = std::min<int64_t>(FFT_WIDTH, most);
     const auto bytesOfRow = [&] { return (lines | 1) * kFftCellBytes / FFT_WIDTH; };
     // A driver keeps a little of the local memory for itself.
     while (lines > 1 && bytesOfRow() * axis.length > device_.info().localMemoryBytes - 1024)
