@@ -37,9 +37,13 @@ _gput_offer_commands() {
     'morph:Dilate, erode, open, close or fill a mask or a label map'
     'watershed:Grow labels from seeds, by flooding an array'
     'cmedian:Median or mode filter, using a histogram'
+    'debias:Remove the smooth shading of an MR scan, as N4 does'
+    'deconvolve:Undo a known blur, by Richardson-Lucy deconvolution'
+    'denoise:Remove noise and keep edges, by non-local means'
     'dering:Remove ring artefacts from CT slices'
     'fft:Fourier transform, if Teem was built with FFTW'
     'filter:Smooth or denoise: Gaussian, box, median and more'
+    'vesselness:Bring out vessels and other tubes, by Frangi'\''s filter'
     'vidicon:Make a grey picture look like old video'
     'dnorm:Reduce a header to a standard form'
     'geometry:Set or correct the spacing, origin, orientation or units'
@@ -418,6 +422,25 @@ _gput_load_specs() {
     '-p --pad;0;;Filter the border too'
     '-c --channel;0;;Filter each channel of axis 0 separately'
     ) ;;
+  debias) specs+=(
+    '--mask;1;FILE;Fit the field, and keep the mean, only where this is neither 0 nor NaN'
+    '--save-field;1;FILE;Also write the field, as float'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  deconvolve) specs+=(
+    '--psf;1;;A file, or gauss:X,Y,Z with the sigmas in voxels, or in world units as gauss:0.1um,0.1um,0.3um'
+    '-n --rounds;1;;The number of rounds'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  denoise) specs+=(
+    '--sigma;1;;The standard deviation of the noise, at every brightness'
+    '--strength;1;;Smooth more, or with F below 1 less'
+    '--rician;0;;For an MR magnitude image: also remove the bias that noise gives to dark regions'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
   dering) specs+=(
     '-c --center;2;;The centre of the rings, in samples'
     '-li --linterp;1;;Whether to interpolate on the way to polar form'
@@ -445,6 +468,13 @@ _gput_load_specs() {
     '-v --value;1;;The value for -b pad'
     '-ne --nonexistent;1;noop renormalize weight;How to treat NaN and infinity: noop spreads them, renormalize fills them in from their neighbours, and weight counts them as 0'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '--channel-axis;1;none;The axis that holds channels, or none'
+    ) ;;
+  vesselness) specs+=(
+    '--scales;list;;The sigmas of the Gaussians, about 0.7 times the radii of the vessels: in world units as 1.5mm, or in voxels of the finest axis'
+    '--dark;0;;Find dark tubes on a bright ground'
+    '--contrast;1;;Frangi'\''s c, in the scan'\''s values: a tube that stands out by about 3 C scores half as much as a far brighter one'
+    '-t --type;1;float double;Type of the result: float or double'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   vidicon) specs+=(
@@ -878,7 +908,7 @@ _gput_load_specs() {
     '--timing;0;;Print the device and where the time went, on standard error'
     '--help;0;;Describe this command'
     ) ;;
-  color | dhisto | mip | render | sepia | tile | untile | view | convert | copy | save | histax | histo | ccadj | ccfind | ccmerge | ccsettle | dist | label | morph | watershed | cmedian | dering | fft | filter | vidicon | dnorm | geometry | grid | hack | register | reorient | resample | reslice | unorient | 1op | 2op | 3op | affine | calc | gamma | heq | imap | lut | lut2 | mlut | mrmap | quantize | rmap | subst | unquantize | crop | inset | pad | slice | splice | axdelete | axinfo | axinsert | axmerge | axsplit | basinfo | flip | permute | reshape | shuffle | swap) specs+=(
+  color | dhisto | mip | render | sepia | tile | untile | view | convert | copy | save | histax | histo | ccadj | ccfind | ccmerge | ccsettle | dist | label | morph | watershed | cmedian | debias | deconvolve | denoise | dering | fft | filter | vesselness | vidicon | dnorm | geometry | grid | hack | register | reorient | resample | reslice | unorient | 1op | 2op | 3op | affine | calc | gamma | heq | imap | lut | lut2 | mlut | mrmap | quantize | rmap | subst | unquantize | crop | inset | pad | slice | splice | axdelete | axinfo | axinsert | axmerge | axsplit | basinfo | flip | permute | reshape | shuffle | swap) specs+=(
     '-i --input;list;FILE;The file, DICOM folder or Zarr store to read; several make a batch'
     '-o --output;1;FILE;The file to write, in the format of its suffix; {stem} is the input'\''s name'
     '-f --format;1;nrrd png ome-zarr ome-zarr-0.4 nifti ome-tiff tiff npy pnm vtk metaimage eps text gif;nrrd, png, nifti, metaimage, tiff, ome-zarr, ome-zarr-0.4, npy, gif, pnm, text, vtk or eps'

@@ -1,56 +1,78 @@
-// Richardson-Lucy on one block. The data are NaN where they are missing, and in a margin as wide as
-// the PSF. The estimate covers that margin too, and a missing sample counts as agreeing with it, so
-// nothing wraps round and the edges need no guess. The first round starts from a flat estimate.
+// Richardson-Lucy on one block, with the boundary of Bertero and Boccacci. The data are NaN where
+// they are missing, and in a margin as wide as the PSF. The estimate covers that margin too, and
+// each voxel's correction is divided by its coverage: the share of its light that falls on known
+// samples. So nothing wraps round, and the edges need no guess. The first round starts from a flat
+// estimate.
 
-// Below this share of its PSF, a voxel is too far from any sample to be estimated.
-#define LEAST_COVERAGE 1e-5f
+// Below this coverage, a voxel is too far from any sample to be estimated.
+#define LEAST_START_COVERAGE 1e-5f
 
 // The estimate stays above this share of the peak, far from denormal numbers.
 #define LEAST_ESTIMATE 1e-20f
 
-// `found` is what the last convolution gave. Returns the input of the next.
+// Coverages are kept in 16 bits, as multiples of the reciprocal of this.
+#define FULL_COVERAGE 65535.0f
+
+#define HALF_BATCH ((BATCH + 1) / 2)
+
+// `found` is what the last convolution gave. `given` is the sample for the steps that read the
+// data, and else the estimate, which is replaced. Returns the input of the next convolution.
 INLINE V(float)
-    advance(int step, V(float) found, V(float) sample, V(float) * estimate, float leastBlur) {
-  const V(float) zero = 0, least = LEAST_ESTIMATE;
+    advance(int step, V(float) found, V(float) * given, V(uint) coverage, float leastBlur) {
+  const V(float) zero = 0, own = *given;
   switch (step) {
-    case TAKES_PSF: return *estimate;
-    case TAKES_COVERAGE: return sample == sample ? SPLAT(float, 1) : zero;
-    case TAKES_DATA: *estimate = found; return sample == sample ? sample : zero;
-    case TAKES_RATIO:
-      return sample == sample ? sample / GREATER(found, SPLAT(float, leastBlur)) - 1 : zero;
-    case STARTS_ESTIMATE: found /= GREATER(*estimate, SPLAT(float, LEAST_COVERAGE)); break;
-    default: found = fma(*estimate, found, *estimate);
+    case TAKES_PSF: return own;
+    case TAKES_COVERAGE: return own == own ? SPLAT(float, 1) : zero;
+    case TAKES_DATA: *given = found; return own == own ? own : zero;
+    case TAKES_RATIO: return own == own ? own / GREATER(found, SPLAT(float, leastBlur)) - 1 : zero;
+    case STARTS_ESTIMATE: found /= GREATER(own, SPLAT(float, LEAST_START_COVERAGE)); break;
+    default: found = fma(own, found * FULL_COVERAGE / CONVERT(float, AS(int, coverage)), own);
   }
-  return *estimate = GREATER(found, least);
+  return *given = GREATER(found, SPLAT(float, LEAST_ESTIMATE));
+}
+
+INLINE V(uint) packedCoverage(V(float) coverage) {
+  const V(float) least = GREATER(coverage, SPLAT(float, 1.0f / GREATEST_GAIN));
+  return AS(uint, CONVERT(int, fma(LESSER(least, SPLAT(float, 1)), SPLAT(float, FULL_COVERAGE),
+                                   SPLAT(float, 0.5f))));
 }
 
 // Ends the way back, takes a step, and starts the way there. An item is a plane of a strip.
 kernel void stepAlongY(global Complex* restrict spectrum, global const Complex* restrict data,
-                       global Complex* restrict estimates, global const float* restrict table,
-                       FftBlock block, int step, float leastBlur, local Complex* room) {
-  const int strip = ITEM / block.z.length;
-  const int first = (strip * block.rows + ITEM % block.z.length * block.pitch) * PARTS + PART;
+                       global Complex* restrict estimates, global V(uint) * restrict coverages,
+                       global const float* restrict table, FftBlock block, int step,
+                       float leastBlur, local Complex* room) {
+  const int row = ITEM / block.z.length * block.rows + ITEM % block.z.length * block.pitch;
+  const int first = row * PARTS + PART;
   const bool readsData = step == TAKES_COVERAGE || step == TAKES_DATA || step == TAKES_RATIO;
-  const bool writesEstimate = step >= TAKES_DATA && step != TAKES_RATIO;
   global const Complex* const operand = readsData ? data : estimates;
   local Complex* const line = room + LINE;
 #define SPECTRUM_AT(y) spectrum[first + (y)*PARTS]
   FOR_EACH_READ(block.y.length, SPECTRUM_AT, INTO_LINE)
   transformBack(line, &block.y, table, aheadOf(operand + first, 1, block.y.length));
-#define OPERAND_AT(y) operand[first + (y)*PARTS]
-#define ADVANCE(y, given)                                                                       \
-  {                                                                                             \
-    const Complex twist = turnAt(table, block.twists + (y));                                    \
-    const Complex found = conjugate(times(line[(y)*PITCH], twist));                             \
-    Complex estimate = given;                                                                   \
-    const Complex next = complexOf(advance(step, found.re, given.re, &estimate.re, leastBlur),  \
-                                   advance(step, found.im, given.im, &estimate.im, leastBlur)); \
-    if (writesEstimate) estimates[first + (y)*PARTS] = estimate;                                \
-    INTO_LINE(y, times(next, twist));                                                           \
+  for (int batch = WORKER; batch < block.y.length; batch += HALF_BATCH * WORKERS) {
+    Complex operands[HALF_BATCH];
+    V(uint) pairs[HALF_BATCH];
+    FOR_EACH_OF_BATCH(k, y, HALF_BATCH, block.y.length) {
+      operands[k] = operand[first + y * PARTS];
+      pairs[k] = step == UPDATES_ESTIMATE ? coverages[first + y * PARTS] : 0;
+    }
+    FOR_EACH_OF_BATCH(k, y, HALF_BATCH, block.y.length) {
+      const int at = first + y * PARTS;
+      Complex given = operands[k];
+      const Complex twist = turnAt(table, block.twists + y);
+      const Complex found = conjugate(times(line[y * PITCH], twist));
+      const Complex next =
+          complexOf(advance(step, found.re, &given.re, pairs[k] & 0xffff, leastBlur),
+                    advance(step, found.im, &given.im, pairs[k] >> 16, leastBlur));
+      if (step == TAKES_DATA)
+        coverages[at] = packedCoverage(found.re) | packedCoverage(found.im) << 16;
+      if (step >= TAKES_DATA && step != TAKES_RATIO) estimates[at] = given;
+      line[y * PITCH] = times(next, twist);
+    }
   }
-  FOR_EACH_READ(block.y.length, OPERAND_AT, ADVANCE)
   transformThere(line, &block.y, table, aheadOf(spectrum + first + block.pitch, 1, block.y.length));
-  FOR_EACH_OF_GROUP(y, block.y.length) spectrum[first + y * PARTS] = line[y * PITCH];
+  FOR_EACH_OF_GROUP(y, block.y.length) SPECTRUM_AT(y) = line[y * PITCH];
 }
 
 // The index of a real sample among a block's floats is the sum of these two.

@@ -38,15 +38,15 @@ typedef struct __attribute__((aligned(8 * LANES))) {
 #define PITCH (LINES | 1)
 
 // Runs USE(i, sample) for each i of the work item, where sample is SOURCE(i) in global memory. A
-// GPU waits for several at a time.
-#define FOR_EACH_READ(count, SOURCE, USE)                                              \
-  for (int batch = WORKER; batch < (count); batch += BATCH * WORKERS) {                \
-    Complex samples[BATCH];                                                            \
-    UNROLLED for (int k = 0, i = batch; k < BATCH; ++k, i += WORKERS) if (i < (count)) \
-        samples[k] = SOURCE(i);                                                        \
-    UNROLLED for (int k = 0, i = batch; k < BATCH; ++k, i += WORKERS) if (i < (count)) \
-        USE(i, samples[k]);                                                            \
+// GPU waits for a batch of them at a time.
+#define FOR_EACH_READ(count, SOURCE, USE)                               \
+  for (int batch = WORKER; batch < (count); batch += BATCH * WORKERS) { \
+    Complex samples[BATCH];                                             \
+    FOR_EACH_OF_BATCH(k, i, BATCH, count) samples[k] = SOURCE(i);       \
+    FOR_EACH_OF_BATCH(k, i, BATCH, count) USE(i, samples[k]);           \
   }
+#define FOR_EACH_OF_BATCH(k, i, size, count) \
+  UNROLLED for (int k = 0, i = batch; k < (size); ++k, i += WORKERS) if (i < (count))
 #define FOR_EACH_OF_GROUP(i, count) for (int i = WORKER; i < (count); i += WORKERS)
 #define INTO_LINE(i, sample) line[(i)*PITCH] = sample
 

@@ -27,6 +27,9 @@ enum { SAVES_RESPONSE, CONVOLVES, CORRELATES };
 // The steps of Richardson-Lucy between transforms, in order. The last two then alternate.
 enum { TAKES_PSF, TAKES_COVERAGE, TAKES_DATA, STARTS_ESTIMATE, TAKES_RATIO, UPDATES_ESTIMATE };
 
+// A voxel's correction is divided by its coverage, but multiplied by no more than this.
+enum { GREATEST_GAIN = 256 };
+
 // A dense box that is copied to or from a block, where it starts at `corner`. The block holds
 // (value - offset) / scale.
 typedef struct {

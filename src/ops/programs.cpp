@@ -243,13 +243,14 @@ Program registerProgram() {
 }
 
 Program restoreProgram() {
-  return Program{"samples", "work", "restore/gather", "restore/means", "restore/vessels"}
+  return Program{"samples",        "work",          "unoptimised",
+                 "restore/gather", "restore/means", "restore/vessels"}
       .type("WORK", Double)
       .gpuLanes(1);
 }
 
 Program fftProgram() {
-  return Program{"samples", "work", "restore/fft", "restore/deconvolve"}
+  return Program{"samples", "work", "unoptimised", "restore/fft", "restore/deconvolve"}
       .type("WORK", Double)
       .gpuLanes(1);
 }

@@ -139,6 +139,12 @@ LINES = [
     ("long", "reslice --spacing 0.7 -k nearest"),
     ("ushort", "reorient --to SRA then pad --size 4 2 21"),
     ("bytes", "crop --bounds-of -"),
+    ("holes", "denoise --sigma 1 --rician -t float"),
+    ("grey", "denoise --sigma 70"),
+    ("upright", "calc 'x > 800 ? nan : x' then vesselness --scales 0.4"),
+    ("grey", "vesselness --scales 0.4 0.6"),
+    ("float", "deconvolve --psf gauss:1,0.5,0.5 -n 2"),
+    ("grey", "deconvolve --psf gauss:4,0.7 -n 1"),
 ]
 
 

@@ -50,7 +50,7 @@ def test_warm_compiles_what_is_missing_into_the_users_cache():
     assert (int(compiled), len(compiled_in("cache"))) == (1, 1)
     assert b" 0 had" in gput("warm", env=COLD)
     # They are the set that the golden cases find complete, and each has an entry of its own.
-    assert int(ready) == 94 <= len(compiled_in("system")) + 1
+    assert int(ready) == 96 <= len(compiled_in("system")) + 1
 
 
 def test_system_cache_is_for_all_to_read_and_only_its_owner_to_write():

@@ -12,15 +12,17 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 
 from support import (
     golden,
+    reference_debias,
     reference_filter,
     reference_masks,
     reference_mip,
     reference_pictures,
     reference_pointwise,
     reference_reslice,
+    reference_restore,
     reference_watershed,
 )
-from support.arrays import TYPES, Nrrd, dtype_of, load, save_png, type_name
+from support.arrays import TYPES, Nrrd, dtype_of, load, numbers, save_png, type_name
 from support.masks import lumps, random_mask
 from support.options import floats, options_of
 from support.programs import ROOT, unu
@@ -90,10 +92,30 @@ def reference_filter_result(options, array):
     return array.with_data(reference_filter.filtered(array.data, kernels, boundary, pad, dtype))
 
 
+def restored(command, options, array):
+    data = array.data
+    spacings = np.linalg.norm(numbers(array.fields["space directions"]).reshape(3, 3), axis=1)
+    if command == "denoise":
+        result = reference_restore.denoised(data, *floats(options, "--sigma"), spacings)
+        return reference_filter.rounded(result, data.dtype)
+    if command == "debias":
+        result = data / reference_debias.bias_field(data.T, spacings).T
+        result *= data.mean() / result.mean()
+    elif command == "deconvolve":
+        sigma = float(options["--psf"][0].removeprefix("gauss:"))
+        result = reference_restore.deconvolved(data, reference_restore.gaussian_psf([sigma] * 3))
+    else:
+        scales = [float(scale.removesuffix("mm")) for scale in options["--scales"]]
+        result = reference_restore.vesselness(data, scales, spacings)
+    return result.astype("float32")
+
+
 def reference_result(line, array):
     command, options = line.split()[0], options_of(line)
     if command == "filter":
         return reference_filter_result(options, array)
+    if command in ("denoise", "debias", "deconvolve", "vesselness"):
+        return array.with_data(restored(command, options, array))
     if "--depth" in options:
         return Nrrd(reference_pictures.depth(line, array))
     if command in ("render", "color", "view"):

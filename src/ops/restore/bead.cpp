@@ -45,8 +45,9 @@ bool hasLevelBackground(const Psf& psf) {
   for (const double value : psf.values) total += std::abs(value);
   const bool matters =
       (std::abs(level) + spread) * static_cast<double>(psf.values.size()) > total / 100;
-  return matters &&
-         std::abs(percentileOf(inner, 50) - level) <= (std::abs(level) + 2 * spread) / 16 &&
+  // In a tight crop, the bead's tails raise the median but not yet the darkest part.
+  const double rise = percentileOf(inner, 20) - percentileOf(outer, 20);
+  return matters && std::abs(rise) <= (std::abs(percentileOf(outer, 20)) + spread / 2) / 4 &&
          std::ranges::max(psf.values) > level + 5 * spread;
 }
 

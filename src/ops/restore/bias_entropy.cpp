@@ -35,7 +35,7 @@ std::vector<double> parzenBlurred(std::vector<double> bins) {
 void entropySlopes(std::span<const BiasSample> samples, size_t groups, double bandwidth,
                    std::span<double> slopes, std::span<double> curvatures) {
   // The histograms lie end to end, with margins that the blurs do not cross.
-  constexpr size_t kMargin = kParzenReach + 3;
+  constexpr size_t kMargin = 2 * kParzenReach + 3;
   const double perUnit = kBinsPerBandwidth / bandwidth;
   const size_t length = static_cast<size_t>(2 * kEntropyRange * perUnit) + 2 * kMargin;
   const auto binOf = [&](const BiasSample& sample) {

@@ -30,16 +30,20 @@ namespace {
 constexpr double kMostBiasSamples = 100000;
 constexpr size_t kFewestBiasSamples = 8;
 constexpr int64_t kMostBiasNodes = 48;
-constexpr size_t kMostBiasGroups = 16;
+constexpr size_t kMostBiasGroups = 32;
 constexpr size_t kFewestInBiasGroup = 500;
 constexpr double kBiasLogRange = 3;  // samples further than this from the tissue's level are unused
 constexpr double kBiasLogBackground = -2.3;
-constexpr double kBiasSpans = 5;  // along the body's longest side
+constexpr double kBiasSpans = 6;  // along the body's longest side
 constexpr int kBiasRounds = 7;    // in each stage
 constexpr double kBiasMomentum = 0.6;
 constexpr double kBiasOverstep = 1.4;  // since the curvature is an upper bound
 constexpr double kMembraneWeight = 2e-4;
 constexpr double kThinPlateWeight = 1.2e-3;
+
+// A field that bends more than this is not all anatomy, so a last stage lets it bend further.
+constexpr double kUsualBending = 60;
+constexpr double kLeastRelaxation = 0.05;
 
 struct BiasStage {
   double stiffness;
@@ -130,15 +134,19 @@ class BiasFitter {
     const SplineGrid grid{atSamples(0), atSamples(1), atSamples(2)};
     coefficients_.resize(grid[0].functions * grid[1].functions * grid[2].functions);
     if (hasFewValues(samples_)) return fieldAtNodes();
-    for (const BiasStage& stage : kBiasStages) {
+    const auto take = [&](const BiasStage& stage, double relaxation) {
       // Few samples call for a stiffer spline and a wider window.
       const double count = weigh(isMasked);
-      const double stiffness = 1 + 300 / count;
+      const double stiffness = (1 + 300 / count) * relaxation;
       const double widening = std::max(1.0, std::pow(10000 / count, 0.2));
       const SplineMatrix penalty = penaltyOn(grid, kMembraneWeight * stiffness,
                                              kThinPlateWeight * stiffness * stage.stiffness);
       sharpen(grid, penalty, stage.bandwidth * widening);
-    }
+    };
+    for (const BiasStage& stage : kBiasStages) take(stage, 1);
+    const double bending = biasDot(coefficients_, penaltyOn(grid, 0, 1).times(coefficients_));
+    if (const double share = kUsualBending / bending; share > 0 && share < 1)
+      take(kBiasStages.back(), std::max(kLeastRelaxation, share * share));
     return fieldAtNodes();
   }
 

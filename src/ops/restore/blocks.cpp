@@ -8,23 +8,29 @@
 namespace gput::ops {
 namespace {
 
-// A block takes 16 bytes for each sample, so this many leave room in --memory 512M.
-constexpr int64_t kUsualFftSamples = 18'000'000;
+// A block takes 18 bytes for each sample, so this many leave room in --memory 512M.
+constexpr int64_t kUsualFftSamples = 16'800'000;
 
 // Blocks are larger only if they would otherwise be this many times slower than a single one.
 constexpr double kMostBlockWaste = 8;
 constexpr int64_t kMostFftSamples = 500'000'000;
 
 // An error outside a block may reach its core this much weakened.
-constexpr double kSeamShare = 3e-3;
+constexpr double kSeamShare = 7e-4;
 
 // Returns how far into a block an error from outside it spreads. This follows a step in the
 // estimate through the rounds of the linearised iteration, along one axis.
 int64_t haloFor(const std::vector<double>& profile, int64_t rounds) {
   constexpr int64_t kMostRounds = 200;
-  const int64_t width = std::ssize(profile), depth = 3 * (width - 1);
-  // The block starts at index width - 1, give or take the PSF's centre.
+  // A PSF with a hard edge spreads errors farthest for its width.
+  const int64_t width = std::ssize(profile);
+  const int64_t depth = std::clamp<int64_t>(64, 3 * (width - 1), 8 * (width - 1));
+  // Residual i is that of the block's sample i, which lies at index i + width / 2.
   std::vector<double> errors(depth + 2 * width), residuals(depth + width);
+  std::vector<double> gains(errors.size(), 1);
+  double coverage = 0;
+  for (int64_t i = 0; i < width; ++i)
+    gains[i] = std::min<double>(GREATEST_GAIN, 1 / (coverage += profile[i]));
   std::fill_n(errors.begin(), width / 2, 1);
   for (int64_t round = 0; round < std::min(rounds, kMostRounds); ++round) {
     for (int64_t i = 0; i < std::ssize(residuals); ++i) {
@@ -32,7 +38,7 @@ int64_t haloFor(const std::vector<double>& profile, int64_t rounds) {
       for (int64_t k = 0; k < width; ++k) residuals[i] += profile[k] * errors[i + k];
     }
     for (int64_t i = 0; i < std::ssize(residuals); ++i) {
-      for (int64_t k = 0; k < width; ++k) errors[i + k] -= profile[k] * residuals[i];
+      for (int64_t k = 0; k < width; ++k) errors[i + k] -= profile[k] * residuals[i] * gains[i + k];
     }
   }
   int64_t halo = depth;

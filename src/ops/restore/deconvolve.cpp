@@ -49,7 +49,8 @@ class RichardsonLucy : public Node {
 
   [[nodiscard]] std::vector<int64_t> scratch(const Box&, const Part&,
                                              const gpu::Traits&) const override {
-    return std::vector(4, BlockFft::bytesFor(plan_->blocks.sizes));
+    const int64_t bytes = BlockFft::bytesFor(plan_->blocks.sizes);
+    return {bytes, bytes, bytes, bytes, bytes / 2};
   }
 
   [[nodiscard]] double effort(const Box&) const override {
@@ -72,15 +73,15 @@ class RichardsonLucy : public Node {
 
     if (work.part.stage == 0) {
       const Tile& slab = work.inputs[0];
-      copy(device, "copyToBlock", {slab.buffer, data_},
+      copy(device, "copyToBlock", {slab.buffer, buffers_.data},
            placed(levels, from_, slab.box, block, psf, false), slab.box);
     } else {
       runRounds(work.part.stage - 1, static_cast<float>(leastBlur));
     }
     if (!work.isLast) return;
-    copy(device, "copyFromBlock", {estimate_, data_, work.output.buffer},
+    copy(device, "copyFromBlock", {buffers_.estimate, buffers_.data, work.output.buffer},
          placed(levels, output.type, core, block, psf, true), core);
-    data_ = estimate_ = spectrum_ = response_ = nullptr;
+    buffers_ = {};
   }
 
  private:
@@ -115,38 +116,36 @@ class RichardsonLucy : public Node {
     const std::array<int64_t, 3>& sizes = plan_->blocks.sizes;
     if (!fft_) fft_.emplace(device, sizes);
     const int64_t bytes = BlockFft::bytesFor(sizes);
-    data_ = device.filled(bytes, std::bit_cast<uint32_t>(std::numeric_limits<float>::quiet_NaN()));
-    estimate_ = device.filled(bytes, 0);
-    spectrum_ = device.filled(bytes, 0);
-    response_ = device.allocate(bytes);
+    buffers_.data =
+        device.filled(bytes, std::bit_cast<uint32_t>(std::numeric_limits<float>::quiet_NaN()));
+    buffers_.estimate = device.filled(bytes, 0);
+    buffers_.spectrum = device.filled(bytes, 0);
+    buffers_.response = device.allocate(bytes);
+    buffers_.coverage = device.allocate(bytes / 2);
     // The way there and back multiplies by the number of complex samples.
     const BlockCopy how{.scale = static_cast<double>(sizes[0] * sizes[1] * sizes[2]) / 2,
                         .type = static_cast<int32_t>(SampleType::Double)};
-    copy(device, "copyToBlock", {device.table(psf.values), estimate_}, how,
+    copy(device, "copyToBlock", {device.table(psf.values), buffers_.estimate}, how,
          Box{{{0, psf.sizes[0]}, {0, psf.sizes[1]}, {0, psf.sizes[2]}}});
-    fft_->step(spectrum_, data_, estimate_, TAKES_PSF, 0);
-    fft_->filter(spectrum_, response_, SAVES_RESPONSE);
+    fft_->step(buffers_, TAKES_PSF, 0);
+    fft_->filter(buffers_, SAVES_RESPONSE);
   }
 
   void runRounds(int64_t part, float leastBlur) const {
-    const auto take = [&](int32_t step) {
-      fft_->step(spectrum_, data_, estimate_, step, leastBlur);
-    };
-    const auto apply = [&](int32_t action) { fft_->filter(spectrum_, response_, action); };
     const Range rounds = Range{part, part + 1} * plan_->rounds / roundParts();
     for (int64_t round = rounds.begin; round < rounds.end; ++round) {
-      if (round == 0) take(TAKES_COVERAGE);
-      apply(round == 0 ? CORRELATES : CONVOLVES);
-      take(round == 0 ? TAKES_DATA : TAKES_RATIO);
-      apply(CORRELATES);
-      take(round == 0 ? STARTS_ESTIMATE : UPDATES_ESTIMATE);
+      if (round == 0) fft_->step(buffers_, TAKES_COVERAGE, leastBlur);
+      fft_->filter(buffers_, round == 0 ? CORRELATES : CONVOLVES);
+      fft_->step(buffers_, round == 0 ? TAKES_DATA : TAKES_RATIO, leastBlur);
+      fft_->filter(buffers_, CORRELATES);
+      fft_->step(buffers_, round == 0 ? STARTS_ESTIMATE : UPDATES_ESTIMATE, leastBlur);
     }
   }
 
   SampleType from_;
   std::shared_ptr<const DeconvolutionPlan> plan_;
   std::optional<BlockFft> fft_;
-  gpu::Buffer data_, estimate_, spectrum_, response_;
+  BlockBuffers buffers_;
 };
 
 // The volumes are numbered with the scan's other axes in order.
@@ -177,11 +176,6 @@ Array deconvolve(Graph& graph, Array scan, Array psf, const DeconvolveParams& pa
                              ? volumes.reduced(volumes.array(), Measure::Min)
                              : std::vector<double>(volumes.count()),
                          volumes.reduced(volumes.array(), Measure::Max)};
-  if (getenv("SB"))
-    fmt::print(stderr, "core {} {} {} halo {} {} {} fft {} {} {} waste {}\n", plan.blocks.core[0],
-               plan.blocks.core[1], plan.blocks.core[2], plan.blocks.halo[0], plan.blocks.halo[1],
-               plan.blocks.halo[2], plan.blocks.sizes[0], plan.blocks.sizes[1],
-               plan.blocks.sizes[2], plan.blocks.waste);
   Array result =
       graph.add(std::make_shared<RichardsonLucy>(volumes.array()->header(), std::move(plan)),
                 volumes.array());

@@ -72,24 +72,23 @@ int64_t BlockFft::bytesFor(const std::array<int64_t, 3>& sizes) {
   return sizes[0] / FFT_WIDTH * fftRowsFor(sizes) * kFftCellBytes;
 }
 
-void BlockFft::step(const gpu::Buffer& spectrum, const gpu::Buffer& data,
-                    const gpu::Buffer& estimate, int32_t step, float leastBlur) const {
+void BlockFft::step(const BlockBuffers& buffers, int32_t step, float leastBlur) const {
   const int64_t strips = block_.x.length / FFT_WIDTH;
   const auto alongZ = [&](bool isWayBack) {
     if (block_.z.length == 1) return;
     launch("transformAlongZ", block_.z, strips * block_.y.length,
-           {spectrum, table_, block_, int32_t{isWayBack}});
+           {buffers.spectrum, table_, block_, int32_t{isWayBack}});
   };
   alongZ(true);
   launch("stepAlongY", block_.y, strips * block_.z.length,
-         {spectrum, data, estimate, table_, block_, step, leastBlur});
+         {buffers.spectrum, buffers.data, buffers.estimate, buffers.coverage, table_, block_, step,
+          leastBlur});
   alongZ(false);
 }
 
-void BlockFft::filter(const gpu::Buffer& spectrum, const gpu::Buffer& response,
-                      int32_t action) const {
+void BlockFft::filter(const BlockBuffers& buffers, int32_t action) const {
   launch("filterAlongX", block_.x, block_.rows / FFT_WIDTH,
-         {spectrum, response, table_, block_, action});
+         {buffers.spectrum, buffers.response, table_, block_, action});
 }
 
 void BlockFft::launch(const std::string& kernel, const FftAxis& axis, int64_t items,

@@ -17,6 +17,12 @@ std::optional<std::vector<int>> fftRadices(int64_t length);
 // A real block's sizes are these times lengths that have radices. Its FFT along y is half as long.
 inline constexpr std::array<int64_t, 3> kFftUnits{FFT_WIDTH, 2, 1};
 
+// What is held of a block. Each takes BlockFft::bytesFor, and `coverage` half of that.
+struct BlockBuffers {
+  gpu::Buffer data, estimate, coverage, spectrum;
+  gpu::Buffer response;  // the PSF's spectrum
+};
+
 // Launches the kernels of kernels/restore/fft.cl, for real blocks of one size.
 class BlockFft {
  public:
@@ -29,11 +35,10 @@ class BlockFft {
 
   // Takes a spectrum back along z and y, takes a step of Richardson-Lucy, and transforms its result
   // along y and z.
-  void step(const gpu::Buffer& spectrum, const gpu::Buffer& data, const gpu::Buffer& estimate,
-            int32_t step, float leastBlur) const;
+  void step(const BlockBuffers& buffers, int32_t step, float leastBlur) const;
 
-  // Transforms along x, and then saves the spectrum as `response`, or applies that and goes back.
-  void filter(const gpu::Buffer& spectrum, const gpu::Buffer& response, int32_t action) const;
+  // Transforms along x, and then saves the spectrum as the response, or applies that and goes back.
+  void filter(const BlockBuffers& buffers, int32_t action) const;
 
  private:
   void launch(const std::string& kernel, const FftAxis& axis, int64_t items,

@@ -59,25 +59,75 @@ Vector3 voxelRatios(Graph& graph, const Geometry& own, const Geometry& scan) {
   return {1, 1, 1};
 }
 
-// The middle of an even axis is between two voxels. This takes the one nearer to the centroid.
-void centreOnMiddle(Graph& graph, Psf& psf) {
-  double farthest = 0;
+// A PSF that is meant for an FFT has its peak at the first voxel, and wraps round.
+void unwrapCorners(Graph& graph, Psf& psf) {
+  if (std::ranges::max_element(psf.values) != psf.values.begin()) return;
+  bool wraps = false;
   for (size_t axis = 0; axis < 3; ++axis) {
     const std::vector<double> sums = psf.profile(axis);
-    double moment = 0;
-    for (size_t i = 0; i < sums.size(); ++i) moment += static_cast<double>(i) * sums[i];
-    const double centroid = moment / std::accumulate(sums.begin(), sums.end(), 0.0);
-    const int64_t size = psf.sizes[axis];
-    psf.centre[axis] = (centroid < static_cast<double>(size - 1) / 2 - 0.01 ? size - 1 : size) / 2;
-    farthest = std::max(farthest, std::abs(centroid - static_cast<double>(psf.centre[axis])));
+    wraps |= sums.size() > 3 && sums.back() > 2 * sums[sums.size() / 2];
   }
-  if (farthest < 0.45) return;
-  graph.note(fmt::format(
-      "the PSF's centroid is {:.1f} voxels from its middle voxel, so the result moves by as much",
-      farthest));
+  if (!wraps) return;
+  int64_t stride = 1;
+  for (const int64_t size : psf.sizes) {
+    for (auto run = psf.values.begin(); run != psf.values.end(); run += stride * size)
+      std::rotate(run, run + stride * (size - size / 2), run + stride * size);
+    stride *= size;
+  }
+  graph.note("the PSF's peak is in its corners, so it is moved to the middle");
 }
 
-// Catmull-Rom interpolation, which does not widen the PSF.
+// The point lies on the middle voxel: on an even axis, that of the two which is nearer the
+// centroid. But a PSF that lies wholly to one side has only been cropped carelessly.
+void findCentre(Graph& graph, Psf& psf) {
+  std::array<int64_t, 3> centroids{};
+  double farthest = 0;
+  bool isAside = false;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const std::vector<double> sums = psf.profile(axis);
+    const double total = std::accumulate(sums.begin(), sums.end(), 0.0);
+    double centroid = 0, square = 0;
+    for (size_t i = 0; i < sums.size(); ++i) {
+      centroid += static_cast<double>(i) * sums[i] / total;
+      square += static_cast<double>(i * i) * sums[i] / total;
+    }
+    const int64_t size = psf.sizes[axis];
+    psf.centre[axis] = (centroid < static_cast<double>(size - 1) / 2 - 0.01 ? size - 1 : size) / 2;
+    centroids[axis] = std::llround(centroid);
+    const double distance = std::abs(centroid - static_cast<double>(psf.centre[axis]));
+    farthest = std::max(farthest, distance);
+    isAside |= distance > 2.5 && distance * distance > 6 * (square - centroid * centroid);
+  }
+  if (isAside) {
+    psf.centre = centroids;
+    graph.note("the PSF lies far from the middle of its file, so it is centred");
+  } else if (farthest > 0.45) {
+    graph.note(
+        fmt::format("the PSF's centroid is {:.1f} voxels from its middle voxel; that shift "
+                    "is undone too",
+                    farthest));
+  }
+}
+
+// Returns the size of a PSF in the scan's voxels.
+Vector3 extentsOf(const Psf& psf, const Vector3& ratios) {
+  Vector3 extents;
+  for (size_t i = 0; i < 3; ++i)
+    extents[i] = std::max(1.0, std::round(static_cast<double>(psf.sizes[i]) / ratios[i]));
+  return extents;
+}
+
+void checkFits(const Vector3& extents, const ScanVolumes& scan) {
+  for (size_t i = 0; i < 3; ++i) {
+    if (extents[i] <= static_cast<double>(scan.sizes[i])) continue;
+    throw Error("the PSF ({:.0f} of the image's voxels) is larger than the image ({}); `crop` it",
+                fmt::join(std::span(extents).first(scan.axes.size()), "x"),
+                scan.grid.header.shapeText());
+  }
+  checkPsfSamples(extents[0] * extents[1] * extents[2]);
+}
+
+// Neither kernel widens the PSF. The windowed sinc is the sharper, but would ring on a coarse one.
 void resamplePsf(Graph& graph, Psf& psf, const Vector3& ratios) {
   const Header given = makeHeader(SampleType::Double, {psf.sizes.begin(), psf.sizes.end()});
   ConvolveParams params{.edges = {Boundary::Pad}, .work = SampleType::Double};
@@ -88,8 +138,9 @@ void resamplePsf(Graph& graph, Psf& psf, const Vector3& ratios) {
     const double after = std::round((static_cast<double>(psf.sizes[axis] - 1) - centre) / ratio);
     const Sampling sampling{psf.sizes[axis], std::llround(before + after + 1), true,
                             centre - (before + 0.5) * ratio, centre + (after + 0.5) * ratio};
-    params.axes.push_back(ratio == 1 ? AxisFilter(sampling.size)
-                                     : AxisFilter(Curve("cubic:0,0.5"), 1, sampling, true));
+    params.axes.push_back(
+        ratio == 1 ? AxisFilter(sampling.size)
+                   : AxisFilter(Curve(ratio > 1 ? "hann:1,4" : "cubic:0,0.5"), 1, sampling, true));
     psf.sizes[axis] = sampling.outputSize;
     psf.centre[axis] = std::llround(before);
   }
@@ -115,19 +166,8 @@ std::vector<Psf> psfsOf(Graph& graph, Array file, Array image, const ScanVolumes
   const std::vector<size_t> axes = psfAxesFor(aligned, ofImage.space, scan);
   const Vector3 ratios = voxelRatios(graph, Geometry(header, axes), scan.grid);
   std::array<int64_t, 3> sizes{1, 1, 1};
-  Vector3 extents{1, 1, 1};
-  for (size_t i = 0; i < axes.size(); ++i) {
-    sizes[i] = header.axes[axes[i]].size;
-    extents[i] = std::max(1.0, std::round(static_cast<double>(sizes[i]) / ratios[i]));
-  }
-  for (size_t i = 0; i < 3; ++i) {
-    if (extents[i] <= static_cast<double>(scan.sizes[i])) continue;
-    throw Error("the PSF ({:.0f} of the image's voxels) is larger than the image ({}); `crop` it",
-                fmt::join(std::span(extents).first(scan.axes.size()), "x"),
-                scan.grid.header.shapeText());
-  }
-  checkPsfSamples(
-      std::max(static_cast<double>(header.sampleCount()), extents[0] * extents[1] * extents[2]));
+  for (size_t i = 0; i < axes.size(); ++i) sizes[i] = header.axes[axes[i]].size;
+  checkPsfSamples(static_cast<double>(header.sampleCount()));
 
   const Volumes volumes(graph, aligned.array, axes, {sizes.begin(), sizes.end()});
   const int64_t count = volumes.shape().axes[3].size;
@@ -150,9 +190,12 @@ std::vector<Psf> psfsOf(Graph& graph, Array file, Array image, const ScanVolumes
           fmt::format("the PSF is taken for a measured bead, so it is centred, and its "
                       "background of {:.3g} is removed",
                       *background));
+      psf.trim();
     } else {
-      centreOnMiddle(graph, psf);
+      unwrapCorners(graph, psf);
+      findCentre(graph, psf);
     }
+    checkFits(extentsOf(psf, ratios), scan);
     if (ratios != Vector3{1, 1, 1}) {
       resamplePsf(graph, psf, ratios);
       dropNegatives(psf);

@@ -68,7 +68,7 @@ def _contrast_groups(logs, used):
     padded = np.pad(logs, 1, mode="edge")
     neighbours = [np.roll(padded, by, a)[1:-1, 1:-1, 1:-1] for a in range(3) for by in (-1, 1)]
     contrasts = sum((other - logs) ** 2 for other in neighbours)[used]
-    count = min(max(len(contrasts) // 500, 1), 16)
+    count = min(max(len(contrasts) // 500, 1), 32)
     bounds = np.sort(contrasts)[len(contrasts) * np.arange(1, count) // count]
     return np.searchsorted(bounds * (1 + 1e-5) + 1e-10, contrasts), count
 
@@ -111,8 +111,8 @@ def bias_field(volume_zyx, spacings_xyz, mask=None):
     points = np.stack([own[i] for own, i in zip(voxels, np.nonzero(used), strict=True)], axis=1)
     centres = (points.min(0) + points.max(0)) / 2
     sides = np.ptp(points, axis=0) * spacings
-    scales = (sides > 0) * spacings * 5 / sides.max()
-    spans = np.ceil(sides * 5 / sides.max() - 1e-6).astype(int)
+    scales = (sides > 0) * spacings * 6 / sides.max()
+    spans = np.ceil(sides * 6 / sides.max() - 1e-6).astype(int)
     bases = [_basis((np.arange(shape[a]) - centres[a]) * scales[a], spans[a]) for a in range(3)]
     counts = [basis.shape[1] for basis in bases]
     design = np.einsum("ni,nj,nk->nijk", *(bases[a][points[:, a]] for a in range(3)))
@@ -120,7 +120,10 @@ def bias_field(volume_zyx, spacings_xyz, mask=None):
     diagonal = np.linalg.norm(np.array(values.shape) * steps * scales)
 
     coefficients, field = np.zeros(design.shape[1]), np.zeros(len(raw))
-    for stiffness, window in _STAGES:
+    relaxation = 1
+    for number, (stiffness, window) in enumerate([*_STAGES, _STAGES[-1]]):
+        if number == len(_STAGES) and relaxation == 1:
+            break
         weights = np.ones(len(raw))
         if mask is None:
             weights = _ramp(raw, -2.3, -1.4) * _ramp(raw - field, -2, -1.2)
@@ -129,8 +132,9 @@ def bias_field(volume_zyx, spacings_xyz, mask=None):
         radius = math.sqrt(max(weights @ (points - weights @ points) ** 2 @ scales**2, 0.25))
         unit = np.clip(0.15 * diagonal, radius, 10 * radius)
         penalty = 2e-4 * unit**2 * _roughness(counts, 1)
-        penalty += 1.2e-3 * stiffness * unit**4 * _roughness(counts, 2)
-        penalty *= (1 + 300 / total) / radius ** np.count_nonzero(spans)
+        bending, volume = unit**4 * _roughness(counts, 2), radius ** np.count_nonzero(spans)
+        penalty = (penalty + 1.2e-3 * stiffness * bending) * (1 + 300 / total) / volume
+        penalty *= relaxation if number == len(_STAGES) else 1
         bandwidth = window * max(1, (10000 / total) ** 0.2)
         velocity, hessian = 0, None
         for _ in range(7):
@@ -145,6 +149,7 @@ def bias_field(volume_zyx, spacings_xyz, mask=None):
             coefficients += velocity
             coefficients -= weights @ (design @ coefficients)
             field = design @ coefficients
+        relaxation = max(0.05, (60 / max(60, coefficients @ bending @ coefficients / volume)) ** 2)
 
     inside = field * weights / weights.max()
     whole = np.einsum("ijk,zi,yj,xk->zyx", coefficients.reshape(counts), *bases, optimize=True)

@@ -51,7 +51,7 @@ def gaussian_psf(sigmas):
 
 
 def deconvolved(image, psf, rounds=20, convolve=signal.fftconvolve):
-    """The estimate covers all that the PSF sees, and what is not measured agrees with it."""
+    """The estimate covers all that the PSF sees, and each correction is over its coverage."""
     psf, is_known = psf / psf.sum(), np.isfinite(image)
     offset = min(0.0, image[is_known].min())
     data = np.where(is_known, image.astype(float) - offset, 0)
@@ -59,10 +59,12 @@ def deconvolved(image, psf, rounds=20, convolve=signal.fftconvolve):
     def spread(samples):
         return convolve(samples, np.flip(psf), "full")
 
-    estimate = np.maximum(spread(data) / np.maximum(spread(1.0 * is_known), 1e-5), 0)
+    coverage = spread(1.0 * is_known)
+    estimate = np.maximum(spread(data) / np.maximum(coverage, 1e-5), 0)
     for _ in range(rounds - 1):
         blurred = np.maximum(convolve(estimate, psf, "valid"), 1e-7 * data.max())
-        estimate *= np.maximum(1 + spread(is_known * (data / blurred - 1)), 0)
+        correction = spread(is_known * (data / blurred - 1)) / np.maximum(coverage, 1 / 256)
+        estimate *= np.maximum(1 + correction, 0)
     inside = [slice((w - 1) // 2, (w - 1) // 2 + n) for w, n in zip(psf.shape, image.shape, strict=True)]
     return np.where(is_known, estimate[tuple(inside)] + offset, np.nan)
 
