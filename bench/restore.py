@@ -122,7 +122,9 @@ def measure(job: Job, machine: str, template: Path, output: Path, is_gpu: bool) 
         run = (run_once if program in job.peers else run_often)(command, output)
         note = job.score(np.load(output, "r"), load)
         times = run.seconds, run.kernel_seconds
-        found.append(Result(machine, "restore", job.name, program, *times, run.peak_megabytes, note))
+        found.append(
+            Result(machine, "restore", job.name, program, *times, run.peak_megabytes, note)
+        )
     return found
 
 

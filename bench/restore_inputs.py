@@ -22,7 +22,9 @@ def cells(shape: tuple[int, ...]) -> Array:
     patches = ndimage.gaussian_filter(coarse, 2, mode="wrap") > 0.06
     for axis in range(3):
         patches = patches.repeat(4, axis)
-    return np.asarray(ndimage.gaussian_filter(spots + np.float32(300) * patches, 1, mode="wrap") + 20)
+    return np.asarray(
+        ndimage.gaussian_filter(spots + np.float32(300) * patches, 1, mode="wrap") + 20
+    )
 
 
 def psf_of(kind: str) -> Array:
@@ -57,7 +59,9 @@ def shading_of(template: Array) -> Array:
 def write_stack(path: Path, period: Array, planes: int) -> None:
     stack = np.lib.format.open_memmap(path, "w+", "uint16", (planes, 2048, 2048))
     for z in range(planes):
-        stack[z] = np.tile(period[z % len(period), :STACK_PERIOD, :STACK_PERIOD], (5, 5))[:2048, :2048]
+        stack[z] = np.tile(period[z % len(period), :STACK_PERIOD, :STACK_PERIOD], (5, 5))[
+            :2048, :2048
+        ]
     stack.flush()
 
 

@@ -42,7 +42,10 @@ def test_it_follows_the_method_and_keeps_the_mean(is_masked, other_traversal):
     assert_close(result, expected, relative=1e-5)
     apply(f"{line} --save-field field.nrrd", source)
     assert_close(result * load("field.nrrd").data, data, relative=1e-6)
-    assert load("field.nrrd").fields["space directions"] == apply("copy", source).fields["space directions"]
+    assert (
+        load("field.nrrd").fields["space directions"]
+        == apply("copy", source).fields["space directions"]
+    )
 
 
 @pytest.mark.parametrize("shading", SHADINGS)

@@ -157,6 +157,8 @@ def test_bad_psfs_are_refused(psf, message):
     assert message in refusal(FAILURE, f"deconvolve --psf {psf}", Nrrd(spots(SHAPE)))
 
 
-@pytest.mark.parametrize("options", ["", "--psf gauss:1,1,2um", "--psf gauss:-1", "--psf gauss:1 -n 0"])
+@pytest.mark.parametrize(
+    "options", ["", "--psf gauss:1,1,2um", "--psf gauss:-1", "--psf gauss:1 -n 0"]
+)
 def test_bad_options_are_refused(options):
     refusal(USAGE, f"deconvolve {options}", Nrrd(spots(SHAPE)))

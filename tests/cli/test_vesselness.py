@@ -19,7 +19,11 @@ def strands(shape, sigma=1.5):
 
 @pytest.mark.parametrize(
     ("shape", "spacings", "dark"),
-    [((37, 18, 13), (1, 1.2, 2.5), False), ((9, 40, 16), (1, 1, 1), True), ((50, 39, 1), (1, 2, 1), False)],
+    [
+        ((37, 18, 13), (1, 1.2, 2.5), False),
+        ((9, 40, 16), (1, 1, 1), True),
+        ((50, 39, 1), (1, 2, 1), False),
+    ],
 )
 def test_it_follows_the_rule_beside_nan(shape, spacings, dark, other_traversal):
     data = strands(shape).astype("float32")
@@ -60,7 +64,9 @@ def test_the_score_does_not_depend_on_the_unit_of_the_values():
     data = strands((24, 20, 18)).astype("float32")
     usual = apply("vesselness --scales 1.5", Nrrd(data)).data
     for factor in (2.0**-100, 2.0**100):
-        assert_close(apply("vesselness --scales 1.5", Nrrd(data * factor)).data, usual, absolute=1e-6)
+        assert_close(
+            apply("vesselness --scales 1.5", Nrrd(data * factor)).data, usual, absolute=1e-6
+        )
 
 
 def test_a_constant_image_scores_nothing_even_with_holes():

@@ -65,7 +65,9 @@ def deconvolved(image, psf, rounds=20, convolve=signal.fftconvolve):
         blurred = np.maximum(convolve(estimate, psf, "valid"), 1e-7 * data.max())
         correction = spread(is_known * (data / blurred - 1)) / np.maximum(coverage, 1 / 256)
         estimate *= np.maximum(1 + correction, 0)
-    inside = [slice((w - 1) // 2, (w - 1) // 2 + n) for w, n in zip(psf.shape, image.shape, strict=True)]
+    inside = [
+        slice((w - 1) // 2, (w - 1) // 2 + n) for w, n in zip(psf.shape, image.shape, strict=True)
+    ]
     return np.where(is_known, estimate[tuple(inside)] + offset, np.nan)
 
 
