@@ -1,4 +1,4 @@
-"""Times `denoise`, `debias`, `deconvolve` and `vesselness` beside their peers, and scores the results
+"""Times `denoise`, `debias`, `deconvolve` and `vesselness` beside their peers, and scores each
 against the truth. A GPU runs larger jobs, beside CuPy."""
 
 import argparse

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import fft, ndimage
 
-from arrays import Array
+from arrays import Array, header
 
 NOISE = 12
 SHADING = 0.18
@@ -57,16 +57,15 @@ def shading_of(template: Array) -> Array:
 
 
 def write_stack(path: Path, period: Array, planes: int) -> None:
-    stack = np.lib.format.open_memmap(path, "w+", "uint16", (planes, 2048, 2048))
-    for z in range(planes):
-        stack[z] = np.tile(period[z % len(period), :STACK_PERIOD, :STACK_PERIOD], (5, 5))[
-            :2048, :2048
-        ]
-    stack.flush()
+    with path.open("wb") as file:
+        file.write(header("uint16", (planes, 2048, 2048)))
+        for z in range(planes):
+            tile = period[z % len(period), :STACK_PERIOD, :STACK_PERIOD]
+            file.write(np.tile(tile, (5, 5))[:2048, :2048].tobytes())
 
 
 def provide(name: str, template_file: Path) -> Path:
-    """Writes NAME.npy in the current folder, unless it is there."""
+    """Writes an input in the current folder, unless it is there."""
 
     def load(other: str) -> Array:
         return np.asarray(np.load(provide(other, template_file)))
@@ -91,7 +90,8 @@ def provide(name: str, template_file: Path) -> Path:
         "256": lambda: rng.normal(cells((256, 256, 256)), NOISE),
         "512": lambda: np.tile(load("gauss-blurred"), (4, 1, 1)),
     }
-    path, unfinished = Path(f"{name}.npy"), Path(f"unfinished-{name}.npy")
+    path = Path(name + (".nrrd" if name.startswith("stack") else ".npy"))
+    unfinished = Path(f"unfinished-{path}")
     if path.exists():
         return path
     if name.startswith("stack"):

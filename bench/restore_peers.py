@@ -5,13 +5,15 @@ Usage: restore_peers.py FUNCTION OUTPUT INPUT...
 
 import itertools
 import sys
+from collections.abc import Callable
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 from scipy import fft
 
 from arrays import Array
-from peers import timed
+from peers import Image, timed
 from restore_inputs import NOISE, response_of
 
 SCALES = (1, 2, 3)
@@ -39,7 +41,7 @@ def n4(shaded: Array) -> Array:
     itk: Any = SimpleITK
     image = itk.GetImageFromArray(shaded)
 
-    def correct() -> Any:
+    def correct() -> Image:
         small, fit = itk.Shrink(image, [4] * 3), itk.N4BiasFieldCorrectionImageFilter()
         fit.Execute(small, small > 0)
         return image / itk.Exp(fit.GetLogBiasFieldAsImage(image))
@@ -47,7 +49,7 @@ def n4(shaded: Array) -> Array:
     return np.asarray(itk.GetArrayFromImage(timed(correct)))
 
 
-def richardson_lucy(data: Any, response: Any, transforms: Any) -> Any:
+def richardson_lucy(data: Image, response: Image, transforms: ModuleType) -> Image:
     """Circular, with no padding, which is the least work and exact for these periodic inputs."""
     estimate, mirrored = data * 0 + 1, response.conj()
     for _ in range(ROUNDS):
@@ -76,7 +78,7 @@ def objectness(volume: Array) -> Array:
     itk: Any = SimpleITK
     image = itk.GetImageFromArray(volume)
 
-    def greatest() -> Any:
+    def greatest() -> Image:
         best = image * 0
         for scale in SCALES:
             smooth = itk.SmoothingRecursiveGaussian(image, scale) * scale**2
@@ -86,7 +88,7 @@ def objectness(volume: Array) -> Array:
     return np.asarray(itk.GetArrayFromImage(timed(greatest)))
 
 
-def on_gpu(operation: Any, *arrays: Array) -> Array:
+def on_gpu(operation: Callable[..., Image], *arrays: Array) -> Array:
     import cupy
 
     given = [cupy.asarray(array) for array in arrays]
@@ -97,7 +99,7 @@ def cupy_nlmeans(noisy: Array) -> Array:
     import cupy
     from cupyx.scipy import ndimage
 
-    def denoise(volume: Any) -> Any:
+    def denoise(volume: Image) -> Image:
         sums, weights = cupy.zeros_like(volume), cupy.zeros_like(volume)
         for offset in itertools.product(range(-2, 3), repeat=3):
             other = cupy.roll(volume, offset, (0, 1, 2))
@@ -121,7 +123,7 @@ def cupy_hessian(volume: Array) -> Array:
 
     orders = [order for order in itertools.product(range(3), repeat=3) if sum(order) == 2]
     return on_gpu(
-        lambda data: [ndimage.gaussian_filter(data, 2, order) for order in orders][0],
+        lambda data: [ndimage.gaussian_filter(data, 2, order) for order in orders].pop(),
         volume.astype("float32"),
     )
 

@@ -425,13 +425,13 @@ _gput_load_specs() {
   debias) specs+=(
     '--mask;1;FILE;Fit the field, and keep the mean, only where this is neither 0 nor NaN'
     '--save-field;1;FILE;Also write the field, as float'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result, which is rounded and clamped to it'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   deconvolve) specs+=(
     '--psf;1;;A file, or gauss:X,Y,Z with the sigmas in voxels, or in world units as gauss:0.1um,0.1um,0.3um'
     '-n --rounds;1;;The number of rounds'
-    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
+    '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result, which is rounded and clamped to it'
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   denoise) specs+=(

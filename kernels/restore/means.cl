@@ -121,8 +121,30 @@ INLINE void sumPatches(V(float) sums[MEANS_CELLS], global const float* here,
   }
 }
 
+// Interpolates the table of factors at voxels of the output.
+COLD V(float) gainAt(global const float* gains, const MeansArgs* args, int x, int y, int z) {
+#define PLACE_AMONG_CELLS(index, axis, type)                                    \
+  LESSER(GREATER(((index) + 0.5f) * args->cellsPerVoxel[axis] - 0.5f, (type)0), \
+         (type)(args->cells[axis] - 1))
+  const V(float) column =
+      PLACE_AMONG_CELLS(CONVERT(float, x + args->corner[0] + laneNumbers()), 0, V(float));
+  const float row = PLACE_AMONG_CELLS(y + args->corner[1], 1, float);
+  const float plane = PLACE_AMONG_CELLS(z + args->corner[2], 2, float);
+  const int j = (int)row, k = (int)plane, width = args->cells[0], area = width * args->cells[1];
+  const int down = j + 1 < args->cells[1] ? width : 0, back = k + 1 < args->cells[2] ? area : 0;
+  V(float) gain = 1;
+  ROLLED for (int i = 0; i < width; ++i) {
+    global const float* const at = gains + k * area + j * width + i;
+    const float near = at[0] + (at[down] - at[0]) * (row - j);
+    const float far = at[back] + (at[back + down] - at[back]) * (row - j);
+    gain += GREATER(1 - fabs(column - (float)i), SPLAT(float, 0)) *
+            (near + (far - near) * (plane - k) - 1);
+  }
+  return gain;
+}
+
 // Returns the factor that turns a distance between patches into t.
-COLD V(float) sharpnessAt(V(float) mean, const MeansArgs* args) {
+COLD V(float) sharpnessAt(V(float) mean, V(float) gain, const MeansArgs* args) {
   V(float) variance = args->variances[0];
   ROLLED for (int i = 1; i < args->levelCount; ++i) {
     const float low = args->means[i - 1], high = args->means[i];
@@ -131,12 +153,12 @@ COLD V(float) sharpnessAt(V(float) mean, const MeansArgs* args) {
                                  SPLAT(float, args->variances[i - 1]));
     variance = mean > low ? between : variance;
   }
-  return 1 / GREATER(variance * args->width, SPLAT(float, 1e-12f));
+  return 1 / GREATER(variance * gain * args->width, SPLAT(float, 1e-12f));
 }
 
 // `change` is the weighted mean of the terms, less the voxel's own.
-COLD void storeMean(V(float) change, global const void* in, global void* out, const MeansArgs* args,
-                    int x, int y, int z, int lanes) {
+COLD void storeMean(V(float) change, V(float) gain, global const void* in, global void* out,
+                    const MeansArgs* args, int x, int y, int z, int lanes) {
   if (y >= args->out.size[1] || z >= args->out.size[2]) return;
   const int count = min(lanes, args->out.size[0] - x);
   const int row = (z + args->inside[2]) * args->in.size[1] + y + args->inside[1];
@@ -145,7 +167,8 @@ COLD void storeMean(V(float) change, global const void* in, global void* out, co
   const V(double) step = CONVERT(double, change) * (1 / args->scale);
   V(double) mean = own + step;
   if (args->ricianBias >= 0) {
-    const V(double) square = own * own + step * (1 / args->scale) - args->ricianBias;
+    const V(double) square =
+        own * own + step * (1 / args->scale) - args->ricianBias * CONVERT(double, gain);
     mean = sqrt(GREATER(square, SPLAT(double, 0)));
   }
   storeRounded(IS_FINITE(own) ? mean : own, out, args->to,
@@ -154,7 +177,8 @@ COLD void storeMean(V(float) change, global const void* in, global void* out, co
 
 INLINE void averageBlock(global const void* in, global const float* restrict guide,
                          global const float* restrict terms, global const int* restrict offsets,
-                         global void* out, const MeansArgs* args, MeansBlock block) {
+                         global const float* gains, global void* out, const MeansArgs* args,
+                         MeansBlock block) {
   const int x = get_global_id(0) * USED_LANES(block);
   const int y = get_global_id(1) * block.rows, z = get_global_id(2) * block.planes;
   if (x >= args->out.size[0] || y >= args->out.size[1]) return;
@@ -162,13 +186,15 @@ INLINE void averageBlock(global const void* in, global const float* restrict gui
   const int corner =
       (z + args->margin[2]) * area + (y + args->margin[1]) * pitch + x + args->margin[0];
 #define FOR_EACH_BLOCK_CELL(cell) UNROLLED for (int cell = 0; cell < MEANS_CELLS; ++cell)
+#define GAIN_OF(cell) gainAt(gains, args, x, y + cell % block.rows, z + cell / block.rows)
 #define PLACE_OF(cell) (corner + cell / block.rows * area + cell % block.rows * pitch)
 
   V(float) patches[MEANS_CELLS], sharpness[MEANS_CELLS], own[MEANS_CELLS];
   V(float) sums[MEANS_CELLS], weights[MEANS_CELLS], greatest[MEANS_CELLS];
   sumPatches(patches, guide + corner, guide, false, block, pitch, area);
   FOR_EACH_BLOCK_CELL(cell) {
-    sharpness[cell] = -sharpnessAt(patches[cell] * (block.depth ? 1.0f / 27 : 1.0f / 25), args);
+    sharpness[cell] =
+        -sharpnessAt(patches[cell] * (block.depth ? 1.0f / 27 : 1.0f / 25), GAIN_OF(cell), args);
     own[cell] = LOAD(terms + PLACE_OF(cell));
     sums[cell] = weights[cell] = 0;
     greatest[cell] = args->leastOwnWeight;
@@ -192,21 +218,21 @@ INLINE void averageBlock(global const void* in, global const float* restrict gui
   V(float) changes[MEANS_CELLS];
   FOR_EACH_BLOCK_CELL(cell) changes[cell] = sums[cell] / (weights[cell] + greatest[cell]);
   ROLLED for (int cell = 0; cell < MEANS_CELLS; ++cell) {
-    storeMean(changes[cell], in, out, args, x, y + cell % block.rows, z + cell / block.rows,
-              USED_LANES(block));
+    storeMean(changes[cell], GAIN_OF(cell), in, out, args, x, y + cell % block.rows,
+              z + cell / block.rows, USED_LANES(block));
   }
 }
 
 kernel void meansOfCubes(global const void* in, global const float* guide,
-                         global const float* terms, global const int* offsets, global void* out,
-                         MeansArgs args) {
+                         global const float* terms, global const int* offsets,
+                         global const float* gains, global void* out, MeansArgs args) {
   const MeansBlock block = {1, 1, MEANS_CELLS / 2, 2};
-  averageBlock(in, guide, terms, offsets, out, &args, block);
+  averageBlock(in, guide, terms, offsets, gains, out, &args, block);
 }
 
 kernel void meansOfSquares(global const void* in, global const float* guide,
-                           global const float* terms, global const int* offsets, global void* out,
-                           MeansArgs args) {
+                           global const float* terms, global const int* offsets,
+                           global const float* gains, global void* out, MeansArgs args) {
   const MeansBlock block = {2, 0, MEANS_CELLS, 1};
-  averageBlock(in, guide, terms, offsets, out, &args, block);
+  averageBlock(in, guide, terms, offsets, gains, out, &args, block);
 }

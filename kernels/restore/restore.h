@@ -27,6 +27,11 @@ typedef struct {
   // The variance of the noise is linear in a patch's mean between these points.
   int levelCount;
   float means[MOST_NOISE_LEVELS], variances[MOST_NOISE_LEVELS];
+
+  // A table has factors on that variance, for cells that fill the volume.
+  int cells[3];
+  int corner[3];  // the output's first voxel, in the volume
+  float cellsPerVoxel[3];
 } MeansArgs;
 
 // The finite differences of the Hessian reach this far.

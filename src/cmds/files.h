@@ -32,8 +32,7 @@ struct NamedFile {
   std::string name;  // a path, a pattern, or "-" for the main input or standard output
   Words options;     // the first name of each option that gave it, as "--mask"
 
-  // For an output: true if the command saves one file for each frame, which {frame} names. Such an
-  // output never replaces an input.
+  // For an output: true if the command saves one file for each frame, which {frame} names.
   bool takesFrames = false;
 };
 

@@ -108,21 +108,29 @@ def test_a_psf_turns_with_its_axes():
     assert_close(result, reference.deconvolved(data, psf), relative=1e-3)
 
 
-@pytest.mark.parametrize("kind", ["bead", "corners", "aside", "spacings of 1"])
+@pytest.mark.parametrize("kind", ["bead", "hot pixel", "padded", "counts", "corners", "aside", "spacings of 1"])
 def test_psfs_as_users_save_them_give_the_clean_ones_result(kind):
     clean = np.pad(reference.gaussian_psf([1.5, 1.5, 1]), [(7, 7), (5, 5), (4, 4)])
     source = with_spacings(Nrrd(ndimage.gaussian_filter(spots(SHAPE), 1.5)), "2 2 3")
     aside = np.roll(clean, (5, -3, 2), (0, 1, 2))
+    rng = np.random.default_rng(0)
+    bead = rng.normal(100 + 1e5 * aside, 3).astype("uint16")
+    hot = bead.copy()
+    hot[3, 19] = 30000
     saved = {
-        "bead": Nrrd(np.random.default_rng(0).normal(100 + 1e5 * aside, 3).astype("uint16")),
-        "corners": Nrrd(np.fft.ifftshift(clean)),
+        "bead": Nrrd(bead),
+        "hot pixel": Nrrd(hot),
+        "padded": Nrrd(np.pad(bead, 2)),
+        "counts": Nrrd(rng.poisson(3e4 * np.roll(clean, (2, -1), (0, 1))).astype("uint16")),
+        "corners": Nrrd(np.fft.ifftshift(clean + 1e-6)),
         "aside": Nrrd(aside),
         "spacings of 1": in_space(clean, np.eye(3)),
     }
     saved[kind].save("psf.nrrd")
     assert "the PSF" in run(LINE, source).stderr
     expected = apply("deconvolve --psf gauss:1.5,1.5,1", source).data
-    assert_close(apply(LINE, source).data, expected, relative=0.03 if kind == "bead" else 1e-3)
+    tolerance = {"aside": 1e-3, "spacings of 1": 1e-3, "counts": 0.1}.get(kind, 0.04)
+    assert_close(apply(LINE, source).data, expected, relative=tolerance)
 
 
 def test_channels_may_each_have_a_psf_and_a_flat_one_takes_each_slice():

@@ -96,3 +96,11 @@ def test_a_noiseless_image_is_unchanged(line):
 @pytest.mark.parametrize("options", ["--sigma -1", "--sigma nan", "--strength 0"])
 def test_bad_options_are_refused(options):
     assert options.split()[0] in refusal(USAGE, f"denoise {options}", Nrrd(np.ones((5, 5))))
+
+
+def test_noise_that_grows_across_the_scan_is_removed_everywhere(other_traversal):
+    sigmas = np.linspace(5, 20, 72)[:, None, None]
+    noisy = np.random.default_rng(1).normal(100, sigmas, (72, 40, 32)).astype("float32")
+    result = everywhere("denoise", Nrrd(noisy), other_traversal).data
+    assert result[:12].std() < 1.5
+    assert result[-12:].std() < 5

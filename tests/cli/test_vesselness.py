@@ -90,12 +90,3 @@ def test_a_constant_image_scores_nothing_even_with_holes():
 def test_bad_scales_and_grids_are_refused(options, directions, status, message):
     source = in_space(strands((12, 12, 12)), directions)
     assert message in refusal(status, f"vesselness {options}", source)
-
-
-@pytest.mark.parametrize(
-    "line", ["denoise", "debias", "deconvolve --psf gauss:1", "vesselness --scales 1"]
-)
-def test_restoring_refuses_a_label_map_that_does_not_declare_itself(line):
-    source = Nrrd(lumps((40, 36, 30)) + 2 * lumps((40, 36, 30), 1))
-    assert "label map" in refusal(FAILURE, line, source)
-    assert np.isfinite(apply(f"{line} -t float", source).data).all()

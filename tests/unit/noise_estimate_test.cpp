@@ -25,14 +25,14 @@ double standardNormalOf(std::mt19937& random) {
 
 // Of a cube whose values are a function of x, the distance from the centre and a normal deviate.
 ops::Noise noiseOfCube(const std::function<double(double, double, double)>& valueAt) {
-  constexpr int kSide = 48;
+  constexpr int kNoiseSide = 48;
   std::mt19937 random(1);
-  std::vector<double> values(size_t{kSide} * kSide * kSide);
-  for (int i = 0; i < kSide * kSide * kSide; ++i) {
-    const int x = i % kSide, y = i / kSide % kSide, z = i / kSide / kSide;
+  std::vector<double> values(size_t{kNoiseSide} * kNoiseSide * kNoiseSide);
+  for (int i = 0; i < kNoiseSide * kNoiseSide * kNoiseSide; ++i) {
+    const int x = i % kNoiseSide, y = i / kNoiseSide % kNoiseSide, z = i / kNoiseSide / kNoiseSide;
     values[i] = valueAt(x, std::hypot(x - 23.3, y - 23.6, z - 23.1), standardNormalOf(random));
   }
-  const NoiseSizes sizes{kSide, kSide, kSide};
+  const NoiseSizes sizes{kNoiseSide, kNoiseSide, kNoiseSide};
   return ops::estimateNoise(values, sizes, ops::noiseBlockFor(sizes, false));
 }
 

@@ -88,7 +88,7 @@ void FileClaims::addSideFrames(const Job& job, const Chain& chain) {
     const int64_t count = side.name.hasFrames() ? chain.frameCounts()[i] : 0;
     for (int64_t frame = 0; frame < count; ++frame) {
       claimPath(job, side.name.path(frame, count));
-      addWriting(job, {side.name.ofFrame(frame, count), side.isText, true});
+      addWriting(job, {side.name.ofFrame(frame, count), side.isText});
     }
   }
 }
@@ -121,7 +121,7 @@ void FileClaims::addWriting(const Job& job, const OutputFiles& outputs) {
 void FileClaims::addWriting(const Job& job, const SideFile& side) {
   const std::string path = side.name.path();
   addWriting(job, path, {.format = side.isText ? nullptr : formatFor(path, nullptr, request_)},
-             side.isText || side.takesFrames);
+             true);
 }
 
 void FileClaims::addWriting(const Job& job, const std::string& array,

@@ -175,8 +175,7 @@ std::vector<Job> listJobs(const Request& request) {
         const FileName name(file.name, input, job.index);
         if (name.hasFrames() && !file.takesFrames)
           throw UsageError("{}: {{frame}} belongs in -o", file.name);
-        job.sideOutputs.push_back(
-            {name, file.kind == cmds::FileKind::TextOutput, file.takesFrames});
+        job.sideOutputs.push_back({name, file.kind == cmds::FileKind::TextOutput});
       }
       for (std::string& name : job.rawInputs.emplace_back(step.command->files.rawInputs)) {
         name = operandOf(job, name);

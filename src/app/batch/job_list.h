@@ -9,7 +9,6 @@ namespace gput::app {
 struct SideFile {
   FileName name;
   bool isText;               // false for an array
-  bool takesFrames = false;  // as in NamedFile
 };
 
 // The number of frames of each of a job's side outputs, or 0 while that is not known.

@@ -1,6 +1,7 @@
 #include "ops/restore/debias.h"
 
 #include "cmds/parsing/options.h"
+#include "ops/restore/alpha.h"
 
 namespace gput::cmds {
 namespace {
@@ -21,18 +22,19 @@ class Debias : public ArrayCommand {
                   "whole scan is still corrected.");
     usage.addFile(FileKind::ArrayOutput, "--save-field",
                   "Also write the field, as float. The input is the result times the field.");
-    usage.add(
-        typeOption(params_.type,
-                   "Type of the result. Default: float, or double if that cannot hold the input."));
+    usage.add(typeOption(params_.type,
+                         "Type of the result, which is rounded and clamped to it. Default: float, "
+                         "or double for a wider input; uchar for a photograph."));
     usage.add(channelAxisOption(params_.hints));
     usage.example("Correct a scan, and keep the field:",
                   "gput debias -i data/txs.nrrd --save-field field.nrrd -o even.nrrd");
   }
 
   Array build(Graph& graph, JobIo& job) override {
-    const ops::Debiased result = ops::debias(graph, job.input, job.array("--mask"), params_);
+    const Array scan = ops::withoutAlpha(graph, job.input);
+    const ops::Debiased result = ops::debias(graph, scan, job.array("--mask"), params_);
     job.save("--save-field", result.field);
-    return result.scan;
+    return ops::withAlphaOf(graph, result.scan, job.input);
   }
 
   ops::RestoreParams params_;

@@ -2,6 +2,7 @@
 
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
+#include "ops/restore/alpha.h"
 
 namespace gput::cmds {
 namespace {
@@ -28,9 +29,9 @@ class Deconvolve : public ArrayCommand {
                   [this](const Words& words) { takePsf(words[0]); });
     usage.add("-n,--rounds", "N", "The number of rounds. Default: 20.",
               storeInteger(params_.rounds, 1, 100'000));
-    usage.add(
-        typeOption(params_.type,
-                   "Type of the result. Default: float, or double if that cannot hold the input."));
+    usage.add(typeOption(params_.type,
+                         "Type of the result, which is rounded and clamped to it. Default: float, "
+                         "or double for a wider input; uchar for a photograph."));
     usage.add(channelAxisOption(params_.hints));
     usage.example("Blur a scan, and undo that:",
                   "gput filter -k gauss:1.5 -i data/txs.nrrd then deconvolve --psf gauss:1.5 -o "
@@ -53,7 +54,9 @@ class Deconvolve : public ArrayCommand {
   }
 
   Array build(Graph& graph, JobIo& job) override {
-    return ops::deconvolve(graph, job.input, job.array("--psf"), params_);
+    const Array scan = ops::withoutAlpha(graph, job.input);
+    return ops::withAlphaOf(graph, ops::deconvolve(graph, scan, job.array("--psf"), params_),
+                            job.input);
   }
 
   ops::DeconvolveParams params_;

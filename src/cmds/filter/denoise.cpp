@@ -1,6 +1,7 @@
 #include "ops/restore/denoise.h"
 
 #include "cmds/parsing/options.h"
+#include "ops/restore/alpha.h"
 
 namespace gput::cmds {
 namespace {
@@ -20,7 +21,8 @@ class Denoise : public ArrayCommand {
         "Replaces each voxel with a mean of the 120 or so nearest in the world, weighted by how "
         "alike their surroundings are. It compares patches of 3x3x3 voxels, or of 5x5 in a 2-D "
         "image and in slices at least twice as thick as their pixels.",
-        "The noise is estimated from the scan, for each level of brightness, so photon noise needs "
+        "The noise is estimated from the scan, for each level of brightness and each part of the "
+        "scan, so photon noise needs "
         "no option. A scan with no noise is unchanged. Each channel, and each volume of a series, "
         "is denoised separately. NaN counts as missing: it stays in place, and does not affect its "
         "neighbours. A label map is refused, unless you give -t float."};
@@ -41,7 +43,10 @@ class Denoise : public ArrayCommand {
                   "gput denoise --sigma 20 --strength 0.7 -t float -i data/ct.nrrd -o gentle.nrrd");
   }
 
-  Array build(Graph& graph, JobIo& job) override { return ops::denoise(graph, job.input, params_); }
+  Array build(Graph& graph, JobIo& job) override {
+    const Array scan = ops::withoutAlpha(graph, job.input);
+    return ops::withAlphaOf(graph, ops::denoise(graph, scan, params_), job.input);
+  }
 
   ops::DenoiseParams params_;
 };

@@ -1,6 +1,7 @@
 #include "ops/restore/vesselness.h"
 
 #include "cmds/parsing/options.h"
+#include "ops/restore/alpha.h"
 
 namespace gput::cmds {
 namespace {
@@ -19,10 +20,16 @@ class Vesselness : public ArrayCommand {
         "the square of that scale. Each channel, and each volume of a series, is scored "
         "separately. The image is mirrored at its edges. NaN counts as missing, and stays in "
         "place. A label map is refused, unless you give -t float."};
-    usage.require("--scales", "LENGTH...",
-                  "The sigmas of the Gaussians, about 0.7 times the radii of the vessels: in world "
-                  "units as 1.5mm, or in voxels of the finest axis.",
-                  storeEach(params_.scales, parseLength));
+    usage.require(
+        "--scales", "LENGTH...",
+        "The sigmas of the Gaussians, about 0.7 times the radii of the vessels: in world "
+        "units as 1.5mm, or in voxels of the finest axis.",
+        storeEach(params_.scales, [](const std::string& word) {
+          if (word.find(',') != std::string::npos)
+            throw UsageError(
+                "put spaces between the scales, and a decimal point in each, not a comma");
+          return parseLength(word);
+        }));
     usage.add("--dark", "", "Find dark tubes on a bright ground.", setTrue(params_.isDark));
     usage.add("--contrast", "C",
               "Frangi's c, in the scan's values: a tube that stands out by about 3 C scores half "
@@ -47,7 +54,7 @@ class Vesselness : public ArrayCommand {
   }
 
   Array build(Graph& graph, JobIo& job) override {
-    return ops::vesselness(graph, job.input, params_);
+    return ops::vesselness(graph, ops::withoutAlpha(graph, job.input), params_);
   }
 
   ops::VesselnessParams params_;

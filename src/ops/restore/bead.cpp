@@ -45,10 +45,13 @@ bool hasLevelBackground(const Psf& psf) {
   for (const double value : psf.values) total += std::abs(value);
   const bool matters =
       (std::abs(level) + spread) * static_cast<double>(psf.values.size()) > total / 100;
-  // In a tight crop, the bead's tails raise the median but not yet the darkest part.
-  const double rise = percentileOf(inner, 20) - percentileOf(outer, 20);
-  return matters && std::abs(rise) <= (std::abs(percentileOf(outer, 20)) + spread / 2) / 4 &&
-         std::ranges::max(psf.values) > level + 5 * spread;
+  const bool isLevel =
+      std::abs(percentileOf(inner, 50) - level) <= (std::abs(level) + 2 * spread) / 16;
+  // In a tight crop, the bead's tails raise the median, but not yet a camera's offset.
+  const double offset = percentileOf(outer, 20);
+  const bool hasOffset =
+      2 * offset >= level && std::abs(percentileOf(inner, 20) - offset) < offset / 4;
+  return matters && (isLevel || hasOffset) && std::ranges::max(psf.values) > level + 5 * spread;
 }
 
 // Calls `visit` with the index of each voxel that shares a face with one.
@@ -62,8 +65,21 @@ void forEachFaceNeighbour(const Psf& psf, int64_t index, const Visitor& visit) {
   }
 }
 
+// A median of three along x and then y comes first, so that a hot pixel is not taken for the bead.
 std::vector<double> smoothedValues(const Psf& psf) {
   std::vector<double> values = psf.values;
+  for (size_t axis = 0; axis < 2; ++axis) {
+    if (psf.sizes[axis] < 3) continue;
+    const std::vector<double> before = values;
+    const int64_t stride = axis == 0 ? 1 : psf.sizes[0];
+    for (int64_t i = 0; i < std::ssize(values); ++i) {
+      const int64_t place = psf.placeOf(i)[axis];
+      const int64_t middle =
+          i + (std::clamp<int64_t>(place, 1, psf.sizes[axis] - 2) - place) * stride;
+      const auto [low, high] = std::minmax(before[middle - stride], before[middle + stride]);
+      values[i] = std::clamp(before[middle], low, high);
+    }
+  }
   for (int round = 0; round < 3; ++round) {
     const std::vector<double> before = values;
     for (int64_t i = 0; i < std::ssize(values); ++i) {
@@ -73,10 +89,42 @@ std::vector<double> smoothedValues(const Psf& psf) {
   return values;
 }
 
+Psf withoutPadding(Psf psf) {
+  Box box{{{psf.sizes[0], 0}, {psf.sizes[1], 0}, {psf.sizes[2], 0}}};
+  for (int64_t i = 0; i < std::ssize(psf.values); ++i) {
+    if (psf.values[i] == 0) continue;
+    const std::array<int64_t, 3> place = psf.placeOf(i);
+    for (size_t axis = 0; axis < 3; ++axis)
+      box[axis] = box[axis].hull({place[axis], place[axis] + 1});
+  }
+  if (!box[0].empty()) psf.crop(box);
+  return psf;
+}
+
+// True for photon counts on no background: whole numbers that rise and fall many times, where a
+// calculated PSF falls steadily from its peak.
+bool isCounted(const Psf& psf) {
+  int64_t lit = 0, dips = 0;
+  for (int64_t i = 0; i < std::ssize(psf.values); ++i) {
+    if (psf.values[i] != std::floor(psf.values[i])) return false;
+    lit += psf.values[i] > 0 ? 1 : 0;
+    if (psf.placeOf(i)[0] == 0 || psf.placeOf(i)[0] + 1 == psf.sizes[0]) continue;
+    dips += psf.values[i] < std::min(psf.values[i - 1], psf.values[i + 1]) ? 1 : 0;
+  }
+  const auto peak = std::ranges::max(psf.values);
+  const auto bright =
+      std::ranges::count_if(psf.values, [&](double value) { return 2 * value > peak; });
+  return psf.sizes[0] >= kLeastBeadAxis && dips > 4 + lit / 100 && 4 * bright < lit;
+}
+
 }  // namespace
 
 std::optional<double> isolateBead(Psf& psf) {
-  if (!hasLevelBackground(psf)) return std::nullopt;
+  if (Psf inner = withoutPadding(psf); hasLevelBackground(inner)) {
+    psf = std::move(inner);
+  } else if (!isCounted(psf)) {
+    return std::nullopt;
+  }
   const std::vector<double> smooth = smoothedValues(psf);
   const std::vector<double> outer = shellOf(psf, smooth, 0.85, 1);
   const double level = percentileOf(outer, 50);

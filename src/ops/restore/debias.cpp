@@ -102,8 +102,7 @@ Debiased debias(Graph& graph, Array scan, Array mask, const RestoreParams& param
   for (int64_t i = 0; i < volumes.count(); ++i) fields.scale(i, after[i] / before[i]);
 
   const Array field = fields.array();
-  const Array corrected =
-      divided(volumes.array(), field, Cast::checked(params.type.value_or(floating)));
+  const Array corrected = divided(volumes.array(), field, volumes.castForBrighter());
   return {volumes.restore(corrected, "debias", Derivation::Values::Blended),
           volumes.restore(field, "biasfield", Derivation::Values::Other)};
 }

@@ -176,11 +176,17 @@ Array deconvolve(Graph& graph, Array scan, Array psf, const DeconvolveParams& pa
                              ? volumes.reduced(volumes.array(), Measure::Min)
                              : std::vector<double>(volumes.count()),
                          volumes.reduced(volumes.array(), Measure::Max)};
+  if (const auto least = std::ranges::min_element(plan.least); *least < 0) {
+    graph.note(
+        fmt::format("the least sample, {:.6g}, is taken for no light; for a sharper result, "
+                    "first raise what is too low, as with `calc 'max(x, 0)'`",
+                    *least));
+  }
   Array result =
       graph.add(std::make_shared<RichardsonLucy>(volumes.array()->header(), std::move(plan)),
                 volumes.array());
-  if (params.type && params.type != result->header().type)
-    result = addPointwise(graph, {result, Expression(result), Cast::checked(*params.type)});
+  if (const Cast cast = volumes.castForBrighter(); cast.type != result->header().type)
+    result = addPointwise(graph, {result, Expression(result), cast});
   return volumes.restore(result, "deconvolve", Derivation::Values::Blended);
 }
 

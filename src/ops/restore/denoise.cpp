@@ -143,12 +143,17 @@ class NonLocalMeans : public Node {
     const gpu::Buffer guide = device.allocate(padded.count() * int64_t{sizeof(float)});
     const gpu::Buffer terms = device.allocate(padded.count() * int64_t{sizeof(float)});
     for (int64_t volume = box[3].begin; volume < box[3].end; ++volume) {
-      MeansArgs args = argsFor((*noise_)[volume % std::ssize(*noise_)]);
+      const Noise& noise = (*noise_)[volume % std::ssize(*noise_)];
+      MeansArgs args = argsFor(noise);
       args.in = shapeOf(in.box, volume);
       args.padded = shapeOf(padded, 0);
       args.out = shapeOf(box, volume);
       for (size_t i = 0; i < 3; ++i) {
         args.margin[i] = static_cast<int32_t>(margins_[i]);
+        args.cells[i] = static_cast<int32_t>(noise.cells[i]);
+        args.corner[i] = static_cast<int32_t>(box[i].begin);
+        args.cellsPerVoxel[i] =
+            static_cast<float>(noise.cells[i]) / static_cast<float>(output.axes[i].size);
         args.inside[i] = static_cast<int32_t>(box[i].begin - in.box[i].begin);
       }
       device.launch(restoreProgram(), "padForMeans",
@@ -158,8 +163,9 @@ class NonLocalMeans : public Node {
       for (size_t i = 0; i < 3; ++i) grid.items[i] = ceilDiv(box[i].size(), cells_[i]);
       if (!device.traits().cpuTraversal)
         grid = {{box[0].size(), grid.items[1], grid.items[2]}, {32, 4, 1}};
-      device.launch(restoreProgram(), isPlanar_ ? "meansOfSquares" : "meansOfCubes", grid,
-                    {in.buffer, guide, terms, table, work.output.buffer, args});
+      device.launch(
+          restoreProgram(), isPlanar_ ? "meansOfSquares" : "meansOfCubes", grid,
+          {in.buffer, guide, terms, table, device.table(noise.gains), work.output.buffer, args});
     }
   }
 
@@ -223,7 +229,8 @@ Array denoise(Graph& graph, Array scan, const DenoiseParams& params) {
   const bool isPlanar = volumes.sizes[2] < 3 || z * (1 + kSpacingLeeway) >= 2 * std::max(x, y);
   const auto node = std::make_shared<NonLocalMeans>(
       volumes, params, isPlanar,
-      params.sigma ? std::vector{Noise{{{0, *params.sigma * *params.sigma}}, *params.sigma}}
+      params.sigma ? std::vector{Noise{.levels = {{0, *params.sigma * *params.sigma}},
+                                       .ricianSigma = *params.sigma}}
                    : noiseOfVolumes(graph, volumes, isPlanar));
   return volumes.restore(graph.add(node, volumes.array()), "denoise", Derivation::Values::Blended);
 }

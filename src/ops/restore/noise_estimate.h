@@ -21,6 +21,11 @@ struct Noise {
   // outside them. Empty if no noise was found.
   std::vector<NoiseLevel> levels;
 
+  // Where the noise is stronger in some parts: factors on the variance, at the centres of equal
+  // cells that fill the volume, x fastest. They are linear between those centres.
+  std::array<int64_t, 3> cells{1, 1, 1};
+  std::vector<float> gains{1};
+
   // If the volume is an MR magnitude: the standard deviation of the complex signal's noise.
   double ricianSigma = 0;
 };

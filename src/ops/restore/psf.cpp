@@ -19,7 +19,7 @@ void scaleToSumOfOne(std::vector<double>& values) {
 }  // namespace
 
 std::vector<double> gaussianWeights(double sigma) {
-  const auto radius = static_cast<int64_t>(4 * sigma + 0.5);
+  const int64_t radius = std::llround(4 * sigma);
   std::vector<double> weights(2 * radius + 1, 1);
   for (int64_t i = 1; i <= radius; ++i) {
     const double distance = static_cast<double>(i) / sigma;
@@ -46,6 +46,11 @@ void Psf::trim() {
     for (double tail = sums.back(); tail < kNegligibleTail && range.end - 1 > centre[axis];)
       tail += sums[--range.end - 1];
   }
+  crop(kept);
+  scaleToSumOfOne(values);
+}
+
+void Psf::crop(const Box& kept) {
   std::vector<double> inside;
   for (int64_t i = 0; i < std::ssize(values); ++i) {
     const auto [x, y, z] = placeOf(i);
@@ -54,7 +59,6 @@ void Psf::trim() {
       inside.push_back(values[i]);
   }
   values = std::move(inside);
-  scaleToSumOfOne(values);
   for (size_t axis = 0; axis < 3; ++axis) {
     sizes[axis] = kept[axis].size();
     centre[axis] -= kept[axis].begin;
@@ -75,9 +79,13 @@ Psf gaussianPsf(const std::vector<Length>& sigmas, const Header& header, const S
     const size_t place = std::ranges::find(named, scan.axes[i]) - named.begin();
     const Length& given = sigmas[place % sigmas.size()];
     const double sigma = given.amount == 0 ? 0 : given.inSamples(header, scan.axes[i]);
-    if (4 * sigma > static_cast<double>(scan.sizes[i])) {
-      throw Error("the PSF is larger than the image: its sigma is {:.3g} voxels on an axis of {}",
-                  sigma, scan.sizes[i]);
+    // A stack of a few slices is thinner than any PSF.
+    const auto size = static_cast<double>(scan.sizes[i]);
+    if (sigma > std::max(size / 4, std::min(size, 2.0))) {
+      throw Error(
+          "the PSF is larger than the image: its sigma is {:.3g} voxels on an axis of {}; a sigma "
+          "of 0 leaves an axis alone",
+          sigma, scan.sizes[i]);
     }
     widest = std::max(widest, sigma);
     const std::vector<double> weights = gaussianWeights(sigma);

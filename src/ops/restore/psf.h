@@ -26,6 +26,8 @@ struct Psf {
   // Sums it over the other two axes.
   [[nodiscard]] std::vector<double> profile(size_t axis) const;
 
+  void crop(const Box& kept);
+
   // Cuts off tails that hold next to nothing, and scales it to a sum of 1.
   void trim();
 };

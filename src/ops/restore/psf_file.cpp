@@ -103,8 +103,8 @@ void findCentre(Graph& graph, Psf& psf) {
     graph.note("the PSF lies far from the middle of its file, so it is centred");
   } else if (farthest > 0.45) {
     graph.note(
-        fmt::format("the PSF's centroid is {:.1f} voxels from its middle voxel; that shift "
-                    "is undone too",
+        fmt::format("the PSF's centroid is {:.1f} voxels from its middle voxel, which moves the "
+                    "result by as much; if it should not, crop the PSF evenly about its peak",
                     farthest));
   }
 }
@@ -183,6 +183,7 @@ std::vector<Psf> psfsOf(Graph& graph, Array file, Array image, const ScanVolumes
   std::vector<Psf> psfs;
   for (auto first = values.begin(); first != values.end(); first += volumes.shape().stride(3)) {
     Psf& psf = psfs.emplace_back(Psf{sizes, {}, {first, first + volumes.shape().stride(3)}});
+    unwrapCorners(graph, psf);
     const std::optional<double> background = isolateBead(psf);
     dropNegatives(psf);
     if (background) {
@@ -192,7 +193,6 @@ std::vector<Psf> psfsOf(Graph& graph, Array file, Array image, const ScanVolumes
                       *background));
       psf.trim();
     } else {
-      unwrapCorners(graph, psf);
       findCentre(graph, psf);
     }
     checkFits(extentsOf(psf, ratios), scan);

@@ -49,6 +49,7 @@ ScanVolumes::ScanVolumes(Graph& graph, Array scan, const RestoreParams& params, 
       spacings(spacingsOrOnes(grid)),
       graph_(graph),
       scan_(scan),
+      type_(params.type),
       takesLabels_(params.type && isFloating(*params.type)),
       volumes_(graph, scan, axes, {sizes.begin(), sizes.end()}) {}
 
@@ -74,6 +75,18 @@ std::vector<double> ScanVolumes::reduced(Array volumes, Measure measure) const {
     volumes = project(graph_, volumes, 0, {measure}, type);
   }
   return collect(graph_, volumes);
+}
+
+Cast ScanVolumes::castForBrighter() const {
+  const Header& scan = scan_->header();
+  SampleType type = type_.value_or(floatingFor(scan.type));
+  if (!type_ && scan.type == SampleType::UChar &&
+      std::ranges::count(Axes(scan).roles, AxisRole::Colour) > 0) {
+    type = scan.type;
+    graph_.note(
+        "a photograph keeps its 8 bits, so highlights may be clipped; to keep them, give -t float");
+  }
+  return {.type = type, .overflow = Overflow::Clamps, .rounds = !isFloating(type)};
 }
 
 Array ScanVolumes::restore(Array result, std::string_view operation,

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "kernels/restore/restore.h"
+#include "ops/cast_watch.h"
 #include "ops/measure.h"
 #include "ops/segment/volumes.h"
 
@@ -36,6 +37,10 @@ class ScanVolumes {
   // Reduces the finite samples of each of some `volumes` to a number. It takes one pass.
   [[nodiscard]] std::vector<double> reduced(Array volumes, Measure measure) const;
 
+  // The cast of a result whose values may exceed the scan's: to the type that was asked for, or
+  // else a floating one. An 8-bit photograph keeps its type, and so its brightness.
+  [[nodiscard]] Cast castForBrighter() const;
+
   // Gives `result` the scan's header. The next pass, which is the long one, moves the progress bar.
   [[nodiscard]] Array restore(Array result, std::string_view operation,
                               Derivation::Values values) const;
@@ -51,6 +56,7 @@ class ScanVolumes {
  private:
   Graph& graph_;
   Array scan_;
+  std::optional<SampleType> type_;
   bool takesLabels_;
   Volumes volumes_;
 };
