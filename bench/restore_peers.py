@@ -92,6 +92,8 @@ def on_gpu(operation: Callable[..., Image], *arrays: Array) -> Array:
     import cupy
 
     given = [cupy.asarray(array) for array in arrays]
+    # CuPy compiles for longer than `timed` allows a first call.
+    operation(*given)
     return np.asarray(timed(lambda: operation(*given), cupy.cuda.Device().synchronize).get())
 
 

@@ -162,8 +162,9 @@ COLD void storeMean(V(float) change, V(float) gain, global const void* in, globa
   if (y >= args->out.size[1] || z >= args->out.size[2]) return;
   const int count = min(lanes, args->out.size[0] - x);
   const int row = (z + args->inside[2]) * args->in.size[1] + y + args->inside[1];
-  const V(double) own = loadWork(
-      in, args->from, args->in.start + row * args->in.size[0] + x + args->inside[0], count);
+  const V(double) own =
+      loadWork(in, args->from, args->in.start + row * args->in.size[0] + x + args->inside[0],
+               args->in.size[0] - args->inside[0] - x);
   const V(double) step = CONVERT(double, change) * (1 / args->scale);
   V(double) mean = own + step;
   if (args->ricianBias >= 0) {
@@ -218,8 +219,8 @@ INLINE void averageBlock(global const void* in, global const float* restrict gui
   V(float) changes[MEANS_CELLS];
   FOR_EACH_BLOCK_CELL(cell) changes[cell] = sums[cell] / (weights[cell] + greatest[cell]);
   ROLLED for (int cell = 0; cell < MEANS_CELLS; ++cell) {
-    storeMean(changes[cell], GAIN_OF(cell), in, out, args, x, y + cell % block.rows,
-              z + cell / block.rows, USED_LANES(block));
+    storeMean(changes[cell], args->ricianBias >= 0 ? GAIN_OF(cell) : one, in, out, args, x,
+              y + cell % block.rows, z + cell / block.rows, USED_LANES(block));
   }
 }
 

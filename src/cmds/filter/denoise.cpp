@@ -18,7 +18,7 @@ class Denoise : public ArrayCommand {
     usage.summary = "Remove noise and keep edges, by non-local means";
     usage.keywords = "nlm nlmeans noise clean restore";
     usage.text = {
-        "Replaces each voxel with a mean of the 120 or so nearest in the world, weighted by how "
+        "Replaces each voxel with a mean of the voxels nearest to it in the world, weighted by how "
         "alike their surroundings are. It compares patches of 3x3x3 voxels, or of 5x5 in a 2-D "
         "image and in slices at least twice as thick as their pixels.",
         "The noise is estimated from the scan, for each level of brightness and each part of the "

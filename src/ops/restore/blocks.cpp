@@ -24,7 +24,7 @@ int64_t haloFor(const std::vector<double>& profile, int64_t rounds) {
   constexpr int64_t kMostRounds = 200;
   // A PSF with a hard edge spreads errors farthest for its width.
   const int64_t width = std::ssize(profile);
-  const int64_t depth = std::clamp<int64_t>(64, 3 * (width - 1), 8 * (width - 1));
+  const int64_t depth = std::clamp<int64_t>(64, 9 * (width - 1) / 4, 8 * (width - 1));
   // Residual i is that of the block's sample i, which lies at index i + width / 2.
   std::vector<double> errors(depth + 2 * width), residuals(depth + width);
   std::vector<double> gains(errors.size(), 1);
@@ -54,7 +54,7 @@ struct AxisCut {
 
 std::vector<AxisCut> cutsOf(size_t axis, int64_t voxels, int64_t halo, int64_t psfWidth) {
   // Longer lines no longer fit a CPU's first cache, or a GPU's local memory side by side.
-  constexpr double kFastLength = 352;
+  constexpr double kFastLength = 360;
   std::vector<AxisCut> cuts;
   for (int64_t size = kFftUnits[axis];; size += kFftUnits[axis]) {
     const int64_t length = axis == 1 ? size / 2 : size, room = size - (psfWidth - 1);

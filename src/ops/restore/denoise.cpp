@@ -11,12 +11,13 @@ namespace {
 
 static_assert(kMostNoiseLevels == MOST_NOISE_LEVELS);
 
-// A voxel is compared with this many of the nearest, and any that are as near as the last.
-constexpr size_t kLeastCandidates = 120;
+// A voxel is compared with this many of the nearest, and any that are as near as the last. In a
+// volume, twice as many would gain 0.4 dB in twice the time.
+constexpr size_t kCubeCandidates = 56, kSquareCandidates = 120;
 constexpr int64_t kFarthestCandidate = 7;
 
 // The noise is estimated from up to this many samples of a volume.
-constexpr int64_t kMostNoiseSamples = 1 << 20;
+constexpr int64_t kMostNoiseSamples = 1 << 19;
 
 // A candidate has full weight while the mean squared difference of the patches is below
 // `allowance` times what noise alone gives, and none once it is `width` times that above it.
@@ -28,7 +29,7 @@ constexpr WeightCurve kSquareWeights{0.7, 2, 0.5};
 
 using VoxelOffset = std::array<int64_t, 3>;
 
-std::vector<VoxelOffset> candidatesFor(const ScanVolumes& scan) {
+std::vector<VoxelOffset> candidatesFor(const ScanVolumes& scan, size_t least) {
   const auto distanceOf = [&](const VoxelOffset& offset) {
     Vector3 step;
     for (size_t i = 0; i < 3; ++i) step[i] = static_cast<double>(offset[i]) * scan.spacings[i];
@@ -46,9 +47,9 @@ std::vector<VoxelOffset> candidatesFor(const ScanVolumes& scan) {
       }
     }
   }
-  if (offsets.size() <= kLeastCandidates) return offsets;
+  if (offsets.size() <= least) return offsets;
   std::ranges::sort(distances);
-  const double radius = distances[kLeastCandidates - 1] * (1 + kSpacingLeeway);
+  const double radius = distances[least - 1] * (1 + kSpacingLeeway);
   std::erase_if(offsets, [&](const VoxelOffset& offset) { return distanceOf(offset) > radius; });
   return offsets;
 }
@@ -94,7 +95,7 @@ class NonLocalMeans : public Node {
         from_(scan.array()->header().type),
         isPlanar_(isPlanar),
         noise_(std::make_shared<std::vector<Noise>>(std::move(noise))),
-        candidates_(candidatesFor(scan)),
+        candidates_(candidatesFor(scan, isPlanar ? kSquareCandidates : kCubeCandidates)),
         patch_(isPlanar ? VoxelOffset{2, 2, 0} : VoxelOffset{1, 1, 1}),
         cells_(isPlanar ? VoxelOffset{gpu::Program::kCpuLanes - 4, MEANS_CELLS, 1}
                         : VoxelOffset{gpu::Program::kCpuLanes - 2, MEANS_CELLS / 2, 2}) {
@@ -125,7 +126,7 @@ class NonLocalMeans : public Node {
       waste *= static_cast<double>(roundUp(outputBox[i].size(), cells_[i])) /
                static_cast<double>(outputBox[i].size());
     }
-    return 0.4 * static_cast<double>(candidates_.size()) * waste +
+    return 0.5 * static_cast<double>(candidates_.size()) * waste +
            static_cast<double>(paddedBox(outputBox).count()) /
                static_cast<double>(outputBox.stride(3));
   }
@@ -145,6 +146,7 @@ class NonLocalMeans : public Node {
     for (int64_t volume = box[3].begin; volume < box[3].end; ++volume) {
       const Noise& noise = (*noise_)[volume % std::ssize(*noise_)];
       MeansArgs args = argsFor(noise);
+      const gpu::Buffer gains = device.table(noise.gains);
       args.in = shapeOf(in.box, volume);
       args.padded = shapeOf(padded, 0);
       args.out = shapeOf(box, volume);
@@ -163,9 +165,8 @@ class NonLocalMeans : public Node {
       for (size_t i = 0; i < 3; ++i) grid.items[i] = ceilDiv(box[i].size(), cells_[i]);
       if (!device.traits().cpuTraversal)
         grid = {{box[0].size(), grid.items[1], grid.items[2]}, {32, 4, 1}};
-      device.launch(
-          restoreProgram(), isPlanar_ ? "meansOfSquares" : "meansOfCubes", grid,
-          {in.buffer, guide, terms, table, device.table(noise.gains), work.output.buffer, args});
+      device.launch(restoreProgram(), isPlanar_ ? "meansOfSquares" : "meansOfCubes", grid,
+                    {in.buffer, guide, terms, table, gains, work.output.buffer, args});
     }
   }
 

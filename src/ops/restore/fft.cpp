@@ -100,7 +100,7 @@ void BlockFft::launch(const std::string& kernel, const FftAxis& axis, int64_t it
     int64_t lines = std::min<int64_t>(FFT_WIDTH, most);
     const auto bytesOfRow = [&] { return (lines | 1) * kFftCellBytes / FFT_WIDTH; };
     // A driver keeps a little of the local memory for itself.
-    while (lines > 1 && bytesOfRow() * axis.length > device_.info().localMemoryBytes - 1024)
+    while (lines > 1 && bytesOfRow() * axis.length > device_.info().localMemoryBytes - 128)
       lines /= 2;
     const int64_t workers = std::min(most / lines, ceilDiv(axis.length, 4));
     grid = {{items * FFT_WIDTH, workers, 1}, {lines, workers, 1}};

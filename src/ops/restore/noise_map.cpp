@@ -80,6 +80,9 @@ void mapNoise(Noise& noise, const std::vector<BlockBands>& blocks,
     noise.gains[cell] =
         static_cast<float>(std::isnan(found[cell]) ? (count > 0 ? sum / count : 1) : found[cell]);
   }
+  if (std::ranges::max(noise.gains) > 1) return;
+  cells = {1, 1, 1};
+  noise.gains = {1};
 }
 
 }  // namespace gput::ops

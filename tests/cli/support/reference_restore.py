@@ -9,11 +9,11 @@ import numpy as np
 from scipy import ndimage, signal
 
 
-def _nearest_offsets(shape, spacings):
+def _nearest_offsets(shape, spacings, count):
     spans = [range(-min(7, size - 1), min(7, size - 1) + 1) for size in shape]
     offsets = np.array([offset for offset in itertools.product(*spans) if any(offset)])
     distances = np.linalg.norm(offsets * spacings, axis=1)
-    return offsets[distances <= np.sort(distances)[:120][-1] * 1.0001]
+    return offsets[distances <= np.sort(distances)[:count][-1] * 1.0001]
 
 
 def denoised(volume, sigma, spacings=(1, 1, 1), strength=1, rician=False):
@@ -31,7 +31,7 @@ def denoised(volume, sigma, spacings=(1, 1, 1), strength=1, rician=False):
     terms = np.pad(values**2 if rician else values, margin, constant_values=np.nan)
     inside = (slice(margin, -margin),) * 3
     total, weights, own = 0, 0, np.full(volume.shape, least)
-    for offset in _nearest_offsets(volume.shape, np.array(spacings)):
+    for offset in _nearest_offsets(volume.shape, np.array(spacings), 120 if is_planar else 56):
         other, term = (np.roll(part, -offset, (0, 1, 2)) for part in (guide, terms))
         distance = ndimage.uniform_filter((guide - other) ** 2, patch)[inside]
         excess = (distance / (2 * sigma**2) - 0.7) / (width * strength**2)
