@@ -123,6 +123,7 @@ INLINE void sumPatches(V(float) sums[MEANS_CELLS], global const float* here,
 
 // Interpolates the table of factors at voxels of the output.
 COLD V(float) gainAt(global const float* gains, const MeansArgs* args, int x, int y, int z) {
+  if (args->cells[0] * args->cells[1] * args->cells[2] == 1) return gains[0];
 #define PLACE_AMONG_CELLS(index, axis, type)                                    \
   LESSER(GREATER(((index) + 0.5f) * args->cellsPerVoxel[axis] - 0.5f, (type)0), \
          (type)(args->cells[axis] - 1))
@@ -202,12 +203,16 @@ INLINE void averageBlock(global const void* in, global const float* restrict gui
   }
 
   const V(float) one = 1, zero = 0, top = 1 + args->allowance;
-  ROLLED for (int i = 0; i < args->offsetCount; ++i) {
+  // Offsets come in opposite pairs. Taking both at once halves the traffic of the sums.
+  ROLLED for (int i = 0; i < args->offsetCount / 2; ++i) {
     const int offset = offsets[i];
+    V(float) opposite[MEANS_CELLS];
     sumPatches(patches, guide + corner, guide + corner + offset, true, block, pitch, area);
-    FOR_EACH_BLOCK_CELL(cell) {
-      const V(float) difference = LOAD(terms + PLACE_OF(cell) + offset) - own[cell];
-      const V(float) slack = fma(patches[cell], sharpness[cell], top);
+    sumPatches(opposite, guide + corner, guide + corner - offset, true, block, pitch, area);
+    FOR_EACH_BLOCK_CELL(cell) UNROLLED for (int side = 0; side < 2; ++side) {
+      const V(float) difference =
+          LOAD(terms + PLACE_OF(cell) + (side ? -offset : offset)) - own[cell];
+      const V(float) slack = fma(side ? opposite[cell] : patches[cell], sharpness[cell], top);
       const V(float) root = LESSER(slack, one), square = root * root;
       const V(int) counts = (slack > 0) & (difference == difference);
       const V(float) weight = counts ? square * square : zero;

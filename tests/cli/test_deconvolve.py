@@ -108,7 +108,9 @@ def test_a_psf_turns_with_its_axes():
     assert_close(result, reference.deconvolved(data, psf), relative=1e-3)
 
 
-@pytest.mark.parametrize("kind", ["bead", "hot pixel", "padded", "counts", "corners", "aside", "spacings of 1"])
+@pytest.mark.parametrize(
+    "kind", ["bead", "hot pixel", "padded", "counts", "corners", "aside", "spacings of 1"]
+)
 def test_psfs_as_users_save_them_give_the_clean_ones_result(kind):
     clean = np.pad(reference.gaussian_psf([1.5, 1.5, 1]), [(7, 7), (5, 5), (4, 4)])
     source = with_spacings(Nrrd(ndimage.gaussian_filter(spots(SHAPE), 1.5)), "2 2 3")

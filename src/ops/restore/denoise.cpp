@@ -29,6 +29,7 @@ constexpr WeightCurve kSquareWeights{0.7, 2, 0.5};
 
 using VoxelOffset = std::array<int64_t, 3>;
 
+// The second half of the list is the first half negated.
 std::vector<VoxelOffset> candidatesFor(const ScanVolumes& scan, size_t least) {
   const auto distanceOf = [&](const VoxelOffset& offset) {
     Vector3 step;
