@@ -122,6 +122,8 @@ if(GPUT_SANITIZE AND CMAKE_BUILD_TYPE STREQUAL Debug)
   # These mostly build graphs, and optimising them would take longer than it saves the tests.
   target_compile_options(gput_ops PRIVATE -O0)
   target_compile_options(gput_figure PRIVATE -O0)
+  set_source_files_properties(src/ops/restore/bias_spline.cpp src/ops/restore/bias_entropy.cpp
+    PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 
 include(cmake/BuiltInKernels.cmake)

@@ -10,6 +10,10 @@
 // The estimate stays above this share of the peak, far from denormal numbers.
 #define LEAST_ESTIMATE 1e-20f
 
+// No sample is divided by less than this share of the peak. A lone count beside the brightest of 16
+// bits is blurred to more.
+#define LEAST_BLUR 1e-9f
+
 // Coverages are kept in 16 bits, as multiples of the reciprocal of this.
 #define FULL_COVERAGE 65535.0f
 
@@ -17,14 +21,13 @@
 
 // `found` is what the last convolution gave. `given` is the sample for the steps that read the
 // data, and else the estimate, which is replaced. Returns the input of the next convolution.
-INLINE V(float)
-    advance(int step, V(float) found, V(float) * given, V(uint) coverage, float leastBlur) {
+INLINE V(float) advance(int step, V(float) found, V(float) * given, V(uint) coverage) {
   const V(float) zero = 0, own = *given;
   switch (step) {
     case TAKES_PSF: return own;
     case TAKES_COVERAGE: return own == own ? SPLAT(float, 1) : zero;
     case TAKES_DATA: *given = found; return own == own ? own : zero;
-    case TAKES_RATIO: return own == own ? own / GREATER(found, SPLAT(float, leastBlur)) - 1 : zero;
+    case TAKES_RATIO: return own == own ? own / GREATER(found, SPLAT(float, LEAST_BLUR)) - 1 : zero;
     case STARTS_ESTIMATE: found /= GREATER(own, SPLAT(float, LEAST_START_COVERAGE)); break;
     default: found = fma(own, found * FULL_COVERAGE / CONVERT(float, AS(int, coverage)), own);
   }
@@ -41,7 +44,7 @@ INLINE V(uint) packedCoverage(V(float) coverage) {
 kernel void stepAlongY(global Complex* restrict spectrum, global const Complex* restrict data,
                        global Complex* restrict estimates, global V(uint) * restrict coverages,
                        global const float* restrict table, FftBlock block, int step,
-                       float leastBlur, local Complex* room) {
+                       local Complex* room) {
   const int row = ITEM / block.z.length * block.rows + ITEM % block.z.length * block.pitch;
   const int first = row * PARTS + PART;
   const bool readsData = step == TAKES_COVERAGE || step == TAKES_DATA || step == TAKES_RATIO;
@@ -62,9 +65,8 @@ kernel void stepAlongY(global Complex* restrict spectrum, global const Complex* 
       Complex given = operands[k];
       const Complex twist = turnAt(table, block.twists + y);
       const Complex found = conjugate(times(line[y * PITCH], twist));
-      const Complex next =
-          complexOf(advance(step, found.re, &given.re, pairs[k] & 0xffff, leastBlur),
-                    advance(step, found.im, &given.im, pairs[k] >> 16, leastBlur));
+      const Complex next = complexOf(advance(step, found.re, &given.re, pairs[k] & 0xffff),
+                                     advance(step, found.im, &given.im, pairs[k] >> 16));
       if (step == TAKES_DATA)
         coverages[at] = packedCoverage(found.re) | packedCoverage(found.im) << 16;
       if (step >= TAKES_DATA && step != TAKES_RATIO) estimates[at] = given;

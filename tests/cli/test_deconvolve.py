@@ -79,6 +79,25 @@ def test_a_constant_image_is_unchanged(value):
     assert_samples(apply("deconvolve --psf gauss:1.5", Nrrd(data)).data, data, relative=1e-4)
 
 
+def test_a_spike_spoils_nothing_far_away_and_a_fill_value_is_refused():
+    data, line = spots((90, 80)).astype("float32"), "deconvolve --psf gauss:1.5"
+    usual = apply(line, Nrrd(data)).data
+    data[3, 3] = 1e8
+    assert_close(apply(line, Nrrd(data)).data[45:], usual[45:], relative=0.05)
+    for data[3, 3] in (1e12, -3e38):
+        assert "fill value" in refusal(FAILURE, line, Nrrd(data))
+
+
+def test_a_noiseless_point_on_black_keeps_its_light():
+    point = np.zeros((40, 36, 30))
+    point[20, 18, 15] = 1e9
+    psf = reference.gaussian_psf([1.5] * 3)
+    for blurred in (ndimage.convolve(point, psf), signal.fftconvolve(point, psf, "same")):
+        result = apply("deconvolve --psf gauss:1.5 -n 50", Nrrd(blurred)).data
+        assert result.sum() == pytest.approx(1e9, rel=1e-4)
+        assert result.max() > 10 * blurred.max()
+
+
 def test_blocks_leave_no_seams_and_do_not_depend_on_the_memory():
     psf = reference.gaussian_psf([2, 1.5])
     source = Nrrd(ndimage.convolve(spots((9000, 40)), psf).astype("float32"))

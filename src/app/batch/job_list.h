@@ -8,7 +8,7 @@ namespace gput::app {
 // An output besides that of -o.
 struct SideFile {
   FileName name;
-  bool isText;               // false for an array
+  bool isText;  // false for an array
 };
 
 // The number of frames of each of a job's side outputs, or 0 while that is not known.

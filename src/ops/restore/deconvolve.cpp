@@ -5,10 +5,12 @@
 #include <limits>
 
 #include "array/tiling.h"
+#include "base/error.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/programs.h"
 #include "ops/restore/blocks.h"
 #include "ops/restore/fft.h"
+#include "ops/restore/gather.h"
 #include "ops/restore/psf_file.h"
 
 namespace gput::ops {
@@ -68,15 +70,13 @@ class RichardsonLucy : public Node {
     const double offset = std::fmin(0, plan_->least[volume]);
     const double peak = plan_->greatest[volume] - offset;
     const BlockCopy levels{.offset = offset, .scale = peak > 0 ? peak : 1};
-    // The blur of one count is tiny beside the brightest pixel, and still more than rounding.
-    const double leastBlur = isFloating(from_) ? 1e-7 : std::min(1e-7, 1e-4 / levels.scale);
 
     if (work.part.stage == 0) {
       const Tile& slab = work.inputs[0];
       copy(device, "copyToBlock", {slab.buffer, buffers_.data},
            placed(levels, from_, slab.box, block, psf, false), slab.box);
     } else {
-      runRounds(work.part.stage - 1, static_cast<float>(leastBlur));
+      runRounds(work.part.stage - 1);
     }
     if (!work.isLast) return;
     copy(device, "copyFromBlock", {buffers_.estimate, buffers_.data, work.output.buffer},
@@ -127,18 +127,18 @@ class RichardsonLucy : public Node {
                         .type = static_cast<int32_t>(SampleType::Double)};
     copy(device, "copyToBlock", {device.table(psf.values), buffers_.estimate}, how,
          Box{{{0, psf.sizes[0]}, {0, psf.sizes[1]}, {0, psf.sizes[2]}}});
-    fft_->step(buffers_, TAKES_PSF, 0);
+    fft_->step(buffers_, TAKES_PSF);
     fft_->filter(buffers_, SAVES_RESPONSE);
   }
 
-  void runRounds(int64_t part, float leastBlur) const {
+  void runRounds(int64_t part) const {
     const Range rounds = Range{part, part + 1} * plan_->rounds / roundParts();
     for (int64_t round = rounds.begin; round < rounds.end; ++round) {
-      if (round == 0) fft_->step(buffers_, TAKES_COVERAGE, leastBlur);
+      if (round == 0) fft_->step(buffers_, TAKES_COVERAGE);
       fft_->filter(buffers_, round == 0 ? CORRELATES : CONVOLVES);
-      fft_->step(buffers_, round == 0 ? TAKES_DATA : TAKES_RATIO, leastBlur);
+      fft_->step(buffers_, round == 0 ? TAKES_DATA : TAKES_RATIO);
       fft_->filter(buffers_, CORRELATES);
-      fft_->step(buffers_, round == 0 ? STARTS_ESTIMATE : UPDATES_ESTIMATE, leastBlur);
+      fft_->step(buffers_, round == 0 ? STARTS_ESTIMATE : UPDATES_ESTIMATE);
     }
   }
 
@@ -147,6 +147,39 @@ class RichardsonLucy : public Node {
   std::optional<BlockFft> fft_;
   BlockBuffers buffers_;
 };
+
+// A fill value such as 1e30 would drown every other sample in the rounding of the FFT. Samples that
+// are themselves minute are the tails of noiseless spots, and lose nothing.
+void refuseFillValues(Graph& graph, const ScanVolumes& scan, const DeconvolutionPlan& plan) {
+  constexpr double kGreatestRange = 1e7, kLeastOrdinary = 0.01;
+  constexpr int64_t kLatticeSide = 32;
+  const auto extremeOf = [&](size_t volume) {
+    return -plan.least[volume] > plan.greatest[volume] ? plan.least[volume] : plan.greatest[volume];
+  };
+  bool isWide = false;
+  for (size_t i = 0; i < plan.least.size(); ++i)
+    isWide |= std::abs(extremeOf(i)) > kGreatestRange * kLeastOrdinary;
+  if (!isWide) return;
+  Places places;
+  for (size_t i = 0; i < 3; ++i) {
+    const int64_t step = ceilDiv(scan.sizes[i], kLatticeSide);
+    for (int64_t at = step / 2; at < scan.sizes[i]; at += step) places[i].push_back(at);
+  }
+  size_t volume = 0;
+  const Array lattice = gather(graph, scan.array(), std::move(places), SampleType::Double);
+  forEachVolume(graph, lattice, [&](std::span<const double> samples) {
+    const double extreme = extremeOf(volume++);
+    const auto drowned = std::ranges::count_if(samples, [&](double sample) {
+      return std::abs(sample) > kLeastOrdinary &&
+             kGreatestRange * std::abs(sample) < std::abs(extreme);
+    });
+    if (10 * drowned <= std::ssize(samples)) return;
+    throw Error(
+        "a sample of {:.3g} would drown the others; if it is a fill value, make it missing with "
+        "`calc 'abs(x) < {:.0e} ? x : nan'`",
+        extreme, std::abs(extreme) / 10);
+  });
+}
 
 // The volumes are numbered with the scan's other axes in order.
 int64_t volumesOfChannel(const Header& header, const AxisHints& hints) {
@@ -176,6 +209,7 @@ Array deconvolve(Graph& graph, Array scan, Array psf, const DeconvolveParams& pa
                              ? volumes.reduced(volumes.array(), Measure::Min)
                              : std::vector<double>(volumes.count()),
                          volumes.reduced(volumes.array(), Measure::Max)};
+  refuseFillValues(graph, volumes, plan);
   if (const auto least = std::ranges::min_element(plan.least); *least < 0) {
     graph.note(
         fmt::format("the least sample, {:.6g}, is taken for no light; for a sharper result, "

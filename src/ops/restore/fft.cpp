@@ -72,7 +72,7 @@ int64_t BlockFft::bytesFor(const std::array<int64_t, 3>& sizes) {
   return sizes[0] / FFT_WIDTH * fftRowsFor(sizes) * kFftCellBytes;
 }
 
-void BlockFft::step(const BlockBuffers& buffers, int32_t step, float leastBlur) const {
+void BlockFft::step(const BlockBuffers& buffers, int32_t step) const {
   const int64_t strips = block_.x.length / FFT_WIDTH;
   const auto alongZ = [&](bool isWayBack) {
     if (block_.z.length == 1) return;
@@ -80,9 +80,9 @@ void BlockFft::step(const BlockBuffers& buffers, int32_t step, float leastBlur) 
            {buffers.spectrum, table_, block_, int32_t{isWayBack}});
   };
   alongZ(true);
-  launch("stepAlongY", block_.y, strips * block_.z.length,
-         {buffers.spectrum, buffers.data, buffers.estimate, buffers.coverage, table_, block_, step,
-          leastBlur});
+  launch(
+      "stepAlongY", block_.y, strips * block_.z.length,
+      {buffers.spectrum, buffers.data, buffers.estimate, buffers.coverage, table_, block_, step});
   alongZ(false);
 }
 

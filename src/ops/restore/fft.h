@@ -35,7 +35,7 @@ class BlockFft {
 
   // Takes a spectrum back along z and y, takes a step of Richardson-Lucy, and transforms its result
   // along y and z.
-  void step(const BlockBuffers& buffers, int32_t step, float leastBlur) const;
+  void step(const BlockBuffers& buffers, int32_t step) const;
 
   // Transforms along x, and then saves the spectrum as the response, or applies that and goes back.
   void filter(const BlockBuffers& buffers, int32_t action) const;

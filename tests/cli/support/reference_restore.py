@@ -62,7 +62,7 @@ def deconvolved(image, psf, rounds=20, convolve=signal.fftconvolve):
     coverage = spread(1.0 * is_known)
     estimate = np.maximum(spread(data) / np.maximum(coverage, 1e-5), 0)
     for _ in range(rounds - 1):
-        blurred = np.maximum(convolve(estimate, psf, "valid"), 1e-7 * data.max())
+        blurred = np.maximum(convolve(estimate, psf, "valid"), 1e-9 * data.max())
         correction = spread(is_known * (data / blurred - 1)) / np.maximum(coverage, 1 / 256)
         estimate *= np.maximum(1 + correction, 0)
     inside = [
