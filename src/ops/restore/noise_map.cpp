@@ -8,6 +8,7 @@ namespace {
 
 constexpr size_t kFewestQuietInCell = 8;
 constexpr double kMostCellGain = 64;
+constexpr double kMostCellStep = 2;
 
 // The high energy that the bins predict at a brightness.
 double expectedHighAt(double mean, const std::vector<BlockBands>& bins) {
@@ -38,6 +39,21 @@ double excessOfCell(std::vector<BlockBands>& cell) {
   return std::clamp(1 + 2 * (excess - kChanceExcess), 1.0, std::clamp(excess, 1.0, kMostCellGain));
 }
 
+// Returns, sorted, the values other than NaN of the cells that share a face with one.
+std::vector<double> knownNeighboursOf(int64_t cell, const std::vector<double>& values,
+                                      const std::array<int64_t, 3>& cells) {
+  std::vector<double> known;
+  for (int64_t i = 0, stride = 1; i < 3; stride *= cells[i++]) {
+    for (const int64_t step : {-1, 1}) {
+      const int64_t place = cell / stride % cells[i] + step;
+      if (place < 0 || place >= cells[i] || std::isnan(values[cell + step * stride])) continue;
+      known.push_back(values[cell + step * stride]);
+    }
+  }
+  std::ranges::sort(known);
+  return known;
+}
+
 }  // namespace
 
 void mapNoise(Noise& noise, const std::vector<BlockBands>& blocks,
@@ -65,20 +81,19 @@ void mapNoise(Noise& noise, const std::vector<BlockBands>& blocks,
   std::vector<double> found(members.size());
   for (size_t i = 0; i < found.size(); ++i) found[i] = excessOfCell(members[i]);
 
-  // A cell that cannot tell takes the mean of its neighbours that can.
+  // Noise changes slowly, so a cell that stands out from its neighbours holds fine texture.
+  std::vector<double> bounded(found.size(), NAN);
+  for (int64_t cell = 0; cell < std::ssize(found); ++cell) {
+    const std::vector<double> near = knownNeighboursOf(cell, found, cells);
+    if (near.empty() || std::isnan(found[cell])) continue;
+    bounded[cell] = std::min(found[cell], kMostCellStep * near[(near.size() - 1) / 2]);
+  }
+  // A cell that cannot tell follows its neighbours that can.
   noise.gains.resize(found.size());
   for (int64_t cell = 0; cell < std::ssize(found); ++cell) {
-    double sum = 0, count = 0;
-    for (int64_t i = 0, stride = 1; i < 3; stride *= cells[i++]) {
-      for (const int64_t step : {-1, 1}) {
-        const int64_t place = cell / stride % cells[i] + step;
-        if (place < 0 || place >= cells[i] || std::isnan(found[cell + step * stride])) continue;
-        sum += found[cell + step * stride];
-        ++count;
-      }
-    }
-    noise.gains[cell] =
-        static_cast<float>(std::isnan(found[cell]) ? (count > 0 ? sum / count : 1) : found[cell]);
+    const std::vector<double> near = knownNeighboursOf(cell, bounded, cells);
+    const double usual = near.empty() ? 1 : near[(near.size() - 1) / 2];
+    noise.gains[cell] = static_cast<float>(std::isnan(bounded[cell]) ? usual : bounded[cell]);
   }
   if (std::ranges::max(noise.gains) > 1) return;
   cells = {1, 1, 1};
