@@ -133,3 +133,12 @@ def test_surface_distances_of_real_organs_are_the_packages():
     assert len(rows) == 41
     labels = np.asarray(nib.load(ORGANS).dataobj)
     assert_distances_are_the_packages(rows, load("moved.nrrd").data, labels, (3, 3, 3), 3)
+
+
+def test_denoising_smooths_white_matter_and_keeps_the_folia_of_the_cerebellum():
+    head = CORPUS / "niivue/T1_head.nii.gz"
+    gput(f"denoise -t float -i '{head}' -o clean.nrrd")
+    removed = nib.load(head).get_fdata() - load("clean.nrrd").data
+    folia, white = removed[58, 32:54, 46:64], removed[58, 50:90, 92:100]
+    assert 1 < white.std() < 4
+    assert folia.std() < 1.5 * white.std()

@@ -104,11 +104,3 @@ def test_noise_that_grows_across_the_scan_is_removed_everywhere(other_traversal)
     result = everywhere("denoise", Nrrd(noisy), other_traversal).data
     assert result[:12].std() < 1.5
     assert result[-12:].std() < 5
-
-
-def test_a_patch_of_fine_texture_is_not_taken_for_stronger_noise():
-    rng, patch = np.random.default_rng(1), np.s_[20:44, 20:44, 20:44]
-    truth = np.full((64, 64, 64), 100.0)
-    truth[patch] += rng.normal(0, 12, (24, 24, 24))
-    result = apply("denoise", Nrrd(rng.normal(truth, 2))).data
-    assert (result - truth)[patch].std() < 2.5
