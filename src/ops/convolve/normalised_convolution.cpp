@@ -51,7 +51,7 @@ void NormalisedConvolution::run(gpu::Device& device, const SeparableConvolver& c
   const gpu::Buffer plain = convolved(in, from_, taps);
   const gpu::Buffer sums = ofFinite(false);
   const gpu::Buffer weights = ofFinite(true);
-  const gpu::Buffer nearest = convolved(in, from_, nearestTaps);
+  const gpu::Buffer nearest = fills_ ? sums : convolved(in, from_, nearestTaps);
   device.launch(
       convolver.program(), "renormalise", gpu::Samples{out.count()},
       {plain, sums, weights, nearest, gpu::scalar(work_, gain_), gpu::scalar(work_, leastShare_),

@@ -25,14 +25,6 @@ std::vector<size_t> spaceLike(const Header& header, const Header& model,
                                                                       : axes.space;
 }
 
-// Drops axes of size 1 from the list, down to `least`, so that a 2-D image pairs with one slice.
-std::vector<size_t> withoutStubs(const Header& header, std::vector<size_t> axes, size_t least) {
-  for (auto i = std::ssize(axes); i-- > 0 && axes.size() > least;) {
-    if (header.axes[axes[i]].size == 1) axes.erase(axes.begin() + i);
-  }
-  return axes;
-}
-
 // Drops key/values in advance, so that the user gets no note about an operand's lost keys.
 Array withoutKeys(Graph& graph, Array array, const std::string& pattern) {
   Header header = array->header();
@@ -80,6 +72,13 @@ void refuseLostSign(const Array& array, const Array& model) {
 }
 
 }  // namespace
+
+std::vector<size_t> withoutStubs(const Header& header, std::vector<size_t> axes, size_t least) {
+  for (auto i = std::ssize(axes); i-- > 0 && axes.size() > least;) {
+    if (header.axes[axes[i]].size == 1) axes.erase(axes.begin() + i);
+  }
+  return axes;
+}
 
 Aligned alignTo(Graph& graph, Array array, Array model, const AxisHints& hints) {
   const std::vector<size_t> ofModel = Axes(model->header(), hints).space;

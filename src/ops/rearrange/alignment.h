@@ -7,6 +7,9 @@
 // index if either has no orientation. The `model` is the array whose grid the result takes.
 namespace gput::ops {
 
+// Drops axes of size 1 from the list, down to `least`, so that a 2-D image pairs with one slice.
+std::vector<size_t> withoutStubs(const Header& header, std::vector<size_t> axes, size_t least);
+
 struct Aligned {
   Array array;
 

@@ -2,6 +2,7 @@
 
 #include "array/values/value_kind.h"
 #include "base/error.h"
+#include "ops/rearrange/alignment.h"
 #include "ops/rearrange/reshape.h"
 #include "ops/reduce/collect.h"
 #include "ops/reduce/project.h"
@@ -19,10 +20,7 @@ Vector3 spacingsOrOnes(const Geometry& grid) {
 
 std::vector<size_t> axesToRestore(Graph& graph, const Header& header, const AxisHints& hints,
                                   bool isThickestLast) {
-  std::vector<size_t> axes = spatialAxesOf(graph, header, hints);
-  for (auto i = std::ssize(axes); i-- > 0 && axes.size() > 1;) {
-    if (header.axes[axes[i]].size == 1) axes.erase(axes.begin() + i);
-  }
+  std::vector<size_t> axes = withoutStubs(header, spatialAxesOf(graph, header, hints), 1);
   if (isThickestLast && axes.size() == 3) {
     const Vector3 spacings = spacingsOrOnes(Geometry(header, axes));
     const auto thickest = std::ranges::max_element(spacings);
@@ -50,12 +48,11 @@ ScanVolumes::ScanVolumes(Graph& graph, Array scan, const RestoreParams& params, 
       graph_(graph),
       scan_(scan),
       type_(params.type),
-      takesLabels_(params.type && isFloating(*params.type)),
       volumes_(graph, scan, axes, {sizes.begin(), sizes.end()}) {}
 
 void ScanVolumes::beginWork() const {
   graph_.setProgress(Range{0, kSurveyProgress});
-  if (takesLabels_) return;
+  if (type_ && isFloating(*type_)) return;
   if (isMaskOrLabels(scan_->header())) {
     throw Error(
         "it is a label map or a mask, not a scan; to take its values as numbers, give -t float");
@@ -107,8 +104,7 @@ Array ScanVolumes::restore(Array result, std::string_view operation,
   header.sampleUnits = scan.sampleUnits;
   header.oldMin = scan.oldMin;
   header.oldMax = scan.oldMax;
-  if (!takesLabels_ && isFloating(header.type) && !isFloating(scan.type))
-    markWidened(header, scan.type);
+  if (!type_ && isFloating(header.type) && !isFloating(scan.type)) markWidened(header, scan.type);
   return withHeader(graph_, restored, std::move(header));
 }
 

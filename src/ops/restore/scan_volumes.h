@@ -57,7 +57,6 @@ class ScanVolumes {
   Graph& graph_;
   Array scan_;
   std::optional<SampleType> type_;
-  bool takesLabels_;
   Volumes volumes_;
 };
 
