@@ -33,6 +33,15 @@ def test_alpha_is_not_restored_and_a_photograph_keeps_its_brightness(line):
     assert_samples(load("out/rgba.png").data, expected)
 
 
+@pytest.mark.parametrize("suffix", ["nrrd", "tif", "npy"])
+def test_highlights_of_a_colour_image_are_kept_in_a_file_that_can_hold_them(suffix):
+    colours = np.stack([blobs((40, 30)) / 14] * 3).astype("uint8")
+    colours[:, 8:11, 8:11] = 255
+    save_png("rgb.png", colours)
+    gput(f"deconvolve --psf gauss:1 -i rgb.png -o out.{suffix}")
+    assert apply(f"copy -i out.{suffix}").data.max() > 300
+
+
 @pytest.mark.parametrize("line", LINES[:3])
 def test_an_integer_type_is_rounded_and_clamped(line):
     source = Nrrd(blobs((30, 20)) / 5)

@@ -22,17 +22,20 @@ class Debias : public ArrayCommand {
                   "whole scan is still corrected.");
     usage.addFile(FileKind::ArrayOutput, "--save-field",
                   "Also write the field, as float. The input is the result times the field.");
-    usage.add(typeOption(params_.type,
-                         "Type of the result, which is rounded and clamped to it. Default: float, "
-                         "or double for a wider input; uchar for a photograph."));
+    usage.add(typeOption(
+        params_.type,
+        "Type of the result, which is rounded and clamped to it. Default: float, "
+        "or double for a wider input; uchar for a photograph that is written as a PNG."));
     usage.add(channelAxisOption(params_.hints));
     usage.example("Correct a scan, and keep the field:",
                   "gput debias -i data/txs.nrrd --save-field field.nrrd -o even.nrrd");
   }
 
   Array build(Graph& graph, JobIo& job) override {
+    auto params = params_;
+    params.isForPicture = job.destination == Destination::StillPicture;
     const Array scan = ops::withoutAlpha(graph, job.input);
-    const ops::Debiased result = ops::debias(graph, scan, job.array("--mask"), params_);
+    const ops::Debiased result = ops::debias(graph, scan, job.array("--mask"), params);
     job.save("--save-field", result.field);
     return ops::withAlphaOf(graph, result.scan, job.input);
   }

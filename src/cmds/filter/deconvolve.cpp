@@ -29,9 +29,10 @@ class Deconvolve : public ArrayCommand {
                   [this](const Words& words) { takePsf(words[0]); });
     usage.add("-n,--rounds", "N", "The number of rounds. Default: 20.",
               storeInteger(params_.rounds, 1, 100'000));
-    usage.add(typeOption(params_.type,
-                         "Type of the result, which is rounded and clamped to it. Default: float, "
-                         "or double for a wider input; uchar for a photograph."));
+    usage.add(typeOption(
+        params_.type,
+        "Type of the result, which is rounded and clamped to it. Default: float, "
+        "or double for a wider input; uchar for a photograph that is written as a PNG."));
     usage.add(channelAxisOption(params_.hints));
     usage.example("Blur a scan, and undo that:",
                   "gput filter -k gauss:1.5 -i data/txs.nrrd then deconvolve --psf gauss:1.5 -o "
@@ -54,8 +55,10 @@ class Deconvolve : public ArrayCommand {
   }
 
   Array build(Graph& graph, JobIo& job) override {
+    auto params = params_;
+    params.isForPicture = job.destination == Destination::StillPicture;
     const Array scan = ops::withoutAlpha(graph, job.input);
-    return ops::withAlphaOf(graph, ops::deconvolve(graph, scan, job.array("--psf"), params_),
+    return ops::withAlphaOf(graph, ops::deconvolve(graph, scan, job.array("--psf"), params),
                             job.input);
   }
 

@@ -48,6 +48,7 @@ ScanVolumes::ScanVolumes(Graph& graph, Array scan, const RestoreParams& params, 
       graph_(graph),
       scan_(scan),
       type_(params.type),
+      isForPicture_(params.isForPicture),
       volumes_(graph, scan, axes, {sizes.begin(), sizes.end()}) {}
 
 void ScanVolumes::beginWork() const {
@@ -77,11 +78,12 @@ std::vector<double> ScanVolumes::reduced(Array volumes, Measure measure) const {
 Cast ScanVolumes::castForBrighter() const {
   const Header& scan = scan_->header();
   SampleType type = type_.value_or(floatingFor(scan.type));
-  if (!type_ && scan.type == SampleType::UChar &&
+  if (!type_ && isForPicture_ && scan.type == SampleType::UChar &&
       std::ranges::count(Axes(scan).roles, AxisRole::Colour) > 0) {
     type = scan.type;
     graph_.note(
-        "a photograph keeps its 8 bits, so highlights may be clipped; to keep them, give -t float");
+        "a photograph keeps its 8 bits, so highlights may be clipped; to keep them, write a TIFF "
+        "or NRRD");
   }
   return {.type = type, .overflow = Overflow::Clamps, .rounds = !isFloating(type)};
 }

@@ -16,6 +16,9 @@ struct RestoreParams {
 
   // The type of the result. If it is floating, a label map is taken for plain numbers.
   std::optional<SampleType> type;
+
+  // True if the result goes straight into a picture file, such as a PNG.
+  bool isForPicture = false;
 };
 
 // A scan as a list of volumes, one for each channel and frame. Each has three axes, of which those
@@ -38,7 +41,8 @@ class ScanVolumes {
   [[nodiscard]] std::vector<double> reduced(Array volumes, Measure measure) const;
 
   // The cast of a result whose values may exceed the scan's: to the type that was asked for, or
-  // else a floating one. An 8-bit photograph keeps its type, and so its brightness.
+  // else a floating one. For a picture file, an 8-bit photograph keeps its type, and so its
+  // brightness.
   [[nodiscard]] Cast castForBrighter() const;
 
   // Gives `result` the scan's header. The next pass, which is the long one, moves the progress bar.
@@ -57,6 +61,7 @@ class ScanVolumes {
   Graph& graph_;
   Array scan_;
   std::optional<SampleType> type_;
+  bool isForPicture_;
   Volumes volumes_;
 };
 
