@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(gput VERSION 0.1.0 LANGUAGES CXX
-  DESCRIPTION "Fast NRRD and PNG processing with OpenCL, in the style of unu")
-set(GPUT_RELEASE_DATE 2026-12-26)
+# The packages, --help and the man page all take the version and the description from here.
+project(gput VERSION 1.0.0 LANGUAGES CXX
+  DESCRIPTION "View, measure, segment and convert CT, MR and microscopy volumes")
+set(GPUT_RELEASE_DATE 2027-01-02)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -10,6 +11,7 @@ option(BUILD_TESTING "Build the tests" ON)
 option(GPUT_WERROR "Treat warnings as errors" OFF)
 option(GPUT_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(GPUT_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
+option(GPUT_SELF_CONTAINED "Install the fonts, and what auditwheel needs; for scripts/wheel" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -22,6 +24,10 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # Weights and cameras are computed on the host, so it may not contract arithmetic either.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
   -ffp-contract=off)
+if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # In units this large, GCC would spend a tenth of its time collecting garbage.
+  add_compile_options(--param=ggc-min-heapsize=1048576)
+endif()
 if(GPUT_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -35,6 +41,15 @@ if(GPUT_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()
+
+include(GNUInstallDirs)
+# An installed gput finds its own files by their paths from the program, so it can be moved.
+set(GPUT_LIBRARY_FOLDER ${CMAKE_INSTALL_LIBDIR}/gput)
+set(GPUT_FONT_FOLDER ${CMAKE_INSTALL_DATADIR}/gput/fonts)
+file(RELATIVE_PATH GPUT_LIBRARIES_FROM_PROGRAM
+  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/gput)
+file(RELATIVE_PATH GPUT_FONTS_FROM_PROGRAM
+  ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/gput/fonts)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
@@ -111,7 +126,8 @@ add_layer(unu)
 target_link_libraries(gput_unu PUBLIC gput_cmds gput_io)
 add_layer(app)
 target_link_libraries(gput_app PUBLIC gput_unu PRIVATE CLI11::CLI11)
-target_compile_definitions(gput_app PRIVATE GPUT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gput_app PRIVATE GPUT_VERSION="${PROJECT_VERSION}"
+  GPUT_DESCRIPTION="${PROJECT_DESCRIPTION}")
 
 # These run once in a job. Optimised for size they compile in half the time, and load sooner.
 foreach(layer gput_cmds gput_unu gput_app)
@@ -154,6 +170,9 @@ include(cmake/Layers.cmake)
 include(cmake/Manual.cmake)
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)
+if(GPUT_SELF_CONTAINED)
+  include(cmake/SelfContained.cmake)
+endif()
 
 if(GPUT_FUZZ)
   add_subdirectory(tests/fuzz)

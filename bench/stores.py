@@ -17,8 +17,10 @@ import tensorstore
 
 import arrays
 import inputs
+import results
 from arrays import Array
 from measure import remove, run_often, run_once
+from results import Result
 
 SIDE = 2048
 DEPTH = 2560
@@ -82,7 +84,12 @@ def print_row(job: str, own: float, other: str, seconds: float) -> None:
     print(f"| {job} | {own:.3f} | {other} | {seconds:.3f} | {seconds / own:.1f} |", flush=True)
 
 
-def against_tensorstore(source: Path) -> None:
+def against_tensorstore(source: Path, record: Path | None) -> None:
+    def keep(job: str, own: float, peer: str, seconds: float) -> None:
+        machine = results.machine_of(results.default_device())
+        ours = Result(machine, "stores", job, "gput", own)
+        results.record(record, [ours, Result(machine, "stores", job, peer, None, seconds)], True)
+
     volume, own, theirs = np.array(arrays.read(source)), Path("a.ome.zarr"), Path("peer")
 
     def write_pyramid(level: int) -> None:
@@ -97,6 +104,7 @@ def against_tensorstore(source: Path) -> None:
         seconds = median_seconds(partial(write_pyramid, level), theirs)
         peer = f"tensorstore, level {level}: {megabytes_in(theirs):.0f} MB"
         print_row(f"Write four levels: {megabytes_in(own):.0f} MB", writing, peer, seconds)
+        keep("Write OME-Zarr of four levels, 512³", writing, f"tensorstore, level {level}", seconds)
     for number in "0123":
         np.testing.assert_array_equal(read_all(own / number), read_all(theirs / number))
 
@@ -108,6 +116,8 @@ def against_tensorstore(source: Path) -> None:
         whole = time_gput(f"copy -i {array} -o {output}", output)
         np.testing.assert_array_equal(arrays.read(output), volume)
         print_row(f"Read {name}, to a NRRD", whole, "tensorstore, to memory", seconds)
+        if array.parent == own:
+            keep("OME-Zarr to NRRD, 512³", whole, "tensorstore, to memory", seconds)
         for axis in (2, 1, 0):
             part = time_gput(f"slice -a {axis} -p 300 -i {array} -o {output}", output)
             np.testing.assert_array_equal(arrays.read(output), volume.take(300, 2 - axis))
@@ -182,11 +192,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=inputs.FOLDER, help="needs 25 GB free")
     parser.add_argument("--only", choices=("peer", "large", "tasks"))
+    results.add_record_option(parser)
     options = parser.parse_args()
+    record = options.record and options.record.resolve()
     data = options.data.resolve()
     data.mkdir(parents=True, exist_ok=True)
     parts: dict[str, Callable[[], None]] = {
-        "peer": lambda: against_tensorstore(inputs.provide(data / "ct512.nrrd")),
+        "peer": lambda: against_tensorstore(inputs.provide(data / "ct512.nrrd"), record),
         "large": larger_than_memory,
         "tasks": shared_among_tasks,
     }

@@ -1,7 +1,9 @@
-# What `cmake --install` puts in place.
-include(GNUInstallDirs)
-
+# What `cmake --install` puts in place, and a wheel under the prefix of its Python.
 install(TARGETS gput)
+if(NOT SKBUILD)
+  # Under /usr, Debian's Python looks here. A wheel gets the module from pyproject.toml.
+  install(DIRECTORY python/gput DESTINATION lib/python3/dist-packages PATTERN __pycache__ EXCLUDE)
+endif()
 install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR} USE_SOURCE_PERMISSIONS)

@@ -4,6 +4,7 @@ set(GPUT_LAZY_LIBRARIES "")
 function(add_lazy_library name file purpose)
   find_library(GPUT_LIBRARY_${name} ${CMAKE_SHARED_LIBRARY_PREFIX}${file}.so REQUIRED)
   set(GPUT_LAZY_LIBRARIES ${GPUT_LAZY_LIBRARIES} ${GPUT_LIBRARY_${name}} PARENT_SCOPE)
+  set(GPUT_LAZY_NAMES ${GPUT_LAZY_NAMES} ${name} PARENT_SCOPE)
   set(stubbed ${stubbed} ${name} ${GPUT_LIBRARY_${name}} ${purpose} PARENT_SCOPE)
 endfunction()
 
@@ -28,6 +29,7 @@ list(TRANSFORM callers REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE archive
 add_custom_command(OUTPUT library_stubs.cpp VERBATIM
   COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} -DOBJDUMP=${CMAKE_OBJDUMP} "-DLIBRARIES=${stubbed}"
     "-DCALLERS=${archives};${GPUT_KERNEL_ARCHIVE}" -DOUTPUT=library_stubs.cpp
+    -DSELF_CONTAINED=${GPUT_SELF_CONTAINED}
     -P ${PROJECT_SOURCE_DIR}/cmake/WriteStubs.cmake
   DEPENDS ${callers} gput_kernels ${GPUT_KERNEL_ARCHIVE} ${GPUT_LAZY_LIBRARIES} cmake/WriteStubs.cmake)
 add_library(gput_stubs OBJECT library_stubs.cpp)

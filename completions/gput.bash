@@ -132,7 +132,7 @@ _gput_load_specs() {
     '--azimuth;1;;Orbit the camera to the right, round the up axis, by this many degrees'
     '--elevation;1;;Orbit the camera upward by this many degrees'
     '-fr;3;;The camera'\''s position in world coordinates, instead of --view'
-    '-at;3;;The point to look at'
+    '--at;3;;The point to look at'
     '-up;3;;The direction that is up'
     '-fv;1;;Use perspective, with this vertical field of view in degrees'
     '-ur;2;;The picture'\''s left and right edges, in world units from -at'
@@ -172,7 +172,7 @@ _gput_load_specs() {
     '--azimuth;1;;Orbit the camera to the right, round the up axis, by this many degrees'
     '--elevation;1;;Orbit the camera upward by this many degrees'
     '-fr;3;;The camera'\''s position in world coordinates, instead of --view'
-    '-at;3;;The point to look at'
+    '--at;3;;The point to look at'
     '-up;3;;The direction that is up'
     '-fv;1;;Use perspective, with this vertical field of view in degrees'
     '-ur;2;;The picture'\''s left and right edges, in world units from -at'
@@ -208,7 +208,7 @@ _gput_load_specs() {
   view) specs+=(
     '#1;list;FILE;'
     '--planes;list;axial coronal sagittal mip render;Up to 8 panels: axial, coronal or sagittal for a slice, and mip or render for a 3-D view from the default camera of render'
-    '-at;3;;The point that the slices pass through, in the file'\''s world coordinates'
+    '--at;3;;The point that the slices pass through, in the file'\''s world coordinates'
     '--slices;1;;Draw a lightbox: N slices of each plane, each with its position'
     '--columns;1;;The number of panels in a row'
     '--overlay;list;FILE;Files to draw over the scan, which must be named before them or with -i'
@@ -341,7 +341,7 @@ _gput_load_specs() {
     '-blind8;1;true false;If true, 8-bit input is taken to span its type (0 to 255 for uchar), whatever its values'
     ) ;;
   project) specs+=(
-    '-a --axis;list;;The axis to collapse: x, y, z, or its number from 0'
+    '-a --axis;list;;The axis to collapse: x, y, z, c, t, or its number from 0'
     '-m --measure;list;max min mean sum product l1 l2 linf variance sd;max, min, mean, sum, product, l1, l2, linf, variance or sd (std)'
     '-t --type;1;char uchar short ushort int uint long ulong float double;Type of the result'
     ) ;;
@@ -379,7 +379,7 @@ _gput_load_specs() {
     '-v --values;1;FILE;Also save each region'\''s old number'
     ) ;;
   dist) specs+=(
-    '-th --thresh;1;;Voxels above this value are the object'
+    '-th --threshold --thresh;1;;Voxels above this value are the object'
     '-inv;0;;Invert the object, to measure the depth inside it'
     '-sgn;0;;Give signed distances, negative inside the object'
     '--centers;0;;Measure between the centres of voxels, as SciPy does'
@@ -397,7 +397,7 @@ _gput_load_specs() {
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   mesh) specs+=(
-    '--iso;1;;Enclose the values above V'
+    '--iso --threshold;1;;Enclose the values above V'
     '--smooth;1;;Rounds of smoothing; 20 suits most labels'
     '--names;1;FILE;A table of the labels'\'' names and colours: FreeSurfer'\''s, ITK-SNAP'\''s, Slicer'\''s, a BIDS dseg.tsv, or any CSV or TSV of numbers and names'
     '--show;list;;Keep only these labels: numbers, names, or patterns such as '\''rib_*'\'''
@@ -703,7 +703,7 @@ _gput_load_specs() {
     '-b --bounds;1;FILE;Instead of -min and -max: the two rows that acrop -b saves'
     ) ;;
   dice) specs+=(
-    '-a --axis;1;;The axis to slice along: x, y, z, or its number, where 0 varies fastest in the file'
+    '-a --axis;1;;The axis to slice along: x, y, z, c for channels, t for time, or its number, where 0 varies fastest in the file'
     '-s --start;1;;The number of the first file'
     '-ff;1;;The end of each name, with %d or %03d for the number, as %03d.png'
     '-l --limit;1;;Refuse to write more files than this'
@@ -713,7 +713,7 @@ _gput_load_specs() {
     '-s --subset;1;FILE;The patch'
     ) ;;
   join) specs+=(
-    '-a --axis;1;;The axis to join along, or the one after the last to stack the arrays: x, y, z, or its number, where 0 varies fastest in the file'
+    '-a --axis;1;;The axis to join along, or the one after the last to stack the arrays: x, y, z, c for channels, t for time, or its number, where 0 varies fastest in the file'
     '-incr;0;;Insert a new axis at that number, instead of extending the existing one'
     '-l --label;1;;A label for the axis'
     '-mm --minmax;2;;The coordinates of the joined axis'\''s two ends'
@@ -728,7 +728,7 @@ _gput_load_specs() {
     '--channel-axis;1;none;The axis that holds channels, or none'
     ) ;;
   slice) specs+=(
-    '-a --axis;list;;The axis, or several: x, y, z, or their numbers from 0'
+    '-a --axis;list;;The axis, or several: x, y, z, c, t, or their numbers from 0'
     '-p --position;list;;The index to keep on each of those axes, from 0'
     ) ;;
   splice) specs+=(
@@ -746,7 +746,7 @@ _gput_load_specs() {
     '-a --axis;1;;The axis, or -1 for all that have size 1'
     ) ;;
   axinfo) specs+=(
-    '-a --axes;list;;The axes to change: x, y, z, or their numbers from 0'
+    '-a --axes;list;;The axes to change: x, y, z, c, t, or their numbers from 0'
     '-l --label;1;;The axes'\'' label'
     '-u --units;1;;The unit of their spacing, such as mm'
     '-mm --minmax;2;;The coordinates of each axis'\''s two ends'
@@ -768,7 +768,7 @@ _gput_load_specs() {
     '-a --axis;list;;The first axis of each pair, as the input numbers it'
     ) ;;
   axsplit) specs+=(
-    '-a --axis;1;;The axis to split: x, y, z, or its number, where 0 varies fastest in the file'
+    '-a --axis;1;;The axis to split: x, y, z, c for channels, t for time, or its number, where 0 varies fastest in the file'
     '-s --size;2;;The sizes of the two new axes'
     ) ;;
   basinfo) specs+=(
@@ -777,7 +777,7 @@ _gput_load_specs() {
     '-c --content;1;;Free text that says what the array holds'
     ) ;;
   flip) specs+=(
-    '-a --axis;1;;The axis to reverse: x, y, z, or its number, where 0 varies fastest in the file'
+    '-a --axis;1;;The axis to reverse: x, y, z, c for channels, t for time, or its number, where 0 varies fastest in the file'
     ) ;;
   permute) specs+=(
     '-p --permute;list;;The number of each input axis, in the order that the result should have'
@@ -791,7 +791,7 @@ _gput_load_specs() {
     '-inv --inverse;0;;Take the list as each input slice'\''s index in the result'
     ) ;;
   swap) specs+=(
-    '-a --axis;2;;The two axes: x, y, z, or their numbers from 0'
+    '-a --axis;2;;The two axes: x, y, z, c, t, or their numbers from 0'
     ) ;;
   about) specs+=(
     ) ;;

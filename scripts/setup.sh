@@ -8,6 +8,9 @@ venv=$PWD/build/venv
 # For compilers, which otherwise spend up to a tenth of their time in page faults.
 huge_pages=glibc.malloc.hugetlb=1
 
+# Or each of the tests' Python processes would compile their shared modules again.
+unset PYTHONDONTWRITEBYTECODE
+
 # Installs those of the named Debian or Ubuntu packages that are missing.
 need_packages() {
   if ! command -v apt-get >/dev/null; then
@@ -43,7 +46,7 @@ need_test_libraries() {
 }
 
 need_test_tools() {
-  need_test_libraries teem-apps pngcheck mandoc parallel zsh dpkg-dev file \
+  need_test_libraries teem-apps make pngcheck mandoc parallel zsh dpkg-dev file \
     pocl-opencl-icd strace time zstd dcm2niix python3-numpy python3-scipy python3-pytest python3-png python3-pil python3-dipy \
     slurmctld slurmd slurm-client munge
   need_packages oclgrind || echo "Going on without Oclgrind, which Debian 13 lacks." >&2
@@ -73,7 +76,7 @@ need_python_packages() {
 configure() {
   [[ -f $1/CMakeCache.txt ]] || set -- "$1" -G Ninja -DCMAKE_UNITY_BUILD=ON "${@:2}"
   cmake -S . -B "$@" -DPython3_EXECUTABLE="$venv/bin/python" --no-warn-unused-cli \
-    -DGPUT_BUNDLE_TESTS="${GPUT_BUNDLE_TESTS:-OFF}" --log-level=WARNING
+    -DGPUT_BUNDLE_TESTS="${GPUT_BUNDLE_TESTS:-ON}" --log-level=WARNING
 }
 
 # compile FOLDER [TARGET]

@@ -46,7 +46,8 @@ endforeach()
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
 # The table of meanings would take too long.
-set(plain_build_only cache examples install layers manual meanings oclgrind slurm warm)
+set(plain_build_only cache examples install layers manual meanings oclgrind python references
+  slurm warm)
 set(of_drivers cache devices_agree drivers oclgrind warm)
 set(longest devices_agree differential golden oclgrind)
 set(long any_chain cache convolution_paths distance examples label large_jobs meanings unu_scripts)

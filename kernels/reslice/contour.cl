@@ -4,8 +4,7 @@
 //
 // - Where the voxels are about square in the plane, those nearby vote with bell-shaped weights.
 // - Where they are long, as across thick slices, each step between two slices becomes a slope, as
-// in
-//   morphological antialiasing.
+//   in morphological antialiasing.
 
 typedef struct {
   global const void* samples;
@@ -132,11 +131,11 @@ INLINE int labelBySlope(const Neighbourhood* near, int reach) {
   }
   const float off = beyond * near->away[1] / 128.0f;
   const float along = distance[0] / (distance[0] + distance[1]);
-  if (height[0] != height[1])
+  if (height[0] + height[1] > 1)
     return off <= height[0] + along * (height[1] - height[0]) ? own : other;
 
-  // The end of an object is half an ellipse.
-  return height[0] > 0 || off * off <= 4 * along * (1 - along) ? own : other;
+  // The end of an object is half an ellipse, also if its far side is out of reach.
+  return off * off <= 4 * along * (1 - along) ? own : other;
 }
 
 // The offset of a sample that has the point's label. `isTilted` and `reach` are those of a Contour.

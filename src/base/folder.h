@@ -11,6 +11,12 @@ inline bool isRegularFile(const std::filesystem::path& path) {
   return std::filesystem::is_regular_file(path, absent);
 }
 
+// The folder of the running program, with links resolved. Empty if /proc is not mounted.
+inline std::filesystem::path programFolder() {
+  std::error_code absent;
+  return std::filesystem::read_symlink("/proc/self/exe", absent).parent_path();
+}
+
 // Lists a folder. It never throws: after an error it returns the entries that it has found so far.
 inline std::vector<std::filesystem::path> entriesOf(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> entries;

@@ -22,12 +22,10 @@ foreach(name dcmjpeg dcmdata oflog ofstd)
   find_library(DCMTK_LIBRARY_${name} ${name} REQUIRED)
   target_link_libraries(gput-dicom PRIVATE ${DCMTK_LIBRARY_${name}})
 endforeach()
-include(GNUInstallDirs)
-install(TARGETS gput-dicom DESTINATION ${CMAKE_INSTALL_LIBDIR}/gput)
-file(RELATIVE_PATH module_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/gput)
+install(TARGETS gput-dicom DESTINATION ${GPUT_LIBRARY_FOLDER})
 
 add_layer(io)
-target_compile_definitions(gput_io PRIVATE GPUT_MODULE_FOLDER="${module_folder}")
+target_compile_definitions(gput_io PRIVATE GPUT_MODULE_FOLDER="${GPUT_LIBRARIES_FROM_PROGRAM}")
 target_include_directories(gput_io SYSTEM PUBLIC ${TIFF_INCLUDE_DIRS}
   PRIVATE ${GIF_INCLUDE_DIRS} ${NIFTI_INCLUDE_DIR} ${OPENJPEG_INCLUDE_DIR})
 target_link_libraries(gput_io PUBLIC gput_array

@@ -86,6 +86,9 @@ struct Adaptation {
   // this order, but the header from before the permutation.
   std::vector<size_t> axisOrder;
 
+  // True if those move voxels along the axes of space. The job then sets kReorderedKey.
+  bool reordersSpace = false;
+
   [[nodiscard]] bool holds(SampleType type) const {
     return refusal.empty() && (types.empty() || std::ranges::count(types, type) > 0);
   }

@@ -8,7 +8,7 @@ pytest.register_assert_rewrite("support")
 
 from support.kernels import GENERAL, SYSTEM_CACHE, TESTS_DRIVERS, compiled_in  # noqa: E402
 from support.machine import NO_AVX512  # noqa: E402
-from support.programs import gput, report  # noqa: E402
+from support.programs import BINARY, gput, report  # noqa: E402
 from support.samples import small_volume  # noqa: E402
 
 # By default a sanitizer's report exits with 1, which would pass for a refusal.
@@ -22,6 +22,8 @@ os.environ["ASAN_OPTIONS"] += ":handle_sigfpe=0"
 os.environ["ASAN_OPTIONS"] = "malloc_context_size=2:" + os.environ["ASAN_OPTIONS"]
 for variable in ("GPUT_MEMORY", "GPUT_TRAVERSAL", "GPUT_MIP_SKIP", "GPUT_SPECIALIZE"):
     os.environ.pop(variable, None)
+# For the Python module.
+os.environ["GPUT_BINARY"] = str(BINARY)
 os.environ["GPUT_SYSTEM_CACHE_DIR"] = str(SYSTEM_CACHE)
 
 

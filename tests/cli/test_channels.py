@@ -127,4 +127,4 @@ def test_stats_names_each_channel_of_each_frame():
     assert [row["channel_name"] for row in stats("a.ome.tif")] == 3 * ["DAPI"] + 3 * ["GFP"]
     assert gput("stats a.ome.tif").split()[:2] == [b"channel", b"channel_name"]
     lines = gput(f"stats --csv {fixture('named.ome.tif')}").decode().splitlines()
-    assert [line.split(",")[-2] for line in lines] == ["channel_name", "DAPI", "GFP"]
+    assert [line.split(",")[-3] for line in lines] == ["channel_name", "DAPI", "GFP"]

@@ -18,6 +18,7 @@ from support.surfaces import assert_distances_are_the_packages
 CORPUS = Path(os.environ.get("GPUT_CORPUS", "")).resolve()
 ABDOMEN = CORPUS / "totalsegmentator/example_ct_sm.nii.gz"
 ORGANS = CORPUS / "totalsegmentator/example_seg.nii.gz"
+RECIPES = "".join(page.read_text() for page in ROOT.glob("docs/recipes/*.md")).replace("\\\n", "")
 LIVER, RIBS, VERTEBRAE = 5, range(92, 116), range(26, 51)
 
 pytestmark = pytest.mark.skipif(not os.environ.get("GPUT_CORPUS"), reason="GPUT_CORPUS is not set")
@@ -25,10 +26,9 @@ pytestmark = pytest.mark.skipif(not os.environ.get("GPUT_CORPUS"), reason="GPUT_
 
 def stripped(scan):
     """The scan, and what the recipe makes of it without the table, and then without bone."""
-    text = (ROOT / "docs/recipes.md").read_text().replace("\\\n", "")
     gput(f"copy -i '{scan}' -o chest.nrrd")
     for name in ("body", "soft"):
-        [line] = re.findall(rf"^gput (.* -o {name}\.nrrd)$", text, re.MULTILINE)
+        [line] = re.findall(rf"^gput (.* -o {name}\.nrrd)$", RECIPES, re.MULTILINE)
         gput(line)
     return [load(f"{name}.nrrd").data for name in ("chest", "body", "soft")]
 
@@ -72,9 +72,7 @@ def test_the_names_in_a_nifti_extension_need_no_table():
 
 def figure_from_recipe(output, **files):
     """The picture of the recipe's line that writes `output`, with real files for its stand-ins."""
-    [line] = re.findall(
-        rf"^gput (view .* -o {output})$", (ROOT / "docs/recipes.md").read_text(), re.MULTILINE
-    )
+    [line] = re.findall(rf"^gput (view .* -o {output})$", RECIPES, re.MULTILINE)
     for stem, path in files.items():
         line = re.sub(rf"\S*{stem}\.\S+", f"'{path}'", line)
     gput(line)
@@ -112,8 +110,7 @@ def test_a_ct_and_its_organs_make_a_figure_of_two_rows():
 
 
 def test_crowded_nuclei_are_parted():
-    text = (ROOT / "docs/recipes.md").read_text().replace("\\\n", "")
-    [line] = re.findall(r"^gput (.* then label --split .*) then stats", text, re.MULTILINE)
+    [line] = re.findall(r"^gput (.* then label --split .*) then stats", RECIPES, re.MULTILINE)
     gput(line.replace("stacks/*.nrrd", f"'{CORPUS}/stardist/img3d.tif'") + " -o nuclei.nrrd")
     found, published = load("nuclei.nrrd").data, tifffile.imread(CORPUS / "stardist/mask3d.tif").T
     both = np.zeros((found.max() + 1, published.max() + 1))

@@ -16,8 +16,9 @@ from support.samples import small_volume
 
 # A block with one of these commands sets a machine up, and is left to scripts/check-install.
 SET_UP = re.compile(
-    r"(^|&& )\s*(sudo )?(scripts/|(git|apt|apt-get|cmake|cpack|ctest) )", re.MULTILINE
+    r"(^|&& )\s*(sudo )?(scripts/|(git|apt|apt-get|cmake|cpack|ctest|pip) )", re.MULTILINE
 )
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/recipes/*.md"))]
 PREVIEWS = "mip -s 24 16 -i scans/*.nrrd then quantize"
 
 
@@ -54,9 +55,9 @@ def assert_runs(script, env=None):
 
 
 @pytest.mark.usefixtures("compiles_nothing")
-@pytest.mark.parametrize("page", ["README.md", "docs/recipes.md"])
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_shell_blocks_run_in_order(page):
-    blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
+    blocks = re.findall(r"^```sh\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
     runnable = [block for block in blocks if not SET_UP.search(block)]
     assert runnable
     if "dicom" in "".join(runnable):
@@ -67,6 +68,14 @@ def test_shell_blocks_run_in_order(page):
         )
     for block in runnable:
         assert_runs(block)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_python_blocks_run_in_order(page):
+    text = (ROOT / page).read_text()
+    blocks = re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    assert blocks
+    tool(sys.executable, "".join(blocks).encode(), env={"PYTHONPATH": ROOT / "python"})
 
 
 @pytest.mark.usefixtures("compiles_nothing")

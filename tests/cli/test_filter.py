@@ -255,7 +255,7 @@ def test_rank_filters_have_a_rule_for_nan(kernel, boundary):
 @pytest.mark.parametrize("geometry", ["directions", "spacings"])
 def test_world_units_become_voxels_on_each_axis(geometry):
     data = noise((19, 9, 8), "float32")
-    array = in_space(data, [[0, 1, 0], [-1.2, 0, 1.6], [0, 0, 1.5]])
+    array = in_space(data, [[0, 1, 0], [-1.2, 0, 1.6], [1.2, 0, 0.9]])
     if geometry == "spacings":
         array = Nrrd(data, {"spacings": "1 2 1.5"})
     result = apply("filter -k gauss:0.9mm", array)

@@ -2,6 +2,7 @@
 
 import gzip
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -27,6 +28,9 @@ def assert_complete(zsh_folder):
     assert tool(f"prefix/bin/gput {MIP}") == gput(MIP)
     dicom.write_series("dicom", noise((4, 3, 2), "int16"))
     assert tool("prefix/bin/gput copy -i dicom") == gput("copy -i dicom")
+    script = "import gput; print(gput.table('head dicom')[0]['size_x'])"
+    env = {"PYTHONPATH": "prefix/lib/python3/dist-packages", "GPUT_BINARY": None, "PATH": ""}
+    assert tool(f'{sys.executable} -B -c "{script}"', env=env) == b"4\n"
     share = Path("prefix/share")
     pages = {path.stem: gzip.decompress(path.read_bytes()) for path in share.glob("man/man1/*")}
     assert pages == {path.name: path.read_bytes() for path in ROOT.glob("man/*")}
@@ -34,7 +38,7 @@ def assert_complete(zsh_folder):
         "bash-completion/completions/gput": "completions/gput.bash",
         f"zsh/{zsh_folder}/_gput": "completions/_gput",
         "doc/gput/copyright": "LICENSE",
-        "doc/gput/docs/recipes.md": "docs/recipes.md",
+        "doc/gput/docs/recipes/ct.md": "docs/recipes/ct.md",
         "doc/gput/examples/slurm.sh": "examples/slurm.sh",
     }.items():
         assert (share / installed).read_bytes() == (ROOT / source).read_bytes()
@@ -65,6 +69,9 @@ def test_debian_package():
     tool(f"cpack --config '{BUILD}/CPackConfig.cmake' -B '{Path.cwd()}'")
     (package,) = Path().glob("gput_*.deb")
     assert tool(f"dpkg-deb --field {package} Version").split() == gput("--version").split()[1:]
+    summary = tool(f"dpkg-deb --field {package} Description").decode().splitlines()[0]
+    assert gput("--help").decode().startswith(summary)
+    assert summary[1:] in (ROOT / "man/gput.1").read_text()
     depends = tool(f"dpkg-deb --field {package} Depends").decode()
     for name in ("libopencl", "libteem", "libpng", *LAZY_LIBRARIES):
         assert name in depends

@@ -98,3 +98,18 @@ def test_tab_completes(shell):
             screen.read()
     completed = Path("log").read_text().splitlines()
     assert dict(zip(COMPLETIONS, completed, strict=True)) == COMPLETIONS
+
+
+@pytest.mark.parametrize(
+    "page", [*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")], ids=lambda page: page.name
+)
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\(([^):]+)\)", page.read_text()):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings
+            ], link

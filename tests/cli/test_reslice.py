@@ -182,7 +182,7 @@ def test_lps_and_ras_mix():
     assert_samples(apply(f"2op max {lps} {ras}").data, load(lps).data)
     for source, like in ((lps, ras), (ras, lps)):
         assert_samples(apply(f"reslice -i {source} --like {like}").data, load(like).data)
-        assert not run(f"reslice -i {source} --like {like} then 2op max - {like}").stderr
+        assert not run(f"reslice -k linear -i {source} --like {like} then 2op max - {like}").stderr
 
 
 def test_spacing_makes_the_grid_of_resample(volume):

@@ -234,7 +234,7 @@ def test_one_spacing_is_one_length_on_axes_with_different_units():
 def test_a_series_gives_what_its_volumes_give(line):
     data = noise((9, 8, 7, 3), "float32")
     data[3:5, 4, 2:4, 1] = np.nan
-    save_nifti("series.nii", data, OBLIQUE, [1, 2, 3])
-    save_nifti("volume.nii", data[..., 1], OBLIQUE, [1, 2, 3])
+    save_nifti("series.nii", data, OBLIQUE.T, [1, 2, 3])
+    save_nifti("volume.nii", data[..., 1], OBLIQUE.T, [1, 2, 3])
     gput(f"{line} -i series.nii -o series.nrrd")
     assert_samples(load("series.nrrd").data[..., 1], apply(f"{line} -i volume.nii").data)

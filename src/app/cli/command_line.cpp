@@ -37,8 +37,12 @@ void parseStep(std::unique_ptr<cmds::Command> command, const Words& arguments,
   using enum cmds::MainInput;
   if (usage.input == Shared) command->files.arrays[0].name = "-";
   if (usage.input == List || usage.input == None) command->files.arrays.clear();
-  parseOptions(std::move(options) + common.optionsFor(*command, usage),
-               usage.takesWordFiles ? expandWordFiles(arguments) : arguments,
+  options = std::move(options) + common.optionsFor(*command, usage);
+  if ((usage.input == Separate || usage.input == Shared) && !command->policies.parsesLoosely &&
+      command->as<cmds::Tool>() == nullptr && std::ranges::none_of(options, isOperand)) {
+    options.push_back(common.inputOperand());
+  }
+  parseOptions(options, usage.takesWordFiles ? expandWordFiles(arguments) : arguments,
                command->policies.parsesLoosely);
   if (!command->leftToTeem) {
     addFiles(usage, given, command->files);

@@ -1,7 +1,9 @@
 #include "app/cli/common_options.h"
 
 #include <algorithm>
+#include <filesystem>
 
+#include "app/cli/parser.h"
 #include "app/cli/spelling.h"
 #include "app/job/output_files.h"
 #include "base/environment.h"
@@ -91,6 +93,22 @@ Options CommonOptions::optionsFor(cmds::Command& command, const cmds::Usage& usa
   }
   std::erase_if(options, isOperand);
   return options;
+}
+
+Option CommonOptions::inputOperand() {
+  Option operand = cmds::batchOperand();
+  operand.set = [this](const Words& files) {
+    for (const std::string& file : files) {
+      // A surplus value of some option must not be taken for a file.
+      std::error_code absent;
+      const std::string path = file.substr(0, file.find('#'));
+      const bool isNamed = std::filesystem::exists(path, absent) ||
+                           (!toNumber(file) && file.find_first_of("./") != std::string::npos);
+      if (!isNamed || !inputs_.empty()) refuseStrayWord(file);
+    }
+    inputs_ = files;
+  };
+  return operand;
 }
 
 Options CommonOptions::outputOptions(OutputUse use) {

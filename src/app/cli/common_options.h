@@ -15,6 +15,9 @@ class CommonOptions {
   // Returns the common options that apply to a command, less any names that the command uses.
   cmds::Options optionsFor(cmds::Command& command, const cmds::Usage& usage);
 
+  // Returns an operand that takes the inputs without -i, for a command that has none of its own.
+  cmds::Option inputOperand();
+
   // Returns the files given after -o, and forgets them: the command writes them itself.
   Words takeOutputs() { return std::exchange(outputs_, {}); }
 

@@ -67,7 +67,7 @@ std::string overviewHelp() {
   std::string text = fmt::format(
       "{}\nUsage: gput COMMAND [OPTION...] [then COMMAND [OPTION...]]...\n\nEveryday "
       "commands:\n{}\nExamples:\n",
-      wrap("", overview.text[0], 0), everyday);
+      wrap("", overview.summary + ". " + overview.text[0], 0), everyday);
   for (const cmds::Example& example : overview.examples) text += "  " + example.line + '\n';
   text += "\nAll commands (* is run by Teem, the NRRD library, in memory on one core):\n";
   for (size_t i = 0; i < groups.size(); ++i) {
@@ -116,11 +116,10 @@ Page overviewPage() {
   // `save` has every common option, and none of its own.
   Page page = pageOf(cmds::findVerb("save"));
   page.usage = {
-      "view, measure, segment and convert volumes and pictures",
+      GPUT_DESCRIPTION,
       {},
-      {"gput views, measures, segments and converts volumes and pictures: NRRD, NIfTI, DICOM, "
-       "MetaImage, MGZ, TIFF, OME-Zarr, .npy and PNG. It runs on the CPU, with no driver, or on a "
-       "GPU.",
+      {"gput reads NRRD, NIfTI, DICOM, MetaImage, MGZ, TIFF, OME-Zarr, .npy and PNG. It runs on "
+       "the CPU, with no driver, or on a GPU.",
        "`then` joins commands in one process, with no files in between. Results do not depend on "
        "--memory. They are the same on every device, except that an OpenCL driver may change the "
        "last bits of transcendental functions such as sin, exp and log.",
@@ -140,13 +139,13 @@ Page overviewPage() {
 
 const Words& commonOptionNotes() {
   static const Words notes{
-      "The suffix of -o chooses the format: .nrrd, .nhdr, .nii, .nii.gz, .mha, .mhd, .tif, "
-      ".ome.tif, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps. `then` joins commands into a "
-      "chain, and passes "
-      "each result to the next in memory. -o belongs to the last command. -i belongs to the first, "
-      "unless a later one takes the incoming array as another operand or lists its inputs, as "
-      "`join` does. A file named - is the incoming array: the file of -i (or standard input), or "
-      "the previous command's result.",
+      "-i may be left out before the inputs, unless they follow a list of files or the command has "
+      "operands, as `calc` has. The suffix of -o chooses the format: .nrrd, .nhdr, .nii, .nii.gz, "
+      ".mha, .mhd, .tif, .ome.tif, .ome.zarr, .npy, .png, .gif, .pgm, .ppm, .txt, .vtk or .eps.",
+      "`then` joins commands into a chain, and passes each result to the next in memory. -o "
+      "belongs to the last command. -i belongs to the first, unless a later one takes the incoming "
+      "array as another operand or lists its inputs, as `join` does. A file named - is the "
+      "incoming array: the file of -i (or standard input), or the previous command's result.",
       "Several inputs make a batch, with one job for each; a bad file is reported, and the rest go "
       "on. In the name of an output or of another input, {stem} is the job's input without its "
       "folder and suffix, {dir} its folder, and {index} its number from 0. With {frame}, -o writes "

@@ -135,6 +135,10 @@ CLI::Option* declare(CLI::App& app, const Option& option, bool lastUseWins) {
 
 }  // namespace
 
+void refuseStrayWord(std::string_view word) {
+  throw UsageError("\"{}\" belongs to no option; a file to read goes after -i", word);
+}
+
 void parseOptions(const std::vector<Option>& options, const Words& words, bool lastUseWins) {
   CLI::App app;
   app.set_help_flag();
@@ -156,10 +160,7 @@ void parseOptions(const std::vector<Option>& options, const Words& words, bool l
     }
     throw UsageError("{}", error.what());
   }
-  if (const Words extra = app.remaining(); !extra.empty()) {
-    throw UsageError("\"{}\" belongs to no option; a file to read goes after -i",
-                     extra.front().substr(1));
-  }
+  if (const Words extra = app.remaining(); !extra.empty()) refuseStrayWord(extra.front().substr(1));
   for (size_t i = 0; i < options.size(); ++i) {
     if (options[i].required && declared[i]->count() == 0) {
       throw UsageError("{} is missing", heading(options[i]));

@@ -8,4 +8,7 @@ namespace gput::app {
 // malformed option, and for a repeated one unless `lastUseWins`.
 void parseOptions(const cmds::Options& options, const Words& words, bool lastUseWins);
 
+// Throws UsageError for a word that no option takes.
+[[noreturn]] void refuseStrayWord(std::string_view word);
+
 }  // namespace gput::app

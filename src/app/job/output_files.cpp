@@ -4,6 +4,8 @@
 
 #include <filesystem>
 
+#include "array/geometry/geometry.h"
+#include "array/keys/keys.h"
 #include "array/values/value_kind.h"
 #include "base/error.h"
 #include "ops/pointwise/appearance.h"
@@ -11,6 +13,7 @@
 #include "ops/pointwise/pointwise.h"
 #include "ops/pointwise/quantize.h"
 #include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
 #include "ops/reduce/extremes.h"
 
 namespace gput::app {
@@ -147,6 +150,11 @@ void OutputFiles::adapt(Graph& graph) {
   if (!needs.refusal.empty()) throw Error("{}: {}", path(0), needs.refusal);
   if (!needs.holds(whole_.type)) replaceArray(narrowed(graph, needs));
   if (needs.components) replaceArray(ops::mapComponents(graph, array_, *needs.components));
+  if (needs.reordersSpace) {
+    Header marked = array_->header();
+    setKey(marked, kReorderedKey, "true");
+    replaceArray(ops::withHeader(graph, array_, std::move(marked)));
+  }
   if (!needs.flips.empty()) {
     graph.note(fmt::format(
         "the format has no reversed axis, so the samples are flipped along axis {}; each "

@@ -110,11 +110,18 @@ bool isBarePhotograph(const Header& header) {
 }
 
 size_t AxisName::in(const Header& header, bool mayBeNew) const {
-  if (!isSpatial) return number;
-  const std::vector<size_t> space = Axes(header).space;
+  if (!isLetter) return number;
+  const Axes axes(header);
+  if (const char letter = kLetters[number]; letter == 'c' || letter == 't') {
+    const std::vector<size_t>& such = letter == 'c' ? axes.channels : axes.series;
+    if (!such.empty()) return such[0];
+    throw Error("there is no axis {}: this {} array has no {}", letter, header.shapeText(),
+                letter == 'c' ? "channels" : "series");
+  }
+  const std::vector<size_t>& space = axes.space;
   if (number < space.size()) return space[number];
   if (mayBeNew && number == space.size() && number > 0) return space.back() + 1;
-  throw Error("there is no axis {}: this {} array has {} of space", "xyz"[number],
+  throw Error("there is no axis {}: this {} array has {} of space", kLetters[number],
               header.shapeText(), space.size());
 }
 

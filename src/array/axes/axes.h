@@ -72,12 +72,15 @@ bool isGreyWithAlpha(const Header& header);
 // True for 8-bit RGB whose header does not say so, as NumPy and pynrrd write it.
 bool isBarePhotograph(const Header& header);
 
-// An axis as the user names it: by its number, or as x, y or z (`isSpatial`, with number 0 to 2).
+// An axis as the user names it: by its number, or by a letter.
 struct AxisName {
-  size_t number = 0;
-  bool isSpatial = false;
+  // The axes of space, the channels, and time or another series.
+  static constexpr std::string_view kLetters = "xyzct";
 
-  // Returns the axis's number in this array. Throws Error if there is no such spatial axis; with
+  size_t number = 0;  // with `isLetter`, the place in kLetters
+  bool isLetter = false;
+
+  // Returns the axis's number in this array. Throws Error if there is no such axis; with
   // `mayBeNew`, the letter after the last spatial axis names the place for a new one.
   [[nodiscard]] size_t in(const Header& header, bool mayBeNew = false) const;
 };

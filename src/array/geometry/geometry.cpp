@@ -78,6 +78,8 @@ Geometry::Geometry(const Header& array, const std::vector<size_t>& axes)
              .spaceUnits = array.spaceUnits} {
   for (const size_t axis : axes) header.axes.push_back(array.axes[axis]);
   takeFormKeys(array, header);
+  isReordered = valueOfKey(array, kReorderedKey).has_value();
+  hasUnknownSpace = array.space.empty() && valueOfKey(array, kUnknownSpaceKey);
   const bool isGuessed = valueOfKey(header, kFormCodeKey) == "0" &&
                          valueOfKey(header, kQformCodeKey).value_or("0") == "0";
   convertToFirstUnit(header);
@@ -105,15 +107,24 @@ bool Geometry::isOriented() const {
 
 bool Geometry::namesSides() const { return isOriented() && isAnatomical(header.space); }
 
-bool Geometry::isSheared() const {
+bool Geometry::isSheared(double mostCosine) const {
   for (size_t i = 0; i < header.axes.size(); ++i) {
     for (size_t j = 0; j < i; ++j) {
       const bool spansBoth = header.axes[i].size > 1 && header.axes[j].size > 1;
       const double cosine = dot(gput::unit(toSpace.columns[i]), gput::unit(toSpace.columns[j]));
-      if (spansBoth && std::abs(cosine) > kNegligibleCosine) return true;
+      if (spansBoth && std::abs(cosine) > mostCosine) return true;
     }
   }
   return false;
+}
+
+void Geometry::checkForRoundKernel() const {
+  // Its width is then off by about half as much.
+  constexpr double kMostCosine = 0.1;
+  if (!isSheared(kMostCosine)) return;
+  throw Error(
+      "the axes are sheared, as by a tilted gantry, so a kernel in world units would not be round; "
+      "begin with `reslice --upright then`, or give its width in voxels");
 }
 
 Vector3 Geometry::sizes() const {
@@ -166,6 +177,11 @@ Geometry Geometry::seenFrom(const Geometry& other, bool sharesCorner) const {
     throw Error("the {} has no orientation, and the other has; `geometry --axes` gives it one",
                 isOriented() ? "input" : "reference");
   }
+  if ((hasUnknownSpace && other.namesSides()) || (namesSides() && other.hasUnknownSpace)) {
+    throw Error(
+        "one of the two is from a store that does not say whether its coordinates are RAS or LPS; "
+        "state that with `basinfo -spc RAS`, or `-spc LPS`");
+  }
   Geometry seen = *this;
   const double ratio = unitRatioTo(other);
   if (isOriented()) {
@@ -184,8 +200,15 @@ Geometry Geometry::seenFrom(const Geometry& other, bool sharesCorner) const {
     const double step = seen.toLps.columns[i][i] *= isSpaced(i) ? ratio : 1;
     seen.toLps.shift[i] *= ratio;
     if (!sharesCorner || !std::isnan(own.min + theirs.min)) continue;
-    // An axis that has been flipped ends at that edge.
     const double theirStep = other.toLps.columns[i][i];
+    // A crop states where it starts, though the whole does not.
+    const double extent = sizes()[i] * step, theirExtent = other.sizes()[i] * theirStep;
+    const double offset = seen.toLps.shift[i] - other.toLps.shift[i];
+    const bool isPart = std::isnan(own.min) != std::isnan(theirs.min) &&
+                        std::abs(extent - theirExtent) > std::min(step, theirStep) / 2 &&
+                        std::min(step, theirStep) > 0 && offset > -extent && offset < theirExtent;
+    if (isPart) continue;
+    // An axis that has been flipped ends at that edge.
     const double edge = other.toLps.shift[i] + std::min(0.0, (other.sizes()[i] - 1) * theirStep) -
                         marginOf(theirs) * std::abs(theirStep);
     seen.toLps.shift[i] =
@@ -215,6 +238,14 @@ std::optional<std::vector<AxisMatch>> Geometry::matchAxes(const Geometry& model)
     if (matches.size() == wanted) return std::nullopt;
   }
   return matches;
+}
+
+void Geometry::checkSameOrder(const Geometry& other) const {
+  if (isOriented() == other.isOriented() || isReordered == other.isReordered) return;
+  throw Error(
+      "one of the two was flipped or permuted for an OME-Zarr store, and the other has no "
+      "orientation, so their voxels may be in different orders; give that one its grid with `gput "
+      "geometry --like` the file that it was made from");
 }
 
 bool Geometry::coincidesWith(const Geometry& other) const {

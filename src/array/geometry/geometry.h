@@ -11,6 +11,13 @@ namespace gput {
 // scanner's. 0 means that the directions are only a guess, unless qform_code is set.
 inline constexpr const char* kFormCodeKey = "sform_code";
 
+// Marks an array that was flipped or permuted to suit a format. A copy of the original that has no
+// orientation may hold its voxels in another order.
+inline constexpr const char* kReorderedKey = "gput_reordered";
+
+// Marks directions that only say which axis is x, y and z, in a world that may be LPS or RAS.
+inline constexpr const char* kUnknownSpaceKey = "gput_unknown_space";
+
 // The voxel grid of an array in world space: its index-to-world transform and its unit.
 //
 // The world is LPS, in `unit`. A space with no name is LPS, as in ITK. Axes with no direction run
@@ -25,7 +32,12 @@ struct Geometry {
   [[nodiscard]] bool namesSides() const;
 
   [[nodiscard]] bool isSpaced(size_t axis) const { return header.axes[axis].worldStep() > 0; }
-  [[nodiscard]] bool isSheared() const;
+
+  // True if the cosine between two axes exceeds this. The default allows only for rounding.
+  [[nodiscard]] bool isSheared(double mostCosine = 1e-3) const;
+
+  // Throws Error if a kernel whose width is a length would be far from round.
+  void checkForRoundKernel() const;
 
   // Returns the number of voxels on each axis, and 1 for a missing axis.
   [[nodiscard]] Vector3 sizes() const;
@@ -43,12 +55,16 @@ struct Geometry {
   [[nodiscard]] double unitRatioTo(const Geometry& other) const;
 
   // Returns this grid in the other's unit. With `sharesCorner`, axes with no stated start begin at
-  // the other's edge. Throws Error if only one of the two has an orientation or a spacing.
+  // the other's edge, unless one seems to be a part of the other. Throws Error if only one of the
+  // two has an orientation, a known space or a spacing.
   [[nodiscard]] Geometry seenFrom(const Geometry& other, bool sharesCorner) const;
 
   // Returns this grid's axis that is parallel to each axis of `model`, or nullopt if one has none.
   // Unless both grids are oriented, axes match in order.
   [[nodiscard]] std::optional<std::vector<AxisMatch>> matchAxes(const Geometry& model) const;
+
+  // Call this before pairing voxels by their indices. Throws Error if the orders may differ.
+  void checkSameOrder(const Geometry& other) const;
 
   // True if the sizes are equal and, as far as both headers say, voxels agree within 0.01 voxel.
   [[nodiscard]] bool coincidesWith(const Geometry& other) const;
@@ -58,6 +74,9 @@ struct Geometry {
 
   // Such as "um" or "mm", or "" if unknown. An anatomical space with no unit is in millimetres.
   std::string unit;
+
+  bool isReordered = false;      // see kReorderedKey
+  bool hasUnknownSpace = false;  // see kUnknownSpaceKey
 
   AffineMap toSpace;    // from voxel indices to the coordinates of the header's own space
   AffineMap fromSpace;  // from those coordinates to LPS

@@ -35,6 +35,9 @@ BySegment<SegmentStyle> segmentStyles(const Header& header);
 using SegmentNames = BySegment<std::string>;
 SegmentNames segmentNames(const Header& header);
 
+// True if some segment lies in a layer other than the first.
+bool hasLayeredSegments(const Header& header);
+
 // Marks the array as a label map with these segments, in place of any that it had.
 void setSegments(Header& header, const BySegment<SegmentStyle>& styles);
 

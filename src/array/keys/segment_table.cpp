@@ -86,6 +86,11 @@ SegmentNames segmentNames(const Header& header) {
   return names;
 }
 
+bool hasLayeredSegments(const Header& header) {
+  const BySegment<SegmentStyle> styles = segmentStyles(header);
+  return !styles.empty() && styles.rbegin()->first.first > 0;
+}
+
 void setSegments(Header& header, const BySegment<SegmentStyle>& styles) {
   keys::Segments segments;
   for (const auto& [place, style] : styles) {

@@ -14,7 +14,8 @@ class AxInfo : public HeaderCommand {
     usage.text = {
         "Changes the NRRD fields of the given axes. Fields that are not given, and the samples, "
         "stay as they are. To correct a scan's spacing or orientation, `geometry` is easier."};
-    usage.require("-a,--axes", "AXIS...", "The axes to change: x, y, z, or their numbers from 0.",
+    usage.require("-a,--axes", "AXIS...",
+                  "The axes to change: x, y, z, c, t, or their numbers from 0.",
                   storeEach(axes_, parseAxisName));
     usage.add("-l,--label", "TEXT", "The axes' label.", storeText(given_.label));
     usage.add("-u,--units", "TEXT", "The unit of their spacing, such as mm.",

@@ -11,7 +11,7 @@ class Swap : public ArrayCommand {
     usage.summary = "Exchange two axes";
     usage.keywords = "transpose";
     usage.text = {"The same as a `permute` that exchanges two axes. No voxel moves in the world."};
-    usage.require("-a,--axis", "A B", "The two axes: x, y, z, or their numbers from 0.",
+    usage.require("-a,--axis", "A B", "The two axes: x, y, z, c, t, or their numbers from 0.",
                   storeEach(axes_, parseAxisName));
     usage.example("Transpose each slice:", "gput swap -a 0 1 -i data/txs.nrrd -o swapped.nrrd");
   }

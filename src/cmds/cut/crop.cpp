@@ -4,6 +4,7 @@
 #include "cmds/parsing/position.h"
 #include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
 #include "ops/reduce/regions.h"
 
 namespace gput::cmds {
@@ -55,8 +56,13 @@ class Crop : public ArrayCommand {
   Array build(Graph& graph, JobIo& job) override {
     const Header& header = job.input->header();
     const Array mask = job.array("--bounds-of");
-    if (!mask)
-      return ops::crop(graph, job.input, corners_.of(header, true), policies.guessesFields);
+    const auto cropTo = [&](const Box& box) {
+      const Array placed = ops::withStatedStarts(graph, job.input, [&](size_t axis) {
+        return box[axis].begin != 0 && !policies.ignoresMeaning;
+      });
+      return ops::crop(graph, placed, box, policies.guessesFields);
+    };
+    if (!mask) return cropTo(corners_.of(header, true));
     ops::noteGuessedChannels(graph, header, hints_);
     graph.retainOnly({&job.input, 1});
     Box box = ops::findBounds(graph, job.input, mask, hints_);
@@ -64,7 +70,7 @@ class Crop : public ArrayCommand {
       const int64_t margin = marginAlong(header, axis);
       box[axis] = {box[axis].begin - margin, box[axis].end + margin};
     }
-    return ops::crop(graph, job.input, box.within(Box::whole(header)));
+    return cropTo(box.within(Box::whole(header)));
   }
 
   [[nodiscard]] int64_t marginAlong(const Header& header, size_t axis) const {

@@ -2,6 +2,7 @@
 #include "cmds/parsing/spatial_options.h"
 #include "ops/guessed_axes.h"
 #include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
 
 namespace gput::cmds {
 namespace {
@@ -49,7 +50,11 @@ class Pad : public ArrayCommand {
   Array build(Graph& graph, JobIo& job) override {
     const Header& input = job.input->header();
     if (sizes_.size() == 1) ops::noteGuessedChannels(graph, input, hints_);
-    return ops::pad(graph, job.input, sizes_.empty() ? byCorners(input) : bySizes(input),
+    const Box box = sizes_.empty() ? byCorners(input) : bySizes(input);
+    const Array placed = ops::withStatedStarts(graph, job.input, [&](size_t axis) {
+      return box[axis].begin != 0 && !policies.ignoresMeaning;
+    });
+    return ops::pad(graph, placed, box,
                     policies.castsTruncate ? edges_ : edges_.roundedTo(input.type));
   }
 

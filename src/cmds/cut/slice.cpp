@@ -11,7 +11,8 @@ class Slice : public ArrayCommand {
     usage.text = {
         "Keeps one index of an axis, and drops that axis. The origin moves to the slice. From an "
         "uncompressed file, only the part that is needed is read."};
-    usage.require("-a,--axis", "AXIS...", "The axis, or several: x, y, z, or their numbers from 0.",
+    usage.require("-a,--axis", "AXIS...",
+                  "The axis, or several: x, y, z, c, t, or their numbers from 0.",
                   storeEach(axes_, parseAxisName));
     usage.require(
         "-p,--position", "POSITION...",

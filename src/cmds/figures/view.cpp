@@ -33,7 +33,7 @@ class ViewCommand : public ArrayCommand {
               "with --slices.",
               storeEach(params_.panels, parseKind), kinds);
     usage.add(
-        "-at", "X Y Z",
+        "--at", "X Y Z",
         "The point that the slices pass through, in the file's world coordinates. Default: "
         "the centre of an overlay's labels or the peak of its values, else the volume's centre.",
         storeFinite(params_.at));

@@ -1,6 +1,7 @@
 #include "ops/restore/debias.h"
 
 #include "cmds/parsing/options.h"
+#include "figure/colour/hounsfield.h"
 #include "ops/restore/alpha.h"
 
 namespace gput::cmds {
@@ -14,9 +15,12 @@ class Debias : public ArrayCommand {
         "Finds the smooth multiplicative field that makes the histogram of the scan sharpest, and "
         "divides by it. The mean of the scan is kept. The field is fitted to the positive samples "
         "of the body, which is told from the background by its brightness.",
-        "Each channel, and each volume of a series, gets a field of its own. To correct a whole "
-        "diffusion or functional series with one field, save the field of one volume and divide by "
-        "it with `calc`. NaN stays in place. A label map is refused, unless you give -t float."};
+        "Each channel, and each volume of a series, gets a field of its own, but a diffusion scan "
+        "gets that of its least weighted volume throughout. For one field in any other series, "
+        "save "
+        "that of one volume and divide by it with `calc`. NaN stays in place. A CT is refused, and "
+        "so "
+        "is a label map unless you give -t float."};
     usage.addFile(FileKind::Labels, "--mask",
                   "Fit the field, and keep the mean, only where this is neither 0 nor NaN. The "
                   "whole scan is still corrected.");
@@ -32,6 +36,8 @@ class Debias : public ArrayCommand {
   }
 
   Array build(Graph& graph, JobIo& job) override {
+    if (figure::isInHounsfieldUnits(graph, job.input))
+      throw Error("it is a CT, whose values are calibrated and have no shading to remove");
     auto params = params_;
     params.isForPicture = job.destination == Destination::StillPicture;
     const Array scan = ops::withoutAlpha(graph, job.input);

@@ -1,6 +1,7 @@
 #include "ops/restore/denoise.h"
 
 #include "cmds/parsing/options.h"
+#include "figure/colour/hounsfield.h"
 #include "ops/restore/alpha.h"
 
 namespace gput::cmds {
@@ -44,6 +45,8 @@ class Denoise : public ArrayCommand {
   }
 
   Array build(Graph& graph, JobIo& job) override {
+    if (params_.isRician && figure::isInHounsfieldUnits(graph, job.input))
+      throw Error("it is a CT, whose negative values --rician would turn positive; leave that out");
     const Array scan = ops::withoutAlpha(graph, job.input);
     return ops::withAlphaOf(graph, ops::denoise(graph, scan, params_), job.input);
   }

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "array/geometry/geometry.h"
 #include "array/values/value_kind.h"
 #include "cmds/parsing/kernel_text.h"
 #include "cmds/parsing/options.h"
@@ -125,6 +126,12 @@ class Filter : public ArrayCommand {
     const Header& input = job.input->header();
     const std::vector<AxisKernel> kernels = kernelForEachAxis(input);
     if (kernels_.size() < 2) ops::noteGuessedChannels(graph, input, hints_);
+    std::vector<size_t> inWorld;
+    for (size_t axis = 0; axis < kernels.size(); ++axis) {
+      const std::optional<ops::Curve>& curve = kernels[axis].curve;
+      if (curve && !curve->isBox() && !curve->scale().unit.empty()) inWorld.push_back(axis);
+    }
+    if (inWorld.size() > 1) Geometry(input, inWorld).checkForRoundKernel();
     const SampleType type = type_.value_or(input.type);
     if (rank_)
       return ops::rankFilter(graph, job.input, *rank_, windows(input, kernels), edges_, type);

@@ -1,6 +1,7 @@
 #include <fmt/ranges.h>
 
 #include "array/geometry/geometry.h"
+#include "array/keys/dicom_keys.h"
 #include "array/keys/picture_keys.h"
 #include "array/values/value_kind.h"
 #include "cmds/parsing/label_options.h"
@@ -8,7 +9,9 @@
 #include "cmds/reports/json.h"
 #include "cmds/reports/overlap_report.h"
 #include "cmds/reports/table.h"
+#include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/alignment.h"
+#include "ops/rearrange/sparse_slices.h"
 #include "ops/reduce/header_differences.h"
 #include "ops/reduce/regions.h"
 #include "ops/segment/recognition.h"
@@ -34,10 +37,20 @@ double parseTolerance(const std::string& word) {
   return tolerance;
 }
 
+// An atlas's table of names alone may have thousands of keys. JSON lists them all.
+Words firstOf(Words fields) {
+  constexpr size_t kMostListed = 20;
+  if (fields.size() <= kMostListed + 1) return fields;
+  const size_t others = fields.size() - kMostListed;
+  fields.resize(kMostListed);
+  fields.push_back(fmt::format("and {} more fields or keys", others));
+  return fields;
+}
+
 // Returns the description without the keys that gput adds by itself, or a label map's palette.
 Description toCompare(Description description) {
   uniteExtents(description.header);
-  Words ignored{kValueKindKey, kWidenedKey, kResolutionKey, kLostSignKey};
+  Words ignored{kValueKindKey, kWidenedKey, kResolutionKey, kLostSignKey, kReorderedKey};
   if (isLabelMap(description.header)) ignored.emplace_back(kPaletteKey);
   for (const std::string& key : ignored) {
     std::erase_if(description.fields,
@@ -65,7 +78,8 @@ class Diff : public ReportCommand {
         "The tolerances also apply to the origin and directions, with |B| the length of the "
         "vector. A shift of half a voxel always counts as a difference, whatever --abs is.",
         "--labels prints the Dice coefficient of each label except 0. The arrays must be on the "
-        "same grid. Labels are paired by value, and by layer in a .seg.nrrd. Labels that --show or "
+        "same grid. Labels are paired by value, and by layer in a .seg.nrrd, but a mask of 255 "
+        "with one of 1. Labels that --show or "
         "--hide leaves out count as 0 in both arrays; a name may come from either."};
     const Words more{
         "--surface adds how far apart each label's surfaces are, in B's unit, as the "
@@ -147,6 +161,7 @@ class Diff : public ReportCommand {
       names = labelOptions_.withTable(job, std::move(names));
       for (Array& labels : inputs) labels = labelOptions_.select(graph, labels, names);
     }
+    if (comparesLabels_) putOnOneGrid(graph, inputs);
     std::array pair{inputs[0], inputs[1]};
     if (!dataOnly_ && !policies.pairsByPosition) {
       const ops::Aligned aligned = ops::alignTo(graph, inputs[1], inputs[0]);
@@ -156,6 +171,13 @@ class Diff : public ReportCommand {
     const std::optional<ops::Differences> found = ops::compare(graph, pair, tolerance_);
     const Array picture = ops::markDifferences(graph, pair, tolerance_);
     if (comparesLabels_) labelled.overlaps = ops::findOverlaps(graph, inputs);
+    if (labelled.areMasksOfOneAnd255()) {
+      for (Array& mask : inputs) {
+        mask = ops::addPointwise(
+            graph, {mask, {OP_BELOW, {0.0, ops::Expression(mask)}}, {SampleType::UChar}});
+      }
+      labelled.overlaps = ops::findOverlaps(graph, inputs);
+    }
     if (surfaceTolerance_) {
       labelled.distances = ops::findSurfaceDistances(graph, inputs, labelled.overlaps, reach);
       labelled.unit = Geometry(inputs[1]->header()).unit;
@@ -163,6 +185,17 @@ class Diff : public ReportCommand {
     return {[this, given = job.arrays, found, labels = std::move(labelled)](
                 const ReportContext& context) { return report(context, given, found, labels); },
             picture};
+  }
+
+  // Resampling one to the other's smaller grid would hide its errors outside that.
+  static void putOnOneGrid(Graph& graph, std::vector<Array>& maps) {
+    if (isDicomSegmentation(maps[1]->header()))
+      maps[1] = ops::withEmptySlices(graph, maps[1], Geometry(maps[0]->header()));
+    if (ops::alignTo(graph, maps[0], maps[1]).coincides) return;
+    throw Error(
+        "{} is on another grid than {}; put both on that of their scan with `gput reslice --like "
+        "SCAN`, or if a header is wrong, mend it with `gput geometry --like`",
+        maps[0]->name, maps[1]->name);
   }
 
   void noteFailure(const std::string& file, const std::string& message) override {
@@ -221,7 +254,7 @@ class Diff : public ReportCommand {
     } else {
       text += "different: the shapes do not match";
     }
-    for (const std::string& field : fields) text += "\n" + field;
+    for (const std::string& field : firstOf(fields)) text += "\n" + field;
     const std::string& file = job.file.empty() ? pair[0]->name : job.file;
     if (table_) {
       const Json ofPair{{"reference", pair[1]->name},
@@ -229,7 +262,7 @@ class Diff : public ReportCommand {
                         {"samples", samples},
                         {"differing", facts["differing"]},
                         {"largest_error", facts["largest_error"]},
-                        {"header_differences", join(fields, "; ")}};
+                        {"header_differences", join(firstOf(fields), "; ")}};
       addRows(job, file, ofPair, labels);
       return {};
     }

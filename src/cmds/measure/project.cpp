@@ -30,10 +30,11 @@ class Project : public ArrayCommand {
         "Replaces each line of voxels along an axis by one value, and drops that axis. NaN and "
         "infinity are left out; a line with nothing else gives NaN. Sums are taken in double "
         "precision. variance and sd divide by N, not N - 1."};
-    usage.require("-a,--axis", "AXIS...",
-                  "The axis to collapse: x, y, z, or its number from 0. With several axes, Teem "
-                  "runs the command, and -o takes a file for each.",
-                  [this](const Words& words) { parseAxes(words); });
+    usage.require(
+        "-a,--axis", "AXIS...",
+        "The axis to collapse: x, y, z, c, t, or its number from 0. With several axes, Teem "
+        "runs the command, and -o takes a file for each.",
+        [this](const Words& words) { parseAxes(words); });
     usage.require(
         "-m,--measure", "MEASURE...",
         "max, min, mean, sum, product, l1, l2, linf, variance or sd (std). Several are joined on a "

@@ -5,6 +5,7 @@
 #include "cmds/parsing/options.h"
 #include "cmds/reports/stats_rows.h"
 #include "ops/guessed_axes.h"
+#include "ops/rearrange/sparse_slices.h"
 #include "ops/reduce/regions.h"
 #include "ops/segment/recognition.h"
 #include "ops/surface/shapes.h"
@@ -34,7 +35,8 @@ class Stats : public ReportCommand {
         "N. Percentiles are exact, with linear interpolation as in NumPy. `volume` includes all "
         "voxels, in the file's `unit` cubed, or squared in 2-D; with no spacings it is a voxel "
         "count, and if only some axes have a spacing it is left out. `channel` counts from 0 "
-        "through all non-spatial axes, and `channel_name` is its name in the file.",
+        "through all non-spatial axes, `channel_name` is its name in the file, and `frame` its "
+        "place in a series.",
         "With --labels, `centroid_x`, `centroid_y` and `centroid_z` are the unweighted centroid in "
         "the file's world coordinates, which `space` names as RAS, LAS or LPS. `min_i` to `max_k` "
         "are the bounding box, as `crop` takes it. A .seg.nrrd gives each segment's `name`, and "
@@ -52,8 +54,10 @@ class Stats : public ReportCommand {
         "slice, the area is the perimeter, and the ball a disc.",
         fmt::format(
             "A mask or label map must be on the array's grid, in any order of axes, or have its "
-            "sizes and no geometry. It applies to every channel, unless it has the same channels "
-            "itself. Labels are whole numbers of any type. The report may have up to {} rows for "
+            "sizes and no geometry. It applies to every channel and frame, unless it has the same "
+            "ones "
+            "itself; then each applies to its own. Labels are whole numbers of any type. The "
+            "report may have up to {} rows for "
             "each file, whose memory is in addition to --memory.",
             ops::kMostRegions)};
     usage.text.insert(usage.text.end(), more.begin(), more.end());
@@ -133,7 +137,8 @@ class Stats : public ReportCommand {
                                      {"space", true, true}});
     }
     // A program may count the columns of CSV, so there it comes after the older ones.
-    columns.insert(isAligned() ? columns.begin() + 2 : columns.end(), {"channel_name", true, true});
+    columns.insert(isAligned() ? columns.begin() + 2 : columns.end(),
+                   {{"channel_name", true, true}, {"frame", true}});
     if (measuresShape_) {
       columns.insert(columns.end(), {{"surface_area"},
                                      {"sphericity"},
@@ -166,6 +171,7 @@ class Stats : public ReportCommand {
     }
     const Header& header = request.array->header();
     if (measuresShape_) ops::checkMeasurable(Geometry(header, Axes(header, hints_).space));
+    if (measuresShape_) ops::refuseSingleSliceSegmentation(request.array);
     request.isReadAgain = measuresShape_;
     graph.retainOnly({});
     ops::Regions found(graph, request, percents_);

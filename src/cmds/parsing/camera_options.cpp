@@ -40,7 +40,7 @@ Options cameraOptions(ops::CameraParams& camera) {
            store(camera.elevation, parseFinite)},
           {"-fr", "X Y Z", "The camera's position in world coordinates, instead of --view.",
            storeFinite(camera.from)},
-          {"-at", "X Y Z", "The point to look at. Default: the volume's centre.",
+          {"--at", "X Y Z", "The point to look at. Default: the volume's centre.",
            storeFinite(camera.at)},
           {"-up", "X Y Z", "The direction that is up. Default: superior.", storeFinite(camera.up)},
           {"-fv", "DEG",

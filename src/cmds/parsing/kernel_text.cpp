@@ -37,6 +37,7 @@ ops::Curve parseCurve(const std::string& text, const Words& offered) {
   auto [name, parameters] = splitKernel(text);
   if (kOtherNames.contains(name)) name = kOtherNames.at(name);
   if (name == "gauss" && parameters.size() == 1) parameters.emplace_back("3");
+  if (name == "cubic" && parameters.empty()) parameters = {"0", "0.5"};
   std::string unit;
   for (std::string& parameter : parameters) {
     // These take n for "none".

@@ -53,7 +53,7 @@ size_t parseAxis(const std::string& word) { return parseInteger(word, 0, kMaxAxe
 
 AxisName parseAxisName(const std::string& word) {
   const size_t letter =
-      word.size() == 1 ? std::string_view("xyz").find(lowercase(word)) : std::string_view::npos;
+      word.size() == 1 ? AxisName::kLetters.find(lowercase(word)) : std::string_view::npos;
   return letter == std::string_view::npos ? AxisName{parseAxis(word)} : AxisName{letter, true};
 }
 
@@ -66,7 +66,8 @@ std::vector<size_t> numbersOf(const std::vector<AxisName>& axes, const Header& h
 
 Option axisOption(AxisName& axis, const std::string& purpose) {
   return required({"-a,--axis", "AXIS",
-                   purpose + ": x, y, z, or its number, where 0 varies fastest in the file.",
+                   purpose + ": x, y, z, c for channels, t for time, or its number, where 0 varies "
+                             "fastest in the file.",
                    store(axis, parseAxisName)});
 }
 

@@ -86,7 +86,7 @@ Options formatOptions(ReportCommand& report);
 
 size_t parseAxis(const std::string& word);
 
-// Parses an axis number, or x, y or z.
+// Parses an axis number, or x, y, z, c or t.
 AxisName parseAxisName(const std::string& word);
 
 std::vector<size_t> numbersOf(const std::vector<AxisName>& axes, const Header& header);
@@ -105,7 +105,7 @@ std::optional<double> constantOf(const std::string& word);
 // -mm MIN MAX, which sets the axis's min and max fields.
 Option extentOption(Axis& axis, std::string help);
 
-// These make the required option -a. The second also takes x, y and z.
+// These make the required option -a. The second also takes letters.
 Option axisOption(size_t& axis, std::string help);
 Option axisOption(AxisName& axis, const std::string& purpose);
 

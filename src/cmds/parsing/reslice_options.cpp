@@ -1,7 +1,7 @@
 #include "cmds/parsing/reslice_options.h"
 
-#include "array/keys/dicom_keys.h"
 #include "cmds/parsing/spatial_options.h"
+#include "figure/colour/hounsfield.h"
 #include "ops/guessed_axes.h"
 #include "ops/reslice/reslice.h"
 #include "ops/segment/recognition.h"
@@ -10,10 +10,9 @@ namespace gput::cmds {
 namespace {
 
 // In Hounsfield units, 0 would surround the patient with water.
-double usualBackground(const Header& input, SampleType type) {
+double usualBackground(Graph& graph, Array input, SampleType type) {
   constexpr double kAir = -1024;
-  const bool isCt = valueOfKey(input, kModalityKey) == "CT" && input.sampleUnits == "HU";
-  return isCt && lowestValue(type) <= kAir ? kAir : 0;
+  return lowestValue(type) <= kAir && figure::isInHounsfieldUnits(graph, input) ? kAir : 0;
 }
 
 }  // namespace
@@ -22,8 +21,8 @@ Options ResliceOptions::options() {
   return {
       samplerOption(sampler),
       {"--background", "V",
-       "The value for points outside the input. Default: 0, or -1024 (air) for a CT from "
-       "DICOM in Hounsfield units.",
+       "The value for points outside the input. Default: 0, or -1024 (air) for a CT in "
+       "Hounsfield units.",
        store(background, parseNumber)},
       typeOption(type, "Type of the result, which is rounded and clamped. Default: the input's."),
       channelAxisOption(hints)};
@@ -39,11 +38,12 @@ Array ResliceOptions::apply(Graph& graph, const JobIo& job, const Policies& poli
   const Header& input = job.input->header();
   const bool choosesKernel = !sampler && !policies.ignoresMeaning;
   return ops::reslice(
-      graph, choosesKernel ? ops::recogniseLabels(graph, job.input, "-k linear") : job.input,
+      graph, choosesKernel ? ops::recogniseLabelsOrMask(graph, job.input, "-k linear") : job.input,
       {.grid = grid,
        .transform = transform,
        .sampler = sampler,
-       .background = background.value_or(usualBackground(input, type.value_or(input.type))),
+       .background =
+           background ? *background : usualBackground(graph, job.input, type.value_or(input.type)),
        .hints = hints,
        .type = type,
        .slicePositions = job.slicePositions});

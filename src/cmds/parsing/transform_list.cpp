@@ -156,6 +156,12 @@ ops::Transform TransformList::inWorld(Graph& graph, const JobIo& job, const Geom
   const std::vector<Array> fields = job.arraysOf(option_);
   for (size_t i = 0, field = 0; i < names_.size(); ++i) {
     if (!names_[i].isField) continue;
+    if (input.namesSides() && !Geometry(fields[field]->header()).isOriented()) {
+      throw Error(
+          "the field {} has no orientation, and the input has; `geometry --like` the fixed image "
+          "gives it one",
+          fields[field]->name);
+    }
     transform.steps.emplace_back(withUnitOfVectors(graph, fields[field], paths_[i]));
     transform.steps.emplace_back(inWorldUnit(linearRuns_[++field]));
   }

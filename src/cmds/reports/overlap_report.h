@@ -11,6 +11,13 @@ namespace gput::cmds {
 struct OverlapReport {
   static Words columns(bool hasSurfaces);
 
+  // True if one array has only the label 1 and the other only 255, as Fiji writes a mask.
+  [[nodiscard]] bool areMasksOfOneAnd255() const {
+    return overlaps.size() == 2 && overlaps[0].label == 1 && overlaps[1].label == 255 &&
+           (overlaps[0].counts[0] + overlaps[1].counts[1] == 0 ||
+            overlaps[0].counts[1] + overlaps[1].counts[0] == 0);
+  }
+
   // One label's entry in JSON, and its cells in CSV. An infinite distance is null, or inf.
   [[nodiscard]] Json facts(size_t row) const;
   void writeCells(size_t row, CellWriter& cells) const;

@@ -19,7 +19,8 @@ StatsRows::StatsRows(const ops::Regions& regions, size_t percentCount,
       hasLabels_(request.labels != nullptr),
       namesChannelFirst_(namesChannelFirst),
       noPercentiles_(percentCount, kUnset),
-      names_(names) {
+      names_(names),
+      isLayered_(hasLabels_ && hasLayeredSegments(request.labels->header())) {
   nameChannels(request.array->header(), request.hints);
   if (!geometry_.namesSides()) return;
   for (const std::string& side : split(grid_.space, '-')) space_ += side[0];
@@ -34,9 +35,13 @@ void StatsRows::operator()(int64_t row, CellWriter& cells) const {
   const std::string& channel =
       channelNames_[region.channel / channelStride_ % channelNames_.size()];
   cells.integer(region.channel);
-  if (namesChannelFirst_) cells.text(channel);
+  const auto writeChannel = [&] {
+    cells.text(channel);
+    cells.integer(frameOf(region.channel));
+  };
+  if (namesChannelFirst_) writeChannel();
   hasLabels_ ? cells.wideInteger(region.label) : cells.empty();
-  cells.text(nameOfLabel(names_, region.layer, region.label));
+  cells.text(nameOfLabel(names_, isLayered_ ? region.layer : 0, region.label));
   cells.integer(region.count);
   cells.real(static_cast<double>(region.count + region.nonFinite) * voxelVolume_);
   for (const long double extreme : {region.least, region.greatest}) {
@@ -48,7 +53,7 @@ void StatsRows::operator()(int64_t row, CellWriter& cells) const {
   cells.integer(region.nonFinite);
   cells.text(unit_);
   if (hasLabels_) writePlace(region, cells);
-  if (!namesChannelFirst_) cells.text(channel);
+  if (!namesChannelFirst_) writeChannel();
   if (!shapes_.empty()) writeShape(shapes_[row], cells);
 }
 
@@ -62,7 +67,17 @@ void StatsRows::nameChannels(const Header& header, const AxisHints& hints) {
   if (channelNames_.empty()) channelNames_.emplace_back();
   for (const size_t axis : axes.others) {
     if (axis < named) channelStride_ *= header.axes[axis].size;
+    otherAxes_.push_back({header.axes[axis].size, axes.isSeries(axis)});
   }
+}
+
+int64_t StatsRows::frameOf(int64_t channel) const {
+  int64_t frame = 0;
+  for (int64_t stride = 1; const auto& [size, isSeries] : otherAxes_) {
+    if (isSeries) frame += channel % size * std::exchange(stride, stride * size);
+    channel /= size;
+  }
+  return frame;
 }
 
 void StatsRows::writePoint(const Vector3& index, CellWriter& cells) const {

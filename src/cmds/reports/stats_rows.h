@@ -21,6 +21,7 @@ class StatsRows {
 
  private:
   void nameChannels(const Header& header, const AxisHints& hints);
+  [[nodiscard]] int64_t frameOf(int64_t channel) const;
   void writePoint(const Vector3& index, CellWriter& cells) const;
   void writeShape(const ops::Shape& shape, CellWriter& cells) const;
   void writePlace(const ops::Region& region, CellWriter& cells) const;
@@ -38,6 +39,13 @@ class StatsRows {
   int64_t channelStride_ = 1;
   std::vector<double> noPercentiles_;
   const SegmentNames& names_;
+  bool isLayered_;
+
+  struct OtherAxis {
+    int64_t size;
+    bool isSeries;
+  };
+  std::vector<OtherAxis> otherAxes_;  // those that are not spatial
 };
 
 }  // namespace gput::cmds

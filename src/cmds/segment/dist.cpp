@@ -1,4 +1,5 @@
 #include "cmds/parsing/options.h"
+#include "ops/rearrange/sparse_slices.h"
 #include "ops/segment/distance.h"
 
 namespace gput::cmds {
@@ -17,7 +18,8 @@ class Dist : public ArrayCommand {
         "Each channel, and each volume of a series, is processed separately. In a label map, -inv "
         "and -sgn measure the depth within each label, to the background or to another label; with "
         "-th, all labels are one object."};
-    usage.add("-th,--thresh", "T", "Voxels above this value are the object. Default: 0.",
+    usage.add("-th,--threshold,--thresh", "T",
+              "Voxels above this value are the object. Default: 0.",
               store(params_.threshold, parseNumber));
     usage.add("-inv", "", "Invert the object, to measure the depth inside it.",
               setTrue(params_.inverts));
@@ -41,6 +43,7 @@ class Dist : public ArrayCommand {
   void check() override { files.arrays[0].kind = FileKind::Labels; }
 
   Array build(Graph& graph, JobIo& job) override {
+    if (!policies.ignoresMeaning) ops::refuseCutSegmentation(graph, job.input);
     params_.ignoresMeaning = policies.ignoresMeaning;
     return ops::distanceTransform(graph, job.input, params_);
   }

@@ -37,7 +37,7 @@ class Mesh : public ExportCommand {
         "--smooth evens out the steps of the voxels, and then restores the mesh's volume. It holds "
         "one whole mesh at a time, in about 110 bytes of --memory for each triangle. Without it, a "
         "mesh may be larger than the memory."};
-    usage.add("--iso", "V",
+    usage.add("--iso,--threshold", "V",
               "Enclose the values above V. Default: the mask or the labels, or for a scan Otsu's "
               "threshold.",
               store(params_.iso, parseFinite));

@@ -1,4 +1,5 @@
 #include "cmds/parsing/options.h"
+#include "ops/rearrange/sparse_slices.h"
 #include "ops/segment/components.h"
 #include "ops/segment/morphology.h"
 
@@ -41,6 +42,7 @@ class Morph : public ArrayCommand {
   }
 
   Array build(Graph& graph, JobIo& job) override {
+    if (radius_) ops::refuseCutSegmentation(graph, job.input);
     graph.retainOnly({});
     if (!radius_) return ops::fillHoles(graph, job.input, hints_);
     return ops::applyBall(graph, job.input, static_cast<ops::BallOperation>(operation_), *radius_,

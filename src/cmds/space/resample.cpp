@@ -6,6 +6,7 @@
 #include "cmds/parsing/spatial_options.h"
 #include "ops/convolve/rounding.h"
 #include "ops/guessed_axes.h"
+#include "ops/rearrange/reshape.h"
 #include "ops/segment/recognition.h"
 
 namespace gput::cmds {
@@ -107,8 +108,9 @@ class Resample : public ArrayCommand {
     if (spacings_.size() == 1) ops::noteGuessedChannels(graph, input, hints_);
 
     const bool choosesKernel = !curve_ && !policies.ignoresMeaning;
-    const Array source =
-        choosesKernel ? ops::recogniseLabels(graph, array, "-k cubic:0,0.5") : array;
+    const Array source = ops::withStatedStarts(
+        graph, choosesKernel ? ops::recogniseLabelsOrMask(graph, array, "-k cubic") : array,
+        [&](size_t axis) { return samplings[axis] && !policies.ignoresMeaning; });
     const bool picksLabels = !policies.ignoresMeaning && isLabelMap(source->header()) &&
                              (!curve_ || curve_->picksNearest());
     const SampleType type = type_.value_or(input.type);

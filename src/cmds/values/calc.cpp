@@ -21,7 +21,8 @@ class Calc : public ArrayCommand {
         "min(a, b), max(a, b), clamp(v, low, high) and the functions of `1op`, such as sqrt(a), "
         "apply to each voxel. min(a), max(a), mean(a), std(a), percentile(a, P) and otsu(a) give "
         "one number from all the finite values of an array or expression, as in NumPy and "
-        "scikit-image.",
+        "scikit-image. But otsu gives one for each channel, other than a picture's colours, and "
+        "leaves out the padding of a CT.",
         "It computes in double precision. The result is float, or double for an input that a float "
         "cannot hold. A comparison or logical operation gives a uchar mask, and an expression that "
         "only selects labels, as `m ? x : 0`, keeps their type and names. As a condition, NaN is "

@@ -99,6 +99,7 @@ Placement::Placement(const Scene& scene) : grid_(gridOf(scene)), toLps_(grid_.to
 Placement Placement::of(const Scene& overlay) const {
   Placement placed(overlay);
   if (placed.grid_.sizes() == grid_.sizes() && !(grid_.isOriented() && placed.grid_.isOriented())) {
+    grid_.checkSameOrder(placed.grid_);
     return *this;
   }
   if (grid_.isOriented() != placed.grid_.isOriented()) {

@@ -4,6 +4,7 @@
 #include "array/axes/axes.h"
 #include "array/geometry/geometry.h"
 #include "array/geometry/orientation.h"
+#include "array/keys/keys.h"
 #include "base/error.h"
 #include "ops/convolve/resample.h"
 #include "ops/guessed_axes.h"
@@ -68,6 +69,9 @@ Scene::Scene(Graph& graph, Array input, AxisHints hints, size_t expected) {
   if (!channels && styles_.size() > 1) styles_.clear();
 
   Header plain = gridOf(header, spatial);
+  for (const char* const key : {kReorderedKey, kUnknownSpaceKey}) {
+    if (valueOfKey(header, key)) setKey(plain, key, "true");
+  }
   plain.oldMin = header.oldMin;
   plain.oldMax = header.oldMax;
   const std::vector<Axis> grid = std::exchange(plain.axes, {});

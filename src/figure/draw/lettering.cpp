@@ -9,6 +9,7 @@
 #include <span>
 
 #include "base/error.h"
+#include "base/folder.h"
 #include "base/lazy_library.h"
 #include "base/range.h"
 
@@ -23,14 +24,15 @@ constexpr size_t kMostLetters = 600;
 // FreeType's unit.
 constexpr int64_t kPartsOfPixel = 64;
 
-// The second has the scripts that the first lacks.
+// The second has the scripts that the first lacks. A wheel's own fonts have relative paths.
 FT_Face faceFor(uint32_t letter, int64_t size) {
   constexpr std::array kPaths{GPUT_TEXT_FONT, GPUT_FALLBACK_FONT};
   static FT_Library library = nullptr;
   static std::array<FT_Face, kPaths.size()> faces{};
   if (library == nullptr && FT_Init_FreeType(&library) != 0) throw std::bad_alloc();
   for (size_t i = 0; i < faces.size(); ++i) {
-    if (faces[i] == nullptr && FT_New_Face(library, kPaths[i], 0, &faces[i]) != 0) {
+    if (faces[i] == nullptr &&
+        FT_New_Face(library, (programFolder() / kPaths[i]).c_str(), 0, &faces[i]) != 0) {
       throw Error("cannot read the font {}; install it, or ask for a picture without text",
                   kPaths[i]);
     }

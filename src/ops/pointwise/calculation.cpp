@@ -5,6 +5,8 @@
 #include "array/values/value_kind.h"
 #include "ops/pointwise/label_flow.h"
 #include "ops/pointwise/pointwise.h"
+#include "ops/rearrange/rearrange.h"
+#include "ops/rearrange/reshape.h"
 
 namespace gput::ops {
 namespace {
@@ -65,12 +67,47 @@ class Calculator {
     return largest;
   }
 
+  // The axis of channels that each have a brightness of their own, unlike the colours of a picture.
+  [[nodiscard]] std::optional<size_t> stainAxisOf(Array array) const {
+    const Axes axes(array->header(), hints_);
+    for (const size_t axis : axes.channels) {
+      if (axes.roles[axis] != AxisRole::Colour && array->header().axes[axis].size > 1) return axis;
+    }
+    return std::nullopt;
+  }
+
+  // Returns an array like this one, in which each channel holds its own Otsu's threshold.
+  Array thresholdsAlong(Array array, size_t axis) {
+    graph_.retain(array);
+    const Box whole = Box::whole(array->header());
+    std::vector<double> thresholds;
+    for (int64_t channel = 0; channel < whole[axis].size(); ++channel) {
+      Box box = whole;
+      box[axis] = {channel, channel + 1};
+      thresholds.push_back(Statistics(graph_, crop(graph_, array, box)).find(Statistic::Otsu, 0));
+    }
+    std::vector<int64_t> sizes(whole.axes.size(), 1);
+    sizes[axis] = whole[axis].size();
+    const std::span bytes = std::as_bytes(std::span(thresholds));
+    const Array each = graph_.addSamples(makeHeader(SampleType::Double, sizes),
+                                         {bytes.begin(), bytes.end()}, "the thresholds");
+    Header header = array->header();
+    header.type = SampleType::Double;
+    header.keyValues.clear();
+    return withHeader(graph_, pad(graph_, each, whole, {Boundary::Bleed}), std::move(header));
+  }
+
   Expression expressionOf(const Syntax& syntax, Operands& operands) {
     if (syntax.statistic) {
       const Syntax& of = syntax.operands[0];
       const SampleType type = isTruth(of) ? SampleType::UChar : SampleType::Double;
       const Array array =
           of.opcode == OP_LOAD ? inputs_[of.input] : addPointwise(graph_, compile(of, type));
+      if (const std::optional<size_t> axis = stainAxisOf(array);
+          axis && syntax.statistic == Statistic::Otsu) {
+        return operandFor(graph_, thresholdsAlong(array, *axis), operands.model, hints_,
+                          operands.channelAxis);
+      }
       return statistics_.try_emplace(array, graph_, array)
           .first->second.find(*syntax.statistic, syntax.number);
     }

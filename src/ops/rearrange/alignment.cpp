@@ -99,6 +99,7 @@ Aligned alignTo(Graph& graph, Array array, Array model, const AxisHints& hints) 
         reorder(graph, withoutKeys(graph, array, "Segment*Extent*"), aligned.space, *matches);
   }
   aligned.coincides = Geometry(aligned.array->header(), aligned.space).coincidesWith(wanted);
+  if (aligned.coincides) wanted.checkSameOrder(Geometry(array->header(), aligned.space));
   return aligned;
 }
 

@@ -1,5 +1,6 @@
 #include "ops/rearrange/reshape.h"
 
+#include "array/axes/axes.h"
 #include "base/error.h"
 #include "ops/rearrange/move.h"
 
@@ -158,6 +159,23 @@ auto axisIn(Header& header, size_t axis) {
 Array withHeader(Graph& graph, Array input, Header output) {
   if (output.axes.size() > kMaxAxes) throw Error("an array may have {} axes at most", kMaxAxes);
   return graph.add(std::make_shared<Reshaper>(input->header(), std::move(output)), input);
+}
+
+Array withStatedStarts(Graph& graph, Array input, const std::function<bool(size_t axis)>& moves) {
+  Header header = input->header();
+  bool changes = false;
+  for (const size_t number : Axes(header).space) {
+    Axis& axis = header.axes[number];
+    if (axis.unit.empty() || !std::isnormal(axis.spacing) || !std::isnan(axis.min) ||
+        !std::isnan(axis.max) || !moves(number))
+      continue;
+    const double margin = axis.centering == Centering::Node ? 0 : 0.5;
+    if (margin > 0) axis.centering = Centering::Cell;
+    axis.min = -margin * axis.spacing;
+    axis.max = (static_cast<double>(axis.size - 1) + margin) * axis.spacing;
+    changes = true;
+  }
+  return changes ? withHeader(graph, input, std::move(header)) : input;
 }
 
 Array reshape(Graph& graph, Array input, const std::vector<int64_t>& sizes) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 
 #include "engine/graph.h"
 
@@ -10,6 +11,10 @@ namespace gput::ops {
 
 // Gives the samples another header, which must have the same type and number of samples.
 Array withHeader(Graph& graph, Array input, Header output);
+
+// An axis of space that has a unit but no position starts at 0. This states so for the axes that
+// `moves`, so that a crop or a resampling can keep their place.
+Array withStatedStarts(Graph& graph, Array input, const std::function<bool(size_t axis)>& moves);
 
 Array reshape(Graph& graph, Array input, const std::vector<int64_t>& sizes);
 Array insertAxis(Graph& graph, Array input, size_t place, const Axis& axis);

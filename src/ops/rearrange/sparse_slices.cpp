@@ -1,8 +1,11 @@
 #include "ops/rearrange/sparse_slices.h"
 
 #include "array/axes/axes.h"
+#include "array/keys/dicom_keys.h"
+#include "base/error.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
+#include "ops/reduce/extremes.h"
 
 namespace gput::ops {
 namespace {
@@ -28,7 +31,29 @@ std::optional<AffineMap> snappedToVoxels(const AffineMap& map, const Vector3& si
   return whole;
 }
 
+[[noreturn]] void askForAllSlices() {
+  throw Error(
+      "a segment reaches the end of this DICOM segmentation, which may leave out the empty slices "
+      "beyond; begin with `reslice --like SERIES then`");
+}
+
 }  // namespace
+
+void refuseCutSegmentation(Graph& graph, Array array) {
+  if (!isDicomSegmentation(array->header())) return;
+  graph.retain(array);
+  const size_t axis = Axes(array->header()).space.back();
+  Box slice = Box::whole(array->header());
+  for (const int64_t end : {int64_t{0}, slice[axis].end - 1}) {
+    slice[axis] = {end, end + 1};
+    if (findExtremes(graph, crop(graph, array, slice)).greatest > 0) askForAllSlices();
+  }
+}
+
+void refuseSingleSliceSegmentation(Array array) {
+  if (isDicomSegmentation(array->header()) && Geometry(array->header()).sizes()[2] == 1)
+    askForAllSlices();
+}
 
 Array withEmptySlices(Graph& graph, Array array, const Geometry& grid) {
   Header header = array->header();

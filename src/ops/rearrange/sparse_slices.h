@@ -10,4 +10,9 @@ namespace gput::ops {
 // whole grid, in its own order of axes. Otherwise returns it unchanged.
 Array withEmptySlices(Graph& graph, Array array, const Geometry& grid);
 
+// These throw Error for a DICOM segmentation whose missing slices would change a result: the first
+// if a segment reaches its first or last slice, which takes a pass, and the second if it has one.
+void refuseCutSegmentation(Graph& graph, Array array);
+void refuseSingleSliceSegmentation(Array array);
+
 }  // namespace gput::ops

@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "array/geometry/geometry.h"
+#include "array/keys/keys.h"
 #include "array/tiling.h"
-#include "array/values/value_kind.h"
 #include "base/error.h"
 #include "ops/rearrange/alignment.h"
 #include "ops/rearrange/rearrange.h"
@@ -24,6 +24,31 @@ Array withAxesFirst(Graph& graph, Array array, std::vector<size_t> order) {
   const std::vector<size_t> all = axesInOrder(array->header().axes.size());
   std::ranges::set_difference(all, std::vector(order), std::back_inserter(order));
   return order == all ? array : permute(graph, array, order);
+}
+
+std::vector<int64_t> sizesOf(const Header& header, const std::vector<size_t>& axes) {
+  std::vector<int64_t> sizes;
+  for (const size_t axis : withoutStubs(header, axes, 0)) sizes.push_back(header.axes[axis].size);
+  return sizes;
+}
+
+// True if the frames or channels of a mask or label map are those of the values, so that each
+// applies only to its own. A segmentation's layers are not channels, even if there are as many.
+bool followsValues(const Array& map, const RegionParams& params) {
+  const Header& own = map->header();
+  const Header& model = params.array->header();
+  if (!params.measuresValues || map == params.array) return params.measuresValues;
+  if (hasLayeredSegments(own)) return false;
+  if (own.shapeText() == model.shapeText()) return true;
+  const Axes ownAxes(own), axes(model, params.hints);
+  const auto frames = sizesOf(own, ownAxes.series), channels = sizesOf(own, ownAxes.channels);
+  const auto modelFrames = sizesOf(model, axes.series);
+  if (!frames.empty() && !modelFrames.empty() && frames != modelFrames) {
+    throw Error("{} and {} are series of different lengths; take one frame with `slice -a t`",
+                map->name, params.array->name);
+  }
+  return !(frames.empty() && channels.empty()) && (frames.empty() || frames == modelFrames) &&
+         (channels.empty() || channels == sizesOf(model, axes.channels));
 }
 
 }  // namespace
@@ -46,11 +71,12 @@ RegionInputs::RegionInputs(Graph& graph, const RegionParams& params)
   }
   const auto onGrid = [&](Array array) {
     if (array == params.array && params.measuresValues) return arrays_[0];
+    if (followsValues(array, params))
+      return withAxesFirst(graph, repeatLike(graph, array, params.array, params.hints), spatial);
     const Aligned aligned = onGridOf(graph, array, params.array, params.hints);
     const Array ordered = withAxesFirst(graph, aligned.array, aligned.space);
     if (aligned.space.size() == spatial.size()) return ordered;
     // The grid has axes of size 1 that it lacks.
-
     Header thick = ordered->header();
     for (size_t i = 0; i < spatial.size(); ++i) {
       const bool isLacking = thick.axes.size() <= i || thick.axes[i].size != grid_.axes[i].size;
@@ -58,19 +84,14 @@ RegionInputs::RegionInputs(Graph& graph, const RegionParams& params)
     }
     return withHeader(graph, ordered, std::move(thick));
   };
-  // A segmentation's layers are not channels, even if there are as many.
-  const auto followsChannels = [&](Array array) {
-    return params.measuresValues && array->header().shapeText() == model.shapeText() &&
-           (array == params.array || !isLabelMap(array->header()));
-  };
   if (params.labels != nullptr) {
     labels_ = add(onGrid(params.labels));
     types_.labelType = static_cast<int>(params.labels->header().type);
-    if (!followsChannels(params.labels)) layers_ = labels_.count();
+    if (!followsValues(params.labels, params)) layers_ = labels_.count();
   }
   if (params.mask != nullptr) {
     Array mask = onGrid(params.mask);
-    while (params.measuresValues && !followsChannels(params.mask) &&
+    while (params.measuresValues && !followsValues(params.mask, params) &&
            mask->header().axes.size() > spatial.size()) {
       mask = project(graph, mask, spatial.size(), {Measure::AbsoluteMax}, SampleType::Double);
     }

@@ -65,6 +65,25 @@ size_t otsuBin(const Histogram& histogram) {
   return best;
 }
 
+// A CT is padded with a value far below that of air, which would pass for the darker class. Bin i
+// holds the values from `least` + i * `step`.
+void dropCtPadding(Histogram& histogram, double least, double step) {
+  constexpr double kBelowAir = -1100, kPadding = -1400;
+  if (least >= kPadding) return;
+  std::vector<uint64_t>& counts = histogram.counts;
+  const auto binOf = [&](double value) {
+    const double bin = std::min((value - least) / step, static_cast<double>(counts.size()));
+    return counts.begin() + static_cast<std::ptrdiff_t>(bin);
+  };
+  const auto between = [&](double low, double high) {
+    return std::accumulate(binOf(low), binOf(high), uint64_t{0});
+  };
+  const uint64_t air = between(kBelowAir, -900), tissue = between(-150, 150);
+  const bool isCt = 100 * std::min(air, tissue) > totalOf(histogram) &&
+                    air > 2 * between(kPadding, kBelowAir) && tissue > between(-600, -250);
+  if (isCt) std::fill(counts.begin(), binOf(kBelowAir), 0);
+}
+
 }  // namespace
 
 PercentilePlace::PercentilePlace(double percent, uint64_t count) {
@@ -152,9 +171,10 @@ double Statistics::otsu() {
   const auto least = static_cast<double>(extremes().least);
   const double width = static_cast<double>(extremes().greatest) - least;
   const bool isWhole = !isFloating(array_->header().type) && width < kMostWholeValues;
-  const Histogram histogram =
+  Histogram histogram =
       isWhole ? findHistogram(graph_, array_, least, least + width + 1, std::llround(width) + 1)
               : findHistogram(graph_, array_, least, least + width, kOtsuBins);
+  if (width > 0) dropCtPadding(histogram, least, isWhole ? 1 : width / kOtsuBins);
   const auto bin = static_cast<double>(otsuBin(histogram));
   return least + (isWhole ? bin : (bin + 0.5) * width / kOtsuBins);
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "array/geometry/measurement_frame.h"
+#include "array/keys/dicom_keys.h"
 #include "array/keys/nifti_keys.h"
 #include "array/values/value_kind.h"
 #include "base/error.h"
@@ -24,6 +25,8 @@ Header onGrid(const Header& input, ReslicedAxes& from, const Header& grid, Resli
   output.origin = grid.origin;
   output.spaceUnits = grid.spaceUnits;
   takeFormKeys(grid, output);
+  // It now has every slice of that grid.
+  if (isDicomSegmentation(output)) eraseKey(output, kModalityKey);
   output.axes.clear();
   for (size_t axis = 0; axis < input.axes.size(); ++axis) {
     if (std::ranges::count(from.spatial, axis) == 0) {

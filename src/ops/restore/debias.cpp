@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "array/keys/gradients.h"
 #include "base/error.h"
 #include "ops/convolve/convolution.h"
 #include "ops/pointwise/pointwise.h"
@@ -54,6 +55,12 @@ class BiasFields {
     for (float& value : field) value = static_cast<float>(value * gain);
   }
 
+  // Gives every volume the field of this one.
+  void share(int64_t volume) {
+    const auto size = static_cast<size_t>(coarse_.stride(3));
+    for (size_t i = 0; i < nodes_.size(); ++i) nodes_[i] = nodes_[volume * size + i % size];
+  }
+
   // Interpolates them to every voxel.
   [[nodiscard]] Array array() const {
     ConvolveParams params{.work = SampleType::Float};
@@ -100,6 +107,10 @@ Debiased debias(Graph& graph, Array scan, Array mask, const RestoreParams& param
   const std::vector<double> after =
       volumes.reduced(divided(inside, fields.array(), {floating}), Measure::Sum);
   for (int64_t i = 0; i < volumes.count(); ++i) fields.scale(i, after[i] / before[i]);
+  // Fields of their own would change the ratios between the volumes, which are what is measured.
+  const auto gradients = gradientsOf(scan->header());
+  if (gradients && std::ssize(*gradients) == volumes.count())
+    fields.share(std::ranges::min_element(*gradients, {}, &Gradient::bValue) - gradients->begin());
 
   const Array field = fields.array();
   const Array corrected = divided(volumes.array(), field, volumes.castForBrighter());

@@ -73,6 +73,8 @@ Psf gaussianPsf(const std::vector<Length>& sigmas, const Header& header, const S
     throw Error("the PSF has {} sigmas, but this {} array has {} spatial axes", sigmas.size(),
                 header.shapeText(), space.size());
   }
+  if (std::ranges::none_of(sigmas, [](const Length& sigma) { return sigma.unit.empty(); }))
+    scan.grid.checkForRoundKernel();
   Psf psf{.values = {1}};
   double widest = 0;
   for (size_t i = 0; i < scan.axes.size(); ++i) {

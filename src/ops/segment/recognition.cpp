@@ -1,10 +1,12 @@
 #include "ops/segment/recognition.h"
 
 #include <cmath>
+#include <cstring>
 #include <map>
 #include <numbers>
 
 #include "array/axes/axes.h"
+#include "array/geometry/geometry.h"
 #include "array/keys/dicom_keys.h"
 #include "array/keys/picture_keys.h"
 #include "array/values/label_evidence.h"
@@ -12,6 +14,7 @@
 #include "ops/pointwise/appearance.h"
 #include "ops/rearrange/rearrange.h"
 #include "ops/rearrange/reshape.h"
+#include "ops/reduce/extremes.h"
 
 namespace gput::ops {
 namespace {
@@ -232,6 +235,40 @@ void noteLabels(Graph& graph, std::string_view overrule) {
       overrule));
 }
 
+// For an array of at most two values.
+bool blendingSpoils(Graph& graph, Array mask) {
+  const Header& header = mask->header();
+  const Geometry grid(header);
+  if (grid.sizes()[2] == 1 && grid.unit.empty()) return false;
+  graph.retain(mask);
+  const Extremes found = findExtremes(graph, mask);
+  return found.least == 0 && found.greatest > (isFloating(header.type) ? 0 : 1);
+}
+
+Array markedIfLabels(Graph& graph, Array input, std::string_view overrule, bool takesMasks) {
+  Header header = input->header();
+  if (!isMaskOrLabels(header) && valueOfKey(header, kPaletteKey)) {
+    graph.note(
+        fmt::format("its samples are indices into a palette, so it is taken for a label map; if it "
+                    "is none, give {}",
+                    overrule));
+    return takeIndicesAsLabels(graph, input);
+  }
+  if (isMaskOrLabels(header)) return input;
+  const ValueKind kind = recogniseValues(graph, input);
+  if (kind != ValueKind::Labels &&
+      !(takesMasks && kind == ValueKind::Mask && blendingSpoils(graph, input)))
+    return input;
+  if (kind == ValueKind::Mask) {
+    graph.note(fmt::format(
+        "it has only two values, so it is taken for a mask; to blend them, give {}", overrule));
+  } else {
+    noteLabels(graph, overrule);
+  }
+  markValues(header, ValueKind::Labels);
+  return withHeader(graph, input, std::move(header));
+}
+
 }  // namespace
 
 ValueKind recogniseValues(Graph& graph, Array input) {
@@ -262,18 +299,33 @@ ValueKind recogniseCheaply(Graph& graph, Array input) {
 }
 
 Array recogniseLabels(Graph& graph, Array input, std::string_view overrule) {
-  Header header = input->header();
-  if (!isMaskOrLabels(header) && valueOfKey(header, kPaletteKey)) {
-    graph.note(
-        fmt::format("its samples are indices into a palette, so it is taken for a label map; if it "
-                    "is none, give {}",
-                    overrule));
-    return takeIndicesAsLabels(graph, input);
+  return markedIfLabels(graph, input, overrule, false);
+}
+
+Array recogniseLabelsOrMask(Graph& graph, Array input, std::string_view overrule) {
+  return markedIfLabels(graph, input, overrule, true);
+}
+
+bool startsAbove(Array input, double value) {
+  Source* const source = sourceOf(input);
+  if (source == nullptr) return false;
+  const SampleType type = input->header().type;
+  const int64_t bytes =
+      std::min(input->header().sampleCount(), kFirstBlocks * kBlockSamples) * sizeOf(type);
+  std::vector<std::byte> start(bytes);
+  if (const MappedFile* const file = source->file()) {
+    file->read(0, start);
+  } else {
+    start = source->peek(bytes);
   }
-  if (isMaskOrLabels(header) || recogniseValues(graph, input) != ValueKind::Labels) return input;
-  noteLabels(graph, overrule);
-  markValues(header, ValueKind::Labels);
-  return withHeader(graph, input, std::move(header));
+  bool isAbove = !start.empty();
+  visitType(type, [&]<class Sample>(Sample sample) {
+    for (size_t at = 0; at + sizeof(sample) <= start.size(); at += sizeof(sample)) {
+      std::memcpy(&sample, &start[at], sizeof(sample));
+      isAbove &= !(static_cast<double>(sample) <= value);
+    }
+  });
+  return isAbove;
 }
 
 Array labelsOrColours(Graph& graph, Array input, size_t axes, std::string_view overrule) {

@@ -30,6 +30,14 @@ ValueKind recogniseCheaply(Graph& graph, Array input);
 // `overrule` (as "-k linear") if that is wrong. Any other array is returned unchanged.
 Array recogniseLabels(Graph& graph, Array input, std::string_view overrule);
 
+// The same for an array that is about to be interpolated. It also marks a mask that blending would
+// give other values: any but one of integers 0 and 1, or a picture in black and white.
+Array recogniseLabelsOrMask(Graph& graph, Array input, std::string_view overrule);
+
+// True if none of the first samples of a file is at or below `value`. It takes no pass, and is
+// false for an array that would need one.
+bool startsAbove(Array input, double value);
+
 // For a picture with a palette, returns its indices as a label map if they look like one, or if the
 // command's options are for two `axes`; otherwise its colours. If they are for three, a label map
 // gets a first axis of size 1. Any other array is returned unchanged.

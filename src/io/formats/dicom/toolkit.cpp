@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "base/error.h"
+#include "base/folder.h"
 #include "base/host_limits.h"
 
 namespace gput::io::dicom {
@@ -18,11 +19,8 @@ constexpr const char* kModule = "libgput-dicom.so";
 [[gnu::constructor]] void emptyDictionary() { setenv("DCMDICTPATH", "/dev/null", 1); }
 
 const Toolkit& loadToolkit() {
-  namespace fs = std::filesystem;
-  std::error_code absent;
-  const fs::path folder = fs::read_symlink("/proc/self/exe", absent).parent_path();
-  fs::path module = folder / kModule;
-  if (!fs::exists(module, absent)) module = folder / GPUT_MODULE_FOLDER / kModule;
+  std::filesystem::path module = programFolder() / kModule;
+  if (!isRegularFile(module)) module = programFolder() / GPUT_MODULE_FOLDER / kModule;
   void* const handle = dlopen(module.c_str(), RTLD_LAZY);
   void* const entry = handle != nullptr ? dlsym(handle, "gputDicomToolkit") : nullptr;
   if (entry == nullptr) {

@@ -80,8 +80,11 @@ void restateDirections(const Header& header, const MetaPlaces& places, Header& k
   const std::optional<std::vector<Gradient>> gradients = gradientsOf(header);
   if (gradients && valueOfKey(header, "DWMRI_gradient_0000")) return setGradients(keys, *gradients);
   const ValueKind kind = valueKindOf(header);
+  // The plain kind may be a displacement field of ITK's, which is in LPS whatever its space.
+  const bool isDirection =
+      kind == ValueKind::Vector && std::ranges::count(header.axes, "vector", &Axis::kind) == 0;
   if (header.measurementFrame.empty() && valueOfKey(header, "modality") != "DWMRI" &&
-      kind != ValueKind::Vector && kind != ValueKind::Tensor) {
+      !isDirection && kind != ValueKind::Tensor) {
     return;
   }
   std::vector<double> numbers;

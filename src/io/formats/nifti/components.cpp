@@ -115,8 +115,11 @@ std::string frameComment(const Header& header) {
     return {};
   }
   const AffineMap toLps = componentsToLps(header);
-  const bool isImplied =
-      !valueOfKey(header, kIntentKey) ? toLps == AffineMap{} : header.measurementFrame.empty();
+  // The plain kind may be a displacement field of ITK's, which is in LPS whatever its space.
+  const bool hasIntent = valueOfKey(header, kIntentKey).has_value();
+  const bool isPlain = header.axes[*componentAxisOf(header)].kind == "vector";
+  const bool isImplied = (!hasIntent && toLps == AffineMap{}) ||
+                         ((hasIntent || isPlain) && header.measurementFrame.empty());
   if (isImplied) return {};
   std::vector<double> numbers;
   for (const Vector3& column : (betweenLpsAndRas() * toLps).columns) {

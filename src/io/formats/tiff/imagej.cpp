@@ -12,6 +12,9 @@
 #include "io/formats/tiff/descriptions.h"
 
 namespace gput::io {
+
+// In a calibrated stack, ImageJ takes slices with no `spacing` to be one unit apart.
+constexpr const char* kNoSpacingName = "gput_unknown_spacing";
 namespace {
 
 // Other programs count a pixel's samples among the channels.
@@ -50,7 +53,11 @@ std::optional<Stack> readImageJStack(const PageList& list) {
   }
   stack->scales = properties.scales(list.tags);
   stack->mark = properties.text(kValueKindKey);
-  if (!properties.text(kLostSignKey).empty()) stack->keyValues[kLostSignKey] = "true";
+  for (const char* const key : kTiffFlagKeys) {
+    if (!properties.text(key).empty()) stack->keyValues[key] = "true";
+  }
+  if (!properties.text(kNoSpacingName).empty() && properties.text("spacing").empty())
+    stack->scales.erase('Z');
   readCalibration(properties, *stack);
   readImageJMetadata(list.tags.imageJ, *stack);
   return stack;
@@ -87,7 +94,10 @@ std::string formatImageJDescription(const Arrangement& arrangement, SampleType t
     add("vunit", escapedProperty(arrangement.valueUnit));
   }
   if (!arrangement.mark.empty()) add(kValueKindKey, arrangement.mark);
-  if (arrangement.keyValues.contains(kLostSignKey)) add(kLostSignKey, "true");
+  for (const char* const key : kTiffFlagKeys) {
+    if (arrangement.keyValues.contains(key)) add(key, "true");
+  }
+  if (slices > 1 && !unit.empty() && !arrangement.scales.contains('Z')) add(kNoSpacingName, "true");
   return text;
 }
 

@@ -121,7 +121,8 @@ void readOmeMetadata(pugi::xml_node pixels, std::vector<Dimension> outer, Stack&
   stack.dimensions = dimensionsOfPages(stack.pages[0].format, split);
 
   for (const char letter : {'X', 'Y', 'Z'}) {
-    const Scale scale = scaleOfAttribute(pixels, fmt::format("PhysicalSize{}", letter), "um");
+    Scale scale = scaleOfAttribute(pixels, fmt::format("PhysicalSize{}", letter), "um");
+    scale.start = toNumber(markOf(image, startMarkOf(letter))).value_or(kUnset) * scale.step;
     if (scale.step > 0) stack.scales[letter] = scale;
   }
   const std::map<int64_t, pugi::xml_node> planes = firstPlanesOf(pixels);
@@ -140,7 +141,9 @@ void readOmeMetadata(pugi::xml_node pixels, std::vector<Dimension> outer, Stack&
   }
   stack.isOme = true;
   stack.mark = markOf(image, kValueKindKey);
-  if (!markOf(image, kLostSignKey).empty()) stack.keyValues[kLostSignKey] = "true";
+  for (const char* const key : kTiffFlagKeys) {
+    if (!markOf(image, key).empty()) stack.keyValues[key] = "true";
+  }
   stack.name = attributeOf(image, "Name");
   // tifffile calls an image so when it is given no name.
   if (!stack.name.empty() && !matchesPattern(stack.name, "Image[0-9]")) {

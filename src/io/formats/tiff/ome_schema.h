@@ -45,4 +45,8 @@ std::string omeSymbolOf(const std::string& unit, bool isTime);
 // Modulo axes and the stage position.
 void readOmeMetadata(pugi::xml_node pixels, std::vector<Dimension> outer, Stack& stack);
 
+// OME has only the position of the stage. So where axis X, Y or Z starts, in voxels, goes on a line
+// of the image's description under this name.
+inline std::string startMarkOf(char letter) { return std::string("gput_start_") + letter; }
+
 }  // namespace gput::io

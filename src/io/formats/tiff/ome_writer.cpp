@@ -133,8 +133,13 @@ std::string formatOmeDescription(const Arrangement& arrangement, SampleType type
   Words marks;
   if (!arrangement.mark.empty())
     marks.push_back(fmt::format("{}={}", kValueKindKey, arrangement.mark));
-  if (arrangement.keyValues.contains(kLostSignKey))
-    marks.push_back(fmt::format("{}=true", kLostSignKey));
+  for (const char* const key : kTiffFlagKeys) {
+    if (arrangement.keyValues.contains(key)) marks.push_back(fmt::format("{}=true", key));
+  }
+  for (const auto& [letter, scale] : arrangement.scales) {
+    if (letter >= 'X' && !std::isnan(scale.start))
+      marks.push_back(fmt::format("{}={}", startMarkOf(letter), scale.start / scale.step));
+  }
   if (!marks.empty()) image.append_child("Description").text() = join(marks, "\n").c_str();
   pugi::xml_node pixels = image.append_child("Pixels");
   addAttribute(pixels, "ID", "Pixels:0");

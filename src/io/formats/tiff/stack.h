@@ -2,8 +2,10 @@
 
 #include <map>
 
+#include "array/geometry/geometry.h"
 #include "array/header.h"
 #include "array/keys/channels.h"
+#include "array/keys/picture_keys.h"
 #include "base/text.h"
 #include "io/formats/tiff/pages.h"
 
@@ -21,6 +23,9 @@ inline constexpr std::string_view kModuloLetters = "APRHEO";
 
 // Returns the letter for an axis label, or 0 if the label is not a type of Modulo axis.
 char moduloLetterOf(std::string_view label);
+
+// Key/values that a description carries, as a line NAME=true.
+inline constexpr std::array kTiffFlagKeys{kLostSignKey, kReorderedKey};
 
 // The spacing along one axis.
 struct Scale {

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "array/axes/axes.h"
+#include "array/geometry/geometry.h"
 #include "array/geometry/length.h"
+#include "array/keys/keys.h"
 #include "io/formats/zarr/annotations.h"
 #include "io/formats/zarr/own_attribute.h"
 #include "io/messages.h"
@@ -125,6 +127,7 @@ std::vector<Side> findWorld(const std::vector<StatedAxis>& space, const OwnAttri
   if (!sides.empty() && areDistinct(sides)) {
     header.space = own.space;
     header.origin = own.origin;
+    for (const std::string& key : own.flags) setKey(header, key, "true");
     header.spaceDimension = own.origin.size();
     return sides;
   }
@@ -134,6 +137,7 @@ std::vector<Side> findWorld(const std::vector<StatedAxis>& space, const OwnAttri
   }
   if (!areDistinct(named) || std::ranges::is_sorted(named, {}, &Side::coordinate)) return {};
   header.spaceDimension = std::ranges::max(named, {}, &Side::coordinate).coordinate + 1;
+  setKey(header, kUnknownSpaceKey, "true");
   return named;
 }
 
@@ -192,12 +196,17 @@ std::vector<size_t> Multiscale::describe(size_t level, Header& header) const {
   const std::vector<Axis> stored = std::exchange(header.axes, {});
   std::vector<StatedAxis> stated;
   std::vector<size_t> kept;
+  const bool hasUnit = std::ranges::any_of(
+      all, [](const StatedAxis& axis) { return axis.isSpace() && !axis.unit.empty(); });
   for (size_t i = 0; i < all.size(); ++i) {
     const bool isFlatZ = all.size() == 5 && all[i].name == "z" && all[i].shift == 0 &&
                          !(all[i].scale > finest[i].scale);
     if (i > 0 && stored[i].size == 1 && (!all[i].isSpace() || isFlatZ)) continue;
     kept.push_back(i);
     stated.push_back(all[i]);
+    // Beside axes that have a unit, a bare 1 says that the spacing is unknown.
+    if (hasUnit && all[i].isSpace() && all[i].unit.empty() && finest[i].scale == 1)
+      stated.back().scale = kUnset;
     header.axes.push_back(stored[i]);
   }
   setGeometry(stated, group_.attributes, header);

@@ -1,6 +1,7 @@
 #include "io/formats/zarr/own_attribute.h"
 
 #include "array/geometry/geometry.h"
+#include "array/keys/keys.h"
 #include "array/teem_names.h"
 #include "array/values/value_kind.h"
 
@@ -8,6 +9,7 @@ namespace gput::io::zarr {
 namespace {
 
 constexpr const char* kAttributeName = "gput";
+constexpr std::array kFlagKeys{kReorderedKey, kUnknownSpaceKey};
 
 }  // namespace
 
@@ -16,6 +18,8 @@ OwnAttribute::OwnAttribute(const Header& header, const StoredAxes& stored)
   if (valueKindOf(header) == ValueKind::Mask) values = "mask";
   if (isLabelMap(header) && isFloating(header.type)) values = "labels";
   if (!stored.axes[0].coordinate) return;
+  std::ranges::copy_if(kFlagKeys, std::back_inserter(flags),
+                       [&](const char* key) { return valueOfKey(header, key).has_value(); });
   space = header.space.substr(0, header.space.find("-time"));
   for (const StoredAxis& axis : stored.axes) {
     if (axis.coordinate) coordinates.push_back(*axis.coordinate);
@@ -28,6 +32,9 @@ OwnAttribute::OwnAttribute(const Json& attributes) {
   const Json& own = memberOf(attributes, kAttributeName);
   if (isLabelMark(kValueKindKey, textIn(own, "values"))) values = textIn(own, "values");
   channelKind = textIn(own, "channel_kind");
+  std::ranges::copy_if(kFlagKeys, std::back_inserter(flags), [&](const char* key) {
+    return std::ranges::count(listIn(own, "flags"), Json(key)) > 0;
+  });
   for (const Json& number : listIn(own, "origin")) {
     if (number.is_number() && origin.size() < 3) origin.push_back(number.get<double>());
   }
@@ -48,6 +55,7 @@ void OwnAttribute::addTo(Json& attributes) const {
   add("space", space);
   add("coordinates", coordinates);
   add("origin", origin);
+  add("flags", flags);
 }
 
 }  // namespace gput::io::zarr

@@ -24,6 +24,8 @@ struct OwnAttribute {
   std::string space;
   std::vector<size_t> coordinates;
   std::vector<double> origin;
+
+  std::vector<std::string> flags;  // those of kReorderedKey and kUnknownSpaceKey that it has
 };
 
 }  // namespace gput::io::zarr

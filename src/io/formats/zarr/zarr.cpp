@@ -65,7 +65,12 @@ Words foldersRead(const Location& location) {
 
 Adaptation adapt(const Header& header, const Policies&) {
   const StoredAxes stored(header);
-  return {.refusal = stored.refusal, .flips = stored.flips, .axisOrder = stored.order};
+  Adaptation needs{.refusal = stored.refusal, .flips = stored.flips, .axisOrder = stored.order};
+  needs.reordersSpace =
+      !stored.flips.empty() ||
+      !std::ranges::is_sorted(
+          std::span(stored.order).first(std::min(stored.order.size(), stored.spatialCount)));
+  return needs;
 }
 
 Words notes(const Header& header) {

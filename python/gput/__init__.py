@@ -1,0 +1,87 @@
+"""Run gput's commands on NumPy arrays.
+
+    smooth = gput.run("filter -k gauss:2mm", volume, spacing=(3, 1, 1))
+    rows = gput.table("stats --shape --labels", labels, volume)
+
+Both functions take the words of a command line. A string is split as a shell would split it, and a
+path or a number is one word. An array among the words is an operand, and a last one is the input.
+
+Arrays and `spacing` are in NumPy's order: z, y, x. The words mean what they do in a shell, where x
+comes first, so name an axis by its letter: `-a z` is the first axis of a NumPy volume.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gput._command_line import CommandLine, Word
+from gput._process import Error, call
+
+__all__ = ["Error", "run", "table"]
+
+Cell = bool | int | float | str | None
+
+# Columns whose text may look like a number, as a label named 7 does.
+_TEXT_COLUMNS = {"file", "reference", "name", "channel_name", "unit", "time_unit"}
+_LITERALS: dict[str, Cell] = {"": None, "true": True, "false": False}
+
+
+def run(
+    *words: Word, spacing: Sequence[float | None] | None = None, unit: str = ""
+) -> NDArray[Any] | Any:  # noqa: ANN401 (Any stands for None, for which callers need not check)
+    """Return the array that a command gives, or None if the words send it to a file with -o.
+
+    `spacing` has the size of a voxel along each axis of the input, and None for an axis of channels
+    or time. `unit` is its unit, such as "um"; without one, it is whichever unit the words use.
+    A failure raises `Error`.
+    """
+    return call(CommandLine(words, spacing, unit), ["-f", "npy"], _read_array)
+
+
+def table(
+    *words: Word, spacing: Sequence[float | None] | None = None, unit: str = ""
+) -> list[dict[str, Any]]:
+    """Return the rows that `stats`, `diff` or `head` gives as CSV, with None for an empty cell.
+
+    The arguments are those of `run`. If `diff` finds a difference, `same` is False.
+    """
+    line = CommandLine(words, spacing, unit)
+    if line.has_output:
+        raise ValueError("gput.table returns the rows; to write them with -o, use gput.run")
+    return call(line, ["--csv"], _read_rows) or []
+
+
+def _read_array(stream: io.BufferedReader) -> NDArray[Any]:
+    """np.load cannot read a pipe without a second copy."""
+    npy: Any = np.lib.format  # Only later versions of NumPy give it types.
+    npy.read_magic(stream)
+    shape, _, dtype = npy.read_array_header_1_0(stream)
+    array = np.empty(shape, dtype)
+    stream.readinto(array.data)
+    return array
+
+
+def _read_rows(stream: io.BufferedReader) -> list[dict[str, Any]]:
+    text = stream.read().decode(errors="surrogateescape")
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    return [
+        {column: _parse_cell(column, cell) for column, cell in row.items() if column != "error"}
+        for row in csv.DictReader(io.StringIO(text, newline=""))
+    ]
+
+
+def _parse_cell(column: str, text: str) -> Cell:
+    if column in _TEXT_COLUMNS:
+        # The apostrophe is there for spreadsheets.
+        return re.sub(r"^'(?=[-=+@\t\r])", "", text) or None
+    if text.lstrip("-").isdigit():
+        return int(text)
+    try:
+        return float(text)
+    except ValueError:
+        return _LITERALS.get(text, text)
