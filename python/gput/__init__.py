@@ -13,13 +13,13 @@ comes first, so name an axis by its letter: `-a z` is the first axis of a NumPy 
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from gput._command_line import CommandLine, Word
+from gput._nrrd import Step, read_array
 from gput._process import Error, call
 
 __all__ = ["Error", "run", "table"]
@@ -31,20 +31,18 @@ _TEXT_COLUMNS = {"file", "reference", "name", "channel_name", "unit", "time_unit
 _LITERALS: dict[str, Cell] = {"": None, "true": True, "false": False}
 
 
-def run(
-    *words: Word, spacing: Sequence[float | None] | None = None, unit: str = ""
-) -> NDArray[Any] | Any:  # noqa: ANN401 (Any stands for None, for which callers need not check)
+def run(*words: Word, spacing: Iterable[Step] | None = None, unit: str = "") -> NDArray[Any] | Any:  # noqa: ANN401 (Any stands for None, for which callers need not check)
     """Return the array that a command gives, or None if the words send it to a file with -o.
 
-    `spacing` has the size of a voxel along each axis of the input, and None for an axis of channels
-    or time. `unit` is its unit, such as "um"; without one, it is whichever unit the words use.
+    `spacing` has the size of a voxel along each axis of the input, or "c" for channels and "t" for
+    time. `unit` is its unit, such as "um"; by default, whichever unit the words use.
     A failure raises `Error`.
     """
-    return call(CommandLine(words, spacing, unit), ["-f", "npy"], _read_array)
+    return call(CommandLine(words, spacing, unit), read_array)
 
 
 def table(
-    *words: Word, spacing: Sequence[float | None] | None = None, unit: str = ""
+    *words: Word, spacing: Iterable[Step] | None = None, unit: str = ""
 ) -> list[dict[str, Any]]:
     """Return the rows that `stats`, `diff` or `head` gives as CSV, with None for an empty cell.
 
@@ -53,17 +51,7 @@ def table(
     line = CommandLine(words, spacing, unit)
     if line.has_output:
         raise ValueError("gput.table returns the rows; to write them with -o, use gput.run")
-    return call(line, ["--csv"], _read_rows) or []
-
-
-def _read_array(stream: io.BufferedReader) -> NDArray[Any]:
-    """np.load cannot read a pipe without a second copy."""
-    npy: Any = np.lib.format  # Only later versions of NumPy give it types.
-    npy.read_magic(stream)
-    shape, _, dtype = npy.read_array_header_1_0(stream)
-    array = np.empty(shape, dtype)
-    stream.readinto(array.data)
-    return array
+    return call(line, _read_rows, "--csv") or []
 
 
 def _read_rows(stream: io.BufferedReader) -> list[dict[str, Any]]:

@@ -3,26 +3,26 @@
 import os
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gput._nrrd import Nrrd, Spacing
+from gput._nrrd import Nrrd, Step
 
 Word = str | os.PathLike[str] | float | np.number[Any] | NDArray[Any]
 
-# These name all their arrays, so the input needs a word too.
-_COMMANDS_OF_OPERANDS = {"2op", "3op", "diff", "join"}
+# These name all their arrays, so the input needs a word too. The first word of 2op may be a minus.
+_FIRST_OPERAND = {"2op": 2, "3op": 2, "diff": 1, "join": 1}
 
 
-def _spacing_of(operand: NDArray[Any], spacing: Spacing | None) -> Spacing | None:
+def _spacing_of(operand: NDArray[Any], spacing: Sequence[Step] | None) -> Sequence[Step] | None:
     """An operand has the input's axes, or only its axes of space, or else no spacing."""
     if spacing is None or operand.ndim == len(spacing):
         return spacing
-    spatial = [step for step in spacing if step is not None]
+    spatial = [step for step in spacing if not isinstance(step, str)]
     return spatial if operand.ndim == len(spatial) else None
 
 
@@ -41,32 +41,39 @@ def _split(word: Word) -> Sequence[str | None]:
 
 
 class CommandLine:
-    def __init__(self, words: Sequence[Word], spacing: Spacing | None, unit: str) -> None:
+    def __init__(self, words: Sequence[Word], spacing: Iterable[Step] | None, unit: str) -> None:
         self._words = [part for word in words for part in _split(word)]
-        if not any(self._words):
+        if not self._words or not self._words[0]:
             raise ValueError("name a command")
         arrays = [word for word in words if isinstance(word, np.ndarray)]
-        if (spacing is not None and not arrays) or (unit and spacing is None):
-            raise ValueError("unit needs a spacing, and spacing an array; a file has its own")
-
         self.has_input = isinstance(words[-1], np.ndarray)
+        steps = None if spacing is None else list(spacing)
+        if (steps is not None and not self.has_input) or (unit and steps is None):
+            raise ValueError(
+                "unit needs a spacing, and spacing an array as the last word; a file has its own"
+            )
+        if steps is not None and len(steps) != arrays[-1].ndim:
+            raise ValueError(
+                f"spacing needs an entry for each axis of the shape {arrays[-1].shape}; "
+                'give "c" for one of channels, and "t" for time'
+            )
         if self.has_input:
             self._words.pop()
             self._name_input()
-            if spacing is not None and len(spacing) != arrays[-1].ndim:
-                raise ValueError(
-                    f"spacing needs an entry for each axis of the shape {arrays[-1].shape}; "
-                    "give None for one of channels or time"
-                )
-        self.arrays = [Nrrd(array, _spacing_of(array, spacing), unit) for array in arrays]
-        texts = list(filter(None, self._words))
-        self.has_output = any(re.match(r"(-o|--output)(=|$)", word) for word in texts)
-        self.last_command = [b for a, b in pairwise(["then", *texts]) if a == "then"][-1]
+        self.arrays = [Nrrd(array, _spacing_of(array, steps), unit) for array in arrays]
+        pairs = list(pairwise(["then", *(word or "" for word in self._words)]))
+        self.last_command = [word for before, word in pairs if before == "then"][-1]
+        self.has_output = any(
+            re.match("(-o|--output)=", word) or (before in ("-o", "--output") and word != "-")
+            for before, word in pairs
+        )
 
     def _name_input(self) -> None:
-        first = self._words[: [*self._words, "then"].index("then")]
-        if first and first[0] in _COMMANDS_OF_OPERANDS and "-" not in first:
-            self._words.insert(len(first), "-")
+        """So that no other file can take its place unnoticed."""
+        end = [*self._words, "then"].index("then")
+        command = str(self._words[0])
+        if "-" not in self._words[_FIRST_OPERAND.get(command, 1) : end]:
+            self._words[end:end] = ["-"] if command in _FIRST_OPERAND else ["-i", "-"]
 
     def words(self, files: Sequence[str]) -> list[str]:
         """Put these files in the places of the operands. One completes the NAME= of `calc`."""

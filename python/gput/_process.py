@@ -34,7 +34,7 @@ def _program() -> str:
 
 
 def call(
-    line: CommandLine, output_options: list[str], read: Callable[[io.BufferedReader], Result]
+    line: CommandLine, read: Callable[[io.BufferedReader], Result | None], *options: str
 ) -> Result | None:
     """Return what `read` makes of the standard output, or None if the line names a file for it."""
     with ExitStack() as stack:
@@ -43,7 +43,7 @@ def call(
         names = [f"/dev/fd/{pipe.reading.fileno()}" for pipe in operands]
         pool = stack.enter_context(ThreadPoolExecutor(len(pipes) + 1))
         process = subprocess.Popen(
-            [_program(), *line.words(names), *([] if line.has_output else output_options)],
+            [_program(), *line.words(names), *options],
             stdin=pipes[-1].reading if line.has_input else subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -66,6 +66,8 @@ def call(
     if status != 0 and not (status == 1 and line.last_command == "diff"):
         raise Error(said.strip() or f"gput ended with status {status}", status)
     if rest and not line.has_output:
-        raise Error("the command gave several arrays; give -o a pattern, or run it for each")
+        raise Error(
+            "the command printed something other than one raw NRRD; for a report, use gput.table"
+        )
     sys.stderr.write(said)
     return result

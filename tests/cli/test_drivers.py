@@ -111,6 +111,13 @@ def test_driver_in_the_list_of_libraries_is_spared_too(line, loaded, cuda_loader
     assert drivers_loaded(line, cuda_loader | listed, {}) == loaded
 
 
+@pytest.mark.parametrize("has_file", [False, True])
+def test_debians_loader_gets_a_driver_in_the_list_of_libraries_once(has_file):
+    env = register(**{"pocl": pocl_library()} if has_file else {})
+    pocl, _built_in = report("devices", env=env | {"OCL_ICD_FILENAMES": pocl_library()})["devices"]
+    assert pocl["platform"].startswith("Portable")
+
+
 def test_driver_in_the_list_of_libraries_that_crashes_is_passed_over(cuda_loader):
     env = register(pocl=pocl_library()) | cuda_loader | {"GPUT_CACHE_DIR": "cache"}
     result = run("devices", env=env | {"OCL_ICD_FILENAMES": BROKEN, "BROKEN_DRIVER": "crash"})

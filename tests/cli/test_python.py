@@ -37,7 +37,9 @@ def test_a_unit_converts_the_lengths_in_the_words():
     np.testing.assert_allclose(found, gput.run("filter -k gauss:1", VOLUME), rtol=1e-5)
 
 
-@pytest.mark.parametrize("dtype", ["bool", "int8", ">u2", "int64", "float16", ">f8"])
+@pytest.mark.parametrize(
+    "dtype", ["bool", "i1", "u1", "i2", ">u2", "i4", "u4", "i8", "u8", "f2", ">f8"]
+)
 def test_any_type_order_and_stride_comes_back(dtype):
     array = np.arange(120).reshape(4, 5, 6).astype(dtype)
     for view in (
@@ -50,15 +52,41 @@ def test_any_type_order_and_stride_comes_back(dtype):
         np.testing.assert_array_equal(gput.run("copy", view), view)
 
 
-def test_letters_name_the_axes_and_none_marks_time_or_channels():
+def test_letters_name_the_axes_and_mark_time_or_channels():
     series = noise((3, 5, 8, 9), "uint16")
     for letter, axis in zip("tzyx", range(4), strict=True):
-        found = gput.run("project -m max -a", letter, series, spacing=(None, 1, 1, 1))
+        found = gput.run("project -m max -a", letter, series, spacing=("t", 1, 1, 1))
         np.testing.assert_array_equal(found, series.max(axis))
-    found = gput.run("filter -k median:3", series[0], spacing=(None, 1, 1))
+    found = gput.run("filter -k median:3", series[0], spacing=("t", 1, 1))
     np.testing.assert_array_equal(
         found, ndimage.median_filter(series[0], (1, 3, 3), mode="nearest")
     )
+
+
+def test_channels_and_time_are_told_apart_in_any_place():
+    stack = noise((3, 2, 4, 8, 9), "uint8")
+    for letter, axis in ("t", 0), ("c", 1):
+        found = gput.run("project -m max -a", letter, stack, spacing=("t", "c", 1, 1, 1))
+        np.testing.assert_array_equal(found, stack.max(axis))
+
+
+def test_a_mask_is_bool_and_a_label_map_stays_one():
+    mask = gput.run("calc 'x > 0'", VOLUME)
+    np.testing.assert_array_equal(VOLUME[mask], VOLUME[VOLUME > 0])
+    specks = np.zeros(VOLUME.shape, bool)
+    specks[4, 7, [3, 9, 15]] = True
+    labels = gput.run("label", specks)
+    for same in (labels, labels[::-1]):
+        assert list(np.bincount(gput.run("morph dilate -r 1", same).ravel())[1:]) == [7, 7, 7]
+
+
+def test_the_input_is_never_passed_over(volume):
+    assert len(gput.table("stats", VOLUME, VOLUME + 1)) == 2
+    for words in (["copy", VOLUME], ["copy", Path("in.nrrd")], ["copy -i in.nrrd"]):
+        with pytest.raises(gput.Error):
+            gput.run(*words, VOLUME)
+    with pytest.raises(gput.Error, match=r"gput\.table"):
+        gput.run("stats", VOLUME)
 
 
 def test_arrays_among_the_words_are_operands():
@@ -66,6 +94,7 @@ def test_arrays_among_the_words_are_operands():
     np.testing.assert_array_equal(gput.run("2op max", other, VOLUME), np.maximum(other, VOLUME))
     np.testing.assert_array_equal(gput.run("2op - - ", other, VOLUME), VOLUME - other)
     np.testing.assert_array_equal(gput.run("join -a z -i", other, VOLUME), [*other, *VOLUME])
+    np.testing.assert_array_equal(gput.run("2op -", other, VOLUME), other - VOLUME)
     found = gput.run("calc 'm ? x : y' m=", boxes() > 0, "y=", other, "then flip -a x", VOLUME)
     np.testing.assert_array_equal(found, np.where(boxes(), VOLUME, other)[..., ::-1])
 
@@ -99,7 +128,7 @@ def test_a_table_has_typed_cells():
 
 def test_a_mask_of_one_volume_serves_a_series():
     series = np.stack([VOLUME, 2 * VOLUME])
-    rows = gput.table("stats --mask", boxes() > 0, series, spacing=(None, 3, 1, 1))
+    rows = gput.table("stats --mask", boxes() > 0, series, spacing=("t", 3, 1, 1))
     assert [(row["frame"], row["max"]) for row in rows] == [
         (frame, pytest.approx(series[frame][boxes() > 0].max())) for frame in (0, 1)
     ]
@@ -141,6 +170,7 @@ def test_a_failure_has_gputs_message_and_a_note_is_passed_on(capsys):
         (["copy", VOLUME], {"spacing": (1, 0, 1)}, "positive"),
         (["copy", VOLUME], {"unit": "um"}, "needs a spacing"),
         (["copy -i in.nrrd"], {"spacing": (1, 1, 1)}, "its own"),
+        (["stats", VOLUME, "--shape"], {"spacing": (1, 1, 1)}, "last word"),
         (["copy", VOLUME[:0]], {}, "empty"),
         (["copy", VOLUME * 1j], {}, "complex"),
         (["copy", np.ma.masked_less(VOLUME, 0)], {}, "masked"),

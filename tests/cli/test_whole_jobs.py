@@ -7,6 +7,7 @@ import nibabel as nib
 import numpy as np
 import pytest
 import tifffile
+from scipy import ndimage
 from skimage.filters import threshold_otsu
 
 from support import dicom
@@ -81,6 +82,23 @@ def test_a_ct_is_known_by_its_values(name):
     assert apply(f"reslice {name} --transform {TURN}").data[0, -1, 0] == -1024
     assert "CT" in refusal(FAILURE, f"denoise --rician {name}")
     assert "CT" in refusal(FAILURE, f"debias {name}")
+
+
+def test_specks_that_scipy_numbered_are_labels_but_a_ramp_and_counts_are_not():
+    specks, count = ndimage.label(noise((20, 30, 40), "uint8") > 200)
+    grown = apply("resample -s x2 x2 x2", Nrrd(specks.T)).data
+    assert (count > 100, np.array_equal(grown[::2, ::2, ::2], specks.T)) == (True, True)
+    counts = np.random.default_rng(0).geometric(0.4, (20, 30, 40)) - 1
+    for scan in (np.arange(24000).reshape(20, 30, 40), counts):
+        assert "label" not in run("resample -s x2 x2 x2", Nrrd(scan.T.astype("int32"))).stderr
+
+
+def test_a_forgotten_output_replaces_no_input(volume):
+    before = Path("in.nrrd").read_bytes()
+    volume.save("other.nrrd")
+    for command in ("sheet", "filter"):
+        assert "-o takes one file" in refusal(USAGE, f"{command} -o in.nrrd other.nrrd")
+    assert Path("in.nrrd").read_bytes() == before
 
 
 def test_other_signed_scans_are_surrounded_by_zero():

@@ -196,7 +196,8 @@ TEST_F(SideOutputs, ManyFramesNeedFewDescriptors) {
   saveBytes("long.nrrd", std::string(200, 'x'));
   rlimit before{};
   ASSERT_EQ(getrlimit(RLIMIT_NOFILE, &before), 0);
-  const rlimit few{64, before.rlim_max};
+  // Fewer than the frames, and enough for a GPU's driver.
+  const rlimit few{150, before.rlim_max};
   ASSERT_EQ(setrlimit(RLIMIT_NOFILE, &few), 0);
   EXPECT_NO_THROW(runColumns("-i long.nrrd --save t{frame}.tfm -o o.nrrd"));
   EXPECT_NO_THROW(runColumns("-i long.nrrd --save t{frame}.nii -o o.nrrd"));

@@ -1,5 +1,7 @@
 #include "app/cli/command_line.h"
 
+#include <filesystem>
+
 #include "app/cli/common_options.h"
 #include "app/cli/parser.h"
 #include "app/cli/spelling.h"
@@ -15,6 +17,20 @@ void addFiles(const cmds::Usage& usage, const unu::GivenValues& given, cmds::Com
     if (!option.file) continue;
     for (const std::string& name : given[i].value_or(Words())) {
       files.add(*option.file, name, shownName(option), usage.input == cmds::MainInput::Shared);
+    }
+  }
+}
+
+// In `-o *.png`, the first input would be taken for the output, and replaced.
+void refuseForgottenOutput(const Words& words) {
+  const auto suffixOf = [](const std::filesystem::path& name) { return name.extension(); };
+  for (size_t i = 0; i + 2 < words.size(); ++i) {
+    if ((words[i] == "-o" || words[i] == "--output") && !words[i + 2].starts_with('-') &&
+        !suffixOf(words[i + 1]).empty() && suffixOf(words[i + 1]) == suffixOf(words[i + 2])) {
+      throw UsageError(
+          "\"{}\" belongs to no option, since -o takes one file; name the inputs before -o, or "
+          "after -i",
+          words[i + 2]);
     }
   }
 }
@@ -41,6 +57,10 @@ void parseStep(std::unique_ptr<cmds::Command> command, const Words& arguments,
   if ((usage.input == Separate || usage.input == Shared) && !command->policies.parsesLoosely &&
       command->as<cmds::Tool>() == nullptr && std::ranges::none_of(options, isOperand)) {
     options.push_back(common.inputOperand());
+  }
+  if (std::ranges::count(options, cmds::FileKind::Batch, &cmds::Option::file) > 0 &&
+      !command->policies.parsesLoosely && command->outputUse != cmds::OutputUse::None) {
+    refuseForgottenOutput(arguments);
   }
   parseOptions(options, usage.takesWordFiles ? expandWordFiles(arguments) : arguments,
                command->policies.parsesLoosely);

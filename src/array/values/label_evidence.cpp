@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "array/axes/axes.h"
 
@@ -20,6 +21,9 @@ constexpr size_t kMostTissues = 5;
 
 // With fewer, nested labels cannot be told from the steps of a smooth picture.
 constexpr size_t kLeastLevelsOfScans = 10;
+
+// Sparse counts of photons may reach a few levels in order by chance.
+constexpr double kLeastNumberedObjects = 16;
 
 constexpr int64_t kEnoughChanges = 2000;
 constexpr int64_t kMostChanges = 1 << 14;
@@ -92,6 +96,9 @@ void LabelEvidence::add(int64_t first, std::span<const std::byte> samples) {
     const std::vector<Sample> values =
         typed<Sample>(repeats(samples, sizeof(Sample)) ? samples.first(sizeof(Sample)) : samples);
     addLevels<Sample>(values);
+    isNumberedInOrder_ &=
+        first == std::exchange(nextIndex_, first + std::ssize(samples) / int64_t{sizeof(Sample)});
+    if (isNumberedInOrder_ && !numbersObjects()) addNumbering<Sample>(values);
     if (cannotBeLabels_ || changeCount() >= kMostChanges) return;
     samplesSeen_ += std::ssize(samples) / int64_t{sizeof(Sample)};
     for (Direction& direction : directions_) {
@@ -143,6 +150,28 @@ void LabelEvidence::addChanges(Direction& direction, std::span<const Sample> lin
   }
 }
 
+template <class Sample>
+void LabelEvidence::addNumbering(std::span<const Sample> samples) {
+  // A mask is read to its end, and this test of it is quicker than the loop.
+  if (hasOnlyTwoValues() && *levels_.rbegin() == lastNumber_ && *levels_.begin() == 0) {
+    lastSample_ = static_cast<double>(samples.back());
+    return;
+  }
+  for (const Sample sample : samples) {
+    const auto value = static_cast<double>(sample);
+    if (value < 0 || value > lastNumber_) {
+      isNumberedInOrder_ &=
+          value == ++lastNumber_ && (lastSample_ == 0 || ++touching_ <= 1 + lastNumber_ / 4);
+    }
+    if (!isNumberedInOrder_ || numbersObjects()) return;
+    lastSample_ = value;
+  }
+}
+
+bool LabelEvidence::numbersObjects() const {
+  return isNumberedInOrder_ && !cannotBeLabels_ && lastNumber_ >= kLeastNumberedObjects;
+}
+
 // Some programs mark what is to be ignored with -1.
 void LabelEvidence::addLevel(long double value) {
   cannotBeLabels_ |= value < -1;
@@ -189,7 +218,8 @@ bool LabelEvidence::isBinaryPicture() const {
 }
 
 bool LabelEvidence::showsLabels() const {
-  if (cannotBeLabels_ || hasOnlyTwoValues() || borders_.empty() || isBinaryPicture()) return false;
+  if (cannotBeLabels_ || showedScan_) return false;
+  if (hasOnlyTwoValues() || borders_.empty() || isBinaryPicture()) return false;
   const double share = bestShare(&Direction::all);
   const bool isSpeckled = share < kLeastShareOfLabels;
   if (isSpeckled && (changeCount() < kEnoughChanges ||

@@ -22,7 +22,13 @@ class LabelEvidence {
   void add(int64_t first, std::span<const std::byte> samples);
 
   // True if the array is certainly a scan, so that the caller can stop adding samples.
-  [[nodiscard]] bool isPlainlyScan() const { return cannotBeLabels_ || showedScan_; }
+  [[nodiscard]] bool isPlainlyScan() const {
+    return cannotBeLabels_ || (showedScan_ && !isNumberedInOrder_);
+  }
+
+  // True if the samples so far number many objects in file order, as a labelling of components
+  // does.
+  [[nodiscard]] bool numbersObjects() const;
 
   // True if the samples so far are enough to judge the whole array.
   [[nodiscard]] bool isEnough() const;
@@ -48,6 +54,8 @@ class LabelEvidence {
   void addLevels(std::span<const Sample> samples);
   template <class Sample>
   void addChanges(Direction& direction, std::span<const Sample> line);
+  template <class Sample>
+  void addNumbering(std::span<const Sample> samples);
   void addLevel(long double value);
   [[nodiscard]] int64_t changeCount() const;
   [[nodiscard]] double bestShare(Changes Direction::*changes) const;
@@ -58,6 +66,13 @@ class LabelEvidence {
   std::vector<Direction> directions_;
   bool cannotBeLabels_ = false;
   bool showedScan_ = false;
+
+  // Whether each new value has been one above the last, and has mostly followed a 0.
+  bool isNumberedInOrder_ = true;
+  double lastNumber_ = 0, lastSample_ = 0;
+  double touching_ = 0;  // the new values that have not, as at the start of a row
+  int64_t nextIndex_ = 0;
+
   int64_t samplesSeen_ = 0;
   int64_t changesAtReview_ = 0;
   std::set<long double> levels_;  // the first few distinct values

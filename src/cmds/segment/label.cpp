@@ -32,7 +32,8 @@ class Label : public ArrayCommand {
         "--split first parts objects that touch, by a watershed of their smoothed depth, which is "
         "the distance to the background. Each distinct peak of it that is deeper than a third of "
         "the radius becomes an object. No voxel is lost. It suits roundish objects; a long tube is "
-        "cut wherever it narrows."};
+        "cut wherever it narrows. A hole counts as background, so fill any first with `morph "
+        "fill`."};
     usage.add("-c,--connectivity", "N",
               "1 connects voxels that share a face (6 neighbours), 2 also an edge (18), and 3 also "
               "a corner (26). In 2-D, 2 gives 8 neighbours. Default: 1.",

@@ -84,7 +84,7 @@ void Drivers::prepare(bool leavesOutPocl) {
                              driver.library, driver.file.string()));
     return true;
   });
-  if (wanted.size() < registered_.size()) {
+  if (wanted.size() < registered_.size() || hasListedLibrary()) {
     if (const std::string folder = folderWith(wanted); !folder.empty()) {
       setenv(kVendorsVariable, folder.c_str(), 1);
       if (getenv(kLibrariesVariable) != nullptr) setenv(kLibrariesVariable, "", 1);
@@ -92,8 +92,13 @@ void Drivers::prepare(bool leavesOutPocl) {
   }
 }
 
+// Debian's loader, which a wheel holds too, ignores kLibrariesVariable and needs .icd files.
+bool Drivers::hasListedLibrary() const {
+  return std::ranges::count(registered_, kLibrariesVariable, &Registration::file) > 0;
+}
+
 bool Drivers::hasChoice() const {
-  return registered_.size() > (hasFallback_ ? 0 : 1) ||
+  return registered_.size() > (hasFallback_ ? 0 : 1) || hasListedLibrary() ||
          std::ranges::any_of(registered_, &Registration::isBlank);
 }
 

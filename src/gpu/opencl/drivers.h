@@ -22,6 +22,7 @@ class Drivers {
 
  private:
   [[nodiscard]] bool hasChoice() const;
+  [[nodiscard]] bool hasListedLibrary() const;
   // Makes a vendors folder that registers only these drivers. Returns "" on failure.
   [[nodiscard]] std::string folderWith(std::span<const Registration> drivers) const;
   [[nodiscard]] bool crashes(const Registration& driver) const;

@@ -10,6 +10,13 @@
 #include "base/text.h"
 
 namespace gput::gpu {
+namespace {
+
+std::string withoutVersion(const std::string& library) {
+  return library.substr(0, library.rfind(".so"));
+}
+
+}  // namespace
 
 std::filesystem::path vendorsFolder() {
   return environment(kVendorsVariable)
@@ -49,7 +56,11 @@ std::vector<Registration> registeredDrivers() {
   }
   std::ranges::sort(drivers, {}, &Registration::file);
   for (const std::string& library : split(environment(kLibrariesVariable).value_or(""), ':')) {
-    if (!library.empty()) drivers.push_back({kLibrariesVariable, library});
+    const auto isSame = [&](const Registration& other) {
+      return withoutVersion(other.library) == withoutVersion(library);
+    };
+    if (!library.empty() && std::ranges::none_of(drivers, isSame))
+      drivers.push_back({kLibrariesVariable, library});
   }
   return drivers;
 }

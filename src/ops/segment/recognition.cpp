@@ -65,7 +65,9 @@ class Survey {
     return Range{0, box.count() * sampleBytes_} + blocks_.region.offsetOf(box) * sampleBytes_;
   }
 
-  [[nodiscard]] bool isDone() const { return taken_ == count_ || isScan(); }
+  [[nodiscard]] bool isDone() const {
+    return taken_ == count_ || isScan() || evidence_.numbersObjects();
+  }
   [[nodiscard]] Range wanted() const { return bytesOf(taken_); }
 
   // Takes the blocks that lie in these bytes, which start where the wanted one does. Returns how
@@ -83,6 +85,7 @@ class Survey {
   }
 
   [[nodiscard]] Verdict verdict() const {
+    if (evidence_.numbersObjects()) return ValueKind::Labels;
     if (isScan()) return ValueKind::Intensity;
     if (!isWhole() && (extent_ == Extent::Start || !evidence_.isEnough())) return {};
     if (evidence_.hasOnlyTwoValues()) return ValueKind::Mask;
