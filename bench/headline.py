@@ -68,6 +68,8 @@ def run_suite(name: str, *options: str) -> None:
 
 
 def time_rows() -> None:
+    # First, since its small files would wait for the large ones of the others to reach the disk.
+    run_suite("start_up")
     for row in ROWS:
         only = ["--only", f"^{re.escape(row.job)}$"]
         if row.suite == "compare":
@@ -77,7 +79,6 @@ def time_rows() -> None:
         elif row.suite in ("restore", "segment"):
             run_suite(row.suite, *only)
     run_suite("stores", "--only", "peer")
-    run_suite("start_up")
 
 
 def line_of(row: Row, found: dict[tuple[str, str], Result]) -> str:

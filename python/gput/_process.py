@@ -4,6 +4,7 @@ import io
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 from collections.abc import Callable
@@ -42,23 +43,28 @@ def call(
         operands = pipes[:-1] if line.has_input else pipes
         names = [f"/dev/fd/{pipe.reading.fileno()}" for pipe in operands]
         pool = stack.enter_context(ThreadPoolExecutor(len(pipes) + 1))
+        # A pipe's two ends would take turns at copying, where a socket's copy at the same time.
+        ours, theirs = (stack.enter_context(end) for end in socket.socketpair())
+        ours.settimeout(None)  # whatever default the caller has set
+        theirs.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4 << 20)
         process = subprocess.Popen(
             [_program(), *line.words(names), *options],
             stdin=pipes[-1].reading if line.has_input else subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
+            stdout=theirs.fileno(),
             stderr=subprocess.PIPE,
             pass_fds=[pipe.reading.fileno() for pipe in operands],
         )
         stack.enter_context(process)
         # After an interrupt. gput then removes its unfinished files.
         stack.callback(process.terminate)
-        assert isinstance(process.stdout, io.BufferedReader)
+        theirs.close()
+        output = stack.enter_context(ours.makefile("rb"))
         assert process.stderr
         messages = pool.submit(process.stderr.read)
         for pipe in pipes:
             pool.submit(pipe.feed)
-        result = read(process.stdout) if process.stdout.peek() and not line.has_output else None
-        rest = process.stdout.read()
+        result = read(output) if output.peek() and not line.has_output else None
+        rest = output.read()
         status = process.wait()
         said = messages.result().decode(errors="replace")
     for number, name in enumerate(names, 1):

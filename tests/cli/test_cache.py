@@ -25,6 +25,7 @@ NO_SETTINGS = {
     "GPUT_CACHE_DIR": None,
     "POCL_CACHE_DIR": None,
     "GPUT_SYSTEM_CACHE_DIR": "/proc/none",
+    "CUDA_CACHE_DISABLE": 1,  # or NVIDIA's driver makes a home folder for a cache of its own
 }
 CACHE = NO_SETTINGS | {"GPUT_CACHE_DIR": "cache"}
 LIMIT = 256 << 20

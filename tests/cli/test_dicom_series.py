@@ -450,7 +450,7 @@ def test_long_series_is_read_in_parts_within_the_memory():
     count = 40 if IS_SANITIZED else 600
     for z in range(count):
         Path(f"d/{z}").write_bytes(content[z % 4].replace(b"1000100", b"%7d" % z))
-    line = "project -a 2 -m max --memory 8M -i d"
+    line = "project -a 2 -m max --memory 8M -i d --device cpu"  # A driver has memory of its own.
     array = apply(line, under=["time", "-f", "%M", "-o", "peak.txt"])
     assert_samples(array.data, data.max(axis=2))
     assert IS_SANITIZED or int(Path("peak.txt").read_text()) < 45_000

@@ -156,5 +156,6 @@ def test_rerun_leaves_files_whose_lock_only_another_host_can_see():
 
 def test_series_with_a_folder_for_each_file_needs_few_descriptors():
     Nrrd(np.zeros((5, 5, 100), "uint8")).save("many.nrrd")
-    gput("copy -i many.nrrd -o 's/{frame}/a.nrrd'", under=after("ulimit -n 50"))
+    # A GPU's driver would hold most of the 50.
+    gput("copy -i many.nrrd -o 's/{frame}/a.nrrd' --device cpu", under=after("ulimit -n 50"))
     assert sorted(files_in("s")) == [f"{number:02}/a.nrrd" for number in range(100)]

@@ -22,7 +22,11 @@ void addFiles(const cmds::Usage& usage, const unu::GivenValues& given, cmds::Com
 }
 
 // In `-o *.png`, the first input would be taken for the output, and replaced.
-void refuseForgottenOutput(const Words& words) {
+void refuseForgottenOutput(const cmds::Options& options, const Words& words) {
+  const auto output = std::ranges::find(options, "-o,--output", &cmds::Option::names);
+  if (output == options.end() || output->values != "FILE" ||
+      std::ranges::count(options, cmds::FileKind::Batch, &cmds::Option::file) == 0)
+    return;
   const auto suffixOf = [](const std::filesystem::path& name) { return name.extension(); };
   for (size_t i = 0; i + 2 < words.size(); ++i) {
     if ((words[i] == "-o" || words[i] == "--output") && !words[i + 2].starts_with('-') &&
@@ -58,10 +62,7 @@ void parseStep(std::unique_ptr<cmds::Command> command, const Words& arguments,
       command->as<cmds::Tool>() == nullptr && std::ranges::none_of(options, isOperand)) {
     options.push_back(common.inputOperand());
   }
-  if (std::ranges::count(options, cmds::FileKind::Batch, &cmds::Option::file) > 0 &&
-      !command->policies.parsesLoosely && command->outputUse != cmds::OutputUse::None) {
-    refuseForgottenOutput(arguments);
-  }
+  if (!command->policies.parsesLoosely) refuseForgottenOutput(options, arguments);
   parseOptions(options, usage.takesWordFiles ? expandWordFiles(arguments) : arguments,
                command->policies.parsesLoosely);
   if (!command->leftToTeem) {
