@@ -38,7 +38,7 @@ if(GPUT_SANITIZE)
 endif()
 
 # Loaded into gput by the tests, and into any program that it starts.
-foreach(name broken_driver limited_mmap serial_calls)
+foreach(name broken_driver limited_mmap local_host serial_calls)
   add_library(${name} MODULE stand_ins/${name}.cpp)
   target_compile_options(${name} PRIVATE -fno-sanitize=all)
   target_link_options(${name} PRIVATE -fno-sanitize=all)

@@ -14,7 +14,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
 
@@ -24,6 +24,8 @@ from gput._process import Error, call
 
 __all__ = ["Error", "run", "table"]
 
+# Any stands for None, so that callers need not check for it.
+ArrayOrNone: TypeAlias = "NDArray[Any] | Any"
 Cell = bool | int | float | str | None
 
 # Columns whose text may look like a number, as a label named 7 does.
@@ -31,7 +33,7 @@ _TEXT_COLUMNS = {"file", "reference", "name", "channel_name", "unit", "time_unit
 _LITERALS: dict[str, Cell] = {"": None, "true": True, "false": False}
 
 
-def run(*words: Word, spacing: Iterable[Step] | None = None, unit: str = "") -> NDArray[Any] | Any:  # noqa: ANN401 (Any stands for None, for which callers need not check)
+def run(*words: Word, spacing: Iterable[Step] | None = None, unit: str = "") -> ArrayOrNone:
     """Return the array that a command gives, or None if the words send it to a file with -o.
 
     `spacing` has the size of a voxel along each axis of the input, or "c" for channels and "t" for

@@ -69,7 +69,8 @@ def call(
         said = messages.result().decode(errors="replace")
     for number, name in enumerate(names, 1):
         said = re.sub(rf"{name}\b", f"array {number}", said)
-    if status != 0 and not (status == 1 and line.last_command == "diff"):
+    has_report = result is not None or rest or line.has_output
+    if status != 0 and not (status == 1 and line.last_command == "diff" and has_report):
         raise Error(said.strip() or f"gput ended with status {status}", status)
     if rest and not line.has_output:
         raise Error(

@@ -15,7 +15,8 @@ import pytest
 
 from support.arrays import Nrrd
 from support.compare import files_in
-from support.programs import BINARY, HANG_SECONDS, ROOT, gput, tool
+from support.machine import STAND_INS
+from support.programs import BINARY, HANG_SECONDS, ROOT, environment, gput, tool
 from support.tasks import at_rename
 
 CONFIGURATION = """
@@ -68,10 +69,10 @@ def _slurm(monkeypatch):
         (folder / "munge.key").chmod(0o400)
         monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
         monkeypatch.setenv("PATH", f"{BINARY.parent}:/usr/sbin", prepend=os.pathsep)
-        daemons = []
+        daemons, local = [], environment({"LD_PRELOAD": STAND_INS / "liblocal_host.so"})
 
         def serve(line, is_ready):
-            daemons.append(stack.enter_context(subprocess.Popen(line.split())))
+            daemons.append(stack.enter_context(subprocess.Popen(line.split(), env=local)))
             stack.callback(daemons[-1].terminate)
             wait_until(lambda: is_ready() or any(own.poll() is not None for own in daemons))
             assert all(own.poll() is None for own in daemons)
