@@ -6,8 +6,8 @@
 Both functions take the words of a command line. A string is split as a shell would split it, and a
 path or a number is one word. An array among the words is an operand, and a last one is the input.
 
-Arrays and `spacing` are in NumPy's order: z, y, x. The words mean what they do in a shell, where x
-comes first, so name an axis by its letter: `-a z` is the first axis of a NumPy volume.
+Arrays and `spacing` are in NumPy's order: z, y, x. When the input is an array, so are the numbers
+of axes in the words, and their lists with a value for each axis.
 """
 
 import csv

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gput._axis_order import in_gputs_order
 from gput._nrrd import Nrrd, Step
 
 Word = str | os.PathLike[str] | float | np.number[Any] | NDArray[Any]
@@ -59,6 +60,7 @@ class CommandLine:
             )
         if self.has_input:
             self._words.pop()
+            self._words = in_gputs_order(self._words, arrays[-1].ndim)
             self._name_input()
         self.arrays = [Nrrd(array, _spacing_of(array, steps), unit) for array in arrays]
         pairs = list(pairwise(["then", *(word or "" for word in self._words)]))

@@ -63,6 +63,25 @@ def test_letters_name_the_axes_and_mark_time_or_channels():
     )
 
 
+def test_numbers_and_lists_of_axes_are_in_numpys_order():
+    for line, expected in {
+        "project -m max -a 0": VOLUME.max(0),
+        "project -m max -a1": VOLUME.max(1),
+        "flip --axis=-1": VOLUME[..., ::-1],
+        "calc -x-1": -VOLUME - 1,
+        "slice -a 0 2 -p 3 5": VOLUME[3, :, 5],
+        "crop -min 1 2 3 -max 4 M M-1": VOLUME[1:5, 2:, 3:-1],
+        "flip -a 0 then pad -min -1 0 0 -max M M M": np.r_[VOLUME[-1:], VOLUME[::-1]],
+        "filter -k = max:3 max:5": ndimage.maximum_filter(VOLUME, (1, 3, 5), mode="nearest"),
+        "filter -k max:3 --channel-axis 0": ndimage.maximum_filter(VOLUME, (1, 3, 3)),
+    }.items():
+        np.testing.assert_array_equal(gput.run(line, VOLUME), expected, line)
+    assert gput.run("resample --spacing 1 1 2", VOLUME, spacing=(3, 1, 1)).shape == (27, 14, 10)
+    planes = gput.run("deconvolve -n 2 --psf gauss:0,1,1", abs(VOLUME))
+    alone = gput.run("deconvolve -n 2 --psf gauss:1", abs(VOLUME[4]))
+    np.testing.assert_allclose(planes[4], alone, rtol=1e-3)
+
+
 def test_channels_and_time_are_told_apart_in_any_place():
     stack = noise((3, 2, 4, 8, 9), "uint8")
     for letter, axis in ("t", 0), ("c", 1):
@@ -171,6 +190,9 @@ def test_a_failure_has_gputs_message_and_a_note_is_passed_on(capsys):
         (["copy", VOLUME], {"unit": "um"}, "needs a spacing"),
         (["copy -i in.nrrd"], {"spacing": (1, 1, 1)}, "its own"),
         (["stats", VOLUME, "--shape"], {"spacing": (1, 1, 1)}, "last word"),
+        (["flip -a 3", VOLUME], {}, "axis 3"),
+        (["slice -a z -p 0 then flip -a 0", VOLUME], {}, "name it"),
+        (["permute -p 1 0 2", VOLUME], {}, "NumPy"),
         (["copy", VOLUME[:0]], {}, "empty"),
         (["copy", VOLUME * 1j], {}, "complex"),
         (["copy", np.ma.masked_less(VOLUME, 0)], {}, "masked"),
