@@ -69,7 +69,7 @@ need_venv() {
 # Installs a requirements file in the venv.
 need_python_packages() {
   need_venv
-  "$venv/bin/pip" install --quiet --requirement "$1"
+  "$venv/bin/pip" install --quiet --no-compile --requirement "$1"
 }
 
 # configure FOLDER [CMAKE_OPTION...]. A folder that is already configured keeps its other settings.

@@ -45,9 +45,9 @@ foreach(name broken_driver limited_mmap local_host serial_calls)
 endforeach()
 
 # These test other things than gput's host code, or cannot load beside the sanitizers' runtime.
-# The table of meanings would take too long.
+# The table of meanings would take too long, and released scripts and recipes take no new path.
 set(plain_build_only cache examples install layers manual meanings oclgrind python references
-  slurm warm)
+  released slurm warm corpus_recipes)
 set(of_drivers cache devices_agree drivers oclgrind warm)
 set(longest devices_agree differential golden oclgrind)
 set(long any_chain cache convolution_paths distance examples label large_jobs meanings unu_scripts)

@@ -48,6 +48,7 @@ def test_it_follows_the_method_and_keeps_the_mean(is_masked, other_traversal):
     )
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="other tests take the same paths")
 @pytest.mark.parametrize("shading", SHADINGS)
 def test_it_leaves_no_more_than_n4(shading):
     data = shaded(shading)

@@ -183,12 +183,11 @@ _GENERATORS = {
     **generated_shapes.GENERATORS,
     **generated_values.GENERATORS,
 }
-# The plain build runs them all. These take the same paths through the host's code many times over.
-_THINNED = {**generated_shapes.GENERATORS, **generated_values.GENERATORS} if IS_SANITIZED else {}
+# The plain build runs them all. They take the same paths through the host's code many times over.
 TRIAL_NAMES = [
     f"{make.__name__[1:]}-{n}"
     for make, count in _GENERATORS.items()
-    for n in range(count // 3 if make in _THINNED else count)
+    for n in range(count // 3 if IS_SANITIZED else count)
 ]
 
 
