@@ -19,16 +19,19 @@ _LISTS = {
 # In these, -a names axes that the array has. In others it may name a place between two.
 _TAKE_AXES = {"axinfo", "dice", "flip", "join", "project", "slice", "swap"}
 
-# An option that names axes, with its value in the same word.
-_JOINED = re.compile(r"(--?(?:a|axis|axes|channel-axis|psf))=(.+)|(-a)(-?\d+)")
+# An option with its first value in the same word, as --spacing=3 or -a0.
+_JOINED = re.compile(r"(--?[a-z-]+)=(.+)|(-[a-z])(-?\d+)")
+_AXIS_OPTIONS = {"a", "axis", "axes", "channel-axis", "psf"}
 
 
 def _by_option(words: list[str | None]) -> list[list[str | None]]:
     """Each group is an option and its values, but the first, which begins with the command."""
     groups: list[list[str | None]] = [[]]
-    for word in words:
+    rewritten = _AXIS_OPTIONS | _LISTS.get(str(words[0]), set())
+    for place, word in enumerate(words):
         joined = _JOINED.fullmatch(word or "")
-        if joined and words[0] != "calc":
+        is_expression = place == 1 and words[0] == "calc"
+        if joined and (joined[1] or joined[3]).lstrip("-") in rewritten and not is_expression:
             groups.append([*filter(None, joined.groups())])
         elif re.match("--?[a-z]", word or ""):
             groups.append([word])

@@ -68,6 +68,8 @@ def test_numbers_and_lists_of_axes_are_in_numpys_order():
         "project -m max -a 0": VOLUME.max(0),
         "project -m max -a1": VOLUME.max(1),
         "flip --axis=-1": VOLUME[..., ::-1],
+        "crop --minimum=1 2 3 -max=4 M M-1": VOLUME[1:5, 2:, 3:-1],
+        "reshape -s14 9 20": VOLUME.reshape(14, 9, 20),
         "calc -x-1": -VOLUME - 1,
         "slice -a 0 2 -p 3 5": VOLUME[3, :, 5],
         "crop -min 1 2 3 -max 4 M M-1": VOLUME[1:5, 2:, 3:-1],
