@@ -180,6 +180,62 @@ def test_split_never_joins_two_labels():
     assert len(set(result[seeds > 0])) == 4
 
 
+def with_holes(mask, seeds, spacings, radius):
+    """With a hole of this radius at each seed, and a stray voxel here and there."""
+    is_hole = ndimage.distance_transform_edt(seeds == 0, spacings) <= radius
+    is_stray = np.random.default_rng(2).random(mask.shape) < 0.01
+    return mask * ~(is_hole | (is_stray & (ndimage.minimum_filter(mask, 5) > 0)))
+
+
+@pytest.mark.parametrize("hole", [0, 2.5])
+@pytest.mark.parametrize(
+    ("count", "spacings"), [((2, 2, 2), (1, 1, 1)), ((3, 2, 1), (0.7, 0.7, 2)), ((9, 1), (1, 1))]
+)
+def test_small_holes_stay_empty_and_move_no_border(count, spacings, hole, other_traversal):
+    mask, seeds = touching_balls(count, 9, spacings)
+    fields = {"spacings": " ".join(map(str, spacings))}
+    whole = apply("label --split 9mm", Nrrd(mask, fields)).data
+    holed = with_holes(mask, seeds, spacings, hole)
+    result = everywhere("label --split 9mm", Nrrd(holed, fields), other_traversal).data
+    assert result.max() == seeds.max()
+    assert_samples(result, whole * holed)
+
+
+def test_holes_may_be_nan_or_in_a_label_map_or_in_one_frame():
+    mask, seeds = touching_balls((4, 1, 1), 9)
+    holed = with_holes(mask, seeds, 1, 2.5)
+    whole = apply("label --split 9", Nrrd(mask)).data
+    with_nan = np.where(holed == mask, mask, np.nan).astype("float32")
+    assert_samples(apply("label --split 9", Nrrd(with_nan)).data, whole * holed)
+    classes = np.array([0, 3, 3, 8, 8], "uint8")[whole]
+    of_whole, of_holed = (
+        apply("label --split 9", named(Nrrd(labels), {3: "a", 8: "b"})).data
+        for labels in (classes, classes * holed)
+    )
+    assert of_holed.max() == 4
+    assert_samples(of_holed, of_whole * holed)
+    series = Nrrd(np.stack([mask, holed], -1), {"kinds": "space space space time"})
+    assert_samples(apply("label --split 9", series).data, np.stack([whole, whole * holed], -1))
+
+
+def test_holes_have_no_size():
+    mask, seeds = touching_balls((2, 1, 1), 9)
+    holed = with_holes(mask, seeds, 1, 2.5)
+    smaller, _ = sorted(np.bincount(apply("label --split 9", Nrrd(holed)).data.ravel())[1:])
+    for least, count in ((smaller, 2), (smaller + 1, 1)):
+        assert apply(f"label --split 9 --min-size {least}", Nrrd(holed)).data.max() == count
+
+
+def test_small_gaps_among_packed_discs_part_them():
+    rows, columns = np.indices((7, 7)).reshape(2, -1)
+    seeds = np.zeros((170, 140), bool)
+    seeds[15 + 19 * columns + 9 * (rows % 2), 15 + np.round(16.5 * rows).astype(int)] = True
+    mask = ndimage.distance_transform_edt(~seeds) <= 10
+    assert (ndimage.binary_fill_holes(mask) & ~mask).sum() < 10 * seeds.sum()
+    result = apply("label --split 10", Nrrd(mask.astype("uint8"))).data
+    assert sorted(result[seeds]) == list(range(1, 50))
+
+
 def test_split_is_refused_where_it_would_do_nothing_or_mislead():
     mask = spaced(lumps((20, 9, 8)), (1, 1, 1))
     assert "less than a voxel" in refusal(FAILURE, "label --split 0.5mm", mask)

@@ -2,7 +2,7 @@
 #include "cmds/parsing/options.h"
 #include "ops/segment/components.h"
 #include "ops/segment/picking.h"
-#include "ops/segment/watershed.h"
+#include "ops/segment/splitting.h"
 
 namespace gput::cmds {
 namespace {
@@ -32,8 +32,9 @@ class Label : public ArrayCommand {
         "--split first parts objects that touch, by a watershed of their smoothed depth, which is "
         "the distance to the background. Each distinct peak of it that is deeper than a third of "
         "the radius becomes an object. No voxel is lost. It suits roundish objects; a long tube is "
-        "cut wherever it narrows. A hole counts as background, so fill any first with `morph "
-        "fill`."};
+        "cut wherever it narrows. A small hole, such as a stray voxel or a nucleolus, stays empty "
+        "but does not count as background, except in a crowd, where it may be a gap among "
+        "objects."};
     usage.add("-c,--connectivity", "N",
               "1 connects voxels that share a face (6 neighbours), 2 also an edge (18), and 3 also "
               "a corner (26). In 2-D, 2 gives 8 neighbours. Default: 1.",
@@ -86,7 +87,9 @@ class Label : public ArrayCommand {
     ops::LabelParams params = params_;
     Array input = job.input;
     if (radius_) {
-      input = ops::splitObjects(graph, input, *radius_, params.hints);
+      const ops::SplitObjects split = ops::splitObjects(graph, input, *radius_, params.hints);
+      input = split.parts;
+      params.holes = split.holes;
       params.objects = ops::Objects::Labelled;
     }
     if (point_.empty()) return ops::labelComponents(graph, input, params);

@@ -165,11 +165,10 @@ std::vector<Psf> psfsOf(Graph& graph, Array file, Array image, const ScanVolumes
   if (aligned.space.empty()) throw Error("the PSF has no spatial axis");
   const std::vector<size_t> axes = psfAxesFor(aligned, ofImage.space, scan);
   const Vector3 ratios = voxelRatios(graph, Geometry(header, axes), scan.grid);
-  std::array<int64_t, 3> sizes{1, 1, 1};
-  for (size_t i = 0; i < axes.size(); ++i) sizes[i] = header.axes[axes[i]].size;
+  const std::array sizes = sizesAlong(header, axes);
   checkPsfSamples(static_cast<double>(header.sampleCount()));
 
-  const Volumes volumes(graph, aligned.array, axes, {sizes.begin(), sizes.end()});
+  const Volumes volumes = asThreeAxes(graph, aligned.array, axes);
   const int64_t count = volumes.shape().axes[3].size;
   const int64_t channels =
       ofImage.channels.empty() ? 1 : image->header().axes[ofImage.channels[0]].size;

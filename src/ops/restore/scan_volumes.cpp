@@ -32,12 +32,6 @@ std::vector<size_t> axesToRestore(Graph& graph, const Header& header, const Axis
   return axes;
 }
 
-std::array<int64_t, 3> sizesAlong(const Header& header, const std::vector<size_t>& axes) {
-  std::array<int64_t, 3> sizes{1, 1, 1};
-  for (size_t i = 0; i < axes.size(); ++i) sizes[i] = header.axes[axes[i]].size;
-  return sizes;
-}
-
 }  // namespace
 
 ScanVolumes::ScanVolumes(Graph& graph, Array scan, const RestoreParams& params, bool isThickestLast)

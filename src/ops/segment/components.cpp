@@ -5,6 +5,7 @@
 
 #include "array/geometry/length.h"
 #include "base/error.h"
+#include "ops/pointwise/pointwise.h"
 #include "ops/segment/bit_mask.h"
 #include "ops/segment/label_search.h"
 #include "ops/segment/numbering.h"
@@ -31,6 +32,9 @@ struct ComponentSearch {
   // Of the second input, if there is one.
   std::optional<SampleType> labelType;
 
+  // Set if a last input has the bits of the voxels that count toward a weight.
+  bool weighsPart = false;
+
   [[nodiscard]] MaskShape shapeOf(int64_t planes) const {
     return {static_cast<int32_t>(whole[kAlongRow].size()),
             static_cast<int32_t>(ceilDiv(whole[kAlongRow].size(), WORD_BITS)),
@@ -53,6 +57,7 @@ struct ComponentSearch {
               part.needs.push_back({0, need});
               part.needs[0].box[kAlongRow].end = shapeOf(1).words;
               if (labelType) part.needs.push_back({1, need});
+              if (weighsPart) part.needs.push_back({part.needs.size(), part.needs[0].box});
               return part;
             }};
   }
@@ -96,9 +101,10 @@ struct ComponentSearch {
       return static_cast<int32_t>(plane - work.inputs[0].box[kPlanes].begin);
     };
     const bool hasPlanes = spatialAxes > 1;
-    return runs.weights({inBlock(work.part.share[kPlanes].begin), int32_t{findsHoles},
-                         int32_t{spatialAxes > 2}, hasPlanes ? inBlock(0) : -1,
-                         hasPlanes ? inBlock(whole[kPlanes].end - 1) : -1});
+    return runs.weights(
+        {inBlock(work.part.share[kPlanes].begin), int32_t{findsHoles}, int32_t{spatialAxes > 2},
+         hasPlanes ? inBlock(0) : -1, hasPlanes ? inBlock(whole[kPlanes].end - 1) : -1},
+        (weighsPart ? work.inputs.back() : work.inputs[0]).buffer);
   }
 };
 
@@ -224,14 +230,31 @@ std::vector<size_t> extendedAxes(const Header& header, std::vector<size_t> axes)
   return axes.empty() ? std::vector{first} : axes;
 }
 
-Array paintComponents(Graph& graph, const Volumes& volumes, Array mask,
-                      const ComponentSearch& search) {
+struct PaintedComponents {
+  Array array;
+  bool dropsLight;  // some component is below the least weight
+};
+
+PaintedComponents paintComponents(Graph& graph, const Volumes& volumes, Array mask,
+                                  ComponentSearch search, Array counted = nullptr) {
   std::vector<Array> inputs{mask};
   if (search.labelType) inputs.push_back(volumes.array());
+  search.weighsPart = counted && search.selection.weighs();
+  if (search.weighsPart) inputs.push_back(counted);
   for (const Array& input : inputs) graph.retain(input);
-  auto found = graph.evaluate(SeamJoiner(mask->header(), search), inputs);
-  return graph.add(std::make_shared<ComponentPainter>(volumes.shape(), search, std::move(found)),
-                   inputs);
+  const auto found = graph.evaluate(SeamJoiner(mask->header(), search), inputs);
+  return {graph.add(std::make_shared<ComponentPainter>(volumes.shape(), search, found), inputs),
+          std::ranges::any_of(found->volumes, &Numbering::dropsLight)};
+}
+
+// Of the background: marks all but those of its components that reach the border.
+ComponentSearch holeSearch(const Volumes& volumes, size_t spatialAxes, int connectivity) {
+  return {.whole = Box::whole(volumes.shape()),
+          .spatialAxes = spatialAxes,
+          .connectivity = connectivity,
+          .selection = {.leastWeight = 1},
+          .findsHoles = true,
+          .marksRest = true};
 }
 
 bool isWhollySpaced(const Geometry& grid) {
@@ -280,7 +303,13 @@ Array labelComponents(Graph& graph, Array input, const LabelParams& params) {
     search.labelType = header.type;
   }
   if (keepsLabels) graph.retain(input);
-  const Array painted = paintComponents(graph, volumes, mask, search);
+  const Array holes = params.holes ? withRowsAndPlanes(graph, params.holes, axes).array() : nullptr;
+  const auto withoutHoles = [&](Array array) {
+    return holes ? chooseLabels(graph, holes, nullptr, array) : array;
+  };
+  const Array counted =
+      holes ? packMask(graph, withoutHoles(volumes.array()), nonZeroSamples()) : nullptr;
+  const Array painted = withoutHoles(paintComponents(graph, volumes, mask, search, counted).array);
   header.recordOperation("label");
   if (!keepsLabels) return volumes.restore(painted, header.content, {.makes = ValueKind::Labels});
   return volumes.restore(chooseLabels(graph, painted, nullptr, volumes.array()), header.content,
@@ -291,16 +320,11 @@ Array fillHoles(Graph& graph, Array input, const AxisHints& hints) {
   Header header = input->header();
   const std::vector<size_t> axes = extendedAxes(header, spatialAxesOf(graph, header, hints));
   const Volumes volumes = withRowsAndPlanes(graph, input, axes);
-  const ComponentSearch search{.whole = Box::whole(volumes.shape()),
-                               .spatialAxes = axes.size(),
-                               .connectivity = 1,
-                               .selection = {.leastWeight = 1},
-                               .findsHoles = true,
-                               .marksRest = true};
+  const ComponentSearch search = holeSearch(volumes, axes.size(), 1);
   header.recordOperation("fill");
   if (const Array zeros =
           packUnlessLabels(graph, input, volumes.array(), inverseOf(nonZeroSamples()))) {
-    return volumes.restore(paintComponents(graph, volumes, zeros, search), header.content,
+    return volumes.restore(paintComponents(graph, volumes, zeros, search).array, header.content,
                            {.makes = ValueKind::Mask});
   }
   graph.retain(input);
@@ -312,10 +336,28 @@ Array fillHoles(Graph& graph, Array input, const AxisHints& hints) {
     };
     query.spacings = {stepOf(kAlongRow), stepOf(kRows), stepOf(kPlanes)};
   }
-  const Array filled = spreadLabels(graph, volumes.array(),
-                                    paintComponents(graph, volumes, background, search), query);
+  const Array filled = spreadLabels(
+      graph, volumes.array(), paintComponents(graph, volumes, background, search).array, query);
   return volumes.restore(filled, header.content,
                          keepingLabels(header, axes, std::vector<double>(axes.size(), INFINITY)));
+}
+
+Array findSmallHoles(Graph& graph, Array input, const std::vector<size_t>& axes,
+                     int64_t mostVoxels) {
+  const std::vector<size_t> extended = extendedAxes(input->header(), axes);
+  const Volumes volumes = withRowsAndPlanes(graph, input, extended);
+  const Array background = packMask(graph, volumes.array(), inverseOf(nonZeroSamples()));
+  ComponentSearch search = holeSearch(volumes, extended.size(), 3);
+  const PaintedComponents enclosed = paintComponents(graph, volumes, background, search);
+  if (!enclosed.dropsLight) return nullptr;
+  search.findsHoles = false;
+  search.selection.leastWeight = mostVoxels + 1;
+  const Expression isSmall(paintComponents(graph, volumes, background, search).array);
+  const Expression isHole = withNanAsFalse(
+      OP_CHOOSE,
+      {Expression(volumes.array()), 0.0, {OP_BOTH, {Expression(enclosed.array), isSmall}}});
+  return volumes.restore(addPointwise(graph, {enclosed.array, isHole, {SampleType::UChar}}),
+                         "holes", {.makes = ValueKind::Mask});
 }
 
 }  // namespace gput::ops

@@ -30,6 +30,9 @@ struct LabelParams {
 
   Objects objects = Objects::NonZero;
   AxisHints hints;
+
+  // If not null, a uchar mask of voxels that connect the others, but have no size or number.
+  Array holes = nullptr;
 };
 
 // Numbers the connected components from 1, as uint, separately in each channel and frame.
@@ -38,5 +41,10 @@ Array labelComponents(Graph& graph, Array input, const LabelParams& params);
 // Fills the background that is not connected to the border by faces: in a mask with 1, and in a
 // label map with the nearest label.
 Array fillHoles(Graph& graph, Array input, const AxisHints& hints);
+
+// A uchar mask of the background that non-zero voxels enclose, even at corners, in pieces of at
+// most `mostVoxels`. Null if they enclose none. `axes` are those of one volume.
+Array findSmallHoles(Graph& graph, Array input, const std::vector<size_t>& axes,
+                     int64_t mostVoxels);
 
 }  // namespace gput::ops

@@ -116,7 +116,10 @@ std::vector<uint32_t> Numbering::joinAtSeam(const std::vector<uint32_t>& inFirst
 }
 
 void Numbering::close(const Component& component) {
-  if (component.weight < selection_.leastWeight) return;
+  if (component.weight < selection_.leastWeight) {
+    dropsLight_ = true;
+    return;
+  }
   if (selection_.heaviest == 0) return markNumbered(component.id);
   heaviest_.push_back(component);
   constexpr int64_t kWorthSorting = 4096;

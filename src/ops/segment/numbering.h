@@ -48,6 +48,8 @@ class Numbering {
   void add(const BlockComponents& found);
   void settle();
 
+  [[nodiscard]] bool dropsLight() const { return dropsLight_; }
+
   // The final number of each of a block's components, or 0 for one that is dropped.
   [[nodiscard]] std::vector<uint32_t> tableFor(size_t block) const;
 
@@ -81,6 +83,7 @@ class Numbering {
   [[nodiscard]] Id survivorOf(Id id) const;
 
   Selection selection_;
+  bool dropsLight_ = false;  // some component is below the least weight
   std::vector<PlaneBlock> blocks_;
   std::deque<Merger> mergers_;
 

@@ -68,12 +68,12 @@ std::vector<uint32_t> Runs::componentsIn(int64_t plane) const {
   return components;
 }
 
-std::vector<uint32_t> Runs::weights(const WeighArgs& weighing) const {
+std::vector<uint32_t> Runs::weights(const WeighArgs& weighing, const gpu::Buffer& counted) const {
   if (componentCount_ == 0) return {};
   const gpu::Buffer sums = device_.filled(componentCount_ * kEntryBytes, 0);
   const int64_t words = int64_t{shape_.planes - weighing.firstPlane} * shape_.rows * shape_.words;
   launch("weigh", ceilDiv(words, WEIGHED_TOGETHER),
-         {mask_, shape_, starts_, runsBeforeWord_, entries_, weighing, sums});
+         {counted, shape_, starts_, runsBeforeWord_, entries_, weighing, sums});
   return gpu::receive<uint32_t>(device_.download(sums, componentCount_ * kEntryBytes));
 }
 

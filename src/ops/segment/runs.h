@@ -24,8 +24,10 @@ class Runs {
   // The component of each run in one plane.
   [[nodiscard]] std::vector<uint32_t> componentsIn(int64_t plane) const;
 
-  // The number of voxels in each component, from plane `weighing.firstPlane` on.
-  [[nodiscard]] std::vector<uint32_t> weights(const WeighArgs& weighing) const;
+  // The number of voxels in each component, from plane `weighing.firstPlane` on. `counted` is the
+  // mask, or a part of it.
+  [[nodiscard]] std::vector<uint32_t> weights(const WeighArgs& weighing,
+                                              const gpu::Buffer& counted) const;
 
   // The label of each component, read from the label map.
   [[nodiscard]] std::vector<int64_t> labelsIn(const gpu::Buffer& labels) const;

@@ -62,6 +62,17 @@ Array Volumes::withSizes(Array array, const std::vector<size_t>& axes) const {
   return withHeader(graph_, array, std::move(bare));
 }
 
+std::array<int64_t, 3> sizesAlong(const Header& header, const std::vector<size_t>& axes) {
+  std::array<int64_t, 3> sizes{1, 1, 1};
+  for (size_t i = 0; i < axes.size(); ++i) sizes[i] = header.axes[axes[i]].size;
+  return sizes;
+}
+
+Volumes asThreeAxes(Graph& graph, Array array, const std::vector<size_t>& axes) {
+  const std::array sizes = sizesAlong(array->header(), axes);
+  return {graph, array, axes, {sizes.begin(), sizes.end()}};
+}
+
 std::vector<size_t> spatialAxesOf(Graph& graph, const Header& header, const AxisHints& hints) {
   const Axes axes(header, hints);
   if (axes.space.empty()) throw Error("no axis is spatial; give --channel-axis none");

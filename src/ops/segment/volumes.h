@@ -41,6 +41,10 @@ class Volumes {
   Array array_;
 };
 
+// The sizes of `axes`, followed by sizes of 1; and volumes of those sizes.
+std::array<int64_t, 3> sizesAlong(const Header& header, const std::vector<size_t>& axes);
+Volumes asThreeAxes(Graph& graph, Array array, const std::vector<size_t>& axes);
+
 // The spatial axes. Notes a guess about channels, and throws Error if no axis is spatial.
 std::vector<size_t> spatialAxesOf(Graph& graph, const Header& header, const AxisHints& hints);
 
