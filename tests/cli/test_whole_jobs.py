@@ -253,3 +253,18 @@ def test_twin_spellings_give_one_result():
     for line in ("flip -a 0 1", "flip -a 0 -i in.nrrd -o out.nrrd in.nrrd"):
         assert "belongs to no option" in refusal(USAGE, line)
     assert "no channels" in refusal(FAILURE, "slice -a c -p 0 in.nrrd")
+
+
+@pytest.mark.parametrize(
+    ("measure", "unit"), [("mean", "HU"), ("variance", None), ("product", None)]
+)
+def test_a_projection_keeps_only_a_unit_that_is_still_true(measure, unit):
+    scan = Nrrd(noise((5, 4, 3), "float32"), {"sample units": "HU"})
+    assert apply(f"project -a 2 -m {measure}", scan).fields.get("sample units") == unit
+
+
+@pytest.mark.parametrize(("top", "width"), [(30, 40), (7e6, 120)])
+def test_a_plot_is_not_squeezed_but_thick_slices_are_stretched(top, width):
+    ends = {"axis mins": "0 0", "axis maxs": f"20 {top}", "centerings": "cell cell"}
+    picture = apply("sheet -s 60 --bare", Nrrd(np.ones((40, 20), "float32"), ends))
+    assert picture.data.shape == (3, width, 60)

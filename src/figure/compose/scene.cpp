@@ -37,10 +37,29 @@ std::optional<size_t> findChannelAxis(const Header& header, const AxisHints& hin
   return found ? found : fitting;
 }
 
+// True if two axes span ranges of values, as a plot's or a joint histogram's do. They state only
+// their ends, which as lengths would squeeze the picture to a strip.
+bool isPlot(const Header& grid) {
+  constexpr double kMostSqueeze = 8;
+  const auto statesOnlyEnds = [](const Axis& axis) {
+    return axis.unit.empty() && axis.direction.empty() && std::isnan(axis.spacing) &&
+           axis.worldStep() > 0;
+  };
+  if (grid.axes.size() != 2 || !std::ranges::all_of(grid.axes, statesOnlyEnds)) return false;
+  const auto elongation = [](double ratio) { return std::max(ratio, 1 / ratio); };
+  const double ofSizes =
+      static_cast<double>(grid.axes[0].size) / static_cast<double>(grid.axes[1].size);
+  const double ofSteps = grid.axes[0].worldStep() / grid.axes[1].worldStep();
+  return elongation(ofSizes * ofSteps) > kMostSqueeze * elongation(ofSizes);
+}
+
 // The axes of space, in one unit. Where that of one is no length, as in a kymograph, its spacing
 // says nothing about the shape of a pixel.
 Header gridOf(const Header& header, const std::vector<size_t>& spatial) {
   Header grid = Geometry(header, spatial).header;
+  if (isPlot(grid)) {
+    for (Axis& axis : grid.axes) axis.min = axis.max = kUnset;
+  }
   const std::string unit = grid.axes[0].unit;
   for (Axis& axis : grid.axes) {
     if (unit.empty() || axis.unit.empty() || axis.unit == unit) continue;

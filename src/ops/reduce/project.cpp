@@ -197,6 +197,11 @@ Array project(Graph& graph, Array input, size_t axis, const std::vector<Measure>
   const auto node = std::make_shared<Projection>(
       input->header(), axis, measures, Cast::to(type.value_or(usual), policies.castsTruncate));
   if (last == Measure::Mean && !type && usual != own) markWidened(node->output, own);
+  const auto changesUnit = [](Measure measure) {
+    return measure == Measure::Product || measure == Measure::Variance;
+  };
+  if (!policies.ignoresMeaning && std::ranges::any_of(measures, changesUnit))
+    node->output.sampleUnits.clear();
   return graph.add(node, input);
 }
 
