@@ -1,15 +1,13 @@
 # Run at installation: copies into `folder` the copyright file of each Debian package that owns one
 # of `others`, or a library that `contents` load. packages.txt names the source of each.
+include(${CMAKE_CURRENT_LIST_DIR}/OwningPackage.cmake)
 file(GET_RUNTIME_DEPENDENCIES MODULES ${contents} RESOLVED_DEPENDENCIES_VAR libraries
   PRE_EXCLUDE_REGEXES "^(ld-linux|libc\\.|libm\\.|libgcc_s|libz\\.)")
 set(sources "")
 foreach(path IN LISTS libraries others)
-  file(REAL_PATH ${path} file)
-  string(REGEX REPLACE "^/usr" "*" pattern ${file})
-  execute_process(COMMAND dpkg-query --search ${pattern} OUTPUT_VARIABLE owner
-    COMMAND_ERROR_IS_FATAL ANY)
-  string(REGEX MATCH "^([^: ]+)(:[^: ]+)?" owner ${owner})
-  configure_file(/usr/share/doc/${CMAKE_MATCH_1}/copyright ${folder}/${CMAKE_MATCH_1}.txt COPYONLY)
+  find_owning_package(owner ${path})
+  string(REGEX REPLACE ":.*" "" name ${owner})
+  configure_file(/usr/share/doc/${name}/copyright ${folder}/${name}.txt COPYONLY)
   execute_process(COMMAND dpkg-query --show
     [[--showformat=${Package}: ${source:Package} ${source:Version}\n]] ${owner}
     OUTPUT_VARIABLE source COMMAND_ERROR_IS_FATAL ANY)

@@ -1,10 +1,7 @@
 # Run by cpack: makes the package depend on those that hold the libraries loaded on first use.
+include(${CMAKE_CURRENT_LIST_DIR}/OwningPackage.cmake)
 foreach(library IN LISTS CPACK_GPUT_LAZY_LIBRARIES)
-  file(REAL_PATH ${library} file)
-  string(REGEX REPLACE "^/usr" "*" pattern ${file})
-  execute_process(COMMAND dpkg-query --search ${pattern} OUTPUT_VARIABLE owner
-    COMMAND_ERROR_IS_FATAL ANY)
-  string(REGEX MATCH "^[^: ]+(:[^: ]+)?" owner ${owner})
+  find_owning_package(owner ${library})
   execute_process(COMMAND dpkg-query --show [[--showformat=${Package} (>= ${Version})]] ${owner}
     OUTPUT_VARIABLE dependency COMMAND_ERROR_IS_FATAL ANY)
   # Any Debian revision of that release will do.

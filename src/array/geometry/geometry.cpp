@@ -14,10 +14,6 @@ namespace {
 
 // In voxels. Other programs round their headers to floats.
 constexpr double kNegligibleShift = 0.01;
-constexpr double kNegligibleCosine = 1e-3;
-
-// The distance from the edge of an axis to its first sample, in voxels.
-double marginOf(const Axis& axis) { return axis.centering == Centering::Node ? 0 : 0.5; }
 
 void replaceDirectionsBySpacings(Header& grid) {
   for (size_t i = 0; i < grid.axes.size(); ++i) {

@@ -18,6 +18,12 @@ inline constexpr const char* kReorderedKey = "gput_reordered";
 // Marks directions that only say which axis is x, y and z, in a world that may be LPS or RAS.
 inline constexpr const char* kUnknownSpaceKey = "gput_unknown_space";
 
+// Other programs round their directions to floats.
+inline constexpr double kNegligibleCosine = 1e-3;
+
+// The distance from the edge of an axis to its first sample, in voxels.
+inline double marginOf(const Axis& axis) { return axis.centering == Centering::Node ? 0 : 0.5; }
+
 // The voxel grid of an array in world space: its index-to-world transform and its unit.
 //
 // The world is LPS, in `unit`. A space with no name is LPS, as in ITK. Axes with no direction run
@@ -34,7 +40,7 @@ struct Geometry {
   [[nodiscard]] bool isSpaced(size_t axis) const { return header.axes[axis].worldStep() > 0; }
 
   // True if the cosine between two axes exceeds this. The default allows only for rounding.
-  [[nodiscard]] bool isSheared(double mostCosine = 1e-3) const;
+  [[nodiscard]] bool isSheared(double mostCosine = kNegligibleCosine) const;
 
   // Throws Error if a kernel whose width is a length would be far from round.
   void checkForRoundKernel() const;

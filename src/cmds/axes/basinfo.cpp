@@ -12,8 +12,7 @@ class BasInfo : public HeaderCommand {
     usage.keywords = "space";
     usage.text = {
         "Changes only the header. -spc only renames the coordinate system: directions and origin "
-        "are "
-        "not converted."};
+        "are not converted."};
     usage.add("-spc,--space", "SPACE",
               "The world coordinate system: a name such as RAS or LPS, or a number of dimensions.",
               [this](const Words& words) { parseSpace(words[0]); }, {"RAS", "LAS", "LPS"});

@@ -57,9 +57,8 @@ class Crop : public ArrayCommand {
     const Header& header = job.input->header();
     const Array mask = job.array("--bounds-of");
     const auto cropTo = [&](const Box& box) {
-      const Array placed = ops::withStatedStarts(graph, job.input, [&](size_t axis) {
-        return box[axis].begin != 0 && !policies.ignoresMeaning;
-      });
+      const Array placed =
+          policies.ignoresMeaning ? job.input : ops::withStatedStarts(graph, job.input, box);
       return ops::crop(graph, placed, box, policies.guessesFields);
     };
     if (!mask) return cropTo(corners_.of(header, true));

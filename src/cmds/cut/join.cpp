@@ -16,9 +16,8 @@ class Join : public ArrayCommand {
     usage.text = {
         "Joins the files of -i and --files-from, in the order given. Names that differ only in a "
         "number, and that are in the shell's alphabetical order (s1 s10 s2), are taken in "
-        "numerical order. "
-        "The arrays must have the same type, and the same sizes on the other axes. An array with "
-        "one axis fewer counts as one slice.",
+        "numerical order. The arrays must have the same type, and the same sizes on the other "
+        "axes. An array with one axis fewer counts as one slice.",
         "Arrays that are stored flipped or permuted are first reordered to match. If their grids "
         "coincide or adjoin, the result keeps their geometry: slices become a volume, and volumes "
         "a series. Otherwise it keeps only the spacings that they share. With -a 0 -incr, up to "

@@ -51,9 +51,8 @@ class Pad : public ArrayCommand {
     const Header& input = job.input->header();
     if (sizes_.size() == 1) ops::noteGuessedChannels(graph, input, hints_);
     const Box box = sizes_.empty() ? byCorners(input) : bySizes(input);
-    const Array placed = ops::withStatedStarts(graph, job.input, [&](size_t axis) {
-      return box[axis].begin != 0 && !policies.ignoresMeaning;
-    });
+    const Array placed =
+        policies.ignoresMeaning ? job.input : ops::withStatedStarts(graph, job.input, box);
     return ops::pad(graph, placed, box,
                     policies.castsTruncate ? edges_ : edges_.roundedTo(input.type));
   }

@@ -39,9 +39,8 @@ class Render : public ArrayCommand {
     usage.text = {
         "Volume rendering with shading, in 8-bit RGB, with the camera of `mip`. By default a CT "
         "shows its bones and contrast, and any other volume shows what stands out from its "
-        "background. "
-        "Each channel is rendered separately, and the results are added. A thin stack with no "
-        "orientation, as from a microscope, is viewed along z.",
+        "background. Each channel is rendered separately, and the results are added. A thin stack "
+        "with no orientation, as from a microscope, is viewed along z.",
         "Opacity is per unit of length, so -step changes only the quality. NaN and infinity are "
         "transparent."};
     usage.add(batchOperand());

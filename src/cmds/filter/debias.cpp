@@ -17,10 +17,8 @@ class Debias : public ArrayCommand {
         "of the body, which is told from the background by its brightness.",
         "Each channel, and each volume of a series, gets a field of its own, but a diffusion scan "
         "gets that of its least weighted volume throughout. For one field in any other series, "
-        "save "
-        "that of one volume and divide by it with `calc`. NaN stays in place. A CT is refused, and "
-        "so "
-        "is a label map unless you give -t float."};
+        "save that of one volume and divide by it with `calc`. NaN stays in place. A CT is "
+        "refused, and so is a label map unless you give -t float."};
     usage.addFile(FileKind::Labels, "--mask",
                   "Fit the field, and keep the mean, only where this is neither 0 nor NaN. The "
                   "whole scan is still corrected.");

@@ -39,8 +39,7 @@ class Project : public ArrayCommand {
         "-m,--measure", "MEASURE...",
         "max, min, mean, sum, product, l1, l2, linf, variance or sd (std). Several are joined on a "
         "new first axis. Teem runs the command for further measures, such as median, mode, skew, "
-        "slope "
-        "and intc.",
+        "slope and intc.",
         [this](const Words& words) { parseMeasures(words); }, kOwnMeasures);
     usage.add(typeOption(type_,
                          "Type of the result. Default: the input's for max and min, else float, or "

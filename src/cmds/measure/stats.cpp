@@ -55,10 +55,8 @@ class Stats : public ReportCommand {
         fmt::format(
             "A mask or label map must be on the array's grid, in any order of axes, or have its "
             "sizes and no geometry. It applies to every channel and frame, unless it has the same "
-            "ones "
-            "itself; then each applies to its own. Labels are whole numbers of any type. The "
-            "report may have up to {} rows for "
-            "each file, whose memory is in addition to --memory.",
+            "ones itself; then each applies to its own. Labels are whole numbers of any type. The "
+            "report may have up to {} rows for each file, whose memory is in addition to --memory.",
             ops::kMostRegions)};
     usage.text.insert(usage.text.end(), more.begin(), more.end());
     usage.add(batchOperand());

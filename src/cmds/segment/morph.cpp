@@ -21,8 +21,7 @@ class Morph : public ArrayCommand {
         "In a label map, labels keep their numbers, type and names. They grow only into the "
         "background, where the nearest label wins, and the lowest in a tie. They also erode where "
         "they touch each other. `close` never changes a labelled voxel, and `fill` gives a hole "
-        "the "
-        "nearest label. For a label map, a larger radius takes longer."};
+        "the nearest label. For a label map, a larger radius takes longer."};
     usage.require(choiceOption("", "OPERATION", "dilate, erode, open, close or fill.", operation_,
                                {"dilate", "erode", "open", "close", "fill"}));
     usage.add("-r,--radius", "LENGTH", "The ball's radius: in voxels, or in world units as 2mm.",

@@ -50,9 +50,8 @@ class Register : public ArrayCommand {
         "turned, at any distance. Both are volumes, or both are 2-D. Every "
         "device finds the same transform.",
         "Rigid and affine fits maximise mutual information. A deformable one starts from the "
-        "affine "
-        "fit, maximises local correlation, and never folds. NaN counts as missing. A fit that has "
-        "clearly failed is an error.",
+        "affine fit, maximises local correlation, and never folds. NaN counts as missing. A fit "
+        "that has clearly failed is an error.",
         "Each volume of a series is aligned by itself, which corrects motion. Channels move "
         "together, by their mean. If the fixed image is a series, its first volume is used.",
         "`reslice --like FIXED --transform FILE` applies a saved transform to other files, such as "

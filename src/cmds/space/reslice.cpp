@@ -36,13 +36,12 @@ class Reslice : public ArrayCommand {
               setTrue(isUpright_));
     usage.add(transforms_.option(
         "--transform",
-        "Transforms from `register`, ITK, Slicer or ANTs, which map points of the result to "
-        "points of the input, in mm: linear ones (.tfm, .txt, .mat) and displacement fields "
-        "(.nii.gz, .nrrd, .mha, or field:FILE for another name). A list is in ANTs' order: a point "
-        "goes "
+        "Transforms from `register`, ITK, Slicer or ANTs, which map points of the result to points "
+        "of the input, in mm: linear ones (.tfm, .txt, .mat) and displacement fields (.nii.gz, "
+        ".nrrd, .mha, or field:FILE for another name). A list is in ANTs' order: a point goes "
         "through the first one first. Name a bare 4x4 matrix as lps:FILE, ras:FILE (NiftyReg, "
-        "greedy, c3d) or fsl:FILE (FLIRT's, from the input to --like). inverse:FILE inverts "
-        "one linear transform.",
+        "greedy, c3d) or fsl:FILE (FLIRT's, from the input to --like). inverse:FILE inverts one "
+        "linear transform.",
         TransformList::Takes::Fields, files));
     usage.add("--invert", "", "Use the inverse of a whole list of linear transforms.",
               setTrue(transforms_.isInverted));

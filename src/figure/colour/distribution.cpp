@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "array/values/ct_bands.h"
 #include "ops/convolve/resample.h"
 #include "ops/pointwise/pointwise.h"
 #include "ops/rearrange/rearrange.h"
@@ -148,18 +149,11 @@ std::optional<double> Distribution::sparseSignal(Graph& graph, Array array) cons
   return counts[0] < kLeastLoneSpots ? std::nullopt : std::optional(greatest);
 }
 
-// A CT has a peak for air, and one for fat and soft tissue, with little between them but lung.
 std::optional<double> Distribution::water() const {
   for (const double level : {0.0, 1024.0}) {
-    const double air = shareOf(level - 1100, level - 900);
-    const double between = shareOf(level - 600, level - 250);
-    const double tissue = shareOf(level - 150, level + 150);
-    const double bone = shareOf(level + 200, INFINITY);
-    const double below = shareOf(level - 1400, level - 1100);
-    if (air > 0.01 && air > 2 * below && tissue > 0.02 && tissue > 1.5 * between &&
-        tissue > 1.2 * bone && bone > 0) {
-      return level;
-    }
+    const CtBands bands(
+        [&](double low, double high) { return shareOf(level + low, level + high); });
+    if (bands.isOfBody()) return level;
   }
   return std::nullopt;
 }

@@ -105,8 +105,8 @@ class Calculator {
           of.opcode == OP_LOAD ? inputs_[of.input] : addPointwise(graph_, compile(of, type));
       if (const std::optional<size_t> axis = stainAxisOf(array);
           axis && syntax.statistic == Statistic::Otsu) {
-        return operandFor(graph_, thresholdsAlong(array, *axis), operands.model, hints_,
-                          operands.channelAxis);
+        if (!thresholds_.contains(array)) thresholds_[array] = thresholdsAlong(array, *axis);
+        return operandFor(graph_, thresholds_[array], operands.model, hints_, operands.channelAxis);
       }
       return statistics_.try_emplace(array, graph_, array)
           .first->second.find(*syntax.statistic, syntax.number);
@@ -130,6 +130,7 @@ class Calculator {
   std::span<const Array> inputs_;
   const AxisHints& hints_;
   std::map<Array, Statistics> statistics_;
+  std::map<Array, Array> thresholds_;
 };
 
 // Returns the result's type if no statistic can change it. A choice among labels might.

@@ -1,6 +1,7 @@
 #include "ops/rearrange/reshape.h"
 
 #include "array/axes/axes.h"
+#include "array/geometry/geometry.h"
 #include "base/error.h"
 #include "ops/rearrange/move.h"
 
@@ -169,13 +170,17 @@ Array withStatedStarts(Graph& graph, Array input, const std::function<bool(size_
     if (axis.unit.empty() || !std::isnormal(axis.spacing) || !std::isnan(axis.min) ||
         !std::isnan(axis.max) || !moves(number))
       continue;
-    const double margin = axis.centering == Centering::Node ? 0 : 0.5;
+    const double margin = marginOf(axis);
     if (margin > 0) axis.centering = Centering::Cell;
     axis.min = -margin * axis.spacing;
     axis.max = (static_cast<double>(axis.size - 1) + margin) * axis.spacing;
     changes = true;
   }
   return changes ? withHeader(graph, input, std::move(header)) : input;
+}
+
+Array withStatedStarts(Graph& graph, Array input, const Box& cut) {
+  return withStatedStarts(graph, input, [&](size_t axis) { return cut[axis].begin != 0; });
 }
 
 Array reshape(Graph& graph, Array input, const std::vector<int64_t>& sizes) {

@@ -13,8 +13,9 @@ namespace gput::ops {
 Array withHeader(Graph& graph, Array input, Header output);
 
 // An axis of space that has a unit but no position starts at 0. This states so for the axes that
-// `moves`, so that a crop or a resampling can keep their place.
+// `moves`, or whose start `cut` moves, so that a resampling or a crop can keep their place.
 Array withStatedStarts(Graph& graph, Array input, const std::function<bool(size_t axis)>& moves);
+Array withStatedStarts(Graph& graph, Array input, const Box& cut);
 
 Array reshape(Graph& graph, Array input, const std::vector<int64_t>& sizes);
 Array insertAxis(Graph& graph, Array input, size_t place, const Axis& axis);

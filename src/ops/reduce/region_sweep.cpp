@@ -69,9 +69,9 @@ RegionInputs::RegionInputs(Graph& graph, const RegionParams& params)
     types_.valueType = static_cast<int>(model.type);
     channels_ = values_.count();
   }
-  const auto onGrid = [&](Array array) {
+  const auto onGrid = [&](Array array, bool follows) {
     if (array == params.array && params.measuresValues) return arrays_[0];
-    if (followsValues(array, params))
+    if (follows)
       return withAxesFirst(graph, repeatLike(graph, array, params.array, params.hints), spatial);
     const Aligned aligned = onGridOf(graph, array, params.array, params.hints);
     const Array ordered = withAxesFirst(graph, aligned.array, aligned.space);
@@ -85,14 +85,15 @@ RegionInputs::RegionInputs(Graph& graph, const RegionParams& params)
     return withHeader(graph, ordered, std::move(thick));
   };
   if (params.labels != nullptr) {
-    labels_ = add(onGrid(params.labels));
+    const bool follows = followsValues(params.labels, params);
+    labels_ = add(onGrid(params.labels, follows));
     types_.labelType = static_cast<int>(params.labels->header().type);
-    if (!followsValues(params.labels, params)) layers_ = labels_.count();
+    if (!follows) layers_ = labels_.count();
   }
   if (params.mask != nullptr) {
-    Array mask = onGrid(params.mask);
-    while (params.measuresValues && !followsValues(params.mask, params) &&
-           mask->header().axes.size() > spatial.size()) {
+    const bool follows = followsValues(params.mask, params);
+    Array mask = onGrid(params.mask, follows);
+    while (params.measuresValues && !follows && mask->header().axes.size() > spatial.size()) {
       mask = project(graph, mask, spatial.size(), {Measure::AbsoluteMax}, SampleType::Double);
     }
     mask_ = add(mask);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "array/values/ct_bands.h"
 #include "ops/reduce/histogram.h"
 #include "ops/reduce/sum.h"
 
@@ -68,20 +69,17 @@ size_t otsuBin(const Histogram& histogram) {
 // A CT is padded with a value far below that of air, which would pass for the darker class. Bin i
 // holds the values from `least` + i * `step`.
 void dropCtPadding(Histogram& histogram, double least, double step) {
-  constexpr double kBelowAir = -1100, kPadding = -1400;
-  if (least >= kPadding) return;
+  if (least >= CtBands::kPadding) return;
   std::vector<uint64_t>& counts = histogram.counts;
   const auto binOf = [&](double value) {
     const double bin = std::min((value - least) / step, static_cast<double>(counts.size()));
     return counts.begin() + static_cast<std::ptrdiff_t>(bin);
   };
-  const auto between = [&](double low, double high) {
-    return std::accumulate(binOf(low), binOf(high), uint64_t{0});
-  };
-  const uint64_t air = between(kBelowAir, -900), tissue = between(-150, 150);
-  const bool isCt = 100 * std::min(air, tissue) > totalOf(histogram) &&
-                    air > 2 * between(kPadding, kBelowAir) && tissue > between(-600, -250);
-  if (isCt) std::fill(counts.begin(), binOf(kBelowAir), 0);
+  const auto total = static_cast<double>(totalOf(histogram));
+  const CtBands bands([&](double low, double high) {
+    return static_cast<double>(std::accumulate(binOf(low), binOf(high), uint64_t{0})) / total;
+  });
+  if (bands.hasPeaks()) std::fill(counts.begin(), binOf(CtBands::kBelowAir), 0);
 }
 
 }  // namespace

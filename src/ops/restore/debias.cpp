@@ -25,24 +25,28 @@ Places placesOf(const BiasLattice& lattice) {
 // The fields of all volumes, at the nodes of the fit.
 class BiasFields {
  public:
-  BiasFields(Graph& graph, const ScanVolumes& scan, Array inside, bool isMasked)
+  // With `shared`, only that volume is fitted.
+  BiasFields(Graph& graph, const ScanVolumes& scan, Array inside, bool isMasked,
+             std::optional<int64_t> shared)
       : graph_(graph), whole_(scan.array()->header()) {
     const BiasLattice lattice = biasLatticeFor(scan.sizes, scan.spacings);
     coarse_ = makeHeader(SampleType::Float, {biasNodeCount(lattice, 0), biasNodeCount(lattice, 1),
                                              biasNodeCount(lattice, 2), scan.count()});
-    int64_t unfitted = 0;
+    int64_t number = 0, fitted = 0;
     const Array samples = gather(graph, inside, placesOf(lattice), SampleType::Double);
     forEachVolume(graph, samples, [&](std::span<const double> volume) {
-      std::vector<double> field = fitBias(volume, lattice, isMasked);
-      unfitted += field.empty() ? 1 : 0;
+      std::vector<double> field;
+      if (!shared || number == *shared) field = fitBias(volume, lattice, isMasked);
+      ++number;
+      fitted += field.empty() ? 0 : 1;
       field.resize(coarse_.stride(3), 1);
       for (const double value : field) nodes_.push_back(static_cast<float>(value));
     });
-    if (unfitted == 0) return;
-    if (isMasked && unfitted == scan.count())
+    if (fitted == (shared ? 1 : scan.count())) return;
+    if (isMasked && fitted == 0)
       throw Error("the mask covers too few positive samples to find the shading");
     graph.note(fmt::format("{} too few positive samples to find the shading, and is unchanged",
-                           scan.count() == 1 ? "it has" : "some channel or frame has"));
+                           fitted == 0 ? "it has" : "some channel or frame has"));
   }
 
   // Multiplies a volume's field by a gain. That of a mean lies between the field's own extremes,
@@ -102,15 +106,17 @@ Debiased debias(Graph& graph, Array scan, Array mask, const RestoreParams& param
   }
   volumes.beginWork();
 
-  BiasFields fields(graph, volumes, inside, mask != nullptr);
+  // Fields of their own would change the ratios between the volumes, which are what is measured.
+  std::optional<int64_t> shared;
+  if (const auto gradients = gradientsOf(scan->header());
+      gradients && std::ssize(*gradients) == volumes.count())
+    shared = std::ranges::min_element(*gradients, {}, &Gradient::bValue) - gradients->begin();
+  BiasFields fields(graph, volumes, inside, mask != nullptr, shared);
   const std::vector<double> before = volumes.reduced(inside, Measure::Sum);
   const std::vector<double> after =
       volumes.reduced(divided(inside, fields.array(), {floating}), Measure::Sum);
   for (int64_t i = 0; i < volumes.count(); ++i) fields.scale(i, after[i] / before[i]);
-  // Fields of their own would change the ratios between the volumes, which are what is measured.
-  const auto gradients = gradientsOf(scan->header());
-  if (gradients && std::ssize(*gradients) == volumes.count())
-    fields.share(std::ranges::min_element(*gradients, {}, &Gradient::bValue) - gradients->begin());
+  if (shared) fields.share(*shared);
 
   const Array field = fields.array();
   const Array corrected = divided(volumes.array(), field, volumes.castForBrighter());

@@ -12,10 +12,10 @@
 #include "io/formats/tiff/descriptions.h"
 
 namespace gput::io {
+namespace {
 
 // In a calibrated stack, ImageJ takes slices with no `spacing` to be one unit apart.
 constexpr const char* kNoSpacingName = "gput_unknown_spacing";
-namespace {
 
 // Other programs count a pixel's samples among the channels.
 std::vector<Dimension> outerDimensions(const ImageJProperties& properties, const PageList& list) {
