@@ -208,16 +208,22 @@ def test_wrong_arguments_are_named(words, options, message):
 
 def test_an_interrupt_ends_the_program_and_leaves_nothing_open():
     os.mkfifo("never.nrrd")
-    before, writers = os.listdir("/proc/self/fd"), []
+    before, writers, ended = os.listdir("/proc/self/fd"), [], threading.Event()
 
     def interrupt_once_it_reads():
         writers.append(os.open("never.nrrd", os.O_WRONLY))
-        signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR1)
+        # Python does not wake for a signal that comes just before it blocks.
+        while not ended.is_set():
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR1)
+            ended.wait(5)
 
     earlier = signal.signal(signal.SIGUSR1, signal.default_int_handler)
     threading.Thread(target=interrupt_once_it_reads).start()
-    with pytest.raises(KeyboardInterrupt):
-        gput.run("2op + never.nrrd", np.zeros((40, 200, 200)))
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            gput.run("2op + never.nrrd", np.zeros((40, 200, 200)))
+    finally:
+        ended.set()
     signal.signal(signal.SIGUSR1, earlier)
     with pytest.raises(BrokenPipeError):
         os.write(writers[0], b"N")
