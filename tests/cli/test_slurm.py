@@ -65,6 +65,8 @@ def _slurm(monkeypatch):
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         settings = CONFIGURATION.format(ports=free_ports(), user=getpass.getuser(), folder=folder)
         (folder / "slurm.conf").write_text(settings)
+        # No job is confined, but the plugin for cgroup v2 would not start without systemd.
+        (folder / "cgroup.conf").write_text("CgroupPlugin=cgroup/v1\n")
         (folder / "munge.key").write_bytes(os.urandom(128))
         (folder / "munge.key").chmod(0o400)
         monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
